@@ -1,0 +1,1 @@
+"""Odds, markets, bets, staking, strategies and scoring: pure rules, no I/O."""

@@ -1,0 +1,72 @@
+"""What sources say about events. A sport adds kinds of fact by subclassing `Fact`; storage needs no change."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Role(StrEnum):
+    """What a kind of fact sets off."""
+
+    NOTICE = "notice"  # known before the start, and no price: a schedule, a race card
+    PRICE = "price"  # can be bet on: a backtest consults the strategy whenever one arrives
+    CLOSING = "closing"  # the last prices before the start, for CLV and for learning
+    RESULT = "result"  # ends the event: models learn from it, and bets are settled
+    DETAIL = "detail"  # more about an ended event, for learning: xG, a box score
+
+
+class Fact(Struct, frozen=True, omit_defaults=True):
+    """A value, with no time of its own. `kind` and the field names are the stored format."""
+
+    kind: ClassVar[str]
+    role: ClassVar[Role]
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.kind] = cls
+
+    def as_price(self) -> "Fact | None":
+        """For a closing fact: the price that a backtest bets at where history holds no earlier one."""
+        return None
+
+
+KINDS: dict[str, type[Fact]] = {}
+
+
+class Schedule(Fact, frozen=True):
+    kind = "schedule"
+    role = Role.NOTICE
+
+    day: date  # in the primary source's own calendar
+    start: datetime
+    venue: str = ""
+    stage: str = ""  # a round's number, or "playoffs"
+    neutral: bool = False
+
+
+class Score(Fact, frozen=True):
+    kind = "score"
+    role = Role.RESULT
+
+    home: int
+    away: int
+    awarded: bool = False  # decided off the pitch: bets are void, and models learn nothing
+
+
+class Shots(Fact, frozen=True):
+    kind = "shots"
+    role = Role.DETAIL
+
+    home: int
+    away: int
+    home_on_target: int | None = None
+    away_on_target: int | None = None
+
+
+class ExpectedGoals(Fact, frozen=True):
+    kind = "xg"
+    role = Role.DETAIL
+
+    home: float
+    away: float

@@ -1,0 +1,71 @@
+"""What models say, in a form that can be stored and priced without them."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from betting.markets import Market, Pick, split
+
+
+class Forecast(Struct, frozen=True, omit_defaults=True):
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.kind] = cls
+
+
+KINDS: dict[str, type[Forecast]] = {}
+
+
+class Distribution(Struct, frozen=True, array_like=True):
+    """The chances of consecutive whole numbers."""
+
+    lowest: int
+    chances: tuple[float, ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(figure * chance for figure, chance in enumerate(self.chances, self.lowest))
+
+
+class Prospect(Struct, frozen=True, array_like=True, gc=False):
+    """The shares of a stake that are expected to win, and to come back as a push."""
+
+    win: float
+    push: float = 0.0
+
+    @property
+    def chance(self) -> float:
+        """Of winning, pushes left out: one over this is the fair price."""
+        return self.win / (1 - self.push)
+
+    def edge(self, odds: float) -> float:
+        """The expected profit on a stake of 1."""
+        return self.win * odds + self.push - 1
+
+
+class MatchForecast(Forecast, frozen=True):
+    """A model that knows only who wins leaves the distributions out, and so prices no line."""
+
+    kind = "match"
+
+    home: float
+    draw: float
+    away: float
+    margins: Distribution | None = None  # home minus away
+    totals: Distribution | None = None
+
+    def prospect(self, pick: Pick) -> Prospect | None:
+        if pick.market == Market.RESULT:
+            return Prospect({"home": self.home, "draw": self.draw, "away": self.away}[pick.selection])
+        if pick.market == Market.WINNER:
+            return Prospect((self.home if pick.selection == "home" else self.away) + self.draw / 2)
+        figures = self.totals if pick.market == Market.TOTAL else self.margins
+        if figures is None:
+            return None
+        win = push = 0.0
+        for figure, chance in enumerate(figures.chances, figures.lowest):
+            won, pushed = split(pick, figure)
+            win += chance * won
+            push += chance * pushed
+        return Prospect(win, push)

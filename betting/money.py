@@ -1,0 +1,40 @@
+"""Play money, in whole hundredths."""
+
+import re
+from fractions import Fraction
+from math import floor
+
+from betting.errors import Mistake
+
+Money = int
+
+START: Money = 10_000_00
+
+
+def payout(stake: Money, returns: Fraction) -> Money:
+    """What a stake pays, itself included, rounded down as bookmakers do."""
+    return floor(stake * returns)
+
+
+def parse(text: str) -> Money:
+    """An amount as people type it: 200, 200kr, 1 024, 1,024, 12.50 or 12,5."""
+    typed = re.sub(r"^(kr|sek)\.?|(kronor|kr|sek|:-)\.?$", "", text.strip().lower()).strip()
+    found = re.fullmatch(r"([1-9]\d{0,2}(?:[\s,.']\d{3}){1,3}|\d{1,12})(?:[.,](\d\d?))?", typed)
+    if not found:
+        raise Mistake(f"{text[:40]!r} is no amount. Write one like 200 or 12.50.")
+    return int(re.sub(r"\D", "", found[1])) * 100 + int((found[2] or "").ljust(2, "0"))
+
+
+def plain(amount: Money) -> str:
+    """For files: 10072.56."""
+    return shown(amount).replace(",", "")
+
+
+def shown(amount: Money) -> str:
+    """For people: 10,072.56."""
+    whole, hundredths = divmod(abs(amount), 100)
+    return f"{'-' if amount < 0 else ''}{whole:,}.{hundredths:02}"
+
+
+def signed(amount: Money) -> str:
+    return f"+{shown(amount)}" if amount > 0 else shown(amount)

@@ -1,0 +1,50 @@
+"""Decimal odds, and the probabilities that they imply."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, log
+
+LONGEST = 1001.0  # no bookmaker or exchange goes further
+STYLES = "decimal", "fractional", "american"
+
+
+def is_price(odds: float) -> bool:
+    return 1 < odds <= LONGEST
+
+
+def exact(odds: float) -> Fraction:
+    """The price as it was written: 4.2 is 21/5, which no float is."""
+    return Fraction(str(odds))
+
+
+def overround(odds: Sequence[float]) -> float:
+    return sum(1 / price for price in odds)
+
+
+def without_margin(odds: Sequence[float]) -> tuple[float, ...]:
+    """Probabilities by the power method, which takes more of the margin from long shots, as bookmakers put it there."""
+    logs = [log(price) for price in odds]
+    power = 1.0
+    for _ in range(50):  # Newton's method; the sum is convex in the power
+        chances = [price**-power for price in odds]
+        excess = sum(chances) - 1
+        if abs(excess) < 1e-10:
+            break
+        step = excess / sum(chance * size for chance, size in zip(chances, logs, strict=True))
+        power = max(power + step, power / 2)
+    return tuple(chances)
+
+
+def written(odds: float, style: str) -> str:
+    """In one of `STYLES`: 4.20, 16/5 or +320."""
+    if style == "fractional":
+        profit = (exact(round(odds, 2)) - 1).limit_denominator(100)
+        return f"{profit.numerator}/{profit.denominator}"
+    if style == "american":
+        return f"{100 * (odds - 1):+.0f}" if odds >= 2 else f"{-100 / (odds - 1):.0f}"
+    return f"{odds:.2f}"
+
+
+def break_even(chance: float) -> float:
+    """The lowest price, to two decimals, at which a bet with this chance loses nothing."""
+    return ceil(round(100 / chance, 6)) / 100

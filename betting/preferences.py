@@ -1,0 +1,40 @@
+"""A chat's own choices. The field names are the stored format."""
+
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from betting.money import Money
+from betting.staking import Staking
+
+DEFAULT_BUDGET: Money = 124_00
+
+
+class Preferences(Struct, frozen=True):
+    zone: str = "Europe/London"
+    digest: time | None = time(9)
+    quiet: tuple[time, time] | None = (time(23), time(8))
+    muted: tuple[str, ...] = ()  # competitions that the chat wants no tips from
+    bookmakers: tuple[str, ...] = ()  # none named means all
+    staking: Staking = Staking()
+    budget: Money = DEFAULT_BUDGET  # for a pool system
+    extra_rounds: bool = False  # pool rounds on other days than Saturday
+    odds_format: str = "decimal"
+
+    def local(self, instant: datetime) -> datetime:
+        return instant.astimezone(ZoneInfo(self.zone))
+
+    def is_quiet(self, now: datetime) -> bool:
+        if self.quiet is None:
+            return False
+        (start, end), clock = self.quiet, self.local(now).time()
+        return start <= clock < end if start <= end else clock >= start or clock < end
+
+    def next_digest(self, after: datetime) -> datetime | None:
+        """Once on each local day, also when the clocks change."""
+        if self.digest is None:
+            return None
+        today = self.local(after).date()
+        days = (datetime.combine(today + timedelta(n), self.digest, ZoneInfo(self.zone)) for n in range(3))
+        return next(due for due in (day.astimezone(UTC) for day in days) if due > after)

@@ -1,0 +1,148 @@
+"""Bookmakers' prices: which are real offers, and what the market as a whole believes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from statistics import median
+
+from msgspec import Struct
+
+from betting.events import Event
+from betting.facts import Fact, Role
+from betting.markets import SELECTIONS, Pick
+from betting.odds import overround, without_margin
+
+AVERAGE = "Average"
+PINNACLE = "Pinnacle"
+BETFAIR_EXCHANGE = "Betfair Exchange"
+EXCHANGES = frozenset({BETFAIR_EXCHANGE, "Matchbook", "Smarkets"})
+
+OUTLIER = 1.25  # a price this far above the consensus is a data fault
+REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
+TIGHT_BOOK = 1.04  # an exchange with a wider book has too little money in it to be believed
+SAME_MOMENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
+STALE = timedelta(days=1)
+
+
+class Book(Struct, frozen=True, array_like=True, gc=False):
+    """One firm's prices for all selections of a market, in the order of `SELECTIONS`."""
+
+    firm: str
+    market: str
+    line: float | None
+    odds: tuple[float, ...]
+
+
+class Prices(Fact, frozen=True):
+    kind = "prices"
+    role = Role.PRICE
+
+    books: tuple[Book, ...]
+
+
+class Closing(Fact, frozen=True):
+    kind = "closing"
+    role = Role.CLOSING
+
+    books: tuple[Book, ...]
+
+    def as_price(self) -> Prices:
+        return Prices(self.books)
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A price that a real bookmaker shows."""
+
+    pick: Pick
+    bookmaker: str
+    odds: float
+    at: datetime
+    fair: float  # the pick's margin-free probability, by the consensus
+
+
+def is_bookmaker(firm: str) -> bool:
+    return firm != AVERAGE and firm not in EXCHANGES
+
+
+def current_books(event: Event) -> dict[Book, datetime]:
+    """The newest prices from all sources, each with the instant at which it was taken."""
+    snapshots = sorted(event.versions(Prices), key=lambda known: known.at)
+    latest: dict[tuple[str, str], list[tuple[Book, datetime]]] = {}
+    for snapshot in snapshots:
+        if snapshots[-1].at - snapshot.at <= SAME_MOMENT:
+            quoted: dict[tuple[str, str], list[tuple[Book, datetime]]] = {}
+            for book in snapshot.fact.books:
+                quoted.setdefault((book.firm, book.market), []).append((book, snapshot.at))
+            latest |= quoted
+    return {book: at for books in latest.values() for book, at in books}
+
+
+def closing_books(event: Event) -> Sequence[Book]:
+    closing = event.get(Closing)
+    return closing.books if closing else ()
+
+
+def main_line(books: Iterable[Book], market: str) -> float | None:
+    """The line that most firms quote."""
+    lines = Counter(book.line for book in books if book.market == market)
+    return lines.most_common(1)[0][0] if lines else None
+
+
+def typical_odds(books: Iterable[Book], market: str, line: float | None = None) -> Sequence[float] | None:
+    """The source's own average where it gives one, and else the bookmakers' median."""
+    quoted = _quoted(books, market, line)
+    if AVERAGE in quoted:
+        return quoted[AVERAGE]
+    offered = [odds for firm, odds in quoted.items() if is_bookmaker(firm)]
+    return [median(prices) for prices in zip(*offered, strict=True)] or None
+
+
+def consensus(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
+    """The whole market's margin-free probabilities."""
+    odds = typical_odds(books, market, line)
+    return without_margin(odds) if odds else None
+
+
+def sharp(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
+    """Margin-free probabilities from where winners are welcome: a tight exchange book, or else Pinnacle's."""
+    quoted = _quoted(books, market, line)
+    tight = [odds for firm, odds in quoted.items() if firm in EXCHANGES and overround(odds) <= TIGHT_BOOK]
+    odds = min(tight, key=overround, default=quoted.get(PINNACLE))
+    return without_margin(odds) if odds else None
+
+
+def offers(event: Event, market: str) -> Iterator[Offer]:
+    """Every believable price that a bookmaker shows in this market."""
+    taken = current_books(event)
+    books = [book for book in taken if book.market == market]
+    for line in dict.fromkeys(book.line for book in books):
+        typical = typical_odds(books, market, line)
+        if not typical:
+            continue
+        picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
+        chances = without_margin(typical)
+        for book in books:
+            if book.line == line and is_bookmaker(book.firm) and _is_real(book):
+                for pick, odds, usual, fair in zip(picks, book.odds, typical, chances, strict=True):
+                    if odds <= OUTLIER * usual:
+                        yield Offer(pick, book.firm, odds, taken[book], fair)
+
+
+def best_offers(event: Event, market: str, bookmakers: Sequence[str] = ()) -> list[Offer]:
+    """The best price for each pick, among these bookmakers if any are named."""
+    best: dict[Pick, Offer] = {}
+    for offer in offers(event, market):
+        usable = not bookmakers or offer.bookmaker in bookmakers
+        if usable and (offer.pick not in best or offer.odds > best[offer.pick].odds):
+            best[offer.pick] = offer
+    return list(best.values())
+
+
+def _quoted(books: Iterable[Book], market: str, line: float | None) -> dict[str, tuple[float, ...]]:
+    return {book.firm: book.odds for book in books if book.market == market and book.line == line and _is_real(book)}
+
+
+def _is_real(book: Book) -> bool:
+    return REAL_BOOK[0] <= overround(book.odds) <= REAL_BOOK[1]

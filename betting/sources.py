@@ -1,0 +1,77 @@
+"""What a source is: what to request and when, and parsers from bytes to reports. Fetching is someone else's job."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from betting.events import Event
+from betting.reports import Reading
+
+Again = Callable[[datetime], datetime | None]
+
+
+def every(interval: timedelta, until: datetime | None = None) -> Again:
+    """Read again after this long, unless the last read came after `until`, when the page had stopped changing."""
+    return lambda read_at: None if until and read_at >= until else read_at + interval
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    body: bytes
+    headers: Mapping[str, str] = field(default_factory=dict)  # with lower-case names
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    """What an answer yields."""
+
+    reading: Reading = field(default_factory=Reading)
+    follow: Sequence["Request"] = ()  # pages that it points to; it counts as read only when they are
+    memo: Mapping[str, str] = field(default_factory=dict)  # for the source's later plans
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    parse: Callable[[Answer], Harvest]  # raises Unreadable if the answer is wrong
+    again: Again  # from the instant of the last good read to that of the next, or None for never
+    backfill: bool = False  # history, which can wait
+    may_be_missing: bool = False  # a 404 or a redirect means "not yet", and is no failure
+    results_of: tuple[str, ...] = ()  # the competitions whose latest results it holds
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """What a source may know when it plans."""
+
+    now: datetime
+    events: Sequence[Event]  # the sport's, from three weeks ago onwards
+    memo: Mapping[str, str]
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def plan(self, situation: Situation) -> Iterable[Request]:
+        """Every page that is wanted, the most urgent first. Those that are not yet due again are passed over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Importer:
+    """A name for `tipster import`."""
+
+    name: str
+    suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked
+    parse: Callable[[bytes, str], Reading]  # from a file's bytes and its path; raises Unreadable
+
+
+class Site(Protocol):
+    """A publisher in the simulated world."""
+
+    def answer(self, url: str, now: datetime) -> bytes | None:
+        """The page as it reads at that instant; None if it is missing or someone else's."""

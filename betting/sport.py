@@ -1,0 +1,67 @@
+"""A sport is one value that names its parts. Jobs, handlers and the ledger know sports only through it."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol
+
+from betting.errors import Mistake
+from betting.events import Event
+from betting.forecasts import Forecast
+from betting.settlement import settle
+from betting.sources import Importer, Site, Source
+from betting.strategies import Strategy
+from betting.wagers import Outcome, Wager
+
+
+class Model(Protocol):
+    """Seeded, picklable, and blind to the database, the clock and the network."""
+
+    def update(self, results: Sequence[Event], now: datetime) -> None:
+        """Learn from events that it has not seen, in the order of their starts. The first call brings all history."""
+
+    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
+        """By event id, leaving out what it cannot forecast. It changes nothing that a later forecast depends on."""
+
+
+Settle = Callable[[Wager, Mapping[int, Event], Collection[int]], Outcome | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sport:
+    """Parts that are heavy to import are given as functions that make them, so that the bot process stays light."""
+
+    name: str
+    title: str
+    sources: Callable[[], Sequence[Source]]
+    importers: Callable[[], Sequence[Importer]]
+    simulated: Callable[[], Site]
+    models: Mapping[str, Callable[[], Model]]
+    strategies: Sequence[Strategy]  # the first is a backtest's default
+    backing: Callable[[str], Strategy]  # how `backtest --model` bets any one model
+    minimum_history: int  # ended events, before the first tip
+    rhythm: str  # when tips are to be expected, for an empty answer
+    competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code
+    aliases: Callable[[], Mapping[str, str]] = dict  # other spellings of teams
+    settle: Settle = settle
+    alerts: Callable[[Wager, Mapping[int, Event]], list[str]] = lambda wager, events: []  # for holders of an open bet
+
+    def full_name(self, strategy: Strategy) -> str:
+        return f"{self.name}/{strategy.name}"
+
+    @property
+    def live_models(self) -> list[str]:
+        """The models that the strategies need, in the strategies' order."""
+        return list(dict.fromkeys(model for strategy in self.strategies for model in strategy.models))
+
+    def strategy(self, name: str) -> Strategy:
+        named = {strategy.name: strategy for strategy in self.strategies}
+        if name not in named:
+            raise Mistake(f"{self.title} has no strategy {name!r}. Choose from: {', '.join(named)}.")
+        return named[name]
+
+    def model(self, name: str) -> Model:
+        """A new model that has learnt nothing."""
+        if name not in self.models:
+            raise Mistake(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.models)}.")
+        return self.models[name]()

@@ -1,0 +1,127 @@
+"""Strategies for matches at bookmakers' prices, shared by football, the NBA and the AFL."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from betting.events import Event
+from betting.forecasts import MatchForecast
+from betting.markets import Market
+from betting.money import START
+from betting.preferences import Preferences
+from betting.prices import best_offers, offers
+from betting.staking import Staking
+from betting.strategies import BLEND, Board, Strategy, standing
+from betting.wagers import Bet, Leg, Tip, Wager
+
+A_DAY = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixedOdds(Strategy):
+    markets: tuple[str, ...] = (Market.RESULT,)
+    value_from: float = 0.01  # a smaller edge is within the forecast's error
+    longest: float = 6.0  # above these odds, edges are mostly the margin's uneven spread
+
+    def singles(self, board: Board, model: str) -> list[Wager]:
+        """Every pick at its best price, valued by this model, the best first."""
+        wagers: list[Wager] = []
+        for event in board.events.values():
+            forecast = board.forecasts[model].get(event.id)
+            if isinstance(forecast, MatchForecast):
+                wagers.extend(self._singles(event, forecast))
+        return sorted(wagers, key=lambda wager: (-round(wager.edge, 9), wager.start, wager.legs[0].home))
+
+    def _singles(self, event: Event, forecast: MatchForecast) -> Iterator[Wager]:
+        for market in self.markets:
+            for offer in best_offers(event, market):
+                if offer.odds <= self.longest and (prospect := forecast.prospect(offer.pick)):
+                    yield Wager.fixed([Leg.at(offer, event, prospect)], offer.bookmaker, offer.at, self.value_from)
+
+    def tailor(self, wager: Wager, board: Board, preferences: Preferences) -> Wager | None:
+        """At the chat's best bookmaker. A value tip has to be value there too."""
+        if any(leg.competition in preferences.muted for leg in wager.legs):
+            return None
+        if not preferences.bookmakers or wager.bookmaker in preferences.bookmakers:
+            return wager
+        elsewhere = (self.at_bookmaker(wager.legs, bookmaker, board) for bookmaker in preferences.bookmakers)
+        best = max(filter(None, elsewhere), key=lambda wager: wager.edge, default=None)
+        return best if best and (best.value or not wager.value) else None
+
+    def at_bookmaker(self, legs: Sequence[Leg], bookmaker: str, board: Board) -> Wager | None:
+        """The same picks at one bookmaker's current prices, valued as of now. None unless it offers them all."""
+        priced, times = [], []
+        for leg in legs:
+            event, forecast = board.events.get(leg.event), board.forecasts[BLEND].get(leg.event)
+            if event is None or not isinstance(forecast, MatchForecast):
+                return None
+            wanted = (o for o in offers(event, leg.pick.market) if (o.pick, o.bookmaker) == (leg.pick, bookmaker))
+            offer, prospect = next(wanted, None), forecast.prospect(leg.pick)
+            if offer is None or prospect is None:
+                return None
+            priced.append(Leg.at(offer, event, prospect))
+            times.append(offer.at)
+        return Wager.fixed(priced, bookmaker, min(times), self.value_from)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(FixedOdds):
+    name: str = "value"
+    summary: str = "only prices that beat our fair odds; rare"
+
+    def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
+        value = [wager for wager in self.singles(board, self.model) if wager.value]
+        return [staked(wager) for wager in choose(value, standing(earlier, board.now), a_day=0)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Daily(FixedOdds):
+    name: str = "daily"
+    summary: str = "every value tip, then the best prices, to three a day"
+
+    def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
+        ranked = self.singles(board, self.model)
+        return [staked(wager) for wager in choose(ranked, standing(earlier, board.now), A_DAY)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backing(FixedOdds):
+    """One model's largest edges. The model chooses, but `blend` says what each bet is worth and so sets the stake."""
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((BLEND, self.model)))
+
+    def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
+        honest = {_pick(wager): wager for wager in self.singles(board, BLEND)}
+        believed = {_pick(wager): wager for wager in self.singles(board, self.model)}
+        ranked = [honest[pick] for pick in believed if pick in honest]
+        chosen = choose(ranked, standing(earlier, board.now), A_DAY, every_value=False)
+        return [staked(wager, f"{self.model} says {believed[_pick(wager)].chance:.1%}") for wager in chosen]
+
+
+def backing(model: str, markets: tuple[str, ...]) -> Backing:
+    return Backing(name=model, summary=f"the {model} model's three largest edges a day", model=model, markets=markets)
+
+
+def choose(ranked: Iterable[Wager], held: Sequence[Wager], a_day: int, *, every_value: bool = True) -> list[Wager]:
+    """Singles from the top, one on each question of a match, until each day has its number."""
+    singles = [wager.legs[0] for wager in held if len(wager.legs) == 1]
+    asked = {(leg.event, leg.pick.question) for leg in singles}
+    days = Counter(leg.day for leg in singles)
+    chosen = []
+    for wager in ranked:
+        leg = wager.legs[0]
+        if (leg.event, leg.pick.question) not in asked and (days[leg.day] < a_day or (every_value and wager.value)):
+            asked.add((leg.event, leg.pick.question))
+            days[leg.day] += 1
+            chosen.append(wager)
+    return chosen
+
+
+def staked(wager: Wager, note: str = "", preface: str = "") -> Tip:
+    return Tip(wager, Staking().stake(wager, START), note, preface)
+
+
+def _pick(single: Wager) -> tuple[int, object]:
+    return single.legs[0].event, single.legs[0].pick

@@ -1,0 +1,1 @@
+"""SQLite: facts as of an instant, tips, chats, the ledger and the outbox."""

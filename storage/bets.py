@@ -1,0 +1,86 @@
+"""Chats' bets, and what the chats have heard of them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select, update
+
+from betting.money import Money
+from betting.wagers import Bet, void
+from storage.tables import BankrollRow, BetRow, ChatRow, WagerRow
+from storage.wagers import outcome_of, wager_of
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A bet in a bankroll."""
+
+    bet: Bet
+    bankroll: int
+    tip: int | None
+    told: bool
+    paid: Money
+    reported: Money | None  # the payout that the chat last heard of
+
+
+def of_chat(session: Session, chat: int) -> list[Held]:
+    """From all its bankrolls, oldest first."""
+    return _held(session, col(BankrollRow.chat_id) == chat)
+
+
+def of_bankroll(session: Session, bankroll: int) -> list[Held]:
+    return _held(session, col(BetRow.bankroll_id) == bankroll)
+
+
+def unsettled(session: Session, chat: int) -> list[Held]:
+    return _held(session, col(BankrollRow.chat_id) == chat, col(BetRow.payout).is_(None))
+
+
+def unreported(session: Session, chat: int) -> list[Held]:
+    """Settled or corrected since the chat last heard."""
+    fresh = col(BetRow.told_at).is_not(None), col(BetRow.payout).is_distinct_from(col(BetRow.reported))
+    return _held(session, col(BankrollRow.chat_id) == chat, *fresh)
+
+
+def mark_told(session: Session, bets: Collection[int], now: datetime) -> None:
+    """One that has been refunded meanwhile stays void."""
+    untold = col(BetRow.id).in_(bets), col(BetRow.told_at).is_(None), col(BetRow.payout).is_(None)
+    session.exec(update(BetRow).where(*untold).values(told_at=now))
+
+
+def mark_reported(session: Session, payouts: Mapping[int, Money]) -> None:
+    for bet, payout in payouts.items():
+        session.exec(update(BetRow).where(col(BetRow.id) == bet).values(reported=payout))
+
+
+def hush(session: Session, bankrolls: Collection[int]) -> None:
+    """What has been settled in these bankrolls will not be announced."""
+    session.exec(update(BetRow).where(col(BetRow.bankroll_id).in_(bankrolls)).values(reported=BetRow.payout))
+
+
+def listeners(session: Session, bankrolls: Collection[int]) -> dict[int, int]:
+    """Those of the bankrolls whose chats are subscribed, each with its chat."""
+    query = select(BankrollRow.id, BankrollRow.chat_id).join(ChatRow).where(col(ChatRow.subscribed))
+    return dict(session.exec(query.where(col(BankrollRow.id).in_(bankrolls))).all())
+
+
+def told_holders(session: Session, wager: int) -> Sequence[int]:
+    """The subscribed chats that know they hold this wager."""
+    query = select(ChatRow.id).join(BankrollRow).join(BetRow).where(col(ChatRow.subscribed))
+    return session.exec(query.where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None))).all()
+
+
+def _held(session: Session, *which: ColumnElement[bool]) -> list[Held]:
+    query = select(BetRow, WagerRow.body, WagerRow.outcome).join(WagerRow).join(BankrollRow).where(*which)
+    return [_from_row(row) for row in session.connection().execute(query.order_by(col(BetRow.id)))]
+
+
+def _from_row(row: Any) -> Held:
+    wager, outcome = wager_of(row.body), None
+    if row.payout is not None:  # a wager's outcome is a bet's only once the ledger has paid it
+        outcome = outcome_of(row.outcome) if row.told_at else void(wager, "not delivered in time")
+    bet = Bet(row.id, row.strategy, row.placed_at, wager, row.stake, outcome)
+    return Held(bet, row.bankroll_id, row.tip_id, row.told_at is not None, row.payout or 0, row.reported)

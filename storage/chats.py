@@ -1,0 +1,111 @@
+"""Subscribers, what they follow, and their preferences."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from sqlmodel import Session, col, delete, func, select, update
+
+from betting.preferences import Preferences
+from storage import ledger
+from storage.tables import BankrollRow, ChatRow, FollowRow, OutboxRow
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    id: int
+    subscribed: bool
+    topic: int | None
+    preferences: Preferences
+    bankroll: int  # the current one
+    follows: dict[str, int]  # by strategy: the newest tip that the chat has been told of
+
+
+def find(session: Session, chat: int) -> Chat | None:
+    row = session.get(ChatRow, chat)
+    if row is None:
+        return None
+    bankroll = session.exec(select(func.max(BankrollRow.id)).where(BankrollRow.chat_id == chat)).one()
+    follows = session.exec(select(FollowRow.strategy, FollowRow.told_up_to).where(FollowRow.chat_id == chat))
+    return Chat(chat, row.subscribed, row.topic, _preferences(row), bankroll, dict(follows.all()))
+
+
+def subscribe(
+    session: Session, chat: int, topic: int | None, preferences: Preferences, strategies: Iterable[str], now: datetime
+) -> None:
+    """A chat that comes back keeps its bankroll and its choices."""
+    row = session.get(ChatRow, chat)
+    if row is None:
+        row = ChatRow(id=chat, preferences=msgspec.json.encode(preferences).decode())
+        session.add(row)
+        session.flush()
+        session.add_all(FollowRow(chat_id=chat, strategy=strategy) for strategy in strategies)
+        ledger.open_bankroll(session, chat, now)
+    row.subscribed, row.topic, row.digest_at = True, topic, _preferences(row).next_digest(now)
+
+
+def unsubscribe(session: Session, chat: int) -> None:
+    session.exec(update(ChatRow).where(col(ChatRow.id) == chat).values(subscribed=False, digest_at=None))
+    session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
+
+
+def forget(session: Session, chat: int) -> None:
+    """Its follows, bankrolls, bets and ledger go with it."""
+    session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
+    session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
+
+
+def renumber(session: Session, old: int, new: int) -> None:
+    """A group has become a supergroup. Telegram says so more than once."""
+    row = session.get(ChatRow, old)
+    if row is None:
+        return
+    if session.get(ChatRow, new):  # it has subscribed afresh, so that bankroll is the current one
+        session.exec(delete(FollowRow).where(col(FollowRow.chat_id) == old))
+    else:
+        session.add(ChatRow.model_validate(row.model_dump() | {"id": new}))
+        session.flush()
+    for table in (FollowRow, BankrollRow, OutboxRow):
+        session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
+    session.delete(row)
+
+
+def set_preferences(session: Session, chat: int, preferences: Preferences, now: datetime) -> None:
+    row = session.get_one(ChatRow, chat)
+    before, row.preferences = _preferences(row), msgspec.json.encode(preferences).decode()
+    if row.subscribed and (before.zone, before.digest) != (preferences.zone, preferences.digest):
+        row.digest_at = preferences.next_digest(now)
+
+
+def set_follow(session: Session, chat: int, strategy: str, follows: bool) -> None:
+    row = session.get(FollowRow, (chat, strategy))
+    if follows and row is None:
+        session.add(FollowRow(chat_id=chat, strategy=strategy))
+    elif row and not follows:
+        session.delete(row)
+
+
+def mark_told(session: Session, chat: int, strategies: Collection[str], tip: int) -> None:
+    followed = col(FollowRow.chat_id) == chat, col(FollowRow.strategy).in_(strategies)
+    session.exec(update(FollowRow).where(*followed).values(told_up_to=tip))
+
+
+def count_subscribed(session: Session) -> int:
+    return session.exec(select(func.count()).where(col(ChatRow.subscribed))).one()
+
+
+def digests_due(session: Session, now: datetime, limit: int | None = None) -> Sequence[int]:
+    return session.exec(select(ChatRow.id).where(col(ChatRow.digest_at) <= now).limit(limit)).all()
+
+
+def advance_digests(session: Session, chats: Collection[int], now: datetime) -> list[int]:
+    """Move these chats' digests on to their next time. Returns those that were still due."""
+    rows = session.exec(select(ChatRow).where(col(ChatRow.id).in_(chats), col(ChatRow.digest_at) <= now)).all()
+    for row in rows:
+        row.digest_at = _preferences(row).next_digest(now)
+    return [row.id for row in rows]
+
+
+def _preferences(row: ChatRow) -> Preferences:
+    return msgspec.json.decode(row.preferences, type=Preferences)

@@ -1,0 +1,68 @@
+"""Connections and transactions."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import URL, Connection, event
+from sqlmodel import Session, create_engine
+
+from storage.schema import migrate
+
+T = TypeVar("T")
+
+PATIENCE = 30  # seconds to wait for another writer
+
+
+class Database:
+    """One SQLite file, brought up to this release's schema on opening."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():  # closing a second handle on a file would drop this process's locks on it
+            path.touch(mode=0o600)  # SQLite gives its side files the same mode
+        self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE})
+        self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
+        self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
+        event.listen(self._engine, "connect", _prepare)
+        event.listen(self._engine, "begin", _begin)
+        migrate(self._writer)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view, beside any writer."""
+        with Session(self._engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """Committed at the end, or undone. Keep it short, and never hold it across an `await`."""
+        with self._writing, Session(self._writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """Slices for short writes. SQLite has no queue of writers, so without the pauses a reply could starve."""
+    for start in range(0, len(items), size):
+        if start:
+            time.sleep(0.015)
+        yield items[start : start + size]
+
+
+def _prepare(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # the driver would begin only before a write, leaving reads outside
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(connection: Connection) -> None:
+    # A transaction that reads and then writes fails at once unless it began as a writer.
+    connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))

@@ -1,0 +1,109 @@
+"""Which stored event a report is about."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import Session, col, func, or_, select
+
+from betting.facts import Role, Schedule
+from betting.reports import Report
+from storage.tables import EventRow
+
+LONGEST_DELAY = timedelta(days=366)
+
+
+@dataclass
+class Entry:
+    """An `EventRow` without the ORM, which would double the time of an import."""
+
+    id: int
+    sport: str
+    key: str
+    competition: str
+    home: str
+    away: str
+    first_day: date
+    last_day: date
+    ended: bool = False
+
+
+class Register:
+    """The stored events that a batch of reports may be about, within one write. Reports come in the order of days."""
+
+    def __init__(self, session: Session, sport: str, reports: Sequence[Report], claimed: dict[int, date]) -> None:
+        """`claimed` lasts for a whole file: two of its rows on different days are two events."""
+        self._session, self._sport, self._claimed = session, sport, claimed
+        self._last_id = session.exec(select(func.max(EventRow.id))).one() or 0
+        self._entered: dict[int, Entry] = {}
+        since = min(report.day - timedelta(report.slack) for report in reports)
+        until = max(report.day + timedelta(report.slack) for report in reports)
+        waiting = min(report.postponed_from or since for report in reports)
+        near = self._stored(
+            col(EventRow.last_day).between(min(since, waiting), until + LONGEST_DELAY),
+            col(EventRow.first_day) <= until,
+            or_(EventRow.last_day >= since, ~col(EventRow.ended)),
+            col(EventRow.home).in_({report.home for report in reports}),
+        )
+        if keys := {report.key for report in reports if report.key}:
+            near |= self._stored(col(EventRow.key).in_(keys))
+        self.held = near.keys()  # the events that can have facts already
+        self._by_key = {event.key: event for event in near.values() if event.key}
+        self._by_pair: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for event in near.values():
+            self._by_pair[event.home, event.away].append(event)
+
+    def enter(self, report: Report) -> int | None:
+        """The report's event: a new one if need be, or None if it is unknown and the report has no schedule."""
+        event = self._by_key.get(report.key) or self._same_pair(report)
+        kinds = [type(fact) for fact, _ in report.facts]
+        if Schedule in kinds:
+            event = event or self._new(report)
+            event.first_day, event.last_day = min(event.first_day, report.day), max(event.last_day, report.day)
+        if event is None:
+            return None
+        if report.key:
+            event.key, self._by_key[report.key] = report.key, event
+        event.ended = event.ended or any(kind.role is Role.RESULT for kind in kinds)
+        self._claimed[event.id], self._entered[event.id] = report.day, event
+        return event.id
+
+    def save(self) -> None:
+        if self._entered:
+            new = insert(EventRow)
+            changes = {name: new.excluded[name] for name in ("key", "first_day", "last_day", "ended")}
+            rows = [vars(event) for event in self._entered.values()]
+            self._session.connection().execute(new.on_conflict_do_update(["id"], set_=changes), rows)
+
+    def _new(self, report: Report) -> Entry:
+        self._last_id += 1
+        names = report.key, report.competition, report.home, report.away
+        event = Entry(self._last_id, self._sport, *names, report.day, report.day)
+        self._by_pair[report.home, report.away].append(event)
+        return event
+
+    def _same_pair(self, report: Report) -> Entry | None:
+        def gap(event: Entry) -> int:
+            return min(abs((report.day - day).days) for day in (event.first_day, event.last_day))
+
+        def is_free(event: Entry) -> bool:
+            return self._claimed.get(event.id, report.day) == report.day and not (report.key and event.key)
+
+        pair = sorted(filter(is_free, self._by_pair[report.home, report.away]), key=gap)
+        return next((event for event in pair if gap(event) <= report.slack or self._postponed(event, report)), None)
+
+    def _postponed(self, event: Entry, report: Report) -> bool:
+        """Its day has passed without a result, though later results are in. Until they are, it may have been played."""
+        if event.ended or report.postponed_from is None or event.competition != report.competition:
+            return False
+        if not report.postponed_from <= event.last_day < report.day:
+            return False
+        others = (self._stored(col(EventRow.last_day) > event.last_day) | self._entered).values()
+        return any(e.ended and e.competition == event.competition and e.last_day > event.last_day for e in others)
+
+    def _stored(self, *which: ColumnElement[bool]) -> dict[int, Entry]:
+        rows = self._session.connection().execute(select(EventRow).where(EventRow.sport == self._sport, *which))
+        return {row.id: Entry(**row._asdict()) for row in rows}

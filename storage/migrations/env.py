@@ -1,0 +1,8 @@
+"""Alembic's entry point, on the connection that `storage.schema` hands it."""
+
+from alembic import context
+
+from storage.tables import EventRow
+
+context.configure(context.config.attributes["connection"], target_metadata=EventRow.metadata, render_as_batch=True)
+context.run_migrations()

@@ -1,0 +1,222 @@
+"""The schema. A change here needs a migration (`make migration`). JSON columns hold `betting/` records."""
+
+from datetime import date, datetime
+
+from sqlalchemy import Index
+from sqlmodel import Field, SQLModel
+
+
+class EventRow(SQLModel, table=True):
+    """An event's identity. All that can change about it is a fact."""
+
+    __tablename__ = "event"
+    __table_args__ = (Index("event_days", "sport", "last_day"), Index("event_key", "sport", "key"))
+
+    id: int = Field(default=None, primary_key=True)
+    sport: str
+    key: str
+    competition: str
+    home: str
+    away: str
+    first_day: date  # the span of the days that it has been scheduled for
+    last_day: date
+    ended: bool = False
+
+
+class FactRow(SQLModel, table=True):
+    __tablename__ = "fact"
+    __table_args__ = (Index("fact_newest", "sport", "role"), Index("fact_known", "sport", "role", "known_at"))
+
+    id: int = Field(default=None, primary_key=True)
+    event_id: int = Field(foreign_key="event.id", index=True)
+    sport: str
+    kind: str
+    role: str
+    origin: str
+    official: bool
+    dated: datetime  # the instant that the source gave or implied; a correction keeps it
+    known_at: datetime
+    body: str
+
+
+class AliasRow(SQLModel, table=True):
+    """A spelling that the operator has added."""
+
+    __tablename__ = "alias"
+
+    sport: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    team: str
+
+
+class UnknownNameRow(SQLModel, table=True):
+    __tablename__ = "unknown_name"
+
+    sport: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    origin: str
+
+
+class PageRow(SQLModel, table=True):
+    """How the reading of one address stands."""
+
+    __tablename__ = "page"
+
+    sport: str = Field(primary_key=True)
+    url: str = Field(primary_key=True)
+    source: str
+    read_at: datetime | None = None
+    etag: str = ""
+    modified: str = ""
+    failures: int = 0
+    retry_at: datetime | None = None
+    error: str = ""
+
+
+class MarkRow(SQLModel, table=True):
+    """A small named value, such as the flag of a replay."""
+
+    __tablename__ = "mark"
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class JobRow(SQLModel, table=True):
+    __tablename__ = "job"
+
+    name: str = Field(primary_key=True)
+    sport: str = Field(primary_key=True)  # empty for a job that serves all sports
+    inputs: str = ""  # what the last good run had to work on
+    succeeded_at: datetime | None = None
+    next_at: datetime | None = None  # due by then, whatever its inputs
+    failures: int = 0
+    summary: str = ""  # what the last run that had work did
+    error: str = ""  # what went wrong in the last run
+
+
+class ForecastRow(SQLModel, table=True):
+    """A model's newest forecast of an event, for the bot to read."""
+
+    __tablename__ = "forecast"
+
+    event_id: int = Field(foreign_key="event.id", primary_key=True)
+    model: str = Field(primary_key=True)
+    kind: str
+    body: str
+
+
+class WagerRow(SQLModel, table=True):
+    """Terms that a tip and any number of bets share, and so are settled once."""
+
+    __tablename__ = "wager"
+
+    id: int = Field(default=None, primary_key=True)
+    sport: str
+    digest: str = Field(unique=True)
+    start: datetime = Field(index=True)
+    body: str
+    outcome: str | None = None
+    owing: bool = False  # the outcome is newer than some of its bets' payouts
+
+
+class LegRow(SQLModel, table=True):
+    __tablename__ = "leg"
+
+    event_id: int = Field(foreign_key="event.id", primary_key=True)
+    wager_id: int = Field(foreign_key="wager.id", primary_key=True)
+
+
+class AlertRow(SQLModel, table=True):
+    """What the holders of a wager have been told since, such as a scratching."""
+
+    __tablename__ = "alert"
+
+    wager_id: int = Field(foreign_key="wager.id", primary_key=True)
+    text: str = Field(primary_key=True)
+
+
+class TipRow(SQLModel, table=True):
+    """Triggers refuse any change or deletion."""
+
+    __tablename__ = "tip"
+
+    id: int = Field(default=None, primary_key=True)
+    strategy: str = Field(index=True)
+    wager_id: int = Field(foreign_key="wager.id", index=True)
+    stake: int
+    published_at: datetime
+    note: str
+    preface: str
+
+
+class ChatRow(SQLModel, table=True):
+    __tablename__ = "chat"
+
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})  # Telegram's
+    topic: int | None = None  # the forum topic that pushed messages go to
+    subscribed: bool = True
+    preferences: str
+    digest_at: datetime | None = Field(default=None, index=True)
+
+
+class FollowRow(SQLModel, table=True):
+    __tablename__ = "follow"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    strategy: str = Field(primary_key=True)
+    told_up_to: int = 0  # a tip's id
+
+
+class BankrollRow(SQLModel, table=True):
+    """A chat's newest is its current one."""
+
+    __tablename__ = "bankroll"
+
+    id: int = Field(default=None, primary_key=True)
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
+    opened_at: datetime
+
+
+class BetRow(SQLModel, table=True):
+    __tablename__ = "bet"
+    __table_args__ = (Index("bet_once", "bankroll_id", "wager_id", unique=True), Index("bet_open", "payout", "told_at"))
+
+    id: int = Field(default=None, primary_key=True)
+    bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE")
+    wager_id: int = Field(foreign_key="wager.id", index=True)
+    tip_id: int | None = Field(default=None, foreign_key="tip.id")  # none for a chat's own pick
+    strategy: str
+    stake: int
+    placed_at: datetime
+    told_at: datetime | None = None
+    payout: int | None = None  # the sum of the ledger's payments on it; none while it is open
+    reported: int | None = None  # the payout that the chat last heard of
+
+
+class LedgerRow(SQLModel, table=True):
+    """Triggers refuse any change, and any deletion but that of a whole chat."""
+
+    __tablename__ = "ledger"
+
+    id: int = Field(default=None, primary_key=True)
+    bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE", index=True)
+    bet_id: int | None = Field(default=None, foreign_key="bet.id", ondelete="CASCADE", index=True)
+    at: datetime
+    kind: str  # opening, stake, payout or correction
+    amount: int
+
+
+class OutboxRow(SQLModel, table=True):
+    """A chat has news. Only a notice carries its text; the rest is rendered when it is sent."""
+
+    __tablename__ = "outbox"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again
+
+    id: int = Field(default=None, primary_key=True)
+    chat_id: int = Field(index=True)  # no foreign key: an operator need not subscribe
+    kind: str
+    text: str = ""
+    deadline: datetime = Field(index=True)  # the earliest goes first
+    attempts: int = 0
+    retry_at: datetime | None = None

@@ -1,0 +1,75 @@
+"""Wagers and their outcomes."""
+
+from collections.abc import Collection
+from datetime import datetime
+from hashlib import sha256
+
+import msgspec
+from sqlmodel import Session, col, or_, select, update
+
+from betting.wagers import Outcome, Wager
+from storage.tables import AlertRow, LegRow, WagerRow
+
+_WAGER, _OUTCOME = msgspec.json.Decoder(Wager), msgspec.json.Decoder(Outcome)
+
+
+def wager_of(body: str) -> Wager:
+    return _WAGER.decode(body)
+
+
+def outcome_of(body: str | None) -> Outcome | None:
+    return _OUTCOME.decode(body) if body else None
+
+
+def intern(session: Session, sport: str, wager: Wager) -> int:
+    """The id of these terms, stored now if they are new."""
+    body = msgspec.json.encode(wager)
+    digest = sha256(body).hexdigest()[:32]
+    if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
+        return found
+    row = WagerRow(sport=sport, digest=digest, start=wager.start, body=body.decode())
+    session.add(row)
+    session.flush()
+    session.add_all(LegRow(event_id=event, wager_id=row.id) for event in {leg.event for leg in wager.legs})
+    return row.id
+
+
+def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:
+    """The open wagers, and the settled ones on events that have changed."""
+    touched = {wager for event, wager in session.exec(select(LegRow.event_id, LegRow.wager_id)) if event in changed}
+    wanted = or_(col(WagerRow.outcome).is_(None), col(WagerRow.id).in_(touched))
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, wanted))
+    return {row.id: (wager_of(row.body), outcome_of(row.outcome)) for row in rows}
+
+
+def set_outcome(session: Session, wager: int, outcome: Outcome) -> None:
+    body = msgspec.json.encode(outcome).decode()
+    session.exec(update(WagerRow).where(col(WagerRow.id) == wager).values(outcome=body, owing=True))
+
+
+def owing(session: Session, sport: str) -> dict[int, Outcome]:
+    """Outcomes that have yet to be paid to every holder."""
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, col(WagerRow.owing)))
+    return {row.id: outcome for row in rows if (outcome := outcome_of(row.outcome))}
+
+
+def mark_paid(session: Session, wagers: Collection[int]) -> None:
+    session.exec(update(WagerRow).where(col(WagerRow.id).in_(wagers)).values(owing=False))
+
+
+def any_open(session: Session, sport: str) -> bool:
+    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
+    return session.exec(waiting.limit(1)).first() is not None
+
+
+def not_started(session: Session, sport: str, now: datetime) -> dict[int, Wager]:
+    waiting = WagerRow.sport == sport, WagerRow.start > now, col(WagerRow.outcome).is_(None)
+    return {row.id: wager_of(row.body) for row in session.exec(select(WagerRow).where(*waiting))}
+
+
+def is_new_alert(session: Session, wager: int, text: str) -> bool:
+    """True the first time only."""
+    if session.get(AlertRow, (wager, text)):
+        return False
+    session.add(AlertRow(wager_id=wager, text=text))
+    return True

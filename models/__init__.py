@@ -1,0 +1,1 @@
+"""Forecasters. Each takes events and returns forecasts, and sees no database, clock or network."""

@@ -1,0 +1,90 @@
+"""What to ask football-data.co.uk for, and when."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from statistics import median_low
+
+from betting.errors import Unreadable
+from betting.reports import Reading
+from betting.sources import Again, Answer, Harvest, Request, Situation
+from sources.football_data import parser
+from sources.football_data.leagues import EXTRA, MAIN, edition, season_of
+
+BASE = "https://football-data.co.uk"
+SEASONS = 6
+AROUND_AN_EDITION = timedelta(hours=-2), timedelta(hours=4)
+BRISK, USUAL = timedelta(minutes=3), timedelta(hours=1)
+AWAITED, IDLE = timedelta(hours=3), timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class FootballData:
+    leagues: Sequence[str]
+    name: str = "football-data"
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        main, extra = ([league for league in self.leagues if league in kind] for kind in (MAIN, EXTRA))
+        if main:
+            yield Request(f"{BASE}/fixtures.csv", self._fixtures, _next_look)
+        if extra:
+            yield Request(f"{BASE}/new_league_fixtures.csv", self._fixtures, _next_look)
+        for league in extra:
+            parse, again = partial(_season, league, None), _when_changed(league, situation)
+            yield Request(f"{BASE}/new/{league}.csv", parse, again, results_of=(league,))
+        current = season_of(situation.now.date())
+        for year in range(current, current - SEASONS, -1):
+            closed = datetime(year + 1, 8, 15, tzinfo=UTC)
+            for league in main:
+                yield Request(
+                    f"{BASE}/mmz4281/{year % 100:02}{(year + 1) % 100:02}/{league}.csv",
+                    partial(_season, league, year),
+                    _when_changed(league, situation, closed),
+                    backfill=year < current,
+                    may_be_missing=True,
+                    results_of=(league,) if situation.now < closed else (),
+                )
+
+    def _fixtures(self, answer: Answer) -> Harvest:
+        reading = _whole(answer)
+        reading.reports = [report for report in reading.reports if report.competition in self.leagues]
+        return Harvest(reading)
+
+
+def _season(league: str, year: int | None, answer: Answer) -> Harvest:
+    """A file that does not exist yet can be answered with another one, and only its rows tell."""
+    reading = _whole(answer)
+    if others := {report.competition for report in reading.reports} - {league}:
+        raise Unreadable(f"asked for {league} and got {min(others)[:20]}")
+    if year and reading.reports and season_of(median_low(report.day for report in reading.reports)) != year:
+        raise Unreadable(f"asked for the season from {year} and got another")
+    return Harvest(reading)
+
+
+def _whole(answer: Answer) -> Reading:
+    table = parser.table_of(answer.body)
+    if table.cut_short:
+        raise Unreadable("the file is cut short")
+    return parser.read(table)
+
+
+def _next_look(read_at: datetime) -> datetime:
+    """Friday's prices can come half an hour before the first kick-off, so the polling quickens around an edition."""
+    early, late = AROUND_AN_EDITION
+    expected = edition(read_at.date())
+    if expected + early <= read_at < expected + late:
+        return read_at + BRISK
+    return min(read_at + USUAL, expected + early) if read_at < expected else read_at + USUAL
+
+
+def _when_changed(league: str, situation: Situation, closed: datetime | None = None) -> Again:
+    """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
+    awaited = [event.start for event in situation.events if event.competition == league and not event.ended]
+
+    def again(read_at: datetime) -> datetime | None:
+        if closed and read_at >= closed:
+            return None
+        return min([read_at + IDLE, *(max(read_at, start) + AWAITED for start in awaited)])
+
+    return again

@@ -1,0 +1,114 @@
+"""Two invented divisions, published as football-data.co.uk publishes real ones."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from math import exp, factorial
+from random import Random
+
+from sources.football_data.leagues import edition, in_london, season_of
+from sources.football_data.source import BASE
+
+FIRST_SEASON = 2024
+TEAMS = {
+    "E0": "Ashwick, Bramley Cross, Calder Vale, Dunmere, Eastmoor, Fenwick & Holt, Greyhaven, Harrowgate Mills, "
+    "Ironbridge Athletic, Kestrel Bay, Larkfield, Marlstone, Northwold, Oakhollow, Pendle Heath, Quarrington",
+    "D1": "Adlerfeld, Birkenau 04, Drachenberg, Eichwalde, Falkenried, Grünthal, Hirschbach, Kranichsee, "
+    "Lindenhof, Mühlgrund, Nebelstadt, Rabenstein, Silberau, Tannenbrück, Ulmenhain, Wolkenburg",
+}
+# Days after Friday, and the time in London.
+SLOTS = [(0, time(20)), (1, time(12, 30)), *[(1, time(15))] * 3, (1, time(17, 30)), (2, time(14)), (2, time(16, 30))]
+# Each firm's margin, and how far it strays from the market.
+FIRMS = {"B365": (0.05, 0.035), "BW": (0.055, 0.035), "PP": (0.05, 0.04), "Avg": (0.05, 0.005), "BFE": (0.01, 0.005)}
+
+Row = dict[str, object]
+
+
+@dataclass(frozen=True)
+class Match:
+    day: date
+    start: datetime
+    fixture: Row
+    result: Row
+
+
+@dataclass(frozen=True)
+class FootballSite:
+    seed: int = 1
+
+    def answer(self, url: str, now: datetime) -> bytes | None:
+        if url == f"{BASE}/fixtures.csv":
+            return self._fixtures(now)
+        asked = re.fullmatch(rf"{BASE}/mmz4281/(\d\d)\d\d/(\w+)\.csv", url)
+        if not asked or asked[2] not in TEAMS or 2000 + int(asked[1]) < FIRST_SEASON:
+            return None
+        matches = season(self.seed, asked[2], 2000 + int(asked[1]))
+        played = [m.fixture | m.result for m in matches if in_london(m.day + timedelta(1), time(6)) <= now]
+        return _csv(list(played[0]), played) if played else None
+
+    def _fixtures(self, now: datetime) -> bytes:
+        matches = [match for league in TEAMS for match in season(self.seed, league, season_of(now.date()))]
+        latest = max((edition(match.day) for match in matches if edition(match.day) <= now), default=None)
+        return _csv(list(matches[0].fixture), [match.fixture for match in matches if edition(match.day) == latest])
+
+
+@cache
+def season(seed: int, league: str, year: int) -> list[Match]:
+    """A double round-robin, on thirty weekends from October."""
+    teams = TEAMS[league].split(", ")
+    lasting, dice = Random(f"{seed}{league}"), Random(f"{seed}{league}{year}")
+    strength = {team: [lasting.gauss(0, 0.2) + dice.gauss(0, 0.07) for _ in "ad"] for team in teams}
+    first_friday = date(year, 10, 15) + timedelta((4 - date(year, 10, 15).weekday()) % 7)
+    dice.shuffle(teams)
+    matches = []
+    for week in range(30):
+        teams.insert(1, teams.pop())
+        pairs = [(teams[n], teams[-1 - n])[:: 1 if week % 2 else -1] for n in range(8)]
+        for (home, away), (days, clock) in zip(dice.sample(pairs, 8), SLOTS, strict=True):
+            day = first_friday + timedelta(7 * week + days)
+            rates = exp(0.4 + strength[home][0] - strength[away][1]), exp(0.15 + strength[away][0] - strength[home][1])
+            names: Row = {"Div": league, "Date": f"{day:%d/%m/%Y}", "Time": f"{clock:%H:%M}"}
+            fixture = names | {"HomeTeam": home, "AwayTeam": away} | _prices(dice, rates, "", doubt=0.04)
+            result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
+            matches.append(Match(day, in_london(day, clock), fixture, result))
+    return matches
+
+
+def _poisson(rate: float) -> list[float]:
+    return [exp(-rate) * rate**goals / factorial(goals) for goals in range(12)]
+
+
+def _play(dice: Random, rates: tuple[float, float]) -> Row:
+    row: Row = {}
+    for side, rate in zip("HA", rates, strict=True):
+        (goals,) = dice.choices(range(12), _poisson(rate))
+        on_target = goals + dice.choices(range(12), _poisson(2 * rate))[0]
+        row |= {f"FT{side}G": goals, f"HT{side}G": sum(dice.random() < 0.45 for _ in range(goals))}
+        row |= {f"{side}S": on_target + dice.randint(3, 11), f"{side}ST": on_target}
+        row[f"{side}xG"] = round((0.7 * rate + 0.3 * goals) * exp(dice.gauss(0, 0.25)), 2)
+    return row
+
+
+def _prices(dice: Random, rates: tuple[float, float], closing: str, doubt: float) -> Row:
+    home, away = (_poisson(rate * exp(dice.gauss(0, doubt))) for rate in rates)
+    scores = [(h, a, home[h] * away[a]) for h in range(12) for a in range(12)]
+    wins, draws = sum(p for h, a, p in scores if h > a), sum(p for h, a, p in scores if h == a)
+    over = sum(p for h, a, p in scores if h + a > 2)
+    row: Row = {}
+    for firm, (margin, stray) in FIRMS.items():
+        for market in ({"H": wins, "D": draws, "A": 1 - wins - draws}, {">2.5": over, "<2.5": 1 - over}):
+            believed = {suffix: chance * exp(dice.gauss(0, stray)) for suffix, chance in market.items()}
+            for suffix, chance in believed.items():
+                row[f"{firm}{closing}{suffix}"] = max(1.01, round((sum(believed.values()) / chance) ** (1 - margin), 2))
+    return row
+
+
+def _csv(header: list[str], rows: list[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, header)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode("utf-8-sig")

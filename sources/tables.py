@@ -1,0 +1,130 @@
+"""Tables as people save them: CSV with any common separator, or a workbook, under title rows and in any case."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from functools import lru_cache
+from itertools import islice
+from math import isfinite
+
+from bs4.dammit import UnicodeDammit
+from dateutil import parser
+
+from betting.errors import Unreadable
+from sources.files import LARGEST
+
+TITLE_ROWS = 30
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: dict[str, int]  # by lower-case name
+    rows: list[tuple[int, list[str]]]  # each with its line's number, and at least as long as the header
+    cut_short: bool = False  # the file ends in the middle of a row, which is left out
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, cells in self.rows:
+            yield line, {name: cells[place].strip() for name, place in self.columns.items()}
+
+
+def text_of(data: bytes) -> str:
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Table:
+    """The table whose header has the required columns, under those names or their lower-case synonyms."""
+    wanted, nearest = {name.lower() for name in required}, set[str]()
+    workbook = data.startswith(b"PK\x03\x04")
+    text = "" if workbook else text_of(data)
+    try:
+        for sheet in _sheets(data) if workbook else _splittings(text):
+            rows = enumerate(sheet, 1)
+            for _, header in islice(rows, TITLE_ROWS):
+                names = [(synonyms or {}).get(name, name) for name in (cell.strip().lower() for cell in header)]
+                if wanted <= set(names):
+                    return _table(names, rows, ended=workbook or text.endswith(("\n", "\r")))
+                nearest = max(nearest, wanted & set(names), key=len)
+    except csv.Error as error:
+        raise Unreadable(f"it is not a table ({error})") from error
+    if not data.strip():
+        raise Unreadable("it is empty")
+    if text.lstrip().startswith("<"):
+        raise Unreadable("it is a web page, not a table")
+    raise Unreadable(f"it has no column {', '.join(name for name in required if name.lower() not in nearest)}")
+
+
+def number(cell: str) -> float | None:
+    """With a decimal point or comma. None if the cell holds no number."""
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if isfinite(value) else None
+
+
+@lru_cache(maxsize=2**10)
+def count(cell: str) -> int | None:
+    """A whole number that is not negative, such as a score."""
+    value = number(cell)
+    return int(value) if value is not None and value >= 0 and value.is_integer() else None
+
+
+def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]:
+    """A column's dates, by cell. Whether 01/02 has the day first follows from the others, or else from the default."""
+    distinct = set(cells)
+    pairs = [found.groups() for cell in distinct if (found := re.match(r"\s*(\d\d?)\D(\d\d?)\D", cell))]
+    votes = sum((int(first) > 12) - (int(second) > 12) for first, second in pairs)
+    return {cell: _day(cell.strip(), votes > 0 if votes else day_first) for cell in distinct}
+
+
+@lru_cache(maxsize=2048)
+def time_of_day(cell: str) -> time | None:
+    found = re.search(r"(\d\d?)[:.](\d\d)(?::\d\d)?(?:\s*([ap]m))?\s*$", cell, re.IGNORECASE)
+    try:
+        return parser.parse(f"{found[1]}:{found[2]} {found[3] or ''}").time() if found else None
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=2**14)
+def _day(cell: str, day_first: bool) -> date | None:
+    if re.fullmatch(r"\d{5}([.,]0+)?", cell):
+        return SPREADSHEET_EPOCH + timedelta(int(cell[:5]))
+    if len(re.findall(r"\d+|[^\W\d]+", cell)) < 3 and not re.fullmatch(r"\d{8}", cell):
+        return None  # the parser would take what is missing from today's date
+    try:
+        day = parser.parse(cell, dayfirst=day_first and not re.match(r"\d{4}", cell), ignoretz=True).date()
+    except (ValueError, ArithmeticError):
+        return None
+    return day if 1900 < day.year < 2200 else None
+
+
+def _table(names: list[str], rows: Iterable[tuple[int, list[str]]], ended: bool) -> Table:
+    columns = {name: place for place, name in reversed(list(enumerate(names))) if name}
+    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+    usual = min((len(cells) for _, cells in filled[:-1]), default=len(names))
+    cut_short = not ended and bool(filled) and len(filled[-1][1]) < min(usual, len(names))
+    whole = filled[:-1] if cut_short else filled
+    return Table(columns, [(line, cells + [""] * (len(names) - len(cells))) for line, cells in whole], cut_short)
+
+
+def _splittings(text: str) -> Iterator[Iterator[list[str]]]:
+    for separator in ",;\t|":
+        yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _sheets(data: bytes) -> list[list[list[str]]]:
+    import openpyxl  # slow to import, and most tables are text
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST:
+            raise ValueError(f"over {LARGEST // 2**20} MB once unpacked")
+        sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        return [[["" if cell is None else str(cell) for cell in row] for row in sheet.values] for sheet in sheets]
+    except Exception as error:  # a damaged workbook can raise nearly anything
+        raise Unreadable(f"it is no workbook that can be read ({error})") from error

@@ -1,0 +1,1 @@
+"""Collect, train, publish, settle, digest and backup, and their schedule."""

@@ -1,0 +1,53 @@
+"""`tipster import`: files, through the parsers that `collect` uses."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from betting.errors import Unreadable
+from betting.sources import Importer
+from betting.sport import Sport
+from jobs.works import Works
+from sources.files import unpack
+from storage.recorder import Recorder
+
+
+@dataclass
+class Tally:
+    files: int = 0
+    refused: int = 0
+    events: int = 0
+    facts: int = 0  # new ones
+
+
+@dataclass
+class Import:
+    works: Works
+    sport: Sport
+    importer: Importer
+    tally: Tally = field(default_factory=Tally)
+
+    def run(self, paths: Iterable[Path]) -> Iterator[str]:
+        """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
+        recorder = Recorder(self.works.database, self.sport.name, self.sport.aliases(), live=False)
+        for path in paths:
+            try:
+                for name, data in unpack(path, self.importer.suffixes):
+                    yield from self._one(recorder, name, data)
+            except Unreadable as why:
+                yield self._refuse(str(path), why)
+
+    def _one(self, recorder: Recorder, name: str, data: bytes) -> Iterator[str]:
+        try:
+            reading = self.importer.parse(data, name)
+        except Unreadable as why:
+            yield self._refuse(name, why)
+            return
+        self.tally.facts += recorder.record(reading, self.works.clock())
+        self.tally.files += 1
+        self.tally.events += len(reading.reports)
+        yield from (f"{name}: {remark}" for remark in reading.remarks())
+
+    def _refuse(self, name: str, why: Unreadable) -> str:
+        self.tally.refused += 1
+        return f"{name}: {why}."

@@ -1,0 +1,95 @@
+"""Forecasting what is upcoming, and publishing the strategies' new tips."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from betting.facts import Role
+from betting.sport import Sport
+from betting.strategies import Board
+from betting.wagers import Tip
+from jobs.shelf import Shelf
+from jobs.works import Done, Works
+from storage import bets, boards, facts, marks, outbox, tips, wagers
+from storage.outbox import News
+
+log = logging.getLogger(__name__)
+
+IN_SIGHT = timedelta(days=10)  # forecasts reach further than tips, for those who ask
+LAST_CALL = timedelta(minutes=2)  # a later tip could reach nobody in time
+BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be waiting for its time of day
+
+
+def publish(works: Works, sport: Sport) -> Done:
+    now = works.clock()
+    with works.database.read() as session:  # one view, so that the forecasts are of these very prices
+        board = boards.board(session, sport.name, now, IN_SIGHT)
+        horizon = facts.horizon(session, sport.name, Role, now)
+    if not board.events:
+        return Done(next_at=now + IDLE)
+    ready, failed = set(), []
+    for model in sport.live_models:
+        try:
+            if _forecast(works, sport, model, board, str(horizon)):
+                ready.add(model)
+        except Exception as error:  # one broken model must not silence the other strategies
+            log.exception("%s: forecasting with %s failed", sport.name, model)
+            failed.append(f"{model}: {error!r}")
+    published = _publish(works, sport, _choose(works, sport, board, ready))
+    _alert(works, sport, board)
+    return Done(f"{published} new tips" if published else "", now + BUSY, "; ".join(failed))
+
+
+def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str) -> bool:
+    """Store the model's forecasts unless they are current, as loading it can be slow. False if it is not trained."""
+    shelf, mark = Shelf(works.home, sport.name), f"forecast/{sport.name}/{model}"
+    inputs = f"{shelf.stamp(model)} {horizon} {max(event.start for event in board.events.values())}"
+    with works.database.read() as session:
+        before = marks.get(session, mark)
+    if before == inputs:
+        return True
+    trained = shelf.load(model)
+    forecasts = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
+    if trained or before:
+        with works.database.write() as session:
+            boards.save_forecasts(session, model, board.events, forecasts)
+            marks.put(session, mark, inputs if trained else "")
+    return trained is not None
+
+
+def _choose(works: Works, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
+    with works.database.read() as session:
+        events = {event.id: event for event in board.events.values() if event.is_open(board.now + LAST_CALL)}
+        board = replace(board, events=events, forecasts=boards.forecasts(session, events))
+        return {
+            sport.full_name(strategy): strategy.tips(board, tips.record(session, sport.full_name(strategy)))
+            for strategy in sport.strategies
+            if ready.issuperset(strategy.models)
+        }
+
+
+def _publish(works: Works, sport: Sport, chosen: dict[str, list[Tip]]) -> int:
+    """Tips and the news of them go in together, or not at all."""
+    published = 0
+    with works.database.write() as session:
+        now = works.clock()
+        for strategy, offered in chosen.items():
+            in_time = sorted((tip for tip in offered if tip.wager.start > now), key=lambda tip: tip.wager.start)
+            for tip in in_time:
+                tips.publish(session, sport.name, strategy, tip, now)
+            if in_time:
+                outbox.post(session, outbox.followers(session, strategy), News.TIPS, in_time[0].wager.start)
+            published += len(in_time)
+    return published
+
+
+def _alert(works: Works, sport: Sport, board: Board) -> None:
+    """Tell the holders of an open bet what has happened to it, such as a scratching."""
+    with works.database.read() as session:
+        waiting = wagers.not_started(session, sport.name, board.now)
+    for number, wager in waiting.items():
+        if all(leg.event in board.events for leg in wager.legs):
+            for text in sport.alerts(wager, board.events):
+                with works.database.write() as session:
+                    if wagers.is_new_alert(session, number, text):
+                        outbox.post(session, bets.told_holders(session, number), News.NOTICE, wager.start, text)

@@ -1,0 +1,123 @@
+"""The jobs as tasks: when each is due, and one run of it under its lock.
+
+What is due follows from the database and the clock alone, so downtime and clock changes skip and repeat nothing.
+"""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from filelock import FileLock
+from sqlmodel import Session
+
+from betting.facts import Role
+from betting.sport import Sport
+from jobs.collect import collect, is_backfilling
+from jobs.digest import digest
+from jobs.publish import publish
+from jobs.settle import settle
+from jobs.shelf import Shelf
+from jobs.train import LESSONS, train
+from jobs.works import Done, Works
+from storage import chats, facts, progress
+
+log = logging.getLogger(__name__)
+
+REFIT_WHILE_BACKFILLING = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    sport: str  # empty if it serves all sports
+    work: Callable[[], Done]
+    inputs: Callable[[Session, datetime], str]  # it is due when this differs from its last good run's; "" is no work
+    after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
+    alone: bool = False  # one at a time, across sports
+
+    def __str__(self) -> str:
+        return f"{self.sport} {self.name}".strip()
+
+
+def tasks(works: Works) -> list[Task]:
+    """In the order in which they should start, when several are due."""
+    own = [task for sport in works.sports for task in _of_sport(works, sport)]
+    return [*own, Task("digest", "", partial(digest, works), _digests_waiting)]
+
+
+def is_due(session: Session, task: Task, now: datetime) -> bool:
+    row = progress.job(session, task.name, task.sport)
+    timer = row.next_at is not None and row.next_at <= now
+    return timer or (not row.failures and task.inputs(session, now) not in ("", row.inputs))
+
+
+def run(works: Works, task: Task) -> Done:
+    """A failure is recorded, and so backs off, before it is raised."""
+    locks = works.home / "locks"
+    shared = FileLock(locks / f"{task.name}-any.lock") if task.alone else nullcontext()
+    with FileLock(locks / f"{task.name}-{task.sport or 'all'}.lock"), shared:
+        with works.database.read() as session:
+            inputs = task.inputs(session, works.clock())
+        try:
+            done = task.work()
+        except Exception as error:
+            with works.database.write() as session:
+                progress.job_failed(session, task.name, task.sport, str(error) or repr(error), works.clock())
+            raise
+        with works.database.write() as session:
+            row = progress.job(session, task.name, task.sport)
+            row.inputs, row.next_at, row.succeeded_at, row.failures = inputs, done.next_at, works.clock(), 0
+            row.summary, row.error = done.summary or row.summary, done.trouble
+            session.add(row)
+    if done.summary:
+        log.info("%s: %s", task, done.summary)
+    if done.trouble:
+        log.warning("%s: %s", task, done.trouble)
+    return done
+
+
+def catch_up(works: Works) -> None:
+    """Run in this process whatever is due, until nothing is: for a world whose clock moves in steps."""
+    while True:
+        ran = False
+        for task in sorted(tasks(works), key=lambda task: (task.name != "collect", task.name != "train")):
+            with works.database.read() as session:
+                due = is_due(session, task, works.clock())
+            if due:
+                run(works, task)
+                ran = True
+        if not ran:
+            return
+
+
+def _of_sport(works: Works, sport: Sport) -> Iterator[Task]:
+    shelf = Shelf(works.home, sport.name)
+
+    def news(session: Session, now: datetime) -> str:
+        return str(facts.horizon(session, sport.name, Role, now) or "")
+
+    def news_or_models(session: Session, now: datetime) -> str:
+        stamps = [shelf.stamp(model) for model in sport.live_models]
+        return f"{news(session, now)} {stamps}" if any(stamps) else ""
+
+    def lessons(session: Session, now: datetime) -> str:
+        row = progress.job(session, "train", sport.name)
+        missing = [model for model in sport.live_models if shelf.stamp(model) is None]
+        recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
+        horizon = facts.horizon(session, sport.name, LESSONS, now)
+        if horizon is None or (recent and not missing and is_backfilling(session, sport)):
+            return ""
+        return f"{horizon} {missing}"
+
+    yield Task("publish", sport.name, partial(publish, works, sport), news_or_models)
+    yield Task("settle", sport.name, partial(settle, works, sport), news, after="collect")
+    yield Task("train", sport.name, partial(train, works, sport), lessons, after="collect", alone=True)
+    wanted = f"{list(sport.competitions)} {works.client is not None}"
+    yield Task("collect", sport.name, partial(collect, works, sport), lambda session, now: wanted)
+
+
+def _digests_waiting(session: Session, now: datetime) -> str:
+    return now.isoformat() if chats.digests_due(session, now, limit=1) else ""

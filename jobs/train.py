@@ -1,0 +1,64 @@
+"""Bringing a sport's models up to date with its results."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+
+from betting.events import Event
+from betting.facts import Role
+from betting.sport import Sport
+from jobs.shelf import Shelf, Trained
+from jobs.works import Done, Works
+from storage import facts
+
+log = logging.getLogger(__name__)
+
+LESSONS = Role.RESULT, Role.DETAIL, Role.CLOSING
+
+
+def train(works: Works, sport: Sport) -> Done:
+    now = works.clock()
+    with works.database.read() as session:
+        horizon = facts.horizon(session, sport.name, LESSONS, now)
+        history = [event for event in facts.events(session, sport.name, now) if event.ended]
+    if horizon is None or len(history) < sport.minimum_history:
+        return Done(f"tips begin at {sport.minimum_history:,} results, and {len(history):,} are in")
+    said, failed = [], []
+    for name in sport.live_models:
+        try:
+            if how := _train(works, sport, name, history, horizon, now):
+                said.append(f"{name} {how}")
+        except Exception as error:  # one broken model must not silence the other strategies
+            log.exception("%s: training %s failed", sport.name, name)
+            failed.append(f"{name}: {error!r}")
+    if failed:
+        raise RuntimeError("; ".join(failed))
+    return Done(", ".join(said))
+
+
+def _train(
+    works: Works, sport: Sport, name: str, history: Sequence[Event], horizon: tuple[int, datetime], now: datetime
+) -> str:
+    shelf = Shelf(works.home, sport.name)
+    trained = shelf.load(name)
+    if trained is None or _past_has_changed(works, sport, trained, history, now):
+        trained = Trained(sport.model(name), horizon)
+    fresh = [event for event in history if event.id not in trained.learnt]
+    if not fresh:
+        return ""
+    how = "updated with" if trained.learnt else "fitted on"
+    trained.model.update(fresh, now)
+    trained.horizon = horizon
+    trained.learnt |= {event.id for event in fresh}
+    trained.latest |= {event.competition: event.start for event in fresh}
+    shelf.save(name, trained)
+    return f"{how} {len(fresh):,} results"
+
+
+def _past_has_changed(works: Works, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime) -> bool:
+    """By a correction or a backfill, which no update can put in its place."""
+    with works.database.read() as session:
+        if facts.changed(session, sport.name, LESSONS, trained.horizon, now) & trained.learnt:
+            return True
+    fresh = (event for event in history if event.id not in trained.learnt)
+    return any(event.start < trained.latest.get(event.competition, event.start) for event in fresh)

@@ -1,0 +1,30 @@
+"""How each sport's forecasts are written down, and scored beside the market. A sport's module has a `JUDGE`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib import import_module
+
+from research.walk import Call
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    """One match or race."""
+
+    losses: Mapping[str, tuple[float, float]]  # ours and the market's, by measure; lower is better
+    claims: Sequence[tuple[float, bool]] = ()  # our probabilities, each with whether it came true
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge:
+    columns: Sequence[str]  # of the forecasts file
+    rows: Callable[[Call], Iterable[Sequence[object]]]
+    score: Callable[[Call], Iterable[Scored]]  # nothing without a result, or a market to compare with
+    season: Callable[[date], str]
+    rooted: Sequence[str] = ()  # the measures that are shown as the root of their mean
+
+
+def judge_of(sport: str) -> Judge:
+    judge: Judge = import_module(f"{__name__}.{sport}").JUDGE
+    return judge

@@ -1,0 +1,45 @@
+"""What a backtest or a study works with."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+from betting.events import Dossier
+from betting.sources import Source
+from betting.sport import Sport
+from jobs.collect import collect
+from jobs.works import Works
+from storage import facts
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lab:
+    works: Works
+    sports: Mapping[str, Sport]
+    console: Console = field(default_factory=lambda: Console(markup=False, highlight=False, emoji=False))
+    pictures: Path = Path()  # the folder for a study's charts
+
+    def dossiers(self, sport: Sport, until: date = date.max) -> list[Dossier]:
+        with self.works.database.read() as session:
+            return facts.dossiers(session, sport.name, until)
+
+    def fetch(self, sport: Sport, source: Source) -> None:
+        """Read all that this source plans. What is no longer served is reported, and the study goes on without it."""
+        done = collect(self.works, sport, [source], seconds=float("inf"))
+        if done.trouble:
+            log.warning("Could not fetch %s", done.trouble)
+
+    def track(self, title: str) -> Callable[[Sequence[T]], Iterable[T]]:
+        """Wraps a loop in a progress bar, on a terminal."""
+        console = Console(stderr=True)
+        return lambda steps: track(steps, title, console=console, transient=True, disable=not console.is_terminal)

@@ -1,0 +1,120 @@
+"""Walking forward through history, with the strategy and settlement code that live tips use."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, time, timedelta
+
+from betting.events import HORIZON, Dossier, Event, Known
+from betting.facts import Role
+from betting.forecasts import Forecast
+from betting.sport import Sport
+from betting.strategies import Board, Strategy
+from betting.wagers import Bet
+
+END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+MORNING = time(7)  # UTC
+AT_THE_OFF = timedelta(seconds=1)  # before the start
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A forecast, with its event as it was then and as it ended."""
+
+    asked: Event
+    forecast: Forecast
+    ended: Event
+
+
+@dataclass
+class Walk:
+    events: int
+    calls: list[Call] = field(default_factory=list)
+    bets: list[Bet] = field(default_factory=list)
+    at_closing: int = 0  # events whose only prices were the closing ones
+
+
+def walk(
+    sport: Sport,
+    dossiers: Sequence[Dossier],
+    period: tuple[date, date],
+    model: str,
+    strategy: Strategy | None = None,
+    competitions: Collection[str] = (),
+    track: Callable[[Sequence[datetime]], Iterable[datetime]] = iter,
+) -> Walk:
+    """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
+    final = {dossier.id: event for dossier in dossiers if (event := dossier.as_of(END_OF_TIME))}
+    tested = {
+        dossier.id: _with_a_price(dossier, event)
+        for dossier in dossiers
+        if (event := final.get(dossier.id)) and period[0] <= event.day <= period[1]
+        if not competitions or event.competition in competitions
+    }
+    result = Walk(len(tested), at_closing=sum(tested.get(dossier.id, dossier) is not dossier for dossier in dossiers))
+    agenda: dict[datetime, list[int]] = defaultdict(list)
+    for dossier in tested.values():
+        for instant in _decisions(dossier, final[dossier.id]):
+            agenda[instant].append(dossier.id)
+    endings = deque(sorted((ended[0], n) for n, d in enumerate(dossiers) if (ended := d.instants(Role.RESULT))))
+    models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}
+    events: dict[int, Event] = {}
+    unsettled: list[int] = []
+    called: set[int] = set()
+
+    for now in track(sorted(agenda)):
+        results = []
+        while endings and endings[0][0] <= now:
+            results.append(dossiers[endings.popleft()[1]].as_of(now))
+        if lessons := sorted(filter(None, results), key=lambda event: (event.start, event.home, event.key)):
+            for learner in models.values():
+                learner.update(lessons, now)
+        known = (tested[number].as_of(now) for number in dict.fromkeys([*events, *agenda[now]]))
+        events = {event.id: event for event in known if event and event.start > now and not event.ended}
+        asked = list(events.values())
+        forecasts = {name: learner.forecast(asked, now) if asked else {} for name, learner in models.items()}
+        for number, forecast in forecasts[model].items():
+            if number not in called:
+                called.add(number)
+                result.calls.append(Call(events[number], forecast, final[number]))
+        if strategy:
+            unsettled = _settle(sport, result.bets, unsettled, tested, now)
+            board = Board(now, {number: event for number, event in events.items() if event.is_open(now)}, forecasts)
+            for tip in sorted(strategy.tips(board, result.bets), key=lambda tip: tip.wager.start):
+                unsettled.append(len(result.bets))
+                result.bets.append(Bet(len(result.bets) + 1, sport.full_name(strategy), now, tip.wager, tip.stake))
+    _settle(sport, result.bets, range(len(result.bets)), tested, END_OF_TIME)  # again, for later corrections
+    result.calls.sort(key=lambda call: (call.ended.start, call.ended.competition, call.ended.home, call.ended.key))
+    return result
+
+
+def _with_a_price(dossier: Dossier, event: Event) -> Dossier:
+    """Where history holds only closing prices, they are offered at the start."""
+    if any(at < event.start for at in dossier.instants(Role.PRICE)):
+        return dossier
+    closing = (known for known in dossier.facts if known.kind.role is Role.CLOSING)
+    prices = [(price, known) for known in closing if (price := known.fact.as_price())]
+    late = [Known.of(price, event.start - AT_THE_OFF, known.origin, known.official) for price, known in prices]
+    return replace(dossier, facts=sorted([*dossier.facts, *late], key=lambda known: known.at)) if late else dossier
+
+
+def _decisions(dossier: Dossier, event: Event) -> set[datetime]:
+    """When its prices arrived, or that morning if none did. An early price comes up again within the tips' horizon."""
+    arrivals = {at for at in dossier.instants(Role.PRICE) if at < event.start}
+    if not arrivals:
+        morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
+        return {max(morning, dossier.facts[0].at)}
+    return arrivals | ({event.start - HORIZON} if min(arrivals) < event.start - HORIZON else set())
+
+
+def _settle(sport: Sport, bets: list[Bet], places: Iterable[int], held: dict[int, Dossier], now: datetime) -> list[int]:
+    """Give the bets at these places the outcomes known by now. Returns the places of those still open."""
+    still_open = []
+    for place in places:
+        wager = bets[place].wager
+        events = {leg.event: event for leg in wager.legs if (event := held[leg.event].as_of(now))}
+        if outcome := sport.settle(wager, events, ()):
+            bets[place] = replace(bets[place], outcome=outcome)
+        else:
+            still_open.append(place)
+    return still_open

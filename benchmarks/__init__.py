@@ -1,0 +1,43 @@
+"""Speed and memory targets. Each module here has `measure()`, which yields its figures."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+# Recorded files of the publishers, which are not ours to ship. Benchmarks that need them are skipped without them.
+DATA = Path(os.environ.get("TIPSTER_RECORDED", Path(__file__).resolve().parents[2] / "shared" / "data"))
+
+
+class Skipped(Exception):
+    """The benchmark cannot run here; the text says why."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str = "x"
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        return self.value >= (self.at_least or 0) and (self.at_most is None or self.value <= self.at_most)
+
+
+def recorded(path: str) -> Path:
+    if not (DATA / path).exists():
+        raise Skipped(f"needs {path} in the folder that TIPSTER_RECORDED names")
+    return DATA / path
+
+
+def fastest(work: Callable[[], object], runs: int = 3, timer: Callable[[], float] = time.perf_counter) -> float:
+    """Seconds for the quickest of a few runs, which is the one that the machine disturbed least."""
+    times = []
+    for _ in range(runs):
+        began = timer()
+        work()
+        times.append(timer() - began)
+    return min(times)

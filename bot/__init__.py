@@ -1,0 +1,1 @@
+"""Commands, views, charts and delivery."""

@@ -1,0 +1,1 @@
+"""Where the chat takes place: Telegram, or a terminal."""

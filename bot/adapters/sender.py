@@ -1,0 +1,87 @@
+"""The one way out to Telegram. It escapes and splits; the library's rate limiter paces."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions
+from telegram.constants import MessageLimit, ParseMode
+from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter
+
+from bot.adapters import terminal
+from bot.courier import Gone, Moved
+from bot.delivery import Parcel
+from bot.replies import Bold, Reply, pack
+
+AS_TEXT: dict[str, Any] = {"parse_mode": ParseMode.HTML, "link_preview_options": LinkPreviewOptions(is_disabled=True)}
+UNWELCOME = "chat not found", "not enough rights", "need administrator rights"
+
+
+class Sender:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+
+    async def push(self, parcel: Parcel, lines: Sequence[str]) -> None:
+        """Raises Gone, Moved, or ConnectionError for a message that should be sent again."""
+        if parcel.chat == terminal.CHAT:
+            raise Gone
+        try:
+            await self._push(parcel, parcel.topic, lines)
+        except Forbidden as error:
+            raise Gone from error
+        except ChatMigrated as error:
+            raise Moved(error.new_chat_id) from error
+        except BadRequest as error:  # before NetworkError, of which it is a kind
+            if any(reason in error.message.lower() for reason in UNWELCOME):
+                raise Gone from error
+            raise
+        except (NetworkError, RetryAfter) as error:
+            raise ConnectionError(error.message[:100]) from None
+
+    async def reply(self, chat: int, topic: int | None, reply: Reply, pressed_in: int | None = None) -> None:
+        messages = [message.lines for message in pack(reply.paragraphs)]
+        rows = [[InlineKeyboardButton(key.label, callback_data=key.data) for key in row] for row in reply.buttons]
+        keyboard = InlineKeyboardMarkup(rows) if rows else None
+        if (
+            reply.edit
+            and pressed_in
+            and len(messages) == 1
+            and await self._edit(chat, pressed_in, messages[0], keyboard)
+        ):
+            return
+        fits = len(messages) == 1 and len("\n".join(messages[0])) <= MessageLimit.CAPTION_LENGTH
+        caption = html(messages.pop()) if reply.attachment and fits else None
+        for lines in messages:
+            last = lines is messages[-1] and not reply.attachment
+            await self._bot.send_message(
+                chat, html(lines), message_thread_id=topic, reply_markup=keyboard if last else None, **AS_TEXT
+            )
+        if file := reply.attachment:
+            send: Any = self._bot.send_photo if file.name.endswith(".png") else self._bot.send_document
+            await send(
+                chat, file.content, filename=file.name, caption=caption, parse_mode=ParseMode.HTML,
+                message_thread_id=topic, reply_markup=keyboard,
+            )  # fmt: skip
+
+    async def _push(self, parcel: Parcel, topic: int | None, lines: Sequence[str]) -> None:
+        try:
+            await self._bot.send_message(
+                parcel.chat, html(lines), message_thread_id=topic, disable_notification=parcel.silent, **AS_TEXT
+            )
+        except BadRequest as error:
+            if topic is None or not any(word in error.message.lower() for word in ("thread", "topic")):
+                raise
+            await self._push(parcel, None, lines)  # its topic is closed or deleted, so it goes to the general one
+
+    async def _edit(self, chat: int, message: int, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None) -> bool:
+        """False if the message is gone or cannot be edited, so that a new one is needed."""
+        try:
+            await self._bot.edit_message_text(html(lines), chat, message, reply_markup=keyboard, **AS_TEXT)
+        except BadRequest as error:
+            return "not modified" in error.message
+        return True
+
+
+def html(lines: Sequence[str]) -> str:
+    escaped = ((escape(line, quote=False), isinstance(line, Bold)) for line in lines)
+    return "\n".join(f"<b>{line}</b>" if bold else line for line, bold in escaped)

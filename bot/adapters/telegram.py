@@ -1,0 +1,168 @@
+"""The chat on Telegram, by long polling."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from sqlmodel import Session
+from telegram import Bot, Chat, ChatMember, Message, Update
+from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
+from telegram.ext import AIORateLimiter, Application, ContextTypes, TypeHandler
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
+
+from betting.errors import Mistake
+from bot import commands, routing  # noqa: F401  # importing the commands registers them
+from bot.adapters.sender import Sender
+from bot.adapters.throttle import Pace, Throttle
+from bot.courier import Courier, Turns
+from bot.house import House
+from bot.replies import Reply, say
+from bot.routing import Route, Visit
+from storage import chats
+
+log = logging.getLogger(__name__)
+
+A_SECOND = 29  # messages; evenly spaced, as a bucket that starts full would send twice the limit at first
+UPDATES = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.CHANNEL_POST, Update.MY_CHAT_MEMBER]
+SHUT_OUT = ChatMember.LEFT, ChatMember.BANNED
+SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
+GRACE = 5.0  # seconds for answers under way at a stop
+
+
+@asynccontextmanager
+async def running(house: House, token: str, url: str) -> AsyncIterator[None]:
+    limiter = AIORateLimiter(overall_max_rate=1, overall_time_period=1 / A_SECOND, max_retries=2)
+    builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
+    application = builder.rate_limiter(limiter).read_timeout(15).job_queue(None).build()
+    assert application.updater is not None
+    turns, sender = Turns(), Sender(application.bot)
+    reception = Reception(house, application.bot, sender, turns)
+    application.add_handler(TypeHandler(Update, reception.receive))
+    try:
+        async for attempt in _patiently():
+            with attempt:
+                await application.initialize()
+                await application.bot.set_my_commands(list(routing.menu(house).items()))
+                await application.updater.start_polling(allowed_updates=UPDATES, error_callback=_polling_failed)
+    except InvalidToken:
+        raise Mistake("Telegram refused TIPSTER_TELEGRAM_TOKEN. Copy it again from @BotFather.") from None
+    await application.start()
+    log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if house.invite else ""))
+    courier = asyncio.create_task(Courier(house, sender.push, turns).run())
+    try:
+        yield
+    finally:
+        courier.cancel()
+        with suppress(TimeoutError, TelegramError):
+            async with asyncio.timeout(2 * GRACE):
+                await application.updater.stop()
+                await application.stop()
+                await asyncio.gather(courier, reception.finish(), return_exceptions=True)
+                await application.shutdown()
+
+
+class Reception:
+    """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
+
+    def __init__(self, house: House, bot: Bot, sender: Sender, turns: Turns) -> None:
+        self._house, self._bot, self._sender, self._turns = house, bot, sender, turns
+        self._throttle = Throttle()
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def receive(self, update: Update, _context: ContextTypes.DEFAULT_TYPE) -> None:
+        task = asyncio.create_task(self._handle(update))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def finish(self) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=GRACE)
+
+    async def _handle(self, update: Update) -> None:
+        # An edited command is in neither of these, and so is not run a second time.
+        chat, message = update.effective_chat, update.message or update.channel_post
+        try:
+            if update.callback_query:
+                await self._press(update)
+            elif chat and message and (message.migrate_to_chat_id or message.migrate_from_chat_id):
+                old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
+                await self._change(old, lambda session: chats.renumber(session, old, new))
+            elif chat and message and self._is_for_us(message):
+                await self._command(update, chat, message)
+            elif chat and (ours := update.my_chat_member) and ours.new_chat_member.status in SHUT_OUT:
+                await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+        except TelegramError as error:
+            log.warning("a reply was not sent: %r", error)
+        except Exception:
+            log.exception("an update was not handled")
+
+    def _is_for_us(self, message: Message) -> bool:
+        """In a group, only commands are, and not those that name another bot or are unknown and name none."""
+        first = next(iter((message.text or "").lower().split()), "")
+        name, _, addressee = first.partition("@")
+        if name.startswith("/") and addressee:
+            return addressee == self._bot.username.lower()
+        return message.chat.type == Chat.PRIVATE or (name.startswith("/") and name[1:] in routing.COMMANDS)
+
+    async def _command(self, update: Update, chat: Chat, message: Message) -> None:
+        pace = self._throttle.admit(chat.id)
+        if pace is not Pace.DROP:
+            async with self._turns.of(chat.id):
+                route = routing.typed(message.text or "")
+                reply = await self._answer(route, update, chat) if pace is Pace.FINE else say(SLOW_DOWN)
+                await self._sender.reply(chat.id, _topic(update), reply)
+
+    async def _press(self, update: Update) -> None:
+        query, chat = update.callback_query, update.effective_chat
+        assert query is not None
+        if chat is None or query.message is None or self._throttle.admit(chat.id) is not Pace.FINE:
+            await query.answer(SLOW_DOWN if chat else None)
+            return
+        async with self._turns.of(chat.id):
+            reply = await self._answer(routing.pressed(query.data or ""), update, chat)
+            with suppress(BadRequest, NetworkError):  # a press that is too old to be answered still counts
+                await query.answer(reply.toast[:200] or None)
+            await self._sender.reply(chat.id, _topic(update), reply, query.message.message_id)
+
+    async def _answer(self, route: Route, update: Update, chat: Chat) -> Reply:
+        user = update.effective_user.id if update.effective_user else chat.id
+        is_host = route.needs_host and await self._is_host(update, chat, user)
+        return await asyncio.to_thread(route.answer, Visit(self._house, chat.id, user, _topic(update), is_host))
+
+    async def _is_host(self, update: Update, chat: Chat, user: int) -> bool:
+        if chat.type == Chat.PRIVATE or update.channel_post:  # only its admins can post in a channel
+            return True
+        if update.message and update.message.sender_chat:  # an anonymous admin speaks as the group itself
+            return update.message.sender_chat.id == chat.id
+        try:
+            return any(admin.user.id == user for admin in await self._bot.get_chat_administrators(chat.id))
+        except BadRequest:
+            return False
+
+    async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
+        def write() -> None:
+            with self._house.database.write() as session:
+                change(session)
+
+        async with self._turns.of(chat):
+            await asyncio.to_thread(write)
+
+
+def _topic(update: Update) -> int | None:
+    message = update.effective_message
+    return message.message_thread_id if message and message.is_topic_message else None
+
+
+def _patiently() -> AsyncRetrying:
+    """A server can come up before its network does."""
+
+    def complain(attempt: RetryCallState) -> None:
+        log.warning("Telegram cannot be reached yet: %r", attempt.outcome and attempt.outcome.exception())
+
+    passing = retry_if_exception_type((NetworkError, RetryAfter))
+    return AsyncRetrying(retry=passing, wait=wait_exponential(max=60), before_sleep=complain)
+
+
+def _polling_failed(error: TelegramError) -> None:
+    log.warning("polling failed and goes on: %r", error)

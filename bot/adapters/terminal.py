@@ -1,0 +1,106 @@
+"""The chat in a terminal, where a button is pressed by typing its number."""
+
+import asyncio
+import os
+import sys
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from rich.console import Console
+from rich.panel import Panel
+from rich.text import Text
+
+from bot import routing
+from bot.commands.membership import subscribe
+from bot.courier import Courier, Turns
+from bot.delivery import Parcel
+from bot.house import House
+from bot.replies import Bold, Button, Reply, pack
+from bot.routing import Visit
+
+CHAT = 0  # no Telegram chat has this id
+WIDTH = 84
+
+
+class Terminal:
+    def __init__(self, house: House, folder: Path, console: Console | None = None) -> None:
+        """Charts and files are saved in the folder."""
+        self._house, self._folder, self._console = house, folder, console or Console()
+        self._buttons: list[Button] = []
+        self._turns = Turns()
+        self.drawn = 0  # messages so far
+        self.courier = Courier(house, self._push, self._turns, only=CHAT)
+
+    async def hear(self, line: str) -> None:
+        numbers = {str(number): button for number, button in enumerate(self._buttons, 1)}
+        chosen = numbers.get(line.strip())
+        route = routing.pressed(chosen.data) if chosen else routing.typed(line)
+        async with self._turns.of(CHAT):
+            self._show(await asyncio.to_thread(route.answer, Visit(self._house, CHAT, CHAT)))
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Whoever runs the bot is its first subscriber."""
+        visit = Visit(self._house, CHAT, CHAT)
+        if visit.known is None:
+            subscribe(visit)
+        stopped = visit.known is not None and not visit.known.subscribed
+        coming = "Send /start to get tips again" if stopped else "Tips come by themselves"
+        self._draw([f"No Telegram token is set, so this is the chat. {coming}. Try /help; Ctrl-C ends it."])
+        parts = [asyncio.create_task(self.courier.run()), asyncio.create_task(self.converse())]
+        try:
+            yield
+        finally:
+            for part in parts:
+                part.cancel()
+            await asyncio.gather(*parts, return_exceptions=True)
+
+    async def converse(self) -> None:
+        """Answer standard input until it ends."""
+        lines: asyncio.Queue[str | None] = asyncio.Queue()
+        threading.Thread(target=_listen, args=(asyncio.get_running_loop(), lines), daemon=True).start()
+        while (line := await lines.get()) is not None:
+            if line.strip():
+                await self.hear(line)
+
+    async def _push(self, _parcel: Parcel, lines: Sequence[str]) -> None:
+        self._draw(lines)
+
+    def _show(self, reply: Reply) -> None:
+        after = [reply.toast] if reply.toast else []
+        if reply.buttons or reply.edit:
+            self._buttons = []
+        for row in reply.buttons:
+            after.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(row, len(self._buttons) + 1)))
+            self._buttons += row
+        if reply.attachment:
+            path = self._folder / reply.attachment.name
+            path.touch(mode=0o600)
+            path.write_bytes(reply.attachment.content)
+            after.append(f"Saved as {path}")
+        for message in pack([*reply.paragraphs, *([after] if after else [])]):
+            self._draw(message.lines)
+
+    def _draw(self, lines: Sequence[str]) -> None:
+        text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
+        stamp = (
+            Visit(self._house, CHAT, CHAT).voice.moment(self._house.clock()) + " · simulated" * self._house.simulated
+        )
+        width = min(WIDTH, self._console.width)
+        self._console.print(Panel(text, title=stamp, title_align="right", width=width, border_style="dim"))
+        self.drawn += 1
+
+
+def _harmless(line: str) -> str:
+    """A name from a source must not steer the terminal."""
+    return "".join(character for character in line if not ("\0" <= character < " " or "\x7f" <= character < "\xa0"))
+
+
+def _listen(loop: asyncio.AbstractEventLoop, lines: "asyncio.Queue[str | None]") -> None:
+    # Unbuffered: a thread that waits inside sys.stdin holds a lock that the interpreter needs in order to exit.
+    with suppress(OSError, RuntimeError), os.fdopen(os.dup(sys.stdin.fileno()), "rb", buffering=0) as typed:
+        for line in typed:
+            loop.call_soon_threadsafe(lines.put_nowait, line.decode(errors="replace"))
+        loop.call_soon_threadsafe(lines.put_nowait, None)

@@ -1,0 +1,34 @@
+"""Slowing a chat that floods the bot."""
+
+import time
+from collections.abc import Callable
+from enum import Enum, auto
+
+BURST = 20  # commands and presses at once
+REFILL = 1.0  # seconds for one more
+
+
+class Pace(Enum):
+    FINE = auto()
+    WARN = auto()  # the first one too many, which is told so
+    DROP = auto()
+
+
+class Throttle:
+    def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
+        self._seconds, self._swept = seconds, seconds()
+        self._full_at: dict[int, float] = {}  # when each chat's allowance is whole again
+        self._warned: set[int] = set()
+
+    def admit(self, chat: int) -> Pace:
+        now = self._seconds()
+        if now - self._swept > BURST * REFILL:
+            self._full_at, self._swept = {chat: at for chat, at in self._full_at.items() if at > now}, now
+            self._warned &= self._full_at.keys()
+        full_at = max(self._full_at.get(chat, now), now) + REFILL
+        if full_at - now <= BURST * REFILL:
+            self._full_at[chat] = full_at
+            return Pace.FINE
+        pace = Pace.DROP if chat in self._warned else Pace.WARN
+        self._warned.add(chat)
+        return pace

@@ -1,0 +1,7 @@
+"""Chat commands: plain functions from a visit and its words to a reply. Each module here registers its own."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

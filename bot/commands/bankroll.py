@@ -1,0 +1,80 @@
+"""A chat's own money: /bankroll, /bets and /export."""
+
+from collections import defaultdict
+from math import ceil
+
+from betting.export import bets_csv
+from betting.money import shown
+from betting.record import record_of
+from betting.wagers import Bet
+from bot.charts import profit_chart
+from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
+from bot.routing import Visit, button, command
+from bot.views import bets as bet_views
+from bot.views.records import figures, tally
+from storage import bets, ledger
+
+PAGE = 10
+NO_BETS = "You have no bets yet. Each tip is booked as it reaches you; /tips says when the next are due."
+
+
+@command("bankroll", "your play money, and how it has done", rank=30)
+def bankroll(visit: Visit, _words: str) -> Reply:
+    with visit.house.database.read() as session:
+        balance = ledger.balance(session, visit.chat.bankroll)
+        own = [held.bet for held in bets.of_bankroll(session, visit.chat.bankroll)]
+    title = Bold(f"Bankroll {shown(balance)} (play money)")
+    if not own:
+        return say(title, NO_BETS)
+    by_strategy: dict[str, list[Bet]] = defaultdict(list)
+    for bet in own:
+        by_strategy[bet.strategy].append(bet)
+    record, in_play = record_of(own), sum(bet.stake for bet in own if bet.outcome is None)
+    fall = [f"Deepest fall {shown(record.deepest_fall)}"] if record.bets else []
+    said: list[Paragraph] = [
+        [title, f"In open bets {shown(in_play)}", f"Profit {tally(record)}", *figures(record), *fall],
+        [f"{name}: {tally(record_of(its))}" for name, its in sorted(by_strategy.items())],
+    ]
+    chart = profit_chart(own, "Your profit" + " (simulated)" * visit.house.simulated)
+    return Reply(said, attachment=Attachment("bankroll.png", chart) if chart else None)
+
+
+@command("bets", "your bets, newest first", rank=31)
+def list_bets(visit: Visit, page: str) -> Reply:
+    return _page(visit, page, edit=False)
+
+
+@button("bets")
+def turn_page(visit: Visit, page: str) -> Reply:
+    return _page(visit, page, edit=True)
+
+
+@command("export", "your bets as a CSV file", rank=32)
+def export(visit: Visit, _words: str) -> Reply:
+    with visit.house.database.read() as session:
+        own = [held.bet for held in bets.of_chat(session, visit.chat_id)]
+    if not own:
+        return say(NO_BETS)
+    file = Attachment("bets.csv", bets_csv(own).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+    return Reply([["All your bets, from every bankroll, with a row for each leg."]], attachment=file)
+
+
+def _page(visit: Visit, asked: str, edit: bool) -> Reply:
+    with visit.house.database.read() as session:
+        own = [held.bet for held in bets.of_bankroll(session, visit.chat.bankroll)]
+    if not own:
+        return say(NO_BETS)
+    own.sort(key=lambda bet: (bet.wager.start, bet.id), reverse=True)
+    pages, voice = ceil(len(own) / PAGE), visit.voice
+    page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
+    days: dict[str, list[str]] = defaultdict(list)
+    for bet in own[(page - 1) * PAGE : page * PAGE]:
+        days[voice.day(bet.wager.start)] += bet_views.lines(bet, voice)
+    said: list[Paragraph] = [
+        [Bold(f"Your bets, page {page} of {pages}")],
+        *([day, *lines] for day, lines in days.items()),
+    ]
+    turns = [
+        Button(label, f"bets:{to}") for label, to in (("‹ Newer", page - 1), ("Older ›", page + 1)) if 0 < to <= pages
+    ]
+    return Reply(said, [turns] if turns else [], edit=edit)

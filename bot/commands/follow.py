@@ -1,0 +1,37 @@
+"""/follow: which strategies a chat gets tips from."""
+
+from dataclasses import replace
+
+from bot.replies import Bold, Reply
+from bot.routing import Access, Visit, button, command, out_of_date
+from bot.views.keys import rows, switch
+from storage import chats, outbox
+from storage.outbox import News
+
+
+@command("follow", "choose sports and strategies", rank=60)
+def follow(visit: Visit, _words: str) -> Reply:
+    followed = visit.chat.follows
+    said = [
+        [Bold(sport.title), *(f"{strategy.name}: {strategy.summary}" for strategy in sport.strategies)]
+        for sport in visit.house.sports
+    ]
+    keys = [switch(name, name in followed, "follow", name) for name in visit.house.strategies]
+    return Reply([*said, ["Tap to follow or leave. /record shows what each has been worth."]], rows(keys, 2))
+
+
+@button("follow", Access.OWNER)
+def toggle(visit: Visit, argument: str) -> Reply:
+    state, _, name = argument.partition(":")
+    if name not in visit.house.strategies or state not in ("on", "off"):
+        return out_of_date(visit)
+    set_follows(visit, [name], state == "on")
+    return replace(follow(visit.again(), ""), edit=True)
+
+
+def set_follows(visit: Visit, strategies: list[str], follows: bool) -> None:
+    with visit.house.database.write() as session:
+        for name in strategies:
+            chats.set_follow(session, visit.chat_id, name, follows)
+        if follows and visit.chat.subscribed:
+            outbox.post(session, [visit.chat_id], News.TIPS, visit.now)

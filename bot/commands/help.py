@@ -1,0 +1,41 @@
+"""/help."""
+
+from bot.replies import Bold, Reply
+from bot.routing import Access, Visit, command, menu
+
+TERMS = [
+    [
+        Bold("Reading a tip"),
+        "Odds of 2.50 pay 25 for a stake of 10. “Expected +3%” means 103 back per 100, on average, if our chance is "
+        "right. ⭐ marks value: a price clearly above the fair odds. Other tips are the least bad prices of the day.",
+    ],
+    [
+        Bold("CLV, closing-line value"),
+        "How much better your odds were than the market's last, fair price.",
+        "Profit needs thousands of bets to show skill; CLV shows it in a hundred.",
+    ],
+    [
+        Bold("Kelly"),
+        "A rule that stakes more on a larger edge, and less at longer odds.",
+        "We stake a quarter of it: 0.25% to 2% of the bankroll, and 0.1% with no edge.",
+    ],
+    [
+        Bold("Systems"),
+        "A V75 row is one horse in each leg; a system plays every row of its picks.",
+        "The pool pays back 65%, so a system is expected to lose.",
+    ],
+]
+CARE = [
+    "This is play money, for adults. If betting troubles you or someone close, free and confidential help is at "
+    "gamblingtherapy.org, gamcare.org.uk (UK), stodlinjen.se (Sweden) and gamblinghelponline.org.au (Australia).",
+]
+PRIVACY = [
+    "We keep this chat's id, settings and bets. /forget erases them, and they leave the backups as those rotate."
+]
+
+
+@command("help", "what everything means", Access.ANYONE, rank=90)
+def explain(visit: Visit, _words: str) -> Reply:
+    commands = [f"/{name} · {summary}" for name, summary in menu(visit.house).items()]
+    first = [] if visit.known and visit.known.subscribed else ["/start · subscribe"]
+    return Reply([[Bold("Commands"), *first, *commands], *TERMS, PRIVACY, CARE])

@@ -1,0 +1,108 @@
+"""Coming and going: /start, /stop, /reset, /forget and /id."""
+
+import hmac
+
+from betting.errors import Mistake
+from betting.money import START, shown
+from betting.preferences import Preferences
+from bot.replies import Bold, Button, Reply, say
+from bot.routing import Access, Visit, button, command, out_of_date
+from storage import chats, ledger, outbox
+from storage.outbox import News
+
+
+@command("start", access=Access.ANYONE)
+def start(visit: Visit, code: str) -> Reply:
+    house = visit.house
+    if visit.known and visit.known.subscribed:
+        return say("You are subscribed. /tips shows the open tips, and /help all the rest.")
+    if house.invite and not visit.known and not hmac.compare_digest(code.encode(), house.invite.encode()):
+        return say("This Tipster is by invitation. Use the link that you were given, or send /start and the code.")
+    about = [
+        Bold("Tipster" + " (a simulated world)" * house.simulated),
+        f"Tips before the start, and results afterwards: {', '.join(sport.title for sport in house.sports)}.",
+        f"You get {shown(START)} in play money. Each tip is booked into it, so you see what the tips are worth.",
+    ]
+    honest = ["No real bet is ever placed. Most bets lose in the long run, and each tip says what we expect of it."]
+    return Reply([about, honest], [[Button("I am 18 or over: subscribe", f"join:{_pass(visit)}")]])
+
+
+@button("join", Access.HOST)
+def join(visit: Visit, shown_pass: str) -> Reply:
+    if not visit.known and not hmac.compare_digest(shown_pass.encode(), _pass(visit).encode()):
+        raise Mistake("This Tipster is by invitation. Send /start and the code.")
+    if visit.known and visit.known.subscribed:
+        return Reply(toast="You are subscribed already.")
+    subscribe(visit)
+    return welcome(visit.again())
+
+
+def subscribe(visit: Visit) -> None:
+    defaults = [name for name, strategy in visit.house.strategies.items() if strategy.default]
+    with visit.house.database.write() as session:
+        chats.subscribe(session, visit.chat_id, visit.topic, Preferences(zone=visit.house.zone), defaults, visit.now)
+        outbox.post(session, [visit.chat_id], News.TIPS, visit.now)
+
+
+def welcome(visit: Visit) -> Reply:
+    return Reply([[Bold("You are subscribed."), "Tips come by themselves. /help explains them, and /stop ends them."]])
+
+
+@command("stop", "no more messages or bets", Access.OWNER, rank=80)
+def stop(visit: Visit, _words: str) -> Reply:
+    with visit.house.database.write() as session:
+        chats.unsubscribe(session, visit.chat_id)
+    return say("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back.")
+
+
+@command("reset", "start a new bankroll", Access.OWNER, rank=75)
+def reset(visit: Visit, _words: str) -> Reply:
+    question = f"Start a new bankroll of {shown(START)}? Open bets settle into the old one, which /export keeps."
+    return Reply([[question]], [[Button("Start anew", f"reset:{visit.chat.bankroll}"), Button("Cancel", "cancel")]])
+
+
+@button("reset", Access.OWNER)
+def confirm_reset(visit: Visit, bankroll: str) -> Reply:
+    if bankroll != str(visit.chat.bankroll):  # so that a second press resets nothing
+        return out_of_date(visit)
+    with visit.house.database.write() as session:
+        ledger.open_bankroll(session, visit.chat_id, visit.now)
+    return Reply([[f"You have a new bankroll of {shown(START)} (play money)."]], edit=True)
+
+
+@command("forget", "erase this chat's data", Access.OWNER, rank=81)
+def forget(visit: Visit, _words: str) -> Reply:
+    question = "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
+    erase = Button("Erase it all", f"forget:{int(visit.now.timestamp())}")
+    return Reply([[question]], [[erase, Button("Cancel", "cancel")]])
+
+
+@button("forget", Access.OWNER)
+def confirm_forget(visit: Visit, asked_at: str) -> Reply:
+    with visit.house.database.write() as session:
+        opened = int(ledger.opened_at(session, visit.chat.bankroll).timestamp())
+        now = int(visit.now.timestamp())
+        if not (
+            asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
+        ):  # an old button erases nothing
+            return out_of_date(visit)
+        chats.forget(session, visit.chat_id)
+    return Reply([["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True)
+
+
+@button("cancel", Access.OWNER)
+def cancel(_visit: Visit, _argument: str) -> Reply:
+    return Reply([["Nothing was changed."]], edit=True)
+
+
+@command("id", "your user id", Access.ANYONE, rank=95)
+def show_id(visit: Visit, _words: str) -> Reply:
+    return say(
+        f"Your user id is {visit.user}.", *[f"This chat's id is {visit.chat_id}."] * (visit.chat_id != visit.user)
+    )
+
+
+def _pass(visit: Visit) -> str:
+    """Proves that this chat has given the invitation's code, without showing the code."""
+    invite = visit.house.invite
+    return hmac.new(invite.encode(), str(visit.chat_id).encode(), "sha256").hexdigest()[:24] if invite else ""

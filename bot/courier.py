@@ -1,0 +1,117 @@
+"""Emptying the outbox, through whichever adapter carries the chat."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from bot.delivery import Delivery, Parcel
+from bot.house import House
+from storage import chats, outbox
+
+log = logging.getLogger(__name__)
+
+IN_FLIGHT = 4  # enough to reach Telegram's limit, and few enough that a reply queues behind little
+IDLE = 0.2  # seconds between looks at an empty outbox
+PAUSE = 1.0  # seconds after a failure, so that an outage is not hammered
+GRACE = 5.0  # seconds for messages under way at a stop
+
+Send = Callable[[Parcel, Sequence[str]], Awaitable[None]]
+
+
+class Gone(Exception):
+    """The chat has blocked the bot, or no longer exists."""
+
+
+class Moved(Exception):
+    def __init__(self, to: int) -> None:
+        self.to = to
+
+
+class Turns:
+    """One thing at a time in each chat, so that a command never crosses a delivery."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def of(self, chat: int) -> asyncio.Lock:
+        return self._locks.setdefault(chat, asyncio.Lock())
+
+
+class Courier:
+    def __init__(self, house: House, send: Send, turns: Turns, only: int | None = None) -> None:
+        """With `only`, all other chats' news is left waiting."""
+        self._house, self._send, self._turns, self._only = house, send, turns, only
+        self._delivery = Delivery(house)
+        self._busy: dict[int, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        try:
+            while True:
+                try:
+                    await self._round()
+                except Exception:  # such as a full disk, which may pass
+                    log.exception("the outbox cannot be read")
+                    await asyncio.sleep(PAUSE)
+        finally:
+            if self._busy:
+                for late in (await asyncio.wait(self._busy.values(), timeout=GRACE))[1]:
+                    late.cancel()
+
+    async def drain(self) -> None:
+        """Deliver all that is ready, one chat after another."""
+        while waiting := self._waiting():
+            await self._attempt(waiting[0])
+
+    async def _round(self) -> None:
+        waiting = await asyncio.to_thread(self._waiting)
+        fresh = [chat for chat in waiting if chat not in self._busy and not self._turns.of(chat).locked()]
+        for chat in fresh:
+            while len(self._busy) >= IN_FLIGHT:
+                await asyncio.wait(self._busy.values(), return_when=asyncio.FIRST_COMPLETED)
+            self._busy[chat] = asyncio.create_task(self._attempt(chat))
+        if not fresh:
+            await asyncio.sleep(IDLE)
+
+    def _waiting(self) -> list[int]:
+        with self._house.database.read() as session:
+            return outbox.next_chats(session, self._house.clock(), 60, self._only)
+
+    async def _attempt(self, chat: int) -> None:
+        try:
+            async with self._turns.of(chat):
+                try:
+                    await self._deliver(chat)
+                except (Gone, Moved) as change:
+                    await asyncio.to_thread(self._redirect, chat, change)
+        except Exception as error:  # its fate is unknown, and a rare duplicate beats a loss
+            log.warning("a message will be sent again: %r", error, exc_info=not isinstance(error, OSError))
+            with suppress(Exception):  # if even this cannot be written, the pause alone spaces the attempts
+                await asyncio.to_thread(self._defer, chat)
+            await asyncio.sleep(PAUSE)
+        finally:
+            self._busy.pop(chat, None)
+
+    async def _deliver(self, chat: int) -> None:
+        parcel = await asyncio.to_thread(self._delivery.prepare, chat)
+        for letter in parcel.letters:
+            left = (letter.send_by - self._house.clock()).total_seconds() if letter.send_by else None
+            if left is not None and left <= 0:
+                return  # the next attempt leaves out what has started
+            async with asyncio.timeout(left):
+                await self._send(parcel, letter.lines)
+            await asyncio.to_thread(self._delivery.confirm, parcel, letter)
+        if parcel.news and not parcel.letters:
+            await asyncio.to_thread(self._delivery.confirm, parcel, None)
+
+    def _redirect(self, chat: int, change: Gone | Moved) -> None:
+        with self._house.database.write() as session:
+            if isinstance(change, Moved):
+                chats.renumber(session, chat, change.to)
+            chats.unsubscribe(session, chat)
+
+    def _defer(self, chat: int) -> None:
+        with self._house.database.write() as session:
+            outbox.defer(session, chat, self._house.clock())

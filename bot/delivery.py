@@ -1,0 +1,135 @@
+"""Turning a chat's news into messages: book, render, and once they are sent, mark as told.
+
+A bankroll holds the bets that its chat was told of before they started, and no others. A bet is booked before
+it is sent and is void at its start unless it has been marked, which covers outages, blocks and kills alike.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from sqlmodel import Session
+
+from betting.money import Money
+from betting.wagers import Wager
+from bot.booking import Booking, in_play
+from bot.house import House
+from bot.offering import Offering
+from bot.replies import Paragraph, pack
+from bot.views import bets as bet_views
+from bot.views.tips import Shown, sections
+from bot.views.voice import Voice
+from storage import bets, chats, ledger, outbox, tips, wagers
+from storage.chats import Chat
+from storage.outbox import News
+from storage.tips import Published
+
+
+@dataclass
+class Letter:
+    """One message, and what its arrival proves."""
+
+    lines: Sequence[str] = ()
+    told: list[int] = field(default_factory=list)  # bets
+    reported: dict[int, Money] = field(default_factory=dict)  # payouts, by bet
+    send_by: datetime | None = None  # the earliest start among its tips
+
+
+@dataclass
+class Parcel:
+    chat: int
+    news: list[int]  # the outbox rows that it answers
+    topic: int | None = None
+    silent: bool = False
+    letters: list[Letter] = field(default_factory=list)
+    strategies: Sequence[str] = ()  # those whose tips it has covered
+    newest_tip: int = 0
+
+
+class Delivery:
+    def __init__(self, house: House) -> None:
+        self._house, self._offering = house, Offering(house)
+
+    def prepare(self, chat_id: int) -> Parcel:
+        now, offered = self._house.clock(), []
+        with self._house.database.read() as session:  # tailoring can be slow, so it comes before the write
+            news, chat = outbox.pending(session, chat_id), chats.find(session, chat_id)
+            kinds, parcel = {row.kind for row in news}, Parcel(chat_id, [row.id for row in news])
+            parts = [Letter(row.text.splitlines()) for row in news if row.kind == News.NOTICE]
+            if chat and chat.subscribed and News.TIPS in kinds:
+                parcel.strategies, parcel.newest_tip = list(chat.follows), tips.newest(session)
+                every = self._offering.open_to(session, chat.follows, chat.preferences, now)
+                offered = [(tip, wager) for tip, wager in every if tip.id > chat.follows[tip.strategy]]
+        if chat:
+            parcel.topic, parcel.silent = chat.topic, chat.preferences.is_quiet(now)
+        if chat and chat.subscribed:
+            voice = Voice(chat.preferences, now, self._house.competitions)
+            parts = [*self._tips(chat, offered, voice), *parts, *self._standing(chat, kinds, voice)]
+        parcel.letters = _merged(parts)
+        return parcel
+
+    def confirm(self, parcel: Parcel, letter: Letter | None) -> None:
+        """After each letter that has arrived; or with none, for a parcel that had nothing to say."""
+        with self._house.database.write() as session:
+            if letter:
+                bets.mark_told(session, letter.told, self._house.clock())
+                bets.mark_reported(session, letter.reported)
+            if letter is None or letter is parcel.letters[-1]:
+                chats.mark_told(session, parcel.chat, parcel.strategies, parcel.newest_tip)
+                outbox.clear(session, parcel.news)
+
+    def _tips(self, chat: Chat, offered: Sequence[tuple[Published, Wager]], voice: Voice) -> list[Letter]:
+        if not offered:
+            return []
+        with self._house.database.write() as session:
+            shown = _book(session, chat, offered, voice.now)
+        return [
+            Letter(lines, told=[tip.bet] if tip.bet else [], send_by=tip.wager.start)
+            for lines, tip in sections(shown, voice)
+        ]
+
+    def _standing(self, chat: Chat, kinds: set[str], voice: Voice) -> list[Letter]:
+        """Results and the digest, which end with the bankroll."""
+        if not kinds & {News.RESULTS, News.DIGEST}:
+            return []
+        with self._house.database.read() as session:
+            settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
+            bankroll = bet_views.bankroll_line(
+                ledger.balance(session, chat.bankroll), in_play(unsettled, chat.bankroll)
+            )
+        said: list[Paragraph] = [bet_views.results(settled, chat.bankroll, voice)] if settled else []
+        if News.DIGEST in kinds:
+            said += bet_views.digest([held.bet for held in unsettled if held.told], voice)
+        if not said:
+            return []
+        last = Letter([*said.pop(), bankroll], reported={held.bet.id: held.paid for held in settled})
+        return [*map(Letter, said), last]
+
+
+def _book(session: Session, chat: Chat, offered: Sequence[tuple[Published, Wager]], now: datetime) -> list[Shown]:
+    unsettled = bets.unsettled(session, chat.id)
+    booking, earlier = Booking(session, chat, unsettled, now), {held.tip: held for held in unsettled}
+    shown, booked = [], []
+    for tip, wager in offered:
+        if held := earlier.get(tip.id):  # from an attempt that failed, or was cut off
+            if not held.told:
+                shown.append(Shown(tip, held.bet.wager, held.bet.stake, bet=held.bet.id))
+        elif objection := booking.objection(wager):
+            shown.append(Shown(tip, wager, None, objection))
+        else:
+            number = tip.wager_id if wager is tip.tip.wager else wagers.intern(session, tip.sport, wager)
+            row = booking.add(wager, number, tip.strategy, tip.id)
+            booked.append((Shown(tip, wager, row.stake), row))
+    booking.commit()
+    return shown + [replace(tip, bet=row.id) for tip, row in booked]
+
+
+def _merged(parts: Sequence[Letter]) -> list[Letter]:
+    letters = []
+    for message in pack([part.lines for part in parts]):
+        ended = [parts[place] for place in message.ends]
+        told = [bet for part in ended for bet in part.told]
+        reported = {bet: payout for part in ended for bet, payout in part.reported.items()}
+        send_by = min((part.send_by for part in ended if part.send_by), default=None)
+        letters.append(Letter(message.lines, told, reported, send_by))
+    return letters

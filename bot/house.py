@@ -1,0 +1,30 @@
+"""What the chat side works with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from betting.sport import Sport
+from betting.strategies import Strategy
+from storage.database import Database
+
+
+@dataclass(frozen=True, kw_only=True)
+class House:
+    database: Database
+    clock: Callable[[], datetime]
+    sports: Sequence[Sport]
+    zone: str = "Europe/London"  # a new chat's
+    admins: Sequence[int] = ()
+    invite: str = field(default="", repr=False)
+    simulated: bool = False
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        """By their full names."""
+        return {sport.full_name(strategy): strategy for sport in self.sports for strategy in sport.strategies}
+
+    @cached_property
+    def competitions(self) -> dict[str, str]:
+        return {code: name for sport in self.sports for code, name in sport.competitions.items()}

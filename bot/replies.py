@@ -1,0 +1,76 @@
+"""What the bot says, before any adapter has escaped or sent it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+LONGEST = 4000  # Telegram takes 4,096 characters
+MOST_LINES = 99  # and drops the entities after the 100th, without a word
+
+
+class Bold(str):
+    """A line that stands out."""
+
+    __slots__ = ()
+
+
+Paragraph = Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    data: str  # "name:argument", at most 64 bytes; it may come back late, twice, or forged
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str  # a .png is shown as a picture, and anything else is sent as a file
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    paragraphs: Sequence[Paragraph] = ()
+    buttons: Sequence[Sequence[Button]] = ()  # in rows
+    attachment: Attachment | None = None
+    edit: bool = False  # it replaces the message whose button was pressed
+    toast: str = ""  # shown briefly to whoever pressed
+
+
+def say(*lines: str) -> Reply:
+    return Reply([lines])
+
+
+@dataclass(slots=True)
+class Message:
+    """As much as fits in one message."""
+
+    lines: list[str] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)  # the places of the paragraphs that end in it
+
+    def takes(self, lines: Sequence[str]) -> bool:
+        together = [*self.lines, *lines]
+        return sum(len(line) + 1 for line in together) <= LONGEST and sum(map(bool, together)) <= MOST_LINES
+
+
+def pack(paragraphs: Sequence[Paragraph]) -> list[Message]:
+    """As few messages as hold the paragraphs, breaking within one only if it is too long by itself."""
+    messages = [Message()]
+    for place, paragraph in enumerate(paragraphs):
+        if messages[-1].lines and not messages[-1].takes(["", *paragraph]):
+            messages.append(Message())
+        elif messages[-1].lines:
+            messages[-1].lines.append("")
+        whole = messages[-1].takes(paragraph)
+        for line in paragraph if whole else _cut(paragraph):
+            if not whole and not messages[-1].takes([line]):
+                messages.append(Message())
+            messages[-1].lines.append(line)
+        messages[-1].ends.append(place)
+    return [message for message in messages if message.lines]
+
+
+def _cut(lines: Paragraph) -> Iterator[str]:
+    for line in lines:
+        for start in range(0, len(line) or 1, LONGEST - 1):
+            yield type(line)(line[start : start + LONGEST - 1])

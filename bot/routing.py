@@ -1,0 +1,163 @@
+"""From what someone typed or pressed to its handler, with the one check of who may use it."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from difflib import get_close_matches
+from enum import Enum, auto
+from functools import cached_property
+
+from betting.errors import Mistake
+from betting.preferences import Preferences
+from bot.house import House
+from bot.replies import Reply, say
+from bot.views.voice import Voice
+from storage import chats
+from storage.chats import Chat
+
+log = logging.getLogger(__name__)
+
+
+class Access(Enum):
+    ANYONE = auto()
+    HOST = auto()  # anyone in their own chat, but only an admin in a group
+    MEMBER = auto()  # the chat has a bankroll
+    OWNER = auto()  # both of the last two
+    OPERATOR = auto()
+
+
+@dataclass
+class Visit:
+    """One command or press."""
+
+    house: House
+    chat_id: int
+    user: int
+    topic: int | None = None
+    is_host: bool = True  # an adapter need only look this up where `Route.needs_host` says so
+
+    @cached_property
+    def now(self) -> datetime:
+        return self.house.clock()
+
+    @cached_property
+    def known(self) -> Chat | None:
+        """As it was when the visit began."""
+        with self.house.database.read() as session:
+            return chats.find(session, self.chat_id)
+
+    @property
+    def chat(self) -> Chat:
+        """For handlers with the access MEMBER or OWNER."""
+        assert self.known is not None
+        return self.known
+
+    def again(self) -> "Visit":
+        """The same visit, seeing what it has changed."""
+        return replace(self)
+
+    @property
+    def voice(self) -> Voice:
+        preferences = self.known.preferences if self.known else Preferences(zone=self.house.zone)
+        return Voice(preferences, self.now, self.house.competitions)
+
+
+Handle = Callable[[Visit, str], Reply]
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    handle: Handle
+    access: Access
+    summary: str = ""  # a command that has one is in the menu and in /help
+    sport: str = ""  # it is only offered where this sport runs
+    rank: int = 0  # its place in the menu
+
+
+COMMANDS: dict[str, Handler] = {}
+BUTTONS: dict[str, Handler] = {}
+
+
+def command(
+    name: str, summary: str = "", access: Access = Access.MEMBER, *, sport: str = "", rank: int = 50
+) -> Callable[[Handle], Handle]:
+    return lambda handle: COMMANDS.setdefault(name, Handler(handle, access, summary, sport, rank)).handle
+
+
+def button(name: str, access: Access = Access.MEMBER) -> Callable[[Handle], Handle]:
+    """Handles presses of buttons whose data is "name:argument". It must not trust the argument."""
+    return lambda handle: BUTTONS.setdefault(name, Handler(handle, access)).handle
+
+
+def menu(house: House) -> dict[str, str]:
+    """The commands that everyone is offered, with what each does."""
+    offered = (
+        (handler.rank, name, handler.summary)
+        for name, handler in COMMANDS.items()
+        if handler.summary and handler.access is not Access.OPERATOR and _runs(house, handler)
+    )
+    return {name: summary for _, name, summary in sorted(offered)}
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    handler: Handler
+    words: str
+    pressed: bool = False
+
+    @property
+    def needs_host(self) -> bool:
+        return self.handler.access in (Access.HOST, Access.OWNER)
+
+    def answer(self, visit: Visit) -> Reply:
+        """Always answers. It blocks, so an event loop runs it in a thread."""
+        try:
+            self._admit(visit)
+            return self.handler.handle(visit, self.words)
+        except Mistake as mistake:
+            problem = str(mistake)
+        except Exception:
+            log.exception("a command failed")
+            problem = "Something went wrong on our side. Please try again in a while."
+        return Reply(toast=problem) if self.pressed else say(problem)
+
+    def _admit(self, visit: Visit) -> None:
+        access = self.handler.access
+        if access is Access.OPERATOR and visit.user not in visit.house.admins:
+            raise Mistake("That is for this bot's operators only.")
+        if access in (Access.MEMBER, Access.OWNER) and visit.known is None:
+            raise Mistake("Send /start first, to get a play-money bankroll.")
+        if self.needs_host and not visit.is_host:
+            raise Mistake("Only this group's admins can do that.")
+        if not _runs(visit.house, self.handler):
+            raise Mistake(f"This bot does not run {self.handler.sport}.")
+
+
+def typed(text: str) -> Route:
+    found = re.match(r"\s*/(\w+)(?:@\w+)?(.*)", text, re.DOTALL)
+    if found and (handler := COMMANDS.get(found[1].lower())):
+        return Route(handler, " ".join(found[2].split()))
+    return Route(Handler(_puzzled, Access.ANYONE), text)
+
+
+def pressed(data: str) -> Route:
+    name, _, argument = data.partition(":")
+    return Route(BUTTONS.get(name, Handler(out_of_date, Access.ANYONE)), argument, pressed=True)
+
+
+def out_of_date(_visit: Visit, _argument: str = "") -> Reply:
+    return Reply(toast="That button is out of date.")
+
+
+def _runs(house: House, handler: Handler) -> bool:
+    return not handler.sport or any(sport.name == handler.sport for sport in house.sports)
+
+
+def _puzzled(visit: Visit, text: str) -> Reply:
+    word = next(iter(text.lower().split()), "").lstrip("/")[:32]
+    if close := get_close_matches(word, ["start", *menu(visit.house)], n=1, cutoff=0.7):
+        return say(f"Did you mean /{close[0]}? /help lists all that I can do.")
+    first = "/tips shows the open tips" if visit.known else "/start gets you going"
+    return say(f"I only understand commands. {first}, and /help lists all that I can do.")

@@ -1,0 +1,1 @@
+"""Records as lines of text. Nothing here is escaped: that is the sender's job."""

@@ -1,0 +1,74 @@
+"""Bets in brief: results, the digest and lists."""
+
+from collections.abc import Sequence
+
+from betting.money import Money, shown, signed
+from betting.wagers import Bet, Leg, LegOutcome
+from bot.replies import Bold, Paragraph
+from bot.views import systems
+from bot.views.voice import Voice, match, multiple
+from storage.bets import Held
+
+
+def lines(bet: Bet, voice: Voice) -> list[str]:
+    """One line for a single, and a few for a multiple or a system."""
+    wager, outcome = bet.wager, bet.outcome
+    if outcome is None:
+        mark, money = "⏳", f"stake {shown(bet.stake)}"
+    elif outcome.void or outcome.returns == 1:
+        mark, money = "↩️", "stake back"
+    else:
+        mark, money = "✅" if bet.profit > 0 else "❌", signed(bet.profit)
+    if wager.is_system:
+        return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
+    legs = [_leg(leg, outcome.legs[place] if outcome else None, voice) for place, leg in enumerate(wager.legs)]
+    if len(legs) == 1:
+        return [f"{mark} {legs[0]} · {money}"]
+    return [f"{mark} {multiple(len(legs))} at {voice.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
+
+
+def results(settled: Sequence[Held], bankroll: int, voice: Voice) -> Paragraph:
+    """The heading sums what is new: for a correction, the change alone."""
+    change = sum((held.bet.payout or 0) - _heard(held) for held in settled)
+    said: list[str] = [Bold(f"Results: {signed(change)}")]
+    for held in sorted(settled, key=lambda held: (max(leg.start for leg in held.bet.wager.legs), held.bet.id)):
+        first, *rest = lines(held.bet, voice)
+        if held.reported is not None:
+            first += f" (corrected from {signed(held.reported - held.bet.stake)})"
+        said += [first + (" (earlier bankroll)" if held.bankroll != bankroll else ""), *rest]
+    return said
+
+
+def digest(bets: Sequence[Bet], voice: Voice) -> list[Paragraph]:
+    """From the chat's open bets. Empty on a day with none to play and none awaiting a result."""
+    ordered = sorted(bets, key=lambda bet: bet.wager.start)
+    today = [bet for bet in ordered if bet.wager.start > voice.now and voice.is_today(bet.wager.start)]
+    started = [bet for bet in ordered if bet.wager.start <= voice.now]
+    said: list[Paragraph] = []
+    if today:
+        said.append([Bold(f"Today, {voice.day(voice.now)}"), *(line for bet in today for line in _timed(bet, voice))])
+    if started:
+        title = f"Awaiting a result on {voice.day(voice.now)}"
+        said.append([Bold(title), *(line for bet in started for line in lines(bet, voice))])
+    return said
+
+
+def bankroll_line(balance: Money, in_play: Money) -> str:
+    return f"Bankroll {shown(balance)} (play money)" + (f" · {shown(in_play)} more in open bets" if in_play else "")
+
+
+def _timed(bet: Bet, voice: Voice) -> list[str]:
+    first, *rest = lines(bet, voice)
+    return [first.replace("⏳", voice.time(bet.wager.start), 1), *rest]
+
+
+def _leg(leg: Leg, outcome: LegOutcome | None, voice: Voice) -> str:
+    if outcome is None:
+        return f"{match(leg)} · {voice.backed(leg)}"
+    played = outcome.score[:1].isdigit()
+    title = f"{leg.home} {outcome.score} {leg.away}" if played else f"{match(leg)} (void: {outcome.score})"
+    return f"{title} · {voice.backed(leg)}"
+
+
+def _heard(held: Held) -> Money:
+    return held.bet.stake if held.reported is None else held.reported

@@ -1,0 +1,16 @@
+"""What bets have been worth."""
+
+from betting.money import signed
+from betting.record import Record
+from bot.views.voice import counted
+
+
+def figures(record: Record) -> list[str]:
+    """Yield and CLV, each with its 95% interval."""
+    clv = f"CLV {record.clv}" if record.clv else "no CLV"
+    return [f"Yield {record.yield_} · {clv}"] if record.yield_ else []
+
+
+def tally(record: Record) -> str:
+    waiting = f", {record.open:,} open" if record.open else ""
+    return f"{signed(record.profit)} from {counted(record.bets, 'bet')}{waiting}"

@@ -1,0 +1,76 @@
+"""Tips."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from betting.money import Money, shown
+from betting.odds import break_even
+from betting.prices import STALE
+from betting.wagers import Wager
+from bot.replies import Bold, Paragraph
+from bot.views import systems
+from bot.views.voice import Voice, match, multiple
+from storage.tips import Published
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A tip as one chat sees it."""
+
+    published: Published
+    wager: Wager  # at the chat's bookmaker, or for its budget
+    stake: Money | None
+    why_not: str = ""  # why it is not booked
+    bet: int | None = None
+
+
+def sections(tips: Sequence[Shown], voice: Voice) -> Iterator[tuple[Paragraph, Shown]]:
+    """A paragraph for each tip, by day and strategy. A heading goes with its first tip, so no split parts them."""
+
+    def section(tip: Shown) -> tuple[object, ...]:
+        return voice.preferences.local(tip.wager.start).date(), tip.published.strategy, tip.published.tip.preface
+
+    for _, members in groupby(sorted(tips, key=lambda t: (section(t), len(t.wager.legs), t.wager.start)), section):
+        first, *rest = together = list(members)
+        yield [*_heading(together, voice), *lines(first, voice)], first
+        yield from ((lines(tip, voice), tip) for tip in rest)
+
+
+def lines(tip: Shown, voice: Voice) -> list[str]:
+    wager, note = tip.wager, tip.published.tip.note
+    unbooked = [f"Not booked: {tip.why_not}"] if tip.why_not else []
+    remarks = [note] if note else []
+    if wager.is_system:
+        return [*systems.coupon(wager, voice), *remarks, *unbooked]
+    stake = "" if tip.stake is None else f" · stake {shown(tip.stake)}"
+    worth = f"Our chance {wager.chance:.1%} · expected {wager.edge:+.1%}"
+    return [*terms(wager, voice), *remarks, worth, advice(wager, voice) + stake, *unbooked]
+
+
+def terms(wager: Wager, voice: Voice) -> list[str]:
+    star = "⭐ " if wager.value else ""
+    old = ": an old price, check it" if voice.now - wager.priced_at > STALE else ""
+    where = f"{wager.bookmaker} ({voice.moment(wager.priced_at)}{old})"
+    if len(wager.legs) == 1:
+        (leg,) = wager.legs
+        title = f"{star}{match(leg)} · {voice.competition(leg.competition)} · {voice.time(leg.start)}"
+        return [title, f"{voice.backed(leg)}, {where}"]
+    legs = [f"• {match(leg)} · {voice.backed(leg)}" for leg in wager.legs]
+    return [f"{star}{multiple(len(legs))} at {voice.odds(wager.odds)}, {where}", *legs]
+
+
+def advice(wager: Wager, voice: Voice) -> str:
+    fair = voice.odds(break_even(wager.chance))
+    if wager.value:
+        return f"Worth it from {fair}"
+    return f"{'Edge too thin to trust' if wager.edge > 0 else 'No edge'}: fair odds {fair}"
+
+
+def _heading(tips: Sequence[Shown], voice: Voice) -> list[str]:
+    first = tips[0]
+    preface = first.published.tip.preface.splitlines()
+    if first.wager.is_system:
+        return preface
+    legend = " (⭐ = value)" if any(tip.wager.value for tip in tips) else ""
+    return [Bold(f"Tips for {voice.day(first.wager.start)} · {first.published.strategy}{legend}"), *preface, ""]

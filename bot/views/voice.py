@@ -1,0 +1,63 @@
+"""Times, odds and names, as one chat wants them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from betting.markets import Market
+from betting.odds import written
+from betting.preferences import Preferences
+from betting.wagers import Leg
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    preferences: Preferences
+    now: datetime
+    competitions: Mapping[str, str]
+
+    def time(self, instant: datetime) -> str:
+        return f"{self.preferences.local(instant):%H:%M}"
+
+    def day(self, instant: datetime) -> str:
+        local = self.preferences.local(instant)
+        return f"{local:%a} {local.day} {local:%B}"
+
+    def moment(self, instant: datetime) -> str:
+        """With the weekday alone where that cannot be misread."""
+        near = abs(instant - self.now) < timedelta(days=6)
+        return f"{self.preferences.local(instant):%a %H:%M}" if near else f"{self.day(instant)} {self.time(instant)}"
+
+    def is_today(self, instant: datetime) -> bool:
+        return self.preferences.local(instant).date() == self.preferences.local(self.now).date()
+
+    def odds(self, odds: float | None) -> str:
+        return written(odds or 0, self.preferences.odds_format)
+
+    def competition(self, code: str) -> str:
+        return self.competitions.get(code, code)
+
+    def backed(self, leg: Leg) -> str:
+        return f"{selection(leg)} at {self.odds(leg.odds)}"
+
+
+def match(leg: Leg) -> str:
+    return f"{leg.home} v {leg.away}"
+
+
+def selection(leg: Leg) -> str:
+    pick = leg.pick
+    name = {"home": leg.home, "away": leg.away}.get(pick.selection, pick.selection.capitalize())
+    if pick.line is None:
+        return name
+    if pick.market == Market.HANDICAP:
+        return f"{name} {(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}"
+    return f"{name} {pick.line:g}"
+
+
+def multiple(legs: int) -> str:
+    return {2: "Double", 3: "Treble"}.get(legs, f"{legs}-fold")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

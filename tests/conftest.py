@@ -1,0 +1,48 @@
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from benchmarks import DATA
+from storage.database import Database
+from tipster import sports
+from tipster.settings import Settings
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+for name in [name for name in os.environ if name.startswith("TIPSTER_") and name != "TIPSTER_RECORDED"]:
+    del os.environ[name]  # a developer's own token must play no part
+
+_resolve = socket.getaddrinfo
+
+
+def _loopback_only(host, *rest, **options):
+    assert host in ("127.0.0.1", b"127.0.0.1", "localhost", None), f"a test tried to reach {host!r}"
+    return _resolve(host, *rest, **options)
+
+
+socket.getaddrinfo = _loopback_only
+
+
+@pytest.fixture
+def database(tmp_path):
+    opened = Database(tmp_path / "tipster.db")
+    yield opened
+    opened.close()
+
+
+@pytest.fixture(scope="session")
+def every_sport():
+    """By name, as the product wires them, with the simulated world's two football leagues."""
+    return sports.every(Settings.model_construct(leagues=("E0", "D1")))
+
+
+@pytest.fixture(scope="session")
+def recorded() -> Path:
+    """The publishers' real files, which are not ours to ship."""
+    if not DATA.is_dir():
+        pytest.skip("no recorded data here")
+    return DATA

@@ -1,0 +1,1 @@
+"""What tests share: builders, and stand-ins for Telegram and the sources."""

@@ -1,0 +1,206 @@
+"""A strict stand-in for Telegram's Bot API, and the real bot running against it."""
+
+import asyncio
+import json
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from email import message_from_bytes, policy
+from itertools import count
+from urllib.parse import parse_qs
+from xml.etree import ElementTree
+
+from bot.adapters import telegram
+from tests.kit.servers import serving
+
+TOKEN = "4242:made-up-for-the-tests"
+ME = {"id": 4242, "is_bot": True, "first_name": "Tipster", "username": "TestTipsterBot"}
+TAGS = {"b", "i", "u", "s", "a", "code", "pre", "blockquote"}
+
+
+class Refusal(Exception):
+    def __init__(self, status, description, **parameters):
+        self.status, self.description, self.parameters = status, description, parameters
+
+
+@dataclass
+class Sent:
+    id: int
+    chat: int
+    text: str  # as it is read, without its markup
+    buttons: dict  # callback data, by label
+    file: bytes = b""
+    topic: int | None = None
+    silent: bool = False
+    edits: int = 0
+    at: float = field(default_factory=time.monotonic)
+
+
+def eventually(condition, seconds=20):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+    return found
+
+
+class BotApi:
+    """A negative chat id is a group. `fault(method, chat)` may raise a Refusal before a message is taken."""
+
+    def __init__(self):
+        self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
+        self.admins = {}  # user ids, by group
+        self.fault = self.after_taking = lambda method, chat: None
+        self._updates, self._ids, self._news = [], count(1), threading.Condition()
+
+    def to(self, chat):
+        return [message for message in self.sent if message.chat == chat]
+
+    def heard(self, chat):
+        return "\n".join(message.text for message in self.to(chat))
+
+    def say(self, chat, text, user=None, kind="message", **more):
+        self.push(**{kind: {**_message(next(self._ids), chat, text), "from": _user(user or chat), **more}})
+
+    def ask(self, chat, text, **more):
+        """The next message in the chat."""
+        before = len(self.to(chat))
+        self.say(chat, text, **more)
+        return eventually(lambda: self.to(chat)[before:])[0]
+
+    def press(self, message, label, user=None, data=None):
+        """Press the button with this in its label, or forge data. Returns the toast."""
+        query, data = str(next(self._ids)), data or next(d for text, d in message.buttons.items() if label in text)
+        place = {"message_thread_id": message.topic, "is_topic_message": True} if message.topic else {}
+        on = _message(message.id, message.chat, message.text) | place
+        who = _user(user or message.chat)
+        self.push(callback_query={"id": query, "from": who, "chat_instance": "c", "data": data, "message": on})
+        eventually(lambda: query in self.toasts)
+        return self.toasts[query]
+
+    def subscribe(self, chat, user=None, code="", **more):
+        """Returns the welcome."""
+        offer = self.ask(chat, f"/start {code}".strip(), user=user, **more)
+        self.press(offer, "18", user)
+        return eventually(lambda: [m for m in self.to(chat) if m.id > offer.id and "subscribed" in m.text])[0]
+
+    def push(self, **update):
+        with self._news:
+            self._updates.append({"update_id": next(self._ids), **update})
+            self._news.notify_all()
+
+    def answer(self, asked):
+        _, token, method = asked.path.split("/")
+        try:
+            if token != f"bot{TOKEN}":
+                raise Refusal(401, "Unauthorized")
+            return 200, json.dumps({"ok": True, "result": self._call(method, _fields(asked))}).encode()
+        except Refusal as no:
+            extra = {"parameters": no.parameters} if no.parameters else {}
+            return no.status, json.dumps({"ok": False, "description": no.description, **extra}).encode()
+
+    def _call(self, method, fields):
+        match method:
+            case "getMe":
+                return ME
+            case "getUpdates":
+                with self._news:
+                    self._updates = [u for u in self._updates if u["update_id"] >= int(fields.get("offset", 0))]
+                    self._news.wait_for(lambda: self._updates, 0.3 if int(fields.get("timeout", 0)) else 0)
+                    return self._updates[:100]
+            case "setMyCommands":
+                self.menu = [entry["command"] for entry in json.loads(fields["commands"])]
+            case "answerCallbackQuery":
+                self._require(len(fields.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
+                self.toasts[fields["callback_query_id"]] = fields.get("text", "")
+            case "getChatAdministrators":
+                admins = self.admins.get(int(fields["chat_id"]), [])
+                return [{"status": "creator", "user": _user(user), "is_anonymous": False} for user in admins]
+            case "sendMessage" | "sendPhoto" | "sendDocument" | "editMessageText":
+                return self._take(method, fields)
+            case _:
+                self._require(method == "deleteWebhook", f"no method {method}")
+        return True
+
+    def _take(self, method, fields):
+        chat = int(fields["chat_id"])
+        self.fault(method, chat)
+        text = self._read(fields.get("text", fields.get("caption", "")), fields.get("parse_mode"))
+        file = fields.get("photo", fields.get("document", b""))
+        self._require(len(text) <= (1024 if file else 4096), "message is too long")
+        self._require(file or text.strip(), "message text is empty")
+        rows = json.loads(fields.get("reply_markup", "{}")).get("inline_keyboard", [])
+        buttons = {key["text"]: key["callback_data"] for row in rows for key in row}
+        self._require(all(0 < len(data.encode()) <= 64 for data in buttons.values()), "BUTTON_DATA_INVALID")
+        self._require(len(buttons) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
+        if method == "editMessageText":
+            message = next((m for m in self.to(chat) if m.id == int(fields["message_id"]) and not m.file), None)
+            if message is None:
+                raise Refusal(400, "Bad Request: message to edit not found")
+            if (message.text, message.buttons) == (text, buttons):
+                raise Refusal(400, "Bad Request: message is not modified")
+            message.text, message.buttons, message.edits = text, buttons, message.edits + 1
+        else:
+            topic, silent = int(fields.get("message_thread_id", 0)), fields.get("disable_notification") == "true"
+            message = Sent(next(self._ids), chat, text, buttons, file, topic or None, silent)
+            self.sent.append(message)
+        self.after_taking(method, chat)
+        return _message(message.id, chat, text)
+
+    def _read(self, markup, mode):
+        if mode != "HTML":
+            return markup
+        try:
+            tree = ElementTree.fromstring(f"<b>{markup}</b>")
+        except ElementTree.ParseError:
+            tree = ElementTree.Element("broken")
+        self._require({element.tag for element in tree.iter()} <= TAGS, "can't parse entities")
+        return "".join(tree.itertext())
+
+    def _require(self, holds, otherwise):
+        if not holds:
+            self.malformed.append(otherwise)
+            raise Refusal(400, f"Bad Request: {otherwise}")
+
+
+@contextmanager
+def bot_running(house, api=None):
+    """The real adapter and courier, on an event loop of their own. Yields the stand-in."""
+    api, up, over = api or BotApi(), threading.Event(), threading.Event()
+
+    async def run(url):
+        async with telegram.running(house, TOKEN, url):
+            up.set()
+            while not over.is_set():
+                await asyncio.sleep(0.02)
+
+    with serving(api.answer) as url:
+        thread = threading.Thread(target=lambda: asyncio.run(run(url)))
+        thread.start()
+        try:
+            assert up.wait(30), "the bot did not start"
+            yield api
+        finally:
+            over.set()
+            thread.join()
+    assert api.malformed == []
+
+
+def _fields(asked):
+    kind = asked.headers["Content-Type"] or ""
+    if not kind.startswith("multipart/"):
+        return {name: values[0] for name, values in parse_qs(asked.body.decode()).items()}
+    form = message_from_bytes(f"Content-Type: {kind}\n\n".encode() + asked.body, policy=policy.default)
+    parts = {part.get_param("name", header="Content-Disposition"): part for part in form.iter_parts()}
+    content = {name: part.get_payload(decode=True) for name, part in parts.items()}
+    return {name: data if parts[name].get_filename() else data.decode() for name, data in content.items()}
+
+
+def _user(number):
+    return {"id": number, "is_bot": False, "first_name": "Tester"}
+
+
+def _message(number, chat, text):
+    place = {"id": chat, "type": "private" if chat > 0 else "supergroup"}
+    return {"message_id": number, "date": 1_776_000_000, "chat": place, "text": text}

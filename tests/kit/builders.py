@@ -1,0 +1,37 @@
+"""Small records, with the details that a test does not care about filled in."""
+
+from datetime import UTC, datetime, timedelta
+
+from betting.events import Dossier, Known
+from betting.facts import Schedule
+from betting.forecasts import Prospect
+from betting.markets import Pick
+from betting.prices import Book, Prices
+from betting.wagers import Leg, Wager
+
+FRIDAY = datetime(2026, 4, 17, 16, tzinfo=UTC)
+KICK_OFF = FRIDAY + timedelta(hours=22)
+
+
+def utc(text):
+    return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def books(market="1x2", line=None, **odds):
+    """books(Bet365=(2.0, 3.4, 3.8), Betfair_Exchange=...)"""
+    return tuple(Book(firm.replace("_", " "), market, line, prices) for firm, prices in odds.items())
+
+
+def event(*facts, id=1, start=KICK_OFF, home="Ashwick", away="Dunmere", competition="E0", **odds):
+    """With all these facts known since Friday; keywords are 1X2 books."""
+    every = [Schedule(start.date(), start), *facts, *([Prices(books(**odds))] if odds else [])]
+    return Dossier(id, competition, home, away, [Known.of(fact, FRIDAY) for fact in every]).as_of(FRIDAY)
+
+
+def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1, start=KICK_OFF):
+    match = event, "E0", "Ashwick", "Dunmere", start.date(), start
+    return Leg(*match, Pick(market, selection, line), Prospect(chance), odds, fair=chance)
+
+
+def wager(*legs, **single):
+    return Wager.fixed(legs or [leg(**single)], "Bet365", FRIDAY, value_from=0.01)

@@ -1,0 +1,3 @@
+from tipster.cli import main
+
+main()

@@ -1,0 +1,27 @@
+"""The `tipster` command. Each module here adds its own commands, and imports what is heavy only when one runs."""
+
+import gc
+import logging
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+from betting.errors import Mistake
+from tipster.cli.app import app, say
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # history is millions of small objects with no cycles, and scanning them is slow
+    for module in iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+    try:
+        app()
+    except Mistake as mistake:
+        say(str(mistake))
+        sys.exit(1)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        sys.exit(1)
+    except Exception:
+        logging.getLogger(__name__).exception("failed")  # through the log, which keeps secrets out of the traceback
+        sys.exit(1)

@@ -1,0 +1,51 @@
+"""Data in and out: `import` and `export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from betting.errors import Mistake
+from tipster.cli.app import app, choose, lab_of, say, works_of
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="Whose files they are, such as football-data.")],
+    paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search; plain or compressed.")],
+) -> None:
+    """Read files from a source. Importing twice changes nothing."""
+    from jobs.importing import Import
+    from sources.files import find
+
+    lab = lab_of(context)
+    importers = {importer.name: (sport, importer) for sport in lab.sports.values() for importer in sport.importers()}
+    sport, importer = choose("source", source, importers)
+    job = Import(lab.works, sport, importer)
+    # Where two files disagree the first one read stands, and of dated names the last is the newest.
+    for line in job.run(lab.track("Importing")(find(paths, importer.suffixes)[::-1])):
+        say(line)
+    if (tally := job.tally).files:
+        news = f"{tally.facts:,} new facts" if tally.facts else "nothing new"
+        say(f"Read {tally.events:,} events in {tally.files:,} file{'s' * (tally.files > 1)}: {news}.")
+    raise typer.Exit(bool(tally.refused))
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    what: Annotated[str, typer.Argument(metavar="bets")],
+    chat: Annotated[int | None, typer.Option(help="A chat's id. Without it: every strategy's public record.")] = None,
+) -> None:
+    """Write bets as CSV."""
+    from betting.export import bets_csv
+    from storage import bets, chats, tips
+
+    choose("export", what, {"bets": None})
+    with works_of(context).database.read() as session:
+        if chat is not None and chats.find(session, chat) is None:
+            raise Mistake(f"No chat has the id {chat}. Send /id in the chat to see it.")
+        found = tips.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]
+    sys.stdout.buffer.write(bets_csv(found).encode())

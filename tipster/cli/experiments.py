@@ -1,0 +1,64 @@
+"""`backtest` and `study`."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from betting.errors import Mistake
+from tipster.cli.app import app, choose, lab_of
+
+
+@app.command()
+def backtest(
+    context: typer.Context,
+    sport: Annotated[str, typer.Argument(help="football, trotting, nba or afl.")],
+    first: Annotated[str, typer.Option("--from", metavar="DATE", help="The first day, such as 2024-08-01.")],
+    last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, included.")],
+    model: Annotated[str | None, typer.Option(help="Score this model, and bet its largest edges.")] = None,
+    strategy: Annotated[str | None, typer.Option(help="Play this strategy.")] = None,
+    league: Annotated[list[str] | None, typer.Option(help="Only this league or game; may be repeated.")] = None,
+    budget: Annotated[str | None, typer.Option(metavar="KR", help="For each system.")] = None,
+    picker: Annotated[str | None, typer.Option(help="How systems are built.")] = None,
+    forecasts: Annotated[Path | None, typer.Option(help="Write the forecasts to this CSV file.")] = None,
+    bets: Annotated[Path | None, typer.Option(help="Write the bets to this CSV file.")] = None,
+    chart: Annotated[Path | None, typer.Option(help="Draw the bankroll and calibration to this PNG file.")] = None,
+) -> None:
+    """Walk forward over a period, learning from all before it: the model beside the market, and the bets' record."""
+    from betting.money import parse
+    from research.backtest import Order, backtest
+
+    order = Order(
+        period=(_day("--from", first), _day("--to", last)),
+        model=model,
+        strategy=strategy,
+        leagues=league or (),
+        budget=None if budget is None else parse(budget),
+        picker=picker,
+        forecasts=forecasts,
+        bets=bets,
+        chart=chart,
+    )
+    lab = lab_of(context)
+    backtest(lab, choose("sport", sport, lab.sports), order)
+
+
+@app.command()
+def study(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="oracles, xg-forest, v75, nba or help.")],
+    pictures: Annotated[Path, typer.Option(help="The folder for its charts.")] = Path(),
+) -> None:
+    """Repeat a paper's experiments, with its figures beside ours."""
+    from research import studies
+
+    pictures.mkdir(parents=True, exist_ok=True)
+    studies.run(name.lower(), lab_of(context, pictures))
+
+
+def _day(option: str, text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise Mistake(f"{option} {text!r} is no date. Write it like 2024-08-31.") from None

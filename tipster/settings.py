@@ -1,0 +1,96 @@
+"""Settings, from the environment or a `.env` file."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from betting.errors import Mistake
+from sources.football_data.leagues import EXTRA, MAIN
+
+SPORTS = ("football", "trotting", "nba", "afl")
+
+
+def _split(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TIPSTER_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("tipster"))
+    telegram_token: SecretStr | None = None
+    telegram_url: str = "https://api.telegram.org"
+    admins: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_split)] = ()
+    invite: SecretStr | None = None
+    sports: Names = SPORTS
+    leagues: Names = tuple(MAIN)
+    timezone: str = "Europe/London"
+    odds_api_key: SecretStr | None = None
+    contact: str = ""
+    mirror: str = ""
+    now: datetime | None = None
+
+    @property
+    def secrets(self) -> list[str]:
+        return [secret.get_secret_value() for secret in (self.telegram_token, self.invite, self.odds_api_key) if secret]
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @field_validator("sports")
+    @classmethod
+    def _known_sports(cls, sports: tuple[str, ...]) -> tuple[str, ...]:
+        return _among([sport.lower() for sport in sports], SPORTS)
+
+    @field_validator("leagues")
+    @classmethod
+    def _known_leagues(cls, leagues: tuple[str, ...]) -> tuple[str, ...]:
+        return _among([league.upper() for league in leagues], (*MAIN, *EXTRA))
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, zone: str) -> str:
+        if zone != cls.model_fields["timezone"].default and zone not in available_timezones():
+            raise ValueError(f"{zone!r} is no time zone; write one like Europe/Stockholm")
+        return zone
+
+    @field_validator("telegram_url", "mirror")
+    @classmethod
+    def _address(cls, url: str) -> str:
+        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+            raise ValueError("write an address like http://localhost:8081")
+        return url.rstrip("/")
+
+    @field_validator("now")
+    @classmethod
+    def _in_utc(cls, now: datetime | None) -> datetime | None:
+        return now and (now.astimezone(UTC) if now.tzinfo else now.replace(tzinfo=UTC))
+
+
+def load(**options: Any) -> Settings:
+    """Options from the command line come before the environment."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]  # its message alone: the input may be a secret
+        why = first["msg"].removeprefix("Value error, ")
+        raise Mistake(f"TIPSTER_{str(first['loc'][0]).upper()}: {why}.") from None
+
+
+def _among(given: list[str], known: tuple[str, ...]) -> tuple[str, ...]:
+    if unknown := [name for name in given if name not in known]:
+        raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
+    return tuple(dict.fromkeys(given))

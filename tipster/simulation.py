@@ -1,0 +1,46 @@
+"""The whole product in the simulated world, in one process and with a clock that moves in steps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+from betting.sport import Sport
+from bot.house import House
+from jobs.tasks import catch_up
+from jobs.works import Works
+from sources import simulated
+from sources.http import Client
+from storage import tips
+from storage.database import Database
+
+
+@dataclass
+class Clock:
+    now: datetime
+
+    def __call__(self) -> datetime:
+        return self.now
+
+
+class Simulation:
+    def __init__(self, home: Path, sports: Sequence[Sport], start: datetime) -> None:
+        self.clock = Clock(start)
+        self.database = Database(home / "tipster.db")
+        with self.database.write() as session:
+            tips.enter_replay(session)
+        self.sites = [sport.simulated() for sport in sports]
+        client = partial(Client, transport=simulated.transport(self.sites, self.clock))
+        self.works = Works(home=home, database=self.database, clock=self.clock, sports=sports, client=client)
+        self.house = House(database=self.database, clock=self.clock, sports=sports, simulated=True)
+
+    def at(self, instant: datetime) -> None:
+        """Move the clock, and run the jobs that are then due."""
+        self.clock.now = instant
+        catch_up(self.works)
+
+    def until(self, end: datetime, step: timedelta) -> Iterator[datetime]:
+        while self.clock.now + step <= end:
+            self.at(self.clock.now + step)
+            yield self.clock.now

@@ -1,0 +1,36 @@
+"""From settings to the things that jobs and the bot are handed."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from jobs.works import Works
+from sources.http import Client
+from storage import tips
+from storage.database import Database
+from tipster import sports
+from tipster.settings import Settings
+
+
+def clock_from(start: datetime | None) -> Callable[[], datetime]:
+    """The real time, or a replay's, which starts at this instant and runs on."""
+    if start is None:
+        return lambda: datetime.now(UTC)
+    began = time.monotonic()
+    return lambda: start + timedelta(seconds=time.monotonic() - began)
+
+
+def open_works(settings: Settings) -> Works:
+    database = Database(settings.home / "tipster.db")
+    if settings.now:
+        with database.write() as session:
+            tips.enter_replay(session)
+    return Works(
+        home=settings.home,
+        database=database,
+        clock=clock_from(settings.now),
+        sports=[sport for sport in sports.every(settings).values() if sport.name in settings.sports],
+        client=partial(Client, settings.mirror, settings.contact) if settings.mirror or not settings.now else None,
+        admins=settings.admins,
+    )

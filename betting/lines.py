@@ -1,0 +1,75 @@
+"""Handicaps and totals in sports of many points: what the lines imply, and what a bet is worth once they move."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+from statistics import NormalDist, fmean, median
+
+from betting.events import Event
+from betting.markets import SELECTIONS, Market
+from betting.prices import Book, closing_books, consensus, sharp
+from betting.settlement import closing_value, settle
+from betting.sport import Settle
+from betting.wagers import Leg
+
+MARKETS = (Market.HANDICAP, Market.TOTAL, Market.WINNER)
+NORMAL = NormalDist()
+
+
+@dataclass(frozen=True, slots=True)
+class Scatter:
+    """How a sport's results fall about a good forecast: normally, with these standard deviations in points."""
+
+    margin: float
+    total: float
+    narrow: tuple[float, ...] = ()  # margins of 0, 1, ... are this many times as common as the normal curve says
+
+    def of(self, market: str) -> float:
+        return self.total if market == Market.TOTAL else self.margin
+
+
+def hurdle(market: str, line: float | None) -> float:
+    """The margin or total above which the home side, or the over, wins."""
+    return (line or 0.0) * (1 if market == Market.TOTAL else -1)
+
+
+def implied(books: Collection[Book], market: str, scatter: Scatter) -> float | None:
+    """The margin or total at which this market's prices would be even, whichever lines the firms have chosen."""
+    lines = [book.line for book in books if book.market == market]
+    views = []
+    for view in (consensus, sharp):
+        figures = {
+            line: hurdle(market, line) + scatter.of(market) * NORMAL.inv_cdf(chances[0])
+            for line in set(lines)
+            if (chances := view(books, market, line))
+        }
+        if figures:
+            views.append(median(figures[line] for line in lines if line in figures))
+    return fmean(views) if views else None
+
+
+def implied_margin(books: Collection[Book], scatter: Scatter) -> float | None:
+    """Home minus away: by the handicaps, or else by the prices on the winner."""
+    margin = implied(books, Market.HANDICAP, scatter)
+    return implied(books, Market.WINNER, scatter) if margin is None else margin
+
+
+def implied_total(books: Collection[Book], scatter: Scatter) -> float | None:
+    return implied(books, Market.TOTAL, scatter)
+
+
+def value_at_close(leg: Leg, event: Event, scatter: Scatter) -> float | None:
+    """CLV. Where the line has moved, the closing prices are carried along the normal curve to the line taken."""
+    market, quoted = leg.pick.market, closing_value(leg, event)
+    if quoted is not None or leg.odds is None or market == Market.WINNER:
+        return quoted
+    expected = implied(closing_books(event), market, scatter)
+    if expected is None:
+        return None
+    above = NORMAL.cdf((expected - hurdle(market, leg.pick.line)) / scatter.of(market))
+    return leg.odds * (above if leg.pick.selection == SELECTIONS[market][0] else 1 - above) - 1
+
+
+def settling(scatter: Scatter) -> Settle:
+    """For `Sport.settle`."""
+    return partial(settle, value_at_close=partial(value_at_close, scatter=scatter))

@@ -1,10 +1,10 @@
-"""The verdict on a record: could a bettor with no skill have done as well?"""
+"""The verdict on a record: could a bettor with no skill have done as well? And, which is another thing, does it pay?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
-from betting.record import Z95, record_of
+from betting import no_skill
+from betting.record import Z95, Estimate, decided, record_of
 from betting.wagers import Bet
 
 FEWEST = 50
@@ -14,18 +14,53 @@ LEVEL = 0.05
 @dataclass(frozen=True, slots=True)
 class Verdict:
     words: str
-    luck: float | None = None  # how often no skill does as well; None while it is too early to tell
+    luck: float | None = None  # how often, at most, one of the rivals does as well with no skill; None if too early
+
+    @property
+    def skilled(self) -> bool:
+        return self.luck is not None and self.luck < LEVEL
 
 
 def verdict(bets: Sequence[Bet], rivals: int = 1) -> Verdict:
-    """`rivals` is the number of strategies on show: the best of many looks good by chance."""
-    record = record_of(bets)
-    measure = record.clv or record.yield_
-    if measure is None or measure.count < FEWEST or not measure.margin:
+    """`rivals` is the number of strategies on show: the best of many looks good by chance.
+
+    Skill can show in the winnings or, far sooner, in the closing prices. Each look is another chance for luck.
+    """
+    played = decided(bets)
+    looks = [no_skill.on_results(played), no_skill.on_closing_prices(played)] if len(played) >= FEWEST else []
+    chances = [chance for chance in looks if chance is not None]
+    if not chances:
         return Verdict("too early to tell")
-    luck = 1 - NormalDist().cdf(Z95 * measure.mean / measure.margin) ** rivals
-    if luck < LEVEL:
-        return Verdict("better than luck explains", luck)
-    if measure.mean + measure.margin < 0:
-        return Verdict("expected to lose money", luck)
-    return Verdict("no better than luck so far", luck)
+    luck = min(1.0, min(chances) * len(chances) * rivals)
+    return Verdict(_words(played, luck < LEVEL, rivals), luck)
+
+
+def _words(played: Sequence[Bet], skilled: bool, rivals: int) -> str:
+    """Skill can be too slight to pay the margin, and the best of many prices can pay with no skill at all."""
+    record = record_of(played)
+    clv = record.clv if record.clv and 2 * record.clv.count >= record.bets else None
+    if _is_positive(clv, rivals):
+        if skilled:
+            return "better than luck explains, and it beats the closing prices"
+        return "it beats the closing prices, by shopping around: its picks are no better than luck so far"
+    if skilled and _is_positive(record.yield_, rivals):
+        return "better than luck explains, and in profit"
+    loses = _is_negative(clv) if clv else _is_negative(record.yield_) or _claimed(played) < 0
+    if skilled:
+        return f"better than luck explains, but {'still expected to lose' if loses else 'not shown to make'} money"
+    return "no better than luck, and expected to lose money" if loses else "no better than luck so far"
+
+
+def _is_positive(figure: Estimate | None, rivals: int) -> bool:
+    if figure is None or not figure.margin:
+        return False
+    return 2 * rivals * no_skill.above(Z95 * figure.mean / figure.margin) < LEVEL
+
+
+def _is_negative(figure: Estimate | None) -> bool:
+    return figure is not None and figure.margin is not None and figure.mean + figure.margin < 0
+
+
+def _claimed(played: Sequence[Bet]) -> float:
+    """The profit that the strategy itself expected."""
+    return sum(bet.stake * bet.wager.edge for bet in played)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import fsum, sqrt
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
 
 from betting.money import Money
-from betting.wagers import Bet
+from betting.wagers import Bet, Wager
 
 Z95 = 1.96
 
@@ -14,7 +17,7 @@ Z95 = 1.96
 @dataclass(frozen=True, slots=True)
 class Estimate:
     mean: float
-    margin: float | None  # half the 95% interval; None for a single observation
+    margin: float | None  # half the 95% interval; None where one observation is all there is to go by
     count: int
 
     def __str__(self) -> str:
@@ -35,30 +38,71 @@ class Record:
 def decided(bets: Sequence[Bet]) -> list[Bet]:
     """The bets that were won or lost, in the order in which that happened."""
     played = (bet for bet in bets if bet.outcome and not bet.outcome.void)
-    return sorted(played, key=lambda bet: (max(leg.start for leg in bet.wager.legs), bet.id))
+    return sorted(played, key=lambda bet: (max([leg.start for leg in bet.wager.legs]), bet.id))
 
 
 def record_of(bets: Sequence[Bet]) -> Record:
     played = decided(bets)
+    groups = linked([[leg.event for leg in bet.wager.legs] for bet in played])
     stakes, profits = [bet.stake for bet in played], [bet.profit for bet in played]
-    values = [bet.outcome.clv for bet in played if bet.outcome and bet.outcome.clv is not None]
+    risk = sum(bet.stake**2 * _variance(bet.wager) for bet in played)
+    values = np.array([bet.outcome.clv for bet in played if bet.outcome], float)
+    known = ~np.isnan(values)
     curve = list(accumulate(profits, initial=0))
     return Record(
         bets=len(played),
         open=sum(bet.outcome is None for bet in bets),
         staked=sum(stakes),
         profit=sum(profits),
-        yield_=ratio(profits, stakes),
-        clv=ratio(values, [1] * len(values)),
+        yield_=_yield(np.array(profits, float), np.array(stakes, float), groups, risk),
+        clv=_mean(values[known], groups[known]),
         deepest_fall=max(peak - level for peak, level in zip(accumulate(curve, max), curve, strict=True)),
     )
 
 
-def ratio(gains: Sequence[float], weights: Sequence[float]) -> Estimate | None:
-    """The sum of the gains over that of the weights, with the interval of a ratio estimator."""
-    count, total = len(gains), fsum(weights)
-    if not total:
+def linked(events: Sequence[Sequence[object]]) -> NDArray[np.intp]:
+    """A group's number for each bet, given its events. Bets that share one, even through others, count as one trial."""
+    leaders = list(range(len(events)))
+    first: dict[object, int] = {}
+
+    def leader(bet: int) -> int:
+        while leaders[bet] != bet:
+            leaders[bet] = leaders[leaders[bet]]
+            bet = leaders[bet]
+        return bet
+
+    for bet, own in enumerate(events):
+        for event in own:
+            if (other := first.setdefault(event, bet)) != bet:
+                leaders[leader(other)] = bet
+    for bet in reversed(range(len(leaders))):  # a leader comes after those that it leads
+        leaders[bet] = leaders[leaders[bet]]
+    return np.array(leaders, np.intp)
+
+
+def _variance(wager: Wager) -> float:
+    """Of what a stake of 1 returns, if it pays all or nothing."""
+    chance = wager.chance
+    return (1 + wager.edge) ** 2 * (1 / chance - 1) if 0 < chance < 1 else 0.0
+
+
+def _yield(
+    profits: NDArray[np.float64], stakes: NDArray[np.float64], groups: NDArray[np.intp], risk: float
+) -> Estimate | None:
+    """Never surer than the odds allow: a run of losers, or long shots that have yet to land, show no spread."""
+    if not (staked := float(stakes.sum())):
         return None
-    mean = fsum(gains) / total
-    spread = fsum((gain - mean * weight) ** 2 for gain, weight in zip(gains, weights, strict=True))
-    return Estimate(mean, Z95 * sqrt(spread * count / (count - 1)) / total if count > 1 else None, count)
+    mean = float(profits.sum()) / staked
+    seen = float(np.square(np.bincount(groups, profits - mean * stakes)).sum())
+    return Estimate(mean, Z95 * sqrt(max(seen, risk)) / staked, len(stakes))
+
+
+def _mean(values: NDArray[np.float64], groups: NDArray[np.intp]) -> Estimate | None:
+    if not (count := len(values)):
+        return None
+    mean, free = float(values.mean()), len(np.unique(groups)) - 1
+    if not free:
+        return Estimate(mean, None, count)
+    student = Z95 + 2.4 / free + 3 / free**2 + 5.35 / free**4  # Student's t, to within 2%
+    spread = float(np.square(np.bincount(groups, values - mean)).sum()) * (free + 1) / free
+    return Estimate(mean, student * sqrt(spread) / count, count)

@@ -109,8 +109,11 @@ class Delivery:
 def _book(session: Session, chat: Chat, offered: Sequence[tuple[Published, Wager]], now: datetime) -> list[Shown]:
     unsettled = bets.unsettled(session, chat.id)
     booking, earlier = Booking(session, chat, unsettled, now), {held.tip: held for held in unsettled}
+    void = wagers.decided(session, [tip.wager_id for tip, _ in offered])  # since they were offered
     shown, booked = [], []
     for tip, wager in offered:
+        if tip.wager_id in void:
+            continue
         if held := earlier.get(tip.id):  # from an attempt that failed, or was cut off
             if not held.told:
                 shown.append(Shown(tip, held.bet.wager, held.bet.stake, bet=held.bet.id))

@@ -1,13 +1,15 @@
 """Settling wagers, and paying the bets on them."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime, timedelta
 
 import msgspec
+from sqlmodel import Session
 
 from betting.facts import Role
 from betting.settlement import is_abandoned
 from betting.sport import Sport
-from betting.wagers import Outcome
+from betting.wagers import Outcome, Wager
 from jobs.works import Done, Works
 from storage import bets, facts, ledger, marks, outbox, progress, wagers
 from storage.database import batches
@@ -35,29 +37,52 @@ def settle(works: Works, sport: Sport) -> Done:
     return Done(f"{settled} wagers settled" if settled else "", now + WATCH if waiting else None)
 
 
+def misjudged(session: Session, sport: Sport) -> Iterator[int]:
+    """The wagers whose outcomes do not follow from the results that they were settled on."""
+    if since := _settled_up_to(session, sport):
+        newer = facts.changed(session, sport.name, Role, since, datetime.max.replace(tzinfo=UTC))
+        stored = wagers.settled(session, sport.name)
+        same = {number: wager for number, (wager, _) in stored.items() if newer.isdisjoint(_events(wager))}
+        judged = _judge(session, sport, same, since[1])
+        yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
+
+
 def _decide(works: Works, sport: Sport, now: datetime) -> int:
     """Store the outcomes that are new or have changed, and count those that move money."""
-    mark = f"settled/{sport.name}"
     with works.database.read() as session:
-        horizon, before = facts.horizon(session, sport.name, Role, now), marks.get(session, mark)
-        since = msgspec.json.decode(before, type=tuple[int, datetime]) if before else None
+        horizon, since = facts.horizon(session, sport.name, Role, now), _settled_up_to(session, sport)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
-        events = facts.by_id(session, {leg.event for wager, _ in pending.values() for leg in wager.legs}, now)
-        read, last = progress.results_read(session, sport.name), facts.last_results(session, sport.name, now)
-    abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
-    outcomes: list[tuple[int, Outcome]] = []
-    moved = 0
-    for number, (wager, earlier) in pending.items():
-        known = all(leg.event in events for leg in wager.legs)  # a replay can be set back to before them
-        if known and (outcome := sport.settle(wager, events, abandoned)) and outcome != earlier:
-            outcomes.append((number, outcome))
-            moved += earlier is None or earlier.ratio != outcome.ratio
+        judged = _judge(session, sport, {number: wager for number, (wager, _) in pending.items()}, now)
+    earlier = {number: outcome for number, (_, outcome) in pending.items() if outcome}
+    outcomes = [(number, outcome) for number, outcome in judged.items() if outcome != earlier.get(number)]
     for batch in batches(outcomes, 200):
         with works.database.write() as session:
             for number, outcome in batch:
                 wagers.set_outcome(session, number, outcome)
     if horizon:
         with works.database.write() as session:
-            marks.put(session, mark, msgspec.json.encode(horizon).decode())
-    return moved
+            marks.put(session, f"settled/{sport.name}", msgspec.json.encode(horizon).decode())
+    return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
+
+
+def _judge(session: Session, sport: Sport, pending: Mapping[int, Wager], now: datetime) -> dict[int, Outcome]:
+    """The outcomes of those that are decided."""
+    events = facts.by_id(session, {event for wager in pending.values() for event in _events(wager)}, now)
+    read, last = progress.results_read(session, sport.name), facts.last_results(session, sport.name, now)
+    abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
+    return {
+        number: outcome
+        for number, wager in pending.items()
+        if _events(wager) <= events.keys()  # a replay can be set back to before them
+        and (outcome := sport.settle(wager, events, abandoned))
+    }
+
+
+def _settled_up_to(session: Session, sport: Sport) -> tuple[int, datetime] | None:
+    horizon = marks.get(session, f"settled/{sport.name}")
+    return msgspec.json.decode(horizon, type=tuple[int, datetime]) if horizon else None
+
+
+def _events(wager: Wager) -> set[int]:
+    return {leg.event for leg in wager.legs}

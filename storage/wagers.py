@@ -21,10 +21,14 @@ def outcome_of(body: str | None) -> Outcome | None:
     return _OUTCOME.decode(body) if body else None
 
 
+def digest_of(body: bytes) -> str:
+    return sha256(body).hexdigest()[:32]
+
+
 def intern(session: Session, sport: str, wager: Wager) -> int:
     """The id of these terms, stored now if they are new."""
     body = msgspec.json.encode(wager)
-    digest = sha256(body).hexdigest()[:32]
+    digest = digest_of(body)
     if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
         return found
     row = WagerRow(sport=sport, digest=digest, start=wager.start, body=body.decode())
@@ -42,6 +46,11 @@ def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[in
     return {row.id: (wager_of(row.body), outcome_of(row.outcome)) for row in rows}
 
 
+def settled(session: Session, sport: str) -> dict[int, tuple[Wager, Outcome]]:
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport))
+    return {row.id: (wager_of(row.body), outcome) for row in rows if (outcome := outcome_of(row.outcome))}
+
+
 def set_outcome(session: Session, wager: int, outcome: Outcome) -> None:
     body = msgspec.json.encode(outcome).decode()
     session.exec(update(WagerRow).where(col(WagerRow.id) == wager).values(outcome=body, owing=True))
@@ -55,6 +64,11 @@ def owing(session: Session, sport: str) -> dict[int, Outcome]:
 
 def mark_paid(session: Session, wagers: Collection[int]) -> None:
     session.exec(update(WagerRow).where(col(WagerRow.id).in_(wagers)).values(owing=False))
+
+
+def decided(session: Session, wagers: Collection[int]) -> set[int]:
+    query = select(WagerRow.id).where(col(WagerRow.id).in_(wagers), col(WagerRow.outcome).is_not(None))
+    return set(session.exec(query))
 
 
 def any_open(session: Session, sport: str) -> bool:

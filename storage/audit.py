@@ -1,0 +1,164 @@
+"""The rules that a sound database keeps. Each check yields the rows that break one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import combinations, groupby
+
+import msgspec
+from sqlalchemy.exc import DatabaseError
+from sqlmodel import Session, col, select
+
+from betting.facts import KINDS
+from betting.money import START, payout
+from betting.preferences import Preferences
+from betting.wagers import Outcome, Wager
+from storage import wagers
+from storage.tables import BetRow, TipRow, WagerRow
+
+Check = Callable[[Session], Iterable[object]]
+
+GUARDS = {
+    *(f"{table}_refuses_update" for table in ("ledger", "tip", "wager")),
+    *(f"{table}_refuses_delete" for table in ("ledger", "tip", "bankroll")),
+}
+MARKING = timedelta(minutes=1)  # a message that arrives just before the start is marked as told just after
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    fault: str
+    count: int
+    first: str
+
+    def __str__(self) -> str:
+        return f"{self.fault}: {self.count:,} (first: {self.first})"
+
+
+def findings(session: Session, more: Iterable[tuple[str, Check]] = ()) -> Iterator[Finding]:
+    """What is stored must be readable before its sums can be judged."""
+    for checks in (SOUNDNESS.items(), [*BOOKS.items(), *more]):
+        found = [finding for fault, check in checks if (finding := _apply(session, fault, check))]
+        yield from found
+        if found:
+            return
+
+
+def _apply(session: Session, fault: str, check: Check) -> Finding | None:
+    try:
+        rows = iter(check(session))
+        first = next(rows, None)
+        return None if first is None else Finding(fault, 1 + sum(1 for _ in rows), " ".join(str(first).split()))
+    except DatabaseError as error:
+        return Finding(f"could not look for {fault}", 1, str(error.orig))
+
+
+def _sql(query: str) -> Check:
+    return lambda session: session.connection().exec_driver_sql(query).scalars()
+
+
+def _undecodable(query: str, kind: Callable[[str], type], session: Session) -> Iterator[str]:
+    for row, name, body in session.connection().exec_driver_sql(query):
+        try:
+            msgspec.json.decode(body, type=kind(name))
+        except (KeyError, TypeError, msgspec.DecodeError):
+            yield row
+
+
+def _missing_guards(session: Session) -> list[str]:
+    return sorted(GUARDS.difference(_sql("SELECT name FROM sqlite_master WHERE type = 'trigger'")(session)))
+
+
+def _altered_terms(session: Session) -> Iterator[str]:
+    for row in session.connection().execute(select(WagerRow)):
+        if row.digest != wagers.digest_of(row.body.encode()) or row.start != wagers.wager_of(row.body).start:
+            yield f"wager {row.id}"
+
+
+def _late_tips(session: Session) -> Iterator[str]:
+    late = select(TipRow.id).join(WagerRow).where(TipRow.published_at >= WagerRow.start)
+    return (f"tip {tip}" for tip in session.exec(late))
+
+
+def _late_bets(session: Session) -> Iterator[str]:
+    start, told = col(WagerRow.start), col(BetRow.told_at)
+    late = select(BetRow.id, BetRow.placed_at, told, start).join(WagerRow)
+    rows: Iterable[tuple[int, datetime, datetime | None, datetime]]
+    rows = session.exec(late.where((col(BetRow.placed_at) >= start) | (told > start)))
+    return (f"bet {bet}" for bet, placed, heard, at in rows if placed >= at or (heard and heard > at + MARKING))
+
+
+def _wrong_payouts(session: Session) -> Iterator[str]:
+    """A wager that is still owing is in the middle of being paid, and is left to the next look."""
+    paid_up = select(WagerRow.id, WagerRow.outcome).where(~col(WagerRow.owing))
+    for wager, body in session.exec(paid_up).all():
+        outcome = wagers.outcome_of(body)
+        told = select(BetRow.id, BetRow.stake, BetRow.payout).where(col(BetRow.told_at).is_not(None))
+        for bet, stake, paid in session.exec(told.where(BetRow.wager_id == wager)):
+            if paid != (payout(stake, outcome.returns) if outcome else None):
+                yield f"bet {bet}"
+
+
+def _clashes(session: Session) -> Iterator[str]:
+    waiting = select(WagerRow.id, WagerRow.body).join(BetRow).where(col(BetRow.payout).is_(None)).distinct()
+    terms = {number: wagers.wager_of(body) for number, body in session.exec(waiting)}
+    clashing = {(a, b) for a, b in combinations(sorted(terms), 2) if terms[a].clashes(terms[b])}
+    held = select(BetRow.bankroll_id, BetRow.wager_id).where(col(BetRow.payout).is_(None))
+    rows = session.exec(held.order_by(col(BetRow.bankroll_id), col(BetRow.wager_id)))
+    for bankroll, its in groupby(rows, lambda row: row[0]):
+        if not clashing.isdisjoint(combinations([wager for _, wager in its], 2)):
+            yield f"bankroll {bankroll}"
+
+
+_RECORDS: dict[str, type] = {"wager": Wager, "outcome": Outcome, "chat": Preferences}
+_ENTRIES = "SELECT {} FROM ledger WHERE bet_id = bet.id AND kind IN ({})".format
+
+SOUNDNESS: dict[str, Check] = {
+    "faults in the file": _sql("SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok'"),
+    "rows whose parent is gone": _sql("""SELECT "table" || ' ' || rowid FROM pragma_foreign_key_check"""),
+    "amounts that are not whole hundredths": _sql("""
+        SELECT 'entry ' || id FROM ledger WHERE typeof(amount) != 'integer' UNION ALL
+        SELECT 'bet ' || id FROM bet WHERE typeof(stake) != 'integer' OR typeof(payout) NOT IN ('integer', 'null')"""),
+    "records that cannot be read": partial(
+        _undecodable,
+        """SELECT 'wager ' || id, 'wager', body FROM wager UNION ALL
+        SELECT 'outcome of wager ' || id, 'outcome', outcome FROM wager WHERE outcome IS NOT NULL UNION ALL
+        SELECT 'settings of chat ' || id, 'chat', preferences FROM chat""",
+        _RECORDS.__getitem__,
+    ),
+    "facts that cannot be read": partial(_undecodable, "SELECT 'fact ' || id, kind, body FROM fact", KINDS.__getitem__),
+}
+
+BOOKS: dict[str, Check] = {
+    "append-only guards that have been removed": _missing_guards,
+    "chats with no bankroll": _sql("SELECT 'chat ' || id FROM chat WHERE id NOT IN (SELECT chat_id FROM bankroll)"),
+    "bankrolls that did not open once with 10,000.00": _sql(f"""
+        SELECT 'bankroll ' || id FROM bankroll WHERE (1, {START}) IS NOT
+            (SELECT count(*), sum(amount) FROM ledger WHERE bankroll_id = bankroll.id AND kind = 'opening')"""),
+    "entries that belong to no bet of their bankroll": _sql("""
+        SELECT 'entry ' || ledger.id FROM ledger LEFT JOIN bet ON bet.id = bet_id WHERE kind != 'opening'
+        AND (bet.bankroll_id IS NOT ledger.bankroll_id OR kind NOT IN ('stake', 'payout', 'correction'))"""),
+    "bets whose stake did not leave exactly once": _sql(f"""
+        SELECT 'bet ' || id FROM bet
+        WHERE stake <= 0 OR (1, -stake) IS NOT ({_ENTRIES("count(*), sum(amount)", "'stake'")})"""),
+    "bets whose entries do not add up to one payout": _sql(f"""
+        SELECT 'bet ' || id FROM bet WHERE (payout IS NOT NULL, payout) IS NOT
+            ({_ENTRIES("total(kind = 'payout'), sum(amount)", "'payout', 'correction'")})"""),
+    "stakes that a bankroll could not cover": _sql("""
+        SELECT 'bet ' || bet_id FROM
+            (SELECT bet_id, kind, sum(amount) OVER (PARTITION BY bankroll_id ORDER BY id) AS balance FROM ledger)
+        WHERE kind = 'stake' AND balance < 0"""),
+    "bets that were not paid what their outcome gives": _wrong_payouts,
+    "untold bets that won or lost": _sql("SELECT 'bet ' || id FROM bet WHERE told_at IS NULL AND payout != stake"),
+    "bets that were booked or told after their start": _late_bets,
+    "bankrolls whose open bets repeat or oppose each other": _clashes,
+    "wagers whose terms have been changed": _altered_terms,
+    "tips that were published after their start": _late_tips,
+    "tips that were published twice": _sql(
+        "SELECT 'tip ' || max(id) FROM tip GROUP BY strategy, wager_id HAVING count(*) > 1"
+    ),
+    "holes in the record of tips": _sql(
+        "SELECT 'before tip ' || id FROM tip WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM tip)"
+    ),
+}

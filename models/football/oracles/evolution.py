@@ -1,0 +1,159 @@
+"""The genetic algorithm: roulette selection, uniform crossover, mutation and elitism. Its variants are settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+from math import inf, sqrt
+
+import numpy as np
+from numpy.random import Generator
+
+from models.football.oracles.genome import Floats, Population
+
+Fitness = Callable[[Population], Floats]  # higher is better; never negative, unless the scaling is linear
+
+
+class Scaling(Flag):
+    NONE = 0
+    LINEAR = auto()  # less the worst
+    POWER = auto()  # cubed
+    EXPONENTIAL = auto()
+    COMBINED = LINEAR | POWER | EXPONENTIAL  # in that order
+
+
+class Adaptation(Enum):
+    """How an individual's own mutation strengths mutate."""
+
+    NONE = auto()
+    SIMPLE = auto()  # a random number is added
+    LOG_NORMAL = auto()  # Bäck and Schwefel's
+
+
+class Adapted(Enum):
+    THRESHOLDS = auto()  # the genes' strength stays as it began
+    TOGETHER = auto()  # both strengths, by one random number
+    SEPARATELY = auto()
+
+
+class Mutation(Enum):
+    GAUSSIAN = auto()
+    CAUCHY = auto()
+    IFEP = auto()  # one child by each, and the fitter lives
+
+
+@dataclass(frozen=True, kw_only=True)
+class Breeding:
+    size: int = 100
+    scaling: Scaling = Scaling.NONE
+    mutation: Mutation = Mutation.GAUSSIAN
+    strengths: tuple[float, float] = (0.1, 0.0)  # at first, for genes and thresholds; 0 holds the thresholds still
+    adaptation: Adaptation = Adaptation.NONE
+    adapted: Adapted = Adapted.SEPARATELY
+    bound: float | None = None  # a strength stays within this factor of its first value
+    limits: tuple[float, float] = (0.0, 1.0)  # of genes and thresholds
+    linkage: float = 0.0  # the share of a mutation that a team's four genes have in common
+    centroid: bool = False  # one child is the mean of all the parents, in which their mutations' noise cancels
+
+
+UNLIMITED = -inf, inf
+
+
+@dataclass(frozen=True)
+class Evolved:
+    population: Population  # the fittest first
+    fitness: Floats
+    cauchy_shares: list[float]  # of each epoch's mutated children
+
+
+def founders(genes: Floats, thresholds: tuple[float, float], breeding: Breeding) -> Population:
+    everyone = len(genes), 1
+    return Population(genes, np.tile(thresholds, everyone), np.tile(breeding.strengths, everyone))
+
+
+def evolve(population: Population, fitness_of: Fitness, breeding: Breeding, epochs: int, dice: Generator) -> Evolved:
+    fitness, cauchy_shares = fitness_of(population), []
+    for _ in range(epochs):
+        chances = wheel(fitness, breeding.scaling)
+        spared = population[fitness.argmax(axis=0, keepdims=True)]
+        if breeding.centroid:
+            spared += _centroid(population, chances)
+        spins = dice.random((2, len(population) - len(spared)))
+        mothers, fathers = chances.cumsum()[:-1].searchsorted(spins, side="right")
+        children = cross(population[mothers], population[fathers], dice)
+        population, fitness, cauchy_share = _next_generation(spared, children, fitness_of, breeding, dice)
+        cauchy_shares.append(cauchy_share)
+    ranking = np.argsort(-fitness, kind="stable")
+    return Evolved(population[ranking], fitness[ranking], cauchy_shares)
+
+
+def wheel(fitness: Floats, scaling: Scaling) -> Floats:
+    """Each individual's chance of being drawn as a parent."""
+    if Scaling.LINEAR in scaling:
+        fitness = fitness - fitness.min()
+    if Scaling.POWER in scaling:
+        fitness = fitness**3
+    if Scaling.EXPONENTIAL in scaling:
+        fitness = np.exp(fitness - fitness.max())  # the same shares, without an overflow
+    total = fitness.sum()
+    return fitness / total if total else np.full(len(fitness), 1 / len(fitness))
+
+
+def cross(mothers: Population, fathers: Population, dice: Generator) -> Population:
+    def mixed(hers: Floats, his: Floats) -> Floats:
+        return np.where(dice.random(hers.shape) < 0.5, hers, his)
+
+    return Population(
+        mixed(mothers.genes, fathers.genes),
+        mixed(mothers.thresholds, fathers.thresholds),
+        mixed(mothers.strengths, fathers.strengths),
+    )
+
+
+def mutate(children: Population, breeding: Breeding, dice: Generator, *, cauchy: bool) -> Population:
+    draw: Callable[[tuple[int, ...]], Floats] = dice.standard_cauchy if cauchy else dice.standard_normal
+    strengths = _adapt(children.strengths, breeding, draw)
+    steps = draw(children.genes.shape)
+    if breeding.linkage:
+        steps = (1 - breeding.linkage) * steps + breeding.linkage * draw((*steps.shape[:2], 1))
+    genes = children.genes + steps * strengths[:, 0, None, None]
+    thresholds = children.thresholds + draw(children.thresholds.shape) * strengths[:, 1, None]
+    return Population(genes.clip(*breeding.limits), thresholds.clip(*breeding.limits), strengths)
+
+
+def _adapt(strengths: Floats, breeding: Breeding, draw: Callable[[tuple[int, ...]], Floats]) -> Floats:
+    if breeding.adaptation is Adaptation.NONE:
+        return strengths
+    own = draw((len(strengths), 2 if breeding.adapted is Adapted.SEPARATELY else 1))
+    if breeding.adaptation is Adaptation.SIMPLE:
+        adapted = strengths + own
+    else:
+        exponent = draw((1,)) / sqrt(2 * breeding.size) + own / sqrt(2 * sqrt(breeding.size))
+        adapted = strengths * np.exp(exponent.clip(-5, 5))  # a Cauchy number can be of any size
+    if breeding.adapted is Adapted.THRESHOLDS:
+        adapted[:, 0] = strengths[:, 0]
+    if breeding.bound:
+        first = np.array(breeding.strengths)
+        adapted = adapted.clip(first / breeding.bound, first * breeding.bound)
+    return adapted
+
+
+def _next_generation(
+    spared: Population, children: Population, fitness_of: Fitness, breeding: Breeding, dice: Generator
+) -> tuple[Population, Floats, float]:
+    """The spared and the mutated children, their fitness, and the share of the children that are Cauchy's."""
+    cauchy = breeding.mutation is Mutation.CAUCHY
+    population = spared + mutate(children, breeding, dice, cauchy=cauchy)
+    if breeding.mutation is not Mutation.IFEP:
+        return population, fitness_of(population), float(cauchy)
+    living = np.arange(len(population))
+    population += mutate(children, breeding, dice, cauchy=True)
+    fitness = fitness_of(population)
+    beaten = fitness[len(living) :] > fitness[len(spared) : len(living)]
+    living[len(spared) :] += beaten * len(children)
+    return population[living], fitness[living], float(beaten.mean())
+
+
+def _centroid(population: Population, chances: Floats) -> Population:
+    genes = chances @ population.genes.reshape(len(population), -1)
+    row = chances[None]
+    return Population(genes.reshape(1, -1, 4), row @ population.thresholds, row @ population.strengths)

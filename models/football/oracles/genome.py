@@ -1,0 +1,65 @@
+"""What an individual is made of, and the results that it is judged on. Arrays hold a whole population at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+GENES = "home attack", "home defence", "away attack", "away defence"
+HOME, DRAW, AWAY = range(3)
+
+
+def result_of(home_goals: int, away_goals: int) -> int:
+    return HOME if home_goals > away_goals else DRAW if home_goals == away_goals else AWAY
+
+
+@dataclass(frozen=True)
+class Population:
+    genes: Floats  # (individual, team, gene)
+    thresholds: Floats  # (individual, side): how readily it calls a home win, and an away win
+    strengths: Floats  # (individual, part): of mutation, for the genes and for the thresholds
+
+    def __len__(self) -> int:
+        return len(self.genes)
+
+    def __getitem__(self, which: Ints | slice) -> "Population":
+        return Population(self.genes[which], self.thresholds[which], self.strengths[which])
+
+    def __add__(self, other: "Population") -> "Population":
+        return Population(
+            np.concatenate([self.genes, other.genes]),
+            np.concatenate([self.thresholds, other.thresholds]),
+            np.concatenate([self.strengths, other.strengths]),
+        )
+
+    def sides(self) -> tuple[Floats, Floats]:
+        """Each team's strength at home, and away, as (individual, team).
+
+        Each side's attack meets the other's defence, and the difference of the two decides. So only sums matter.
+        """
+        return self.genes[..., 0] + self.genes[..., 1], self.genes[..., 2] + self.genes[..., 3]
+
+    def leads(self, home: Ints, away: Ints) -> Floats:
+        """By how much the home side is the stronger, as (individual, match)."""
+        at_home, on_the_road = self.sides()
+        return at_home.take(home, axis=1) - on_the_road.take(away, axis=1)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Weighted results by pairing. An individual says the same of every meeting of a pair, so it is asked once."""
+
+    home: Ints
+    away: Ints
+    results: Floats  # (result, pairing)
+
+    @classmethod
+    def of(cls, home: Ints, away: Ints, results: Ints, weights: Floats) -> "Tally":
+        teams = away.max() + 1
+        pairings, places = np.unique(home * teams + away, return_inverse=True)
+        counted = np.zeros((3, len(pairings)))
+        np.add.at(counted, (results, places), weights)
+        return cls(pairings // teams, pairings % teams, counted)

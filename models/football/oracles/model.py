@@ -1,0 +1,195 @@
+"""`oracle`: five populations for each league, with different memories, that evolve on from every round's results."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from math import sqrt
+from zlib import crc32
+
+import numpy as np
+from numpy.random import Generator
+
+from betting.events import Event
+from betting.facts import Score
+from betting.forecasts import Forecast
+from betting.markets import SELECTIONS, Market
+from betting.oracles import OracleForecast
+from models.football.form import TIERS
+from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
+from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally, result_of
+
+USUAL_THRESHOLDS = -0.2, -0.95  # the log odds of a home win, and of an away win, between equals
+FEWEST_DRAWS = 0.02
+ABSENCE = 300  # days without a match, after which a team has left its league
+FOUNDING = 100  # days from a league's first result, in which nobody is a newcomer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """A strength is the sum of two genes, in log odds. The pulls are in units of the ranked probability score."""
+
+    seed: int = 1
+    memories: tuple[int, ...] = (365, 120, 240, 600, 1000)  # half-lives in days; the first is the lone oracle's
+    breeding: Breeding = field(
+        default=Breeding(
+            size=30,
+            scaling=Scaling.LINEAR | Scaling.POWER,
+            strengths=(0.015, 0.007),
+            limits=UNLIMITED,
+            linkage=0.95,
+            centroid=True,
+        )
+    )
+    epochs: tuple[int, int] = (4, 150)  # one more than the least for each new result, up to the most
+    home_and_away: float = 6.0  # the pull between a team's home and away genes
+    to_the_middle: float = 0.2  # the pull on a strength, with a year's memory
+    to_the_usual: float = 2.0  # the pull on a threshold
+    promoted_to_the_top: float = -0.5  # strengths on arrival
+    promoted: float = -0.2
+    relegated: float = 0.3
+    newcomer_pull: float = 6.0  # so many times harder is a newcomer held to its strength on arrival
+    settling_in: int = 400  # the half-life of being a newcomer
+
+
+def chances(leads: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
+    """Of a home win and of an away win, by an ordered logit: the report's thresholds, with soft edges."""
+    odds, home, away = np.exp(leads), np.exp(-thresholds[..., :1]), np.exp(thresholds[..., 1:])
+    return odds / (odds + home), away / (odds + away)
+
+
+@dataclass(frozen=True)
+class ProperFitness:
+    """The ranked probability score, which only honest chances minimise, and the pulls; negated."""
+
+    tally: Tally
+    anchors: Floats  # the strength that each team is pulled to
+    pulls: Floats  # and how hard
+    tuning: Tuning
+
+    def __call__(self, population: Population) -> Floats:
+        tally, genes = self.tally, population.genes
+        home, away = chances(population.leads(tally.home, tally.away), population.thresholds)
+        squares = (home * home + away * away) @ tally.results.sum(axis=0)
+        loss = squares / 2 - home @ tally.results[HOME] - away @ tally.results[AWAY]  # but for a constant
+        at_home, on_the_road = population.sides()
+        loss += ((at_home + on_the_road) / 2 - self.anchors) ** 2 @ self.pulls
+        loss += self.tuning.home_and_away * ((genes[..., :2] - genes[..., 2:]) ** 2).sum(axis=(1, 2))
+        loss += self.tuning.to_the_usual * ((population.thresholds - USUAL_THRESHOLDS) ** 2).sum(axis=1)
+        return np.asarray(-loss)
+
+
+@dataclass
+class Oracle:
+    """A population, for which its fittest individual speaks."""
+
+    memory: int
+    population: Population
+    places: dict[int, int] = field(default_factory=dict)  # in the genome, by spell
+
+    @property
+    def span(self) -> int:
+        """The days that it looks back."""
+        return min(4 * self.memory, 5 * 365)
+
+    def learn(self, matches: Ints, spells: Floats, epochs: int, tuning: Tuning, dice: Generator) -> None:
+        today = matches[:, 0].max()
+        days, home, away, results = matches[matches[:, 0] > today - self.span].T
+        members, places = np.unique([home, away], return_inverse=True)
+        since, on_arrival = spells[members].T
+        newness = 0.5 ** ((today - since) / tuning.settling_in)
+        pulls = tuning.to_the_middle * sqrt(self.memory / 365) * (1 + tuning.newcomer_pull * newness)
+        home, away = places.reshape(2, -1)
+        tally = Tally.of(home, away, results, 0.5 ** ((today - days) / self.memory))
+        fitness = ProperFitness(tally, on_arrival * newness, pulls, tuning)
+        self._admit(members.tolist(), on_arrival * newness)
+        self.population = evolve(self.population, fitness, tuning.breeding, epochs, dice).population
+
+    def strength(self, spell: int, side: int) -> float:
+        attack, defence = self.population.genes[0, self.places[spell], 2 * side : 2 * side + 2]
+        return float(attack + defence)
+
+    def _admit(self, members: list[int], strengths: Floats) -> None:
+        """Newcomers get genes that add up to these strengths, and teams that are forgotten lose theirs."""
+        genes = np.tile(strengths[:, None] / 2, (len(self.population), 1, 4))
+        kept = [place for place, spell in enumerate(members) if spell in self.places]
+        genes[:, kept] = self.population.genes[:, [self.places[members[place]] for place in kept]]
+        self.population = Population(genes, self.population.thresholds, self.population.strengths)
+        self.places = {spell: place for place, spell in enumerate(members)}
+
+
+@dataclass
+class League:
+    """A team has new genes for each spell in the league, as one that comes back is seldom the one that left."""
+
+    founded: date
+    oracles: list[Oracle]
+    spells: list[tuple[int, float]] = field(default_factory=list)  # each one's first day, and strength on arrival
+    teams: dict[str, tuple[int, date]] = field(default_factory=dict)  # each one's spell, and its last match
+    matches: Ints = field(default_factory=lambda: np.empty((0, 4), np.int64))  # day, the two spells, result
+
+    def spell(self, team: str, day: date) -> int | None:
+        spell, last = self.teams.get(team, (None, date.min))
+        return spell if (day - last).days < ABSENCE else None
+
+
+@dataclass
+class Oracles:
+    tuning: Tuning = field(default_factory=Tuning)
+    leagues: dict[str, League] = field(default_factory=dict)
+
+    def update(self, results: Sequence[Event], now: datetime) -> None:
+        fresh = defaultdict(list)
+        for match in sorted(results, key=lambda match: (match.day, match.home, match.away)):
+            if (score := match.get(Score)) and not score.awarded:
+                spells = self._enter(match.home, match), self._enter(match.away, match)
+                fresh[match.competition].append((match.day.toordinal(), *spells, result_of(score.home, score.away)))
+        for code, rows in fresh.items():
+            league, (least, most) = self.leagues[code], self.tuning.epochs
+            matches = np.concatenate([league.matches, rows])
+            today = int(matches[:, 0].max())
+            league.matches = matches[matches[:, 0] > today - max(oracle.span for oracle in league.oracles)]
+            dice = np.random.default_rng([self.tuning.seed, crc32(code.encode()), today])  # the league's own
+            for oracle in league.oracles:
+                oracle.learn(league.matches, np.array(league.spells), min(least + len(rows), most), self.tuning, dice)
+
+    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
+        return {event.id: self._consult(event) for event in events if event.competition in self.leagues}
+
+    def _consult(self, match: Event) -> OracleForecast:
+        oracles = self.leagues[match.competition].oracles
+        leads = self._strengths(match.home, 0, match) - self._strengths(match.away, 1, match)
+        home, away = chances(leads[:, None], np.array([oracle.population.thresholds[0] for oracle in oracles]))
+        views = np.hstack([home, np.maximum(1 - home - away, FEWEST_DRAWS), away])
+        votes = tuple(SELECTIONS[Market.RESULT][likeliest] for likeliest in views.argmax(axis=1))
+        home_win, draw, away_win = (views.sum(axis=0) / views.sum()).tolist()
+        return OracleForecast(home_win, draw, away_win, votes=votes)
+
+    def _strengths(self, team: str, side: int, match: Event) -> Floats:
+        """By each oracle."""
+        league = self.leagues[match.competition]
+        spell, newcomer = league.spell(team, match.day), self._on_arrival(team, match)
+        return np.array([o.strength(spell, side) if spell in o.places else newcomer for o in league.oracles])
+
+    def _enter(self, team: str, match: Event) -> int:
+        """Note that the team has played this match, and give its spell."""
+        if match.competition not in self.leagues:
+            breeding = self.tuning.breeding
+            blank = founders(np.empty((breeding.size, 0, 4)), USUAL_THRESHOLDS, breeding)
+            self.leagues[match.competition] = League(match.day, [Oracle(m, blank) for m in self.tuning.memories])
+        league = self.leagues[match.competition]
+        spell = league.spell(team, match.day)
+        if spell is None:
+            spell = len(league.spells)
+            founder = (match.day - league.founded).days < FOUNDING
+            league.spells.append((0, 0.0) if founder else (match.day.toordinal(), self._on_arrival(team, match)))
+        league.teams[team] = spell, match.day
+        return spell
+
+    def _on_arrival(self, team: str, match: Event) -> float:
+        tier = TIERS.get(match.competition, 0)
+        if tier == 0:
+            return self.tuning.promoted_to_the_top
+        above = (league for code, league in self.leagues.items() if TIERS.get(code, tier) < tier)
+        came_down = any(league.spell(team, match.day) is not None for league in above)
+        return self.tuning.relegated if came_down else self.tuning.promoted

@@ -7,11 +7,12 @@ from typing import Generic, TypeVar, cast
 
 import msgspec
 
-from betting.facts import Fact, Role, Schedule
+from betting.facts import Fact, Role, Schedule, Score
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
 HORIZON = timedelta(days=4)  # tips look no further ahead
+IN_SIGHT = timedelta(days=10)  # forecasts do, for those who ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,11 @@ class Event:
     @property
     def ended(self) -> bool:
         return any(kind.role is Role.RESULT for kind in self.known)
+
+    @property
+    def confirmed(self) -> bool:
+        """It has ended, by more than a live feed's word."""
+        return self.ended and not ((score := self.get(Score)) and score.provisional)
 
     def is_open(self, now: datetime) -> bool:
         """It can be tipped."""

@@ -52,6 +52,7 @@ class Score(Fact, frozen=True):
     home: int
     away: int
     awarded: bool = False  # decided off the pitch: bets are void, and models learn nothing
+    provisional: bool = False  # a live feed's word: bets are settled on it, but models wait for the record
 
 
 class Shots(Fact, frozen=True):

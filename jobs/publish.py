@@ -4,6 +4,7 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 
+from betting.events import IN_SIGHT
 from betting.facts import Role
 from betting.sport import Sport
 from betting.strategies import Board
@@ -15,7 +16,6 @@ from storage.outbox import News
 
 log = logging.getLogger(__name__)
 
-IN_SIGHT = timedelta(days=10)  # forecasts reach further than tips, for those who ask
 LAST_CALL = timedelta(minutes=2)  # a later tip could reach nobody in time
 BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be waiting for its time of day
 

@@ -20,7 +20,7 @@ def train(works: Works, sport: Sport) -> Done:
     now = works.clock()
     with works.database.read() as session:
         horizon = facts.horizon(session, sport.name, LESSONS, now)
-        history = [event for event in facts.events(session, sport.name, now) if event.ended]
+        history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
     if horizon is None or len(history) < sport.minimum_history:
         return Done(f"tips begin at {sport.minimum_history:,} results, and {len(history):,} are in")
     said, failed = [], []

@@ -80,7 +80,7 @@ def _next_look(read_at: datetime) -> datetime:
 
 def _when_changed(league: str, situation: Situation, closed: datetime | None = None) -> Again:
     """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
-    awaited = [event.start for event in situation.events if event.competition == league and not event.ended]
+    awaited = [event.start for event in situation.events if event.competition == league and not event.confirmed]
 
     def again(read_at: datetime) -> datetime | None:
         if closed and read_at >= closed:

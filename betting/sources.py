@@ -1,6 +1,6 @@
 """What a source is: what to request and when, and parsers from bytes to reports. Fetching is someone else's job."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Protocol
@@ -9,6 +9,10 @@ from betting.events import Event
 from betting.reports import Reading
 
 Again = Callable[[datetime], datetime | None]
+
+# Two entries of a source's memo are for the operator.
+NOTE = "note"  # shown beside the source, such as the credits left
+TROUBLE = "trouble"  # why it cannot serve; empty once it can
 
 
 def every(interval: timedelta, until: datetime | None = None) -> Again:
@@ -20,6 +24,8 @@ def every(interval: timedelta, until: datetime | None = None) -> Again:
 class Answer:
     body: bytes
     headers: Mapping[str, str] = field(default_factory=dict)  # with lower-case names
+    status: int = 200
+    at: datetime | None = None  # when it came, if it has just been fetched
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +48,10 @@ class Request:
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
+    not_before: datetime | None = None  # even if it has never been read
+    conditional: bool = True  # if it is unchanged, there is nothing to learn from it
+    # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
+    salvage: Callable[[Answer], Mapping[str, str]] = lambda answer: {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +60,9 @@ class Situation:
 
     now: datetime
     events: Sequence[Event]  # the sport's, from three weeks ago onwards
-    memo: Mapping[str, str]
+    memo: Mapping[str, str]  # shared by all sports that have a source of this name
+    staked: Collection[int] = ()  # the events with bets that are not yet settled
+    team: Callable[[str], str | None] = lambda name: None  # as the primary source spells it, if it is known
 
 
 class Source(Protocol):

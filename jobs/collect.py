@@ -1,36 +1,45 @@
 """Reading a sport's sources: what is upcoming first, and then history for a minute."""
 
+import logging
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from sqlmodel import Session
 
 from betting.errors import Unreadable
-from betting.sources import Harvest, Request, Situation, Source
+from betting.reports import Reading
+from betting.sources import TROUBLE, Answer, Harvest, Request, Situation, Source
 from betting.sport import Sport
 from jobs.works import Done, Works
-from sources.http import Client, Missing, Throttled, Unreachable
-from storage import facts, marks, progress
+from sources.http import Client, Missing, Refused, Throttled, Unreachable
+from storage import aside, facts, health, marks, names, progress, wagers
+from storage.progress import SourceState
 from storage.recorder import Recorder
 from storage.tables import PageRow
+
+log = logging.getLogger(__name__)
 
 BACKFILL_SECONDS = 60.0
 RECENT = timedelta(weeks=3)
 LONGEST_REST = timedelta(hours=1)
 MISSING, MISSING_HISTORY = timedelta(hours=6), timedelta(weeks=1)
 GIVE_UP_AFTER = 3  # failures in a row, before a source's other pages wait too
+NEW = SourceState()
 
 
 def collect(
     works: Works, sport: Sport, sources: Sequence[Source] | None = None, seconds: float = BACKFILL_SECONDS
 ) -> Done:
+    """With `sources`, these are read in place of the sport's own, and play no part in its health."""
     if works.client is None:
         return Done("a replay reads sources only through TIPSTER_MIRROR")
     with closing(works.client()) as client:
-        return _Round(works, sport, client, sources or sport.sources()).run(seconds)
+        return _Round(works, sport, client, sources).run(seconds)
 
 
 def is_backfilling(session: Session, sport: Sport) -> bool:
@@ -38,9 +47,11 @@ def is_backfilling(session: Session, sport: Sport) -> bool:
 
 
 class _Round:
-    def __init__(self, works: Works, sport: Sport, client: Client, sources: Sequence[Source]) -> None:
-        self.works, self.sport, self.client, self.sources = works, sport, client, sources
-        self.recorder = Recorder(works.database, sport.name, sport.aliases(), live=True)
+    def __init__(self, works: Works, sport: Sport, client: Client, sources: Sequence[Source] | None) -> None:
+        self.works, self.sport, self.client = works, sport, client
+        self.sources, self.routine = sources or sport.sources(), not sources
+        self.aliases = sport.aliases()
+        self.recorder = Recorder(works.database, sport.name, self.aliases, live=True)
         with works.database.read() as session:
             self.pages = progress.pages(session, sport.name)
         self.deadline = float("inf")
@@ -48,33 +59,61 @@ class _Round:
         self.remarks: list[str] = []
         self.faults: list[str] = []
         self.in_a_row: Counter[str] = Counter()
+        self.look_around()
 
     def run(self, seconds: float) -> Done:
-        planned = self.plan()
-        for source, request in planned:
-            if not request.backfill:
-                self.visit(source, request)
+        history = []
+        for source in self.sources:
+            for request in self.plan(source):  # only now, so that it knows what the sources before it have said
+                if request.backfill:
+                    history.append((source.name, request))
+                else:
+                    self.visit(source.name, request)
         self.deadline = time.monotonic() + seconds
-        for source, request in planned:
-            if request.backfill:
-                self.visit(source, request)
+        for name, request in history:
+            self.visit(name, request)
+        self.take_up_what_was_set_aside()
         return self.conclude()
 
-    def plan(self) -> list[tuple[str, Request]]:
-        now, planned = self.works.clock(), []
+    def look_around(self) -> None:
+        now = self.works.clock()
         with self.works.database.read() as session:
-            events = facts.events(session, self.sport.name, now, (now - RECENT).date())
-            for source in self.sources:
-                situation = Situation(now, events, marks.under(session, self.memo_prefix(source.name)))
-                planned += [(source.name, request) for request in source.plan(situation)]
-        return planned
+            self.events = facts.events(session, self.sport.name, now, (now - RECENT).date())
+            self.names = names.Names(session, self.sport.name, self.aliases)
+            waiting = wagers.to_settle(session, self.sport.name, ()).values()
+        self.staked = {leg.event for wager, _ in waiting for leg in wager.legs}
+        self.seen = self.added
+
+    def plan(self, source: Source) -> list[Request]:
+        if self.added > self.seen:
+            self.look_around()
+        with self.works.database.read() as session:
+            memo = progress.memo(session, source.name)
+        return list(source.plan(Situation(self.works.clock(), self.events, memo, self.staked, self.names.team)))
+
+    def take_up_what_was_set_aside(self) -> None:
+        now, sport = self.works.clock(), self.sport.name
+        with self.works.database.read() as session:
+            known = names.Names(session, sport, self.aliases)
+            reports = aside.ready(session, sport, known)
+        if reports:
+            recorder = Recorder(self.works.database, sport, self.aliases, live=True)  # with any alias added meanwhile
+            self.added += recorder.record(Reading(reports), now)
+        with self.works.database.write() as session:
+            aside.clear(session, sport, known, before=(now - RECENT).date())
+            names.forget_known(session, sport, known)
 
     def conclude(self) -> Done:
-        now, planned = self.works.clock(), self.plan()  # afresh, as what was read can change what is wanted
-        due = [(request, self.due_at(source, request, now)) for source, request in planned]
+        plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
+        now = self.works.clock()
+        due = [(request, self.due_at(source, request, now)) for source, plan in plans.items() for request in plan]
         history = [at is not None and at <= now for request, at in due if request.backfill]
         with self.works.database.write() as session:
             marks.put(session, f"backfill/{self.sport.name}", "yes" if any(history) else "")
+            if self.routine:
+                before = progress.sources(session, self.sport.name)
+                states = {name: self.state(name, plan, before.get(name, NEW), now) for name, plan in plans.items()}
+                progress.save_sources(session, self.sport.name, states)
         said = [f"{self.added:,} new facts"] if self.added else []
         if any(history):
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
@@ -82,10 +121,27 @@ class _Round:
         more = f" (and {len(self.faults) - 1} more)" if len(self.faults) > 1 else ""
         return Done("; ".join(said + self.remarks[:3]), next_at, self.faults[0] + more if self.faults else "")
 
+    def state(self, source: str, plan: Sequence[Request], before: SourceState, now: datetime) -> SourceState:
+        """By the pages that are still wanted. One failure of a page whose moment has passed does not count."""
+        pages = [(request, self.page(source, request.url)) for request in plan]
+        failing = [page for request, page in pages if page.failures > ((request.not_before or now) > now)]
+        fault = self.page(source, source).error
+        if failing and not fault:
+            fault = f"{urlsplit(failing[0].url).path}: {failing[0].error}"
+            fault += f" (and {len(failing) - 1} more)" * (len(failing) > 1)
+        history = [page for request, page in pages if request.backfill]
+        owed = sum(not page.read_at and bool(page.failures or not page.retry_at) for page in history)  # nor missing
+        covered = {competition for request in plan for competition in request.results_of}
+        events = [event for event in self.events if event.competition in covered]
+        reads = [page.read_at for page in self.pages.values() if page.source == source and page.read_at]
+        owes_from = health.owes_results_from(source, events, before.owes_from, now) if covered else None
+        return SourceState(max(reads, default=None), fault, owes_from, len(history) - owed, owed)
+
     def due_at(self, source: str, request: Request, now: datetime) -> datetime | None:
         page = self.page(source, request.url)
         due = request.again(page.read_at) if page.read_at else now
-        return due and max(due, page.retry_at or due, self.page(source, source).retry_at or due)
+        waits = request.not_before, page.retry_at, self.page(source, source).retry_at
+        return due and max([due, *filter(None, waits)])
 
     def visit(self, source: str, request: Request) -> bool:
         """Read the page if it is due, and those that it points to. False if any of that is still owed."""
@@ -95,18 +151,19 @@ class _Round:
             return due is None or not (page.failures or self.page(source, source).failures)
         if request.backfill and time.monotonic() > self.deadline:
             return False
+        answer = None
         try:
             answer = self.client.fetch(request, page.etag, page.modified)
-            harvest = request.parse(answer) if answer else Harvest()
+            harvest = self.parse(request, answer) if answer else Harvest()
         except Unreadable as fault:
-            return self.failed(source, request, fault)
+            return self.failed(source, request, fault, fault.answer if isinstance(fault, Refused) else answer)
         self.store(source, request, harvest)
         finished = [self.visit(source, further) for further in harvest.follow]
         if not all(finished):
             if time.monotonic() <= self.deadline:  # one of them failed, and must not be pressed
                 self.back_off(page, "a page that it points to could not be read")
             return False
-        if answer and not harvest.follow:  # a 304 would not repeat the pointers
+        if answer and request.conditional and not harvest.follow:  # a 304 would not repeat the pointers
             page.etag, page.modified = answer.headers.get("etag", ""), answer.headers.get("last-modified", "")
         page.read_at, page.failures, page.retry_at, page.error = now, 0, None, ""
         with self.works.database.write() as session:
@@ -115,46 +172,56 @@ class _Round:
                 progress.mark_results_read(session, self.sport.name, competition, now)
         return True
 
+    def parse(self, request: Request, answer: Answer) -> Harvest:
+        try:
+            return request.parse(replace(answer, at=self.works.clock()))
+        except Unreadable:
+            raise
+        except Exception as error:  # a fault of ours in one parser must not stop the other sources
+            log.exception("%s could not be parsed", request.url)
+            raise Unreadable(f"its parser failed ({type(error).__name__})") from error
+
     def store(self, source: str, request: Request, harvest: Harvest) -> None:
         self.added += self.recorder.record(harvest.reading, self.works.clock())
         self.remarks += [f"{request.url}: {remark}" for remark in harvest.reading.remarks()]
         self.in_a_row[source] = 0
         whole = self.page(source, source)
-        if harvest.memo or whole.failures:
+        strangers = [report for report in harvest.reading.reports if aside.is_stranger(report, self.names)]
+        if harvest.memo or whole.failures or strangers:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
             with self.works.database.write() as session:
                 session.merge(whole)
-                for name, value in harvest.memo.items():
-                    marks.put(session, self.memo_prefix(source) + name, value)
+                progress.remember(session, source, harvest.memo)
+                aside.keep(session, self.sport.name, strangers)
 
-    def failed(self, source: str, request: Request, fault: Unreadable) -> bool:
+    def failed(self, source: str, request: Request, fault: Unreadable, answer: Answer | None) -> bool:
         page = self.page(source, request.url)
         if isinstance(fault, Missing) and request.may_be_missing:
             page.failures, page.error = 0, ""
             page.retry_at = self.works.clock() + (MISSING_HISTORY if request.backfill else MISSING)
             self.save(page)
             return True
-        self.faults.append(f"{request.url}: {fault}")
-        self.back_off(page, str(fault))
+        memo = request.salvage(replace(answer, at=self.works.clock())) if answer else {}
+        why = memo.get(TROUBLE) or str(fault)
+        self.faults.append(f"{request.url}: {why}")
+        self.back_off(page, why, memo)
         self.in_a_row[source] += isinstance(fault, Unreachable)
-        if isinstance(fault, Throttled) or self.in_a_row[source] >= GIVE_UP_AFTER:
-            self.back_off(self.page(source, source), str(fault))
+        if memo.get(TROUBLE) or isinstance(fault, Throttled) or self.in_a_row[source] >= GIVE_UP_AFTER:
+            self.back_off(self.page(source, source), why)
         return False
 
-    def back_off(self, page: PageRow, error: str) -> None:
+    def back_off(self, page: PageRow, error: str, memo: Mapping[str, str] | None = None) -> None:
         page.failures += 1
         page.retry_at, page.error = self.works.clock() + progress.backoff(page.failures), error
-        self.save(page)
+        self.save(page, memo)
 
-    def save(self, page: PageRow) -> None:
+    def save(self, page: PageRow, memo: Mapping[str, str] | None = None) -> None:
         with self.works.database.write() as session:
             session.merge(page)
+            progress.remember(session, page.source, memo or {})
 
     def page(self, source: str, url: str) -> PageRow:
         """A source's own name stands for all its pages at once."""
         if url not in self.pages:
             self.pages[url] = PageRow(url=url, sport=self.sport.name, source=source)
         return self.pages[url]
-
-    def memo_prefix(self, source: str) -> str:
-        return f"memo/{source}/"

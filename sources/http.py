@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
@@ -11,13 +13,29 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from betting.errors import Unreadable
 from betting.sources import Answer, Request
 
-LARGEST = 32 * 2**20  # bytes, once decoded
-LONGEST = 120  # seconds for a whole answer, however it trickles
-PAUSE = 1.0  # seconds between requests to one host
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    megabytes: int = 32  # of an answer, once decoded
+    silence: float = 20  # seconds without a byte
+    longest: float = 120  # seconds for a whole answer, however it trickles
+    pause: float = 1.0  # seconds between requests to one host
+
+
+USUAL = Limits()
+_certificates = cache(httpx.create_ssl_context)  # slow to load
 
 
 class Missing(Unreadable):
     """The page is not there. A redirect counts, as football-data sends one to another league's file."""
+
+
+class Refused(Unreadable):
+    """The request was not accepted, and the answer may say why."""
+
+    def __init__(self, why: str, answer: Answer) -> None:
+        super().__init__(why)
+        self.answer = answer
 
 
 class Unreachable(Unreadable):
@@ -29,12 +47,16 @@ class Throttled(Unreachable):
 
 
 class Client:
-    def __init__(self, mirror: str = "", contact: str = "", transport: httpx.BaseTransport | None = None) -> None:
-        self._mirror = mirror.rstrip("/")
-        self._pause = 0.0 if mirror or transport else PAUSE
+    def __init__(
+        self, mirror: str = "", contact: str = "", transport: httpx.BaseTransport | None = None, limits: Limits = USUAL
+    ) -> None:
+        self._mirror, self._limits = mirror.rstrip("/"), limits
+        self._pause = 0.0 if mirror or transport else limits.pause
         self._asked_at: dict[str, float] = {}
         agent = f"tipster/{version('tipster')} ({f'+{contact}' if contact else 'a private play-money bot'})"
-        self._http = httpx.Client(headers={"User-Agent": agent}, timeout=20, transport=transport)
+        self._http = httpx.Client(
+            headers={"User-Agent": agent}, timeout=limits.silence, transport=transport, verify=_certificates()
+        )
 
     def close(self) -> None:
         self._http.close()
@@ -58,7 +80,7 @@ class Client:
         url = url.copy_merge_params(dict(request.secrets)) if request.secrets else url
         try:
             with self._http.stream(request.method, url, headers=headers) as response:
-                return _read(response)
+                return _read(response, self._limits)
         except httpx.RequestError as error:
             # The error's own text and its cause may hold the URL, and with it a key.
             raise Unreachable(f"no answer ({type(error).__name__})") from None
@@ -66,19 +88,29 @@ class Client:
             self._asked_at[host] = time.monotonic()
 
 
-def _read(response: httpx.Response) -> Answer | None:
+def _read(response: httpx.Response, limits: Limits) -> Answer | None:
     status = response.status_code
+    why = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
     if status == httpx.codes.NOT_MODIFIED:
         return None
+    if status == httpx.codes.NOT_FOUND or 300 <= status < 400:
+        raise Missing(why)
+    if status == httpx.codes.TOO_MANY_REQUESTS:
+        raise Throttled(why)
+    if status >= 500:
+        raise Unreachable(why)
+    answer = Answer(_body(response, limits), dict(response.headers), status)
     if status != httpx.codes.OK:
-        gone = status == httpx.codes.NOT_FOUND or 300 <= status < 400
-        fault = Missing if gone else Throttled if status == 429 else Unreachable if status >= 500 else Unreadable
-        raise fault(f"HTTP {status} {httpx.codes.get_reason_phrase(status)}")
-    body, deadline = bytearray(), time.monotonic() + LONGEST
+        raise Refused(why, answer)
+    return answer
+
+
+def _body(response: httpx.Response, limits: Limits) -> bytes:
+    body, deadline = bytearray(), time.monotonic() + limits.longest
     for chunk in response.iter_bytes():
         body += chunk
-        if len(body) > LARGEST:
-            raise Unreadable(f"the answer is over {LARGEST // 2**20} MB")
+        if len(body) > limits.megabytes * 2**20:
+            raise Unreadable(f"the answer is over {limits.megabytes} MB")
         if time.monotonic() > deadline:
-            raise Unreachable(f"the answer took over {LONGEST} s")
-    return Answer(bytes(body), dict(response.headers))
+            raise Unreachable(f"the answer took over {limits.longest:g} s")
+    return bytes(body)

@@ -1,6 +1,6 @@
 """Small named values."""
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from storage.tables import MarkRow
 
@@ -12,6 +12,10 @@ def get(session: Session, name: str) -> str | None:
 
 def put(session: Session, name: str, value: str) -> None:
     session.merge(MarkRow(name=name, value=value))
+
+
+def drop(session: Session, name: str) -> None:
+    session.exec(delete(MarkRow).where(col(MarkRow.name) == name))
 
 
 def under(session: Session, prefix: str) -> dict[str, str]:

@@ -1,0 +1,53 @@
+"""Reports that name an unknown team. They are kept for a while, so that an alias needs no second, paid request."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date, datetime
+
+import msgspec
+from sqlmodel import Session
+
+from betting.facts import KINDS
+from betting.reports import Report, Standing
+from storage import marks
+from storage.names import Names
+
+
+class _Kept(msgspec.Struct):
+    report: Report  # without its facts, which do not say their own kinds
+    facts: list[tuple[str, msgspec.Raw, datetime]]
+
+
+def keep(session: Session, sport: str, reports: Iterable[Report]) -> None:
+    """A report replaces an earlier one with the same kinds of fact about the same event."""
+    for report in reports:
+        facts = [(fact.kind, msgspec.Raw(msgspec.json.encode(fact)), at) for fact, at in report.facts]
+        name = "/".join([str(report.day), report.origin, report.home, report.away, *(kind for kind, _, _ in facts)])
+        kept = msgspec.json.encode(_Kept(replace(report, facts=[]), facts))
+        marks.put(session, f"aside/{sport}/{name}", kept.decode())
+
+
+def is_stranger(report: Report, known: Names) -> bool:
+    return report.standing is Standing.SECOND and not (known.team(report.home) and known.team(report.away))
+
+
+def ready(session: Session, sport: str, known: Names) -> list[Report]:
+    """Those whose teams are now known, in the order in which they were made."""
+    reports = [report for report in _kept(session, sport).values() if not is_stranger(report, known)]
+    return sorted(reports, key=lambda report: [at for _, at in report.facts])
+
+
+def clear(session: Session, sport: str, known: Names, before: date) -> None:
+    """Drop those that are `ready`, and those that are too old to matter."""
+    for name, report in _kept(session, sport).items():
+        if report.day < before or not is_stranger(report, known):
+            marks.drop(session, f"aside/{sport}/{name}")
+
+
+def _kept(session: Session, sport: str) -> dict[str, Report]:
+    reports = {}
+    for name, body in marks.under(session, f"aside/{sport}/").items():
+        kept = msgspec.json.decode(body, type=_Kept)
+        facts = [(msgspec.json.decode(fact, type=KINDS[kind]), at) for kind, fact, at in kept.facts]
+        reports[name] = replace(kept.report, facts=facts)
+    return reports

@@ -1,0 +1,148 @@
+"""How the bot stands: one reading for /status, `tipster status` and the watcher."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from sqlmodel import Session, col, func, select
+
+from betting.events import Event
+from betting.facts import Schedule
+from betting.sources import NOTE, TROUBLE
+from storage import chats, progress
+from storage.outbox import News
+from storage.tables import JobRow, OutboxRow
+
+LATE_RESULT = timedelta(days=5)  # football-data can take four
+LATE_JOB = timedelta(hours=1)
+STUCK = 10  # attempts at one message, which take five minutes
+SEND_RATE = 25  # messages a second that can be counted on
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A source, a job, or the outbox."""
+
+    name: str
+    problem: str = ""
+    worked_at: datetime | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Backfill:
+    sport: str
+    read: int  # pages
+    owed: int
+
+    def __str__(self) -> str:
+        return f"{self.sport} {self.read:,} of {self.read + self.owed:,} pages"
+
+
+@dataclass(frozen=True, slots=True)
+class Crowd:
+    """Chats whose tips the send limit cannot deliver before the start."""
+
+    chats: int
+    start: datetime  # the first that will be missed
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    sources: Sequence[Part]
+    jobs: Sequence[Part]
+    outbox: Part
+    backfills: Sequence[Backfill]  # of the sports that have a history to read
+    crowd: Crowd | None
+    subscribers: int
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.sources, *self.jobs, self.outbox]
+
+    @property
+    def problems(self) -> int:
+        return sum(bool(part.problem) for part in self.parts) + bool(self.crowd)
+
+
+def read(session: Session, sports: Collection[str], now: datetime) -> Health:
+    """It touches no table that grows with history, so it is quick."""
+    states = {sport: progress.sources(session, sport) for sport in sports}
+    backfills = [
+        Backfill(sport, sum(s.history_read for s in own.values()), sum(s.history_owed for s in own.values()))
+        for sport, own in states.items()
+    ]
+    by_name = {name: [own[name] for own in states.values() if name in own] for own in states.values() for name in own}
+    return Health(
+        sources=[_source(session, name, shared) for name, shared in by_name.items()],
+        jobs=[_job(row, now) for row in progress.jobs(session) if row.sport in ("", *sports)],
+        outbox=_outbox(session),
+        backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
+        crowd=_crowd(session, now),
+        subscribers=chats.count_subscribed(session),
+    )
+
+
+def owes_results_from(source: str, events: Sequence[Event], before: date | None, now: datetime) -> date | None:
+    """The day from which a source has given no result, though it listed events that should long have had one.
+
+    Out of season nothing is listed, so nothing is owed. One postponed match is no sign either.
+    """
+    latest = max((event.start for event in events if event.confirmed), default=None)
+    if latest is None and before:  # the events that showed it have grown too old to be looked at
+        return before
+    overdue = [
+        event.day
+        for event in events
+        if event.start < now - LATE_RESULT
+        and (latest is None or event.start > latest)
+        and any(known.origin.startswith(source) for known in event.versions(Schedule))
+    ]
+    return min(overdue) if len(overdue) > 1 else None
+
+
+def _source(session: Session, name: str, states: Sequence[progress.SourceState]) -> Part:
+    """One part for all the sports that share it, so that the operator hears of it once."""
+
+    def problems() -> Iterator[str]:
+        yield memo.get(TROUBLE, "")
+        yield from (state.fault for state in states)
+        yield from (f"stale: no results from {day.day} {day:%B} on" for state in states if (day := state.owes_from))
+
+    memo = progress.memo(session, name)
+    read_at = max((state.read_at for state in states if state.read_at), default=None)
+    return Part(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
+
+
+def _job(row: JobRow, now: datetime) -> Part:
+    problem = ""
+    if row.failures:
+        problem = f"failed{f' {row.failures} times' * (row.failures > 1)}: {row.error}"
+    elif row.next_at and now - row.next_at > LATE_JOB:
+        problem = f"overdue by {(now - row.next_at) // timedelta(hours=1):,} h"
+    elif row.name != "collect":  # its troubles are its sources'
+        problem = row.error
+    return Part(f"{row.sport} {row.name}".strip(), problem, row.succeeded_at, row.summary)
+
+
+def _outbox(session: Session) -> Part:
+    attempts = session.exec(select(func.max(OutboxRow.attempts)).group_by(col(OutboxRow.chat_id))).all()
+    stuck = sum(count >= STUCK for count in attempts)
+    problem = f"messages to {_chats(stuck)} keep failing" if stuck else ""
+    return Part("outbox", problem, note=f"{_chats(len(attempts))} waiting" if attempts else "empty")
+
+
+def _crowd(session: Session, now: datetime) -> Crowd | None:
+    """The earliest deadline is served first, so each chat waits for all those with an earlier one."""
+    first = func.min(OutboxRow.deadline)
+    waiting = select(first, func.max(OutboxRow.kind == News.TIPS)).group_by(col(OutboxRow.chat_id)).order_by(first)
+    missed = [
+        deadline
+        for place, (deadline, has_tips) in enumerate(session.exec(waiting))
+        if has_tips and now < deadline < now + timedelta(seconds=place / SEND_RATE)
+    ]
+    return Crowd(len(missed), missed[0]) if missed else None
+
+
+def _chats(count: int) -> str:
+    return f"{count:,} chat{'s' * (count != 1)}"

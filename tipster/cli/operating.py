@@ -1,0 +1,50 @@
+"""`status` and `alias`."""
+
+from typing import Annotated
+
+import typer
+
+from betting.errors import Mistake
+from tipster.cli.app import app, say, works_of
+
+ALIAS = 'tipster alias "THEIR NAME" "OUR TEAM"'
+
+
+@app.command()
+def status(context: typer.Context) -> None:
+    """Show the health of sources, jobs and outbox. The exit status is 1 if anything is wrong."""
+    from bot.views import status as views
+    from storage import health, names
+
+    works = works_of(context)
+    now = works.clock()
+    with works.database.read() as session:
+        standing = health.read(session, [sport.name for sport in works.sports], now)
+        paragraphs = views.status(standing, names.unknown(session), now, ALIAS)
+    print("\n\n".join("\n".join(lines) for lines in paragraphs))
+    raise typer.Exit(bool(standing.problems))
+
+
+@app.command()
+def alias(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="As the second source spells it.")] = None,
+    team: Annotated[str | None, typer.Argument(help="As the tips spell it.")] = None,
+) -> None:
+    """Say which team a second source's name means. With no arguments, list the names that are unknown."""
+    from storage import names
+
+    works = works_of(context)
+    if name is None:
+        with works.database.read() as session:
+            lines = [f"{row.sport}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]
+        print(*lines, sep="", end="")
+        say(f"To name the team: {ALIAS}" if lines else "No name is unknown.")
+    elif team is None:
+        raise Mistake(f"Say which team {name!r} means: {ALIAS}")
+    else:
+        from bot.views.status import alias_added
+
+        with works.database.write() as session:
+            added = names.add_alias(session, works.sports, name, team, works.clock())
+        say(alias_added(name, *added))

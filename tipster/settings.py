@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from betting.errors import Mistake
 from sources.football_data.leagues import EXTRA, MAIN
+from sources.odds_api.feeds import REGIONS
 
 SPORTS = ("football", "trotting", "nba", "afl")
 
@@ -37,6 +38,7 @@ class Settings(BaseSettings):
     leagues: Names = tuple(MAIN)
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
+    odds_api_regions: Names = ()  # none: each sport's own
     contact: str = ""
     mirror: str = ""
     now: datetime | None = None
@@ -59,6 +61,16 @@ class Settings(BaseSettings):
     @classmethod
     def _known_leagues(cls, leagues: tuple[str, ...]) -> tuple[str, ...]:
         return _among([league.upper() for league in leagues], (*MAIN, *EXTRA))
+
+    @field_validator("odds_api_key", mode="before")
+    @classmethod
+    def _trimmed(cls, key: object) -> object:
+        return (key.strip() or None) if isinstance(key, str) else key
+
+    @field_validator("odds_api_regions")
+    @classmethod
+    def _known_regions(cls, regions: tuple[str, ...]) -> tuple[str, ...]:
+        return _among([region.lower() for region in regions], REGIONS)
 
     @field_validator("timezone")
     @classmethod

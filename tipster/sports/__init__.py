@@ -1,19 +1,31 @@
 """The sports. Each is a module here with `sport(settings)`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
 from betting.sport import Sport
+from sources.odds_api.feeds import FEEDS
 from tipster.settings import SPORTS, Settings
 
 
 def every(settings: Settings) -> dict[str, Sport]:
     """Also those that the bot does not run, which can still be imported and backtested."""
-    modules = {name: f"{__name__}.{name}" for name in SPORTS}
-    return {name: import_module(module).sport(settings) for name, module in modules.items() if find_spec(module)}
+    modules = [f"{__name__}.{name}" for name in SPORTS]
+    sports = (import_module(module).sport(settings) for module in modules if find_spec(module))
+    return {sport.name: with_live_prices(sport, settings) for sport in sports}
+
+
+def with_live_prices(sport: Sport, settings: Settings) -> Sport:
+    """The Odds API comes last, so that it adds to the events that the keyless sources have listed."""
+    if settings.odds_api_key is None or sport.name not in FEEDS:
+        return sport
+    account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
+    source = made("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
+    return replace(sport, sources=lambda: [*sport.sources(), source()])
 
 
 def made(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:

@@ -1,0 +1,125 @@
+"""Which paid calls to make, so that the month's credits last and go where kick-offs are near.
+
+Every call that the coming week could use is ranked by its worth for a credit, and the week's allowance buys them from
+the top. Each sport is collected in a process of its own, but all rank the same calendars, and so agree.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+
+from dateutil.relativedelta import relativedelta
+from msgspec import Struct
+
+FREE_PLAN = 500
+SPARE = 4  # credits that are never planned, for two processes that call at once
+WEEK, DAY, HOUR, MINUTE = timedelta(weeks=1), timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
+NIGHT = 8 * HOUR  # a longer gap between starts ends a match day
+CLOSE = 20 * MINUTE  # prices this near the start are closing prices
+SCORES_COST, SCORES_KEPT = 2, 3 * DAY
+
+# What a call is worth for each match that it serves.
+LOOKS = {4: 1.0, 26: 0.4, 10: 0.15, 50: 0.1, 2: 0.1, 74: 0.05, 18: 0.05, 7: 0.05}  # by hours before a day's first start
+TEAM_NEWS = 0.2  # an hour before each start, when the line-ups move prices
+CLOSING, CLOSING_OF_A_BET = 0.05, 1.5
+SCORES = {0: 3.0, 3: 1.0, 24: 0.5}  # of a bet, by hours after they are expected; a postponed match never has one
+
+
+class Errand(StrEnum):
+    PRICES = "odds"
+    SCORES = "scores"
+
+
+class Credits(Struct, frozen=True):
+    left: int
+    monthly: int
+    at: datetime
+
+    def as_of(self, now: datetime) -> "Credits":
+        return self if now < _month(self.at)[1] else Credits(self.monthly, self.monthly, now)
+
+    def allowance(self, now: datetime) -> float:
+        """For the coming week: its even share of what is left, less whatever has been spent ahead of the month."""
+        first, end = _month(now)
+        usable, remaining = max(0, self.left - SPARE), end - now
+        share = usable * min(1.0, WEEK / remaining)
+        later = self.monthly * max(0.0, (remaining - WEEK) / (end - first))
+        return max(share / 7, min(share, usable - later))
+
+
+class Calendar(Struct, frozen=True):
+    """One competition, as its free listing shows it."""
+
+    starts: list[datetime]  # in order, with those of the past day
+    cost: int  # of its prices
+    weight: float  # of a match, for one credit
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    competition: str
+    errand: Errand
+    at: datetime
+    early: timedelta  # a call made this much sooner has done its job
+    cost: int
+    worth: float  # for one credit
+
+
+def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime], now: datetime) -> Iterator[Call]:
+    """`staked` holds the starts of the events that have bets on them."""
+
+    def call(at: datetime, early: timedelta, worth: float) -> Call:
+        return Call(competition, Errand.PRICES, at, early, calendar.cost, worth * calendar.weight)
+
+    for starts in _match_days(calendar.starts):
+        if open_ := len(starts) - bisect_right(starts, now + CLOSE + 10 * MINUTE):
+            yield from (call(starts[0] - hours * HOUR, hours * HOUR / 4, x * open_) for hours, x in LOOKS.items())
+    for start, matches in Counter(calendar.starts).items():
+        if now < start - 1.5 * CLOSE:
+            yield call(start - 55 * MINUTE, 15 * MINUTE, TEAM_NEWS * matches)
+        if now < start - 2 * MINUTE:
+            bets = sum(abs(start - other) <= CLOSE / 2 for other in staked)
+            yield call(start - 15 * MINUTE, CLOSE - 15 * MINUTE, CLOSING * matches + CLOSING_OF_A_BET * bets)
+
+
+def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, now: datetime) -> Iterator[Call]:
+    """One for each match day's bets, when the last of them has ended."""
+    for starts in _match_days(sorted(start for start in staked if now < start + SCORES_KEPT)):
+        for hours, worth in SCORES.items():
+            if (at := starts[-1] + after + hours * HOUR) <= now or not hours:  # the first will most likely do
+                yield Call(competition, Errand.SCORES, at, timedelta(), SCORES_COST, worth * len(starts) / SCORES_COST)
+
+
+def affordable(
+    calls: Iterable[Call], made: Mapping[tuple[str, Errand], datetime], credits: Credits, now: datetime
+) -> list[Call]:
+    """Those that the allowance buys, the earliest first. `made` holds the last call of each kind."""
+    allowance, until = credits.allowance(now), min(now + WEEK, _month(now)[1])
+    bought, overdue = [], set()
+    for call in sorted(calls, key=lambda call: (-call.worth, call.at, call.competition)):
+        kind = call.competition, call.errand
+        done = kind in made and made[kind] >= call.at - call.early
+        if done or call.at >= until or call.cost > allowance or (call.at <= now and kind in overdue):
+            continue
+        if call.at <= now:  # one call makes up for all that were missed
+            overdue.add(kind)
+        allowance -= call.cost
+        bought.append(call)
+    return sorted(bought, key=lambda call: call.at)
+
+
+def _match_days(starts: Sequence[datetime]) -> list[list[datetime]]:
+    days: list[list[datetime]] = []
+    for start in starts:
+        if not days or start - days[-1][-1] > NIGHT:
+            days.append([])
+        days[-1].append(start)
+    return days
+
+
+def _month(instant: datetime) -> tuple[datetime, datetime]:
+    first = datetime(instant.year, instant.month, 1, tzinfo=UTC)
+    return first, first + relativedelta(months=1)

@@ -1,0 +1,73 @@
+"""What the service calls our competitions, markets and bookmakers, and how each sport is asked for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from betting.markets import Market
+from betting.prices import BETFAIR_EXCHANGE
+
+NAME = "the-odds-api"
+REGIONS = "uk", "eu", "se", "fr", "us", "us2", "au"
+
+# By key, where the title is not the name that other sources use, or is shared by two firms.
+FIRMS = {
+    "betfair_ex_uk": BETFAIR_EXCHANGE, "betfair_ex_eu": BETFAIR_EXCHANGE, "betfair_ex_au": BETFAIR_EXCHANGE,
+    "betfred_uk": "Betfred", "betvictor": "BetVictor", "ladbrokes_au": "Ladbrokes (AU)", "unibet": "Unibet (AU)",
+    "sportsbet": "Sportsbet",
+}  # fmt: skip
+FOOTBALL = {
+    "E0": "epl", "E1": "efl_champ", "E2": "england_league1", "E3": "england_league2", "SC0": "spl",
+    "D1": "germany_bundesliga", "D2": "germany_bundesliga2", "I1": "italy_serie_a", "I2": "italy_serie_b",
+    "SP1": "spain_la_liga", "SP2": "spain_segunda_division", "F1": "france_ligue_one", "F2": "france_ligue_two",
+    "N1": "netherlands_eredivisie", "B1": "belgium_first_div", "P1": "portugal_primeira_liga",
+    "T1": "turkey_super_league", "G1": "greece_super_league", "ARG": "argentina_primera_division",
+    "AUT": "austria_bundesliga", "BRA": "brazil_campeonato", "CHN": "china_superleague", "DNK": "denmark_superliga",
+    "FIN": "finland_veikkausliiga", "IRL": "league_of_ireland", "JPN": "japan_j_league", "MEX": "mexico_ligamx",
+    "NOR": "norway_eliteserien", "POL": "poland_ekstraklasa", "RUS": "russia_premier_league",
+    "SWE": "sweden_allsvenskan", "SWZ": "switzerland_superleague", "USA": "usa_mls",
+}  # fmt: skip
+LINES = {"h2h": Market.WINNER, "spreads": Market.HANDICAP, "totals": Market.TOTAL}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feed:
+    keys: Mapping[str, str]  # by competition
+    markets: Mapping[str, Market]  # each costs a credit a region
+    region: str  # unless the operator names others
+    zone: ZoneInfo  # of the primary source's dates
+    slack: int  # days by which its date of an event can differ
+    replays: bool = False  # a postponed match is the same event, whenever in the season it is played
+    scores_after: timedelta  # from the start; where the primary source is quick, only once it is late
+    weight: float = 1.0  # of one event, when credits are shared out
+
+
+FEEDS = {
+    "football": Feed(
+        keys={league: f"soccer_{key}" for league, key in FOOTBALL.items()},
+        markets={"h2h": Market.RESULT},
+        region="uk",
+        zone=ZoneInfo("Europe/London"),
+        slack=3,
+        replays=True,
+        scores_after=timedelta(hours=2, minutes=20),
+    ),
+    "nba": Feed(
+        keys={"NBA": "basketball_nba"},
+        markets=LINES,
+        region="us",
+        zone=ZoneInfo("America/New_York"),
+        slack=0,  # two teams can meet on successive nights
+        scores_after=timedelta(hours=12),
+    ),
+    "afl": Feed(
+        keys={"AFL": "aussierules_afl"},
+        markets=LINES,
+        region="au",
+        zone=ZoneInfo("Australia/Melbourne"),
+        slack=1,
+        scores_after=timedelta(hours=12),
+        weight=2.5,  # it has few games a day, and no keyless prices to rely on
+    ),
+}

@@ -1,0 +1,210 @@
+"""The service's three answers: events, odds and scores. Each is a list of games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
+
+from betting.errors import Unreadable
+from betting.events import Event
+from betting.facts import Fact, Schedule, Score
+from betting.markets import SELECTIONS, Market
+from betting.odds import is_price
+from betting.prices import Book, Closing, Prices
+from betting.reports import Reading, Report, Standing
+from betting.sources import Situation
+from sources.football_data.leagues import season_of
+from sources.odds_api.budget import CLOSE
+from sources.odds_api.feeds import FIRMS, NAME, Feed
+from sources.tables import count
+
+IN_SIGHT = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
+SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
+SAME_START = timedelta(minutes=2)
+
+Instant = Annotated[datetime, Meta(tz=True)]
+Name = Annotated[str, Meta(min_length=1, max_length=80)]
+
+
+class Outcome(Struct):
+    name: str
+    price: float
+    point: float | None = None
+
+
+class Quote(Struct):
+    key: str
+    outcomes: Raw
+    last_update: Instant | None = None
+
+
+class Bookmaker(Struct):
+    key: str
+    title: Name
+    markets: list[Quote]
+
+
+class Tally(Struct):
+    name: str
+    score: str | int
+
+
+class Game(Struct):
+    sport_key: str
+    commence_time: Instant
+    home_team: Name
+    away_team: Name
+    bookmakers: list[Raw] = []
+    completed: bool = False
+    scores: list[Tally] | None = None
+
+    def __post_init__(self) -> None:
+        if not 2000 < self.commence_time.year < 2200 or self.home_team == self.away_team:
+            raise ValueError("no real game")
+
+
+class Reader:
+    """One answer about one competition."""
+
+    def __init__(self, feed: Feed, competition: str, situation: Situation, body: bytes, now: datetime) -> None:
+        self._feed, self._competition, self._team, self._now = feed, competition, situation.team, now
+        self._stored: dict[tuple[str | None, str | None], list[Event]] = defaultdict(list)
+        for event in situation.events:
+            self._stored[event.home, event.away].append(event)
+        self.reading = Reading()
+        self._games = [self._placed(game) for game in self._decode(body)]
+
+    @property
+    def starts(self) -> list[datetime]:
+        return [game.commence_time for game, _ in self._games if self._is_ahead(game)]
+
+    def listing(self) -> Reading:
+        for game, event in self._games:
+            if self._is_ahead(game):
+                self._report(game, self._schedule(game, event))
+        return self.reading
+
+    def odds(self) -> Reading:
+        firms = [list(self._bookmakers(game)) for game, _ in self._games]
+        updates = [q.last_update for own in firms for firm in own for q in firm.markets if q.last_update]
+        newest = max(updates, default=self._now)
+        taken = min(newest, self._now)
+        for (game, event), own in zip(self._games, firms, strict=True):
+            start = min(game.commence_time, event.start) if event else game.commence_time
+            if newest < start and self._now < start and self._is_ahead(game):  # a game in play has live prices
+                facts = self._schedule(game, event)
+                if books := self._books(game, own, taken - SUSPENDED):
+                    # Closing prices are not for betting on, or a tip would be judged against its own prices.
+                    is_closing = game.commence_time - self._now <= CLOSE
+                    facts.append((Closing(books), start) if is_closing else (Prices(books), taken))
+                self._report(game, facts)
+        return self.reading
+
+    def scores(self) -> Reading:
+        for game, event in self._games:
+            strangers = not (self._team(game.home_team) and self._team(game.away_team))
+            if game.completed and game.commence_time < self._now and (strangers or (event and not event.confirmed)):
+                points = {tally.name: count(str(tally.score)) for tally in game.scores or ()}
+                home, away = points.get(game.home_team), points.get(game.away_team)
+                if home is None or away is None:
+                    self._skip("results with no score", game)
+                elif not event or event.get(Score) != Score(home, away, provisional=True):
+                    self._report(game, [(Score(home, away, provisional=True), self._now)])
+        return self.reading
+
+    def _decode(self, body: bytes) -> list[Game]:
+        try:
+            rows = msgspec.json.decode(body, type=list[Raw])
+        except (ValueError, RecursionError):
+            raise Unreadable("the answer is not a list of games") from None
+        games = []
+        for place, row in enumerate(rows, 1):
+            try:
+                game = msgspec.json.decode(row, type=Game)
+                games.append(replace(game, commence_time=game.commence_time.astimezone(UTC).replace(second=0)))
+            except ValueError:
+                self.reading.skip("games that cannot be read", f"number {place}")
+        if rows and not games:
+            raise Unreadable("no game in the answer can be read")
+        if any(game.sport_key != self._feed.keys[self._competition] for game in games):
+            raise Unreadable(f"asked for {self._competition} and got another competition")
+        return games
+
+    def _placed(self, game: Game) -> tuple[Game, Event | None]:
+        """With its stored event, if any. On neutral ground, sources can disagree on who is at home."""
+        for way in (game, replace(game, home_team=game.away_team, away_team=game.home_team)):
+            pair = self._stored.get((self._team(way.home_team), self._team(way.away_team)), ())
+            near = [event for event in pair if abs(event.day - self._day(game)).days <= self._feed.slack]
+            if near:
+                return way, min(near, key=lambda event: abs(event.start - game.commence_time))
+        return game, None
+
+    def _schedule(self, game: Game, event: Event | None) -> list[tuple[Fact, datetime]]:
+        """Another source's time stands, unless this one is earlier: no tip may come after the start."""
+        day, start = self._day(game), game.commence_time
+        if event is None:
+            return [(Schedule(day, start), self._now)]
+        held = event.versions(Schedule)[-1]
+        moved = start < event.start - SAME_START or (held.origin == NAME and start > event.start + SAME_START)
+        return [(replace(held.fact, day=day, start=start), self._now)] if moved else []
+
+    def _bookmakers(self, game: Game) -> Iterator[Bookmaker]:
+        for row in game.bookmakers:
+            try:
+                yield msgspec.json.decode(row, type=Bookmaker)
+            except ValueError:
+                self._skip("bookmakers that cannot be read", game)
+
+    def _books(self, game: Game, firms: Sequence[Bookmaker], since: datetime) -> tuple[Book, ...]:
+        books: dict[tuple[str, str], Book] = {}  # the exchange is listed once for each region
+        for firm in firms:
+            name = FIRMS.get(firm.key, firm.title)
+            for quote in firm.markets:
+                if (market := self._feed.markets.get(quote.key)) and (quote.last_update or since) >= since:
+                    try:
+                        if book := _book(game, name, market, msgspec.json.decode(quote.outcomes, type=list[Outcome])):
+                            books.setdefault((name, market), book)
+                    except ValueError:
+                        self._skip("impossible or incomplete prices", game)
+        return tuple(books.values())
+
+    def _report(self, game: Game, facts: list[tuple[Fact, datetime]]) -> None:
+        if facts:
+            day, teams = self._day(game), (game.home_team, game.away_team)
+            since = date(season_of(day), 7, 1) if self._feed.replays else None
+            slack = self._feed.slack
+            report = Report(NAME, Standing.SECOND, self._competition, *teams, day, facts, "", slack, since)
+            self.reading.reports.append(report)
+
+    def _is_ahead(self, game: Game) -> bool:
+        return self._now < game.commence_time <= self._now + IN_SIGHT
+
+    def _day(self, game: Game) -> date:
+        return game.commence_time.astimezone(self._feed.zone).date()
+
+    def _skip(self, what: str, game: Game) -> None:
+        self.reading.skip(what, f"{game.home_team} v {game.away_team}")
+
+
+def _book(game: Game, firm: str, market: Market, outcomes: Sequence[Outcome]) -> Book | None:
+    """None for another bet under the same name: a winner's market with a draw. Raises ValueError if it is wrong."""
+    sides = {game.home_team: "home", game.away_team: "away"}
+    named = {sides.get(outcome.name, outcome.name.lower()): outcome for outcome in outcomes}  # they come in any order
+    if market is Market.WINNER and "draw" in named:
+        return None
+    if len(outcomes) != len(named) or named.keys() != set(SELECTIONS[market]):
+        raise ValueError("other selections")
+    ordered = [named[selection] for selection in SELECTIONS[market]]
+    if not all(is_price(outcome.price) for outcome in ordered):
+        raise ValueError("no price")
+    line = None
+    if market in (Market.HANDICAP, Market.TOTAL):
+        line, other = (outcome.point for outcome in ordered)
+        if line is None or not (line * 4).is_integer() or other != (line if market is Market.TOTAL else -line):
+            raise ValueError("no line")
+        line += 0.0  # turns -0 into 0
+    return Book(firm, market.value, line, tuple(outcome.price for outcome in ordered))

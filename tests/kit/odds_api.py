@@ -1,0 +1,93 @@
+"""A stand-in for The Odds API that charges credits as the real one does."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from urllib.parse import parse_qs, urlsplit
+
+KEY = "c0ffee-made-up-for-the-tests"
+HOST = "/api.the-odds-api.com/"
+LASTS = timedelta(hours=2)
+
+
+@dataclass
+class Game:
+    sport_key: str
+    home: str
+    away: str
+    start: datetime
+    score: tuple | None = (2, 1)  # None: it is never played
+    odds: dict = field(default_factory=lambda: {"williamhill": (2.0, 3.4, 3.6)})  # home, draw, away; by bookmaker
+
+    def listed(self):
+        teams = {"home_team": self.home, "away_team": self.away}
+        return {"sport_key": self.sport_key, "commence_time": self.start.isoformat(), **teams}
+
+    def priced(self, now):
+        firms = []
+        for key, prices in self.odds.items():
+            named = zip((self.home, "Draw", self.away), prices, strict=True)
+            outcomes = sorted(({"name": name, "price": price} for name, price in named), key=str)
+            firms.append(bookmaker(key, now, h2h=outcomes))
+        return self.listed() | {"bookmakers": firms}
+
+    def scored(self, now):
+        points = zip((self.home, self.away), self.score or (), strict=False)
+        scores = [{"name": name, "score": str(score)} for name, score in points][::-1] if self.start < now else None
+        return self.listed() | {"completed": bool(self.score) and self.start + LASTS < now, "scores": scores}
+
+
+def bookmaker(key, now, **markets):
+    titles = {"williamhill": "William Hill", "betfair_ex_uk": "Betfair", "betvictor": "Bet Victor"}
+    quotes = [{"key": name, "last_update": now.isoformat(), "outcomes": each} for name, each in markets.items()]
+    return {"key": key, "title": titles.get(key, key.title()), "markets": quotes}
+
+
+@dataclass
+class Call:
+    at: datetime
+    sport_key: str
+    errand: str
+    cost: int
+
+
+class OddsService:
+    """`answer` serves it behind a mirror, and passes all other requests on to `others`."""
+
+    def __init__(self, clock, games=(), monthly=500, others=lambda asked: (404, b"")):
+        self.clock, self.games, self.monthly, self.others = clock, list(games), monthly, others
+        self.key, self.calls, self.instead = KEY, [], lambda errand: None
+
+    @property
+    def paid(self):
+        return [call for call in self.calls if call.cost]
+
+    @property
+    def used(self):
+        return sum(call.cost for call in self.calls if call.at.month == self.clock().month)
+
+    def answer(self, asked):
+        if not asked.path.startswith(HOST):
+            return self.others(asked)
+        url, now = urlsplit(asked.path), self.clock()
+        (*_, sport_key, errand), query = url.path.split("/"), {k: v[0] for k, v in parse_qs(url.query).items()}
+        self.calls.append(call := Call(now, sport_key, errand, 0))
+        if query.get("apiKey") != self.key:
+            return 401, _error("INVALID_KEY", asked.path)
+        since = now - (timedelta(int(query["daysFrom"])) if errand == "scores" else LASTS)
+        games = [game for game in self.games if game.sport_key == sport_key and since < game.start < now + timedelta(9)]
+        if errand == "odds":
+            cost = len(query["markets"].split(",")) * len(query["regions"].split(",")) * bool(games)
+            body = [game.priced(now) for game in games]
+        else:
+            cost = 2 * (errand == "scores")
+            body = [game.scored(now) if cost else game.listed() for game in games]
+        if cost and self.used + cost > self.monthly:
+            return 401, _error("OUT_OF_USAGE_CREDITS", asked.path)
+        status, content = self.instead(errand) or (200, json.dumps(body).encode())
+        call.cost = cost * (status == 200)
+        return status, content, {"x-requests-remaining": self.monthly - self.used, "x-requests-used": self.used}
+
+
+def _error(code, path):
+    return json.dumps({"message": f"Refused: {path}", "error_code": code}).encode()

@@ -36,9 +36,9 @@ RULES = (
     Rules("V85", date.min, 8, 50, {8: 0.35, 7: 0.15, 6: 0.15, 5: 0.35}, 5_00, 60 * MILLION),
     Rules("V85", date(2026, 10, 10), 8, 50, {8: 0.3, 7: 0.2, 6: 0.15, 5: 0.35}, 5_00, 60 * MILLION),
     Rules("V86", date.min, 8, 25, {8: 0.4, 7: 0.2, 6: 0.4}, 15_00, 20 * MILLION),
-    Rules("GS75", date.min, 7, 100, {7: 0.4, 6: 0.2, 5: 0.4}, 15_00, 6 * MILLION, spreads_jackpot=True),
-    Rules("V64", date.min, 6, 100, {6: 0.4, 5: 0.2, 4: 0.4}, 7_00, 3 * MILLION),
-    Rules("V65", date.min, 6, 100, {6: 0.5, 5: 0.5}, 20_00, MILLION // 2),
+    Rules("GS75", date.min, 7, 100, {7: 0.4, 6: 0.2, 5: 0.4}, 15_00, 10 * MILLION, spreads_jackpot=True),
+    Rules("V64", date.min, 6, 100, {6: 0.4, 5: 0.2, 4: 0.4}, 7_00, 4 * MILLION),
+    Rules("V65", date.min, 6, 100, {6: 0.5, 5: 0.5}, 20_00, 3 * MILLION // 2),
 )
 GAMES = tuple(dict.fromkeys(rules.game for rules in RULES))
 

@@ -1,0 +1,146 @@
+"""What is known of a round: its card, how the money lies, how it ended, and what a model expects."""
+
+from msgspec import Struct
+
+from betting.facts import Fact, Role
+from betting.forecasts import Forecast
+from betting.money import Money
+
+Chances = dict[int, float]  # of winning one race, by start number
+
+
+class Tally(Struct, frozen=True, array_like=True, gc=False):
+    """A horse's starts in one year, or in its life."""
+
+    starts: int = 0
+    wins: int = 0
+    seconds: int = 0
+    thirds: int = 0
+    earnings: int = 0  # kronor
+    best: float | None = None  # seconds a kilometre, as if from behind the gate over the middle distance
+
+
+class Career(Struct, frozen=True, array_like=True):
+    """As it stood before the race."""
+
+    life: Tally = Tally()
+    this_year: Tally = Tally()
+    last_year: Tally = Tally()
+    points: int = 0  # ATG's start points, from the last five starts
+    recent_odds: float | None = None  # the mean of those starts'
+
+
+class Starter(Struct, frozen=True, array_like=True):
+    number: int
+    name: str
+    horse: str = ""  # ATG's id, or the name where it has none; likewise for people
+    driver: str = ""
+    trainer: str = ""
+    post: int = 0  # as drawn, among those that start from the same distance
+    handicap: int = 0  # metres behind the front line
+    age: int = 0
+    sex: str = ""
+    at_home: bool = False
+    imported: bool = False
+    barefoot: tuple[bool, bool] = (False, False)  # in front, and behind
+    shoes_changed: bool = False
+    american_sulky: bool = False
+    sulky_changed: bool = False
+    career: Career | None = None
+    scratched: bool = False
+
+
+class Race(Struct, frozen=True, omit_defaults=True):
+    id: str
+    starters: tuple[Starter, ...]
+    track: str = ""
+    country: str = "SE"
+    sport: str = "trot"  # or "monté" or "gallop"
+    distance: int = 0
+    volte: bool = False  # a standing start, and not one behind the gate
+    prize: int = 0  # the winner's
+
+    @property
+    def runners(self) -> list[Starter]:
+        return [starter for starter in self.starters if not starter.scratched]
+
+    @property
+    def scratched(self) -> set[int]:
+        return {starter.number for starter in self.starters if starter.scratched}
+
+    def name_of(self, number: int) -> str:
+        return next((starter.name for starter in self.starters if starter.number == number), "")
+
+
+class Card(Fact, frozen=True):
+    kind = "card"
+    role = Role.NOTICE
+
+    races: tuple[Race, ...]  # in the order of the legs
+
+
+class Shares(Fact, frozen=True):
+    """How the stakes lie."""
+
+    kind = "shares"
+    role = Role.PRICE
+
+    legs: tuple[dict[int, int], ...]  # hundredths of a per cent, by start number
+    turnover: Money = 0
+    jackpot: Money = 0
+    final: bool = False
+
+    def among(self, leg: int, race: Race) -> Chances | None:
+        """The runners' shares, summing to 1. None while nobody has bet on the leg, which counts from 0."""
+        stakes = {runner.number: self.legs[leg].get(runner.number, 0) for runner in race.runners}
+        return normalised({number: max(stake, 5) for number, stake in stakes.items()}) if any(stakes.values()) else None
+
+
+class ClosingShares(Fact, frozen=True):
+    kind = "closing-shares"
+    role = Role.CLOSING
+
+    shares: Shares
+
+    def as_price(self) -> Shares:
+        return self.shares
+
+
+class Run(Struct, frozen=True, array_like=True, gc=False):
+    """How one horse fared."""
+
+    number: int
+    place: int | None = None  # None if it was disqualified, pulled up, or unplaced where no order is given
+    time: float | None = None  # seconds a kilometre
+    galloped: bool = False
+    odds: float | None = None  # the win pool's last
+
+
+class Finish(Struct, frozen=True, omit_defaults=True):
+    winners: tuple[int, ...]  # those that were paid, whatever was amended later; none if the race was cancelled
+    runs: tuple[Run, ...] = ()
+    scratched: tuple[int, ...] = ()
+    reserve_order: tuple[int, ...] = ()
+
+
+class RoundResult(Fact, frozen=True):
+    kind = "round-result"
+    role = Role.RESULT
+
+    legs: tuple[Finish, ...]  # none if the round was cancelled
+    dividends: dict[int, Money]  # for one row, by legs right; 0 where the tier was carried over
+
+
+class RoundForecast(Forecast, frozen=True):
+    kind = "round"
+
+    legs: tuple[Chances, ...]
+
+    def among(self, leg: int, race: Race) -> Chances:
+        """Without any horse that has been scratched since the forecast was made."""
+        return normalised({number: chance for number, chance in self.legs[leg].items() if number not in race.scratched})
+
+
+def normalised(weights: Chances) -> Chances:
+    total = sum(weights.values())
+    return {number: weight / total for number, weight in weights.items()}

@@ -1,0 +1,100 @@
+"""What the trotting models share: each race is learnt once, with a retraining each week and fine-tuning between."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from betting.events import Event
+from betting.forecasts import Forecast
+from betting.pools.facts import Card, Chances, ClosingShares, Finish, Race, RoundForecast, RoundResult, Shares
+from betting.pools.games import GAMES
+from models.trotting.features import Array
+
+Example = TypeVar("Example")
+
+RETRAIN = timedelta(days=7)
+KEPT = 10_000  # races to train on
+RECENT = 256  # races to fine-tune on
+FEWEST = 5
+
+
+class Past(NamedTuple):
+    """A race that has been run."""
+
+    race: Race
+    finish: Finish
+    day: date
+    shares: Chances | None  # at the close
+
+    @property
+    def won(self) -> Array:
+        """By runner; a dead heat is shared."""
+        won = np.array([runner.number in self.finish.winners for runner in self.race.runners], np.float32)
+        return won / np.float32(won.sum())
+
+    @property
+    def is_instructive(self) -> bool:
+        """Gallop is another sport, and the oldest cards have no statistics that can be trusted."""
+        return self.race.sport != "gallop" and any(runner.career for runner in self.race.runners)
+
+
+def unseen_races(event: Event, seen: set[str]) -> Iterator[Past]:
+    """A race can be a leg of several rounds. Those that are yielded are added to `seen`."""
+    card, result, closing = event.get(Card), event.get(RoundResult), event.get(ClosingShares)
+    for leg, (race, finish) in enumerate(zip(card.races if card else (), result.legs if result else (), strict=False)):
+        if race.id not in seen and any(runner.number in finish.winners for runner in race.runners):
+            seen.add(race.id)
+            yield Past(race, finish, event.day, closing.shares.among(leg, race) if closing else None)
+
+
+class Learner(ABC, Generic[Example]):
+    def __init__(self) -> None:
+        self.examples: deque[Example] = deque(maxlen=KEPT)
+        self.trained_on: date | None = None
+        self._seen: set[str] = set()
+
+    def update(self, results: Sequence[Event], now: datetime) -> None:
+        fresh = [example for event in results for example in self.study(list(unseen_races(event, self._seen)))]
+        self.examples.extend(fresh)
+        if not fresh or len(self.examples) < FEWEST:
+            return
+        if self.trained_on is None or now.date() - self.trained_on >= RETRAIN:
+            self.train(list(self.examples))
+            self.trained_on = now.date()
+        else:
+            self.tune(list(self.examples)[-RECENT:])
+
+    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
+        forecasts: dict[int, Forecast] = {}
+        for event in events:
+            card, shares = event.get(Card), event.get(Shares)
+            if event.competition in GAMES and card and all(race.runners for race in card.races):
+                forecasts[event.id] = RoundForecast(
+                    tuple(
+                        by_number(race, self.chances(race, event.day, shares.among(leg, race) if shares else None))
+                        for leg, race in enumerate(card.races)
+                    )
+                )
+        return forecasts
+
+    @abstractmethod
+    def study(self, races: Sequence[Past]) -> list[Example]:
+        """Examples from one round, as its races looked before any of them was run."""
+
+    @abstractmethod
+    def train(self, examples: Sequence[Example]) -> None: ...
+
+    @abstractmethod
+    def tune(self, examples: Sequence[Example]) -> None: ...
+
+    @abstractmethod
+    def chances(self, race: Race, day: date, shares: Chances | None) -> Sequence[float]:
+        """By runner."""
+
+
+def by_number(race: Race, chances: Sequence[float]) -> Chances:
+    return {runner.number: chance for runner, chance in zip(race.runners, chances, strict=True)}

@@ -1,0 +1,1 @@
+"""ATG's racing API."""

@@ -1,0 +1,124 @@
+"""ATG's answers to `games/ID`, singly or one to a line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, time, timedelta
+
+from betting.errors import Unreadable
+from betting.facts import Fact, Schedule
+from betting.money import Money
+from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
+from betting.pools.games import GAMES, rules_of
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.atg import races
+from sources.atg.nodes import Node
+from sources.tables import text_of
+
+OPEN = "upcoming", "bettable", "starting"
+LISTED = timedelta(days=14)  # no card is out earlier
+CLOSING = timedelta(minutes=1)  # a card that is read afterwards is taken to have stood so this long before the start
+PAID = timedelta(hours=1)  # after the last leg's start
+OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
+
+
+def read(data: bytes, path: str = "") -> Reading:
+    reading, recognised = Reading(), False
+    for node in _answers(text_of(data), reading):
+        if node["races"] and node["pools"]:
+            add_round(node)
+        elif any(node[key] for key in OTHER_ANSWERS):
+            node.skip("answers that are no whole round")
+        else:
+            node.skip("answers that are not ATG's")
+            continue
+        recognised = True
+    if not recognised:
+        raise Unreadable("it holds no answer from ATG's racing API; save one from games/ID as JSON")
+    return reading
+
+
+def add_round(node: Node, live: bool = False) -> None:
+    """To the node's reading. Games that we do not play are kept once they are over, as races to learn from."""
+    node = Node(node.value, node.reading, node["id"].text()[:40] or node.where)
+    try:
+        node.reading.reports.append(_report(node, live))
+    except Unreadable as what:
+        node.skip(str(what))
+
+
+def game_and_day(key: str) -> tuple[str, date]:
+    found = re.fullmatch(r"(\w{2,10})_((?:19|20)\d\d-\d\d-\d\d)_\d{1,3}_\d{1,2}", key)
+    try:
+        if found:
+            return found[1], date.fromisoformat(found[2])
+    except ValueError:
+        pass
+    raise Unreadable("rounds with no proper id")
+
+
+def _answers(text: str, reading: Reading) -> Iterator[Node]:
+    try:
+        whole = Node.parse(text, reading, "the whole file")
+    except Unreadable:
+        for number, line in enumerate(text.split("\n"), 1):
+            try:
+                if line.strip():
+                    yield Node.parse(line, reading, f"line {number}")
+            except Unreadable:
+                reading.skip("lines that are not whole JSON", f"line {number}")
+    else:
+        yield from whole.items() if isinstance(whole.value, list) else [whole]
+
+
+def _report(node: Node, live: bool) -> Report:
+    key, status, legs = node["id"].text(), node["status"].text(), node["races"].items()
+    game, day = game_and_day(key)
+    if game not in GAMES and status != "results":
+        raise Unreadable("unfinished rounds of games that are not played")
+    if not legs or (game in GAMES and len(legs) != rules_of(game, day).legs):
+        raise Unreadable("rounds with the wrong number of legs")
+    starts = [at for leg in legs if (at := leg["scheduledStartTime"].instant() or leg["startTime"].instant())]
+    if not status or len(starts) < len(legs):
+        raise Unreadable("rounds with no status, or a leg with no starting time")
+    card, pool, start = Card(tuple(races.race(leg, day) for leg in legs)), node["pools"][game], min(starts)
+    if day < races.HONEST_FROM:
+        node.skip("horses' statistics in rounds before February 2015, as they tell the future")
+    is_open = status in OPEN
+    backing = tuple(races.shares(leg, game) for leg in legs)
+    shares = Shares(backing, pool["turnover"].whole(), pool["jackpotAmount"].whole() * 100, final=not is_open)
+    notices: list[Fact] = [Schedule(day, start, card.races[0].track), card]
+    if is_open:
+        # A live card keeps one date, so that only a change is stored. A saved one is as of its own timestamp.
+        listed, stamped = datetime.combine(day, time(), UTC) - LISTED, pool["timestamp"].instant()
+        facts = [(fact, listed if live else stamped or listed) for fact in notices]
+        if any(any(leg.values()) for leg in backing):
+            facts.append((shares, stamped or listed))
+        return Report("atg-card", Standing.LISTING, game, "", "", day, facts, key)
+    facts = [*((fact, start - CLOSING) for fact in notices), (ClosingShares(shares), start)]
+    if status == "cancelled":
+        facts.append((RoundResult((), {}), max(starts) + PAID))
+    elif status == "results" and (result := _result(pool, legs, card, game)):
+        facts.append((result, max(starts) + PAID))
+    return Report("atg", Standing.RECORD, game, "", "", day, facts, key)
+
+
+def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundResult | None:
+    """Whole or not at all, as money is paid on it."""
+    finishes = tuple(filter(None, (races.finish(leg, race, game) for leg, race in zip(legs, card.races, strict=True))))
+    tiers = rules_of(game, date.max).tiers if game in GAMES else {}
+    paid = {right: _dividend(pool["result"]["payouts"][str(right)]) for right in tiers}
+    dividends = {right: dividend for right, dividend in paid.items() if dividend is not None}
+    if len(finishes) < len(legs) or len(dividends) < len(tiers):
+        pool.skip("results that lack a leg's winner or a tier's dividend")
+        return None
+    return RoundResult(finishes, dividends)
+
+
+def _dividend(tier: Node) -> Money | None:
+    if tier["payout"]:
+        return None if tier["payout"].number() is None else tier["payout"].whole()
+    return 0 if tier["jackpot"].flag() or tier["systems"].number() == 0 else None
+
+
+IMPORTER = Importer("atg", (".json", ".jsonl"), read)

@@ -1,0 +1,96 @@
+"""What to ask ATG for, and when."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import partial
+
+from betting.errors import Unreadable
+from betting.pools.games import GAMES, SWEDEN
+from betting.reports import Reading
+from betting.sources import Answer, Harvest, Request, Situation, every
+from sources.atg import parser
+from sources.atg.nodes import Node
+from sources.tables import text_of
+
+BASE = "https://www.atg.se/services/racinginfo/v1/api"
+DAYS_AHEAD = 8
+BARREN = 45  # days in a row that have yielded no race, beyond which the backfill does not look
+AMENDED_WITHIN = timedelta(days=10)
+HOUR = timedelta(hours=1)
+POLLING = (  # from this long after a round's start, it is read this often until it has a result
+    (-24 * HOUR, HOUR),
+    (-5 * HOUR, HOUR / 12),
+    (0 * HOUR, HOUR),
+    (1.5 * HOUR, HOUR / 6),
+    (8 * HOUR, 3 * HOUR),
+)
+
+
+@dataclass(frozen=True)
+class Atg:
+    races: int = 10_000  # of history: the thesis trains on 8,000, and holds out 2,000 more
+    name: str = "atg"
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        today = situation.now.astimezone(SWEDEN).date()
+        ended = {event.key for event in situation.events if event.ended}
+        for event in sorted(situation.events, key=lambda event: abs(event.start - situation.now)):
+            if event.competition in GAMES:
+                yield _round(event.key, event.start, event.ended, listed=False)
+        for ahead in range(DAYS_AHEAD):
+            yield _calendar(today + timedelta(ahead), ended, backfill=False)
+        day, races, barren = today, 0, 0
+        while races < self.races and barren < BARREN:
+            day -= timedelta(1)
+            yield _calendar(day, ended, backfill=True)
+            found = int(situation.memo.get(str(day), 0))
+            races, barren = races + found, 0 if found else barren + 1
+
+
+def _calendar(day: date, ended: Collection[str], backfill: bool) -> Request:
+    again = every(3 * HOUR, until=datetime.combine(day + timedelta(1), time(), SWEDEN))
+    parse = partial(_listed, day, ended, backfill)
+    return Request(f"{BASE}/calendar/day/{day}", parse, again, backfill=backfill, may_be_missing=True)
+
+
+def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -> Harvest:
+    calendar = Node.parse(text_of(answer.body), Reading(), str(day))
+    if calendar["date"].text() != str(day):
+        raise Unreadable(f"it is not the calendar of {day}")
+    rounds, races = [], set[str]()
+    for entry in (entry for game in GAMES for entry in calendar["games"][game].items() if entry["id"]):
+        try:
+            parser.game_and_day(key := entry["id"].text())
+        except Unreadable as what:
+            entry.skip(str(what))
+            continue
+        start = entry["startTime"].instant() or datetime.combine(day, time(12), SWEDEN)
+        rounds.append(_round(key, start, key in ended, listed=True, backfill=backfill))
+        races.update(race.text() for race in entry["races"].items())
+    return Harvest(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
+
+
+def _round(key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False) -> Request:
+    """One that a calendar has only `listed` may have no page yet."""
+    again, game = partial(_next_look, start, ended), parser.game_and_day(key)[0]
+    return Request(f"{BASE}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
+
+
+def _game(key: str, answer: Answer) -> Harvest:
+    game = Node.parse(text_of(answer.body), Reading(), key)
+    if game["id"].text() != key:
+        raise Unreadable(f"it is not the round {key}")
+    parser.add_round(game, live=True)
+    return Harvest(game.reading)
+
+
+def _next_look(start: datetime, ended: bool, read_at: datetime) -> datetime | None:
+    """A result is read once more the next day, and a last time when any amendment should have come."""
+    since = read_at - start
+    if ended:
+        return next((start + wait for wait in (20 * HOUR, AMENDED_WITHIN) if since < wait), None)
+    if since > AMENDED_WITHIN * 2:
+        return None
+    pause = next((pause for phase, pause in reversed(POLLING) if since >= phase), 6 * HOUR)
+    return min([read_at + pause, *(start + phase for phase, _ in POLLING if since < phase)])

@@ -1,0 +1,29 @@
+from betting.pools import settlement
+from betting.pools.games import GAMES
+from betting.sport import Sport
+from betting.strategies.pools import Systems
+from tipster.settings import Settings
+from tipster.sports import made, named
+
+
+def sport(settings: Settings) -> Sport:
+    atg = made("sources.atg.source:Atg")
+    return Sport(
+        name="trotting",
+        title="Trotting",
+        sources=lambda: [atg()],
+        importers=named("sources.atg.parser:IMPORTER"),
+        simulated=made("sources.simulated.trotting:AtgSite"),
+        models={
+            "blend": made("models.trotting.form:Blend"),
+            "form": made("models.trotting.form:Form"),
+            "gap-network": made("models.trotting.gap:GapNetwork"),
+        },
+        strategies=[Systems(default=True)],
+        backing=lambda model: Systems(model=model),
+        minimum_history=20,
+        rhythm="on Saturdays, three hours before the first leg; /v75 shows a provisional system sooner",
+        competitions={game: game for game in GAMES},
+        settle=settlement.settle,
+        alerts=settlement.alerts,
+    )

@@ -68,8 +68,11 @@ class Recorder:
             (row.event_id, row.kind, row.origin, row.dated): (row.body, row.known_at)
             for row in session.connection().execute(stored.order_by(col(FactRow.id)))
         }
+        newest = {slot[:3]: at for slot, (_, at) in sorted(last.items(), key=lambda item: item[1][1])}
         rows = []
         for report, event in placed:
+            # Unlike a saved snapshot, which may be an old one, these are newer than whatever is stored.
+            current = self._live or (report.standing is Standing.RECORD and not report.key)
             for fact, dated in report.facts:
                 slot, body = (event, fact.kind, report.origin, dated), msgspec.json.encode(fact).decode()
                 if slot in self._seen:  # two files that disagree would otherwise correct each other on every import
@@ -78,6 +81,8 @@ class Recorder:
                     self._seen.add(slot)
                 if slot not in last:
                     known_at = min(dated, now) if self._live else dated
+                    if current and known_at < newest.get(slot[:3], known_at) <= now:  # an event brought forward
+                        known_at = now
                 elif last[slot][0] != body:
                     known_at = max(now, last[slot][1])
                 else:

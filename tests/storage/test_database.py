@@ -1,0 +1,54 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+from sqlalchemy.exc import IntegrityError
+
+from storage import marks
+from storage.tables import EventRow, FollowRow
+
+
+def test_the_migrations_give_the_schema_that_the_tables_declare(database):
+    with database.read() as session:
+        context = MigrationContext.configure(session.connection())
+        assert compare_metadata(context, EventRow.metadata) == []
+
+
+def test_foreign_keys_are_enforced(database):
+    with pytest.raises(IntegrityError, match="FOREIGN KEY"), database.write() as session:
+        session.add(FollowRow(chat_id=404, strategy="football/daily"))
+
+
+def test_a_write_that_fails_is_undone_whole(database):
+    with pytest.raises(ZeroDivisionError), database.write() as session:
+        marks.put(session, "half", "done")
+        session.flush()
+        raise ZeroDivisionError
+
+    with database.read() as session:
+        assert marks.get(session, "half") is None
+
+
+def test_a_reader_keeps_one_view_while_a_writer_commits(database):
+    with database.read() as reader:
+        assert marks.under(reader, "test/") == {}
+        with database.write() as writer:
+            marks.put(writer, "test/new", "yes")
+        assert marks.under(reader, "test/") == {}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE ledger SET amount = 1", "DELETE FROM ledger", "DELETE FROM bet", "DELETE FROM bankroll",
+        "UPDATE tip SET stake = 1", "DELETE FROM tip", "UPDATE wager SET body = '{}'",
+    ],
+)  # fmt: skip
+def test_the_ledger_and_published_tips_cannot_be_rewritten(stage, statement):
+    stage.subscribe()
+    stage.fixture()
+    stage.publish()
+    stage.deliver()
+
+    with pytest.raises(IntegrityError, match="append-only"), stage.database.write() as session:
+        session.connection().execute(text(statement))

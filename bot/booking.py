@@ -12,6 +12,8 @@ from storage.bets import Held
 from storage.chats import Chat
 from storage.tables import BetRow
 
+OWN_PICKS = "my picks"  # stands for the strategy, in a bet that the chat chose itself
+
 
 class Booking:
     """Within one write. Stakes are shares of the balance plus the open bets, so their order does not matter."""

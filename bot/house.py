@@ -19,6 +19,11 @@ class House:
     admins: Sequence[int] = ()
     invite: str = field(default="", repr=False)
     simulated: bool = False
+    expected: dict[int, str] = field(default_factory=dict)  # by chat: the command that its next plain text completes
+
+    def runs(self, sport: str) -> bool:
+        """What names no sport is for all."""
+        return not sport or any(running.name == sport for running in self.sports)
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:

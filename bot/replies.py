@@ -35,6 +35,7 @@ class Reply:
     attachment: Attachment | None = None
     edit: bool = False  # it replaces the message whose button was pressed
     toast: str = ""  # shown briefly to whoever pressed
+    expects: str = ""  # the command that plain text typed next completes
 
 
 def say(*lines: str) -> Reply:

@@ -54,6 +54,10 @@ class Visit:
         assert self.known is not None
         return self.known
 
+    @property
+    def is_private(self) -> bool:
+        return self.chat_id >= 0
+
     def again(self) -> "Visit":
         """The same visit, seeing what it has changed."""
         return replace(self)
@@ -96,7 +100,7 @@ def menu(house: House) -> dict[str, str]:
     offered = (
         (handler.rank, name, handler.summary)
         for name, handler in COMMANDS.items()
-        if handler.summary and handler.access is not Access.OPERATOR and _runs(house, handler)
+        if handler.summary and handler.access is not Access.OPERATOR and house.runs(handler.sport)
     )
     return {name: summary for _, name, summary in sorted(offered)}
 
@@ -115,7 +119,12 @@ class Route:
         """Always answers. It blocks, so an event loop runs it in a thread."""
         try:
             self._admit(visit)
-            return self.handler.handle(visit, self.words)
+            reply = self.handler.handle(visit, self.words)
+            if self.handler.handle is not _puzzled:  # after a mistyped value, the next try still counts
+                visit.house.expected.pop(visit.chat_id, None)
+            if reply.expects and visit.is_private:
+                visit.house.expected[visit.chat_id] = reply.expects
+            return reply
         except Mistake as mistake:
             problem = str(mistake)
         except Exception:
@@ -131,7 +140,7 @@ class Route:
             raise Mistake("Send /start first, to get a play-money bankroll.")
         if self.needs_host and not visit.is_host:
             raise Mistake("Only this group's admins can do that.")
-        if not _runs(visit.house, self.handler):
+        if not visit.house.runs(self.handler.sport):
             raise Mistake(f"This bot does not run {self.handler.sport}.")
 
 
@@ -151,11 +160,9 @@ def out_of_date(_visit: Visit, _argument: str = "") -> Reply:
     return Reply(toast="That button is out of date.")
 
 
-def _runs(house: House, handler: Handler) -> bool:
-    return not handler.sport or any(sport.name == handler.sport for sport in house.sports)
-
-
 def _puzzled(visit: Visit, text: str) -> Reply:
+    if (begun := visit.house.expected.get(visit.chat_id)) and text.strip() and not text.lstrip().startswith("/"):
+        return typed(f"{begun} {text}").answer(visit)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
     if close := get_close_matches(word, ["start", *menu(visit.house)], n=1, cutoff=0.7):
         return say(f"Did you mean /{close[0]}? /help lists all that I can do.")

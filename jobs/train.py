@@ -22,7 +22,7 @@ def train(works: Works, sport: Sport) -> Done:
         horizon = facts.horizon(session, sport.name, LESSONS, now)
         history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
     if horizon is None or len(history) < sport.minimum_history:
-        return Done(f"tips begin at {sport.minimum_history:,} results, and {len(history):,} are in")
+        return Done(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
     said, failed = [], []
     for name in sport.live_models:
         try:

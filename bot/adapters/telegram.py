@@ -6,15 +6,16 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
 from sqlmodel import Session
-from telegram import Bot, Chat, ChatMember, Message, Update
+from telegram import Bot, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
 from telegram.ext import AIORateLimiter, Application, ContextTypes, TypeHandler
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
 from betting.errors import Mistake
-from bot import commands, routing  # noqa: F401  # importing the commands registers them
+from bot import routing
 from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
+from bot.commands.membership import join_channel
 from bot.courier import Courier, Turns
 from bot.house import House
 from bot.replies import Reply, say
@@ -25,7 +26,6 @@ log = logging.getLogger(__name__)
 
 A_SECOND = 29  # messages; evenly spaced, as a bucket that starts full would send twice the limit at first
 UPDATES = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.CHANNEL_POST, Update.MY_CHAT_MEMBER]
-SHUT_OUT = ChatMember.LEFT, ChatMember.BANNED
 SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
 GRACE = 5.0  # seconds for answers under way at a stop
 
@@ -90,12 +90,22 @@ class Reception:
                 await self._change(old, lambda session: chats.renumber(session, old, new))
             elif chat and message and self._is_for_us(message):
                 await self._command(update, chat, message)
-            elif chat and (ours := update.my_chat_member) and ours.new_chat_member.status in SHUT_OUT:
-                await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+            elif update.my_chat_member:
+                await self._standing_changed(update.my_chat_member)
         except TelegramError as error:
             log.warning("a reply was not sent: %r", error)
         except Exception:
             log.exception("an update was not handled")
+
+    async def _standing_changed(self, change: ChatMemberUpdated) -> None:
+        chat, status, by = change.chat, change.new_chat_member.status, change.from_user.id
+        if status in (ChatMember.LEFT, ChatMember.BANNED):
+            await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+        elif chat.type == Chat.CHANNEL and status == ChatMember.ADMINISTRATOR:
+            async with self._turns.of(chat.id):
+                reply = await asyncio.to_thread(join_channel, Visit(self._house, chat.id, by), chat.title or "")
+            if reply:
+                await self._sender.reply(by, None, reply)
 
     def _is_for_us(self, message: Message) -> bool:
         """In a group, only commands are, and not those that name another bot or are unknown and name none."""
@@ -127,11 +137,13 @@ class Reception:
 
     async def _answer(self, route: Route, update: Update, chat: Chat) -> Reply:
         user = update.effective_user.id if update.effective_user else chat.id
-        is_host = route.needs_host and await self._is_host(update, chat, user)
+        if chat.type == Chat.CHANNEL and not await self._is_host(update, chat, user):  # a reader must not make it post
+            return Reply(toast="Only this channel's admins can do that.")
+        is_host = chat.type == Chat.PRIVATE or (route.needs_host and await self._is_host(update, chat, user))
         return await asyncio.to_thread(route.answer, Visit(self._house, chat.id, user, _topic(update), is_host))
 
     async def _is_host(self, update: Update, chat: Chat, user: int) -> bool:
-        if chat.type == Chat.PRIVATE or update.channel_post:  # only its admins can post in a channel
+        if update.channel_post:  # only its admins can post in a channel
             return True
         if update.message and update.message.sender_chat:  # an anonymous admin speaks as the group itself
             return update.message.sender_chat.id == chat.id

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from enum import Enum, auto
 
-BURST = 20  # commands and presses at once
+BURST = 60  # commands and presses at once
 REFILL = 1.0  # seconds for one more
 
 

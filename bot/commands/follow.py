@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.replies import Bold, Reply
+from bot.replies import Bold, Button, Reply
 from bot.routing import Access, Visit, button, command, out_of_date
 from bot.views.keys import rows, switch
 from storage import chats, outbox
@@ -17,7 +17,13 @@ def follow(visit: Visit, _words: str) -> Reply:
         for sport in visit.house.sports
     ]
     keys = [switch(name, name in followed, "follow", name) for name in visit.house.strategies]
-    return Reply([*said, ["Tap to follow or leave. /record shows what each has been worth."]], rows(keys, 2))
+    last = ["Tap to follow or leave. /record shows what each has been worth."]
+    return Reply([*said, last], [*rows(keys, 2), [Button("‹ Settings", "settings")]])
+
+
+@button("strategies")
+def open_strategies(visit: Visit, _argument: str) -> Reply:
+    return replace(follow(visit, ""), edit=True)
 
 
 @button("follow", Access.OWNER)
@@ -26,7 +32,7 @@ def toggle(visit: Visit, argument: str) -> Reply:
     if name not in visit.house.strategies or state not in ("on", "off"):
         return out_of_date(visit)
     set_follows(visit, [name], state == "on")
-    return replace(follow(visit.again(), ""), edit=True)
+    return open_strategies(visit.again(), "")
 
 
 def set_follows(visit: Visit, strategies: list[str], follows: bool) -> None:

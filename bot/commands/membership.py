@@ -5,6 +5,7 @@ import hmac
 from betting.errors import Mistake
 from betting.money import START, shown
 from betting.preferences import Preferences
+from bot.commands.welcome import welcome
 from bot.replies import Bold, Button, Reply, say
 from bot.routing import Access, Visit, button, command, out_of_date
 from storage import chats, ledger, outbox
@@ -37,15 +38,22 @@ def join(visit: Visit, shown_pass: str) -> Reply:
     return welcome(visit.again())
 
 
+def join_channel(visit: Visit, title: str) -> Reply | None:
+    """The bot has been made an admin of a channel. If an operator did that, the tips go there; this is the answer."""
+    if visit.user not in visit.house.admins or (visit.known and visit.known.subscribed):
+        return None
+    subscribe(visit)
+    return say(
+        f"Tips and results now go to the channel {title}, with one bankroll for it.",
+        "Post /follow or /settings there to choose what it gets, and /stop to end it.",
+    )
+
+
 def subscribe(visit: Visit) -> None:
     defaults = [name for name, strategy in visit.house.strategies.items() if strategy.default]
     with visit.house.database.write() as session:
         chats.subscribe(session, visit.chat_id, visit.topic, Preferences(zone=visit.house.zone), defaults, visit.now)
         outbox.post(session, [visit.chat_id], News.TIPS, visit.now)
-
-
-def welcome(visit: Visit) -> Reply:
-    return Reply([[Bold("You are subscribed."), "Tips come by themselves. /help explains them, and /stop ends them."]])
 
 
 @command("stop", "no more messages or bets", Access.OWNER, rank=80)

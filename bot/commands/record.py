@@ -9,14 +9,15 @@ from sqlmodel import Session
 from betting.errors import Mistake
 from betting.luck import verdict
 from betting.money import shown
-from betting.record import record_of
+from betting.record import Record, record_of
 from betting.wagers import Bet
+from bot.booking import OWN_PICKS
 from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import Visit, button, command
 from bot.views.keys import rows
 from bot.views.records import figures, tally
-from storage import tips
+from storage import bets, tips
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
 
@@ -29,42 +30,45 @@ def record(visit: Visit, name: str) -> Reply:
         records: dict[str, list[Bet]] = defaultdict(list)
         for bet in tips.record(session):
             records[bet.strategy].append(bet)
+        if own := [held.bet for held in bets.of_chat(session, visit.chat_id) if held.bet.strategy == OWN_PICKS]:
+            records[OWN_PICKS] = own
     names = list(dict.fromkeys([*visit.house.strategies, *records]))  # one that is no longer run keeps its record
     if name:
         chosen = _meant(name, names)
         return _one(visit, chosen, records[chosen], len(names), caveats)
-    ranked = sorted(records, key=lambda name: _rank(records[name]))
+    summed = {name: record_of(its) for name, its in records.items()}
+    ranked = sorted(records, key=lambda name: _rank(summed[name]))
     said: list[Paragraph] = [[Bold("Public records"), *caveats]]
-    said += [_summary(f"{place}. {name}", records[name], len(names)) for place, name in enumerate(ranked, 1)]
+    said += [
+        _summary(f"{place}. {name}", records[name], summed[name], len(names)) for place, name in enumerate(ranked, 1)
+    ]
     if idle := [name for name in names if name not in records]:
         said.append([f"No tips yet, so too early to tell: {', '.join(idle)}."])
     keys = [Button(name, f"record:{name}") for name in ranked]
     return Reply([*said, [METHOD]] if ranked else said, rows(keys, 2))
 
 
-def _one(visit: Visit, name: str, bets: Sequence[Bet], rivals: int, caveats: Sequence[str]) -> Reply:
-    title, *rest = _summary(name, bets, rivals)
-    strategy, figures_ = visit.house.strategies.get(name), record_of(bets)
-    about = [f"Bets {strategy.summary}."] if strategy else []
-    money = f"Staked {shown(figures_.staked)} · deepest fall {shown(figures_.deepest_fall)}"
-    chart = profit_chart(bets, f"{name}: profit" + " (simulated)" * visit.house.simulated)
+def _one(visit: Visit, name: str, its: Sequence[Bet], rivals: int, caveats: Sequence[str]) -> Reply:
+    strategy, summed = visit.house.strategies.get(name), record_of(its)
+    title, *rest = _summary(name, its, summed, rivals)
+    about = [f"{strategy.summary[:1].upper()}{strategy.summary[1:]}."] if strategy else []
+    money = f"Staked {shown(summed.staked)} · deepest fall {shown(summed.deepest_fall)}"
+    chart = profit_chart(its, f"{name}: profit" + " (simulated)" * visit.house.simulated)
     picture = Attachment("record.png", chart) if chart else None
     return Reply([[title, *about, *caveats], [*rest[:-1], money, rest[-1]]], attachment=picture)
 
 
-def _summary(title: str, bets: Sequence[Bet], rivals: int) -> list[str]:
-    record = record_of(bets)
-    return [Bold(title), tally(record), *figures(record), f"Verdict: {verdict(bets, rivals).words}"]
+def _summary(title: str, its: Sequence[Bet], record: Record, rivals: int) -> list[str]:
+    return [Bold(title), tally(record), *figures(record), f"Verdict: {verdict(its, rivals).words}"]
 
 
-def _rank(bets: Sequence[Bet]) -> tuple[float, float]:
-    record = record_of(bets)
+def _rank(record: Record) -> tuple[float, float]:
     return -record.clv.mean if record.clv else inf, -record.yield_.mean if record.yield_ else inf
 
 
 def _meant(typed: str, names: Sequence[str]) -> str:
     wanted = "/".join(typed.lower().replace("/", " ").split())
-    fitting = [name for name in names if wanted in (name, name.partition("/")[2])]
+    fitting = [name for name in names if wanted in (name.replace(" ", "/"), name.partition("/")[2])]
     if len(fitting) != 1:
         raise Mistake(f"Which strategy do you mean? Send /record and one of: {', '.join(fitting or names)}.")
     return fitting[0]

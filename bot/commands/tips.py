@@ -1,40 +1,67 @@
 """/tips and /slip."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
+from sqlmodel import Session
+
+from betting.forecasts import MatchForecast
+from betting.prices import current_books
+from betting.sport import Sport
+from betting.strategies import BLEND
 from bot.offering import Offering
-from bot.replies import Reply, say
+from bot.replies import Bold, Paragraph, Reply, say
 from bot.routing import Visit, command
+from bot.views.matches import outlook
 from bot.views.tips import Shown, sections
-from storage import bets
+from storage import bets, boards
 
 SLIP = "football/oracle-slip"
+MOST_FORECASTS = 10
 
 
 @command("tips", "the open tips", rank=10)
 def open_tips(visit: Visit, _words: str) -> Reply:
-    if not visit.chat.follows.keys() & visit.house.strategies.keys():
+    followed = visit.chat.follows.keys() & visit.house.strategies.keys()
+    if not followed:
         return say("You follow no strategy, so you get no tips. Choose one with /follow.")
-    return _open(visit, visit.chat.follows)
+    with visit.house.database.read() as session:
+        return Reply([*_open(session, visit, followed), *_unpriced(session, visit, _sports(visit, followed))])
 
 
 @command("slip", "the oracles' bet slip", sport="football", rank=11)
 def slip(visit: Visit, _words: str) -> Reply:
-    return _open(visit, [SLIP])
-
-
-def _open(visit: Visit, strategies: Collection[str]) -> Reply:
-    chat = visit.chat
     with visit.house.database.read() as session:
-        offered = Offering(visit.house).open_to(session, strategies, chat.preferences, visit.now)
-        held = {held.tip: held.bet for held in bets.unsettled(session, chat.id)}
+        return Reply(_open(session, visit, [SLIP]))
+
+
+def _open(session: Session, visit: Visit, strategies: Collection[str]) -> list[Paragraph]:
+    chat = visit.chat
+    offered = Offering(visit.house).open_to(session, strategies, chat.preferences, visit.now)
+    held = {held.tip: held.bet for held in bets.unsettled(session, chat.id)}
     shown = [
         Shown(tip, held[tip.id].wager, held[tip.id].stake) if tip.id in held else Shown(tip, wager, None)
         for tip, wager in offered
     ]
     if shown:
-        return Reply([lines for lines, _ in sections(shown, visit.voice)])
-    sports = [sport for sport in visit.house.sports if any(name.startswith(f"{sport.name}/") for name in strategies)]
+        return [lines for lines, _ in sections(shown, visit.voice)]
     choosy = chat.preferences.bookmakers or chat.preferences.muted
     why = "No tip is open at your bookmakers and in your leagues (/settings)." if choosy else "No tip is open just now."
-    return say(why, *(f"{sport.title} tips come {sport.rhythm}." for sport in sports))
+    return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(visit, strategies))]]
+
+
+def _unpriced(session: Session, visit: Visit, sports: Sequence[Sport]) -> Iterator[Paragraph]:
+    """Where a sport has no price at all, its forecasts stand in for its tips."""
+    for sport in sports:
+        board = boards.board(session, sport.name, visit.now)
+        lines = [
+            f"{event.home} v {event.away} · {visit.voice.moment(event.start)} · {outlook(event, forecast)}"
+            for event in board.events.values()
+            if isinstance(forecast := board.forecasts[BLEND].get(event.id), MatchForecast)
+            and event.competition not in visit.chat.preferences.muted
+        ]
+        if lines and not any(map(current_books, board.events.values())):
+            yield [Bold(f"{sport.title}: no prices yet, so forecasts and no bets"), *lines[:MOST_FORECASTS]]
+
+
+def _sports(visit: Visit, strategies: Collection[str]) -> list[Sport]:
+    return [sport for sport in visit.house.sports if any(name.startswith(f"{sport.name}/") for name in strategies)]

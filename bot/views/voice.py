@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from betting.markets import Market
+from betting.events import Event
+from betting.markets import Market, Pick
 from betting.odds import written
 from betting.preferences import Preferences
 from betting.wagers import Leg
@@ -38,16 +39,15 @@ class Voice:
         return self.competitions.get(code, code)
 
     def backed(self, leg: Leg) -> str:
-        return f"{selection(leg)} at {self.odds(leg.odds)}"
+        return f"{selection(leg.pick, leg)} at {self.odds(leg.odds)}"
 
 
 def match(leg: Leg) -> str:
     return f"{leg.home} v {leg.away}"
 
 
-def selection(leg: Leg) -> str:
-    pick = leg.pick
-    name = {"home": leg.home, "away": leg.away}.get(pick.selection, pick.selection.capitalize())
+def selection(pick: Pick, teams: Leg | Event) -> str:
+    name = {"home": teams.home, "away": teams.away}.get(pick.selection, pick.selection.capitalize())
     if pick.line is None:
         return name
     if pick.market == Market.HANDICAP:

@@ -1,0 +1,139 @@
+"""/settings: one message, edited in place. `/settings NAME VALUE` sets one by typing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+import msgspec
+
+from betting.errors import Mistake
+from betting.prices import current_books, is_bookmaker
+from bot.options import OPTIONS, SYNONYMS, Option
+from bot.replies import Bold, Button, Reply
+from bot.routing import Access, Visit, button, command, out_of_date
+from bot.views.keys import rows, switch, tick
+from storage import chats, facts
+
+BACK = [Button("‹ Settings", "settings")]
+LATELY = timedelta(days=21)
+MOST_BOOKMAKERS = 90  # a message takes 100 buttons
+
+
+@command("settings", "time zone, bookmakers, staking and more", Access.OWNER, rank=70)
+def settings(visit: Visit, words: str) -> Reply:
+    name, _, value = words.lower().replace("time zone", "zone").replace("quiet hours", "quiet").partition(" ")
+    name = SYNONYMS.get(name, name)
+    if not (value and name in _options(visit)):
+        return _screen(visit, name)
+    option = OPTIONS[name]
+    change(visit, **{option.field: option.read(value)})
+    return Reply([[f"{option.title}: {option.shown(visit.again().chat.preferences)}."]], [BACK])
+
+
+@button("settings", Access.OWNER)
+def open_screen(visit: Visit, name: str) -> Reply:
+    return replace(_screen(visit, name), edit=True)
+
+
+@button("set", Access.OWNER)
+def choose(visit: Visit, argument: str) -> Reply:
+    name, _, value = argument.partition(":")
+    option = _options(visit).get(name)
+    if option is None or value not in option.choices.values():
+        return out_of_date(visit)
+    change(visit, **{option.field: option.read(value)})
+    return open_screen(visit.again(), "")
+
+
+@button("league", Access.OWNER)
+def switch_league(visit: Visit, argument: str) -> Reply:
+    state, _, code = argument.partition(":")
+    every = visit.house.competitions
+    if state not in ("on", "off") or code not in (*every, "*"):
+        return out_of_date(visit)
+    change(visit, muted=_switched(visit.chat.preferences.muted, list(every) if code == "*" else [code], state == "off"))
+    return open_screen(visit.again(), "leagues")
+
+
+@button("book", Access.OWNER)
+def switch_bookmaker(visit: Visit, argument: str) -> Reply:
+    state, _, name = argument.partition(":")
+    if state not in ("on", "off") or name not in (*_bookmakers(visit), "*"):
+        return out_of_date(visit)
+    change(visit, bookmakers=() if name == "*" else _switched(visit.chat.preferences.bookmakers, [name], state == "on"))
+    return open_screen(visit.again(), "bookmakers")
+
+
+def change(visit: Visit, **values: object) -> None:
+    preferences = msgspec.structs.replace(visit.chat.preferences, **values)
+    with visit.house.database.write() as session:
+        chats.set_preferences(session, visit.chat_id, preferences, visit.now)
+
+
+def _screen(visit: Visit, name: str) -> Reply:
+    lists = {"": _overview, "leagues": _leagues_screen, "bookmakers": _bookmakers_screen}
+    if name in lists:
+        return lists[name](visit)
+    if name not in _options(visit):
+        raise Mistake(f"There is no such setting. Choose from: {', '.join([*_options(visit), *list(lists)[1:]])}.")
+    option, mine = OPTIONS[name], visit.chat.preferences
+    current = getattr(mine, option.field)
+    keys = [Button(tick(label, option.read(v) == current), f"set:{name}:{v}") for label, v in option.choices.items()]
+    how = f"type one, like “{option.example}”" if visit.is_private else f"send /settings {name} {option.example}"
+    said = [
+        Bold(f"{option.title}: {option.shown(mine)}"),
+        option.about,
+        *[f"Tap one, or {how}."] * bool(option.example),
+    ]
+    return Reply([said], [*rows(keys, 3), BACK], expects=f"/settings {name}")
+
+
+def _overview(visit: Visit) -> Reply:
+    mine, options, every = visit.chat.preferences, _options(visit), visit.house.competitions
+    wanted = [name for code, name in every.items() if code not in mine.muted]
+    said = [
+        Bold("Settings"),
+        f"Following: {', '.join(name for name in visit.house.strategies if name in visit.chat.follows) or 'nothing'}",
+        f"Leagues: {'all' if len(wanted) == len(every) else ', '.join(wanted) or 'none'}",
+        f"Bookmakers: {', '.join(mine.bookmakers) or 'any'}",
+        *(f"{option.title}: {option.shown(mine)}" for option in options.values()),
+    ]
+    keys = [Button("Strategies", "strategies"), Button("Leagues", "settings:leagues")]
+    keys += [Button("Bookmakers", "settings:bookmakers")]
+    return Reply([said], rows(keys + [Button(option.title, f"settings:{name}") for name, option in options.items()], 3))
+
+
+def _leagues_screen(visit: Visit) -> Reply:
+    muted = visit.chat.preferences.muted
+    keys = [switch(name, code not in muted, "league", code) for code, name in visit.house.competitions.items()]
+    said = [Bold("Leagues"), "You get tips from those that are ticked. Fewer leagues mean fewer tips, not other ones."]
+    return Reply([said], [*rows(keys, 2), [Button("All", "league:on:*"), Button("None", "league:off:*"), *BACK]])
+
+
+def _bookmakers_screen(visit: Visit) -> Reply:
+    mine, known = visit.chat.preferences.bookmakers, _bookmakers(visit)
+    said = [
+        Bold(f"Bookmakers: {', '.join(mine) or 'any'}"),
+        "Tick those that you can use. Each tip then comes at the best of them, and a value tip only if it is still "
+        "value there." if known else "They appear here as soon as their prices come in.",
+    ]  # fmt: skip
+    keys = [switch(name, name in mine, "book", name) for name in known]
+    return Reply([said], [*rows(keys, 3), [Button(tick("Any", not mine), "book:on:*"), *BACK]])
+
+
+def _bookmakers(visit: Visit) -> list[str]:
+    """The chat's own, and those that have shown prices lately."""
+    since, mine = (visit.now - LATELY).date(), visit.chat.preferences.bookmakers
+    with visit.house.database.read() as session:
+        events = [e for sport in visit.house.sports for e in facts.events(session, sport.name, visit.now, since)]
+    firms = {book.firm for event in events for book in current_books(event)}
+    others = sorted(firm for firm in firms - set(mine) if is_bookmaker(firm) and len(firm.encode()) <= 50)
+    return sorted([*mine, *others][:MOST_BOOKMAKERS], key=str.casefold)
+
+
+def _options(visit: Visit) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS.items() if visit.house.runs(option.sport)}
+
+
+def _switched(chosen: Sequence[str], names: Sequence[str], on: bool) -> tuple[str, ...]:
+    return tuple(sorted({*chosen, *names} if on else set(chosen) - set(names)))

@@ -1,0 +1,43 @@
+"""The welcome: sports and a time zone in a tap each. All works if it is ignored."""
+
+from dataclasses import replace
+
+from bot import typed
+from bot.commands.follow import set_follows
+from bot.commands.settings import change
+from bot.options import ZONES
+from bot.replies import Bold, Button, Reply
+from bot.routing import Access, Visit, button, out_of_date
+from bot.views.keys import rows, switch, tick
+
+
+def welcome(visit: Visit) -> Reply:
+    chat = visit.chat
+    said = [
+        Bold("You are subscribed."),
+        "Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest.",
+        "/help explains the tips, and /stop ends them.",
+    ]
+    followed = {name.partition("/")[0] for name in chat.follows}
+    sports = [switch(sport.title, sport.name in followed, "sport", sport.name) for sport in visit.house.sports]
+    zones = [Button(tick(city, typed.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
+    return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
+
+
+@button("sport", Access.OWNER)
+def switch_sport(visit: Visit, argument: str) -> Reply:
+    state, _, name = argument.partition(":")
+    sport = next((sport for sport in visit.house.sports if sport.name == name), None)
+    if sport is None or state not in ("on", "off"):
+        return out_of_date(visit)
+    usual = [strategy for strategy in sport.strategies if strategy.default] or sport.strategies[:1]
+    set_follows(visit, [sport.full_name(one) for one in (usual if state == "on" else sport.strategies)], state == "on")
+    return replace(welcome(visit.again()), edit=True)
+
+
+@button("zone", Access.OWNER)
+def choose_zone(visit: Visit, city: str) -> Reply:
+    if city not in ZONES:
+        return out_of_date(visit)
+    change(visit, zone=typed.zone(city))
+    return replace(welcome(visit.again()), edit=True)

@@ -1,0 +1,60 @@
+"""One match: our probabilities, fair odds and the best prices."""
+
+from collections.abc import Sequence
+
+from betting.events import Event
+from betting.forecasts import MatchForecast
+from betting.markets import SELECTIONS, Market, Pick
+from betting.odds import break_even
+from betting.prices import STALE
+from betting.wagers import Wager
+from bot.replies import Bold, Paragraph
+from bot.views.voice import Voice, selection
+
+
+def card(event: Event, forecast: MatchForecast | None, singles: Sequence[Wager], voice: Voice) -> list[Paragraph]:
+    title = [
+        Bold(f"{event.home} v {event.away}"),
+        f"{voice.competition(event.competition)} · {voice.moment(event.start)}",
+    ]
+    if forecast is None:
+        return [title, ["There is no forecast yet: the models are still learning."]]
+    said: list[Paragraph] = [[*title, outlook(event, forecast)]]
+    if not singles:
+        return [*said, [*_unpriced(event, forecast, voice)], ["No price is to be had yet, so there is no bet."]]
+    for market in dict.fromkeys(wager.legs[0].pick.market for wager in singles):
+        said.append(
+            [line for wager in singles if wager.legs[0].pick.market == market for line in _priced(wager, voice)]
+        )
+    taken = min(wager.priced_at for wager in singles)
+    old = ", so check them" if voice.now - taken > STALE else ""
+    return [*said, [f"Prices from {voice.moment(taken)}{old}. A button logs your own play-money pick."]]
+
+
+def outlook(event: Event, forecast: MatchForecast) -> str:
+    if forecast.margins and forecast.totals:
+        margin, total = forecast.margins.mean, forecast.totals.mean
+        digits = 1 if total < 20 else 0  # goals, or points
+        return f"Expected score {(total + margin) / 2:.{digits}f} - {(total - margin) / 2:.{digits}f}"
+    favourite, chance = max((event.home, forecast.home), (event.away, forecast.away), key=lambda side: side[1])
+    by = f", by {abs(forecast.margins.mean):.0f}" if forecast.margins else ""
+    return f"{favourite} to win: {chance:.0%}{by}"
+
+
+def _priced(wager: Wager, voice: Voice) -> list[str]:
+    (leg,) = wager.legs
+    fair, star = voice.odds(break_even(wager.chance)), "⭐ " * wager.value
+    return [
+        f"{star}{selection(leg.pick, leg)} {wager.chance:.1%} · fair odds {fair}",
+        f"   best {voice.odds(leg.odds)}, {wager.bookmaker} · expected {wager.edge:+.1%}",
+    ]
+
+
+def _unpriced(event: Event, forecast: MatchForecast, voice: Voice) -> list[str]:
+    market = Market.RESULT if forecast.draw > 0.05 else Market.WINNER
+    chances = ((pick, forecast.prospect(pick)) for pick in (Pick(market, name) for name in SELECTIONS[market]))
+    return [
+        f"{selection(pick, event)} {prospect.chance:.1%} · fair odds {voice.odds(break_even(prospect.chance))}"
+        for pick, prospect in chances
+        if prospect and prospect.chance
+    ]

@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from benchmarks import DATA
 from storage.database import Database
+from tests.kit.stage import Stage
 from tipster import sports
 from tipster.settings import Settings
 
@@ -46,3 +47,8 @@ def recorded() -> Path:
     if not DATA.is_dir():
         pytest.skip("no recorded data here")
     return DATA
+
+
+@pytest.fixture
+def stage(database, every_sport):
+    return Stage(database, every_sport["football"], admins=(1,))

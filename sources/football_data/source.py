@@ -38,7 +38,7 @@ class FootballData:
             closed = datetime(year + 1, 8, 15, tzinfo=UTC)
             for league in main:
                 yield Request(
-                    f"{BASE}/mmz4281/{year % 100:02}{(year + 1) % 100:02}/{league}.csv",
+                    _season_url(league, year),
                     partial(_season, league, year),
                     _when_changed(league, situation, closed),
                     backfill=year < current,
@@ -50,6 +50,16 @@ class FootballData:
         reading = _whole(answer)
         reading.reports = [report for report in reading.reports if report.competition in self.leagues]
         return Harvest(reading)
+
+
+def past_season(league: str, year: int) -> Request:
+    """A finished season's file, which is read once."""
+    parse = partial(_season, league, year)
+    return Request(_season_url(league, year), parse, lambda read_at: None, backfill=True, may_be_missing=True)
+
+
+def _season_url(league: str, year: int) -> str:
+    return f"{BASE}/mmz4281/{year % 100:02}{(year + 1) % 100:02}/{league}.csv"
 
 
 def _season(league: str, year: int | None, answer: Answer) -> Harvest:

@@ -50,7 +50,7 @@ class BotApi:
 
     def __init__(self):
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
-        self.admins = {}  # user ids, by group
+        self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
         self.fault = self.after_taking = lambda method, chat: None
         self._updates, self._ids, self._news = [], count(1), threading.Condition()
 
@@ -61,7 +61,7 @@ class BotApi:
         return "\n".join(message.text for message in self.to(chat))
 
     def say(self, chat, text, user=None, kind="message", **more):
-        self.push(**{kind: {**_message(next(self._ids), chat, text), "from": _user(user or chat), **more}})
+        self.push(**{kind: {**self._message(next(self._ids), chat, text), "from": _user(user or chat), **more}})
 
     def ask(self, chat, text, **more):
         """The next message in the chat."""
@@ -73,7 +73,7 @@ class BotApi:
         """Press the button with this in its label, or forge data. Returns the toast."""
         query, data = str(next(self._ids)), data or next(d for text, d in message.buttons.items() if label in text)
         place = {"message_thread_id": message.topic, "is_topic_message": True} if message.topic else {}
-        on = _message(message.id, message.chat, message.text) | place
+        on = self._message(message.id, message.chat, message.text) | place
         who = _user(user or message.chat)
         self.push(callback_query={"id": query, "from": who, "chat_instance": "c", "data": data, "message": on})
         eventually(lambda: query in self.toasts)
@@ -146,7 +146,11 @@ class BotApi:
             message = Sent(next(self._ids), chat, text, buttons, file, topic or None, silent)
             self.sent.append(message)
         self.after_taking(method, chat)
-        return _message(message.id, chat, text)
+        return self._message(message.id, chat, text)
+
+    def _message(self, number, chat, text):
+        kind = "private" if chat > 0 else "channel" if chat in self.channels else "supergroup"
+        return {"message_id": number, "date": 1_776_000_000, "chat": {"id": chat, "type": kind}, "text": text}
 
     def _read(self, markup, mode):
         if mode != "HTML":
@@ -199,8 +203,3 @@ def _fields(asked):
 
 def _user(number):
     return {"id": number, "is_bot": False, "first_name": "Tester"}
-
-
-def _message(number, chat, text):
-    place = {"id": chat, "type": "private" if chat > 0 else "supergroup"}
-    return {"message_id": number, "date": 1_776_000_000, "chat": place, "text": text}

@@ -1,0 +1,167 @@
+"""A bankroll holds the bets that its chat was told of before they started, and no others."""
+
+from datetime import timedelta
+
+import pytest
+
+from bot.courier import Gone
+from bot.delivery import Delivery
+from jobs.digest import digest
+from tests.kit.builders import FRIDAY, KICK_OFF, utc
+from tests.kit.stage import VALUE
+
+
+@pytest.fixture
+def tipped(stage):
+    stage.subscribe()
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    return stage
+
+
+def test_a_tip_tells_all_that_is_needed_to_play_it(tipped):
+    assert tipped.deliver() == [
+        "Tips for Sat 18 April · football/daily (⭐ = value)\n\n"
+        "⭐ Ashwick v Dunmere · Premier League · 15:00\n"
+        "Ashwick at 2.10, Bet365 (Fri 17:00)\n"
+        "Our chance 50.0% · expected +5.0%\n"
+        "Worth it from 2.00 · stake 113.63"
+    ]
+    assert tipped.balance() == 10_000_00 - 113_63
+
+
+def test_a_bet_that_is_expected_to_lose_says_so(stage):
+    stage.subscribe()
+    stage.fixture()
+    stage.publish()
+
+    assert stage.deliver()[0].endswith("expected -2.0%\nNo edge: fair odds 2.00 · stake 10.00")
+
+
+def test_a_latecomer_gets_only_what_has_not_started_and_is_warned_of_an_old_price(stage):
+    stage.fixture("Early", start=FRIDAY + timedelta(hours=3))
+    stage.fixture("Late", start=FRIDAY + timedelta(days=2))
+    stage.publish()
+    stage.clock.now += timedelta(hours=25)
+    stage.subscribe()
+
+    (message,) = stage.deliver()
+
+    assert "Early" not in message and "an old price" in message
+    assert [bet.wager.legs[0].home for bet in stage.bets()] == ["Late"]
+
+
+def test_a_kill_between_booking_and_sending_books_once_and_tells_later(tipped):
+    Delivery(tipped.house).prepare(7)
+
+    assert "stake 113.63" in tipped.deliver()[0]
+    assert len(tipped.bets()) == 1 and tipped.deliver() == []
+
+
+def test_a_bet_still_untold_at_its_start_is_void_even_if_it_wins(tipped):
+    Delivery(tipped.house).prepare(7)
+    tipped.result("Ashwick", "Dunmere", 3, 0)
+    tipped.settle()
+
+    assert tipped.deliver() == []
+    assert tipped.bets()[0].outcome.void and tipped.balance() == 10_000_00
+
+
+def test_a_chat_that_blocks_the_bot_is_unsubscribed_and_refunded(tipped):
+    async def blocked(parcel, lines):
+        raise Gone
+
+    tipped.deliver(blocked)
+    tipped.clock.now = KICK_OFF
+    tipped.settle()
+
+    assert not tipped.chat().subscribed and tipped.balance() == 10_000_00
+
+
+def test_a_tip_is_not_delivered_once_its_kick_off_has_been_brought_forward(tipped):
+    tipped.clock.now += timedelta(hours=20)
+    tipped.fixture(start=tipped.clock.now - timedelta(minutes=1), odds={})
+    tipped.report("Ashwick", "Dunmere", KICK_OFF)  # the first schedule again, which is no news
+
+    assert tipped.deliver() == [] and tipped.bets() == []
+
+
+def test_a_pick_that_repeats_one_held_is_shown_but_not_booked(tipped):
+    tipped.deliver()
+    tipped.press("follow:on:football/value")
+
+    (message,) = tipped.deliver()
+
+    assert "Not booked: you already have a bet on this" in message and len(tipped.bets()) == 1
+
+
+def test_what_the_bankroll_cannot_cover_is_not_booked(stage):
+    stage.subscribe()
+    stage.ask("/settings staking flat 1000")
+    for n in range(11):
+        stage.fixture(f"Team {n}", odds=VALUE)
+    stage.publish()
+
+    assert "".join(stage.deliver()).count("cannot cover") == 1
+    assert stage.balance() == 0
+
+
+def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
+    stage.subscribe()
+    for n in range(40):
+        stage.fixture(f"Team {n}", odds=VALUE)
+    stage.publish()
+    delivery = Delivery(stage.house)
+    parcel = delivery.prepare(7)
+    delivery.confirm(parcel, parcel.letters[0])
+
+    rest = "".join(stage.deliver())
+
+    assert 0 < len(parcel.letters[0].told) == 40 - rest.count("⭐ Team") < 40
+    assert len(stage.bets()) == 40
+
+
+def test_the_chat_with_the_earliest_start_goes_first(stage):
+    stage.subscribe(7)
+    stage.subscribe(8)
+    stage.press("follow:off:football/daily", 7)
+    stage.press("follow:on:football/value", 7)
+    stage.deliver()
+    stage.fixture("Saturday", odds=VALUE)
+    stage.publish()
+    stage.fixture("Tonight", start=FRIDAY + timedelta(hours=1))
+    stage.publish()
+
+    stage.deliver()
+
+    assert [(parcel.chat, "Tonight" in text, "Saturday" in text) for parcel, text in stage.pushed] == [
+        (8, True, True), (7, False, True),
+    ]  # fmt: skip
+
+
+def test_in_quiet_hours_a_message_is_silent(tipped):
+    tipped.clock.now = utc("2026-04-17T22:30")
+    tipped.deliver()
+
+    assert tipped.pushed[0][0].silent
+
+
+def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
+    tipped.deliver()
+
+    def morning(day, clock="08:00"):
+        tipped.clock.now = utc(f"2026-04-{day}T{clock}")
+        digest(tipped.works)
+        return tipped.deliver()
+
+    assert morning(18, "07:59") == []
+    assert morning(18) == [
+        "Today, Sat 18 April\n15:00 Ashwick v Dunmere · Ashwick at 2.10 · stake 113.63\n"
+        "Bankroll 9,886.37 (play money) · 113.63 more in open bets"
+    ]
+    assert morning(18, "08:05") == []
+    assert [text.split("\n")[0] for text in morning(22)] == ["Awaiting a result on Wed 22 April"]
+    tipped.result("Ashwick", "Dunmere", 0, 0)
+    tipped.settle()
+    tipped.deliver()
+    assert morning(23) == []

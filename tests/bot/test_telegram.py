@@ -1,0 +1,188 @@
+"""The adapter, through python-telegram-bot and the stand-in for the Bot API."""
+
+import threading
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from tests.kit.bot_api import ME, BotApi, Refusal, bot_running, eventually
+
+GROUP, SUPERGROUP, CHANNEL, ADMIN, MEMBER, OPERATOR = -50, -1000050, -1000077, 5, 6, 1
+
+
+@pytest.fixture
+def api(stage):
+    api = BotApi()
+    api.admins = {GROUP: [ADMIN], SUPERGROUP: [ADMIN], CHANNEL: [OPERATOR]}
+    with bot_running(stage.house, api):
+        yield api
+
+
+def tip(stage, home="Ashwick"):
+    stage.fixture(home)
+    stage.publish()
+
+
+def refusing(*refusals):
+    """Each message in turn is refused so, and those after them are taken."""
+    left = list(refusals)
+
+    def fault(method, chat):
+        if left:
+            raise left.pop(0)
+
+    return fault
+
+
+def membership(api, chat, kind, status, by):
+    rights = "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info"
+    more = {
+        f"can_{right}": False for right in f"{rights} invite_users post_stories edit_stories delete_stories".split()
+    }
+    now = {"user": ME, "status": status, "until_date": 0, "is_anonymous": False, **more}
+    api.push(my_chat_member={
+        "chat": {"id": chat, "type": kind, "title": "Tips <&> more"}, "from": {**ME, "id": by, "is_bot": False},
+        "date": 0, "old_chat_member": {"user": ME, "status": "left"}, "new_chat_member": now,
+    })  # fmt: skip
+
+
+def test_only_pressing_18_subscribes_and_the_open_tips_follow_at_once(stage, api):
+    tip(stage, "<b>Fenwick</b> & Holt")
+    offer = api.ask(7, "/start")
+    assert stage.chat() is None and "/start first" in api.ask(7, "/bankroll").text
+
+    api.press(offer, "18")
+
+    eventually(lambda: "<b>Fenwick</b> & Holt at 1.96" in api.heard(7))
+    assert "You are subscribed" in api.to(7)[-2].text
+
+
+def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
+    assert {"tips", "bankroll", "bets", "follow", "record", "stop", "id", "help"} <= set(api.menu)
+    assert "status" not in api.menu
+    assert "Did you mean /bankroll?" in api.ask(7, "/bankrol").text
+    assert "/start gets you going" in api.ask(7, "hello <there>").text
+    assert api.ask(7, "/ID").text == "Your user id is 7."
+    assert all(word in api.ask(7, "/help").text for word in ("CLV", "Kelly", "Systems", "gamcare", "backups"))
+
+
+@pytest.mark.parametrize("refusal", [Refusal(502, "Bad Gateway"), Refusal(429, "Too Many Requests", retry_after=1)])
+def test_a_tip_that_telegram_could_not_take_is_sent_again_and_booked_once(stage, api, refusal):
+    api.subscribe(7)
+    api.fault = refusing(refusal)
+    tip(stage)
+
+    def heard():
+        stage.clock.now += timedelta(seconds=0.1)
+        return "Ashwick at 1.96" in api.heard(7)
+
+    eventually(heard)
+    assert len(stage.bets()) == 1
+
+
+def test_a_block_unsubscribes_however_it_is_learnt(stage, api):
+    for chat in (7, 8):
+        api.subscribe(chat)
+    membership(api, 8, "private", "kicked", by=8)
+    eventually(lambda: not stage.chat(8).subscribed)
+
+    api.fault = refusing(Refusal(403, "Forbidden: bot was blocked by the user"))
+    tip(stage)
+
+    eventually(lambda: not stage.chat(7).subscribed)
+
+
+def test_a_group_shares_one_bankroll_that_only_its_admins_change(stage, api):
+    offer = api.ask(GROUP, "/start", user=MEMBER)
+    assert "admins" in api.press(offer, "18", MEMBER) and stage.chat(GROUP) is None
+    api.subscribe(GROUP, ADMIN)
+    follow = api.ask(GROUP, "/follow@testtipsterbot", user=MEMBER)
+
+    assert "admins" in api.press(follow, "football/value", MEMBER)
+    assert all(
+        "admins" in api.ask(GROUP, order, user=MEMBER).text for order in ("/stop", "/reset", "/settings odds us")
+    )
+    assert "10,000.00" in api.ask(GROUP, "/bankroll", user=MEMBER).text
+    assert list(stage.chat(GROUP).follows) == ["football/daily"] and stage.chat(MEMBER) is None
+
+
+def test_an_anonymous_admin_is_an_admin_but_someone_posting_as_a_channel_is_not(stage, api):
+    api.subscribe(GROUP, ADMIN)
+
+    assert "admins" in api.ask(GROUP, "/stop", user=136817688, sender_chat={"id": CHANNEL, "type": "channel"}).text
+    assert "Stopped" in api.ask(GROUP, "/stop", user=1087968824, sender_chat={"id": GROUP, "type": "supergroup"}).text
+
+
+def test_chatter_edits_and_other_bots_commands_are_left_alone(api):
+    for text in ("nice weather", "/tips@OtherBot", "/roll"):
+        api.say(GROUP, text, user=MEMBER)
+    api.say(GROUP, "/help", user=MEMBER, kind="edited_message", edit_date=1)
+
+    assert "This chat's id is -50" in api.ask(GROUP, "/id", user=MEMBER).text
+    assert len(api.to(GROUP)) == 1
+
+
+def test_tips_go_to_the_topic_where_the_group_subscribed_until_it_is_deleted(stage, api):
+    api.subscribe(GROUP, ADMIN, message_thread_id=9, is_topic_message=True)
+    tip(stage)
+    eventually(lambda: "Ashwick" in api.heard(GROUP))
+    api.fault = refusing(Refusal(400, "Bad Request: message thread not found"))
+    tip(stage, "Calder")
+    eventually(lambda: "Calder" in api.heard(GROUP))
+
+    assert [message.topic for message in api.to(GROUP)] == [9, 9, 9, None]
+
+
+@pytest.mark.parametrize("announced", [True, False])
+def test_a_group_keeps_its_bankroll_when_it_becomes_a_supergroup(stage, api, announced):
+    api.subscribe(GROUP, ADMIN)
+    bankroll = stage.chat(GROUP).bankroll
+    if announced:
+        api.say(GROUP, "", user=ADMIN, migrate_to_chat_id=SUPERGROUP)
+        api.say(SUPERGROUP, "", user=ADMIN, migrate_from_chat_id=GROUP)
+        eventually(lambda: stage.chat(SUPERGROUP))
+    else:
+        api.fault = refusing(Refusal(400, "Bad Request: group chat was upgraded", migrate_to_chat_id=SUPERGROUP))
+
+    tip(stage)
+
+    eventually(lambda: "Ashwick at 1.96" in api.heard(SUPERGROUP))
+    assert (stage.chat(GROUP), stage.chat(SUPERGROUP).bankroll, len(stage.bets(SUPERGROUP))) == (None, bankroll, 1)
+
+
+def test_an_operator_makes_the_bot_post_to_a_channel_by_adding_it(stage, api):
+    tip(stage)
+    membership(api, CHANNEL - 1, "channel", "administrator", by=MEMBER)
+    membership(api, CHANNEL, "channel", "administrator", by=OPERATOR)
+
+    eventually(lambda: "Ashwick at 1.96" in api.heard(CHANNEL) and "Tips <&> more" in api.heard(OPERATOR))
+    assert stage.chat(CHANNEL - 1) is None
+    api.channels.add(CHANNEL)
+    records = api.ask(CHANNEL, "/record", kind="channel_post")
+    assert "admins" in api.press(records, "football/daily", MEMBER)
+
+
+def test_an_invitation_closes_the_bot_to_strangers_their_buttons_and_their_groups(stage):
+    with bot_running(replace(stage.house, invite="s3same")) as api:
+        api.admins = {GROUP: [ADMIN]}
+        refusal, offer = api.ask(8, "/start wrong"), api.ask(7, "/start s3same")
+        stolen = next(iter(offer.buttons.values()))
+
+        assert not refusal.buttons and "s3same" not in stolen
+        assert all("invitation" in api.press(refusal, "", data=data) for data in ("join:", stolen))
+        assert "invitation" in api.press(api.ask(GROUP, "/start", user=ADMIN), "", ADMIN, data=stolen)
+        assert api.press(offer, "18") == ""
+    assert [bool(stage.chat(chat)) for chat in (7, 8, GROUP)] == [True, False, False]
+
+
+def test_a_chat_that_floods_is_slowed_and_holds_up_nobody(api):
+    released = threading.Event()
+    api.fault = lambda method, chat: chat != 7 or released.wait(10)
+    for _ in range(200):
+        api.say(7, "/id")
+
+    assert api.ask(8, "/id").text == "Your user id is 8." and not api.to(7)
+    released.set()
+    eventually(lambda: "too fast" in api.heard(7))
+    assert len(api.to(7)) < 100

@@ -1,0 +1,57 @@
+from dataclasses import replace
+from datetime import timedelta
+
+from jobs.shelf import Shelf
+from storage import tips
+from tests.kit.builders import FRIDAY
+from tests.kit.stage import VALUE
+
+
+def published(stage):
+    stage.publish()
+    with stage.database.read() as session:
+        return [(bet.strategy, bet.wager.legs[0].home, bet.wager.odds) for bet in tips.record(session)]
+
+
+def test_every_strategy_keeps_a_record_with_nobody_following(stage):
+    stage.fixture(odds=VALUE)
+
+    assert published(stage) == [("football/daily", "Ashwick", 2.1), ("football/value", "Ashwick", 2.1)]
+
+
+def test_a_published_tip_stands_when_its_price_changes(stage):
+    stage.fixture(odds=VALUE)
+    before = published(stage)
+    stage.clock.now += timedelta(hours=1)
+    stage.fixture(odds=VALUE | {"Bet365": (2.2, 3.4, 3.4)})
+
+    assert published(stage) == before
+
+
+def test_nothing_is_tipped_that_has_started_or_is_over_four_days_away(stage):
+    for home, hours in {"Started": -1, "Soon": 1, "Far": 97}.items():
+        stage.fixture(home, start=FRIDAY + timedelta(hours=hours))
+
+    assert [home for _, home, _ in published(stage)] == ["Soon"]
+
+
+def test_new_prices_are_never_set_against_the_forecasts_of_a_model_that_has_gone(stage):
+    stage.fixture()
+    before = published(stage)
+    Shelf(stage.works.home, "football").path("blend").write_bytes(b"torn")
+    stage.fixture("Calder", odds=VALUE)
+
+    assert published(stage) == before
+
+
+def test_an_alert_reaches_a_bets_holders_once(stage):
+    stage.subscribe()
+    stage.fixture()
+    stage.publish()
+    stage.deliver()
+    stage.sport = replace(stage.sport, alerts=lambda wager, events: ["The keeper is out."])
+
+    stage.publish()
+    stage.publish()
+
+    assert stage.deliver() == ["The keeper is out."]

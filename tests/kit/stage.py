@@ -1,0 +1,107 @@
+"""A scripted football weekend: real storage, jobs and strategies, with a model that believes the average prices."""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from betting.facts import Schedule, Score
+from betting.forecasts import MatchForecast
+from betting.prices import Closing, Prices, consensus, current_books
+from betting.reports import Reading, Report, Standing
+from betting.strategies.fixed_odds import Daily, Value
+from bot import commands, routing  # noqa: F401
+from bot.courier import Courier, Turns
+from bot.house import House
+from bot.replies import pack
+from jobs.publish import publish
+from jobs.settle import settle
+from jobs.train import train
+from jobs.works import Works
+from storage import bets, chats, ledger
+from storage.recorder import Recorder
+from tests.kit.builders import FRIDAY, KICK_OFF, books
+from tipster.simulation import Clock
+
+FAIR = (2.0, 4.0, 4.0)
+NO_EDGE = {"Average": FAIR, "Bet365": (1.96, 3.7, 3.7)}  # the home side is the least bad, at -2%
+VALUE = {"Average": FAIR, "Bet365": (2.1, 3.6, 3.6), "bwin": (1.9, 3.6, 3.6), "Coral": (2.06, 3.6, 3.6)}
+
+
+@dataclass
+class Believer:
+    lessons: list = field(default_factory=list)
+
+    def update(self, results, now):
+        self.lessons.append([event.home for event in results])
+
+    def forecast(self, events, now):
+        return {e.id: MatchForecast(*(consensus(current_books(e), "1x2") or (0.45, 0.25, 0.3))) for e in events}
+
+
+class Stage:
+    def __init__(self, database, football, **house):
+        self.database, self.clock, self.pushed = database, Clock(FRIDAY), []
+        self.sport = replace(
+            football, models={"blend": Believer}, strategies=[Daily(default=True), Value()], minimum_history=1
+        )
+        shared = {"database": database, "clock": self.clock, "sports": [self.sport]}
+        self.works = Works(home=database.path.parent, client=None, **shared)
+        self.house = House(**shared, **house)
+        self.result("Old Town", "New Town", 1, 0, start=FRIDAY - timedelta(days=30))
+        train(self.works, self.sport)
+
+    def report(self, home, away, start, *facts, competition="E0", standing=Standing.RECORD):
+        dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
+        season = (start - timedelta(days=200)).date()
+        report = Report("script", standing, competition, home, away, start.date(), dated, "", 3, season)
+        return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
+
+    def fixture(self, home="Ashwick", away="Dunmere", start=KICK_OFF, odds=NO_EDGE, **more):
+        self.report(home, away, start, *[(Prices(books(**odds)), self.clock.now)] * bool(odds), **more)
+
+    def result(self, home="Ashwick", away="Dunmere", *score, start=KICK_OFF, closing=None):
+        """Moves the clock on to the day after, if need be."""
+        known = start + timedelta(hours=16)
+        self.clock.now = max(self.clock.now, known)
+        closed = [(Closing(books(Average=closing)), start)] if closing else []
+        self.report(home, away, start, (Score(*score), known), *closed)
+
+    def publish(self):
+        return publish(self.works, self.sport)
+
+    def settle(self):
+        return settle(self.works, self.sport)
+
+    def ask(self, text, chat=7):
+        return routing.typed(text).answer(routing.Visit(self.house, chat, chat))
+
+    def text(self, command, chat=7):
+        return "\n".join(line for message in pack(self.ask(command, chat).paragraphs) for line in message.lines)
+
+    def press(self, data, chat=7):
+        return routing.pressed(data).answer(routing.Visit(self.house, chat, chat))
+
+    def subscribe(self, chat=7):
+        self.press("join:", chat)
+
+    def deliver(self, send=None):
+        """Empties the outbox, and returns what was pushed."""
+
+        async def keep(parcel, lines):
+            self.pushed.append((parcel, "\n".join(lines)))
+
+        before = len(self.pushed)
+        asyncio.run(Courier(self.house, send or keep, Turns()).drain())
+        return [text for _, text in self.pushed[before:]]
+
+    def chat(self, chat=7):
+        with self.database.read() as session:
+            return chats.find(session, chat)
+
+    def bets(self, chat=7):
+        with self.database.read() as session:
+            return [held.bet for held in bets.of_chat(session, chat)]
+
+    def balance(self, chat=7):
+        with self.database.read() as session:
+            return ledger.balance(session, self.chat(chat).bankroll)

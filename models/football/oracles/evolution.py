@@ -100,7 +100,7 @@ def wheel(fitness: Floats, scaling: Scaling) -> Floats:
 
 def cross(mothers: Population, fathers: Population, dice: Generator) -> Population:
     def mixed(hers: Floats, his: Floats) -> Floats:
-        return np.where(dice.random(hers.shape) < 0.5, hers, his)
+        return np.where(dice.integers(2, size=hers.shape, dtype=bool), hers, his)
 
     return Population(
         mixed(mothers.genes, fathers.genes),

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Ints = NDArray[np.int64]
 
-GENES = "home attack", "home defence", "away attack", "away defence"
 HOME, DRAW, AWAY = range(3)
 
 
@@ -18,7 +17,7 @@ def result_of(home_goals: int, away_goals: int) -> int:
 
 @dataclass(frozen=True)
 class Population:
-    genes: Floats  # (individual, team, gene)
+    genes: Floats  # (individual, team, gene): attack and defence at home, then away
     thresholds: Floats  # (individual, side): how readily it calls a home win, and an away win
     strengths: Floats  # (individual, part): of mutation, for the genes and for the thresholds
 
@@ -43,9 +42,14 @@ class Population:
         return self.genes[..., 0] + self.genes[..., 1], self.genes[..., 2] + self.genes[..., 3]
 
     def leads(self, home: Ints, away: Ints) -> Floats:
-        """By how much the home side is the stronger, as (individual, match)."""
-        at_home, on_the_road = self.sides()
-        return at_home.take(home, axis=1) - on_the_road.take(away, axis=1)
+        """By how much the home side is the stronger, as (individual, match).
+
+        Evolution spends its time on this array, so it is gathered by whole rows and in single precision.
+        """
+        at_home, on_the_road = (side.T.astype(np.float32, order="C") for side in self.sides())
+        leads = at_home[home]
+        leads -= on_the_road[away]
+        return leads.T
 
 
 @dataclass(frozen=True)

@@ -105,9 +105,8 @@ class Oracle:
         self._admit(members.tolist(), on_arrival * newness)
         self.population = evolve(self.population, fitness, tuning.breeding, epochs, dice).population
 
-    def strength(self, spell: int, side: int) -> float:
-        attack, defence = self.population.genes[0, self.places[spell], 2 * side : 2 * side + 2]
-        return float(attack + defence)
+    def genes(self, spell: int) -> Floats:
+        return np.asarray(self.population.genes[0, self.places[spell]])
 
     def _admit(self, members: list[int], strengths: Floats) -> None:
         """Newcomers get genes that add up to these strengths, and teams that are forgotten lose theirs."""
@@ -158,18 +157,18 @@ class Oracles:
 
     def _consult(self, match: Event) -> OracleForecast:
         oracles = self.leagues[match.competition].oracles
-        leads = self._strengths(match.home, 0, match) - self._strengths(match.away, 1, match)
+        leads = (self._genes(match.home, match)[:, :2] - self._genes(match.away, match)[:, 2:]).sum(axis=1)
         home, away = chances(leads[:, None], np.array([oracle.population.thresholds[0] for oracle in oracles]))
         views = np.hstack([home, np.maximum(1 - home - away, FEWEST_DRAWS), away])
         votes = tuple(SELECTIONS[Market.RESULT][likeliest] for likeliest in views.argmax(axis=1))
         home_win, draw, away_win = (views.sum(axis=0) / views.sum()).tolist()
         return OracleForecast(home_win, draw, away_win, votes=votes)
 
-    def _strengths(self, team: str, side: int, match: Event) -> Floats:
-        """By each oracle."""
+    def _genes(self, team: str, match: Event) -> Floats:
+        """As (oracle, gene)."""
         league = self.leagues[match.competition]
-        spell, newcomer = league.spell(team, match.day), self._on_arrival(team, match)
-        return np.array([o.strength(spell, side) if spell in o.places else newcomer for o in league.oracles])
+        spell, newcomer = league.spell(team, match.day), np.full(4, self._on_arrival(team, match) / 2)
+        return np.array([o.genes(spell) if spell in o.places else newcomer for o in league.oracles])
 
     def _enter(self, team: str, match: Event) -> int:
         """Note that the team has played this match, and give its spell."""

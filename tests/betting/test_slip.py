@@ -1,0 +1,191 @@
+"""The gate, and the oracles' slip."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from betting.facts import Score
+from betting.forecasts import MatchForecast
+from betting.oracles import Gate, OracleForecast
+from betting.settlement import settle
+from betting.strategies import Board
+from betting.strategies.slip import OracleSlip, consulting
+from betting.wagers import Bet, void
+from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
+
+SLIP = OracleSlip(gate=Gate(2, 2))
+DIVIDED = "away", "home", "home", "home", "away"
+
+
+def match(number, price=1.9, start=KICK_OFF, **odds):
+    """Blend gives every home side an even chance."""
+    return event(id=number, home=f"Home {number}", start=start, **(odds or {"Bet365": (price, 3.5, 3.9)}))
+
+
+def board(*matches, votes=("home",) * 5):
+    forecasts = {
+        "blend": {event.id: MatchForecast(0.5, 0.26, 0.24) for event in matches},
+        "oracle": {event.id: OracleForecast(0.9, 0.05, 0.05, votes=votes) for event in matches},
+    }
+    return Board(FRIDAY, {event.id: event for event in matches}, forecasts)
+
+
+def record(tips):
+    return [Bet(number, "slip", FRIDAY, tip.wager, tip.stake) for number, tip in enumerate(tips)]
+
+
+def past(results, ending=FRIDAY - timedelta(10)):
+    """A single on each day: W won, L lost, V void, and O still open."""
+    bets = []
+    for number, result in enumerate(results):
+        start = ending - timedelta(len(results) - number)
+        single = wager(start=start)
+        played = settle(single, {1: event(Score(int(result == "W"), 0), start=start)})
+        outcome = {"V": void(single, "moved"), "O": None}.get(result, played)
+        bets.append(Bet(number, "slip", start - timedelta(1), single, 1000, outcome))
+    return bets
+
+
+def backed(tips):
+    return [[leg.event for leg in tip.wager.legs] for tip in tips]
+
+
+@pytest.mark.parametrize(
+    ("gate", "results", "alone"),
+    [
+        (Gate(3, 3), "LLWLL", False),
+        (Gate(3, 3), "WLLL", True),
+        (Gate(3, 3), "LLLLL", True),
+        (Gate(3, 3), "LLLLLL", False),
+        (Gate(3, 5), "LWLWL", True),
+        (Gate(3, 5), "LWWLWL", False),
+    ],
+)
+def test_the_gate_switches_on_enough_losses_and_then_counts_afresh(gate, results, alone):
+    assert gate.after(result == "L" for result in results).alone is alone
+
+
+@given(st.lists(st.booleans()), st.lists(st.booleans()))
+def test_the_gate_ends_in_one_state_wherever_the_record_is_cut(first, rest):
+    gate = Gate(3, 5)
+
+    assert gate.after(rest, gate.after(first)) == gate.after(first + rest)
+
+
+@pytest.mark.parametrize(("results", "alone"), [("LVL", True), ("LOL", True), ("LV", False), ("LWL", False)])
+def test_void_and_open_bets_neither_count_nor_break_a_run(results, alone):
+    assert consulting(SLIP.gate, past(results), FRIDAY).alone is alone
+
+
+def test_the_gate_goes_by_the_order_of_play_and_not_of_publication():
+    lost, won, lost_again = past("LWL")
+
+    assert not consulting(SLIP.gate, [lost, lost_again, won], FRIDAY).alone
+
+
+def test_a_lost_treble_does_not_move_the_gate():
+    single, other = past("LL")
+
+    assert not consulting(SLIP.gate, [single, replace(other, wager=wager(leg(), leg(), leg()))], FRIDAY).alone
+
+
+def test_a_season_opens_with_five_oracles():
+    in_june = past("LL", ending=utc("2026-06-20"))
+
+    assert [consulting(SLIP.gate, in_june, utc(day)).alone for day in ("2026-06-30", "2026-07-01")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("results", "call", "who", "votes"),
+    [
+        ("WL", "home", "Five oracles are consulted, as a season opens with five.", "Votes: Home 1 3, Dunmere 2"),
+        ("LL", "away", "One oracle is consulted, since the five had 2 losses in a row.", "The lone oracle's call"),
+        ("LLLL", "home", "Five oracles are consulted again, since the lone one had 2 losses in a row.", "Votes"),
+    ],
+)
+def test_the_gate_decides_whose_call_is_backed_and_the_slip_says_why(results, call, who, votes):
+    (tip,) = SLIP.tips(board(match(1), votes=DIVIDED), past(results))
+
+    assert tip.wager.legs[0].pick.selection == call
+    assert tip.preface.startswith(who) and tip.note.startswith(votes)
+
+
+def test_a_day_has_the_five_best_priced_calls_and_a_treble_of_the_best_three():
+    prices = [1.90, 1.96, 1.84, 1.98, 1.92, 1.86, 1.94]
+
+    tips = SLIP.tips(board(*(match(number, price) for number, price in enumerate(prices))), [])
+
+    assert backed(tips) == [[3], [1], [6], [4], [0], [1, 3, 6]]
+    assert {leg.prospect.win for tip in tips for leg in tip.wager.legs} == {0.5}  # blend's, and not the oracles'
+
+
+def test_a_better_price_on_what_the_oracles_did_not_call_is_left_alone():
+    (tip,) = SLIP.tips(board(match(1, Bet365=(1.8, 3.5, 5.0))), [])
+
+    assert tip.wager.legs[0].pick.selection == "home"
+
+
+def test_the_treble_is_at_the_one_bookmaker_that_pays_most_for_it():
+    prices = [(1.98, 1.94), (1.97, 1.94), (1.80, 1.94)]
+    matches = (match(n, Bet365=(one, 3.5, 3.9), bwin=(other, 3.5, 3.9)) for n, (one, other) in enumerate(prices))
+
+    *singles, treble = SLIP.tips(board(*matches), [])
+
+    assert [single.wager.bookmaker for single in singles] == ["Bet365", "Bet365", "bwin"]
+    assert (treble.wager.bookmaker, treble.wager.odds) == ("bwin", pytest.approx(1.94**3))
+
+
+def test_a_call_that_no_bookmaker_joins_with_the_others_gives_way_or_leaves_no_treble():
+    lonely, others = match(0, bwin=(1.99, 3.5, 3.9)), [match(number) for number in (1, 2, 3)]
+
+    assert backed(SLIP.tips(board(lonely, *others), []))[-1] == [1, 2, 3]
+    assert SLIP.tips(board(lonely, *others[:2]), [])[-1].preface.endswith("no one bookmaker prices three of these.")
+
+
+def test_each_day_has_a_slip_of_its_own_and_a_thin_one_says_why_it_has_no_treble():
+    sunday = [match(number, start=KICK_OFF + timedelta(1)) for number in (4, 5)]
+
+    tips = SLIP.tips(board(match(1), match(2), match(3), *sunday), [])
+
+    assert backed(tips) == [[1], [2], [3], [1, 2, 3], [4], [5]]
+    assert [tip.preface.endswith("No treble: too few matches.") for tip in tips] == [False] * 4 + [True] * 2
+
+
+def test_the_slip_states_its_expected_return_with_the_treble_counted():
+    tips = SLIP.tips(board(match(1), match(2), match(3)), [])
+
+    assert f"expected to lose: {100 * (3 * 0.95 + 0.95**3) / 4:.1f} back per 100" in tips[0].preface
+
+
+def test_prices_that_come_in_instalments_still_make_five_singles_and_one_treble():
+    matches, tips = [match(number, 1.9 + number / 100) for number in range(7)], []
+    for priced in (2, 2, 4, 7, 7):
+        tips += SLIP.tips(board(*matches[:priced]), record(tips))
+
+    assert backed(tips) == [[1], [0], [3], [2], [1, 2, 3], [6]]
+    assert "With the day's earlier tips" in tips[-1].preface and "No treble" not in tips[-1].preface
+
+
+def test_a_match_that_has_begun_is_no_leg_of_a_later_treble():
+    early = SLIP.tips(board(match(1), match(2)), [])
+
+    assert backed(SLIP.tips(board(match(2), match(3)), record(early))) == [[3]]
+
+
+def test_a_void_leg_leaves_a_double():
+    treble = SLIP.tips(board(match(1, 2.0), match(2, 1.8), match(3)), [])[-1].wager
+    ended = {number: event(Score(1, 0), id=number) for number in (1, 2)}
+
+    outcome = settle(treble, ended | {3: match(3, start=KICK_OFF + timedelta(30))})
+
+    assert float(outcome.returns) == pytest.approx(3.6)
+
+
+def test_a_match_that_the_oracles_have_not_forecast_is_passed_over():
+    offered = board(match(1), match(2))
+    del offered.forecasts["oracle"][1]
+
+    assert backed(SLIP.tips(offered, [])) == [[2]]

@@ -8,7 +8,9 @@ from betting.record import Z95, Estimate, decided, record_of
 from betting.wagers import Bet
 
 FEWEST = 50
-LEVEL = 0.05
+LEVEL = (
+    0.025  # as one side of a 95% interval; it keeps false calls under 5% where the market's chances are a little off
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def _words(played: Sequence[Bet], skilled: bool, rivals: int) -> str:
 def _is_positive(figure: Estimate | None, rivals: int) -> bool:
     if figure is None or not figure.margin:
         return False
-    return 2 * rivals * no_skill.above(Z95 * figure.mean / figure.margin) < LEVEL
+    return rivals * no_skill.above(Z95 * figure.mean / figure.margin) < LEVEL
 
 
 def _is_negative(figure: Estimate | None) -> bool:

@@ -1,11 +1,15 @@
 """What a parser makes of a file or an answer."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import IntEnum
 
-from betting.facts import Fact
+from msgspec import structs
+
+from betting.facts import Fact, Score
+from betting.markets import Market
+from betting.prices import Book, Closing, Prices
 
 
 class Standing(IntEnum):
@@ -28,6 +32,11 @@ class Report:
     key: str = ""  # the primary source's id; events with different keys are never the same event
     slack: int = 0  # a stored event of the same pair within so many days is the same event
     postponed_from: date | None = None  # so is one since this day that has no result
+    either_way: bool = False  # so is one with home and away swapped; for reports of schedules, scores and prices
+
+    def turned(self) -> "Report":
+        """The same, with the other team at home."""
+        return replace(self, home=self.away, away=self.home, facts=[(_turned(fact), at) for fact, at in self.facts])
 
 
 @dataclass(slots=True)
@@ -42,3 +51,17 @@ class Reading:
 
     def remarks(self) -> list[str]:
         return [f"set aside {what}: {count:,} (first: {self.examples[what]})" for what, count in self.set_aside.items()]
+
+
+def _turned(fact: Fact) -> Fact:
+    if isinstance(fact, Score):
+        return structs.replace(fact, home=fact.away, away=fact.home)
+    if isinstance(fact, Prices | Closing):
+        return type(fact)(tuple(map(_turned_book, fact.books)))
+    return fact
+
+
+def _turned_book(book: Book) -> Book:
+    if book.market == Market.TOTAL:
+        return book
+    return Book(book.firm, book.market, book.line and -book.line, book.odds[::-1])

@@ -46,7 +46,7 @@ class Register:
             col(EventRow.last_day).between(min(since, waiting), until + LONGEST_DELAY),
             col(EventRow.first_day) <= until,
             or_(EventRow.last_day >= since, ~col(EventRow.ended)),
-            col(EventRow.home).in_({report.home for report in reports}),
+            col(EventRow.home).in_({home for report in reports for home, _ in _pairs(report)}),
         )
         if keys := {report.key for report in reports if report.key}:
             near |= self._stored(col(EventRow.key).in_(keys))
@@ -56,20 +56,20 @@ class Register:
         for event in near.values():
             self._by_pair[event.home, event.away].append(event)
 
-    def enter(self, report: Report) -> int | None:
-        """The report's event: a new one if need be, or None if it is unknown and the report has no schedule."""
+    def enter(self, report: Report) -> tuple[Report, int | None]:
+        """The report, the right way round, and its event: a new one if need be, or None for want of a schedule."""
         event = self._by_key.get(report.key) or self._same_pair(report)
         kinds = [type(fact) for fact, _ in report.facts]
         if Schedule in kinds:
             event = event or self._new(report)
             event.first_day, event.last_day = min(event.first_day, report.day), max(event.last_day, report.day)
         if event is None:
-            return None
+            return report, None
         if report.key:
             event.key, self._by_key[report.key] = report.key, event
         event.ended = event.ended or any(kind.role is Role.RESULT for kind in kinds)
         self._claimed[event.id], self._entered[event.id] = report.day, event
-        return event.id
+        return report.turned() if report.either_way and report.home == event.away else report, event.id
 
     def save(self) -> None:
         if self._entered:
@@ -92,7 +92,7 @@ class Register:
         def is_free(event: Entry) -> bool:
             return self._claimed.get(event.id, report.day) == report.day and not (report.key and event.key)
 
-        pair = sorted(filter(is_free, self._by_pair[report.home, report.away]), key=gap)
+        pair = sorted((event for teams in _pairs(report) for event in self._by_pair[teams] if is_free(event)), key=gap)
         return next((event for event in pair if gap(event) <= report.slack or self._postponed(event, report)), None)
 
     def _postponed(self, event: Entry, report: Report) -> bool:
@@ -107,3 +107,8 @@ class Register:
     def _stored(self, *which: ColumnElement[bool]) -> dict[int, Entry]:
         rows = self._session.connection().execute(select(EventRow).where(EventRow.sport == self._sport, *which))
         return {row.id: Entry(**row._asdict()) for row in rows}
+
+
+def _pairs(report: Report) -> list[tuple[str, str]]:
+    teams = report.home, report.away
+    return [teams, teams[::-1]] if report.either_way else [teams]

@@ -41,7 +41,7 @@ class Recorder:
         for batch in batches(reports, 600):
             with self._database.write() as session:
                 register = Register(session, self._sport, batch, claimed)
-                entered = [(report, register.enter(report)) for report in batch]
+                entered = [register.enter(report) for report in batch]
                 register.save()
                 placed = [(report, event) for report, event in entered if event]
                 added += self._append(session, placed, register.held, now)

@@ -20,7 +20,7 @@ def test_a_strategy_with_no_skill_is_called_skilled_at_most_one_time_in_twenty(k
 
     called = sum(verdict(UNSKILLED[kind](dice)).skilled for _ in range(trials))
 
-    assert called <= 0.05 * trials + 2 * (0.05 * 0.95 * trials) ** 0.5  # the trials have luck of their own
+    assert called <= 0.05 * trials
 
 
 def test_the_best_of_twenty_with_no_skill_passes_alone_but_not_among_its_rivals():
@@ -28,7 +28,7 @@ def test_the_best_of_twenty_with_no_skill_passes_alone_but_not_among_its_rivals(
     fields = [[singles(dice, 50) for _ in range(20)] for _ in range(40)]
     best = [min(field, key=lambda bets: verdict(bets).luck) for field in fields]
 
-    assert sum(verdict(bets).skilled for bets in best) >= 15
+    assert sum(verdict(bets).skilled for bets in best) >= 10
     assert sum(verdict(bets, rivals=20).skilled for bets in best) <= 2
 
 

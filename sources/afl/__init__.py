@@ -1,0 +1,1 @@
+"""The AFL's publishers."""

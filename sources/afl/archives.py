@@ -1,0 +1,70 @@
+"""Files that fill the workbook's gaps: rounds from AFL Tables, and the lines of 2010 to 2012 from Footywire."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from betting.errors import Unreadable
+from betting.prices import AVERAGE, Closing
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.afl.rows import FINALS, Row, books, filled, games, json_at, json_rows, table_rows
+from sources.tables import count
+
+FIRST_OPENING_ROUND = 2024
+LAST_OF_FOOTYWIRE = 2012  # some of its later lines were taken in play
+LINE_PRICE = 1.91  # the usual one. The file gives only what was paid, which tells the result
+LAST_ROUNDS = {2010: 22, 2011: 24, 2012: 23}  # Footywire numbers the finals on from these
+
+
+def parse_afltables(data: bytes, _path: str = "") -> Reading:
+    reading = Reading()
+    required = ["date", "round", "home_team_name", "away_team_name", "home_team_score", "away_team_score"]
+    try:
+        rows = table_rows(data, required, reading)
+    except Unreadable as why:
+        raise Unreadable(f"not a file of AFL Tables results: {why}") from why
+    return filled(reading, _afltables(rows))
+
+
+def parse_footywire(data: bytes, _path: str = "") -> Reading:
+    reading = Reading()
+    try:
+        rows = json_rows(json_at(data), "game", reading)
+    except Unreadable as why:
+        raise Unreadable(f"not a file of Footywire's betting: {why}") from why
+    return filled(reading, _footywire(rows))
+
+
+AFLTABLES = Importer("afltables", (".csv",), parse_afltables)
+FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
+
+
+def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
+    for row, game in games(rows, "home_team_name", "away_team_name"):
+        score = row.score("home_team_score", "away_team_score")
+        yield game.report("afltables", Standing.SECOND, game.history(_round(row, game.day), score, trust=1))
+
+
+def _round(row: Row, day: date) -> str:
+    """As the AFL and Squiggle count. AFL Tables calls the Opening Round 1, where they call it 0."""
+    if "final" in row.text("round").lower():
+        return FINALS
+    number = row.value("round", count)
+    return str(number - (day.year >= FIRST_OPENING_ROUND)) if number else ""
+
+
+def _footywire(rows: Sequence[Row]) -> Iterator[Report]:
+    for row, game in games(rows, "home_team", "away_team"):
+        if game.day.year > LAST_OF_FOOTYWIRE:
+            row.skip(f"games after {LAST_OF_FOOTYWIRE}, whose lines the workbook has more reliably")
+            continue
+        number = row.value("round_number", count) or 0
+        stage = FINALS if number > LAST_ROUNDS.get(game.day.year, number) else str(number or "")
+        facts = game.history(stage, row.score("home_score", "away_score"), trust=0)
+        winner, line = row.odds("home_win_odds", "away_win_odds"), row.line("home_line_odds", "away_line_odds")
+        if line == 0 and not (winner and max(winner) < 2.1):  # between even teams, 0 is a real line
+            row.skip("lines of 0 that stand for none")
+            line = None
+        if closing := books(AVERAGE, winner, line, (LINE_PRICE, LINE_PRICE)):  # no bookmaker is named
+            facts.append((Closing(tuple(closing)), game.morning_after))
+        yield game.report("footywire", Standing.SECOND, facts)

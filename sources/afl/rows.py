@@ -1,0 +1,176 @@
+"""What the AFL's parsers share: reading a row cell by cell, and reporting a game."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from betting.afl import AFL, CITIES, MELBOURNE, ground
+from betting.errors import Unreadable
+from betting.facts import Fact, Schedule, Score
+from betting.markets import Market
+from betting.odds import is_price
+from betting.prices import Book
+from betting.reports import Reading, Report, Standing
+from sources.tables import count, days, number, read_table, text_of, time_of_day
+
+T = TypeVar("T")
+
+FINALS = "finals"
+UNTIMED = time(12)  # early, so that no game is tipped after it has started
+RESULTS_KNOWN = time(6)  # the next morning
+MOST_POINTS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A table's row or a JSON object. A cell that cannot be read is counted, and costs only itself."""
+
+    cells: Mapping[str, Any]  # by lower-case name
+    where: str
+    reading: Reading
+
+    def text(self, name: str) -> str:
+        cell = self.cells.get(name)
+        return "" if cell is None else " ".join(str(cell).split())
+
+    def value(self, name: str, convert: Callable[[str], T | None]) -> T | None:
+        cell = self.text(name)
+        value = convert(cell) if cell else None
+        if cell and value is None:
+            self.skip("cells that cannot be read", f"{name} {cell}")
+        return value
+
+    def score(self, home: str, away: str) -> Score | None:
+        """No game that was played has ended 0-0."""
+        ours, theirs = self.value(home, _points), self.value(away, _points)
+        return None if ours is None or theirs is None else Score(ours, theirs, awarded=not ours + theirs)
+
+    def odds(self, home: str, away: str) -> tuple[float, float] | None:
+        """A price of 0 stands for none."""
+        ours, theirs = self.value(home, number), self.value(away, number)
+        if ours and theirs and is_price(ours) and is_price(theirs):
+            return ours, theirs
+        if ours or theirs:
+            self.skip("impossible or incomplete prices", f"{self.text(home)}/{self.text(away)}")
+        return None
+
+    def line(self, home: str, away: str) -> float | None:
+        """The points that are added to the home side's score: less than 0 for a favourite."""
+        ours, theirs = self.value(home, _line), self.value(away, _line)
+        if ours is not None and theirs is not None and ours != -theirs:
+            self.skip("lines that differ between the two sides", f"{ours:+}/{theirs:+}")
+            return None
+        return ours
+
+    def skip(self, what: str, found: str = "") -> None:
+        self.reading.skip(what, self.where + (f", {found[:40]!r}" if found else ""))
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    home: str
+    away: str
+    start: datetime
+    venue: str = ""
+
+    @property
+    def day(self) -> date:
+        return self.start.astimezone(MELBOURNE).date()
+
+    @property
+    def monday_before(self) -> datetime:
+        """By when a round's games are drawn and priced, finals too."""
+        return at(
+            self.day - timedelta(self.day.weekday() if self.day.weekday() > 1 else self.day.weekday() + 7), UNTIMED
+        )
+
+    @property
+    def morning_after(self) -> datetime:
+        return at(self.day + timedelta(1), RESULTS_KNOWN)
+
+    def schedule(self, stage: str) -> Schedule:
+        return Schedule(self.day, self.start, self.venue, stage)
+
+    def report(self, origin: str, standing: Standing, facts: list[tuple[Fact, datetime]], key: str = "") -> Report:
+        return Report(origin, standing, AFL, self.home, self.away, self.day, facts, key, slack=1, either_way=True)
+
+    def history(self, stage: str, score: Score | None, trust: int) -> list[tuple[Fact, datetime]]:
+        """The latest word stands, so a file is dated a second later for each step of trust, in any order of imports."""
+        listed = self.schedule(stage), self.monday_before - timedelta(minutes=1, seconds=-trust)
+        return [listed, (score, self.morning_after + timedelta(seconds=trust))] if score else [listed]
+
+
+def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:
+    return datetime.combine(day, clock, zone).astimezone(UTC)
+
+
+def books(firm: str, winner: Sequence[float] | None, line: float | None, odds: Sequence[float] | None) -> list[Book]:
+    head_to_head = [Book(firm, Market.WINNER, None, tuple(winner))] if winner else []
+    return head_to_head + ([Book(firm, Market.HANDICAP, line, tuple(odds))] if odds and line is not None else [])
+
+
+def table_rows(data: bytes, required: Sequence[str], reading: Reading) -> list[Row]:
+    table = read_table(data, required)
+    if table.cut_short:
+        reading.skip("rows that are cut short", "the last line")
+    return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
+
+
+def json_at(data: bytes, *path: str) -> Any:
+    try:
+        found = msgspec.json.decode(text_of(data))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable("it is not JSON, or is cut short") from error
+    for name in path:
+        if not isinstance(found, dict) or name not in found:
+            raise Unreadable(f"it has no {name!r}")
+        found = found[name]
+    return found
+
+
+def json_rows(entries: object, noun: str, reading: Reading) -> list[Row]:
+    if not isinstance(entries, list):
+        raise Unreadable(f"it holds no list of {noun}s")
+    objects = (entry if isinstance(entry, dict) else {} for entry in entries)
+    lowered = ({name.lower(): cell for name, cell in entry.items()} for entry in objects)
+    return [Row(cells, f"{noun} {place}", reading) for place, cells in enumerate(lowered, 1)]
+
+
+def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Iterator[tuple[Row, Game]]:
+    """The rows that name a game by its `date` and `venue`. Files give the time at the ground, and no zone."""
+    dates = days(row.text("date") for row in rows)
+    for row in rows:
+        day, venue = dates[row.text("date")], ground(row.text("venue"))
+        if not are_teams(row.text(home), row.text(away)):
+            row.skip("rows with no two teams")
+        elif day is None:
+            row.skip("rows with no valid date", row.text("date"))
+        else:
+            zone = ZoneInfo(CITIES[venue].zone) if venue in CITIES else MELBOURNE
+            start = at(day, row.value(clock, time_of_day) or UNTIMED, zone)
+            yield row, Game(row.text(home), row.text(away), start, venue)
+
+
+def are_teams(home: str, away: str) -> bool:
+    return bool(home and away) and home.casefold() != away.casefold()
+
+
+def filled(reading: Reading, reports: Iterable[Report]) -> Reading:
+    reading.reports.extend(reports)
+    if not reading.reports and reading.set_aside:
+        raise Unreadable(f"no game could be read: {reading.remarks()[0]}")
+    return reading
+
+
+def _points(cell: str) -> int | None:
+    points = count(cell)
+    return points if points is not None and points <= MOST_POINTS else None
+
+
+def _line(cell: str) -> float | None:
+    line = number(cell)
+    return line + 0.0 if line is not None and abs(line) < MOST_POINTS and (2 * line).is_integer() else None

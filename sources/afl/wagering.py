@@ -1,0 +1,93 @@
+"""Upcoming lines and head-to-head prices from the wagering feed of afl.com.au, which asks for a token first."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from betting.errors import Unreadable
+from betting.facts import Fact
+from betting.prices import Book, Closing, Prices
+from betting.reports import Reading, Report, Standing
+from betting.sources import Again, Answer, Harvest, Request, Situation, every
+from sources.afl.rows import Game, Row, are_teams, books, json_at, json_rows
+
+NAME = "afl.com.au"
+TOKEN = "https://api.afl.com.au/cfs/afl/WMCTok"
+FEED = "https://api.afl.com.au/cfs/afl/wagering?application=Web"
+FIRM = "afl.com.au's bookmaker"  # the feed does not say whose prices they are
+IN_SIGHT = timedelta(weeks=1)
+USUAL, IDLE = timedelta(hours=2), timedelta(days=1)
+LAST_LOOK = timedelta(minutes=15)  # before a start: what is read from then on is the closing price
+
+
+@dataclass(frozen=True)
+class Wagering:
+    name: str = NAME
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        yield Request(TOKEN, partial(_token, situation.now), _next_look(situation), method="POST")
+
+
+def parse(data: bytes, now: datetime) -> Reading:
+    reading = Reading()
+    for row in json_rows(json_at(data, "competition", "books"), "book", reading):
+        if row.text("matchid") and (report := _report(row, now)):  # futures have no match
+            reading.reports.append(report)
+    return reading
+
+
+def _token(now: datetime, answer: Answer) -> Harvest:
+    token = json_at(answer.body, "token")
+    if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
+        raise Unreadable("it holds no token that can be sent")
+    headers = {"x-media-mis-token": token}
+    return Harvest(
+        follow=[Request(FEED, lambda feed: Harvest(parse(feed.body, now)), every(timedelta(0)), headers=headers)]
+    )
+
+
+def _report(row: Row, now: datetime) -> Report | None:
+    """With no schedule, so that only games of Squiggle's fixture are tipped: others would never get a result."""
+    offered = row.cells.get("propositions")
+    sides = json_rows(offered if isinstance(offered, list) else [], "side", row.reading)
+    ordered = {side.text("sortorder"): side.cells for side in sides}
+    cells = {f"{name} {side}": cell for side in "12" for name, cell in ordered.get(side, {}).items()}
+    both, start = Row(cells, row.where, row.reading), _instant(row.text("closetime"))
+    if start is None or not are_teams(both.text("name 1"), both.text("name 2")):
+        row.skip("books with no two teams or no time", row.text("name"))
+        return None
+    if start <= now or not (found := _books(both)):
+        return None
+    facts: list[tuple[Fact, datetime]] = [(Prices(found), now)]
+    if start - now <= LAST_LOOK:
+        facts.append((Closing(found), now))
+    return Game(both.text("name 1"), both.text("name 2"), start).report(NAME, Standing.SECOND, facts)
+
+
+def _books(row: Row) -> tuple[Book, ...]:
+    """`line` is the price, and `handicap` the points."""
+    if {row.text("bettingstatus 1"), row.text("bettingstatus 2")} != {"PRICED"}:
+        return ()
+    line = row.line("handicap 1", "handicap 2")
+    return tuple(books(FIRM, row.odds("h2h 1", "h2h 2"), line, row.odds("line 1", "line 2")))
+
+
+def _instant(cell: str) -> datetime | None:
+    try:
+        instant = datetime.fromisoformat(cell)
+    except ValueError:
+        return None
+    return instant.astimezone(UTC) if instant.tzinfo and 1900 < instant.year < 2200 else None
+
+
+def _next_look(situation: Situation) -> Again:
+    starts = [event.start for event in situation.events]
+
+    def again(read_at: datetime) -> datetime:
+        near = [start for start in starts if read_at < start <= read_at + IN_SIGHT]
+        last_looks = (start - LAST_LOOK for start in near if read_at < start - LAST_LOOK)
+        return min([read_at + (USUAL if near else IDLE), *last_looks])
+
+    return again

@@ -1,0 +1,88 @@
+"""The Australia Sports Betting workbook: every game since 2009, with opening and closing prices from 2013."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from betting.afl import SCATTER
+from betting.errors import Unreadable
+from betting.lines import implied
+from betting.markets import Market
+from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices
+from betting.reports import Reading, Report, Standing
+from betting.sources import Answer, Harvest, Importer, Request, Situation, every
+from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
+
+NAME = "afl-workbook"
+URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
+TRUST = 2
+BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
+LAG = timedelta(days=3)  # of the file, behind the games
+REFUSED = timedelta(weeks=1)
+CLEAR_FAVOURITE = 6  # points
+
+
+@dataclass(frozen=True)
+class Workbook:
+    name: str = NAME
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        yield Request(URL, _harvest, every(LAG), backfill=True)
+
+
+def parse(data: bytes, _path: str = "") -> Reading:
+    reading = Reading()
+    try:
+        rows = table_rows(data, ["Date", "Home Team", "Away Team", "Home Score", "Away Score"], reading)
+    except Unreadable as why:
+        raise Unreadable(f"not the AFL workbook: {why}") from why
+    return filled(reading, _reports(rows))
+
+
+IMPORTER = Importer(NAME, (".xlsx",), parse)
+
+
+def _harvest(answer: Answer) -> Harvest:
+    return Harvest(parse(answer.body))
+
+
+def _reports(rows: Sequence[Row]) -> Iterator[Report]:
+    last_result: dict[str, datetime] = {}
+    for row, game in sorted(games(rows, "home team", "away team", "kick off (local)"), key=lambda pair: pair[1].start):
+        stage = FINALS if row.text("play off game?").upper() == "Y" else ""
+        facts = game.history(stage, row.score("home score", "away score"), TRUST)
+        teams = game.home.casefold(), game.away.casefold()
+        # The opening prices have no time. A game is priced once its week has begun and both teams have played.
+        opened = max(last_result.get(team, game.monday_before) for team in teams)
+        opened = min(max(opened + timedelta(minutes=1), game.monday_before), game.start - timedelta(hours=1))
+        if opening := _books(row, game, "open"):
+            facts.append((Prices(tuple(opening)), opened))
+        if closing := _closing(row, game):
+            facts.append((Closing(tuple(closing)), game.start))
+        last_result |= dict.fromkeys(teams, game.morning_after)
+        yield game.report(NAME, Standing.LISTING, facts)
+
+
+def _closing(row: Row, game: Game) -> list[Book]:
+    """Odds Portal's average is close to the closing price, and stands in where there is none."""
+    if "closing figures aren" in row.text("notes").lower():
+        row.skip("closing prices that the workbook calls unreliable")
+    elif closing := _books(row, game, "close"):
+        return closing
+    return books(AVERAGE, row.odds("home odds", "away odds"), None, None)
+
+
+def _books(row: Row, game: Game, when: str) -> list[Book]:
+    firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row.text("notes").lower()
+    winner = row.odds(f"home odds {when}", f"away odds {when}")
+    if winner and "arbitrary odds" in notes:
+        row.skip("head-to-head prices that the workbook made up")
+        winner = None
+    line = row.line(f"home line {when}", f"away line {when}")
+    found = books(BET365 if "bet365" in notes and "h2h" in notes else firm, winner, None, None)
+    found += books(firm, None, line, row.odds(f"home line odds {when}", f"away line odds {when}"))
+    by_line, by_price = (implied(found, market, SCATTER) or 0 for market in (Market.HANDICAP, Market.WINNER))
+    if by_line * by_price < 0 and abs(line or 0) > CLEAR_FAVOURITE:  # one has the wrong sign, and would pass for value
+        row.skip("lines and prices with different favourites", f"{line:+} at {winner}")
+        return []
+    return found

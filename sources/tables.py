@@ -39,13 +39,15 @@ def text_of(data: bytes) -> str:
 def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Table:
     """The table whose header has the required columns, under those names or their lower-case synonyms."""
     wanted, nearest = {name.lower() for name in required}, set[str]()
+    spellings = {_squeezed(name): name for name in wanted} | dict(synonyms or {})
     workbook = data.startswith(b"PK\x03\x04")
     text = "" if workbook else text_of(data)
     try:
         for sheet in _sheets(data) if workbook else _splittings(text):
             rows = enumerate(sheet, 1)
             for _, header in islice(rows, TITLE_ROWS):
-                names = [(synonyms or {}).get(name, name) for name in (cell.strip().lower() for cell in header)]
+                written = (cell.strip().lower() for cell in header)
+                names = [spellings.get(name) or spellings.get(_squeezed(name), name) for name in written]
                 if wanted <= set(names):
                     return _table(names, rows, ended=workbook or text.endswith(("\n", "\r")))
                 nearest = max(nearest, wanted & set(names), key=len)
@@ -79,7 +81,15 @@ def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]
     distinct = set(cells)
     pairs = [found.groups() for cell in distinct if (found := re.match(r"\s*(\d\d?)\D(\d\d?)\D", cell))]
     votes = sum((int(first) > 12) - (int(second) > 12) for first, second in pairs)
-    return {cell: _day(cell.strip(), votes > 0 if votes else day_first) for cell in distinct}
+    found_days = {cell: _day(cell.strip(), votes > 0 if votes else day_first) for cell in distinct}
+    # Publishers pad their dates with zeros, so 1/2/2026 was written by a spreadsheet, in an unknown country.
+    loose = (cell for cell in sorted(distinct) if re.match(r"\s*(?!\d\d/\d\d)(\d\d?)/(?!\1/)\d\d?/", cell))
+    if not votes and (cell := next(loose, None)):
+        raise Unreadable(f"the date {cell[:20]!r} can be read in two ways; save the dates like 2026-01-31")
+    converted = [day for cell, day in found_days.items() if day and re.match(r"\s*\d{4}", cell)]
+    if len(converted) > 2 and votes == len(pairs) > 0 and all(day.day <= 12 for day in converted):
+        raise Unreadable("a spreadsheet has taken the days up to the 12th for months; import the original file")
+    return found_days
 
 
 @lru_cache(maxsize=2048)
@@ -102,6 +112,10 @@ def _day(cell: str, day_first: bool) -> date | None:
     except (ValueError, ArithmeticError):
         return None
     return day if 1900 < day.year < 2200 else None
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s_]", "", name)
 
 
 def _table(names: list[str], rows: Iterable[tuple[int, list[str]]], ended: bool) -> Table:

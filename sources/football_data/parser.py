@@ -94,8 +94,8 @@ class _File:
             origin="football-data" if self.is_season else "football-data/fixtures",
             standing=Standing.RECORD if results else Standing.LISTING,
             competition=CODES.get(league, league),
-            home=" ".join(self.cell("hometeam").split()),
-            away=" ".join(self.cell("awayteam").split()),
+            home=_team(self.cell("hometeam")),
+            away=_team(self.cell("awayteam")),
             day=day,
             facts=facts,
             slack=LONG_WEEKEND,
@@ -161,6 +161,10 @@ def _price(cell: str) -> float:
 def _handicap(cell: str) -> float | None:
     line = number(cell)
     return line + 0.0 if line is not None and (line * 4).is_integer() else None  # adding 0 turns -0 into 0
+
+
+def _team(cell: str) -> str:
+    return " ".join(cell.replace("’", "'").split())
 
 
 def _expected_goals(cell: str) -> float | None:

@@ -53,6 +53,7 @@ SAVED = {
     "semicolons and decimal commas": CLEAN.replace(b",", b";").replace(b".", b","),
     "a title and empty rows": file("Season 2025-26", "", HEADER, FIRST, ",,,,,", SECOND, ",,,", ""),
     "a lower-case header": file(HEADER.lower(), FIRST, SECOND),
+    "a header in words": CLEAN.replace(b"HomeTeam", b"Home Team").replace(b"AwayTeam", b"away_team"),
     "empty header names and shorter rows": file(HEADER + ",,,", FIRST, SECOND),
     "rows longer than the header": file(HEADER, FIRST + ",,,,,7", SECOND),
     "a quoted comma": file("Referee," + HEADER, '"Whistle, A",' + FIRST, "," + SECOND),
@@ -82,6 +83,8 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (file("Date,HomeTeam,Amount", "1,2,3"), "no column Div, AwayTeam"),
         (b"PK\x03\x04broken", "no workbook"),
         (file(HEADER, FIRST.replace("18/04/2026", "soon")), "no valid date"),
+        (file(HEADER, FIRST.replace("18/04/2026", "5/4/2026")), "'5/4/2026' can be read in two ways"),
+        (file(HEADER, FIRST, *(FIRST.replace("18/04/2026", f"2026-0{n}-04") for n in (1, 2, 3))), "for months"),
     ],
 )
 def test_what_is_no_season_file_is_refused_with_the_reason(data, why):

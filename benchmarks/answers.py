@@ -1,0 +1,48 @@
+"""How soon the chat answers when there is much to sum up."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks import Figure, fastest
+from betting.wagers import LegOutcome, Outcome, Tip
+from bot import charts
+from storage import ledger, tips, wagers
+from storage.database import Database
+from storage.tables import BetRow
+from tests.kit.builders import FRIDAY, KICK_OFF, wager
+from tests.kit.stage import Stage
+from tipster import sports
+from tipster.settings import Settings
+
+BETS = 5000
+
+
+def measure() -> Iterator[Figure]:
+    with TemporaryDirectory() as home:
+        stage = Stage(Database(Path(home) / "tipster.db"), sports.every(Settings.model_construct())["football"])
+        stage.subscribe()
+        _fill(stage)
+        charts.warm_up()  # as the bot does at its start
+        assert stage.ask("/bankroll").attachment
+        for command in ("/bankroll", "/bets", "/record"):
+            seconds = fastest(lambda command=command: stage.ask(command))
+            yield Figure(f"{command} with {BETS:,} bets", seconds, "s", at_most=1)
+        stage.database.close()
+
+
+def _fill(stage: Stage) -> None:
+    dice, bankroll, outcomes, rows = Random(1), stage.chat().bankroll, {}, []
+    with stage.database.write() as session:
+        for number in range(BETS):
+            terms, strategy = wager(start=KICK_OFF + timedelta(hours=number)), dice.choice(list(stage.house.strategies))
+            tips.publish(session, "football", strategy, Tip(terms, 1_00), FRIDAY)
+            wager_id, paid = wagers.intern(session, "football", terms), dice.choice([0, 2])
+            outcomes[wager_id] = Outcome((paid, 1), (LegOutcome("1-0", paid),), clv=dice.gauss(0, 0.05))
+            wagers.set_outcome(session, wager_id, outcomes[wager_id])
+            placed = {"stake": 1_00, "placed_at": FRIDAY, "told_at": FRIDAY}
+            rows.append(BetRow(bankroll_id=bankroll, wager_id=wager_id, strategy=strategy, **placed))
+        ledger.book(session, rows)
+        ledger.pay(session, [bankroll], outcomes, FRIDAY)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.delivery import Delivery, Parcel
@@ -40,11 +41,12 @@ class Turns:
 
 
 class Courier:
-    def __init__(self, house: House, send: Send, turns: Turns, only: int | None = None) -> None:
+    def __init__(self, house: House, send: Send, turns: Turns, only: int | None = None, pause: float = PAUSE) -> None:
         """With `only`, all other chats' news is left waiting."""
-        self._house, self._send, self._turns, self._only = house, send, turns, only
+        self._house, self._send, self._turns, self._only, self._pause = house, send, turns, only, pause
         self._delivery = Delivery(house)
         self._busy: dict[int, asyncio.Task[None]] = {}
+        self._unmarked: dict[int, Callable[[], None]] = {}  # by chat: how to mark a message that has arrived
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -54,16 +56,19 @@ class Courier:
                     await self._round()
                 except Exception:  # such as a full disk, which may pass
                     log.exception("the outbox cannot be read")
-                    await asyncio.sleep(PAUSE)
+                    await asyncio.sleep(self._pause)
         finally:
             if self._busy:
                 for late in (await asyncio.wait(self._busy.values(), timeout=GRACE))[1]:
                     late.cancel()
 
     async def drain(self) -> None:
-        """Deliver all that is ready, one chat after another."""
-        while waiting := self._waiting():
-            await self._attempt(waiting[0])
+        """One attempt at each chat that has news, one after another."""
+        tried: set[int] = set()
+        while waiting := [chat for chat in self._waiting() if chat not in tried]:
+            tried.update(waiting)
+            for chat in waiting:
+                await self._attempt(chat)
 
     async def _round(self) -> None:
         waiting = await asyncio.to_thread(self._waiting)
@@ -90,11 +95,13 @@ class Courier:
             log.warning("a message will be sent again: %r", error, exc_info=not isinstance(error, OSError))
             with suppress(Exception):  # if even this cannot be written, the pause alone spaces the attempts
                 await asyncio.to_thread(self._defer, chat)
-            await asyncio.sleep(PAUSE)
+            await asyncio.sleep(self._pause)
         finally:
             self._busy.pop(chat, None)
 
     async def _deliver(self, chat: int) -> None:
+        if chat in self._unmarked:  # or else a full disk would have the same message sent every second
+            await self._mark(chat)
         parcel = await asyncio.to_thread(self._delivery.prepare, chat)
         for letter in parcel.letters:
             left = (letter.send_by - self._house.clock()).total_seconds() if letter.send_by else None
@@ -102,9 +109,14 @@ class Courier:
                 return  # the next attempt leaves out what has started
             async with asyncio.timeout(left):
                 await self._send(parcel, letter.lines)
-            await asyncio.to_thread(self._delivery.confirm, parcel, letter)
+            self._unmarked[chat] = partial(self._delivery.confirm, parcel, letter, self._house.clock())
+            await self._mark(chat)
         if parcel.news and not parcel.letters:
             await asyncio.to_thread(self._delivery.confirm, parcel, None)
+
+    async def _mark(self, chat: int) -> None:
+        await asyncio.to_thread(self._unmarked[chat])
+        del self._unmarked[chat]
 
     def _redirect(self, chat: int, change: Gone | Moved) -> None:
         with self._house.database.write() as session:

@@ -68,11 +68,11 @@ class Delivery:
         parcel.letters = _merged(parts)
         return parcel
 
-    def confirm(self, parcel: Parcel, letter: Letter | None) -> None:
+    def confirm(self, parcel: Parcel, letter: Letter | None, arrived: datetime | None = None) -> None:
         """After each letter that has arrived; or with none, for a parcel that had nothing to say."""
         with self._house.database.write() as session:
             if letter:
-                bets.mark_told(session, letter.told, self._house.clock())
+                bets.mark_told(session, letter.told, arrived or self._house.clock())
                 bets.mark_reported(session, letter.reported)
             if letter is None or letter is parcel.letters[-1]:
                 chats.mark_told(session, parcel.chat, parcel.strategies, parcel.newest_tip)

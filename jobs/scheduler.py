@@ -2,38 +2,48 @@
 
 import asyncio
 import logging
+import socket
+import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from jobs import locks, pulse
 from jobs.tasks import Task, is_due, tasks
 from jobs.works import Works
 from storage import progress
 
 log = logging.getLogger(__name__)
 
-TICK = 1.0  # seconds; new data sets off the next step within one
-GRACE = 5.0  # seconds for a child to end, before it is killed
+TICK = 3.0  # seconds between looks at what is due; the end of a job brings one at once
+IDLE = 600.0  # seconds for which a job may neither store nor compute; a request with all its retries takes less
+AT_ONCE = 3  # jobs besides `collect`, which mostly waits: each is a process, and a small server has little memory
 
 
 class Scheduler:
-    def __init__(self, works: Works, command: Callable[[Task], Sequence[str]]) -> None:
-        """`command` gives the command line that runs a task once."""
-        self._works, self._command, self._tasks = works, command, tasks(works)
+    def __init__(self, works: Works, command: Callable[[Task, int], Sequence[str]], idle: float = IDLE) -> None:
+        """`command` gives the command line that runs a task once, and reports its pulse to a file descriptor."""
+        self._works, self._command, self._idle, self._tasks = works, command, idle, tasks(works)
         self._running: dict[Task, asyncio.Task[None]] = {}
+        self._unrecorded: Counter[Task] = Counter()  # failures in a row that the database could not take
+        self._rest_until: dict[Task, float] = {}
         self._timer = AsyncIOScheduler(timezone=UTC)
         self._stopped = False
 
     def start(self) -> None:
-        # Settings may have changed since the last run, and a collect with nothing due asks for nothing.
-        with self._works.database.write() as session:
-            for task in self._tasks:
-                if task.name == "collect":
-                    progress.ask_for(session, task.name, task.sport, self._works.clock())
-        first = datetime.now(UTC)
-        self._timer.add_job(self._tick, "interval", seconds=TICK, next_run_time=first, misfire_grace_time=None)
+        try:
+            with self._works.database.write() as session:
+                for task in self._tasks:
+                    if task.name == "collect":  # settings may have changed, and with nothing due it asks for nothing
+                        progress.ask_for(session, task.name, task.sport, self._works.clock())
+        except Exception:  # such as a full disk, with which the bot can still answer
+            log.exception("the database cannot be written")
+        locks.heartbeat(self._works.home).parent.mkdir(exist_ok=True)
+        soon = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
+        self._ticks = self._timer.add_job(self._tick, "interval", seconds=TICK, **soon)
         self._timer.start()
 
     async def stop(self) -> None:
@@ -43,40 +53,66 @@ class Scheduler:
         for watcher in watchers:
             watcher.cancel()
         await asyncio.gather(*watchers, return_exceptions=True)
+        locks.heartbeat(self._works.home).unlink(missing_ok=True)
 
     async def _tick(self) -> None:
         idle = [task for task in self._tasks if self._may_start(task)]
         with suppress(asyncio.CancelledError):  # the timer cancels a tick that it finds running at shutdown
             for task in await asyncio.to_thread(self._due, idle):
                 if self._may_start(task):
-                    self._running[task] = asyncio.create_task(self._watch(task))
+                    self._running[task] = asyncio.create_task(self._supervise(task))
+            if not self._stopped:
+                locks.heartbeat(self._works.home).touch()
 
     def _due(self, idle: Sequence[Task]) -> list[Task]:
         with self._works.database.read() as session:
             return [task for task in idle if is_due(session, task, self._works.clock())]
 
     def _may_start(self, task: Task) -> bool:
-        return not self._stopped and not any(
+        if self._stopped or time.monotonic() < self._rest_until.get(task, 0):
+            return False
+        if task.name != "collect" and sum(other.name != "collect" for other in self._running) >= AT_ONCE:
+            return False
+        return not any(
             other is task or (task.alone and other.alone) or (other.sport, other.name) == (task.sport, task.after)
             for other in self._running
         )
 
-    async def _watch(self, task: Task) -> None:
+    async def _supervise(self, task: Task) -> None:
         try:
             before = await asyncio.to_thread(self._state, task)
-            status = await self._run(task)
-            if status and await asyncio.to_thread(self._state, task) == before:  # it died before it could say so
-                log.error("%s: ended with status %s", task, status)
-                await asyncio.to_thread(self._failed, task, f"ended with status {status}")
+            error = await self._run(task)
+            if error and await asyncio.to_thread(self._state, task) == before:  # it died before it could say so
+                log.error("%s: %s", task, error)
+                await asyncio.to_thread(self._failed, task, error)
+            del self._unrecorded[task]
+        except Exception:  # with a full disk it would stay due, and be started again at every tick
+            log.exception("%s: its failure cannot be recorded", task)
+            self._unrecorded[task] += 1
+            self._rest_until[task] = time.monotonic() + progress.backoff(self._unrecorded[task]).total_seconds()
         finally:
             del self._running[task]
+        if not self._stopped:
+            self._ticks.modify(next_run_time=datetime.now(UTC))
 
-    async def _run(self, task: Task) -> int:
-        child = await asyncio.create_subprocess_exec(*self._command(task), stdin=asyncio.subprocess.DEVNULL)
-        try:
-            return await child.wait()
-        finally:
-            await _end(child)
+    async def _run(self, task: Task) -> str:
+        """What went wrong, if anything. A job is safe to kill at any point, so that is how one is ended."""
+        ours, its = socket.socketpair()
+        with ours:
+            with its:
+                child = await asyncio.create_subprocess_exec(
+                    *self._command(task, its.fileno()), stdin=asyncio.subprocess.DEVNULL, pass_fds=[its.fileno()]
+                )
+            try:
+                await pulse.listen(ours, self._idle, task.longest_step.total_seconds())
+                return f"ended with status {status}" if (status := await child.wait()) else ""
+            except pulse.Stuck as how:
+                return f"ended as stuck: {how}"
+            finally:
+                if child.returncode is None:
+                    with suppress(ProcessLookupError):
+                        child.kill()
+                    await child.wait()
 
     def _state(self, task: Task) -> tuple[datetime | None, int]:
         with self._works.database.read() as session:
@@ -86,11 +122,3 @@ class Scheduler:
     def _failed(self, task: Task, error: str) -> None:
         with self._works.database.write() as session:
             progress.job_failed(session, task.name, task.sport, error, self._works.clock())
-
-
-async def _end(child: asyncio.subprocess.Process) -> None:
-    for signal in (child.terminate, child.kill):
-        with suppress(ProcessLookupError, TimeoutError):
-            if child.returncode is None:
-                signal()
-                await asyncio.wait_for(child.wait(), GRACE)

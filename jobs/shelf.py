@@ -21,6 +21,11 @@ class Trained:
     release: str = field(default_factory=lambda: version("tipster"))
 
 
+def clear(home: Path) -> None:
+    for path in home.glob("models/*.pickle"):
+        path.unlink()
+
+
 @dataclass(frozen=True)
 class Shelf:
     home: Path
@@ -31,12 +36,14 @@ class Shelf:
 
     def stamp(self, model: str) -> int | None:
         """Changes with each save; None if there is no such model."""
-        path = self.path(model)
-        return path.stat().st_mtime_ns if path.exists() else None
+        try:
+            return self.path(model).stat().st_mtime_ns
+        except FileNotFoundError:
+            return None
 
     def save(self, model: str, trained: Trained) -> None:
         draft = self.path(model).with_suffix(".part")  # so that no reader ever sees half a file
-        draft.parent.mkdir(exist_ok=True)
+        draft.parent.mkdir(mode=0o700, exist_ok=True)
         draft.write_bytes(pickle.dumps(trained))
         draft.replace(self.path(model))
 

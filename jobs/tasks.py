@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from filelock import FileLock
 from sqlmodel import Session
 
 from betting.facts import Role
 from betting.sport import Sport
+from jobs.backup import backup, night_of
 from jobs.collect import collect, is_backfilling
 from jobs.digest import digest
+from jobs.locks import lock
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.shelf import Shelf
@@ -27,6 +28,7 @@ from storage import chats, facts, progress
 log = logging.getLogger(__name__)
 
 REFIT_WHILE_BACKFILLING = timedelta(minutes=30)
+LONG_STEP = timedelta(hours=2)  # a first fit, or the audit of a large ledger, on a slow server
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Task:
     inputs: Callable[[Session, datetime], str]  # it is due when this differs from its last good run's; "" is no work
     after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
     alone: bool = False  # one at a time, across sports
+    longest_step: timedelta = timedelta(minutes=15)  # of computing without storing anything, before it counts as stuck
 
     def __str__(self) -> str:
         return f"{self.sport} {self.name}".strip()
@@ -45,7 +48,8 @@ class Task:
 def tasks(works: Works) -> list[Task]:
     """In the order in which they should start, when several are due."""
     own = [task for sport in works.sports for task in _of_sport(works, sport)]
-    return [*own, Task("digest", "", partial(digest, works), _digests_waiting)]
+    nightly = Task("backup", "", partial(backup, works), lambda session, now: night_of(now), longest_step=LONG_STEP)
+    return [*own, Task("digest", "", partial(digest, works), _digests_waiting), nightly]
 
 
 def is_due(session: Session, task: Task, now: datetime) -> bool:
@@ -56,9 +60,8 @@ def is_due(session: Session, task: Task, now: datetime) -> bool:
 
 def run(works: Works, task: Task) -> Done:
     """A failure is recorded, and so backs off, before it is raised."""
-    locks = works.home / "locks"
-    shared = FileLock(locks / f"{task.name}-any.lock") if task.alone else nullcontext()
-    with FileLock(locks / f"{task.name}-{task.sport or 'all'}.lock"), shared:
+    shared = lock(works.home, f"{task.name}-any") if task.alone else nullcontext()
+    with lock(works.home, f"{task.name}-{task.sport or 'all'}"), shared:
         with works.database.read() as session:
             inputs = task.inputs(session, works.clock())
         try:
@@ -114,7 +117,9 @@ def _of_sport(works: Works, sport: Sport) -> Iterator[Task]:
 
     yield Task("publish", sport.name, partial(publish, works, sport), news_or_models)
     yield Task("settle", sport.name, partial(settle, works, sport), news, after="collect")
-    yield Task("train", sport.name, partial(train, works, sport), lessons, after="collect", alone=True)
+    yield Task(
+        "train", sport.name, partial(train, works, sport), lessons, after="collect", alone=True, longest_step=LONG_STEP
+    )
     wanted = f"{list(sport.competitions)} {works.client is not None}"
     yield Task("collect", sport.name, partial(collect, works, sport), lambda session, now: wanted)
 

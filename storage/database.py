@@ -3,19 +3,18 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from sqlalchemy import URL, Connection, event
 from sqlmodel import Session, create_engine
 
+from storage.backups import PATIENCE, connect, with_side_files
 from storage.schema import migrate
 
 T = TypeVar("T")
-
-PATIENCE = 30  # seconds to wait for another writer
 
 
 class Database:
@@ -26,12 +25,18 @@ class Database:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():  # closing a second handle on a file would drop this process's locks on it
             path.touch(mode=0o600)  # SQLite gives its side files the same mode
+        migrate(path)
+        if path.stat().st_mode & 0o077:  # copied in from elsewhere
+            for file in with_side_files(path):
+                file.chmod(0o600)
         self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE})
         self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
         self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
         event.listen(self._engine, "connect", _prepare)
         event.listen(self._engine, "begin", _begin)
-        migrate(self._writer)
+
+    def on_commit(self, call: Callable[[], None]) -> None:
+        event.listen(self._engine, "commit", lambda _connection: call())
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -44,6 +49,11 @@ class Database:
         """Committed at the end, or undone. Keep it short, and never hold it across an `await`."""
         with self._writing, Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def checkpoint(self) -> None:
+        """Empty the write-ahead log, where erased rows linger, unless a reader is in the way."""
+        with closing(connect(self.path)) as connection:
+            connection.executescript("PRAGMA busy_timeout=200; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._engine.dispose()

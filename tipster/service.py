@@ -1,49 +1,62 @@
 """`tipster run`: the chat and the schedule, side by side until a signal comes."""
 
 import asyncio
+import logging
+import os
 import signal
 import sys
-from contextlib import AbstractAsyncContextManager, suppress
+import threading
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, suppress
+from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from betting.errors import Mistake
 from bot import charts
 from bot.adapters import telegram, terminal
 from bot.house import House
+from jobs import locks
 from jobs.scheduler import Scheduler
 from jobs.tasks import Task
 from jobs.works import Works
 from tipster.settings import Settings
+from tipster.wiring import open_works
+
+log = logging.getLogger(__name__)
+
+LONGEST_STOP = 12.0  # seconds; all that is left undone then is as safe as after a power cut
 
 
-def serve(settings: Settings, works: Works) -> None:
-    lock = FileLock(works.home / "locks" / "run.lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise Mistake(f"Tipster is already running in {works.home}. Stop it first, or use another --home.") from None
-    with suppress(asyncio.CancelledError):
-        asyncio.run(_serve(settings, works))
-    lock.release()
+def serve(settings: Settings) -> None:
+    # The lock comes first, so that a newer release cannot migrate the database under a running bot.
+    with locks.holding(settings.home, "Stop it first, or use another --home."):
+        works = open_works(settings)
+        if (env := Path(".env")).is_file() and env.stat().st_mode & 0o077 and settings.secrets:
+            log.warning("Other users can read the keys in %s. Run: chmod 600 .env", env.absolute())
+        with closing(works.database), suppress(asyncio.CancelledError):
+            asyncio.run(_serve(settings, works))
 
 
 async def _serve(settings: Settings, works: Works) -> None:
-    def command(task: Task) -> list[str]:
+    def command(task: Task, pulse: int) -> list[str]:
         replay = ["--now", works.clock().isoformat()] if settings.now else []
-        sport = ["--sport", task.sport] if task.sport else []
+        job = ["job", task.name, *(["--sport", task.sport] if task.sport else []), "--pulse", str(pulse)]
         # -P keeps the working folder off the path, where any folder named `models` or `jobs` would hide ours.
-        return [sys.executable, "-P", "-m", "tipster", "--home", str(works.home), *replay, "job", task.name, *sport]
+        return [sys.executable, "-P", "-m", "tipster", "--home", str(works.home), *replay, *job]
+
+    def stop() -> None:
+        if main and not main.cancelling():
+            main.cancel()
+            last_resort = threading.Timer(LONGEST_STOP, os._exit, [0])  # a thread may be waiting for the database
+            last_resort.daemon = True
+            last_resort.start()
 
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
-    assert main is not None
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(stop, lambda: main.cancelling() or main.cancel())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, stop)
     scheduler = Scheduler(works, command)
-    async with _chat(settings, works):
-        scheduler.start()
-        loop.run_in_executor(None, charts.warm_up)
+    scheduler.start()  # the public record goes on while Telegram cannot be reached
+    async with AsyncExitStack() as chat:
         try:
+            await chat.enter_async_context(_chat(settings, works))
+            loop.run_in_executor(None, charts.warm_up)
             await asyncio.Event().wait()
         finally:
             await scheduler.stop()

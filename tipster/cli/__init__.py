@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import sqlite3
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -22,6 +23,9 @@ def main() -> None:
     except OSError as error:
         say(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         sys.exit(1)
-    except Exception:
-        logging.getLogger(__name__).exception("failed")  # through the log, which keeps secrets out of the traceback
+    except Exception as error:
+        if isinstance(cause := getattr(error, "orig", error), sqlite3.DatabaseError):  # SQLAlchemy wraps it
+            say(f"The database failed: {cause}. If the disk has room, `tipster check` looks for damage.")
+        else:  # through the log, which keeps secrets out of the traceback
+            logging.getLogger(__name__).exception("failed")
         sys.exit(1)

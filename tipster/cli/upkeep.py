@@ -1,8 +1,11 @@
 """Looking after a home: `check`, `restore` and `health`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-from tipster.cli.app import app, say, works_of
+from tipster.cli.app import app, say, settings_of, works_of
 
 
 @app.command()
@@ -16,3 +19,33 @@ def check(context: typer.Context) -> None:
     if found:
         say(f"The check failed. `tipster restore FILE` puts back a backup from {works.home / 'backups'}.")
         raise typer.Exit(1)
+
+
+@app.command()
+def restore(
+    context: typer.Context, file: Annotated[Path, typer.Argument(help="A backup, such as one in HOME/backups.")]
+) -> None:
+    """Put a backup back. What it replaces is kept, and chats that have left since stay gone."""
+    from jobs import locks, shelf
+    from storage.restore import restore
+    from tipster.wiring import clock_from
+
+    settings = settings_of(context)
+    with locks.holding(settings.home, "Stop it and its jobs before you restore.", jobs=True):
+        done = restore(settings.home / "tipster.db", file, clock_from(settings.now)(), replay=bool(settings.now))
+        shelf.clear(settings.home)  # the models have learnt from events that the backup may number otherwise
+    say(f"Restored {file}" + (f", as of {done.as_of:%Y-%m-%d %H:%M} UTC." if done.as_of else "."))
+    say(f"Chats erased again: {done.erased:,}. Stopped again: {done.stopped:,}. To be told: {done.told:,}.")
+    if not done.wishes_read:
+        say("The replaced database could not be read whole, so a /stop or /forget since the backup may be undone.")
+    if done.kept:
+        say(f"The replaced database is kept as {done.kept}.")
+
+
+@app.command()
+def health(context: typer.Context) -> None:
+    """Exit with 0 if the bot's scheduler is alive, and else with 1: for Docker and other monitors."""
+    from jobs.locks import require_health
+
+    require_health(settings_of(context).home)
+    print("The scheduler is running.")

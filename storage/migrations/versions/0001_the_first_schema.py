@@ -261,6 +261,11 @@ def upgrade() -> None:
     _refuse("tip", "UPDATE", "1")
     _refuse("tip", "DELETE", "1")
     _refuse("wager", "UPDATE", "NEW.body != OLD.body")
+    # So that a restore can erase it again. The mark names no chat.
+    op.execute(
+        "CREATE TRIGGER bankroll_leaves_a_mark AFTER DELETE ON bankroll BEGIN INSERT INTO mark (name, value) "
+        "SELECT 'erased/' || OLD.id || '@' || OLD.opened_at, '' EXCEPT SELECT name, value FROM mark; END"
+    )
 
 
 def _refuse(table: str, action: str, when: str) -> None:

@@ -1,0 +1,113 @@
+"""Copies of the database. They hold chat ids, so they are private, and none is kept for long."""
+
+import sqlite3
+from contextlib import closing, suppress
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+
+from betting.errors import Mistake
+
+NIGHTS = 7  # nightly copies that are kept
+LONGEST = timedelta(days=14)  # for any copy, and so for what /forget has erased
+PATIENCE = 30  # seconds to wait for another writer
+STAMP = "%Y%m%dT%H%M%SZ"
+
+
+class Occasion(StrEnum):
+    NIGHTLY = "nightly"
+    MIGRATION = "before-migration"
+    RESTORE = "before-restore"
+
+
+class Damaged(Mistake):
+    """A file is no sound SQLite database."""
+
+    def __init__(self, path: object, why: object) -> None:
+        mend = "`tipster restore FILE` puts back a sound backup"
+        super().__init__(f"{path} is damaged, or is no database ({' '.join(str(why).split())}). {mend}.")
+
+
+def is_damage(error: BaseException | None) -> bool:
+    """As against a full disk or a lock, which say nothing of the file."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def folder(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def place(database: Path, occasion: Occasion, now: datetime) -> Path:
+    """A name that no copy has yet."""
+    folder(database).mkdir(mode=0o700, exist_ok=True)
+    while (path := folder(database) / f"tipster-{now.astimezone(UTC):{STAMP}}-{occasion}.db").exists():
+        now += timedelta(seconds=1)
+    return path
+
+
+def take(database: Path, occasion: Occasion, now: datetime) -> Path:
+    path = place(database, occasion, now)
+    copy(database, path)
+    return path
+
+
+def copy(database: Path, target: Path) -> None:
+    """A verified copy in one file, taken beside any writer. It bears its name only once it is whole."""
+    draft = target.with_suffix(".part")
+    try:
+        discard(draft)
+        draft.touch(mode=0o600)
+        transfer(database, draft)
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.execute("PRAGMA journal_mode=DELETE")
+            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+        if verdict != "ok":
+            raise Damaged(database, verdict)
+        draft.replace(target)
+    except sqlite3.DatabaseError as error:
+        raise (
+            Damaged(database, error) if is_damage(error) else OSError(f"{target} cannot be written: {error}")
+        ) from None
+    finally:
+        discard(draft)
+
+
+def transfer(source: Path, target: Path) -> None:
+    """SQLite's backup API, in one step: it reads one consistent view and writes one transaction."""
+    with closing(connect(source)) as reading, closing(connect(target)) as writing:
+        reading.backup(writing)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """To a file that exists, and with none of the settings that would write to it."""
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=PATIENCE)
+
+
+def with_side_files(database: Path) -> list[Path]:
+    every = (database.with_name(database.name + ending) for ending in ("", "-wal", "-shm", "-journal"))
+    return [path for path in every if path.exists()]
+
+
+def discard(database: Path) -> None:
+    for path in with_side_files(database):
+        path.unlink(missing_ok=True)
+
+
+def rotate(database: Path, now: datetime) -> None:
+    """The newest nightly copy always stays: if backups have been failing, it is the only way back."""
+    kept = _kept(database)
+    nightly = sorted((path for path in kept if path.name.endswith(f"-{Occasion.NIGHTLY}.db")), key=kept.__getitem__)
+    past = [path for path in nightly if kept[path] <= now + timedelta(days=1)]  # a replay's clock can be set back
+    expired = {path for path, taken in kept.items() if abs(now - taken) >= LONGEST - timedelta(days=1)}
+    for path in expired.union(past[:-NIGHTS]).difference(past[-1:]):
+        path.unlink(missing_ok=True)
+
+
+def _kept(database: Path) -> dict[Path, datetime]:
+    """With side files, and what a killed backup left. A file that the operator has renamed is not ours to delete."""
+    kept = {}
+    for occasion in Occasion:
+        for path in folder(database).glob(f"tipster-*-{occasion}.*"):
+            with suppress(ValueError):
+                kept[path] = datetime.strptime(path.name.split("-")[1], STAMP).replace(tzinfo=UTC)
+    return kept

@@ -1,0 +1,136 @@
+"""Putting a backup back, without bringing back a chat that has left since."""
+
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from sqlmodel import Session, col, delete, func, select
+
+from betting.errors import Mistake
+from storage import backups, chats, marks, outbox, schema, tips
+from storage.backups import Damaged, Occasion
+from storage.database import Database
+from storage.outbox import News
+from storage.tables import BankrollRow, ChatRow, JobRow, LedgerRow, OutboxRow, TipRow
+
+# A bankroll stands for its chat: its name outlives a change of the chat's id, and says nothing of who it was.
+BANKROLLS = (
+    "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
+)
+ERASED = "erased/"  # a trigger leaves such a mark for each bankroll that /forget deletes
+SET_BACK = (
+    "This bot was put back to how it stood on {:%-d %B at %H:%M} UTC. Tips, bets and settings from after that are "
+    "lost, and results since then will come again. /bankroll and /bets show what you hold now."
+)
+LOST = "This bot was put back to a time when you were not subscribed. Send /start to get tips again."
+
+
+@dataclass
+class Wishes:
+    """What chats had asked for in the database that is replaced, as far as it can be read."""
+
+    erased: set[str] = field(default_factory=set)  # bankrolls
+    stopped: set[str] = field(default_factory=set)  # bankrolls
+    subscribed: dict[int, set[str]] = field(default_factory=dict)  # chats, with their bankrolls
+    read_whole: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    as_of: datetime | None  # none for a backup in which nothing had happened yet
+    erased: int  # chats
+    stopped: int
+    told: int
+    wishes_read: bool
+    kept: Path | None  # what it replaced
+
+
+def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -> Restored:
+    """Nothing else may be running. The database is untouched until the backup has been verified and made ready."""
+    if not backup.is_file():
+        raise Mistake(f"There is no file {backup}. Backups are in {backups.folder(database)}.")
+    if database.exists() and backup.samefile(database):
+        raise Mistake(f"{backup} is the database itself. Backups are in {backups.folder(database)}.")
+    if schema.revision(backup) is None:
+        raise Mistake(f"{backup} is empty, so it is no backup.")
+    wishes = _wishes(database)
+    draft = backups.place(database, Occasion.RESTORE, now).with_suffix(".draft")
+    try:
+        backups.copy(backup, draft)
+        schema.migrate(draft, backup=False)
+        with closing(Database(draft)) as ready, ready.write() as session:
+            if replay:
+                tips.enter_replay(session)
+            as_of = _last_activity(session)
+            erased, stopped = _respect(session, wishes)
+            told = _announce(session, wishes, as_of or now, now)
+        kept = _set_aside(database, now)
+        database.touch(mode=0o600)
+        backups.transfer(draft, database)
+    finally:
+        backups.discard(draft)
+    return Restored(as_of, erased, stopped, told, wishes.read_whole, kept)
+
+
+def _wishes(database: Path) -> Wishes:
+    """In plain SQL and row by row, as the file may be damaged or from a newer release."""
+    wishes = Wishes()
+    if not database.exists():
+        return wishes
+    whole = 0
+    with closing(backups.connect(database)) as connection:
+        with suppress(sqlite3.DatabaseError):
+            for (name,) in connection.execute("SELECT name FROM mark WHERE name LIKE ?", [f"{ERASED}%"]):
+                wishes.erased.add(name.removeprefix(ERASED))
+            whole += 1
+        with suppress(sqlite3.DatabaseError):
+            for bankroll, chat, subscribed in connection.execute(BANKROLLS):
+                (wishes.subscribed.setdefault(chat, set()) if subscribed else wishes.stopped).add(bankroll)
+            whole += 1
+    wishes.read_whole = whole == 2
+    return wishes
+
+
+def _last_activity(session: Session) -> datetime | None:
+    instants = JobRow.succeeded_at, TipRow.published_at, LedgerRow.at, BankrollRow.opened_at
+    return max(filter(None, (session.exec(select(func.max(at))).one() for at in instants)), default=None)
+
+
+def _respect(session: Session, wishes: Wishes) -> tuple[int, int]:
+    held = session.connection().exec_driver_sql(BANKROLLS).all()
+    erased = {chat for bankroll, chat, _ in held if bankroll in wishes.erased}
+    stopped = {chat for bankroll, chat, subscribed in held if subscribed and bankroll in wishes.stopped} - erased
+    for chat in erased:
+        chats.forget(session, chat)
+    for chat in stopped:
+        chats.unsubscribe(session, chat)
+    for bankroll in wishes.erased:  # for a later restore, of a backup that has them
+        marks.put(session, ERASED + bankroll, "")
+    return len(erased), len(stopped)
+
+
+def _announce(session: Session, wishes: Wishes, as_of: datetime, now: datetime) -> int:
+    """The old outbox was sent long ago, so it gives way to one notice for each chat."""
+    session.exec(delete(OutboxRow))
+    tips.mark_gap(session, min(as_of, now), now)
+    subscribed = set(session.exec(select(ChatRow.id).where(col(ChatRow.subscribed))))
+    going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}
+    lost = [chat for chat, its in wishes.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]
+    outbox.post(session, subscribed, News.NOTICE, now + outbox.UNHURRIED, SET_BACK.format(as_of))
+    outbox.post(session, lost, News.NOTICE, now + outbox.UNHURRIED, LOST)
+    return len(subscribed) + len(lost)
+
+
+def _set_aside(database: Path, now: datetime) -> Path | None:
+    if not database.exists():
+        return None
+    try:
+        return backups.take(database, Occasion.RESTORE, now)
+    except Damaged:  # so it is kept byte for byte, for whatever can be rescued
+        kept = backups.place(database, Occasion.RESTORE, now)
+        for path in backups.with_side_files(database):
+            path.chmod(0o600)
+            path.replace(kept.with_name(kept.name + path.name.removeprefix(database.name)))
+        return kept

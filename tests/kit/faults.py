@@ -1,0 +1,89 @@
+"""Things that go wrong: with the process, the disk, the sources and what they publish."""
+
+import resource
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import httpx
+from sqlalchemy import Engine, event
+
+from betting.facts import Role
+
+
+class Killed(BaseException):
+    """Like SIGKILL, it passes every `except Exception`, and what was not committed is lost."""
+
+
+@contextmanager
+def killed_at(commit):
+    """Dies just before that commit, counted from 1. Between two commits all instants are alike. Yields those so far."""
+    seen = []
+
+    def count(connection):
+        seen.append(len(seen) + 1)
+        if len(seen) >= commit:
+            connection.connection.rollback()
+            raise Killed
+
+    event.listen(Engine, "commit", count)
+    try:
+        with suppress(Killed):
+            yield seen
+    finally:
+        event.remove(Engine, "commit", count)
+
+
+@contextmanager
+def full_disk():
+    """The system refuses every write by this process to any file."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+def _time_out(_honest):
+    raise httpx.ReadTimeout("timed out")
+
+
+def _half(honest):
+    """Cut in the first cell of a row, as a table that ends with a whole row is not known to be cut."""
+    page = honest.content
+    row = page.rfind(b"\n", 0, len(page) // 2)
+    return httpx.Response(honest.status_code, content=page[: row + 2 if row > 0 else len(page) // 2])
+
+
+WRONG_ANSWERS = {
+    "time-outs": _time_out,
+    "429": lambda honest: httpx.Response(429),
+    "500": lambda honest: httpx.Response(500),
+    "HTML": lambda honest: httpx.Response(200, text="<html><body><h1>Back soon</h1></body></html>"),
+    "half a file": _half,
+}
+
+
+@dataclass
+class Withholding:
+    """A source that never gives the results of some matches, each named by its home side, away side and day."""
+
+    source: object
+    unplayed: set = field(default_factory=set)
+
+    def __getattr__(self, name):
+        return getattr(self.source, name)
+
+    def plan(self, situation):
+        return map(self._through, self.source.plan(situation))
+
+    def _through(self, request):
+        return replace(request, parse=partial(self._parse, request.parse))
+
+    def _parse(self, parse, answer):
+        harvest = parse(answer)
+        for report in harvest.reading.reports:
+            if (report.home, report.away, report.day) in self.unplayed:
+                report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.NOTICE, Role.PRICE)]
+        return replace(harvest, follow=[self._through(request) for request in harvest.follow])

@@ -1,0 +1,73 @@
+"""What must hold in a season, judged from the messages that arrived as well as from the database."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+from betting.events import HORIZON
+from betting.money import START, shown
+from betting.settlement import ABANDONED
+from bot.views.voice import match
+from jobs.check import check
+from jobs.shelf import Shelf
+from storage import bets, chats, ledger, outbox, progress, tips
+
+DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) (.+)$", re.MULTILINE)
+RESULTS_WITHIN = timedelta(days=3)
+
+
+def always(season):
+    assert check(season.works) == []
+    assert season.api.malformed == []
+    with season.database.read() as session:
+        record = [replace(tip, outcome=None) for tip in tips.record(session)]
+        assert record[: len(season.record)] == season.record, "a published tip has changed"
+        assert all(tip.placed_at < tip.wager.start <= tip.placed_at + HORIZON for tip in record)
+        season.record = record
+        for chat in season.chats:
+            _holds_what_it_was_told(season, chat, bets.of_chat(session, chat))
+            _hears_nothing_twice(season, chat)
+
+
+def in_the_end(season):
+    """After a calm spell, nothing is owed, waiting or failing."""
+    always(season)
+    now = season.clock.now
+    with season.database.read() as session:
+        assert outbox.count_waiting(session) == 0
+        assert [(job.sport, job.name, job.error) for job in progress.jobs(session) if job.error] == []
+        for tip in tips.record(session):
+            unplayed = any((leg.home, leg.away, leg.day) in season.unplayed for leg in tip.wager.legs)
+            due = max(leg.start for leg in tip.wager.legs) + RESULTS_WITHIN + ABANDONED * unplayed
+            assert tip.outcome or now < due, f"never settled: {tip}"
+            assert not (tip.outcome and unplayed and len(tip.wager.legs) == 1) or tip.outcome.void
+        for chat in (chats.find(session, chat) for chat in season.chats):
+            held = [each.bet for each in bets.of_chat(session, chat.id)]
+            assert ledger.balance(session, chat.bankroll) == START + sum((b.payout or 0) - b.stake for b in held)
+            assert not chat.subscribed or bets.unreported(session, chat.id) == []
+    for sport in season.works.sports:
+        assert all(Shelf(season.works.home, sport.name).load(model) for model in sport.live_models)
+
+
+def _holds_what_it_was_told(season, chat, holdings):
+    heard = [(season.arrivals[message.id], message.text) for message in season.api.to(chat)]
+    for held in holdings:
+        bet, leg = held.bet, held.bet.wager.legs[0]
+        signs = [leg.pick.market, " rows"] if bet.wager.is_system else [match(leg), f"stake {shown(bet.stake)}"]
+        in_time = (text for at, text in heard if bet.placed_at <= at < bet.wager.start)
+        if held.told:
+            assert any(all(sign in text for sign in signs) for text in in_time), f"chat {chat} never got {bet}"
+        else:
+            assert bet.profit == 0
+    staked = sum(len(re.findall(r"(?:odds|from) [\d.,]+ · stake", text)) for text in {text for _, text in heard})
+    told = sum(held.told and not held.bet.wager.is_system for held in holdings)
+    assert staked == told or (season.in_doubt[chat] and staked > told), f"chat {chat} was told of bets that it lacks"
+
+
+def _hears_nothing_twice(season, chat):
+    """But for a message whose fate was unknown. A day's digest comes once, also when the clocks change."""
+    texts = [message.text for message in season.api.to(chat)]
+    digests = Counter(day for text in texts for day in set(DIGEST.findall(text)))
+    assert len(texts) - len(set(texts)) <= season.in_doubt[chat], f"chat {chat} got a message twice"
+    assert digests.total() - len(digests) <= season.in_doubt[chat], f"chat {chat} got a digest twice"

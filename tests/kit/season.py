@@ -1,0 +1,258 @@
+"""A simulated season through the real jobs and python-telegram-bot, with one seeded fault after another."""
+
+import asyncio
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+import httpx
+import msgspec
+from sqlalchemy.exc import OperationalError
+from sqlmodel import func, select
+from telegram import Bot
+
+from betting.facts import Schedule, Score
+from betting.reports import Reading, Report, Standing
+from bot.adapters.sender import Sender
+from bot.courier import Courier, Turns
+from jobs.shelf import Shelf
+from jobs.tasks import catch_up
+from sources import simulated
+from sources.http import Client
+from storage import bets, facts
+from storage.recorder import Recorder
+from storage.tables import FactRow
+from tests.kit import rules
+from tests.kit.bot_api import TOKEN, BotApi, Refusal, eventually
+from tests.kit.faults import WRONG_ANSWERS, Withholding, full_disk, killed_at
+from tests.kit.servers import serving
+from tests.kit.subscribers import join
+from tipster.simulation import Simulation
+
+ZONES = "Europe/London", "Europe/Stockholm", "America/New_York", "Australia/Melbourne"
+WITNESS = 1  # the chat that follows every strategy and never leaves
+
+
+class Season:
+    """A fault returns False if it found nothing to strike, and is then tried again after a calm step."""
+
+    def __init__(self, home, sports, start, step, seed=1):
+        self.dice, self.step, self.unplayed = Random(seed), step, set()
+        self.world = Simulation(home, [self._withholding(sport) for sport in sports], start)
+        self.clock, self.database = self.world.clock, self.world.database
+        self.honest, self.distort = simulated.transport(self.world.sites, self.clock), None
+        self.works = replace(self.world.works, client=partial(Client, transport=httpx.MockTransport(self._answer)))
+        self.api, self.late = BotApi(), False
+        self.api.after_taking = self._taken
+        self.arrivals = {}  # by message: the simulated instant
+        self.in_doubt = Counter()  # by chat: messages that arrived without the bot getting to record it
+        self.struck, self.record, self.asked = Counter(), [], 0
+        self.chats = list(range(WITNESS, WITNESS + len(ZONES)))
+        for chat, zone in zip(self.chats, ZONES, strict=True):
+            join(self.world.house, chat, zone, everything=chat == WITNESS)
+        self.faults = {name: partial(self.wrong_answers, how) for name, how in WRONG_ANSWERS.items()} | {
+            "corrected result": self.corrected_result,
+            "postponed match": self.postponed_match,
+            "Telegram down": self.telegram_down,
+            "late answer": self.late_answer,
+            "block": self.block,
+            "killed job": self.killed_job,
+            "killed delivery": self.killed_delivery,
+            "full disk": self.disk_full,
+            "broken model": self.broken_model,
+            "downtime": self.downtime,
+        }
+
+    @contextmanager
+    def on_air(self):
+        with serving(self.api.answer) as url, asyncio.Runner() as self._runner:
+            self._bot = Bot(TOKEN, base_url=f"{url}/bot")
+            self._runner.run(self._bot.initialize())
+            self.restart()
+            try:
+                yield self
+            finally:
+                self._runner.run(self._bot.shutdown())
+                self.database.close()
+
+    def play(self, end, calm):
+        """Every fault in a shuffled order, over and over, with `calm` steps between them. The rules hold after each."""
+        waiting = []
+        while self.clock.now < end:
+            waiting = waiting or self.dice.sample(list(self.faults), len(self.faults))
+            name = waiting.pop(0)
+            if self.faults[name]():
+                self.struck[name] += 1
+                rules.always(self)
+                self.calm(calm)
+            else:
+                waiting.insert(self.dice.randint(0, 2), name)
+                self.calm(1)
+
+    def calm(self, steps):
+        for _ in range(steps):
+            self.work()
+            self.deliver()
+
+    def work(self):
+        self.clock.now += self.step
+        catch_up(self.works)
+
+    def deliver(self):
+        self._runner.run(self._courier.drain())
+
+    def restart(self):
+        self._courier = Courier(self.world.house, self._send, Turns(), pause=0)
+
+    def wrong_answers(self, how):
+        before, asked, self.distort = self._stored_facts(), self.asked, how
+        self.work()
+        self.distort = None
+        assert self._stored_facts() == before, f"wrong answers were stored at {self.clock.now}"
+        self.deliver()
+        return self.asked > asked
+
+    def corrected_result(self):
+        """The result of a single that the witness has heard of is turned round."""
+        for event in self._backed(lambda held: held.reported is not None and not held.bet.outcome.void):
+            if (score := event.get(Score)) and score.home != score.away:
+                return self._amend(event, msgspec.structs.replace(score, home=score.away, away=score.home))
+        return False
+
+    def postponed_match(self):
+        """It is never played. Every other time it first gets a new date, and otherwise the source says nothing."""
+        for event in self._backed(lambda held: held.bet.outcome is None and held.bet.wager.start > self.clock.now):
+            self.unplayed.add((event.home, event.away, event.day))
+            if len(self.unplayed) % 2 == 0:
+                return True
+            later = {"day": event.day + timedelta(3), "start": event.start + timedelta(3)}
+            return self._amend(event, msgspec.structs.replace(event.get(Schedule), **later))
+        return False
+
+    def telegram_down(self):
+        refused = self._refusing(lambda chat: True, 502, "Bad Gateway")
+        self.calm(self.dice.randint(1, 3))
+        self.api.fault = lambda method, chat: None
+        return bool(refused)
+
+    def late_answer(self):
+        before = self.in_doubt.total()
+        self.work()
+        self.late = True
+        self.deliver()
+        self.late = False
+        return self.in_doubt.total() > before
+
+    def block(self):
+        """A latecomer takes the place of the chat that leaves."""
+        leaver = self.chats[-1]
+        refused = self._refusing(lambda chat: chat == leaver, 403, "Forbidden: bot was blocked by the user")
+        self.calm(1)
+        self.api.fault = lambda method, chat: None
+        if refused:
+            self.chats.append(leaver + 1)
+            join(self.world.house, leaver + 1, self.dice.choice(ZONES), everything=True)
+        return bool(refused)
+
+    def killed_job(self):
+        """Again and again, each time a little further on, until a run gets through."""
+        self.clock.now += self.step
+        kills = 0
+        while True:
+            with killed_at(self.dice.randint(1, 4) + 2 * kills):
+                catch_up(self.works)
+                break
+            kills += 1
+        self.deliver()
+        return kills > 0
+
+    def killed_delivery(self):
+        self.work()
+        before = len(self.api.sent)
+        with killed_at(commit := self.dice.randint(1, 4)) as seen:
+            self.deliver()
+        self.in_doubt.update(message.chat for message in self.api.sent[before:][-1:])
+        self.restart()
+        return len(seen) >= commit
+
+    def disk_full(self):
+        """With news waiting, which must not be sent over and over because it cannot be marked."""
+        self.work()
+        with full_disk():
+            self.deliver()
+            self.deliver()
+            with suppress(OSError, OperationalError):
+                self.work()
+                return False
+        return True
+
+    def broken_model(self):
+        sport = self.dice.choice(self.works.sports)
+        path = Shelf(self.works.home, sport.name).path(self.dice.choice(sport.live_models))
+        if path.exists():
+            path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+        return path.exists()
+
+    def downtime(self):
+        self.clock.now += timedelta(days=self.dice.randint(2, 3))
+        self.restart()
+        return True
+
+    def _withholding(self, sport):
+        return replace(sport, sources=lambda: [Withholding(source, self.unplayed) for source in sport.sources()])
+
+    def _answer(self, request):
+        self.asked += 1
+        honest = self.honest.handle_request(request)
+        return self.distort(honest) if self.distort else honest
+
+    async def _send(self, parcel, lines):
+        if not self.late:
+            return await Sender(self._bot).push(parcel, lines)
+        sending = asyncio.create_task(Sender(self._bot).push(parcel, lines))
+        before = len(self.arrivals)
+        await asyncio.to_thread(eventually, lambda: len(self.arrivals) > before)
+        sending.cancel()  # as the library does when its patience ends
+        self.in_doubt[parcel.chat] += 1
+        raise ConnectionError("Timed out")
+
+    def _taken(self, _method, chat):
+        self.arrivals[self.api.to(chat)[-1].id] = self.clock.now
+        time.sleep(0.05 * self.late)
+
+    def _refusing(self, whom, *refusal):
+        refused = []
+
+        def fault(_method, chat):
+            if whom(chat):
+                refused.append(chat)
+                raise Refusal(*refusal)
+
+        self.api.fault = fault
+        return refused
+
+    def _stored_facts(self):
+        with self.database.read() as session:
+            return session.exec(select(func.max(FactRow.id))).one()
+
+    def _backed(self, suits):
+        """The matches of the witness's singles, the latest first."""
+        with self.database.read() as session:
+            singles = [held for held in bets.of_chat(session, WITNESS) if held.told and len(held.bet.wager.legs) == 1]
+            wanted = [held.bet.wager.legs[0].event for held in reversed(singles) if suits(held)][:20]
+            events = facts.by_id(session, wanted, self.clock.now)
+        return [events[n] for n in wanted if (events[n].home, events[n].away, events[n].day) not in self.unplayed]
+
+    def _amend(self, event, fact):
+        """The source that had the last word on this kind of fact changes it."""
+        last = event.versions(type(fact))[-1]
+        sport = next(sport for sport in self.works.sports if event.competition in sport.competitions)
+        standing = Standing.RECORD if last.official else Standing.LISTING
+        names = event.competition, event.home, event.away, event.day
+        report = Report(last.origin, standing, *names, [(fact, self.clock.now)], event.key)
+        assert Recorder(self.database, sport.name, {}, live=True).record(Reading([report]), self.clock.now) == 1
+        return True

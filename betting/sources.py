@@ -44,6 +44,7 @@ class Request:
     again: Again  # from the instant of the last good read to that of the next, or None for never
     backfill: bool = False  # history, which can wait
     may_be_missing: bool = False  # a 404 or a redirect means "not yet", and is no failure
+    rest: timedelta = timedelta(0)  # the least wait after a failure, for a publisher that may refuse robots
     results_of: tuple[str, ...] = ()  # the competitions whose latest results it holds
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict)

@@ -204,15 +204,17 @@ class _Round:
         memo = request.salvage(replace(answer, at=self.works.clock())) if answer else {}
         why = memo.get(TROUBLE) or str(fault)
         self.faults.append(f"{request.url}: {why}")
-        self.back_off(page, why, memo)
+        self.back_off(page, why, memo, request.rest)
         self.in_a_row[source] += isinstance(fault, Unreachable)
         if memo.get(TROUBLE) or isinstance(fault, Throttled) or self.in_a_row[source] >= GIVE_UP_AFTER:
             self.back_off(self.page(source, source), why)
         return False
 
-    def back_off(self, page: PageRow, error: str, memo: Mapping[str, str] | None = None) -> None:
+    def back_off(
+        self, page: PageRow, error: str, memo: Mapping[str, str] | None = None, rest: timedelta = timedelta(0)
+    ) -> None:
         page.failures += 1
-        page.retry_at, page.error = self.works.clock() + progress.backoff(page.failures), error
+        page.retry_at, page.error = self.works.clock() + max(progress.backoff(page.failures), rest), error
         self.save(page, memo)
 
     def save(self, page: PageRow, memo: Mapping[str, str] | None = None) -> None:

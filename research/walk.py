@@ -54,7 +54,10 @@ def walk(
     result = Walk(len(tested), at_closing=sum(tested.get(dossier.id, dossier) is not dossier for dossier in dossiers))
     agenda: dict[datetime, list[int]] = defaultdict(list)
     for dossier in tested.values():
-        for instant in _decisions(dossier, final[dossier.id]):
+        instants = _decisions(dossier, final[dossier.id])
+        if strategy and strategy.lead and (due := final[dossier.id].start - strategy.lead) > min(instants):
+            instants.add(due)
+        for instant in instants:
             agenda[instant].append(dossier.id)
     endings = deque(sorted((ended[0], n) for n, d in enumerate(dossiers) if (ended := d.instants(Role.RESULT))))
     models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}

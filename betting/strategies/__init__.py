@@ -29,6 +29,7 @@ class Strategy(ABC):
     summary: str  # one line, for /follow
     model: str = BLEND
     default: bool = False  # a new chat follows it
+    lead: timedelta | None = None  # it waits until this long before the start, whether or not a price arrives then
 
     @property
     def models(self) -> tuple[str, ...]:

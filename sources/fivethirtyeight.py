@@ -1,0 +1,51 @@
+"""FiveThirtyEight's `spi_matches.csv`: its xG and its forecasts, added to matches that are already held."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, time, timedelta
+
+from betting.errors import Unreadable
+from betting.facts import Fact
+from betting.predictions import Prediction
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.football_data.leagues import in_london
+from sources.tables import days, number, read_table
+from sources.xg import expected_goals, morning_after, some
+
+ORIGIN = "fivethirtyeight"
+SLACK = 2  # days; its dates are American
+YIELDING = timedelta(minutes=1)  # the later word stands, so Understat's does, whichever was imported first
+
+
+def parse(data: bytes, _path: str = "") -> Reading:
+    try:
+        table = read_table(data, ["date", "team1", "team2", "xg1", "xg2"])
+    except Unreadable as why:
+        raise Unreadable(f"not a FiveThirtyEight file: {why}") from why
+    reading, rows = Reading(), list(table.records())
+    dates = days(row["date"] for _, row in rows)
+    for line, row in rows:
+        day, teams = dates[row["date"]], (" ".join(row["team1"].split()), " ".join(row["team2"].split()))
+        if not (day and all(teams)):
+            reading.skip("rows with no valid date or teams", f"line {line}")
+        elif facts := list(_facts(row, day, reading, f"line {line}")):
+            reading.reports.append(Report(ORIGIN, Standing.SECOND, "", *teams, day, facts, slack=SLACK))
+    if table.cut_short:
+        reading.skip("rows that are cut short", "the last line")
+    return some(reading)
+
+
+IMPORTER = Importer(ORIGIN, (".csv", ".xlsx"), parse)
+
+
+def _facts(row: Mapping[str, str], day: date, reading: Reading, where: str) -> Iterator[tuple[Fact, datetime]]:
+    cells = [row.get(column, "") for column in ("prob1", "probtie", "prob2")]
+    chances = [chance for chance in map(number, cells) if chance is not None and chance >= 0]
+    if len(chances) == 3 and abs(sum(chances) - 1) < 0.02:
+        yield Prediction(*chances), in_london(day, time(9))
+    elif any(cells):
+        reading.skip("forecasts that cannot be read", where)
+    if xg := expected_goals(row["xg1"], row["xg2"]):
+        yield xg, morning_after(day) - YIELDING
+    elif row["xg1"] or row["xg2"]:
+        reading.skip("xG that cannot be read", where)

@@ -1,0 +1,96 @@
+"""Understat's xG, from saved files only, as the site forbids robots. It adds to matches that are already held.
+
+A file is a league season's JSON (whole, or its `dates` alone), or a table with a row for each team and match.
+"""
+
+from collections import defaultdict
+from datetime import date
+
+import msgspec
+
+from betting.errors import Unreadable
+from betting.facts import ExpectedGoals
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.tables import days, read_table, text_of
+from sources.xg import expected_goals, morning_after, some
+
+ORIGIN = "understat"
+SLACK = 21  # days; a match that was broken off and resumed has either date
+
+
+class _Team(msgspec.Struct):
+    title: str
+
+
+class _Sides(msgspec.Struct):
+    h: str | float | None
+    a: str | float | None
+
+
+class _Match(msgspec.Struct):
+    h: _Team
+    a: _Team
+    datetime: str
+    played: bool = msgspec.field(name="isResult")
+    xg: _Sides = msgspec.field(name="xG")
+
+
+class _Season(msgspec.Struct):
+    dates: list[msgspec.Raw]
+
+
+def parse(data: bytes, _path: str = "") -> Reading:
+    try:
+        text = "" if data.startswith(b"PK") else text_of(data).lstrip()
+        return some(_season(text) if text.startswith(("{", "[")) else _team_rows(data))
+    except (Unreadable, msgspec.MsgspecError, UnicodeError, RecursionError) as why:
+        raise Unreadable(f"not an Understat file: {why}") from why
+
+
+IMPORTER = Importer(ORIGIN, (".json", ".csv", ".xlsx"), parse)
+
+
+def _season(text: str) -> Reading:
+    reading, season = Reading(), msgspec.json.decode(text, type=_Season | list[msgspec.Raw])
+    for place, entry in enumerate(season.dates if isinstance(season, _Season) else season, 1):
+        try:
+            match = msgspec.json.decode(entry, type=_Match, strict=False)
+        except msgspec.ValidationError as why:
+            reading.skip("matches that cannot be read", f"match {place}, {why}")
+            continue
+        day, xg = days([match.datetime])[match.datetime], expected_goals(str(match.xg.h), str(match.xg.a))
+        if match.played and day and xg:
+            reading.reports.append(_report(match.h.title, match.a.title, day, xg))
+        elif match.played:
+            reading.skip("matches with no valid date or xG", f"match {place}")
+    return reading
+
+
+def _team_rows(data: bytes) -> Reading:
+    """No row names the opponent. That is the team with the same day and xG, seen from the other side."""
+    table = read_table(data, ["date", "team", "h_a", "xG", "xGA"], {"title": "team"})
+    reading, rows = Reading(), list(table.records())
+    dates = days(row["date"] for _, row in rows)
+    matches: dict[tuple[date, ExpectedGoals], dict[tuple[str, str], int]] = defaultdict(dict)
+    for line, row in rows:
+        day, side, both = dates[row["date"]], row["h_a"].lower(), (row["xg"], row["xga"])
+        xg = expected_goals(*(both if side == "h" else both[::-1]))
+        if day and xg and row["team"] and side in ("h", "a"):
+            matches[day, xg].setdefault((side, row["team"]), line)
+        else:
+            reading.skip("rows with no valid date, team, side or xG", f"line {line}")
+    for (day, xg), lines in matches.items():
+        if len(lines) == 2 and len(teams := dict(lines.keys())) == 2:
+            reading.reports.append(_report(teams["h"], teams["a"], day, xg))
+        else:
+            for line in lines.values():
+                reading.skip("rows whose opponent cannot be told", f"line {line}")
+    if table.cut_short:
+        reading.skip("rows that are cut short", "the last line")
+    return reading
+
+
+def _report(home: str, away: str, day: date, xg: ExpectedGoals) -> Report:
+    teams = " ".join(home.split()), " ".join(away.split())
+    return Report(ORIGIN, Standing.SECOND, "", *teams, day, [(xg, morning_after(day))], slack=SLACK)

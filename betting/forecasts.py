@@ -1,5 +1,6 @@
 """What models say, in a form that can be stored and priced without them."""
 
+from math import floor
 from typing import ClassVar
 
 from msgspec import Struct
@@ -63,8 +64,11 @@ class MatchForecast(Forecast, frozen=True):
         figures = self.totals if pick.market == Market.TOTAL else self.margins
         if figures is None:
             return None
-        win = push = 0.0
-        for figure, chance in enumerate(figures.chances, figures.lowest):
+        hurdle = (pick.line or 0) * (1 if pick.market == Market.TOTAL else -1) - figures.lowest
+        first, last = (min(max(place, 0), len(figures.chances)) for place in (floor(hurdle), floor(hurdle) + 2))
+        # Only the figures next to the line can push or half win. Beyond them, one side wins outright.
+        win, push = sum(figures.chances[last:] if pick.selection in ("home", "over") else figures.chances[:first]), 0.0
+        for figure, chance in enumerate(figures.chances[first:last], figures.lowest + first):
             won, pushed = split(pick, figure)
             win += chance * won
             push += chance * pushed

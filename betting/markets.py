@@ -48,8 +48,8 @@ def split(pick: Pick, figure: int) -> tuple[float, float]:
     if pick.market == Market.WINNER and lead == 0:
         return 0.5, 0.0  # a dead heat: half the stake wins, and half is lost
     quarter = abs(lead) % 0.5  # a quarter line is two half stakes, on the lines beside it
-    halves = lead - quarter, lead + quarter
-    return sum(half > 0 for half in halves) / 2, sum(half == 0 for half in halves) / 2
+    worse, better = lead - quarter, lead + quarter
+    return ((worse > 0) + (better > 0)) / 2, ((worse == 0) + (better == 0)) / 2
 
 
 def returns(pick: Pick, odds: Fraction, home: int, away: int) -> Fraction:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, log
+from operator import mul
 
 LONGEST = 1001.0  # no bookmaker or exchange goes further
 STYLES = "decimal", "fractional", "american"
@@ -18,19 +20,24 @@ def exact(odds: float) -> Fraction:
 
 
 def overround(odds: Sequence[float]) -> float:
-    return sum(1 / price for price in odds)
+    return sum([1 / price for price in odds])
 
 
 def without_margin(odds: Sequence[float]) -> tuple[float, ...]:
     """Probabilities by the power method, which takes more of the margin from long shots, as bookmakers put it there."""
-    logs = [log(price) for price in odds]
+    return _powered(tuple(odds))
+
+
+@lru_cache(maxsize=2**14)  # one book is asked about by the model, the strategy and the judge
+def _powered(odds: tuple[float, ...]) -> tuple[float, ...]:
+    logs = list(map(log, odds))
     power = 1.0
     for _ in range(50):  # Newton's method; the sum is convex in the power
         chances = [price**-power for price in odds]
         excess = sum(chances) - 1
         if abs(excess) < 1e-10:
             break
-        step = excess / sum(chance * size for chance, size in zip(chances, logs, strict=True))
+        step = excess / sum(map(mul, chances, logs))
         power = max(power + step, power / 2)
     return tuple(chances)
 

@@ -1,9 +1,10 @@
 """Bookmakers' prices: which are real offers, and what the market as a whole believes."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from statistics import median
 
 from msgspec import Struct
@@ -21,6 +22,8 @@ EXCHANGES = frozenset({BETFAIR_EXCHANGE, "Matchbook", "Smarkets"})
 OUTLIER = 1.25  # a price this far above the consensus is a data fault
 REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
 TIGHT_BOOK = 1.04  # an exchange with a wider book has too little money in it to be believed
+SHARP_SHARE = 0.8  # of the market's belief, by football's seasons before 2019/20
+FAULT = 0.08  # a sharp probability this far from the consensus is stale or mistyped
 SAME_MOMENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
 STALE = timedelta(days=1)
 
@@ -69,6 +72,8 @@ def is_bookmaker(firm: str) -> bool:
 def current_books(event: Event) -> dict[Book, datetime]:
     """The newest prices from all sources, each with the instant at which it was taken."""
     snapshots = sorted(event.versions(Prices), key=lambda known: known.at)
+    if len(snapshots) == 1:
+        return dict.fromkeys(snapshots[0].fact.books, snapshots[0].at)
     latest: dict[tuple[str, str], list[tuple[Book, datetime]]] = {}
     for snapshot in snapshots:
         if snapshots[-1].at - snapshot.at <= SAME_MOMENT:
@@ -113,6 +118,17 @@ def sharp(books: Iterable[Book], market: str, line: float | None = None) -> tupl
     return without_margin(odds) if odds else None
 
 
+def belief(books: Collection[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
+    """The best guess that the prices allow: mostly the sharp view, unless that is so far out as to be a fault."""
+    broad, keen = consensus(books, market, line), sharp(books, market, line)
+    if not (broad and keen):
+        return broad or keen
+    pairs = list(zip(broad, keen, strict=True))
+    if any(abs(usual - own) > FAULT for usual, own in pairs):
+        return broad
+    return tuple(usual + SHARP_SHARE * (own - usual) for usual, own in pairs)
+
+
 def offers(event: Event, market: str) -> Iterator[Offer]:
     """Every believable price that a bookmaker shows in this market."""
     taken = current_books(event)
@@ -124,7 +140,7 @@ def offers(event: Event, market: str) -> Iterator[Offer]:
         picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
         chances = without_margin(typical)
         for book in books:
-            if book.line == line and is_bookmaker(book.firm) and _is_real(book):
+            if book.line == line and is_bookmaker(book.firm) and _is_real(book.odds):
                 for pick, odds, usual, fair in zip(picks, book.odds, typical, chances, strict=True):
                     if odds <= OUTLIER * usual:
                         yield Offer(pick, book.firm, odds, taken[book], fair)
@@ -141,8 +157,11 @@ def best_offers(event: Event, market: str, bookmakers: Sequence[str] = ()) -> li
 
 
 def _quoted(books: Iterable[Book], market: str, line: float | None) -> dict[str, tuple[float, ...]]:
-    return {book.firm: book.odds for book in books if book.market == market and book.line == line and _is_real(book)}
+    return {
+        book.firm: book.odds for book in books if book.market == market and book.line == line and _is_real(book.odds)
+    }
 
 
-def _is_real(book: Book) -> bool:
-    return REAL_BOOK[0] <= overround(book.odds) <= REAL_BOOK[1]
+@lru_cache(maxsize=2**14)
+def _is_real(odds: tuple[float, ...]) -> bool:
+    return REAL_BOOK[0] <= overround(odds) <= REAL_BOOK[1]

@@ -78,9 +78,11 @@ class Value(FixedOdds):
 class Daily(FixedOdds):
     name: str = "daily"
     summary: str = "every value tip, then the best prices, to three a day"
+    value_only: tuple[str, ...] = ()  # markets that do not make up a day's number
 
     def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
-        ranked = self.singles(board, self.model)
+        singles = self.singles(board, self.model)
+        ranked = [wager for wager in singles if wager.value or wager.legs[0].pick.market not in self.value_only]
         return [staked(wager) for wager in choose(ranked, standing(earlier, board.now), A_DAY)]
 
 

@@ -9,6 +9,10 @@ from functools import cache
 from math import exp, factorial
 from random import Random
 
+import numpy as np
+
+from betting.forecasts import Distribution, MatchForecast
+from betting.markets import Market, Pick
 from sources.football_data.leagues import edition, in_london, season_of
 from sources.football_data.source import BASE
 
@@ -60,6 +64,7 @@ def season(seed: int, league: str, year: int) -> list[Match]:
     """A double round-robin, on thirty weekends from October."""
     teams = TEAMS[league].split(", ")
     lasting, dice = Random(f"{seed}{league}"), Random(f"{seed}{league}{year}")
+    lines = Random(f"{seed}{league}{year}handicaps")
     strength = {team: [lasting.gauss(0, 0.2) + dice.gauss(0, 0.07) for _ in "ad"] for team in teams}
     first_friday = date(year, 10, 15) + timedelta((4 - date(year, 10, 15).weekday()) % 7)
     dice.shuffle(teams)
@@ -73,6 +78,8 @@ def season(seed: int, league: str, year: int) -> list[Match]:
             names: Row = {"Div": league, "Date": f"{day:%d/%m/%Y}", "Time": f"{clock:%H:%M}"}
             fixture = names | {"HomeTeam": home, "AwayTeam": away} | _prices(dice, rates, "", doubt=0.04)
             result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
+            fixture |= _handicaps(lines, rates, "", doubt=0.04)
+            result |= _handicaps(lines, rates, "C", doubt=0.015)
             matches.append(Match(day, in_london(day, clock), fixture, result))
     return matches
 
@@ -97,9 +104,24 @@ def _prices(dice: Random, rates: tuple[float, float], closing: str, doubt: float
     scores = [(h, a, home[h] * away[a]) for h in range(12) for a in range(12)]
     wins, draws = sum(p for h, a, p in scores if h > a), sum(p for h, a, p in scores if h == a)
     over = sum(p for h, a, p in scores if h + a > 2)
+    return _quotes(dice, closing, {"H": wins, "D": draws, "A": 1 - wins - draws}, {">2.5": over, "<2.5": 1 - over})
+
+
+def _handicaps(dice: Random, rates: tuple[float, float], closing: str, doubt: float) -> Row:
+    """At the quarter line nearest to the expected margin."""
+    believed = [rate * exp(dice.gauss(0, doubt)) for rate in rates]
+    home, away = map(_poisson, believed)
+    line, margins = round(4 * (believed[1] - believed[0])) / 4, np.convolve(home, away[::-1]).tolist()
+    forecast = MatchForecast(0, 0, 0, Distribution(1 - len(away), tuple(margins)))
+    prospect = forecast.prospect(Pick(Market.HANDICAP, "home", line))
+    assert prospect
+    return {f"AH{closing}h": line} | _quotes(dice, closing, {"AHH": prospect.chance, "AHA": 1 - prospect.chance})
+
+
+def _quotes(dice: Random, closing: str, *markets: dict[str, float]) -> Row:
     row: Row = {}
     for firm, (margin, stray) in FIRMS.items():
-        for market in ({"H": wins, "D": draws, "A": 1 - wins - draws}, {">2.5": over, "<2.5": 1 - over}):
+        for market in markets:
             believed = {suffix: chance * exp(dice.gauss(0, stray)) for suffix, chance in market.items()}
             for suffix, chance in believed.items():
                 row[f"{firm}{closing}{suffix}"] = max(1.01, round((sum(believed.values()) / chance) ** (1 - margin), 2))

@@ -3,18 +3,20 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
 from betting.events import Event
 from betting.forecasts import Forecast
-from betting.markets import Market
-from betting.prices import Book, consensus, current_books, sharp
+from betting.markets import SELECTIONS, Market, Pick, split
+from betting.prices import Book, belief, current_books, main_line
 from models.football.form import Form
-from models.football.scores import OVER_UNDER, RESULTS, Floats, chances, forecast_of
+from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
 
-# Each market with its line, its scores, and the weight of `form`. The result comes last, and so is met exactly.
-MARKETS = [(Market.TOTAL, 2.5, OVER_UNDER, 0.2), (Market.RESULT, None, RESULTS, 0.04)]
+# The weight of `form`, tuned on seasons before 2019/20. The result comes last, and so is met exactly.
+WEIGHTS = {Market.HANDICAP: 0.13, Market.TOTAL: 0.15, Market.RESULT: 0.13}
+ROUNDS = 4
 
 
 @dataclass
@@ -25,18 +27,32 @@ class Blend:
         self.form.update(results, now)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        pairs = zip(events, self.form.matrices(events), strict=True)
+        pairs = zip(events, score_matrices(self.form.rates(events)), strict=True)
         return {event.id: forecast_of(_joined(matrix, current_books(event))) for event, matrix in pairs}
+
+    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
+        return self.form.learns_from(competitions)
 
 
 def _joined(matrix: Floats, books: Collection[Book]) -> Floats:
     """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices."""
-    targets = []
-    for market, line, selections, weight in MARKETS:
-        if views := [view for view in (consensus(books, market, line), sharp(books, market, line)) if view]:
-            ours = chances(matrix[None], selections)[0]
-            joined = ours**weight * np.exp(np.log(views).mean(axis=0)) ** (1 - weight)
-            targets.append((selections, joined / joined.sum()))
-    for selections, wanted in targets * 3:
-        matrix = matrix * np.tensordot(wanted / chances(matrix[None], selections)[0], selections, 1)
-    return matrix
+    scores, targets = matrix.ravel(), []
+    for market, weight in WEIGHTS.items():
+        line = main_line(books, market)
+        if believed := belief(books, market, line):
+            wins = _wins(market, line)
+            if (ours := wins @ scores).all():
+                joined = ours**weight * np.array(believed) ** (1 - weight)
+                targets.append((wins, joined / joined.sum()))
+    for wins, wanted in targets * ROUNDS:
+        ours = wins @ scores
+        scores = scores * (1 + (wanted * ours.sum() / ours - 1) @ wins)  # pushes keep their chance
+    return np.reshape(scores / scores.sum(), matrix.shape)
+
+
+@lru_cache(maxsize=256)
+def _wins(market: str, line: float | None) -> Floats:
+    """The share of a stake that wins (selection, score)."""
+    figures = (TOTAL if market == Market.TOTAL else MARGIN).ravel().tolist()
+    picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
+    return np.array([[split(pick, figure)[0] for figure in figures] for pick in picks])

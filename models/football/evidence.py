@@ -1,17 +1,30 @@
 """What a finished match says about how many goals each side should have expected."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from betting.events import Event
 from betting.facts import ExpectedGoals, Score, Shots
 from betting.markets import Market
-from betting.prices import closing_books, consensus, current_books
+from betting.prices import belief, closing_books, current_books
 from models.football.scores import Floats, implied_rates
 
-GOALS_A_SHOT, GOALS_A_SHOT_ON_TARGET = 0.105, 0.31
 CHUNK = 2000  # matches whose score matrices are held at once
+KEPT = 0.997  # of a league's counts, from one match to the next
+GOALS_WEIGHT = 0.6
+
+
+class Measure(NamedTuple):
+    name: str
+    weight: float  # beside the goals'
+    worth: float  # goals for each, until a league shows its own figure
+    stretch: float  # of the gap between the sides: the better one also has the better shots
+
+
+SHOTS, ON_TARGET, XG = Measure("shots", 0.23, 0.105, 1.9), Measure("on", 0.17, 0.31, 1.9), Measure("xg", 0.45, 1, 1)
 
 
 def played(results: Sequence[Event]) -> list[Event]:
@@ -19,34 +32,50 @@ def played(results: Sequence[Event]) -> list[Event]:
 
 
 def market_rates(matches: Sequence[Event]) -> Floats:
-    """Expected goals (match, side) by the last prices before the start; NaN where there were none."""
+    """For each match, by the last prices: both sides' expected goals (NaN with none), and 1 if they had a total."""
     quoted = np.full((len(matches), 4), np.nan)
     for row, match in zip(quoted, matches, strict=True):
-        books = [*closing_books(match)]
-        results, total = consensus(books, Market.RESULT), consensus(books, Market.TOTAL, 2.5)
+        books = closing_books(match)
+        results, total = belief(books, Market.RESULT), belief(books, Market.TOTAL, 2.5)
         if not (results and total):
             earlier = current_books(match)
-            results, total = results or consensus(earlier, Market.RESULT), consensus(earlier, Market.TOTAL, 2.5)
-        row[:3], row[3] = results or np.nan, total[0] if total else np.nan
+            results, total = results or belief(earlier, Market.RESULT), total or belief(earlier, Market.TOTAL, 2.5)
+        if results:
+            row[:] = *results, total[0] if total else np.nan
     rates = np.full((len(matches), 2), np.nan)
     priced = np.flatnonzero(~np.isnan(quoted[:, 0]))
     for start in range(0, len(priced), CHUNK):
         rows = priced[start : start + CHUNK]
         rates[rows] = implied_rates(quoted[rows, :3], quoted[rows, 3])
-    return rates
+    return np.column_stack([rates, ~np.isnan(quoted[:, 3])])
 
 
-def performance(match: Event) -> Floats:
-    """The goals that each side's play was worth: by xG where there is any, or else by shots, and by the score."""
-    score, xg, shots = match.get(Score), match.get(ExpectedGoals), match.get(Shots)
-    assert score is not None
-    goals = np.array([score.home, score.away], dtype=float)
-    if xg:
-        chances: Floats = np.array([xg.home, xg.away])
-    elif shots:
-        chances = GOALS_A_SHOT * np.array([shots.home, shots.away])
+@dataclass
+class Conversion:
+    """What a shot or an xG has lately been worth in one league. Countries, eras and publishers count differently."""
+
+    counts: dict[str, tuple[float, float]] = field(default_factory=dict)  # goals, and the measure, by its name
+
+    def worth(self, match: Event) -> tuple[float, float]:
+        """The goals that each side's play was worth, by all that was counted. The match then joins the counts."""
+        score = match.get(Score)
+        assert score is not None
+        goals = score.home + score.away
+        weight, total, lead = GOALS_WEIGHT, GOALS_WEIGHT * goals, GOALS_WEIGHT * (score.home - score.away)
+        for measure, home, away in _counted(match):
+            scored, counted = self.counts.get(measure.name, (50, 50 / measure.worth))
+            self.counts[measure.name] = KEPT * scored + goals, KEPT * counted + home + away
+            weight += measure.weight
+            total += measure.weight * scored / counted * (home + away)
+            lead += measure.weight * scored / counted * (home - away) * measure.stretch
+        return (total + lead) / (2 * weight), (total - lead) / (2 * weight)
+
+
+def _counted(match: Event) -> Iterator[tuple[Measure, float, float]]:
+    """Nothing at all on both sides means that nobody counted."""
+    if (shots := match.get(Shots)) and shots.home + shots.away:
+        yield SHOTS, shots.home, shots.away
         if shots.home_on_target is not None and shots.away_on_target is not None:
-            chances = (chances + GOALS_A_SHOT_ON_TARGET * np.array([shots.home_on_target, shots.away_on_target])) / 2
-    else:
-        return goals
-    return np.asarray(0.7 * chances + 0.3 * goals)
+            yield ON_TARGET, shots.home_on_target, shots.away_on_target
+    if (xg := match.get(ExpectedGoals)) and xg.home + xg.away:
+        yield XG, xg.home, xg.away

@@ -1,127 +1,154 @@
-"""`form`: attack and defence ratings that fade with time, kept by a Kalman filter for each league."""
+"""`form`: attack and defence ratings that fade with time, learnt from closing prices and from the play.
 
-from collections.abc import Sequence
+They are held as strength (attack plus defence) and pace (attack minus defence), as those two move independently:
+strength says who wins, and pace how many goals there are. All figures were tuned on seasons before 2019/20.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from itertools import count
+from math import isnan, log
+from statistics import fmean
 
 import numpy as np
 
 from betting.events import Event
 from betting.forecasts import Forecast
-from models.football.evidence import market_rates, performance, played
+from models.football.evidence import Conversion, market_rates, played
+from models.football.ratings import Quality, Ratings
 from models.football.scores import Floats, forecast_of, score_matrices
 
-PYRAMIDS = ["E0 E1 E2 E3 EC", "SC0 SC1 SC2 SC3", "D1 D2", "I1 I2", "SP1 SP2", "F1 F2"]
-TIERS = {league: tier for pyramid in PYRAMIDS for tier, league in enumerate(pyramid.split())}
-LEVEL, HOME = 0, 1  # places in a league's state; each team's attack and defence follow
+PYRAMIDS = [codes.split() for codes in ("E0 E1 E2 E3 EC", "SC0 SC1 SC2 SC3", "D1 D2", "I1 I2", "SP1 SP2", "F1 F2")]
+TIERS = {league: tier for codes in PYRAMIDS for tier, league in enumerate(codes)}
+STRENGTH = Quality(
+    sign=-1, usual=0.28, league_drift=0.0005, drift=0.002, summer_drift=0.083, passing=0.059, spread=0.35,
+    market_doubt=0.048, play_doubt=0.45, reaction=0.019,
+    newcomer_doubt=0.15, newcomer=(-0.32, -0.12), carried=0.65, promoted=-0.8, relegated=0.53,
+)  # fmt: skip
+PACE = Quality(
+    sign=1, usual=0.22, league_drift=0.0026, drift=0.001, summer_drift=0, passing=0, spread=0.05,
+    market_doubt=0.012, play_doubt=0.33, reaction=0.0054,
+    newcomer_doubt=0.03, newcomer=(-0.035, 0), carried=0.36, promoted=-0.045, relegated=0,
+)  # fmt: skip
+USUAL_GOALS = 1.3  # of one side
+PLAY_SHOWS = 0.67  # the strength that a goal's lead in the play stands for
+GONE = 300  # days without a match, after which a team or a league starts afresh
+FOUNDING = 60  # days in which a new league's teams are no newcomers
+LOWER_STEP = 0.5  # the gap between two lower divisions, against that below the top one
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """Ratings are in log goals, and their doubts are standard deviations."""
-
-    drift: float = 0.008  # of a rating, in a day
-    longest_break: int = 45  # days; a summer counts as no more
-    market_doubt: float = 0.06  # of the goals that a closing price implies
-    play_weight: float = 0.07  # of the match itself, beside its closing price
-    newcomer: float = -0.15
-    newcomer_doubt: float = 0.15
-    tier_gap: float = 0.35
-    stretch: float = 1.04  # of the supremacy
+def pyramid(league: str) -> list[str]:
+    """The divisions that it exchanges teams with, from the top down."""
+    return next((codes for codes in PYRAMIDS if league in codes), [league])
 
 
 @dataclass
 class League:
+    founded: date
     day: date
-    state: Floats = field(default_factory=lambda: np.array([0.15, 0.25]))
-    covariance: Floats = field(default_factory=lambda: np.eye(2) * 0.01)
-    places: dict[str, int] = field(default_factory=dict)
+    qualities: tuple[Ratings, Ratings] = field(default_factory=lambda: (Ratings(STRENGTH), Ratings(PACE)))
+    seats: dict[str, int] = field(default_factory=dict)
+    last_match: dict[str, date] = field(default_factory=dict)
+    conversion: Conversion = field(default_factory=Conversion)
 
-    def rating(self, team: str) -> Floats:
-        return self.state[self.places[team] : self.places[team] + 2]
+    def has(self, team: str, day: date) -> bool:
+        return team in self.seats and (day - self.last_match[team]).days < GONE
 
-    def enter(self, team: str, rating: Floats, doubt: float) -> None:
-        if team not in self.places:
-            self.places[team] = len(self.state)
-            self.state, self.covariance = np.pad(self.state, (0, 2)), np.pad(self.covariance, (0, 2))
-        own = slice(self.places[team], self.places[team] + 2)
-        self.state[own] = rating
-        self.covariance[own, :] = self.covariance[:, own] = 0
-        self.covariance[own, own] = np.eye(2) * doubt**2
+    def average(self, quality: int, day: date) -> float:
+        lasting = [self.qualities[quality].lasting(seat) for team, seat in self.seats.items() if self.has(team, day)]
+        return fmean(lasting or [0])
 
-    def design(self, home: str, away: str) -> Floats:
-        """The two sides' log goals, as linear in the state."""
-        design = np.zeros((2, len(self.state)))
-        design[0, [LEVEL, HOME, self.places[home], self.places[away] + 1]] = 1, 1, 1, -1
-        design[1, [LEVEL, self.places[away], self.places[home] + 1]] = 1, 1, -1
-        return design
+    def enter(self, team: str, day: date, ratings: Sequence[tuple[float, float]]) -> None:
+        """At a seat that is free or has long been empty, so that the filters stay small."""
+        self.seats = {member: seat for member, seat in self.seats.items() if self.has(member, day)}
+        self.seats[team] = next(seat for seat in count() if seat not in self.seats.values())
+        for held, (rating, doubt) in zip(self.qualities, ratings, strict=True):
+            held.enter(self.seats[team], rating, doubt)
 
-    def observe(self, design: Floats, surprise: Floats, variance: Floats) -> None:
-        shared = self.covariance @ design.T
-        gain = shared @ np.linalg.inv(design @ shared + np.diag(variance))
-        self.state += gain @ surprise
-        reduced = self.covariance - gain @ shared.T
-        self.covariance = (reduced + reduced.T) / 2  # rounding errors would otherwise grow
+    def learn(self, match: Event, market: Sequence[float]) -> None:
+        """`market` has each side's goals by the last prices, and whether those had a total; NaN with no prices."""
+        (strength, pace), seats = self.qualities, (self.seats[match.home], self.seats[match.away])
+        (home, away), (home_rate, away_rate, has_total) = self.conversion.worth(match), market
+        if isnan(home_rate):
+            strength.observe(*seats, PLAY_SHOWS * (home - away), STRENGTH.play_doubt)
+        else:
+            surprise = home - away - (home_rate - away_rate)
+            strength.observe(*seats, log(home_rate / away_rate), STRENGTH.market_doubt, surprise)
+        if has_total:
+            surprise = home + away - (home_rate + away_rate)
+            pace.observe(*seats, log(home_rate * away_rate) / 2, PACE.market_doubt, surprise)
+        else:
+            gap = strength.state[0] + strength.rating(seats[0], 0) - strength.rating(seats[1], 0)
+            seen = log(USUAL_GOALS) + (home + away) / (2 * USUAL_GOALS) - 1  # the log, made straight to be unbiased
+            pace.observe(*seats, seen - gap**2 / 8, PACE.play_doubt)  # uneven matches have more goals anyway
 
 
 @dataclass
 class Form:
-    tuning: Tuning = field(default_factory=Tuning)
     leagues: dict[str, League] = field(default_factory=dict)
-    last_seen: dict[str, tuple[str, date]] = field(default_factory=dict)  # each team's league, and its last match
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
         matches = played(results)
-        for match, market in zip(matches, market_rates(matches), strict=True):
-            league = self._prepare(match)
-            design, play = league.design(match.home, match.away), performance(match)
-            expected = design @ league.state
-            if np.isnan(market[0]):
-                league.observe(design, play / np.exp(expected) - 1, 0.6 / np.exp(expected))
-            else:
-                seen = np.log(market) + self.tuning.play_weight * (play / market - 1)
-                league.observe(design, seen - expected, np.full(2, self.tuning.market_doubt**2))
+        for match, market in zip(matches, market_rates(matches).tolist(), strict=True):
+            self._prepare(match).learn(match, market)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        return {event.id: forecast_of(matrix) for event, matrix in zip(events, self.matrices(events), strict=True)}
+        matrices = score_matrices(self.rates(events))
+        return {event.id: forecast_of(matrix) for event, matrix in zip(events, matrices, strict=True)}
 
-    def matrices(self, events: Sequence[Event]) -> Floats:
-        logs = np.zeros((len(events), 2))
-        for row, event in zip(logs, events, strict=True):
-            level, advantage = (self.leagues.get(event.competition) or League(event.day)).state[:2]
-            home, away = self._rating(event.home, event), self._rating(event.away, event)
-            row[:] = level + advantage + home[0] - away[1], level + away[0] - home[1]
-        middle = logs.mean(axis=1, keepdims=True)
-        return score_matrices(np.exp(middle + self.tuning.stretch * (logs - middle)).clip(0.1, 6))
+    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
+        return {code for league in competitions for code in pyramid(league)}
+
+    def rates(self, events: Sequence[Event]) -> Floats:
+        """Expected goals (match, side)."""
+        gap, pace = (np.array([self._expected(event, quality) for event in events]) for quality in (0, 1))
+        return np.asarray(np.exp(np.column_stack([pace + gap / 2, pace - gap / 2])).clip(0.1, 6))
+
+    def _expected(self, match: Event, quality: int) -> float:
+        league = self._league(match)
+        held, days = league.qualities[quality], (match.day - league.day).days
+        home, away = (
+            held.rating(league.seats[team], days)
+            if league.has(team, match.day)
+            else self._prior(team, match, quality)[0]
+            for team in (match.home, match.away)
+        )
+        return float(held.state[0]) + home + held.quality.sign * away
+
+    def _league(self, match: Event) -> League:
+        league = self.leagues.get(match.competition)
+        return league if league and (match.day - league.day).days < GONE else League(match.day, match.day)
 
     def _prepare(self, match: Event) -> League:
-        league = self.leagues.setdefault(match.competition, League(match.day))
+        league = self.leagues[match.competition] = self._league(match)
         if (days := (match.day - league.day).days) > 0:
-            drift = np.full(len(league.state), self.tuning.drift**2 * min(days, self.tuning.longest_break))
-            drift[:2] *= 0.05
-            league.covariance, league.day = league.covariance + np.diag(drift), match.day
+            league.day = match.day
+            for held in league.qualities:
+                held.age(days)
         for team in (match.home, match.away):
-            if not self._is_member(team, match):
-                league.enter(team, self._rating(team, match), self.tuning.newcomer_doubt)
-            self.last_seen[team] = match.competition, match.day
+            if not league.has(team, match.day):
+                priors = [self._prior(team, match, quality) for quality in (0, 1)]
+                if former := self._former(team, match):
+                    del self.leagues[former].seats[team]
+                league.enter(team, match.day, priors)
+            league.last_match[team] = match.day
         return league
 
-    def _is_member(self, team: str, match: Event) -> bool:
-        league, day = self.last_seen.get(team, ("", date.min))
-        return league == match.competition and (match.day - day).days < 300
+    def _former(self, team: str, match: Event) -> str | None:
+        codes = (code for code in pyramid(match.competition) if code in self.leagues and code != match.competition)
+        return next((code for code in codes if self.leagues[code].has(team, match.day)), None)
 
-    def _rating(self, team: str, match: Event) -> Floats:
-        """A team that has changed division takes some of its rating along."""
-        if self._is_member(team, match):
-            return self.leagues[match.competition].rating(team)
-        league, day = self.last_seen.get(team, ("", date.min))
-        if (match.day - day).days < 300 and league in TIERS and match.competition in TIERS:
-            carried = (self.leagues[league].rating(team) - self._average(league, day)) / 2
-            step = self.tuning.tier_gap * (TIERS[match.competition] - TIERS[league])
-            return self._average(match.competition, match.day) + carried + step * (0.4 if step > 0 else 0.8)
-        return self._average(match.competition, match.day) + self.tuning.newcomer
-
-    def _average(self, league: str, day: date) -> Floats:
-        members = (team for team, (own, seen) in self.last_seen.items() if own == league and (day - seen).days < 150)
-        ratings = [self.leagues[league].rating(team) for team in members]
-        return np.mean(ratings, axis=0) if ratings else np.zeros(2)
+    def _prior(self, team: str, match: Event, quality: int) -> tuple[float, float]:
+        """The rating with which a team joins a league, and its doubt. Some of it comes from its former division."""
+        league, former = self._league(match), self._former(team, match)
+        habits, tier = league.qualities[quality].quality, TIERS.get(match.competition, 0)
+        if (match.day - league.founded).days < FOUNDING:
+            return 0.0, habits.spread
+        offset = habits.newcomer[tier > 0]
+        if former:
+            left, former_tier = self.leagues[former], TIERS[former]
+            lead = left.qualities[quality].lasting(left.seats[team]) - left.average(quality, match.day)
+            step = habits.promoted if tier < former_tier else habits.relegated
+            offset = habits.carried * lead + step * (LOWER_STEP if tier and former_tier else 1)
+        return league.average(quality, match.day) + offset, habits.newcomer_doubt

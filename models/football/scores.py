@@ -3,16 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from betting.facts import Score
 from betting.forecasts import Distribution, MatchForecast
 
 Floats = NDArray[np.float64]
 
 GOALS = np.arange(13)
-RHO = -0.06  # Dixon and Coles's correction: low draws are more common than independence allows
+RHO = -0.087  # Dixon and Coles's correction: low draws are more common than independence allows
 _FACTORIALS = np.cumprod(np.maximum(GOALS, 1), dtype=float)
 MARGIN, TOTAL = np.subtract.outer(GOALS, GOALS), np.add.outer(GOALS, GOALS)
 RESULTS = np.array([MARGIN > 0, MARGIN == 0, MARGIN < 0], dtype=float)
 OVER_UNDER = np.array([TOTAL > 2.5, TOTAL < 2.5], dtype=float)
+
+
+def result_of(score: Score) -> int:
+    """Its place in (home, draw, away)."""
+    return 0 if score.home > score.away else 1 if score.home == score.away else 2
 
 
 def score_matrices(rates: Floats, rho: float = RHO) -> Floats:
@@ -24,6 +30,7 @@ def score_matrices(rates: Floats, rho: float = RHO) -> Floats:
     matrices[:, 0, 1] *= 1 + home * rho
     matrices[:, 1, 0] *= 1 + away * rho
     matrices[:, 1, 1] *= 1 - rho
+    np.maximum(matrices, 0, out=matrices)  # the correction overshoots at extreme rates
     matrices /= matrices.sum(axis=(1, 2), keepdims=True)
     return matrices
 

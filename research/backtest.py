@@ -1,21 +1,28 @@
 """`tipster backtest`: what to play, the walk, and its files."""
 
 import csv
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from betting.errors import Mistake
+from betting.events import Event
 from betting.export import bets_csv, inert
+from betting.markets import Market
 from betting.money import Money
 from betting.sport import Sport
 from betting.strategies import Strategy
+from betting.strategies.fixed_odds import Daily, FixedOdds
 from research.judges import Judge, judge_of
 from research.lab import Lab
 from research.report import report
-from research.walk import Walk, walk
+from research.scorecard import Scorecard
+from research.walk import Walk, events_in, walk
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +33,7 @@ class Order:
     model: str | None = None
     strategy: str | None = None
     leagues: Sequence[str] = ()
+    markets: Sequence[str] = ()
     budget: Money | None = None
     picker: str | None = None
     forecasts: Path | None = None
@@ -35,16 +43,29 @@ class Order:
 
 def backtest(lab: Lab, sport: Sport, order: Order) -> None:
     strategy, judge = strategy_for(sport, order), judge_of(sport.name)
-    dossiers = lab.dossiers(sport, until=order.period[1])
-    leagues = [league.upper() for league in order.leagues]
+    first, last = order.period
+    if first > last:
+        raise Mistake(f"--from {first} is after --to {last}. Swap them.")
+    _check_outputs(order)
+    dossiers, leagues = lab.dossiers(sport, until=last), _codes(sport, order.leagues)
+    if leagues:
+        _check_leagues(leagues, {event.competition for event in events_in(dossiers, order.period)})
     walked = walk(sport, dossiers, order.period, strategy.model, strategy, leagues, lab.track("Walking forward"))
     if not walked.events:
-        raise Mistake(f"No {sport.title} events are held from {order.period[0]} to {order.period[1]}. Import some.")
+        raise Mistake(_nothing_held(sport, order, events_in(lab.dossiers(sport), (date.min, date.max), leagues)))
+    if not walked.calls:
+        needs = judge.needs.get(strategy.model, f"more of what came before, from {_imports(sport)}")
+        raise Mistake(f"{strategy.model} can forecast none of the {walked.events:,} events. It needs {needs}.")
+    card = Scorecard.of(walked, judge)
+    report(lab.console, sport, strategy, walked, card)
     if order.forecasts:
-        _write_forecasts(order.forecasts, judge, walked)
+        _write(order.forecasts, _forecasts_csv(judge, walked).encode())
     if order.bets:
-        order.bets.write_text(bets_csv(walked.bets), encoding="utf-8")
-    report(lab.console, judge, strategy, walked)
+        _write(order.bets, bets_csv(walked.bets).encode())
+    if order.chart:
+        from research.charts import backtest_chart  # matplotlib is slow to import
+
+        _write(order.chart, backtest_chart(sport.full_name(strategy), strategy.model, card))
 
 
 def strategy_for(sport: Sport, order: Order) -> Strategy:
@@ -58,16 +79,86 @@ def strategy_for(sport: Sport, order: Order) -> Strategy:
     given = {name: value for name, value in options.items() if value is not None}
     if unknown := given.keys() - {field.name for field in fields(strategy)}:
         raise Mistake(f"--{min(unknown)} does not apply to {sport.full_name(strategy)}. Leave it out.")
+    if order.markets:
+        given["markets"] = _markets(sport, strategy, order.markets)
+        if isinstance(strategy, Daily):
+            given["value_only"] = ()
     return replace(strategy, **given)
 
 
-def _write_forecasts(path: Path, judge: Judge, walked: Walk) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(judge.columns)
-        for call in walked.calls:
-            for row in judge.rows(call):
-                writer.writerow(inert(cell) if isinstance(cell, str) and _is_text(cell) else cell for cell in row)
+def _markets(sport: Sport, strategy: Strategy, typed: Sequence[str]) -> tuple[str, ...]:
+    if not isinstance(strategy, FixedOdds):
+        raise Mistake(f"--market does not apply to {sport.full_name(strategy)}. Leave it out.")
+    markets = tuple(dict.fromkeys(word.lower() for word in _words(typed)))
+    if unknown := set(markets) - set(Market):
+        raise Mistake(f"There is no market {min(unknown)!r}. Choose from: {', '.join(Market)}.")
+    return markets
+
+
+def _words(options: Sequence[str]) -> list[str]:
+    """A repeated option may also be a list with commas."""
+    return [word.strip() for option in options for word in option.split(",")]
+
+
+def _codes(sport: Sport, leagues: Sequence[str]) -> list[str]:
+    """Leagues go by code or by name, in any case."""
+    codes = {name.upper(): code for code, name in sport.competitions.items()}
+    return [codes.get(word.upper(), word.upper()) for word in _words(leagues)]
+
+
+def _check_leagues(leagues: Sequence[str], held: set[str]) -> None:
+    if held and (missing := [league for league in leagues if league not in held]):
+        choices = ", ".join(sorted(held))
+        raise Mistake(f"No events of {missing[0]!r} are held in that period. Import them, or choose from: {choices}.")
+
+
+def _nothing_held(sport: Sport, order: Order, held: Sequence[Event]) -> str:
+    days = [event.day for event in held]
+    other = f", or choose days from {min(days)} to {max(days)}" if days else ""
+    period = " to ".join(map(str, order.period))
+    return f"No {sport.name} events are held from {period}. Get some with {_imports(sport)}{other}."
+
+
+def _imports(sport: Sport) -> str:
+    return f"`tipster import {sport.importers()[0].name} PATH` or `tipster job collect`"
+
+
+def _check_outputs(order: Order) -> None:
+    """Before the walk, which can be long. A file that is there is left as it is."""
+    paths = [path for path in (order.forecasts, order.bets, order.chart) if path]
+    if order.chart and order.chart.suffix.lower() != ".png":
+        raise Mistake(f"--chart draws a PNG file, so end {order.chart} with .png.")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise Mistake("--forecasts, --bets and --chart would overwrite each other. Give each its own file.")
+    for path in paths:
+        with _writing(path):
+            if path.is_dir() or path.is_file():
+                path.open("ab").close()
+            elif not path.exists():
+                TemporaryFile(dir=path.parent).close()
+
+
+def _write(path: Path, data: bytes) -> None:
+    with _writing(path):
+        path.write_bytes(data)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Mistake(f"{path} cannot be written: {error.strerror}. Choose another file or folder.") from None
+
+
+def _forecasts_csv(judge: Judge, walked: Walk) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(judge.columns)
+    for call in walked.calls:
+        for row in judge.rows(call):
+            writer.writerow(inert(cell) if isinstance(cell, str) and _is_text(cell) else cell for cell in row)
+    return text.getvalue()
 
 
 def _is_text(cell: str) -> bool:

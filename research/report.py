@@ -1,29 +1,127 @@
 """What a backtest prints."""
 
 from collections import defaultdict
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
-from betting.luck import verdict
-from betting.record import record_of
+from betting.luck import FEWEST, verdict
+from betting.money import START, shown, signed
+from betting.record import Estimate, record_of
+from betting.sport import Sport
 from betting.strategies import Strategy
-from research.judges import Judge
+from betting.wagers import Bet
+from research.scorecard import Band, Loss, Scorecard
 from research.walk import Walk
 
+NONE = "-"
+RECORD = "Bets", "Profit", "Yield", "CLV"
 
-def report(console: Console, judge: Judge, strategy: Strategy, walked: Walk) -> None:
-    losses: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for call in walked.calls:
-        for scored in judge.score(call):
-            for measure, pair in scored.losses.items():
-                losses[measure].append(pair)
-    table = Table("", "Events", strategy.model, "Market", "Ratio")
-    for measure, pairs in losses.items():
-        ours, market = (fmean(side) ** (0.5 if measure in judge.rooted else 1) for side in zip(*pairs, strict=True))
-        table.add_row(measure, f"{len(pairs):,}", f"{ours:.4f}", f"{market:.4f}", f"{ours / market:.4f}")
+
+def report(console: Console, sport: Sport, strategy: Strategy, walked: Walk, card: Scorecard) -> None:
+    days, name = [call.ended.day for call in walked.calls], sport.full_name(strategy)
+    console.print(f"{sport.title}, {min(days)} to {max(days)}: {walked.events:,} events. ± is a 95% interval.")
+    if measures := card.measures:
+        rows = ([measure, *_losses(loss)] for measure in measures if (loss := card.loss(measure)))
+        columns = "Lower is better", "Count", strategy.model, "Market", "Ratio"
+        show(console, f"{strategy.model} beside the market at the same instant", columns, rows)
+        ours, market = card.calibrations()
+        show_calibration(console, "Calibration", {strategy.model: ours, "Market": market})
+    _show_record(console, name, card.bets)
+    seasons, leagues = card.split(lambda day, _: card.judge.season(day)), card.split(lambda _, league: league)
+    for title, parts in (("Season", seasons), ("League", leagues)):
+        if len(parts) > 1:
+            main = measures[0] if measures else "Loss"
+            rows = ([part, _ratio(own.loss(main)), *_record(own.bets)] for part, own in parts.items())
+            show(console, f"By {title.lower()}", [title, f"{main} ratio", *RECORD], rows)
+    console.print()
+    for note in _notes(sport, strategy, walked):
+        console.print(f"Note: {note}", soft_wrap=True)
+    console.print(_verdict(card.bets, len(sport.strategies)), style="bold", soft_wrap=True)
+
+
+def show(console: Console, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table of figures, with names in its first column."""
+    figures = (Column(column, justify="right", overflow="fold") for column in columns[1:])
+    table = Table(columns[0], *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for row in rows:
+        table.add_row(*row)
+    console.print(f"\n{title}", style="bold")
     console.print(table)
-    record = record_of(walked.bets)
-    console.print(f"{strategy.name}: {record.bets:,} bets, yield {record.yield_}, CLV {record.clv}")
-    console.print(f"Verdict: {verdict(walked.bets).words}.")
+
+
+def show_calibration(console: Console, title: str, forecasters: Mapping[str, Mapping[str, Band]]) -> None:
+    shown_ones = {name: bands for name, bands in forecasters.items() if bands}
+    lowest_first = sorted((band.said, name) for bands in shown_ones.values() for name, band in bands.items())
+    names = dict.fromkeys(name for _, name in lowest_first)
+    columns = [column for name in shown_ones for column in (f"{name}\nclaims", "said", "came true")]
+    rows = ([name, *(cell for bands in shown_ones.values() for cell in _band(bands.get(name)))] for name in names)
+    if names:
+        show(console, title, ["Chance", *columns], rows)
+
+
+def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
+    kinds: dict[str, list[Bet]] = defaultdict(list)
+    for bet in bets:
+        legs = bet.wager.legs
+        kinds[legs[0].pick.market if len(legs) == 1 or bet.wager.is_system else "multiples"].append(bet)
+    parts = {"All": bets, **(dict(sorted(kinds.items())) if len(kinds) > 1 else {})}
+    rows = ([kind, *_record(own)] for kind, own in parts.items())
+    show(console, f"{name}, staking from a constant {shown(START)}", ["Market", *RECORD], rows)
+    record = record_of(bets)
+    others = {"void": len(bets) - record.bets - record.open, "with no result": record.open}
+    aside = "".join(f" Not counted: {count:,} {what}." for what, count in others.items() if count)
+    console.print(f"Staked {shown(record.staked)}. Deepest fall {shown(record.deepest_fall)}.{aside}", soft_wrap=True)
+
+
+def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
+    of_all = f"of the {walked.events:,} events"
+    if walked.at_closing:
+        yield (
+            f"{walked.at_closing:,} {of_all} have only closing prices, so bets on them are struck at the start. "
+            "That flatters the result, as a real tip goes out earlier and knows less, and their CLV shows no foresight."
+        )
+    if walked.unpriced:
+        yield f"{walked.unpriced:,} {of_all} have no prices, so no bets and no market. Import some, if there are any."
+    if missed := walked.events - len(walked.calls):
+        yield f"{strategy.model} had too little to go on for {missed:,} {of_all}."
+    if walked.history < sport.minimum_history:
+        yield (
+            f"only {walked.history:,} results came before the first forecast, and live tips wait for "
+            f"{sport.minimum_history:,}. Import earlier seasons, or start later."
+        )
+
+
+def _verdict(bets: Sequence[Bet], rivals: int) -> str:
+    said = verdict(bets, rivals)
+    if said.luck is None:
+        few = f" A test against chance needs {FEWEST} settled bets." if record_of(bets).bets < FEWEST else ""
+        return f"Verdict: {said.words}.{few}"
+    often = "under 0.1%" if said.luck < 0.001 else f"up to {said.luck:.1%}"
+    who = f"the best of {rivals} strategies" if rivals > 1 else "a strategy"
+    return f"With no skill, {who} would do as well {often} of the time.\nVerdict: {said.words}."
+
+
+def _losses(loss: Loss) -> list[str]:
+    spread = f" ± {loss.ratio.margin:.4f}" if loss.ratio and loss.ratio.margin else ""
+    market = NONE if loss.market is None else f"{loss.market:.4f}"
+    return [f"{loss.count:,}", f"{loss.ours:.4f}", market, _ratio(loss) + spread]
+
+
+def _ratio(loss: Loss | None) -> str:
+    return f"{loss.ratio.mean:.4f}" if loss and loss.ratio else NONE
+
+
+def _band(band: Band | None) -> list[str]:
+    return [f"{band.count:,}", f"{band.said:.1%}", f"{band.happened:.1%}"] if band else [NONE] * 3
+
+
+def _record(bets: Sequence[Bet]) -> list[str]:
+    record = record_of(bets)
+    return [f"{record.bets:,}", signed(record.profit), _estimate(record.yield_), _estimate(record.clv)]
+
+
+def _estimate(estimate: Estimate | None) -> str:
+    return str(estimate) if estimate else NONE

@@ -1,20 +1,30 @@
 """Walking forward through history, with the strategy and settlement code that live tips use."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Protocol, runtime_checkable
 
 from betting.events import HORIZON, Dossier, Event, Known
 from betting.facts import Role
 from betting.forecasts import Forecast
-from betting.sport import Sport
+from betting.sport import Model, Sport
 from betting.strategies import Board, Strategy
 from betting.wagers import Bet
 
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 MORNING = time(7)  # UTC
 AT_THE_OFF = timedelta(seconds=1)  # before the start
+ROUND = 3  # days either side
+
+
+@runtime_checkable
+class Regional(Protocol):
+    """A model that need not learn every competition to forecast a few."""
+
+    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
+        """All those whose results can change its forecasts of these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +42,8 @@ class Walk:
     calls: list[Call] = field(default_factory=list)
     bets: list[Bet] = field(default_factory=list)
     at_closing: int = 0  # events whose only prices were the closing ones
+    unpriced: int = 0  # events with no prices at all
+    history: int = 0  # results that were known at the first forecast
 
 
 def walk(
@@ -44,14 +56,10 @@ def walk(
     track: Callable[[Sequence[datetime]], Iterable[datetime]] = iter,
 ) -> Walk:
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
-    final = {dossier.id: event for dossier in dossiers if (event := dossier.as_of(END_OF_TIME))}
-    tested = {
-        dossier.id: _with_a_price(dossier, event)
-        for dossier in dossiers
-        if (event := final.get(dossier.id)) and period[0] <= event.day <= period[1]
-        if not competitions or event.competition in competitions
-    }
+    final = {event.id: event for event in events_in(dossiers, period, competitions)}
+    tested = _priced([dossier for dossier in dossiers if dossier.id in final], final)
     result = Walk(len(tested), at_closing=sum(tested.get(dossier.id, dossier) is not dossier for dossier in dossiers))
+    result.unpriced = sum(not dossier.instants(Role.PRICE) for dossier in tested.values())
     agenda: dict[datetime, list[int]] = defaultdict(list)
     for dossier in tested.values():
         instants = _decisions(dossier, final[dossier.id])
@@ -59,8 +67,8 @@ def walk(
             instants.add(due)
         for instant in instants:
             agenda[instant].append(dossier.id)
-    endings = deque(sorted((ended[0], n) for n, d in enumerate(dossiers) if (ended := d.instants(Role.RESULT))))
     models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}
+    endings = _endings(dossiers, models.values(), {event.competition for event in final.values()})
     events: dict[int, Event] = {}
     unsettled: list[int] = []
     called: set[int] = set()
@@ -69,12 +77,13 @@ def walk(
         results = []
         while endings and endings[0][0] <= now:
             results.append(dossiers[endings.popleft()[1]].as_of(now))
+        result.history += 0 if called else len(results)
         if lessons := sorted(filter(None, results), key=lambda event: (event.start, event.home, event.key)):
             for learner in models.values():
                 learner.update(lessons, now)
         known = (tested[number].as_of(now) for number in dict.fromkeys([*events, *agenda[now]]))
         events = {event.id: event for event in known if event and event.start > now and not event.ended}
-        asked = list(events.values())
+        asked = [event for event in events.values() if event.id not in called or (strategy and event.is_open(now))]
         forecasts = {name: learner.forecast(asked, now) if asked else {} for name, learner in models.items()}
         for number, forecast in forecasts[model].items():
             if number not in called:
@@ -91,10 +100,40 @@ def walk(
     return result
 
 
-def _with_a_price(dossier: Dossier, event: Event) -> Dossier:
-    """Where history holds only closing prices, they are offered at the start."""
-    if any(at < event.start for at in dossier.instants(Role.PRICE)):
-        return dossier
+def events_in(
+    dossiers: Iterable[Dossier], period: tuple[date, date], competitions: Collection[str] = ()
+) -> list[Event]:
+    """The period's events, as they ended."""
+    wanted = (dossier for dossier in dossiers if not competitions or dossier.competition in competitions)
+    return [event for each in wanted if (event := each.as_of(END_OF_TIME)) and period[0] <= event.day <= period[1]]
+
+
+def _endings(dossiers: Sequence[Dossier], models: Iterable[Model], tested: set[str]) -> deque[tuple[datetime, int]]:
+    """When each result that can matter became known, with its dossier's place."""
+    held = {dossier.competition for dossier in dossiers}
+    needed = set[str]().union(*(m.learns_from(tested) if isinstance(m, Regional) else held for m in models))
+    results = ((_confirmed_at(d), place) for place, d in enumerate(dossiers) if d.competition in needed)
+    return deque(sorted((instant, place) for instant, place in results if instant))
+
+
+def _confirmed_at(dossier: Dossier) -> datetime | None:
+    """As in training, a live feed's score teaches nothing."""
+    results = (known for known in dossier.facts if known.kind.role is Role.RESULT)
+    return next((r.at for r in results if r.official or ((event := dossier.as_of(r.at)) and event.confirmed)), None)
+
+
+def _priced(dossiers: Sequence[Dossier], final: Mapping[int, Event]) -> dict[int, Dossier]:
+    """Where history holds only closing prices, they are offered at the start. A gap in a priced round stays a gap."""
+    early = (final[d.id] for d in dossiers if any(at < final[d.id].start for at in d.instants(Role.PRICE)))
+    days = {(event.competition, event.day.toordinal()) for event in early}
+    rounds = {(competition, day + gap) for competition, day in days for gap in range(-ROUND, ROUND + 1)}
+    return {
+        d.id: d if (d.competition, final[d.id].day.toordinal()) in rounds else _at_closing(d, final[d.id])
+        for d in dossiers
+    }
+
+
+def _at_closing(dossier: Dossier, event: Event) -> Dossier:
     closing = (known for known in dossier.facts if known.kind.role is Role.CLOSING)
     prices = [(price, known) for known in closing if (price := known.fact.as_price())]
     late = [Known.of(price, event.start - AT_THE_OFF, known.origin, known.official) for price, known in prices]

@@ -1,7 +1,7 @@
 """How each sport's forecasts are written down, and scored beside the market. A sport's module has a `JUDGE`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from importlib import import_module
 
@@ -10,19 +10,21 @@ from research.walk import Call
 
 @dataclass(frozen=True, slots=True)
 class Scored:
-    """One match or race."""
+    """One match or race. Lower losses are better, and the first measure is the main one."""
 
-    losses: Mapping[str, tuple[float, float]]  # ours and the market's, by measure; lower is better
+    losses: Mapping[str, tuple[float, float]]  # ours and the market's, by measure; NaN where there is no market
     claims: Sequence[tuple[float, bool]] = ()  # our probabilities, each with whether it came true
+    market_claims: Sequence[tuple[float, bool]] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Judge:
     columns: Sequence[str]  # of the forecasts file
     rows: Callable[[Call], Iterable[Sequence[object]]]
-    score: Callable[[Call], Iterable[Scored]]  # nothing without a result, or a market to compare with
+    score: Callable[[Call], Iterable[Scored]]  # nothing without a result
     season: Callable[[date], str]
     rooted: Sequence[str] = ()  # the measures that are shown as the root of their mean
+    needs: Mapping[str, str] = field(default_factory=dict)  # by model: what it cannot forecast without
 
 
 def judge_of(sport: str) -> Judge:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from math import log
+from math import log, nan
 
 from betting.facts import Score
 from betting.forecasts import MatchForecast
 from betting.markets import Market, Pick
 from betting.prices import consensus, current_books
+from models.football.scores import result_of
 from research.judges import Judge, Scored
 from research.walk import Call
 from sources.football_data.leagues import season_of
+
+OVER = Pick(Market.TOTAL, "over", 2.5)
 
 
 def rps(chances: Sequence[float], result: int) -> float:
@@ -18,14 +21,10 @@ def rps(chances: Sequence[float], result: int) -> float:
     return ((chances[0] - (result == 0)) ** 2 + (chances[2] - (result == 2)) ** 2) / 2
 
 
-def result_of(score: Score) -> int:
-    return 0 if score.home > score.away else 1 if score.home == score.away else 2
-
-
 def _rows(call: Call) -> Iterator[list[object]]:
     forecast, match = call.forecast, call.ended
     assert isinstance(forecast, MatchForecast)
-    over = forecast.prospect(Pick(Market.TOTAL, "over", 2.5))
+    over = forecast.prospect(OVER)
     results = (f"{chance:.5f}" for chance in (forecast.home, forecast.draw, forecast.away))
     yield [match.day, match.competition, match.home, match.away, *results, f"{over.win:.5f}" if over else ""]
 
@@ -33,14 +32,26 @@ def _rows(call: Call) -> Iterator[list[object]]:
 def _score(call: Call) -> Iterator[Scored]:
     forecast, score = call.forecast, call.ended.get(Score)
     assert isinstance(forecast, MatchForecast)
-    market = consensus(current_books(call.asked), Market.RESULT)
-    if score and not score.awarded and market:
-        ours, result = (forecast.home, forecast.draw, forecast.away), result_of(score)
-        losses = {
-            "RPS": (rps(ours, result), rps(market, result)),
-            "log loss": (-log(max(ours[result], 1e-6)), -log(market[result])),
-        }
-        yield Scored(losses, [(chance, place == result) for place, chance in enumerate(ours)])
+    if score is None or score.awarded:
+        return
+    books, result = current_books(call.asked), result_of(score)
+    ours, market = (forecast.home, forecast.draw, forecast.away), consensus(books, Market.RESULT)
+    losses = {
+        "RPS": (rps(ours, result), rps(market, result) if market else nan),
+        "log loss": (_surprise(ours[result]), _surprise(market[result]) if market else nan),
+    }
+    if (over := forecast.prospect(OVER)) and (totals := consensus(books, OVER.market, OVER.line)):
+        under = score.home + score.away < 2.5
+        losses["log loss, over 2.5"] = _surprise(1 - over.win if under else over.win), _surprise(totals[under])
+    yield Scored(losses, claims(ours, result), claims(market or (), result))
+
+
+def claims(chances: Sequence[float], result: int) -> list[tuple[float, bool]]:
+    return [(chance, place == result) for place, chance in enumerate(chances)]
+
+
+def _surprise(chance: float) -> float:
+    return -log(max(chance, 1e-6))
 
 
 def _season(day: date) -> str:
@@ -52,4 +63,5 @@ JUDGE = Judge(
     rows=_rows,
     score=_score,
     season=_season,
+    needs={"xg-forest": "xG of earlier matches, from `tipster import understat` or `tipster import fivethirtyeight`"},
 )

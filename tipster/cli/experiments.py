@@ -19,6 +19,7 @@ def backtest(
     model: Annotated[str | None, typer.Option(help="Score this model, and bet its largest edges.")] = None,
     strategy: Annotated[str | None, typer.Option(help="Play this strategy.")] = None,
     league: Annotated[list[str] | None, typer.Option(help="Only this league or game; may be repeated.")] = None,
+    market: Annotated[list[str] | None, typer.Option(help="1x2, winner, total or handicap; may be repeated.")] = None,
     budget: Annotated[str | None, typer.Option(metavar="KR", help="For each system.")] = None,
     picker: Annotated[str | None, typer.Option(help="How systems are built.")] = None,
     forecasts: Annotated[Path | None, typer.Option(help="Write the forecasts to this CSV file.")] = None,
@@ -34,6 +35,7 @@ def backtest(
         model=model,
         strategy=strategy,
         leagues=league or (),
+        markets=market or (),
         budget=None if budget is None else parse(budget),
         picker=picker,
         forecasts=forecasts,
@@ -53,7 +55,10 @@ def study(
     """Repeat a paper's experiments, with its figures beside ours."""
     from research import studies
 
-    pictures.mkdir(parents=True, exist_ok=True)
+    try:
+        pictures.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Mistake(f"--pictures {pictures} cannot be a folder: {error.strerror}. Choose another.") from None
     studies.run(name.lower(), lab_of(context, pictures))
 
 

@@ -1,0 +1,101 @@
+"""A walk's figures: losses beside the market's, calibration, and the same for each season and league."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import isnan, sqrt
+from statistics import fmean
+
+import numpy as np
+
+from betting.record import Z95, Estimate
+from betting.wagers import Bet
+from research.judges import Judge, Scored
+from research.walk import Walk
+
+EDGES = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    count: int
+    ours: float
+    market: float | None = None
+    ratio: Estimate | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    """The claims within a range of probabilities."""
+
+    count: int
+    said: float
+    happened: float
+
+    @property
+    def margin(self) -> float:
+        """How far from what was said 95% of such bands would fall, were the claims right."""
+        return Z95 * sqrt(self.said * (1 - self.said) / self.count)
+
+
+def calibration(claims: Iterable[tuple[float, bool]], edges: Sequence[float] = EDGES) -> dict[str, Band]:
+    """By the band's name, such as "10-20%", from the lowest up."""
+    bands: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for claim in claims:
+        bands[bisect_right(edges, claim[0], 1, len(edges) - 1)].append(claim)
+    return {
+        f"{100 * edges[top - 1]:.0f}-{edges[top]:.0%}": Band(len(band), *map(fmean, zip(*band, strict=True)))
+        for top, band in sorted(bands.items())
+    }
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    judge: Judge
+    scores: Sequence[tuple[date, str, Scored]]  # each with its day and competition
+    bets: Sequence[Bet]
+
+    @classmethod
+    def of(cls, walked: Walk, judge: Judge) -> "Scorecard":
+        scores = [(c.ended.day, c.ended.competition, scored) for c in walked.calls for scored in judge.score(c)]
+        return cls(judge, scores, walked.bets)
+
+    @property
+    def measures(self) -> list[str]:
+        """The main one first."""
+        fullest = sorted((scored.losses for *_, scored in self.scores), key=len, reverse=True)
+        return list(dict.fromkeys(measure for losses in fullest for measure in losses))
+
+    def loss(self, measure: str) -> Loss | None:
+        """Over the events that the market priced, or over all if it priced none."""
+        pairs = [scored.losses[measure] for *_, scored in self.scores if measure in scored.losses]
+        priced = [pair for pair in pairs if not isnan(pair[1])]
+        power = 0.5 if measure in self.judge.rooted else 1
+        if not priced:
+            return Loss(len(pairs), fmean(ours for ours, _ in pairs) ** power) if pairs else None
+        (ours, market), ratio = np.array(priced).T, None
+        if ours.any() and market.any():
+            relative = ours / ours.mean() - market / market.mean()  # paired, as both face the same results
+            mean = float(ours.sum() / market.sum()) ** power
+            margin = Z95 * power * mean * float(relative.std(ddof=1)) / sqrt(len(priced)) if priced[1:] else None
+            ratio = Estimate(mean, margin, len(priced))
+        return Loss(len(priced), fmean(ours) ** power, fmean(market) ** power, ratio)
+
+    def calibrations(self) -> tuple[dict[str, Band], dict[str, Band]]:
+        """Ours and the market's."""
+        return (
+            calibration(claim for *_, scored in self.scores for claim in scored.claims),
+            calibration(claim for *_, scored in self.scores for claim in scored.market_claims),
+        )
+
+    def split(self, part: Callable[[date, str], str]) -> dict[str, "Scorecard"]:
+        """By what `part` makes of a day and a competition. A multiple whose legs differ in that is "mixed"."""
+        scores, bets = defaultdict(list), defaultdict(list)
+        for day, competition, scored in self.scores:
+            scores[part(day, competition)].append((day, competition, scored))
+        for bet in self.bets:
+            parts = {part(leg.day, leg.competition) for leg in bet.wager.legs}
+            bets[parts.pop() if len(parts) == 1 else "mixed"].append(bet)
+        return {name: Scorecard(self.judge, scores[name], bets[name]) for name in sorted({*scores, *bets})}

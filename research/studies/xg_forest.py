@@ -1,0 +1,136 @@
+"""The xG paper's test: a random forest on the last 270 Premier League matches of 2017/18, scored by RPS."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from statistics import fmean, stdev
+
+import numpy as np
+
+from betting.errors import Mistake
+from betting.events import Dossier, Event
+from betting.facts import ExpectedGoals, Score
+from betting.forecasts import Forecast, MatchForecast
+from betting.markets import Market
+from betting.predictions import Prediction
+from betting.prices import consensus, current_books
+from betting.record import Z95
+from betting.sources import Request, Situation
+from betting.sport import Model
+from models.football.evidence import played
+from models.football.scores import result_of
+from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest
+from research.charts import calibration_chart
+from research.judges.football import claims, rps
+from research.lab import Lab
+from research.report import NONE, show, show_calibration
+from research.scorecard import Band, calibration
+from research.walk import Call, events_in, walk
+from sources.football_data.source import past_season
+
+LEAGUE, PERIOD, MATCHES = "E0", (date(2017, 11, 18), date(2018, 5, 13)), 270
+PAPERS, OURS = "Paper's forest", "xg-forest"
+CLAIMED = {PAPERS: 0.1962, "FiveThirtyEight": 0.1877, "Market": 0.1844}
+BANDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
+LEAD_IN = 2 * (WARM_UP + FEWEST)  # matches with xG that must come before the test
+
+Chances = Mapping[int, Sequence[float]]  # home, draw and away, by event
+
+
+@dataclass
+class Watched(XgForest):
+    """Also keeps what the trees said of each match, before scaling."""
+
+    unscaled: dict[int, Sequence[float]] = field(default_factory=dict)
+
+    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
+        if self.fitted:
+            features = np.array([self.features(event) for event in events])
+            votes = np.mean([fold.estimator.predict_proba(features) for fold in self.fitted.calibrated_classifiers_], 0)
+            self.unscaled |= {event.id: row for event, row in zip(events, votes.tolist(), strict=True)}
+        return super().forecast(events, now)
+
+
+class PapersSeasons:
+    """Their results and prices are still served. Their xG is not."""
+
+    name = "football-data"
+
+    def plan(self, situation: Situation) -> list[Request]:
+        return [past_season(LEAGUE, year) for year in (2016, 2017)]
+
+
+def run(lab: Lab) -> None:
+    sport = lab.sports["football"]
+    dossiers = lab.dossiers(sport)
+    if len(events_in(dossiers, PERIOD, [LEAGUE])) < MATCHES:
+        lab.fetch(sport, PapersSeasons())
+        dossiers = lab.dossiers(sport)
+    league, period = _test_set(dossiers)
+
+    def calls(name: str, model: Model, taught: Sequence[Dossier]) -> list[Call]:
+        only = replace(sport, models={name: lambda: model})
+        return walk(only, taught, period, name, competitions=[league], track=lab.track(name)).calls
+
+    forests = {PAPERS: Watched(trees=FOLDS * 1000, leaf=0), OURS: Watched()}
+    own_league = [dossier for dossier in dossiers if dossier.competition == league]
+    tested, ours = calls(PAPERS, forests[PAPERS], own_league), calls(OURS, forests[OURS], dossiers)
+    results = {call.ended.id: result_of(score) for call in tested if (score := call.ended.get(Score))}
+    forecasters = {
+        PAPERS: _chances(tested),
+        f"{PAPERS}, unscaled": forests[PAPERS].unscaled,
+        OURS: _chances(ours),
+        f"{OURS}, unscaled": forests[OURS].unscaled,
+        "form": _chances(calls("form", sport.model("form"), dossiers)),
+        "FiveThirtyEight": {c.ended.id: (p.home, p.draw, p.away) for c in tested if (p := c.ended.get(Prediction))},
+        "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), Market.RESULT))},
+    }
+    if (league, period) != (LEAGUE, PERIOD):
+        lab.console.print("The paper's matches have no xG here, so these are others: its figures do not compare.")
+    title = f"RPS on {len(results)} matches of {league}, {period[0]} to {period[1]} (lower is better; ± is 95%)"
+    rows = (_row(name, chances, results) for name, chances in forecasters.items())
+    show(lab.console, title, ["Forecaster", "Paper", "Ours", "Matches"], rows)
+    lab.console.print(f"{PAPERS}: this league alone, and 1,000 fully grown trees for each of four folds.")
+    lab.console.print(f"{OURS}: every league with xG, and 1,000 shallower trees in all.")
+    steps = {"Before scaling": ", unscaled", "After scaling": ""}
+    panels = {name: {step: _bands(forecasters[name + end], results) for step, end in steps.items()} for name in forests}
+    for name, panel in panels.items():
+        show_calibration(lab.console, f"Calibration: {name}", panel)
+    picture = lab.pictures / "xg-forest-calibration.png"
+    picture.write_bytes(calibration_chart(panels))
+    lab.console.print(f"\nChart: {picture}", soft_wrap=True)
+
+
+def _test_set(dossiers: Sequence[Dossier]) -> tuple[str, tuple[date, date]]:
+    """The paper's, or else the last matches of the league with the most xG."""
+    with_xg: dict[str, list[date]] = defaultdict(list)
+    for match in played(events_in(dossiers, (date.min, date.max))):
+        if match.get(ExpectedGoals):
+            with_xg[match.competition].append(match.day)
+    before, during = (sum(a <= day <= b for day in with_xg[LEAGUE]) for a, b in ((date.min, PERIOD[0]), PERIOD))
+    if before >= LEAD_IN and during > 0.9 * MATCHES:
+        return LEAGUE, PERIOD
+    league = max(sorted(with_xg), key=lambda code: len(with_xg[code]))
+    days = sorted(with_xg[league])[LEAD_IN:][-MATCHES:]
+    if len(days) < WARM_UP:
+        raise Mistake(
+            f"The study needs {LEAD_IN + WARM_UP} matches with xG in one league, and {len(with_xg[league])} are held. "
+            "Get them with `tipster import fivethirtyeight PATH` or `tipster import understat PATH`."
+        )
+    return league, (days[0], days[-1])
+
+
+def _chances(calls: Sequence[Call]) -> Chances:
+    return {c.ended.id: (f.home, f.draw, f.away) for c in calls if isinstance(f := c.forecast, MatchForecast)}
+
+
+def _row(name: str, chances: Chances, results: Mapping[int, int]) -> list[str]:
+    scores = [rps(chances[event], result) for event, result in results.items() if event in chances]
+    ours = f"{fmean(scores):.4f} ± {Z95 * stdev(scores) / len(scores) ** 0.5:.4f}" if scores[1:] else NONE
+    return [name, f"{CLAIMED[name]:.4f}" if name in CLAIMED else NONE, ours, str(len(scores))]
+
+
+def _bands(chances: Chances, results: Mapping[int, int]) -> dict[str, Band]:
+    made = (claims(chances[event], result) for event, result in results.items() if event in chances)
+    return calibration((claim for match in made for claim in match), BANDS)

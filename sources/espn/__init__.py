@@ -1,0 +1,1 @@
+"""ESPN's unofficial JSON: the NBA's games, lines and box scores."""

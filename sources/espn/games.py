@@ -1,0 +1,91 @@
+"""A game as scoreboards and summaries describe it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from betting.basketball import NBA, PLAYOFFS, Box, BoxScore, day_of
+from betting.facts import Fact, Schedule, Score
+from betting.reports import Report, Standing
+from sources.espn.odds import SIDES
+from sources.espn.tree import Node
+from sources.nba.games import final
+from sources.tables import count
+
+STAGES = {"2": "", "3": PLAYOFFS, "5": PLAYOFFS}  # by season type; 1 is the preseason
+FRANCHISES = range(1, 100)  # team ids: All-Star teams' are far higher, and an opponent yet to be decided has -1
+CALLED_OFF = "STATUS_POSTPONED", "STATUS_CANCELED"
+STATISTICS = (  # in `Box`'s order
+    "fieldGoalsMade-fieldGoalsAttempted",
+    "threePointFieldGoalsMade-threePointFieldGoalsAttempted",
+    "freeThrowsMade-freeThrowsAttempted",
+    *("totalRebounds", "offensiveRebounds", "assists", "steals", "blocks", "turnovers"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    id: str
+    home: str
+    away: str
+    schedule: Schedule
+    waiting: bool  # it has not begun
+    called_off: bool
+    completed: bool
+    score: Score | None
+
+    def report(self, facts: Sequence[tuple[Fact, datetime]]) -> Report:
+        return Report("espn", Standing.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
+
+
+def counts(event: Node) -> bool:
+    """It is a regular-season or playoff game of two franchises. All-Star games have the regular season's type."""
+    contest = event["competitions"].first
+    teams = (team["team"]["id"].text for team in contest["competitors"].items)
+    exhibition = event["season"]["type"].text in ("1", "4") or contest["type"]["abbreviation"].text == "ALLSTAR"
+    return not exhibition and all(count(team) in FRANCHISES for team in teams)
+
+
+def game_of(event: Node) -> Game | None:
+    contest = event["competitions"].first
+    teams, status = contest["competitors"].by("homeAway"), event["status"]["type"]
+    home, away = (teams[side]["team"]["abbreviation"].text for side in SIDES)
+    start, stage = _instant(event["date"].text), STAGES.get(event["season"]["type"].text)
+    if not (event["id"].text.isdecimal() and home and away and home != away and start) or stage is None:
+        return None
+    venue, neutral = contest["venue"]["fullName"].text, contest["neutralSite"].value is True
+    completed = status["completed"].value is True  # a postponed game's state is "post" too, with scores of "0"
+    return Game(
+        event["id"].text,
+        home,
+        away,
+        Schedule(day_of(start), start, venue, stage, neutral),
+        waiting=status["state"].text == "pre",
+        called_off=status["name"].text in CALLED_OFF,
+        completed=completed,
+        score=final(*(teams[side]["score"].text for side in SIDES)) if completed else None,
+    )
+
+
+def box_score(summary: Node) -> BoxScore | None:
+    """None unless it adds up to the summary's own score."""
+    teams = summary["boxscore"]["teams"].by("homeAway")
+    scores = summary["header"]["competitions"].first["competitors"].by("homeAway")
+    boxes = []
+    for side in SIDES:
+        statistics = teams[side]["statistics"].by("name")
+        cells = [cell for name in STATISTICS for cell in statistics[name]["displayValue"].text.split("-")]
+        figures = [figure for cell in cells if (figure := count(cell)) is not None]
+        box = Box(*figures) if len(figures) == len(cells) == len(Box.__struct_fields__) else None
+        if box is None or not box.is_possible or box.points != count(scores[side]["score"].text):
+            return None
+        boxes.append(box)
+    return BoxScore(*boxes)
+
+
+def _instant(text: str) -> datetime | None:
+    try:
+        instant = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return instant.astimezone(UTC) if instant.tzinfo and 1946 < instant.year < 2200 else None

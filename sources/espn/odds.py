@@ -1,0 +1,63 @@
+"""ESPN's two shapes of odds. Only the American prices are read, as the decimal ones are cut short."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from betting.markets import Market
+from betting.prices import Book
+from betting.reports import Reading
+from sources.espn.tree import Node
+from sources.nba.games import decimal, spread, total
+
+SIDES, TOTALS = ("home", "away"), ("over", "under")
+SPELLINGS = {"Draft Kings": "DraftKings"}
+NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
+FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
+
+Quote = tuple[Market, str, Sequence[str]]  # with its line (the home side's) and its American prices
+
+
+def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
+    """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
+
+    def quotes(odds: Node) -> Iterator[Quote]:
+        for market, name, sides in (
+            (Market.HANDICAP, "pointSpread", SIDES),
+            (Market.TOTAL, "total", TOTALS),
+            (Market.WINNER, "moneyline", SIDES),
+        ):
+            closes = [odds[name][side]["close"] for side in sides]
+            yield market, closes[0]["line"].text.lstrip("o"), [close["odds"].text for close in closes]
+
+    return _books(providers, quotes, reading, where)
+
+
+def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
+    """The closing lines. `current` is never read, as it can have been taken in play."""
+
+    def quotes(odds: Node) -> Iterator[Quote]:
+        teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
+        yield Market.HANDICAP, teams[0]["pointSpread"]["american"].text, [t["spread"]["american"].text for t in teams]
+        yield Market.TOTAL, close["total"]["american"].text, [close[side]["american"].text for side in TOTALS]
+        yield Market.WINNER, "", [team["moneyLine"]["american"].text for team in teams]
+
+    return _books(providers, quotes, reading, where)
+
+
+def _books(
+    providers: Node, quotes: Callable[[Node], Iterator[Quote]], reading: Reading, where: str
+) -> tuple[Book, ...]:
+    books: dict[tuple[str, str], Book] = {}
+    for odds in providers.items:
+        name = odds["provider"]["name"].text
+        if not name or NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
+            continue
+        firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states
+        for market, written, american in quotes(odds):
+            line = spread(written) if market == Market.HANDICAP else total(written)
+            prices = tuple(filter(None, map(decimal, american)))
+            if len(prices) == 2 and (line is not None or market == Market.WINNER):
+                books.setdefault((firm, market), Book(firm, market, line, prices))
+            elif all(price.upper() not in ("", "OFF", "0") for price in american):
+                reading.skip("impossible lines or prices", where)
+    return tuple(books.values())

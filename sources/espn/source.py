@@ -1,0 +1,145 @@
+"""What to ask ESPN for, and when. A scoreboard points to each ended game's summary, and that to its odds."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from functools import partial
+
+import httpx
+from dateutil.relativedelta import relativedelta
+
+from betting.basketball import NBA, day_of, in_new_york
+from betting.errors import Unreadable
+from betting.events import Event
+from betting.facts import Fact
+from betting.prices import Closing, Prices
+from betting.reports import Reading
+from betting.sources import Again, Answer, Harvest, Request, Situation, every
+from sources.espn.games import Game, box_score, counts, game_of
+from sources.espn.odds import core_books, site_books
+from sources.espn.tree import Node
+from sources.nba.games import announced, morning_after
+
+HOST = "site.api.espn.com"
+CORE = "https://sports.core.api.espn.com/v2/sports/basketball/leagues/nba"
+DAYS = 0, -1, 1, 2  # from today, the most urgent first
+MONTHS = 24  # of history: two seasons
+SUMMER = 7, 8, 9
+LINES_UP = time(9)  # in New York
+BRISK, USUAL, DAILY = timedelta(minutes=30), timedelta(hours=6), timedelta(days=1)
+SETTLED = timedelta(days=2)  # after this, a game's pages no longer change
+
+
+@dataclass(frozen=True)
+class Espn:
+    contact: str = ""
+    host: str = HOST
+    name: str = "espn"
+
+    @property
+    def site(self) -> str:
+        return f"https://{self.host}/apis/site/v2/sports/basketball/nba"
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """ESPN takes a program's name only beside a web address. Without one, the HTTP library gives its own."""
+        return {} if self.contact.startswith("http") else {"User-Agent": f"python-httpx/{httpx.__version__}"}
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        now, today = situation.now, day_of(situation.now)
+        priced = {event.key for event in situation.events if event.get(Prices)}
+
+        def scoreboard(dates: str, again: Again, backfill: bool, latest: bool) -> Request:
+            parse = partial(self._scoreboard, now, priced, backfill)
+            url, results_of = f"{self.site}/scoreboard?dates={dates}", (NBA,) if latest else ()
+            return Request(url, parse, again, backfill, results_of=results_of, headers=self.headers)
+
+        for day in (today + timedelta(days) for days in DAYS):
+            yield scoreboard(f"{day:%Y%m%d}", _next_look(day, situation.events), backfill=False, latest=False)
+        for back in range(MONTHS + 1):
+            month = today + relativedelta(months=-back, day=1)
+            if month.month not in SUMMER:
+                closed = in_new_york(month + relativedelta(months=1), time()) + SETTLED
+                yield scoreboard(f"{month:%Y%m}&limit=500", every(DAILY, closed), backfill=True, latest=back == 0)
+
+    def _scoreboard(self, now: datetime, priced: Set[str], backfill: bool, answer: Answer) -> Harvest:
+        page, reading, ended = Node.of(answer.body), Reading(), []
+        if not page["events"].is_list or page["leagues"].first["slug"].text not in ("", "nba"):
+            raise Unreadable("it is not an NBA scoreboard")
+        for event in filter(counts, page["events"].items):
+            if (game := game_of(event)) is None:
+                reading.skip("games with no id, date or teams", f"event {event['id'].text[:20]}")
+                continue
+            if facts := list(_facts(game, event, now, priced, reading)):
+                reading.reports.append(game.report(facts))
+            ended += [game] if game.score else []
+        newest_first = sorted(ended, key=lambda game: game.schedule.start, reverse=True)
+        return Harvest(reading, [self._summary_request(game, now, backfill) for game in newest_first])
+
+    def _summary_request(self, game: Game, now: datetime, backfill: bool) -> Request:
+        url, parse = f"{self.site}/summary?event={game.id}", partial(self._summary, game, now, backfill)
+        return Request(url, parse, _never, backfill, may_be_missing=True, headers=self.headers)
+
+    def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> Harvest:
+        page, reading = Node.of(answer.body), Reading()
+        if page["header"]["id"].text != game.id:
+            raise Unreadable(f"it is not the summary of game {game.id}")
+        facts: list[tuple[Fact, datetime]] = []
+        if box := box_score(page):
+            facts.append((box, morning_after(game.schedule.day)))
+        elif now < game.schedule.start + SETTLED:
+            raise Unreadable("its box score is not complete yet")
+        else:
+            reading.skip("box scores that are incomplete or do not add up", _where(game))
+        if books := site_books(page["pickcenter"], reading, _where(game)):
+            facts.append((Closing(books), game.schedule.start))
+        reading.reports += [game.report(facts)] if facts else []
+        url = f"{CORE}/events/{game.id}/competitions/{game.id}/odds"
+        odds = replace(self._summary_request(game, now, backfill), url=url, parse=partial(_odds, game))
+        return Harvest(reading, [] if books else [odds])
+
+
+def _facts(
+    game: Game, event: Node, now: datetime, priced: Set[str], reading: Reading
+) -> Iterator[tuple[Fact, datetime]]:
+    if not game.called_off:
+        yield game.schedule, announced(game.schedule.day)
+    if now < game.schedule.start:
+        offered = event["competitions"].first["odds"] if game.waiting and not game.called_off else Node(None)
+        books = site_books(offered, reading, _where(game))
+        if books or game.id in priced:  # prices that are gone must not be tipped
+            yield Prices(books), now
+    if game.score:
+        yield game.score, morning_after(game.schedule.day)
+    elif game.completed:
+        reading.skip("impossible scores", _where(game))
+
+
+def _odds(game: Game, answer: Answer) -> Harvest:
+    providers, reading = Node.of(answer.body)["items"], Reading()
+    if not providers.is_list:
+        raise Unreadable("it is not a list of odds")
+    if books := core_books(providers, reading, _where(game)):
+        reading.reports.append(game.report([(Closing(books), game.schedule.start)]))
+    return Harvest(reading)
+
+
+def _next_look(day: date, events: Sequence[Event]) -> Again:
+    """Briskly from the morning of a day with games until their results are in, and otherwise a few times a day."""
+    awaited = any(event.day == day and not event.confirmed for event in events)
+    morning, night = in_new_york(day, LINES_UP), morning_after(day)
+
+    def again(read_at: datetime) -> datetime:
+        if not awaited or read_at >= night:
+            return read_at + USUAL
+        return read_at + BRISK if read_at >= morning else min(read_at + USUAL, morning)
+
+    return again
+
+
+def _never(read_at: datetime) -> None:
+    return None
+
+
+def _where(game: Game) -> str:
+    return f"{game.home} v {game.away}, {game.schedule.day}"

@@ -1,0 +1,1 @@
+"""The NBA's history in files: box scores, and archives of lines."""

@@ -1,0 +1,80 @@
+"""Team game logs as stats.nba.com exports them: two rows a game."""
+
+import re
+from collections import defaultdict
+from datetime import date, datetime
+
+from betting.basketball import NBA, PLAYOFFS, Box, BoxScore
+from betting.errors import Unreadable
+from betting.facts import Fact, Score
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.nba.games import final, morning_after, rows, unless_empty, untimed
+from sources.tables import count, days, read_table
+
+Row = dict[str, str]
+
+COUNTS = "FGM", "FGA", "FG3M", "FG3A", "FTM", "FTA", "REB", "OREB", "AST", "STL", "BLK", "TOV"  # in `Box`'s order
+REQUIRED = "GAME_ID", "GAME_DATE", "TEAM_ABBREVIATION", "MATCHUP", "PTS", *COUNTS
+# By the first three of an id's ten digits. The rest are preseason and All-Star games, and other leagues'.
+STAGES = {2: "", 4: PLAYOFFS, 5: PLAYOFFS, 6: "cup final"}
+MATCHUP = re.compile(r"(\w+)\s*(@|vs?\.?)\s*(\w+)", re.IGNORECASE)
+
+
+def parse(data: bytes, _path: str = "") -> Reading:
+    try:
+        table = read_table(data, REQUIRED)
+    except Unreadable as why:
+        raise Unreadable(f"not a file of NBA box scores: {why}") from why
+    reading = Reading()
+    dates = days((row["game_date"] for _, row in table.records()), day_first=False)
+    games: dict[int, dict[str, Row]] = defaultdict(dict)
+    for where, row in rows(table, reading):
+        game = count(row["game_id"])  # a spreadsheet drops its zeros
+        if game is None:
+            reading.skip("rows with no game id", where)
+        elif game // 10**7 not in STAGES:
+            reading.skip("rows of preseason, All-Star and other leagues' games", where)
+        elif dates[row["game_date"]] is None:
+            reading.skip("rows with no valid date", where)
+        else:
+            games[game].setdefault(row["team_abbreviation"].upper(), row)
+    for game, teams in games.items():
+        day, sides = dates[next(iter(teams.values()))["game_date"]], _sides(teams)
+        if day and sides:
+            reading.reports.append(_report(game, day, teams[sides[0]], teams[sides[1]], reading))
+        else:
+            fault = "no home side" if len(teams) == 2 else "other than two teams"
+            reading.skip(f"games with {fault}", f"game {game:010}")
+    return unless_empty(reading)
+
+
+IMPORTER = Importer("nba-box", (".csv", ".xlsx"), parse)
+
+
+def _sides(teams: dict[str, Row]) -> tuple[str, str] | None:
+    """Home and away. At some neutral sites both teams are written as visitors."""
+    found = (MATCHUP.fullmatch(row["matchup"].upper()) for row in teams.values())
+    said = {(match[3], match[1]) if match[2] == "@" else (match[1], match[3]) for match in found if match}
+    sides = said.pop() if len(said) == 1 else None
+    return sides if sides and len(teams) == 2 and set(sides) == teams.keys() else None
+
+
+def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Report:
+    facts: list[tuple[Fact, datetime]] = [untimed(day, STAGES[game // 10**7])]
+    score, ours, theirs = final(home["pts"], away["pts"]), _box(home), _box(away)
+    if score is None:
+        reading.skip("impossible scores", f"game {game:010}")
+    elif ours and theirs and Score(ours.points, theirs.points) == score:
+        facts += [(score, morning_after(day)), (BoxScore(ours, theirs), morning_after(day))]
+    else:
+        facts.append((score, morning_after(day)))
+        reading.skip("box scores that are incomplete or do not add up", f"game {game:010}")
+    names = home["team_abbreviation"].upper(), away["team_abbreviation"].upper()
+    return Report("nba-box", Standing.RECORD, NBA, *names, day, facts, slack=1)
+
+
+def _box(row: Row) -> Box | None:
+    counts = [figure for name in COUNTS if (figure := count(row[name.lower()])) is not None]
+    box = Box(*counts) if len(counts) == len(COUNTS) else None
+    return box if box and box.is_possible else None

@@ -1,0 +1,35 @@
+"""An archive's closing lines, as books."""
+
+from betting.basketball import SCATTER
+from betting.lines import implied
+from betting.markets import Market
+from betting.prices import Book, Closing
+from betting.reports import Reading
+from sources.nba.games import decimal
+
+# The archives name no bookmaker, and give no price for a spread or a total.
+ASSUMED, ARCHIVE = "Assumed -110", "Archive"
+USUAL = (1.9091, 1.9091)
+CONTRADICTION = 4.5  # points
+
+
+def closing(
+    margin: float | None, total: float | None, moneyline: tuple[str, str], reading: Reading, where: str
+) -> Closing | None:
+    """`margin` is the home side's by the spread, and its moneyline comes first."""
+    home, away = map(decimal, moneyline)
+    winner = [Book(ARCHIVE, Market.WINNER, None, (home, away))] if home and away else []
+    by_winner = implied(winner, Market.WINNER, SCATTER)
+    if by_winner is None and any(cell.upper() not in ("", "NL") for cell in moneyline):
+        reading.skip("impossible moneylines", where)
+    if margin is None:
+        reading.skip("missing or impossible spreads", where)
+    elif by_winner and margin * by_winner < 0 and abs(margin - by_winner) > CONTRADICTION:
+        reading.skip("spreads and moneylines that name different favourites", where)  # either can be the wrong one
+        margin = by_winner = None
+    if total is None:
+        reading.skip("missing or impossible totals", where)
+    books = [] if by_winner is None else winner
+    books += [] if margin is None else [Book(ASSUMED, Market.HANDICAP, 0.0 - margin, USUAL)]
+    books += [] if total is None else [Book(ASSUMED, Market.TOTAL, total, USUAL)]
+    return Closing(tuple(books)) if books else None

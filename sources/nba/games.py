@@ -1,0 +1,70 @@
+"""What all the NBA's sources share: when things became known, and what a believable line or score is."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from betting.basketball import in_new_york, season_of
+from betting.errors import Unreadable
+from betting.facts import Schedule, Score
+from betting.odds import is_price
+from betting.reports import Reading
+from sources.tables import Table, count, number
+
+USUAL_START = time(19)  # the files give no time
+RESULTS_KNOWN = time(2)
+BUBBLE = date(2020, 7, 30), date(2020, 10, 11)  # all games were in Orlando, which only one archive tells
+WIDEST_SPREAD = 30
+TOTALS = 140, 300
+POINTS = 40, 200
+
+
+def announced(day: date) -> datetime:
+    """One instant for a whole season, so that a game's new time is a change to its old one."""
+    return in_new_york(date(season_of(day), 9, 1), time())
+
+
+def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule, datetime]:
+    """A schedule with a guessed start. It is dated before ESPN's, which so replaces it whichever is read first."""
+    neutral = neutral or BUBBLE[0] <= day <= BUBBLE[1]
+    return Schedule(day, in_new_york(day, USUAL_START), stage=stage, neutral=neutral), announced(day) - timedelta(1)
+
+
+def morning_after(day: date) -> datetime:
+    return in_new_york(day + timedelta(1), RESULTS_KNOWN)
+
+
+def final(home: str, away: str) -> Score | None:
+    """None unless a game can end like that."""
+    points = [figure for cell in (home, away) if (figure := count(cell)) and POINTS[0] <= figure <= POINTS[1]]
+    return Score(points[0], points[1]) if len(set(points)) == 2 else None
+
+
+def decimal(american: str) -> float | None:
+    figure = 100.0 if american.strip().lower() in ("even", "ev") else number(american)
+    if figure is None or abs(figure) < 100:
+        return None
+    odds = round(1 + (figure / 100 if figure > 0 else -100 / figure), 4)
+    return odds if is_price(odds) else None
+
+
+def spread(cell: str) -> float | None:
+    figure = 0.0 if cell.strip().lower() in ("pk", "p", "pick", "even") else number(cell)
+    return figure + 0.0 if figure is not None and abs(figure) <= WIDEST_SPREAD and figure % 0.25 == 0 else None
+
+
+def total(cell: str) -> float | None:
+    figure = number(cell)
+    return figure if figure is not None and TOTALS[0] <= figure <= TOTALS[1] and figure % 0.25 == 0 else None
+
+
+def rows(table: Table, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row, with where it is."""
+    if table.cut_short:
+        reading.skip("rows that are cut short", "the last line")
+    return ((f"line {line}", row) for line, row in table.records())
+
+
+def unless_empty(reading: Reading) -> Reading:
+    if not reading.reports and reading.set_aside:
+        raise Unreadable(f"no game could be read: {reading.remarks()[0]}")
+    return reading

@@ -1,0 +1,61 @@
+"""`import nba-lines`: the Sportsbook Reviews archive, or an extract of closing lines with one row a game."""
+
+from datetime import date, datetime, timedelta
+
+from betting.basketball import NBA, PLAYOFFS
+from betting.errors import Unreadable
+from betting.facts import Fact
+from betting.reports import Reading, Report, Standing
+from betting.sources import Importer
+from sources.nba import games, sbr
+from sources.nba.closing import closing
+from sources.tables import Table, days, read_table
+
+EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
+LATER = timedelta(seconds=1)  # so that the extract's word beats the archive's, whichever is imported first
+
+
+def parse(data: bytes, path: str) -> Reading:
+    try:
+        if sbr.is_page(data):
+            table, title = sbr.table_of_page(data)
+            return sbr.read(table, sbr.season_of_file(path, title))
+        table = read_table(data, ["Date"])
+    except Unreadable as why:
+        raise Unreadable(f"not a file of NBA lines: {why}") from why
+    is_archive = bool(table.columns.keys() & {"rot", "vh"})
+    if missing := [name for name in (sbr.REQUIRED if is_archive else EXTRACT) if name.lower() not in table.columns]:
+        raise Unreadable(f"not a file of NBA lines: it has no column {', '.join(missing)}")
+    return sbr.read(table, sbr.season_of_file(path)) if is_archive else _extract(table)
+
+
+IMPORTER = Importer("nba-lines", (".csv", ".xlsx", ".html", ".htm"), parse)
+
+
+def _extract(table: Table) -> Reading:
+    reading = Reading()
+    dates = days((row["date"] for _, row in table.records()), day_first=False)
+    for where, row in games.rows(table, reading):
+        if not (row["home"] and row["away"]):
+            reading.skip("rows with no teams", where)
+        elif day := dates[row["date"]]:
+            reading.reports.append(_report(day, row, reading, where))
+        else:
+            reading.skip("rows with no valid date", where)
+    return games.unless_empty(reading)
+
+
+def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Report:
+    schedule, announced = games.untimed(day, PLAYOFFS if row.get("playoffs", "").lower() in ("true", "1") else "")
+    facts: list[tuple[Fact, datetime]] = [(schedule, announced + LATER)]
+    spread, sign = games.spread(row["spread"]), {"home": 1, "away": -1}.get(row["whos_favored"].lower())
+    margin = sign * abs(spread) if spread and sign else 0.0 if spread == 0 else None
+    moneyline = row.get("moneyline_home", ""), row.get("moneyline_away", "")
+    if books := closing(margin, games.total(row["total"]), moneyline, reading, where):
+        facts.append((books, schedule.start + LATER))
+    points = row.get("score_home", ""), row.get("score_away", "")
+    if score := games.final(*points):
+        facts.append((score, games.morning_after(day)))
+    elif any(points):
+        reading.skip("impossible scores", where)
+    return Report("nba-closing", Standing.SECOND, NBA, row["home"], row["away"], day, facts, slack=1)

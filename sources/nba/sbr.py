@@ -1,0 +1,142 @@
+"""The Sportsbook Reviews archive: a table a season, as a web page or a workbook, with two rows a game."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import partial
+from pathlib import PurePath
+
+from bs4 import BeautifulSoup, ParserRejectedMarkup
+
+from betting.basketball import NBA, Opening, season_name, season_of
+from betting.errors import Unreadable
+from betting.facts import Fact
+from betting.reports import Reading, Report, Standing
+from betting.sources import Answer, Harvest, Request, Situation
+from sources.nba import games
+from sources.nba.closing import closing
+from sources.tables import Table, count, number, read_table, text_of
+
+Row = dict[str, str]
+
+BASE = "https://www.sportsbookreviewsonline.com/scoresoddsarchives"
+SEASONS = range(2007, 2023)  # it stops in January 2023
+REQUIRED = "Date", "Rot", "VH", "Team", "Final", "Open", "Close"
+FURTHEST_MOVE = 20  # points; an opening total further from the close is a filler
+
+
+@dataclass(frozen=True)
+class Archive:
+    """One season at a time, the newest first, so that a site that refuses is asked for one page and not sixteen."""
+
+    seasons: Sequence[int] = SEASONS
+    name: str = "sbr"
+
+    def plan(self, situation: Situation) -> Iterator[Request]:
+        yield from self._next([year for year in self.seasons if str(year) not in situation.memo])
+
+    def _next(self, owed: Sequence[int]) -> list[Request]:
+        if not owed:
+            return []
+        url = f"{BASE}/nba-odds-{season_name(owed[-1])}/"
+        return [Request(url, partial(self._page, owed), lambda read_at: None, backfill=True, may_be_missing=True)]
+
+    def _page(self, owed: Sequence[int], answer: Answer) -> Harvest:
+        table, title = table_of_page(answer.body)
+        if season_in(title) not in (None, owed[-1]):
+            raise Unreadable(f"asked for {season_name(owed[-1])} and got another season")
+        return Harvest(read(table, owed[-1]), self._next(owed[:-1]), {str(owed[-1]): "read"})
+
+
+def is_page(data: bytes) -> bool:
+    return not data.startswith(b"PK") and b"<table" in data.lower()
+
+
+def table_of_page(data: bytes) -> tuple[Table, str]:
+    """The page's table, and its title."""
+    text = text_of(data)
+    if "</table" not in text.lower():
+        raise Unreadable("the page has no table, or is cut short")
+    try:
+        page = BeautifulSoup(text, "html.parser")
+    except ParserRejectedMarkup as error:
+        raise Unreadable("it is no web page that can be read") from error
+    rows = io.StringIO()
+    csv.writer(rows).writerows([cell.get_text() for cell in row(["td", "th"])] for row in page("tr"))
+    return read_table(rows.getvalue().encode(), REQUIRED), page.title.get_text() if page.title else ""
+
+
+def season_in(*names: str) -> int | None:
+    """The first season that these name, as in "2019-20"."""
+    found = (pair for name in names for pair in re.findall(r"(?=(20\d\d)[-–_ /]?(?:20)?(\d\d))", name))
+    return next((int(first) for first, second in found if (int(first) + 1) % 100 == int(second)), None)
+
+
+def season_of_file(path: str, title: str = "") -> int:
+    if year := season_in(title, *reversed(PurePath(path).parts[-2:])):
+        return year
+    raise Unreadable("its dates have no year. Put the season in the file's name, as in nba_odds_2019-20.xlsx")
+
+
+def read(table: Table, season: int) -> Reading:
+    reading = Reading()
+    rows: dict[tuple[date, int], tuple[str, Row]] = {}
+    for where, row in games.rows(table, reading):
+        day, rotation = _day(row["date"], season), count(row["rot"])
+        if day and rotation:
+            rows.setdefault((day, rotation), (where, row))
+        else:
+            reading.skip("rows with no valid date or rotation number", where)
+    for day, rotation in sorted(rows):
+        if (day, rotation) in rows:
+            where, away = rows.pop((day, rotation))
+            # The home side has the next number, and once the next day's date.
+            partner = next((key for days in (0, 1) if (key := (day + timedelta(days), rotation + 1)) in rows), None)
+            if partner and (away["vh"] + rows[partner][1]["vh"]).upper() in ("VH", "NN"):
+                reading.reports.append(_report(day, rows.pop(partner)[1], away, reading, where))
+            else:
+                reading.skip("rows with no opponent", where)
+    return games.unless_empty(reading)
+
+
+def _day(cell: str, season: int) -> date | None:
+    """From 1030 or 105. 2019-20 has two Octobers, and the day tells them apart."""
+    month, day = divmod(count(cell) or 0, 100)
+    for year in (season, season + 1):
+        with suppress(ValueError, OverflowError):
+            if season_of(date(year, month, day)) == season:
+                return date(year, month, day)
+    return None
+
+
+def _report(day: date, home: Row, away: Row, reading: Reading, where: str) -> Report:
+    schedule, announced = games.untimed(day, neutral=home["vh"].upper() == "N")
+    facts: list[tuple[Fact, datetime]] = [(schedule, announced)]
+    margin, total = _lines(home["close"], away["close"])
+    if books := closing(margin, total, (home.get("ml", ""), away.get("ml", "")), reading, where):
+        facts.append((books, schedule.start))
+    first_margin, first_total = _lines(home["open"], away["open"])
+    if first_margin is not None and first_total and abs(first_total - (total or first_total)) <= FURTHEST_MOVE:
+        facts.append((Opening(first_margin, first_total), schedule.start))
+    else:
+        reading.skip("impossible opening lines", where)
+    if score := games.final(home["final"], away["final"]):
+        # A day late, as some games are dated a day early, and their scores would be known before they began.
+        facts.append((score, games.morning_after(day + timedelta(1))))
+    else:
+        reading.skip("impossible scores", where)
+    return Report("sbr", Standing.SECOND, NBA, home["team"], away["team"], day, facts, slack=1)
+
+
+def _lines(home: str, away: str) -> tuple[float | None, float | None]:
+    """The home side's margin and the total. The favourite's row has the spread, and the other row the total."""
+    home, away = (re.sub(r"(?<=\d)[ou]\d+$", "", cell, flags=re.IGNORECASE) for cell in (home, away))  # 197.5u10
+    at_home = (number(home) or 0) < (number(away) or 0)
+    spread, total = (games.spread(home), games.total(away)) if at_home else (games.spread(away), games.total(home))
+    if total is None and (number(away if at_home else home) or 0) <= games.WIDEST_SPREAD:
+        return None, None  # either number could be the spread
+    return None if spread is None else (abs(spread) if at_home else 0.0 - abs(spread)), total

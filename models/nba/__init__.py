@@ -1,0 +1,1 @@
+"""The NBA: our ratings, and the learners of Bertasius, Wardy and Shu."""

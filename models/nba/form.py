@@ -1,0 +1,107 @@
+"""`form`: offence, defence and pace, learnt from past games' closing lines, scores and box scores.
+
+A margin tells the sum of a team's offence and defence, and a total their difference, so those are what is filtered.
+The figures below were fitted on the seasons up to 2014-15.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from betting.basketball import PLAYOFFS, SCATTER, Box, BoxScore
+from betting.events import Event
+from betting.facts import Schedule, Score
+from betting.forecasts import Forecast
+from betting.lines import implied_margin, implied_total
+from betting.prices import closing_books
+from models.lines import Blend, forecast_of
+from models.nba.ratings import Dynamics, Meeting, Ratings
+
+# fmt: off
+STRENGTH = Dynamics(
+    sign=-1, level=3.0, level_doubt=1, level_drift=0.0002, level_jump=0.02,
+    drift=0.032, jump=13.7, carried=0.72, kept=0.45, passing=2.6, fade=0.93, ground=0.37,
+    result_noise=140, line_noise=2.9, shock=0.1, upset=17, result_weight=0.055, nudges=(0.024, 0.0),
+)
+SCORING = Dynamics(
+    sign=1, level=210.0, level_doubt=400, level_drift=0.08, level_jump=27,
+    drift=0.037, jump=4.5, carried=0.63, kept=0.77, passing=1.3, fade=0.96, ground=0.08,
+    result_noise=310, line_noise=1.9, shock=0.05, upset=31, result_weight=0.08, nudges=(0.013, 0.026),
+)
+PACE = Dynamics(
+    sign=1, level=0.0, level_doubt=25, level_drift=0.001, level_jump=0.6,
+    drift=0.018, jump=1.6, carried=0.6, kept=0.0, passing=2.4, fade=0.85, ground=0.12, result_noise=22,
+)
+# fmt: on
+USUAL_PACE = 95.0  # possessions
+POINTS_A_POSSESSION = 0.18  # of pace, beyond what the past totals already show of it
+THREES, LUCK = 0.355, 0.08  # the usual share of threes made; the share of points above it that is left out of a result
+WEIGHT = 0.1  # of `form` in `blend`
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """A game as each of the filters sees it beforehand."""
+
+    strength: Meeting
+    scoring: Meeting
+    pace: Meeting
+    margin: float
+    from_pace: float  # points
+
+
+class Form:
+    def __init__(self) -> None:
+        self.strength, self.scoring, self.pace = Ratings(STRENGTH, 5), Ratings(SCORING, 7), Ratings(PACE, 5)
+        self.played: dict[str, list[int]] = {}  # each team's last three days
+
+    def update(self, results: Sequence[Event], now: datetime) -> None:
+        for game in results:
+            if score := game.get(Score):
+                self._learn(game, score)
+
+    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
+        return {game.id: forecast_of(*self.expected(game), SCATTER) for game in events}
+
+    def expected(self, game: Event) -> tuple[float, float]:
+        """The margin and the total."""
+        outlook = self._outlook(game)
+        return outlook.margin, self.scoring.expected(outlook.scoring) + outlook.from_pace
+
+    def _learn(self, game: Event, score: Score) -> None:
+        outlook, books, boxes = self._outlook(game), closing_books(game), game.get(BoxScore)
+        home, away = float(score.home), float(score.away)
+        if boxes:
+            home, away = home - _luck(boxes.home), away - _luck(boxes.away)
+            self.pace.learn(outlook.pace, (boxes.home.possessions + boxes.away.possessions) / 2 - USUAL_PACE)
+        self.strength.learn(outlook.strength, home - away, implied_margin(books, SCATTER))
+        line, paced = implied_total(books, SCATTER), outlook.from_pace
+        self.scoring.learn(outlook.scoring, home + away - paced, None if line is None else line - paced)
+        for team in (game.home, game.away):
+            self.played[team] = [*self.played.get(team, ())[-2:], game.day.toordinal()]
+
+    def _outlook(self, game: Event) -> Outlook:
+        day, schedules = game.day.toordinal(), [known.fact for known in game.versions(Schedule)]
+        tired, busy, rested = self._rest(game.home, day)
+        their_tired, their_busy, their_rested = self._rest(game.away, day)
+        either = [tired, their_tired, float(schedules[-1].stage == PLAYOFFS)]
+        meeting = partial(Meeting, day, game.home, game.away, any(schedule.neutral for schedule in schedules))
+        strength = meeting([*either, busy - their_busy, rested - their_rested])
+        pace = meeting([*either, busy + their_busy, rested + their_rested])
+        margin = self.strength.expected(strength)
+        scoring = meeting([*pace.conditions, margin / 10, abs(margin) / 10])
+        return Outlook(strength, scoring, pace, margin, POINTS_A_POSSESSION * self.pace.expected(pace))
+
+    def _rest(self, team: str, day: int) -> tuple[float, float, float]:
+        """Whether it played yesterday; plays its third game in four days; has had two days off or more."""
+        gaps = [day - played for played in self.played.get(team, ())]
+        return float(1 in gaps), float(sum(gap <= 3 for gap in gaps) >= 2), float(all(gap > 2 for gap in gaps))
+
+
+def _luck(box: Box) -> float:
+    return LUCK * 3 * (box.threes - THREES * box.three_attempts)
+
+
+def blend() -> Blend:
+    return Blend(Form(), SCATTER, WEIGHT, WEIGHT)

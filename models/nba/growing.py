@@ -1,0 +1,76 @@
+"""Growing and pruning many trees on one table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import RandomState
+
+from models.nba import kernels
+from models.nba.kernels import Floats, Sample, Scratch, Tree
+
+
+@dataclass(frozen=True, kw_only=True)
+class Splits:
+    """How a tree's nodes are split."""
+
+    least: int  # rows in a leaf
+    determinism: float = 1.0  # the chance of taking the best split, and not a random one
+    tried: int | None = None  # features; None for all
+    trials: int | None = None  # random sums of the tried features; None for one feature at a time
+
+
+class Nursery:
+    """A table, sorted once for all the trees that grow on it."""
+
+    def __init__(self, X: Floats, y: Floats, dice: RandomState) -> None:
+        self.columns, self.targets, self.dice = columns_of(X), np.array(y, dtype=float), dice
+        self.order = np.argsort(self.columns, axis=1, kind="stable").astype(np.int32)
+        self.width, self.rows = self.columns.shape
+
+    def with_holdout(self, splits: Splits, holdout: float, weights: Floats | float = 1.0) -> Tree:
+        """Pruned on a random share of the rows, from which it has not learnt."""
+        held_out = self.dice.permutation(self.rows) < min(int(holdout * self.rows), self.rows - 1)
+        return self.grown(splits, ~held_out * np.asarray(weights), held_out * np.asarray(weights))
+
+    def bagged(self, splits: Splits, pruned: bool) -> Tree:
+        """Grown on a bootstrap sample, and pruned on the rows that it left out."""
+        draws = np.bincount(self.dice.randint(self.rows, size=self.rows), minlength=self.rows)
+        return self.grown(splits, draws.astype(float), ((draws == 0) & pruned).astype(float))
+
+    def grown(self, splits: Splits, weights: Floats, held_out: Floats) -> Tree:
+        """Both give a weight for each row. With nothing held out, the tree is not pruned."""
+        tried = min(splits.tried or self.width, self.width)
+        sorted_by = self.order[:1] if splits.trials else self.order  # sums are sorted anew anyway
+        order = sorted_by[(weights > 0)[sorted_by]].reshape(len(sorted_by), -1)
+        most, terms = 2 * order.shape[1] // splits.least + 1, tried if splits.trials else 1
+        tree = Tree(_ints(most), _ints(most, terms), np.zeros((most, terms)), np.zeros(most), np.zeros(most))
+        deck, sides = np.arange(self.width, dtype=np.int32), np.zeros(self.rows, np.uint8)
+        scratch = Scratch(_ints(most, 2), deck, np.zeros(self.rows), sides, _ints(self.rows + 1), np.zeros(terms))
+        sample, seed = Sample(self.columns, self.targets, weights, order), int(self.dice.randint(2**31))
+        nodes = kernels.grow(tree, sample, scratch, float(splits.determinism), tried, splits.trials, splits.least, seed)
+        if held_out.any():
+            kernels.prune(tree, self.columns, self.targets, held_out, np.zeros(nodes))
+        return _compact(tree)
+
+
+def columns_of(X: Floats) -> Floats:
+    return np.array(X.T, dtype=float, order="C")
+
+
+def predictions(tree: Tree, columns: Floats) -> Floats:
+    values = np.zeros(columns.shape[1])
+    kernels.predict(tree, columns, values)
+    return values
+
+
+def _compact(tree: Tree) -> Tree:
+    """Without the nodes that were never grown, or were cut off."""
+    reached = np.zeros(len(tree.child), bool)
+    kernels.mark_reached(tree.child, reached)
+    places = np.cumsum(reached, dtype=np.int32) - 1
+    child, features, weights, threshold, value = tree
+    return Tree(places[child[reached]], features[reached], weights[reached], threshold[reached], value[reached])
+
+
+def _ints(*shape: int) -> kernels.Ints:
+    return np.zeros(shape, np.int32)

@@ -1,0 +1,130 @@
+"""A Kalman filter over teams' ratings, for one figure of a game: its margin, its total or its possessions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.lines import Floats
+
+SUMMER = 60  # days without a game
+LASTING, PASSING, GROUND = range(3)  # a team's three ratings: its class, its form and injuries, and its own arena
+UNKNOWN_TEAM, UNKNOWN_EFFECT = 16.0, 1.0  # variances
+EFFECT_DRIFT = 1e-4  # variance a day
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dynamics:
+    """How the ratings move and what moves them. Drifts and noises are variances."""
+
+    sign: int  # of the visitors' ratings
+    level: float  # the league's, before anything is known; for margins, the home advantage
+    level_doubt: float
+    level_drift: float  # a day
+    level_jump: float  # a summer
+    drift: float  # of a lasting rating, a day
+    jump: float  # of a lasting rating, a summer
+    carried: float  # the share of a lasting rating that survives a summer
+    kept: float  # the share of a passing rating that a summer makes lasting
+    passing: float  # the variance of passing ratings
+    fade: float  # the share of a passing rating that is left after a day
+    ground: float  # the variance of arenas' effects
+    result_noise: float
+    line_noise: float = 0.0
+    shock: float = 0.0  # the share of a line's surprise that is put down to news of each team
+    upset: float = 0.0  # a result counts as this far from the line at most
+    result_weight: float = 0.0  # beside the line's
+    nudges: tuple[float, float] = (0.0, 0.0)  # of lasting and passing ratings, for each point of a result over the line
+
+
+@dataclass(frozen=True, slots=True)
+class Meeting:
+    day: int
+    home: str
+    away: str
+    neutral: bool
+    conditions: Sequence[float]  # such as tiredness; the filter learns what each is worth
+
+
+class Ratings:
+    """The state is the league's level, the conditions' effects, and then each team's three ratings."""
+
+    def __init__(self, dynamics: Dynamics, conditions: int) -> None:
+        self.dynamics, self.shared = dynamics, 1 + conditions
+        self.mean: Floats = np.array([dynamics.level] + [0.0] * conditions)
+        self.doubt: Floats = np.diag([dynamics.level_doubt] + [UNKNOWN_EFFECT] * conditions)
+        self.places: dict[str, int] = {}
+        self.day: int | None = None
+
+    def expected(self, meeting: Meeting) -> float:
+        return float(self._terms(meeting) @ self._aged(self._days_to(meeting.day))[0])
+
+    def learn(self, meeting: Meeting, result: float, line: float | None = None) -> None:
+        """A closing line says far more than a result, but knows nothing of the game itself."""
+        self._advance(meeting.day)
+        home, away = self._admit(meeting.home), self._admit(meeting.away)
+        how, terms = self.dynamics, self._terms(meeting)
+        if line is None:
+            self._observe(terms, result, how.result_noise)
+            return
+        upset = min(max(result - line, -how.upset), how.upset)
+        surprise = max(0.0, float((line - terms @ self.mean) ** 2 - terms @ self.doubt @ terms) - how.line_noise)
+        for place in (home + PASSING, away + PASSING):
+            self.doubt[place, place] += how.shock * surprise
+        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.shock * surprise)
+        for kind, nudge in zip((LASTING, PASSING), how.nudges, strict=True):
+            self.mean[home + kind] += nudge * upset
+            self.mean[away + kind] += nudge * upset * how.sign
+
+    def _observe(self, terms: Floats, figure: float, noise: float) -> None:
+        shared = self.doubt @ terms
+        gain = shared / (terms @ shared + noise)
+        self.mean += gain * (figure - terms @ self.mean)
+        self.doubt -= np.outer(gain, shared)
+
+    def _terms(self, meeting: Meeting) -> Floats:
+        terms = np.zeros(len(self.mean))
+        sign, at_home = self.dynamics.sign, not meeting.neutral
+        terms[: self.shared] = at_home or sign > 0, *meeting.conditions
+        for team, signs in ((meeting.home, (1, 1, at_home)), (meeting.away, (sign, sign, 0))):
+            if (place := self.places.get(team)) is not None:
+                terms[place : place + 3] = signs
+        return terms
+
+    def _admit(self, team: str) -> int:
+        if team not in self.places:
+            size = self.places[team] = len(self.mean)
+            self.mean, self.doubt = np.pad(self.mean, (0, 3)), np.pad(self.doubt, (0, 3))
+            self.doubt[size:, size:] = np.diag([UNKNOWN_TEAM, self.dynamics.passing, self.dynamics.ground])
+        return self.places[team]
+
+    def _days_to(self, day: int) -> int:
+        return 0 if self.day is None else max(0, day - self.day)
+
+    def _aged(self, days: int) -> tuple[Floats, Floats]:
+        """The ratings after so many days, and the share of each that is left."""
+        how, left, mean = self.dynamics, np.ones(len(self.mean)), self.mean.copy()
+        left[self._every(PASSING)] = how.fade**days
+        if summers := _summers(days):
+            mean[self._every(LASTING)] += how.kept * mean[self._every(PASSING)]
+            left[self._every(LASTING)] = how.carried**summers
+        return mean * left, left
+
+    def _advance(self, day: int) -> None:
+        how, days = self.dynamics, self._days_to(day)
+        self.day = max(day, self.day or day)
+        if days:
+            self.mean, left = self._aged(days)
+            summers, drift = _summers(days), np.zeros(len(left))
+            drift[0] = how.level_jump * summers or how.level_drift * days
+            drift[1 : self.shared] = EFFECT_DRIFT * min(days, SUMMER)
+            drift[self._every(LASTING)] = how.jump * summers or how.drift * days
+            drift[self._every(PASSING)] = how.passing * (1 - how.fade ** (2 * days))
+            self.doubt = self.doubt * np.outer(left, left) + np.diag(drift)
+
+    def _every(self, kind: int) -> slice:
+        return slice(self.shared + kind, None, 3)
+
+
+def _summers(days: int) -> int:
+    return 0 if days <= SUMMER else 1 + days // 365

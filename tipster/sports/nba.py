@@ -1,9 +1,9 @@
 from functools import partial
 
 from betting.basketball import NBA, SCATTER
-from betting.lines import MARKETS, settling
+from betting.lines import settling
 from betting.sport import Sport
-from betting.strategies.game_day import GameDayDaily, GameDayValue, on_game_day
+from betting.strategies.game_day import MARKETS, GameDayDaily, GameDayValue, on_game_day
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named

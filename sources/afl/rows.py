@@ -83,7 +83,7 @@ class Game:
 
     @property
     def monday_before(self) -> datetime:
-        """By when a round's games are drawn and priced, finals too."""
+        """When its round's week begins, by when even a final has been drawn."""
         return at(
             self.day - timedelta(self.day.weekday() if self.day.weekday() > 1 else self.day.weekday() + 7), UNTIMED
         )
@@ -100,7 +100,8 @@ class Game:
 
     def history(self, stage: str, score: Score | None, trust: int) -> list[tuple[Fact, datetime]]:
         """The latest word stands, so a file is dated a second later for each step of trust, in any order of imports."""
-        listed = self.schedule(stage), self.monday_before - timedelta(minutes=1, seconds=-trust)
+        drawn = self.monday_before - (timedelta(minutes=1) if stage == FINALS else timedelta(weeks=1))
+        listed = self.schedule(stage), drawn + timedelta(seconds=trust)
         return [listed, (score, self.morning_after + timedelta(seconds=trust))] if score else [listed]
 
 

@@ -18,6 +18,7 @@ URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
 TRUST = 2
 BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
 LAG = timedelta(days=3)  # of the file, behind the games
+A_ROUND_AHEAD = timedelta(days=5)  # from a Monday, back to the eve of the round before
 REFUSED = timedelta(weeks=1)
 CLEAR_FAVOURITE = 6  # points
 
@@ -52,15 +53,23 @@ def _reports(rows: Sequence[Row]) -> Iterator[Report]:
         stage = FINALS if row.text("play off game?").upper() == "Y" else ""
         facts = game.history(stage, row.score("home score", "away score"), TRUST)
         teams = game.home.casefold(), game.away.casefold()
-        # The opening prices have no time. A game is priced once its week has begun and both teams have played.
-        opened = max(last_result.get(team, game.monday_before) for team in teams)
-        opened = min(max(opened + timedelta(minutes=1), game.monday_before), game.start - timedelta(hours=1))
         if opening := _books(row, game, "open"):
-            facts.append((Prices(tuple(opening)), opened))
+            facts.append((Prices(tuple(opening)), _opened(game, stage, [last_result.get(team) for team in teams])))
         if closing := _closing(row, game):
             facts.append((Closing(tuple(closing)), game.start))
         last_result |= dict.fromkeys(teams, game.morning_after)
         yield game.report(NAME, Standing.LISTING, facts)
+
+
+def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> datetime:
+    """The opening prices have no time, and one that is too late would let a backtest bet on news that they lack.
+
+    Pinnacle's know both teams' last results. Bet365's do not, finals aside: they go on to move with those results.
+    """
+    if game.day > LAST_OF_PINNACLE and stage != FINALS:
+        return game.monday_before - A_ROUND_AHEAD
+    played = [known + timedelta(minutes=1) for known in last_results if known]
+    return min(max([game.monday_before, *played]), game.start - timedelta(hours=1))
 
 
 def _closing(row: Row, game: Game) -> list[Book]:

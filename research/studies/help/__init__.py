@@ -1,0 +1,85 @@
+"""Tony Corke's test of HELP (Matter of Stats, 2010): would the search find as good a model in shuffled results?"""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from rich import box
+from rich.table import Table
+
+from betting.errors import Mistake
+from betting.record import Z95
+from models.afl.rounds import extend
+from models.afl.search import CANDIDATES
+from research.lab import Lab
+from research.studies.help.picture import draw
+from research.studies.help.trial import AUTHORS, SHUFFLES, Trial, pairs, trial
+from research.walk import END_OF_TIME
+from sources.afl.workbook import Workbook
+
+PRICE = 1.90
+LEVEL = 0.05
+
+
+def run(lab: Lab, shuffles: int = SHUFFLES) -> None:
+    sport = lab.sports["afl"]
+    lab.fetch(sport, Workbook())
+    events = filter(None, (dossier.as_of(END_OF_TIME) for dossier in lab.dossiers(sport)))
+    rounds = extend([], sorted(events, key=lambda event: (event.start, event.home)))
+    if not (held := pairs(rounds)):
+        raise Mistake("No two AFL seasons in a row have lines. Download the workbook, and import it as afl-workbook.")
+    trials = [trial(rounds, year, shuffles) for year in lab.track("Searching shuffled seasons")(held)]
+    picture = lab.pictures / "help-shuffles.png"
+    draw(trials, picture)
+
+    lab.console.print(
+        f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
+    )
+    lab.console.print(_searches(trials))
+    lab.console.print("What the chosen subset did next")
+    lab.console.print(_sequels(trials))
+    lab.console.print("\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
+
+
+def _searches(trials: Sequence[Trial]) -> Table:
+    table = Table("Seasons", "Games", "Real", "Shuffled", "p", "95% interval", f"≥ {AUTHORS:.1%}", box=box.SIMPLE_HEAD)
+    table.add_row("Author's", "", f"{AUTHORS:.1%}", "", "", "0.05 to 0.35", "5 to 35%", style="italic")
+    for each in trials:
+        shares = (f"{share:.1%}" for share in (each.best, each.shuffled.mean()))
+        luck = f"{each.p:.3f}", "{:.3f} to {:.3f}".format(*each.interval)
+        table.add_row(each.name, str(each.games), *shares, *luck, f"{each.as_good_as_authors:.1%}")
+    return table
+
+
+def _sequels(trials: Sequence[Trial]) -> Table:
+    table = Table("Chosen on", "Windows", "Next season", "Right", f"At {PRICE:.2f}", box=box.SIMPLE_HEAD)
+    for each in trials:
+        sequel = ["not held"]
+        if each.next_games:
+            share = each.next_hits / each.next_games
+            sequel = [f"{each.next_hits} of {each.next_games}", f"{share:.1%}", f"{share * PRICE - 1:+.1%}"]
+        table.add_row(each.name, " ".join(map(str, each.windows)), *sequel)
+    return table
+
+
+def _findings(trials: Sequence[Trial]) -> list[str]:
+    count, least = len(trials), min(trials, key=lambda each: each.p)
+    matched = sorted(each.as_good_as_authors for each in trials)
+    said = [
+        "Real is the share of line results that the best subset calls rightly; Shuffled is the mean of the shuffles' "
+        "bests; p is how often they did as well.",
+        f"Pairs with p under {LEVEL}: {sum(each.p < LEVEL for each in trials)} of {count}, where luck alone gives "
+        f"{LEVEL * count:.1f}. The smallest is {least.p:.3f} ({least.name}), or {min(least.p * count, 1):.2f} allowing "
+        "for the number of pairs.",
+        f"Shuffled results reach the author's {AUTHORS:.1%} in {matched[0]:.1%} to {matched[-1]:.1%} of searches. "
+        "His figure is from 2008-09 and many thousands of subsets, and a longer search finds more in noise.",
+    ]
+    if all(each.year != 2008 for each in trials):
+        said[-1] += " No lines are held for his seasons, so the test is run on those that have them."
+    if games := sum(each.next_games for each in trials):
+        share = sum(each.next_hits for each in trials) / games
+        margin = Z95 * sqrt(share * (1 - share) / games)
+        said.append(
+            f"In the seasons after, the chosen subsets were right in {share:.1%} ± {margin:.1%} of {games:,} games. "
+            f"At {PRICE:.2f} it takes {1 / PRICE:.1%} to break even."
+        )
+    return said

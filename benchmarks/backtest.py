@@ -16,7 +16,7 @@ def measure() -> Iterator[Figure]:
         whole, small, large = (Path(folder, name) for name in ("whole", "small", "large"))
         _tipster(whole, "import", "football-data", seasons)
         yield Figure("backtest football, seven seasons of six leagues", _seconds(whole, "2019"), "s", at_most=45)
-        # Two seasons of one league against four of five, half of them history: 760 matches and 7,250.
+        # Two seasons of one league against four of five, half of them history: 760 matches and 7,770.
         _tipster(small, "import", "football-data", *(seasons / year / "E0.csv" for year in ("2425", "2526")))
         leagues, years = ("E0", "E1", "D1", "I1", "F1"), ("2223", "2324", "2425", "2526")
         _tipster(large, "import", "football-data", *(seasons / y / f"{code}.csv" for y in years for code in leagues))

@@ -61,7 +61,7 @@ class PapersSeasons:
         return [past_season(LEAGUE, year) for year in (2016, 2017)]
 
 
-def run(lab: Lab) -> None:
+def run(lab: Lab, trees: int = 1000) -> None:
     sport = lab.sports["football"]
     dossiers = lab.dossiers(sport)
     if len(events_in(dossiers, PERIOD, [LEAGUE])) < MATCHES:
@@ -73,7 +73,7 @@ def run(lab: Lab) -> None:
         only = replace(sport, models={name: lambda: model})
         return walk(only, taught, period, name, competitions=[league], track=lab.track(name)).calls
 
-    forests = {PAPERS: Watched(trees=FOLDS * 1000, leaf=0), OURS: Watched()}
+    forests = {PAPERS: Watched(trees=FOLDS * trees, leaf=0), OURS: Watched(trees=trees)}
     own_league = [dossier for dossier in dossiers if dossier.competition == league]
     tested, ours = calls(PAPERS, forests[PAPERS], own_league), calls(OURS, forests[OURS], dossiers)
     results = {call.ended.id: result_of(score) for call in tested if (score := call.ended.get(Score))}
@@ -91,8 +91,8 @@ def run(lab: Lab) -> None:
     title = f"RPS on {len(results)} matches of {league}, {period[0]} to {period[1]} (lower is better; ± is 95%)"
     rows = (_row(name, chances, results) for name, chances in forecasters.items())
     show(lab.console, title, ["Forecaster", "Paper", "Ours", "Matches"], rows)
-    lab.console.print(f"{PAPERS}: this league alone, and 1,000 fully grown trees for each of four folds.")
-    lab.console.print(f"{OURS}: every league with xG, and 1,000 shallower trees in all.")
+    lab.console.print(f"{PAPERS}: this league alone, and {trees:,} fully grown trees for each of four folds.")
+    lab.console.print(f"{OURS}: every league with xG, and {trees:,} shallower trees in all.")
     steps = {"Before scaling": ", unscaled", "After scaling": ""}
     panels = {name: {step: _bands(forecasters[name + end], results) for step, end in steps.items()} for name in forests}
     for name, panel in panels.items():

@@ -62,14 +62,12 @@ def walk(
     result.unpriced = sum(not dossier.instants(Role.PRICE) for dossier in tested.values())
     agenda: dict[datetime, list[int]] = defaultdict(list)
     for dossier in tested.values():
-        instants = _decisions(dossier, final[dossier.id])
-        if strategy and strategy.lead and (due := final[dossier.id].start - strategy.lead) > min(instants):
-            instants.add(due)
-        for instant in instants:
+        for instant in _decisions(dossier, final[dossier.id], strategy):
             agenda[instant].append(dossier.id)
     models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}
     endings = _endings(dossiers, models.values(), {event.competition for event in final.values()})
     events: dict[int, Event] = {}
+    forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}
     unsettled: list[int] = []
     called: set[int] = set()
 
@@ -82,9 +80,12 @@ def walk(
             for learner in models.values():
                 learner.update(lessons, now)
         known = (tested[number].as_of(now) for number in dict.fromkeys([*events, *agenda[now]]))
-        events = {event.id: event for event in known if event and event.start > now and not event.ended}
-        asked = [event for event in events.values() if event.id not in called or (strategy and event.is_open(now))]
-        forecasts = {name: learner.forecast(asked, now) if asked else {} for name, learner in models.items()}
+        seen, events = events, {event.id: event for event in known if event and event.start > now and not event.ended}
+        # A forecast is renewed only with its event's price, as later results would be unfair to an old price.
+        asked = [e for n, e in events.items() if n not in seen or (strategy and now in tested[n].instants(Role.PRICE))]
+        for name, learner in models.items():
+            kept = {number: forecast for number, forecast in forecasts[name].items() if number in events}
+            forecasts[name] = kept | (learner.forecast(asked, now) if asked else {})
         for number, forecast in forecasts[model].items():
             if number not in called:
                 called.add(number)
@@ -140,13 +141,14 @@ def _at_closing(dossier: Dossier, event: Event) -> Dossier:
     return replace(dossier, facts=sorted([*dossier.facts, *late], key=lambda known: known.at)) if late else dossier
 
 
-def _decisions(dossier: Dossier, event: Event) -> set[datetime]:
-    """When its prices arrived, or that morning if none did. An early price comes up again within the tips' horizon."""
+def _decisions(dossier: Dossier, event: Event, strategy: Strategy | None) -> set[datetime]:
+    """When its prices arrived, or that morning if none did; and again when it opens, or the strategy's time comes."""
     arrivals = {at for at in dossier.instants(Role.PRICE) if at < event.start}
     if not arrivals:
         morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
-        return {max(morning, dossier.facts[0].at)}
-    return arrivals | ({event.start - HORIZON} if min(arrivals) < event.start - HORIZON else set())
+        arrivals = {max(morning, dossier.facts[0].at)}
+    waits = (HORIZON, strategy.lead) if strategy else ()
+    return arrivals | {event.start - wait for wait in waits if wait and event.start - wait > min(arrivals)}
 
 
 def _settle(sport: Sport, bets: list[Bet], places: Iterable[int], held: dict[int, Dossier], now: datetime) -> list[int]:

@@ -17,7 +17,8 @@ DECAY = 0.0018  # of a match's weight, in a day
 MEMORY = 5 * 365  # days; older matches weigh under 4%
 ESTABLISHED = 10  # matches; with fewer, the likelihood alone can make a team infinitely bad
 NEWCOMER = -0.1  # the attack and defence that such a team is drawn towards
-RIDGE = 1e-3  # settles what the likelihood leaves open, such as raising all attacks and defences alike
+RIDGE = 1e-3  # keeps a team that never scores finite
+ANCHOR = 1000
 LARGEST_RHO = 0.25
 LEVEL, HOME, TEAMS = 0, 1, 2  # places among the ratings; each team's attack and weakness in defence follow
 
@@ -92,10 +93,13 @@ class League:
         counts = np.bincount(attacks.ravel(), minlength=len(self.ratings))[TEAMS::2]
         pull = np.concatenate([[0, 0], np.repeat(np.maximum(ESTABLISHED - counts, 0), 2)])
         prior = np.resize([NEWCOMER, -NEWCOMER], len(pull))
+        # Ratings are held against the league's present average. That costs no likelihood, as the level makes it up.
+        shares = np.bincount(attacks.ravel(), likelihood.weights.repeat(2), len(pull)) / likelihood.weights.sum()
+        averages = np.array([shares, np.roll(shares, 1)])
+        penalty = ANCHOR * averages.T @ averages + np.diag(pull + RIDGE)
         for _ in range(100):
             gradient, information, rho_gradient, rho_information = likelihood.slopes(self.ratings, self.rho)
-            gradient -= pull * (self.ratings - prior) + RIDGE * self.ratings
-            step = np.linalg.solve(information + np.diag(pull + RIDGE), gradient)
+            step = np.linalg.solve(information + penalty, gradient + pull * prior - penalty @ self.ratings)
             rho = float(np.clip(self.rho + rho_gradient / (rho_information + 1), -LARGEST_RHO, LARGEST_RHO))
             moved = max(np.abs(step).max(), abs(rho - self.rho))
             self.ratings, self.rho = self.ratings + step / max(1, moved), rho

@@ -87,7 +87,7 @@ def run(lab: Lab, trees: int = 1000) -> None:
         "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), Market.RESULT))},
     }
     if (league, period) != (LEAGUE, PERIOD):
-        lab.console.print("The paper's matches have no xG here, so these are others: its figures do not compare.")
+        lab.console.print("No xG is held for the paper's matches, so its figures do not compare with these.")
     title = f"RPS on {len(results)} matches of {league}, {period[0]} to {period[1]} (lower is better; ± is 95%)"
     rows = (_row(name, chances, results) for name, chances in forecasters.items())
     show(lab.console, title, ["Forecaster", "Paper", "Ours", "Matches"], rows)

@@ -101,7 +101,7 @@ def test_daily_takes_a_value_only_market_for_its_value_and_never_to_fill_the_day
     thin, good = (books("handicap", -0.5, Bet365=odds) for odds in ((1.64, 2.4), (1.8, 2.1)))
 
     assert picks(tips(replace(daily, value_only=()), poor, thin)) == {Pick("handicap", "home", -0.5)}
-    assert picks(tips(daily, poor, thin)) == {Pick("1x2", "home")}
+    assert picks(tips(daily, poor, thin)) == {Pick("1x2", "draw")}
     assert picks(tips(daily, poor, good)) == {Pick("handicap", "home", -0.5)}
 
 

@@ -1,5 +1,7 @@
 """`form`, `blend`, `dixon-coles` and `xg-forest`, on leagues whose true strengths are known."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -47,10 +49,11 @@ def test_the_goals_that_prices_imply_are_those_that_made_the_prices():
 
 
 def test_form_learns_the_strengths_behind_one_season_of_closing_prices():
-    forecast = next_match(taught(Form(), PRICED), PRICED, WORST, BEST)
+    form = taught(Form(), PRICED)
+    forecasts = {pair: next_match(form, PRICED, *pair) for pair in permutations(TEAMS, 2)}
 
-    assert results(forecast) == pytest.approx(truth(WORST, BEST), abs=0.03)
-    assert forecast.totals.mean == pytest.approx(sum(rates(WORST, BEST)), abs=0.15)
+    assert np.abs([results(forecast) - truth(*pair) for pair, forecast in forecasts.items()]).mean() < 0.02
+    assert np.abs([forecast.totals.mean - sum(rates(*pair)) for pair, forecast in forecasts.items()]).mean() < 0.08
 
 
 def test_form_learns_from_goals_alone_where_there_are_no_odds():

@@ -74,6 +74,16 @@ def test_a_bet_is_struck_at_the_price_of_its_instant_and_settled_on_the_last_wor
     assert bet.profit > 0 and bet.outcome.clv > 0
 
 
+def test_an_early_price_is_not_bet_with_results_that_came_after_it(walked):
+    between = dossier(1, KICK_OFF - timedelta(6), (WON, 16))
+    match = dossier(2, KICK_OFF, (EARLY, -160), (WON, 16))
+
+    result, spy = walked([between, match], Daily(), period=(KICK_OFF.date(),) * 2)
+
+    assert [bet.placed_at for bet in result.bets] == [KICK_OFF - timedelta(4)]
+    assert [learnt for *_, learnt in spy.asked] == [[]] and spy.learnt
+
+
 def test_closing_prices_stand_in_for_a_history_with_no_others_but_not_for_one_gap(walked):
     only_closing = dossier(1, KICK_OFF, (CLOSING, 0), (WON, 16))
 

@@ -51,7 +51,6 @@ class _Round:
         self.works, self.sport, self.client = works, sport, client
         self.sources, self.routine = sources or sport.sources(), not sources
         self.aliases = sport.aliases()
-        self.recorder = Recorder(works.database, sport.name, self.aliases, live=True)
         with works.database.read() as session:
             self.pages = progress.pages(session, sport.name)
         self.deadline = float("inf")
@@ -72,15 +71,23 @@ class _Round:
         self.deadline = time.monotonic() + seconds
         for name, request in history:
             self.visit(name, request)
-        self.take_up_what_was_set_aside()
         return self.conclude()
 
     def look_around(self) -> None:
-        now = self.works.clock()
-        with self.works.database.read() as session:
-            self.events = facts.events(session, self.sport.name, now, (now - RECENT).date())
-            self.names = names.Names(session, self.sport.name, self.aliases)
-            waiting = wagers.to_settle(session, self.sport.name, ()).values()
+        """At the start, and after any news. What was set aside goes in first, as it is older than what is read next."""
+        now, database, sport = self.works.clock(), self.works.database, self.sport.name
+        with database.read() as session:
+            self.names = names.Names(session, sport, self.aliases)
+            ready, any_unknown = aside.ready(session, sport, self.names), bool(names.unknown(session))
+        self.recorder = Recorder(database, sport, self.aliases, live=True)
+        self.added += self.recorder.record(Reading(ready), now)
+        if ready or any_unknown:
+            with database.write() as session:
+                aside.clear(session, sport, self.names, before=(now - RECENT).date())
+                names.forget_known(session, sport, self.names)
+        with database.read() as session:
+            self.events = facts.events(session, sport, now, (now - RECENT).date())
+            waiting = wagers.to_settle(session, sport, ()).values()
         self.staked = {leg.event for wager, _ in waiting for leg in wager.legs}
         self.seen = self.added
 
@@ -90,18 +97,6 @@ class _Round:
         with self.works.database.read() as session:
             memo = progress.memo(session, source.name)
         return list(source.plan(Situation(self.works.clock(), self.events, memo, self.staked, self.names.team)))
-
-    def take_up_what_was_set_aside(self) -> None:
-        now, sport = self.works.clock(), self.sport.name
-        with self.works.database.read() as session:
-            known = names.Names(session, sport, self.aliases)
-            reports = aside.ready(session, sport, known)
-        if reports:
-            recorder = Recorder(self.works.database, sport, self.aliases, live=True)  # with any alias added meanwhile
-            self.added += recorder.record(Reading(reports), now)
-        with self.works.database.write() as session:
-            aside.clear(session, sport, known, before=(now - RECENT).date())
-            names.forget_known(session, sport, known)
 
     def conclude(self) -> Done:
         plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted

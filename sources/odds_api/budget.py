@@ -4,7 +4,6 @@ Every call that the coming week could use is ranked by its worth for a credit, a
 the top. Each sport is collected in a process of its own, but all rank the same calendars, and so agree.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,17 +14,19 @@ from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
 FREE_PLAN = 500
+FORESEEN = 0.75  # of the spending; the rest is for bets and games that are not yet known
 SPARE = 4  # credits that are never planned, for two processes that call at once
 WEEK, DAY, HOUR, MINUTE = timedelta(weeks=1), timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 NIGHT = 8 * HOUR  # a longer gap between starts ends a match day
 CLOSE = 20 * MINUTE  # prices this near the start are closing prices
+LAST_LOOK = 30 * MINUTE  # before the start, for prices to tip at
 SCORES_COST, SCORES_KEPT = 2, 3 * DAY
 
 # What a call is worth for each match that it serves.
 LOOKS = {4: 1.0, 26: 0.4, 10: 0.15, 50: 0.1, 2: 0.1, 74: 0.05, 18: 0.05, 7: 0.05}  # by hours before a day's first start
 TEAM_NEWS = 0.2  # an hour before each start, when the line-ups move prices
-CLOSING, CLOSING_OF_A_BET = 0.05, 1.5
-SCORES = {0: 3.0, 3: 1.0, 24: 0.5}  # of a bet, by hours after they are expected; a postponed match never has one
+CLOSING, CLOSING_OF_A_BET = 0.05, 3.0
+SCORES = {0: 6.0, 3: 2.0, 24: 1.0}  # of a bet, by hours after they are expected; a postponed match never has one
 
 
 class Errand(StrEnum):
@@ -42,12 +43,12 @@ class Credits(Struct, frozen=True):
         return self if now < _month(self.at)[1] else Credits(self.monthly, self.monthly, now)
 
     def allowance(self, now: datetime) -> float:
-        """For the coming week: its even share of what is left, less whatever has been spent ahead of the month."""
+        """For the `period`: its even share of what is left, less whatever has been spent ahead of the month."""
         first, end = _month(now)
-        usable, remaining = max(0, self.left - SPARE), end - now
-        share = usable * min(1.0, WEEK / remaining)
-        later = self.monthly * max(0.0, (remaining - WEEK) / (end - first))
-        return max(share / 7, min(share, usable - later))
+        usable, ahead = max(0, self.left - SPARE), period(now)
+        share = usable * (ahead / (end - now))
+        later = self.monthly * ((end - now - ahead) / (end - first))
+        return max(share * min(1.0, DAY / ahead), FORESEEN * min(share, usable - later))
 
 
 class Calendar(Struct, frozen=True):
@@ -68,6 +69,12 @@ class Call:
     worth: float  # for one credit
 
 
+def period(now: datetime) -> timedelta:
+    """How far to plan. Until its last day, some of the month is always held back."""
+    remaining = _month(now)[1] - now
+    return min(WEEK, remaining, max(DAY, remaining / 2))
+
+
 def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime], now: datetime) -> Iterator[Call]:
     """`staked` holds the starts of the events that have bets on them."""
 
@@ -75,14 +82,16 @@ def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime]
         return Call(competition, Errand.PRICES, at, early, calendar.cost, worth * calendar.weight)
 
     for starts in _match_days(calendar.starts):
-        if open_ := len(starts) - bisect_right(starts, now + CLOSE + 10 * MINUTE):
-            yield from (call(starts[0] - hours * HOUR, hours * HOUR / 4, x * open_) for hours, x in LOOKS.items())
+        if ahead := sum(now < start - LAST_LOOK for start in starts):
+            for hours, worth in LOOKS.items():
+                yield call(starts[0] - hours * HOUR, hours * HOUR / 4, worth * ahead)
     for start, matches in Counter(calendar.starts).items():
-        if now < start - 1.5 * CLOSE:
+        if now < start - LAST_LOOK:
             yield call(start - 55 * MINUTE, 15 * MINUTE, TEAM_NEWS * matches)
         if now < start - 2 * MINUTE:
             bets = sum(abs(start - other) <= CLOSE / 2 for other in staked)
-            yield call(start - 15 * MINUTE, CLOSE - 15 * MINUTE, CLOSING * matches + CLOSING_OF_A_BET * bets)
+            worth = CLOSING * matches + CLOSING_OF_A_BET * bets / calendar.cost
+            yield call(start - 15 * MINUTE, CLOSE - 15 * MINUTE, worth)
 
 
 def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, now: datetime) -> Iterator[Call]:
@@ -97,7 +106,7 @@ def affordable(
     calls: Iterable[Call], made: Mapping[tuple[str, Errand], datetime], credits: Credits, now: datetime
 ) -> list[Call]:
     """Those that the allowance buys, the earliest first. `made` holds the last call of each kind."""
-    allowance, until = credits.allowance(now), min(now + WEEK, _month(now)[1])
+    allowance, until = credits.allowance(now), now + period(now)
     bought, overdue = [], set()
     for call in sorted(calls, key=lambda call: (-call.worth, call.at, call.competition)):
         kind = call.competition, call.errand

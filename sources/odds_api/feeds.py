@@ -15,7 +15,6 @@ REGIONS = "uk", "eu", "se", "fr", "us", "us2", "au"
 FIRMS = {
     "betfair_ex_uk": BETFAIR_EXCHANGE, "betfair_ex_eu": BETFAIR_EXCHANGE, "betfair_ex_au": BETFAIR_EXCHANGE,
     "betfred_uk": "Betfred", "betvictor": "BetVictor", "ladbrokes_au": "Ladbrokes (AU)", "unibet": "Unibet (AU)",
-    "sportsbet": "Sportsbet",
 }  # fmt: skip
 FOOTBALL = {
     "E0": "epl", "E1": "efl_champ", "E2": "england_league1", "E3": "england_league2", "SC0": "spl",
@@ -39,6 +38,7 @@ class Feed:
     zone: ZoneInfo  # of the primary source's dates
     slack: int  # days by which its date of an event can differ
     replays: bool = False  # a postponed match is the same event, whenever in the season it is played
+    either_way: bool = False  # sources disagree on who is at home in finals
     scores_after: timedelta  # from the start; where the primary source is quick, only once it is late
     weight: float = 1.0  # of one event, when credits are shared out
 
@@ -60,6 +60,7 @@ FEEDS = {
         zone=ZoneInfo("America/New_York"),
         slack=0,  # two teams can meet on successive nights
         scores_after=timedelta(hours=12),
+        weight=0.5,  # it plays every night, and each call costs three credits
     ),
     "afl": Feed(
         keys={"AFL": "aussierules_afl"},
@@ -67,7 +68,8 @@ FEEDS = {
         region="au",
         zone=ZoneInfo("Australia/Melbourne"),
         slack=1,
+        either_way=True,
         scores_after=timedelta(hours=12),
-        weight=2.5,  # it has few games a day, and no keyless prices to rely on
+        weight=2.0,  # it has few games a day, and no keyless prices that can be relied on
     ),
 }

@@ -76,7 +76,7 @@ class Reader:
         for event in situation.events:
             self._stored[event.home, event.away].append(event)
         self.reading = Reading()
-        self._games = [self._placed(game) for game in self._decode(body)]
+        self._games = [(game, self._event(game)) for game in self._decode(body)]
 
     @property
     def starts(self) -> list[datetime]:
@@ -112,8 +112,9 @@ class Reader:
                 home, away = points.get(game.home_team), points.get(game.away_team)
                 if home is None or away is None:
                     self._skip("results with no score", game)
-                elif not event or event.get(Score) != Score(home, away, provisional=True):
-                    self._report(game, [(Score(home, away, provisional=True), self._now)])
+                else:
+                    known = game.commence_time + self._feed.scores_after
+                    self._report(game, [(Score(home, away, provisional=True), known)])
         return self.reading
 
     def _decode(self, body: bytes) -> list[Game]:
@@ -134,14 +135,11 @@ class Reader:
             raise Unreadable(f"asked for {self._competition} and got another competition")
         return games
 
-    def _placed(self, game: Game) -> tuple[Game, Event | None]:
-        """With its stored event, if any. On neutral ground, sources can disagree on who is at home."""
-        for way in (game, replace(game, home_team=game.away_team, away_team=game.home_team)):
-            pair = self._stored.get((self._team(way.home_team), self._team(way.away_team)), ())
-            near = [event for event in pair if abs(event.day - self._day(game)).days <= self._feed.slack]
-            if near:
-                return way, min(near, key=lambda event: abs(event.start - game.commence_time))
-        return game, None
+    def _event(self, game: Game) -> Event | None:
+        teams, day = (self._team(game.home_team), self._team(game.away_team)), self._day(game)
+        pair = self._stored[teams] + (self._stored[teams[::-1]] if self._feed.either_way else [])
+        near = (event for event in pair if abs(event.day - day).days <= self._feed.slack)
+        return min(near, key=lambda event: abs(event.start - game.commence_time), default=None)
 
     def _schedule(self, game: Game, event: Event | None) -> list[tuple[Fact, datetime]]:
         """Another source's time stands, unless this one is earlier: no tip may come after the start."""
@@ -150,7 +148,7 @@ class Reader:
             return [(Schedule(day, start), self._now)]
         held = event.versions(Schedule)[-1]
         moved = start < event.start - SAME_START or (held.origin == NAME and start > event.start + SAME_START)
-        return [(replace(held.fact, day=day, start=start), self._now)] if moved else []
+        return [(replace(held.fact, day=day, start=start), self._now)] if moved and not held.official else []
 
     def _bookmakers(self, game: Game) -> Iterator[Bookmaker]:
         for row in game.bookmakers:
@@ -174,11 +172,21 @@ class Reader:
 
     def _report(self, game: Game, facts: list[tuple[Fact, datetime]]) -> None:
         if facts:
-            day, teams = self._day(game), (game.home_team, game.away_team)
-            since = date(season_of(day), 7, 1) if self._feed.replays else None
-            slack = self._feed.slack
-            report = Report(NAME, Standing.SECOND, self._competition, *teams, day, facts, "", slack, since)
-            self.reading.reports.append(report)
+            feed, day = self._feed, self._day(game)
+            self.reading.reports.append(
+                Report(
+                    origin=NAME,
+                    standing=Standing.SECOND,
+                    competition=self._competition,
+                    home=game.home_team,
+                    away=game.away_team,
+                    day=day,
+                    facts=facts,
+                    slack=feed.slack,
+                    postponed_from=date(season_of(day), 7, 1) if feed.replays else None,
+                    either_way=feed.either_way,
+                )
+            )
 
     def _is_ahead(self, game: Game) -> bool:
         return self._now < game.commence_time <= self._now + IN_SIGHT

@@ -17,7 +17,7 @@ class Game:
     away: str
     start: datetime
     score: tuple | None = (2, 1)  # None: it is never played
-    odds: dict = field(default_factory=lambda: {"williamhill": (2.0, 3.4, 3.6)})  # home, draw, away; by bookmaker
+    odds: dict = field(default_factory=lambda: {"williamhill": (2.0, 3.4, 3.6)})  # home, any draw, away; by bookmaker
 
     def listed(self):
         teams = {"home_team": self.home, "away_team": self.away}
@@ -26,7 +26,7 @@ class Game:
     def priced(self, now):
         firms = []
         for key, prices in self.odds.items():
-            named = zip((self.home, "Draw", self.away), prices, strict=True)
+            named = zip((self.home, *["Draw"] * (len(prices) - 2), self.away), prices, strict=True)
             outcomes = sorted(({"name": name, "price": price} for name, price in named), key=str)
             firms.append(bookmaker(key, now, h2h=outcomes))
         return self.listed() | {"bookmakers": firms}

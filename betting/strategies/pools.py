@@ -12,8 +12,6 @@ from betting.preferences import DEFAULT_BUDGET, Preferences
 from betting.strategies import Board, Strategy, standing
 from betting.wagers import Bet, Tip, Wager
 
-LEAD = timedelta(hours=3)  # the shares have settled by then, and there is time to hand a system in
-
 
 @dataclass(frozen=True, kw_only=True)
 class Systems(Strategy):
@@ -21,6 +19,7 @@ class Systems(Strategy):
 
     name: str = "v75"
     summary: str = "a system for Saturday's V75 or V85, for your budget"
+    lead: timedelta = timedelta(hours=3)  # the shares have settled by then, and there is time to hand a system in
     budget: Money = DEFAULT_BUDGET
     picker: str = "likeliest"
 
@@ -33,7 +32,7 @@ class Systems(Strategy):
         wagers = [
             system(event, pool, self.budget, self.picker, board.now)
             for event in board.events.values()
-            if event.id not in played and event.start - board.now <= LEAD
+            if event.id not in played and event.start - board.now <= self.lead
             if (pool := pool_of(event, board.forecasts[self.model].get(event.id)))
         ]
         return [Tip(wager, wager.cost or 0) for wager in wagers]

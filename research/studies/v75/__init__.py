@@ -1,0 +1,39 @@
+"""Hagstrand (2023), on V75 and machine learning: its experiments, and then the questions that it left open."""
+
+import logging
+
+from betting.sport import Sport
+from research.lab import Lab
+from research.studies.v75 import extensions, races, systems
+from research.studies.v75.material import Material, forecasters, material_of
+
+log = logging.getLogger(__name__)
+
+ENOUGH = 1500  # rounds, for the thesis's 10,000 races
+TRIALS = 6  # of each keras-tuner search
+
+
+def run(lab: Lab, trials: int = TRIALS) -> None:
+    material = _gathered(lab, lab.sports["trotting"])
+    training, test = material.training, material.test
+    lab.console.print(
+        f"Hagstrand (2023) trains on 8,000 races and tests on 2,000. Here the first {len(training):,} of those held "
+        f"({training[0].past.day} to {training[-1].past.day}) train, and the last {len(test):,} "
+        f"({test[0].past.day} to {test[-1].past.day}) test. Shares and odds are the closing ones, which flatters "
+        "all that use them: the networks, blend, the value picker and the odds baseline."
+    )
+    networks, forecasts = forecasters(material, trials, lab.track("Training"))
+    races.show(lab, test, networks, forecasts)
+    systems.show(lab, material, forecasts)
+    extensions.show(lab, material, networks)
+
+
+def _gathered(lab: Lab, sport: Sport) -> Material:
+    """The backfill looks a few weeks further back each time, so it is run for as long as it finds more."""
+    dossiers, before = lab.dossiers(sport), -1
+    while before < len(dossiers) < ENOUGH:
+        log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", len(dossiers))
+        for source in sport.sources():
+            lab.fetch(sport, source)
+        dossiers, before = lab.dossiers(sport), len(dossiers)
+    return material_of(dossiers)

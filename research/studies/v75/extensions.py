@@ -1,0 +1,68 @@
+"""Which features matter, and how much the size of the training set does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import log
+from statistics import fmean, stdev
+
+import numpy as np
+
+from models.trotting import gap
+from models.trotting.features import NAMES
+from models.trotting.form import NETWORK
+from models.trotting.scorer import Recipe, Scorer
+from research.lab import Lab
+from research.studies.v75.material import NORMALISED, Case, Material, table
+
+LOGIT = replace(NETWORK, hidden=0)
+EVERY = range(len(NAMES))
+PARTS = 1 / 8, 1 / 4, 1 / 2, 1  # of the training set, counted from its end
+
+
+def show(lab: Lab, material: Material, networks: Mapping[str, gap.Network]) -> None:
+    _features(lab, material)
+    _sizes(lab, material, networks[NORMALISED])
+
+
+def form_chances(
+    training: Sequence[Case], test: Sequence[Case], recipe: Recipe = NETWORK, columns: Sequence[int] = EVERY
+) -> list[list[float]]:
+    scorer = Scorer.fit([case.ours.lesson(columns) for case in training], recipe)
+    return [scorer.chances(case.ours.features[:, columns]) for case in test]
+
+
+def log_losses(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> list[float]:
+    return [-log(case.past.won @ np.array(race)) for case, race in zip(test, chances, strict=True)]
+
+
+def _features(lab: Lab, material: Material) -> None:
+    training, test, groups = material.training, material.test, [name.split(":")[0] for name in NAMES]
+    whole, costs = log_losses(test, form_chances(training, test)), {}
+    for group in lab.track("Leaving out features")(list(dict.fromkeys(groups))):
+        kept = [column for column in EVERY if groups[column] != group]
+        costs[group] = np.subtract(log_losses(test, form_chances(training, test, columns=kept)), whole).tolist()
+    caption = f"With all {len(NAMES)} features the log loss is {fmean(whole):.4f}. ± is a 95% interval."
+    made = table("What form loses when it is trained without a group", "", "Features", "Log loss", caption=caption)
+    for group, cost in sorted(costs.items(), key=lambda item: -fmean(item[1])):
+        made.add_row(
+            group, str(groups.count(group)), f"{fmean(cost):+.4f} ± {1.96 * stdev(cost) / len(cost) ** 0.5:.4f}"
+        )
+    lab.console.print(made)
+
+
+def _sizes(lab: Lab, material: Material, whole: gap.Network) -> None:
+    caption = "The linear model is a conditional logit on form's features."
+    made = table("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
+    test = material.test
+    for part in lab.track("Training on less")(PARTS):
+        training = material.training[-round(part * len(material.training)) :]
+        network = whole if part == 1 else gap.fit([case.theirs for case in training], whole.design)
+        theirs = [network.chances(case.theirs.inputs, case.theirs.slots) for case in test]
+        rivals = theirs, form_chances(training, test, LOGIT), form_chances(training, test)
+        made.add_row(f"{len(training):,}", *(_scores(test, chances) for chances in rivals))
+    lab.console.print(made)
+
+
+def _scores(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> str:
+    winners = fmean(case.past.won[np.argmax(race)] > 0 for case, race in zip(test, chances, strict=True))
+    return f"{winners:.1%} · {fmean(log_losses(test, chances)):.4f}"

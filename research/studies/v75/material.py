@@ -1,0 +1,95 @@
+"""The study's races, split by time, and every forecaster's chances for the later ones."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import exp
+from random import Random
+
+from rich.table import Table
+
+from betting.errors import Mistake
+from betting.events import Dossier, Event, Known
+from betting.pools.facts import Career, Chances, ClosingShares, Shares, Starter, normalised
+from models.trotting import form, gap
+from models.trotting.formbook import market_of
+from models.trotting.learner import Past, by_number, unseen_races
+from research.walk import END_OF_TIME
+
+TESTED = 0.2
+FEWEST = 100  # races
+RAW, NORMALISED, ODDS = "network, raw", "network, normalised", "odds"
+
+Forecasts = Mapping[str, Mapping[str, Chances]]  # by forecaster, then by race id
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    past: Past
+    ours: form.Example
+    theirs: gap.Example
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    training: Sequence[Case]
+    test: Sequence[Case]
+    rounds: Sequence[Event]  # each with its closing shares on offer
+
+
+def material_of(dossiers: Sequence[Dossier]) -> Material:
+    events = (dossier.as_of(END_OF_TIME) for dossier in dossiers)
+    rounds = sorted((_at_the_close(event) for event in events if event and event.ended), key=lambda e: (e.start, e.key))
+    reader, seen, cases = form.Form(), set[str](), list[Case]()
+    for event in rounds:
+        run = list(unseen_races(event, seen))
+        pairs = zip((past for past in run if past.is_instructive), reader.study(run), strict=True)
+        cases += (Case(past, example, gap.example_of(past)) for past, example in pairs)
+    if len(cases) < FEWEST:
+        raise Mistake(f"The study needs {FEWEST} races, and {len(cases)} are held. Add some with `tipster import atg`.")
+    first_tested = cases[round(len(cases) * (1 - TESTED))].past.day
+    cut = sum(case.past.day < first_tested for case in cases)
+    return Material(cases[:cut], cases[cut:], rounds)
+
+
+def forecasters(
+    material: Material, trials: int, track: Callable[[Sequence[str]], Iterable[str]]
+) -> tuple[dict[str, gap.Network], Forecasts]:
+    """The baselines only rank, so their chances mean nothing beyond their order."""
+    theirs = [case.theirs for case in material.training]
+    networks = {name: gap.fit(theirs, gap.Design(name == NORMALISED), trials) for name in track([RAW, NORMALISED])}
+    blend, random = form.Blend(), Random(0)
+    blend.train([case.ours for case in material.training])
+
+    def chances(case: Case) -> dict[str, Chances]:
+        race, (features, _, shares) = case.past.race, case.ours
+        by_runner = {
+            "random": [random.random() for _ in race.runners],
+            "post": [exp(-runner.post - runner.number / 100) for runner in race.runners],
+            "win percentage": [0.01 + _win_rate(runner) for runner in race.runners],
+            **{name: network.chances(case.theirs.inputs, case.theirs.slots) for name, network in networks.items()},
+            "form": blend.on_form(features),
+            "blend": blend.blended(features, shares),
+        }
+        found = {name: normalised(by_number(race, weights)) for name, weights in by_runner.items()}
+        return found | {ODDS: market_of(race, case.past.finish) or shares or found["random"]}
+
+    by_race = {case.past.race.id: chances(case) for case in material.test}
+    names = next(iter(by_race.values()))
+    return networks, {name: {race: found[name] for race, found in by_race.items()} for name in names}
+
+
+def table(title: str, *columns: str, caption: str = "") -> Table:
+    made = Table(*columns, title=title, caption=caption, title_justify="left", caption_justify="left", min_width=72)
+    for column in made.columns[1:]:
+        column.justify = "right"
+    return made
+
+
+def _at_the_close(event: Event) -> Event:
+    closing = event.get(ClosingShares)
+    return replace(event, known={**event.known, Shares: [Known.of(closing.shares, event.start)]}) if closing else event
+
+
+def _win_rate(runner: Starter) -> float:
+    life = (runner.career or Career()).life
+    return life.wins / max(life.starts, 1)

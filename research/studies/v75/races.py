@@ -1,0 +1,90 @@
+"""Single races: how well each forecaster orders the field (the thesis's section 4.1)."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
+
+from matplotlib.figure import Figure
+
+from betting.pools.facts import Chances
+from betting.pools.pickers import ranked
+from models.trotting.gap import Network
+from research.lab import Lab
+from research.studies.v75.material import NORMALISED, RAW, Case, Forecasts, table
+
+Placings = Sequence[tuple[int, int]]  # each finisher's place, and the one that was forecast
+
+THESIS = {  # places right, winners, and the mean distance in places
+    "random": ("6.8%", "6.6%", "4.53"),
+    "post": ("8.3%", "", "3.78"),
+    "win percentage": ("12.4%", "24.3%", "2.99"),
+    RAW: ("11.3%", "16.9%", ""),
+    NORMALISED: ("13.4%", "24.4%", ""),
+}
+DESIGNS = {RAW: "tanh, 512, 0.0001", NORMALISED: "tanh, 1024, 0.0001"}
+SHOWN, DRAWN = 6, 10  # places, in tables and in the chart
+
+
+def show(lab: Lab, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
+    searched = table("What keras-tuner chose: activation, units, learning rate", "", "Ours", "Thesis")
+    for name, network in networks.items():
+        design = network.design
+        searched.add_row(name, f"{design.activation}, {design.units}, {design.rate:g}", DESIGNS[name])
+    placed = {name: placings(test, chances) for name, chances in forecasts.items()}
+    summary = table("Single races", "", "Places right", "Thesis", "Winners", "Thesis", "Places off", "Thesis")
+    for name, pairs in placed.items():
+        right, winners, off = THESIS.get(name, ("", "", ""))
+        exact, distance = fmean(a == b for a, b in pairs), fmean(abs(a - b) for a, b in pairs)
+        summary.add_row(name, f"{exact:.1%}", right, f"{top(pairs, 1):.1%}", winners, f"{distance:.2f}", off)
+    lab.console.print(searched, summary)
+    for title, (measure, style) in MEASURES.items():
+        by_place = table(title, "", *map(str, range(1, SHOWN + 1)))
+        for name, pairs in placed.items():
+            by_place.add_row(name, *(f"{measure(pairs, place):{style}}" for place in range(1, SHOWN + 1)))
+        lab.console.print(by_place)
+    _draw(placed).savefig(path := lab.pictures / "v75-races.png")
+    lab.console.print(f"Chart: {path}")
+
+
+def placings(test: Sequence[Case], chances: Mapping[str, Chances]) -> Placings:
+    """A horse that was disqualified or pulled up has no place to compare with."""
+    return [
+        (run.place, ranked(chances[case.past.race.id]).index(run.number) + 1)
+        for case in test
+        for run in case.past.finish.runs
+        if run.place
+    ]
+
+
+def accuracy(pairs: Placings, place: int) -> float:
+    return _mean([forecast == place for actual, forecast in pairs if actual == place])
+
+
+def top(pairs: Placings, many: int) -> float:
+    return _mean([forecast <= many for actual, forecast in pairs if actual == 1])
+
+
+def distance(pairs: Placings, place: int) -> float:
+    return _mean([abs(forecast - place) for actual, forecast in pairs if actual == place])
+
+
+MEASURES: dict[str, tuple[Callable[[Placings, int], float], str]] = {
+    "Accuracy by place": (accuracy, ".1%"),
+    "Winner among the top x": (top, ".1%"),
+    "Placing distance by place": (distance, ".2f"),
+}
+
+
+def _mean(values: Sequence[float]) -> float:
+    return fmean(values) if values else float("nan")
+
+
+def _draw(placed: Mapping[str, Placings]) -> Figure:
+    figure, places = Figure((13, 4.4), layout="constrained"), range(1, DRAWN + 1)
+    for axes, (title, (measure, _)) in zip(figure.subplots(1, len(MEASURES)), MEASURES.items(), strict=True):
+        for name, pairs in placed.items():
+            axes.plot(places, [measure(pairs, place) for place in places], marker=".", label=name)
+        axes.set(title=title, xticks=places, xlabel="x" if measure is top else "Place", ylim=(0, None))
+        axes.yaxis.set_major_formatter("{x:.0f}" if measure is distance else "{x:.0%}")
+        axes.grid(alpha=0.3)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(placed), frameon=False)
+    return figure

@@ -1,0 +1,124 @@
+"""Systems: on seven random races as in the thesis (section 4.2), and on real rounds with their real dividends."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from random import Random
+from statistics import fmean
+
+from betting.events import Event
+from betting.pools.facts import Card, Chances, RoundForecast
+from betting.pools.games import rules_of
+from betting.pools.payouts import Pool
+from betting.pools.pickers import PICKERS
+from betting.pools.settlement import settle
+from betting.pools.systems import pool_of, system
+from betting.wagers import Bet
+from research.lab import Lab
+from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material, table
+
+SYSTEMS = 285
+BUDGETS = 124, 1024, 8192
+LADDER = 12, 48, 124, 400, 1024, 3000, 8192, 30_000, 100_000
+THESIS = {  # at each budget, the systems with at least 7, 6 and 5 right
+    RAW: ((0, 0, 11), (0, 3, 37), (3, 22, 90)),
+    NORMALISED: ((1, 13, 60), (7, 39, 115), (23, 90, 186)),
+    ODDS: ((15, 81, 179), (51, 145, 231), (99, 205, 258)),
+}
+PLAYERS = (
+    *((name, "greedy") for name in THESIS),
+    ("form", "likeliest"),
+    *(("blend", picker) for picker in ("greedy", "likeliest", "value")),
+)
+V75 = rules_of("V75", date(2023, 1, 1))
+
+
+def show(lab: Lab, material: Material, forecasts: Forecasts) -> None:
+    random = Random(0)
+    sevens = [random.sample(material.test, V75.legs) for _ in range(SYSTEMS)]
+    _random_races(lab, sevens, forecasts)
+    _forced_singles(lab, sevens, forecasts)
+    if any(_pools(material.rounds, forecasts["blend"])):
+        _real_rounds(lab, material.rounds, forecasts)
+        _best_budget(lab, material.rounds, forecasts["blend"])
+
+
+def legs_right(races: Sequence[Case], chances: Mapping[str, Chances], picker: str, kronor: int) -> int:
+    legs = [chances[case.past.race.id] for case in races]
+    picks = PICKERS[picker](Pool(V75, legs, legs, V75.usual_turnover), V75.rows_for(kronor * 100))
+    return sum(any(n in case.past.finish.winners for n in picked) for case, picked in zip(races, picks, strict=True))
+
+
+def play(rounds: Sequence[Event], chances: Mapping[str, Chances], picker: str, kronor: int) -> list[Bet]:
+    wagers = (
+        (event, system(event, pool, kronor * 100, picker, event.start)) for event, pool in _pools(rounds, chances)
+    )
+    return [
+        Bet(0, "", event.start, wager, wager.cost or 0, settle(wager, {event.id: event})) for event, wager in wagers
+    ]
+
+
+def _pools(rounds: Sequence[Event], chances: Mapping[str, Chances]) -> Iterator[tuple[Event, Pool]]:
+    """Of the rounds whose every leg is a test race."""
+    for event in rounds:
+        card = event.get(Card)
+        legs = tuple(chances.get(race.id, {}) for race in card.races) if card else ()
+        if all(legs) and (pool := pool_of(event, RoundForecast(legs))):
+            yield event, pool
+
+
+def _random_races(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
+    title = f"{SYSTEMS} systems on seven random races: how many had at least 7 / 6 / 5 right"
+    made = table(title, "", "kr", "Ours", "Thesis", "Mean right")
+    for place, kronor in enumerate(BUDGETS):
+        for name, picker in PLAYERS[:-1]:  # `value` needs a real pool
+            right = [legs_right(races, forecasts[name], picker, kronor) for races in sevens]
+            ours = (sum(legs >= least for legs in right) for least in V75.tiers)
+            counts = (" / ".join(map(str, found)) for found in (ours, THESIS[name][place] if name in THESIS else ()))
+            made.add_row(f"{name}, {picker}", f"{kronor:,}", *counts, f"{fmean(right):.2f}")
+        made.add_section()
+    lab.console.print(made)
+
+
+def _forced_singles(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
+    pickers = [name for name in PICKERS if name.startswith("greedy")]
+    caption = "The thesis finds no measurable gain from forcing singles."
+    made = table("Mean legs right, by forced singles", "", "kr", *map(str, range(len(pickers))), caption=caption)
+    for name in THESIS:
+        for kronor in BUDGETS:
+            means = (fmean(legs_right(races, forecasts[name], how, kronor) for races in sevens) for how in pickers)
+            made.add_row(name, f"{kronor:,}", *(f"{mean:.2f}" for mean in means))
+    lab.console.print(made)
+
+
+def _real_rounds(lab: Lab, rounds: Sequence[Event], forecasts: Forecasts) -> None:
+    caption = "One win can decide a return, so the last column leaves out the best round."
+    made = table("", "", "kr", "All right", "In", "Out", "Back", "Bar best", caption=caption)
+    for kronor in BUDGETS:
+        for name, picker in PLAYERS:
+            bets = play(rounds, forecasts[name], picker, kronor)
+            hits = sum(all(leg.returns for leg in bet.outcome.legs) for bet in bets if bet.outcome)
+            staked, paid = sum(bet.stake for bet in bets), [bet.payout or 0 for bet in bets]
+            money = f"{staked / 100:,.0f}", f"{sum(paid) / 100:,.0f}"
+            returns = f"{sum(paid) / staked:.0%}", f"{(sum(paid) - max(paid)) / staked:.0%}"
+            made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money, *returns)
+        made.add_section()
+    made.title = f"{len(bets)} real rounds, paid as ATG paid them"
+    lab.console.print(made)
+
+
+def _best_budget(lab: Lab, rounds: Sequence[Event], chances: Mapping[str, Chances]) -> None:
+    made = table(
+        "The best budget, for blend's likeliest systems", "kr", "Mean chance", "Expected back", "Back", "Profit a round"
+    )
+    profits = {}
+    for kronor in lab.track("Trying budgets")(LADDER):
+        bets = play(rounds, chances, "likeliest", kronor)
+        staked, profit = sum(bet.stake for bet in bets), sum(bet.profit for bet in bets)
+        expected = sum(bet.stake * bet.wager.edge for bet in bets)
+        profits[kronor] = profit, expected
+        back = (f"{1 + gain / staked:.0%}" for gain in (expected, profit))
+        chance = fmean(bet.wager.chance for bet in bets)
+        made.add_row(f"{kronor:,}", f"{chance:.1%}", *back, f"{profit / len(bets) / 100:+,.0f}")
+    was, should = (max(profits, key=lambda kronor: profits[kronor][which]) for which in (0, 1))
+    made.caption = f"The most profit, or the least loss: {should:,} kr by expectation, and {was:,} kr as it fell out."
+    lab.console.print(made)

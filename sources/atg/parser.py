@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from betting.errors import Unreadable
@@ -49,11 +50,9 @@ def add_round(node: Node, live: bool = False) -> None:
 
 def game_and_day(key: str) -> tuple[str, date]:
     found = re.fullmatch(r"(\w{2,10})_((?:19|20)\d\d-\d\d-\d\d)_\d{1,3}_\d{1,2}", key)
-    try:
+    with suppress(ValueError):
         if found:
             return found[1], date.fromisoformat(found[2])
-    except ValueError:
-        pass
     raise Unreadable("rounds with no proper id")
 
 
@@ -94,7 +93,8 @@ def _report(node: Node, live: bool) -> Report:
         facts = [(fact, listed if live else stamped or listed) for fact in notices]
         if any(any(leg.values()) for leg in backing):
             facts.append((shares, stamped or listed))
-        return Report("atg-card", Standing.LISTING, game, "", "", day, facts, key)
+        origin = ("atg", Standing.RECORD) if live else ("atg-saved", Standing.LISTING)  # a saved card may be stale
+        return Report(*origin, game, "", "", day, facts, key)
     facts = [*((fact, start - CLOSING) for fact in notices), (ClosingShares(shares), start)]
     if status == "cancelled":
         facts.append((RoundResult((), {}), max(starts) + PAID))

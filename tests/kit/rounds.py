@@ -1,0 +1,49 @@
+"""Small pool rounds, as records and as ATG's answers."""
+
+import json
+from datetime import timedelta
+
+from betting.facts import Schedule
+from betting.pools.facts import Card, Race, RoundForecast, Starter, normalised
+from betting.pools.games import rules_of
+from sources.atg.parser import read
+from sources.atg.source import BASE
+from sources.simulated.trotting import AtgSite, round_on
+from tests.kit.builders import KICK_OFF, event
+
+SATURDAY = KICK_OFF
+FALLING = normalised({number: 0.6**number for number in range(1, 9)})  # number 1 is the favourite
+
+
+def card(legs=7, scratched=(), country="SE"):
+    """Eight horses a leg. `scratched` are start numbers in the first."""
+
+    def race(leg):
+        starters = (Starter(n, f"Horse {n}", scratched=leg == 0 and n in scratched) for n in FALLING)
+        return Race(f"race {leg}", tuple(starters), "Granåsen", country)
+
+    return Card(tuple(map(race, range(legs))))
+
+
+def pool_round(*facts, game="V75", start=SATURDAY, id=1, **options):
+    legs = rules_of(game, start.date()).legs
+    return event(Schedule(start.date(), start), card(legs, **options), *facts, id=id, start=start, competition=game)
+
+
+def forecast(legs=7):
+    return RoundForecast((FALLING,) * legs)
+
+
+def answer(hours=12, start=SATURDAY):
+    """The simulated round of that day as ATG gives it so long after `start`, to be tampered with."""
+    url = f"{BASE}/games/{round_on(1, start.date()).id}"
+    return json.loads(AtgSite().answer(url, start + timedelta(hours=hours)))
+
+
+def parsed(*games):
+    return read("\n".join(map(json.dumps, games)).encode())
+
+
+def facts_of(game):
+    (report,) = parsed(game).reports
+    return {type(fact): fact for fact, _ in report.facts}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from math import log1p, sqrt
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from betting.forecasts import Forecast
 from betting.lines import implied_margin
 from betting.prices import closing_books, current_books
 from models.lines import Floats, forecast_of
+
+T = TypeVar("T")
 
 # What is believed at first, with its standard deviation, in points: of being named first, of each step in knowing
 # the ground better than the opponent, and of each step in travelling less.
@@ -37,29 +40,32 @@ class Tuning:
 
 @dataclass
 class Grounds:
-    """Where each team has played."""
+    """Where each team has played, and where it has been at home. Earlier seasons count for less."""
 
-    visits: dict[str, dict[str, float]] = field(default_factory=dict)
+    visits: dict[tuple[str, str], float] = field(default_factory=dict)  # by team and ground
+    hosted: dict[str, dict[City, float]] = field(default_factory=dict)
 
     def advantages(self, home: str, away: str, venue: str) -> list[float]:
-        known = [log1p(self.visits.get(team, {}).get(venue, 0)) if venue else 0.0 for team in (home, away)]
+        known = [log1p(self.visits.get((team, venue), 0)) if venue else 0.0 for team in (home, away)]
         bases = self._base(home), self._base(away)
         city = CITIES.get(venue, bases[0])
         travelled = [sqrt(city.distance(base) / 1000) if city and base else 0.0 for base in bases]
         return [1.0, known[0] - known[1], travelled[1] - travelled[0]]
 
-    def visit(self, team: str, venue: str) -> None:
-        visits = self.visits.setdefault(team, {})
-        visits[venue] = visits.get(venue, 0) + 1
+    def note(self, home: str, away: str, venue: str) -> None:
+        for team in (home, away):
+            self.visits[team, venue] = self.visits.get((team, venue), 0) + 1
+        if city := CITIES.get(venue):
+            cities = self.hosted.setdefault(home, {})
+            cities[city] = cities.get(city, 0) + 1
 
     def fade(self) -> None:
-        for visits in self.visits.values():
-            for venue in visits:
-                visits[venue] *= FAMILIARITY_KEPT
+        self.visits = _faded(self.visits)
+        self.hosted = {team: _faded(cities) for team, cities in self.hosted.items()}
 
     def _base(self, team: str) -> City | None:
-        visits = self.visits.get(team, {})
-        return CITIES.get(max((venue for venue in visits if venue in CITIES), key=visits.__getitem__, default=""))
+        cities = self.hosted.get(team, {})
+        return max(cities, key=cities.__getitem__, default=None)
 
 
 @dataclass
@@ -102,8 +108,7 @@ class Form:
         gain = shared / (game @ shared + noise**2)
         self.state += gain * (lesson - game @ self.state)
         self.doubt -= np.outer(gain, shared)
-        self.grounds.visit(event.home, venue)
-        self.grounds.visit(event.away, venue)
+        self.grounds.note(event.home, event.away, venue)
 
     def _rating(self, team: str, day: date) -> float:
         if self.last_day is None or team not in self.places:
@@ -133,6 +138,10 @@ class Form:
         if day.year == last.year and day > last:
             self.doubt += np.diag(teams * self.tuning.weekly_drift**2 * (day - last).days / 7)
         self.last_day = max(day, last)
+
+
+def _faded(counts: dict[T, float]) -> dict[T, float]:
+    return {key: count * FAMILIARITY_KEPT for key, count in counts.items()}
 
 
 def _venue(event: Event) -> str:

@@ -28,7 +28,7 @@ class Workbook:
     name: str = NAME
 
     def plan(self, situation: Situation) -> Iterator[Request]:
-        yield Request(URL, _harvest, every(LAG), backfill=True)
+        yield Request(URL, _harvest, every(LAG), backfill=True, rest=REFUSED)
 
 
 def parse(data: bytes, _path: str = "") -> Reading:

@@ -15,7 +15,7 @@ def rounds(years, seed=0, edge=0.0, a_season=27, games=(9, 9, 9, 8, 6, 4)):
         for week in range(a_season):
             prices = 1 / dice.uniform(0.15, 0.9, dice.choice(games))
             covers = np.where(dice.random(len(prices)) < 0.5 + np.where(prices < 1.9, edge, -edge), 1.0, -1.0)
-            made.append(Round(date(year, 3, 15) + timedelta(weeks=week), "", set(), [*prices], [*covers]))
+            made.append(Round(date(year, 3, 15) + timedelta(weeks=week), "", set(), prices.tolist(), covers.tolist()))
     return made
 
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
-from urllib.parse import urlsplit
 
 from sqlmodel import Session
 
@@ -109,7 +108,7 @@ class _Round:
                 before = progress.sources(session, self.sport.name)
                 states = {name: self.state(name, plan, before.get(name, NEW), now) for name, plan in plans.items()}
                 progress.save_sources(session, self.sport.name, states)
-        said = [f"{self.added:,} new facts"] if self.added else []
+        said = [f"{self.added:,} new fact{'s' * (self.added > 1)}"] if self.added else []
         if any(history):
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
         next_at = min([now + LONGEST_REST, *(at for _, at in due if at)])
@@ -122,7 +121,7 @@ class _Round:
         failing = [page for request, page in pages if page.failures > ((request.not_before or now) > now)]
         fault = self.page(source, source).error
         if failing and not fault:
-            fault = f"{urlsplit(failing[0].url).path}: {failing[0].error}"
+            fault = f"{failing[0].error} at /{failing[0].url.split('/', 3)[-1]}"
             fault += f" (and {len(failing) - 1} more)" * (len(failing) > 1)
         history = [page for request, page in pages if request.backfill]
         owed = sum(not page.read_at and bool(page.failures or not page.retry_at) for page in history)  # nor missing

@@ -42,7 +42,7 @@ def alias_added(name: str, sport: str, team: str) -> str:
 
 
 def _line(part: Part, now: datetime, verb: str = "") -> str:
-    when = f"{verb} {_ago(now - part.worked_at)}" if part.worked_at else verb and "not yet"
+    when = f"{verb} {_ago(now - part.worked_at)}" if part.worked_at else verb and "nothing so far"
     if part.problem:
         when = f"last good {_ago(now - part.worked_at)}" if part.worked_at else ""
     details = (shorten(part.problem, 300), when, shorten(part.note, 80, placeholder="…"))

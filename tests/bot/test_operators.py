@@ -60,9 +60,9 @@ def test_status_shows_sources_jobs_outbox_names_credits_history_and_subscribers(
     assert lines[2].startswith("⚠️ outbox · messages to 1 chat keep failing · ")
     assert {
         "✅ almanac · read 5 min ago · 412 of 500 credits left",
-        "⚠️ gazette · /2024: it is not JSON · last good just now",
+        "⚠️ gazette · it is not JSON at /2024 · last good just now",
         "⏳ football 1 of 2 pages",
-        "✅ football collect · ran just now · 1 new facts",
+        "✅ football collect · ran just now · 1 new fact",
         "⚠️ football train · failed: no memory",
         "Ash & Wick · football, from gazette",
     } <= set(lines)
@@ -114,5 +114,6 @@ def test_the_command_line_shows_the_same_and_exits_with_1_when_something_is_wron
         names.note_unknown(session, "football", "Ash", "gazette")
     well, added, stale = run("status"), run("alias", "Ash", "Ashwick"), run("status", later=timedelta(hours=3))
     assert (well.returncode, added.returncode, stale.returncode) == (0, 0, 1)
+    assert "is not running" in well.stderr
     assert "412 of 500 credits left" in well.stdout and "Ash · football" in well.stdout
     assert "football collect · overdue by" in stale.stdout and "Ash · football" not in stale.stdout

@@ -9,23 +9,17 @@ from betting.sources import TROUBLE
 from jobs.collect import collect, is_backfilling
 from storage import names, progress
 from tests.kit.builders import FRIDAY, KICK_OFF
-from tests.kit.collecting import Office, Pages, page
+from tests.kit.collecting import Pages, page
 
 MATCH = "Ashwick", "Dunmere", KICK_OFF
 PLAYED = "Ashwick", "Dunmere", FRIDAY - timedelta(1)
 DOWN = 503, b""
 
 
-@pytest.fixture
-def office(database, every_sport):
-    with Office(database, every_sport["football"]).open() as opened:
-        yield opened
-
-
 def test_a_page_is_read_again_only_when_it_is_due(office):
     office.served["almanac/next"] = page(MATCH)
     done = office.collect()
-    assert (done.summary, done.next_at) == ("1 new facts", FRIDAY + timedelta(hours=1))
+    assert (done.summary, done.next_at) == ("1 new fact", FRIDAY + timedelta(hours=1))
     office.collect(minutes=59)
     assert office.asked == []
     assert (office.collect(minutes=1).summary, office.asked) == ("", ["almanac/next"])

@@ -11,15 +11,9 @@ from storage import outbox, progress
 from storage.outbox import News
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import FRIDAY
-from tests.kit.collecting import OPERATOR, Office, Pages, page
+from tests.kit.collecting import OPERATOR, Pages, page
 
 DOWN = 503, b""
-
-
-@pytest.fixture
-def office(database, every_sport):
-    with Office(database, every_sport["football"]).open() as opened:
-        yield opened
 
 
 def told(office):
@@ -45,7 +39,7 @@ def test_operators_hear_once_of_a_failing_source_and_once_of_its_recovery(office
         office.served.clear()
         watched(office, 60, 10, 10, 600)
         eventually(lambda: "again" in api.heard(OPERATOR))
-    said = ["⚠️ almanac: /next: HTTP 503 Service Unavailable", "✅ almanac works again."]
+    said = ["⚠️ almanac: HTTP 503 Service Unavailable at /next", "✅ almanac works again."]
     assert [message.text for message in api.sent] == said
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betting.errors import Unreadable
+from betting.errors import Mistake, Unreadable
 from betting.events import Dossier, Known
 from betting.facts import Schedule, Score
 from betting.prices import EXCHANGES, Book, Closing, Prices
@@ -21,6 +21,7 @@ from sources.odds_api.feeds import FEEDS, NAME
 from sources.odds_api.parser import Reader
 from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
 from tests.kit.odds_api import Game, bookmaker
+from tipster import settings, sports
 
 MATCH = Game("soccer_epl", "Ashwick", "Dunmere", KICK_OFF)
 GAME = Game("basketball_nba", "Ashwick", "Dunmere", KICK_OFF)
@@ -176,6 +177,19 @@ def test_no_shipped_alias_means_two_teams_or_hides_a_team(sport):
     for team, spellings in (entry for file in own for entry in tomllib.loads(file.read_text("utf-8")).items()):
         for name in (team, *spellings):
             assert meanings.setdefault(name.casefold(), team) == team
+
+
+def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
+    def served(**options):
+        every = sports.every(settings.load(_env_file=None, **options))
+        return {name: last for name, sport in every.items() if (last := sport.sources()[-1]).name == NAME}
+
+    assert served(odds_api_key=" ") == {}
+    sources = served(odds_api_key=" hush\n", odds_api_regions="EU, se")
+    assert list(sources) == ["football", "nba", "afl"] and "hush" not in repr(sources)
+    assert (sources["nba"].key, sources["nba"].regions) == ("hush", ("eu", "se"))
+    with pytest.raises(Mistake, match="TIPSTER_ODDS_API_REGIONS: 'europe' is not one of uk, eu"):
+        served(odds_api_regions="europe")
 
 
 def recorded_answers(recorded):

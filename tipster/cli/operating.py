@@ -14,6 +14,7 @@ ALIAS = 'tipster alias "THEIR NAME" "OUR TEAM"'
 def status(context: typer.Context) -> None:
     """Show the health of sources, jobs and outbox. The exit status is 1 if anything is wrong."""
     from bot.views import status as views
+    from jobs import locks
     from storage import health, names
 
     works = works_of(context)
@@ -22,6 +23,10 @@ def status(context: typer.Context) -> None:
         standing = health.read(session, [sport.name for sport in works.sports], now)
         paragraphs = views.status(standing, names.unknown(session), now, ALIAS)
     print("\n\n".join("\n".join(lines) for lines in paragraphs))
+    if locks.heartbeat(works.home).exists():
+        locks.require_health(works.home)
+    else:  # no fault in itself, as jobs can be run one by one
+        say("The bot is not running. Start it with: tipster run")
     raise typer.Exit(bool(standing.problems))
 
 

@@ -86,7 +86,7 @@ def _who(gate: Gate, state: Consulting) -> str:
         return f"One oracle is consulted, since the five had {gate}."
     if state.switched:
         return f"Five oracles are consulted again, since the lone one had {gate}."
-    return f"Five oracles are consulted, as a season opens with five. After {gate}, one takes over."
+    return f"Five oracles are consulted: they have not had {gate} this season."
 
 
 def _votes(leg: Leg, forecast: OracleForecast, state: Consulting) -> str:

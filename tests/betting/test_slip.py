@@ -101,7 +101,12 @@ def test_a_season_opens_with_five_oracles():
 @pytest.mark.parametrize(
     ("results", "call", "who", "votes"),
     [
-        ("WL", "home", "Five oracles are consulted, as a season opens with five.", "Votes: Home 1 3, Dunmere 2"),
+        (
+            "WL",
+            "home",
+            "Five oracles are consulted: they have not had 2 losses in a row this season.",
+            "Votes: Home 1 3, Dunmere 2",
+        ),
         ("LL", "away", "One oracle is consulted, since the five had 2 losses in a row.", "The lone oracle's call"),
         ("LLLL", "home", "Five oracles are consulted again, since the lone one had 2 losses in a row.", "Votes"),
     ],

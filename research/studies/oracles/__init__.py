@@ -1,0 +1,132 @@
+"""Rowan's experiments with evolved oracles; then other periods, the Bundesliga, and the oracles that we ship."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from joblib import parallel_config
+
+from betting.errors import Mistake
+from betting.events import Dossier
+from models.football.oracles.genome import HOME, Floats
+from models.football.oracles.rowan import Judging
+from research.lab import Lab
+from research.studies.oracles import pictures, shipped, splits, tables
+from research.studies.oracles.experiments import BASIC, EXPERIMENTS, FINAL, LONG, Experiment, Variant
+from research.studies.oracles.pictures import HOME_SIDES
+from research.studies.oracles.shipped import Shipped
+from research.studies.oracles.splits import LEAGUES, Match, Split, season_name
+from research.studies.oracles.trials import Trial, trial
+from sources.football_data.leagues import EXTRA, MAIN
+
+SEEDS = 5
+UNTUNED = 2019  # the first season on which nothing of the shipped oracles was tuned
+NAMES = MAIN | EXTRA
+READINGS = (
+    "The report describes its fitness in two ways, so each experiment is run with both. By errors: the gap between "
+    "the points called and those won is minimised (section 2.1). By rewards: a right call earns its points "
+    "(section 3.8). H/D/A is how often a home win, a draw and an away win are called. The final variant is the "
+    "report's last: IFEP, with combined scaling and log-normal self-adaptation within a bound of 4."
+)
+
+
+@dataclass(frozen=True)
+class Held:
+    """What the study has to work on."""
+
+    dossiers: list[Dossier]
+    matches: list[Match]
+    periods: dict[str, list[Split]]  # by league
+    main: Split  # for the experiments
+
+
+def run(lab: Lab) -> None:
+    with parallel_config(n_jobs=-1):
+        repeat(lab, EXPERIMENTS, SEEDS)
+
+
+def repeat(lab: Lab, experiments: Sequence[Experiment], seeds: int) -> None:
+    held, say = gather(lab), lab.console.print
+    say(_setting(held, seeds), READINGS, "", sep="\n\n")
+    recipes = [BASIC, FINAL, LONG, *(variant.recipe for tried in experiments for variant in tried.variants.values())]
+    main = trial(held.main, recipes, seeds, lab.track("Evolving the report's variants"))
+    ours = shipped.walked(lab, held.dossiers, min(split[0].card.matches[0].day for split in held.periods.values()))
+    shown = [tables.naive(held.main.card, ours), *(tables.experiment(tried, main) for tried in experiments)]
+    shown += [tables.inside(main), tables.genes(main, shipped.genes(held.dossiers, held.main))]
+    for league, periods in held.periods.items():
+        name = NAMES.get(league, league)
+        trials = [trial(split, [FINAL], seeds) for split in lab.track(f"Evolving on the {name}")(periods)]
+        shown.append(tables.periods(f"{name}: yield in each period", trials, ours))
+    for title, tuned in ((f"before {season_name(UNTUNED)}", True), (f"from {season_name(UNTUNED)}", False)):
+        card = ours.card([match for match in held.matches if (match.season < UNTUNED) == tuned])
+        if card.matches:
+            shown.append(tables.gates(f"Does the gate help the shipped oracles? Every call {title}", card, ours))
+    for table in shown:
+        say(table, "")
+    say("Pictures: " + ", ".join(_draw(lab, held, main, experiments, ours)), soft_wrap=True)
+
+
+def gather(lab: Lab) -> Held:
+    """The report's leagues, fetched if need be. Failing those, the league of which most is held."""
+    football = lab.sports["football"]
+    dossiers = lab.dossiers(football)
+    matches = splits.played(dossiers)
+    if wanted := splits.missing(matches, lab.works.clock().date()):
+        lab.fetch(football, splits.PastSeasons(wanted))
+        dossiers = lab.dossiers(football)
+        matches = splits.played(dossiers)
+    largest = [league for league, _ in Counter(match.league for match in matches).most_common(1)]
+    for leagues in (LEAGUES, largest):
+        if periods := {league: found for league in leagues if (found := splits.periods(matches, league))}:
+            first = next(iter(periods.values()))
+            main = splits.the_reports(matches, first[0].league) or max(first, key=_size)
+            own = [dossier for dossier in dossiers if dossier.competition in periods]
+            return Held(own, [match for match in matches if match.league in periods], periods, main)
+    raise Mistake(
+        "The study needs two seasons of one league, the second with prices, and could not fetch them. "
+        "Add some with: tipster import football-data FOLDER"
+    )
+
+
+def _size(split: Split) -> int:
+    return len(split.training.results) * len(split.card.matches)
+
+
+def _setting(held: Held, seeds: int) -> str:
+    split, seasons = held.main, set(held.main.training.seasons.tolist())
+    whole = split.league == LEAGUES[0] and seasons == set(range(splits.FIRST_TRAINED, splits.FIRST_TESTED))
+    opening = "The report's split" if whole else "The report's seasons are not all to be had, so this uses those held"
+    without = f", without {' and '.join(split.left_out)}" if split.left_out else ""
+    return (
+        f"{opening}: {NAMES.get(split.league, split.league)}, trained on {split.trained} "
+        f"({len(split.training.results):,} matches) and tested on {split.tested}, to {split.card.matches[-1].day}"
+        f"{without} ({len(split.card.matches):,} matches; the report has 559). Every call is backed at the average "
+        f"price, where the report takes the highest. A variant's yield is the mean ± the standard deviation of {seeds} "
+        "seeds."
+    )
+
+
+def _draw(lab: Lab, held: Held, main: Trial, experiments: Sequence[Experiment], ours: Shipped) -> list[str]:
+    card, drawn = main.split.card, []
+
+    def picture(name: str, title: str, panels: dict[str, dict[str, Floats]], columns: int) -> None:
+        drawn.append(str(lab.pictures / f"oracles-{name}.png"))
+        pictures.draw(lab.pictures / f"oracles-{name}.png", title, panels, columns)
+
+    home = {HOME_SIDES: card.profits(HOME)}
+    overview = {"Naive betting": {label: card.profits(result) for label, result in tables.NAIVE.items()}}
+    for name, recipe in (("basic", BASIC), ("final", FINAL)):
+        judged = {f"judged by {judging.value}": main.profits(Variant(recipe), judging) for judging in Judging}
+        overview[f"The report's {name} variant"] = home | judged
+    overview["The oracles that we ship"] = home | {"five oracles": card.profits(ours.calls(card))}
+    for league, periods in held.periods.items():
+        curves = [(split.card.profits(HOME), split.card.profits(ours.calls(split.card))) for split in periods]
+        naive, oracles = np.concatenate(curves, axis=1)
+        overview[f"{NAMES.get(league, league)}, every period"] = {HOME_SIDES: naive, "five shipped oracles": oracles}
+    setting = f"{NAMES.get(main.split.league, main.split.league)}, {main.split.tested}"
+    picture("profit", f"Evolved oracles: {setting}", overview, columns=2)
+    for judging in Judging:
+        panels = {e.title: home | {n: main.profits(v, judging) for n, v in e.variants.items()} for e in experiments}
+        picture(f"by-{judging.value}", f"The experiments, judged by {judging.value}: {setting}", panels, columns=3)
+    return drawn

@@ -1,0 +1,129 @@
+"""What the study prints."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from rich import box
+from rich.table import Table
+
+from betting.oracles import Gate
+from betting.record import Z95, Estimate
+from betting.strategies.slip import GATE
+from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints
+from models.football.oracles.rowan import Judging, calls
+from research.studies.oracles.experiments import FINAL, LONG, Experiment, Variant
+from research.studies.oracles.shipped import Shipped
+from research.studies.oracles.splits import Card
+from research.studies.oracles.trials import Trial
+
+NAIVE = {"every home side": HOME, "every draw": DRAW, "every away side": AWAY}
+GATES = dict.fromkeys([Gate(3, 3), Gate(5, 5), Gate(10, 20), GATE, Gate(15, 20)])
+
+
+def naive(card: Card, shipped: Shipped) -> Table:
+    table = _table("Naive betting, and the oracles that we ship", "", "Right", "Yield, 95% interval")
+    table.caption = "The report: backing the home sides pays."
+    backed: dict[str, Ints | int] = {**NAIVE, "the shipped oracles": shipped.calls(card)}
+    for label, called in backed.items():
+        table.add_row(label, f"{np.mean(called == card.results):.1%}", _interval(card.profits(called)))
+    return table
+
+
+def experiment(tried: Experiment, trial: Trial) -> Table:
+    headings = [heading for judging in Judging for heading in (f"Yield by {judging.value}", "H/D/A %")]
+    table = _table(tried.title, "", *headings)
+    table.caption = f"The report: {tried.claim}."
+    for label, variant in tried.variants.items():
+        cells = []
+        for judging in Judging:
+            called = trial.calls(variant, judging)
+            shares = "/".join(f"{100 * np.mean(called == result):.0f}" for result in NAIVE.values())
+            cells += [_spread(trial.split.card.profits(called)), shares]
+        table.add_row(label, *cells)
+    return table
+
+
+def inside(trial: Trial) -> Table:
+    table = _table("Inside the final variant", "", *(f"By {judging.value}" for judging in Judging))
+    table.caption = "The report: Gaussian children outnumber Cauchy's throughout."
+    for recipe, epochs in ((FINAL, slice(0, 10)), (FINAL, slice(30, 40)), (LONG, slice(490, 500))):
+        shares = ([run[0].evolved.cauchy_shares[epochs] for run in trial.runs(recipe, j)] for j in Judging)
+        label = f"Cauchy's children, epochs {epochs.start + 1} to {epochs.stop}"
+        table.add_row(label, *(f"{np.mean(share):.0%}" for share in shares))
+    fives = (
+        np.array([calls(run[0].evolved.population[:5], *trial.split.pairs) for run in trial.runs(FINAL, judging)])
+        for judging in Judging
+    )
+    table.add_row("The five fittest are unanimous", *(f"{np.mean(np.ptp(five, axis=1) == 0):.0%}" for five in fives))
+    return table
+
+
+def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> Table:
+    table = _table(title, "From", "Bets", "Home", "Draw", "Away", "By errors", "By rewards", "Shipped")
+    rows: dict[str, list[Floats]] = {}
+    for trial in trials:
+        card = trial.split.card
+        evolved = [trial.profits(Variant(FINAL), judging).mean(axis=0) for judging in Judging]
+        naively = map(card.profits, NAIVE.values())
+        rows[trial.split.tested.split()[0]] = [*naively, *evolved, card.profits(shipped.calls(card))]
+    if len(rows) > 1:
+        rows["all later"] = [np.concatenate(column) for column in zip(*list(rows.values())[1:], strict=True)]
+    for label, columns in rows.items():
+        table.add_row(label, f"{len(columns[0]):,}", *(f"{profits.mean():+.1%}" for profits in columns))
+    table.caption = "The final variant's mean yields. A row tests two seasons, after up to twelve of training."
+    return table
+
+
+def genes(trial: Trial, shipped: Mapping[str, Floats]) -> Table:
+    split, training = trial.split, trial.split.training
+    table = _table("Genes when training ends", "", "Points", "The final variant's", "The lone shipped oracle's")
+    evolved = trial.runs(FINAL, Judging.REWARDS)[0][0].evolved.population.genes[0]
+    last = training.seasons == training.seasons.max()
+    points = sum(
+        np.bincount(side[last], np.take(won, training.results[last]), len(split.teams))
+        for side, won in ((training.home, (3, 1, 0)), (training.away, (0, 1, 3)))
+    )
+    teams = sorted((n for n, team in enumerate(split.teams) if team in shipped), key=lambda n: -np.take(points, n))
+    ours, earned = np.array([shipped[split.teams[team]] for team in teams]), np.take(points, teams)
+    for team, won, own in zip(teams, earned, ours, strict=True):
+        theirs = " ".join(f"{gene:.2f}" for gene in evolved[team])
+        table.add_row(split.teams[team], f"{won:.0f}", theirs, " ".join(f"{gene:+.2f}" for gene in own))
+    fits = (np.corrcoef(genome.sum(axis=1), earned)[0, 1] for genome in (evolved[teams], ours))
+    table.add_section()
+    table.add_row("Correlation", "", *(f"{fit:+.2f}" for fit in fits))
+    table.caption = (
+        "Home attack and defence, then away. The final variant is judged by rewards, from the first seed. "
+        "The correlation is of the genes' sum with the last season's points."
+    )
+    return table
+
+
+def gates(title: str, card: Card, shipped: Shipped) -> Table:
+    table = _table(title, "Consulted", "Right", "Yield", "Beside five, 95% interval")
+    five = shipped.calls(card)
+    ways = {"always five": five, "always one": shipped.calls(card, alone=True)}
+    ways |= {f"gate: {gate}{' (shipped)' * (gate == GATE)}": shipped.through(gate, card) for gate in GATES}
+    for label, called in ways.items():
+        profits = card.profits(called)
+        gain = "" if called is five else _interval(profits - card.profits(five))
+        table.add_row(label, f"{np.mean(called == card.results):.1%}", f"{profits.mean():+.1%}", gain)
+    table.caption = f"{len(five):,} calls. The five are unanimous on {shipped.unanimity(card):.0%}."
+    return table
+
+
+def _table(title: str, first: str, *figures: str) -> Table:
+    table = Table(first, title=title, box=box.SIMPLE_HEAD, title_justify="left", caption_justify="left", min_width=78)
+    table.pad_edge, table.collapse_padding = False, True
+    for heading in figures:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def _spread(profits: Floats) -> str:
+    yields = profits.mean(axis=1)
+    return f"{yields.mean():+.1%} ± {yields.std(ddof=1):.1%}"
+
+
+def _interval(profits: Floats) -> str:
+    count = len(profits)
+    return str(Estimate(profits.mean(), Z95 * profits.std() / count**0.5, count))

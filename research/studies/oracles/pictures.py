@@ -33,5 +33,5 @@ def draw(path: Path, title: str, panels: Mapping[str, Mapping[str, Floats]], col
                 axes.fill_between(range(len(mean)), mean - spread, mean + spread, color=line.get_color(), alpha=0.12)
         axes.set_title(name, loc="left", size=10)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False, fontsize=8)
+        axes.legend(frameon=False, fontsize=8, ncols=ceil(len(curves) / 6))
     figure.savefig(path)

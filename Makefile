@@ -3,7 +3,7 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run test lint bench migration
+.PHONY: demo run test lint bench fuzz migration fixture
 
 demo run: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
@@ -16,9 +16,16 @@ lint: $(NEEDS)
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+	$(RUN) hadolint Dockerfile
 
 bench: $(NEEDS)
 	$(RUN) --group bench python -m benchmarks $(ONLY)
+
+fuzz: $(NEEDS)
+	EXAMPLES=$(or $(EXAMPLES),3000) $(RUN) pytest -n 2 tests/sources/test_fuzz.py
+
+fixture: $(NEEDS)
+	$(RUN) python -m tests.releases.make
 
 migration: $(NEEDS)
 	$(RUN) python -c 'import sys, storage.schema; storage.schema.draft(sys.argv[1])' "$(TITLE)"

@@ -12,21 +12,25 @@ from datetime import UTC, datetime
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from jobs import locks, pulse
-from jobs.tasks import Task, is_due, tasks
+from jobs.tasks import Task, is_due
+from jobs.watch import watch
 from jobs.works import Works
 from storage import progress
 
 log = logging.getLogger(__name__)
 
 TICK = 3.0  # seconds between looks at what is due; the end of a job brings one at once
+WATCH = 30.0  # seconds between looks at what the operators should hear of
 IDLE = 600.0  # seconds for which a job may neither store nor compute; a request with all its retries takes less
 AT_ONCE = 3  # jobs besides `collect`, which mostly waits: each is a process, and a small server has little memory
 
 
 class Scheduler:
-    def __init__(self, works: Works, command: Callable[[Task, int], Sequence[str]], idle: float = IDLE) -> None:
+    def __init__(
+        self, works: Works, tasks: Sequence[Task], command: Callable[[Task, int], Sequence[str]], idle: float = IDLE
+    ) -> None:
         """`command` gives the command line that runs a task once, and reports its pulse to a file descriptor."""
-        self._works, self._command, self._idle, self._tasks = works, command, idle, tasks(works)
+        self._works, self._command, self._idle, self._tasks = works, command, idle, tasks
         self._running: dict[Task, asyncio.Task[None]] = {}
         self._unrecorded: Counter[Task] = Counter()  # failures in a row that the database could not take
         self._rest_until: dict[Task, float] = {}
@@ -44,6 +48,7 @@ class Scheduler:
         locks.heartbeat(self._works.home).parent.mkdir(exist_ok=True)
         soon = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
         self._ticks = self._timer.add_job(self._tick, "interval", seconds=TICK, **soon)
+        self._timer.add_job(self._watch, "interval", seconds=WATCH, **soon)
         self._timer.start()
 
     async def stop(self) -> None:
@@ -63,6 +68,10 @@ class Scheduler:
                     self._running[task] = asyncio.create_task(self._supervise(task))
             if not self._stopped:
                 locks.heartbeat(self._works.home).touch()
+
+    async def _watch(self) -> None:
+        with suppress(asyncio.CancelledError):  # the timer logs any other exception, and goes on
+            await asyncio.to_thread(watch, self._works)
 
     def _due(self, idle: Sequence[Task]) -> list[Task]:
         with self._works.database.read() as session:

@@ -47,6 +47,7 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
         backups.take(path, backups.Occasion.MIGRATION, datetime.now(UTC))
     # Foreign keys stay off here: a column is changed by dropping its table, which would take the children along.
     with create_engine("sqlite://", creator=lambda: backups.connect(path), poolclass=NullPool).begin() as connection:
+        connection.exec_driver_sql("PRAGMA legacy_alter_table=ON")  # or a trigger that names that table would object
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         _upgrade(connection, scripts)
 

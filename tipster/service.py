@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bot import charts
@@ -14,7 +15,7 @@ from bot.adapters import telegram, terminal
 from bot.house import House
 from jobs import locks
 from jobs.scheduler import Scheduler
-from jobs.tasks import Task
+from jobs.tasks import Task, tasks
 from jobs.works import Works
 from tipster.settings import Settings
 from tipster.wiring import open_works
@@ -28,6 +29,8 @@ def serve(settings: Settings) -> None:
     # The lock comes first, so that a newer release cannot migrate the database under a running bot.
     with locks.holding(settings.home, "Stop it first, or use another --home."):
         works = open_works(settings)
+        if not settings.telegram_token:  # whoever sits at the terminal runs the bot
+            works = replace(works, admins=(terminal.CHAT,))
         if (env := Path(".env")).is_file() and env.stat().st_mode & 0o077 and settings.secrets:
             log.warning("Other users can read the keys in %s. Run: chmod 600 .env", env.absolute())
         with closing(works.database), suppress(asyncio.CancelledError):
@@ -51,7 +54,7 @@ async def _serve(settings: Settings, works: Works) -> None:
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
-    scheduler = Scheduler(works, command)
+    scheduler = Scheduler(works, tasks(works), command)
     scheduler.start()  # the public record goes on while Telegram cannot be reached
     async with AsyncExitStack() as chat:
         try:
@@ -69,7 +72,7 @@ def _chat(settings: Settings, works: Works) -> AbstractAsyncContextManager[None]
         clock=works.clock,
         sports=works.sports,
         zone=settings.timezone,
-        admins=settings.admins if token else (terminal.CHAT,),
+        admins=works.admins,
         invite=settings.invite.get_secret_value() if settings.invite and token else "",
     )
     if token:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from math import inf
 from random import Random
 
 import httpx
@@ -79,10 +80,10 @@ class Season:
                 self._runner.run(self._bot.shutdown())
                 self.database.close()
 
-    def play(self, end, calm):
+    def play(self, end, calm, rounds=inf):
         """Every fault in a shuffled order, over and over, with `calm` steps between them. The rules hold after each."""
         waiting = []
-        while self.clock.now < end:
+        while self.clock.now < end and self.struck.total() < rounds * len(self.faults):
             waiting = waiting or self.dice.sample(list(self.faults), len(self.faults))
             name = waiting.pop(0)
             if self.faults[name]():

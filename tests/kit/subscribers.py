@@ -1,8 +1,10 @@
 """Chats, without the talk that makes them subscribers."""
 
+import asyncio
 from dataclasses import replace
 
 from bot.commands.membership import subscribe
+from bot.courier import Courier, Turns
 from bot.routing import Visit
 from storage import chats
 
@@ -13,3 +15,14 @@ def join(house, chat, zone="Europe/London", everything=False):
     with house.database.write() as session:
         for strategy in house.strategies if everything else ():
             chats.set_follow(session, chat, strategy, True)
+
+
+def deliver(house):
+    """Empty the outbox once. Returns each message's chat and text."""
+    sent = []
+
+    async def send(parcel, lines):
+        sent.append((parcel.chat, "\n".join(lines)))
+
+    asyncio.run(Courier(house, send, Turns(), pause=0).drain())
+    return sent

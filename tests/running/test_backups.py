@@ -1,0 +1,189 @@
+"""Backups, migrations and pruning."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+from sqlmodel import select
+
+from betting.errors import Mistake
+from betting.facts import Schedule, Score
+from betting.prices import Prices
+from betting.reports import Reading, Report, Standing
+from betting.wagers import Wager
+from jobs.backup import backup
+from jobs.tasks import is_due, run, tasks
+from storage import backups, chats, outbox, schema, wagers
+from storage.backups import Occasion
+from storage.database import Database
+from storage.outbox import News
+from storage.pruning import prune
+from storage.recorder import Recorder
+from storage.tables import FactRow
+from tests.kit.builders import FRIDAY, KICK_OFF, books, leg, utc
+from tests.kit.faults import full_disk
+from tests.kit.subscribers import join
+
+DAY = timedelta(days=1)
+NEXT = """
+import sqlalchemy as sa
+from alembic import op
+
+revision, down_revision = "9999", "{last}"
+
+def upgrade():
+    with op.batch_alter_table("chat", recreate="always") as chat:
+        chat.add_column(sa.Column("language", sa.String()))
+    {more}
+"""
+
+
+def ask(path, query):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(query).fetchall()
+
+
+def kept(world):
+    return sorted(backups.folder(world.database.path).iterdir())
+
+
+def next_release(folder, more=""):
+    scripts = shutil.copytree(schema.MIGRATIONS, folder / "migrations")
+    (scripts / "versions/9999_next.py").write_text(NEXT.format(last=schema.revisions()[-1], more=more))
+    return scripts
+
+
+def test_a_backup_is_one_private_file_with_what_is_still_in_the_log(world_on):
+    world = world_on("friday")
+    join(world.house, 4)
+    assert backup(world.works).trouble == ""
+    (copy,) = kept(world)
+    assert ask(copy, "SELECT * FROM ledger") == ask(world.database.path, "SELECT * FROM ledger")
+    assert (copy.stat().st_mode & 0o777, copy.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+def test_a_backup_is_due_once_a_night(world_on):
+    world = world_on("friday")
+    task = next(task for task in tasks(world.works) if task.name == "backup")
+    for instant in ("2026-04-18T02:59", "2026-04-18T03:00", "2026-04-18T23:00", "2026-04-25T12:00", "2026-04-25T13:00"):
+        world.clock.now = utc(instant)
+        with world.database.read() as session:
+            due = is_due(session, task, world.clock.now)
+        if due:
+            run(world.works, task)
+    assert [path.name[8:21] for path in kept(world)] == ["20260418T0300", "20260425T1200"]
+
+
+def test_a_week_of_nights_is_kept_and_a_renamed_copy_for_good(database):
+    own = backups.take(database.path, Occasion.NIGHTLY, FRIDAY - 99 * DAY)
+    own = own.rename(own.with_name("season-start.db"))
+    taken = [backups.take(database.path, Occasion.NIGHTLY, FRIDAY + night * DAY) for night in range(9)]
+    backups.rotate(database.path, FRIDAY + 8 * DAY)
+    assert set(own.parent.iterdir()) == {own, *taken[-7:]}
+
+
+def test_what_is_forgotten_has_left_every_file_after_two_weeks(world_on):
+    world, chat = world_on("thursday"), 0x1A2B3C4D5E6F
+    join(world.house, chat)
+    for occasion in Occasion:
+        backups.take(world.database.path, occasion, world.clock.now)
+    with world.database.write() as session:
+        chats.forget(session, chat)
+
+    def holders():
+        return [p for p in world.works.home.rglob("*") if p.is_file() and chat.to_bytes(6) in p.read_bytes()]
+
+    world.database.close()
+    assert len(holders()) == 3
+    world.clock.now += backups.LONGEST
+    backup(world.works)
+    assert holders() == []
+
+
+def test_a_full_disk_leaves_no_half_backup_and_costs_no_good_one(world_on):
+    world = world_on("thursday")
+    good = backups.take(world.database.path, Occasion.NIGHTLY, world.clock.now - 30 * DAY)
+    with pytest.raises(OSError, match="cannot be written"), full_disk():
+        backup(world.works)
+    assert kept(world) == [good]
+
+
+def test_a_copy_that_does_not_verify_is_not_kept(world_on):
+    world = world_on("friday")
+    world.database.close()
+    ((page,),) = ask(world.database.path, "SELECT rootpage FROM sqlite_master WHERE name = 'ledger'")
+    with world.database.path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    with pytest.raises(Mistake, match="damaged"):
+        backup(world.works)
+    assert kept(world) == []
+
+
+def test_the_nightly_audit_reports_a_damaged_ledger(world_on):
+    world = world_on("friday")
+    ask(world.database.path, "UPDATE bet SET stake = stake + 1")
+    assert "stake did not leave" in backup(world.works).trouble
+
+
+def test_a_migration_is_preceded_by_a_backup_and_keeps_the_ledger(world_on, tmp_path):
+    world = world_on("sunday")
+    ledger = ask(world.database.path, "SELECT * FROM ledger")
+    schema.migrate(world.database.path, next_release(tmp_path))
+    (copy,) = kept(world)
+    assert schema.revision(copy) == schema.revisions()[-1]
+    assert ask(world.database.path, "SELECT count(*), max(language) FROM chat") == [(3, None)]
+    assert ask(world.database.path, "SELECT * FROM ledger") == ledger
+
+
+def test_a_migration_that_fails_half_way_changes_nothing(database, tmp_path):
+    before = ask(database.path, "SELECT * FROM sqlite_master")
+    with pytest.raises(ZeroDivisionError):
+        schema.migrate(database.path, next_release(tmp_path, "1 / 0"))
+    assert ask(database.path, "SELECT * FROM sqlite_master") == before
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [("UPDATE alembic_version SET version_num = '9999'", "newer release"), ("DROP TABLE alembic_version", "other")],
+)
+def test_a_database_that_is_not_this_release_s_is_refused_untouched(database, change, refusal):
+    copy = backups.take(database.path, Occasion.NIGHTLY, FRIDAY)
+    ask(copy, change)
+    before = copy.read_bytes()
+    with pytest.raises(Mistake, match=refusal):
+        Database(copy)
+    assert copy.read_bytes() == before and list(copy.parent.iterdir()) == [copy]
+
+
+def test_a_database_that_was_copied_in_becomes_private(database):
+    database.path.chmod(0o644)
+    with closing(Database(database.path)) as again, again.read() as session:
+        assert outbox.count_waiting(session) == 0
+        assert {path.stat().st_mode & 0o777 for path in backups.with_side_files(database.path)} == {0o600}
+
+
+def test_only_news_that_is_a_week_overdue_is_pruned(database):
+    with database.write() as session:
+        outbox.post(session, [1], News.NOTICE, FRIDAY - 8 * DAY, "old")
+        outbox.post(session, [1], News.NOTICE, FRIDAY - 6 * DAY, "late")
+    assert prune(database, FRIDAY) == 1
+    assert ask(database.path, "SELECT text FROM outbox") == [("late",)]
+
+
+def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at(database):
+    hours = [FRIDAY + timedelta(hours=hour) for hour in range(6)]
+    snapshots = [(Prices(books(Bet365=(2 + n / 10, 3.4, 3.8))), at) for n, at in enumerate(hours)]
+    said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *snapshots, (Score(1, 0), KICK_OFF + DAY)]
+    report = Report("feed", Standing.RECORD, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
+    Recorder(database, "football", {}, live=False).record(Reading([report]), FRIDAY)
+    with database.write() as session:
+        wagers.intern(session, "football", Wager.fixed([leg()], "Bet365", hours[2], value_from=0))
+
+    assert prune(database, KICK_OFF + 29 * DAY) == 0
+    assert prune(database, KICK_OFF + 32 * DAY) == 3
+    with database.read() as session:
+        left = session.exec(select(FactRow.known_at).where(FactRow.kind == "prices")).all()
+    assert sorted(left) == [hours[0], hours[2], hours[5]]

@@ -1,0 +1,80 @@
+"""`tipster check`, on ledgers that have been damaged by hand."""
+# ruff: noqa: E501
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from jobs.check import check
+from storage.audit import BOOKS, SOUNDNESS
+from tests.kit.cli import tipster
+
+PAID = "(SELECT min(id) FROM bet WHERE payout IS NOT NULL)"
+OPEN = "(SELECT min(id) FROM bet WHERE payout IS NULL)"
+AGAIN = "INSERT INTO ledger (bankroll_id, bet_id, at, kind, amount) SELECT bankroll_id, bet_id, at, {} FROM ledger"
+ITS_WAGER = f"(SELECT wager_id FROM bet WHERE id = {PAID})"
+
+DAMAGE = [
+    ("faults in the file", "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = replace(sql, '(bet_id)', '(amount)') WHERE name = 'ix_ledger_bet_id'"),
+    ("rows whose parent is gone", f"DELETE FROM bet WHERE id = {PAID}"),
+    ("amounts that are not whole hundredths", "UPDATE ledger SET amount = amount + 0.5 WHERE id = 5"),
+    ("records that cannot be read", "UPDATE wager SET body = substr(body, 1, 40) WHERE id = 1"),
+    ("records that cannot be read", "UPDATE chat SET preferences = '[]'"),
+    ("facts that cannot be read", "UPDATE fact SET kind = 'rumour' WHERE id = 1"),
+    ("append-only guards that have been removed", "DROP TRIGGER tip_refuses_delete"),
+    ("chats with no bankroll", "INSERT INTO chat (id, subscribed, preferences) VALUES (9, 1, '{}')"),
+    ("bankrolls that did not open once with 10,000.00", "UPDATE ledger SET amount = amount + 1 WHERE id = 1"),
+    ("entries that belong to no bet of their bankroll", AGAIN.format("'gift', 500") + " WHERE id = 1"),
+    ("bets whose stake did not leave exactly once", f"DELETE FROM ledger WHERE bet_id = {OPEN}"),
+    ("bets whose stake did not leave exactly once", AGAIN.format("kind, amount") + f" WHERE bet_id = {OPEN}"),
+    ("bets whose entries do not add up to one payout", AGAIN.format("kind, amount") + " WHERE kind = 'payout'"),
+    ("bets whose entries do not add up to one payout", AGAIN.format("'correction', 1") + f" WHERE bet_id = {OPEN}"),
+    ("bets whose entries do not add up to one payout", f"DELETE FROM ledger WHERE bet_id = {PAID} AND kind = 'payout'"),
+    ("stakes that a bankroll could not cover", f"UPDATE ledger SET amount = -2000000 WHERE bet_id = {OPEN}"),
+    ("bets that were not paid what their outcome gives", f"UPDATE bet SET payout = payout + 1 WHERE id = {PAID}"),
+    ("bets that were not paid what their outcome gives", f"UPDATE bet SET payout = NULL WHERE id = {PAID}"),
+    ("untold bets that won or lost", f"UPDATE bet SET told_at = NULL WHERE id = {PAID}"),
+    ("bets that were booked or told after their start", "UPDATE bet SET told_at = '2026-05-01 00:00:00.000000'"),
+    ("bankrolls whose open bets repeat or oppose each other", "UPDATE wager SET body = json_set(body, '$.legs[0].event', 1)"),
+    ("wagers whose terms have been changed", "UPDATE wager SET body = json_set(body, '$.legs[0].odds', 9.5) WHERE id = 1"),
+    ("tips that were published after their start", "UPDATE tip SET published_at = '2026-05-01 00:00:00.000000'"),
+    ("tips that were published twice", "UPDATE tip SET wager_id = 1 WHERE id = 2"),
+    ("holes in the record of tips", "UPDATE bet SET tip_id = NULL; DELETE FROM tip WHERE id = 2"),
+    ("outcomes that do not follow from the results", f"UPDATE wager SET outcome = json_set(outcome, '$.ratio', json('[77, 1]')) WHERE id = {ITS_WAGER}"),
+]  # fmt: skip
+
+
+def tamper(path, script):
+    """As someone would who lifts the guards for the purpose, and puts them back."""
+    with closing(sqlite3.connect(path)) as connection:
+        guards = connection.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
+        lifted = [] if "TRIGGER" in script else guards
+        lift, lower = [f"DROP TRIGGER {name}" for name, _ in lifted], [sql for _, sql in lifted]
+        connection.executescript(";".join([*lift, script, *lower]))
+
+
+@pytest.mark.parametrize("stage", ["thursday", "friday", "sunday"])
+def test_an_untouched_home_is_sound(world_on, stage):
+    assert check(world_on(stage).works) == []
+
+
+@pytest.mark.parametrize(("fault", "script"), DAMAGE, ids=[fault for fault, _ in DAMAGE])
+def test_damage_is_found_and_named(world_on, fault, script):
+    world = world_on("sunday")
+    world.database.close()
+    tamper(world.database.path, script)
+    assert fault in [finding.fault for finding in check(world.works)]
+
+
+def test_every_rule_is_shown_to_fail():
+    assert {*SOUNDNESS, *BOOKS} <= {fault for fault, _ in DAMAGE}
+
+
+def test_the_command_names_the_first_broken_row_and_fails(world_on):
+    home = world_on("sunday").works.home
+    tamper(home / "tipster.db", "UPDATE ledger SET amount = 1 WHERE id = 2")
+    done = tipster(home, "check")
+    assert done.returncode == 1
+    assert "did not open once with 10,000.00: 1 (first: bankroll 2)" in done.stdout
+    assert "restore" in done.stderr and "Traceback" not in done.stderr

@@ -1,0 +1,40 @@
+"""A kill before each commit of each job, and of the delivery between them, changes nothing in the end."""
+
+import shutil
+from math import inf
+
+import pytest
+
+from jobs.check import check
+from storage import backups, bets, ledger, tips
+from tests.kit.builders import utc
+from tests.kit.faults import killed_at
+from tests.kit.subscribers import deliver
+
+
+def standing(world):
+    with world.database.read() as session:
+        held = [(each.bet, each.told, each.reported) for chat in (1, 2, 3) for each in bets.of_chat(session, chat)]
+        return tips.record(session), held, [ledger.balance(session, bankroll) for bankroll in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(("stage", "then"), [("thursday", "2026-04-17T16:05"), ("friday", "2026-04-18T09:00")])
+def test_a_kill_at_every_commit_loses_and_doubles_nothing(world_on, homes, stage, then):
+    world = world_on(stage)
+
+    def play():
+        world.at(utc(then))
+        return deliver(world.house)
+
+    with killed_at(inf) as commits:
+        assert len(play()) == 3
+    expected = standing(world)
+    for commit in commits:
+        backups.transfer(homes / stage / "tipster.db", world.database.path)
+        shutil.copytree(homes / stage / "models", world.works.home / "models", dirs_exist_ok=True)
+        with killed_at(commit):
+            play()
+        assert check(world.works) == []
+        play()
+        assert standing(world) == expected
+    assert len(commits) > 10

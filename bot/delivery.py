@@ -6,7 +6,7 @@ it is sent and is void at its start unless it has been marked, which covers outa
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
@@ -98,12 +98,18 @@ class Delivery:
                 ledger.balance(session, chat.bankroll), in_play(unsettled, chat.bankroll)
             )
         said: list[Paragraph] = [bet_views.results(settled, chat.bankroll, voice)] if settled else []
-        if News.DIGEST in kinds:
+        if News.DIGEST in kinds and not _next_digest_is_near(voice):
             said += bet_views.digest([held.bet for held in unsettled if held.told], voice)
         if not said:
             return []
         last = Letter([*said.pop(), bankroll], reported={held.bet.id: held.paid for held in settled})
         return [*map(Letter, said), last]
+
+
+def _next_digest_is_near(voice: Voice) -> bool:
+    """Then one that downtime or an outage has held up overnight gives way to it."""
+    due = voice.preferences.next_digest(voice.now)
+    return due is not None and voice.is_today(due) and due - voice.now < timedelta(hours=12)
 
 
 def _book(session: Session, chat: Chat, offered: Sequence[tuple[Published, Wager]], now: datetime) -> list[Shown]:

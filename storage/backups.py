@@ -96,10 +96,10 @@ def discard(database: Path) -> None:
 def rotate(database: Path, now: datetime) -> None:
     """The newest nightly copy always stays: if backups have been failing, it is the only way back."""
     kept = _kept(database)
-    nightly = sorted((path for path in kept if path.name.endswith(f"-{Occasion.NIGHTLY}.db")), key=kept.__getitem__)
-    past = [path for path in nightly if kept[path] <= now + timedelta(days=1)]  # a replay's clock can be set back
+    nightly = [path for path in kept if path.name.endswith(f"-{Occasion.NIGHTLY}.db")]
+    nightly.sort(key=lambda path: (path.stat().st_mtime_ns, path))  # not by name, as a clock can be set back
     expired = {path for path, taken in kept.items() if abs(now - taken) >= LONGEST - timedelta(days=1)}
-    for path in expired.union(past[:-NIGHTS]).difference(past[-1:]):
+    for path in expired.union(nightly[:-NIGHTS]).difference(nightly[-1:]):
         path.unlink(missing_ok=True)
 
 

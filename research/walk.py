@@ -125,11 +125,13 @@ def _confirmed_at(dossier: Dossier) -> datetime | None:
 
 def _priced(dossiers: Sequence[Dossier], final: Mapping[int, Event]) -> dict[int, Dossier]:
     """Where history holds only closing prices, they are offered at the start. A gap in a priced round stays a gap."""
-    early = (final[d.id] for d in dossiers if any(at < final[d.id].start for at in d.instants(Role.PRICE)))
-    days = {(event.competition, event.day.toordinal()) for event in early}
+    early = {d.id for d in dossiers if any(at < final[d.id].start for at in d.instants(Role.PRICE))}
+    days = {(final[n].competition, final[n].day.toordinal()) for n in early if final[n].home}  # a pool stands alone
     rounds = {(competition, day + gap) for competition, day in days for gap in range(-ROUND, ROUND + 1)}
     return {
-        d.id: d if (d.competition, final[d.id].day.toordinal()) in rounds else _at_closing(d, final[d.id])
+        d.id: d
+        if d.id in early or (d.competition, final[d.id].day.toordinal()) in rounds
+        else _at_closing(d, final[d.id])
         for d in dossiers
     }
 

@@ -103,7 +103,7 @@ def time_of_day(cell: str) -> time | None:
 
 @lru_cache(maxsize=2**14)
 def _day(cell: str, day_first: bool) -> date | None:
-    if re.fullmatch(r"\d{5}([.,]0+)?", cell):
+    if re.fullmatch(r"\d{5}([.,]\d+)?", cell):
         return SPREADSHEET_EPOCH + timedelta(int(cell[:5]))
     if len(re.findall(r"\d+|[^\W\d]+", cell)) < 3 and not re.fullmatch(r"\d{8}", cell):
         return None  # the parser would take what is missing from today's date

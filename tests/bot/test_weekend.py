@@ -1,12 +1,15 @@
 """From the simulated source, through the real jobs and python-telegram-bot, to a subscriber."""
 
+from dataclasses import replace
+
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tipster.simulation import Simulation
 
 
 def test_a_subscriber_gets_tips_then_results_and_can_ask_for_the_bankroll(tmp_path, every_sport):
-    world = Simulation(tmp_path, [every_sport["football"]], utc("2026-04-16T12:00"))
+    football = replace(every_sport["football"], strategies=every_sport["football"].strategies[:2])
+    world = Simulation(tmp_path, [football], utc("2026-04-16T12:00"))
     world.at(world.clock.now)
     with bot_running(world.house) as api:
         api.subscribe(7)

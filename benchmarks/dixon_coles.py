@@ -30,8 +30,10 @@ def measure() -> Iterator[Figure]:
     fridays = [FIRST_FRIDAY + timedelta(weeks=week) for week in range(WEEKS + 1)]
     spans = pairwise([date.min, *fridays])
     weeks = [week for first, last in spans if (week := [match for match in matches if first <= match.day < last])]
-    gap = float(np.abs(np.subtract(ours(weeks), theirs(weeks))).max())
-    yield Figure("dixon-coles, largest difference from penaltyblog", 100 * gap, "points of chance", at_most=0.2)
+    # By default penaltyblog stops short of its own optimum. With a numerical gradient it gets there.
+    for fit, gradient, most in (("converged", False, 0.2), ("default", True, None)):
+        gap = 100 * float(np.abs(np.subtract(ours(weeks), theirs(weeks, gradient))).max())
+        yield Figure(f"dixon-coles, largest gap to penaltyblog's {fit} fit", gap, "percentage points", at_most=most)
     slow, fast = (fastest(lambda walk=walk: walk(weeks), timer=time.process_time) for walk in (theirs, ours))
     yield Figure("dixon-coles walk-forward, speed against penaltyblog", slow / fast, at_least=5)
 
@@ -54,7 +56,7 @@ def ours(weeks: Sequence[Sequence[Event]]) -> Chances:
     return chances
 
 
-def theirs(weeks: Sequence[Sequence[Event]]) -> Chances:
+def theirs(weeks: Sequence[Sequence[Event]], gradient: bool = True) -> Chances:
     from penaltyblog.models import DixonColesGoalModel, dixon_coles_weights
 
     rows, chances = [], []
@@ -63,6 +65,6 @@ def theirs(weeks: Sequence[Sequence[Event]]) -> Chances:
         latest = max(day for day, *_ in rows)
         days, *columns = map(list, zip(*(row for row in rows if (latest - row[0]).days < MEMORY), strict=True))
         model = DixonColesGoalModel(*columns, dixon_coles_weights(days, DECAY))
-        model.fit()
+        model.fit(use_gradient=gradient)
         chances += [tuple(model.predict(match.home, match.away).home_draw_away) for match in coming]
     return chances

@@ -23,7 +23,7 @@ OUTLIER = 1.25  # a price this far above the consensus is a data fault
 REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
 TIGHT_BOOK = 1.04  # an exchange with a wider book has too little money in it to be believed
 SHARP_SHARE = 0.8  # of the market's belief, by football's seasons before 2019/20
-FAULT = 0.08  # a sharp probability this far from the consensus is stale or mistyped
+FAULT = 0.08  # two views of a probability that are this far apart mean a stale or mistyped price
 SAME_MOMENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
 STALE = timedelta(days=1)
 

@@ -6,11 +6,12 @@ from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from betting.events import Event
-from betting.forecasts import Forecast
+from betting.forecasts import Forecast, MatchForecast
 from betting.markets import SELECTIONS, Market, Pick, split
-from betting.prices import Book, belief, current_books, main_line
+from betting.prices import FAULT, Book, belief, consensus, current_books, main_line
 from models.football.form import Form
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
 
@@ -28,10 +29,17 @@ class Blend:
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         pairs = zip(events, score_matrices(self.form.rates(events)), strict=True)
-        return {event.id: forecast_of(_joined(matrix, current_books(event))) for event, matrix in pairs}
+        return {event.id: _forecast(matrix, current_books(event)) for event, matrix in pairs}
 
     def learns_from(self, competitions: Collection[str]) -> Collection[str]:
         return self.form.learns_from(competitions)
+
+
+def _forecast(matrix: Floats, books: Collection[Book]) -> MatchForecast:
+    """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
+    forecast, line = forecast_of(_joined(matrix, books)), main_line(books, Market.HANDICAP)
+    quoted, ours = consensus(books, Market.HANDICAP, line), forecast.prospect(Pick(Market.HANDICAP, "home", line))
+    return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 
 def _joined(matrix: Floats, books: Collection[Book]) -> Floats:

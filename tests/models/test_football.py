@@ -154,6 +154,14 @@ def test_blend_follows_each_market_far_more_than_form():
     assert forecast.prospect(Pick("handicap", "home", -0.5)).win == pytest.approx(forecast.home)
 
 
+def test_blend_sees_no_value_in_a_handicap_whose_sign_is_wrong():
+    prices = Prices(books(Bet365=(1.55, 4.3, 6.0)) + books("handicap", 1, Bet365=(1.95, 1.95)))
+
+    forecast = next_match(taught(Blend(), PRICED), PRICED, "Team 3", "Team 6", prices)
+
+    assert forecast.prospect(Pick("handicap", "home", 1)) is None and forecast.home > 0.55
+
+
 def test_blend_leans_on_an_exchange_as_it_did_on_pinnacle_but_not_on_a_faulty_price():
     def home(**sharp):
         return next_match(taught(Blend(), PRICED), PRICED, "Team 4", "Team 5", Average=(2.0, 3.5, 3.7), **sharp).home

@@ -65,14 +65,14 @@ def show_calibration(console: Console, title: str, forecasters: Mapping[str, Map
 def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
     kinds: dict[str, list[Bet]] = defaultdict(list)
     for bet in bets:
-        legs = bet.wager.legs
-        kinds[legs[0].pick.market if len(legs) == 1 or bet.wager.is_system else "multiples"].append(bet)
+        first, *others = bet.wager.legs
+        kinds["systems" if bet.wager.is_system else "multiples" if others else first.pick.market].append(bet)
     parts = {"All": bets, **(dict(sorted(kinds.items())) if len(kinds) > 1 else {})}
     rows = ([kind, *_record(own)] for kind, own in parts.items())
     show(console, f"{name}, staking from a constant {shown(START)}", ["Market", *RECORD], rows)
     record = record_of(bets)
-    others = {"void": len(bets) - record.bets - record.open, "with no result": record.open}
-    aside = "".join(f" Not counted: {count:,} {what}." for what, count in others.items() if count)
+    uncounted = {"void": len(bets) - record.bets - record.open, "with no result": record.open}
+    aside = "".join(f" Not counted: {count:,} {what}." for what, count in uncounted.items() if count)
     console.print(f"Staked {shown(record.staked)}. Deepest fall {shown(record.deepest_fall)}.{aside}", soft_wrap=True)
 
 
@@ -89,7 +89,7 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
         yield f"{strategy.model} had too little to go on for {missed:,} {of_all}."
     if walked.history < sport.minimum_history:
         yield (
-            f"only {walked.history:,} results came before the first forecast, and live tips wait for "
+            f"the first forecast had {walked.history:,} results to learn from, and live tips wait for "
             f"{sport.minimum_history:,}. Import earlier seasons, or start later."
         )
 
@@ -99,9 +99,10 @@ def _verdict(bets: Sequence[Bet], rivals: int) -> str:
     if said.luck is None:
         few = f" A test against chance needs {FEWEST} settled bets." if record_of(bets).bets < FEWEST else ""
         return f"Verdict: {said.words}.{few}"
-    often = "under 0.1%" if said.luck < 0.001 else f"up to {said.luck:.1%}"
+    share = "under 0.1%" if said.luck < 0.001 else f"up to {said.luck:.1%}"
+    matched = "could easily do as well" if said.luck > 0.5 else f"would do as well {share} of the time"
     who = f"the best of {rivals} strategies" if rivals > 1 else "a strategy"
-    return f"With no skill, {who} would do as well {often} of the time.\nVerdict: {said.words}."
+    return f"With no skill, {who} {matched}.\nVerdict: {said.words}."
 
 
 def _losses(loss: Loss) -> list[str]:

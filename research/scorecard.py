@@ -96,6 +96,7 @@ class Scorecard:
         for day, competition, scored in self.scores:
             scores[part(day, competition)].append((day, competition, scored))
         for bet in self.bets:
-            parts = {part(leg.day, leg.competition) for leg in bet.wager.legs}
+            pool = bet.wager.is_system  # its legs name the round, and their market is the game
+            parts = {part(leg.day, leg.pick.market if pool else leg.competition) for leg in bet.wager.legs}
             bets[parts.pop() if len(parts) == 1 else "mixed"].append(bet)
         return {name: Scorecard(self.judge, scores[name], bets[name]) for name in sorted({*scores, *bets})}

@@ -10,11 +10,13 @@ from math import nan
 from statistics import fmean
 
 import pytest
+from msgspec.structs import replace as replace_field
 from rich.console import Console
 
 from betting.errors import Mistake
 from betting.facts import ExpectedGoals, Score
 from betting.prices import Prices
+from betting.wagers import Bet
 from jobs.works import Works
 from research.backtest import Order, backtest
 from research.judges import Scored
@@ -27,7 +29,7 @@ from sources.football_data.source import BASE
 from sources.simulated.football import FootballSite
 from storage.database import Database
 from storage.recorder import Recorder
-from tests.kit.builders import utc
+from tests.kit.builders import leg, utc, wager
 from tests.kit.cli import tipster
 
 NOW = utc("2026-06-01")
@@ -118,7 +120,7 @@ def test_the_command_prints_the_same_again(lab):
     done = tipster(lab.works.home, "backtest", "football", "--from", WEEKEND[0], "--to", WEEKEND[1], "--model", "form")
 
     assert (done.returncode, done.stderr, done.stdout) == (0, "", run(lab, WEEKEND, model="form"))
-    assert "too early to tell" in done.stdout and "only 32 results came before" in done.stdout
+    assert "too early to tell" in done.stdout and "had 32 results to learn from" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -178,6 +180,20 @@ def test_a_loss_is_compared_only_where_there_was_a_market_and_a_squared_one_is_r
     loss = Scorecard(replace(JUDGE, rooted=["RMSE"]), scores, []).loss("RMSE")
 
     assert (loss.count, loss.ours, loss.market, loss.ratio.mean) == (2, 3, 2, 1.5)
+
+
+def test_a_split_puts_a_system_under_its_game_and_a_multiple_across_leagues_apart():
+    system = replace_field(wager(replace_field(leg(market="V75"), competition="V75_2026-04-18_2_1")), cost=100)
+    double = wager(leg(), replace_field(leg(event=2), competition="D1"))
+    bets = [Bet(number, "any", NOW, placed, 100) for number, placed in enumerate((system, double, wager()))]
+
+    parts = Scorecard(JUDGE, [], bets).split(lambda day, league: league)
+
+    assert {name: [bet.id for bet in part.bets] for name, part in parts.items()} == {
+        "V75": [0],
+        "mixed": [1],
+        "E0": [2],
+    }
 
 
 def test_calibration_sets_what_was_said_beside_what_happened():

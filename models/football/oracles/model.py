@@ -23,6 +23,14 @@ USUAL_THRESHOLDS = -0.2, -0.95  # the log odds of a home win, and of an away win
 FEWEST_DRAWS = 0.02
 ABSENCE = 300  # days without a match, after which a team has left its league
 FOUNDING = 100  # days from a league's first result, in which nobody is a newcomer
+BREEDING = Breeding(
+    size=30,
+    scaling=Scaling.LINEAR | Scaling.POWER,
+    strengths=(0.015, 0.007),
+    limits=UNLIMITED,
+    linkage=0.95,
+    centroid=True,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,18 +38,10 @@ class Tuning:
     """A strength is the sum of two genes, in log odds. The pulls are in units of the ranked probability score."""
 
     seed: int = 1
-    memories: tuple[int, ...] = (365, 120, 240, 600, 1000)  # half-lives in days; the first is the lone oracle's
-    breeding: Breeding = field(
-        default=Breeding(
-            size=30,
-            scaling=Scaling.LINEAR | Scaling.POWER,
-            strengths=(0.015, 0.007),
-            limits=UNLIMITED,
-            linkage=0.95,
-            centroid=True,
-        )
-    )
-    epochs: tuple[int, int] = (4, 150)  # one more than the least for each new result, up to the most
+    # Half-lives in days. The first is the lone oracle's: not the middle one, which the majority all but always follows.
+    memories: tuple[int, ...] = (240, 120, 365, 600, 1000)
+    breeding: Breeding = BREEDING
+    epochs: tuple[int, int] = (4, 150)  # of an update: the first, plus one for each new result, up to the second
     home_and_away: float = 6.0  # the pull between a team's home and away genes
     to_the_middle: float = 0.2  # the pull on a strength, with a year's memory
     to_the_usual: float = 2.0  # the pull on a threshold

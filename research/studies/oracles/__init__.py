@@ -97,7 +97,7 @@ def _setting(held: Held, seeds: int) -> str:
     split, seasons = held.main, set(held.main.training.seasons.tolist())
     whole = split.league == LEAGUES[0] and seasons == set(range(splits.FIRST_TRAINED, splits.FIRST_TESTED))
     opening = "The report's split" if whole else "The report's seasons are not all to be had, so this uses those held"
-    without = f", without {' and '.join(split.left_out)}" if split.left_out else ""
+    without = f", without the teams that training never saw: {', '.join(split.left_out)}" if split.left_out else ""
     return (
         f"{opening}: {NAMES.get(split.league, split.league)}, trained on {split.trained} "
         f"({len(split.training.results):,} matches) and tested on {split.tested}, to {split.card.matches[-1].day}"

@@ -107,7 +107,10 @@ def gates(title: str, card: Card, shipped: Shipped) -> Table:
         profits = card.profits(called)
         gain = "" if called is five else _interval(profits - card.profits(five))
         table.add_row(label, f"{np.mean(called == card.results):.1%}", f"{profits.mean():+.1%}", gain)
-    table.caption = f"{len(five):,} calls. The five are unanimous on {shipped.unanimity(card):.0%}."
+    table.caption = (
+        f"{len(five):,} calls. The five are unanimous on {shipped.unanimity(card):.0%}, "
+        f"and the lone oracle differs from their majority on {np.mean(ways['always one'] != five):.1%}."
+    )
     return table
 
 

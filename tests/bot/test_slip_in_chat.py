@@ -1,0 +1,31 @@
+"""The oracles' slip, from the simulated source to a subscriber."""
+
+from dataclasses import replace
+
+from betting.oracles import Gate
+from storage import tips
+from tests.kit.bot_api import bot_running, eventually
+from tests.kit.builders import utc
+from tipster.simulation import Simulation
+
+
+def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path, every_sport):
+    football = every_sport["football"]
+    slip = replace(football.strategy("oracle-slip"), gate=Gate(1, 1))  # each loss switches
+    world = Simulation(tmp_path, [replace(football, strategies=[slip])], utc("2026-04-17T16:05"))
+    world.at(world.clock.now)
+    with bot_running(world.house) as api:
+        api.subscribe(7)
+        eventually(lambda: "Treble at" in api.heard(7))
+        first = api.ask(7, "/slip").text
+
+        world.at(utc("2026-04-20T09:00"))
+        world.at(utc("2026-04-24T16:05"))
+    with world.database.read() as session:
+        settled = [bet for bet in tips.record(session) if bet.outcome and len(bet.wager.legs) == 1]
+        second = {published.tip.preface.splitlines()[0] for published in tips.not_started(session, world.clock.now)}
+    losses = sum(bet.profit < 0 for bet in settled)
+
+    assert all(part in first for part in ("Five oracles are consulted:", "Votes: ", "back per 100", "No treble"))
+    (who,) = second
+    assert losses and who.startswith("One oracle" if losses % 2 else "Five oracles are consulted again")

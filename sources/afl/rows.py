@@ -125,7 +125,7 @@ def json_at(data: bytes, *path: str) -> Any:
     try:
         found = msgspec.json.decode(text_of(data))
     except (ValueError, RecursionError) as error:
-        raise Unreadable("it is not JSON, or is cut short") from error
+        raise Unreadable(f"it is not whole JSON ({error})") from error
     for name in path:
         if not isinstance(found, dict) or name not in found:
             raise Unreadable(f"it has no {name!r}")

@@ -34,4 +34,4 @@ class GameDayBacking(Backing, GameDay):
 
 
 def on_game_day(model: str) -> GameDayBacking:
-    return GameDayBacking(**vars(backing(model, MARKETS)))
+    return replace(GameDayBacking(**vars(backing(model, MARKETS))), lead=NOTICE)

@@ -11,7 +11,6 @@ from sklearn.linear_model import LinearRegression
 
 from models.nba.estimator import Floats, Learner, Seed
 
-PATIENCE = 200  # weak learners rejected in a row
 ERROR_RATE = 0.495
 
 
@@ -21,6 +20,7 @@ class Committee(Learner):
 
     n_estimators: int = 100
     max_features: int = 10
+    patience: int = 200  # weak learners rejected in a row, before it stops
     random_state: Seed = None
 
     def _judge(self, errors: Floats, y: Floats, weights: Floats) -> tuple[float, Floats] | None:
@@ -32,7 +32,7 @@ class Committee(Learner):
         weights = np.full(rows, 1 / rows)
         lines: list[Floats] = []
         self.votes_: list[float] = []
-        while len(lines) < self.n_estimators and rejected < PATIENCE:
+        while len(lines) < self.n_estimators and rejected < self.patience:
             features = dice.permutation(width)[: self.max_features]
             weak = LinearRegression().fit(X[:, features], y, sample_weight=weights)
             line = np.append(np.bincount(features, weak.coef_, width), weak.intercept_)
@@ -53,7 +53,7 @@ class Committee(Learner):
 class AdaBoostR(Committee):
     """Zemel and Pitassi's. Errors are measured in the targets' range, as their exponential cost needs a range of 1."""
 
-    tau: float = 0.1  # the squared error that a weak learner must beat
+    tau: float = 0.03  # the squared error that a weak learner must beat
 
     def _judge(self, errors: Floats, y: Floats, weights: Floats) -> tuple[float, Floats] | None:
         squares = np.minimum((errors / (np.ptp(y) or 1)) ** 2, 1)

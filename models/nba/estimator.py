@@ -24,7 +24,8 @@ class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     random_state: Seed
     _ranges: ClassVar = {
-        **dict.fromkeys(("n_estimators", "min_samples_leaf", "max_features", "n_trials", "n_neighbors"), COUNT),
+        **dict.fromkeys(("n_estimators", "min_samples_leaf", "max_features"), COUNT),
+        **dict.fromkeys(("n_trials", "n_neighbors", "patience"), COUNT),
         **dict.fromkeys(("determinism", "holdout", "feature_share"), SHARE),
         **dict.fromkeys(("phi", "tau"), SIZE),
     }

@@ -9,25 +9,29 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+import numpy as np
+
 from betting.basketball import PLAYOFFS, SCATTER, Box, BoxScore
 from betting.events import Event
 from betting.facts import Schedule, Score
 from betting.forecasts import Forecast
 from betting.lines import implied_margin, implied_total
 from betting.prices import closing_books
-from models.lines import Blend, forecast_of
-from models.nba.ratings import Dynamics, Meeting, Ratings
+from models.lines import Blend, Floats, forecast_of
+from models.nba.ratings import SUMMER, Dynamics, Meeting, Ratings
 
 # fmt: off
 STRENGTH = Dynamics(
     sign=-1, level=3.0, level_doubt=1, level_drift=0.0002, level_jump=0.02,
-    drift=0.032, jump=13.7, carried=0.72, kept=0.45, passing=2.6, fade=0.93, ground=0.37,
-    result_noise=140, line_noise=2.9, shock=0.1, upset=17, result_weight=0.055, nudges=(0.024, 0.0),
+    drift=0.013, jump=9.3, carried=0.72, kept=1.3, passing=1.23, fade=0.954, ground=0.24,
+    result_noise=140, line_noise=2.4, fall=0.088, rise=0.008, recovery=0.053, one_night=0.13,
+    upset=17, result_weight=0.053, nudges=(0.026, 0.0),
 )
 SCORING = Dynamics(
     sign=1, level=210.0, level_doubt=400, level_drift=0.08, level_jump=27,
     drift=0.037, jump=4.5, carried=0.63, kept=0.77, passing=1.3, fade=0.96, ground=0.08,
-    result_noise=310, line_noise=1.9, shock=0.05, upset=31, result_weight=0.08, nudges=(0.013, 0.026),
+    result_noise=310, line_noise=1.9, fall=0.054, rise=0.054, one_night=0.02,
+    upset=31, result_weight=0.08, nudges=(0.013, 0.026),
 )
 PACE = Dynamics(
     sign=1, level=0.0, level_doubt=25, level_drift=0.001, level_jump=0.6,
@@ -37,6 +41,7 @@ PACE = Dynamics(
 USUAL_PACE = 95.0  # possessions
 POINTS_A_POSSESSION = 0.18  # of pace, beyond what the past totals already show of it
 THREES, LUCK = 0.355, 0.08  # the usual share of threes made; the share of points above it that is left out of a result
+HINT = 0.2  # scales a hint down, so that little is expected of it at first
 WEIGHT = 0.1  # of `form` in `blend`
 
 
@@ -53,8 +58,9 @@ class Outlook:
 
 class Form:
     def __init__(self) -> None:
-        self.strength, self.scoring, self.pace = Ratings(STRENGTH, 5), Ratings(SCORING, 7), Ratings(PACE, 5)
+        self.strength, self.scoring, self.pace = Ratings(STRENGTH, 8), Ratings(SCORING, 7), Ratings(PACE, 5)
         self.played: dict[str, list[int]] = {}  # each team's last three days
+        self.surprises: dict[str, float] = {}  # by how much its last line was better than we expected
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
         for game in results:
@@ -75,7 +81,10 @@ class Form:
         if boxes:
             home, away = home - _luck(boxes.home), away - _luck(boxes.away)
             self.pace.learn(outlook.pace, (boxes.home.possessions + boxes.away.possessions) / 2 - USUAL_PACE)
-        self.strength.learn(outlook.strength, home - away, implied_margin(books, SCATTER))
+        line = implied_margin(books, SCATTER)
+        self.strength.learn(outlook.strength, home - away, line)
+        surprise = 0.0 if line is None else line - outlook.margin
+        self.surprises |= {game.home: surprise, game.away: -surprise}
         line, paced = implied_total(books, SCATTER), outlook.from_pace
         self.scoring.learn(outlook.scoring, home + away - paced, None if line is None else line - paced)
         for team in (game.home, game.away):
@@ -87,11 +96,21 @@ class Form:
         their_tired, their_busy, their_rested = self._rest(game.away, day)
         either = [tired, their_tired, float(schedules[-1].stage == PLAYOFFS)]
         meeting = partial(Meeting, day, game.home, game.away, any(schedule.neutral for schedule in schedules))
-        strength = meeting([*either, busy - their_busy, rested - their_rested])
+        lineups = self._lineup(game.home, day, tired) - self._lineup(game.away, day, their_tired)
+        strength = meeting([*either, busy - their_busy, rested - their_rested, *lineups])
         pace = meeting([*either, busy + their_busy, rested + their_rested])
         margin = self.strength.expected(strength)
         scoring = meeting([*pace.conditions, margin / 10, abs(margin) / 10])
         return Outlook(strength, scoring, pace, margin, POINTS_A_POSSESSION * self.pace.expected(pace))
+
+    def _lineup(self, team: str, day: int, tired: float) -> Floats:
+        """Hints of who will play, whose worth changes with the times.
+
+        A player who was missed last time may be back, a slump may be ending, and good teams rest their stars.
+        """
+        lasting, passing = self.strength.of(team, day)
+        recent = any(day - played <= SUMMER for played in self.played.get(team, ()))
+        return HINT * np.array([recent * self.surprises.get(team, 0.0), min(passing, 0.0), tired * lasting / 3])
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:
         """Whether it played yesterday; plays its third game in four days; has had two days off or more."""

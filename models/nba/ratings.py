@@ -31,7 +31,11 @@ class Dynamics:
     ground: float  # the variance of arenas' effects
     result_noise: float
     line_noise: float = 0.0
-    shock: float = 0.0  # the share of a line's surprise that is put down to news of each team
+    # Of a line's squared surprise beyond the usual, these shares are put down to:
+    fall: float = 0.0  # news that lowers a team, such as an injury
+    rise: float = 0.0  # news that raises it
+    recovery: float = 0.0  # the same, for each point by which it is below its lasting rating
+    one_night: float = 0.0  # something that concerns this game alone
     upset: float = 0.0  # a result counts as this far from the line at most
     result_weight: float = 0.0  # beside the line's
     nudges: tuple[float, float] = (0.0, 0.0)  # of lasting and passing ratings, for each point of a result over the line
@@ -59,6 +63,11 @@ class Ratings:
     def expected(self, meeting: Meeting) -> float:
         return float(self._terms(meeting) @ self._aged(self._days_to(meeting.day))[0])
 
+    def of(self, team: str, day: int) -> tuple[float, float]:
+        """A team's lasting and passing ratings."""
+        place, mean = self.places.get(team), self._aged(self._days_to(day))[0]
+        return (0.0, 0.0) if place is None else (mean[place + LASTING], mean[place + PASSING])
+
     def learn(self, meeting: Meeting, result: float, line: float | None = None) -> None:
         """A closing line says far more than a result, but knows nothing of the game itself."""
         self._advance(meeting.day)
@@ -68,10 +77,12 @@ class Ratings:
             self._observe(terms, result, how.result_noise)
             return
         upset = min(max(result - line, -how.upset), how.upset)
-        surprise = max(0.0, float((line - terms @ self.mean) ** 2 - terms @ self.doubt @ terms) - how.line_noise)
+        surprise = line - float(terms @ self.mean)
+        news = max(0.0, surprise**2 - float(terms @ self.doubt @ terms) - how.line_noise)
         for place in (home + PASSING, away + PASSING):
-            self.doubt[place, place] += how.shock * surprise
-        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.shock * surprise)
+            rise = how.rise + how.recovery * max(0.0, -self.mean[place])
+            self.doubt[place, place] += news * (rise if surprise * terms[place] > 0 else how.fall)
+        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.one_night * news)
         for kind, nudge in zip((LASTING, PASSING), how.nudges, strict=True):
             self.mean[home + kind] += nudge * upset
             self.mean[away + kind] += nudge * upset * how.sign

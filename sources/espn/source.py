@@ -18,7 +18,7 @@ from betting.sources import Again, Answer, Harvest, Request, Situation, every
 from sources.espn.games import Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
 from sources.espn.tree import Node
-from sources.nba.games import announced, morning_after
+from sources.nba.games import announced, morning_after, never
 
 HOST = "site.api.espn.com"
 CORE = "https://sports.core.api.espn.com/v2/sports/basketball/leagues/nba"
@@ -78,7 +78,7 @@ class Espn:
 
     def _summary_request(self, game: Game, now: datetime, backfill: bool) -> Request:
         url, parse = f"{self.site}/summary?event={game.id}", partial(self._summary, game, now, backfill)
-        return Request(url, parse, _never, backfill, may_be_missing=True, headers=self.headers)
+        return Request(url, parse, never, backfill, may_be_missing=True, headers=self.headers)
 
     def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> Harvest:
         page, reading = Node.of(answer.body), Reading()
@@ -135,10 +135,6 @@ def _next_look(day: date, events: Sequence[Event]) -> Again:
         return read_at + BRISK if read_at >= morning else min(read_at + USUAL, morning)
 
     return again
-
-
-def _never(read_at: datetime) -> None:
-    return None
 
 
 def _where(game: Game) -> str:

@@ -26,30 +26,26 @@ Row = dict[str, str]
 BASE = "https://www.sportsbookreviewsonline.com/scoresoddsarchives"
 SEASONS = range(2007, 2023)  # it stops in January 2023
 REQUIRED = "Date", "Rot", "VH", "Team", "Final", "Open", "Close"
+REFUSED = timedelta(weeks=1)  # some clients are, and asking sooner would not help
 FURTHEST_MOVE = 20  # points; an opening total further from the close is a filler
 
 
 @dataclass(frozen=True)
 class Archive:
-    """One season at a time, the newest first, so that a site that refuses is asked for one page and not sixteen."""
-
     seasons: Sequence[int] = SEASONS
     name: str = "sbr"
 
     def plan(self, situation: Situation) -> Iterator[Request]:
-        yield from self._next([year for year in self.seasons if str(year) not in situation.memo])
+        for year in sorted(self.seasons, reverse=True):
+            url, parse = f"{BASE}/nba-odds-{season_name(year)}/", partial(_page, year)
+            yield Request(url, parse, games.never, backfill=True, may_be_missing=True, rest=REFUSED)
 
-    def _next(self, owed: Sequence[int]) -> list[Request]:
-        if not owed:
-            return []
-        url = f"{BASE}/nba-odds-{season_name(owed[-1])}/"
-        return [Request(url, partial(self._page, owed), lambda read_at: None, backfill=True, may_be_missing=True)]
 
-    def _page(self, owed: Sequence[int], answer: Answer) -> Harvest:
-        table, title = table_of_page(answer.body)
-        if season_in(title) not in (None, owed[-1]):
-            raise Unreadable(f"asked for {season_name(owed[-1])} and got another season")
-        return Harvest(read(table, owed[-1]), self._next(owed[:-1]), {str(owed[-1]): "read"})
+def _page(year: int, answer: Answer) -> Harvest:
+    table, title = table_of_page(answer.body)
+    if season_in(title) not in (None, year):
+        raise Unreadable(f"asked for {season_name(year)} and got another season")
+    return Harvest(read(table, year))
 
 
 def is_page(data: bytes) -> bool:

@@ -3,7 +3,7 @@ from functools import partial
 from betting.basketball import NBA, SCATTER
 from betting.lines import settling
 from betting.sport import Sport
-from betting.strategies.game_day import MARKETS, GameDayDaily, GameDayValue, on_game_day
+from betting.strategies.game_day import MARKETS, NOTICE, GameDayDaily, GameDayValue, on_game_day
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named
@@ -25,7 +25,11 @@ def sport(settings: Settings) -> Sport:
             "form": made("models.nba.form:Form"),
             **{name: made("models.nba.paper:PaperModel", name) for name in LEARNERS},
         },
-        strategies=[GameDayDaily(markets=MARKETS), GameDayValue(markets=MARKETS), *map(on_game_day, WINNERS)],
+        strategies=[
+            GameDayDaily(markets=MARKETS, lead=NOTICE),
+            GameDayValue(markets=MARKETS, lead=NOTICE),
+            *map(on_game_day, WINNERS),
+        ],
         backing=on_game_day,
         minimum_history=100,
         rhythm="on the day of the games, from October to June, at about 17:00 UK time",

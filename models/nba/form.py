@@ -110,7 +110,8 @@ class Form:
         """
         lasting, passing = self.strength.of(team, day)
         recent = any(day - played <= SUMMER for played in self.played.get(team, ()))
-        return HINT * np.array([recent * self.surprises.get(team, 0.0), min(passing, 0.0), tired * lasting / 3])
+        hints = recent * self.surprises.get(team, 0.0), min(passing, 0.0), tired * lasting / 3
+        return np.array([HINT * hint for hint in hints])
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:
         """Whether it played yesterday; plays its third game in four days; has had two days off or more."""

@@ -12,6 +12,7 @@ from sources.espn.tree import Node
 from sources.nba.games import final
 from sources.tables import count
 
+ORIGIN = "espn"
 STAGES = {"2": "", "3": PLAYOFFS, "5": PLAYOFFS}  # by season type; 1 is the preseason
 FRANCHISES = range(1, 100)  # team ids: All-Star teams' are far higher, and an opponent yet to be decided has -1
 CALLED_OFF = "STATUS_POSTPONED", "STATUS_CANCELED"
@@ -35,7 +36,7 @@ class Game:
     score: Score | None
 
     def report(self, facts: Sequence[tuple[Fact, datetime]]) -> Report:
-        return Report("espn", Standing.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
+        return Report(ORIGIN, Standing.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
 
 
 def counts(event: Node) -> bool:

@@ -15,7 +15,7 @@ from betting.facts import Fact
 from betting.prices import Closing, Prices
 from betting.reports import Reading
 from betting.sources import Again, Answer, Harvest, Request, Situation, every
-from sources.espn.games import Game, box_score, counts, game_of
+from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
 from sources.espn.tree import Node
 from sources.nba.games import announced, morning_after, never
@@ -34,7 +34,7 @@ SETTLED = timedelta(days=2)  # after this, a game's pages no longer change
 class Espn:
     contact: str = ""
     host: str = HOST
-    name: str = "espn"
+    name: str = ORIGIN
 
     @property
     def site(self) -> str:
@@ -47,7 +47,7 @@ class Espn:
 
     def plan(self, situation: Situation) -> Iterator[Request]:
         now, today = situation.now, day_of(situation.now)
-        priced = {event.key for event in situation.events if event.get(Prices)}
+        priced = {event.key for event in situation.events if _has_our_prices(event)}
 
         def scoreboard(dates: str, again: Again, backfill: bool, latest: bool) -> Request:
             parse = partial(self._scoreboard, now, priced, backfill)
@@ -122,6 +122,10 @@ def _odds(game: Game, answer: Answer) -> Harvest:
     if books := core_books(providers, reading, _where(game)):
         reading.reports.append(game.report([(Closing(books), game.schedule.start)]))
     return Harvest(reading)
+
+
+def _has_our_prices(event: Event) -> bool:
+    return any(known.origin == ORIGIN and known.fact.books for known in event.versions(Prices))
 
 
 def _next_look(day: date, events: Sequence[Event]) -> Again:

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 
 from betting.basketball import Box, BoxScore
 from betting.errors import Unreadable
+from betting.events import Known
 from betting.facts import Schedule, Score
 from betting.prices import Book, Closing, Prices
 from betting.sources import Answer, Situation
 from jobs.collect import collect
 from sources.espn.source import Espn
 from storage import facts
-from tests.kit.builders import event, utc
+from tests.kit.builders import books, event, utc
 from tests.kit.espn import core_odds, game, scoreboard, site_odds, summary
 from tipster.simulation import Simulation
 
@@ -80,9 +81,12 @@ def test_a_postponed_games_noughts_are_no_result():
 
 @pytest.mark.parametrize("changed", [game("postponed", odds=[site_odds()]), game()])
 def test_prices_are_withdrawn_when_the_game_is_postponed_or_the_line_is_pulled(changed):
-    priced = replace(event(Bet365=(2, 3, 4)), key=changed["id"])
+    def after_prices_from(origin):
+        known = {Prices: [Known.of(Prices(books("total", 220, DraftKings=(1.9, 1.9))), BEFORE, origin)]}
+        return said(read(scoreboard(changed), events=[replace(event(), key=changed["id"], known=known)])).get(Prices)
 
-    assert said(read(scoreboard(changed), events=[priced]))[Prices] == Prices(())
+    assert after_prices_from("espn") == Prices(())
+    assert after_prices_from("another source") is None
 
 
 def test_a_bad_price_costs_its_market_and_a_bad_game_itself():

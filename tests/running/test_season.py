@@ -1,0 +1,23 @@
+"""The short season. The long one is a benchmark."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from tests.kit import rules
+from tests.kit.builders import utc
+from tests.kit.season import Season
+from tipster.settings import Settings
+from tipster.sports import every
+
+
+def test_every_fault_around_the_spring_clock_change_leaves_the_rules_whole(tmp_path):
+    every_sport = every(Settings.model_construct(leagues=("E0",)))
+    sports = [replace(sport, strategies=sport.strategies[:1]) for sport in every_sport.values()]
+    with Season(tmp_path, sports, utc("2026-03-26T10:10"), timedelta(hours=6)).on_air() as season:
+        season.calm(1)
+        season.play(utc("2026-05-01T00:00"), calm=0, rounds=1)
+        season.calm(4)
+        rules.in_the_end(season)
+    assert season.struck.keys() == season.faults.keys()
+    assert season.clock.now > utc("2026-03-30T00:00")
+    assert {tip.strategy.partition("/")[0] for tip in season.record} == every_sport.keys()

@@ -39,6 +39,7 @@ class Settings(BaseSettings):
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
     odds_api_regions: Names = ()  # none: each sport's own
+    espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
     contact: str = ""
     mirror: str = ""
     now: datetime | None = None

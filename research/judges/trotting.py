@@ -28,7 +28,8 @@ def _score(call: Call) -> Iterator[Scored]:
         if pool and len(winners) == 1 and (winner := winners[0]) in ours:
             missed = [float(max(chances, key=chances.__getitem__) != winner) for chances in (ours, pool)]
             losses = {"log loss": (-log(ours[winner]), -log(pool[winner])), "winners missed": (missed[0], missed[1])}
-            yield Scored(losses, [(chance, number == winner) for number, chance in ours.items()])
+            claims = [[(chance, number == winner) for number, chance in side.items()] for side in (ours, pool)]
+            yield Scored(losses, claims[0], claims[1])
 
 
 JUDGE = Judge(columns=["race", "number", "p_win"], rows=_rows, score=_score, season=lambda day: str(day.year))

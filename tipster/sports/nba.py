@@ -13,7 +13,8 @@ LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r"
 
 
 def sport(settings: Settings) -> Sport:
-    espn, archive = made("sources.espn.source:Espn", settings.contact), made("sources.nba.sbr:Archive")
+    espn = made("sources.espn.source:Espn", settings.contact, settings.espn_host)
+    archive = made("sources.nba.sbr:Archive")
     return Sport(
         name="nba",
         title="NBA",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
-from math import log
+from math import log, nan
 from typing import Literal
 
 from betting.facts import Score
@@ -45,10 +45,12 @@ def _score(call: Call, scatter: Scatter, measure: Measure) -> Iterator[Scored]:
         ("margin", forecast.margins, implied_margin(books, scatter), margin),
         ("total", forecast.totals, implied_total(books, scatter), score.home + score.away),
     ):
-        if ours and theirs is not None:
-            losses[f"{name} {measure}"] = abs(figure - ours.mean) ** power, abs(figure - theirs) ** power
-    if margin and (market := consensus(books, Market.WINNER)):
+        if ours:
+            missed = nan if theirs is None else abs(figure - theirs)
+            losses[f"{name} {measure}"] = abs(figure - ours.mean) ** power, missed**power
+    market, won = consensus(books, Market.WINNER), (margin > 0, margin < 0)
+    if margin:
         chance = (forecast.home if margin > 0 else forecast.away) / (1 - forecast.draw)
-        losses["log loss"] = -log(max(chance, 1e-6)), -log(market[margin < 0])
-    if losses:
-        yield Scored(losses, [(forecast.home, margin > 0), (forecast.away, margin < 0)])
+        losses["log loss"] = -log(max(chance, 1e-6)), -log(market[margin < 0]) if market else nan
+    claims = (list(zip(chances, won, strict=False)) for chances in ((forecast.home, forecast.away), market or ()))
+    yield Scored(losses, *claims)

@@ -1,5 +1,6 @@
 """What all the NBA's sources share: when things became known, and what a believable line or score is."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
@@ -43,8 +44,13 @@ def final(home: str, away: str) -> Score | None:
     return Score(points[0], points[1]) if len(set(points)) == 2 else None
 
 
+def ungrouped(whole: str) -> str:
+    """A whole number without its thousands separator: -1,400."""
+    return re.sub(r"(?<=\d)[,.\s](?=\d{3}$)", "", whole)
+
+
 def decimal(american: str) -> float | None:
-    figure = 100.0 if american.strip().lower() in ("even", "ev") else number(american)
+    figure = 100.0 if american.strip().lower() in ("even", "ev") else number(ungrouped(american))
     if figure is None or abs(figure) < 100:
         return None
     odds = round(1 + (figure / 100 if figure > 0 else -100 / figure), 4)

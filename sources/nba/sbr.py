@@ -19,7 +19,7 @@ from betting.reports import Reading, Report, Standing
 from betting.sources import Answer, Harvest, Request, Situation
 from sources.nba import games
 from sources.nba.closing import closing
-from sources.tables import Table, count, number, read_table, text_of
+from sources.tables import Table, count, read_table, text_of
 
 Row = dict[str, str]
 
@@ -83,10 +83,10 @@ def read(table: Table, season: int) -> Reading:
     rows: dict[tuple[date, int], tuple[str, Row]] = {}
     for where, row in games.rows(table, reading):
         day, rotation = _day(row["date"], season), count(row["rot"])
-        if day and rotation:
+        if day and rotation and row["team"]:
             rows.setdefault((day, rotation), (where, row))
         else:
-            reading.skip("rows with no valid date or rotation number", where)
+            reading.skip("rows with no valid date, rotation number or team", where)
     for day, rotation in sorted(rows):
         if (day, rotation) in rows:
             where, away = rows.pop((day, rotation))
@@ -101,7 +101,7 @@ def read(table: Table, season: int) -> Reading:
 
 def _day(cell: str, season: int) -> date | None:
     """From 1030 or 105. 2019-20 has two Octobers, and the day tells them apart."""
-    month, day = divmod(count(cell) or 0, 100)
+    month, day = divmod(count(games.ungrouped(cell)) or 0, 100)
     for year in (season, season + 1):
         with suppress(ValueError, OverflowError):
             if season_of(date(year, month, day)) == season:
@@ -131,8 +131,13 @@ def _report(day: date, home: Row, away: Row, reading: Reading, where: str) -> Re
 def _lines(home: str, away: str) -> tuple[float | None, float | None]:
     """The home side's margin and the total. The favourite's row has the spread, and the other row the total."""
     home, away = (re.sub(r"(?<=\d)[ou]\d+$", "", cell, flags=re.IGNORECASE) for cell in (home, away))  # 197.5u10
-    at_home = (number(home) or 0) < (number(away) or 0)
-    spread, total = (games.spread(home), games.total(away)) if at_home else (games.spread(away), games.total(home))
-    if total is None and (number(away if at_home else home) or 0) <= games.WIDEST_SPREAD:
+    at_home = _size(home) < _size(away)
+    if games.spread(away if at_home else home) is not None:
         return None, None  # either number could be the spread
+    spread, total = (games.spread(home), games.total(away)) if at_home else (games.spread(away), games.total(home))
     return None if spread is None else (abs(spread) if at_home else 0.0 - abs(spread)), total
+
+
+def _size(cell: str) -> int:
+    """A cell that cannot be read lies between the spreads and the totals, and so is whichever the other is not."""
+    return 0 if games.spread(cell) is not None else 2 if games.total(cell) else 1

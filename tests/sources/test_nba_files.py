@@ -153,6 +153,7 @@ def test_an_impossible_opener_costs_only_the_opener(opens):
     ("fault", "kept"),
     [
         ({"closes": (200.5, "")}, {"total", "winner"}),
+        ({"closes": ("#N/A", 4.5)}, {"handicap", "winner"}),
         ({"closes": (47.5, 4.5)}, {"handicap", "winner"}),
         ({"moneyline": (-280, -280)}, {"handicap", "total"}),
         ({"moneyline": (-185, 165)}, {"total"}),
@@ -162,6 +163,12 @@ def test_a_faulty_closing_figure_costs_only_the_markets_that_it_puts_in_doubt(fa
     reading = archive(sbr_rows(**fault))
 
     assert quoted(said(reading)[Closing]).keys() == kept and reading.set_aside.total() == 1
+
+
+def test_thousands_separators_in_dates_and_moneylines_change_nothing():
+    grouped = sbr_rows('"1,225"', moneyline=("1 100", "-1.650"))
+
+    assert archive(grouped) == archive(sbr_rows(moneyline=(1100, -1650)))
 
 
 def test_assumed_prices_carry_no_bookmakers_name():

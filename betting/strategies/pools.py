@@ -21,7 +21,7 @@ class Systems(Strategy):
     summary: str = "a system for Saturday's V75 or V85, for your budget"
     lead: timedelta = timedelta(hours=3)  # the shares have settled by then, and there is time to hand a system in
     budget: Money = DEFAULT_BUDGET
-    picker: str = "likeliest"
+    picker: str = "value"  # `likeliest` hits more often and returns less, as `tipster study v75` shows
 
     def __post_init__(self) -> None:
         check_budget(self.budget)

@@ -20,10 +20,11 @@ from storage import boards
 
 SPORT = "trotting"
 USUAL = Systems()
+AIMS = {"value": "Best payout", "likeliest": "Best chance"}  # by picker
 
 
 def ask(game: str, visit: Visit, words: str) -> Reply:
-    """A picker's name may go with the budget: /v75 300 value."""
+    """A picker's name may go with the budget: /v75 300 likeliest."""
     picker = next((word for word in words.lower().split() if word in PICKERS), USUAL.picker)
     amount = " ".join(word for word in words.split() if word.lower() != picker)
     budget, board = parse(amount) if amount else visit.chat.preferences.budget, _board(visit)
@@ -59,9 +60,10 @@ def _page(visit: Visit, board: Board, event: Event, budget: Money, picker: str, 
         )
     else:
         lines = systems.preview(wager, visit.voice)
-    data = f"system:{event.id}:{budget}:{picker}"
-    keys = [Button(tick(f"Leg {n}", n == leg), f"{data}:{n}") for n in range(1, len(card.races) + 1)]
-    return Reply([lines], rows([*keys, Button("System", f"{data}:0")] if leg else keys, 4), edit=edit)
+    data = f"system:{event.id}:{budget}"
+    legs = [Button(tick(f"Leg {n}", n == leg), f"{data}:{picker}:{n}") for n in range(1, len(card.races) + 1)]
+    aims = [Button(tick(aim, how == picker and not leg), f"{data}:{how}:0") for how, aim in AIMS.items()]
+    return Reply([lines], [*rows(legs, 4), aims], edit=edit)
 
 
 for _game in GAMES:

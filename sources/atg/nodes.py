@@ -1,9 +1,11 @@
 """Walking JSON that nobody vouches for."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TypeVar
+from unicodedata import normalize
 
 import msgspec
 
@@ -41,7 +43,11 @@ class Node:
         return [Node(value, self.reading, self.where) for value in self._as(list) or ()]
 
     def text(self) -> str:
-        return " ".join((self._as(str) or "").split())
+        return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", normalize("NFC", self._as(str) or "")).split())
+
+    def word(self) -> str:
+        """One of ATG's fixed terms, such as a status."""
+        return self.text().lower()
 
     def flag(self) -> bool | None:
         return self._as(bool)

@@ -16,7 +16,7 @@ from sources.atg import races
 from sources.atg.nodes import Node
 from sources.tables import text_of
 
-OPEN = "upcoming", "bettable", "starting"
+OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "results", "cancelled")
 LISTED = timedelta(days=14)  # no card is out earlier
 CLOSING = timedelta(minutes=1)  # a card that is read afterwards is taken to have stood so this long before the start
 PAID = timedelta(hours=1)  # after the last leg's start
@@ -60,7 +60,7 @@ def _answers(text: str, reading: Reading) -> Iterator[Node]:
     try:
         whole = Node.parse(text, reading, "the whole file")
     except Unreadable:
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
             try:
                 if line.strip():
                     yield Node.parse(line, reading, f"line {number}")
@@ -71,15 +71,15 @@ def _answers(text: str, reading: Reading) -> Iterator[Node]:
 
 
 def _report(node: Node, live: bool) -> Report:
-    key, status, legs = node["id"].text(), node["status"].text(), node["races"].items()
+    key, status, legs = node["id"].text(), node["status"].word(), node["races"].items()
     game, day = game_and_day(key)
     if game not in GAMES and status != "results":
         raise Unreadable("unfinished rounds of games that are not played")
     if not legs or (game in GAMES and len(legs) != rules_of(game, day).legs):
         raise Unreadable("rounds with the wrong number of legs")
     starts = [at for leg in legs if (at := leg["scheduledStartTime"].instant() or leg["startTime"].instant())]
-    if not status or len(starts) < len(legs):
-        raise Unreadable("rounds with no status, or a leg with no starting time")
+    if status not in OPEN + CLOSED or len(starts) < len(legs):
+        raise Unreadable("rounds with an unknown status, or a leg with no starting time")
     card, pool, start = Card(tuple(races.race(leg, day) for leg in legs)), node["pools"][game], min(starts)
     if day < races.HONEST_FROM:
         node.skip("horses' statistics in rounds before February 2015, as they tell the future")

@@ -34,9 +34,9 @@ def race(node: Node, day: date) -> Race:
         starters=tuple(starters),
         track=node["track"]["name"].text(),
         country=node["track"]["countryCode"].text(),
-        sport=node["sport"].text() or "trot",
+        sport=node["sport"].word() or "trot",
         distance=distance,
-        volte=node["startMethod"].text() == "volte",
+        volte=node["startMethod"].word() == "volte",
         prize=int(prize[0].replace(".", "")) if prize else 0,
     )
 
@@ -50,7 +50,7 @@ def finish(node: Node, card: Race, game: str) -> Finish | None:
     """None unless the winners that ATG paid are on the card, or the race was cancelled."""
     paid = node["pools"][game]["result"]
     winners = tuple((won["number"] if game == "vinnare" else won).whole() for won in paid["winners"].items())
-    if not (winners or node["status"].text() == "cancelled") or not set(winners) <= {s.number for s in card.starters}:
+    if not (winners or node["status"].word() == "cancelled") or not set(winners) <= {s.number for s in card.starters}:
         return None
     backed = shares(node, game)
     order = (paid["reserveOrder"] or node["reserveOrder"]).wholes() or sorted(backed, key=lambda n: -backed[n])
@@ -76,7 +76,7 @@ def _starter(start: Node, track: Node, day: date, post: int, handicap: int, scra
         post=post,
         handicap=handicap,
         age=horse["age"].whole(most=30),
-        sex=horse["sex"].text(),
+        sex=horse["sex"].word(),
         at_home=horse["homeTrack"]["id"].whole() == track["id"].whole() != 0,
         imported=bool(horse["nationality"].text()),
         barefoot=(front["hasShoe"].flag() is False, back["hasShoe"].flag() is False),
@@ -102,7 +102,7 @@ def _career(statistics: Node, year: int) -> Career:
 
 def _tally(node: Node) -> Tally:
     times = [
-        round(time - sum(SLOWER.get(record[what].text(), 0) for what in ("startMethod", "distance")), 1)
+        round(time - sum(SLOWER.get(record[what].word(), 0) for what in ("startMethod", "distance")), 1)
         for record in node["records"].items()
         if (time := _seconds(record["time"]))
     ]

@@ -57,7 +57,8 @@ def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(f
 
 
 @pytest.mark.parametrize(
-    ("words", "game", "budget"), [("/v75", "V75", 124), ("/V75 1 000 kr value", "V75", 1000), ("/gs75 30", "GS75", 30)]
+    ("words", "game", "budget"),
+    [("/v75", "V75", 124), ("/V75 1 000 kr likeliest", "V75", 1000), ("/gs75 30", "GS75", 30)],
 )
 def test_a_system_that_is_asked_for_early_is_provisional_and_not_booked(friday, words, game, budget):
     text = text_of(ask(friday, words))
@@ -85,7 +86,7 @@ def test_a_button_shows_a_legs_card_with_our_chance_beside_the_share(friday):
     third = ask(friday, "/v75 300").buttons[0][2]
 
     card = pressed(third.data).answer(Visit(friday.house, 7, 7))
-    back = pressed(card.buttons[-1][-1].data).answer(Visit(friday.house, 7, 7))
+    back = pressed(card.buttons[-1][0].data).answer(Visit(friday.house, 7, 7))
 
     assert card.edit and text_of(card).startswith("V75 leg 3")
     assert len(re.findall(r"[\d.]+% / [\d.]+%", text_of(card))) == len(

@@ -20,7 +20,9 @@ def system(
     context: typer.Context,
     game: Annotated[str, typer.Argument(help="v75, v85, v86, gs75, v64 or v65.")],
     budget: Annotated[str | None, typer.Option(metavar="KR", help="The most that it may cost; 124 by default.")] = None,
-    picker: Annotated[str | None, typer.Option(help="likeliest (the default), value or greedy.")] = None,
+    picker: Annotated[
+        str | None, typer.Option(help="value (the default), likeliest, greedy, or greedy-N with N singles.")
+    ] = None,
 ) -> None:
     """Print a system for the next round. Nothing is booked or published."""
     from dataclasses import replace

@@ -8,10 +8,10 @@ from statistics import fmean
 from betting.events import Event
 from betting.pools.facts import Card, Chances, RoundForecast
 from betting.pools.games import rules_of
-from betting.pools.payouts import Pool
+from betting.pools.payouts import Pool, expected_payout
 from betting.pools.pickers import PICKERS
 from betting.pools.settlement import settle
-from betting.pools.systems import pool_of, system
+from betting.pools.systems import picks_of, pool_of, system
 from betting.wagers import Bet
 from research.lab import Lab
 from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material, table
@@ -91,18 +91,23 @@ def _forced_singles(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forec
 
 
 def _real_rounds(lab: Lab, rounds: Sequence[Event], forecasts: Forecasts) -> None:
-    caption = "One win can decide a return, so the last column leaves out the best round."
-    made = table("", "", "kr", "All right", "In", "Out", "Back", "Bar best", caption=caption)
+    caption = (
+        "In and Out are kronor. One win can decide what comes back, so Fair is the return to be expected "
+        "if the races' last win odds, which no picker could have had, are right."
+    )
+    made = table("", "", "kr", "Hits", "In", "Out", "Back", "Fair", caption=caption)
+    fair = {event.id: pool for event, pool in _pools(rounds, forecasts[ODDS])}
     for kronor in BUDGETS:
         for name, picker in PLAYERS:
             bets = play(rounds, forecasts[name], picker, kronor)
             hits = sum(all(leg.returns for leg in bet.outcome.legs) for bet in bets if bet.outcome)
-            staked, paid = sum(bet.stake for bet in bets), [bet.payout or 0 for bet in bets]
-            money = f"{staked / 100:,.0f}", f"{sum(paid) / 100:,.0f}"
-            returns = f"{sum(paid) / staked:.0%}", f"{(sum(paid) - max(paid)) / staked:.0%}"
-            made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money, *returns)
+            staked, paid = sum(bet.stake for bet in bets), sum(bet.payout or 0 for bet in bets)
+            coupons = (bet.wager.legs for bet in bets)
+            due = sum(expected_payout(fair[legs[0].event], [picks_of(leg) for leg in legs]) for legs in coupons)
+            money = f"{staked / 100:,.0f}", f"{paid / 100:,.0f}", f"{paid / staked:.0%}", f"{due / staked:.0%}"
+            made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money)
         made.add_section()
-    made.title = f"{len(bets)} real rounds, paid as ATG paid them"
+    made.title = f"{len(fair)} real rounds, paid as ATG paid them; a hit has every leg right"
     lab.console.print(made)
 
 

@@ -80,11 +80,11 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
     of_all = f"of the {walked.events:,} events"
     if walked.at_closing:
         yield (
-            f"{walked.at_closing:,} {of_all} have only closing prices, so bets on them are struck at the start. "
+            f"only closing prices are held for {walked.at_closing:,} {of_all}, so those bets are struck at the start. "
             "That flatters the result, as a real tip goes out earlier and knows less, and their CLV shows no foresight."
         )
     if walked.unpriced:
-        yield f"{walked.unpriced:,} {of_all} have no prices, so no bets and no market. Import some, if there are any."
+        yield f"no prices are held for {walked.unpriced:,} {of_all}. Import them, if any exist, for bets and a market."
     if missed := walked.events - len(walked.calls):
         yield f"{strategy.model} had too little to go on for {missed:,} {of_all}."
     if walked.history < sport.minimum_history:

@@ -162,7 +162,7 @@ def test_a_file_that_cannot_be_written_is_refused_before_anything_is_read_or_ove
 def test_closing_prices_alone_are_said_to_flatter(tmp_path, every_sport):
     lab = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
 
-    assert re.search("8 of the 8 events have only closing prices.*flatters", run(lab, WEEKEND))
+    assert re.search("only closing prices are held for 8 of the 8 events.*flatters", run(lab, WEEKEND))
 
 
 def test_a_period_with_no_odds_still_scores_the_model_and_draws(tmp_path, every_sport):
@@ -170,7 +170,7 @@ def test_a_period_with_no_odds_still_scores_the_model_and_draws(tmp_path, every_
 
     text = run(lab, WEEKEND, chart=tmp_path / "c.png", bets=tmp_path / "b.csv")
 
-    assert cells(text, "RPS")[::2] == ["8", "-"] and "have no prices" in text
+    assert cells(text, "RPS")[::2] == ["8", "-"] and "no prices are held" in text
     assert (tmp_path / "c.png").exists() and rows(tmp_path / "b.csv") == []
 
 

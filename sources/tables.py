@@ -6,9 +6,9 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 from math import isfinite
 
 from bs4.dammit import UnicodeDammit
@@ -18,13 +18,16 @@ from betting.errors import Unreadable
 from sources.files import LARGEST
 
 TITLE_ROWS = 30
+DAY_AND_MONTH = re.compile(r"\s*(\d\d?)\D(\d\d?)\D")  # in either order
 SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+Row = tuple[int, list[str]]  # with its line's number
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: dict[str, int]  # by lower-case name
-    rows: list[tuple[int, list[str]]]  # each with its line's number, and at least as long as the header
+    rows: list[Row]  # each at least as long as the header
     cut_short: bool = False  # the file ends in the middle of a row, which is left out
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
@@ -37,22 +40,46 @@ def text_of(data: bytes) -> str:
 
 
 def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Table:
-    """The table whose header has the required columns, under those names or their lower-case synonyms."""
+    return next(read_tables(data, required, synonyms))
+
+
+def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Iterator[Table]:
+    """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
     wanted, nearest = {name.lower() for name in required}, set[str]()
     spellings = {_squeezed(name): name for name in wanted} | dict(synonyms or {})
     workbook = data.startswith(b"PK\x03\x04")
     text = "" if workbook else text_of(data)
+
+    def named(header: list[str]) -> list[str]:
+        written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
+        return [spellings.get(name) or spellings.get(_squeezed(name), name) for name in written]
+
+    def below(names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+        """Files that were pasted together repeat their headers, and are one table only if those agree."""
+        for line, cells in rows:
+            if cells and named(cells[:1]) == names[:1] and wanted <= set(again := named(cells)):
+                if any(ours != theirs for ours, theirs in zip_longest(names, again, fillvalue="")):
+                    raise Unreadable(f"line {line} starts a table with other columns; save each in a file of its own")
+            elif 0 < len(cells) < len(names) and "\n" in cells[-1] and not workbook:
+                raise Unreadable(f"line {line} opens a quotation mark that swallows the lines below")
+            elif any(map(str.strip, cells)):
+                yield line, cells
+
     try:
         for sheet in _sheets(data) if workbook else _splittings(text):
             rows = enumerate(sheet, 1)
             for _, header in islice(rows, TITLE_ROWS):
-                written = (cell.strip().lower() for cell in header)
-                names = [spellings.get(name) or spellings.get(_squeezed(name), name) for name in written]
-                if wanted <= set(names):
-                    return _table(names, rows, ended=workbook or text.endswith(("\n", "\r")))
+                names = named(header)
                 nearest = max(nearest, wanted & set(names), key=len)
+                if wanted <= set(names):
+                    yield _table(names, list(below(names, rows)), ended=workbook or text.endswith(("\n", "\r")))
+                    break
+            if nearest == wanted and not workbook:
+                break
     except csv.Error as error:
         raise Unreadable(f"it is not a table ({error})") from error
+    if nearest == wanted:
+        return
     if not data.strip():
         raise Unreadable("it is empty")
     if text.lstrip().startswith("<"):
@@ -79,7 +106,7 @@ def count(cell: str) -> int | None:
 def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]:
     """A column's dates, by cell. Whether 01/02 has the day first follows from the others, or else from the default."""
     distinct = set(cells)
-    pairs = [found.groups() for cell in distinct if (found := re.match(r"\s*(\d\d?)\D(\d\d?)\D", cell))]
+    pairs = [found.groups() for cell in distinct if (found := DAY_AND_MONTH.match(cell))]
     votes = sum((int(first) > 12) - (int(second) > 12) for first, second in pairs)
     found_days = {cell: _day(cell.strip(), votes > 0 if votes else day_first) for cell in distinct}
     # Publishers pad their dates with zeros, so 1/2/2026 was written by a spreadsheet, in an unknown country.
@@ -106,11 +133,14 @@ def _day(cell: str, day_first: bool) -> date | None:
     if re.fullmatch(r"\d{5}([.,]\d+)?", cell):
         return SPREADSHEET_EPOCH + timedelta(int(cell[:5]))
     if len(re.findall(r"\d+|[^\W\d]+", cell)) < 3 and not re.fullmatch(r"\d{8}", cell):
-        return None  # the parser would take what is missing from today's date
+        return None  # the parser would make up what is missing
+    day_first = day_first and not re.match(r"\d{4}", cell)
     try:
-        day = parser.parse(cell, dayfirst=day_first and not re.match(r"\d{4}", cell), ignoretz=True).date()
+        day = parser.parse(cell, default=datetime(1, 1, 1, tzinfo=UTC), dayfirst=day_first, ignoretz=True).date()
     except (ValueError, ArithmeticError):
         return None
+    if (found := DAY_AND_MONTH.match(cell)) and int(found[1 if day_first else 2]) != day.day:
+        return None  # the parser tries every order, and makes April 2032 of 32/04/26
     return day if 1900 < day.year < 2200 else None
 
 
@@ -118,9 +148,8 @@ def _squeezed(name: str) -> str:
     return re.sub(r"[\s_]", "", name)
 
 
-def _table(names: list[str], rows: Iterable[tuple[int, list[str]]], ended: bool) -> Table:
+def _table(names: list[str], filled: list[Row], ended: bool) -> Table:
     columns = {name: place for place, name in reversed(list(enumerate(names))) if name}
-    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
     usual = min((len(cells) for _, cells in filled[:-1]), default=len(names))
     cut_short = not ended and bool(filled) and len(filled[-1][1]) < min(usual, len(names))
     whole = filled[:-1] if cut_short else filled

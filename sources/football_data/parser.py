@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Fact, Schedule, Score, Shots
-from betting.odds import is_price
-from betting.prices import Book, Closing, Prices
+from betting.odds import is_price, overround
+from betting.prices import AVERAGE, Book, Closing, Prices
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns
 from sources.football_data.leagues import EXTRA, edition, in_london, season_of
-from sources.tables import Table, count, days, number, read_table, time_of_day
+from sources.tables import Table, count, days, number, read_tables, time_of_day
 
 T = TypeVar("T")
 
@@ -26,22 +26,28 @@ CODES = {country.upper(): code for code, country in EXTRA.items()}
 UNTIMED = time(12)  # early, so that no match is tipped after it has started
 RESULTS_KNOWN = time(6)  # the next morning
 ONE_EDITION = timedelta(days=60)
+TOO_MANY_GOALS = 20
+WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices as zeros
 LONG_WEEKEND = 3  # days by which a match is often moved
 
 
-def table_of(data: bytes) -> Table:
+def tables_of(data: bytes) -> list[Table]:
+    """The publisher's workbooks have a sheet for each league."""
     try:
-        return read_table(data, ["Div", "Date", "HomeTeam", "AwayTeam"], SYNONYMS)
+        return list(read_tables(data, ["Div", "Date", "HomeTeam", "AwayTeam"], SYNONYMS))
     except Unreadable as why:
         raise Unreadable(f"not a football-data file: {why}") from why
 
 
-def read(table: Table) -> Reading:
-    return _File(table).read()
+def read(tables: Sequence[Table]) -> Reading:
+    reading = Reading()
+    for table in tables:
+        _File(table, reading).read()
+    return reading
 
 
 def parse(data: bytes, _path: str = "") -> Reading:
-    reading = read(table_of(data))
+    reading = read(tables_of(data))
     if not reading.reports and reading.set_aside:
         raise Unreadable(f"no row could be read: {reading.remarks()[0]}")
     return reading
@@ -51,15 +57,17 @@ IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse)
 
 
 class _File:
-    def __init__(self, table: Table) -> None:
-        self.table, self.reading = table, Reading()
-        self.is_season = "fthg" in table.columns
+    def __init__(self, table: Table, reading: Reading) -> None:
+        self.table, self.reading = table, reading
+        self.is_season, self.has_half_times = self.is_filled("fthg"), self.is_filled("hthg")
         self.prices, self.closing = (list(book_columns(table.columns, closing=closing)) for closing in (False, True))
         self.line, self.cells = 0, list[str]()
-        half_time = table.columns.get("hthg")
-        self.has_half_times = half_time is not None and any(cells[half_time].strip() for _, cells in table.rows)
 
-    def read(self) -> Reading:
+    def is_filled(self, column: str) -> bool:
+        place = self.table.columns.get(column)
+        return place is not None and any(cells[place].strip() for _, cells in self.table.rows)
+
+    def read(self) -> None:
         place = self.table.columns["date"]
         dates = days(cells[place] for _, cells in self.table.rows)
         valid = [day for _, cells in self.table.rows if (day := dates[cells[place]])]
@@ -69,6 +77,8 @@ class _File:
             day = dates[self.cells[place]]
             if not (self.cell("div") and self.cell("hometeam") and self.cell("awayteam")):
                 self.skip("rows with no league or teams")
+            elif self.cell("hometeam") == self.cell("awayteam"):
+                self.skip("rows in which a team meets itself", self.cell("hometeam"))
             elif day is None:
                 self.skip("rows with no valid date", self.cell("date"))
             elif not self.is_season and abs(day - typical) > ONE_EDITION:
@@ -77,7 +87,6 @@ class _File:
                 self.reading.reports.append(self.report(day))
         if self.table.cut_short:
             self.reading.skip("rows that are cut short", "the last line")
-        return self.reading
 
     def report(self, day: date) -> Report:
         start = in_london(day, self.value("time", time_of_day) or UNTIMED)
@@ -103,7 +112,7 @@ class _File:
         )
 
     def results(self) -> Iterator[Fact]:
-        goals = self.pair("fthg", "ftag", count)
+        goals = self.pair("fthg", "ftag", _goals)
         if goals is None:
             return
         yield Score(*goals, awarded=self.has_half_times and not (self.cell("hthg") or self.cell("htag")))
@@ -119,7 +128,9 @@ class _File:
             written = cells_of(self.cells)
             odds = _odds(written)
             line = 2.5 if market == "total" else None if line_at is None else _handicap(self.cells[line_at])
-            if odds and (line is not None or line_at is None):
+            if odds and firm == AVERAGE and overround(odds) > WIDEST_AVERAGE:
+                self.skip("averages that no market has", "/".join(written))
+            elif odds and (line is not None or line_at is None):
                 books.append(Book(firm, market, line, odds))
             elif "".join(written).strip():
                 what = "handicaps with no line" if odds else "impossible or incomplete prices"
@@ -128,6 +139,8 @@ class _File:
 
     def pair(self, home: str, away: str, convert: Callable[[str], T | None]) -> tuple[T, T] | None:
         first, second = self.value(home, convert), self.value(away, convert)
+        if bool(self.cell(home)) != bool(self.cell(away)):
+            self.skip("figures for one team only", home.upper())
         return None if first is None or second is None else (first, second)
 
     def value(self, column: str, convert: Callable[[str], T | None]) -> T | None:
@@ -167,6 +180,11 @@ def _team(cell: str) -> str:
     return " ".join(cell.replace("’", "'").split())
 
 
+def _goals(cell: str) -> int | None:
+    goals = count(cell)
+    return goals if goals is not None and goals < TOO_MANY_GOALS else None
+
+
 def _expected_goals(cell: str) -> float | None:
     goals = number(cell)
-    return goals if goals is not None and 0 <= goals < 20 else None
+    return goals if goals is not None and 0 <= goals < TOO_MANY_GOALS else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from statistics import median_low
 
@@ -69,14 +69,19 @@ def _season(league: str, year: int | None, answer: Answer) -> Harvest:
         raise Unreadable(f"asked for {league} and got {min(others)[:20]}")
     if year and reading.reports and season_of(median_low(report.day for report in reading.reports)) != year:
         raise Unreadable(f"asked for the season from {year} and got another")
+    if year:  # a mistyped year would make a second match, which no correction takes away
+        first, last = date(year, 6, 1), date(year + 1, 9, 1)
+        for stray in [report for report in reading.reports if not first <= report.day <= last]:
+            reading.reports.remove(stray)
+            reading.skip("rows dated outside their season", f"{stray.home} v {stray.away}, {stray.day}")
     return Harvest(reading)
 
 
 def _whole(answer: Answer) -> Reading:
-    table = parser.table_of(answer.body)
-    if table.cut_short:
+    tables = parser.tables_of(answer.body)
+    if any(table.cut_short for table in tables):
         raise Unreadable("the file is cut short")
-    return parser.read(table)
+    return parser.read(tables)
 
 
 def _next_look(read_at: datetime) -> datetime:

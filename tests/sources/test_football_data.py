@@ -33,13 +33,15 @@ def stamps(*lines):
     return {type(fact): at for fact, at in report.facts}
 
 
-def workbook():
+def workbook(*sheets):
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(HEADER.split(","))
-    for line in (FIRST, SECOND):
-        league, day, clock, home, away, *figures = line.split(",")
-        moment = date(*map(int, reversed(day.split("/")))), time.fromisoformat(clock)
-        book.active.append([league, *moment, home, away, *map(float, figures)])
+    for lines in sheets:
+        sheet = book.create_sheet()
+        sheet.append(HEADER.split(","))
+        for line in lines:
+            league, day, clock, home, away, *figures = line.split(",")
+            moment = date(*map(int, reversed(day.split("/")))), time.fromisoformat(clock)
+            sheet.append([league, *moment, home, away, *map(float, figures)])
     book.save(saved)
     return saved.getvalue()
 
@@ -63,7 +65,9 @@ SAVED = {
     "American dates": CLEAN.replace(b"18/04/2026", b"4/18/2026").replace(b"02/05/2026", b"5/2/2026"),
     "named months": CLEAN.replace(b"18/04/2026", b"18-Apr-26").replace(b"02/05/2026", b"2 May 2026"),
     "a twelve-hour clock": CLEAN.replace(b"15:00", b"3:00:00 PM").replace(b"12:30", b"12:30 PM"),
-    "a workbook": workbook(),
+    "a workbook": workbook([FIRST, SECOND]),
+    "a workbook of several sheets": workbook([FIRST], [SECOND]),
+    "two files pasted together": file(HEADER, FIRST, "\ufeff" + HEADER + ",,", SECOND),
 }
 
 
@@ -82,6 +86,8 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
         (b"<html><body>Maintenance</body></html>", "it is a web page"),
         (file("Date,HomeTeam,Amount", "1,2,3"), "no column Div, AwayTeam"),
         (b"PK\x03\x04broken", "no workbook"),
+        (file(HEADER, FIRST, HEADER.replace("B365", "BW"), SECOND), "line 3 starts a table with other columns"),
+        (file(HEADER, SECOND, FIRST.replace("Dunmere", '"Dunmere'), SECOND), "line 3 opens a quotation mark"),
         (file(HEADER, FIRST.replace("18/04/2026", "soon")), "no valid date"),
         (file(HEADER, FIRST.replace("18/04/2026", "5/4/2026")), "'5/4/2026' can be read in two ways"),
         (file(HEADER, FIRST, *(FIRST.replace("18/04/2026", f"2026-0{n}-04") for n in (1, 2, 3))), "for months"),
@@ -163,6 +169,13 @@ def test_an_impossible_price_costs_its_book_and_is_counted(price):
     assert reading.set_aside == {"impossible or incomplete prices": 1}
 
 
+def test_an_average_far_below_every_price_is_left_out():
+    reading = parse(file(HEADER + ",AvgCH,AvgCD,AvgCA", FIRST + ",1.6,2.7,3.1"))
+
+    assert reading.reports == parse(file(HEADER, FIRST)).reports
+    assert reading.set_aside == {"averages that no market has": 1}
+
+
 def test_a_bookmaker_that_has_vanished_is_no_fault():
     assert not parse(file(HEADER + ",BWH,BWD,BWA", FIRST + ",,,")).set_aside
 
@@ -174,11 +187,24 @@ def test_a_score_with_no_half_time_was_awarded():
     assert scores == [Score(0, 2, awarded=True), Score(0, 0)]
 
 
-def test_a_bad_score_costs_the_result_alone():
-    reading = parse(file(HEADER, FIRST.replace("Dunmere,2,", "Dunmere,-2,")))
+@pytest.mark.parametrize("goals", ["-2", "", "210"])
+def test_a_bad_score_costs_the_result_alone(goals):
+    reading = parse(file(HEADER, FIRST.replace("Dunmere,2,", f"Dunmere,{goals},")))
 
     assert [type(fact) for fact, _ in reading.reports[0].facts] == [Schedule, Prices]
     assert "line 2" in reading.remarks()[0]
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [("02/05/2026", "32/04/26"), ("02/05/2026", "04/13/2026"), ("02/05/2026", "Sat 2 May"), ("Ashwick", "Dunmere")],
+)
+def test_a_row_that_names_no_match_is_set_aside_and_not_guessed_at(good, bad):
+    others = FIRST, FIRST.replace("18/04", "25/04"), FIRST.replace("18/04", "28/04")
+
+    reading = parse(file(HEADER, *others, SECOND.replace(good, bad)))
+
+    assert (len(reading.reports), reading.set_aside.total()) == (3, 1)
 
 
 def test_a_last_row_that_is_cut_short_is_left_out():
@@ -187,10 +213,11 @@ def test_a_last_row_that_is_cut_short_is_left_out():
     assert (len(reading.reports), dict(reading.set_aside)) == (1, {"rows that are cut short": 1})
 
 
-def test_a_fixture_with_the_wrong_year_is_set_aside():
+@pytest.mark.parametrize("header", [FIXTURES, FIXTURES + ",FTHG,FTAG"])
+def test_a_fixture_with_the_wrong_year_is_set_aside(header):
     rows = [f"E0,25/04/{year},15:00,Team {n},Rival {n},2,3.5,4,,," for n, year in enumerate([2026, 2016, 2026])]
 
-    reading = parse(file(FIXTURES, *rows))
+    reading = parse(file(header, *rows))
 
     assert [report.home for report in reading.reports] == ["Team 0", "Team 2"]
     assert reading.set_aside == {"fixtures dated far from the rest": 1}

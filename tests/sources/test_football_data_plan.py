@@ -6,7 +6,7 @@ from betting.errors import Unreadable
 from betting.sources import Answer, Situation
 from sources.football_data.source import FootballData
 from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
-from tests.sources.test_football_data import CLEAN, FIXTURES, file
+from tests.sources.test_football_data import CLEAN, FIRST, FIXTURES, file
 
 
 def plan(now=FRIDAY, events=(), leagues=("E0", "D1")):
@@ -53,6 +53,12 @@ def test_a_season_file_is_asked_for_again_only_when_it_can_have_changed():
 def test_a_wrong_answer_is_refused_whole(page, body, why):
     with pytest.raises(Unreadable, match=why):
         plan()[page].parse(Answer(body))
+
+
+def test_a_result_with_a_mistyped_year_is_set_aside():
+    reading = plan()["mmz4281/2526/E0.csv"].parse(Answer(CLEAN + file(FIRST.replace("2026", "2016")))).reading
+
+    assert (len(reading.reports), dict(reading.set_aside)) == (2, {"rows dated outside their season": 1})
 
 
 def test_only_the_chosen_leagues_fixtures_are_kept():

@@ -169,7 +169,7 @@ def test_damage_raises_nothing_but_unreadable(sample, place, noise):
 def test_every_recorded_team_has_an_alias_or_football_datas_own_name(recorded):
     folder = recorded / "football"
     seasons = [file for file in folder.glob("football-data/mmz4281/*/*.csv") if "1415" <= file.parent.name < "9"]
-    tables = (parser.table_of(file.read_bytes()) for file in seasons)
+    tables = (table for file in seasons for table in parser.tables_of(file.read_bytes()))
     own = {cells[table.columns["hometeam"]] for table in tables for _, cells in table.rows}
     readings = [understat.parse(file.read_bytes()) for file in folder.glob("understat/**/*.*")]
     readings.append(fivethirtyeight.parse((folder / "fivethirtyeight/spi_matches.csv").read_bytes()))

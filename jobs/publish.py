@@ -49,6 +49,8 @@ def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str
     if before == inputs:
         return True
     trained = shelf.load(model)
+    if trained and trained.horizon[1] > board.now:  # a replay was set back, and the model knows what is to come
+        trained = None
     forecasts = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
     if trained or before:
         with works.database.write() as session:

@@ -56,7 +56,9 @@ def _train(
 
 
 def _past_has_changed(works: Works, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime) -> bool:
-    """By a correction or a backfill, which no update can put in its place."""
+    """By a correction, a backfill or a replay that is set back, which no update can put in its place."""
+    if trained.horizon[1] > now:
+        return True
     with works.database.read() as session:
         if facts.changed(session, sport.name, LESSONS, trained.horizon, now) & trained.learnt:
             return True

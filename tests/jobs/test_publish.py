@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from jobs.shelf import Shelf
+from jobs.train import train
 from storage import tips
 from tests.kit.builders import FRIDAY
 from tests.kit.stage import VALUE
@@ -55,3 +56,16 @@ def test_an_alert_reaches_a_bets_holders_once(stage):
     stage.publish()
 
     assert stage.deliver() == ["The keeper is out."]
+
+
+def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_future(stage):
+    stage.fixture()
+    stage.result("Ashwick", "Dunmere", 1, 0)
+    train(stage.works, stage.sport)
+    stage.clock.now = FRIDAY
+    assert published(stage) == []
+
+    train(stage.works, stage.sport)
+
+    assert Shelf(stage.works.home, "football").load("blend").model.lessons == [["Old Town"]]
+    assert [home for _, home, _ in published(stage)] == ["Ashwick"]

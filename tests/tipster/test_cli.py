@@ -52,7 +52,7 @@ def test_a_file_that_is_no_season_file_gets_a_line_and_stops_no_other(home, tmp_
     ("words", "settings", "cause"),
     [
         (["import", "football-data", "nowhere.csv"], {}, "no file or folder nowhere.csv"),
-        (["export", "bets", "--chat", "5"], {}, "No chat has the id 5"),
+        (["export", "bets", "--chat", "5" * 20], {}, "No chat has the id 5"),
         (["--now", "yesterday", "export", "bets"], {}, "TIPSTER_NOW"),
         (["export", "bets"], {"leagues": "e0, XX"}, "TIPSTER_LEAGUES: 'XX' is not one of E0"),
     ],
@@ -78,6 +78,12 @@ def test_a_home_with_live_tips_cannot_be_replayed(stage):
     done = tipster(stage.works.home, "--now", "2026-04-01T12:00Z", "export", "bets")
 
     assert done.returncode == 1 and "has published live tips" in done.stderr
+
+
+def test_a_replays_export_says_so_beside_its_csv(home):
+    done = tipster(home, "--now", "2026-04-01T12:00Z", "export", "bets")
+
+    assert done.stdout.startswith("bet,strategy,") and done.stderr.startswith("Replay: ")
 
 
 def test_the_bot_process_loads_nothing_heavy():

@@ -45,7 +45,9 @@ def export(
 
     choose("export", what, {"bets": None})
     with works_of(context).database.read() as session:
-        if chat is not None and chats.find(session, chat) is None:
+        if chat is not None and (chat.bit_length() > 63 or chats.find(session, chat) is None):
             raise Mistake(f"No chat has the id {chat}. Send /id in the chat to see it.")
+        if tips.is_replay(session):
+            say("Replay: this home has run with a set clock, so these are not live bets.")
         found = tips.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]
     sys.stdout.buffer.write(bets_csv(found).encode())

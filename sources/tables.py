@@ -46,13 +46,13 @@ def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str]
 def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Iterator[Table]:
     """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
     wanted, nearest = {name.lower() for name in required}, set[str]()
-    spellings = {_squeezed(name): name for name in wanted} | dict(synonyms or {})
+    spellings = {squeezed(name): name for name in wanted} | dict(synonyms or {})
     workbook = data.startswith(b"PK\x03\x04")
     text = "" if workbook else text_of(data)
 
     def named(header: list[str]) -> list[str]:
         written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
-        return [spellings.get(name) or spellings.get(_squeezed(name), name) for name in written]
+        return [spellings.get(name) or spellings.get(squeezed(name), name) for name in written]
 
     def below(names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
         """Files that were pasted together repeat their headers, and are one table only if those agree."""
@@ -144,7 +144,7 @@ def _day(cell: str, day_first: bool) -> date | None:
     return day if 1900 < day.year < 2200 else None
 
 
-def _squeezed(name: str) -> str:
+def squeezed(name: str) -> str:
     return re.sub(r"[\s_]", "", name)
 
 

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from statistics import median_high
 from typing import TypeVar
+from unicodedata import normalize
 
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Fact, Schedule, Score, Shots
@@ -14,7 +15,7 @@ from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns
 from sources.football_data.leagues import EXTRA, edition, in_london, season_of
-from sources.tables import Table, count, days, number, read_tables, time_of_day
+from sources.tables import Table, count, days, number, read_tables, squeezed, time_of_day
 
 T = TypeVar("T")
 
@@ -59,16 +60,17 @@ IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse)
 class _File:
     def __init__(self, table: Table, reading: Reading) -> None:
         self.table, self.reading = table, reading
+        self.columns = {squeezed(name): place for name, place in table.columns.items()}
         self.is_season, self.has_half_times = self.is_filled("fthg"), self.is_filled("hthg")
-        self.prices, self.closing = (list(book_columns(table.columns, closing=closing)) for closing in (False, True))
+        self.prices, self.closing = (list(book_columns(self.columns, closing=closing)) for closing in (False, True))
         self.line, self.cells = 0, list[str]()
 
     def is_filled(self, column: str) -> bool:
-        place = self.table.columns.get(column)
+        place = self.columns.get(column)
         return place is not None and any(cells[place].strip() for _, cells in self.table.rows)
 
     def read(self) -> None:
-        place = self.table.columns["date"]
+        place = self.columns["date"]
         dates = days(cells[place] for _, cells in self.table.rows)
         valid = [day for _, cells in self.table.rows if (day := dates[cells[place]])]
         typical = median_high(valid) if valid else date.min
@@ -151,7 +153,7 @@ class _File:
         return value
 
     def cell(self, column: str) -> str:
-        place = self.table.columns.get(column)
+        place = self.columns.get(column)
         return "" if place is None else self.cells[place].strip()
 
     def skip(self, what: str, found: str = "") -> None:
@@ -177,7 +179,7 @@ def _handicap(cell: str) -> float | None:
 
 
 def _team(cell: str) -> str:
-    return " ".join(cell.replace("’", "'").split())
+    return " ".join(normalize("NFC", cell).replace("’", "'").split())
 
 
 def _goals(cell: str) -> int | None:

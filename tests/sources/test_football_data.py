@@ -56,6 +56,8 @@ SAVED = {
     "a title and empty rows": file("Season 2025-26", "", HEADER, FIRST, ",,,,,", SECOND, ",,,", ""),
     "a lower-case header": file(HEADER.lower(), FIRST, SECOND),
     "a header in words": CLEAN.replace(b"HomeTeam", b"Home Team").replace(b"AwayTeam", b"away_team"),
+    "prices' names in words": CLEAN.replace(b"B365", b"B365 "),
+    "accents as characters of their own": CLEAN.replace("ü".encode(), "u\u0308".encode()),
     "empty header names and shorter rows": file(HEADER + ",,,", FIRST, SECOND),
     "rows longer than the header": file(HEADER, FIRST + ",,,,,7", SECOND),
     "a quoted comma": file("Referee," + HEADER, '"Whistle, A",' + FIRST, "," + SECOND),

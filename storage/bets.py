@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, select, update
 
 from betting.money import Money
@@ -28,7 +28,7 @@ class Held:
 
 def of_chat(session: Session, chat: int) -> list[Held]:
     """From all its bankrolls, oldest first."""
-    return _held(session, col(BankrollRow.chat_id) == chat)
+    return _held(session, _owned_by(chat))
 
 
 def of_bankroll(session: Session, bankroll: int) -> list[Held]:
@@ -36,24 +36,26 @@ def of_bankroll(session: Session, bankroll: int) -> list[Held]:
 
 
 def unsettled(session: Session, chat: int) -> list[Held]:
-    return _held(session, col(BankrollRow.chat_id) == chat, col(BetRow.payout).is_(None))
+    return _held(session, _owned_by(chat), col(BetRow.payout).is_(None))
 
 
 def unreported(session: Session, chat: int) -> list[Held]:
     """Settled or corrected since the chat last heard."""
     fresh = col(BetRow.told_at).is_not(None), col(BetRow.payout).is_distinct_from(col(BetRow.reported))
-    return _held(session, col(BankrollRow.chat_id) == chat, *fresh)
+    return _held(session, _owned_by(chat), *fresh)
 
 
 def mark_told(session: Session, bets: Collection[int], now: datetime) -> None:
     """One that has been refunded meanwhile stays void."""
     untold = col(BetRow.id).in_(bets), col(BetRow.told_at).is_(None), col(BetRow.payout).is_(None)
-    session.exec(update(BetRow).where(*untold).values(told_at=now))
+    if bets:
+        session.connection().execute(update(BetRow).where(*untold).values(told_at=now))
 
 
 def mark_reported(session: Session, payouts: Mapping[int, Money]) -> None:
-    for bet, payout in payouts.items():
-        session.exec(update(BetRow).where(col(BetRow.id) == bet).values(reported=payout))
+    if payouts:
+        rows = [{"bet": bet, "reported": payout} for bet, payout in payouts.items()]
+        session.connection().execute(update(BetRow).where(col(BetRow.id) == bindparam("bet")), rows)
 
 
 def hush(session: Session, bankrolls: Collection[int]) -> None:
@@ -73,8 +75,13 @@ def told_holders(session: Session, wager: int) -> Sequence[int]:
     return session.exec(query.where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None))).all()
 
 
+def _owned_by(chat: int) -> ColumnElement[bool]:
+    """With a join, SQLite would look through every chat's open bets."""
+    return col(BetRow.bankroll_id).in_(select(BankrollRow.id).where(BankrollRow.chat_id == chat))
+
+
 def _held(session: Session, *which: ColumnElement[bool]) -> list[Held]:
-    query = select(BetRow, WagerRow.body, WagerRow.outcome).join(WagerRow).join(BankrollRow).where(*which)
+    query = select(BetRow, WagerRow.body, WagerRow.outcome).join(WagerRow).where(*which)
     return [_from_row(row) for row in session.connection().execute(query.order_by(col(BetRow.id)))]
 
 

@@ -28,11 +28,14 @@ def balance(session: Session, bankroll: int) -> Money:
 
 def book(session: Session, bets: Sequence[BetRow]) -> None:
     """The stakes leave their bankrolls. The caller has seen, in this transaction, that they are there."""
-    session.add_all(bets)
-    session.flush()
+    if not bets:
+        return
+    last = session.exec(select(func.max(BetRow.id))).one() or 0
+    for number, bet in enumerate(bets, last + 1):  # the ORM would insert them one by one to learn their ids
+        bet.id = number
+    session.connection().execute(insert(BetRow), [bet.model_dump() for bet in bets])
     stakes = [_entry(bet.bankroll_id, bet.id, bet.placed_at, "stake", -bet.stake) for bet in bets]
-    if stakes:
-        session.connection().execute(insert(LedgerRow), stakes)
+    session.connection().execute(insert(LedgerRow), stakes)
 
 
 def holders(session: Session, wagers: Collection[int], now: datetime) -> list[int]:

@@ -43,7 +43,7 @@ def pending(session: Session, chat: int) -> Sequence[OutboxRow]:
 
 
 def clear(session: Session, rows: Collection[int]) -> None:
-    session.exec(delete(OutboxRow).where(col(OutboxRow.id).in_(rows)))
+    session.connection().execute(delete(OutboxRow).where(col(OutboxRow.id).in_(rows)))
 
 
 def defer(session: Session, chat: int, now: datetime) -> None:

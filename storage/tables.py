@@ -180,7 +180,11 @@ class BankrollRow(SQLModel, table=True):
 
 class BetRow(SQLModel, table=True):
     __tablename__ = "bet"
-    __table_args__ = (Index("bet_once", "bankroll_id", "wager_id", unique=True), Index("bet_open", "payout", "told_at"))
+    __table_args__ = (
+        Index("bet_once", "bankroll_id", "wager_id", unique=True),
+        Index("bet_open", "payout", "told_at"),
+        Index("bet_held", "bankroll_id", "payout", "told_at"),  # or each chat's open bets are sought among everyone's
+    )
 
     id: int = Field(default=None, primary_key=True)
     bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE")

@@ -234,6 +234,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     with op.batch_alter_table("bet", schema=None) as batch_op:
+        batch_op.create_index("bet_held", ["bankroll_id", "payout", "told_at"], unique=False)
         batch_op.create_index("bet_once", ["bankroll_id", "wager_id"], unique=True)
         batch_op.create_index("bet_open", ["payout", "told_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_bet_wager_id"), ["wager_id"], unique=False)

@@ -77,9 +77,12 @@ class Terminal:
             self._buttons += row
         if reply.attachment:
             path = self._folder / reply.attachment.name
-            path.touch(mode=0o600)
-            path.write_bytes(reply.attachment.content)
-            after.append(f"Saved as {path}")
+            try:
+                path.touch(mode=0o600)
+                path.write_bytes(reply.attachment.content)
+                after.append(f"Saved as {path}")
+            except OSError as error:
+                after.append(f"It could not be saved as {path}: {error.strerror}.")
         for message in pack([*reply.paragraphs, *([after] if after else [])]):
             self._draw(message.lines)
 

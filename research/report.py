@@ -13,6 +13,7 @@ from betting.record import Estimate, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.wagers import Bet
+from research.judges import judge_of
 from research.scorecard import Band, Loss, Scorecard
 from research.walk import Walk
 
@@ -83,6 +84,8 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
             f"only closing prices are held for {walked.at_closing:,} {of_all}, so those bets are struck at the start. "
             "That flatters the result, as a real tip goes out earlier and knows less, and their CLV shows no foresight."
         )
+    if walked.bets and (caveat := judge_of(sport.name).caveat):
+        yield caveat
     if walked.unpriced:
         yield f"no prices are held for {walked.unpriced:,} {of_all}. Import them, if any exist, for bets and a market."
     if missed := walked.events - len(walked.calls):

@@ -25,6 +25,7 @@ class Judge:
     season: Callable[[date], str]
     rooted: Sequence[str] = ()  # the measures that are shown as the root of their mean
     needs: Mapping[str, str] = field(default_factory=dict)  # by model: what it cannot forecast without
+    caveat: str = ""  # said under every backtest with bets
 
 
 def judge_of(sport: str) -> Judge:

@@ -112,6 +112,10 @@ class Route:
     pressed: bool = False
 
     @property
+    def understood(self) -> bool:
+        return self.handler.handle is not _puzzled
+
+    @property
     def needs_host(self) -> bool:
         return self.handler.access in (Access.HOST, Access.OWNER)
 
@@ -120,7 +124,7 @@ class Route:
         try:
             self._admit(visit)
             reply = self.handler.handle(visit, self.words)
-            if self.handler.handle is not _puzzled:  # after a mistyped value, the next try still counts
+            if self.understood:  # after a mistyped value, the next try still counts
                 visit.house.expected.pop(visit.chat_id, None)
             if reply.expects and visit.is_private:
                 visit.house.expected[visit.chat_id] = reply.expects

@@ -78,6 +78,10 @@ def set_preferences(session: Session, chat: int, preferences: Preferences, now: 
         row.digest_at = preferences.next_digest(now)
 
 
+def set_topic(session: Session, chat: int, topic: int | None) -> None:
+    session.get_one(ChatRow, chat).topic = topic
+
+
 def set_follow(session: Session, chat: int, strategy: str, follows: bool) -> None:
     row = session.get(FollowRow, (chat, strategy))
     if follows and row is None:

@@ -58,10 +58,16 @@ class Sender:
             )
         if file := reply.attachment:
             send: Any = self._bot.send_photo if file.name.endswith(".png") else self._bot.send_document
-            await send(
-                chat, file.content, filename=file.name, caption=caption, parse_mode=ParseMode.HTML,
-                message_thread_id=topic, reply_markup=keyboard,
-            )  # fmt: skip
+            try:
+                await send(
+                    chat, file.content, filename=file.name, caption=caption, parse_mode=ParseMode.HTML,
+                    message_thread_id=topic, reply_markup=keyboard,
+                )  # fmt: skip
+            except BadRequest as error:
+                if "not enough rights" not in error.message.lower():
+                    raise
+                text = f"{caption or ''}\n\nThis chat does not let me send pictures or files.".strip()
+                await self._bot.send_message(chat, text, message_thread_id=topic, reply_markup=keyboard, **AS_TEXT)
 
     async def _push(self, parcel: Parcel, topic: int | None, lines: Sequence[str]) -> None:
         try:

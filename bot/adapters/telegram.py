@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -25,8 +26,9 @@ from storage import chats
 log = logging.getLogger(__name__)
 
 A_SECOND = 29  # messages; evenly spaced, as a bucket that starts full would send twice the limit at first
-UPDATES = [Update.MESSAGE, Update.CALLBACK_QUERY, Update.CHANNEL_POST, Update.MY_CHAT_MEMBER]
+UPDATES = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.CHANNEL_POST, Update.MY_CHAT_MEMBER]
 SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
+MISTYPED = 1000  # unknown commands that are kept in mind, in case they are corrected
 GRACE = 5.0  # seconds for answers under way at a stop
 
 
@@ -68,6 +70,7 @@ class Reception:
     def __init__(self, house: House, bot: Bot, sender: Sender, turns: Turns) -> None:
         self._house, self._bot, self._sender, self._turns = house, bot, sender, turns
         self._throttle = Throttle()
+        self._mistyped: deque[tuple[int, int]] = deque(maxlen=MISTYPED)  # each as its chat and its message
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def receive(self, update: Update, _context: ContextTypes.DEFAULT_TYPE) -> None:
@@ -80,8 +83,7 @@ class Reception:
             await asyncio.wait(self._tasks, timeout=GRACE)
 
     async def _handle(self, update: Update) -> None:
-        # An edited command is in neither of these, and so is not run a second time.
-        chat, message = update.effective_chat, update.message or update.channel_post
+        chat, message = update.effective_chat, self._fresh(update)
         try:
             if update.callback_query:
                 await self._press(update)
@@ -96,6 +98,20 @@ class Reception:
             log.warning("a reply was not sent: %r", error)
         except Exception:
             log.exception("an update was not handled")
+
+    def _fresh(self, update: Update) -> Message | None:
+        """An edit counts only if it corrects a mistyped command, so that none is run a second time."""
+        message = update.message or update.channel_post or update.edited_message
+        if message is None:
+            return None
+        place, text = (message.chat.id, message.message_id), message.text or ""
+        if update.edited_message:
+            if place not in self._mistyped or not routing.typed(text).understood:
+                return None
+            self._mistyped.remove(place)
+        elif text.startswith("/") and not routing.typed(text).understood:
+            self._mistyped.append(place)
+        return message
 
     async def _standing_changed(self, change: ChatMemberUpdated) -> None:
         chat, status, by = change.chat, change.new_chat_member.status, change.from_user.id
@@ -136,7 +152,8 @@ class Reception:
             await self._sender.reply(chat.id, _topic(update), reply, query.message.message_id)
 
     async def _answer(self, route: Route, update: Update, chat: Chat) -> Reply:
-        user = update.effective_user.id if update.effective_user else chat.id
+        # All who write as a group or a channel share one user id, which must not stand for any of them.
+        user = update.effective_user.id if update.effective_user and not _written_as(update) else chat.id
         if chat.type == Chat.CHANNEL and not await self._is_host(update, chat, user):  # a reader must not make it post
             return Reply(toast="Only this channel's admins can do that.")
         is_host = chat.type == Chat.PRIVATE or (route.needs_host and await self._is_host(update, chat, user))
@@ -145,8 +162,8 @@ class Reception:
     async def _is_host(self, update: Update, chat: Chat, user: int) -> bool:
         if update.channel_post:  # only its admins can post in a channel
             return True
-        if update.message and update.message.sender_chat:  # an anonymous admin speaks as the group itself
-            return update.message.sender_chat.id == chat.id
+        if author := _written_as(update):  # an anonymous admin speaks as the group itself
+            return author.id == chat.id
         try:
             return any(admin.user.id == user for admin in await self._bot.get_chat_administrators(chat.id))
         except BadRequest:
@@ -159,6 +176,11 @@ class Reception:
 
         async with self._turns.of(chat):
             await asyncio.to_thread(write)
+
+
+def _written_as(update: Update) -> Chat | None:
+    message = update.message or update.edited_message
+    return message.sender_chat if message else None
 
 
 def _topic(update: Update) -> int | None:

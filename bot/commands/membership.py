@@ -16,6 +16,8 @@ from storage.outbox import News
 def start(visit: Visit, code: str) -> Reply:
     house = visit.house
     if visit.known and visit.known.subscribed:
+        if not visit.is_private and visit.known.topic != visit.topic:
+            return Reply([["This group gets its tips in another topic."]], [[Button("Send them here", "here")]])
         return say("You are subscribed. /tips shows the open tips, and /help all the rest.")
     if house.invite and not visit.known and not hmac.compare_digest(code.encode(), house.invite.encode()):
         return say("This Tipster is by invitation. Use the link that you were given, or send /start and the code.")
@@ -36,6 +38,13 @@ def join(visit: Visit, shown_pass: str) -> Reply:
         return Reply(toast="You are subscribed already.")
     subscribe(visit)
     return welcome(visit.again())
+
+
+@button("here", Access.OWNER)
+def move_here(visit: Visit, _argument: str) -> Reply:
+    with visit.house.database.write() as session:
+        chats.set_topic(session, visit.chat_id, visit.topic)
+    return Reply([["Tips and results come here from now on."]], edit=True)
 
 
 def join_channel(visit: Visit, title: str) -> Reply | None:
@@ -105,9 +114,8 @@ def cancel(_visit: Visit, _argument: str) -> Reply:
 
 @command("id", "your user id", Access.ANYONE, rank=95)
 def show_id(visit: Visit, _words: str) -> Reply:
-    return say(
-        f"Your user id is {visit.user}.", *[f"This chat's id is {visit.chat_id}."] * (visit.chat_id != visit.user)
-    )
+    own = f"Your user id is {visit.user}." if visit.user >= 0 else "Ask me in a private chat for your own user id."
+    return say(own) if visit.is_private else say(own, f"This chat's id is {visit.chat_id}.")
 
 
 def _pass(visit: Visit) -> str:

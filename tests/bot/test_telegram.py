@@ -134,6 +134,47 @@ def test_tips_go_to_the_topic_where_the_group_subscribed_until_it_is_deleted(sta
     assert [message.topic for message in api.to(GROUP)] == [9, 9, 9, None]
 
 
+def test_an_admin_moves_the_tips_to_another_topic_with_start(stage, api):
+    api.subscribe(GROUP, ADMIN)
+    offer = api.ask(GROUP, "/start", user=ADMIN, message_thread_id=9, is_topic_message=True)
+    assert "admins" in api.press(offer, "here", MEMBER)
+
+    api.press(offer, "here", ADMIN)
+    tip(stage)
+
+    eventually(lambda: "Ashwick" in api.heard(GROUP))
+    assert api.to(GROUP)[-1].topic == 9
+
+
+def test_a_mistyped_command_is_answered_once_it_is_corrected_and_no_edit_runs_one_twice(api):
+    for text, kind in (("/di", "message"), ("/id", "edited_message"), ("/id", "edited_message")):
+        api.say(GROUP, text, user=MEMBER, kind=kind, message_id=500)
+    api.say(GROUP, "/id", user=ADMIN, message_id=501)
+    api.say(GROUP, "/id", user=ADMIN, kind="edited_message", message_id=501)  # as a reaction to it can cause
+
+    api.say(GROUP, "/bets", user=MEMBER)
+
+    eventually(lambda: "/start first" in api.heard(GROUP))
+    assert [message.text[:18] for message in api.to(GROUP)[:-1]] == ["Your user id is 6.", "Your user id is 5."]
+
+
+def test_an_anonymous_admin_is_not_given_the_id_that_they_all_share(api):
+    answer = api.ask(GROUP, "/id", user=1087968824, sender_chat={"id": GROUP, "type": "supergroup"})
+
+    assert "1087968824" not in answer.text and "private chat" in answer.text
+
+
+def test_a_group_that_allows_no_files_still_gets_the_text(stage, api):
+    api.subscribe(GROUP, ADMIN)
+    tip(stage)
+    eventually(lambda: "Ashwick" in api.heard(GROUP))
+    api.fault = refusing(Refusal(400, "Bad Request: not enough rights to send documents to the chat"))
+
+    answer = api.ask(GROUP, "/export", user=MEMBER)
+
+    assert "All your bets" in answer.text and "does not let me send" in answer.text
+
+
 @pytest.mark.parametrize("announced", [True, False])
 def test_a_group_keeps_its_bankroll_when_it_becomes_a_supergroup(stage, api, announced):
     api.subscribe(GROUP, ADMIN)

@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from betting.money import Money
 from betting.wagers import Wager
+from bot.views.voice import selection
 from storage import ledger
 from storage.bets import Held
 from storage.chats import Chat
@@ -30,7 +31,10 @@ class Booking:
 
     def objection(self, wager: Wager) -> str:
         """Why the chat cannot have this bet, if it cannot."""
-        if any(wager.clashes(held) for held in self._held):
+        if held := next((held for held in self._held if wager.clashes(held)), None):
+            leg = held.legs[0]
+            if len(held.legs) == 1 and leg.pick != wager.legs[0].pick:
+                return f"you already have {selection(leg.pick, leg)} in this match"
             return "you already have a bet on this"
         return "" if 0 < self.stake(wager) <= self._cash else "your bankroll cannot cover it"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import time
+from fractions import Fraction
 
 from betting import money
 from betting.errors import Mistake
@@ -48,7 +49,10 @@ def _clock(*ends: time) -> str:
 
 
 def _staking(staking: Staking) -> str:
-    return f"flat {money.shown(staking.flat)}" if staking.flat else f"{staking.kelly:.0%} of Kelly"
+    if staking.flat:
+        return f"flat {money.shown(staking.flat)}"
+    share = Fraction(staking.kelly).limit_denominator(100)
+    return "full Kelly" if share == 1 else f"{share} Kelly" if share.numerator == 1 else f"{staking.kelly:.0%} of Kelly"
 
 
 def _same(*values: str) -> dict[str, str]:

@@ -68,6 +68,8 @@ def staking(text: str) -> Staking:
         return Staking(kelly=1 / int(found[1]))
     if (found := re.fullmatch(r"([1-9]\d?|100)\s*%", typed)) or (found := re.fullmatch(r"0?[.,](\d\d?)", typed)):
         share = int(found[1] if "%" in typed else found[1].ljust(2, "0")) / 100
+        if share < 0.1 and "%" in typed and "kelly" not in text.lower():  # most likely meant of the bankroll
+            raise Mistake(f"Write flat {round(START * share) // 100} for that much of a new bankroll on each tip.")
         if share:
             return Staking(kelly=share)
     if typed == "1" and "kelly" in text.lower():

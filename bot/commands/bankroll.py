@@ -22,18 +22,22 @@ NO_BETS = "You have no bets yet. Each tip is booked as it reaches you; /tips say
 def bankroll(visit: Visit, _words: str) -> Reply:
     with visit.house.database.read() as session:
         balance = ledger.balance(session, visit.chat.bankroll)
-        own = [held.bet for held in bets.of_bankroll(session, visit.chat.bankroll)]
+        every = bets.of_chat(session, visit.chat_id)
+    own = [held.bet for held in every if held.bankroll == visit.chat.bankroll]
+    earlier = [held.bet for held in every if held.bankroll != visit.chat.bankroll]
+    history = [[f"Before /reset: {tally(record_of(earlier))}. /export has them."]] if earlier else []
     title = Bold(f"Bankroll {shown(balance)} (play money)")
     if not own:
-        return say(title, NO_BETS)
+        return Reply([[title, NO_BETS], *history])
     by_strategy: dict[str, list[Bet]] = defaultdict(list)
     for bet in own:
         by_strategy[bet.strategy].append(bet)
     record, in_play = record_of(own), sum(bet.stake for bet in own if bet.outcome is None)
     fall = [f"Deepest fall {shown(record.deepest_fall)}"] if record.bets else []
     said: list[Paragraph] = [
-        [title, f"In open bets {shown(in_play)}", f"Profit {tally(record)}", *figures(record), *fall],
+        [title, f"In open bets {shown(in_play)}", f"Profit: {tally(record)}", *figures(record), *fall],
         [f"{name}: {tally(record_of(its))}" for name, its in sorted(by_strategy.items())],
+        *history,
     ]
     chart = profit_chart(own, "Your profit" + " (simulated)" * visit.house.simulated)
     return Reply(said, attachment=Attachment("bankroll.png", chart) if chart else None)

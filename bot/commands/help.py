@@ -6,8 +6,17 @@ from bot.routing import Access, Visit, command, menu
 TERMS = [
     [
         Bold("Reading a tip"),
-        "Odds of 2.50 pay 25 for a stake of 10. “Expected +3%” means 103 back per 100, on average, if our chance is "
-        "right. ⭐ marks value: a price clearly above the fair odds. Other tips are the least bad prices of the day.",
+        "Odds of 2.50 pay 25 for a stake of 10, and lose the 10 if the pick is wrong.",
+        "Our chance is how often we think it wins, not counting results that give the stake back.",
+        "“Expected +3%” means 103 back per 100, on average. At the fair odds it would be 100.",
+        "⭐ marks value: a price clearly above the fair odds. Other tips are the least bad prices of the day.",
+        "“Leeds +0.5” is a handicap: half a goal is added to Leeds' score. A treble needs all three picks to win.",
+        "The oracles are five forecasting programs that vote on each match; their picks make the slip.",
+    ],
+    [
+        Bold("Yield"),
+        "Profit per 100 staked: +2% is 2.",
+        "The ± after it shows how much of that may be luck.",
     ],
     [
         Bold("CLV, closing-line value"),

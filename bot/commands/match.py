@@ -18,7 +18,7 @@ from bot import typed
 from bot.booking import OWN_PICKS, Booking
 from bot.replies import Button, Reply, say
 from bot.routing import Access, Visit, button, command
-from bot.views.keys import rows
+from bot.views.keys import fitted, rows
 from bot.views.matches import card
 from storage import bets, boards, names, wagers
 
@@ -87,7 +87,7 @@ def _card(visit: Visit, listed: Listed) -> Reply:
         [Button(voice.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
         for market in markets
     ]
-    return Reply(card(listed.event, listed.forecast, singles, voice), keys)
+    return Reply(card(listed.event, listed.forecast, singles, voice), [row for its in keys for row in fitted(its)])
 
 
 def _singles(visit: Visit, listed: Listed) -> list[Wager]:

@@ -1,6 +1,6 @@
 """/settings: one message, edited in place. `/settings NAME VALUE` sets one by typing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -58,7 +58,7 @@ def switch_league(visit: Visit, argument: str) -> Reply:
 @button("book", Access.OWNER)
 def switch_bookmaker(visit: Visit, argument: str) -> Reply:
     state, _, name = argument.partition(":")
-    if state not in ("on", "off") or name not in (*_bookmakers(visit), "*"):
+    if state not in ("on", "off") or name not in (*_bookmakers(visit, _firms(visit)), "*"):
         return out_of_date(visit)
     change(visit, bookmakers=() if name == "*" else _switched(visit.chat.preferences.bookmakers, [name], state == "on"))
     return open_screen(visit.again(), "bookmakers")
@@ -111,23 +111,34 @@ def _leagues_screen(visit: Visit) -> Reply:
 
 
 def _bookmakers_screen(visit: Visit) -> Reply:
-    mine, known = visit.chat.preferences.bookmakers, _bookmakers(visit)
+    mine, firms = visit.chat.preferences.bookmakers, _firms(visit)
+    known = _bookmakers(visit, firms)
     said = [
         Bold(f"Bookmakers: {', '.join(mine) or 'any'}"),
         "Tick those that you can use. Each tip then comes at the best of them, and a value tip only if it is still "
         "value there." if known else "They appear here as soon as their prices come in.",
     ]  # fmt: skip
+    if lacking := [title for title, its in firms.items() if mine and its and its.isdisjoint(mine)]:
+        said.append(f"⚠️ We have no prices from yours for {' or '.join(lacking)}, so you get no tips there.")
     keys = [switch(name, name in mine, "book", name) for name in known]
     return Reply([said], [*rows(keys, 3), [Button(tick("Any", not mine), "book:on:*"), *BACK]])
 
 
-def _bookmakers(visit: Visit) -> list[str]:
-    """The chat's own, and those that have shown prices lately."""
-    since, mine = (visit.now - LATELY).date(), visit.chat.preferences.bookmakers
+def _firms(visit: Visit) -> dict[str, set[str]]:
+    """The bookmakers that have shown prices lately, by the sport's title."""
+    since = (visit.now - LATELY).date()
     with visit.house.database.read() as session:
-        events = [e for sport in visit.house.sports for e in facts.events(session, sport.name, visit.now, since)]
-    firms = {book.firm for event in events for book in current_books(event)}
-    others = sorted(firm for firm in firms - set(mine) if is_bookmaker(firm) and len(firm.encode()) <= 50)
+        events = {sport.title: facts.events(session, sport.name, visit.now, since) for sport in visit.house.sports}
+    return {
+        title: {book.firm for event in its for book in current_books(event) if is_bookmaker(book.firm)}
+        for title, its in events.items()
+    }
+
+
+def _bookmakers(visit: Visit, firms: Mapping[str, set[str]]) -> list[str]:
+    """The chat's own, and as many of the others as have room on a button."""
+    mine = visit.chat.preferences.bookmakers
+    others = sorted({firm for its in firms.values() for firm in its if firm not in mine and len(firm.encode()) <= 50})
     return sorted([*mine, *others][:MOST_BOOKMAKERS], key=str.casefold)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from betting.money import Money, shown, signed
+from betting.odds import exact
 from betting.wagers import Bet, Leg, LegOutcome
 from bot.replies import Bold, Paragraph
 from bot.views import systems
@@ -23,7 +24,7 @@ def lines(bet: Bet, voice: Voice) -> list[str]:
         return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
     legs = [_leg(leg, outcome.legs[place] if outcome else None, voice) for place, leg in enumerate(wager.legs)]
     if len(legs) == 1:
-        return [f"{mark} {legs[0]} · {money}"]
+        return [f"{mark} {legs[0]} · {money}{_halved(bet)}"]
     return [f"{mark} {multiple(len(legs))} at {voice.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
 
 
@@ -55,6 +56,14 @@ def digest(bets: Sequence[Bet], voice: Voice) -> list[Paragraph]:
 
 def bankroll_line(balance: Money, in_play: Money) -> str:
     return f"Bankroll {shown(balance)} (play money)" + (f" · {shown(in_play)} more in open bets" if in_play else "")
+
+
+def _halved(single: Bet) -> str:
+    """On a quarter line, half the stake can come back."""
+    if single.outcome is None or single.outcome.returns in (0, 1, exact(single.wager.odds)):
+        return ""
+    line = single.wager.legs[0].pick.line or 0
+    return f" (half {'won' if single.profit > 0 else 'lost'})" if line % 0.5 else ""
 
 
 def _timed(bet: Bet, voice: Voice) -> list[str]:

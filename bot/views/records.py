@@ -12,5 +12,7 @@ def figures(record: Record) -> list[str]:
 
 
 def tally(record: Record) -> str:
+    if not record.bets:
+        return "no result yet" + (f", {counted(record.open, 'bet')} open" if record.open else "")
     waiting = f", {record.open:,} open" if record.open else ""
     return f"{signed(record.profit)} from {counted(record.bets, 'bet')}{waiting}"

@@ -1,8 +1,8 @@
 """Tips."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from betting.money import Money, shown
 from betting.odds import break_even
@@ -10,6 +10,7 @@ from betting.prices import STALE
 from betting.wagers import Wager
 from bot.replies import Bold, Paragraph
 from bot.views import systems
+from bot.views.lines import needs
 from bot.views.voice import Voice, match, multiple
 from storage.tips import Published
 
@@ -29,17 +30,20 @@ def sections(tips: Sequence[Shown], voice: Voice) -> Iterator[tuple[Paragraph, S
     """A paragraph for each tip, by day and strategy. A heading goes with its first tip, so no split parts them."""
 
     def section(tip: Shown) -> tuple[object, ...]:
-        return voice.preferences.local(tip.wager.start).date(), tip.published.strategy, tip.published.tip.preface
+        return voice.preferences.local(tip.wager.start).date(), tip.published.strategy
 
-    for _, members in groupby(sorted(tips, key=lambda t: (section(t), len(t.wager.legs), t.wager.start)), section):
-        first, *rest = together = list(members)
+    grouped: dict[tuple[object, ...], list[Shown]] = defaultdict(list)
+    for tip in sorted(tips, key=lambda tip: (len(tip.wager.legs), tip.wager.start)):
+        grouped[*section(tip), tip.published.tip.preface].append(tip)
+    for together in sorted(grouped.values(), key=lambda members: section(members[0])):
+        first, *rest = together
         yield [*_heading(together, voice), *lines(first, voice)], first
         yield from ((lines(tip, voice), tip) for tip in rest)
 
 
 def lines(tip: Shown, voice: Voice) -> list[str]:
     wager, note = tip.wager, tip.published.tip.note
-    unbooked = [f"Not booked: {tip.why_not}"] if tip.why_not else []
+    unbooked = [f"Not booked: {tip.why_not}" if tip.why_not else "Not booked"] if tip.stake is None else []
     remarks = [note] if note else []
     if wager.is_system:
         return [*systems.coupon(wager, voice), *remarks, *unbooked]
@@ -55,7 +59,7 @@ def terms(wager: Wager, voice: Voice) -> list[str]:
     if len(wager.legs) == 1:
         (leg,) = wager.legs
         title = f"{star}{match(leg)} · {voice.competition(leg.competition)} · {voice.time(leg.start)}"
-        return [title, f"{voice.backed(leg)}, {where}"]
+        return [title, f"{voice.backed(leg)}, {where}", *filter(None, [needs(leg.pick)])]
     legs = [f"• {match(leg)} · {voice.backed(leg)}" for leg in wager.legs]
     return [f"{star}{multiple(len(legs))} at {voice.odds(wager.odds)}, {where}", *legs]
 

@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from betting.preferences import Preferences
 from betting.staking import Staking
-from bot import routing
+from bot import charts, routing
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import KICK_OFF
 from tests.kit.stage import VALUE
@@ -84,6 +84,18 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
     assert [(bet.wager.legs[0].home, bet.wager.odds) for bet in stage.bets()] == [("Ashwick", 2.06)]
 
 
+def test_i_am_warned_when_my_bookmakers_leave_a_sport_without_tips(stage, api):
+    stage.fixture(odds=VALUE)
+    screen = api.ask(7, "/settings bookmakers")
+    tap(api, screen, "Coral")
+    assert "no tips" not in screen.text
+
+    stage.clock.now += timedelta(hours=4)
+    stage.fixture()
+
+    assert "no prices from yours for Football" in api.ask(7, "/settings bookmakers").text
+
+
 def test_forged_button_data_changes_nothing_and_never_fails(stage, caplog):
     stage.subscribe()
     before = stage.chat()
@@ -107,7 +119,8 @@ def test_reset_starts_one_new_bankroll_however_often_it_is_pressed(stage, api):
     toasts = [api.press(question, "", data=data) for _ in range(2)]
 
     assert toasts == ["", "That button is out of date."] and stage.chat().bankroll == first + 1
-    assert "10,000.00" in api.ask(7, "/bankroll").text
+    standing = api.ask(7, "/bankroll").text
+    assert "10,000.00" in standing and "Before /reset: no result yet, 1 bet open" in standing
     (row,) = csv.DictReader(api.ask(7, "/export").file.decode("utf-8-sig").splitlines())
     assert (row["home"], row["stake"]) == ("Ashwick", "10.00")
 
@@ -140,6 +153,7 @@ def test_match_asks_when_several_fit_and_logs_my_pick_beside_the_models(stage, a
     tap(api, card, "Man United")
     assert "Draw 25.0% · fair odds 4.00\n   best 3.60, Bet365 · expected -10.0%" in card.text
     assert [api.press(card, "Draw") for _ in range(2)] == ["", "Not booked: you already have a bet on this."]
+    assert api.press(card, "Leeds") == "Not booked: you already have Draw in this match."
 
     stage.result("Man United", "Leeds", 1, 1, closing=(2.5, 3.0, 3.75))
     stage.settle()
@@ -187,3 +201,32 @@ def test_bets_come_in_pages_and_each_record_has_a_chart(stage, api):
     eventually(lambda: "Results" in api.heard(7))
     record = api.ask(7, "/record value")
     assert "too early to tell" in record.text and record.file.startswith(b"\x89PNG")
+    standing = api.ask(7, "/bankroll")
+    assert "from 3 bets, 9 open" in standing.text and standing.file.startswith(b"\x89PNG")
+
+
+def test_the_export_holds_no_formula(stage, api):
+    stage.fixture("=1+1")
+    stage.publish()
+    eventually(lambda: "=1+1" in api.heard(7))
+
+    (row,) = csv.DictReader(api.ask(7, "/export").file.decode("utf-8-sig").splitlines())
+
+    assert row["home"] == "'=1+1"
+
+
+def test_a_chart_that_is_being_drawn_holds_up_no_other_chat(stage, api):
+    for home in ("Ashwick", "Calder"):
+        stage.fixture(home)
+    stage.publish()
+    eventually(lambda: "Calder" in api.heard(7))
+    for home in ("Ashwick", "Calder"):
+        stage.result(home, "Dunmere", 1, 0)
+    stage.settle()
+    eventually(lambda: "Results" in api.heard(7))
+
+    with charts._drawing:
+        api.say(7, "/bankroll")
+        assert all("id is 8" in api.ask(8, "/id").text for _ in range(5)) and not api.to(7)[-1].file
+
+    eventually(lambda: api.to(7)[-1].file)

@@ -37,6 +37,7 @@ def test_values_are_read_as_people_type_them(read, text, value):
         (typed.zone, "stokholm", "Did you mean Europe/Stockholm"),
         (typed.zone, "../../etc/passwd", "no time zone"),
         (typed.staking, "3 kelly", "share of Kelly"),
+        (typed.staking, "2%", "flat 200"),
         (typed.staking, "flat 0", "from 1.00"),
         (typed.odds_style, "", "decimal, fractional, american"),
     ],

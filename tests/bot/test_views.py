@@ -1,0 +1,66 @@
+"""What a beginner is told, beside the figures."""
+
+import re
+from datetime import timedelta
+from fractions import Fraction
+
+import pytest
+
+from betting.markets import Market, Pick, returns
+from betting.preferences import Preferences
+from betting.wagers import Bet, LegOutcome, Outcome, Tip
+from bot.views import bets, tips
+from bot.views.lines import needs
+from bot.views.voice import Voice
+from storage.tips import Published
+from tests.kit.builders import FRIDAY, KICK_OFF, wager
+
+VOICE = Voice(Preferences(), FRIDAY, {})
+
+
+@pytest.mark.parametrize(
+    ("market", "selection", "line", "words"),
+    [
+        (Market.RESULT, "home", None, ""),
+        (Market.HANDICAP, "home", 0.0, "Needs a win; a draw gives the stake back"),
+        (Market.HANDICAP, "home", -0.25, "Needs a win; a draw loses half"),
+        (Market.HANDICAP, "away", -0.25, "Needs a win; a draw wins half"),
+        (Market.HANDICAP, "home", -0.75, "Needs a win by 2 or more; a win by 1 wins half"),
+        (Market.HANDICAP, "away", -0.75, "Needs a win or a draw; a loss by 1 loses half"),
+        (Market.HANDICAP, "home", 9.5, "Needs no worse than a loss by 9"),
+        (Market.TOTAL, "under", 2.5, "Needs a total of 2 or less"),
+        (Market.TOTAL, "over", 234.0, "Needs a total of 235 or more; exactly 234 gives the stake back"),
+    ],
+)
+def test_a_line_is_put_in_plain_words(market, selection, line, words):
+    assert needs(Pick(market, selection, line)) == words
+
+
+@pytest.mark.parametrize("selection", ["over", "under"])
+def test_the_words_for_a_total_agree_with_its_settlement(selection):
+    pays = {"wins half": 1.5, "gives the stake back": 1, "loses half": 0.5, "": 0}
+    for quarters in range(8, 16):
+        pick = Pick(Market.TOTAL, selection, quarters / 4)
+        least, nearly = re.fullmatch(r"Needs a total of (\d) or \w+(?:; exactly \d )?(.*)", needs(pick)).groups()
+        totals = int(least), int(least) + (1 if selection == "under" else -1)
+        assert [returns(pick, Fraction(2), total, 0) for total in totals] == [2, pays[nearly]]
+
+
+@pytest.mark.parametrize(
+    ("paid", "ending"), [(2, "+10.00"), (1.5, "+5.00 (half won)"), (0.5, "-5.00 (half lost)"), (0, "-10.00")]
+)
+def test_a_result_says_when_only_half_was_won_or_lost(paid, ending):
+    quarter = wager(market=Market.HANDICAP, line=0.25)
+    outcome = Outcome(paid.as_integer_ratio(), (LegOutcome("1-1", paid),))
+    (line,) = bets.lines(Bet(1, "daily", FRIDAY, quarter, 10_00, outcome), VOICE)
+    assert line.endswith(ending)
+
+
+def test_two_slips_on_one_local_day_come_in_the_order_of_their_starts():
+    def shown(preface, start):
+        terms = wager(start=start)
+        return tips.Shown(Published(1, "football", "football/oracle-slip", 1, Tip(terms, 1, "", preface)), terms, 1)
+
+    slips = [shown("A later slip", KICK_OFF), shown("The first slip", KICK_OFF - timedelta(hours=5))]
+
+    assert [lines[1] for lines, _ in tips.sections(slips, VOICE)] == ["The first slip", "A later slip"]

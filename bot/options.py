@@ -91,7 +91,8 @@ OPTIONS = {
         _same("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
     ),
     "rounds": Option(
-        "Extra rounds", "extra_rounds", "A system also when the game is run on other days than Saturday.",
+        "Extra rounds", "extra_rounds",
+        "Systems on other days than Saturday too: some three more a week, each for your whole budget.",
         _yes, lambda mine: "on" if mine.extra_rounds else "off", _same("on", "off"), sport="trotting",
     ),
 }  # fmt: skip

@@ -5,7 +5,7 @@ from math import ceil
 
 from betting.export import bets_csv
 from betting.money import shown
-from betting.record import record_of
+from betting.record import Record, record_of
 from betting.wagers import Bet
 from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
@@ -36,7 +36,7 @@ def bankroll(visit: Visit, _words: str) -> Reply:
     fall = [f"Deepest fall {shown(record.deepest_fall)}"] if record.bets else []
     said: list[Paragraph] = [
         [title, f"In open bets {shown(in_play)}", f"Profit: {tally(record)}", *figures(record), *fall],
-        [f"{name}: {tally(record_of(its))}" for name, its in sorted(by_strategy.items())],
+        [_share(name, record_of(its)) for name, its in sorted(by_strategy.items())],
         *history,
     ]
     chart = profit_chart(own, "Your profit" + " (simulated)" * visit.house.simulated)
@@ -61,6 +61,10 @@ def export(visit: Visit, _words: str) -> Reply:
         return say(NO_BETS)
     file = Attachment("bets.csv", bets_csv(own).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
     return Reply([["All your bets, from every bankroll, with a row for each leg."]], attachment=file)
+
+
+def _share(strategy: str, record: Record) -> str:
+    return f"{strategy}: {tally(record)}" + (f" · CLV {record.clv.mean:+.1%}" if record.clv else "")
 
 
 def _page(visit: Visit, asked: str, edit: bool) -> Reply:

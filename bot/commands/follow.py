@@ -17,7 +17,10 @@ def follow(visit: Visit, _words: str) -> Reply:
         for sport in visit.house.sports
     ]
     keys = [switch(name, name in followed, "follow", name) for name in visit.house.strategies]
-    last = ["Tap to follow or leave. /record shows what each has been worth."]
+    last = [
+        "If in doubt, take a sport's first. Those named after a model are experiments.",
+        "Tap to follow or leave. /record shows what each has been worth.",
+    ]
     return Reply([*said, last], [*rows(keys, 2), [Button("‹ Settings", "settings")]])
 
 

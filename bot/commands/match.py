@@ -1,5 +1,6 @@
 """/match: a team's next match, and buttons to log one's own pick."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import inf
@@ -23,6 +24,7 @@ from bot.views.matches import card
 from storage import bets, boards, names, wagers
 
 MOST_CHOICES = 8
+VERSUS = re.compile(r" (?:vs?\.?|[-–@]) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def match(visit: Visit, words: str) -> Reply:
     if not words:
         return Reply([["Which team? For example: /match man utd"]], expects="/match")
     listed = list(_listed(visit))
-    fitting = _teams(visit, words)
+    fitting = _teams(visit, words) or _teams(visit, VERSUS.split(words)[0])
     playing = {(one.sport.name, team): one for one in reversed(listed) for team in (one.event.home, one.event.away)}
     choices = {playing[team].event.id: playing[team] for team in sorted(fitting) if team in playing}
     if len(choices) == 1:

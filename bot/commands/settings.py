@@ -8,6 +8,7 @@ import msgspec
 
 from betting.errors import Mistake
 from betting.prices import current_books, is_bookmaker
+from bot import typed
 from bot.options import OPTIONS, SYNONYMS, Option
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, Visit, button, command, out_of_date
@@ -23,6 +24,9 @@ MOST_BOOKMAKERS = 90  # a message takes 100 buttons
 def settings(visit: Visit, words: str) -> Reply:
     name, _, value = words.lower().replace("time zone", "zone").replace("quiet hours", "quiet").partition(" ")
     name = SYNONYMS.get(name, name)
+    if value and name == "bookmakers":
+        change(visit, bookmakers=_named(value, _bookmakers(visit, _firms(visit))))
+        return _bookmakers_screen(visit.again())
     if not (value and name in _options(visit)):
         return _screen(visit, name)
     option = OPTIONS[name]
@@ -140,6 +144,16 @@ def _bookmakers(visit: Visit, firms: Mapping[str, set[str]]) -> list[str]:
     mine = visit.chat.preferences.bookmakers
     others = sorted({firm for its in firms.values() for firm in its if firm not in mine and len(firm.encode()) <= 50})
     return sorted([*mine, *others][:MOST_BOOKMAKERS], key=str.casefold)
+
+
+def _named(text: str, known: Sequence[str]) -> tuple[str, ...]:
+    """bet365, paddy; or any."""
+    chosen: set[str] = set()
+    for name in [] if text in ("any", "all") else filter(None, map(str.strip, text.split(","))):
+        if len(fitting := typed.among(name, known)) != 1:
+            raise Mistake(f"Which bookmaker is {name[:30]!r}? Choose from: {', '.join(sorted(fitting) or known)}.")
+        chosen |= fitting
+    return tuple(sorted(chosen))
 
 
 def _options(visit: Visit) -> dict[str, Option]:

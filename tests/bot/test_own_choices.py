@@ -84,11 +84,17 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
     assert [(bet.wager.legs[0].home, bet.wager.odds) for bet in stage.bets()] == [("Ashwick", 2.06)]
 
 
+def test_bookmakers_can_be_typed_and_a_wrong_one_changes_nothing(stage, api):
+    stage.fixture(odds=VALUE)
+    assert api.ask(7, "/settings bookmakers cor, Bet365").text.startswith("Bookmakers: Bet365, Coral")
+    assert "Choose from: Bet365, bwin" in api.ask(7, "/settings bookmakers coral, b").text
+    assert stage.chat().preferences.bookmakers == ("Bet365", "Coral")
+    assert api.ask(7, "/settings bookmakers any").text.startswith("Bookmakers: any")
+
+
 def test_i_am_warned_when_my_bookmakers_leave_a_sport_without_tips(stage, api):
     stage.fixture(odds=VALUE)
-    screen = api.ask(7, "/settings bookmakers")
-    tap(api, screen, "Coral")
-    assert "no tips" not in screen.text
+    assert "no tips" not in api.ask(7, "/settings bookmakers coral").text
 
     stage.clock.now += timedelta(hours=4)
     stage.fixture()
@@ -148,6 +154,7 @@ def test_match_asks_when_several_fit_and_logs_my_pick_beside_the_models(stage, a
     stage.fixture("Man City", "Malmö")
     stage.publish()
     assert api.ask(7, "/match malmo").text.startswith("Man City v Malmö")
+    assert api.ask(7, "/match man utd vs leeds").text.startswith("Man United v Leeds")
     card = api.ask(7, "/match man")
 
     tap(api, card, "Man United")
@@ -158,6 +165,7 @@ def test_match_asks_when_several_fit_and_logs_my_pick_beside_the_models(stage, a
     stage.result("Man United", "Leeds", 1, 1, closing=(2.5, 3.0, 3.75))
     stage.settle()
     eventually(lambda: "Results: +26.00" in api.heard(7))
+    assert "my picks: +26.00 from 1 bet · CLV +20.0%" in api.ask(7, "/bankroll").text
     records = api.ask(7, "/record").text
     assert records.index("1. my picks") < records.index("CLV +20.0%") < records.index("football/daily")
     assert "started" in api.press(card, "Leeds")

@@ -1,0 +1,116 @@
+"""A football weekend for 1,000 subscribers and for 10,000, through the real courier with no send limit.
+
+Each crowd has a process of its own that loads no model, as the bot does not, so that its memory is the bot's.
+"""
+
+import asyncio
+import multiprocessing
+import resource
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+
+from benchmarks import Figure
+from betting.preferences import Preferences
+from bot import charts, routing
+from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
+from bot.courier import Courier, Turns
+from bot.delivery import Parcel
+from jobs.collect import collect
+from jobs.settle import settle
+from sources.simulated.football import TEAMS
+from storage import chats, outbox
+from storage.outbox import News
+from tipster import sports
+from tipster.settings import Settings
+from tipster.simulation import Simulation
+
+FRIDAY, MONDAY = datetime(2026, 4, 17, 16, 5, tzinfo=UTC), datetime(2026, 4, 20, 9, tzinfo=UTC)
+CROWDS = 1_000, 10_000
+
+
+@dataclass(frozen=True)
+class Cost:
+    tips: float  # seconds of CPU
+    settling: float
+    results: float
+    reply: float  # seconds on the clock, at the 95th percentile
+    memory: float  # MB
+
+
+def measure() -> Iterator[Figure]:
+    # Forked from a small server: a process that is spawned inherits its parent's peak of memory.
+    fresh = {"mp_context": multiprocessing.get_context("forkserver"), "max_tasks_per_child": 1}
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, **fresh) as pool:
+        pool.submit(_publish, tipped := Path(folder) / "tipped").result()
+        few, many = (pool.submit(_serve, shutil.copytree(tipped, f"{tipped}{n}"), n).result() for n in CROWDS)
+    steps = {"tips": "book and render the tips", "settling": "settle them", "results": "render the results"}
+    for step, name in steps.items():
+        for crowd, cost in zip(CROWDS, (few, many), strict=True):
+            yield Figure(f"{name}, {crowd:,} chats", getattr(cost, step), "s of CPU")
+        yield Figure(f"{name}, ten times the chats", getattr(many, step) / getattr(few, step), at_most=12)
+    for crowd, cost in zip(CROWDS, (few, many), strict=True):
+        yield Figure(f"/bets meanwhile, {crowd:,} chats, p95", cost.reply * 1000, "ms", at_most=300)
+        yield Figure(f"peak memory, {crowd:,} chats", cost.memory, "MB", at_most=200)
+
+
+def _world(home: Path) -> Simulation:
+    return Simulation(home, [sports.every(Settings.model_construct(leagues=tuple(TEAMS)))["football"]], FRIDAY)
+
+
+def _publish(home: Path) -> None:
+    world = _world(home)
+    world.at(FRIDAY)
+    world.database.close()
+
+
+def _serve(home: str, crowd: int) -> Cost:
+    world, waits = _world(Path(home)), []
+    (football,) = world.works.sports
+    defaults = [name for name, strategy in world.house.strategies.items() if strategy.default]
+    with world.database.write() as session:
+        for chat in range(1, crowd + 1):
+            chats.subscribe(session, chat, None, Preferences(), defaults, FRIDAY)
+        outbox.post(session, range(1, crowd + 1), News.TIPS, FRIDAY)
+    charts.warm_up()
+    tips = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
+    world.clock.now = MONDAY
+    collect(world.works, football)
+    settling = asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.works, football), waits))
+    results = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(tips, settling, results, quantiles(waits, n=20)[-1], peak)
+
+
+async def _meanwhile(world: Simulation, work, waits: list[float]) -> float:
+    """The CPU time of the work, during which a chat asks for its bets twice a second."""
+    began, working = time.process_time(), asyncio.ensure_future(work)
+    while not working.done():
+        asked = time.perf_counter()
+        await asyncio.to_thread(routing.typed("/bets").answer, routing.Visit(world.house, 1, 1))
+        waits.append(time.perf_counter() - asked)
+        await asyncio.wait([working], timeout=0.5)
+    working.result()
+    return time.process_time() - began
+
+
+async def _broadcast(world: Simulation, crowd: int) -> None:
+    reached, everyone = set(), asyncio.Event()
+
+    async def send(parcel: Parcel, lines: Sequence[str]) -> None:
+        if lines is parcel.letters[-1].lines:
+            reached.add(parcel.chat)
+        if len(reached) == crowd:
+            everyone.set()
+
+    courier = asyncio.create_task(Courier(world.house, send, Turns()).run())
+    await asyncio.wait_for(everyone.wait(), timeout=crowd)
+    courier.cancel()
+    await asyncio.gather(courier, return_exceptions=True)

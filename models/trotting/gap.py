@@ -26,7 +26,6 @@ class Design:
     normalised: bool = True
     activation: str = "tanh"
     units: int = 1024
-    rate: float = 1e-4
 
 
 class Example(NamedTuple):
@@ -77,15 +76,17 @@ class Network:
 
 
 def fit(examples: Sequence[Example], design: Design, trials: int = 0) -> Network:
-    """With `trials`, a random search chooses the activation, the width and the learning rate."""
+    """With `trials`, a random search chooses the activation and the width."""
     from models.trotting import gap_training
 
     cut = len(examples) - max(1, round(HELD_OUT * len(examples)))
     network = Network.untrained(examples[:cut], design)
     data = network.arrays(examples[:cut]), network.arrays(examples[cut:])
     if trials:
-        design = replace(design, **gap_training.search(*data, trials))
-    weights = gap_training.train(*data, design.activation, design.units, design.rate)
+        chosen, weights = gap_training.search(*data, trials)
+        design = replace(design, **chosen)
+    else:
+        weights = gap_training.train(*data, design.activation, design.units)
     return replace(network, design=design, weights=weights).calibrated(examples[cut:])
 
 
@@ -104,8 +105,8 @@ class GapNetwork(Learner[Example]):
         from models.trotting import gap_training
 
         assert self.network is not None
-        network, design = self.network, self.network.design
-        weights = gap_training.tune(network.weights, network.arrays(examples), design.activation, design.rate / 10)
+        network = self.network
+        weights = gap_training.tune(network.weights, network.arrays(examples), network.design.activation)
         self.network = replace(network, weights=weights)
 
     def chances(self, race: Race, day: date, shares: Chances | None) -> Sequence[float]:
@@ -155,6 +156,4 @@ def _code(identity: str) -> int:
 
 
 def _activated(signal: Array, activation: str) -> Array:
-    if activation == "relu":
-        return np.maximum(signal, 0)
     return np.tanh(signal) if activation == "tanh" else (np.tanh(signal / 2) + 1) / 2

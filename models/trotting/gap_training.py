@@ -12,29 +12,34 @@ from models.trotting.runtime import tf
 
 Data = tuple[Array, Array]  # inputs and gaps, by race
 
-CHOICES = {"activation": ["tanh", "relu", "sigmoid"], "units": [128, 256, 512, 1024], "rate": [1e-3, 1e-4, 1e-5]}
+CHOICES = {"activation": ["tanh", "sigmoid"], "units": [128, 256, 512, 1024]}  # as in the thesis's listing
+RATE = 1e-4
 BATCH, MOST_EPOCHS = 200, 10_000
 PLATEAU, PATIENCE, PROGRESS = 40, 80, 0.001  # epochs without such progress, before a tenth of the rate and a stop
 
 
-def train(training: Data, held_out: Data, activation: str, units: int, rate: float) -> list[Array]:
-    return _fit(_build(training, activation, units, rate), training, held_out)[1]
+def train(training: Data, held_out: Data, activation: str, units: int) -> list[Array]:
+    return _fit(_build(training, activation, units), training, held_out)[1]
 
 
-def tune(weights: Sequence[Array], recent: Data, activation: str, rate: float) -> list[Array]:
-    model = _build(recent, activation, len(weights[-2]), rate)
+def tune(weights: Sequence[Array], recent: Data, activation: str) -> list[Array]:
+    model = _build(recent, activation, len(weights[-2]), RATE / 10)
     model.set_weights(weights)
     model.train_on_batch(*recent)
     return list(model.get_weights())
 
 
-def search(training: Data, held_out: Data, trials: int) -> dict[str, Any]:
+def search(training: Data, held_out: Data, trials: int) -> tuple[dict[str, Any], list[Array]]:
+    """The best of so many random designs, with its weights."""
     import keras_tuner
+
+    weights = {}
 
     class Search(keras_tuner.RandomSearch):  # type: ignore[misc]
         def run_trial(self, trial: Any) -> float:
-            chosen = {name: trial.hyperparameters.Choice(name, values) for name, values in CHOICES.items()}
-            return _fit(_build(training, **chosen), training, held_out)[0]
+            model = _build(training, **trial.hyperparameters.values)
+            error, weights[trial.trial_id] = _fit(model, training, held_out)
+            return error
 
     space = keras_tuner.HyperParameters()
     for name, values in CHOICES.items():
@@ -43,10 +48,11 @@ def search(training: Data, held_out: Data, trials: int) -> dict[str, Any]:
         tuner = Search(max_trials=trials, seed=1, hyperparameters=space, directory=folder)
         tuner.oracle.verbose = 0
         tuner.search()
-        return dict(tuner.get_best_hyperparameters()[0].values)
+        (best,) = tuner.oracle.get_best_trials()
+    return dict(best.hyperparameters.values), weights[best.trial_id]
 
 
-def _build(data: Data, activation: str, units: int, rate: float) -> Any:
+def _build(data: Data, activation: str, units: int, rate: float = RATE) -> Any:
     """The outputs start at their medians, which the thesis's network spends its first epochs finding."""
     keras, (inputs, gaps) = tf.keras, data
     keras.utils.set_random_seed(0)

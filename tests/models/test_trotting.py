@@ -110,12 +110,12 @@ def test_a_gap_is_the_per_cent_behind_the_winner_with_a_handicaps_metres_counted
     assert gap.example_of(Past(race, finish, DAY, None)).gaps[:4] == pytest.approx([0, gap.NO_TIME, 1, gap.NO_TIME])
 
 
-@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid"])
 def test_saved_weights_give_the_gaps_that_keras_does(activation):
     from models.trotting.gap_training import _build
 
     inputs = np.random.default_rng(0).random((1, 4), np.float32)
-    model = _build((inputs, np.ones((1, gap.SLOTS))), activation, 8, 0.001)
+    model = _build((inputs, np.ones((1, gap.SLOTS))), activation, 8)
     network = gap.Network(gap.Design(activation=activation), np.zeros(4), np.ones(4), model.get_weights())
 
     assert network.gaps(inputs[0], range(gap.SLOTS)) == pytest.approx(model(inputs).numpy()[0], abs=1e-5)
@@ -127,6 +127,7 @@ def test_the_search_returns_a_design_from_the_thesiss_grid():
 
     data = np.zeros((2, 1), np.float32), np.zeros((2, gap.SLOTS), np.float32)
 
-    found = search(data, data, trials=1)
+    found, weights = search(data, data, trials=1)
 
+    assert len(weights[-2]) == found["units"]
     assert found.keys() == CHOICES.keys() and all(found[name] in values for name, values in CHOICES.items())

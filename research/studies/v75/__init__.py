@@ -10,19 +10,20 @@ from research.studies.v75.material import Material, forecasters, material_of
 log = logging.getLogger(__name__)
 
 ENOUGH = 1500  # rounds, for the thesis's 10,000 races
-TRIALS = 6  # of each keras-tuner search
+TRIALS = 4  # of each keras-tuner search, among its eight designs
 
 
-def run(lab: Lab, trials: int = TRIALS) -> None:
+def run(lab: Lab) -> None:
     material = _gathered(lab, lab.sports["trotting"])
     training, test = material.training, material.test
     lab.console.print(
         f"Hagstrand (2023) trains on 8,000 races and tests on 2,000. Here the first {len(training):,} of those held "
         f"({training[0].past.day} to {training[-1].past.day}) train, and the last {len(test):,} "
         f"({test[0].past.day} to {test[-1].past.day}) test. Shares and odds are the closing ones, which flatters "
-        "all that use them: the networks, blend, the value picker and the odds baseline."
+        "all that use them: the networks, blend, the value picker and the odds baseline. "
+        "The scaled net is the thesis's network on normalised inputs, and the raw net the same without."
     )
-    networks, forecasts = forecasters(material, trials, lab.track("Training"))
+    networks, forecasts = forecasters(material, TRIALS, lab.track("Training"))
     races.show(lab, test, networks, forecasts)
     systems.show(lab, material, forecasts)
     extensions.show(lab, material, networks)

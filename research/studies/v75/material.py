@@ -17,7 +17,7 @@ from research.walk import END_OF_TIME
 
 TESTED = 0.2
 FEWEST = 100  # races
-RAW, NORMALISED, ODDS = "network, raw", "network, normalised", "odds"
+RAW, NORMALISED, ODDS = "raw net", "scaled net", "odds"
 
 Forecasts = Mapping[str, Mapping[str, Chances]]  # by forecaster, then by race id
 
@@ -65,7 +65,7 @@ def forecasters(
         by_runner = {
             "random": [random.random() for _ in race.runners],
             "post": [exp(-runner.post - runner.number / 100) for runner in race.runners],
-            "win percentage": [0.01 + _win_rate(runner) for runner in race.runners],
+            "win rate": [0.01 + _win_rate(runner) for runner in race.runners],
             **{name: network.chances(case.theirs.inputs, case.theirs.slots) for name, network in networks.items()},
             "form": blend.on_form(features),
             "blend": blend.blended(features, shares),

@@ -16,21 +16,30 @@ Placings = Sequence[tuple[int, int]]  # each finisher's place, and the one that 
 THESIS = {  # places right, winners, and the mean distance in places
     "random": ("6.8%", "6.6%", "4.53"),
     "post": ("8.3%", "", "3.78"),
-    "win percentage": ("12.4%", "24.3%", "2.99"),
+    "win rate": ("12.4%", "24.3%", "2.99"),
     RAW: ("11.3%", "16.9%", ""),
     NORMALISED: ("13.4%", "24.4%", ""),
 }
-DESIGNS = {RAW: "tanh, 512, 0.0001", NORMALISED: "tanh, 1024, 0.0001"}
+DESIGNS = {RAW: "tanh, 512", NORMALISED: "tanh, 1024"}
 SHOWN, DRAWN = 6, 10  # places, in tables and in the chart
 
 
 def show(lab: Lab, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
-    searched = table("What keras-tuner chose: activation, units, learning rate", "", "Ours", "Thesis")
+    searched = table("What keras-tuner chose: activation and units", "", "Ours", "Thesis")
     for name, network in networks.items():
         design = network.design
-        searched.add_row(name, f"{design.activation}, {design.units}, {design.rate:g}", DESIGNS[name])
+        searched.add_row(name, f"{design.activation}, {design.units}", DESIGNS[name])
     placed = {name: placings(test, chances) for name, chances in forecasts.items()}
-    summary = table("Single races", "", "Places right", "Thesis", "Winners", "Thesis", "Places off", "Thesis")
+    summary = table(
+        "Single races: places right, winners found, and places off",
+        "",
+        "Right",
+        "Thesis",
+        "Winners",
+        "Thesis",
+        "Off by",
+        "Thesis",
+    )
     for name, pairs in placed.items():
         right, winners, off = THESIS.get(name, ("", "", ""))
         exact, distance = fmean(a == b for a, b in pairs), fmean(abs(a - b) for a, b in pairs)

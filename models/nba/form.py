@@ -4,14 +4,16 @@ A margin tells the sum of a team's offence and defence, and a total their differ
 The figures below were fitted on the seasons up to 2014-15.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from math import inf
 
 import numpy as np
 
-from betting.basketball import PLAYOFFS, SCATTER, Box, BoxScore
+from betting.basketball import PLAYOFFS, SCATTER, Box, BoxScore, season_of
 from betting.events import Event
 from betting.facts import Schedule, Score
 from betting.forecasts import Forecast
@@ -41,6 +43,7 @@ PACE = Dynamics(
 USUAL_PACE = 95.0  # possessions
 POINTS_A_POSSESSION = 0.18  # of pace, beyond what the past totals already show of it
 THREES, LUCK = 0.355, 0.08  # the usual share of threes made; the share of points above it that is left out of a result
+SEASON, ODDITY = 82, 10.0  # games; and the variance of a line in the last three, when anyone may play
 HINT = 0.2  # scales a hint down, so that little is expected of it at first
 WEIGHT = 0.1  # of `form` in `blend`
 
@@ -58,8 +61,9 @@ class Outlook:
 
 class Form:
     def __init__(self) -> None:
-        self.strength, self.scoring, self.pace = Ratings(STRENGTH, 8), Ratings(SCORING, 7), Ratings(PACE, 5)
+        self.strength, self.scoring, self.pace = Ratings(STRENGTH, 9), Ratings(SCORING, 7), Ratings(PACE, 5)
         self.played: dict[str, list[int]] = {}  # each team's last three days
+        self.games: Counter[tuple[int, str]] = Counter()  # by season and team
         self.surprises: dict[str, float] = {}  # by how much its last line was better than we expected
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
@@ -82,13 +86,14 @@ class Form:
             home, away = home - _luck(boxes.home), away - _luck(boxes.away)
             self.pace.learn(outlook.pace, (boxes.home.possessions + boxes.away.possessions) / 2 - USUAL_PACE)
         line = implied_margin(books, SCATTER)
-        self.strength.learn(outlook.strength, home - away, line)
+        self.strength.learn(outlook.strength, home - away, line, ODDITY * (self._left(game, game.home) <= 3))
         surprise = 0.0 if line is None else line - outlook.margin
         self.surprises |= {game.home: surprise, game.away: -surprise}
         line, paced = implied_total(books, SCATTER), outlook.from_pace
         self.scoring.learn(outlook.scoring, home + away - paced, None if line is None else line - paced)
         for team in (game.home, game.away):
             self.played[team] = [*self.played.get(team, ())[-2:], game.day.toordinal()]
+            self.games[season_of(game.day), team] += 1
 
     def _outlook(self, game: Event) -> Outlook:
         day, schedules = game.day.toordinal(), [known.fact for known in game.versions(Schedule)]
@@ -96,22 +101,30 @@ class Form:
         their_tired, their_busy, their_rested = self._rest(game.away, day)
         either = [tired, their_tired, float(schedules[-1].stage == PLAYOFFS)]
         meeting = partial(Meeting, day, game.home, game.away, any(schedule.neutral for schedule in schedules))
-        lineups = self._lineup(game.home, day, tired) - self._lineup(game.away, day, their_tired)
+        lineups = self._lineup(game, game.home, tired) - self._lineup(game, game.away, their_tired)
         strength = meeting([*either, busy - their_busy, rested - their_rested, *lineups])
         pace = meeting([*either, busy + their_busy, rested + their_rested])
         margin = self.strength.expected(strength)
         scoring = meeting([*pace.conditions, margin / 10, abs(margin) / 10])
         return Outlook(strength, scoring, pace, margin, POINTS_A_POSSESSION * self.pace.expected(pace))
 
-    def _lineup(self, team: str, day: int, tired: float) -> Floats:
+    def _lineup(self, game: Event, team: str, tired: float) -> Floats:
         """Hints of who will play, whose worth changes with the times.
 
-        A player who was missed last time may be back, a slump may be ending, and good teams rest their stars.
+        A player who was missed last time may be back, a slump may be ending, and good teams rest their stars when
+        they are tired and in the last two games.
         """
+        day = game.day.toordinal()
         lasting, passing = self.strength.of(team, day)
         recent = any(day - played <= SUMMER for played in self.played.get(team, ()))
-        hints = recent * self.surprises.get(team, 0.0), min(passing, 0.0), tired * lasting / 3
+        resting = tired * lasting / 3, 2 * lasting * (self._left(game, team) <= 2)
+        hints = recent * self.surprises.get(team, 0.0), min(passing, 0.0), *resting
         return np.array([HINT * hint for hint in hints])
+
+    def _left(self, game: Event, team: str) -> float:
+        """Games of the regular season, this one included; none are counted down in the playoffs."""
+        left = SEASON - self.games[season_of(game.day), team]
+        return left if left > 0 else inf
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:
         """Whether it played yesterday; plays its third game in four days; has had two days off or more."""

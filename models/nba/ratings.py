@@ -68,8 +68,11 @@ class Ratings:
         place, mean = self.places.get(team), self._aged(self._days_to(day))[0]
         return (0.0, 0.0) if place is None else (mean[place + LASTING], mean[place + PASSING])
 
-    def learn(self, meeting: Meeting, result: float, line: float | None = None) -> None:
-        """A closing line says far more than a result, but knows nothing of the game itself."""
+    def learn(self, meeting: Meeting, result: float, line: float | None = None, oddity: float = 0.0) -> None:
+        """A closing line says far more than a result, but knows nothing of the game itself.
+
+        `oddity` is more noise, for a line that is known to say little of the teams.
+        """
         self._advance(meeting.day)
         home, away = self._admit(meeting.home), self._admit(meeting.away)
         how, terms = self.dynamics, self._terms(meeting)
@@ -82,7 +85,7 @@ class Ratings:
         for place in (home + PASSING, away + PASSING):
             rise = how.rise + how.recovery * max(0.0, -self.mean[place])
             self.doubt[place, place] += news * (rise if surprise * terms[place] > 0 else how.fall)
-        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.one_night * news)
+        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.one_night * news + oddity)
         for kind, nudge in zip((LASTING, PASSING), how.nudges, strict=True):
             self.mean[home + kind] += nudge * upset
             self.mean[away + kind] += nudge * upset * how.sign

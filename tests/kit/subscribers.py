@@ -17,12 +17,21 @@ def join(house, chat, zone="Europe/London", everything=False):
             chats.set_follow(session, chat, strategy, True)
 
 
-def deliver(house):
-    """Empty the outbox once. Returns each message's chat and text."""
+def courier_of(house):
+    """A function that empties the outbox once, and returns each message's chat and text."""
     sent = []
 
     async def send(parcel, lines):
         sent.append((parcel.chat, "\n".join(lines)))
 
-    asyncio.run(Courier(house, send, Turns(), pause=0).drain())
-    return sent
+    def drain():
+        sent.clear()
+        asyncio.run(courier.drain())
+        return list(sent)
+
+    courier = Courier(house, send, Turns(), pause=0)
+    return drain
+
+
+def deliver(house):
+    return courier_of(house)()

@@ -45,7 +45,9 @@ def _powered(odds: tuple[float, ...]) -> tuple[float, ...]:
 def written(odds: float, style: str) -> str:
     """In one of `STYLES`: 4.20, 16/5 or +320."""
     if style == "fractional":
-        profit = (exact(round(odds, 2)) - 1).limit_denominator(100)
+        decimal = exact(round(odds, 2)) - 1
+        simple = (decimal.limit_denominator(most) for most in range(1, 16))  # bookmakers write 1.91 as 10/11
+        profit = next((near for near in simple if round(near, 2) == decimal), decimal)
         return f"{profit.numerator}/{profit.denominator}"
     if style == "american":
         return f"{100 * (odds - 1):+.0f}" if odds >= 2 else f"{-100 / (odds - 1):.0f}"

@@ -34,7 +34,7 @@ def settle(
     paid, legs, standing = Fraction(1), [], []
     for leg in wager.legs:
         event = events[leg.event]
-        if reason := why_void(leg, event, abandoned):
+        if reason := _why_void(leg, wager.priced_at, event, abandoned):
             legs.append(LegOutcome(reason, 1))
         elif score := event.get(Score):
             share = returns(leg.pick, exact(leg.odds or 0), score.home, score.away)
@@ -48,10 +48,12 @@ def settle(
     return Outcome(paid.as_integer_ratio(), tuple(legs), clv, void=not standing)
 
 
-def why_void(leg: Leg, event: Event, abandoned: Collection[int] = ()) -> str | None:
+def _why_void(leg: Leg, priced_at: datetime, event: Event, abandoned: Collection[int]) -> str | None:
     score = event.get(Score)
     if abs(event.start - leg.start) > MOVED:
         return "moved"
+    if event.start < priced_at:  # it was listed with too late a start
+        return "already started"
     if score and score.awarded:
         return "awarded"
     return "not played" if event.id in abandoned else None

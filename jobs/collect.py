@@ -14,6 +14,7 @@ from betting.errors import Unreadable
 from betting.reports import Reading
 from betting.sources import TROUBLE, Answer, Harvest, Request, Situation, Source
 from betting.sport import Sport
+from betting.words import counted
 from jobs.works import Done, Works
 from sources.http import Client, Missing, Refused, Throttled, Unreachable
 from storage import aside, facts, health, marks, names, progress, wagers
@@ -108,7 +109,7 @@ class _Round:
                 before = progress.sources(session, self.sport.name)
                 states = {name: self.state(name, plan, before.get(name, NEW), now) for name, plan in plans.items()}
                 progress.save_sources(session, self.sport.name, states)
-        said = [f"{self.added:,} new fact{'s' * (self.added > 1)}"] if self.added else []
+        said = [counted(self.added, "new fact")] if self.added else []
         if any(history):
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
         next_at = min([now + LONGEST_REST, *(at for _, at in due if at)])

@@ -15,7 +15,7 @@ from storage.recorder import Recorder
 @dataclass
 class Tally:
     files: int = 0
-    refused: int = 0
+    refused: set[Path] = field(default_factory=set)
     events: int = 0
     facts: int = 0  # new ones
 
@@ -33,21 +33,21 @@ class Import:
         for path in paths:
             try:
                 for name, data in unpack(path, self.importer.suffixes):
-                    yield from self._one(recorder, name, data)
+                    yield from self._one(recorder, path, name, data)
             except Unreadable as why:
-                yield self._refuse(str(path), why)
+                yield self._refuse(path, str(path), why)
 
-    def _one(self, recorder: Recorder, name: str, data: bytes) -> Iterator[str]:
+    def _one(self, recorder: Recorder, path: Path, name: str, data: bytes) -> Iterator[str]:
         try:
             reading = self.importer.parse(data, name)
         except Unreadable as why:
-            yield self._refuse(name, why)
+            yield self._refuse(path, name, why)
             return
         self.tally.facts += recorder.record(reading, self.works.clock())
         self.tally.files += 1
         self.tally.events += len(reading.reports)
         yield from (f"{name}: {remark}" for remark in reading.remarks())
 
-    def _refuse(self, name: str, why: Unreadable) -> str:
-        self.tally.refused += 1
+    def _refuse(self, path: Path, name: str, why: Unreadable) -> str:
+        self.tally.refused.add(path)
         return f"{name}: {why}."

@@ -2,13 +2,14 @@
 
 import logging
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from betting.events import IN_SIGHT
+from betting.events import IN_SIGHT, Event
 from betting.facts import Role
 from betting.sport import Sport
 from betting.strategies import Board
 from betting.wagers import Tip
+from betting.words import counted
 from jobs.shelf import Shelf
 from jobs.works import Done, Works
 from storage import bets, boards, facts, marks, outbox, tips, wagers
@@ -37,7 +38,7 @@ def publish(works: Works, sport: Sport) -> Done:
             failed.append(f"{model}: {error!r}")
     published = _publish(works, sport, _choose(works, sport, board, ready))
     _alert(works, sport, board)
-    return Done(f"{published} new tips" if published else "", now + BUSY, "; ".join(failed))
+    return Done(counted(published, "new tip") if published else "", now + BUSY, "; ".join(failed))
 
 
 def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str) -> bool:
@@ -61,13 +62,19 @@ def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str
 
 def _choose(works: Works, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
     with works.database.read() as session:
-        events = {event.id: event for event in board.events.values() if event.is_open(board.now + LAST_CALL)}
+        events = {event.id: event for event in board.events.values() if _can_be_tipped(event, board.now)}
         board = replace(board, events=events, forecasts=boards.forecasts(session, events))
         return {
             sport.full_name(strategy): strategy.tips(board, tips.record(session, sport.full_name(strategy)))
             for strategy in sport.strategies
             if ready.issuperset(strategy.models)
         }
+
+
+def _can_be_tipped(event: Event, now: datetime) -> bool:
+    """A postponed match can be listed again with no prices, and those for its old date are long gone."""
+    priced = [known.at for kind, versions in event.known.items() if kind.role is Role.PRICE for known in versions]
+    return event.is_open(now + LAST_CALL) and now - max(priced, default=now) <= IN_SIGHT
 
 
 def _publish(works: Works, sport: Sport, chosen: dict[str, list[Tip]]) -> int:

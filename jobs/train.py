@@ -7,6 +7,7 @@ from datetime import datetime
 from betting.events import Event
 from betting.facts import Role
 from betting.sport import Sport
+from betting.words import counted
 from jobs.shelf import Shelf, Trained
 from jobs.works import Done, Works
 from storage import facts
@@ -52,7 +53,7 @@ def _train(
     trained.learnt |= {event.id for event in fresh}
     trained.latest |= {event.competition: event.start for event in fresh}
     shelf.save(name, trained)
-    return f"{how} {len(fresh):,} results"
+    return f"{how} {counted(len(fresh), 'result')}"
 
 
 def _past_has_changed(works: Works, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime) -> bool:

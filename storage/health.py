@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, select
 from betting.events import Event
 from betting.facts import Schedule
 from betting.sources import NOTE, TROUBLE
+from betting.words import counted
 from storage import chats, progress
 from storage.outbox import News
 from storage.tables import JobRow, OutboxRow
@@ -128,8 +129,8 @@ def _job(row: JobRow, now: datetime) -> Part:
 def _outbox(session: Session) -> Part:
     attempts = session.exec(select(func.max(OutboxRow.attempts)).group_by(col(OutboxRow.chat_id))).all()
     stuck = sum(count >= STUCK for count in attempts)
-    problem = f"messages to {_chats(stuck)} keep failing" if stuck else ""
-    return Part("outbox", problem, note=f"{_chats(len(attempts))} waiting" if attempts else "empty")
+    problem = f"messages to {counted(stuck, 'chat')} keep failing" if stuck else ""
+    return Part("outbox", problem, note=f"{counted(len(attempts, 'chat'))} waiting" if attempts else "empty")
 
 
 def _crowd(session: Session, now: datetime) -> Crowd | None:
@@ -142,7 +143,3 @@ def _crowd(session: Session, now: datetime) -> Crowd | None:
         if has_tips and now < deadline < now + timedelta(seconds=place / SEND_RATE)
     ]
     return Crowd(len(missed), missed[0]) if missed else None
-
-
-def _chats(count: int) -> str:
-    return f"{count:,} chat{'s' * (count != 1)}"

@@ -28,12 +28,14 @@ log = logging.getLogger(__name__)
 A_SECOND = 29  # messages; evenly spaced, as a bucket that starts full would send twice the limit at first
 UPDATES = [Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.CHANNEL_POST, Update.MY_CHAT_MEMBER]
 SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
+REFUSED = "Telegram refused TIPSTER_TELEGRAM_TOKEN. Copy it again from @BotFather."
 MISTYPED = 1000  # unknown commands that are kept in mind, in case they are corrected
 GRACE = 5.0  # seconds for answers under way at a stop
 
 
 @asynccontextmanager
-async def running(house: House, token: str, url: str) -> AsyncIterator[None]:
+async def running(house: House, token: str, url: str, vigil: float = 60) -> AsyncIterator[None]:
+    """`vigil` is the seconds between checks that the token still holds."""
     limiter = AIORateLimiter(overall_max_rate=1, overall_time_period=1 / A_SECOND, max_retries=2)
     builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
     application = builder.rate_limiter(limiter).read_timeout(15).job_queue(None).build()
@@ -48,13 +50,19 @@ async def running(house: House, token: str, url: str) -> AsyncIterator[None]:
                 await application.bot.set_my_commands(list(routing.menu(house).items()))
                 await application.updater.start_polling(allowed_updates=UPDATES, error_callback=_polling_failed)
     except InvalidToken:
-        raise Mistake("Telegram refused TIPSTER_TELEGRAM_TOKEN. Copy it again from @BotFather.") from None
+        raise Mistake(REFUSED) from None
     await application.start()
     log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if house.invite else ""))
     courier = asyncio.create_task(Courier(house, sender.push, turns).run())
+    revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), vigil))
     try:
         yield
+    except asyncio.CancelledError:
+        if revoked.done():
+            raise Mistake(REFUSED) from None
+        raise
     finally:
+        revoked.cancel()
         courier.cancel()
         with suppress(TimeoutError, TelegramError):
             async with asyncio.timeout(2 * GRACE):
@@ -181,6 +189,19 @@ class Reception:
 def _written_as(update: Update) -> Chat | None:
     message = update.message or update.edited_message
     return message.sender_chat if message else None
+
+
+async def _until_revoked(bot: Bot, host: "asyncio.Task[object] | None", vigil: float) -> None:
+    """The library stops polling for good at a revoked token, and the process would live on, deaf."""
+    while host:
+        await asyncio.sleep(vigil)
+        try:
+            await bot.get_me()
+        except InvalidToken:
+            host.cancel()
+            return
+        except TelegramError:
+            continue
 
 
 def _topic(update: Update) -> int | None:

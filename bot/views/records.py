@@ -2,7 +2,7 @@
 
 from betting.money import signed
 from betting.record import Record
-from bot.views.voice import counted
+from betting.words import counted
 
 
 def figures(record: Record) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from textwrap import shorten
 
+from betting.words import counted
 from bot.replies import Bold, Paragraph
-from bot.views.voice import counted
 from storage.health import Health, Part
 from storage.tables import UnknownNameRow
 

@@ -57,7 +57,3 @@ def selection(pick: Pick, teams: Leg | Event) -> str:
 
 def multiple(legs: int) -> str:
     return {2: "Double", 3: "Treble"}.get(legs, f"{legs}-fold")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

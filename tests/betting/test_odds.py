@@ -34,7 +34,12 @@ def test_the_break_even_price_is_the_lowest_that_loses_nothing(chance):
 
 @pytest.mark.parametrize(
     ("odds", "decimal", "fractional", "american"),
-    [(4.2, "4.20", "16/5", "+320"), (2, "2.00", "1/1", "+100"), (1.5, "1.50", "1/2", "-200")],
+    [
+        (4.2, "4.20", "16/5", "+320"),
+        (1.91, "1.91", "10/11", "-110"),
+        (2, "2.00", "1/1", "+100"),
+        (1.5, "1.50", "1/2", "-200"),
+    ],
 )
 def test_odds_are_written_in_each_style(odds, decimal, fractional, american):
     assert [written(odds, style) for style in ("decimal", "fractional", "american")] == [decimal, fractional, american]

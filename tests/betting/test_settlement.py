@@ -28,8 +28,8 @@ def test_clv_is_the_odds_taken_against_the_margin_free_close():
     assert settle(wager(odds=2.2), {1: event(Score(0, 1))}).clv is None
 
 
-@pytest.mark.parametrize(("hours", "void"), [(48, False), (49, True), (-49, True)])
-def test_a_match_moved_by_more_than_48_hours_is_void(hours, void):
+@pytest.mark.parametrize(("hours", "void"), [(48, False), (49, True), (-21, False), (-23, True)])
+def test_a_match_moved_by_more_than_48_hours_or_to_before_its_price_is_void(hours, void):
     outcome = settle(wager(), {1: event(Score(0, 1), start=KICK_OFF + timedelta(hours=hours))})
 
     assert (outcome.void, outcome.returns) == (void, int(void))

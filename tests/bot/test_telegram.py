@@ -1,12 +1,16 @@
 """The adapter, through python-telegram-bot and the stand-in for the Bot API."""
 
+import asyncio
 import threading
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from tests.kit.bot_api import ME, BotApi, Refusal, bot_running, eventually
+from betting.errors import Mistake
+from bot.adapters import telegram
+from tests.kit.bot_api import ME, TOKEN, BotApi, Refusal, bot_running, eventually
+from tests.kit.servers import serving
 
 GROUP, SUPERGROUP, CHANNEL, ADMIN, MEMBER, OPERATOR = -50, -1000050, -1000077, 5, 6, 1
 
@@ -227,3 +231,18 @@ def test_a_chat_that_floods_is_slowed_and_holds_up_nobody(api):
     released.set()
     eventually(lambda: "too fast" in api.heard(7))
     assert len(api.to(7)) < 100
+
+
+def test_a_token_that_is_revoked_ends_the_bot_with_a_clear_line(stage):
+    api, revoked = BotApi(), threading.Event()
+
+    def answer(asked):
+        return api.answer(replace(asked, path="/botgone/getMe") if revoked.is_set() else asked)
+
+    async def run(url):
+        async with telegram.running(stage.house, TOKEN, url, vigil=0.05):
+            revoked.set()
+            await asyncio.sleep(20)
+
+    with serving(answer) as url, pytest.raises(Mistake, match="refused TIPSTER_TELEGRAM_TOKEN"):
+        asyncio.run(run(url))

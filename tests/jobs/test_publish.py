@@ -69,3 +69,11 @@ def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_futur
 
     assert Shelf(stage.works.home, "football").load("blend").model.lessons == [["Old Town"]]
     assert [home for _, home, _ in published(stage)] == ["Ashwick"]
+
+
+def test_a_postponed_match_is_not_tipped_at_the_prices_for_its_old_date(stage):
+    stage.fixture(odds=VALUE)
+    stage.result("Calder", "Eastmoor", 0, 0, start=FRIDAY + timedelta(days=30))
+    stage.fixture(start=stage.clock.now + timedelta(days=1), odds={})
+
+    assert published(stage) == []

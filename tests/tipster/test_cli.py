@@ -23,14 +23,17 @@ def test_a_folder_is_searched_and_a_second_import_changes_nothing(home, tmp_path
     (folder / "deep").mkdir(parents=True)
     (folder / "deep" / "E0.CSV.gz").write_bytes(gzip.compress(CLEAN))
     (folder / "notes.txt").write_text("not a table")
+    (folder / "other.csv").write_text("Item,Price")
     with zipfile.ZipFile(folder / "lists.zip", "w") as archive:
         for name, odds in {"a.csv": 2.0, "b.csv": 2.1}.items():  # two copies of one edition that disagree
             archive.writestr(name, file(FIXTURES, f"E0,25/04/2026,15:00,A,B,{odds},3.5,4,,,"))
 
     first, second = (tipster(home, "import", "football-data", folder) for _ in range(2))
 
-    assert (first.returncode, first.stdout, first.stderr) == (0, "", "Read 4 events in 3 files: 8 new facts.\n")
-    assert (second.returncode, second.stderr) == (0, "Read 4 events in 3 files: nothing new.\n")
+    other, tally = first.stderr.splitlines()
+    assert (first.returncode, first.stdout, tally) == (0, "", "Read 4 events in 3 files: 8 new facts.")
+    assert "other.csv: not a football-data file" in other
+    assert second.stderr.endswith("Read 4 events in 3 files: nothing new.\n")
 
 
 def test_a_file_that_is_no_season_file_gets_a_line_and_stops_no_other(home, tmp_path):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from betting.errors import Mistake
+from betting.words import counted
 from tipster.cli.app import app, choose, lab_of, say, works_of
 
 
@@ -28,9 +29,10 @@ def import_(
     for line in job.run(lab.track("Importing")(find(paths, importer.suffixes)[::-1])):
         say(line)
     if (tally := job.tally).files:
-        news = f"{tally.facts:,} new facts" if tally.facts else "nothing new"
-        say(f"Read {tally.events:,} events in {tally.files:,} file{'s' * (tally.files > 1)}: {news}.")
-    raise typer.Exit(bool(tally.refused))
+        news = counted(tally.facts, "new fact") if tally.facts else "nothing new"
+        say(f"Read {counted(tally.events, 'event')} in {counted(tally.files, 'file')}: {news}.")
+    # A folder may well hold other files too, but a file that was named has to be read.
+    raise typer.Exit(not tally.files or any(path in tally.refused for path in paths))
 
 
 @app.command()

@@ -130,7 +130,7 @@ def _outbox(session: Session) -> Part:
     attempts = session.exec(select(func.max(OutboxRow.attempts)).group_by(col(OutboxRow.chat_id))).all()
     stuck = sum(count >= STUCK for count in attempts)
     problem = f"messages to {counted(stuck, 'chat')} keep failing" if stuck else ""
-    return Part("outbox", problem, note=f"{counted(len(attempts, 'chat'))} waiting" if attempts else "empty")
+    return Part("outbox", problem, note=f"{counted(len(attempts), 'chat')} waiting" if attempts else "empty")
 
 
 def _crowd(session: Session, now: datetime) -> Crowd | None:

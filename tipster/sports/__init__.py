@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,8 +13,7 @@ from tipster.settings import SPORTS, Settings
 
 def every(settings: Settings) -> dict[str, Sport]:
     """Also those that the bot does not run, which can still be imported and backtested."""
-    modules = [f"{__name__}.{name}" for name in SPORTS]
-    sports = (import_module(module).sport(settings) for module in modules if find_spec(module))
+    sports = (import_module(f"{__name__}.{name}").sport(settings) for name in SPORTS)
     return {sport.name: with_live_prices(sport, settings) for sport in sports}
 
 

@@ -7,10 +7,11 @@ from betting.markets import Market
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import Daily, Value, backing
+from betting.strategies.slip import OracleSlip
 from sources import aliases
 from sources.football_data.leagues import EXTRA, MAIN
 from tipster.settings import Settings
-from tipster.sports import made, named, oracles
+from tipster.sports import made, named
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (Market.RESULT, Market.HANDICAP), 0.0175
@@ -18,7 +19,7 @@ VALUE_MARKETS, VALUE_FROM = (Market.RESULT, Market.HANDICAP), 0.0175
 
 def sport(settings: Settings) -> Sport:
     football_data = made("sources.football_data.source:FootballData", settings.leagues)
-    football = Sport(
+    return Sport(
         name="football",
         title="Football",
         sources=lambda: [football_data()],
@@ -31,10 +32,12 @@ def sport(settings: Settings) -> Sport:
             "form": made("models.football.form:Form"),
             "dixon-coles": made("models.football.dixon_coles:DixonColes"),
             "xg-forest": made("models.football.xg_forest:XgForest"),
+            "oracle": made("models.football.oracles.model:Oracles"),
         },
         strategies=[
             Daily(markets=VALUE_MARKETS, value_from=VALUE_FROM, value_only=(Market.HANDICAP,), default=True),
             Value(markets=VALUE_MARKETS, value_from=VALUE_FROM),
+            OracleSlip(default=True),
             *(_backing(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],
         backing=_backing,
@@ -44,7 +47,6 @@ def sport(settings: Settings) -> Sport:
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,
     )
-    return oracles.added_to(football)
 
 
 def _backing(model: str) -> Strategy:

@@ -137,6 +137,10 @@ def test_a_relegated_team_enters_stronger_than_a_promoted_one():
     assert said(model, "Fenwick", "Calder Town", "E1").home > said(model, "Newcomer", "Calder Town", "E1").home + 0.05
 
 
+def test_a_league_needs_only_the_divisions_above_it(model):
+    assert model.learns_from(["E1", "N1"]) == {"E0", "E1", "N1"}
+
+
 def test_a_team_that_comes_back_after_a_season_away_is_a_newcomer():
     model = trained(season(400), season(100, TEAMS[1:]))
 

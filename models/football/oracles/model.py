@@ -1,7 +1,7 @@
 """`oracle`: five populations for each league, with different memories, that evolve on from every round's results."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from math import sqrt
@@ -15,7 +15,7 @@ from betting.facts import Score
 from betting.forecasts import Forecast
 from betting.markets import SELECTIONS, Market
 from betting.oracles import OracleForecast
-from models.football.form import TIERS
+from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
 from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally, result_of
 
@@ -155,6 +155,9 @@ class Oracles:
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         return {event.id: self._consult(event) for event in events if event.competition in self.leagues}
 
+    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
+        return {*competitions, *(code for league in competitions for code in _above(league))}
+
     def _consult(self, match: Event) -> OracleForecast:
         oracles = self.leagues[match.competition].oracles
         leads = (self._genes(match.home, match)[:, :2] - self._genes(match.away, match)[:, 2:]).sum(axis=1)
@@ -186,9 +189,11 @@ class Oracles:
         return spell
 
     def _on_arrival(self, team: str, match: Event) -> float:
-        tier = TIERS.get(match.competition, 0)
-        if tier == 0:
+        if not (above := _above(match.competition)):
             return self.tuning.promoted_to_the_top
-        above = (league for code, league in self.leagues.items() if TIERS.get(code, tier) < tier)
-        came_down = any(league.spell(team, match.day) is not None for league in above)
+        came_down = any(self.leagues[code].spell(team, match.day) is not None for code in above if code in self.leagues)
         return self.tuning.relegated if came_down else self.tuning.promoted
+
+
+def _above(league: str) -> list[str]:
+    return pyramid(league)[: TIERS.get(league, 0)]

@@ -175,6 +175,15 @@ def test_each_population_learns_its_own_period_and_the_weightier_one_decides():
     assert (called(0.5), called(2)) == ({HOME}, {AWAY})
 
 
+def test_by_default_earlier_periods_can_outvote_the_latest():
+    matches = league([HOME], seasons=3)
+    matches = replace(matches, results=np.where(matches.seasons < 2, AWAY, HOME))
+
+    experts = experts_of(matches, Recipe(breeding=SELF_ADAPTING, populations=3), default_rng(1))
+
+    assert set(consensus(experts, 1, matches.home, matches.away)) == {AWAY}
+
+
 @pytest.mark.parametrize(
     ("experts", "oracles", "call"),
     [

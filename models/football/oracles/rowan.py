@@ -31,7 +31,7 @@ class Recipe:
     points: tuple[float, float, float] = (3, 1, 0)  # of a home win, a draw and an away win
     season_weight: float = 0.5  # of a season, beside the next
     populations: int = 1  # each is an expert on its own run of seasons
-    period_weight: float = 0.5  # of a population's votes, beside those of the next period's
+    period_weight: float = 1  # of a population's votes, beside the next period's; at 0.5 the latest outvotes all
 
 
 @dataclass(frozen=True)

@@ -97,10 +97,10 @@ EXPERIMENTS = [
         {str(n): Variant(FINAL, n) for n in (1, 3, 5, 9)},
     ),
     Experiment("The gate between five oracles and one", _LOST, {str(g): Variant(FINAL, 5, g) for g in _GATES}),
-    _experiment("Populations", _LOST, {str(n): replace(FINAL, populations=n) for n in (1, 2, 3, 6)}),
+    _experiment("Populations, with equal votes", _LOST, {str(n): replace(FINAL, populations=n) for n in (1, 3, 4, 6)}),
     _experiment(
-        "Weight of an earlier period, of three",
+        "Weight of an earlier period, of six",
         _LOST,
-        {str(w): replace(FINAL, populations=3, period_weight=w) for w in (0.5, 0.75, 1, 2)},
+        {str(w): replace(FINAL, populations=6, period_weight=w) for w in (0.5, 0.75, 1, 1.5)},
     ),
 ]

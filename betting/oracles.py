@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
 
 from betting.forecasts import MatchForecast
 
@@ -17,12 +19,20 @@ class OracleForecast(MatchForecast, frozen=True):
         return self.votes[0] if alone else Counter(self.votes).most_common(1)[0][0]
 
 
+class Settled(NamedTuple):
+    """A call whose result is known."""
+
+    made: date
+    played: date
+    lost: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Consulting:
     """A gate's state."""
 
     alone: bool = False  # one oracle is consulted
-    switched: bool = False  # ever
+    switched: date | None = None  # on this day's results
     lost: tuple[bool, ...] = ()  # the latest calls since the last switch
 
 
@@ -30,20 +40,22 @@ class Consulting:
 class Gate:
     """Switches between five oracles and one when `losses` of the last `calls` have lost; in a row, if they are equal.
 
-    Those who take over start with a clean sheet.
+    Those who take over start with a clean sheet: calls that were made before the switch are not held against them.
     """
 
     losses: int
     calls: int
 
-    def after(self, results: Iterable[bool], state: Consulting | None = None) -> Consulting:
-        """`results` says of each call in turn whether it lost."""
+    def after(self, calls: Iterable[Settled], state: Consulting | None = None) -> Consulting:
+        """`calls` are in the order of play."""
         state = state or Consulting()
         alone, switched, lost = state.alone, state.switched, state.lost
-        for result in results:
-            lost = (*lost, result)[-self.calls :]
+        for call in calls:
+            if switched and call.made <= switched:
+                continue
+            lost = (*lost, call.lost)[-self.calls :]
             if sum(lost) >= self.losses:
-                alone, switched, lost = not alone, True, ()
+                alone, switched, lost = not alone, call.played, ()
         return Consulting(alone, switched, lost)
 
     def __str__(self) -> str:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import combinations, takewhile
 
-from betting.oracles import Consulting, Gate, OracleForecast
+from betting.events import HORIZON
+from betting.oracles import Consulting, Gate, OracleForecast, Settled
 from betting.prices import offers
 from betting.strategies import BLEND, Board, standing
 from betting.strategies.fixed_odds import FixedOdds, choose, staked
@@ -34,6 +35,8 @@ class OracleSlip(FixedOdds):
         voted = {n: said for n, said in board.forecasts[self.model].items() if isinstance(said, OracleForecast)}
         calls = {event: forecast.call(alone=state.alone) for event, forecast in voted.items()}
         called = [w for w in self.singles(board, BLEND) if calls.get(w.legs[0].event) == w.legs[0].pick.selection]
+        # A day waits until all of it can be tipped, or its earliest matches would take the places of its best.
+        called = [wager for wager in called if wager.legs[0].day < (board.now + HORIZON).date()]
         days: dict[date, list[Tip]] = defaultdict(list)
         for single in choose(called, held, SINGLES, every_value=False):
             (leg,) = single.legs
@@ -74,11 +77,11 @@ def consulting(gate: Gate, record: Sequence[Bet], now: datetime) -> Consulting:
     """The gate's state, from the settled singles since 1 July: as in the report, a season opens with five oracles."""
     opening = datetime(now.year - (now.month < 7), 7, 1, tzinfo=UTC)
     results = [
-        (bet.wager.legs[0].start, bet.wager.legs[0].home, bet.outcome.legs[0].returns == 0)
+        (bet.wager.start, bet.wager.legs[0].home, bet.placed_at, bet.outcome.legs[0].returns == 0)
         for bet in takewhile(lambda bet: bet.placed_at >= opening, reversed(record))
         if bet.outcome and not bet.outcome.void and len(bet.wager.legs) == 1
     ]
-    return gate.after(lost for _, _, lost in sorted(results))
+    return gate.after(Settled(made.date(), start.date(), lost) for start, _, made, lost in sorted(results))
 
 
 def _who(gate: Gate, state: Consulting) -> str:

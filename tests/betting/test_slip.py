@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from betting.facts import Score
 from betting.forecasts import MatchForecast
-from betting.oracles import Gate, OracleForecast
+from betting.oracles import Gate, OracleForecast, Settled
 from betting.settlement import settle
 from betting.strategies import Board
 from betting.strategies.slip import OracleSlip, consulting
@@ -45,8 +45,13 @@ def past(results, ending=FRIDAY - timedelta(10)):
         single = wager(start=start)
         played = settle(single, {1: event(Score(int(result == "W"), 0), start=start)})
         outcome = {"V": void(single, "moved"), "O": None}.get(result, played)
-        bets.append(Bet(number, "slip", start - timedelta(1), single, 1000, outcome))
+        bets.append(Bet(number, "slip", start - timedelta(hours=1), single, 1000, outcome))
     return bets
+
+
+def daily(losses):
+    days = (FRIDAY.date() + timedelta(number) for number in range(len(losses)))
+    return [Settled(day, day, lost) for day, lost in zip(days, losses, strict=True)]
 
 
 def backed(tips):
@@ -65,14 +70,14 @@ def backed(tips):
     ],
 )
 def test_the_gate_switches_on_enough_losses_and_then_counts_afresh(gate, results, alone):
-    assert gate.after(result == "L" for result in results).alone is alone
+    assert gate.after(daily([result == "L" for result in results])).alone is alone
 
 
-@given(st.lists(st.booleans()), st.lists(st.booleans()))
-def test_the_gate_ends_in_one_state_wherever_the_record_is_cut(first, rest):
-    gate = Gate(3, 5)
+@given(st.lists(st.booleans()), st.integers(0, 20))
+def test_the_gate_ends_in_one_state_wherever_the_record_is_cut(losses, cut):
+    gate, calls = Gate(3, 5), daily(losses)
 
-    assert gate.after(rest, gate.after(first)) == gate.after(first + rest)
+    assert gate.after(calls[cut:], gate.after(calls[:cut])) == gate.after(calls)
 
 
 @pytest.mark.parametrize(("results", "alone"), [("LVL", True), ("LOL", True), ("LV", False), ("LWL", False)])
@@ -84,6 +89,13 @@ def test_the_gate_goes_by_the_order_of_play_and_not_of_publication():
     lost, won, lost_again = past("LWL")
 
     assert not consulting(SLIP.gate, [lost, lost_again, won], FRIDAY).alone
+
+
+def test_calls_that_the_five_made_are_not_held_against_the_lone_oracle():
+    bets = past("LLLL")
+    one_weekend = [replace(bet, placed_at=bets[0].placed_at) for bet in bets]
+
+    assert consulting(SLIP.gate, one_weekend, FRIDAY).alone
 
 
 def test_a_lost_treble_does_not_move_the_gate():
@@ -172,6 +184,13 @@ def test_prices_that_come_in_instalments_still_make_five_singles_and_one_treble(
 
     assert backed(tips) == [[1], [0], [3], [2], [1, 2, 3], [6]]
     assert "With the day's earlier tips" in tips[-1].preface and "No treble" not in tips[-1].preface
+
+
+def test_a_day_that_is_priced_far_ahead_waits_until_all_its_matches_can_be_tipped():
+    noon = board(match(1, start=FRIDAY + timedelta(days=4, hours=-4)))
+
+    assert SLIP.tips(noon, []) == []
+    assert backed(SLIP.tips(replace(noon, now=FRIDAY + timedelta(hours=8)), [])) == [[1]]
 
 
 def test_a_match_that_has_begun_is_no_leg_of_a_later_treble():

@@ -11,7 +11,7 @@ from tipster.simulation import Simulation
 
 def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path, every_sport):
     football = every_sport["football"]
-    slip = replace(football.strategy("oracle-slip"), gate=Gate(1, 1))  # each loss switches
+    slip = replace(football.strategy("oracle-slip"), gate=Gate(1, 1))  # a loss switches
     world = Simulation(tmp_path, [replace(football, strategies=[slip])], utc("2026-04-17T16:05"))
     world.at(world.clock.now)
     with bot_running(world.house) as api:
@@ -28,4 +28,4 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
 
     assert all(part in first for part in ("Five oracles are consulted:", "Votes: ", "back per 100", "No treble"))
     (who,) = second
-    assert losses and who.startswith("One oracle" if losses % 2 else "Five oracles are consulted again")
+    assert losses and who.startswith("One oracle")

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from joblib import Parallel, delayed
 
-from betting.oracles import Consulting, Gate
+from betting.oracles import Consulting, Gate, Settled
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Expert, Judging, Matches, Recipe, consult, train
 from research.studies.oracles.experiments import Variant
@@ -52,10 +52,10 @@ def gated(gate: Gate, card: Card, one: Ints, five: Ints) -> Ints:
     calls = five.copy()
     for _, season in groupby(enumerate(card.matches), lambda row: row[1].season):
         state = Consulting()
-        for _, day in groupby(season, lambda row: row[1].day):
-            places = [place for place, _ in day]
+        for day, rows in groupby(season, lambda row: row[1].day):
+            places = [place for place, _ in rows]
             calls[places] = (one if state.alone else five)[places]
-            state = gate.after((calls[places] != card.results[places]).tolist(), state)
+            state = gate.after((Settled(day, day, lost) for lost in calls[places] != card.results[places]), state)
     return calls
 
 

@@ -4,7 +4,8 @@ from betting.afl import AFL, SCATTER
 from betting.lines import settling
 from betting.markets import Market
 from betting.sport import Sport
-from betting.strategies.fixed_odds import Backing, Daily, Value, backing
+from betting.strategies.fixed_odds import Backing, Value, backing
+from betting.strategies.worth_backing import DailyWorthBacking
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named
@@ -27,7 +28,7 @@ def sport(settings: Settings) -> Sport:
             "form": made("models.afl.form:Form"),
             "help": made("models.afl.help:Help"),
         },
-        strategies=[Daily(markets=MARKETS), Value(markets=MARKETS), _backing("help")],
+        strategies=[DailyWorthBacking(markets=MARKETS), Value(markets=MARKETS), _backing("help")],
         backing=_backing,
         minimum_history=200,
         rhythm="from March to September, up to four days before each game that has a line",

@@ -8,7 +8,7 @@ from betting.afl import SCATTER
 from betting.errors import Unreadable
 from betting.lines import implied
 from betting.markets import Market
-from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices
+from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices, consensus
 from betting.reports import Reading, Report, Standing
 from betting.sources import Answer, Harvest, Importer, Request, Situation, every
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
@@ -21,6 +21,7 @@ LAG = timedelta(days=3)  # of the file, behind the games
 A_ROUND_AHEAD = timedelta(days=5)  # from a Monday, back to the eve of the round before
 REFUSED = timedelta(weeks=1)
 CLEAR_FAVOURITE = 6  # points
+IN_PLAY = 0.15  # a closing chance this far from the market's average was taken after the start
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,15 @@ def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> 
 
 def _closing(row: Row, game: Game) -> list[Book]:
     """Odds Portal's average is close to the closing price, and stands in where there is none."""
+    average = books(AVERAGE, row.odds("home odds", "away odds"), None, None)
     if "closing figures aren" in row.text("notes").lower():
         row.skip("closing prices that the workbook calls unreliable")
     elif closing := _books(row, game, "close"):
-        return closing
-    return books(AVERAGE, row.odds("home odds", "away odds"), None, None)
+        own, usual = (consensus(each, Market.WINNER) for each in (closing, average))
+        if not (own and usual) or abs(own[0] - usual[0]) <= IN_PLAY:
+            return closing
+        row.skip("closing prices that seem to have been taken in play")
+    return average
 
 
 def _books(row: Row, game: Game, when: str) -> list[Book]:

@@ -160,6 +160,7 @@ def test_footywire_is_not_trusted_after_2012():
         ({"Home Line Close": "n/a"}, ["winner", "handicap"], ["winner"]),
         ({"Notes": "No H2H odds, so arbitrary odds are used"}, ["handicap"], ["handicap"]),
         ({"Notes": "Closing figures aren't reliable."}, ["winner", "handicap"], ["winner"]),
+        ({"Home Odds Close": 1.05, "Away Odds Close": 9}, ["winner", "handicap"], ["winner"]),  # taken in play
     ],
 )
 def test_a_faulty_price_costs_only_its_own_books_and_is_counted(fault, opening, closing):

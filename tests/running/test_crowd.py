@@ -23,12 +23,15 @@ def instructions_a_chat(home, football, crowd):
     try:
         stage.publish()
         assert len(stage.deliver()) == crowd
+        stage.result("A", "Not A", 1, 0)
+        stage.settle()
+        assert len(stage.deliver()) == crowd
     finally:
         event.remove(Engine, "begin", count)
         stage.database.close()
     return len(ticks) / crowd
 
 
-def test_a_chat_in_a_crowd_is_no_dearer_to_tip(tmp_path, football):
+def test_a_chat_in_a_crowd_is_no_dearer_to_tip_and_to_pay(tmp_path, football):
     few, many = (instructions_a_chat(tmp_path / str(crowd), football, crowd) for crowd in (15, 75))
     assert many < 1.05 * few

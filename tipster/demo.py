@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -20,7 +21,7 @@ from tipster.simulation import Simulation
 START = datetime(2026, 4, 16, 8, 10, tzinfo=UTC)  # a Thursday on which every sport is in season
 DAYS = 5
 HOURS = (0, 4, 8, 12)  # the jobs are run at 09:10, 13:10, 17:10 and 21:10 in London
-BEAT = 1.2  # seconds to read a message, on a terminal
+BEAT = 1.5  # seconds to read a message, on a terminal
 
 
 def show() -> None:
@@ -65,15 +66,15 @@ class _Demo:
                 chats.set_follow(session, CHAT, sport.full_name(sport.strategies[0]), True)
 
     async def type(self, line: str) -> None:
+        await self.pause()
         self.console.print(f"\n[bold cyan]You:[/] {line}")
         await self.chat.hear(line)
-        await self.pause()
 
     async def deliver(self) -> None:
-        shown = self.chat.drawn
+        await self.pause()
         await self.chat.courier.drain()
-        if self.chat.drawn > shown:
-            await self.pause()
 
     async def pause(self) -> None:
-        await asyncio.sleep(BEAT * self.console.is_terminal)
+        """The time that the jobs took counts as reading time."""
+        if self.console.is_terminal:
+            await asyncio.sleep(self.chat.drawn_at + BEAT - time.monotonic())

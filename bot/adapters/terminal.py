@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ class Terminal:
         self._house, self._folder, self._console = house, folder, console or Console()
         self._buttons: list[Button] = []
         self._turns = Turns()
-        self.drawn = 0  # messages so far
+        self.drawn_at = 0.0  # by the monotonic clock
         self.courier = Courier(house, self._push, self._turns, only=CHAT)
 
     async def hear(self, line: str) -> None:
@@ -93,7 +94,7 @@ class Terminal:
         )
         width = min(WIDTH, self._console.width)
         self._console.print(Panel(text, title=stamp, title_align="right", width=width, border_style="dim"))
-        self.drawn += 1
+        self.drawn_at = time.monotonic()
 
 
 def _harmless(line: str) -> str:

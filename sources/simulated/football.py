@@ -122,7 +122,8 @@ def _quotes(dice: Random, closing: str, *markets: dict[str, float]) -> Row:
     row: Row = {}
     for firm, (margin, stray) in FIRMS.items():
         for market in markets:
-            believed = {suffix: chance * exp(dice.gauss(0, stray)) for suffix, chance in market.items()}
+            doubt = stray / 3 if "AHH" in market else stray  # firms agree closely on a handicap
+            believed = {suffix: chance * exp(dice.gauss(0, doubt)) for suffix, chance in market.items()}
             for suffix, chance in believed.items():
                 row[f"{firm}{closing}{suffix}"] = max(1.01, round((sum(believed.values()) / chance) ** (1 - margin), 2))
     return row

@@ -2,6 +2,7 @@
 
 from bot.replies import Bold, Reply
 from bot.routing import Access, Visit, command, menu
+from storage.backups import LONGEST
 
 TERMS = [
     [
@@ -39,7 +40,8 @@ CARE = [
     "gamblingtherapy.org, gamcare.org.uk (UK), stodlinjen.se (Sweden) and gamblinghelponline.org.au (Australia).",
 ]
 PRIVACY = [
-    "We keep this chat's id, settings and bets. /forget erases them, and they leave the backups as those rotate."
+    "We keep this chat's id, settings and bets. /forget erases them, "
+    f"and they leave the backups as those rotate, within {LONGEST.days} days."
 ]
 
 

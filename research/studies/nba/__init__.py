@@ -128,7 +128,9 @@ def _show_sweeps(lab: Lab, sweeps: Sequence[trials.Sweep], season: int, line_spr
     lab.console.print(
         "\nThe paper won 54.6% on totals (φ 0.23, 5 features, 3 recruited) and 54.0% (φ 0.24, 10, 37).\n"
         f"On margins, {sum(not sweep.recruited for sweep in margins)} of {len(margins)} settings recruit nobody and "
-        f"forecast a constant, while the closing line's SD is {line_spread:.2f}: φ is relative to a figure near zero."
+        "forecast a constant, as φ is relative to a figure near zero. From φ 1, a forecast of 0 is never wrong, and "
+        f"the forecasts' SD is at most {max(sweep.spread for sweep in margins if sweep.phi >= 1):.2f}; "
+        f"the closing line's is {line_spread:.2f}."
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from research.charts import COLOURS
 from research.studies.nba.games import BETS
@@ -37,7 +37,7 @@ def _draw_shares(axes: Axes, bet: str, periods: Mapping[str, Mapping[str, Showin
     axes.axvline(CLAIMED, color="black", linewidth=1, linestyle=":", label="the paper's best")
     axes.set_yticks(range(len(names)), names)
     axes.invert_yaxis()
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set(major_locator=MaxNLocator(steps=[1, 2, 5, 10]), major_formatter=PercentFormatter(1, decimals=0))
     axes.set(title=f"Bets on the {bet}", xlabel="Won against the closing line, with 95% intervals")
 
 

@@ -29,24 +29,27 @@ class Blend:
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         pairs = zip(events, score_matrices(self.form.rates(events)), strict=True)
-        return {event.id: _forecast(matrix, current_books(event)) for event, matrix in pairs}
+        return {event.id: _forecast(matrix, current_books(event), self.form.knows(event)) for event, matrix in pairs}
 
     def learns_from(self, competitions: Collection[str]) -> Collection[str]:
         return self.form.learns_from(competitions)
 
 
-def _forecast(matrix: Floats, books: Collection[Book]) -> MatchForecast:
+def _forecast(matrix: Floats, books: Collection[Book], informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
-    forecast, line = forecast_of(_joined(matrix, books)), main_line(books, Market.HANDICAP)
+    forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, Market.HANDICAP)
     quoted, ours = consensus(books, Market.HANDICAP, line), forecast.prospect(Pick(Market.HANDICAP, "home", line))
     return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 
-def _joined(matrix: Floats, books: Collection[Book]) -> Floats:
-    """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices."""
+def _joined(matrix: Floats, books: Collection[Book], informed: bool) -> Floats:
+    """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices.
+
+    Until it is informed, `form` has no say: it takes all teams for equals, and so would see value in every outsider.
+    """
     scores, targets = matrix.ravel(), []
-    for market, weight in WEIGHTS.items():
-        line = main_line(books, market)
+    for market, usual in WEIGHTS.items():
+        line, weight = main_line(books, market), usual if informed else 0
         if believed := belief(books, market, line):
             wins = _wins(market, line)
             if (ours := wins @ scores).all():

@@ -100,6 +100,11 @@ class Form:
     def learns_from(self, competitions: Collection[str]) -> Collection[str]:
         return {code for league in competitions for code in pyramid(league)}
 
+    def knows(self, match: Event) -> bool:
+        """It has followed the match's league for long enough to tell its teams apart."""
+        league = self._league(match)
+        return (league.day - league.founded).days >= FOUNDING
+
     def rates(self, events: Sequence[Event]) -> Floats:
         """Expected goals (match, side)."""
         gap, pace = (np.array([self._expected(event, quality) for event in events]) for quality in (0, 1))

@@ -154,6 +154,15 @@ def test_blend_follows_each_market_far_more_than_form():
     assert forecast.prospect(Pick("handicap", "home", -0.5)).win == pytest.approx(forecast.home)
 
 
+@pytest.mark.parametrize("held", [PRICED[:5], season(2020, league="D1")], ids=["one round", "another league"])
+def test_blend_is_the_prices_alone_in_a_league_that_form_hardly_knows(held):
+    odds = (1.45, 4.8, 6.5)
+
+    forecast = next_match(taught(Blend(), held), held, BEST, WORST, Bet365=odds)
+
+    assert results(forecast) == pytest.approx(without_margin(odds))
+
+
 def test_blend_sees_no_value_in_a_handicap_whose_sign_is_wrong():
     prices = Prices(books(Bet365=(1.55, 4.3, 6.0)) + books("handicap", 1, Bet365=(1.95, 1.95)))
 

@@ -7,15 +7,19 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from betting.forecasts import MatchForecast
 from betting.luck import FEWEST, verdict
+from betting.markets import Market
 from betting.money import START, shown, signed
+from betting.prices import offers
 from betting.record import Estimate, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
+from betting.strategies.fixed_odds import FixedOdds
 from betting.wagers import Bet
 from research.judges import judge_of
 from research.scorecard import Band, Loss, Scorecard
-from research.walk import Walk
+from research.walk import Call, Walk
 
 NONE = "-"
 RECORD = "Bets", "Profit", "Yield", "CLV"
@@ -88,6 +92,11 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
         yield caveat
     if walked.unpriced:
         yield f"no prices are held for {walked.unpriced:,} {of_all}. Import them, if any exist, for bets and a market."
+    if not walked.bets and walked.unpriced < walked.events and isinstance(strategy, FixedOdds):
+        playable = [market.value for market in Market if any(_is_playable(call, market) for call in walked.calls)]
+        if set(playable).isdisjoint(strategy.markets):
+            mend = f"Choose --market from: {', '.join(playable)}" if playable else "Import bookmakers' prices"
+            yield f"no {' or '.join(strategy.markets)} price is held that {strategy.model} can value. {mend}."
     if missed := walked.events - len(walked.calls):
         yield f"{strategy.model} had too little to go on for {missed:,} {of_all}."
     if walked.history < sport.minimum_history:
@@ -95,6 +104,11 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
             f"the first forecast had {walked.history:,} results to learn from, and live tips wait for "
             f"{sport.minimum_history:,}. Import earlier seasons, or start later."
         )
+
+
+def _is_playable(call: Call, market: str) -> bool:
+    forecast = call.forecast
+    return isinstance(forecast, MatchForecast) and any(forecast.prospect(o.pick) for o in offers(call.asked, market))
 
 
 def _verdict(bets: Sequence[Bet], rivals: int) -> str:

@@ -159,6 +159,13 @@ def test_a_file_that_cannot_be_written_is_refused_before_anything_is_read_or_ove
     assert list(tmp_path.iterdir()) == [kept] and kept.read_text() == "mine"
 
 
+def test_a_market_that_cannot_be_played_gets_a_note_with_those_that_can(lab):
+    note = "no winner price is held that blend can value. Choose --market from: 1x2, total, handicap."
+
+    assert note in run(lab, WEEKEND, markets=["winner"])
+    assert "--market" not in run(lab, WEEKEND, strategy="value")
+
+
 def test_closing_prices_alone_are_said_to_flatter(tmp_path, every_sport):
     lab = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
 

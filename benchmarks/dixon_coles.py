@@ -30,7 +30,7 @@ def measure() -> Iterator[Figure]:
     fridays = [FIRST_FRIDAY + timedelta(weeks=week) for week in range(WEEKS + 1)]
     spans = pairwise([date.min, *fridays])
     weeks = [week for first, last in spans if (week := [match for match in matches if first <= match.day < last])]
-    # By default penaltyblog stops short of its own optimum. With a numerical gradient it gets there.
+    # penaltyblog's analytic gradient is slightly off its own likelihood, so only a numerical one finds the optimum.
     for fit, gradient, most in (("converged", False, 0.2), ("default", True, None)):
         gap = 100 * float(np.abs(np.subtract(ours(weeks), theirs(weeks, gradient))).max())
         yield Figure(f"dixon-coles, largest gap to penaltyblog's {fit} fit", gap, "percentage points", at_most=most)

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from betting.events import Event
-from betting.forecasts import MatchForecast
-from betting.markets import Market
+from betting.forecasts import MatchForecast, Prospect
+from betting.markets import SELECTIONS, Market
 from betting.money import START
 from betting.preferences import Preferences
-from betting.prices import best_offers, offers
+from betting.prices import Offer, best_offers, current_books, offers, sharp
 from betting.staking import Staking
 from betting.strategies import BLEND, Board, Strategy, standing
 from betting.wagers import Bet, Leg, Tip, Wager
@@ -36,7 +38,20 @@ class FixedOdds(Strategy):
         for market in self.markets:
             for offer in best_offers(event, market):
                 if offer.odds <= self.longest and (prospect := forecast.prospect(offer.pick)):
-                    yield Wager.fixed([Leg.at(offer, event, prospect)], offer.bookmaker, offer.at, self.value_from)
+                    yield self.wager([(event, offer, prospect)])
+
+    def wager(self, parts: Sequence[tuple[Event, Offer, Prospect]]) -> Wager:
+        """Offers of one bookmaker. It is value only within this strategy's bounds, and if no sharp price denies it."""
+        legs = [Leg.at(offer, event, prospect) for event, offer, prospect in parts]
+        wager = Wager.fixed(legs, parts[0][1].bookmaker, min(offer.at for _, offer, _ in parts), self.value_from)
+        doubtful = wager.value and not all(self._is_credible(event, offer) for event, offer, _ in parts)
+        return replace(wager, value=False) if doubtful else wager
+
+    def _is_credible(self, event: Event, offer: Offer) -> bool:
+        pick = offer.pick
+        keen = sharp(current_books(event), pick.market, pick.line)
+        denied = keen is not None and keen[SELECTIONS[pick.market].index(pick.selection)] * offer.odds < 1
+        return pick.market in self.markets and offer.odds <= self.longest and not denied
 
     def tailor(self, wager: Wager, board: Board, preferences: Preferences) -> Wager | None:
         """At the chat's best bookmaker. A value tip has to be value there too."""
@@ -50,7 +65,7 @@ class FixedOdds(Strategy):
 
     def at_bookmaker(self, legs: Sequence[Leg], bookmaker: str, board: Board) -> Wager | None:
         """The same picks at one bookmaker's current prices, valued as of now. None unless it offers them all."""
-        priced, times = [], []
+        parts = []
         for leg in legs:
             event, forecast = board.events.get(leg.event), board.forecasts[BLEND].get(leg.event)
             if event is None or not isinstance(forecast, MatchForecast):
@@ -59,9 +74,8 @@ class FixedOdds(Strategy):
             offer, prospect = next(wanted, None), forecast.prospect(leg.pick)
             if offer is None or prospect is None:
                 return None
-            priced.append(Leg.at(offer, event, prospect))
-            times.append(offer.at)
-        return Wager.fixed(priced, bookmaker, min(times), self.value_from)
+            parts.append((event, offer, prospect))
+        return self.wager(parts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import inf
 
 from betting.errors import Mistake
 from betting.events import IN_SIGHT, Event
@@ -14,7 +13,7 @@ from betting.prices import best_offers, current_books, main_line
 from betting.sport import Sport
 from betting.strategies import BLEND
 from betting.strategies.fixed_odds import FixedOdds
-from betting.wagers import Leg, Wager
+from betting.wagers import Wager
 from bot import typed
 from bot.booking import OWN_PICKS, Booking
 from bot.replies import Button, Reply, say
@@ -102,9 +101,7 @@ def _singles(visit: Visit, listed: Listed) -> list[Wager]:
         offers = (o for o in best_offers(event, market, visit.chat.preferences.bookmakers) if o.pick.line == line)
         for offer in sorted(offers, key=lambda offer: SELECTIONS[market].index(offer.pick.selection)):
             if prospect := listed.forecast.prospect(offer.pick):
-                trusted = market in rules.markets and offer.odds <= rules.longest
-                legs = [Leg.at(offer, event, prospect)]
-                singles.append(Wager.fixed(legs, offer.bookmaker, offer.at, rules.value_from if trusted else inf))
+                singles.append(rules.wager([(event, offer, prospect)]))
     return singles
 
 

@@ -33,6 +33,12 @@ def test_value_bets_only_where_the_edge_is_large_enough():
     assert odds_of(Value().tips(board(1.95, 2.01, 2.1), [])) == [2.1]
 
 
+def test_a_price_that_the_exchange_beats_is_no_value_whatever_the_forecast_says():
+    match = event(Bet365=(2.1, 3.4, 3.4), Betfair_Exchange=(2.2, 3.6, 3.6), **OTHERS)
+
+    assert Value().tips(Board(FRIDAY, {1: match}, {"blend": {1: EVEN}}), []) == []
+
+
 def test_daily_fills_each_day_to_three_with_the_best_prices():
     tips = Daily().tips(board(1.91, 1.98, 2.1, 1.95, 1.93), [])
 

@@ -134,7 +134,9 @@ def test_a_newer_release_s_database_can_be_replaced_and_is_still_obeyed(world, f
 
 
 @pytest.mark.parametrize(
-    "spoil", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: b"<html>" * 999], ids=str
+    "spoil",
+    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: b"<html>" * 999],
+    ids=["empty", "half", "a web page"],
 )
 def test_a_bad_backup_is_refused_and_changes_nothing(world, homes, tmp_path, spoil):
     (bad := tmp_path / "bad.db").write_bytes(spoil((homes / "friday/tipster.db").read_bytes()))

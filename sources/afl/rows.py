@@ -6,8 +6,6 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-import msgspec
-
 from betting.afl import AFL, CITIES, MELBOURNE, ground
 from betting.errors import Unreadable
 from betting.facts import Fact, Schedule, Score
@@ -15,6 +13,7 @@ from betting.markets import Market
 from betting.odds import is_price
 from betting.prices import Book
 from betting.reports import Reading, Report, Standing
+from sources.nodes import Node
 from sources.tables import count, days, number, read_table, text_of, time_of_day
 
 T = TypeVar("T")
@@ -122,10 +121,7 @@ def table_rows(data: bytes, required: Sequence[str], reading: Reading) -> list[R
 
 
 def json_at(data: bytes, *path: str) -> Any:
-    try:
-        found = msgspec.json.decode(text_of(data))
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(f"it is not whole JSON ({error})") from error
+    found = Node.parse(text_of(data)).value
     for name in path:
         if not isinstance(found, dict) or name not in found:
             raise Unreadable(f"it has no {name!r}")

@@ -9,11 +9,11 @@ from betting.errors import Unreadable
 from betting.facts import Fact, Schedule
 from betting.money import Money
 from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
-from betting.pools.games import GAMES, rules_of
+from betting.pools.games import GAMES, SWEDEN, rules_of
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.atg import races
-from sources.atg.nodes import Node
+from sources.nodes import Node
 from sources.tables import text_of
 
 OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "results", "cancelled")
@@ -77,7 +77,9 @@ def _report(node: Node, live: bool) -> Report:
         raise Unreadable("unfinished rounds of games that are not played")
     if not legs or (game in GAMES and len(legs) != rules_of(game, day).legs):
         raise Unreadable("rounds with the wrong number of legs")
-    starts = [at for leg in legs if (at := leg["scheduledStartTime"].instant() or leg["startTime"].instant())]
+    # ATG gives Swedish time with no offset, for races abroad too.
+    times = (leg["scheduledStartTime"].instant(SWEDEN) or leg["startTime"].instant(SWEDEN) for leg in legs)
+    starts = list(filter(None, times))
     if status not in OPEN + CLOSED or len(starts) < len(legs):
         raise Unreadable("rounds with an unknown status, or a leg with no starting time")
     card, pool, start = Card(tuple(races.race(leg, day) for leg in legs)), node["pools"][game], min(starts)
@@ -89,7 +91,7 @@ def _report(node: Node, live: bool) -> Report:
     notices: list[Fact] = [Schedule(day, start, card.races[0].track), card]
     if is_open:
         # A live card keeps one date, so that only a change is stored. A saved one is as of its own timestamp.
-        listed, stamped = datetime.combine(day, time(), UTC) - LISTED, pool["timestamp"].instant()
+        listed, stamped = datetime.combine(day, time(), UTC) - LISTED, pool["timestamp"].instant(SWEDEN)
         facts = [(fact, listed if live else stamped or listed) for fact in notices]
         if any(any(leg.values()) for leg in backing):
             facts.append((shares, stamped or listed))

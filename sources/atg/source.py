@@ -10,7 +10,7 @@ from betting.pools.games import GAMES, SWEDEN
 from betting.reports import Reading
 from betting.sources import Answer, Harvest, Request, Situation, every
 from sources.atg import parser
-from sources.atg.nodes import Node
+from sources.nodes import Node
 from sources.tables import text_of
 
 BASE = "https://www.atg.se/services/racinginfo/v1/api"
@@ -65,7 +65,7 @@ def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -
         except Unreadable as what:
             entry.skip(str(what))
             continue
-        start = entry["startTime"].instant() or datetime.combine(day, time(12), SWEDEN)
+        start = entry["startTime"].instant(SWEDEN) or datetime.combine(day, time(12), SWEDEN)
         rounds.append(_round(key, start, key in ended, listed=True, backfill=backfill))
         races.update(race.text() for race in entry["races"].items())
     return Harvest(calendar.reading, rounds, {str(day): str(len(races))} if races else {})

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from betting.basketball import NBA, PLAYOFFS, Box, BoxScore, day_of
 from betting.facts import Fact, Schedule, Score
 from betting.reports import Report, Standing
 from sources.espn.odds import SIDES
-from sources.espn.tree import Node
 from sources.nba.games import final
+from sources.nodes import Node
 from sources.tables import count
 
 ORIGIN = "espn"
@@ -41,52 +41,44 @@ class Game:
 
 def counts(event: Node) -> bool:
     """It is a regular-season or playoff game of two franchises. All-Star games have the regular season's type."""
-    contest = event["competitions"].first
-    teams = (team["team"]["id"].text for team in contest["competitors"].items)
-    exhibition = event["season"]["type"].text in ("1", "4") or contest["type"]["abbreviation"].text == "ALLSTAR"
+    contest = event["competitions"].first()
+    teams = (team["team"]["id"].cell() for team in contest["competitors"].items())
+    exhibition = event["season"]["type"].cell() in ("1", "4") or contest["type"]["abbreviation"].cell() == "ALLSTAR"
     return not exhibition and all(count(team) in FRANCHISES for team in teams)
 
 
 def game_of(event: Node) -> Game | None:
-    contest = event["competitions"].first
+    contest = event["competitions"].first()
     teams, status = contest["competitors"].by("homeAway"), event["status"]["type"]
-    home, away = (teams[side]["team"]["abbreviation"].text for side in SIDES)
-    start, stage = _instant(event["date"].text), STAGES.get(event["season"]["type"].text)
-    if not (event["id"].text.isdecimal() and home and away and home != away and start) or stage is None:
+    home, away = (teams[side]["team"]["abbreviation"].cell() for side in SIDES)
+    start, stage = event["date"].instant(), STAGES.get(event["season"]["type"].cell())
+    if not (event["id"].cell().isdecimal() and home and away and home != away and start) or stage is None:
         return None
-    venue, neutral = contest["venue"]["fullName"].text, contest["neutralSite"].value is True
-    completed = status["completed"].value is True  # a postponed game's state is "post" too, with scores of "0"
+    venue, neutral = contest["venue"]["fullName"].cell(), contest["neutralSite"].flag() is True
+    completed = status["completed"].flag() is True  # a postponed game's state is "post" too, with scores of "0"
     return Game(
-        event["id"].text,
+        event["id"].cell(),
         home,
         away,
         Schedule(day_of(start), start, venue, stage, neutral),
-        waiting=status["state"].text == "pre",
-        called_off=status["name"].text in CALLED_OFF,
+        waiting=status["state"].cell() == "pre",
+        called_off=status["name"].cell() in CALLED_OFF,
         completed=completed,
-        score=final(*(teams[side]["score"].text for side in SIDES)) if completed else None,
+        score=final(*(teams[side]["score"].cell() for side in SIDES)) if completed else None,
     )
 
 
 def box_score(summary: Node) -> BoxScore | None:
     """None unless it adds up to the summary's own score."""
     teams = summary["boxscore"]["teams"].by("homeAway")
-    scores = summary["header"]["competitions"].first["competitors"].by("homeAway")
+    scores = summary["header"]["competitions"].first()["competitors"].by("homeAway")
     boxes = []
     for side in SIDES:
         statistics = teams[side]["statistics"].by("name")
-        cells = [cell for name in STATISTICS for cell in statistics[name]["displayValue"].text.split("-")]
+        cells = [cell for name in STATISTICS for cell in statistics[name]["displayValue"].cell().split("-")]
         figures = [figure for cell in cells if (figure := count(cell)) is not None]
         box = Box(*figures) if len(figures) == len(cells) == len(Box.__struct_fields__) else None
-        if box is None or not box.is_possible or box.points != count(scores[side]["score"].text):
+        if box is None or not box.is_possible or box.points != count(scores[side]["score"].cell()):
             return None
         boxes.append(box)
     return BoxScore(*boxes)
-
-
-def _instant(text: str) -> datetime | None:
-    try:
-        instant = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    return instant.astimezone(UTC) if instant.tzinfo and 1946 < instant.year < 2200 else None

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from betting.markets import Market
 from betting.prices import Book
 from betting.reports import Reading
-from sources.espn.tree import Node
 from sources.nba.games import decimal, spread, total
+from sources.nodes import Node
 
 SIDES, TOTALS = ("home", "away"), ("over", "under")
 SPELLINGS = {"Draft Kings": "DraftKings"}
@@ -27,7 +27,7 @@ def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
             (Market.WINNER, "moneyline", SIDES),
         ):
             closes = [odds[name][side]["close"] for side in sides]
-            yield market, closes[0]["line"].text.lstrip("o"), [close["odds"].text for close in closes]
+            yield market, closes[0]["line"].cell().lstrip("o"), [close["odds"].cell() for close in closes]
 
     return _books(providers, quotes, reading, where)
 
@@ -37,9 +37,13 @@ def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
 
     def quotes(odds: Node) -> Iterator[Quote]:
         teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
-        yield Market.HANDICAP, teams[0]["pointSpread"]["american"].text, [t["spread"]["american"].text for t in teams]
-        yield Market.TOTAL, close["total"]["american"].text, [close[side]["american"].text for side in TOTALS]
-        yield Market.WINNER, "", [team["moneyLine"]["american"].text for team in teams]
+        yield (
+            Market.HANDICAP,
+            teams[0]["pointSpread"]["american"].cell(),
+            [t["spread"]["american"].cell() for t in teams],
+        )
+        yield Market.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
+        yield Market.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
 
     return _books(providers, quotes, reading, where)
 
@@ -48,8 +52,8 @@ def _books(
     providers: Node, quotes: Callable[[Node], Iterator[Quote]], reading: Reading, where: str
 ) -> tuple[Book, ...]:
     books: dict[tuple[str, str], Book] = {}
-    for odds in providers.items:
-        name = odds["provider"]["name"].text
+    for odds in providers.items():
+        name = odds["provider"]["name"].cell()
         if not name or NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
             continue
         firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states

@@ -17,8 +17,8 @@ from betting.reports import Reading
 from betting.sources import Again, Answer, Harvest, Request, Situation, every
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
-from sources.espn.tree import Node
 from sources.nba.games import announced, morning_after, never
+from sources.nodes import Node
 
 HOST = "site.api.espn.com"
 CORE = "https://sports.core.api.espn.com/v2/sports/basketball/leagues/nba"
@@ -63,12 +63,12 @@ class Espn:
                 yield scoreboard(f"{month:%Y%m}&limit=500", every(DAILY, closed), backfill=True, latest=back == 0)
 
     def _scoreboard(self, now: datetime, priced: Set[str], backfill: bool, answer: Answer) -> Harvest:
-        page, reading, ended = Node.of(answer.body), Reading(), []
-        if not page["events"].is_list or page["leagues"].first["slug"].text not in ("", "nba"):
+        page, reading, ended = Node.parse(answer.body), Reading(), []
+        if not isinstance(page["events"].value, list) or page["leagues"].first()["slug"].cell() not in ("", "nba"):
             raise Unreadable("it is not an NBA scoreboard")
-        for event in filter(counts, page["events"].items):
+        for event in filter(counts, page["events"].items()):
             if (game := game_of(event)) is None:
-                reading.skip("games with no id, date or teams", f"event {event['id'].text[:20]}")
+                reading.skip("games with no id, date or teams", f"event {event['id'].cell()[:20]}")
                 continue
             if facts := list(_facts(game, event, now, priced, reading)):
                 reading.reports.append(game.report(facts))
@@ -81,8 +81,8 @@ class Espn:
         return Request(url, parse, never, backfill, may_be_missing=True, headers=self.headers)
 
     def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> Harvest:
-        page, reading = Node.of(answer.body), Reading()
-        if page["header"]["id"].text != game.id:
+        page, reading = Node.parse(answer.body), Reading()
+        if page["header"]["id"].cell() != game.id:
             raise Unreadable(f"it is not the summary of game {game.id}")
         facts: list[tuple[Fact, datetime]] = []
         if box := box_score(page):
@@ -105,7 +105,7 @@ def _facts(
     if not game.called_off:
         yield game.schedule, announced(game.schedule.day)
     if now < game.schedule.start:
-        offered = event["competitions"].first["odds"] if game.waiting and not game.called_off else Node(None)
+        offered = event["competitions"].first()["odds"] if game.waiting and not game.called_off else Node(None)
         books = site_books(offered, reading, _where(game))
         if books or game.id in priced:  # prices that are gone must not be tipped
             yield Prices(books), now
@@ -116,8 +116,8 @@ def _facts(
 
 
 def _odds(game: Game, answer: Answer) -> Harvest:
-    providers, reading = Node.of(answer.body)["items"], Reading()
-    if not providers.is_list:
+    providers, reading = Node.parse(answer.body)["items"], Reading()
+    if not isinstance(providers.value, list):
         raise Unreadable("it is not a list of odds")
     if books := core_books(providers, reading, _where(game)):
         reading.reports.append(game.report([(Closing(books), game.schedule.start)]))

@@ -10,9 +10,9 @@ from betting.errors import Unreadable
 from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
 from betting.reports import Reading
 from betting.sources import Answer, Situation
-from sources.atg.nodes import Node
 from sources.atg.parser import add_round, read
 from sources.atg.source import BARREN, Atg
+from sources.nodes import Node
 from storage import facts
 from storage.recorder import Recorder
 from tests.kit.builders import event

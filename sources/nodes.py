@@ -2,20 +2,19 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
 from typing import TypeVar
 from unicodedata import normalize
 
 import msgspec
 
 from betting.errors import Unreadable
-from betting.pools.games import SWEDEN
 from betting.reports import Reading
 
 T = TypeVar("T")
 
-LARGEST = 10**13  # öre, which no pool reaches
+LARGEST = 10**13  # more than any count, or any pool in öre
 
 
 @dataclass(slots=True)
@@ -23,13 +22,13 @@ class Node:
     """A value that may be absent. One of the wrong kind reads as absent too, and is counted."""
 
     value: object
-    reading: Reading
-    where: str
+    reading: Reading = field(default_factory=Reading)
+    where: str = ""
 
     @classmethod
-    def parse(cls, text: str, reading: Reading, where: str) -> "Node":
+    def parse(cls, text: str | bytes, reading: Reading | None = None, where: str = "") -> "Node":
         try:
-            return cls(msgspec.json.decode(text), reading, where)
+            return cls(msgspec.json.decode(text), reading or Reading(), where)
         except (ValueError, RecursionError) as error:
             raise Unreadable(f"it is not whole JSON ({error})") from None
 
@@ -42,11 +41,22 @@ class Node:
     def items(self) -> list["Node"]:
         return [Node(value, self.reading, self.where) for value in self._as(list) or ()]
 
+    def first(self) -> "Node":
+        return next(iter(self.items()), Node(None, self.reading, self.where))
+
+    def by(self, key: str) -> "Node":
+        """A list as an object, by this member of each item."""
+        return Node({item[key].cell(): item.value for item in self.items()}, self.reading, self.where)
+
+    def cell(self) -> str:
+        """A string or a number as it is written, for a publisher that sends either."""
+        return str(self.value).strip() if isinstance(self.value, str | int | float) else ""
+
     def text(self) -> str:
         return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", normalize("NFC", self._as(str) or "")).split())
 
     def word(self) -> str:
-        """One of ATG's fixed terms, such as a status."""
+        """One of a publisher's fixed terms, such as a status."""
         return self.text().lower()
 
     def flag(self) -> bool | None:
@@ -65,12 +75,12 @@ class Node:
     def wholes(self) -> tuple[int, ...]:
         return tuple(filter(None, (item.whole() for item in self.items())))
 
-    def instant(self) -> datetime | None:
-        """ATG gives Swedish time with no offset, for races abroad too."""
+    def instant(self, zone: tzinfo | None = None) -> datetime | None:
+        """A time with no offset is in this zone, and with no zone it makes no sense."""
         with suppress(ValueError):
             found = datetime.fromisoformat(str(self.value))
-            if 1990 < found.year < 2200:
-                return found.replace(tzinfo=found.tzinfo or SWEDEN).astimezone(UTC)
+            if (found.tzinfo or zone) and 1990 < found.year < 2200:
+                return found.replace(tzinfo=found.tzinfo or zone).astimezone(UTC)
         self._reject()
         return None
 

@@ -1,8 +1,9 @@
 """Things that go wrong: with the process, the disk, the sources and what they publish."""
 
 import resource
+from collections.abc import Container
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import httpx
@@ -70,7 +71,7 @@ class Withholding:
     """A source that never gives the results of some matches, each named by its home side, away side and day."""
 
     source: object
-    unplayed: set = field(default_factory=set)
+    unplayed: Container
 
     def __getattr__(self, name):
         return getattr(self.source, name)

@@ -38,7 +38,7 @@ def in_the_end(season):
         assert outbox.count_waiting(session) == 0
         assert [(job.sport, job.name, job.error) for job in progress.jobs(session) if job.error] == []
         for tip in tips.record(session):
-            unplayed = any((leg.home, leg.away, leg.day) in season.unplayed for leg in tip.wager.legs)
+            unplayed = any(leg.event in season.unplayed.values() for leg in tip.wager.legs)
             due = max(leg.start for leg in tip.wager.legs) + RESULTS_WITHIN + ABANDONED * unplayed
             assert tip.outcome or now < due, f"never settled: {tip}"
             assert not (tip.outcome and unplayed and len(tip.wager.legs) == 1) or tip.outcome.void

@@ -42,7 +42,8 @@ class Season:
     """A fault returns False if it found nothing to strike, and is then tried again after a calm step."""
 
     def __init__(self, home, sports, start, step, seed=1):
-        self.dice, self.step, self.unplayed = Random(seed), step, set()
+        self.dice, self.step = Random(seed), step
+        self.unplayed = {}  # events' ids, by home side, away side and first day
         self.world = Simulation(home, [self._withholding(sport) for sport in sports], start)
         self.clock, self.database = self.world.clock, self.world.database
         self.honest, self.distort = simulated.transport(self.world.sites, self.clock), None
@@ -127,7 +128,7 @@ class Season:
     def postponed_match(self):
         """It is never played. Every other time it first gets a new date, and otherwise the source says nothing."""
         for event in self._backed(lambda held: held.bet.outcome is None and held.bet.wager.start > self.clock.now):
-            self.unplayed.add((event.home, event.away, event.day))
+            self.unplayed[event.home, event.away, event.day] = event.id
             if len(self.unplayed) % 2 == 0:
                 return True
             later = {"day": event.day + timedelta(3), "start": event.start + timedelta(3)}
@@ -246,7 +247,7 @@ class Season:
             singles = [held for held in bets.of_chat(session, WITNESS) if held.told and len(held.bet.wager.legs) == 1]
             wanted = [held.bet.wager.legs[0].event for held in reversed(singles) if suits(held)][:20]
             events = facts.by_id(session, wanted, self.clock.now)
-        return [events[n] for n in wanted if (events[n].home, events[n].away, events[n].day) not in self.unplayed]
+        return [events[n] for n in wanted if n not in self.unplayed.values()]
 
     def _amend(self, event, fact):
         """The source that had the last word on this kind of fact changes it."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from betting.basketball import NBA, PLAYOFFS, Box, BoxScore, day_of
+from betting.basketball import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from betting.facts import Fact, Schedule, Score
 from betting.reports import Report, Standing
 from sources.espn.odds import SIDES
-from sources.nba.games import final
+from sources.nba.games import USUAL_START, final
 from sources.nodes import Node
 from sources.tables import count
 
@@ -54,6 +54,8 @@ def game_of(event: Node) -> Game | None:
     start, stage = event["date"].instant(), STAGES.get(event["season"]["type"].cell())
     if not (event["id"].cell().isdecimal() and home and away and home != away and start) or stage is None:
         return None
+    if contest["timeValid"].flag() is False:  # a time that is yet to be set is written as midnight
+        start = in_new_york(day_of(start), USUAL_START)
     venue, neutral = contest["venue"]["fullName"].cell(), contest["neutralSite"].flag() is True
     completed = status["completed"].flag() is True  # a postponed game's state is "post" too, with scores of "0"
     return Game(

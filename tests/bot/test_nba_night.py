@@ -71,6 +71,15 @@ def test_a_game_that_is_postponed_before_the_evening_is_not_tipped(world):
     assert not record(world)
 
 
+def test_a_game_whose_time_is_not_set_is_not_taken_to_start_at_midnight(world):
+    world.sites[0].tonight = game(odds=[site_odds()], date="2026-04-16T04:00Z")
+    world.sites[0].tonight["competitions"][0]["timeValid"] = False
+
+    world.at(utc("2026-04-16T16:05"))
+
+    assert [bet.wager.start for bet in record(world)] == [utc("2026-04-16T23:00")] * 2
+
+
 def test_a_noon_game_is_tipped_two_hours_ahead(world):
     world.sites[0].tonight = game(odds=[site_odds()], date="2026-04-16T16:00Z")
 

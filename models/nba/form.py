@@ -124,7 +124,7 @@ class Form:
     def _left(self, game: Event, team: str) -> float:
         """Games of the regular season, this one included; none are counted down in the playoffs."""
         left = SEASON - self.games[season_of(game.day), team]
-        return left if left > 0 else inf
+        return left if left > 0 and not game.versions(Schedule)[-1].fact.stage else inf
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:
         """Whether it played yesterday; plays its third game in four days; has had two days off or more."""

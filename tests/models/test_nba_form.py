@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from betting.basketball import Box, BoxScore
+from betting.basketball import PLAYOFFS, Box, BoxScore
 from betting.facts import Schedule, Score
 from betting.prices import Closing
 from models.nba.features import Averages
@@ -92,6 +92,18 @@ def test_nobody_is_at_home_on_a_neutral_court():
     neutral = game(123, "C", "D", Schedule(usual.day, usual.start, neutral=True))
 
     assert form.expected(usual)[0] - form.expected(neutral)[0] == pytest.approx(3, abs=0.7)
+
+
+def test_nobody_is_expected_to_rest_in_the_playoffs_of_a_short_season():
+    form, night = taught(season(40)), game(42, "A", "F")
+    form.strength.mean[1 : form.strength.shared] = 1  # every hint counts
+    playoff = game(42, "A", "F", Schedule(night.day, night.start, stage=PLAYOFFS))
+    before = form.expected(night), form.expected(playoff)
+
+    form.games[2024, "A"] = 81
+
+    assert form.expected(night) != before[0]
+    assert form.expected(playoff) == before[1]
 
 
 def test_learning_night_by_night_equals_learning_at_once():

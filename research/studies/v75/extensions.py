@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from math import log
 from statistics import fmean, stdev
 
@@ -12,7 +13,7 @@ from models.trotting.features import NAMES
 from models.trotting.form import NETWORK
 from models.trotting.scorer import Recipe, Scorer
 from research.lab import Lab
-from research.studies.v75.material import NORMALISED, Case, Material, table
+from research.studies.v75.material import NORMALISED, Case, Material, fitting, table
 
 LOGIT = replace(NETWORK, hidden=0)
 EVERY = range(len(NAMES))
@@ -54,9 +55,9 @@ def _sizes(lab: Lab, material: Material, whole: gap.Network) -> None:
     caption = "The linear model is a conditional logit on form's features."
     made = table("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
     test = material.test
-    for part in lab.track("Training on less")(PARTS):
-        training = material.training[-round(part * len(material.training)) :]
-        network = whole if part == 1 else gap.fit([case.theirs for case in training], whole.design)
+    sets = [material.training[-round(part * len(material.training)) :] for part in PARTS]
+    networks = chain(fitting([(training, whole.design) for training in sets[:-1]]), [whole])
+    for training, network in zip(lab.track("Training on less")(sets), networks, strict=True):
         theirs = [network.chances(case.theirs.inputs, case.theirs.slots) for case in test]
         rivals = theirs, form_chances(training, test, LOGIT), form_chances(training, test)
         made.add_row(f"{len(training):,}", *(_scores(test, chances) for chances in rivals))

@@ -1,10 +1,11 @@
 """The study's races, split by time, and every forecaster's chances for the later ones."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import exp
 from random import Random
 
+from joblib import Parallel, delayed
 from rich.table import Table
 
 from betting.errors import Mistake
@@ -18,6 +19,7 @@ from research.walk import END_OF_TIME
 TESTED = 0.2
 FEWEST = 100  # races
 RAW, NORMALISED, ODDS = "raw net", "scaled net", "odds"
+NETWORKS = RAW, NORMALISED
 
 Forecasts = Mapping[str, Mapping[str, Chances]]  # by forecaster, then by race id
 
@@ -55,10 +57,10 @@ def forecasters(
     material: Material, trials: int, track: Callable[[Sequence[str]], Iterable[str]]
 ) -> tuple[dict[str, gap.Network], Forecasts]:
     """The baselines only rank, so their chances mean nothing beyond their order."""
-    theirs = [case.theirs for case in material.training]
-    networks = {name: gap.fit(theirs, gap.Design(name == NORMALISED), trials) for name in track([RAW, NORMALISED])}
+    searches = fitting([(material.training, gap.Design(name == NORMALISED)) for name in NETWORKS], trials)
     blend, random = form.Blend(), Random(0)
     blend.train([case.ours for case in material.training])
+    networks = dict(zip(track(NETWORKS), searches, strict=True))
 
     def chances(case: Case) -> dict[str, Chances]:
         race, (features, _, shares) = case.past.race, case.ours
@@ -76,6 +78,13 @@ def forecasters(
     by_race = {case.past.race.id: chances(case) for case in material.test}
     names = next(iter(by_race.values()))
     return networks, {name: {race: found[name] for race, found in by_race.items()} for name in names}
+
+
+def fitting(orders: Sequence[tuple[Sequence[Case], gap.Design]], trials: int = 0) -> Iterator[gap.Network]:
+    """The thesis's networks take most of the study's time, so they train in other processes while it goes on."""
+    fits = (delayed(gap.fit)([case.theirs for case in cases], design, trials) for cases, design in orders)
+    networks: Iterator[gap.Network] = Parallel(n_jobs=len(NETWORKS), return_as="generator")(fits)
+    return networks
 
 
 def table(title: str, *columns: str, caption: str = "") -> Table:

@@ -34,4 +34,5 @@ def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1
 
 
 def wager(*legs, **single):
-    return Wager.fixed(legs or [leg(**single)], "Bet365", FRIDAY, value_from=0.01)
+    legs = legs or [leg(**single)]
+    return Wager.fixed(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)), value_from=0.01)

@@ -132,5 +132,5 @@ def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(databa
 
     assert second_source() == ({"events with an unknown team": 1}, ["Ashwick Town"], None)
     with database.write() as session:
-        names.add_alias(session, "football", "Ashwick Town", "ashwick")
+        names.add_alias(session, "football", "Ashwick Town", "ashwick", LATER)
     assert second_source() == ({}, [], ExpectedGoals(1.5, 0.5))

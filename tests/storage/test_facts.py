@@ -120,7 +120,7 @@ def test_one_club_under_two_spellings_is_one_and_similar_names_are_two(read, kno
     assert {event.home for event in known()} == {"Fortuna Dusseldorf", "M'gladbach", "Leipzig", "RB Leipzig"}
 
 
-def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(database, read, known):
+def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(database, read, known, every_sport):
     read("18/04/2026,Ashwick,B,2,1,0")
     xg = [(ExpectedGoals(1.5, 0.5), LATER)]
 
@@ -132,5 +132,5 @@ def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(databa
 
     assert second_source() == ({"events with an unknown team": 1}, ["Ashwick Town"], None)
     with database.write() as session:
-        names.add_alias(session, "football", "Ashwick Town", "ashwick", LATER)
+        names.add_alias(session, [every_sport["football"]], "Ashwick Town", "ashwick", LATER)
     assert second_source() == ({}, [], ExpectedGoals(1.5, 0.5))

@@ -41,15 +41,16 @@ class FixedOdds(Strategy):
                     yield self.wager([(event, offer, prospect)])
 
     def wager(self, parts: Sequence[tuple[Event, Offer, Prospect]]) -> Wager:
-        """Offers of one bookmaker. It is value only within this strategy's bounds, and if no sharp price denies it."""
+        """Offers of one bookmaker. It is value only within this strategy's bounds, and if no sharp line denies it."""
         legs = [Leg.at(offer, event, prospect) for event, offer, prospect in parts]
         wager = Wager.fixed(legs, parts[0][1].bookmaker, min(offer.at for _, offer, _ in parts), self.value_from)
         doubtful = wager.value and not all(self._is_credible(event, offer) for event, offer, _ in parts)
         return replace(wager, value=False) if doubtful else wager
 
     def _is_credible(self, event: Event, offer: Offer) -> bool:
+        """A line's chance follows from the result's, and so can contradict the line's own prices."""
         pick = offer.pick
-        keen = sharp(current_books(event), pick.market, pick.line)
+        keen = None if pick.line is None else sharp(current_books(event), pick.market, pick.line)
         denied = keen is not None and keen[SELECTIONS[pick.market].index(pick.selection)] * offer.odds < 1
         return pick.market in self.markets and offer.odds <= self.longest and not denied
 

@@ -1,11 +1,14 @@
 from datetime import timedelta
 
-from betting.forecasts import MatchForecast
+import pytest
+
+from betting.forecasts import Distribution, MatchForecast
 from betting.preferences import Preferences
+from betting.prices import Prices
 from betting.strategies import Board
 from betting.strategies.fixed_odds import Backing, Daily, Value
 from betting.wagers import Bet, void
-from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, wager
+from tests.kit.builders import FRIDAY, KICK_OFF, books, event, leg, wager
 
 EVEN = MatchForecast(0.5, 0.25, 0.25)
 OTHERS = {"Average": (2.0, 3.8, 3.8), "bwin": (1.9, 3.4, 3.4)}
@@ -33,10 +36,12 @@ def test_value_bets_only_where_the_edge_is_large_enough():
     assert odds_of(Value().tips(board(1.95, 2.01, 2.1), [])) == [2.1]
 
 
-def test_a_price_that_the_exchange_beats_is_no_value_whatever_the_forecast_says():
-    match = event(Bet365=(2.1, 3.4, 3.4), Betfair_Exchange=(2.2, 3.6, 3.6), **OTHERS)
+@pytest.mark.parametrize(("exchange", "tips"), [((2.0, 2.0), 1), ((2.2, 1.83), 0)])
+def test_a_handicap_that_the_exchange_beats_is_no_value_whatever_the_forecast_says(exchange, tips):
+    match = event(Prices(books("handicap", -0.5, Bet365=(2.1, 1.75), Betfair_Exchange=exchange)))
+    forecast = MatchForecast(0.5, 0.25, 0.25, Distribution(-1, (0.25, 0.25, 0.5)))
 
-    assert Value().tips(Board(FRIDAY, {1: match}, {"blend": {1: EVEN}}), []) == []
+    assert len(Value(markets=("handicap",)).tips(Board(FRIDAY, {1: match}, {"blend": {1: forecast}}), [])) == tips
 
 
 def test_daily_fills_each_day_to_three_with_the_best_prices():

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from msgspec import structs
 
+from betting.errors import Unreadable
 from betting.facts import Fact, Score
 from betting.markets import Market
 from betting.prices import Book, Closing, Prices
@@ -51,6 +52,12 @@ class Reading:
 
     def remarks(self) -> list[str]:
         return [f"set aside {what}: {count:,} (first: {self.examples[what]})" for what, count in self.set_aside.items()]
+
+    def unless_empty(self, noun: str) -> "Reading":
+        """A file of nothing but bad rows is refused. `noun` is what it should have held, such as "game"."""
+        if not self.reports and self.set_aside:
+            raise Unreadable(f"no {noun} could be read: {self.remarks()[0]}")
+        return self
 
 
 def _turned(fact: Fact) -> Fact:

@@ -10,7 +10,7 @@ from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.football_data.leagues import in_london
 from sources.tables import days, number, read_table
-from sources.xg import expected_goals, morning_after, some
+from sources.xg import expected_goals, morning_after
 
 ORIGIN = "fivethirtyeight"
 SLACK = 2  # days; its dates are American
@@ -30,9 +30,8 @@ def parse(data: bytes, _path: str = "") -> Reading:
             reading.skip("rows with no valid date or teams", f"line {line}")
         elif facts := list(_facts(row, day, reading, f"line {line}")):
             reading.reports.append(Report(ORIGIN, Standing.SECOND, "", *teams, day, facts, slack=SLACK))
-    if table.cut_short:
-        reading.skip("rows that are cut short", "the last line")
-    return some(reading)
+    table.note_cut(reading)
+    return reading.unless_empty("match")
 
 
 IMPORTER = Importer(ORIGIN, (".csv", ".xlsx"), parse)

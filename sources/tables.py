@@ -15,6 +15,7 @@ from bs4.dammit import UnicodeDammit
 from dateutil import parser
 
 from betting.errors import Unreadable
+from betting.reports import Reading
 from sources.files import LARGEST
 
 TITLE_ROWS = 30
@@ -33,6 +34,11 @@ class Table:
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
         for line, cells in self.rows:
             yield line, {name: cells[place].strip() for name, place in self.columns.items()}
+
+    def note_cut(self, reading: Reading) -> None:
+        """Count the row that was left out, if there is one."""
+        if self.cut_short:
+            reading.skip("rows that are cut short", "the last line")
 
 
 def text_of(data: bytes) -> str:

@@ -13,7 +13,7 @@ from betting.facts import ExpectedGoals
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.tables import days, read_table, text_of
-from sources.xg import expected_goals, morning_after, some
+from sources.xg import expected_goals, morning_after
 
 ORIGIN = "understat"
 SLACK = 21  # days; a match that was broken off and resumed has either date
@@ -43,7 +43,8 @@ class _Season(msgspec.Struct):
 def parse(data: bytes, _path: str = "") -> Reading:
     try:
         text = "" if data.startswith(b"PK") else text_of(data).lstrip()
-        return some(_season(text) if text.startswith(("{", "[")) else _team_rows(data))
+        reading = _season(text) if text.startswith(("{", "[")) else _team_rows(data)
+        return reading.unless_empty("match")
     except (Unreadable, msgspec.MsgspecError, UnicodeError, RecursionError) as why:
         raise Unreadable(f"not an Understat file: {why}") from why
 
@@ -86,8 +87,7 @@ def _team_rows(data: bytes) -> Reading:
         else:
             for line in lines.values():
                 reading.skip("rows whose opponent cannot be told", f"line {line}")
-    if table.cut_short:
-        reading.skip("rows that are cut short", "the last line")
+    table.note_cut(reading)
     return reading
 
 

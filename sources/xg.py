@@ -2,9 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
-from betting.errors import Unreadable
 from betting.facts import ExpectedGoals
-from betting.reports import Reading
 from sources.football_data.leagues import in_london
 from sources.football_data.parser import RESULTS_KNOWN
 from sources.tables import number
@@ -20,10 +18,3 @@ def expected_goals(home: str, away: str) -> ExpectedGoals | None:
 def morning_after(day: date) -> datetime:
     """xG is taken to be known when the result is."""
     return in_london(day + timedelta(1), RESULTS_KNOWN)
-
-
-def some(reading: Reading) -> Reading:
-    """A file of nothing but bad rows is refused."""
-    if not reading.reports and reading.set_aside:
-        raise Unreadable(f"no match could be read: {reading.remarks()[0]}")
-    return reading

@@ -115,8 +115,7 @@ def books(firm: str, winner: Sequence[float] | None, line: float | None, odds: S
 
 def table_rows(data: bytes, required: Sequence[str], reading: Reading) -> list[Row]:
     table = read_table(data, required)
-    if table.cut_short:
-        reading.skip("rows that are cut short", "the last line")
+    table.note_cut(reading)
     return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
 
 
@@ -158,9 +157,7 @@ def are_teams(home: str, away: str) -> bool:
 
 def filled(reading: Reading, reports: Iterable[Report]) -> Reading:
     reading.reports.extend(reports)
-    if not reading.reports and reading.set_aside:
-        raise Unreadable(f"no game could be read: {reading.remarks()[0]}")
-    return reading
+    return reading.unless_empty("game")
 
 
 def _points(cell: str) -> int | None:

@@ -23,7 +23,7 @@ PAID = timedelta(hours=1)  # after the last leg's start
 OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
 
 
-def read(data: bytes, path: str = "") -> Reading:
+def read(data: bytes, _path: str = "") -> Reading:
     reading, recognised = Reading(), False
     for node in _answers(text_of(data), reading):
         if node["races"] and node["pools"]:

@@ -48,10 +48,7 @@ def read(tables: Sequence[Table]) -> Reading:
 
 
 def parse(data: bytes, _path: str = "") -> Reading:
-    reading = read(tables_of(data))
-    if not reading.reports and reading.set_aside:
-        raise Unreadable(f"no row could be read: {reading.remarks()[0]}")
-    return reading
+    return read(tables_of(data)).unless_empty("row")
 
 
 IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse)
@@ -87,8 +84,7 @@ class _File:
                 self.skip("fixtures dated far from the rest", self.cell("date"))
             else:
                 self.reading.reports.append(self.report(day))
-        if self.table.cut_short:
-            self.reading.skip("rows that are cut short", "the last line")
+        self.table.note_cut(self.reading)
 
     def report(self, day: date) -> Report:
         start = in_london(day, self.value("time", time_of_day) or UNTIMED)

@@ -9,7 +9,7 @@ from betting.errors import Unreadable
 from betting.facts import Fact, Score
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
-from sources.nba.games import final, morning_after, rows, unless_empty, untimed
+from sources.nba.games import final, morning_after, rows, untimed
 from sources.tables import count, days, read_table
 
 Row = dict[str, str]
@@ -46,7 +46,7 @@ def parse(data: bytes, _path: str = "") -> Reading:
         else:
             fault = "no home side" if len(teams) == 2 else "other than two teams"
             reading.skip(f"games with {fault}", f"game {game:010}")
-    return unless_empty(reading)
+    return reading.unless_empty("game")
 
 
 IMPORTER = Importer("nba-box", (".csv", ".xlsx"), parse)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from betting.basketball import in_new_york, season_of
-from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.odds import is_price
 from betting.reports import Reading
@@ -69,12 +68,5 @@ def total(cell: str) -> float | None:
 
 def rows(table: Table, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row, with where it is."""
-    if table.cut_short:
-        reading.skip("rows that are cut short", "the last line")
+    table.note_cut(reading)
     return ((f"line {line}", row) for line, row in table.records())
-
-
-def unless_empty(reading: Reading) -> Reading:
-    if not reading.reports and reading.set_aside:
-        raise Unreadable(f"no game could be read: {reading.remarks()[0]}")
-    return reading

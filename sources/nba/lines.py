@@ -42,7 +42,7 @@ def _extract(table: Table) -> Reading:
             reading.reports.append(_report(day, row, reading, where))
         else:
             reading.skip("rows with no valid date", where)
-    return games.unless_empty(reading)
+    return reading.unless_empty("game")
 
 
 def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Report:

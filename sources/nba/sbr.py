@@ -96,7 +96,7 @@ def read(table: Table, season: int) -> Reading:
                 reading.reports.append(_report(day, rows.pop(partner)[1], away, reading, where))
             else:
                 reading.skip("rows with no opponent", where)
-    return games.unless_empty(reading)
+    return reading.unless_empty("game")
 
 
 def _day(cell: str, season: int) -> date | None:

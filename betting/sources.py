@@ -20,6 +20,10 @@ def every(interval: timedelta, until: datetime | None = None) -> Again:
     return lambda read_at: None if until and read_at >= until else read_at + interval
 
 
+def never(read_at: datetime) -> None:
+    """For a page that is read once."""
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     body: bytes

@@ -8,9 +8,9 @@ from betting.facts import Fact
 from betting.predictions import Prediction
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
-from sources.football_data.leagues import in_london
+from sources.football_data.leagues import in_london, morning_after
 from sources.tables import days, number, read_table
-from sources.xg import expected_goals, morning_after
+from sources.xg import expected_goals
 
 ORIGIN = "fivethirtyeight"
 SLACK = 2  # days; its dates are American

@@ -12,8 +12,9 @@ from betting.errors import Unreadable
 from betting.facts import ExpectedGoals
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
+from sources.football_data.leagues import morning_after
 from sources.tables import days, read_table, text_of
-from sources.xg import expected_goals, morning_after
+from sources.xg import expected_goals
 
 ORIGIN = "understat"
 SLACK = 21  # days; a match that was broken off and resumed has either date

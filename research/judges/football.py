@@ -1,7 +1,6 @@
 """Football forecasts, beside the margin-free prices of the same instant."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from math import log, nan
 
 from betting.facts import Score
@@ -11,7 +10,7 @@ from betting.prices import consensus, current_books
 from models.football.scores import result_of
 from research.judges import Judge, Scored
 from research.walk import Call
-from sources.football_data.leagues import season_of
+from sources.football_data.leagues import season_name, season_of
 
 OVER = Pick(Market.TOTAL, "over", 2.5)
 
@@ -54,14 +53,10 @@ def _surprise(chance: float) -> float:
     return -log(max(chance, 1e-6))
 
 
-def _season(day: date) -> str:
-    return f"{season_of(day)}/{(season_of(day) + 1) % 100:02}"
-
-
 JUDGE = Judge(
     columns=["date", "league", "home", "away", "p_home", "p_draw", "p_away", "p_over_2_5"],
     rows=_rows,
     score=_score,
-    season=_season,
+    season=lambda day: season_name(season_of(day)),
     needs={"xg-forest": "xG of earlier matches, from `tipster import understat` or `tipster import fivethirtyeight`"},
 )

@@ -14,10 +14,10 @@ from betting.events import Event
 from betting.facts import Fact
 from betting.prices import Closing, Prices
 from betting.reports import Reading
-from betting.sources import Again, Answer, Harvest, Request, Situation, every
+from betting.sources import Again, Answer, Harvest, Request, Situation, every, never
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
-from sources.nba.games import announced, morning_after, never
+from sources.nba.games import announced, morning_after
 from sources.nodes import Node
 
 HOST = "site.api.espn.com"

@@ -5,6 +5,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 LONDON = ZoneInfo("Europe/London")  # of every kick-off time, abroad too
+RESULTS_KNOWN = time(6)  # the next morning
 
 MAIN = {
     "E0": "Premier League", "E1": "Championship", "E2": "League One", "E3": "League Two", "EC": "National League",
@@ -23,6 +24,15 @@ EXTRA = {  # their files name the country, and have no code
 def season_of(day: date) -> int:
     """The year in which the season began."""
     return day.year - (day.month < 7)
+
+
+def season_name(year: int) -> str:
+    return f"{year}/{(year + 1) % 100:02}"
+
+
+def morning_after(day: date) -> datetime:
+    """When a match's result, and its xG, are taken to be known."""
+    return in_london(day + timedelta(1), RESULTS_KNOWN)
 
 
 @lru_cache(maxsize=2**10)

@@ -14,7 +14,7 @@ from betting.prices import AVERAGE, Book, Closing, Prices
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns
-from sources.football_data.leagues import EXTRA, edition, in_london, season_of
+from sources.football_data.leagues import EXTRA, edition, in_london, morning_after, season_of
 from sources.tables import Table, count, days, number, read_tables, squeezed, time_of_day
 
 T = TypeVar("T")
@@ -25,7 +25,6 @@ SYNONYMS = {
 }  # fmt: skip
 CODES = {country.upper(): code for code, country in EXTRA.items()}
 UNTIMED = time(12)  # early, so that no match is tipped after it has started
-RESULTS_KNOWN = time(6)  # the next morning
 ONE_EDITION = timedelta(days=60)
 TOO_MANY_GOALS = 20
 WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices as zeros
@@ -95,7 +94,7 @@ class _File:
         if books := self.books(self.closing):
             facts.append((Closing(books), start))
         results = list(self.results())
-        facts += [(fact, in_london(day + timedelta(1), RESULTS_KNOWN)) for fact in results]
+        facts += [(fact, morning_after(day)) for fact in results]
         league = self.cell("div").upper()
         return Report(
             origin="football-data" if self.is_season else "football-data/fixtures",

@@ -8,7 +8,7 @@ from statistics import median_low
 
 from betting.errors import Unreadable
 from betting.reports import Reading
-from betting.sources import Again, Answer, Harvest, Request, Situation
+from betting.sources import Again, Answer, Harvest, Request, Situation, never
 from sources.football_data import parser
 from sources.football_data.leagues import EXTRA, MAIN, edition, season_of
 
@@ -55,7 +55,7 @@ class FootballData:
 def past_season(league: str, year: int) -> Request:
     """A finished season's file, which is read once."""
     parse = partial(_season, league, year)
-    return Request(_season_url(league, year), parse, lambda read_at: None, backfill=True, may_be_missing=True)
+    return Request(_season_url(league, year), parse, never, backfill=True, may_be_missing=True)
 
 
 def _season_url(league: str, year: int) -> str:

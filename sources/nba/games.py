@@ -33,10 +33,6 @@ def morning_after(day: date) -> datetime:
     return in_new_york(day + timedelta(1), RESULTS_KNOWN)
 
 
-def never(read_at: datetime) -> None:
-    """For a page that is read once."""
-
-
 def final(home: str, away: str) -> Score | None:
     """None unless a game can end like that."""
     points = [figure for cell in (home, away) if (figure := count(cell)) and POINTS[0] <= figure <= POINTS[1]]

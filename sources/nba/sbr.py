@@ -16,7 +16,7 @@ from betting.basketball import NBA, Opening, season_name, season_of
 from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.reports import Reading, Report, Standing
-from betting.sources import Answer, Harvest, Request, Situation
+from betting.sources import Answer, Harvest, Request, Situation, never
 from sources.nba import games
 from sources.nba.closing import closing
 from sources.tables import Table, count, read_table, text_of
@@ -38,7 +38,7 @@ class Archive:
     def plan(self, situation: Situation) -> Iterator[Request]:
         for year in sorted(self.seasons, reverse=True):
             url, parse = f"{BASE}/nba-odds-{season_name(year)}/", partial(_page, year)
-            yield Request(url, parse, games.never, backfill=True, may_be_missing=True, rest=REFUSED)
+            yield Request(url, parse, never, backfill=True, may_be_missing=True, rest=REFUSED)
 
 
 def _page(year: int, answer: Answer) -> Harvest:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from betting.afl import AFL, MELBOURNE
+from betting.basketball import EASTERN, NBA
 from betting.markets import Market
 from betting.prices import BETFAIR_EXCHANGE
+from sources.football_data.leagues import LONDON
 
 NAME = "the-odds-api"
 REGIONS = "uk", "eu", "se", "fr", "us", "us2", "au"
@@ -48,25 +51,25 @@ FEEDS = {
         keys={league: f"soccer_{key}" for league, key in FOOTBALL.items()},
         markets={"h2h": Market.RESULT},
         region="uk",
-        zone=ZoneInfo("Europe/London"),
+        zone=LONDON,
         slack=3,
         replays=True,
         scores_after=timedelta(hours=2, minutes=20),
     ),
     "nba": Feed(
-        keys={"NBA": "basketball_nba"},
+        keys={NBA: "basketball_nba"},
         markets=LINES,
         region="us",
-        zone=ZoneInfo("America/New_York"),
+        zone=EASTERN,
         slack=0,  # two teams can meet on successive nights
         scores_after=timedelta(hours=12),
         weight=0.5,  # it plays every night, and each call costs three credits
     ),
     "afl": Feed(
-        keys={"AFL": "aussierules_afl"},
+        keys={AFL: "aussierules_afl"},
         markets=LINES,
         region="au",
-        zone=ZoneInfo("Australia/Melbourne"),
+        zone=MELBOURNE,
         slack=1,
         either_way=True,
         scores_after=timedelta(hours=12),

@@ -13,7 +13,7 @@ import numpy as np
 
 from betting.forecasts import Distribution, MatchForecast
 from betting.markets import Market, Pick
-from sources.football_data.leagues import edition, in_london, season_of
+from sources.football_data.leagues import edition, in_london, morning_after, season_of
 from sources.football_data.source import BASE
 
 FIRST_SEASON = 2024
@@ -50,7 +50,7 @@ class FootballSite:
         if not asked or asked[2] not in TEAMS or 2000 + int(asked[1]) < FIRST_SEASON:
             return None
         matches = season(self.seed, asked[2], 2000 + int(asked[1]))
-        played = [m.fixture | m.result for m in matches if in_london(m.day + timedelta(1), time(6)) <= now]
+        played = [m.fixture | m.result for m in matches if morning_after(m.day) <= now]
         return _csv(list(played[0]), played) if played else None
 
     def _fixtures(self, now: datetime) -> bytes:

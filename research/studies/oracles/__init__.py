@@ -16,9 +16,9 @@ from research.studies.oracles import pictures, shipped, splits, tables
 from research.studies.oracles.experiments import BASIC, EXPERIMENTS, FINAL, LONG, Experiment, Variant
 from research.studies.oracles.pictures import HOME_SIDES
 from research.studies.oracles.shipped import Shipped
-from research.studies.oracles.splits import LEAGUES, Match, Split, season_name
+from research.studies.oracles.splits import LEAGUES, Match, Split
 from research.studies.oracles.trials import Trial, trial
-from sources.football_data.leagues import EXTRA, MAIN
+from sources.football_data.leagues import EXTRA, MAIN, season_name
 
 SEEDS = 5
 UNTUNED = 2019  # the first season on which nothing of the shipped oracles was tuned

@@ -14,9 +14,8 @@ from betting.prices import closing_books, current_books, typical_odds
 from betting.sources import Request, Situation
 from models.football.oracles.genome import Floats, Ints, result_of
 from models.football.oracles.rowan import Matches
-from research.judges.football import JUDGE
 from research.walk import END_OF_TIME
-from sources.football_data.leagues import season_of
+from sources.football_data.leagues import season_name, season_of
 from sources.football_data.source import past_season
 
 LEAGUES = "E0", "D1"
@@ -129,10 +128,6 @@ def periods(matches: Sequence[Match], league: str) -> list[Split]:
     seasons = [match.season for match in matches if match.league == league] or [FIRST_TESTED]
     later = range(max(FIRST_TESTED + TESTED, min(seasons) + 1), max(seasons) + 1, TESTED)
     return list(filter(None, [the_reports(matches, league), *(split(matches, league, first) for first in later)]))
-
-
-def season_name(season: int) -> str:
-    return JUDGE.season(date(season, 12, 31))
 
 
 def _teams(matches: Iterable[Match]) -> set[str]:

@@ -14,6 +14,7 @@ from betting.facts import Schedule, Score
 from betting.forecasts import Forecast
 from betting.lines import implied_margin
 from betting.prices import closing_books, current_books
+from models.kalman import observe
 from models.lines import Floats, forecast_of
 
 T = TypeVar("T")
@@ -104,10 +105,7 @@ class Form:
             lesson, noise = margin, SCATTER.margin
         else:
             lesson, noise = line + self.tuning.result_share * (margin - line), self.tuning.line_noise
-        shared = self.doubt @ game
-        gain = shared / (game @ shared + noise**2)
-        self.state += gain * (lesson - game @ self.state)
-        self.doubt -= np.outer(gain, shared)
+        observe(self.state, self.doubt, game, lesson, noise**2)
         self.grounds.note(event.home, event.away, venue)
 
     def _rating(self, team: str, day: date) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models.kalman import observe
 from models.lines import Floats
 
 SUMMER = 60  # days without a game
@@ -77,7 +78,7 @@ class Ratings:
         home, away = self._admit(meeting.home), self._admit(meeting.away)
         how, terms = self.dynamics, self._terms(meeting)
         if line is None:
-            self._observe(terms, result, how.result_noise)
+            observe(self.mean, self.doubt, terms, result, how.result_noise)
             return
         upset = min(max(result - line, -how.upset), how.upset)
         surprise = line - float(terms @ self.mean)
@@ -85,16 +86,11 @@ class Ratings:
         for place in (home + PASSING, away + PASSING):
             rise = how.rise + how.recovery * max(0.0, -self.mean[place])
             self.doubt[place, place] += news * (rise if surprise * terms[place] > 0 else how.fall)
-        self._observe(terms, line + how.result_weight * upset, how.line_noise + how.one_night * news + oddity)
+        noise = how.line_noise + how.one_night * news + oddity
+        observe(self.mean, self.doubt, terms, line + how.result_weight * upset, noise)
         for kind, nudge in zip((LASTING, PASSING), how.nudges, strict=True):
             self.mean[home + kind] += nudge * upset
             self.mean[away + kind] += nudge * upset * how.sign
-
-    def _observe(self, terms: Floats, figure: float, noise: float) -> None:
-        shared = self.doubt @ terms
-        gain = shared / (terms @ shared + noise)
-        self.mean += gain * (figure - terms @ self.mean)
-        self.doubt -= np.outer(gain, shared)
 
     def _terms(self, meeting: Meeting) -> Floats:
         terms = np.zeros(len(self.mean))

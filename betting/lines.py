@@ -12,7 +12,6 @@ from betting.settlement import closing_value, settle
 from betting.sport import Settle
 from betting.wagers import Leg
 
-MARKETS = (Market.HANDICAP, Market.TOTAL, Market.WINNER)
 NORMAL = NormalDist()
 
 

@@ -8,9 +8,8 @@ from betting.record import Z95, Estimate, decided, record_of
 from betting.wagers import Bet
 
 FEWEST = 50
-LEVEL = (
-    0.025  # as one side of a 95% interval; it keeps false calls under 5% where the market's chances are a little off
-)
+# One side of a 95% interval. It keeps false calls under 5% where the market's chances are a little off.
+LEVEL = 0.025
 
 
 @dataclass(frozen=True, slots=True)

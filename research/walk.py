@@ -1,7 +1,7 @@
 """Walking forward through history, with the strategy and settlement code that live tips use."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Protocol, runtime_checkable
@@ -106,7 +106,12 @@ def events_in(
 ) -> list[Event]:
     """The period's events, as they ended."""
     wanted = (dossier for dossier in dossiers if not competitions or dossier.competition in competitions)
-    return [event for each in wanted if (event := each.as_of(END_OF_TIME)) and period[0] <= event.day <= period[1]]
+    return [event for event in as_ended(wanted) if period[0] <= event.day <= period[1]]
+
+
+def as_ended(dossiers: Iterable[Dossier]) -> Iterator[Event]:
+    """Each event, with all that ever became known of it."""
+    return filter(None, (dossier.as_of(END_OF_TIME) for dossier in dossiers))
 
 
 def _endings(dossiers: Sequence[Dossier], models: Iterable[Model], tested: set[str]) -> deque[tuple[datetime, int]]:

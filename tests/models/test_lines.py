@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from betting.facts import Score
-from betting.lines import MARKETS, NORMAL, Scatter, implied_margin, implied_total, settling
+from betting.lines import NORMAL, Scatter, implied_margin, implied_total, settling
 from betting.markets import Pick
 from betting.prices import Closing, Prices, offers
 from models.lines import Blend, forecast_of
@@ -71,7 +71,7 @@ def test_blend_finds_no_edge_in_one_bookmakers_own_prices(halves, cover, steepne
 
     forecast = blended(game, 9, 200, scatter)
 
-    every = [offer for market in MARKETS for offer in offers(game, market)]
+    every = [offer for market in ("handicap", "total", "winner") for offer in offers(game, market)]
     assert len(every) == 6
     for offer in every:
         assert forecast.prospect(offer.pick).chance == pytest.approx(offer.fair, abs=0.012)

@@ -11,10 +11,6 @@ Ints = NDArray[np.int64]
 HOME, DRAW, AWAY = range(3)
 
 
-def result_of(home_goals: int, away_goals: int) -> int:
-    return HOME if home_goals > away_goals else DRAW if home_goals == away_goals else AWAY
-
-
 @dataclass(frozen=True)
 class Population:
     genes: Floats  # (individual, team, gene): attack and defence at home, then away

@@ -17,7 +17,8 @@ from betting.markets import SELECTIONS, Market
 from betting.oracles import OracleForecast
 from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
-from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally, result_of
+from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally
+from models.football.scores import result_of
 
 USUAL_THRESHOLDS = -0.2, -0.95  # the log odds of a home win, and of an away win, between equals
 FEWEST_DRAWS = 0.02
@@ -142,7 +143,7 @@ class Oracles:
         for match in sorted(results, key=lambda match: (match.day, match.home, match.away)):
             if (score := match.get(Score)) and not score.awarded:
                 spells = self._enter(match.home, match), self._enter(match.away, match)
-                fresh[match.competition].append((match.day.toordinal(), *spells, result_of(score.home, score.away)))
+                fresh[match.competition].append((match.day.toordinal(), *spells, result_of(score)))
         for code, rows in fresh.items():
             league, (least, most) = self.leagues[code], self.tuning.epochs
             matches = np.concatenate([league.matches, rows])

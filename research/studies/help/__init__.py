@@ -13,7 +13,7 @@ from models.afl.search import CANDIDATES
 from research.lab import Lab
 from research.studies.help.picture import draw
 from research.studies.help.trial import AUTHORS, SHUFFLES, Trial, pairs, trial
-from research.walk import END_OF_TIME
+from research.walk import as_ended
 from sources.afl.workbook import Workbook
 
 PRICE = 1.90
@@ -23,7 +23,7 @@ LEVEL = 0.05
 def run(lab: Lab, shuffles: int = SHUFFLES) -> None:
     sport = lab.sports["afl"]
     lab.fetch(sport, Workbook())
-    events = filter(None, (dossier.as_of(END_OF_TIME) for dossier in lab.dossiers(sport)))
+    events = as_ended(lab.dossiers(sport))
     rounds = extend([], sorted(events, key=lambda event: (event.start, event.home)))
     if not (held := pairs(rounds)):
         raise Mistake("No two AFL seasons in a row have lines. Download the workbook, and import it as afl-workbook.")

@@ -15,7 +15,7 @@ from research.report import NONE, show
 from research.studies.nba import chart, trials
 from research.studies.nba.games import BETS, PAPERS_TEST, PAPERS_TRAINING, Games, games_of
 from research.studies.nba.scoring import BREAK_EVEN, CLAIMED, CLAIMED_GAMES, Showing, best_reaches, showing, usual_best
-from research.walk import END_OF_TIME
+from research.walk import as_ended
 from sources.nba.sbr import SEASONS, Archive
 
 log = logging.getLogger(__name__)
@@ -62,8 +62,8 @@ def report(lab: Lab, games: Games, contenders: trials.Contenders = trials.CONTEN
 
 def _games(lab: Lab, sport: Sport) -> Games:
     def held() -> Games:
-        events = (dossier.as_of(END_OF_TIME) for dossier in lab.dossiers(sport))
-        return games_of(sorted((e for e in events if e and e.confirmed), key=lambda e: (e.day, e.start, e.home)))
+        events = as_ended(lab.dossiers(sport))
+        return games_of(sorted((e for e in events if e.confirmed), key=lambda e: (e.day, e.start, e.home)))
 
     games = held()
     if len(games.held()) < 2:

@@ -14,7 +14,7 @@ from models.football.oracles.model import Oracles
 from research.lab import Lab
 from research.studies.oracles.splits import Card, Match, Split
 from research.studies.oracles.trials import gated
-from research.walk import END_OF_TIME, walk
+from research.walk import END_OF_TIME, as_ended, walk
 from sources.football_data.leagues import season_of
 
 
@@ -44,7 +44,7 @@ def walked(lab: Lab, dossiers: Sequence[Dossier], first: date) -> Shipped:
 
 def genes(dossiers: Sequence[Dossier], split: Split) -> dict[str, Floats]:
     """The lone oracle's, for the teams in the league when the split's training ends."""
-    events = filter(None, (dossier.as_of(END_OF_TIME) for dossier in dossiers if dossier.competition == split.league))
+    events = as_ended(dossier for dossier in dossiers if dossier.competition == split.league)
     last = split.training.seasons.max()
     history = [event for event in events if event.ended and season_of(event.day) <= last]
     model = Oracles()

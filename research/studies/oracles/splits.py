@@ -12,9 +12,10 @@ from betting.facts import Score
 from betting.markets import Market
 from betting.prices import closing_books, current_books, typical_odds
 from betting.sources import Request, Situation
-from models.football.oracles.genome import Floats, Ints, result_of
+from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
-from research.walk import END_OF_TIME
+from models.football.scores import result_of
+from research.walk import as_ended
 from sources.football_data.leagues import season_name, season_of
 from sources.football_data.source import past_season
 
@@ -91,10 +92,10 @@ class Split:
 
 def played(dossiers: Iterable[Dossier]) -> list[Match]:
     matches = []
-    for event in filter(None, (dossier.as_of(END_OF_TIME) for dossier in dossiers)):
+    for event in as_ended(dossiers):
         if (score := event.get(Score)) and not score.awarded:
             odds = typical_odds(current_books(event) or closing_books(event), Market.RESULT)
-            result = result_of(score.home, score.away)
+            result = result_of(score)
             matches.append(Match(event.id, event.competition, event.day, event.home, event.away, result, odds))
     return sorted(matches, key=lambda match: (match.day, match.league, match.home))
 

@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 
 import numpy as np
 
+from betting.record import Z95
 from models.trotting import gap
 from models.trotting.features import NAMES
 from models.trotting.form import NETWORK
@@ -46,7 +47,7 @@ def _features(lab: Lab, material: Material) -> None:
     made = table("What form loses when it is trained without a group", "", "Features", "Log loss", caption=caption)
     for group, cost in sorted(costs.items(), key=lambda item: -fmean(item[1])):
         made.add_row(
-            group, str(groups.count(group)), f"{fmean(cost):+.4f} ± {1.96 * stdev(cost) / len(cost) ** 0.5:.4f}"
+            group, str(groups.count(group)), f"{fmean(cost):+.4f} ± {Z95 * stdev(cost) / len(cost) ** 0.5:.4f}"
         )
     lab.console.print(made)
 

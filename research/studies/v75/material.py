@@ -14,7 +14,7 @@ from betting.pools.facts import Career, Chances, ClosingShares, Shares, Starter,
 from models.trotting import form, gap
 from models.trotting.formbook import market_of
 from models.trotting.learner import Past, by_number, unseen_races
-from research.walk import END_OF_TIME
+from research.walk import as_ended
 
 TESTED = 0.2
 FEWEST = 100  # races
@@ -39,8 +39,8 @@ class Material:
 
 
 def material_of(dossiers: Sequence[Dossier]) -> Material:
-    events = (dossier.as_of(END_OF_TIME) for dossier in dossiers)
-    rounds = sorted((_at_the_close(event) for event in events if event and event.ended), key=lambda e: (e.start, e.key))
+    events = as_ended(dossiers)
+    rounds = sorted((_at_the_close(event) for event in events if event.ended), key=lambda e: (e.start, e.key))
     reader, seen, cases = form.Form(), set[str](), list[Case]()
     for event in rounds:
         run = list(unseen_races(event, seen))

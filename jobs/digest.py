@@ -1,5 +1,6 @@
 """Calling for each chat's daily digest, at its own time."""
 
+from betting.words import counted
 from jobs.works import Done, Works
 from storage import chats, outbox
 from storage.database import batches
@@ -14,4 +15,4 @@ def digest(works: Works) -> Done:
     for batch in batches(due, 300):
         with works.database.write() as session:
             outbox.post(session, chats.advance_digests(session, batch, now), News.DIGEST, now + outbox.UNHURRIED)
-    return Done(f"due in {len(due):,} chats" if due else "")
+    return Done(f"due in {counted(len(due), 'chat')}" if due else "")

@@ -10,6 +10,7 @@ from betting.facts import Role
 from betting.settlement import is_abandoned
 from betting.sport import Sport
 from betting.wagers import Outcome, Wager
+from betting.words import counted
 from jobs.works import Done, Works
 from storage import bets, facts, ledger, marks, outbox, progress, wagers
 from storage.database import batches
@@ -34,7 +35,7 @@ def settle(works: Works, sport: Sport) -> Done:
     with works.database.write() as session:
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
-    return Done(f"{settled} wagers settled" if settled else "", now + WATCH if waiting else None)
+    return Done(f"{counted(settled, 'wager')} settled" if settled else "", now + WATCH if waiting else None)
 
 
 def misjudged(session: Session, sport: Sport) -> Iterator[int]:

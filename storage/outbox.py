@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from sqlalchemy import insert
-from sqlmodel import Session, col, delete, func, or_, select
+from sqlmodel import Session, col, delete, or_, select
 
 from storage.tables import ChatRow, FollowRow, OutboxRow
 
@@ -51,8 +51,3 @@ def defer(session: Session, chat: int, now: datetime) -> None:
     for row in pending(session, chat):
         row.attempts += 1
         row.retry_at = now + timedelta(seconds=min(2 ** min(row.attempts, 10), LONGEST_WAIT))
-
-
-def count_waiting(session: Session) -> int:
-    """Chats, not rows: a chat's news merges."""
-    return session.exec(select(func.count(col(OutboxRow.chat_id).distinct()))).one()

@@ -11,6 +11,7 @@ from betting.settlement import ABANDONED
 from bot.views.voice import match
 from jobs.check import check
 from jobs.shelf import Shelf
+from research.walk import END_OF_TIME
 from storage import bets, chats, ledger, outbox, progress, tips
 
 DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) (.+)$", re.MULTILINE)
@@ -35,7 +36,7 @@ def in_the_end(season):
     always(season)
     now = season.clock.now
     with season.database.read() as session:
-        assert outbox.count_waiting(session) == 0
+        assert outbox.next_chats(session, END_OF_TIME, limit=1) == []
         assert [(job.sport, job.name, job.error) for job in progress.jobs(session) if job.error] == []
         for tip in tips.record(session):
             unplayed = any(leg.event in season.unplayed.values() for leg in tip.wager.legs)

@@ -15,6 +15,7 @@ from betting.reports import Reading, Report, Standing
 from betting.wagers import Wager
 from jobs.backup import backup
 from jobs.tasks import is_due, run, tasks
+from research.walk import END_OF_TIME
 from storage import backups, chats, outbox, schema, wagers
 from storage.backups import Occasion
 from storage.database import Database
@@ -161,7 +162,7 @@ def test_a_database_that_is_not_this_release_s_is_refused_untouched(database, ch
 def test_a_database_that_was_copied_in_becomes_private(database):
     database.path.chmod(0o644)
     with closing(Database(database.path)) as again, again.read() as session:
-        assert outbox.count_waiting(session) == 0
+        assert outbox.next_chats(session, END_OF_TIME, limit=1) == []
         assert {path.stat().st_mode & 0o777 for path in backups.with_side_files(database.path)} == {0o600}
 
 

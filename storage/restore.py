@@ -112,8 +112,14 @@ def _respect(session: Session, wishes: Wishes) -> tuple[int, int]:
 
 
 def _announce(session: Session, wishes: Wishes, as_of: datetime, now: datetime) -> int:
-    """The old outbox was sent long ago, so it gives way to one notice for each chat."""
+    """The old outbox was sent long ago, so it gives way to one notice for each chat.
+
+    The bets that its tips led to are lost, so those that are still open go out with the notice, to be booked again.
+    """
+    untold = set(session.exec(select(OutboxRow.chat_id).where(OutboxRow.kind == News.TIPS)))
     session.exec(delete(OutboxRow))
+    if starts := [published.tip.wager.start for published in tips.not_started(session, now)]:
+        outbox.post(session, untold, News.TIPS, min(starts))
     tips.mark_gap(session, min(as_of, now), now)
     subscribed = set(session.exec(select(ChatRow.id).where(col(ChatRow.subscribed))))
     going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}

@@ -9,7 +9,7 @@ from sqlmodel import select
 from betting.errors import Mistake
 from jobs import locks
 from jobs.check import check
-from storage import chats, ledger, outbox, tips
+from storage import backups, chats, ledger, outbox, tips
 from storage.outbox import News
 from storage.restore import restore
 from storage.tables import ChatRow, LedgerRow
@@ -52,6 +52,24 @@ def test_the_outbox_gives_way_to_one_notice_for_each_chat(world, world_on):
     assert [chat for chat, _ in sent] == [1, 2, 3]
     assert all("17 April at 16:05" in text and "long ago" not in text for _, text in sent)
     assert deliver(world.house) == []
+
+
+def test_open_tips_that_the_backup_had_yet_to_send_are_booked_again_once(world_on):
+    world = world_on("thursday")
+    world.at(utc("2026-04-17T16:05"))
+    copy = backups.take(world.database.path, backups.Occasion.NIGHTLY, world.clock.now)
+    deliver(world.house)
+    before = entries(world)
+    put_back(world, copy)
+    assert sorted(chat for chat, _ in deliver(world.house)) == [1, 2, 3]
+    assert sorted(entries(world)) == sorted(before) and any(kind == "stake" for _, kind, _ in before)
+
+
+def test_a_database_that_was_emptied_can_be_restored(world):
+    copy, before = backups.take(world.database.path, backups.Occasion.NIGHTLY, world.clock.now), entries(world)
+    world.database.close()
+    world.database.path.write_bytes(b"")
+    assert not put_back(world, copy).wishes_read and entries(world) == before
 
 
 def test_the_record_shows_the_gap(world, friday):

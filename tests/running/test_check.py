@@ -78,3 +78,8 @@ def test_the_command_names_the_first_broken_row_and_fails(world_on):
     assert done.returncode == 1
     assert "did not open once with 10,000.00: 1 (first: bankroll 2)" in done.stdout
     assert "restore" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_home_with_no_database_does_not_pass(tmp_path):
+    done = tipster(tmp_path / "mistyped", "check")
+    assert done.returncode == 1 and "no database" in done.stderr and not (tmp_path / "mistyped").exists()

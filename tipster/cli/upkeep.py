@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from betting.errors import Mistake
 from tipster.cli.app import app, say, settings_of, works_of
 
 
@@ -13,6 +14,8 @@ def check(context: typer.Context) -> None:
     """Audit the database, the ledger and the record. Works while the bot runs."""
     from jobs.check import check
 
+    if not (path := settings_of(context).home / "tipster.db").exists():  # a new one would pass
+        raise Mistake(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
     works = works_of(context)
     found = check(works)
     print("\n".join(map(str, found)) or "The database, the ledger and the record are sound.")

@@ -1,4 +1,4 @@
-"""The night's upkeep: prune, back up, rotate and audit."""
+"""The night's upkeep: back up, rotate, prune and audit."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -23,4 +23,5 @@ def backup(works: Works) -> Done:
     pruned = prune(works.database, now)
     works.database.checkpoint()
     summary = f"{taken}, {taken.stat().st_size / 2**20:,.1f} MB, verified" + f"; {pruned:,} rows pruned" * bool(pruned)
-    return Done(summary, trouble="; ".join(f"the audit found {finding}" for finding in check(works)[:1]))
+    found = check(works)  # a finding's row may be a chat, whose id must stay out of the log
+    return Done(summary, trouble=f"the audit found {found[0].fault}; `tipster check` says more" if found else "")

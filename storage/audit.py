@@ -52,6 +52,8 @@ def _apply(session: Session, fault: str, check: Check) -> Finding | None:
         return None if first is None else Finding(fault, 1 + sum(1 for _ in rows), " ".join(str(first).split()))
     except DatabaseError as error:
         return Finding(f"could not look for {fault}", 1, str(error.orig))
+    except (TypeError, ValueError, msgspec.DecodeError) as error:  # a cell that is not of its column's kind
+        return Finding(f"could not look for {fault}", 1, str(error))
 
 
 def _sql(query: str) -> Check:

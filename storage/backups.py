@@ -2,13 +2,13 @@
 
 import sqlite3
 from contextlib import closing, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
 from betting.errors import Mistake
 
-NIGHTS = 7  # nightly copies that are kept
+NIGHTS = 7  # so many of the newest nightly copies are kept, and the first of so many days
 LONGEST = timedelta(days=14)  # for any copy, and so for what /forget has erased
 PATIENCE = 30  # seconds to wait for another writer
 STAMP = "%Y%m%dT%H%M%SZ"
@@ -98,9 +98,22 @@ def rotate(database: Path, now: datetime) -> None:
     kept = _kept(database)
     nightly = [path for path in kept if path.name.endswith(f"-{Occasion.NIGHTLY}.db")]
     nightly.sort(key=lambda path: (path.stat().st_mtime_ns, path))  # not by name, as a clock can be set back
+    firsts: dict[date, Path] = {}  # or an hour of retries, or of runs by hand, would push out the whole week
+    for path in nightly:
+        firsts.setdefault(kept[path].date(), path)
+    spare = set(nightly[:-NIGHTS]).difference(list(firsts.values())[-NIGHTS:])
     expired = {path for path, taken in kept.items() if abs(now - taken) >= LONGEST - timedelta(days=1)}
-    for path in expired.union(nightly[:-NIGHTS]).difference(nightly[-1:]):
+    for path in (expired | spare).difference(nightly[-1:]):
         path.unlink(missing_ok=True)
+
+
+def require_none(database: Path) -> None:
+    """Before a database is begun. The copies of a new one would rotate out all that is left of a lost one."""
+    if _kept(database):
+        raise Mistake(
+            f"{database} is missing or empty, but there are backups in {folder(database)}. "
+            "Put one back with `tipster restore FILE`, or move that folder away to start afresh."
+        )
 
 
 def _kept(database: Path) -> dict[Path, datetime]:

@@ -43,7 +43,9 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
     found = revision(path, scripts)
     if found == revisions(scripts)[-1]:
         return
-    if found and backup:
+    if found is None:
+        backups.require_none(path)
+    elif backup:
         backups.take(path, backups.Occasion.MIGRATION, datetime.now(UTC))
     # Foreign keys stay off here: a column is changed by dropping its table, which would take the children along.
     with create_engine("sqlite://", creator=lambda: backups.connect(path), poolclass=NullPool).begin() as connection:

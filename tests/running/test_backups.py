@@ -188,3 +188,31 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     with database.read() as session:
         left = session.exec(select(FactRow.known_at).where(FactRow.kind == "prices")).all()
     assert sorted(left) == [hours[0], hours[2], hours[5]]
+
+
+def test_many_runs_in_one_day_do_not_push_out_the_week(database):
+    nights = [backups.take(database.path, Occasion.NIGHTLY, FRIDAY + night * DAY) for night in range(7)]
+    again = [backups.take(database.path, Occasion.NIGHTLY, FRIDAY + 6 * DAY) for _ in range(9)]
+    backups.rotate(database.path, FRIDAY + 6 * DAY)
+    assert set(nights[0].parent.iterdir()) == {*nights, *again[-7:]}
+
+
+def test_a_lost_database_is_not_begun_afresh_beside_its_backups(database):
+    backups.take(database.path, Occasion.NIGHTLY, FRIDAY)
+    database.close()
+    backups.discard(database.path)
+    with pytest.raises(Mistake, match="tipster restore"):
+        Database(database.path)
+
+
+def test_the_nightly_audit_names_no_chat(world_on):
+    world = world_on("thursday")
+    ask(world.database.path, "INSERT INTO chat (id, subscribed, preferences) VALUES (987654, 1, 'spoilt')")
+    trouble = backup(world.works).trouble
+    assert "cannot be read" in trouble and "987654" not in trouble
+
+
+def test_the_nightly_audit_reports_a_cell_that_is_no_instant(world_on):
+    world = world_on("friday")
+    ask(world.database.path, "UPDATE bet SET told_at = 'spoilt'")
+    assert "could not look for" in backup(world.works).trouble

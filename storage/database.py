@@ -29,7 +29,9 @@ class Database:
         if path.stat().st_mode & 0o077:  # copied in from elsewhere
             for file in with_side_files(path):
                 file.chmod(0o600)
-        self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE})
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE}, hide_parameters=True
+        )
         self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
         self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
         event.listen(self._engine, "connect", _prepare)

@@ -14,9 +14,11 @@ def test_the_migrations_give_the_schema_that_the_tables_declare(database):
         assert compare_metadata(context, EventRow.metadata) == []
 
 
-def test_foreign_keys_are_enforced(database):
-    with pytest.raises(IntegrityError, match="FOREIGN KEY"), database.write() as session:
-        session.add(FollowRow(chat_id=404, strategy="football/daily"))
+def test_foreign_keys_are_enforced_and_the_error_names_no_chat(database):
+    with pytest.raises(IntegrityError, match="FOREIGN KEY") as refusal, database.write() as session:
+        session.add(FollowRow(chat_id=987654, strategy="football/daily"))
+
+    assert "987654" not in str(refusal.value)
 
 
 def test_a_write_that_fails_is_undone_whole(database):

@@ -15,7 +15,7 @@ from betting.wagers import Wager
 from bot.booking import Booking, in_play
 from bot.house import House
 from bot.offering import Offering
-from bot.replies import Paragraph, pack
+from bot.replies import pack
 from bot.views import bets as bet_views
 from bot.views.tips import Shown, sections
 from bot.views.voice import Voice
@@ -97,13 +97,17 @@ class Delivery:
             bankroll = bet_views.bankroll_line(
                 ledger.balance(session, chat.bankroll), in_play(unsettled, chat.bankroll)
             )
-        said: list[Paragraph] = [bet_views.results(settled, chat.bankroll, voice)] if settled else []
-        if News.DIGEST in kinds and not _next_digest_is_near(voice):
-            said += bet_views.digest([held.bet for held in unsettled if held.told], voice)
-        if not said:
-            return []
-        last = Letter([*said.pop(), bankroll], reported={held.bet.id: held.paid for held in settled})
-        return [*map(Letter, said), last]
+            superseded = chats.is_digest_due(session, chat.id, voice.now) or _next_digest_is_near(voice)
+        parts = []
+        if settled:
+            reported = {held.bet.id: held.paid for held in settled}
+            parts.append(Letter(bet_views.results(settled, chat.bankroll, voice), reported=reported))
+        wanted = News.DIGEST in kinds and not superseded
+        if wanted and (digest := bet_views.digest([held.bet for held in unsettled if held.told], voice)):
+            parts.append(Letter(digest))
+        if parts:
+            parts[-1].lines = [*parts[-1].lines, bankroll]
+        return parts
 
 
 def _next_digest_is_near(voice: Voice) -> bool:

@@ -103,6 +103,12 @@ def digests_due(session: Session, now: datetime, limit: int | None = None) -> Se
     return session.exec(select(ChatRow.id).where(col(ChatRow.digest_at) <= now).limit(limit)).all()
 
 
+def is_digest_due(session: Session, chat: int, now: datetime) -> bool:
+    """The digest job has yet to call for it."""
+    due = session.exec(select(ChatRow.id).where(ChatRow.id == chat, col(ChatRow.digest_at) <= now))
+    return due.first() is not None
+
+
 def advance_digests(session: Session, chats: Collection[int], now: datetime) -> list[int]:
     """Move these chats' digests on to their next time. Returns those that were still due."""
     rows = session.exec(select(ChatRow).where(col(ChatRow.id).in_(chats), col(ChatRow.digest_at) <= now)).all()

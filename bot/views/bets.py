@@ -40,17 +40,17 @@ def results(settled: Sequence[Held], bankroll: int, voice: Voice) -> Paragraph:
     return said
 
 
-def digest(bets: Sequence[Bet], voice: Voice) -> list[Paragraph]:
-    """From the chat's open bets. Empty on a day with none to play and none awaiting a result."""
+def digest(bets: Sequence[Bet], voice: Voice) -> Paragraph:
+    """From the chat's open bets, as one paragraph so that no split parts it. Empty on a day with nothing to say."""
     ordered = sorted(bets, key=lambda bet: bet.wager.start)
     today = [bet for bet in ordered if bet.wager.start > voice.now and voice.is_today(bet.wager.start)]
     started = [bet for bet in ordered if bet.wager.start <= voice.now]
-    said: list[Paragraph] = []
+    said: list[str] = []
     if today:
-        said.append([Bold(f"Today, {voice.day(voice.now)}"), *(line for bet in today for line in _timed(bet, voice))])
+        said += [Bold(f"Today, {voice.day(voice.now)}"), *(line for bet in today for line in _timed(bet, voice))]
     if started:
         title = f"Awaiting a result on {voice.day(voice.now)}"
-        said.append([Bold(title), *(line for bet in started for line in lines(bet, voice))])
+        said += [*[""] * bool(today), Bold(title), *(line for bet in started for line in lines(bet, voice))]
     return said
 
 

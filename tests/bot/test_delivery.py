@@ -165,3 +165,15 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
     tipped.settle()
     tipped.deliver()
     assert morning(23) == []
+
+
+def test_a_digest_held_up_past_the_next_ones_time_gives_way_to_it(tipped):
+    tipped.deliver()
+    tipped.clock.now = utc("2026-04-18T08:00")
+    digest(tipped.works)
+    tipped.clock.now = utc("2026-04-19T09:00")  # after downtime, the courier can come before the job
+
+    before_the_job = tipped.deliver()
+    digest(tipped.works)
+
+    assert (before_the_job, len(tipped.deliver())) == ([], 1)

@@ -14,7 +14,7 @@ from jobs.shelf import Shelf
 from research.walk import END_OF_TIME
 from storage import bets, chats, ledger, outbox, progress, tips
 
-DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) (.+)$", re.MULTILINE)
+DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
 RESULTS_WITHIN = timedelta(days=3)
 
 
@@ -69,6 +69,7 @@ def _holds_what_it_was_told(season, chat, holdings):
 def _hears_nothing_twice(season, chat):
     """But for a message whose fate was unknown. A day's digest comes once, also when the clocks change."""
     texts = [message.text for message in season.api.to(chat)]
-    digests = Counter(day for text in texts for day in set(DIGEST.findall(text)))
+    digests = Counter(heading for text in texts for heading in DIGEST.findall(text))
+    repeats = Counter(heading.split()[0] for heading, times in digests.items() for _ in range(times - 1))
     assert len(texts) - len(set(texts)) <= season.in_doubt[chat], f"chat {chat} got a message twice"
-    assert digests.total() - len(digests) <= season.in_doubt[chat], f"chat {chat} got a digest twice"
+    assert all(repeats[kind] <= season.in_doubt[chat] for kind in repeats), f"chat {chat} got a digest twice"

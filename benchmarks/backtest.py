@@ -3,11 +3,21 @@
 import resource
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rich.console import Console
+
 from benchmarks import Figure, fastest, recorded
+from research.backtest import Order, backtest
+from research.lab import Lab
+from tipster import sports
+from tipster.settings import Settings
+from tipster.wiring import open_works
 
 
 def measure() -> Iterator[Figure]:
@@ -15,19 +25,24 @@ def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         whole, small, large = (Path(folder, name) for name in ("whole", "small", "large"))
         _tipster(whole, "import", "football-data", seasons)
-        yield Figure("backtest football, seven seasons of six leagues", _seconds(whole, "2019"), "s", at_most=45)
+        words = "backtest", "football", "--from", "2019-07-01", "--to", "2026-06-30"
+        seconds = fastest(lambda: _tipster(whole, *words), runs=1, timer=_children_seconds)
+        yield Figure("backtest football, seven seasons of six leagues", seconds, "s", at_most=45)
         # Two seasons of one league against four of five, half of them history: 760 matches and 7,770.
         _tipster(small, "import", "football-data", *(seasons / year / "E0.csv" for year in ("2425", "2526")))
         leagues, years = ("E0", "E1", "D1", "I1", "F1"), ("2223", "2324", "2425", "2526")
         _tipster(large, "import", "football-data", *(seasons / y / f"{code}.csv" for y in years for code in leagues))
-        idle = _seconds(small, "2025", last="2025-08-15")  # starting up, which would hide the growth
-        growth = (_seconds(large, "2024") - idle) / (_seconds(small, "2025") - idle)
+        growth = _once_started(large, 2024) / _once_started(small, 2025)
         yield Figure("backtest football, time for ten times the matches", growth, at_most=12)
 
 
-def _seconds(home: Path, year: str, last: str = "2026-06-30") -> float:
-    words = "backtest", "football", "--from", f"{year}-07-01", "--to", last
-    return fastest(lambda: _tipster(home, *words), runs=1 if year == "2019" else 3, timer=_children_seconds)
+def _once_started(home: Path, year: int) -> float:
+    """In this process, as starting one takes longer than a small backtest, and would hide the growth."""
+    settings = Settings.model_construct(home=home)
+    lab = Lab(open_works(settings), sports.every(settings), Console(quiet=True))
+    order = Order(period=(date(year, 7, 1), date(2026, 6, 30)))
+    with closing(lab.works.database):
+        return fastest(lambda: backtest(lab, lab.sports["football"], order), timer=time.process_time)
 
 
 def _children_seconds() -> float:

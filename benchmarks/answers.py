@@ -37,7 +37,10 @@ def _fill(stage: Stage) -> None:
     dice, bankroll, outcomes, rows = Random(1), stage.chat().bankroll, {}, []
     with stage.database.write() as session:
         for number in range(BETS):
-            terms, strategy = wager(start=KICK_OFF + timedelta(hours=number)), dice.choice(list(stage.house.strategies))
+            terms, strategy = (
+                wager(start=KICK_OFF + timedelta(hours=number)),
+                dice.choice(list(stage.bot_context.strategies)),
+            )
             tips.publish(session, "football", strategy, Tip(terms, 1_00), FRIDAY)
             wager_id, paid = wagers.intern(session, "football", terms), dice.choice([0, 2])
             outcomes[wager_id] = Outcome((paid, 1), (LegOutcome("1-0", paid),), clv=dice.gauss(0, 0.05))

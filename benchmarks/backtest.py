@@ -14,10 +14,10 @@ from rich.console import Console
 
 from benchmarks import Figure, fastest, recorded
 from research.backtest import Order, backtest
-from research.lab import Lab
+from research.context import ResearchContext
 from tipster import sports
 from tipster.settings import Settings
-from tipster.wiring import open_works
+from tipster.wiring import open_job_context
 
 
 def measure() -> Iterator[Figure]:
@@ -39,10 +39,10 @@ def measure() -> Iterator[Figure]:
 def _once_started(home: Path, year: int) -> float:
     """In this process, as starting one takes longer than a small backtest, and would hide the growth."""
     settings = Settings.model_construct(home=home)
-    lab = Lab(open_works(settings), sports.every(settings), Console(quiet=True))
+    context = ResearchContext(open_job_context(settings), sports.every(settings), Console(quiet=True))
     order = Order(period=(date(year, 7, 1), date(2026, 6, 30)))
-    with closing(lab.works.database):
-        return fastest(lambda: backtest(lab, lab.sports["football"], order), timer=time.process_time)
+    with closing(context.jobs.database):
+        return fastest(lambda: backtest(context, context.sports["football"], order), timer=time.process_time)
 
 
 def _children_seconds() -> float:

@@ -73,8 +73,8 @@ def _publish(home: Path) -> None:
 
 def _serve(home: str, crowd: int) -> Cost:
     world, waits = _world(Path(home)), []
-    (football,) = world.works.sports
-    defaults = [name for name, strategy in world.house.strategies.items() if strategy.default]
+    (football,) = world.job_context.sports
+    defaults = [name for name, strategy in world.bot_context.strategies.items() if strategy.default]
     with world.database.write() as session:
         for chat in range(1, crowd + 1):
             chats.subscribe(session, chat, None, Preferences(), defaults, FRIDAY)
@@ -82,8 +82,8 @@ def _serve(home: str, crowd: int) -> Cost:
     charts.warm_up()
     tips = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
     world.clock.now = MONDAY
-    collect(world.works, football)
-    settling = asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.works, football), waits))
+    collect(world.job_context, football)
+    settling = asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.job_context, football), waits))
     results = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(tips, settling, results, quantiles(waits, n=20)[-1], peak)
@@ -94,7 +94,7 @@ async def _meanwhile(world: Simulation, work, waits: list[float]) -> float:
     began, working = time.process_time(), asyncio.ensure_future(work)
     while not working.done():
         asked = time.perf_counter()
-        await asyncio.to_thread(routing.typed("/bets").answer, routing.Visit(world.house, 1, 1))
+        await asyncio.to_thread(routing.typed("/bets").answer, routing.CommandContext(world.bot_context, 1, 1))
         waits.append(time.perf_counter() - asked)
         await asyncio.wait([working], timeout=0.5)
     working.result()
@@ -110,7 +110,7 @@ async def _broadcast(world: Simulation, crowd: int) -> None:
         if len(reached) == crowd:
             everyone.set()
 
-    courier = asyncio.create_task(Courier(world.house, send, Turns()).run())
+    courier = asyncio.create_task(Courier(world.bot_context, send, Turns()).run())
     await asyncio.wait_for(everyone.wait(), timeout=crowd)
     courier.cancel()
     await asyncio.gather(courier, return_exceptions=True)

@@ -17,7 +17,7 @@ from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS
 from bot.commands.membership import subscribe
-from bot.routing import Visit, typed
+from bot.routing import CommandContext, typed
 from jobs.collect import collect
 from jobs.publish import publish
 from models.trotting.form import NETWORK
@@ -51,9 +51,9 @@ def measure() -> Iterator[Figure]:
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         yield Figure("trotting: memory for that", megabytes, "MB", at_most=2000)
 
-        collect(world.works, sport, seconds=0)
-        publish(world.works, sport)
-        subscribe(Visit(world.house, 1, 1))
+        collect(world.job_context, sport, seconds=0)
+        publish(world.job_context, sport)
+        subscribe(CommandContext(world.bot_context, 1, 1))
         yield Figure(
             "/v86 100000, slowest picker", max(fastest(partial(_ask, world, how)) for how in PICKERS), "s", at_most=1
         )
@@ -84,5 +84,5 @@ def _history() -> Iterator[bytes]:
 
 
 def _ask(world: Simulation, picker: str) -> None:
-    reply = typed(f"/v86 100000 {picker}").answer(Visit(world.house, 1, 1))
+    reply = typed(f"/v86 100000 {picker}").answer(CommandContext(world.bot_context, 1, 1))
     assert reply.buttons, reply

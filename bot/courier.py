@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from weakref import WeakValueDictionary
 
+from bot.context import BotContext
 from bot.delivery import Delivery, Parcel
-from bot.house import House
 from storage import chats, outbox
 
 log = logging.getLogger(__name__)
@@ -41,10 +41,12 @@ class Turns:
 
 
 class Courier:
-    def __init__(self, house: House, send: Send, turns: Turns, only: int | None = None, pause: float = PAUSE) -> None:
+    def __init__(
+        self, context: BotContext, send: Send, turns: Turns, only: int | None = None, pause: float = PAUSE
+    ) -> None:
         """With `only`, all other chats' news is left waiting."""
-        self._house, self._send, self._turns, self._only, self._pause = house, send, turns, only, pause
-        self._delivery = Delivery(house)
+        self._context, self._send, self._turns, self._only, self._pause = context, send, turns, only, pause
+        self._delivery = Delivery(context)
         self._busy: dict[int, asyncio.Task[None]] = {}
         self._unmarked: dict[int, Callable[[], None]] = {}  # by chat: how to mark a message that has arrived
 
@@ -81,8 +83,8 @@ class Courier:
             await asyncio.sleep(IDLE)
 
     def _waiting(self) -> list[int]:
-        with self._house.database.read() as session:
-            return outbox.next_chats(session, self._house.clock(), 60, self._only)
+        with self._context.database.read() as session:
+            return outbox.next_chats(session, self._context.clock(), 60, self._only)
 
     async def _attempt(self, chat: int) -> None:
         try:
@@ -104,12 +106,12 @@ class Courier:
             await self._mark(chat)
         parcel = await asyncio.to_thread(self._delivery.prepare, chat)
         for letter in parcel.letters:
-            left = (letter.send_by - self._house.clock()).total_seconds() if letter.send_by else None
+            left = (letter.send_by - self._context.clock()).total_seconds() if letter.send_by else None
             if left is not None and left <= 0:
                 return  # the next attempt leaves out what has started
             async with asyncio.timeout(left):
                 await self._send(parcel, letter.lines)
-            self._unmarked[chat] = partial(self._delivery.confirm, parcel, letter, self._house.clock())
+            self._unmarked[chat] = partial(self._delivery.confirm, parcel, letter, self._context.clock())
             await self._mark(chat)
         if parcel.news and not parcel.letters:
             await asyncio.to_thread(self._delivery.confirm, parcel, None)
@@ -119,11 +121,11 @@ class Courier:
         del self._unmarked[chat]
 
     def _redirect(self, chat: int, change: Gone | Moved) -> None:
-        with self._house.database.write() as session:
+        with self._context.database.write() as session:
             if isinstance(change, Moved):
                 chats.renumber(session, chat, change.to)
             chats.unsubscribe(session, chat)
 
     def _defer(self, chat: int) -> None:
-        with self._house.database.write() as session:
-            outbox.defer(session, chat, self._house.clock())
+        with self._context.database.write() as session:
+            outbox.defer(session, chat, self._context.clock())

@@ -13,7 +13,7 @@ from sqlmodel import Session
 from betting.money import Money
 from betting.wagers import Wager
 from bot.booking import Booking, in_play
-from bot.house import House
+from bot.context import BotContext
 from bot.offering import Offering
 from bot.replies import pack
 from bot.views import bets as bet_views
@@ -47,12 +47,12 @@ class Parcel:
 
 
 class Delivery:
-    def __init__(self, house: House) -> None:
-        self._house, self._offering = house, Offering(house)
+    def __init__(self, context: BotContext) -> None:
+        self._context, self._offering = context, Offering(context)
 
     def prepare(self, chat_id: int) -> Parcel:
-        now, offered = self._house.clock(), []
-        with self._house.database.read() as session:  # tailoring can be slow, so it comes before the write
+        now, offered = self._context.clock(), []
+        with self._context.database.read() as session:  # tailoring can be slow, so it comes before the write
             news, chat = outbox.pending(session, chat_id), chats.find(session, chat_id)
             kinds, parcel = {row.kind for row in news}, Parcel(chat_id, [row.id for row in news])
             parts = [Letter(row.text.splitlines()) for row in news if row.kind == News.NOTICE]
@@ -63,16 +63,16 @@ class Delivery:
         if chat:
             parcel.topic, parcel.silent = chat.topic, chat.preferences.is_quiet(now)
         if chat and chat.subscribed:
-            voice = Voice(chat.preferences, now, self._house.competitions)
+            voice = Voice(chat.preferences, now, self._context.competitions)
             parts = [*self._tips(chat, offered, voice), *parts, *self._standing(chat, kinds, voice)]
         parcel.letters = _merged(parts)
         return parcel
 
     def confirm(self, parcel: Parcel, letter: Letter | None, arrived: datetime | None = None) -> None:
         """After each letter that has arrived; or with none, for a parcel that had nothing to say."""
-        with self._house.database.write() as session:
+        with self._context.database.write() as session:
             if letter:
-                bets.mark_told(session, letter.told, arrived or self._house.clock())
+                bets.mark_told(session, letter.told, arrived or self._context.clock())
                 bets.mark_reported(session, letter.reported)
             if letter is None or letter is parcel.letters[-1]:
                 chats.mark_told(session, parcel.chat, parcel.strategies, parcel.newest_tip)
@@ -81,7 +81,7 @@ class Delivery:
     def _tips(self, chat: Chat, offered: Sequence[tuple[Published, Wager]], voice: Voice) -> list[Letter]:
         if not offered:
             return []
-        with self._house.database.write() as session:
+        with self._context.database.write() as session:
             shown = _book(session, chat, offered, voice.now)
         return [
             Letter(lines, told=[tip.bet] if tip.bet else [], send_by=tip.wager.start)
@@ -92,7 +92,7 @@ class Delivery:
         """Results and the digest, which end with the bankroll."""
         if not kinds & {News.RESULTS, News.DIGEST}:
             return []
-        with self._house.database.read() as session:
+        with self._context.database.read() as session:
             settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
             bankroll = bet_views.bankroll_line(
                 ledger.balance(session, chat.bankroll), in_play(unsettled, chat.bankroll)

@@ -10,7 +10,7 @@ from sqlmodel import Session
 from betting.preferences import Preferences
 from betting.strategies import Board
 from betting.wagers import Wager
-from bot.house import House
+from bot.context import BotContext
 from storage import boards, tips
 from storage.tips import Published
 
@@ -30,8 +30,8 @@ class Snapshot:
 class Offering:
     """A broadcast asks the same of it for thousands of chats, so it keeps its answers for a few seconds."""
 
-    def __init__(self, house: House) -> None:
-        self._house, self._lock = house, threading.Lock()
+    def __init__(self, context: BotContext) -> None:
+        self._context, self._lock = context, threading.Lock()
         self._snapshot: Snapshot | None = None
 
     def open_to(
@@ -40,7 +40,7 @@ class Offering:
         """In the order of publication."""
         snapshot, offered = self._current(session, now), []
         for published in snapshot.tips:
-            strategy, board = self._house.strategies.get(published.strategy), snapshot.boards.get(published.sport)
+            strategy, board = self._context.strategies.get(published.strategy), snapshot.boards.get(published.sport)
             if published.strategy not in strategies or strategy is None or board is None:
                 continue
             if not _is_open(published.tip.wager, board, now):
@@ -57,7 +57,7 @@ class Offering:
             kept = self._snapshot
             if kept is None or kept.newest != newest or abs(now - kept.at) > FRESH:
                 open_tips = tips.not_started(session, now)
-                sports = {tip.sport for tip in open_tips} & {sport.name for sport in self._house.sports}
+                sports = {tip.sport for tip in open_tips} & {sport.name for sport in self._context.sports}
                 kept = Snapshot(now, newest, open_tips, {sport: boards.board(session, sport, now) for sport in sports})
                 self._snapshot = kept
             return kept

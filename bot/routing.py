@@ -11,7 +11,7 @@ from functools import cached_property
 
 from betting.errors import Mistake
 from betting.preferences import Preferences
-from bot.house import House
+from bot.context import BotContext
 from bot.replies import Reply, say
 from bot.views.voice import Voice
 from storage import chats
@@ -29,10 +29,10 @@ class Access(Enum):
 
 
 @dataclass
-class Visit:
+class CommandContext:
     """One command or press."""
 
-    house: House
+    bot: BotContext
     chat_id: int
     user: int
     topic: int | None = None
@@ -40,12 +40,12 @@ class Visit:
 
     @cached_property
     def now(self) -> datetime:
-        return self.house.clock()
+        return self.bot.clock()
 
     @cached_property
     def known(self) -> Chat | None:
-        """As it was when the visit began."""
-        with self.house.database.read() as session:
+        """As it was when the command began."""
+        with self.bot.database.read() as session:
             return chats.find(session, self.chat_id)
 
     @property
@@ -58,17 +58,17 @@ class Visit:
     def is_private(self) -> bool:
         return self.chat_id >= 0
 
-    def again(self) -> "Visit":
-        """The same visit, seeing what it has changed."""
+    def again(self) -> "CommandContext":
+        """The same context, seeing what it has changed."""
         return replace(self)
 
     @property
     def voice(self) -> Voice:
-        preferences = self.known.preferences if self.known else Preferences(zone=self.house.zone)
-        return Voice(preferences, self.now, self.house.competitions)
+        preferences = self.known.preferences if self.known else Preferences(zone=self.bot.zone)
+        return Voice(preferences, self.now, self.bot.competitions)
 
 
-Handle = Callable[[Visit, str], Reply]
+Handle = Callable[[CommandContext, str], Reply]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,12 +95,12 @@ def button(name: str, access: Access = Access.MEMBER) -> Callable[[Handle], Hand
     return lambda handle: BUTTONS.setdefault(name, Handler(handle, access)).handle
 
 
-def menu(house: House) -> dict[str, str]:
+def menu(context: BotContext) -> dict[str, str]:
     """The commands that everyone is offered, with what each does."""
     offered = (
         (handler.rank, name, handler.summary)
         for name, handler in COMMANDS.items()
-        if handler.summary and handler.access is not Access.OPERATOR and house.runs(handler.sport)
+        if handler.summary and handler.access is not Access.OPERATOR and context.runs(handler.sport)
     )
     return {name: summary for _, name, summary in sorted(offered)}
 
@@ -119,15 +119,15 @@ class Route:
     def needs_host(self) -> bool:
         return self.handler.access in (Access.HOST, Access.OWNER)
 
-    def answer(self, visit: Visit) -> Reply:
+    def answer(self, context: CommandContext) -> Reply:
         """Always answers. It blocks, so an event loop runs it in a thread."""
         try:
-            self._admit(visit)
-            reply = self.handler.handle(visit, self.words)
+            self._admit(context)
+            reply = self.handler.handle(context, self.words)
             if self.understood:  # after a mistyped value, the next try still counts
-                visit.house.expected.pop(visit.chat_id, None)
-            if reply.expects and visit.is_private:
-                visit.house.expected[visit.chat_id] = reply.expects
+                context.bot.expected.pop(context.chat_id, None)
+            if reply.expects and context.is_private:
+                context.bot.expected[context.chat_id] = reply.expects
             return reply
         except Mistake as mistake:
             problem = str(mistake)
@@ -136,15 +136,15 @@ class Route:
             problem = "Something went wrong on our side. Please try again in a while."
         return Reply(toast=problem) if self.pressed else say(problem)
 
-    def _admit(self, visit: Visit) -> None:
+    def _admit(self, context: CommandContext) -> None:
         access = self.handler.access
-        if access is Access.OPERATOR and visit.user not in visit.house.admins:
+        if access is Access.OPERATOR and context.user not in context.bot.admins:
             raise Mistake("That is for this bot's operators only.")
-        if access in (Access.MEMBER, Access.OWNER) and visit.known is None:
+        if access in (Access.MEMBER, Access.OWNER) and context.known is None:
             raise Mistake("Send /start first, to get a play-money bankroll.")
-        if self.needs_host and not visit.is_host:
+        if self.needs_host and not context.is_host:
             raise Mistake("Only this group's admins can do that.")
-        if not visit.house.runs(self.handler.sport):
+        if not context.bot.runs(self.handler.sport):
             raise Mistake(f"This bot does not run {self.handler.sport}.")
 
 
@@ -160,15 +160,15 @@ def pressed(data: str) -> Route:
     return Route(BUTTONS.get(name, Handler(out_of_date, Access.ANYONE)), argument, pressed=True)
 
 
-def out_of_date(_visit: Visit, _argument: str = "") -> Reply:
+def out_of_date(_context: CommandContext, _argument: str = "") -> Reply:
     return Reply(toast="That button is out of date.")
 
 
-def _puzzled(visit: Visit, text: str) -> Reply:
-    if (begun := visit.house.expected.get(visit.chat_id)) and text.strip() and not text.lstrip().startswith("/"):
-        return typed(f"{begun} {text}").answer(visit)
+def _puzzled(context: CommandContext, text: str) -> Reply:
+    if (begun := context.bot.expected.get(context.chat_id)) and text.strip() and not text.lstrip().startswith("/"):
+        return typed(f"{begun} {text}").answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
-    if close := get_close_matches(word, ["start", *menu(visit.house)], n=1, cutoff=0.7):
+    if close := get_close_matches(word, ["start", *menu(context.bot)], n=1, cutoff=0.7):
         return say(f"Did you mean /{close[0]}? /help lists all that I can do.")
-    first = "/tips shows the open tips" if visit.known else "/start gets you going"
+    first = "/tips shows the open tips" if context.known else "/start gets you going"
     return say(f"I only understand commands. {first}, and /help lists all that I can do.")

@@ -15,7 +15,7 @@ from betting.reports import Reading
 from betting.sources import TROUBLE, Answer, Harvest, Request, Situation, Source
 from betting.sport import Sport
 from betting.words import counted
-from jobs.works import Done, Works
+from jobs.context import JobContext, JobResult
 from sources.http import Client, Missing, Refused, Throttled, Unreachable
 from storage import aside, facts, health, marks, names, progress, wagers
 from storage.progress import SourceState
@@ -33,13 +33,13 @@ NEW = SourceState()
 
 
 def collect(
-    works: Works, sport: Sport, sources: Sequence[Source] | None = None, seconds: float = BACKFILL_SECONDS
-) -> Done:
+    context: JobContext, sport: Sport, sources: Sequence[Source] | None = None, seconds: float = BACKFILL_SECONDS
+) -> JobResult:
     """With `sources`, these are read in place of the sport's own, and play no part in its health."""
-    if works.client is None:
-        return Done("a replay reads sources only through TIPSTER_MIRROR")
-    with closing(works.client()) as client:
-        return _Round(works, sport, client, sources).run(seconds)
+    if context.client is None:
+        return JobResult("a replay reads sources only through TIPSTER_MIRROR")
+    with closing(context.client()) as client:
+        return _Round(context, sport, client, sources).run(seconds)
 
 
 def is_backfilling(session: Session, sport: Sport) -> bool:
@@ -47,11 +47,11 @@ def is_backfilling(session: Session, sport: Sport) -> bool:
 
 
 class _Round:
-    def __init__(self, works: Works, sport: Sport, client: Client, sources: Sequence[Source] | None) -> None:
-        self.works, self.sport, self.client = works, sport, client
+    def __init__(self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source] | None) -> None:
+        self.context, self.sport, self.client = context, sport, client
         self.sources, self.routine = sources or sport.sources(), not sources
         self.aliases = sport.aliases()
-        with works.database.read() as session:
+        with context.database.read() as session:
             self.pages = progress.pages(session, sport.name)
         self.deadline = float("inf")
         self.added = 0
@@ -60,7 +60,7 @@ class _Round:
         self.in_a_row: Counter[str] = Counter()
         self.look_around()
 
-    def run(self, seconds: float) -> Done:
+    def run(self, seconds: float) -> JobResult:
         history = []
         for source in self.sources:
             for request in self.plan(source):  # only now, so that it knows what the sources before it have said
@@ -75,7 +75,7 @@ class _Round:
 
     def look_around(self) -> None:
         """At the start, and after any news. What was set aside goes in first, as it is older than what is read next."""
-        now, database, sport = self.works.clock(), self.works.database, self.sport.name
+        now, database, sport = self.context.clock(), self.context.database, self.sport.name
         with database.read() as session:
             self.names = names.Names(session, sport, self.aliases)
             ready, any_unknown = aside.ready(session, sport, self.names), bool(names.unknown(session))
@@ -94,16 +94,16 @@ class _Round:
     def plan(self, source: Source) -> list[Request]:
         if self.added > self.seen:
             self.look_around()
-        with self.works.database.read() as session:
+        with self.context.database.read() as session:
             memo = progress.memo(session, source.name)
-        return list(source.plan(Situation(self.works.clock(), self.events, memo, self.staked, self.names.team)))
+        return list(source.plan(Situation(self.context.clock(), self.events, memo, self.staked, self.names.team)))
 
-    def conclude(self) -> Done:
+    def conclude(self) -> JobResult:
         plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
-        now = self.works.clock()
+        now = self.context.clock()
         due = [(request, self.due_at(source, request, now)) for source, plan in plans.items() for request in plan]
         history = [at is not None and at <= now for request, at in due if request.backfill]
-        with self.works.database.write() as session:
+        with self.context.database.write() as session:
             marks.put(session, f"backfill/{self.sport.name}", "yes" if any(history) else "")
             if self.routine:
                 before = progress.sources(session, self.sport.name)
@@ -114,7 +114,7 @@ class _Round:
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
         next_at = min([now + LONGEST_REST, *(at for _, at in due if at)])
         more = f" (and {len(self.faults) - 1} more)" if len(self.faults) > 1 else ""
-        return Done("; ".join(said + self.remarks[:3]), next_at, self.faults[0] + more if self.faults else "")
+        return JobResult("; ".join(said + self.remarks[:3]), next_at, self.faults[0] + more if self.faults else "")
 
     def state(self, source: str, plan: Sequence[Request], before: SourceState, now: datetime) -> SourceState:
         """By the pages that are still wanted. One failure of a page whose moment has passed does not count."""
@@ -140,7 +140,7 @@ class _Round:
 
     def visit(self, source: str, request: Request) -> bool:
         """Read the page if it is due, and those that it points to. False if any of that is still owed."""
-        now, page = self.works.clock(), self.page(source, request.url)
+        now, page = self.context.clock(), self.page(source, request.url)
         due = self.due_at(source, request, now)
         if due is None or due > now:
             return due is None or not (page.failures or self.page(source, source).failures)
@@ -161,7 +161,7 @@ class _Round:
         if answer and request.conditional and not harvest.follow:  # a 304 would not repeat the pointers
             page.etag, page.modified = answer.headers.get("etag", ""), answer.headers.get("last-modified", "")
         page.read_at, page.failures, page.retry_at, page.error = now, 0, None, ""
-        with self.works.database.write() as session:
+        with self.context.database.write() as session:
             session.merge(page)
             for competition in request.results_of:
                 progress.mark_results_read(session, self.sport.name, competition, now)
@@ -169,7 +169,7 @@ class _Round:
 
     def parse(self, request: Request, answer: Answer) -> Harvest:
         try:
-            return request.parse(replace(answer, at=self.works.clock()))
+            return request.parse(replace(answer, at=self.context.clock()))
         except Unreadable:
             raise
         except Exception as error:  # a fault of ours in one parser must not stop the other sources
@@ -177,14 +177,14 @@ class _Round:
             raise Unreadable(f"its parser failed ({type(error).__name__})") from error
 
     def store(self, source: str, request: Request, harvest: Harvest) -> None:
-        self.added += self.recorder.record(harvest.reading, self.works.clock())
+        self.added += self.recorder.record(harvest.reading, self.context.clock())
         self.remarks += [f"{request.url}: {remark}" for remark in harvest.reading.remarks()]
         self.in_a_row[source] = 0
         whole = self.page(source, source)
         strangers = [report for report in harvest.reading.reports if aside.is_stranger(report, self.names)]
         if harvest.memo or whole.failures or strangers:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
-            with self.works.database.write() as session:
+            with self.context.database.write() as session:
                 session.merge(whole)
                 progress.remember(session, source, harvest.memo)
                 aside.keep(session, self.sport.name, strangers)
@@ -193,10 +193,10 @@ class _Round:
         page = self.page(source, request.url)
         if isinstance(fault, Missing) and request.may_be_missing:
             page.failures, page.error = 0, ""
-            page.retry_at = self.works.clock() + (MISSING_HISTORY if request.backfill else MISSING)
+            page.retry_at = self.context.clock() + (MISSING_HISTORY if request.backfill else MISSING)
             self.save(page)
             return True
-        memo = request.salvage(replace(answer, at=self.works.clock())) if answer else {}
+        memo = request.salvage(replace(answer, at=self.context.clock())) if answer else {}
         why = memo.get(TROUBLE) or str(fault)
         self.faults.append(f"{request.url}: {why}")
         self.back_off(page, why, memo, request.rest)
@@ -209,11 +209,11 @@ class _Round:
         self, page: PageRow, error: str, memo: Mapping[str, str] | None = None, rest: timedelta = timedelta(0)
     ) -> None:
         page.failures += 1
-        page.retry_at, page.error = self.works.clock() + max(progress.backoff(page.failures), rest), error
+        page.retry_at, page.error = self.context.clock() + max(progress.backoff(page.failures), rest), error
         self.save(page, memo)
 
     def save(self, page: PageRow, memo: Mapping[str, str] | None = None) -> None:
-        with self.works.database.write() as session:
+        with self.context.database.write() as session:
             session.merge(page)
             progress.remember(session, page.source, memo or {})
 

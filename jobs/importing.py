@@ -7,7 +7,7 @@ from pathlib import Path
 from betting.errors import Unreadable
 from betting.sources import Importer
 from betting.sport import Sport
-from jobs.works import Works
+from jobs.context import JobContext
 from sources.files import unpack
 from storage.recorder import Recorder
 
@@ -22,14 +22,14 @@ class Tally:
 
 @dataclass
 class Import:
-    works: Works
+    context: JobContext
     sport: Sport
     importer: Importer
     tally: Tally = field(default_factory=Tally)
 
     def run(self, paths: Iterable[Path]) -> Iterator[str]:
         """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
-        recorder = Recorder(self.works.database, self.sport.name, self.sport.aliases(), live=False)
+        recorder = Recorder(self.context.database, self.sport.name, self.sport.aliases(), live=False)
         for path in paths:
             try:
                 for name, data in unpack(path, self.importer.suffixes):
@@ -43,7 +43,7 @@ class Import:
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
-        self.tally.facts += recorder.record(reading, self.works.clock())
+        self.tally.facts += recorder.record(reading, self.context.clock())
         self.tally.files += 1
         self.tally.events += len(reading.reports)
         yield from (f"{name}: {remark}" for remark in reading.remarks())

@@ -10,8 +10,8 @@ from betting.sport import Sport
 from betting.strategies import Board
 from betting.wagers import Tip
 from betting.words import counted
+from jobs.context import JobContext, JobResult
 from jobs.shelf import Shelf
-from jobs.works import Done, Works
 from storage import bets, boards, facts, marks, outbox, tips, wagers
 from storage.outbox import News
 
@@ -21,31 +21,31 @@ LAST_CALL = timedelta(minutes=2)  # a later tip could reach nobody in time
 BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be waiting for its time of day
 
 
-def publish(works: Works, sport: Sport) -> Done:
-    now = works.clock()
-    with works.database.read() as session:  # one view, so that the forecasts are of these very prices
+def publish(context: JobContext, sport: Sport) -> JobResult:
+    now = context.clock()
+    with context.database.read() as session:  # one view, so that the forecasts are of these very prices
         board = boards.board(session, sport.name, now, IN_SIGHT)
         horizon = facts.horizon(session, sport.name, Role, now)
     if not board.events:
-        return Done(next_at=now + IDLE)
+        return JobResult(next_at=now + IDLE)
     ready, failed = set(), []
     for model in sport.live_models:
         try:
-            if _forecast(works, sport, model, board, str(horizon)):
+            if _forecast(context, sport, model, board, str(horizon)):
                 ready.add(model)
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: forecasting with %s failed", sport.name, model)
             failed.append(f"{model}: {error!r}")
-    published = _publish(works, sport, _choose(works, sport, board, ready))
-    _alert(works, sport, board)
-    return Done(counted(published, "new tip") if published else "", now + BUSY, "; ".join(failed))
+    published = _publish(context, sport, _choose(context, sport, board, ready))
+    _alert(context, sport, board)
+    return JobResult(counted(published, "new tip") if published else "", now + BUSY, "; ".join(failed))
 
 
-def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str) -> bool:
+def _forecast(context: JobContext, sport: Sport, model: str, board: Board, horizon: str) -> bool:
     """Store the model's forecasts unless they are current, as loading it can be slow. False if it is not trained."""
-    shelf, mark = Shelf(works.home, sport.name), f"forecast/{sport.name}/{model}"
+    shelf, mark = Shelf(context.home, sport.name), f"forecast/{sport.name}/{model}"
     inputs = f"{shelf.stamp(model)} {horizon} {max(event.start for event in board.events.values())}"
-    with works.database.read() as session:
+    with context.database.read() as session:
         before = marks.get(session, mark)
     if before == inputs:
         return True
@@ -54,14 +54,14 @@ def _forecast(works: Works, sport: Sport, model: str, board: Board, horizon: str
         trained = None
     forecasts = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
     if trained or before:
-        with works.database.write() as session:
+        with context.database.write() as session:
             boards.save_forecasts(session, model, board.events, forecasts)
             marks.put(session, mark, inputs if trained else "")
     return trained is not None
 
 
-def _choose(works: Works, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
-    with works.database.read() as session:
+def _choose(context: JobContext, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
+    with context.database.read() as session:
         events = {event.id: event for event in board.events.values() if _can_be_tipped(event, board.now)}
         board = replace(board, events=events, forecasts=boards.forecasts(session, events))
         return {
@@ -77,11 +77,11 @@ def _can_be_tipped(event: Event, now: datetime) -> bool:
     return event.is_open(now + LAST_CALL) and now - max(priced, default=now) <= IN_SIGHT
 
 
-def _publish(works: Works, sport: Sport, chosen: dict[str, list[Tip]]) -> int:
+def _publish(context: JobContext, sport: Sport, chosen: dict[str, list[Tip]]) -> int:
     """Tips and the news of them go in together, or not at all."""
     published = 0
-    with works.database.write() as session:
-        now = works.clock()
+    with context.database.write() as session:
+        now = context.clock()
         for strategy, offered in chosen.items():
             in_time = sorted((tip for tip in offered if tip.wager.start > now), key=lambda tip: tip.wager.start)
             for tip in in_time:
@@ -92,13 +92,13 @@ def _publish(works: Works, sport: Sport, chosen: dict[str, list[Tip]]) -> int:
     return published
 
 
-def _alert(works: Works, sport: Sport, board: Board) -> None:
+def _alert(context: JobContext, sport: Sport, board: Board) -> None:
     """Tell the holders of an open bet what has happened to it, such as a scratching."""
-    with works.database.read() as session:
+    with context.database.read() as session:
         waiting = wagers.not_started(session, sport.name, board.now)
     for number, wager in waiting.items():
         if all(leg.event in board.events for leg in wager.legs):
             for text in sport.alerts(wager, board.events):
-                with works.database.write() as session:
+                with context.database.write() as session:
                     if wagers.is_new_alert(session, number, text):
                         outbox.post(session, bets.told_holders(session, number), News.NOTICE, wager.start, text)

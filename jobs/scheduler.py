@@ -12,9 +12,9 @@ from datetime import UTC, datetime
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from jobs import locks, pulse
+from jobs.context import JobContext
 from jobs.tasks import Task, is_due
 from jobs.watch import watch
-from jobs.works import Works
 from storage import progress
 
 log = logging.getLogger(__name__)
@@ -27,10 +27,14 @@ AT_ONCE = 3  # jobs besides `collect`, which mostly waits: each is a process, an
 
 class Scheduler:
     def __init__(
-        self, works: Works, tasks: Sequence[Task], command: Callable[[Task, int], Sequence[str]], idle: float = IDLE
+        self,
+        context: JobContext,
+        tasks: Sequence[Task],
+        command: Callable[[Task, int], Sequence[str]],
+        idle: float = IDLE,
     ) -> None:
         """`command` gives the command line that runs a task once, and reports its pulse to a file descriptor."""
-        self._works, self._command, self._idle, self._tasks = works, command, idle, tasks
+        self._context, self._command, self._idle, self._tasks = context, command, idle, tasks
         self._running: dict[Task, asyncio.Task[None]] = {}
         self._unrecorded: Counter[Task] = Counter()  # failures in a row that the database could not take
         self._rest_until: dict[Task, float] = {}
@@ -39,13 +43,13 @@ class Scheduler:
 
     def start(self) -> None:
         try:
-            with self._works.database.write() as session:
+            with self._context.database.write() as session:
                 for task in self._tasks:
                     if task.name == "collect":  # settings may have changed, and with nothing due it asks for nothing
-                        progress.ask_for(session, task.name, task.sport, self._works.clock())
+                        progress.ask_for(session, task.name, task.sport, self._context.clock())
         except Exception:  # such as a full disk, with which the bot can still answer
             log.exception("the database cannot be written")
-        locks.heartbeat(self._works.home).parent.mkdir(exist_ok=True)
+        locks.heartbeat(self._context.home).parent.mkdir(exist_ok=True)
         soon = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
         self._ticks = self._timer.add_job(self._tick, "interval", seconds=TICK, **soon)
         self._timer.add_job(self._watch, "interval", seconds=WATCH, **soon)
@@ -58,7 +62,7 @@ class Scheduler:
         for watcher in watchers:
             watcher.cancel()
         await asyncio.gather(*watchers, return_exceptions=True)
-        locks.heartbeat(self._works.home).unlink(missing_ok=True)
+        locks.heartbeat(self._context.home).unlink(missing_ok=True)
 
     async def _tick(self) -> None:
         idle = [task for task in self._tasks if self._may_start(task)]
@@ -67,15 +71,15 @@ class Scheduler:
                 if self._may_start(task):
                     self._running[task] = asyncio.create_task(self._supervise(task))
             if not self._stopped:
-                locks.heartbeat(self._works.home).touch()
+                locks.heartbeat(self._context.home).touch()
 
     async def _watch(self) -> None:
         with suppress(asyncio.CancelledError):  # the timer logs any other exception, and goes on
-            await asyncio.to_thread(watch, self._works)
+            await asyncio.to_thread(watch, self._context)
 
     def _due(self, idle: Sequence[Task]) -> list[Task]:
-        with self._works.database.read() as session:
-            return [task for task in idle if is_due(session, task, self._works.clock())]
+        with self._context.database.read() as session:
+            return [task for task in idle if is_due(session, task, self._context.clock())]
 
     def _may_start(self, task: Task) -> bool:
         if self._stopped or time.monotonic() < self._rest_until.get(task, 0):
@@ -124,10 +128,10 @@ class Scheduler:
                     await child.wait()
 
     def _state(self, task: Task) -> tuple[datetime | None, int]:
-        with self._works.database.read() as session:
+        with self._context.database.read() as session:
             row = progress.job(session, task.name, task.sport)
             return row.succeeded_at, row.failures
 
     def _failed(self, task: Task, error: str) -> None:
-        with self._works.database.write() as session:
-            progress.job_failed(session, task.name, task.sport, error, self._works.clock())
+        with self._context.database.write() as session:
+            progress.job_failed(session, task.name, task.sport, error, self._context.clock())

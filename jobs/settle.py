@@ -11,7 +11,7 @@ from betting.settlement import is_abandoned
 from betting.sport import Sport
 from betting.wagers import Outcome, Wager
 from betting.words import counted
-from jobs.works import Done, Works
+from jobs.context import JobContext, JobResult
 from storage import bets, facts, ledger, marks, outbox, progress, wagers
 from storage.database import batches
 from storage.outbox import News
@@ -19,23 +19,23 @@ from storage.outbox import News
 WATCH = timedelta(minutes=20)  # bets that were never told become void by the clock alone
 
 
-def settle(works: Works, sport: Sport) -> Done:
+def settle(context: JobContext, sport: Sport) -> JobResult:
     """Safe to stop anywhere and to run again: outcomes are stored first, and stay owing until all are paid."""
-    now = works.clock()
-    settled = _decide(works, sport, now)
-    with works.database.read() as session:
+    now = context.clock()
+    settled = _decide(context, sport, now)
+    with context.database.read() as session:
         owing = wagers.owing(session, sport.name)
         bankrolls = ledger.holders(session, owing, now)
     for batch in batches(bankrolls, 40):  # a bankroll's bets stay together, and so make one message
-        with works.database.write() as session:
+        with context.database.write() as session:
             paid = ledger.pay(session, batch, owing, now)
             listeners = bets.listeners(session, paid)
             outbox.post(session, set(listeners.values()), News.RESULTS, now + outbox.UNHURRIED)
             bets.hush(session, paid - listeners.keys())
-    with works.database.write() as session:
+    with context.database.write() as session:
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
-    return Done(f"{counted(settled, 'wager')} settled" if settled else "", now + WATCH if waiting else None)
+    return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + WATCH if waiting else None)
 
 
 def misjudged(session: Session, sport: Sport) -> Iterator[int]:
@@ -48,9 +48,9 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
         yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
 
 
-def _decide(works: Works, sport: Sport, now: datetime) -> int:
+def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     """Store the outcomes that are new or have changed, and count those that move money."""
-    with works.database.read() as session:
+    with context.database.read() as session:
         horizon, since = facts.horizon(session, sport.name, Role, now), _settled_up_to(session, sport)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
@@ -58,11 +58,11 @@ def _decide(works: Works, sport: Sport, now: datetime) -> int:
     earlier = {number: outcome for number, (_, outcome) in pending.items() if outcome}
     outcomes = [(number, outcome) for number, outcome in judged.items() if outcome != earlier.get(number)]
     for batch in batches(outcomes, 200):
-        with works.database.write() as session:
+        with context.database.write() as session:
             for number, outcome in batch:
                 wagers.set_outcome(session, number, outcome)
     if horizon:
-        with works.database.write() as session:
+        with context.database.write() as session:
             marks.put(session, f"settled/{sport.name}", msgspec.json.encode(horizon).decode())
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 

@@ -16,13 +16,13 @@ from betting.facts import Role
 from betting.sport import Sport
 from jobs.backup import backup, night_of
 from jobs.collect import collect, is_backfilling
+from jobs.context import JobContext, JobResult
 from jobs.digest import digest
 from jobs.locks import lock
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.shelf import Shelf
 from jobs.train import LESSONS, train
-from jobs.works import Done, Works
 from storage import chats, facts, progress
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ LONG_STEP = timedelta(hours=2)  # a first fit, or the audit of a large ledger, o
 class Task:
     name: str
     sport: str  # empty if it serves all sports
-    work: Callable[[], Done]
+    work: Callable[[], JobResult]
     inputs: Callable[[Session, datetime], str]  # it is due when this differs from its last good run's; "" is no work
     after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
     alone: bool = False  # one at a time, across sports
@@ -45,11 +45,11 @@ class Task:
         return f"{self.sport} {self.name}".strip()
 
 
-def tasks(works: Works) -> list[Task]:
+def tasks(context: JobContext) -> list[Task]:
     """In the order in which they should start, when several are due."""
-    own = [task for sport in works.sports for task in _of_sport(works, sport)]
-    nightly = Task("backup", "", partial(backup, works), lambda session, now: night_of(now), longest_step=LONG_STEP)
-    return [*own, Task("digest", "", partial(digest, works), _digests_waiting), nightly]
+    own = [task for sport in context.sports for task in _of_sport(context, sport)]
+    nightly = Task("backup", "", partial(backup, context), lambda session, now: night_of(now), longest_step=LONG_STEP)
+    return [*own, Task("digest", "", partial(digest, context), _digests_waiting), nightly]
 
 
 def is_due(session: Session, task: Task, now: datetime) -> bool:
@@ -58,21 +58,21 @@ def is_due(session: Session, task: Task, now: datetime) -> bool:
     return timer or (not row.failures and task.inputs(session, now) not in ("", row.inputs))
 
 
-def run(works: Works, task: Task) -> Done:
+def run(context: JobContext, task: Task) -> JobResult:
     """A failure is recorded, and so backs off, before it is raised."""
-    shared = lock(works.home, f"{task.name}-any") if task.alone else nullcontext()
-    with lock(works.home, f"{task.name}-{task.sport or 'all'}"), shared:
-        with works.database.read() as session:
-            inputs = task.inputs(session, works.clock())
+    shared = lock(context.home, f"{task.name}-any") if task.alone else nullcontext()
+    with lock(context.home, f"{task.name}-{task.sport or 'all'}"), shared:
+        with context.database.read() as session:
+            inputs = task.inputs(session, context.clock())
         try:
             done = task.work()
         except Exception as error:
-            with works.database.write() as session:
-                progress.job_failed(session, task.name, task.sport, str(error) or repr(error), works.clock())
+            with context.database.write() as session:
+                progress.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())
             raise
-        with works.database.write() as session:
+        with context.database.write() as session:
             row = progress.job(session, task.name, task.sport)
-            row.inputs, row.next_at, row.succeeded_at, row.failures = inputs, done.next_at, works.clock(), 0
+            row.inputs, row.next_at, row.succeeded_at, row.failures = inputs, done.next_at, context.clock(), 0
             row.summary, row.error = done.summary or row.summary, done.trouble
             session.add(row)
     if done.summary:
@@ -82,22 +82,22 @@ def run(works: Works, task: Task) -> Done:
     return done
 
 
-def catch_up(works: Works) -> None:
+def catch_up(context: JobContext) -> None:
     """Run in this process whatever is due, until nothing is: for a world whose clock moves in steps."""
     while True:
         ran = False
-        for task in sorted(tasks(works), key=lambda task: (task.name != "collect", task.name != "train")):
-            with works.database.read() as session:
-                due = is_due(session, task, works.clock())
+        for task in sorted(tasks(context), key=lambda task: (task.name != "collect", task.name != "train")):
+            with context.database.read() as session:
+                due = is_due(session, task, context.clock())
             if due:
-                run(works, task)
+                run(context, task)
                 ran = True
         if not ran:
             return
 
 
-def _of_sport(works: Works, sport: Sport) -> Iterator[Task]:
-    shelf = Shelf(works.home, sport.name)
+def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
+    shelf = Shelf(context.home, sport.name)
 
     def news(session: Session, now: datetime) -> str:
         return str(facts.horizon(session, sport.name, Role, now) or "")
@@ -115,13 +115,19 @@ def _of_sport(works: Works, sport: Sport) -> Iterator[Task]:
             return ""
         return f"{horizon} {missing}"
 
-    yield Task("publish", sport.name, partial(publish, works, sport), news_or_models)
-    yield Task("settle", sport.name, partial(settle, works, sport), news, after="collect")
+    yield Task("publish", sport.name, partial(publish, context, sport), news_or_models)
+    yield Task("settle", sport.name, partial(settle, context, sport), news, after="collect")
     yield Task(
-        "train", sport.name, partial(train, works, sport), lessons, after="collect", alone=True, longest_step=LONG_STEP
+        "train",
+        sport.name,
+        partial(train, context, sport),
+        lessons,
+        after="collect",
+        alone=True,
+        longest_step=LONG_STEP,
     )
-    wanted = f"{list(sport.competitions)} {works.client is not None}"
-    yield Task("collect", sport.name, partial(collect, works, sport), lambda session, now: wanted)
+    wanted = f"{list(sport.competitions)} {context.client is not None}"
+    yield Task("collect", sport.name, partial(collect, context, sport), lambda session, now: wanted)
 
 
 def _digests_waiting(session: Session, now: datetime) -> str:

@@ -8,8 +8,8 @@ from betting.events import Event
 from betting.facts import Role
 from betting.sport import Sport
 from betting.words import counted
+from jobs.context import JobContext, JobResult
 from jobs.shelf import Shelf, Trained
-from jobs.works import Done, Works
 from storage import facts
 
 log = logging.getLogger(__name__)
@@ -17,32 +17,32 @@ log = logging.getLogger(__name__)
 LESSONS = Role.RESULT, Role.DETAIL, Role.CLOSING
 
 
-def train(works: Works, sport: Sport) -> Done:
-    now = works.clock()
-    with works.database.read() as session:
+def train(context: JobContext, sport: Sport) -> JobResult:
+    now = context.clock()
+    with context.database.read() as session:
         horizon = facts.horizon(session, sport.name, LESSONS, now)
         history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
     if horizon is None or len(history) < sport.minimum_history:
-        return Done(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
+        return JobResult(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
     said, failed = [], []
     for name in sport.live_models:
         try:
-            if how := _train(works, sport, name, history, horizon, now):
+            if how := _train(context, sport, name, history, horizon, now):
                 said.append(f"{name} {how}")
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: training %s failed", sport.name, name)
             failed.append(f"{name}: {error!r}")
     if failed:
         raise RuntimeError("; ".join(failed))
-    return Done(", ".join(said))
+    return JobResult(", ".join(said))
 
 
 def _train(
-    works: Works, sport: Sport, name: str, history: Sequence[Event], horizon: tuple[int, datetime], now: datetime
+    context: JobContext, sport: Sport, name: str, history: Sequence[Event], horizon: tuple[int, datetime], now: datetime
 ) -> str:
-    shelf = Shelf(works.home, sport.name)
+    shelf = Shelf(context.home, sport.name)
     trained = shelf.load(name)
-    if trained is None or _past_has_changed(works, sport, trained, history, now):
+    if trained is None or _past_has_changed(context, sport, trained, history, now):
         trained = Trained(sport.model(name), horizon)
     fresh = [event for event in history if event.id not in trained.learnt]
     if not fresh:
@@ -56,11 +56,13 @@ def _train(
     return f"{how} {counted(len(fresh), 'result')}"
 
 
-def _past_has_changed(works: Works, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime) -> bool:
+def _past_has_changed(
+    context: JobContext, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime
+) -> bool:
     """By a correction, a backfill or a replay that is set back, which no update can put in its place."""
     if trained.horizon[1] > now:
         return True
-    with works.database.read() as session:
+    with context.database.read() as session:
         if facts.changed(session, sport.name, LESSONS, trained.horizon, now) & trained.learnt:
             return True
     fresh = (event for event in history if event.id not in trained.learnt)

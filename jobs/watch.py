@@ -8,7 +8,7 @@ from textwrap import shorten
 
 import msgspec
 
-from jobs.works import Works
+from jobs.context import JobContext
 from storage import health, marks, outbox
 from storage.health import Backfill, Crowd, Part
 from storage.outbox import News
@@ -30,11 +30,11 @@ class _Told(msgspec.Struct):
     crowd: datetime | None = None
 
 
-def watch(works: Works) -> None:
+def watch(context: JobContext) -> None:
     """Cheap, and it writes only when something has changed. Only the bot process may call it."""
-    now = works.clock()
-    with works.database.read() as session:
-        standing = health.read(session, [sport.name for sport in works.sports], now)
+    now = context.clock()
+    with context.database.read() as session:
+        standing = health.read(session, [sport.name for sport in context.sports], now)
         before = msgspec.json.decode(marks.get(session, MARK) or "{}", type=_Told)
     told = deepcopy(before)
     lines = [
@@ -43,10 +43,10 @@ def watch(works: Works) -> None:
         *_backfills(told, standing.backfills, now),
     ]
     if told != before:
-        with works.database.write() as session:
+        with context.database.write() as session:
             marks.put(session, MARK, msgspec.json.encode(told).decode())
             if lines:
-                outbox.post(session, works.admins, News.NOTICE, now, "\n".join(lines))  # ahead of any queue of tips
+                outbox.post(session, context.admins, News.NOTICE, now, "\n".join(lines))  # ahead of any queue of tips
     for line in lines:
         log.info("%s", line)
 

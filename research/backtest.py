@@ -18,8 +18,8 @@ from betting.money import Money
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import Daily, FixedOdds
+from research.context import ResearchContext
 from research.judges import Judge, judge_of
-from research.lab import Lab
 from research.report import report
 from research.scorecard import Scorecard
 from research.walk import Walk, events_in, walk
@@ -41,23 +41,23 @@ class Order:
     chart: Path | None = None
 
 
-def backtest(lab: Lab, sport: Sport, order: Order) -> None:
+def backtest(context: ResearchContext, sport: Sport, order: Order) -> None:
     strategy, judge = strategy_for(sport, order), judge_of(sport.name)
     first, last = order.period
     if first > last:
         raise Mistake(f"--from {first} is after --to {last}. Swap them.")
     _check_outputs(order)
-    dossiers, leagues = lab.dossiers(sport, until=last), _codes(sport, order.leagues)
+    dossiers, leagues = context.dossiers(sport, until=last), _codes(sport, order.leagues)
     if leagues:
         _check_leagues(leagues, {event.competition for event in events_in(dossiers, order.period)})
-    walked = walk(sport, dossiers, order.period, strategy.model, strategy, leagues, lab.track("Walking forward"))
+    walked = walk(sport, dossiers, order.period, strategy.model, strategy, leagues, context.track("Walking forward"))
     if not walked.events:
-        raise Mistake(_nothing_held(sport, order, events_in(lab.dossiers(sport), (date.min, date.max), leagues)))
+        raise Mistake(_nothing_held(sport, order, events_in(context.dossiers(sport), (date.min, date.max), leagues)))
     if not walked.calls:
         needs = judge.needs.get(strategy.model, f"more of what came before, from {_imports(sport)}")
         raise Mistake(f"{strategy.model} can forecast none of the {walked.events:,} events. It needs {needs}.")
     card = Scorecard.of(walked, judge)
-    report(lab.console, sport, strategy, walked, card)
+    report(context.console, sport, strategy, walked, card)
     if order.forecasts:
         _write(order.forecasts, _forecasts_csv(judge, walked).encode())
     if order.bets:

@@ -36,7 +36,7 @@ class _Demo:
         settings = Settings.model_construct(leagues=tuple(TEAMS))  # the user's own settings play no part
         self.world = Simulation(home, list(sports.every(settings).values()), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
-        self.chat = Terminal(self.world.house, home, self.console)
+        self.chat = Terminal(self.world.bot_context, home, self.console)
 
     async def play(self) -> None:
         self.console.rule("A simulated week: every team, horse, price and result is invented")
@@ -62,7 +62,7 @@ class _Demo:
 
     def follow_every_sport(self) -> None:
         with self.world.database.write() as session:
-            for sport in self.world.works.sports:
+            for sport in self.world.job_context.sports:
                 chats.set_follow(session, CHAT, sport.full_name(sport.strategies[0]), True)
 
     async def type(self, line: str) -> None:

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from bot import charts
 from bot.adapters import telegram, terminal
-from bot.house import House
+from bot.context import BotContext
 from jobs import locks
+from jobs.context import JobContext
 from jobs.scheduler import Scheduler
 from jobs.tasks import Task, tasks
-from jobs.works import Works
 from tipster.settings import Settings
-from tipster.wiring import open_works
+from tipster.wiring import open_job_context
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +28,21 @@ LONGEST_STOP = 12.0  # seconds; all that is left undone then is as safe as after
 def serve(settings: Settings) -> None:
     # The lock comes first, so that a newer release cannot migrate the database under a running bot.
     with locks.holding(settings.home, "Stop it first, or use another --home."):
-        works = open_works(settings)
+        job_context = open_job_context(settings)
         if not settings.telegram_token:  # whoever sits at the terminal runs the bot
-            works = replace(works, admins=(terminal.CHAT,))
+            job_context = replace(job_context, admins=(terminal.CHAT,))
         if (env := Path(".env")).is_file() and env.stat().st_mode & 0o077 and settings.secrets:
             log.warning("Other users can read the keys in %s. Run: chmod 600 .env", env.absolute())
-        with closing(works.database), suppress(asyncio.CancelledError):
-            asyncio.run(_serve(settings, works))
+        with closing(job_context.database), suppress(asyncio.CancelledError):
+            asyncio.run(_serve(settings, job_context))
 
 
-async def _serve(settings: Settings, works: Works) -> None:
+async def _serve(settings: Settings, job_context: JobContext) -> None:
     def command(task: Task, pulse: int) -> list[str]:
-        replay = ["--now", works.clock().isoformat()] if settings.now else []
+        replay = ["--now", job_context.clock().isoformat()] if settings.now else []
         job = ["job", task.name, *(["--sport", task.sport] if task.sport else []), "--pulse", str(pulse)]
         # -P keeps the working folder off the path, where any folder named `models` or `jobs` would hide ours.
-        return [sys.executable, "-P", "-m", "tipster", "--home", str(works.home), *replay, *job]
+        return [sys.executable, "-P", "-m", "tipster", "--home", str(job_context.home), *replay, *job]
 
     def stop() -> None:
         if main and not main.cancelling():
@@ -54,27 +54,27 @@ async def _serve(settings: Settings, works: Works) -> None:
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
-    scheduler = Scheduler(works, tasks(works), command)
+    scheduler = Scheduler(job_context, tasks(job_context), command)
     scheduler.start()  # the public record goes on while Telegram cannot be reached
     async with AsyncExitStack() as chat:
         try:
-            await chat.enter_async_context(_chat(settings, works))
+            await chat.enter_async_context(_chat(settings, job_context))
             loop.run_in_executor(None, charts.warm_up)
             await asyncio.Event().wait()
         finally:
             await scheduler.stop()
 
 
-def _chat(settings: Settings, works: Works) -> AbstractAsyncContextManager[None]:
+def _chat(settings: Settings, job_context: JobContext) -> AbstractAsyncContextManager[None]:
     token = settings.telegram_token
-    house = House(
-        database=works.database,
-        clock=works.clock,
-        sports=works.sports,
+    bot_context = BotContext(
+        database=job_context.database,
+        clock=job_context.clock,
+        sports=job_context.sports,
         zone=settings.timezone,
-        admins=works.admins,
+        admins=job_context.admins,
         invite=settings.invite.get_secret_value() if settings.invite and token else "",
     )
     if token:
-        return telegram.running(house, token.get_secret_value().strip(), settings.telegram_url)
-    return terminal.Terminal(house, works.home).running()
+        return telegram.running(bot_context, token.get_secret_value().strip(), settings.telegram_url)
+    return terminal.Terminal(bot_context, job_context.home).running()

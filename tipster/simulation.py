@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from betting.sport import Sport
-from bot.house import House
+from bot.context import BotContext
+from jobs.context import JobContext
 from jobs.tasks import catch_up
-from jobs.works import Works
 from sources import simulated
 from sources.http import Client
 from storage import tips
@@ -32,13 +32,13 @@ class Simulation:
             tips.enter_replay(session)
         self.sites = [sport.simulated() for sport in sports]
         client = partial(Client, transport=simulated.transport(self.sites, self.clock))
-        self.works = Works(home=home, database=self.database, clock=self.clock, sports=sports, client=client)
-        self.house = House(database=self.database, clock=self.clock, sports=sports, simulated=True)
+        self.job_context = JobContext(home=home, database=self.database, clock=self.clock, sports=sports, client=client)
+        self.bot_context = BotContext(database=self.database, clock=self.clock, sports=sports, simulated=True)
 
     def at(self, instant: datetime) -> None:
         """Move the clock, and run the jobs that are then due."""
         self.clock.now = instant
-        catch_up(self.works)
+        catch_up(self.job_context)
 
     def until(self, end: datetime, step: timedelta) -> Iterator[datetime]:
         while self.clock.now + step <= end:

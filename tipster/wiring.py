@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from jobs.works import Works
+from jobs.context import JobContext
 from sources.http import Client
 from storage import tips
 from storage.database import Database
@@ -21,12 +21,12 @@ def clock_from(start: datetime | None) -> Callable[[], datetime]:
     return lambda: start + timedelta(seconds=time.monotonic() - began)
 
 
-def open_works(settings: Settings) -> Works:
+def open_job_context(settings: Settings) -> JobContext:
     database = Database(settings.home / "tipster.db")
     if settings.now:
         with database.write() as session:
             tips.enter_replay(session)
-    return Works(
+    return JobContext(
         home=settings.home,
         database=database,
         clock=clock_from(settings.now),

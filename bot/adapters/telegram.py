@@ -17,10 +17,10 @@ from bot import routing
 from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import join_channel
+from bot.context import BotContext
 from bot.courier import Courier, Turns
-from bot.house import House
 from bot.replies import Reply, say
-from bot.routing import Route, Visit
+from bot.routing import CommandContext, Route
 from storage import chats
 
 log = logging.getLogger(__name__)
@@ -34,26 +34,26 @@ GRACE = 5.0  # seconds for answers under way at a stop
 
 
 @asynccontextmanager
-async def running(house: House, token: str, url: str, vigil: float = 60) -> AsyncIterator[None]:
+async def running(bot_context: BotContext, token: str, url: str, vigil: float = 60) -> AsyncIterator[None]:
     """`vigil` is the seconds between checks that the token still holds."""
     limiter = AIORateLimiter(overall_max_rate=1, overall_time_period=1 / A_SECOND, max_retries=2)
     builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
     application = builder.rate_limiter(limiter).read_timeout(15).job_queue(None).build()
     assert application.updater is not None
     turns, sender = Turns(), Sender(application.bot)
-    reception = Reception(house, application.bot, sender, turns)
+    reception = Reception(bot_context, application.bot, sender, turns)
     application.add_handler(TypeHandler(Update, reception.receive))
     try:
         async for attempt in _patiently():
             with attempt:
                 await application.initialize()
-                await application.bot.set_my_commands(list(routing.menu(house).items()))
+                await application.bot.set_my_commands(list(routing.menu(bot_context).items()))
                 await application.updater.start_polling(allowed_updates=UPDATES, error_callback=_polling_failed)
     except InvalidToken:
         raise Mistake(REFUSED) from None
     await application.start()
-    log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if house.invite else ""))
-    courier = asyncio.create_task(Courier(house, sender.push, turns).run())
+    log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if bot_context.invite else ""))
+    courier = asyncio.create_task(Courier(bot_context, sender.push, turns).run())
     revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), vigil))
     try:
         yield
@@ -75,8 +75,8 @@ async def running(house: House, token: str, url: str, vigil: float = 60) -> Asyn
 class Reception:
     """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
 
-    def __init__(self, house: House, bot: Bot, sender: Sender, turns: Turns) -> None:
-        self._house, self._bot, self._sender, self._turns = house, bot, sender, turns
+    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, turns: Turns) -> None:
+        self._bot_context, self._bot, self._sender, self._turns = bot_context, bot, sender, turns
         self._throttle = Throttle()
         self._mistyped: deque[tuple[int, int]] = deque(maxlen=MISTYPED)  # each as its chat and its message
         self._tasks: set[asyncio.Task[None]] = set()
@@ -127,7 +127,9 @@ class Reception:
             await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
         elif chat.type == Chat.CHANNEL and status == ChatMember.ADMINISTRATOR:
             async with self._turns.of(chat.id):
-                reply = await asyncio.to_thread(join_channel, Visit(self._house, chat.id, by), chat.title or "")
+                reply = await asyncio.to_thread(
+                    join_channel, CommandContext(self._bot_context, chat.id, by), chat.title or ""
+                )
             if reply:
                 await self._sender.reply(by, None, reply)
 
@@ -165,7 +167,9 @@ class Reception:
         if chat.type == Chat.CHANNEL and not await self._is_host(update, chat, user):  # a reader must not make it post
             return Reply(toast="Only this channel's admins can do that.")
         is_host = chat.type == Chat.PRIVATE or (route.needs_host and await self._is_host(update, chat, user))
-        return await asyncio.to_thread(route.answer, Visit(self._house, chat.id, user, _topic(update), is_host))
+        return await asyncio.to_thread(
+            route.answer, CommandContext(self._bot_context, chat.id, user, _topic(update), is_host)
+        )
 
     async def _is_host(self, update: Update, chat: Chat, user: int) -> bool:
         if update.channel_post:  # only its admins can post in a channel
@@ -179,7 +183,7 @@ class Reception:
 
     async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
         def write() -> None:
-            with self._house.database.write() as session:
+            with self._bot_context.database.write() as session:
                 change(session)
 
         async with self._turns.of(chat):

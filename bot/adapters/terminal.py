@@ -15,39 +15,39 @@ from rich.text import Text
 
 from bot import routing
 from bot.commands.membership import subscribe
+from bot.context import BotContext
 from bot.courier import Courier, Turns
 from bot.delivery import Parcel
-from bot.house import House
 from bot.replies import Bold, Button, Reply, pack
-from bot.routing import Visit
+from bot.routing import CommandContext
 
 CHAT = 0  # no Telegram chat has this id
 WIDTH = 84
 
 
 class Terminal:
-    def __init__(self, house: House, folder: Path, console: Console | None = None) -> None:
+    def __init__(self, bot_context: BotContext, folder: Path, console: Console | None = None) -> None:
         """Charts and files are saved in the folder."""
-        self._house, self._folder, self._console = house, folder, console or Console()
+        self._bot_context, self._folder, self._console = bot_context, folder, console or Console()
         self._buttons: list[Button] = []
         self._turns = Turns()
         self.drawn_at = 0.0  # by the monotonic clock
-        self.courier = Courier(house, self._push, self._turns, only=CHAT)
+        self.courier = Courier(bot_context, self._push, self._turns, only=CHAT)
 
     async def hear(self, line: str) -> None:
         numbers = {str(number): button for number, button in enumerate(self._buttons, 1)}
         chosen = numbers.get(line.strip())
         route = routing.pressed(chosen.data) if chosen else routing.typed(line)
         async with self._turns.of(CHAT):
-            self._show(await asyncio.to_thread(route.answer, Visit(self._house, CHAT, CHAT)))
+            self._show(await asyncio.to_thread(route.answer, CommandContext(self._bot_context, CHAT, CHAT)))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Whoever runs the bot is its first subscriber."""
-        visit = Visit(self._house, CHAT, CHAT)
-        if visit.known is None:
-            subscribe(visit)
-        stopped = visit.known is not None and not visit.known.subscribed
+        context = CommandContext(self._bot_context, CHAT, CHAT)
+        if context.known is None:
+            subscribe(context)
+        stopped = context.known is not None and not context.known.subscribed
         coming = "Send /start to get tips again" if stopped else "Tips come by themselves"
         self._draw([f"No Telegram token is set, so this is the chat. {coming}. Try /help; Ctrl-C ends it."])
         parts = [asyncio.create_task(self.courier.run()), asyncio.create_task(self.converse())]
@@ -90,7 +90,8 @@ class Terminal:
     def _draw(self, lines: Sequence[str]) -> None:
         text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
         stamp = (
-            Visit(self._house, CHAT, CHAT).voice.moment(self._house.clock()) + " · simulated" * self._house.simulated
+            CommandContext(self._bot_context, CHAT, CHAT).voice.moment(self._bot_context.clock())
+            + " · simulated" * self._bot_context.simulated
         )
         width = min(WIDTH, self._console.width)
         self._console.print(Panel(text, title=stamp, title_align="right", width=width, border_style="dim"))

@@ -1,4 +1,4 @@
-"""Chat commands: plain functions from a visit and its words to a reply. Each module here registers its own."""
+"""Chat commands: plain functions from a context and the typed words to a reply. Each module here registers its own."""
 
 from importlib import import_module
 from pkgutil import iter_modules

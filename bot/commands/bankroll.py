@@ -9,7 +9,7 @@ from betting.record import Record, record_of
 from betting.wagers import Bet
 from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
-from bot.routing import Visit, button, command
+from bot.routing import CommandContext, button, command
 from bot.views import bets as bet_views
 from bot.views.records import figures, tally
 from storage import bets, ledger
@@ -19,12 +19,12 @@ NO_BETS = "You have no bets yet. Each tip is booked as it reaches you; /tips say
 
 
 @command("bankroll", "your play money, and how it has done", rank=30)
-def bankroll(visit: Visit, _words: str) -> Reply:
-    with visit.house.database.read() as session:
-        balance = ledger.balance(session, visit.chat.bankroll)
-        every = bets.of_chat(session, visit.chat_id)
-    own = [held.bet for held in every if held.bankroll == visit.chat.bankroll]
-    earlier = [held.bet for held in every if held.bankroll != visit.chat.bankroll]
+def bankroll(context: CommandContext, _words: str) -> Reply:
+    with context.bot.database.read() as session:
+        balance = ledger.balance(session, context.chat.bankroll)
+        every = bets.of_chat(session, context.chat_id)
+    own = [held.bet for held in every if held.bankroll == context.chat.bankroll]
+    earlier = [held.bet for held in every if held.bankroll != context.chat.bankroll]
     history = [[f"Before /reset: {tally(record_of(earlier))}. /export has them."]] if earlier else []
     title = Bold(f"Bankroll {shown(balance)} (play money)")
     if not own:
@@ -39,24 +39,24 @@ def bankroll(visit: Visit, _words: str) -> Reply:
         [_share(name, record_of(its)) for name, its in sorted(by_strategy.items())],
         *history,
     ]
-    chart = profit_chart(own, "Your profit" + " (simulated)" * visit.house.simulated)
+    chart = profit_chart(own, "Your profit" + " (simulated)" * context.bot.simulated)
     return Reply(said, attachment=Attachment("bankroll.png", chart) if chart else None)
 
 
 @command("bets", "your bets, newest first", rank=31)
-def list_bets(visit: Visit, page: str) -> Reply:
-    return _page(visit, page, edit=False)
+def list_bets(context: CommandContext, page: str) -> Reply:
+    return _page(context, page, edit=False)
 
 
 @button("bets")
-def turn_page(visit: Visit, page: str) -> Reply:
-    return _page(visit, page, edit=True)
+def turn_page(context: CommandContext, page: str) -> Reply:
+    return _page(context, page, edit=True)
 
 
 @command("export", "your bets as a CSV file", rank=32)
-def export(visit: Visit, _words: str) -> Reply:
-    with visit.house.database.read() as session:
-        own = [held.bet for held in bets.of_chat(session, visit.chat_id)]
+def export(context: CommandContext, _words: str) -> Reply:
+    with context.bot.database.read() as session:
+        own = [held.bet for held in bets.of_chat(session, context.chat_id)]
     if not own:
         return say(NO_BETS)
     file = Attachment("bets.csv", bets_csv(own).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
@@ -67,13 +67,13 @@ def _share(strategy: str, record: Record) -> str:
     return f"{strategy}: {tally(record)}" + (f" · CLV {record.clv.mean:+.1%}" if record.clv else "")
 
 
-def _page(visit: Visit, asked: str, edit: bool) -> Reply:
-    with visit.house.database.read() as session:
-        own = [held.bet for held in bets.of_bankroll(session, visit.chat.bankroll)]
+def _page(context: CommandContext, asked: str, edit: bool) -> Reply:
+    with context.bot.database.read() as session:
+        own = [held.bet for held in bets.of_bankroll(session, context.chat.bankroll)]
     if not own:
         return say(NO_BETS)
     own.sort(key=lambda bet: (bet.wager.start, bet.id), reverse=True)
-    pages, voice = ceil(len(own) / PAGE), visit.voice
+    pages, voice = ceil(len(own) / PAGE), context.voice
     page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
     days: dict[str, list[str]] = defaultdict(list)
     for bet in own[(page - 1) * PAGE : page * PAGE]:

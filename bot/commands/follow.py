@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from bot.replies import Bold, Button, Reply
-from bot.routing import Access, Visit, button, command, out_of_date
+from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.keys import rows, switch
 from storage import chats, outbox
 from storage.outbox import News
 
 
 @command("follow", "choose sports and strategies", rank=60)
-def follow(visit: Visit, _words: str) -> Reply:
-    followed = visit.chat.follows
+def follow(context: CommandContext, _words: str) -> Reply:
+    followed = context.chat.follows
     said = [
         [Bold(sport.title), *(f"{strategy.name}: {strategy.summary}" for strategy in sport.strategies)]
-        for sport in visit.house.sports
+        for sport in context.bot.sports
     ]
-    keys = [switch(name, name in followed, "follow", name) for name in visit.house.strategies]
+    keys = [switch(name, name in followed, "follow", name) for name in context.bot.strategies]
     last = [
         "If in doubt, take a sport's first. Those named after a model are experiments.",
         "Tap to follow or leave. /record shows what each has been worth.",
@@ -25,22 +25,22 @@ def follow(visit: Visit, _words: str) -> Reply:
 
 
 @button("strategies")
-def open_strategies(visit: Visit, _argument: str) -> Reply:
-    return replace(follow(visit, ""), edit=True)
+def open_strategies(context: CommandContext, _argument: str) -> Reply:
+    return replace(follow(context, ""), edit=True)
 
 
 @button("follow", Access.OWNER)
-def toggle(visit: Visit, argument: str) -> Reply:
+def toggle(context: CommandContext, argument: str) -> Reply:
     state, _, name = argument.partition(":")
-    if name not in visit.house.strategies or state not in ("on", "off"):
-        return out_of_date(visit)
-    set_follows(visit, [name], state == "on")
-    return open_strategies(visit.again(), "")
+    if name not in context.bot.strategies or state not in ("on", "off"):
+        return out_of_date(context)
+    set_follows(context, [name], state == "on")
+    return open_strategies(context.again(), "")
 
 
-def set_follows(visit: Visit, strategies: list[str], follows: bool) -> None:
-    with visit.house.database.write() as session:
+def set_follows(context: CommandContext, strategies: list[str], follows: bool) -> None:
+    with context.bot.database.write() as session:
         for name in strategies:
-            chats.set_follow(session, visit.chat_id, name, follows)
-        if follows and visit.chat.subscribed:
-            outbox.post(session, [visit.chat_id], News.TIPS, visit.now)
+            chats.set_follow(session, context.chat_id, name, follows)
+        if follows and context.chat.subscribed:
+            outbox.post(session, [context.chat_id], News.TIPS, context.now)

@@ -1,7 +1,7 @@
 """/help."""
 
 from bot.replies import Bold, Reply
-from bot.routing import Access, Visit, command, menu
+from bot.routing import Access, CommandContext, command, menu
 from storage.backups import LONGEST
 
 TERMS = [
@@ -46,7 +46,7 @@ PRIVACY = [
 
 
 @command("help", "what everything means", Access.ANYONE, rank=90)
-def explain(visit: Visit, _words: str) -> Reply:
-    commands = [f"/{name} · {summary}" for name, summary in menu(visit.house).items()]
-    first = [] if visit.known and visit.known.subscribed else ["/start · subscribe"]
+def explain(context: CommandContext, _words: str) -> Reply:
+    commands = [f"/{name} · {summary}" for name, summary in menu(context.bot).items()]
+    first = [] if context.known and context.known.subscribed else ["/start · subscribe"]
     return Reply([[Bold("Commands"), *first, *commands], *TERMS, PRIVACY, CARE])

@@ -17,7 +17,7 @@ from betting.wagers import Wager
 from bot import typed
 from bot.booking import OWN_PICKS, Booking
 from bot.replies import Button, Reply, say
-from bot.routing import Access, Visit, button, command
+from bot.routing import Access, CommandContext, button, command
 from bot.views.keys import fitted, rows
 from bot.views.matches import card
 from storage import bets, boards, names, wagers
@@ -34,55 +34,55 @@ class Listed:
 
 
 @command("match", "a team's next match: /match leeds", rank=20)
-def match(visit: Visit, words: str) -> Reply:
+def match(context: CommandContext, words: str) -> Reply:
     if not words:
         return Reply([["Which team? For example: /match man utd"]], expects="/match")
-    listed = list(_listed(visit))
-    fitting = _teams(visit, words) or _teams(visit, VERSUS.split(words)[0])
+    listed = list(_listed(context))
+    fitting = _teams(context, words) or _teams(context, VERSUS.split(words)[0])
     playing = {(one.sport.name, team): one for one in reversed(listed) for team in (one.event.home, one.event.away)}
     choices = {playing[team].event.id: playing[team] for team in sorted(fitting) if team in playing}
     if len(choices) == 1:
-        return _card(visit, *choices.values())
+        return _card(context, *choices.values())
     if choices:
         keys = [Button(f"{one.event.home} v {one.event.away}", f"match:{number}") for number, one in choices.items()]
         more = " Type more of the name to narrow it." * (len(keys) > MOST_CHOICES)
         return Reply([[f"Which do you mean?{more}"]], rows(keys[:MOST_CHOICES], 1), expects="/match")
     if not fitting:
         raise Mistake(f"I know no team like {words[:40]!r}. Try the first few letters of its name.")
-    sports = [sport for sport in visit.house.sports if any(sport.name == own for own, _ in fitting)]
+    sports = [sport for sport in context.bot.sports if any(sport.name == own for own, _ in fitting)]
     who = ", ".join(sorted(team for _, team in fitting)[:MOST_CHOICES])
     return say(f"No coming match is listed for {who}.", *(f"{s.title} tips come {s.rhythm}." for s in sports))
 
 
 @button("match")
-def choose_match(visit: Visit, event: str) -> Reply:
-    return replace(_card(visit, _still_listed(visit, event)), edit=True)
+def choose_match(context: CommandContext, event: str) -> Reply:
+    return replace(_card(context, _still_listed(context, event)), edit=True)
 
 
 @button("pick", Access.OWNER)
-def log_pick(visit: Visit, argument: str) -> Reply:
+def log_pick(context: CommandContext, argument: str) -> Reply:
     """The button holds the price that it showed, so a pick is never booked at one that the chat has not seen."""
-    listed = _still_listed(visit, argument.partition(":")[0])
-    wager = next((wager for wager in _singles(visit, listed) if _terms(wager) == argument), None)
+    listed = _still_listed(context, argument.partition(":")[0])
+    wager = next((wager for wager in _singles(context, listed) if _terms(wager) == argument), None)
     if wager is None:
-        return replace(_card(visit, listed), edit=True, toast="That price has changed. These are the new ones.")
-    if not visit.chat.subscribed:
+        return replace(_card(context, listed), edit=True, toast="That price has changed. These are the new ones.")
+    if not context.chat.subscribed:
         raise Mistake("This chat has stopped, and takes no bets. /start brings it back.")
-    with visit.house.database.write() as session:
-        booking = Booking(session, visit.chat, bets.unsettled(session, visit.chat_id), visit.now)
+    with context.bot.database.write() as session:
+        booking = Booking(session, context.chat, bets.unsettled(session, context.chat_id), context.now)
         if objection := booking.objection(wager):
             raise Mistake(f"Not booked: {objection}.")
         bet = booking.add(wager, wagers.intern(session, listed.sport.name, wager), OWN_PICKS, None)
-        bet.told_at = visit.now
+        bet.told_at = context.now
         booking.commit()
     return say(
-        f"Your pick: {visit.voice.backed(wager.legs[0])}, {wager.bookmaker} · stake {shown(bet.stake)}",
+        f"Your pick: {context.voice.backed(wager.legs[0])}, {wager.bookmaker} · stake {shown(bet.stake)}",
         f"We expect {wager.edge:+.1%} of it. /record shows your picks beside the models'.",
     )
 
 
-def _card(visit: Visit, listed: Listed) -> Reply:
-    singles, voice = _singles(visit, listed), visit.voice
+def _card(context: CommandContext, listed: Listed) -> Reply:
+    singles, voice = _singles(context, listed), context.voice
     markets = dict.fromkeys(wager.legs[0].pick.market for wager in singles)
     keys = [
         [Button(voice.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
@@ -91,14 +91,14 @@ def _card(visit: Visit, listed: Listed) -> Reply:
     return Reply(card(listed.event, listed.forecast, singles, voice), [row for its in keys for row in fitted(its)])
 
 
-def _singles(visit: Visit, listed: Listed) -> list[Wager]:
+def _singles(context: CommandContext, listed: Listed) -> list[Wager]:
     """Each selection on each market's main line, at the chat's best bookmaker."""
     rules, event, singles = listed.sport.strategies[0], listed.event, []
     if listed.forecast is None or not isinstance(rules, FixedOdds):
         return []
     for market in Market:
         line = main_line(current_books(event), market)
-        offers = (o for o in best_offers(event, market, visit.chat.preferences.bookmakers) if o.pick.line == line)
+        offers = (o for o in best_offers(event, market, context.chat.preferences.bookmakers) if o.pick.line == line)
         for offer in sorted(offers, key=lambda offer: SELECTIONS[market].index(offer.pick.selection)):
             if prospect := listed.forecast.prospect(offer.pick):
                 singles.append(rules.wager([(event, offer, prospect)]))
@@ -110,29 +110,29 @@ def _terms(single: Wager) -> str:
     return f"{leg.event}:{leg.pick.market}:{leg.pick.selection}:{leg.pick.line}:{leg.odds}"
 
 
-def _listed(visit: Visit) -> Iterator[Listed]:
+def _listed(context: CommandContext) -> Iterator[Listed]:
     """By sport, and then by start. Pool rounds have no teams."""
-    with visit.house.database.read() as session:
-        for sport in visit.house.sports:
-            board = boards.board(session, sport.name, visit.now, IN_SIGHT)
+    with context.bot.database.read() as session:
+        for sport in context.bot.sports:
+            board = boards.board(session, sport.name, context.now, IN_SIGHT)
             for event in board.events.values():
                 forecast = board.forecasts[BLEND].get(event.id)
                 if event.home:
                     yield Listed(sport, event, forecast if isinstance(forecast, MatchForecast) else None)
 
 
-def _still_listed(visit: Visit, event: str) -> Listed:
-    for listed in list(_listed(visit)):
+def _still_listed(context: CommandContext, event: str) -> Listed:
+    for listed in list(_listed(context)):
         if str(listed.event.id) == event:
             return listed
     raise Mistake("That match has started, or is no longer listed.")
 
 
-def _teams(visit: Visit, words: str) -> set[tuple[str, str]]:
+def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
     """Each with its sport's name."""
     spellings: dict[str, set[tuple[str, str]]] = {}
-    with visit.house.database.read() as session:
-        for sport in visit.house.sports:
+    with context.bot.database.read() as session:
+        for sport in context.bot.sports:
             own = {team: team for team in names.teams(session, sport.name)}
             for name, team in {**sport.aliases(), **own}.items():
                 if team in own:

@@ -7,118 +7,120 @@ from betting.money import START, shown
 from betting.preferences import Preferences
 from bot.commands.welcome import welcome
 from bot.replies import Bold, Button, Reply, say
-from bot.routing import Access, Visit, button, command, out_of_date
+from bot.routing import Access, CommandContext, button, command, out_of_date
 from storage import chats, ledger, outbox
 from storage.outbox import News
 
 
 @command("start", access=Access.ANYONE)
-def start(visit: Visit, code: str) -> Reply:
-    house = visit.house
-    if visit.known and visit.known.subscribed:
-        if not visit.is_private and visit.known.topic != visit.topic:
+def start(context: CommandContext, code: str) -> Reply:
+    bot = context.bot
+    if context.known and context.known.subscribed:
+        if not context.is_private and context.known.topic != context.topic:
             return Reply([["This group gets its tips in another topic."]], [[Button("Send them here", "here")]])
         return say("You are subscribed. /tips shows the open tips, and /help all the rest.")
-    if house.invite and not visit.known and not hmac.compare_digest(code.encode(), house.invite.encode()):
+    if bot.invite and not context.known and not hmac.compare_digest(code.encode(), bot.invite.encode()):
         return say("This Tipster is by invitation. Use the link that you were given, or send /start and the code.")
     about = [
-        Bold("Tipster" + " (a simulated world)" * house.simulated),
-        f"Tips before the start, and results afterwards: {', '.join(sport.title for sport in house.sports)}.",
+        Bold("Tipster" + " (a simulated world)" * bot.simulated),
+        f"Tips before the start, and results afterwards: {', '.join(sport.title for sport in bot.sports)}.",
         f"You get {shown(START)} in play money. Each tip is booked into it, so you see what the tips are worth.",
     ]
     honest = ["No real bet is ever placed. Most bets lose in the long run, and each tip says what we expect of it."]
-    return Reply([about, honest], [[Button("I am 18 or over: subscribe", f"join:{_pass(visit)}")]])
+    return Reply([about, honest], [[Button("I am 18 or over: subscribe", f"join:{_pass(context)}")]])
 
 
 @button("join", Access.HOST)
-def join(visit: Visit, shown_pass: str) -> Reply:
-    if not visit.known and not hmac.compare_digest(shown_pass.encode(), _pass(visit).encode()):
+def join(context: CommandContext, shown_pass: str) -> Reply:
+    if not context.known and not hmac.compare_digest(shown_pass.encode(), _pass(context).encode()):
         raise Mistake("This Tipster is by invitation. Send /start and the code.")
-    if visit.known and visit.known.subscribed:
+    if context.known and context.known.subscribed:
         return Reply(toast="You are subscribed already.")
-    subscribe(visit)
-    return welcome(visit.again())
+    subscribe(context)
+    return welcome(context.again())
 
 
 @button("here", Access.OWNER)
-def move_here(visit: Visit, _argument: str) -> Reply:
-    with visit.house.database.write() as session:
-        chats.set_topic(session, visit.chat_id, visit.topic)
+def move_here(context: CommandContext, _argument: str) -> Reply:
+    with context.bot.database.write() as session:
+        chats.set_topic(session, context.chat_id, context.topic)
     return Reply([["Tips and results come here from now on."]], edit=True)
 
 
-def join_channel(visit: Visit, title: str) -> Reply | None:
+def join_channel(context: CommandContext, title: str) -> Reply | None:
     """The bot has been made an admin of a channel. If an operator did that, the tips go there; this is the answer."""
-    if visit.user not in visit.house.admins or (visit.known and visit.known.subscribed):
+    if context.user not in context.bot.admins or (context.known and context.known.subscribed):
         return None
-    subscribe(visit)
+    subscribe(context)
     return say(
         f"Tips and results now go to the channel {title}, with one bankroll for it.",
         "Post /follow or /settings there to choose what it gets, and /stop to end it.",
     )
 
 
-def subscribe(visit: Visit) -> None:
-    defaults = [name for name, strategy in visit.house.strategies.items() if strategy.default]
-    with visit.house.database.write() as session:
-        chats.subscribe(session, visit.chat_id, visit.topic, Preferences(zone=visit.house.zone), defaults, visit.now)
-        outbox.post(session, [visit.chat_id], News.TIPS, visit.now)
+def subscribe(context: CommandContext) -> None:
+    defaults = [name for name, strategy in context.bot.strategies.items() if strategy.default]
+    with context.bot.database.write() as session:
+        chats.subscribe(
+            session, context.chat_id, context.topic, Preferences(zone=context.bot.zone), defaults, context.now
+        )
+        outbox.post(session, [context.chat_id], News.TIPS, context.now)
 
 
 @command("stop", "no more messages or bets", Access.OWNER, rank=80)
-def stop(visit: Visit, _words: str) -> Reply:
-    with visit.house.database.write() as session:
-        chats.unsubscribe(session, visit.chat_id)
+def stop(context: CommandContext, _words: str) -> Reply:
+    with context.bot.database.write() as session:
+        chats.unsubscribe(session, context.chat_id)
     return say("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back.")
 
 
 @command("reset", "start a new bankroll", Access.OWNER, rank=75)
-def reset(visit: Visit, _words: str) -> Reply:
+def reset(context: CommandContext, _words: str) -> Reply:
     question = f"Start a new bankroll of {shown(START)}? Open bets settle into the old one, which /export keeps."
-    return Reply([[question]], [[Button("Start anew", f"reset:{visit.chat.bankroll}"), Button("Cancel", "cancel")]])
+    return Reply([[question]], [[Button("Start anew", f"reset:{context.chat.bankroll}"), Button("Cancel", "cancel")]])
 
 
 @button("reset", Access.OWNER)
-def confirm_reset(visit: Visit, bankroll: str) -> Reply:
-    if bankroll != str(visit.chat.bankroll):  # so that a second press resets nothing
-        return out_of_date(visit)
-    with visit.house.database.write() as session:
-        ledger.open_bankroll(session, visit.chat_id, visit.now)
+def confirm_reset(context: CommandContext, bankroll: str) -> Reply:
+    if bankroll != str(context.chat.bankroll):  # so that a second press resets nothing
+        return out_of_date(context)
+    with context.bot.database.write() as session:
+        ledger.open_bankroll(session, context.chat_id, context.now)
     return Reply([[f"You have a new bankroll of {shown(START)} (play money)."]], edit=True)
 
 
 @command("forget", "erase this chat's data", Access.OWNER, rank=81)
-def forget(visit: Visit, _words: str) -> Reply:
+def forget(context: CommandContext, _words: str) -> Reply:
     question = "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
-    erase = Button("Erase it all", f"forget:{int(visit.now.timestamp())}")
+    erase = Button("Erase it all", f"forget:{int(context.now.timestamp())}")
     return Reply([[question]], [[erase, Button("Cancel", "cancel")]])
 
 
 @button("forget", Access.OWNER)
-def confirm_forget(visit: Visit, asked_at: str) -> Reply:
-    with visit.house.database.write() as session:
-        opened = int(ledger.opened_at(session, visit.chat.bankroll).timestamp())
-        now = int(visit.now.timestamp())
+def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
+    with context.bot.database.write() as session:
+        opened = int(ledger.opened_at(session, context.chat.bankroll).timestamp())
+        now = int(context.now.timestamp())
         if not (
             asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
         ):  # an old button erases nothing
-            return out_of_date(visit)
-        chats.forget(session, visit.chat_id)
+            return out_of_date(context)
+        chats.forget(session, context.chat_id)
     return Reply([["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True)
 
 
 @button("cancel", Access.OWNER)
-def cancel(_visit: Visit, _argument: str) -> Reply:
+def cancel(_context: CommandContext, _argument: str) -> Reply:
     return Reply([["Nothing was changed."]], edit=True)
 
 
 @command("id", "your user id", Access.ANYONE, rank=95)
-def show_id(visit: Visit, _words: str) -> Reply:
-    own = f"Your user id is {visit.user}." if visit.user >= 0 else "Ask me in a private chat for your own user id."
-    return say(own) if visit.is_private else say(own, f"This chat's id is {visit.chat_id}.")
+def show_id(context: CommandContext, _words: str) -> Reply:
+    own = f"Your user id is {context.user}." if context.user >= 0 else "Ask me in a private chat for your own user id."
+    return say(own) if context.is_private else say(own, f"This chat's id is {context.chat_id}.")
 
 
-def _pass(visit: Visit) -> str:
+def _pass(context: CommandContext) -> str:
     """Proves that this chat has given the invitation's code, without showing the code."""
-    invite = visit.house.invite
-    return hmac.new(invite.encode(), str(visit.chat_id).encode(), "sha256").hexdigest()[:24] if invite else ""
+    invite = context.bot.invite
+    return hmac.new(invite.encode(), str(context.chat_id).encode(), "sha256").hexdigest()[:24] if invite else ""

@@ -2,7 +2,7 @@
 
 from betting.errors import Mistake
 from bot.replies import Bold, Reply, say
-from bot.routing import Access, Visit, command
+from bot.routing import Access, CommandContext, command
 from bot.views import status as views
 from storage import health, names, progress
 
@@ -11,25 +11,25 @@ ALIAS = "/alias THEIR NAME = OUR TEAM"
 
 
 @command("status", "sources, jobs and outbox", Access.OPERATOR)
-def status(visit: Visit, _words: str) -> Reply:
-    with visit.house.database.read() as session:
-        standing = health.read(session, [sport.name for sport in visit.house.sports], visit.now)
-        said = views.status(standing, names.unknown(session), visit.now, ALIAS)
+def status(context: CommandContext, _words: str) -> Reply:
+    with context.bot.database.read() as session:
+        standing = health.read(session, [sport.name for sport in context.bot.sports], context.now)
+        said = views.status(standing, names.unknown(session), context.now, ALIAS)
     return Reply([*said, ["/run JOB starts a job now, and /alias lists unknown names."]])
 
 
 @command("run", "start a job now", Access.OPERATOR)
-def run(visit: Visit, words: str) -> Reply:
-    jobs, sports = (*SPORTS_JOBS, *SHARED_JOBS), [sport.name for sport in visit.house.sports]
+def run(context: CommandContext, words: str) -> Reply:
+    jobs, sports = (*SPORTS_JOBS, *SHARED_JOBS), [sport.name for sport in context.bot.sports]
     asked = set(words.lower().replace("/", " ").split())  # in either order, as /status writes "football collect"
     named = [job for job in jobs if job in asked]
     if len(named) != 1 or asked - {*jobs, *sports}:
         raise Mistake(f"Send /run and one of: {', '.join(jobs)}. A sport may follow: {', '.join(sports)}.")
     job = named[0]
     chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
-    with visit.house.database.write() as session:
+    with context.bot.database.write() as session:
         for sport in chosen:
-            progress.ask_for(session, job, sport, visit.now)
+            progress.ask_for(session, job, sport, context.now)
             if job == "collect":
                 progress.retry_pages(session, sport)
     scope = "" if job in SHARED_JOBS else f" for {', '.join(chosen)}"
@@ -37,14 +37,14 @@ def run(visit: Visit, words: str) -> Reply:
 
 
 @command("alias", "name an unknown team", Access.OPERATOR)
-def alias(visit: Visit, words: str) -> Reply:
+def alias(context: CommandContext, words: str) -> Reply:
     if not words:
-        with visit.house.database.read() as session:
+        with context.bot.database.read() as session:
             lines = views.unknown_names(names.unknown(session), ALIAS, most=200)
         return say(Bold("Unknown names"), *lines) if lines else say(f"No name is unknown. To add one: {ALIAS}")
     name, equals, team = words.partition("=")
     if not equals:
         raise Mistake("Write it like this: /alias Wolverhampton Wanderers = Wolves")
-    with visit.house.database.write() as session:
-        added = names.add_alias(session, visit.house.sports, name, team, visit.now)
+    with context.bot.database.write() as session:
+        added = names.add_alias(session, context.bot.sports, name, team, context.now)
     return say(views.alias_added(name, *added))

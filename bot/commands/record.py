@@ -14,7 +14,7 @@ from betting.wagers import Bet
 from bot.booking import OWN_PICKS
 from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
-from bot.routing import Visit, button, command
+from bot.routing import CommandContext, button, command
 from bot.views.keys import rows
 from bot.views.records import figures, tally
 from storage import bets, tips
@@ -24,18 +24,18 @@ METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stake
 
 @command("record", "what each strategy has been worth", rank=40)
 @button("record")
-def record(visit: Visit, name: str) -> Reply:
-    with visit.house.database.read() as session:
-        caveats = _caveats(session, visit)
+def record(context: CommandContext, name: str) -> Reply:
+    with context.bot.database.read() as session:
+        caveats = _caveats(session, context)
         records: dict[str, list[Bet]] = defaultdict(list)
         for bet in tips.record(session):
             records[bet.strategy].append(bet)
-        if own := [held.bet for held in bets.of_chat(session, visit.chat_id) if held.bet.strategy == OWN_PICKS]:
+        if own := [held.bet for held in bets.of_chat(session, context.chat_id) if held.bet.strategy == OWN_PICKS]:
             records[OWN_PICKS] = own
-    names = list(dict.fromkeys([*visit.house.strategies, *records]))  # one that is no longer run keeps its record
+    names = list(dict.fromkeys([*context.bot.strategies, *records]))  # one that is no longer run keeps its record
     if name:
         chosen = _meant(name, names)
-        return _one(visit, chosen, records[chosen], len(names), caveats)
+        return _one(context, chosen, records[chosen], len(names), caveats)
     summed = {name: record_of(its) for name, its in records.items()}
     ranked = sorted(records, key=lambda name: _rank(summed[name]))
     said: list[Paragraph] = [[Bold("Public records"), *caveats]]
@@ -48,12 +48,12 @@ def record(visit: Visit, name: str) -> Reply:
     return Reply([*said, [METHOD]] if ranked else said, rows(keys, 2))
 
 
-def _one(visit: Visit, name: str, its: Sequence[Bet], rivals: int, caveats: Sequence[str]) -> Reply:
-    strategy, summed = visit.house.strategies.get(name), record_of(its)
+def _one(context: CommandContext, name: str, its: Sequence[Bet], rivals: int, caveats: Sequence[str]) -> Reply:
+    strategy, summed = context.bot.strategies.get(name), record_of(its)
     title, *rest = _summary(name, its, summed, rivals)
     about = [f"{strategy.summary[:1].upper()}{strategy.summary[1:]}."] if strategy else []
     money = f"Staked {shown(summed.staked)} · deepest fall {shown(summed.deepest_fall)}"
-    chart = profit_chart(its, f"{name}: profit" + " (simulated)" * visit.house.simulated)
+    chart = profit_chart(its, f"{name}: profit" + " (simulated)" * context.bot.simulated)
     picture = Attachment("record.png", chart) if chart else None
     return Reply([[title, *about, *caveats], [*rest[:-1], money, rest[-1]]], attachment=picture)
 
@@ -74,11 +74,11 @@ def _meant(typed: str, names: Sequence[str]) -> str:
     return fitting[0]
 
 
-def _caveats(session: Session, visit: Visit) -> list[str]:
+def _caveats(session: Session, context: CommandContext) -> list[str]:
     said = []
-    if visit.house.simulated:
+    if context.bot.simulated:
         said.append("Simulated: these figures say nothing of real betting.")
     elif tips.is_replay(session):
         said.append("Replay: this bot has run with a set clock, so these are not live tips.")
-    gaps = [f"{visit.voice.moment(start)} to {visit.voice.moment(end)}" for start, end in tips.gaps(session)]
+    gaps = [f"{context.voice.moment(start)} to {context.voice.moment(end)}" for start, end in tips.gaps(session)]
     return said + [f"Gap: tips from {gap} were lost when a backup was put back." for gap in gaps]

@@ -11,7 +11,7 @@ from betting.prices import current_books, is_bookmaker
 from bot import typed
 from bot.options import OPTIONS, SYNONYMS, Option
 from bot.replies import Bold, Button, Reply
-from bot.routing import Access, Visit, button, command, out_of_date
+from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.keys import rows, switch, tick
 from storage import chats, facts
 
@@ -21,69 +21,73 @@ MOST_BOOKMAKERS = 90  # a message takes 100 buttons
 
 
 @command("settings", "time zone, bookmakers, staking and more", Access.OWNER, rank=70)
-def settings(visit: Visit, words: str) -> Reply:
+def settings(context: CommandContext, words: str) -> Reply:
     name, _, value = words.lower().replace("time zone", "zone").replace("quiet hours", "quiet").partition(" ")
     name = SYNONYMS.get(name, name)
     if value and name == "bookmakers":
-        change(visit, bookmakers=_named(value, _bookmakers(visit, _firms(visit))))
-        return _bookmakers_screen(visit.again())
-    if not (value and name in _options(visit)):
-        return _screen(visit, name)
+        change(context, bookmakers=_named(value, _bookmakers(context, _firms(context))))
+        return _bookmakers_screen(context.again())
+    if not (value and name in _options(context)):
+        return _screen(context, name)
     option = OPTIONS[name]
-    change(visit, **{option.field: option.read(value)})
-    return Reply([[f"{option.title}: {option.shown(visit.again().chat.preferences)}."]], [BACK])
+    change(context, **{option.field: option.read(value)})
+    return Reply([[f"{option.title}: {option.shown(context.again().chat.preferences)}."]], [BACK])
 
 
 @button("settings", Access.OWNER)
-def open_screen(visit: Visit, name: str) -> Reply:
-    return replace(_screen(visit, name), edit=True)
+def open_screen(context: CommandContext, name: str) -> Reply:
+    return replace(_screen(context, name), edit=True)
 
 
 @button("set", Access.OWNER)
-def choose(visit: Visit, argument: str) -> Reply:
+def choose(context: CommandContext, argument: str) -> Reply:
     name, _, value = argument.partition(":")
-    option = _options(visit).get(name)
+    option = _options(context).get(name)
     if option is None or value not in option.choices.values():
-        return out_of_date(visit)
-    change(visit, **{option.field: option.read(value)})
-    return open_screen(visit.again(), "")
+        return out_of_date(context)
+    change(context, **{option.field: option.read(value)})
+    return open_screen(context.again(), "")
 
 
 @button("league", Access.OWNER)
-def switch_league(visit: Visit, argument: str) -> Reply:
+def switch_league(context: CommandContext, argument: str) -> Reply:
     state, _, code = argument.partition(":")
-    every = visit.house.competitions
+    every = context.bot.competitions
     if state not in ("on", "off") or code not in (*every, "*"):
-        return out_of_date(visit)
-    change(visit, muted=_switched(visit.chat.preferences.muted, list(every) if code == "*" else [code], state == "off"))
-    return open_screen(visit.again(), "leagues")
+        return out_of_date(context)
+    change(
+        context, muted=_switched(context.chat.preferences.muted, list(every) if code == "*" else [code], state == "off")
+    )
+    return open_screen(context.again(), "leagues")
 
 
 @button("book", Access.OWNER)
-def switch_bookmaker(visit: Visit, argument: str) -> Reply:
+def switch_bookmaker(context: CommandContext, argument: str) -> Reply:
     state, _, name = argument.partition(":")
-    if state not in ("on", "off") or name not in (*_bookmakers(visit, _firms(visit)), "*"):
-        return out_of_date(visit)
-    change(visit, bookmakers=() if name == "*" else _switched(visit.chat.preferences.bookmakers, [name], state == "on"))
-    return open_screen(visit.again(), "bookmakers")
+    if state not in ("on", "off") or name not in (*_bookmakers(context, _firms(context)), "*"):
+        return out_of_date(context)
+    change(
+        context, bookmakers=() if name == "*" else _switched(context.chat.preferences.bookmakers, [name], state == "on")
+    )
+    return open_screen(context.again(), "bookmakers")
 
 
-def change(visit: Visit, **values: object) -> None:
-    preferences = msgspec.structs.replace(visit.chat.preferences, **values)
-    with visit.house.database.write() as session:
-        chats.set_preferences(session, visit.chat_id, preferences, visit.now)
+def change(context: CommandContext, **values: object) -> None:
+    preferences = msgspec.structs.replace(context.chat.preferences, **values)
+    with context.bot.database.write() as session:
+        chats.set_preferences(session, context.chat_id, preferences, context.now)
 
 
-def _screen(visit: Visit, name: str) -> Reply:
+def _screen(context: CommandContext, name: str) -> Reply:
     lists = {"": _overview, "leagues": _leagues_screen, "bookmakers": _bookmakers_screen}
     if name in lists:
-        return lists[name](visit)
-    if name not in _options(visit):
-        raise Mistake(f"There is no such setting. Choose from: {', '.join([*_options(visit), *list(lists)[1:]])}.")
-    option, mine = OPTIONS[name], visit.chat.preferences
+        return lists[name](context)
+    if name not in _options(context):
+        raise Mistake(f"There is no such setting. Choose from: {', '.join([*_options(context), *list(lists)[1:]])}.")
+    option, mine = OPTIONS[name], context.chat.preferences
     current = getattr(mine, option.field)
     keys = [Button(tick(label, option.read(v) == current), f"set:{name}:{v}") for label, v in option.choices.items()]
-    how = f"type one, like “{option.example}”" if visit.is_private else f"send /settings {name} {option.example}"
+    how = f"type one, like “{option.example}”" if context.is_private else f"send /settings {name} {option.example}"
     said = [
         Bold(f"{option.title}: {option.shown(mine)}"),
         option.about,
@@ -92,12 +96,12 @@ def _screen(visit: Visit, name: str) -> Reply:
     return Reply([said], [*rows(keys, 3), BACK], expects=f"/settings {name}")
 
 
-def _overview(visit: Visit) -> Reply:
-    mine, options, every = visit.chat.preferences, _options(visit), visit.house.competitions
+def _overview(context: CommandContext) -> Reply:
+    mine, options, every = context.chat.preferences, _options(context), context.bot.competitions
     wanted = [name for code, name in every.items() if code not in mine.muted]
     said = [
         Bold("Settings"),
-        f"Following: {', '.join(name for name in visit.house.strategies if name in visit.chat.follows) or 'nothing'}",
+        f"Following: {', '.join(name for name in context.bot.strategies if name in context.chat.follows) or 'nothing'}",
         f"Leagues: {'all' if len(wanted) == len(every) else ', '.join(wanted) or 'none'}",
         f"Bookmakers: {', '.join(mine.bookmakers) or 'any'}",
         *(f"{option.title}: {option.shown(mine)}" for option in options.values()),
@@ -107,16 +111,16 @@ def _overview(visit: Visit) -> Reply:
     return Reply([said], rows(keys + [Button(option.title, f"settings:{name}") for name, option in options.items()], 3))
 
 
-def _leagues_screen(visit: Visit) -> Reply:
-    muted = visit.chat.preferences.muted
-    keys = [switch(name, code not in muted, "league", code) for code, name in visit.house.competitions.items()]
+def _leagues_screen(context: CommandContext) -> Reply:
+    muted = context.chat.preferences.muted
+    keys = [switch(name, code not in muted, "league", code) for code, name in context.bot.competitions.items()]
     said = [Bold("Leagues"), "You get tips from those that are ticked. Fewer leagues mean fewer tips, not other ones."]
     return Reply([said], [*rows(keys, 2), [Button("All", "league:on:*"), Button("None", "league:off:*"), *BACK]])
 
 
-def _bookmakers_screen(visit: Visit) -> Reply:
-    mine, firms = visit.chat.preferences.bookmakers, _firms(visit)
-    known = _bookmakers(visit, firms)
+def _bookmakers_screen(context: CommandContext) -> Reply:
+    mine, firms = context.chat.preferences.bookmakers, _firms(context)
+    known = _bookmakers(context, firms)
     said = [
         Bold(f"Bookmakers: {', '.join(mine) or 'any'}"),
         "Tick those that you can use. Each tip then comes at the best of them, and a value tip only if it is still "
@@ -128,20 +132,20 @@ def _bookmakers_screen(visit: Visit) -> Reply:
     return Reply([said], [*rows(keys, 3), [Button(tick("Any", not mine), "book:on:*"), *BACK]])
 
 
-def _firms(visit: Visit) -> dict[str, set[str]]:
+def _firms(context: CommandContext) -> dict[str, set[str]]:
     """The bookmakers that have shown prices lately, by the sport's title."""
-    since = (visit.now - LATELY).date()
-    with visit.house.database.read() as session:
-        events = {sport.title: facts.events(session, sport.name, visit.now, since) for sport in visit.house.sports}
+    since = (context.now - LATELY).date()
+    with context.bot.database.read() as session:
+        events = {sport.title: facts.events(session, sport.name, context.now, since) for sport in context.bot.sports}
     return {
         title: {book.firm for event in its for book in current_books(event) if is_bookmaker(book.firm)}
         for title, its in events.items()
     }
 
 
-def _bookmakers(visit: Visit, firms: Mapping[str, set[str]]) -> list[str]:
+def _bookmakers(context: CommandContext, firms: Mapping[str, set[str]]) -> list[str]:
     """The chat's own, and as many of the others as have room on a button."""
-    mine = visit.chat.preferences.bookmakers
+    mine = context.chat.preferences.bookmakers
     others = sorted({firm for its in firms.values() for firm in its if firm not in mine and len(firm.encode()) <= 50})
     return sorted([*mine, *others][:MOST_BOOKMAKERS], key=str.casefold)
 
@@ -156,8 +160,8 @@ def _named(text: str, known: Sequence[str]) -> tuple[str, ...]:
     return tuple(sorted(chosen))
 
 
-def _options(visit: Visit) -> dict[str, Option]:
-    return {name: option for name, option in OPTIONS.items() if visit.house.runs(option.sport)}
+def _options(context: CommandContext) -> dict[str, Option]:
+    return {name: option for name, option in OPTIONS.items() if context.bot.runs(option.sport)}
 
 
 def _switched(chosen: Sequence[str], names: Sequence[str], on: bool) -> tuple[str, ...]:

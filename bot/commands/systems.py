@@ -13,7 +13,7 @@ from betting.pools.systems import next_round, pool_of, system
 from betting.strategies import Board
 from betting.strategies.pools import Systems
 from bot.replies import Button, Reply
-from bot.routing import Visit, button, command, out_of_date
+from bot.routing import CommandContext, button, command, out_of_date
 from bot.views import systems
 from bot.views.keys import rows, tick
 from storage import boards
@@ -23,43 +23,45 @@ USUAL = Systems()
 AIMS = {"value": "Best payout", "likeliest": "Best chance"}  # by picker
 
 
-def ask(game: str, visit: Visit, words: str) -> Reply:
+def ask(game: str, context: CommandContext, words: str) -> Reply:
     """A picker's name may go with the budget: /v75 300 likeliest."""
     picker = next((word for word in words.lower().split() if word in PICKERS), USUAL.picker)
     amount = " ".join(word for word in words.split() if word.lower() != picker)
-    budget, board = parse(amount) if amount else visit.chat.preferences.budget, _board(visit)
+    budget, board = parse(amount) if amount else context.chat.preferences.budget, _board(context)
     event = next_round(game, board.events.values())
     if event is None:
         raise Mistake(f"No {game} round is listed just now. ATG puts out a card some five days ahead.")
-    return _page(visit, board, event, budget, picker, leg=0)
+    return _page(context, board, event, budget, picker, leg=0)
 
 
 @button("system")
-def turn(visit: Visit, argument: str) -> Reply:
-    asked, board = re.fullmatch(r"(\d{1,12}):(\d{1,9}):([\w-]+):(\d)", argument), _board(visit)
+def turn(context: CommandContext, argument: str) -> Reply:
+    asked, board = re.fullmatch(r"(\d{1,12}):(\d{1,9}):([\w-]+):(\d)", argument), _board(context)
     if not asked or int(asked[1]) not in board.events:
-        return out_of_date(visit)
-    return _page(visit, board, board.events[int(asked[1])], int(asked[2]), asked[3], int(asked[4]), edit=True)
+        return out_of_date(context)
+    return _page(context, board, board.events[int(asked[1])], int(asked[2]), asked[3], int(asked[4]), edit=True)
 
 
-def _board(visit: Visit) -> Board:
-    with visit.house.database.read() as session:
-        return boards.board(session, SPORT, visit.now, IN_SIGHT)
+def _board(context: CommandContext) -> Board:
+    with context.bot.database.read() as session:
+        return boards.board(session, SPORT, context.now, IN_SIGHT)
 
 
-def _page(visit: Visit, board: Board, event: Event, budget: Money, picker: str, leg: int, edit: bool = False) -> Reply:
+def _page(
+    context: CommandContext, board: Board, event: Event, budget: Money, picker: str, leg: int, edit: bool = False
+) -> Reply:
     """The system for leg 0, and otherwise that leg's card."""
     pool, card, shares = pool_of(event, board.forecasts[USUAL.model].get(event.id)), event.get(Card), event.get(Shares)
     if pool is None or card is None:
         raise Mistake(f"The {event.competition} card is in, but it has no forecast yet. Try again in a few minutes.")
-    wager = system(event, pool, budget, picker, visit.now)
+    wager = system(event, pool, budget, picker, context.now)
     if 0 < leg <= len(card.races):
         race = card.races[leg - 1]
         lines = systems.card(
             wager.legs[leg - 1], race, pool.chances[leg - 1], shares.among(leg - 1, race) if shares else None
         )
     else:
-        lines = systems.preview(wager, visit.voice)
+        lines = systems.preview(wager, context.voice)
     data = f"system:{event.id}:{budget}"
     legs = [Button(tick(f"Leg {n}", n == leg), f"{data}:{picker}:{n}") for n in range(1, len(card.races) + 1)]
     aims = [Button(tick(aim, how == picker and not leg), f"{data}:{how}:0") for how, aim in AIMS.items()]

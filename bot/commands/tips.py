@@ -10,7 +10,7 @@ from betting.sport import Sport
 from betting.strategies import BLEND
 from bot.offering import Offering
 from bot.replies import Bold, Paragraph, Reply, say
-from bot.routing import Visit, command
+from bot.routing import CommandContext, command
 from bot.views.matches import outlook
 from bot.views.tips import Shown, sections
 from storage import bets, boards
@@ -20,48 +20,48 @@ MOST_FORECASTS = 10
 
 
 @command("tips", "the open tips", rank=10)
-def open_tips(visit: Visit, _words: str) -> Reply:
-    followed = visit.chat.follows.keys() & visit.house.strategies.keys()
+def open_tips(context: CommandContext, _words: str) -> Reply:
+    followed = context.chat.follows.keys() & context.bot.strategies.keys()
     if not followed:
         return say("You follow no strategy, so you get no tips. Choose one with /follow.")
-    with visit.house.database.read() as session:
-        return Reply([*_open(session, visit, followed), *_unpriced(session, visit, _sports(visit, followed))])
+    with context.bot.database.read() as session:
+        return Reply([*_open(session, context, followed), *_unpriced(session, context, _sports(context, followed))])
 
 
 @command("slip", "the oracles' bet slip", sport="football", rank=11)
-def slip(visit: Visit, _words: str) -> Reply:
-    with visit.house.database.read() as session:
-        return Reply(_open(session, visit, [SLIP]))
+def slip(context: CommandContext, _words: str) -> Reply:
+    with context.bot.database.read() as session:
+        return Reply(_open(session, context, [SLIP]))
 
 
-def _open(session: Session, visit: Visit, strategies: Collection[str]) -> list[Paragraph]:
-    chat = visit.chat
-    offered = Offering(visit.house).open_to(session, strategies, chat.preferences, visit.now)
+def _open(session: Session, context: CommandContext, strategies: Collection[str]) -> list[Paragraph]:
+    chat = context.chat
+    offered = Offering(context.bot).open_to(session, strategies, chat.preferences, context.now)
     held = {held.tip: held.bet for held in bets.unsettled(session, chat.id)}
     shown = [
         Shown(tip, held[tip.id].wager, held[tip.id].stake) if tip.id in held else Shown(tip, wager, None)
         for tip, wager in offered
     ]
     if shown:
-        return [lines for lines, _ in sections(shown, visit.voice)]
+        return [lines for lines, _ in sections(shown, context.voice)]
     choosy = chat.preferences.bookmakers or chat.preferences.muted
     why = "No tip is open at your bookmakers and in your leagues (/settings)." if choosy else "No tip is open just now."
-    return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(visit, strategies))]]
+    return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(context, strategies))]]
 
 
-def _unpriced(session: Session, visit: Visit, sports: Sequence[Sport]) -> Iterator[Paragraph]:
+def _unpriced(session: Session, context: CommandContext, sports: Sequence[Sport]) -> Iterator[Paragraph]:
     """Where a sport has no price at all, its forecasts stand in for its tips."""
     for sport in sports:
-        board = boards.board(session, sport.name, visit.now)
+        board = boards.board(session, sport.name, context.now)
         lines = [
-            f"{event.home} v {event.away} · {visit.voice.moment(event.start)} · {outlook(event, forecast)}"
+            f"{event.home} v {event.away} · {context.voice.moment(event.start)} · {outlook(event, forecast)}"
             for event in board.events.values()
             if isinstance(forecast := board.forecasts[BLEND].get(event.id), MatchForecast)
-            and event.competition not in visit.chat.preferences.muted
+            and event.competition not in context.chat.preferences.muted
         ]
         if lines and not any(map(current_books, board.events.values())):
             yield [Bold(f"{sport.title}: no prices yet, so forecasts and no bets"), *lines[:MOST_FORECASTS]]
 
 
-def _sports(visit: Visit, strategies: Collection[str]) -> list[Sport]:
-    return [sport for sport in visit.house.sports if any(name.startswith(f"{sport.name}/") for name in strategies)]
+def _sports(context: CommandContext, strategies: Collection[str]) -> list[Sport]:
+    return [sport for sport in context.bot.sports if any(name.startswith(f"{sport.name}/") for name in strategies)]

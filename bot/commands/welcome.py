@@ -7,37 +7,39 @@ from bot.commands.follow import set_follows
 from bot.commands.settings import change
 from bot.options import ZONES
 from bot.replies import Bold, Button, Reply
-from bot.routing import Access, Visit, button, out_of_date
+from bot.routing import Access, CommandContext, button, out_of_date
 from bot.views.keys import rows, switch, tick
 
 
-def welcome(visit: Visit) -> Reply:
-    chat = visit.chat
+def welcome(context: CommandContext) -> Reply:
+    chat = context.chat
     said = [
         Bold("You are subscribed."),
         "Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest.",
         "/help explains the tips, and /stop ends them.",
     ]
     followed = {name.partition("/")[0] for name in chat.follows}
-    sports = [switch(sport.title, sport.name in followed, "sport", sport.name) for sport in visit.house.sports]
+    sports = [switch(sport.title, sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
     zones = [Button(tick(city, typed.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
     return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
 
 
 @button("sport", Access.OWNER)
-def switch_sport(visit: Visit, argument: str) -> Reply:
+def switch_sport(context: CommandContext, argument: str) -> Reply:
     state, _, name = argument.partition(":")
-    sport = next((sport for sport in visit.house.sports if sport.name == name), None)
+    sport = next((sport for sport in context.bot.sports if sport.name == name), None)
     if sport is None or state not in ("on", "off"):
-        return out_of_date(visit)
+        return out_of_date(context)
     usual = [strategy for strategy in sport.strategies if strategy.default] or sport.strategies[:1]
-    set_follows(visit, [sport.full_name(one) for one in (usual if state == "on" else sport.strategies)], state == "on")
-    return replace(welcome(visit.again()), edit=True)
+    set_follows(
+        context, [sport.full_name(one) for one in (usual if state == "on" else sport.strategies)], state == "on"
+    )
+    return replace(welcome(context.again()), edit=True)
 
 
 @button("zone", Access.OWNER)
-def choose_zone(visit: Visit, city: str) -> Reply:
+def choose_zone(context: CommandContext, city: str) -> Reply:
     if city not in ZONES:
-        return out_of_date(visit)
-    change(visit, zone=typed.zone(city))
-    return replace(welcome(visit.again()), edit=True)
+        return out_of_date(context)
+    change(context, zone=typed.zone(city))
+    return replace(welcome(context.again()), edit=True)

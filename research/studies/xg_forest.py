@@ -22,8 +22,8 @@ from models.football.evidence import played
 from models.football.scores import result_of
 from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest
 from research.charts import calibration_chart
+from research.context import ResearchContext
 from research.judges.football import claims, rps
-from research.lab import Lab
 from research.report import NONE, show, show_calibration
 from research.scorecard import Band, calibration
 from research.walk import Call, events_in, walk
@@ -61,17 +61,17 @@ class PapersSeasons:
         return [past_season(LEAGUE, year) for year in (2016, 2017)]
 
 
-def run(lab: Lab, trees: int = 1000) -> None:
-    sport = lab.sports["football"]
-    dossiers = lab.dossiers(sport)
+def run(context: ResearchContext, trees: int = 1000) -> None:
+    sport = context.sports["football"]
+    dossiers = context.dossiers(sport)
     if len(events_in(dossiers, PERIOD, [LEAGUE])) < MATCHES:
-        lab.fetch(sport, PapersSeasons())
-        dossiers = lab.dossiers(sport)
+        context.fetch(sport, PapersSeasons())
+        dossiers = context.dossiers(sport)
     league, period = _test_set(dossiers)
 
     def calls(name: str, model: Model, taught: Sequence[Dossier]) -> list[Call]:
         only = replace(sport, models={name: lambda: model})
-        return walk(only, taught, period, name, competitions=[league], track=lab.track(name)).calls
+        return walk(only, taught, period, name, competitions=[league], track=context.track(name)).calls
 
     forests = {PAPERS: Watched(trees=FOLDS * trees, leaf=0), OURS: Watched(trees=trees)}
     own_league = [dossier for dossier in dossiers if dossier.competition == league]
@@ -87,19 +87,19 @@ def run(lab: Lab, trees: int = 1000) -> None:
         "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), Market.RESULT))},
     }
     if (league, period) != (LEAGUE, PERIOD):
-        lab.console.print("No xG is held for the paper's matches, so its figures do not compare with these.")
+        context.console.print("No xG is held for the paper's matches, so its figures do not compare with these.")
     title = f"RPS on {len(results)} matches of {league}, {period[0]} to {period[1]} (lower is better; ± is 95%)"
     rows = (_row(name, chances, results) for name, chances in forecasters.items())
-    show(lab.console, title, ["Forecaster", "Paper", "Ours", "Matches"], rows)
-    lab.console.print(f"{PAPERS}: this league alone, and {trees:,} fully grown trees for each of four folds.")
-    lab.console.print(f"{OURS}: every league with xG, and {trees:,} shallower trees in all.")
+    show(context.console, title, ["Forecaster", "Paper", "Ours", "Matches"], rows)
+    context.console.print(f"{PAPERS}: this league alone, and {trees:,} fully grown trees for each of four folds.")
+    context.console.print(f"{OURS}: every league with xG, and {trees:,} shallower trees in all.")
     steps = {"Before scaling": ", unscaled", "After scaling": ""}
     panels = {name: {step: _bands(forecasters[name + end], results) for step, end in steps.items()} for name in forests}
     for name, panel in panels.items():
-        show_calibration(lab.console, f"Calibration: {name}", panel)
-    picture = lab.pictures / "xg-forest-calibration.png"
+        show_calibration(context.console, f"Calibration: {name}", panel)
+    picture = context.pictures / "xg-forest-calibration.png"
     picture.write_bytes(calibration_chart(panels))
-    lab.console.print(f"\nChart: {picture}", soft_wrap=True)
+    context.console.print(f"\nChart: {picture}", soft_wrap=True)
 
 
 def _test_set(dossiers: Sequence[Dossier]) -> tuple[str, tuple[date, date]]:

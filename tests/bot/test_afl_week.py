@@ -31,7 +31,7 @@ def week(tmp_path, every_sport):
         return next((page for part, page in instead.items() if part in request.path), None) or publishers(request)
 
     with serving(answer) as url:
-        world.works = replace(world.works, client=partial(Client, url))
+        world.job_context = replace(world.job_context, client=partial(Client, url))
         yield world, asked, instead
     world.database.close()
 
@@ -62,7 +62,7 @@ def test_a_refused_workbook_stops_no_tips_and_is_left_alone(week, refusal):
     world.at(WEDNESDAY)
     for days in (1, 6):
         world.clock.now = WEDNESDAY + timedelta(days)
-        collect(world.works, world.works.sports[0])
+        collect(world.job_context, world.job_context.sports[0])
 
     assert any(bet.strategy == "afl/daily" for bet in record(world))
     assert sum("afl.xlsx" in each.path for each in asked) == 1
@@ -83,7 +83,7 @@ def test_another_seasons_games_are_refused(week):
     world, _, instead = week
     instead["year=2026"] = 200, world.sites[0].answer("https://api.squiggle.com.au/?q=games;year=2025", WEDNESDAY)
 
-    assert "asked for the season of 2026" in collect(world.works, world.works.sports[0]).trouble
+    assert "asked for the season of 2026" in collect(world.job_context, world.job_context.sports[0]).trouble
 
 
 @pytest.mark.parametrize(

@@ -52,14 +52,14 @@ def test_a_latecomer_gets_only_what_has_not_started_and_is_warned_of_an_old_pric
 
 
 def test_a_kill_between_booking_and_sending_books_once_and_tells_later(tipped):
-    Delivery(tipped.house).prepare(7)
+    Delivery(tipped.bot_context).prepare(7)
 
     assert "stake 113.63" in tipped.deliver()[0]
     assert len(tipped.bets()) == 1 and tipped.deliver() == []
 
 
 def test_a_bet_still_untold_at_its_start_is_void_even_if_it_wins(tipped):
-    Delivery(tipped.house).prepare(7)
+    Delivery(tipped.bot_context).prepare(7)
     tipped.result("Ashwick", "Dunmere", 3, 0)
     tipped.settle()
 
@@ -111,7 +111,7 @@ def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
     for n in range(40):
         stage.fixture(f"Team {n}", odds=VALUE)
     stage.publish()
-    delivery = Delivery(stage.house)
+    delivery = Delivery(stage.bot_context)
     parcel = delivery.prepare(7)
     delivery.confirm(parcel, parcel.letters[0])
 
@@ -151,7 +151,7 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
 
     def morning(day, clock="08:00"):
         tipped.clock.now = utc(f"2026-04-{day}T{clock}")
-        digest(tipped.works)
+        digest(tipped.job_context)
         return tipped.deliver()
 
     assert morning(18, "07:59") == []
@@ -170,10 +170,10 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
 def test_a_digest_held_up_past_the_next_ones_time_gives_way_to_it(tipped):
     tipped.deliver()
     tipped.clock.now = utc("2026-04-18T08:00")
-    digest(tipped.works)
+    digest(tipped.job_context)
     tipped.clock.now = utc("2026-04-19T09:00")  # after downtime, the courier can come before the job
 
     before_the_job = tipped.deliver()
-    digest(tipped.works)
+    digest(tipped.job_context)
 
     assert (before_the_job, len(tipped.deliver())) == ([], 1)

@@ -41,7 +41,7 @@ def record(world, strategy="nba/daily"):
 
 def test_a_game_goes_from_espn_to_a_pushed_tip_and_its_settlement(world):
     world.at(world.clock.now)
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         api.subscribe(7)
         api.press(api.ask(7, "/follow"), "nba/daily")
         eventually(lambda: "✅ nba/daily" in str(api.to(7)[-1]))

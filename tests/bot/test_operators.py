@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from bot.commands.operators import SHARED_JOBS, SPORTS_JOBS
-from bot.house import House
+from bot.context import BotContext
 from jobs import tasks
 from storage import names, outbox, progress
 from storage.outbox import News
@@ -25,8 +25,8 @@ def office(database, every_sport):
 
 @pytest.fixture
 def api(office):
-    house = House(database=office.database, clock=office.clock, sports=[office.sport], admins=[OPERATOR])
-    with bot_running(house) as running:
+    bot_context = BotContext(database=office.database, clock=office.clock, sports=[office.sport], admins=[OPERATOR])
+    with bot_running(bot_context) as running:
         yield running
 
 
@@ -88,7 +88,7 @@ def test_run_collect_tries_a_failing_source_at_once(office, api):
 
 def test_run_knows_every_job(office):
     known = {(name, "football") for name in SPORTS_JOBS} | {(name, "") for name in SHARED_JOBS}
-    assert {(task.name, task.sport) for task in tasks.tasks(office.works)} <= known
+    assert {(task.name, task.sport) for task in tasks.tasks(office.job_context)} <= known
 
 
 def test_an_alias_needs_a_known_team_and_a_later_one_replaces_it(office, api):
@@ -108,7 +108,7 @@ def test_an_alias_needs_a_known_team_and_a_later_one_replaces_it(office, api):
 
 def test_the_command_line_shows_the_same_and_exits_with_1_when_something_is_wrong(office):
     def run(*words, later=timedelta()):
-        return tipster(office.works.home, "--now", (FRIDAY + later).isoformat(), *words)
+        return tipster(office.job_context.home, "--now", (FRIDAY + later).isoformat(), *words)
 
     with office.database.write() as session:
         names.note_unknown(session, "football", "Ash", "gazette")

@@ -17,7 +17,7 @@ from tests.kit.stage import VALUE
 
 @pytest.fixture
 def api(stage):
-    with bot_running(stage.house) as api:
+    with bot_running(stage.bot_context) as api:
         api.welcome = api.subscribe(7)
         yield api
 
@@ -64,7 +64,7 @@ def test_a_value_is_typed_with_the_command_or_after_its_screen(stage, api):
 
 def test_the_v75_budget_is_offered_where_trotting_runs(stage):
     trotting = replace(stage.sport, name="trotting")
-    with bot_running(replace(stage.house, sports=[trotting])) as api:
+    with bot_running(replace(stage.bot_context, sports=[trotting])) as api:
         api.subscribe(7)
         assert api.ask(7, "/settings budget 1 024kr").text == "V75 budget: 1,024 kr."
         assert "100,000" in api.ask(7, "/settings budget 5000000").text

@@ -8,7 +8,7 @@ import pytest
 
 from betting.pools.systems import picks_of
 from bot.commands.membership import subscribe
-from bot.routing import Visit, pressed, typed
+from bot.routing import CommandContext, pressed, typed
 from sources.simulated.trotting import round_on
 from storage import bets
 from tests.kit.bot_api import bot_running, eventually
@@ -24,7 +24,7 @@ def friday(tmp_path_factory, every_sport):
     """With its history collected, its model trained, and one subscriber. Tests only read it."""
     world = Simulation(tmp_path_factory.mktemp("friday"), [every_sport["trotting"]], FRIDAY)
     world.at(FRIDAY)
-    subscribe(Visit(world.house, 7, 7))
+    subscribe(CommandContext(world.bot_context, 7, 7))
     yield world
     world.database.close()
 
@@ -34,14 +34,14 @@ def text_of(reply):
 
 
 def ask(world, words):
-    return typed(words).answer(Visit(world.house, 7, 7))
+    return typed(words).answer(CommandContext(world.bot_context, 7, 7))
 
 
 def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(friday, tmp_path):
-    shutil.copytree(friday.works.home, tmp_path, dirs_exist_ok=True)
-    world, saturday = Simulation(tmp_path, friday.works.sports, FRIDAY), round_on(1, FRIDAY.date() + timedelta(1))
+    shutil.copytree(friday.job_context.home, tmp_path, dirs_exist_ok=True)
+    world, saturday = Simulation(tmp_path, friday.job_context.sports, FRIDAY), round_on(1, FRIDAY.date() + timedelta(1))
     leg, number = saturday.late
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         assert "5,000" in api.ask(7, "/settings budget 5000").text
         world.at(saturday.start - timedelta(hours=2, minutes=50))
         eventually(lambda: "All seven right" in api.heard(7))
@@ -85,8 +85,8 @@ def test_a_system_that_cannot_be_had_gets_the_reason(friday, words, cause):
 def test_a_button_shows_a_legs_card_with_our_chance_beside_the_share(friday):
     third = ask(friday, "/v75 300").buttons[0][2]
 
-    card = pressed(third.data).answer(Visit(friday.house, 7, 7))
-    back = pressed(card.buttons[-1][0].data).answer(Visit(friday.house, 7, 7))
+    card = pressed(third.data).answer(CommandContext(friday.bot_context, 7, 7))
+    back = pressed(card.buttons[-1][0].data).answer(CommandContext(friday.bot_context, 7, 7))
 
     assert card.edit and text_of(card).startswith("V75 leg 3")
     assert len(re.findall(r"[\d.]+% / [\d.]+%", text_of(card))) == len(
@@ -97,10 +97,10 @@ def test_a_button_shows_a_legs_card_with_our_chance_beside_the_share(friday):
 
 @pytest.mark.parametrize("data", ["system:", "system:99999:12400:likeliest:1", "system:1:x:y:z"])
 def test_a_stale_button_says_so(friday, data):
-    assert "out of date" in pressed(data).answer(Visit(friday.house, 7, 7)).toast
+    assert "out of date" in pressed(data).answer(CommandContext(friday.bot_context, 7, 7)).toast
 
 
 def test_the_command_line_prints_the_system_that_the_chat_shows(friday):
-    done = tipster(friday.works.home, "--now", FRIDAY.isoformat(), "system", "V75", "--budget", "300")
+    done = tipster(friday.job_context.home, "--now", FRIDAY.isoformat(), "system", "V75", "--budget", "300")
 
     assert (done.stdout.strip(), done.stderr) == (text_of(ask(friday, "/v75 300")), "")

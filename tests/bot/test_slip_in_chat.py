@@ -14,7 +14,7 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
     slip = replace(football.strategy("oracle-slip"), gate=Gate(1, 1))  # a loss switches
     world = Simulation(tmp_path, [replace(football, strategies=[slip])], utc("2026-04-17T16:05"))
     world.at(world.clock.now)
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         api.subscribe(7)
         eventually(lambda: "Treble at" in api.heard(7))
         first = api.ask(7, "/slip").text

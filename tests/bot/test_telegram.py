@@ -19,7 +19,7 @@ GROUP, SUPERGROUP, CHANNEL, ADMIN, MEMBER, OPERATOR = -50, -1000050, -1000077, 5
 def api(stage):
     api = BotApi()
     api.admins = {GROUP: [ADMIN], SUPERGROUP: [ADMIN], CHANNEL: [OPERATOR]}
-    with bot_running(stage.house, api):
+    with bot_running(stage.bot_context, api):
         yield api
 
 
@@ -209,7 +209,7 @@ def test_an_operator_makes_the_bot_post_to_a_channel_by_adding_it(stage, api):
 
 
 def test_an_invitation_closes_the_bot_to_strangers_their_buttons_and_their_groups(stage):
-    with bot_running(replace(stage.house, invite="s3same")) as api:
+    with bot_running(replace(stage.bot_context, invite="s3same")) as api:
         api.admins = {GROUP: [ADMIN]}
         refusal, offer = api.ask(8, "/start wrong"), api.ask(7, "/start s3same")
         stolen = next(iter(offer.buttons.values()))
@@ -240,7 +240,7 @@ def test_a_token_that_is_revoked_ends_the_bot_with_a_clear_line(stage):
         return api.answer(replace(asked, path="/botgone/getMe") if revoked.is_set() else asked)
 
     async def run(url):
-        async with telegram.running(stage.house, TOKEN, url, vigil=0.05):
+        async with telegram.running(stage.bot_context, TOKEN, url, vigil=0.05):
             revoked.set()
             await asyncio.sleep(20)
 

@@ -8,7 +8,7 @@ from bot.adapters.terminal import CHAT, Terminal
 
 def screen(stage, folder, *typed):
     console = Console(file=io.StringIO(), width=80)
-    terminal = Terminal(stage.house, folder, console)
+    terminal = Terminal(stage.bot_context, folder, console)
 
     async def talk():
         await terminal.courier.drain()

@@ -11,7 +11,7 @@ def test_a_subscriber_gets_tips_then_results_and_can_ask_for_the_bankroll(tmp_pa
     football = replace(every_sport["football"], strategies=every_sport["football"].strategies[:2])
     world = Simulation(tmp_path, [football], utc("2026-04-16T12:00"))
     world.at(world.clock.now)
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         api.subscribe(7)
         assert "Fridays" in api.ask(7, "/tips").text
 

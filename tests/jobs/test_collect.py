@@ -110,7 +110,7 @@ def test_a_backfill_that_runs_out_of_time_stays_due_and_resumes_where_it_stopped
     office.sources = [Pages(history=["2025"])]
     office.collect()
     office.sources = [Pages(history=["2025", "2024", "2023"])]
-    done = collect(office.works, office.sport, seconds=-1)
+    done = collect(office.job_context, office.sport, seconds=-1)
     with office.database.read() as session:
         assert is_backfilling(session, office.sport)
     assert (done.next_at, done.summary) == (FRIDAY, "history: 1 of 3 pages read so far")
@@ -157,10 +157,10 @@ def test_what_an_unknown_name_set_aside_is_taken_up_when_the_team_appears(office
 def test_reading_a_studys_own_sources_leaves_the_sports_health_alone(office):
     office.collect()
     office.served["gazette/next"] = DOWN
-    assert collect(office.works, office.sport, [Pages("gazette")]).trouble
+    assert collect(office.job_context, office.sport, [Pages("gazette")]).trouble
     assert [(part.name, part.problem) for part in office.health.sources] == [("almanac", "")]
 
 
 def test_a_replay_with_no_mirror_reads_nothing(office):
-    assert "TIPSTER_MIRROR" in collect(replace(office.works, client=None), office.sport).summary
+    assert "TIPSTER_MIRROR" in collect(replace(office.job_context, client=None), office.sport).summary
     assert office.asked == []

@@ -45,9 +45,9 @@ def world(tmp_path):
     world = Simulation(tmp_path, [replace(football, strategies=[football.strategy("daily")])], FRIDAY)
     world.service = OddsService(world.clock, games(), others=mirror_of(world.sites, world.clock))
     world.evening = next(game for game in world.service.games if "betvictor" in game.odds)
-    world.house = replace(world.house, admins=[OPERATOR])
+    world.bot_context = replace(world.bot_context, admins=[OPERATOR])
     with serving(world.service.answer) as url:
-        world.works = replace(world.works, client=partial(Client, url))
+        world.job_context = replace(world.job_context, client=partial(Client, url))
         yield world
     world.database.close()
 
@@ -74,7 +74,7 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
     true_score, start = world.evening.score, world.evening.start
     world.evening.score = (0, 1) if true_score[0] > true_score[1] else (1, 0)
     world.at(FRIDAY)
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         api.subscribe(7)
         eventually(lambda: "BetVictor" in api.heard(7))  # before football-data has listed the match
         world.at(utc("2026-04-17T15:00"))
@@ -82,7 +82,7 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
         assert firms(current_books(evening(world))) >= {"Bet365", "BetVictor"}
         world.at(start - timedelta(minutes=15))
         assert firms(closing_books(evening(world))) == {"William Hill", "Coral", "Betfair Exchange", "BetVictor"}
-        shelf = Shelf(world.works.home, "football")
+        shelf = Shelf(world.job_context.home, "football")
         learnt = shelf.stamp("blend")
 
         world.at(start + timedelta(hours=3))
@@ -114,7 +114,7 @@ def test_an_alias_brings_in_the_prices_that_were_set_aside_at_no_cost(world):
     world.at(FRIDAY)
     assert evening(world, team) is None
     paid = len(world.service.paid)
-    with bot_running(world.house) as api:
+    with bot_running(world.bot_context) as api:
         assert "Athletic <Club> · football, from the-odds-api" in api.ask(OPERATOR, "/status").text
         assert f"now means {team}" in api.ask(OPERATOR, f"/alias athletic <club> = {team.lower()}").text
     world.at(FRIDAY + timedelta(minutes=1))
@@ -138,7 +138,7 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
     problems = {part.name: part.problem for part in look(world, health.read, ["football"], world.clock()).sources}
     assert problem in problems["the-odds-api"] and not problems["football-data"]
     assert look(world, tips.record) and len(world.service.calls) <= most_calls
-    stored = b"".join(path.read_bytes() for path in world.works.home.rglob("*") if path.is_file())
+    stored = b"".join(path.read_bytes() for path in world.job_context.home.rglob("*") if path.is_file())
     assert KEY.encode() not in stored and KEY not in caplog.text
 
 
@@ -148,14 +148,14 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
 def test_live_prices_join_a_game_that_the_keyless_source_has_listed(tmp_path, name, key, turned):
     sport = sports.every(Settings.model_construct(odds_api_key=SecretStr(KEY)))[name]
     world = Simulation(tmp_path, [sport], FRIDAY)
-    collect(world.works, sport, sport.sources()[:-1], seconds=0)
+    collect(world.job_context, sport, sport.sources()[:-1], seconds=0)
     before = look(world, facts.upcoming, name, FRIDAY, timedelta(9))
     game, order = before[0], -1 if turned else 1
     teams, prices = (game.home, game.away)[::order], {"coral": (1.5, 2.6)[::order]}
     listed = Game(key, *teams, game.start + timedelta(minutes=10), odds=prices)
     with serving(OddsService(world.clock, [listed]).answer) as url:
         for _ in ("listing", "prices"):
-            collect(replace(world.works, client=partial(Client, url)), sport, sport.sources()[-1:])
+            collect(replace(world.job_context, client=partial(Client, url)), sport, sport.sources()[-1:])
     after = look(world, facts.upcoming, name, FRIDAY, timedelta(9))
     world.database.close()
     assert [event.get(Schedule) for event in after] == [event.get(Schedule) for event in before]

@@ -39,7 +39,7 @@ def test_nothing_is_tipped_that_has_started_or_is_over_four_days_away(stage):
 def test_new_prices_are_never_set_against_the_forecasts_of_a_model_that_has_gone(stage):
     stage.fixture()
     before = published(stage)
-    Shelf(stage.works.home, "football").path("blend").write_bytes(b"torn")
+    Shelf(stage.job_context.home, "football").path("blend").write_bytes(b"torn")
     stage.fixture("Calder", odds=VALUE)
 
     assert published(stage) == before
@@ -61,13 +61,13 @@ def test_an_alert_reaches_a_bets_holders_once(stage):
 def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_future(stage):
     stage.fixture()
     stage.result("Ashwick", "Dunmere", 1, 0)
-    train(stage.works, stage.sport)
+    train(stage.job_context, stage.sport)
     stage.clock.now = FRIDAY
     assert published(stage) == []
 
-    train(stage.works, stage.sport)
+    train(stage.job_context, stage.sport)
 
-    assert Shelf(stage.works.home, "football").load("blend").model.lessons == [["Old Town"]]
+    assert Shelf(stage.job_context.home, "football").load("blend").model.lessons == [["Old Town"]]
     assert [home for _, home, _ in published(stage)] == ["Ashwick"]
 
 

@@ -10,8 +10,8 @@ from tests.kit.builders import FRIDAY
 
 def lessons(stage):
     """What each update has brought the saved model."""
-    train(stage.works, stage.sport)
-    return Shelf(stage.works.home, "football").load("blend").model.lessons
+    train(stage.job_context, stage.sport)
+    return Shelf(stage.job_context.home, "football").load("blend").model.lessons
 
 
 def test_new_results_update_the_saved_model_once(stage):
@@ -35,13 +35,13 @@ def test_a_corrected_result_brings_a_refit(stage):
 
 
 def test_a_model_that_will_not_load_is_trained_again(stage):
-    Shelf(stage.works.home, "football").path("blend").write_bytes(b"\x80\x05 torn")
+    Shelf(stage.job_context.home, "football").path("blend").write_bytes(b"\x80\x05 torn")
 
     assert lessons(stage) == [["Old Town"]]
 
 
 def test_with_too_little_history_it_says_how_much_is_needed(stage):
-    done = train(stage.works, replace(stage.sport, minimum_history=100))
+    done = train(stage.job_context, replace(stage.sport, minimum_history=100))
 
     assert done.summary == "tips begin at 100 results; 1 so far"
 
@@ -52,6 +52,6 @@ def test_a_broken_model_does_not_keep_the_others_from_training(stage):
     strategies = [replace(stage.sport.strategies[0], model=name) for name in models]
 
     with pytest.raises(RuntimeError, match="broken: ZeroDivisionError"):
-        train(stage.works, replace(stage.sport, models=models, strategies=strategies))
+        train(stage.job_context, replace(stage.sport, models=models, strategies=strategies))
 
-    assert Shelf(stage.works.home, "football").load("blend").model.lessons[-1] == ["Ashwick"]
+    assert Shelf(stage.job_context.home, "football").load("blend").model.lessons[-1] == ["Ashwick"]

@@ -169,12 +169,12 @@ class BotApi:
 
 
 @contextmanager
-def bot_running(house, api=None):
+def bot_running(bot_context, api=None):
     """The real adapter and courier, on an event loop of their own. Yields the stand-in."""
     api, up, over = api or BotApi(), threading.Event(), threading.Event()
 
     async def run(url):
-        async with telegram.running(house, TOKEN, url):
+        async with telegram.running(bot_context, TOKEN, url):
             up.set()
             while not over.is_set():
                 await asyncio.sleep(0.02)

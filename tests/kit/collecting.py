@@ -11,7 +11,7 @@ from betting.facts import Schedule, Score
 from betting.reports import Reading, Report, Standing
 from betting.sources import Harvest, Request, every
 from jobs import tasks
-from jobs.works import Works
+from jobs.context import JobContext
 from sources.http import Client
 from storage import facts, health
 from tests.kit.builders import FRIDAY
@@ -72,7 +72,7 @@ class Office:
     def open(self):
         shared = {"database": self.database, "clock": self.clock, "sports": [self.sport], "admins": [OPERATOR]}
         with serving(self.answer) as url:
-            self.works = Works(home=self.database.path.parent, client=partial(Client, url), **shared)
+            self.job_context = JobContext(home=self.database.path.parent, client=partial(Client, url), **shared)
             yield self
 
     def answer(self, asked):
@@ -84,7 +84,9 @@ class Office:
         """Move the clock on, and run the job. `asked` then holds what it asked for."""
         self.clock.now += timedelta(**later)
         self.asked.clear()
-        return tasks.run(self.works, next(task for task in tasks.tasks(self.works) if task.name == "collect"))
+        return tasks.run(
+            self.job_context, next(task for task in tasks.tasks(self.job_context) if task.name == "collect")
+        )
 
     @property
     def events(self):

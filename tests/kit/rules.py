@@ -19,7 +19,7 @@ RESULTS_WITHIN = timedelta(days=3)
 
 
 def always(season):
-    assert check(season.works) == []
+    assert check(season.job_context) == []
     assert season.api.malformed == []
     with season.database.read() as session:
         record = [replace(tip, outcome=None) for tip in tips.record(session)]
@@ -47,8 +47,8 @@ def in_the_end(season):
             held = [each.bet for each in bets.of_chat(session, chat.id)]
             assert ledger.balance(session, chat.bankroll) == START + sum((b.payout or 0) - b.stake for b in held)
             assert not chat.subscribed or bets.unreported(session, chat.id) == []
-    for sport in season.works.sports:
-        assert all(Shelf(season.works.home, sport.name).load(model) for model in sport.live_models)
+    for sport in season.job_context.sports:
+        assert all(Shelf(season.job_context.home, sport.name).load(model) for model in sport.live_models)
 
 
 def _holds_what_it_was_told(season, chat, holdings):

@@ -47,7 +47,9 @@ class Season:
         self.world = Simulation(home, [self._withholding(sport) for sport in sports], start)
         self.clock, self.database = self.world.clock, self.world.database
         self.honest, self.distort = simulated.transport(self.world.sites, self.clock), None
-        self.works = replace(self.world.works, client=partial(Client, transport=httpx.MockTransport(self._answer)))
+        self.job_context = replace(
+            self.world.job_context, client=partial(Client, transport=httpx.MockTransport(self._answer))
+        )
         self.api, self.late = BotApi(), False
         self.api.after_taking = self._taken
         self.arrivals = {}  # by message: the simulated instant
@@ -55,7 +57,7 @@ class Season:
         self.struck, self.record, self.asked = Counter(), [], 0
         self.chats = list(range(WITNESS, WITNESS + len(ZONES)))
         for chat, zone in zip(self.chats, ZONES, strict=True):
-            join(self.world.house, chat, zone, everything=chat == WITNESS)
+            join(self.world.bot_context, chat, zone, everything=chat == WITNESS)
         self.faults = {name: partial(self.wrong_answers, how) for name, how in WRONG_ANSWERS.items()} | {
             "corrected result": self.corrected_result,
             "postponed match": self.postponed_match,
@@ -102,13 +104,13 @@ class Season:
 
     def work(self):
         self.clock.now += self.step
-        catch_up(self.works)
+        catch_up(self.job_context)
 
     def deliver(self):
         self._runner.run(self._courier.drain())
 
     def restart(self):
-        self._courier = Courier(self.world.house, self._send, Turns(), pause=0)
+        self._courier = Courier(self.world.bot_context, self._send, Turns(), pause=0)
 
     def wrong_answers(self, how):
         before, asked, self.distort = self._stored_facts(), self.asked, how
@@ -157,7 +159,7 @@ class Season:
         self.api.fault = lambda method, chat: None
         if refused:
             self.chats.append(leaver + 1)
-            join(self.world.house, leaver + 1, self.dice.choice(ZONES), everything=True)
+            join(self.world.bot_context, leaver + 1, self.dice.choice(ZONES), everything=True)
         return bool(refused)
 
     def killed_job(self):
@@ -166,7 +168,7 @@ class Season:
         kills = 0
         while True:
             with killed_at(self.dice.randint(1, 4) + 2 * kills):
-                catch_up(self.works)
+                catch_up(self.job_context)
                 break
             kills += 1
         self.deliver()
@@ -193,8 +195,8 @@ class Season:
         return True
 
     def broken_model(self):
-        sport = self.dice.choice(self.works.sports)
-        path = Shelf(self.works.home, sport.name).path(self.dice.choice(sport.live_models))
+        sport = self.dice.choice(self.job_context.sports)
+        path = Shelf(self.job_context.home, sport.name).path(self.dice.choice(sport.live_models))
         if path.exists():
             path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
         return path.exists()
@@ -252,7 +254,7 @@ class Season:
     def _amend(self, event, fact):
         """The source that had the last word on this kind of fact changes it."""
         last = event.versions(type(fact))[-1]
-        sport = next(sport for sport in self.works.sports if event.competition in sport.competitions)
+        sport = next(sport for sport in self.job_context.sports if event.competition in sport.competitions)
         standing = Standing.RECORD if last.official else Standing.LISTING
         names = event.competition, event.home, event.away, event.day
         report = Report(last.origin, standing, *names, [(fact, self.clock.now)], event.key)

@@ -96,10 +96,10 @@ def pages(home, sport):
         status, body, *headers = odds.answer(Asked(f"/{request.url.host}{request.url.raw_path.decode()}", {}, b""))
         return httpx.Response(status, content=body, headers={name: str(n) for name, n in dict(*headers).items()})
 
-    works = replace(world.works, client=partial(Client, transport=httpx.MockTransport(answer)))
+    job_context = replace(world.job_context, client=partial(Client, transport=httpx.MockTransport(answer)))
     for look in LOOKS:
         world.clock.now = utc(look)
-        collect(works, sport, [Sampling(source, found) for source in sport.sources()])
+        collect(job_context, sport, [Sampling(source, found) for source in sport.sources()])
     world.database.close()
     return {key: replace(specimen, body=_small(specimen.body)) for key, specimen in found.items()}
 

@@ -10,13 +10,13 @@ from betting.prices import Closing, Prices, consensus, current_books
 from betting.reports import Reading, Report, Standing
 from betting.strategies.fixed_odds import Daily, Value
 from bot import commands, routing  # noqa: F401
+from bot.context import BotContext
 from bot.courier import Courier, Turns
-from bot.house import House
 from bot.replies import pack
+from jobs.context import JobContext
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import train
-from jobs.works import Works
 from storage import bets, chats, ledger
 from storage.recorder import Recorder
 from tests.kit.builders import FRIDAY, KICK_OFF, books
@@ -39,16 +39,16 @@ class Believer:
 
 
 class Stage:
-    def __init__(self, database, football, **house):
+    def __init__(self, database, football, **bot_context):
         self.database, self.clock, self.pushed = database, Clock(FRIDAY), []
         self.sport = replace(
             football, models={"blend": Believer}, strategies=[Daily(default=True), Value()], minimum_history=1
         )
         shared = {"database": database, "clock": self.clock, "sports": [self.sport]}
-        self.works = Works(home=database.path.parent, client=None, **shared)
-        self.house = House(**shared, **house)
+        self.job_context = JobContext(home=database.path.parent, client=None, **shared)
+        self.bot_context = BotContext(**shared, **bot_context)
         self.result("Old Town", "New Town", 1, 0, start=FRIDAY - timedelta(days=30))
-        train(self.works, self.sport)
+        train(self.job_context, self.sport)
 
     def report(self, home, away, start, *facts, competition="E0", standing=Standing.RECORD):
         dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
@@ -67,19 +67,19 @@ class Stage:
         self.report(home, away, start, (Score(*score), known), *closed)
 
     def publish(self):
-        return publish(self.works, self.sport)
+        return publish(self.job_context, self.sport)
 
     def settle(self):
-        return settle(self.works, self.sport)
+        return settle(self.job_context, self.sport)
 
     def ask(self, text, chat=7):
-        return routing.typed(text).answer(routing.Visit(self.house, chat, chat))
+        return routing.typed(text).answer(routing.CommandContext(self.bot_context, chat, chat))
 
     def text(self, command, chat=7):
         return "\n".join(line for message in pack(self.ask(command, chat).paragraphs) for line in message.lines)
 
     def press(self, data, chat=7):
-        return routing.pressed(data).answer(routing.Visit(self.house, chat, chat))
+        return routing.pressed(data).answer(routing.CommandContext(self.bot_context, chat, chat))
 
     def subscribe(self, chat=7):
         self.press("join:", chat)
@@ -91,7 +91,7 @@ class Stage:
             self.pushed.append((parcel, "\n".join(lines)))
 
         before = len(self.pushed)
-        asyncio.run(Courier(self.house, send or keep, Turns()).drain())
+        asyncio.run(Courier(self.bot_context, send or keep, Turns()).drain())
         return [text for _, text in self.pushed[before:]]
 
     def chat(self, chat=7):

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from bot.commands.membership import subscribe
 from bot.courier import Courier, Turns
-from bot.routing import Visit
+from bot.routing import CommandContext
 from storage import chats
 
 
-def join(house, chat, zone="Europe/London", everything=False):
+def join(bot_context, chat, zone="Europe/London", everything=False):
     """With `everything`, it follows every strategy, and otherwise what a new chat does."""
-    subscribe(Visit(replace(house, zone=zone), chat, chat))
-    with house.database.write() as session:
-        for strategy in house.strategies if everything else ():
+    subscribe(CommandContext(replace(bot_context, zone=zone), chat, chat))
+    with bot_context.database.write() as session:
+        for strategy in bot_context.strategies if everything else ():
             chats.set_follow(session, chat, strategy, True)
 
 
-def courier_of(house):
+def courier_of(bot_context):
     """A function that empties the outbox once, and returns each message's chat and text."""
     sent = []
 
@@ -29,9 +29,9 @@ def courier_of(house):
         asyncio.run(courier.drain())
         return list(sent)
 
-    courier = Courier(house, send, Turns(), pause=0)
+    courier = Courier(bot_context, send, Turns(), pause=0)
     return drain
 
 
-def deliver(house):
-    return courier_of(house)()
+def deliver(bot_context):
+    return courier_of(bot_context)()

@@ -35,7 +35,7 @@ def history(sport):
         world = Simulation(Path(home), [SPORTS[sport]], utc("2026-04-17T16:10"))
         for now in ("2026-04-17T16:10", "2026-04-18T09:00", "2026-04-27T09:00"):
             world.clock.now = utc(now)
-            collect(world.works, SPORTS[sport])
+            collect(world.job_context, SPORTS[sport])
         with world.database.read() as session:
             dossiers = facts.dossiers(session, sport)
         world.database.close()

@@ -33,9 +33,9 @@ DELETE FROM event WHERE id IN old;
 def make(home):
     world = Simulation(home, list(sports.every(Settings.model_construct(leagues=("E0",))).values()), START)
     for chat in (1, 2, 3, 4):
-        join(world.house, chat, "Europe/Stockholm", everything=chat == 1)
+        join(world.bot_context, chat, "Europe/Stockholm", everything=chat == 1)
     for now in world.until(END, timedelta(hours=4)):
-        deliver(world.house)
+        deliver(world.bot_context)
         if now == START + timedelta(days=2):
             with world.database.write() as session:
                 ledger.open_bankroll(session, 2, now)

@@ -32,7 +32,7 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         before = connection.execute(COUNTS).fetchone()
     world = Simulation(tmp_path, list(every_sport.values()), END)
 
-    assert check(world.works) == []  # which reads every fact, wager, outcome and setting
+    assert check(world.job_context) == []  # which reads every fact, wager, outcome and setting
     with world.database.read() as session:
         for sport in every_sport:
             assert boards.forecasts(session, [event.id for event in facts.events(session, sport, END)])
@@ -44,11 +44,11 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         }
         assert {held.bet.outcome is None for held in bets.of_chat(session, 1)} == {True, False}
     for sport in every_sport.values():
-        settle(world.works, sport)
-    watch(world.works)
-    assert deliver(world.house) == [(1, "A notice that is still to be sent.")]
+        settle(world.job_context, sport)
+    watch(world.job_context)
+    assert deliver(world.bot_context) == [(1, "A notice that is still to be sent.")]
     for command in ("/tips", "/bets", "/export", "/record", "/settings"):
-        assert routing.typed(command).answer(routing.Visit(world.house, 1, 1)).paragraphs
+        assert routing.typed(command).answer(routing.CommandContext(world.bot_context, 1, 1)).paragraphs
     assert [record.message for record in caplog.records if record.exc_info] == []
     with world.database.read() as session:
         assert session.connection().exec_driver_sql(COUNTS).one() == before

@@ -17,11 +17,11 @@ from betting.errors import Mistake
 from betting.facts import ExpectedGoals, Score
 from betting.prices import Prices
 from betting.wagers import Bet
-from jobs.works import Works
+from jobs.context import JobContext
 from research.backtest import Order, backtest
+from research.context import ResearchContext
 from research.judges import Scored
 from research.judges.football import JUDGE
-from research.lab import Lab
 from research.scorecard import Scorecard, calibration
 from research.studies import xg_forest
 from sources.football_data.parser import parse
@@ -43,17 +43,21 @@ def lab_with(home, sports, pages=("2425/E0", "2526/E0", "2425/D1", "2526/D1"), k
         reading = parse(FootballSite().answer(f"{BASE}/mmz4281/{page}.csv", NOW))
         reading.reports = [replace(r, facts=[dated for dated in r.facts if keep(dated[0])]) for r in reading.reports]
         Recorder(database, "football", {}, live=False).record(reading, NOW)
-    return Lab(Works(home=home, database=database, clock=lambda: NOW, sports=[], client=None), sports, pictures=home)
+    return ResearchContext(
+        JobContext(home=home, database=database, clock=lambda: NOW, sports=[], client=None), sports, pictures=home
+    )
 
 
-def printed(lab, work):
+def printed(context, work):
     console = Console(file=io.StringIO(), width=80, markup=False)
-    work(replace(lab, console=console))
+    work(replace(context, console=console))
     return console.file.getvalue()
 
 
-def run(lab, period=PERIOD, **options):
-    return printed(lab, lambda lab: backtest(lab, lab.sports["football"], Order(period=period, **options)))
+def run(context, period=PERIOD, **options):
+    return printed(
+        context, lambda context: backtest(context, context.sports["football"], Order(period=period, **options))
+    )
 
 
 def rows(path):
@@ -65,16 +69,17 @@ def cells(text, name):
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, every_sport):
+def context(tmp_path_factory, every_sport):
     return lab_with(tmp_path_factory.mktemp("home"), every_sport)
 
 
 @pytest.fixture(scope="module")
-def whole(lab):
+def whole(context):
     files = {
-        name: lab.pictures / f"{name}.{end}" for name, end in (("forecasts", "csv"), ("bets", "csv"), ("chart", "png"))
+        name: context.pictures / f"{name}.{end}"
+        for name, end in (("forecasts", "csv"), ("bets", "csv"), ("chart", "png"))
     }
-    return run(lab, **files), files
+    return run(context, **files), files
 
 
 def test_the_report_has_the_market_calibration_splits_and_ends_with_a_verdict(whole):
@@ -86,8 +91,8 @@ def test_the_report_has_the_market_calibration_splits_and_ends_with_a_verdict(wh
     assert files["chart"].read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_reports_figures_are_those_of_its_files(lab, whole):
-    (text, files), ended = whole, (dossier.as_of(NOW) for dossier in lab.dossiers(lab.sports["football"]))
+def test_the_reports_figures_are_those_of_its_files(context, whole):
+    (text, files), ended = whole, (dossier.as_of(NOW) for dossier in context.dossiers(context.sports["football"]))
     scores = {(str(event.day), event.home): event.get(Score) for event in ended}
     forecasts, bets = rows(files["forecasts"]), rows(files["bets"])
     played = [(row, scores[row["date"], row["home"]]) for row in forecasts]
@@ -101,25 +106,27 @@ def test_the_reports_figures_are_those_of_its_files(lab, whole):
         assert sum(int(cells(text, part)[1]) for part in parts) == len(bets)
 
 
-def test_one_league_alone_gets_the_forecasts_that_it_gets_among_all(lab, whole, tmp_path):
-    run(lab, leagues=["bundesliga"], forecasts=tmp_path / "f.csv")
+def test_one_league_alone_gets_the_forecasts_that_it_gets_among_all(context, whole, tmp_path):
+    run(context, leagues=["bundesliga"], forecasts=tmp_path / "f.csv")
 
     assert rows(tmp_path / "f.csv") == [row for row in rows(whole[1]["forecasts"]) if row["league"] == "D1"]
 
 
 @pytest.mark.parametrize("market", ["total", "handicap"])
-def test_any_market_can_be_played_alone_and_all_its_bets_have_a_closing_value(lab, tmp_path, market):
-    run(lab, (date(2025, 11, 1), date(2025, 11, 30)), markets=[market], bets=tmp_path / "b.csv")
+def test_any_market_can_be_played_alone_and_all_its_bets_have_a_closing_value(context, tmp_path, market):
+    run(context, (date(2025, 11, 1), date(2025, 11, 30)), markets=[market], bets=tmp_path / "b.csv")
 
     bets = rows(tmp_path / "b.csv")
     assert {bet["market"] for bet in bets} == {market} and len(bets) > 30
     assert all(bet["clv"] and bet["line"] for bet in bets)
 
 
-def test_the_command_prints_the_same_again(lab):
-    done = tipster(lab.works.home, "backtest", "football", "--from", WEEKEND[0], "--to", WEEKEND[1], "--model", "form")
+def test_the_command_prints_the_same_again(context):
+    done = tipster(
+        context.jobs.home, "backtest", "football", "--from", WEEKEND[0], "--to", WEEKEND[1], "--model", "form"
+    )
 
-    assert (done.returncode, done.stderr, done.stdout) == (0, "", run(lab, WEEKEND, model="form"))
+    assert (done.returncode, done.stderr, done.stdout) == (0, "", run(context, WEEKEND, model="form"))
     assert "too early to tell" in done.stdout and "had 32 results to learn from" in done.stdout
 
 
@@ -136,9 +143,9 @@ def test_the_command_prints_the_same_again(lab):
         ({"model": "xg-forest", "period": WEEKEND}, "import understat"),
     ],
 )
-def test_a_mistake_gets_a_line_that_says_what_to_import_or_choose(lab, options, said):
+def test_a_mistake_gets_a_line_that_says_what_to_import_or_choose(context, options, said):
     with pytest.raises(Mistake, match=said):
-        run(lab, **options)
+        run(context, **options)
 
 
 @pytest.mark.parametrize(
@@ -150,32 +157,38 @@ def test_a_mistake_gets_a_line_that_says_what_to_import_or_choose(lab, options, 
         ({"chart": "chart.csv"}, "PNG"),
     ],
 )
-def test_a_file_that_cannot_be_written_is_refused_before_anything_is_read_or_overwritten(lab, tmp_path, names, said):
+def test_a_file_that_cannot_be_written_is_refused_before_anything_is_read_or_overwritten(
+    context, tmp_path, names, said
+):
     (kept := tmp_path / "kept.csv").write_text("mine")
 
     with pytest.raises(Mistake, match=said):
-        run(replace(lab, works=None), forecasts=kept, **{option: tmp_path / name for option, name in names.items()})
+        run(
+            replace(context, job_context=None),
+            forecasts=kept,
+            **{option: tmp_path / name for option, name in names.items()},
+        )
 
     assert list(tmp_path.iterdir()) == [kept] and kept.read_text() == "mine"
 
 
-def test_a_market_that_cannot_be_played_gets_a_note_with_those_that_can(lab):
+def test_a_market_that_cannot_be_played_gets_a_note_with_those_that_can(context):
     note = "no winner price is held that blend can value. Choose --market from: 1x2, total, handicap."
 
-    assert note in run(lab, WEEKEND, markets=["winner"])
-    assert "--market" not in run(lab, WEEKEND, strategy="value")
+    assert note in run(context, WEEKEND, markets=["winner"])
+    assert "--market" not in run(context, WEEKEND, strategy="value")
 
 
 def test_closing_prices_alone_are_said_to_flatter(tmp_path, every_sport):
-    lab = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
+    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
 
-    assert re.search("only closing prices are held for 8 of the 8 events.*flatters", run(lab, WEEKEND))
+    assert re.search("only closing prices are held for 8 of the 8 events.*flatters", run(context, WEEKEND))
 
 
 def test_a_period_with_no_odds_still_scores_the_model_and_draws(tmp_path, every_sport):
-    lab = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not hasattr(fact, "books"))
+    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not hasattr(fact, "books"))
 
-    text = run(lab, WEEKEND, chart=tmp_path / "c.png", bets=tmp_path / "b.csv")
+    text = run(context, WEEKEND, chart=tmp_path / "c.png", bets=tmp_path / "b.csv")
 
     assert cells(text, "RPS")[::2] == ["8", "-"] and "no prices are held" in text
     assert (tmp_path / "c.png").exists() and rows(tmp_path / "b.csv") == []
@@ -213,18 +226,18 @@ def test_calibration_sets_what_was_said_beside_what_happened():
     }
 
 
-def test_the_study_uses_the_seasons_that_are_held_and_says_so(lab):
-    text = printed(lab, partial(xg_forest.run, trees=12))
+def test_the_study_uses_the_seasons_that_are_held_and_says_so(context):
+    text = printed(context, partial(xg_forest.run, trees=12))
 
     assert "its figures do not compare" in text and "After scaling" in text
     assert cells(text, "Market")[0] == "0.1844" and cells(text, "FiveThirtyEight")[:2] == ["0.1877", "-"]
     assert cells(text, "xg-forest")[1] != cells(text, "xg-forest, unscaled")[1]
     assert cells(text, "xg-forest")[-1] == cells(text, "Market")[-1]
-    assert (lab.pictures / "xg-forest-calibration.png").read_bytes().startswith(b"\x89PNG")
+    assert (context.pictures / "xg-forest-calibration.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_study_without_xg_says_what_to_import(tmp_path, every_sport):
-    lab = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, ExpectedGoals))
+    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, ExpectedGoals))
 
     with pytest.raises(Mistake, match="import fivethirtyeight"):
-        xg_forest.run(lab)
+        xg_forest.run(context)

@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from betting.errors import Mistake
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies import help as study
 from research.studies.help.trial import pairs, trial
 from tests.kit.builders import utc
@@ -44,15 +44,15 @@ def test_only_seasons_in_a_row_make_a_pair():
 
 def lab_at(now, home, sport):
     world = Simulation(home, [sport], utc(now))
-    return Lab(world.works, {"afl": sport}, Console(file=io.StringIO(), width=80), home)
+    return ResearchContext(world.job_context, {"afl": sport}, Console(file=io.StringIO(), width=80), home)
 
 
 def test_the_study_fetches_the_workbook_and_shows_each_pair_beside_the_authors(tmp_path, every_sport):
-    lab = lab_at("2026-10-01", tmp_path, every_sport["afl"])
+    context = lab_at("2026-10-01", tmp_path, every_sport["afl"])
 
-    study.run(lab, shuffles=5)
+    study.run(context, shuffles=5)
 
-    shown = lab.console.file.getvalue()
+    shown = context.console.file.getvalue()
     assert all(words in shown for words in ("60.8%", "2024-25", " of 132", "2025-26", "not held", "his seasons"))
     assert (tmp_path / "help-shuffles.png").read_bytes().startswith(b"\x89PNG")
 

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from betting.errors import Mistake
 from models.nba.paper import LEARNERS
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies import nba
 from research.studies.nba import trials
 from research.studies.nba.games import Games
@@ -63,14 +63,14 @@ def test_a_seasons_results_play_no_part_in_its_forecasts():
     assert np.array_equal(said, again) and said.std(axis=0).min() > 0.3
 
 
-def lab(folder, sport, now):
+def context(folder, sport, now):
     world = Simulation(folder, [sport], utc(now))
-    return Lab(world.works, {"nba": sport}, Console(file=io.StringIO(), width=120), folder)
+    return ResearchContext(world.job_context, {"nba": sport}, Console(file=io.StringIO(), width=120), folder)
 
 
 def test_with_nothing_to_be_had_the_study_says_what_it_needs(tmp_path, every_sport):
     with pytest.raises(Mistake, match="two seasons of box scores"):
-        nba.run(lab(tmp_path, replace(every_sport["nba"], simulated=Silent), "2026-04-16T12:00"))
+        nba.run(context(tmp_path, replace(every_sport["nba"], simulated=Silent), "2026-04-16T12:00"))
 
 
 class Silent:
@@ -79,7 +79,7 @@ class Silent:
 
 
 def test_on_other_seasons_the_study_says_so_and_reports_every_learner(tmp_path, every_sport):
-    place = lab(tmp_path, every_sport["nba"], "2026-04-16T12:00")
+    place = context(tmp_path, every_sport["nba"], "2026-04-16T12:00")
 
     with parallel_config("sequential"):
         nba.report(place, games(range(2018, 2025), size=30), SMALL)

@@ -10,10 +10,10 @@ from rich.console import Console
 from benchmarks._seasons import seasons
 from betting.errors import Mistake
 from betting.oracles import Gate
-from jobs.works import Works
+from jobs.context import JobContext
 from models.football.oracles.genome import AWAY, HOME
 from models.football.oracles.rowan import Judging
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies import oracles
 from research.studies.oracles import splits
 from research.studies.oracles.experiments import EXPERIMENTS, FINAL, Variant
@@ -30,15 +30,15 @@ def match(day, home="Ashwick", away="Dunmere", result=HOME, odds=ODDS, league="E
 
 
 def offline(tmp_path, database, every_sport):
-    works = Works(home=tmp_path, database=database, clock=lambda: utc("2026-08-01"), sports=[], client=None)
-    return Lab(works, every_sport)
+    job_context = JobContext(home=tmp_path, database=database, clock=lambda: utc("2026-08-01"), sports=[], client=None)
+    return ResearchContext(job_context, every_sport)
 
 
 def test_with_nothing_held_it_fetches_what_is_served_and_says_which_seasons_it_used(tmp_path, every_sport):
     world, printed = Simulation(tmp_path, [every_sport["football"]], utc("2026-08-01")), io.StringIO()
-    lab = Lab(world.works, every_sport, Console(file=printed, width=300), tmp_path)
+    context = ResearchContext(world.job_context, every_sport, Console(file=printed, width=300), tmp_path)
 
-    oracles.repeat(lab, EXPERIMENTS[-3:-2], seeds=2)
+    oracles.repeat(context, EXPERIMENTS[-3:-2], seeds=2)
 
     text = printed.getvalue()
     assert "not all to be had" in text and "trained on 2024/25 (240 matches) and tested on 2025/26" in text

@@ -27,9 +27,9 @@ def homes(tmp_path_factory, football):
     for stage, instant in STAGES.items():
         world = Simulation(folder / "home", [football], utc(instant))
         for chat in (1, 2, 3) if stage == "thursday" else ():
-            join(world.house, chat)
+            join(world.bot_context, chat)
         world.at(world.clock.now)
-        deliver(world.house)
+        deliver(world.bot_context)
         world.database.close()
         shutil.copytree(folder / "home", folder / stage, ignore=shutil.ignore_patterns("backups"))
     return folder

@@ -58,8 +58,8 @@ def next_release(folder, more=""):
 
 def test_a_backup_is_one_private_file_with_what_is_still_in_the_log(world_on):
     world = world_on("friday")
-    join(world.house, 4)
-    assert backup(world.works).trouble == ""
+    join(world.bot_context, 4)
+    assert backup(world.job_context).trouble == ""
     (copy,) = kept(world)
     assert ask(copy, "SELECT * FROM ledger") == ask(world.database.path, "SELECT * FROM ledger")
     assert (copy.stat().st_mode & 0o777, copy.parent.stat().st_mode & 0o777) == (0o600, 0o700)
@@ -67,13 +67,13 @@ def test_a_backup_is_one_private_file_with_what_is_still_in_the_log(world_on):
 
 def test_a_backup_is_due_once_a_night(world_on):
     world = world_on("friday")
-    task = next(task for task in tasks(world.works) if task.name == "backup")
+    task = next(task for task in tasks(world.job_context) if task.name == "backup")
     for instant in ("2026-04-18T02:59", "2026-04-18T03:00", "2026-04-18T23:00", "2026-04-25T12:00", "2026-04-25T13:00"):
         world.clock.now = utc(instant)
         with world.database.read() as session:
             due = is_due(session, task, world.clock.now)
         if due:
-            run(world.works, task)
+            run(world.job_context, task)
     assert [path.name[8:21] for path in kept(world)] == ["20260418T0300", "20260425T1200"]
 
 
@@ -87,19 +87,19 @@ def test_a_week_of_nights_is_kept_and_a_renamed_copy_for_good(database):
 
 def test_what_is_forgotten_has_left_every_file_after_two_weeks(world_on):
     world, chat = world_on("thursday"), 0x1A2B3C4D5E6F
-    join(world.house, chat)
+    join(world.bot_context, chat)
     for occasion in Occasion:
         backups.take(world.database.path, occasion, world.clock.now)
     with world.database.write() as session:
         chats.forget(session, chat)
 
     def holders():
-        return [p for p in world.works.home.rglob("*") if p.is_file() and chat.to_bytes(6) in p.read_bytes()]
+        return [p for p in world.job_context.home.rglob("*") if p.is_file() and chat.to_bytes(6) in p.read_bytes()]
 
     world.database.close()
     assert len(holders()) == 3
     world.clock.now += backups.LONGEST
-    backup(world.works)
+    backup(world.job_context)
     assert holders() == []
 
 
@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_no_half_backup_and_costs_no_good_one(world_on):
     world = world_on("thursday")
     good = backups.take(world.database.path, Occasion.NIGHTLY, world.clock.now - 30 * DAY)
     with pytest.raises(OSError, match="cannot be written"), full_disk():
-        backup(world.works)
+        backup(world.job_context)
     assert kept(world) == [good]
 
 
@@ -119,14 +119,14 @@ def test_a_copy_that_does_not_verify_is_not_kept(world_on):
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     with pytest.raises(Mistake, match="damaged"):
-        backup(world.works)
+        backup(world.job_context)
     assert kept(world) == []
 
 
 def test_the_nightly_audit_reports_a_damaged_ledger(world_on):
     world = world_on("friday")
     ask(world.database.path, "UPDATE bet SET stake = stake + 1")
-    assert "stake did not leave" in backup(world.works).trouble
+    assert "stake did not leave" in backup(world.job_context).trouble
 
 
 def test_a_migration_is_preceded_by_a_backup_and_keeps_the_ledger(world_on, tmp_path):
@@ -208,11 +208,11 @@ def test_a_lost_database_is_not_begun_afresh_beside_its_backups(database):
 def test_the_nightly_audit_names_no_chat(world_on):
     world = world_on("thursday")
     ask(world.database.path, "INSERT INTO chat (id, subscribed, preferences) VALUES (987654, 1, 'spoilt')")
-    trouble = backup(world.works).trouble
+    trouble = backup(world.job_context).trouble
     assert "cannot be read" in trouble and "987654" not in trouble
 
 
 def test_the_nightly_audit_reports_a_cell_that_is_no_instant(world_on):
     world = world_on("friday")
     ask(world.database.path, "UPDATE bet SET told_at = 'spoilt'")
-    assert "could not look for" in backup(world.works).trouble
+    assert "could not look for" in backup(world.job_context).trouble

@@ -56,7 +56,7 @@ def tamper(path, script):
 
 @pytest.mark.parametrize("stage", ["thursday", "friday", "sunday"])
 def test_an_untouched_home_is_sound(world_on, stage):
-    assert check(world_on(stage).works) == []
+    assert check(world_on(stage).job_context) == []
 
 
 @pytest.mark.parametrize(("fault", "script"), DAMAGE, ids=[fault for fault, _ in DAMAGE])
@@ -64,7 +64,7 @@ def test_damage_is_found_and_named(world_on, fault, script):
     world = world_on("sunday")
     world.database.close()
     tamper(world.database.path, script)
-    assert fault in [finding.fault for finding in check(world.works)]
+    assert fault in [finding.fault for finding in check(world.job_context)]
 
 
 def test_every_rule_is_shown_to_fail():
@@ -72,7 +72,7 @@ def test_every_rule_is_shown_to_fail():
 
 
 def test_the_command_names_the_first_broken_row_and_fails(world_on):
-    home = world_on("sunday").works.home
+    home = world_on("sunday").job_context.home
     tamper(home / "tipster.db", "UPDATE ledger SET amount = 1 WHERE id = 2")
     done = tipster(home, "check")
     assert done.returncode == 1

@@ -24,17 +24,17 @@ def test_a_kill_at_every_commit_loses_and_doubles_nothing(world_on, homes, stage
 
     def play():
         world.at(utc(then))
-        return deliver(world.house)
+        return deliver(world.bot_context)
 
     with killed_at(inf) as commits:
         assert len(play()) == 3
     expected = standing(world)
     for commit in commits:
         backups.transfer(homes / stage / "tipster.db", world.database.path)
-        shutil.copytree(homes / stage / "models", world.works.home / "models", dirs_exist_ok=True)
+        shutil.copytree(homes / stage / "models", world.job_context.home / "models", dirs_exist_ok=True)
         with killed_at(commit):
             play()
-        assert check(world.works) == []
+        assert check(world.job_context) == []
         play()
         assert standing(world) == expected
     assert len(commits) > 10

@@ -15,7 +15,7 @@ def test_a_message_that_a_full_disk_keeps_from_being_marked_is_sent_once(stage):
     stage.deliver()
     stage.result("Ashwick", "Dunmere", 2, 0)
     stage.settle()
-    deliver = courier_of(stage.house)
+    deliver = courier_of(stage.bot_context)
     with full_disk():
         assert (len(deliver()), len(deliver())) == (1, 0)
     assert deliver() == stage.deliver() == []
@@ -29,6 +29,6 @@ def test_a_digest_that_was_held_up_overnight_gives_way_to_the_morning_s(stage):
     heard = []
     for instant in ("2026-04-19T05:00", "2026-04-19T08:00"):  # the bot was down on the 18th
         stage.clock.now = utc(instant)
-        digest(stage.works)
+        digest(stage.job_context)
         heard.append(len(stage.deliver()))
     assert heard == [0, 1]

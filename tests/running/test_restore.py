@@ -48,20 +48,20 @@ def test_the_outbox_gives_way_to_one_notice_for_each_chat(world, world_on):
     with earlier.database.write() as session:
         outbox.post(session, [1], News.NOTICE, earlier.clock.now, "sent long ago")
     put_back(world, earlier.database.path)
-    sent = deliver(world.house)
+    sent = deliver(world.bot_context)
     assert [chat for chat, _ in sent] == [1, 2, 3]
     assert all("17 April at 16:05" in text and "long ago" not in text for _, text in sent)
-    assert deliver(world.house) == []
+    assert deliver(world.bot_context) == []
 
 
 def test_open_tips_that_the_backup_had_yet_to_send_are_booked_again_once(world_on):
     world = world_on("thursday")
     world.at(utc("2026-04-17T16:05"))
     copy = backups.take(world.database.path, backups.Occasion.NIGHTLY, world.clock.now)
-    deliver(world.house)
+    deliver(world.bot_context)
     before = entries(world)
     put_back(world, copy)
-    assert sorted(chat for chat, _ in deliver(world.house)) == [1, 2, 3]
+    assert sorted(chat for chat, _ in deliver(world.bot_context)) == [1, 2, 3]
     assert sorted(entries(world)) == sorted(before) and any(kind == "stake" for _, kind, _ in before)
 
 
@@ -86,7 +86,7 @@ def test_the_bets_of_the_backup_are_settled_again_to_the_same_balances(world, fr
     world.at(world.clock.now)
     with world.database.read() as session:
         assert ledger.balance(session, 1) == before
-    assert check(world.works) == []
+    assert check(world.job_context) == []
 
 
 def test_stop_and_forget_are_applied_again(world, friday):
@@ -96,16 +96,16 @@ def test_stop_and_forget_are_applied_again(world, friday):
     done = put_back(world, friday)
     assert subscriptions(world) == {1: False, 3: True}
     assert {bankroll for bankroll, _, _ in entries(world)} == {1, 3}
-    assert (done.stopped, done.erased, [chat for chat, _ in deliver(world.house)]) == (1, 1, [3])
+    assert (done.stopped, done.erased, [chat for chat, _ in deliver(world.bot_context)]) == (1, 1, [3])
 
 
 def test_a_chat_that_was_forgotten_and_came_back_does_not_get_its_past_back(world, friday):
     with world.database.write() as session:
         chats.forget(session, 3)
-    join(world.house, 3)
+    join(world.bot_context, 3)
     put_back(world, friday)
     assert 3 not in subscriptions(world)
-    assert "/start" in dict(deliver(world.house))[3]
+    assert "/start" in dict(deliver(world.bot_context))[3]
 
 
 def test_a_stop_is_followed_to_a_group_s_earlier_id(world, friday):
@@ -130,7 +130,7 @@ def test_a_new_machine_s_empty_database_erases_nobody(database, friday):
 
 
 def test_what_is_replaced_is_kept_and_can_be_put_back(world, friday):
-    join(world.house, 4)
+    join(world.bot_context, 4)
     before = entries(world)
     put_back(world, put_back(world, friday).kept)
     assert entries(world) == before and subscriptions(world)[4]
@@ -141,7 +141,7 @@ def test_a_ruined_database_is_kept_byte_for_byte(world, friday):
     world.database.path.write_bytes(ruin := b"not a database " * 500)
     done = put_back(world, friday)
     assert done.kept.read_bytes() == ruin and not done.wishes_read
-    assert check(world.works) == [] and len(subscriptions(world)) == 3
+    assert check(world.job_context) == [] and len(subscriptions(world)) == 3
 
 
 def test_a_newer_release_s_database_can_be_replaced_and_is_still_obeyed(world, friday):
@@ -161,11 +161,11 @@ def test_a_bad_backup_is_refused_and_changes_nothing(world, homes, tmp_path, spo
     before = entries(world)
     with pytest.raises(Mistake, match=r"bad\.db is (empty|damaged)"):
         put_back(world, bad)
-    assert entries(world) == before and not list(world.works.home.glob("backups/*"))
+    assert entries(world) == before and not list(world.job_context.home.glob("backups/*"))
 
 
 def test_the_command_waits_for_no_bot_or_job_and_drops_the_models(world, friday):
-    home, before = world.works.home, entries(world)
+    home, before = world.job_context.home, entries(world)
     with locks.lock(home, "train-football"):
         refused = tipster(home, "restore", friday)
     assert refused.returncode == 1 and "already running" in refused.stderr and entries(world) == before

@@ -195,9 +195,9 @@ def test_a_backfill_that_was_cut_off_goes_on_and_reads_no_summary_twice(tmp_path
 
     world.sites[0] = Failing(world.sites[0])
     with pytest.raises(KeyboardInterrupt):
-        collect(world.works, sport)
+        collect(world.job_context, sport)
     world.sites[0].left = 1000
-    collect(world.works, sport)
+    collect(world.job_context, sport)
 
     with world.database.read() as session:
         ended = [game for game in facts.events(session, "nba", world.clock.now) if game.ended]

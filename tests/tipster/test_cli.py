@@ -78,7 +78,7 @@ def test_a_home_with_live_tips_cannot_be_replayed(stage):
     stage.fixture()
     stage.publish()
 
-    done = tipster(stage.works.home, "--now", "2026-04-01T12:00Z", "export", "bets")
+    done = tipster(stage.job_context.home, "--now", "2026-04-01T12:00Z", "export", "bets")
 
     assert done.returncode == 1 and "has published live tips" in done.stderr
 

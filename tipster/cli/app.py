@@ -10,8 +10,8 @@ import typer
 from betting.errors import Mistake
 
 if TYPE_CHECKING:
-    from jobs.works import Works
-    from research.lab import Lab
+    from jobs.context import JobContext
+    from research.context import ResearchContext
     from tipster.settings import Settings
 
 T = TypeVar("T")
@@ -21,35 +21,35 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 @app.callback()
 def options(
-    context: typer.Context,
+    cli: typer.Context,
     home: Annotated[Path | None, typer.Option(help="The folder of the database, models and backups.")] = None,
     now: Annotated[str | None, typer.Option(metavar="INSTANT", help="Replay: start the clock at this instant.")] = None,
 ) -> None:
     """Tips for football, V75, the NBA and the AFL, with the proof of what they are worth. Play money only."""
-    context.obj = {"home": home, "now": now}
+    cli.obj = {"home": home, "now": now}
 
 
-def settings_of(context: typer.Context) -> "Settings":
+def settings_of(cli: typer.Context) -> "Settings":
     from tipster import logs, settings
 
-    loaded = settings.load(**context.obj)
+    loaded = settings.load(**cli.obj)
     logs.configure(loaded.secrets)
     return loaded
 
 
-def works_of(context: typer.Context) -> "Works":
-    from tipster.wiring import open_works
+def job_context(cli: typer.Context) -> "JobContext":
+    from tipster.wiring import open_job_context
 
-    works = open_works(settings_of(context))
-    context.call_on_close(works.database.close)
-    return works
+    context = open_job_context(settings_of(cli))
+    cli.call_on_close(context.database.close)
+    return context
 
 
-def lab_of(context: typer.Context, pictures: Path = Path()) -> "Lab":
-    from research.lab import Lab
+def research_context(cli: typer.Context, pictures: Path = Path()) -> "ResearchContext":
+    from research.context import ResearchContext
     from tipster import sports
 
-    return Lab(works_of(context), sports.every(settings_of(context)), pictures=pictures)
+    return ResearchContext(job_context(cli), sports.every(settings_of(cli)), pictures=pictures)
 
 
 def choose(what: str, name: str, among: Mapping[str, T]) -> T:

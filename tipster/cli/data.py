@@ -8,12 +8,12 @@ import typer
 
 from betting.errors import Mistake
 from betting.words import counted
-from tipster.cli.app import app, choose, lab_of, say, works_of
+from tipster.cli.app import app, choose, job_context, research_context, say
 
 
 @app.command("import")
 def import_(
-    context: typer.Context,
+    cli: typer.Context,
     source: Annotated[str, typer.Argument(help="Whose files they are, such as football-data.")],
     paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search; plain or compressed.")],
 ) -> None:
@@ -21,12 +21,14 @@ def import_(
     from jobs.importing import Import
     from sources.files import find
 
-    lab = lab_of(context)
-    importers = {importer.name: (sport, importer) for sport in lab.sports.values() for importer in sport.importers()}
+    context = research_context(cli)
+    importers = {
+        importer.name: (sport, importer) for sport in context.sports.values() for importer in sport.importers()
+    }
     sport, importer = choose("source", source, importers)
-    job = Import(lab.works, sport, importer)
+    job = Import(context.jobs, sport, importer)
     # Where two files disagree the first one read stands, and of dated names the last is the newest.
-    for line in job.run(lab.track("Importing")(find(paths, importer.suffixes)[::-1])):
+    for line in job.run(context.track("Importing")(find(paths, importer.suffixes)[::-1])):
         say(line)
     if (tally := job.tally).files:
         news = counted(tally.facts, "new fact") if tally.facts else "nothing new"
@@ -37,7 +39,7 @@ def import_(
 
 @app.command()
 def export(
-    context: typer.Context,
+    cli: typer.Context,
     what: Annotated[str, typer.Argument(metavar="bets")],
     chat: Annotated[int | None, typer.Option(help="A chat's id. Without it: every strategy's public record.")] = None,
 ) -> None:
@@ -46,7 +48,7 @@ def export(
     from storage import bets, chats, tips
 
     choose("export", what, {"bets": None})
-    with works_of(context).database.read() as session:
+    with job_context(cli).database.read() as session:
         if chat is not None and (chat.bit_length() > 63 or chats.find(session, chat) is None):
             raise Mistake(f"No chat has the id {chat}. Send /id in the chat to see it.")
         if tips.is_replay(session):

@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from betting.errors import Mistake
-from tipster.cli.app import app, choose, lab_of
+from tipster.cli.app import app, choose, research_context
 
 
 @app.command()
 def backtest(
-    context: typer.Context,
+    cli: typer.Context,
     sport: Annotated[str, typer.Argument(help="football, trotting, nba or afl.")],
     first: Annotated[str, typer.Option("--from", metavar="DATE", help="The first day, such as 2024-08-01.")],
     last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, included.")],
@@ -42,13 +42,13 @@ def backtest(
         bets=bets,
         chart=chart,
     )
-    lab = lab_of(context)
-    backtest(lab, choose("sport", sport, lab.sports), order)
+    context = research_context(cli)
+    backtest(context, choose("sport", sport, context.sports), order)
 
 
 @app.command()
 def study(
-    context: typer.Context,
+    cli: typer.Context,
     name: Annotated[str, typer.Argument(help="oracles, xg-forest, v75, nba or help.")],
     pictures: Annotated[Path, typer.Option(help="The folder for its charts.")] = Path(),
 ) -> None:
@@ -59,7 +59,7 @@ def study(
         pictures.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise Mistake(f"--pictures {pictures} cannot be a folder: {error.strerror}. Choose another.") from None
-    studies.run(name.lower(), lab_of(context, pictures))
+    studies.run(name.lower(), research_context(cli, pictures))
 
 
 def _day(option: str, text: str) -> date:

@@ -5,26 +5,26 @@ from typing import Annotated
 import typer
 
 from betting.errors import Mistake
-from tipster.cli.app import app, say, works_of
+from tipster.cli.app import app, job_context, say
 
 ALIAS = 'tipster alias "THEIR NAME" "OUR TEAM"'
 
 
 @app.command()
-def status(context: typer.Context) -> None:
+def status(cli: typer.Context) -> None:
     """Show the health of sources, jobs and outbox. The exit status is 1 if anything is wrong."""
     from bot.views import status as views
     from jobs import locks
     from storage import health, names
 
-    works = works_of(context)
-    now = works.clock()
-    with works.database.read() as session:
-        standing = health.read(session, [sport.name for sport in works.sports], now)
+    context = job_context(cli)
+    now = context.clock()
+    with context.database.read() as session:
+        standing = health.read(session, [sport.name for sport in context.sports], now)
         paragraphs = views.status(standing, names.unknown(session), now, ALIAS)
     print("\n\n".join("\n".join(lines) for lines in paragraphs))
-    if locks.heartbeat(works.home).exists():
-        locks.require_health(works.home)
+    if locks.heartbeat(context.home).exists():
+        locks.require_health(context.home)
     else:  # no fault in itself, as jobs can be run one by one
         say("The bot is not running. Start it with: tipster run")
     raise typer.Exit(bool(standing.problems))
@@ -32,16 +32,16 @@ def status(context: typer.Context) -> None:
 
 @app.command()
 def alias(
-    context: typer.Context,
+    cli: typer.Context,
     name: Annotated[str | None, typer.Argument(help="As the second source spells it.")] = None,
     team: Annotated[str | None, typer.Argument(help="As the tips spell it.")] = None,
 ) -> None:
     """Say which team a second source's name means. With no arguments, list the names that are unknown."""
     from storage import names
 
-    works = works_of(context)
+    context = job_context(cli)
     if name is None:
-        with works.database.read() as session:
+        with context.database.read() as session:
             lines = [f"{row.sport}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]
         print(*lines, sep="", end="")
         say(f"To name the team: {ALIAS}" if lines else "No name is unknown.")
@@ -50,6 +50,6 @@ def alias(
     else:
         from bot.views.status import alias_added
 
-        with works.database.write() as session:
-            added = names.add_alias(session, works.sports, name, team, works.clock())
+        with context.database.write() as session:
+            added = names.add_alias(session, context.sports, name, team, context.clock())
         say(alias_added(name, *added))

@@ -7,17 +7,17 @@ from typing import Annotated
 import typer
 
 from betting.errors import Mistake
-from tipster.cli.app import app, choose, settings_of, works_of
+from tipster.cli.app import app, choose, job_context, settings_of
 
 
 @app.command()
-def run(context: typer.Context) -> None:
+def run(cli: typer.Context) -> None:
     """Run the bot and its schedule. With no token, the chat is the terminal."""
     for number in (signal.SIGINT, signal.SIGTERM):  # until the bot has started, and has something to put away
         signal.signal(number, lambda *_: os._exit(0))
     from tipster.service import serve
 
-    serve(settings_of(context))
+    serve(settings_of(cli))
 
 
 @app.command()
@@ -30,7 +30,7 @@ def demo() -> None:
 
 @app.command()
 def job(
-    context: typer.Context,
+    cli: typer.Context,
     name: Annotated[str, typer.Argument(help="collect, train, publish, settle, digest or backup.")],
     sport: Annotated[str | None, typer.Option(help="For this sport alone.")] = None,
     pulse: Annotated[int | None, typer.Option(hidden=True, help="The scheduler's socket.")] = None,
@@ -44,17 +44,17 @@ def job(
     from jobs import tasks
     from jobs.pulse import reporting
 
-    works = works_of(context)
+    context = job_context(cli)
     if pulse is not None:
-        works.database.on_commit(context.with_resource(reporting(pulse)))
-    every = tasks.tasks(works)
+        context.database.on_commit(cli.with_resource(reporting(pulse)))
+    every = tasks.tasks(context)
     name = choose("job", name, {task.name: task.name for task in every})
-    sport = sport and choose("running sport", sport, {running.name: running.name for running in works.sports})
+    sport = sport and choose("running sport", sport, {running.name: running.name for running in context.sports})
     failed = False
     for task in every:
         if task.name == name and (not sport or task.sport in (sport, "")):
             try:
-                failed |= bool(tasks.run(works, task).trouble)
+                failed |= bool(tasks.run(context, task).trouble)
             except Exception as error:  # one sport's failure stops no other
                 plain = isinstance(error, Mistake | OSError)
                 logging.getLogger(__name__).error("%s failed: %s", task, error, exc_info=not plain)

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from betting.errors import Mistake
-from tipster.cli.app import app, choose, settings_of, works_of
+from tipster.cli.app import app, choose, job_context, settings_of
 
 if TYPE_CHECKING:
     from betting.events import Event
     from betting.pools.payouts import Pool
-    from jobs.works import Works
+    from jobs.context import JobContext
 
 SPORT = "trotting"
 
 
 @app.command()
 def system(
-    context: typer.Context,
+    cli: typer.Context,
     game: Annotated[str, typer.Argument(help="v75, v85, v86, gs75, v64 or v65.")],
     budget: Annotated[str | None, typer.Option(metavar="KR", help="The most that it may cost; 124 by default.")] = None,
     picker: Annotated[
@@ -38,14 +38,14 @@ def system(
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()
     amount, picker = usual.budget if budget is None else parse(budget), picker or usual.picker
     pickers.picker_named(picker)
-    settings = settings_of(context)
-    works = replace(works_of(context), sports=[sports.every(settings)[SPORT]])
-    event, pool = _next_pool(works, game, usual.model)
-    wager = systems.system(event, pool, amount, picker, works.clock())
-    print(*preview(wager, Voice(Preferences(zone=settings.timezone), works.clock(), {})), sep="\n")
+    settings = settings_of(cli)
+    context = replace(job_context(cli), sports=[sports.every(settings)[SPORT]])
+    event, pool = _next_pool(context, game, usual.model)
+    wager = systems.system(event, pool, amount, picker, context.clock())
+    print(*preview(wager, Voice(Preferences(zone=settings.timezone), context.clock(), {})), sep="\n")
 
 
-def _next_pool(works: "Works", game: str, model: str) -> "tuple[Event, Pool]":
+def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":
     """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
     from betting.events import IN_SIGHT
     from betting.pools.systems import next_round, pool_of
@@ -54,18 +54,20 @@ def _next_pool(works: "Works", game: str, model: str) -> "tuple[Event, Pool]":
     from jobs.shelf import Shelf
     from storage import boards, progress
 
-    for task in sorted((t for t in tasks.tasks(works) if t.name in ("collect", "train")), key=lambda t: t.name):
-        with works.database.read() as session:
+    for task in sorted((t for t in tasks.tasks(context) if t.name in ("collect", "train")), key=lambda t: t.name):
+        with context.database.read() as session:
             published = progress.job(session, "publish", SPORT).succeeded_at
-            due = tasks.is_due(session, task, works.clock()) and not (published and works.clock() - published < IDLE)
+            due = tasks.is_due(session, task, context.clock()) and not (
+                published and context.clock() - published < IDLE
+            )
         if due:
-            tasks.run(works, task)
-    with works.database.read() as session:
-        board = boards.board(session, SPORT, works.clock(), IN_SIGHT)
+            tasks.run(context, task)
+    with context.database.read() as session:
+        board = boards.board(session, SPORT, context.clock(), IN_SIGHT)
     event = next_round(game, board.events.values())
     if event is None:
         raise Mistake(f"No coming {game} round is held. ATG puts out a card some five days ahead.")
-    trained = Shelf(works.home, SPORT).load(model)
+    trained = Shelf(context.home, SPORT).load(model)
     pool = pool_of(event, trained.model.forecast([event], board.now).get(event.id)) if trained else None
     if pool is None:
         raise Mistake("Too few results are held to forecast from. Run `tipster job collect` again, or import some.")

@@ -6,34 +6,34 @@ from typing import Annotated
 import typer
 
 from betting.errors import Mistake
-from tipster.cli.app import app, say, settings_of, works_of
+from tipster.cli.app import app, job_context, say, settings_of
 
 
 @app.command()
-def check(context: typer.Context) -> None:
+def check(cli: typer.Context) -> None:
     """Audit the database, the ledger and the record. Works while the bot runs."""
     from jobs.check import check
 
-    if not (path := settings_of(context).home / "tipster.db").exists():  # a new one would pass
+    if not (path := settings_of(cli).home / "tipster.db").exists():  # a new one would pass
         raise Mistake(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
-    works = works_of(context)
-    found = check(works)
+    context = job_context(cli)
+    found = check(context)
     print("\n".join(map(str, found)) or "The database, the ledger and the record are sound.")
     if found:
-        say(f"The check failed. `tipster restore FILE` puts back a backup from {works.home / 'backups'}.")
+        say(f"The check failed. `tipster restore FILE` puts back a backup from {context.home / 'backups'}.")
         raise typer.Exit(1)
 
 
 @app.command()
 def restore(
-    context: typer.Context, file: Annotated[Path, typer.Argument(help="A backup, such as one in HOME/backups.")]
+    cli: typer.Context, file: Annotated[Path, typer.Argument(help="A backup, such as one in HOME/backups.")]
 ) -> None:
     """Put a backup back. What it replaces is kept, and chats that have left since stay gone."""
     from jobs import locks, shelf
     from storage.restore import restore
     from tipster.wiring import clock_from
 
-    settings = settings_of(context)
+    settings = settings_of(cli)
     with locks.holding(settings.home, "Stop it and its jobs before you restore.", jobs=True):
         done = restore(settings.home / "tipster.db", file, clock_from(settings.now)(), replay=bool(settings.now))
         shelf.clear(settings.home)  # the models have learnt from events that the backup may number otherwise
@@ -46,9 +46,9 @@ def restore(
 
 
 @app.command()
-def health(context: typer.Context) -> None:
+def health(cli: typer.Context) -> None:
     """Exit with 0 if the bot's scheduler is alive, and else with 1: for Docker and other monitors."""
     from jobs.locks import require_health
 
-    require_health(settings_of(context).home)
+    require_health(settings_of(cli).home)
     print("The scheduler is running.")

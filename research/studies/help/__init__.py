@@ -10,7 +10,7 @@ from betting.errors import Mistake
 from betting.record import Z95
 from models.afl.rounds import extend
 from models.afl.search import CANDIDATES
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.help.picture import draw
 from research.studies.help.trial import AUTHORS, SHUFFLES, Trial, pairs, trial
 from research.walk import as_ended
@@ -20,24 +20,24 @@ PRICE = 1.90
 LEVEL = 0.05
 
 
-def run(lab: Lab, shuffles: int = SHUFFLES) -> None:
-    sport = lab.sports["afl"]
-    lab.fetch(sport, Workbook())
-    events = as_ended(lab.dossiers(sport))
+def run(context: ResearchContext, shuffles: int = SHUFFLES) -> None:
+    sport = context.sports["afl"]
+    context.fetch(sport, Workbook())
+    events = as_ended(context.dossiers(sport))
     rounds = extend([], sorted(events, key=lambda event: (event.start, event.home)))
     if not (held := pairs(rounds)):
         raise Mistake("No two AFL seasons in a row have lines. Download the workbook, and import it as afl-workbook.")
-    trials = [trial(rounds, year, shuffles) for year in lab.track("Searching shuffled seasons")(held)]
-    picture = lab.pictures / "help-shuffles.png"
+    trials = [trial(rounds, year, shuffles) for year in context.track("Searching shuffled seasons")(held)]
+    picture = context.pictures / "help-shuffles.png"
     draw(trials, picture)
 
-    lab.console.print(
+    context.console.print(
         f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
     )
-    lab.console.print(_searches(trials))
-    lab.console.print("What the chosen subset did next")
-    lab.console.print(_sequels(trials))
-    lab.console.print("\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
+    context.console.print(_searches(trials))
+    context.console.print("What the chosen subset did next")
+    context.console.print(_sequels(trials))
+    context.console.print("\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
 
 
 def _searches(trials: Sequence[Trial]) -> Table:

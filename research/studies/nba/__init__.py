@@ -10,7 +10,7 @@ from betting.errors import Mistake
 from betting.sport import Sport
 from models.lines import Floats
 from models.nba.paper import LEARNERS
-from research.lab import Lab
+from research.context import ResearchContext
 from research.report import NONE, show
 from research.studies.nba import chart, trials
 from research.studies.nba.games import BETS, PAPERS_TEST, PAPERS_TRAINING, Games, games_of
@@ -28,50 +28,50 @@ PAPER = {
 }
 
 
-def run(lab: Lab) -> None:
-    report(lab, _games(lab, lab.sports["nba"]))
+def run(context: ResearchContext) -> None:
+    report(context, _games(context, context.sports["nba"]))
 
 
-def report(lab: Lab, games: Games, contenders: trials.Contenders = trials.CONTENDERS) -> None:
+def report(context: ResearchContext, games: Games, contenders: trials.Contenders = trials.CONTENDERS) -> None:
     first, *later = tests = games.tests()
     training = games.training(first)
     if (first, training) != (PAPERS_TEST, PAPERS_TRAINING):
-        lab.console.print("The paper's seasons, 2006-07 to 2011-12, are not all held, so this uses those that are.")
-    lab.console.print(
+        context.console.print("The paper's seasons, 2006-07 to 2011-12, are not all held, so this uses those that are.")
+    context.console.print(
         f"Trained on {_span(training)} ({len(games.of(training).seasons):,} games; the paper had 4,730), and tested on "
         f"{_span([first])} ({len(games.of([first]).seasons):,}; the paper had {CLAIMED_GAMES}). Each game is a bet "
         f"against the closing line, and break-even at -110 is {BREAK_EVEN:.1%}."
     )
     tested = games.of(tests)
-    said = trials.forecasts(games, tests, lab.track("Fitting"), contenders)
+    said = trials.forecasts(games, tests, context.track("Fitting"), contenders)
     said |= {"form": tested.form, "opening line": tested.opening}
     periods = {_span(years): _showings(tested, said, years) for years in ([first], later) if years}
     for place, (period, showings) in enumerate(periods.items()):
         for bet in BETS:
             how = ", each season from the five before it" if place else ""
-            _show_learners(lab, f"The {bet}, {period}{how}", bet, showings[bet])
+            _show_learners(context, f"The {bet}, {period}{how}", bet, showings[bet])
     if later:
-        _show_seasons(lab, {year: _showings(tested, said, [year]) for year in tests})
-    sweeps = trials.sweeps(games, first, lab.track("Sweeping"), contenders["adaboost-rt"])
+        _show_seasons(context, {year: _showings(tested, said, [year]) for year in tests})
+    sweeps = trials.sweeps(games, first, context.track("Sweeping"), contenders["adaboost-rt"])
     line_spread = float(np.nanstd(games.of([first]).closing[:, 0]))
-    _show_sweeps(lab, sweeps, first, line_spread)
-    _show_luck(lab, len(LEARNERS) * len(BETS), len(sweeps))
-    chart.draw(lab.pictures / "nba.png", periods, sweeps, line_spread)
-    lab.console.print(f"\nChart: {lab.pictures / 'nba.png'}", soft_wrap=True)
+    _show_sweeps(context, sweeps, first, line_spread)
+    _show_luck(context, len(LEARNERS) * len(BETS), len(sweeps))
+    chart.draw(context.pictures / "nba.png", periods, sweeps, line_spread)
+    context.console.print(f"\nChart: {context.pictures / 'nba.png'}", soft_wrap=True)
 
 
-def _games(lab: Lab, sport: Sport) -> Games:
+def _games(context: ResearchContext, sport: Sport) -> Games:
     def held() -> Games:
-        events = as_ended(lab.dossiers(sport))
+        events = as_ended(context.dossiers(sport))
         return games_of(sorted((e for e in events if e.confirmed), key=lambda e: (e.day, e.start, e.home)))
 
     games = held()
     if len(games.held()) < 2:
         log.info("Reading two seasons from ESPN, at a game a second. If stopped, it goes on from there next time.")
-        lab.fetch(sport, sport.sources()[0])
+        context.fetch(sport, sport.sources()[0])
         games = held()
     if archived := [year for year in games.unlined() if year in SEASONS]:
-        lab.fetch(sport, Archive(archived))
+        context.fetch(sport, Archive(archived))
         games = held()
     if not games.tests():
         raise Mistake("The study needs two seasons of box scores, the later with lines. Import nba-box and nba-lines.")
@@ -90,25 +90,25 @@ def _showings(tested: Games, said: Mapping[str, Floats], years: Sequence[int]) -
     }
 
 
-def _show_learners(lab: Lab, title: str, bet: str, showings: Mapping[str, Showing]) -> None:
+def _show_learners(context: ResearchContext, title: str, bet: str, showings: Mapping[str, Showing]) -> None:
     rows = (
         [name, f"{s.rmse:.2f}", f"{s.line_rmse:.2f}", f"{s.bets:,}", *_won(s), PAPER.get((bet, name), NONE)]
         for name, s in showings.items()
     )
-    show(lab.console, title, ["", "RMSE", "Line's", "Bets", "Won", "95% interval", "Paper"], rows)
+    show(context.console, title, ["", "RMSE", "Line's", "Bets", "Won", "95% interval", "Paper"], rows)
 
 
-def _show_seasons(lab: Lab, seasons: Mapping[int, chart.Showings]) -> None:
+def _show_seasons(context: ResearchContext, seasons: Mapping[int, chart.Showings]) -> None:
     winners = [claim for claim in PAPER if PAPER[claim] == "about 57%"]
     rows = []
     for year, showings in seasons.items():
         best = max(showings[bet][name].share for bet in BETS for name in LEARNERS)
         rows.append([season_name(year), *(f"{showings[bet][name].share:.1%}" for bet, name in winners), f"{best:.1%}"])
     columns = ["Season", *(f"{name}, {bet}" for bet, name in winners), f"Best of {len(LEARNERS) * len(BETS)}"]
-    show(lab.console, "The paper's winners: bets won by season", columns, rows)
+    show(context.console, "The paper's winners: bets won by season", columns, rows)
 
 
-def _show_sweeps(lab: Lab, sweeps: Sequence[trials.Sweep], season: int, line_spread: float) -> None:
+def _show_sweeps(context: ResearchContext, sweeps: Sequence[trials.Sweep], season: int, line_spread: float) -> None:
     for bet in BETS:
         rows = (
             [
@@ -123,9 +123,9 @@ def _show_sweeps(lab: Lab, sweeps: Sequence[trials.Sweep], season: int, line_spr
             if s.bet == bet and s.showing
         )
         columns = ["φ", "Features", "Recruited", "Forecasts' SD", "RMSE", "Won", "95% interval"]
-        show(lab.console, f"AdaBoostRT on the {bet}, {season_name(season)}", columns, rows)
+        show(context.console, f"AdaBoostRT on the {bet}, {season_name(season)}", columns, rows)
     margins = [sweep for sweep in sweeps if sweep.bet == "margin"]
-    lab.console.print(
+    context.console.print(
         "\nThe paper won 54.6% on totals (φ 0.23, 5 features, 3 recruited) and 54.0% (φ 0.24, 10, 37).\n"
         f"On margins, {sum(not sweep.recruited for sweep in margins)} of {len(margins)} settings recruit nobody and "
         "forecast a constant, as φ is relative to a figure near zero. From φ 1, a forecast of 0 is never wrong, and "
@@ -134,14 +134,14 @@ def _show_sweeps(lab: Lab, sweeps: Sequence[trials.Sweep], season: int, line_spr
     )
 
 
-def _show_luck(lab: Lab, learners: int, settings: int) -> None:
+def _show_luck(context: ResearchContext, learners: int, settings: int) -> None:
     crowds = {"One learner": 1, "Each learner and bet": learners, "And each setting swept": learners + settings}
     rows = (
         [who, str(n), f"{usual_best(CLAIMED_GAMES, n):.1%}", f"{best_reaches(CLAIMED, CLAIMED_GAMES, n):.2%}"]
         for who, n in crowds.items()
     )
     columns = ["In place of", "Tossers", "The best usually wins", f"It reaches {CLAIMED:.0%}"]
-    show(lab.console, f"Coin-tossers on {CLAIMED_GAMES} games", columns, rows)
+    show(context.console, f"Coin-tossers on {CLAIMED_GAMES} games", columns, rows)
 
 
 def _won(shown: Showing) -> list[str]:

@@ -11,7 +11,7 @@ from betting.errors import Mistake
 from betting.events import Dossier
 from models.football.oracles.genome import HOME, Floats
 from models.football.oracles.rowan import Judging
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.oracles import pictures, shipped, splits, tables
 from research.studies.oracles.experiments import BASIC, EXPERIMENTS, FINAL, LONG, Experiment, Variant
 from research.studies.oracles.pictures import HOME_SIDES
@@ -41,22 +41,22 @@ class Held:
     main: Split  # for the experiments
 
 
-def run(lab: Lab) -> None:
+def run(context: ResearchContext) -> None:
     with parallel_config(n_jobs=-1):
-        repeat(lab, EXPERIMENTS, SEEDS)
+        repeat(context, EXPERIMENTS, SEEDS)
 
 
-def repeat(lab: Lab, experiments: Sequence[Experiment], seeds: int) -> None:
-    held, say = gather(lab), lab.console.print
+def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: int) -> None:
+    held, say = gather(context), context.console.print
     say(_setting(held, seeds), READINGS, "", sep="\n\n")
     recipes = [BASIC, FINAL, LONG, *(variant.recipe for tried in experiments for variant in tried.variants.values())]
-    main = trial(held.main, recipes, seeds, lab.track("Evolving the report's variants"))
-    ours = shipped.walked(lab, held.dossiers, min(split[0].card.matches[0].day for split in held.periods.values()))
+    main = trial(held.main, recipes, seeds, context.track("Evolving the report's variants"))
+    ours = shipped.walked(context, held.dossiers, min(split[0].card.matches[0].day for split in held.periods.values()))
     shown = [tables.naive(held.main.card, ours), *(tables.experiment(tried, main) for tried in experiments)]
     shown += [tables.inside(main), tables.genes(main, shipped.genes(held.dossiers, held.main))]
     for league, periods in held.periods.items():
         name = NAMES.get(league, league)
-        trials = [trial(split, [FINAL], seeds) for split in lab.track(f"Evolving on the {name}")(periods)]
+        trials = [trial(split, [FINAL], seeds) for split in context.track(f"Evolving on the {name}")(periods)]
         shown.append(tables.periods(f"{name}: yield in each period", trials, ours))
     for title, tuned in ((f"before {season_name(UNTUNED)}", True), (f"from {season_name(UNTUNED)}", False)):
         card = ours.card([match for match in held.matches if (match.season < UNTUNED) == tuned])
@@ -64,17 +64,17 @@ def repeat(lab: Lab, experiments: Sequence[Experiment], seeds: int) -> None:
             shown.append(tables.gates(f"Does the gate help the shipped oracles? Every call {title}", card, ours))
     for table in shown:
         say(table, "")
-    say("Pictures: " + ", ".join(_draw(lab, held, main, experiments, ours)), soft_wrap=True)
+    say("Pictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
 
 
-def gather(lab: Lab) -> Held:
+def gather(context: ResearchContext) -> Held:
     """The report's leagues, fetched if need be. Failing those, the league of which most is held."""
-    football = lab.sports["football"]
-    dossiers = lab.dossiers(football)
+    football = context.sports["football"]
+    dossiers = context.dossiers(football)
     matches = splits.played(dossiers)
-    if wanted := splits.missing(matches, lab.works.clock().date()):
-        lab.fetch(football, splits.PastSeasons(wanted))
-        dossiers = lab.dossiers(football)
+    if wanted := splits.missing(matches, context.jobs.clock().date()):
+        context.fetch(football, splits.PastSeasons(wanted))
+        dossiers = context.dossiers(football)
         matches = splits.played(dossiers)
     largest = [league for league, _ in Counter(match.league for match in matches).most_common(1)]
     for leagues in (LEAGUES, largest):
@@ -107,12 +107,14 @@ def _setting(held: Held, seeds: int) -> str:
     )
 
 
-def _draw(lab: Lab, held: Held, main: Trial, experiments: Sequence[Experiment], ours: Shipped) -> list[str]:
+def _draw(
+    context: ResearchContext, held: Held, main: Trial, experiments: Sequence[Experiment], ours: Shipped
+) -> list[str]:
     card, drawn = main.split.card, []
 
     def picture(name: str, title: str, panels: dict[str, dict[str, Floats]], columns: int) -> None:
-        drawn.append(str(lab.pictures / f"oracles-{name}.png"))
-        pictures.draw(lab.pictures / f"oracles-{name}.png", title, panels, columns)
+        drawn.append(str(context.pictures / f"oracles-{name}.png"))
+        pictures.draw(context.pictures / f"oracles-{name}.png", title, panels, columns)
 
     home = {HOME_SIDES: card.profits(HOME)}
     overview = {"Naive betting": {label: card.profits(result) for label, result in tables.NAIVE.items()}}

@@ -11,7 +11,7 @@ from betting.markets import SELECTIONS, Market
 from betting.oracles import Gate, OracleForecast
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.model import Oracles
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.oracles.splits import Card, Match, Split
 from research.studies.oracles.trials import gated
 from research.walk import END_OF_TIME, as_ended, walk
@@ -36,9 +36,9 @@ class Shipped:
         return float(np.mean([len(set(self.forecasts[match.id].votes)) == 1 for match in card.matches]))
 
 
-def walked(lab: Lab, dossiers: Sequence[Dossier], first: date) -> Shipped:
-    period, track = (first, date.max), lab.track("Walking the shipped oracles forward")
-    calls = walk(lab.sports["football"], dossiers, period, "oracle", track=track).calls
+def walked(context: ResearchContext, dossiers: Sequence[Dossier], first: date) -> Shipped:
+    period, track = (first, date.max), context.track("Walking the shipped oracles forward")
+    calls = walk(context.sports["football"], dossiers, period, "oracle", track=track).calls
     return Shipped({call.ended.id: call.forecast for call in calls if isinstance(call.forecast, OracleForecast)})
 
 

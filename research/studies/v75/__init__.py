@@ -3,7 +3,7 @@
 import logging
 
 from betting.sport import Sport
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.v75 import extensions, races, systems
 from research.studies.v75.material import Material, forecasters, material_of
 
@@ -13,28 +13,28 @@ ENOUGH = 1500  # rounds, for the thesis's 10,000 races
 TRIALS = 4  # of each keras-tuner search, among its eight designs
 
 
-def run(lab: Lab) -> None:
-    material = _gathered(lab, lab.sports["trotting"])
+def run(context: ResearchContext) -> None:
+    material = _gathered(context, context.sports["trotting"])
     training, test = material.training, material.test
-    lab.console.print(
+    context.console.print(
         f"Hagstrand (2023) trains on 8,000 races and tests on 2,000. Here the first {len(training):,} of those held "
         f"({training[0].past.day} to {training[-1].past.day}) train, and the last {len(test):,} "
         f"({test[0].past.day} to {test[-1].past.day}) test. Shares and odds are the closing ones, which flatters "
         "all that use them: the networks, blend, the value picker and the odds baseline. "
         "The scaled net is the thesis's network on normalised inputs, and the raw net the same without."
     )
-    networks, forecasts = forecasters(material, TRIALS, lab.track("Training"))
-    races.show(lab, test, networks, forecasts)
-    systems.show(lab, material, forecasts)
-    extensions.show(lab, material, networks)
+    networks, forecasts = forecasters(material, TRIALS, context.track("Training"))
+    races.show(context, test, networks, forecasts)
+    systems.show(context, material, forecasts)
+    extensions.show(context, material, networks)
 
 
-def _gathered(lab: Lab, sport: Sport) -> Material:
+def _gathered(context: ResearchContext, sport: Sport) -> Material:
     """The backfill looks a few weeks further back each time, so it is run for as long as it finds more."""
-    dossiers, before = lab.dossiers(sport), -1
+    dossiers, before = context.dossiers(sport), -1
     while before < len(dossiers) < ENOUGH:
         log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", len(dossiers))
         for source in sport.sources():
-            lab.fetch(sport, source)
-        dossiers, before = lab.dossiers(sport), len(dossiers)
+            context.fetch(sport, source)
+        dossiers, before = context.dossiers(sport), len(dossiers)
     return material_of(dossiers)

@@ -13,7 +13,7 @@ from models.trotting import gap
 from models.trotting.features import NAMES
 from models.trotting.form import NETWORK
 from models.trotting.scorer import Recipe, Scorer
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, Case, Material, fitting, table
 
 LOGIT = replace(NETWORK, hidden=0)
@@ -21,9 +21,9 @@ EVERY = range(len(NAMES))
 PARTS = 1 / 8, 1 / 4, 1 / 2, 1  # of the training set, counted from its end
 
 
-def show(lab: Lab, material: Material, networks: Mapping[str, gap.Network]) -> None:
-    _features(lab, material)
-    _sizes(lab, material, networks[NORMALISED])
+def show(context: ResearchContext, material: Material, networks: Mapping[str, gap.Network]) -> None:
+    _features(context, material)
+    _sizes(context, material, networks[NORMALISED])
 
 
 def form_chances(
@@ -37,10 +37,10 @@ def log_losses(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> list
     return [-log(case.past.won @ np.array(race)) for case, race in zip(test, chances, strict=True)]
 
 
-def _features(lab: Lab, material: Material) -> None:
+def _features(context: ResearchContext, material: Material) -> None:
     training, test, groups = material.training, material.test, [name.split(":")[0] for name in NAMES]
     whole, costs = log_losses(test, form_chances(training, test)), {}
-    for group in lab.track("Leaving out features")(list(dict.fromkeys(groups))):
+    for group in context.track("Leaving out features")(list(dict.fromkeys(groups))):
         kept = [column for column in EVERY if groups[column] != group]
         costs[group] = np.subtract(log_losses(test, form_chances(training, test, columns=kept)), whole).tolist()
     caption = f"With all {len(NAMES)} features the log loss is {fmean(whole):.4f}. ± is a 95% interval."
@@ -49,20 +49,20 @@ def _features(lab: Lab, material: Material) -> None:
         made.add_row(
             group, str(groups.count(group)), f"{fmean(cost):+.4f} ± {Z95 * stdev(cost) / len(cost) ** 0.5:.4f}"
         )
-    lab.console.print(made)
+    context.console.print(made)
 
 
-def _sizes(lab: Lab, material: Material, whole: gap.Network) -> None:
+def _sizes(context: ResearchContext, material: Material, whole: gap.Network) -> None:
     caption = "The linear model is a conditional logit on form's features."
     made = table("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
     test = material.test
     sets = [material.training[-round(part * len(material.training)) :] for part in PARTS]
     networks = chain(fitting([(training, whole.design) for training in sets[:-1]]), [whole])
-    for training, network in zip(lab.track("Training on less")(sets), networks, strict=True):
+    for training, network in zip(context.track("Training on less")(sets), networks, strict=True):
         theirs = [network.chances(case.theirs.inputs, case.theirs.slots) for case in test]
         rivals = theirs, form_chances(training, test, LOGIT), form_chances(training, test)
         made.add_row(f"{len(training):,}", *(_scores(test, chances) for chances in rivals))
-    lab.console.print(made)
+    context.console.print(made)
 
 
 def _scores(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> str:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from betting.pools.facts import Chances
 from betting.pools.pickers import ranked
 from models.trotting.gap import Network
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, RAW, Case, Forecasts, table
 
 Placings = Sequence[tuple[int, int]]  # each finisher's place, and the one that was forecast
@@ -24,7 +24,7 @@ DESIGNS = {RAW: "tanh, 512", NORMALISED: "tanh, 1024"}
 SHOWN, DRAWN = 6, 10  # places, in tables and in the chart
 
 
-def show(lab: Lab, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
+def show(context: ResearchContext, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
     searched = table("What keras-tuner chose: activation and units", "", "Ours", "Thesis")
     for name, network in networks.items():
         design = network.design
@@ -44,14 +44,14 @@ def show(lab: Lab, test: Sequence[Case], networks: Mapping[str, Network], foreca
         right, winners, off = THESIS.get(name, ("", "", ""))
         exact, distance = fmean(a == b for a, b in pairs), fmean(abs(a - b) for a, b in pairs)
         summary.add_row(name, f"{exact:.1%}", right, f"{top(pairs, 1):.1%}", winners, f"{distance:.2f}", off)
-    lab.console.print(searched, summary)
+    context.console.print(searched, summary)
     for title, (measure, style) in MEASURES.items():
         by_place = table(title, "", *map(str, range(1, SHOWN + 1)))
         for name, pairs in placed.items():
             by_place.add_row(name, *(f"{measure(pairs, place):{style}}" for place in range(1, SHOWN + 1)))
-        lab.console.print(by_place)
-    _draw(placed).savefig(path := lab.pictures / "v75-races.png")
-    lab.console.print(f"Chart: {path}")
+        context.console.print(by_place)
+    _draw(placed).savefig(path := context.pictures / "v75-races.png")
+    context.console.print(f"Chart: {path}")
 
 
 def placings(test: Sequence[Case], chances: Mapping[str, Chances]) -> Placings:

@@ -13,7 +13,7 @@ from betting.pools.pickers import PICKERS
 from betting.pools.settlement import settle
 from betting.pools.systems import picks_of, pool_of, system
 from betting.wagers import Bet
-from research.lab import Lab
+from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material, table
 
 SYSTEMS = 285
@@ -32,14 +32,14 @@ PLAYERS = (
 V75 = rules_of("V75", date(2023, 1, 1))
 
 
-def show(lab: Lab, material: Material, forecasts: Forecasts) -> None:
+def show(context: ResearchContext, material: Material, forecasts: Forecasts) -> None:
     random = Random(0)
     sevens = [random.sample(material.test, V75.legs) for _ in range(SYSTEMS)]
-    _random_races(lab, sevens, forecasts)
-    _forced_singles(lab, sevens, forecasts)
+    _random_races(context, sevens, forecasts)
+    _forced_singles(context, sevens, forecasts)
     if any(_pools(material.rounds, forecasts["blend"])):
-        _real_rounds(lab, material.rounds, forecasts)
-        _best_budget(lab, material.rounds, forecasts["blend"])
+        _real_rounds(context, material.rounds, forecasts)
+        _best_budget(context, material.rounds, forecasts["blend"])
 
 
 def legs_right(races: Sequence[Case], chances: Mapping[str, Chances], picker: str, kronor: int) -> int:
@@ -66,7 +66,7 @@ def _pools(rounds: Sequence[Event], chances: Mapping[str, Chances]) -> Iterator[
             yield event, pool
 
 
-def _random_races(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
+def _random_races(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     title = f"{SYSTEMS} systems on seven random races: how many had at least 7 / 6 / 5 right"
     made = table(title, "", "kr", "Ours", "Thesis", "Mean right")
     for place, kronor in enumerate(BUDGETS):
@@ -76,10 +76,10 @@ def _random_races(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forecas
             counts = (" / ".join(map(str, found)) for found in (ours, THESIS[name][place] if name in THESIS else ()))
             made.add_row(f"{name}, {picker}", f"{kronor:,}", *counts, f"{fmean(right):.2f}")
         made.add_section()
-    lab.console.print(made)
+    context.console.print(made)
 
 
-def _forced_singles(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
+def _forced_singles(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     pickers = [name for name in PICKERS if name.startswith("greedy")]
     caption = "The thesis finds no measurable gain from forcing singles."
     made = table("Mean legs right, by forced singles", "", "kr", *map(str, range(len(pickers))), caption=caption)
@@ -87,10 +87,10 @@ def _forced_singles(lab: Lab, sevens: Sequence[Sequence[Case]], forecasts: Forec
         for kronor in BUDGETS:
             means = (fmean(legs_right(races, forecasts[name], how, kronor) for races in sevens) for how in pickers)
             made.add_row(name, f"{kronor:,}", *(f"{mean:.2f}" for mean in means))
-    lab.console.print(made)
+    context.console.print(made)
 
 
-def _real_rounds(lab: Lab, rounds: Sequence[Event], forecasts: Forecasts) -> None:
+def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: Forecasts) -> None:
     caption = (
         "In and Out are kronor. One win can decide what comes back, so Fair is the return to be expected "
         "if the races' last win odds, which no picker could have had, are right."
@@ -108,15 +108,15 @@ def _real_rounds(lab: Lab, rounds: Sequence[Event], forecasts: Forecasts) -> Non
             made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money)
         made.add_section()
     made.title = f"{len(fair)} real rounds, paid as ATG paid them; a hit has every leg right"
-    lab.console.print(made)
+    context.console.print(made)
 
 
-def _best_budget(lab: Lab, rounds: Sequence[Event], chances: Mapping[str, Chances]) -> None:
+def _best_budget(context: ResearchContext, rounds: Sequence[Event], chances: Mapping[str, Chances]) -> None:
     made = table(
         "The best budget, for blend's likeliest systems", "kr", "Mean chance", "Expected back", "Back", "Profit a round"
     )
     profits = {}
-    for kronor in lab.track("Trying budgets")(LADDER):
+    for kronor in context.track("Trying budgets")(LADDER):
         bets = play(rounds, chances, "likeliest", kronor)
         staked, profit = sum(bet.stake for bet in bets), sum(bet.profit for bet in bets)
         expected = sum(bet.stake * bet.wager.edge for bet in bets)
@@ -126,4 +126,4 @@ def _best_budget(lab: Lab, rounds: Sequence[Event], chances: Mapping[str, Chance
         made.add_row(f"{kronor:,}", f"{chance:.1%}", *back, f"{profit / len(bets) / 100:+,.0f}")
     was, should = (max(profits, key=lambda kronor: profits[kronor][which]) for which in (0, 1))
     made.caption = f"The most profit, or the least loss: {should:,} kr by expectation, and {was:,} kr as it fell out."
-    lab.console.print(made)
+    context.console.print(made)

@@ -11,7 +11,7 @@ from storage.database import Database
 
 
 @dataclass(frozen=True, kw_only=True)
-class Works:
+class JobContext:
     home: Path
     database: Database
     clock: Callable[[], datetime]
@@ -21,7 +21,7 @@ class Works:
 
 
 @dataclass(frozen=True, slots=True)
-class Done:
+class JobResult:
     summary: str = ""  # for the operator; empty if there was nothing to do
     next_at: datetime | None = None  # run again by then, even if nothing new comes in
     trouble: str = ""  # a part that failed and keeps its own back-off, so that the rest need not wait

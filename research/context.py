@@ -14,7 +14,7 @@ from betting.events import Dossier
 from betting.sources import Source
 from betting.sport import Sport
 from jobs.collect import collect
-from jobs.works import Works
+from jobs.context import JobContext
 from storage import facts
 
 log = logging.getLogger(__name__)
@@ -23,19 +23,19 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Lab:
-    works: Works
+class ResearchContext:
+    jobs: JobContext
     sports: Mapping[str, Sport]
     console: Console = field(default_factory=lambda: Console(markup=False, highlight=False, emoji=False))
     pictures: Path = Path()  # the folder for a study's charts
 
     def dossiers(self, sport: Sport, until: date = date.max) -> list[Dossier]:
-        with self.works.database.read() as session:
+        with self.jobs.database.read() as session:
             return facts.dossiers(session, sport.name, until)
 
     def fetch(self, sport: Sport, source: Source) -> None:
         """Read all that this source plans. What is no longer served is reported, and the study goes on without it."""
-        done = collect(self.works, sport, [source], seconds=float("inf"))
+        done = collect(self.jobs, sport, [source], seconds=float("inf"))
         if done.trouble:
             log.warning("Could not fetch %s", done.trouble)
 

@@ -11,7 +11,7 @@ from storage.database import Database
 
 
 @dataclass(frozen=True, kw_only=True)
-class House:
+class BotContext:
     database: Database
     clock: Callable[[], datetime]
     sports: Sequence[Sport]

@@ -21,8 +21,8 @@ from benchmarks import Figure
 from betting.preferences import Preferences
 from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
-from bot.courier import Courier, Turns
 from bot.delivery import Parcel
+from bot.outbox_worker import Courier, Turns
 from jobs.collect import collect
 from jobs.settle import settle
 from sources.simulated.football import TEAMS

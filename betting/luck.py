@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from betting import no_skill
+from betting import significance
 from betting.record import Z95, Estimate, decided, record_of
 from betting.wagers import Bet
 
@@ -28,7 +28,7 @@ def verdict(bets: Sequence[Bet], rivals: int = 1) -> Verdict:
     Skill can show in the winnings or, far sooner, in the closing prices. Each look is another chance for luck.
     """
     played = decided(bets)
-    looks = [no_skill.on_results(played), no_skill.on_closing_prices(played)] if len(played) >= FEWEST else []
+    looks = [significance.on_results(played), significance.on_closing_prices(played)] if len(played) >= FEWEST else []
     chances = [chance for chance in looks if chance is not None]
     if not chances:
         return Verdict("too early to tell")
@@ -55,7 +55,7 @@ def _words(played: Sequence[Bet], skilled: bool, rivals: int) -> str:
 def _is_positive(figure: Estimate | None, rivals: int) -> bool:
     if figure is None or not figure.margin:
         return False
-    return rivals * no_skill.above(Z95 * figure.mean / figure.margin) < LEVEL
+    return rivals * significance.above(Z95 * figure.mean / figure.margin) < LEVEL
 
 
 def _is_negative(figure: Estimate | None) -> bool:

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from betting.money import Money
 from betting.wagers import Wager
-from bot.views.voice import selection
+from bot.views.formatting import selection
 from storage import ledger
 from storage.bets import Held
 from storage.chats import Chat

@@ -14,11 +14,11 @@ from betting.money import Money
 from betting.wagers import Wager
 from bot.booking import Booking, in_play
 from bot.context import BotContext
-from bot.offering import Offering
+from bot.open_tips import Offering
 from bot.replies import pack
 from bot.views import bets as bet_views
+from bot.views.formatting import Voice
 from bot.views.tips import Shown, sections
-from bot.views.voice import Voice
 from storage import bets, chats, ledger, outbox, tips, wagers
 from storage.chats import Chat
 from storage.outbox import News

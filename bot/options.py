@@ -11,7 +11,7 @@ from betting.odds import STYLES, written
 from betting.pools.games import check_budget
 from betting.preferences import Preferences
 from betting.staking import Staking
-from bot import typed
+from bot import input_parsing
 
 ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"
 
@@ -29,7 +29,7 @@ class Option:
 
 
 def _or_off(read: Callable[[str], object]) -> Callable[[str], object]:
-    return lambda text: None if text.lower() in typed.OFF else read(text)
+    return lambda text: None if text.lower() in input_parsing.OFF else read(text)
 
 
 def _budget(text: str) -> money.Money:
@@ -39,7 +39,7 @@ def _budget(text: str) -> money.Money:
 
 
 def _yes(text: str) -> bool:
-    if text.lower() not in ("on", "yes", "all", "saturday", *typed.OFF):
+    if text.lower() not in ("on", "yes", "all", "saturday", *input_parsing.OFF):
         raise Mistake("Extra rounds can be on or off.")
     return text.lower() in ("on", "yes", "all")
 
@@ -62,28 +62,28 @@ def _same(*values: str) -> dict[str, str]:
 OPTIONS = {
     "zone": Option(
         "Time zone", "zone", "All times are shown in it.",
-        typed.zone, lambda mine: mine.zone, _same(*ZONES), "oslo",
+        input_parsing.zone, lambda mine: mine.zone, _same(*ZONES), "oslo",
     ),
     "digest": Option(
         "Digest", "digest", "Today's bets and your bankroll, on each day that has any.",
-        _or_off(typed.time_of_day), lambda mine: _clock(mine.digest) if mine.digest else "off",
+        _or_off(input_parsing.time_of_day), lambda mine: _clock(mine.digest) if mine.digest else "off",
         _same("07:00", "08:00", "09:00", "10:00", "12:00", "off"), "9:30",
     ),
     "quiet": Option(
         "Quiet hours", "quiet", "Messages still come in time, but without a sound.",
-        _or_off(typed.hours), lambda mine: _clock(*mine.quiet) if mine.quiet else "off",
+        _or_off(input_parsing.hours), lambda mine: _clock(*mine.quiet) if mine.quiet else "off",
         _same("22-7", "23-8", "0-9", "off"), "11pm to 7am",
     ),
     "staking": Option(
         "Staking", "staking",
         "Kelly stakes more on a larger edge, from 0.25% to 2% of the bankroll, and 0.1% with no edge. "
         "Flat stakes the same on every tip, also those that are expected to lose.",
-        typed.staking, lambda mine: _staking(mine.staking),
+        input_parsing.staking, lambda mine: _staking(mine.staking),
         _same("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "flat 50",
     ),
     "odds": Option(
         "Odds", "odds_format", "How prices are written.",
-        typed.odds_style, lambda mine: mine.odds_format, {f"{style} {written(2.5, style)}": style for style in STYLES},
+        input_parsing.odds_style, lambda mine: mine.odds_format, {f"{style} {written(2.5, style)}": style for style in STYLES},
     ),
     "budget": Option(
         "V75 budget", "budget", "The most that a pushed system may cost.",

@@ -13,7 +13,7 @@ from betting.errors import Mistake
 from betting.preferences import Preferences
 from bot.context import BotContext
 from bot.replies import Reply, say
-from bot.views.voice import Voice
+from bot.views.formatting import Voice
 from storage import chats
 from storage.chats import Chat
 

@@ -17,8 +17,8 @@ from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
 from sources.http import Client, Missing, Refused, Throttled, Unreachable
-from storage import aside, facts, health, marks, names, progress, wagers
-from storage.progress import SourceState
+from storage import facts, health, job_state, marks, names, unmatched_reports, wagers
+from storage.job_state import SourceState
 from storage.recorder import Recorder
 from storage.tables import PageRow
 
@@ -52,7 +52,7 @@ class _Round:
         self.sources, self.routine = sources or sport.sources(), not sources
         self.aliases = sport.aliases()
         with context.database.read() as session:
-            self.pages = progress.pages(session, sport.name)
+            self.pages = job_state.pages(session, sport.name)
         self.deadline = float("inf")
         self.added = 0
         self.remarks: list[str] = []
@@ -78,12 +78,12 @@ class _Round:
         now, database, sport = self.context.clock(), self.context.database, self.sport.name
         with database.read() as session:
             self.names = names.Names(session, sport, self.aliases)
-            ready, any_unknown = aside.ready(session, sport, self.names), bool(names.unknown(session))
+            ready, any_unknown = unmatched_reports.ready(session, sport, self.names), bool(names.unknown(session))
         self.recorder = Recorder(database, sport, self.aliases, live=True)
         self.added += self.recorder.record(Reading(ready), now)
         if ready or any_unknown:
             with database.write() as session:
-                aside.clear(session, sport, self.names, before=(now - RECENT).date())
+                unmatched_reports.clear(session, sport, self.names, before=(now - RECENT).date())
                 names.forget_known(session, sport, self.names)
         with database.read() as session:
             self.events = facts.events(session, sport, now, (now - RECENT).date())
@@ -95,7 +95,7 @@ class _Round:
         if self.added > self.seen:
             self.look_around()
         with self.context.database.read() as session:
-            memo = progress.memo(session, source.name)
+            memo = job_state.memo(session, source.name)
         return list(source.plan(Situation(self.context.clock(), self.events, memo, self.staked, self.names.team)))
 
     def conclude(self) -> JobResult:
@@ -106,9 +106,9 @@ class _Round:
         with self.context.database.write() as session:
             marks.put(session, f"backfill/{self.sport.name}", "yes" if any(history) else "")
             if self.routine:
-                before = progress.sources(session, self.sport.name)
+                before = job_state.sources(session, self.sport.name)
                 states = {name: self.state(name, plan, before.get(name, NEW), now) for name, plan in plans.items()}
-                progress.save_sources(session, self.sport.name, states)
+                job_state.save_sources(session, self.sport.name, states)
         said = [counted(self.added, "new fact")] if self.added else []
         if any(history):
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
@@ -164,7 +164,7 @@ class _Round:
         with self.context.database.write() as session:
             session.merge(page)
             for competition in request.results_of:
-                progress.mark_results_read(session, self.sport.name, competition, now)
+                job_state.mark_results_read(session, self.sport.name, competition, now)
         return True
 
     def parse(self, request: Request, answer: Answer) -> Harvest:
@@ -181,13 +181,13 @@ class _Round:
         self.remarks += [f"{request.url}: {remark}" for remark in harvest.reading.remarks()]
         self.in_a_row[source] = 0
         whole = self.page(source, source)
-        strangers = [report for report in harvest.reading.reports if aside.is_stranger(report, self.names)]
+        strangers = [report for report in harvest.reading.reports if unmatched_reports.is_stranger(report, self.names)]
         if harvest.memo or whole.failures or strangers:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
             with self.context.database.write() as session:
                 session.merge(whole)
-                progress.remember(session, source, harvest.memo)
-                aside.keep(session, self.sport.name, strangers)
+                job_state.remember(session, source, harvest.memo)
+                unmatched_reports.keep(session, self.sport.name, strangers)
 
     def failed(self, source: str, request: Request, fault: Unreadable, answer: Answer | None) -> bool:
         page = self.page(source, request.url)
@@ -209,13 +209,13 @@ class _Round:
         self, page: PageRow, error: str, memo: Mapping[str, str] | None = None, rest: timedelta = timedelta(0)
     ) -> None:
         page.failures += 1
-        page.retry_at, page.error = self.context.clock() + max(progress.backoff(page.failures), rest), error
+        page.retry_at, page.error = self.context.clock() + max(job_state.backoff(page.failures), rest), error
         self.save(page, memo)
 
     def save(self, page: PageRow, memo: Mapping[str, str] | None = None) -> None:
         with self.context.database.write() as session:
             session.merge(page)
-            progress.remember(session, page.source, memo or {})
+            job_state.remember(session, page.source, memo or {})
 
     def page(self, source: str, url: str) -> PageRow:
         """A source's own name stands for all its pages at once."""

@@ -11,8 +11,8 @@ from betting.strategies import Board
 from betting.wagers import Tip
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from jobs.shelf import Shelf
-from storage import bets, boards, facts, marks, outbox, tips, wagers
+from jobs.model_store import Shelf
+from storage import bets, facts, forecasts, marks, outbox, tips, wagers
 from storage.outbox import News
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be wait
 def publish(context: JobContext, sport: Sport) -> JobResult:
     now = context.clock()
     with context.database.read() as session:  # one view, so that the forecasts are of these very prices
-        board = boards.board(session, sport.name, now, IN_SIGHT)
+        board = forecasts.board(session, sport.name, now, IN_SIGHT)
         horizon = facts.horizon(session, sport.name, Role, now)
     if not board.events:
         return JobResult(next_at=now + IDLE)
@@ -52,10 +52,10 @@ def _forecast(context: JobContext, sport: Sport, model: str, board: Board, horiz
     trained = shelf.load(model)
     if trained and trained.horizon[1] > board.now:  # a replay was set back, and the model knows what is to come
         trained = None
-    forecasts = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
+    made = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
     if trained or before:
         with context.database.write() as session:
-            boards.save_forecasts(session, model, board.events, forecasts)
+            forecasts.save_forecasts(session, model, board.events, made)
             marks.put(session, mark, inputs if trained else "")
     return trained is not None
 
@@ -63,7 +63,7 @@ def _forecast(context: JobContext, sport: Sport, model: str, board: Board, horiz
 def _choose(context: JobContext, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
     with context.database.read() as session:
         events = {event.id: event for event in board.events.values() if _can_be_tipped(event, board.now)}
-        board = replace(board, events=events, forecasts=boards.forecasts(session, events))
+        board = replace(board, events=events, forecasts=forecasts.of_events(session, events))
         return {
             sport.full_name(strategy): strategy.tips(board, tips.record(session, sport.full_name(strategy)))
             for strategy in sport.strategies

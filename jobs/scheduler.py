@@ -11,11 +11,11 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from jobs import locks, pulse
+from jobs import locks, watchdog
 from jobs.context import JobContext
+from jobs.operator_alerts import watch
 from jobs.tasks import Task, is_due
-from jobs.watch import watch
-from storage import progress
+from storage import job_state
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Scheduler:
             with self._context.database.write() as session:
                 for task in self._tasks:
                     if task.name == "collect":  # settings may have changed, and with nothing due it asks for nothing
-                        progress.ask_for(session, task.name, task.sport, self._context.clock())
+                        job_state.ask_for(session, task.name, task.sport, self._context.clock())
         except Exception:  # such as a full disk, with which the bot can still answer
             log.exception("the database cannot be written")
         locks.heartbeat(self._context.home).parent.mkdir(exist_ok=True)
@@ -102,7 +102,7 @@ class Scheduler:
         except Exception:  # with a full disk it would stay due, and be started again at every tick
             log.exception("%s: its failure cannot be recorded", task)
             self._unrecorded[task] += 1
-            self._rest_until[task] = time.monotonic() + progress.backoff(self._unrecorded[task]).total_seconds()
+            self._rest_until[task] = time.monotonic() + job_state.backoff(self._unrecorded[task]).total_seconds()
         finally:
             del self._running[task]
         if not self._stopped:
@@ -117,9 +117,9 @@ class Scheduler:
                     *self._command(task, its.fileno()), stdin=asyncio.subprocess.DEVNULL, pass_fds=[its.fileno()]
                 )
             try:
-                await pulse.listen(ours, self._idle, task.longest_step.total_seconds())
+                await watchdog.listen(ours, self._idle, task.longest_step.total_seconds())
                 return f"ended with status {status}" if (status := await child.wait()) else ""
-            except pulse.Stuck as how:
+            except watchdog.Stuck as how:
                 return f"ended as stuck: {how}"
             finally:
                 if child.returncode is None:
@@ -129,9 +129,9 @@ class Scheduler:
 
     def _state(self, task: Task) -> tuple[datetime | None, int]:
         with self._context.database.read() as session:
-            row = progress.job(session, task.name, task.sport)
+            row = job_state.job(session, task.name, task.sport)
             return row.succeeded_at, row.failures
 
     def _failed(self, task: Task, error: str) -> None:
         with self._context.database.write() as session:
-            progress.job_failed(session, task.name, task.sport, error, self._context.clock())
+            job_state.job_failed(session, task.name, task.sport, error, self._context.clock())

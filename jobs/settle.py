@@ -12,7 +12,7 @@ from betting.sport import Sport
 from betting.wagers import Outcome, Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from storage import bets, facts, ledger, marks, outbox, progress, wagers
+from storage import bets, facts, job_state, ledger, marks, outbox, wagers
 from storage.database import batches
 from storage.outbox import News
 
@@ -70,7 +70,7 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
 def _judge(session: Session, sport: Sport, pending: Mapping[int, Wager], now: datetime) -> dict[int, Outcome]:
     """The outcomes of those that are decided."""
     events = facts.by_id(session, {event for wager in pending.values() for event in _events(wager)}, now)
-    read, last = progress.results_read(session, sport.name), facts.last_results(session, sport.name, now)
+    read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
     return {
         number: outcome

@@ -19,11 +19,11 @@ from jobs.collect import collect, is_backfilling
 from jobs.context import JobContext, JobResult
 from jobs.digest import digest
 from jobs.locks import lock
+from jobs.model_store import Shelf
 from jobs.publish import publish
 from jobs.settle import settle
-from jobs.shelf import Shelf
 from jobs.train import LESSONS, train
-from storage import chats, facts, progress
+from storage import chats, facts, job_state
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def tasks(context: JobContext) -> list[Task]:
 
 
 def is_due(session: Session, task: Task, now: datetime) -> bool:
-    row = progress.job(session, task.name, task.sport)
+    row = job_state.job(session, task.name, task.sport)
     timer = row.next_at is not None and row.next_at <= now
     return timer or (not row.failures and task.inputs(session, now) not in ("", row.inputs))
 
@@ -68,10 +68,10 @@ def run(context: JobContext, task: Task) -> JobResult:
             done = task.work()
         except Exception as error:
             with context.database.write() as session:
-                progress.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())
+                job_state.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())
             raise
         with context.database.write() as session:
-            row = progress.job(session, task.name, task.sport)
+            row = job_state.job(session, task.name, task.sport)
             row.inputs, row.next_at, row.succeeded_at, row.failures = inputs, done.next_at, context.clock(), 0
             row.summary, row.error = done.summary or row.summary, done.trouble
             session.add(row)
@@ -107,7 +107,7 @@ def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
         return f"{news(session, now)} {stamps}" if any(stamps) else ""
 
     def lessons(session: Session, now: datetime) -> str:
-        row = progress.job(session, "train", sport.name)
+        row = job_state.job(session, "train", sport.name)
         missing = [model for model in sport.live_models if shelf.stamp(model) is None]
         recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
         horizon = facts.horizon(session, sport.name, LESSONS, now)

@@ -9,7 +9,7 @@ from betting.facts import Role
 from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from jobs.shelf import Shelf, Trained
+from jobs.model_store import Shelf, Trained
 from storage import facts
 
 log = logging.getLogger(__name__)

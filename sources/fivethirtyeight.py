@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 
 from betting.errors import Unreadable
 from betting.facts import Fact
-from betting.predictions import Prediction
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
+from betting.sports.predictions import Prediction
 from sources.football_data.leagues import in_london, morning_after
 from sources.tables import days, number, read_table
 from sources.xg import expected_goals

@@ -10,7 +10,7 @@ from betting.events import Event
 from betting.facts import Schedule
 from betting.sources import NOTE, TROUBLE
 from betting.words import counted
-from storage import chats, progress
+from storage import chats, job_state
 from storage.outbox import News
 from storage.tables import JobRow, OutboxRow
 
@@ -68,7 +68,7 @@ class Health:
 
 def read(session: Session, sports: Collection[str], now: datetime) -> Health:
     """It touches no table that grows with history, so it is quick."""
-    states = {sport: progress.sources(session, sport) for sport in sports}
+    states = {sport: job_state.sources(session, sport) for sport in sports}
     backfills = [
         Backfill(sport, sum(s.history_read for s in own.values()), sum(s.history_owed for s in own.values()))
         for sport, own in states.items()
@@ -76,7 +76,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
     by_name = {name: [own[name] for own in states.values() if name in own] for own in states.values() for name in own}
     return Health(
         sources=[_source(session, name, shared) for name, shared in by_name.items()],
-        jobs=[_job(row, now) for row in progress.jobs(session) if row.sport in ("", *sports)],
+        jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports)],
         outbox=_outbox(session),
         backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
         crowd=_crowd(session, now),
@@ -102,7 +102,7 @@ def owes_results_from(source: str, events: Sequence[Event], before: date | None,
     return min(overdue) if len(overdue) > 1 else None
 
 
-def _source(session: Session, name: str, states: Sequence[progress.SourceState]) -> Part:
+def _source(session: Session, name: str, states: Sequence[job_state.SourceState]) -> Part:
     """One part for all the sports that share it, so that the operator hears of it once."""
 
     def problems() -> Iterator[str]:
@@ -110,7 +110,7 @@ def _source(session: Session, name: str, states: Sequence[progress.SourceState])
         yield from (state.fault for state in states)
         yield from (f"stale: no results from {day.day} {day:%B} on" for state in states if (day := state.owes_from))
 
-    memo = progress.memo(session, name)
+    memo = job_state.memo(session, name)
     read_at = max((state.read_at for state in states if state.read_at), default=None)
     return Part(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
 

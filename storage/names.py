@@ -9,7 +9,7 @@ from sqlmodel import Session, select
 
 from betting.errors import Mistake
 from betting.sport import Sport
-from storage import progress
+from storage import job_state
 from storage.tables import AliasRow, EventRow, UnknownNameRow
 
 LONGEST = 80
@@ -49,7 +49,7 @@ def add_alias(session: Session, sports: Sequence[Sport], name: str, team: str, n
             session.delete(earlier)
     session.merge(AliasRow(sport=sport.name, name=name, team=found))
     forget_known(session, sport.name, Names(session, sport.name, sport.aliases()))
-    progress.ask_for(session, "collect", sport.name, now)  # which takes up what was set aside
+    job_state.ask_for(session, "collect", sport.name, now)  # which takes up what was set aside
     return sport.name, found
 
 

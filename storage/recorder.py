@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 from betting.reports import Reading, Report, Standing
 from storage import names
 from storage.database import Database, batches
-from storage.identity import Register
+from storage.event_matching import Register
 from storage.tables import FactRow
 
 Slot = tuple[int, str, str, datetime]  # an event, a kind of fact, its origin, and the instant that it is dated

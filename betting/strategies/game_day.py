@@ -3,8 +3,8 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
-from betting.basketball import in_new_york
 from betting.markets import Market
+from betting.sports.nba import in_new_york
 from betting.strategies import Board
 from betting.strategies.fixed_odds import Backing, Daily, FixedOdds, Value, backing
 from betting.wagers import Wager

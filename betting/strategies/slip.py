@@ -7,8 +7,8 @@ from datetime import UTC, date, datetime
 from itertools import combinations, takewhile
 
 from betting.events import HORIZON
-from betting.oracles import Consulting, Gate, OracleForecast, Settled
 from betting.prices import offers
+from betting.sports.oracles import Consulting, Gate, OracleForecast, Settled
 from betting.strategies import BLEND, Board, standing
 from betting.strategies.fixed_odds import FixedOdds, choose, staked
 from betting.wagers import Bet, Leg, Tip, Wager

@@ -9,8 +9,8 @@ from telegram.constants import MessageLimit, ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter
 
 from bot.adapters import terminal
-from bot.courier import Gone, Moved
 from bot.delivery import Parcel
+from bot.outbox_worker import Gone, Moved
 from bot.replies import Bold, Reply, pack
 
 AS_TEXT: dict[str, Any] = {"parse_mode": ParseMode.HTML, "link_preview_options": LinkPreviewOptions(is_disabled=True)}

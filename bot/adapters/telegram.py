@@ -18,7 +18,7 @@ from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import join_channel
 from bot.context import BotContext
-from bot.courier import Courier, Turns
+from bot.outbox_worker import Courier, Turns
 from bot.replies import Reply, say
 from bot.routing import CommandContext, Route
 from storage import chats

@@ -16,8 +16,8 @@ from rich.text import Text
 from bot import routing
 from bot.commands.membership import subscribe
 from bot.context import BotContext
-from bot.courier import Courier, Turns
 from bot.delivery import Parcel
+from bot.outbox_worker import Courier, Turns
 from bot.replies import Bold, Button, Reply, pack
 from bot.routing import CommandContext
 

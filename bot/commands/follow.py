@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
-from bot.views.keys import rows, switch
+from bot.views.keyboards import rows, switch
 from storage import chats, outbox
 from storage.outbox import News
 

@@ -14,13 +14,13 @@ from betting.sport import Sport
 from betting.strategies import BLEND
 from betting.strategies.fixed_odds import FixedOdds
 from betting.wagers import Wager
-from bot import typed
+from bot import input_parsing
 from bot.booking import OWN_PICKS, Booking
 from bot.replies import Button, Reply, say
 from bot.routing import Access, CommandContext, button, command
-from bot.views.keys import fitted, rows
+from bot.views.keyboards import fitted, rows
 from bot.views.matches import card
-from storage import bets, boards, names, wagers
+from storage import bets, forecasts, names, wagers
 
 MOST_CHOICES = 8
 VERSUS = re.compile(r" (?:vs?\.?|[-–@]) ", re.IGNORECASE)
@@ -114,7 +114,7 @@ def _listed(context: CommandContext) -> Iterator[Listed]:
     """By sport, and then by start. Pool rounds have no teams."""
     with context.bot.database.read() as session:
         for sport in context.bot.sports:
-            board = boards.board(session, sport.name, context.now, IN_SIGHT)
+            board = forecasts.board(session, sport.name, context.now, IN_SIGHT)
             for event in board.events.values():
                 forecast = board.forecasts[BLEND].get(event.id)
                 if event.home:
@@ -137,4 +137,4 @@ def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
             for name, team in {**sport.aliases(), **own}.items():
                 if team in own:
                     spellings.setdefault(name, set()).add((sport.name, team))
-    return {team for name in typed.among(words, spellings) for team in spellings[name]}
+    return {team for name in input_parsing.among(words, spellings) for team in spellings[name]}

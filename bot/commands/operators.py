@@ -4,7 +4,7 @@ from betting.errors import Mistake
 from bot.replies import Bold, Reply, say
 from bot.routing import Access, CommandContext, command
 from bot.views import status as views
-from storage import health, names, progress
+from storage import health, job_state, names
 
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = "/alias THEIR NAME = OUR TEAM"
@@ -29,9 +29,9 @@ def run(context: CommandContext, words: str) -> Reply:
     chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
     with context.bot.database.write() as session:
         for sport in chosen:
-            progress.ask_for(session, job, sport, context.now)
+            job_state.ask_for(session, job, sport, context.now)
             if job == "collect":
-                progress.retry_pages(session, sport)
+                job_state.retry_pages(session, sport)
     scope = "" if job in SHARED_JOBS else f" for {', '.join(chosen)}"
     return say(f"Starting {job}{scope}. /status shows how it went.")
 

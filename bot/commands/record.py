@@ -15,7 +15,7 @@ from bot.booking import OWN_PICKS
 from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
-from bot.views.keys import rows
+from bot.views.keyboards import rows
 from bot.views.records import figures, tally
 from storage import bets, tips
 

@@ -8,11 +8,11 @@ import msgspec
 
 from betting.errors import Mistake
 from betting.prices import current_books, is_bookmaker
-from bot import typed
+from bot import input_parsing
 from bot.options import OPTIONS, SYNONYMS, Option
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
-from bot.views.keys import rows, switch, tick
+from bot.views.keyboards import rows, switch, tick
 from storage import chats, facts
 
 BACK = [Button("‹ Settings", "settings")]
@@ -154,7 +154,7 @@ def _named(text: str, known: Sequence[str]) -> tuple[str, ...]:
     """bet365, paddy; or any."""
     chosen: set[str] = set()
     for name in [] if text in ("any", "all") else filter(None, map(str.strip, text.split(","))):
-        if len(fitting := typed.among(name, known)) != 1:
+        if len(fitting := input_parsing.among(name, known)) != 1:
             raise Mistake(f"Which bookmaker is {name[:30]!r}? Choose from: {', '.join(sorted(fitting) or known)}.")
         chosen |= fitting
     return tuple(sorted(chosen))

@@ -15,8 +15,8 @@ from betting.strategies.pools import Systems
 from bot.replies import Button, Reply
 from bot.routing import CommandContext, button, command, out_of_date
 from bot.views import systems
-from bot.views.keys import rows, tick
-from storage import boards
+from bot.views.keyboards import rows, tick
+from storage import forecasts
 
 SPORT = "trotting"
 USUAL = Systems()
@@ -44,7 +44,7 @@ def turn(context: CommandContext, argument: str) -> Reply:
 
 def _board(context: CommandContext) -> Board:
     with context.bot.database.read() as session:
-        return boards.board(session, SPORT, context.now, IN_SIGHT)
+        return forecasts.board(session, SPORT, context.now, IN_SIGHT)
 
 
 def _page(

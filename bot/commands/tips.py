@@ -8,12 +8,12 @@ from betting.forecasts import MatchForecast
 from betting.prices import current_books
 from betting.sport import Sport
 from betting.strategies import BLEND
-from bot.offering import Offering
+from bot.open_tips import Offering
 from bot.replies import Bold, Paragraph, Reply, say
 from bot.routing import CommandContext, command
 from bot.views.matches import outlook
 from bot.views.tips import Shown, sections
-from storage import bets, boards
+from storage import bets, forecasts
 
 SLIP = "football/oracle-slip"
 MOST_FORECASTS = 10
@@ -52,7 +52,7 @@ def _open(session: Session, context: CommandContext, strategies: Collection[str]
 def _unpriced(session: Session, context: CommandContext, sports: Sequence[Sport]) -> Iterator[Paragraph]:
     """Where a sport has no price at all, its forecasts stand in for its tips."""
     for sport in sports:
-        board = boards.board(session, sport.name, context.now)
+        board = forecasts.board(session, sport.name, context.now)
         lines = [
             f"{event.home} v {event.away} · {context.voice.moment(event.start)} · {outlook(event, forecast)}"
             for event in board.events.values()

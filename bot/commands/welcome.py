@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot import typed
+from bot import input_parsing
 from bot.commands.follow import set_follows
 from bot.commands.settings import change
 from bot.options import ZONES
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, out_of_date
-from bot.views.keys import rows, switch, tick
+from bot.views.keyboards import rows, switch, tick
 
 
 def welcome(context: CommandContext) -> Reply:
@@ -20,7 +20,7 @@ def welcome(context: CommandContext) -> Reply:
     ]
     followed = {name.partition("/")[0] for name in chat.follows}
     sports = [switch(sport.title, sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
-    zones = [Button(tick(city, typed.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
+    zones = [Button(tick(city, input_parsing.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
     return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
 
 
@@ -41,5 +41,5 @@ def switch_sport(context: CommandContext, argument: str) -> Reply:
 def choose_zone(context: CommandContext, city: str) -> Reply:
     if city not in ZONES:
         return out_of_date(context)
-    change(context, zone=typed.zone(city))
+    change(context, zone=input_parsing.zone(city))
     return replace(welcome(context.again()), edit=True)

@@ -7,7 +7,7 @@ from betting.odds import exact
 from betting.wagers import Bet, Leg, LegOutcome
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.voice import Voice, match, multiple
+from bot.views.formatting import Voice, match, multiple
 from storage.bets import Held
 
 

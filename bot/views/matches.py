@@ -9,7 +9,7 @@ from betting.odds import break_even
 from betting.prices import STALE
 from betting.wagers import Wager
 from bot.replies import Bold, Paragraph
-from bot.views.voice import Voice, selection
+from bot.views.formatting import Voice, selection
 
 
 def card(event: Event, forecast: MatchForecast | None, singles: Sequence[Wager], voice: Voice) -> list[Paragraph]:

@@ -7,7 +7,7 @@ from betting.pools.pickers import ranked, rows_of
 from betting.pools.systems import picks_of
 from betting.wagers import Leg, Outcome, Wager
 from bot.replies import Bold
-from bot.views.voice import Voice
+from bot.views.formatting import Voice
 
 ALL = {6: "six", 7: "seven", 8: "eight"}
 

@@ -10,8 +10,8 @@ from betting.prices import STALE
 from betting.wagers import Wager
 from bot.replies import Bold, Paragraph
 from bot.views import systems
+from bot.views.formatting import Voice, match, multiple
 from bot.views.lines import needs
-from bot.views.voice import Voice, match, multiple
 from storage.tips import Published
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from betting.afl import SCATTER
 from betting.events import Event
 from betting.forecasts import Forecast
 from betting.prices import current_books
+from betting.sports.afl import SCATTER
 from models import lines
 from models.afl.form import Form
 

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from betting.afl import SCATTER
 from betting.events import Event
 from betting.forecasts import Forecast
 from betting.lines import NORMAL
+from betting.sports.afl import SCATTER
 from models.afl.rounds import Round, extend, quote, tables
 from models.afl.search import Found, search
 from models.afl.windows import MEMORY, WINDOWS, Stretch, Subsets

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from betting.basketball import SCATTER, season_of
 from betting.events import Event
 from betting.facts import Score
 from betting.forecasts import Forecast
+from betting.sports.nba import SCATTER, season_of
 from models.lines import Floats, forecast_of
 from models.nba.boosting import AdaBoostR, AdaBoostRT
 from models.nba.estimator import Learner

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from betting.afl import SCATTER
+from betting.sports.afl import SCATTER
 from research.judges.lines import judge
 
 CAVEAT = (

@@ -13,11 +13,11 @@ from betting.events import Dossier, Event
 from betting.facts import ExpectedGoals, Score
 from betting.forecasts import Forecast, MatchForecast
 from betting.markets import Market
-from betting.predictions import Prediction
 from betting.prices import consensus, current_books
 from betting.record import Z95
 from betting.sources import Request, Situation
 from betting.sport import Model
+from betting.sports.predictions import Prediction
 from models.football.evidence import played
 from models.football.scores import result_of
 from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest

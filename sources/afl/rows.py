@@ -6,14 +6,14 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from betting.afl import AFL, CITIES, MELBOURNE, ground
 from betting.errors import Unreadable
 from betting.facts import Fact, Schedule, Score
 from betting.markets import Market
 from betting.odds import is_price
 from betting.prices import Book
 from betting.reports import Reading, Report, Standing
-from sources.nodes import Node
+from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
+from sources.lenient_json import Node
 from sources.tables import count, days, number, read_table, text_of, time_of_day
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
-from betting.afl import AFL, MELBOURNE, ground
 from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.reports import Reading, Report, Standing
 from betting.sources import Again, Answer, Harvest, Request, Situation
+from betting.sports.afl import AFL, MELBOURNE, ground
 from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_at, json_rows
 from sources.tables import count
 

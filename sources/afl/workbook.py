@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from betting.afl import SCATTER
 from betting.errors import Unreadable
 from betting.lines import implied
 from betting.markets import Market
 from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices, consensus
 from betting.reports import Reading, Report, Standing
 from betting.sources import Answer, Harvest, Importer, Request, Situation, every
+from betting.sports.afl import SCATTER
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
 
 NAME = "afl-workbook"

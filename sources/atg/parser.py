@@ -13,7 +13,7 @@ from betting.pools.games import GAMES, SWEDEN, rules_of
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
 from sources.atg import races
-from sources.nodes import Node
+from sources.lenient_json import Node
 from sources.tables import text_of
 
 OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "results", "cancelled")

@@ -9,7 +9,7 @@ from datetime import date
 
 from betting.errors import Unreadable
 from betting.pools.facts import Career, Finish, Race, Run, Starter, Tally
-from sources.nodes import Node
+from sources.lenient_json import Node
 
 HONEST_FROM = date(2015, 2, 1)  # earlier cards show a horse's statistics as they stood long after the race
 LARGEST_FIELD = 30  # from here on, a finishing order is a code for being disqualified or scratched

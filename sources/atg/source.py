@@ -10,7 +10,7 @@ from betting.pools.games import GAMES, SWEDEN
 from betting.reports import Reading
 from betting.sources import Answer, Harvest, Request, Situation, every
 from sources.atg import parser
-from sources.nodes import Node
+from sources.lenient_json import Node
 from sources.tables import text_of
 
 BASE = "https://www.atg.se/services/racinginfo/v1/api"

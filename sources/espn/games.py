@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from betting.basketball import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from betting.facts import Fact, Schedule, Score
 from betting.reports import Report, Standing
+from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from sources.espn.odds import SIDES
+from sources.lenient_json import Node
 from sources.nba.games import USUAL_START, final
-from sources.nodes import Node
 from sources.tables import count
 
 ORIGIN = "espn"

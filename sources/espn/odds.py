@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from betting.markets import Market
 from betting.prices import Book
 from betting.reports import Reading
+from sources.lenient_json import Node
 from sources.nba.games import decimal, spread, total
-from sources.nodes import Node
 
 SIDES, TOTALS = ("home", "away"), ("over", "under")
 SPELLINGS = {"Draft Kings": "DraftKings"}

@@ -8,17 +8,17 @@ from functools import partial
 import httpx
 from dateutil.relativedelta import relativedelta
 
-from betting.basketball import NBA, day_of, in_new_york
 from betting.errors import Unreadable
 from betting.events import Event
 from betting.facts import Fact
 from betting.prices import Closing, Prices
 from betting.reports import Reading
 from betting.sources import Again, Answer, Harvest, Request, Situation, every, never
+from betting.sports.nba import NBA, day_of, in_new_york
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
+from sources.lenient_json import Node
 from sources.nba.games import announced, morning_after
-from sources.nodes import Node
 
 HOST = "site.api.espn.com"
 CORE = "https://sports.core.api.espn.com/v2/sports/basketball/leagues/nba"

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from datetime import date, datetime
 
-from betting.basketball import NBA, PLAYOFFS, Box, BoxScore
 from betting.errors import Unreadable
 from betting.facts import Fact, Score
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
+from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore
 from sources.nba.games import final, morning_after, rows, untimed
 from sources.tables import count, days, read_table
 

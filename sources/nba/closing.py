@@ -1,10 +1,10 @@
 """An archive's closing lines, as books."""
 
-from betting.basketball import SCATTER
 from betting.lines import implied
 from betting.markets import Market
 from betting.prices import Book, Closing
 from betting.reports import Reading
+from betting.sports.nba import SCATTER
 from sources.nba.games import decimal
 
 # The archives name no bookmaker, and give no price for a spread or a total.

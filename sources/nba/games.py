@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
-from betting.basketball import in_new_york, season_of
 from betting.facts import Schedule, Score
 from betting.odds import is_price
 from betting.reports import Reading
+from betting.sports.nba import in_new_york, season_of
 from sources.tables import Table, count, number
 
 USUAL_START = time(19)  # the files give no time

@@ -2,11 +2,11 @@
 
 from datetime import date, datetime, timedelta
 
-from betting.basketball import NBA, PLAYOFFS
 from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.reports import Reading, Report, Standing
 from betting.sources import Importer
+from betting.sports.nba import NBA, PLAYOFFS
 from sources.nba import games, sbr
 from sources.nba.closing import closing
 from sources.tables import Table, days, read_table

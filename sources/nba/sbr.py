@@ -12,11 +12,11 @@ from pathlib import PurePath
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup
 
-from betting.basketball import NBA, Opening, season_name, season_of
 from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.reports import Reading, Report, Standing
 from betting.sources import Answer, Harvest, Request, Situation, never
+from betting.sports.nba import NBA, Opening, season_name, season_of
 from sources.nba import games
 from sources.nba.closing import closing
 from sources.tables import Table, count, read_table, text_of

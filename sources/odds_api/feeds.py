@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from betting.afl import AFL, MELBOURNE
-from betting.basketball import EASTERN, NBA
 from betting.markets import Market
 from betting.prices import BETFAIR_EXCHANGE
+from betting.sports.afl import AFL, MELBOURNE
+from betting.sports.nba import EASTERN, NBA
 from sources.football_data.leagues import LONDON
 
 NAME = "the-odds-api"

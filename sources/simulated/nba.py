@@ -9,9 +9,9 @@ from random import Random
 
 from msgspec.structs import astuple
 
-from betting.basketball import Box, day_of, in_new_york, season_of
 from betting.lines import NORMAL
 from betting.odds import written
+from betting.sports.nba import Box, day_of, in_new_york, season_of
 from sources.espn.games import STATISTICS
 from sources.espn.odds import SIDES
 from sources.espn.source import Espn

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betting import goal_lines
 from betting.facts import Score
 from betting.forecasts import Distribution, MatchForecast
 from betting.markets import Pick, returns
 from betting.prices import Closing, Prices
+from betting.sports import goal_lines
 from betting.strategies import Board
 from betting.strategies.fixed_odds import Daily, Value
 from betting.wagers import Bet

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from betting import no_skill
+from betting import significance
 from betting.luck import verdict
 from betting.record import linked, record_of
 from tests.kit.bettors import UNSKILLED, bet, singles, systems
@@ -53,7 +53,7 @@ def test_level_stakes_get_the_binomial_tail(chance, wins):
     bets = [bet((leg(odds=odds, chance=chance, event=n), odds * (n < wins))) for n in range(100)]
     exact = sum(comb(100, won) * chance**won * (1 - chance) ** (100 - won) for won in range(wins, 101))
 
-    assert no_skill.on_results(bets) == pytest.approx(exact, rel=0.1)
+    assert significance.on_results(bets) == pytest.approx(exact, rel=0.1)
 
 
 def test_doubles_that_share_their_legs_with_singles_get_the_tail_of_all_possible_results():
@@ -71,8 +71,8 @@ def test_doubles_that_share_their_legs_with_singles_get_the_tail_of_all_possible
     as_good = (wins for wins in product((0, 1), repeat=12) if paid(wins) >= paid(real))
     exact = sum(prod(x.fair if won else 1 - x.fair for x, won in zip(legs, wins, strict=True)) for wins in as_good)
 
-    assert no_skill.on_results(bets(real)) == pytest.approx(exact, rel=0.4)
-    assert no_skill.on_results(bets(real)) >= exact
+    assert significance.on_results(bets(real)) == pytest.approx(exact, rel=0.4)
+    assert significance.on_results(bets(real)) >= exact
 
 
 def test_a_chain_of_doubles_too_long_to_enumerate_gets_the_same_verdict_each_time():

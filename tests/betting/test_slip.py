@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from betting.facts import Score
 from betting.forecasts import MatchForecast
-from betting.oracles import Gate, OracleForecast, Settled
 from betting.settlement import settle
+from betting.sports.oracles import Gate, OracleForecast, Settled
 from betting.strategies import Board
 from betting.strategies.slip import OracleSlip, consulting
 from betting.wagers import Bet, void

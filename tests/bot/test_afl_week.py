@@ -11,7 +11,7 @@ from betting.facts import Score
 from betting.prices import Closing
 from jobs.collect import collect
 from sources.http import Client
-from storage import boards, tips
+from storage import forecasts, tips
 from tests.kit import builders
 from tests.kit.builders import utc
 from tests.kit.servers import mirror_of, serving
@@ -74,7 +74,7 @@ def test_with_no_line_to_be_had_there_is_a_forecast_and_no_bet(week):
     world.at(WEDNESDAY)
 
     with world.database.read() as session:
-        board = boards.board(session, "afl", WEDNESDAY, timedelta(4))
+        board = forecasts.board(session, "afl", WEDNESDAY, timedelta(4))
     assert board.events and board.forecasts["blend"].keys() == board.events.keys()
     assert not record(world)
 

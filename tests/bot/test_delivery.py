@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from bot.courier import Gone
 from bot.delivery import Delivery
+from bot.outbox_worker import Gone
 from jobs.digest import digest
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.stage import VALUE

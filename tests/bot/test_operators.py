@@ -5,7 +5,7 @@ import pytest
 from bot.commands.operators import SHARED_JOBS, SPORTS_JOBS
 from bot.context import BotContext
 from jobs import tasks
-from storage import names, outbox, progress
+from storage import job_state, names, outbox
 from storage.outbox import News
 from tests.kit.bot_api import bot_running
 from tests.kit.builders import FRIDAY, KICK_OFF
@@ -32,7 +32,7 @@ def api(office):
 
 def due(office):
     with office.database.read() as session:
-        return [f"{row.sport} {row.name}".strip() for row in progress.jobs(session) if row.next_at <= office.clock()]
+        return [f"{row.sport} {row.name}".strip() for row in job_state.jobs(session) if row.next_at <= office.clock()]
 
 
 def test_only_operators_are_served_wherever_they_ask(office, api):
@@ -50,8 +50,8 @@ def test_status_shows_sources_jobs_outbox_names_credits_history_and_subscribers(
     office.collect(minutes=5)
     with office.database.write() as session:
         names.note_unknown(session, "football", "Ash & Wick", "gazette")
-        progress.job_failed(session, "train", "football", "no memory", office.clock())
-        progress.job_failed(session, "train", "nba", "no longer run", office.clock())
+        job_state.job_failed(session, "train", "football", "no memory", office.clock())
+        job_state.job_failed(session, "train", "nba", "no longer run", office.clock())
         outbox.post(session, [8], News.NOTICE, FRIDAY, "stuck")
         for _ in range(10):
             outbox.defer(session, 8, office.clock())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from betting.oracles import Gate
+from betting.sports.oracles import Gate
 from storage import tips
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc

@@ -10,8 +10,8 @@ from betting.markets import Market, Pick, returns
 from betting.preferences import Preferences
 from betting.wagers import Bet, LegOutcome, Outcome, Tip
 from bot.views import bets, tips
+from bot.views.formatting import Voice
 from bot.views.lines import needs
-from bot.views.voice import Voice
 from storage.tips import Published
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 

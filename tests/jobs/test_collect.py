@@ -7,7 +7,7 @@ from betting.facts import Score
 from betting.reports import Standing
 from betting.sources import TROUBLE
 from jobs.collect import collect, is_backfilling
-from storage import names, progress
+from storage import job_state, names
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.collecting import Pages, page
 
@@ -42,7 +42,7 @@ def test_an_unchanged_page_counts_as_read(office, conditional, statuses):
     office.collect()
     office.collect(hours=1)
     with office.database.read() as session:
-        assert (given, progress.results_read(session, "football")) == (statuses, {"E0": office.clock()})
+        assert (given, job_state.results_read(session, "football")) == (statuses, {"E0": office.clock()})
 
 
 @pytest.mark.parametrize("wrong", [b"<html>Back soon</html>", page((*PLAYED, (0, 0)))[:-9], b"[]", (403, b""), DOWN])

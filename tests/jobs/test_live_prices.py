@@ -11,10 +11,10 @@ from pydantic import SecretStr
 from betting.facts import Schedule, Score
 from betting.prices import Book, closing_books, current_books
 from jobs.collect import collect
-from jobs.shelf import Shelf
+from jobs.model_store import Shelf
 from sources.http import Client
 from sources.simulated.football import season
-from storage import facts, health, names, progress, tips
+from storage import facts, health, job_state, names, tips
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tests.kit.odds_api import KEY, Game, OddsService
@@ -94,7 +94,7 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
         eventually(lambda: "{} {}-{}".format(world.evening.home, *true_score) in api.heard(7))
     assert evening(world).get(Score) == Score(*true_score) and tip(world).outcome.ratio != early.ratio
     assert "Average" in firms(closing_books(evening(world)))
-    assert look(world, progress.job, "train", "football").summary == "blend updated with 5 results"
+    assert look(world, job_state.job, "train", "football").summary == "blend updated with 5 results"
     assert len(look(world, facts.events, "football", world.clock(), FRIDAY.date())) == 8
 
 

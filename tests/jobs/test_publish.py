@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from jobs.shelf import Shelf
+from jobs.model_store import Shelf
 from jobs.train import train
 from storage import tips
 from tests.kit.builders import FRIDAY

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from storage import progress
+from storage import job_state
 from tests.kit.builders import KICK_OFF
 
 
@@ -61,7 +61,7 @@ def test_a_result_that_never_comes_voids_the_bet_once_the_source_has_been_read(h
     assert holder.bets()[0].outcome is None
 
     with holder.database.write() as session:
-        progress.mark_results_read(session, "football", "E0", holder.clock.now)
+        job_state.mark_results_read(session, "football", "E0", holder.clock.now)
     holder.settle()
 
     assert holder.bets()[0].outcome.void and holder.balance() == 10_000_00

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from jobs.shelf import Shelf
+from jobs.model_store import Shelf
 from jobs.train import train
 from tests.kit.builders import FRIDAY
 

@@ -8,11 +8,11 @@ from datetime import timedelta
 from betting.events import HORIZON
 from betting.money import START, shown
 from betting.settlement import ABANDONED
-from bot.views.voice import match
+from bot.views.formatting import match
 from jobs.check import check
-from jobs.shelf import Shelf
+from jobs.model_store import Shelf
 from research.walk import END_OF_TIME
-from storage import bets, chats, ledger, outbox, progress, tips
+from storage import bets, chats, job_state, ledger, outbox, tips
 
 DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
 RESULTS_WITHIN = timedelta(days=3)
@@ -37,7 +37,7 @@ def in_the_end(season):
     now = season.clock.now
     with season.database.read() as session:
         assert outbox.next_chats(session, END_OF_TIME, limit=1) == []
-        assert [(job.sport, job.name, job.error) for job in progress.jobs(session) if job.error] == []
+        assert [(job.sport, job.name, job.error) for job in job_state.jobs(session) if job.error] == []
         for tip in tips.record(session):
             unplayed = any(leg.event in season.unplayed.values() for leg in tip.wager.legs)
             due = max(leg.start for leg in tip.wager.legs) + RESULTS_WITHIN + ABANDONED * unplayed

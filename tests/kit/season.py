@@ -19,8 +19,8 @@ from telegram import Bot
 from betting.facts import Schedule, Score
 from betting.reports import Reading, Report, Standing
 from bot.adapters.sender import Sender
-from bot.courier import Courier, Turns
-from jobs.shelf import Shelf
+from bot.outbox_worker import Courier, Turns
+from jobs.model_store import Shelf
 from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client

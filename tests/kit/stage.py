@@ -11,7 +11,7 @@ from betting.reports import Reading, Report, Standing
 from betting.strategies.fixed_odds import Daily, Value
 from bot import commands, routing  # noqa: F401
 from bot.context import BotContext
-from bot.courier import Courier, Turns
+from bot.outbox_worker import Courier, Turns
 from bot.replies import pack
 from jobs.context import JobContext
 from jobs.publish import publish

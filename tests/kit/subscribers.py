@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from bot.commands.membership import subscribe
-from bot.courier import Courier, Turns
+from bot.outbox_worker import Courier, Turns
 from bot.routing import CommandContext
 from storage import chats
 

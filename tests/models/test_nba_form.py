@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from betting.basketball import PLAYOFFS, Box, BoxScore
 from betting.facts import Schedule, Score
 from betting.prices import Closing
+from betting.sports.nba import PLAYOFFS, Box, BoxScore
 from models.nba.features import Averages
 from models.nba.form import Form
 from models.nba.paper import PaperModel

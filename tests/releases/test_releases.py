@@ -10,9 +10,9 @@ import pytest
 
 from bot import commands, routing  # noqa: F401
 from jobs.check import check
+from jobs.operator_alerts import watch
 from jobs.settle import settle
-from jobs.watch import watch
-from storage import bets, boards, facts, tips
+from storage import bets, facts, forecasts, tips
 from tests.kit.subscribers import deliver
 from tests.releases.make import END
 from tipster.simulation import Simulation
@@ -35,7 +35,7 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
     assert check(world.job_context) == []  # which reads every fact, wager, outcome and setting
     with world.database.read() as session:
         for sport in every_sport:
-            assert boards.forecasts(session, [event.id for event in facts.events(session, sport, END)])
+            assert forecasts.of_events(session, [event.id for event in facts.events(session, sport, END)])
         assert {tip.strategy.partition("/")[0] for tip in tips.record(session) if tip.outcome} >= {
             "football",
             "trotting",

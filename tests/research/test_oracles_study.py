@@ -9,7 +9,7 @@ from rich.console import Console
 
 from benchmarks._seasons import seasons
 from betting.errors import Mistake
-from betting.oracles import Gate
+from betting.sports.oracles import Gate
 from jobs.context import JobContext
 from models.football.oracles.genome import AWAY, HOME
 from models.football.oracles.rowan import Judging

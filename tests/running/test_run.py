@@ -11,7 +11,7 @@ from filelock import Timeout
 
 from jobs import locks
 from jobs.backup import night_of
-from storage import progress
+from storage import job_state
 from tests.kit.bot_api import eventually
 from tests.kit.cli import command, environment, tipster
 from tests.kit.servers import serving
@@ -23,7 +23,7 @@ def running(database, **settings):
     """Yields the bot once its `collect` waits for an answer."""
     home, asked, over = database.path.parent, threading.Event(), threading.Event()
     with database.write() as session:  # so that only one job starts
-        (backup := progress.job(session, "backup", "")).inputs = night_of(clock_from(None)())
+        (backup := job_state.job(session, "backup", "")).inputs = night_of(clock_from(None)())
         session.add(backup)
 
     def hang(_request):
@@ -63,7 +63,7 @@ def test_a_second_bot_is_refused_and_ctrl_c_ends_the_first_with_its_jobs(databas
         assert bot.wait(15) == 0 and is_free(tmp_path)
         assert bot.stderr.read() == b""
     with database.read() as session:
-        assert progress.job(session, "collect", "afl").failures == 0
+        assert job_state.job(session, "collect", "afl").failures == 0
 
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -9)])

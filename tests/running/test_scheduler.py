@@ -16,15 +16,15 @@ from jobs import locks
 from jobs.context import JobResult
 from jobs.scheduler import Scheduler
 from jobs.tasks import Task
-from storage import progress
+from storage import job_state
 from tests.kit.bot_api import eventually
 from tests.kit.faults import full_disk
 
 SCRIPT = """
 import os, sys, time
-from jobs import pulse
-pulse.BEAT = 0.01
-with pulse.reporting(int(sys.argv[1])) as step:
+from jobs import watchdog
+watchdog.BEAT = 0.01
+with watchdog.reporting(int(sys.argv[1])) as step:
     {}
 """
 
@@ -59,7 +59,7 @@ def scheduled(job_context, scripts, idle=30):
 
 def error_of(job_context, name):
     with job_context.database.read() as session:
-        return progress.job(session, name, "football").error
+        return job_state.job(session, name, "football").error
 
 
 def test_a_job_that_dies_is_recorded_and_backs_off(stage):

@@ -12,7 +12,7 @@ from betting.reports import Reading
 from betting.sources import Answer, Situation
 from sources.atg.parser import add_round, read
 from sources.atg.source import BARREN, Atg
-from sources.nodes import Node
+from sources.lenient_json import Node
 from storage import facts
 from storage.recorder import Recorder
 from tests.kit.builders import event

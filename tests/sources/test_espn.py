@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from betting.basketball import Box, BoxScore
 from betting.errors import Unreadable
 from betting.events import Known
 from betting.facts import Schedule, Score
 from betting.prices import Book, Closing, Prices
 from betting.sources import Answer, Situation
+from betting.sports.nba import Box, BoxScore
 from jobs.collect import collect
 from sources.espn.source import Espn
 from storage import facts

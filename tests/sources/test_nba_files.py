@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betting.basketball import BoxScore, Opening
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.prices import Closing
 from betting.sources import Answer, Situation
+from betting.sports.nba import BoxScore, Opening
 from sources import aliases
 from sources.espn.source import Espn
 from sources.nba import box, lines, sbr

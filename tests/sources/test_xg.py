@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals
-from betting.predictions import Prediction
+from betting.sports.predictions import Prediction
 from sources import aliases, fivethirtyeight, understat
 from sources.football_data import parser
 from storage import facts

@@ -42,7 +42,7 @@ def job(
     import logging
 
     from jobs import tasks
-    from jobs.pulse import reporting
+    from jobs.watchdog import reporting
 
     context = job_context(cli)
     if pulse is not None:

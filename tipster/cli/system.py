@@ -31,8 +31,8 @@ def system(
     from betting.pools import games, pickers, systems
     from betting.preferences import Preferences
     from betting.strategies.pools import Systems
+    from bot.views.formatting import Voice
     from bot.views.systems import preview
-    from bot.views.voice import Voice
     from tipster import sports
 
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()
@@ -50,20 +50,20 @@ def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Po
     from betting.events import IN_SIGHT
     from betting.pools.systems import next_round, pool_of
     from jobs import tasks
+    from jobs.model_store import Shelf
     from jobs.publish import IDLE
-    from jobs.shelf import Shelf
-    from storage import boards, progress
+    from storage import forecasts, job_state
 
     for task in sorted((t for t in tasks.tasks(context) if t.name in ("collect", "train")), key=lambda t: t.name):
         with context.database.read() as session:
-            published = progress.job(session, "publish", SPORT).succeeded_at
+            published = job_state.job(session, "publish", SPORT).succeeded_at
             due = tasks.is_due(session, task, context.clock()) and not (
                 published and context.clock() - published < IDLE
             )
         if due:
             tasks.run(context, task)
     with context.database.read() as session:
-        board = boards.board(session, SPORT, context.clock(), IN_SIGHT)
+        board = forecasts.board(session, SPORT, context.clock(), IN_SIGHT)
     event = next_round(game, board.events.values())
     if event is None:
         raise Mistake(f"No coming {game} round is held. ATG puts out a card some five days ahead.")

@@ -29,14 +29,14 @@ def restore(
     cli: typer.Context, file: Annotated[Path, typer.Argument(help="A backup, such as one in HOME/backups.")]
 ) -> None:
     """Put a backup back. What it replaces is kept, and chats that have left since stay gone."""
-    from jobs import locks, shelf
+    from jobs import locks, model_store
     from storage.restore import restore
     from tipster.wiring import clock_from
 
     settings = settings_of(cli)
     with locks.holding(settings.home, "Stop it and its jobs before you restore.", jobs=True):
         done = restore(settings.home / "tipster.db", file, clock_from(settings.now)(), replay=bool(settings.now))
-        shelf.clear(settings.home)  # the models have learnt from events that the backup may number otherwise
+        model_store.clear(settings.home)  # the models have learnt from events that the backup may number otherwise
     say(f"Restored {file}" + (f", as of {done.as_of:%Y-%m-%d %H:%M} UTC." if done.as_of else "."))
     say(f"Chats erased again: {done.erased:,}. Stopped again: {done.stopped:,}. To be told: {done.told:,}.")
     if not done.wishes_read:

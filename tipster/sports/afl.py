@@ -1,11 +1,11 @@
 from functools import partial
 
-from betting.afl import AFL, SCATTER
 from betting.lines import settling
 from betting.markets import Market
 from betting.sport import Sport
+from betting.sports.afl import AFL, SCATTER
 from betting.strategies.fixed_odds import Backing, Value, backing
-from betting.strategies.worth_backing import DailyWorthBacking
+from betting.strategies.min_odds import DailyWorthBacking
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named

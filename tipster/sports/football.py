@@ -1,10 +1,10 @@
 from dataclasses import replace
 from functools import partial
 
-import betting.predictions  # noqa: F401 - registers its kind of fact
-from betting import goal_lines
+import betting.sports.predictions  # noqa: F401 - registers its kind of fact
 from betting.markets import Market
 from betting.sport import Sport
+from betting.sports import goal_lines
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import Daily, Value, backing
 from betting.strategies.slip import OracleSlip

@@ -1,8 +1,8 @@
 from functools import partial
 
-from betting.basketball import NBA, SCATTER
 from betting.lines import settling
 from betting.sport import Sport
+from betting.sports.nba import NBA, SCATTER
 from betting.strategies.game_day import MARKETS, NOTICE, GameDayDaily, GameDayValue, on_game_day
 from sources import aliases
 from tipster.settings import Settings

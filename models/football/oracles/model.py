@@ -14,7 +14,7 @@ from betting.events import Event
 from betting.facts import Score
 from betting.forecasts import Forecast
 from betting.markets import SELECTIONS, Market
-from betting.oracles import OracleForecast
+from betting.sports.oracles import OracleForecast
 from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
 from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally

@@ -8,7 +8,7 @@ import numpy as np
 
 from betting.events import Dossier
 from betting.markets import SELECTIONS, Market
-from betting.oracles import Gate, OracleForecast
+from betting.sports.oracles import Gate, OracleForecast
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.model import Oracles
 from research.context import ResearchContext

@@ -6,8 +6,8 @@ import numpy as np
 from rich import box
 from rich.table import Table
 
-from betting.oracles import Gate
 from betting.record import Z95, Estimate
+from betting.sports.oracles import Gate
 from betting.strategies.slip import GATE
 from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints
 from models.football.oracles.rowan import Judging, calls

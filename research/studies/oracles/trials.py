@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from joblib import Parallel, delayed
 
-from betting.oracles import Consulting, Gate, Settled
+from betting.sports.oracles import Consulting, Gate, Settled
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Expert, Judging, Matches, Recipe, consult, train
 from research.studies.oracles.experiments import Variant

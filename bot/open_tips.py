@@ -11,7 +11,7 @@ from betting.preferences import Preferences
 from betting.strategies import Board
 from betting.wagers import Wager
 from bot.context import BotContext
-from storage import boards, tips
+from storage import forecasts, tips
 from storage.tips import Published
 
 LAST_CALL = timedelta(seconds=20)  # a message takes a moment to arrive
@@ -58,7 +58,9 @@ class Offering:
             if kept is None or kept.newest != newest or abs(now - kept.at) > FRESH:
                 open_tips = tips.not_started(session, now)
                 sports = {tip.sport for tip in open_tips} & {sport.name for sport in self._context.sports}
-                kept = Snapshot(now, newest, open_tips, {sport: boards.board(session, sport, now) for sport in sports})
+                kept = Snapshot(
+                    now, newest, open_tips, {sport: forecasts.board(session, sport, now) for sport in sports}
+                )
                 self._snapshot = kept
             return kept
 

@@ -1,8 +1,8 @@
 import pytest
 
-from betting.afl import SCATTER
 from betting.markets import Market
 from betting.prices import Prices
+from betting.sports.afl import SCATTER
 from betting.strategies import Board
 from models.lines import forecast_of
 from tests.kit.builders import FRIDAY, books, event

@@ -6,8 +6,8 @@ import pytest
 
 from bot.context import BotContext
 from jobs.collect import collect
-from jobs.watch import watch
-from storage import outbox, progress
+from jobs.operator_alerts import watch
+from storage import job_state, outbox
 from storage.outbox import News
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import FRIDAY
@@ -92,7 +92,7 @@ def test_a_source_that_is_turned_off_has_not_recovered(office):
 def test_a_failing_job_is_told_of_once_however_often_it_fails(office):
     for _ in range(4):
         with office.database.write() as session:
-            progress.job_failed(session, "train", "football", "no memory", office.clock())
+            job_state.job_failed(session, "train", "football", "no memory", office.clock())
         watched(office, 10)
     assert told(office) == ["⚠️ football train: failed 2 times: no memory"]
 

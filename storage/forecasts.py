@@ -16,10 +16,10 @@ from storage.tables import ForecastRow
 
 def board(session: Session, sport: str, now: datetime, within: timedelta = HORIZON) -> Board:
     events = {event.id: event for event in facts.upcoming(session, sport, now, within)}
-    return Board(now, events, forecasts(session, events))
+    return Board(now, events, of_events(session, events))
 
 
-def forecasts(session: Session, events: Collection[int]) -> dict[str, dict[int, Forecast]]:
+def of_events(session: Session, events: Collection[int]) -> dict[str, dict[int, Forecast]]:
     """By model, then by event. A model that has made none has an empty entry."""
     found: dict[str, dict[int, Forecast]] = defaultdict(dict)
     for row in session.exec(select(ForecastRow).where(col(ForecastRow.event_id).in_(events))):

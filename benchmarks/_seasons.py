@@ -1,7 +1,7 @@
 """Recorded season files as dossiers, without a database."""
 
 from benchmarks import recorded
-from betting.events import Dossier, Known
+from betting.events import EventHistory, Known
 from sources.football_data.parser import parse
 
 
@@ -9,6 +9,6 @@ def seasons(league, years):
     files = (recorded(f"football/football-data/mmz4281/{y % 100:02}{(y + 1) % 100:02}/{league}.csv") for y in years)
     reports = (report for file in files for report in parse(file.read_bytes()).reports)
     return [
-        Dossier(number, league, report.home, report.away, [Known.of(fact, at) for fact, at in report.facts])
+        EventHistory(number, league, report.home, report.away, [Known.of(fact, at) for fact, at in report.facts])
         for number, report in enumerate(reports)
     ]

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from rich.console import Console
 
 from benchmarks import Figure, fastest, recorded
-from research.backtest import Order, backtest
+from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from tipster import sports
 from tipster.settings import Settings
@@ -40,7 +40,7 @@ def _once_started(home: Path, year: int) -> float:
     """In this process, as starting one takes longer than a small backtest, and would hide the growth."""
     settings = Settings.model_construct(home=home)
     context = ResearchContext(open_job_context(settings), sports.every(settings), Console(quiet=True))
-    order = Order(period=(date(year, 7, 1), date(2026, 6, 30)))
+    order = BacktestOptions(period=(date(year, 7, 1), date(2026, 6, 30)))
     with closing(context.jobs.database):
         return fastest(lambda: backtest(context, context.sports["football"], order), timer=time.process_time)
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks import Figure, Skipped, fastest, recorded
-from betting.events import Dossier, Event, Known
+from betting.events import Event, EventHistory, Known
 from betting.facts import Score
 from models.football.dixon_coles import DECAY, MEMORY, DixonColes
 from research.walk import END_OF_TIME
@@ -40,11 +40,11 @@ def measure() -> Iterator[Figure]:
 
 def events_of(files: Sequence[bytes]) -> list[Event]:
     reports = [report for data in files for report in parse(data).reports]
-    dossiers = (
-        Dossier(number, report.competition, report.home, report.away, [Known.of(*fact) for fact in report.facts])
+    histories = (
+        EventHistory(number, report.competition, report.home, report.away, [Known.of(*fact) for fact in report.facts])
         for number, report in enumerate(reports)
     )
-    return [event for dossier in dossiers if (event := dossier.as_of(END_OF_TIME))]
+    return [event for history in histories if (event := history.as_of(END_OF_TIME))]
 
 
 def ours(weeks: Sequence[Sequence[Event]]) -> Chances:

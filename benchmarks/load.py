@@ -21,8 +21,8 @@ from benchmarks import Figure
 from betting.preferences import Preferences
 from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
-from bot.delivery import Parcel
-from bot.outbox_worker import Courier, Turns
+from bot.delivery import Batch
+from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.collect import collect
 from jobs.settle import settle
 from sources.simulated.football import TEAMS
@@ -104,13 +104,13 @@ async def _meanwhile(world: Simulation, work, waits: list[float]) -> float:
 async def _broadcast(world: Simulation, crowd: int) -> None:
     reached, everyone = set(), asyncio.Event()
 
-    async def send(parcel: Parcel, lines: Sequence[str]) -> None:
-        if lines is parcel.letters[-1].lines:
-            reached.add(parcel.chat)
+    async def send(batch: Batch, lines: Sequence[str]) -> None:
+        if lines is batch.messages[-1].lines:
+            reached.add(batch.chat)
         if len(reached) == crowd:
             everyone.set()
 
-    courier = asyncio.create_task(Courier(world.bot_context, send, Turns()).run())
+    worker = asyncio.create_task(OutboxWorker(world.bot_context, send, ChatLocks()).run())
     await asyncio.wait_for(everyone.wait(), timeout=crowd)
-    courier.cancel()
-    await asyncio.gather(courier, return_exceptions=True)
+    worker.cancel()
+    await asyncio.gather(worker, return_exceptions=True)

@@ -65,7 +65,7 @@ def _deap(split, seed):
 
 def _training() -> Iterator[Figure]:
     """Six seasons of the Championship, which is as large as any league, stand in for each of the 22."""
-    played = [dossier.as_of(END_OF_TIME) for dossier in seasons("E1", range(2019, 2025))]
+    played = [history.as_of(END_OF_TIME) for history in seasons("E1", range(2019, 2025))]
     events = [replace(event, competition=league) for event in played for league in MAIN]
     model = Oracles()
 

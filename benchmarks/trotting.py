@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest, recorded
-from betting.events import Dossier, Known
+from betting.events import EventHistory, Known
 from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS
@@ -68,7 +68,7 @@ def measure() -> Iterator[Figure]:
 def _against_logit() -> float:
     reports = read(lzma.decompress(recorded("trotting/history/games_2026.jsonl.xz").read_bytes())).reports
     known = ([Known.of(fact, at) for fact, at in report.facts] for report in reports)
-    material = material_of([Dossier(number, "", "", "", facts) for number, facts in enumerate(known)])
+    material = material_of([EventHistory(number, "", "", "", facts) for number, facts in enumerate(known)])
     chances = (form_chances(material.training, material.test, recipe) for recipe in (NETWORK, LOGIT))
     ours, linear = (sum(log_losses(material.test, each)) for each in chances)
     return ours / linear

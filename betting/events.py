@@ -1,4 +1,4 @@
-"""An event with all that was ever said of it (`Dossier`), and as it was known at one instant (`Event`)."""
+"""An event with all that was ever said of it (`EventHistory`), and as it was known at one instant (`Event`)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from betting.facts import Fact, Role, Schedule, Score
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
-HORIZON = timedelta(days=4)  # tips look no further ahead
-IN_SIGHT = timedelta(days=10)  # forecasts do, for those who ask
+TIP_HORIZON = timedelta(days=4)  # tips look no further ahead
+FORECAST_HORIZON = timedelta(days=10)  # forecasts do, for those who ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +65,11 @@ class Event:
 
     def is_open(self, now: datetime) -> bool:
         """It can be tipped."""
-        return now < self.start <= now + HORIZON and not self.ended
+        return now < self.start <= now + TIP_HORIZON and not self.ended
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class EventHistory:
     id: int
     competition: str
     home: str

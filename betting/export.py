@@ -10,7 +10,7 @@ from betting.wagers import Bet
 COLUMNS = "bet,strategy,placed_at,date,competition,home,away,market,line,selection,bookmaker,odds,stake,payout,clv"
 
 
-def inert(text: str) -> str:
+def spreadsheet_safe(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
@@ -28,8 +28,8 @@ def bets_csv(bets: Iterable[Bet]) -> str:
             odds = "" if leg.odds is None else f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
             writer.writerow([
                 bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), leg.day,
-                *map(inert, (leg.competition, leg.home, leg.away, leg.pick.market)), line,
-                *map(inert, (leg.pick.selection, bet.wager.bookmaker)), odds, *money,
+                *map(spreadsheet_safe, (leg.competition, leg.home, leg.away, leg.pick.market)), line,
+                *map(spreadsheet_safe, (leg.pick.selection, bet.wager.bookmaker)), odds, *money,
             ])  # fmt: skip
             money = ["", "", ""]
     return text.getvalue()

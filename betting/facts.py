@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from betting.registry import Registry
+
 
 class Role(StrEnum):
     """What a kind of fact sets off."""
@@ -24,14 +26,14 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     role: ClassVar[Role]
 
     def __init_subclass__(cls) -> None:
-        KINDS[cls.kind] = cls
+        KINDS.add(cls.kind, cls)
 
     def as_price(self) -> "Fact | None":
         """For a closing fact: the price that a backtest bets at where history holds no earlier one."""
         return None
 
 
-KINDS: dict[str, type[Fact]] = {}
+KINDS: Registry[type[Fact]] = Registry()
 
 
 class Schedule(Fact, frozen=True):

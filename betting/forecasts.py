@@ -6,16 +6,17 @@ from typing import ClassVar
 from msgspec import Struct
 
 from betting.markets import Market, Pick, split
+from betting.registry import Registry
 
 
 class Forecast(Struct, frozen=True, omit_defaults=True):
     kind: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
-        KINDS[cls.kind] = cls
+        KINDS.add(cls.kind, cls)
 
 
-KINDS: dict[str, type[Forecast]] = {}
+KINDS: Registry[type[Forecast]] = Registry()
 
 
 class Distribution(Struct, frozen=True, array_like=True):

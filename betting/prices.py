@@ -29,9 +29,9 @@ STALE = timedelta(days=1)
 
 
 class Book(Struct, frozen=True, array_like=True, gc=False):
-    """One firm's prices for all selections of a market, in the order of `SELECTIONS`."""
+    """One bookmaker's prices for all selections of a market, in the order of `SELECTIONS`."""
 
-    firm: str
+    bookmaker: str
     market: str
     line: float | None
     odds: tuple[float, ...]
@@ -79,7 +79,7 @@ def current_books(event: Event) -> dict[Book, datetime]:
         if snapshots[-1].at - snapshot.at <= SAME_MOMENT:
             quoted: dict[tuple[str, str], list[tuple[Book, datetime]]] = {}
             for book in snapshot.fact.books:
-                quoted.setdefault((book.firm, book.market), []).append((book, snapshot.at))
+                quoted.setdefault((book.bookmaker, book.market), []).append((book, snapshot.at))
             latest |= quoted
     return {book: at for books in latest.values() for book, at in books}
 
@@ -140,10 +140,10 @@ def offers(event: Event, market: str) -> Iterator[Offer]:
         picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
         chances = without_margin(typical)
         for book in books:
-            if book.line == line and is_bookmaker(book.firm) and _is_real(book.odds):
+            if book.line == line and is_bookmaker(book.bookmaker) and _is_real(book.odds):
                 for pick, odds, usual, fair in zip(picks, book.odds, typical, chances, strict=True):
                     if odds <= OUTLIER * usual:
-                        yield Offer(pick, book.firm, odds, taken[book], fair)
+                        yield Offer(pick, book.bookmaker, odds, taken[book], fair)
 
 
 def best_offers(event: Event, market: str, bookmakers: Sequence[str] = ()) -> list[Offer]:
@@ -158,7 +158,9 @@ def best_offers(event: Event, market: str, bookmakers: Sequence[str] = ()) -> li
 
 def _quoted(books: Iterable[Book], market: str, line: float | None) -> dict[str, tuple[float, ...]]:
     return {
-        book.firm: book.odds for book in books if book.market == market and book.line == line and _is_real(book.odds)
+        book.bookmaker: book.odds
+        for book in books
+        if book.market == market and book.line == line and _is_real(book.odds)
     }
 
 

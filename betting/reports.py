@@ -13,7 +13,7 @@ from betting.markets import Market
 from betting.prices import Book, Closing, Prices
 
 
-class Standing(IntEnum):
+class SourceRank(IntEnum):
     SECOND = 0  # its names must be known teams or aliases; any other is set aside
     LISTING = 1  # the primary source, ahead of the event: a new name is a new team
     RECORD = 2  # the primary source, afterwards: its word also beats any other's
@@ -24,7 +24,7 @@ class Report:
     """What one source says of one event. With no `Schedule` among its facts, it can only add to a known event."""
 
     origin: str  # the source, or the part of it, that speaks: a changed fact replaces that origin's earlier one
-    standing: Standing
+    rank: SourceRank
     competition: str
     home: str
     away: str
@@ -71,4 +71,4 @@ def _turned(fact: Fact) -> Fact:
 def _turned_book(book: Book) -> Book:
     if book.market == Market.TOTAL:
         return book
-    return Book(book.firm, book.market, book.line and -book.line, book.odds[::-1])
+    return Book(book.bookmaker, book.market, book.line and -book.line, book.odds[::-1])

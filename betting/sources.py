@@ -33,7 +33,7 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Harvest:
+class ParseResult:
     """What an answer yields."""
 
     reading: Reading = field(default_factory=Reading)
@@ -44,7 +44,7 @@ class Harvest:
 @dataclass(frozen=True, slots=True)
 class Request:
     url: str
-    parse: Callable[[Answer], Harvest]  # raises Unreadable if the answer is wrong
+    parse: Callable[[Answer], ParseResult]  # raises Unreadable if the answer is wrong
     again: Again  # from the instant of the last good read to that of the next, or None for never
     backfill: bool = False  # history, which can wait
     may_be_missing: bool = False  # a 404 or a redirect means "not yet", and is no failure
@@ -56,11 +56,11 @@ class Request:
     not_before: datetime | None = None  # even if it has never been read
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
     # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
-    salvage: Callable[[Answer], Mapping[str, str]] = lambda answer: {}
+    memo_on_failure: Callable[[Answer], Mapping[str, str]] = lambda answer: {}
 
 
 @dataclass(frozen=True, slots=True)
-class Situation:
+class PlanContext:
     """What a source may know when it plans."""
 
     now: datetime
@@ -74,7 +74,7 @@ class Source(Protocol):
     @property
     def name(self) -> str: ...
 
-    def plan(self, situation: Situation) -> Iterable[Request]:
+    def plan(self, context: PlanContext) -> Iterable[Request]:
         """Every page that is wanted, the most urgent first. Those that are not yet due again are passed over."""
 
 

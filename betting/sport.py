@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.events import Event
 from betting.forecasts import Forecast
 from betting.settlement import settle
@@ -57,11 +57,11 @@ class Sport:
     def strategy(self, name: str) -> Strategy:
         named = {strategy.name: strategy for strategy in self.strategies}
         if name not in named:
-            raise Mistake(f"{self.title} has no strategy {name!r}. Choose from: {', '.join(named)}.")
+            raise UserError(f"{self.title} has no strategy {name!r}. Choose from: {', '.join(named)}.")
         return named[name]
 
     def model(self, name: str) -> Model:
         """A new model that has learnt nothing."""
         if name not in self.models:
-            raise Mistake(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.models)}.")
+            raise UserError(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.models)}.")
         return self.models[name]()

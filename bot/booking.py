@@ -9,7 +9,7 @@ from betting.money import Money
 from betting.wagers import Wager
 from bot.views.formatting import selection
 from storage import ledger
-from storage.bets import Held
+from storage.bets import HeldBet
 from storage.chats import Chat
 from storage.tables import BetRow
 
@@ -19,7 +19,7 @@ OWN_PICKS = "my picks"  # stands for the strategy, in a bet that the chat chose 
 class Booking:
     """Within one write. Stakes are shares of the balance plus the open bets, so their order does not matter."""
 
-    def __init__(self, session: Session, chat: Chat, unsettled: Sequence[Held], now: datetime) -> None:
+    def __init__(self, session: Session, chat: Chat, unsettled: Sequence[HeldBet], now: datetime) -> None:
         self._session, self._chat, self._now = session, chat, now
         self._held = [held.bet.wager for held in unsettled]
         self._rows: list[BetRow] = []
@@ -53,5 +53,5 @@ class Booking:
         ledger.book(self._session, self._rows)
 
 
-def in_play(unsettled: Sequence[Held], bankroll: int) -> Money:
+def in_play(unsettled: Sequence[HeldBet], bankroll: int) -> Money:
     return sum(held.bet.stake for held in unsettled if held.bankroll == bankroll)

@@ -9,7 +9,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from betting import money
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.money import START
 from betting.odds import STYLES
 from betting.staking import Staking
@@ -34,7 +34,7 @@ def time_of_day(text: str) -> time:
     found = re.fullmatch(r"(\d\d?)[:.h]?(\d\d)?\s*(?:([ap])\.?m\.?)?", typed)
     hour, minute, half = (int(found[1]), int(found[2] or 0), found[3]) if found else (99, 0, None)
     if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
-        raise Mistake(f"{text[:30]!r} is no time of day. Write one like 9, 09:30 or 7pm.")
+        raise UserError(f"{text[:30]!r} is no time of day. Write one like 9, 09:30 or 7pm.")
     return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
 
 
@@ -42,7 +42,7 @@ def hours(text: str) -> tuple[time, time]:
     """23-8, or 11pm to 7am."""
     ends = re.split(r"\s*(?:[-–—]|to|until)\s*|\s+(?=\d)", text.strip().lower().removeprefix("from "))
     if len(ends) != 2:
-        raise Mistake("Give a start and an end, like 23-8 or 11pm to 7am.")
+        raise UserError("Give a start and an end, like 23-8 or 11pm to 7am.")
     return time_of_day(ends[0]), time_of_day(ends[1])
 
 
@@ -56,7 +56,7 @@ def zone(text: str) -> str:
         return found
     close = get_close_matches(plain(text)[:40], zones, n=1, cutoff=0.75)
     hint = f"Did you mean {zones[close[0]]}?" if close else "Name a large city near you, like Stockholm."
-    raise Mistake(f"I know no time zone {text[:30]!r}. {hint}")
+    raise UserError(f"I know no time zone {text[:30]!r}. {hint}")
 
 
 def staking(text: str) -> Staking:
@@ -69,17 +69,17 @@ def staking(text: str) -> Staking:
     if (found := re.fullmatch(r"([1-9]\d?|100)\s*%", typed)) or (found := re.fullmatch(r"0?[.,](\d\d?)", typed)):
         share = int(found[1] if "%" in typed else found[1].ljust(2, "0")) / 100
         if share < 0.1 and "%" in typed and "kelly" not in text.lower():  # most likely meant of the bankroll
-            raise Mistake(f"Write flat {round(START * share) // 100} for that much of a new bankroll on each tip.")
+            raise UserError(f"Write flat {round(START * share) // 100} for that much of a new bankroll on each tip.")
         if share:
             return Staking(kelly=share)
     if typed == "1" and "kelly" in text.lower():
         return Staking(kelly=1.0)
     amount = typed.replace("flat", "")
     if "kelly" in text.lower() or not re.search(r"\d", amount):
-        raise Mistake("Give a share of Kelly up to the whole, like 1/4 or half, or a stake, like flat 25.")
+        raise UserError("Give a share of Kelly up to the whole, like 1/4 or half, or a stake, like flat 25.")
     flat = money.parse(amount)
     if not 1_00 <= flat <= START // 10:
-        raise Mistake(f"A flat stake is from 1.00 to {money.shown(START // 10)}.")
+        raise UserError(f"A flat stake is from 1.00 to {money.shown(START // 10)}.")
     return Staking(flat=flat)
 
 
@@ -87,7 +87,7 @@ def odds_style(text: str) -> str:
     wanted = {"us": "american", "moneyline": "american", "uk": "fractional"}.get(plain(text), plain(text))
     fitting = [style for style in STYLES if wanted and style.startswith(wanted[:4])]
     if not fitting:
-        raise Mistake(f"Odds can be {', '.join(STYLES)}.")
+        raise UserError(f"Odds can be {', '.join(STYLES)}.")
     return fitting[0]
 
 
@@ -108,8 +108,8 @@ def among(text: str, names: Iterable[str]) -> set[str]:
 
 def plain(text: str) -> str:
     """Without accents, case or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
-    return " ".join(re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char))))
+    messages = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
+    return " ".join(re.findall(r"[^\W_]+", "".join(char for char in messages if not unicodedata.combining(char))))
 
 
 def _words(name: str) -> list[str]:

@@ -27,7 +27,7 @@ class Snapshot:
     tailored: dict[tuple[int, Preferences], Wager | None] = field(default_factory=dict)
 
 
-class Offering:
+class OpenTips:
     """A broadcast asks the same of it for thousands of chats, so it keeps its answers for a few seconds."""
 
     def __init__(self, context: BotContext) -> None:

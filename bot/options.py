@@ -6,7 +6,7 @@ from datetime import time
 from fractions import Fraction
 
 from betting import money
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.odds import STYLES, written
 from betting.pools.games import check_budget
 from betting.preferences import Preferences
@@ -21,7 +21,7 @@ class Option:
     title: str
     field: str  # of Preferences
     about: str
-    read: Callable[[str], object]  # raises Mistake
+    read: Callable[[str], object]  # raises UserError
     shown: Callable[[Preferences], str]
     choices: Mapping[str, str]  # what each button types, by its label
     example: str = ""  # of a value to type
@@ -40,7 +40,7 @@ def _budget(text: str) -> money.Money:
 
 def _yes(text: str) -> bool:
     if text.lower() not in ("on", "yes", "all", "saturday", *input_parsing.OFF):
-        raise Mistake("Extra rounds can be on or off.")
+        raise UserError("Extra rounds can be on or off.")
     return text.lower() in ("on", "yes", "all")
 
 
@@ -83,7 +83,8 @@ OPTIONS = {
     ),
     "odds": Option(
         "Odds", "odds_format", "How prices are written.",
-        input_parsing.odds_style, lambda mine: mine.odds_format, {f"{style} {written(2.5, style)}": style for style in STYLES},
+        input_parsing.odds_style, lambda mine: mine.odds_format,
+        {f"{style} {written(2.5, style)}": style for style in STYLES},
     ),
     "budget": Option(
         "V75 budget", "budget", "The most that a pushed system may cost.",

@@ -8,7 +8,7 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.context import BotContext
-from bot.delivery import Delivery, Parcel
+from bot.delivery import Batch, Delivery
 from storage import chats, outbox
 
 log = logging.getLogger(__name__)
@@ -18,19 +18,19 @@ IDLE = 0.2  # seconds between looks at an empty outbox
 PAUSE = 1.0  # seconds after a failure, so that an outage is not hammered
 GRACE = 5.0  # seconds for messages under way at a stop
 
-Send = Callable[[Parcel, Sequence[str]], Awaitable[None]]
+Send = Callable[[Batch, Sequence[str]], Awaitable[None]]
 
 
-class Gone(Exception):
+class ChatGone(Exception):
     """The chat has blocked the bot, or no longer exists."""
 
 
-class Moved(Exception):
+class ChatMoved(Exception):
     def __init__(self, to: int) -> None:
         self.to = to
 
 
-class Turns:
+class ChatLocks:
     """One thing at a time in each chat, so that a command never crosses a delivery."""
 
     def __init__(self) -> None:
@@ -40,12 +40,12 @@ class Turns:
         return self._locks.setdefault(chat, asyncio.Lock())
 
 
-class Courier:
+class OutboxWorker:
     def __init__(
-        self, context: BotContext, send: Send, turns: Turns, only: int | None = None, pause: float = PAUSE
+        self, context: BotContext, send: Send, locks: ChatLocks, only: int | None = None, pause: float = PAUSE
     ) -> None:
         """With `only`, all other chats' news is left waiting."""
-        self._context, self._send, self._turns, self._only, self._pause = context, send, turns, only, pause
+        self._context, self._send, self._locks, self._only, self._pause = context, send, locks, only, pause
         self._delivery = Delivery(context)
         self._busy: dict[int, asyncio.Task[None]] = {}
         self._unmarked: dict[int, Callable[[], None]] = {}  # by chat: how to mark a message that has arrived
@@ -74,7 +74,7 @@ class Courier:
 
     async def _round(self) -> None:
         waiting = await asyncio.to_thread(self._waiting)
-        fresh = [chat for chat in waiting if chat not in self._busy and not self._turns.of(chat).locked()]
+        fresh = [chat for chat in waiting if chat not in self._busy and not self._locks.of(chat).locked()]
         for chat in fresh:
             while len(self._busy) >= IN_FLIGHT:
                 await asyncio.wait(self._busy.values(), return_when=asyncio.FIRST_COMPLETED)
@@ -88,10 +88,10 @@ class Courier:
 
     async def _attempt(self, chat: int) -> None:
         try:
-            async with self._turns.of(chat):
+            async with self._locks.of(chat):
                 try:
                     await self._deliver(chat)
-                except (Gone, Moved) as change:
+                except (ChatGone, ChatMoved) as change:
                     await asyncio.to_thread(self._redirect, chat, change)
         except Exception as error:  # its fate is unknown, and a rare duplicate beats a loss
             log.warning("a message will be sent again: %r", error, exc_info=not isinstance(error, OSError))
@@ -104,25 +104,25 @@ class Courier:
     async def _deliver(self, chat: int) -> None:
         if chat in self._unmarked:  # or else a full disk would have the same message sent every second
             await self._mark(chat)
-        parcel = await asyncio.to_thread(self._delivery.prepare, chat)
-        for letter in parcel.letters:
-            left = (letter.send_by - self._context.clock()).total_seconds() if letter.send_by else None
+        batch = await asyncio.to_thread(self._delivery.prepare, chat)
+        for message in batch.messages:
+            left = (message.send_by - self._context.clock()).total_seconds() if message.send_by else None
             if left is not None and left <= 0:
                 return  # the next attempt leaves out what has started
             async with asyncio.timeout(left):
-                await self._send(parcel, letter.lines)
-            self._unmarked[chat] = partial(self._delivery.confirm, parcel, letter, self._context.clock())
+                await self._send(batch, message.lines)
+            self._unmarked[chat] = partial(self._delivery.confirm, batch, message, self._context.clock())
             await self._mark(chat)
-        if parcel.news and not parcel.letters:
-            await asyncio.to_thread(self._delivery.confirm, parcel, None)
+        if batch.news and not batch.messages:
+            await asyncio.to_thread(self._delivery.confirm, batch, None)
 
     async def _mark(self, chat: int) -> None:
         await asyncio.to_thread(self._unmarked[chat])
         del self._unmarked[chat]
 
-    def _redirect(self, chat: int, change: Gone | Moved) -> None:
+    def _redirect(self, chat: int, change: ChatGone | ChatMoved) -> None:
         with self._context.database.write() as session:
-            if isinstance(change, Moved):
+            if isinstance(change, ChatMoved):
                 chats.renumber(session, chat, change.to)
             chats.unsubscribe(session, chat)
 

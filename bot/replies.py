@@ -43,7 +43,7 @@ def say(*lines: str) -> Reply:
 
 
 @dataclass(slots=True)
-class Message:
+class MessageText:
     """As much as fits in one message."""
 
     lines: list[str] = field(default_factory=list)
@@ -54,18 +54,18 @@ class Message:
         return sum(len(line) + 1 for line in together) <= LONGEST and sum(map(bool, together)) <= MOST_LINES
 
 
-def pack(paragraphs: Sequence[Paragraph]) -> list[Message]:
+def pack(paragraphs: Sequence[Paragraph]) -> list[MessageText]:
     """As few messages as hold the paragraphs, breaking within one only if it is too long by itself."""
-    messages = [Message()]
+    messages = [MessageText()]
     for place, paragraph in enumerate(paragraphs):
         if messages[-1].lines and not messages[-1].takes(["", *paragraph]):
-            messages.append(Message())
+            messages.append(MessageText())
         elif messages[-1].lines:
             messages[-1].lines.append("")
         whole = messages[-1].takes(paragraph)
         for line in paragraph if whole else _cut(paragraph):
             if not whole and not messages[-1].takes([line]):
-                messages.append(Message())
+                messages.append(MessageText())
             messages[-1].lines.append(line)
         messages[-1].ends.append(place)
     return [message for message in messages if message.lines]

@@ -9,11 +9,12 @@ from difflib import get_close_matches
 from enum import Enum, auto
 from functools import cached_property
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.preferences import Preferences
+from betting.registry import Registry
 from bot.context import BotContext
 from bot.replies import Reply, say
-from bot.views.formatting import Voice
+from bot.views.formatting import Formatter
 from storage import chats
 from storage.chats import Chat
 
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 
 class Access(Enum):
     ANYONE = auto()
-    HOST = auto()  # anyone in their own chat, but only an admin in a group
+    ADMIN = auto()  # anyone in their own chat, but only an admin in a group
     MEMBER = auto()  # the chat has a bankroll
     OWNER = auto()  # both of the last two
     OPERATOR = auto()
@@ -36,7 +37,7 @@ class CommandContext:
     chat_id: int
     user: int
     topic: int | None = None
-    is_host: bool = True  # an adapter need only look this up where `Route.needs_host` says so
+    is_admin: bool = True  # an adapter need only look this up where `Route.needs_admin` says so
 
     @cached_property
     def now(self) -> datetime:
@@ -63,9 +64,9 @@ class CommandContext:
         return replace(self)
 
     @property
-    def voice(self) -> Voice:
+    def formatter(self) -> Formatter:
         preferences = self.known.preferences if self.known else Preferences(zone=self.bot.zone)
-        return Voice(preferences, self.now, self.bot.competitions)
+        return Formatter(preferences, self.now, self.bot.competitions)
 
 
 Handle = Callable[[CommandContext, str], Reply]
@@ -80,19 +81,19 @@ class Handler:
     rank: int = 0  # its place in the menu
 
 
-COMMANDS: dict[str, Handler] = {}
-BUTTONS: dict[str, Handler] = {}
+COMMANDS: Registry[Handler] = Registry()
+BUTTONS: Registry[Handler] = Registry()
 
 
 def command(
     name: str, summary: str = "", access: Access = Access.MEMBER, *, sport: str = "", rank: int = 50
 ) -> Callable[[Handle], Handle]:
-    return lambda handle: COMMANDS.setdefault(name, Handler(handle, access, summary, sport, rank)).handle
+    return lambda handle: COMMANDS.add(name, Handler(handle, access, summary, sport, rank)).handle
 
 
 def button(name: str, access: Access = Access.MEMBER) -> Callable[[Handle], Handle]:
     """Handles presses of buttons whose data is "name:argument". It must not trust the argument."""
-    return lambda handle: BUTTONS.setdefault(name, Handler(handle, access)).handle
+    return lambda handle: BUTTONS.add(name, Handler(handle, access)).handle
 
 
 def menu(context: BotContext) -> dict[str, str]:
@@ -113,11 +114,11 @@ class Route:
 
     @property
     def understood(self) -> bool:
-        return self.handler.handle is not _puzzled
+        return self.handler.handle is not _not_understood
 
     @property
-    def needs_host(self) -> bool:
-        return self.handler.access in (Access.HOST, Access.OWNER)
+    def needs_admin(self) -> bool:
+        return self.handler.access in (Access.ADMIN, Access.OWNER)
 
     def answer(self, context: CommandContext) -> Reply:
         """Always answers. It blocks, so an event loop runs it in a thread."""
@@ -129,8 +130,8 @@ class Route:
             if reply.expects and context.is_private:
                 context.bot.expected[context.chat_id] = reply.expects
             return reply
-        except Mistake as mistake:
-            problem = str(mistake)
+        except UserError as error:
+            problem = str(error)
         except Exception:
             log.exception("a command failed")
             problem = "Something went wrong on our side. Please try again in a while."
@@ -139,20 +140,20 @@ class Route:
     def _admit(self, context: CommandContext) -> None:
         access = self.handler.access
         if access is Access.OPERATOR and context.user not in context.bot.admins:
-            raise Mistake("That is for this bot's operators only.")
+            raise UserError("That is for this bot's operators only.")
         if access in (Access.MEMBER, Access.OWNER) and context.known is None:
-            raise Mistake("Send /start first, to get a play-money bankroll.")
-        if self.needs_host and not context.is_host:
-            raise Mistake("Only this group's admins can do that.")
+            raise UserError("Send /start first, to get a play-money bankroll.")
+        if self.needs_admin and not context.is_admin:
+            raise UserError("Only this group's admins can do that.")
         if not context.bot.runs(self.handler.sport):
-            raise Mistake(f"This bot does not run {self.handler.sport}.")
+            raise UserError(f"This bot does not run {self.handler.sport}.")
 
 
 def typed(text: str) -> Route:
     found = re.match(r"\s*/(\w+)(?:@\w+)?(.*)", text, re.DOTALL)
     if found and (handler := COMMANDS.get(found[1].lower())):
         return Route(handler, " ".join(found[2].split()))
-    return Route(Handler(_puzzled, Access.ANYONE), text)
+    return Route(Handler(_not_understood, Access.ANYONE), text)
 
 
 def pressed(data: str) -> Route:
@@ -164,7 +165,7 @@ def out_of_date(_context: CommandContext, _argument: str = "") -> Reply:
     return Reply(toast="That button is out of date.")
 
 
-def _puzzled(context: CommandContext, text: str) -> Reply:
+def _not_understood(context: CommandContext, text: str) -> Reply:
     if (begun := context.bot.expected.get(context.chat_id)) and text.strip() and not text.lstrip().startswith("/"):
         return typed(f"{begun} {text}").answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]

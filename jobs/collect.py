@@ -12,7 +12,7 @@ from sqlmodel import Session
 
 from betting.errors import Unreadable
 from betting.reports import Reading
-from betting.sources import TROUBLE, Answer, Harvest, Request, Situation, Source
+from betting.sources import TROUBLE, Answer, ParseResult, PlanContext, Request, Source
 from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
@@ -58,7 +58,7 @@ class _Round:
         self.remarks: list[str] = []
         self.faults: list[str] = []
         self.in_a_row: Counter[str] = Counter()
-        self.look_around()
+        self.reload()
 
     def run(self, seconds: float) -> JobResult:
         history = []
@@ -73,7 +73,7 @@ class _Round:
             self.visit(name, request)
         return self.conclude()
 
-    def look_around(self) -> None:
+    def reload(self) -> None:
         """At the start, and after any news. What was set aside goes in first, as it is older than what is read next."""
         now, database, sport = self.context.clock(), self.context.database, self.sport.name
         with database.read() as session:
@@ -93,10 +93,10 @@ class _Round:
 
     def plan(self, source: Source) -> list[Request]:
         if self.added > self.seen:
-            self.look_around()
+            self.reload()
         with self.context.database.read() as session:
             memo = job_state.memo(session, source.name)
-        return list(source.plan(Situation(self.context.clock(), self.events, memo, self.staked, self.names.team)))
+        return list(source.plan(PlanContext(self.context.clock(), self.events, memo, self.staked, self.names.team)))
 
     def conclude(self) -> JobResult:
         plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
@@ -149,16 +149,16 @@ class _Round:
         answer = None
         try:
             answer = self.client.fetch(request, page.etag, page.modified)
-            harvest = self.parse(request, answer) if answer else Harvest()
+            parsed = self.parse(request, answer) if answer else ParseResult()
         except Unreadable as fault:
             return self.failed(source, request, fault, fault.answer if isinstance(fault, Refused) else answer)
-        self.store(source, request, harvest)
-        finished = [self.visit(source, further) for further in harvest.follow]
+        self.store(source, request, parsed)
+        finished = [self.visit(source, further) for further in parsed.follow]
         if not all(finished):
             if time.monotonic() <= self.deadline:  # one of them failed, and must not be pressed
                 self.back_off(page, "a page that it points to could not be read")
             return False
-        if answer and request.conditional and not harvest.follow:  # a 304 would not repeat the pointers
+        if answer and request.conditional and not parsed.follow:  # a 304 would not repeat the pointers
             page.etag, page.modified = answer.headers.get("etag", ""), answer.headers.get("last-modified", "")
         page.read_at, page.failures, page.retry_at, page.error = now, 0, None, ""
         with self.context.database.write() as session:
@@ -167,7 +167,7 @@ class _Round:
                 job_state.mark_results_read(session, self.sport.name, competition, now)
         return True
 
-    def parse(self, request: Request, answer: Answer) -> Harvest:
+    def parse(self, request: Request, answer: Answer) -> ParseResult:
         try:
             return request.parse(replace(answer, at=self.context.clock()))
         except Unreadable:
@@ -176,18 +176,20 @@ class _Round:
             log.exception("%s could not be parsed", request.url)
             raise Unreadable(f"its parser failed ({type(error).__name__})") from error
 
-    def store(self, source: str, request: Request, harvest: Harvest) -> None:
-        self.added += self.recorder.record(harvest.reading, self.context.clock())
-        self.remarks += [f"{request.url}: {remark}" for remark in harvest.reading.remarks()]
+    def store(self, source: str, request: Request, parsed: ParseResult) -> None:
+        self.added += self.recorder.record(parsed.reading, self.context.clock())
+        self.remarks += [f"{request.url}: {remark}" for remark in parsed.reading.remarks()]
         self.in_a_row[source] = 0
         whole = self.page(source, source)
-        strangers = [report for report in harvest.reading.reports if unmatched_reports.is_stranger(report, self.names)]
-        if harvest.memo or whole.failures or strangers:
+        unknown = [
+            report for report in parsed.reading.reports if unmatched_reports.has_unknown_team(report, self.names)
+        ]
+        if parsed.memo or whole.failures or unknown:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
             with self.context.database.write() as session:
                 session.merge(whole)
-                job_state.remember(session, source, harvest.memo)
-                unmatched_reports.keep(session, self.sport.name, strangers)
+                job_state.remember(session, source, parsed.memo)
+                unmatched_reports.keep(session, self.sport.name, unknown)
 
     def failed(self, source: str, request: Request, fault: Unreadable, answer: Answer | None) -> bool:
         page = self.page(source, request.url)
@@ -196,7 +198,7 @@ class _Round:
             page.retry_at = self.context.clock() + (MISSING_HISTORY if request.backfill else MISSING)
             self.save(page)
             return True
-        memo = request.salvage(replace(answer, at=self.context.clock())) if answer else {}
+        memo = request.memo_on_failure(replace(answer, at=self.context.clock())) if answer else {}
         why = memo.get(TROUBLE) or str(fault)
         self.faults.append(f"{request.url}: {why}")
         self.back_off(page, why, memo, request.rest)

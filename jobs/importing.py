@@ -13,7 +13,7 @@ from storage.recorder import Recorder
 
 
 @dataclass
-class Tally:
+class ImportCounts:
     files: int = 0
     refused: set[Path] = field(default_factory=set)
     events: int = 0
@@ -25,7 +25,7 @@ class Import:
     context: JobContext
     sport: Sport
     importer: Importer
-    tally: Tally = field(default_factory=Tally)
+    counts: ImportCounts = field(default_factory=ImportCounts)
 
     def run(self, paths: Iterable[Path]) -> Iterator[str]:
         """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
@@ -43,11 +43,11 @@ class Import:
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
-        self.tally.facts += recorder.record(reading, self.context.clock())
-        self.tally.files += 1
-        self.tally.events += len(reading.reports)
+        self.counts.facts += recorder.record(reading, self.context.clock())
+        self.counts.files += 1
+        self.counts.events += len(reading.reports)
         yield from (f"{name}: {remark}" for remark in reading.remarks())
 
     def _refuse(self, path: Path, name: str, why: Unreadable) -> str:
-        self.tally.refused.add(path)
+        self.counts.refused.add(path)
         return f"{name}: {why}."

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from betting.errors import Mistake
+from betting.errors import UserError
 
 SILENCE = 60  # seconds without a look at the schedule, after which the scheduler counts as stuck
 
@@ -26,7 +26,7 @@ def holding(home: Path, mend: str, jobs: bool = False) -> Iterator[None]:
             for name in names:
                 held.enter_context(lock(home, name).acquire(timeout=0))
         except Timeout:
-            raise Mistake(f"Tipster is already running in {home}. {mend}") from None
+            raise UserError(f"Tipster is already running in {home}. {mend}") from None
         yield
 
 
@@ -36,6 +36,6 @@ def heartbeat(home: Path) -> Path:
 
 def require_health(home: Path) -> None:
     if not heartbeat(home).exists():
-        raise Mistake(f"Tipster is not running in {home}.")
+        raise UserError(f"Tipster is not running in {home}.")
     if (silence := time.time() - heartbeat(home).stat().st_mtime) > SILENCE:
-        raise Mistake(f"The scheduler in {home} has been stuck or dead for {silence:,.0f} s. Restart Tipster.")
+        raise UserError(f"The scheduler in {home} has been stuck or dead for {silence:,.0f} s. Restart Tipster.")

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class Trained:
     model: Model
-    horizon: tuple[int, datetime]  # of the facts that it has learnt from
+    watermark: tuple[int, datetime]  # of the facts that it has learnt from
     learnt: set[int] = field(default_factory=set)  # events
     latest: dict[str, datetime] = field(default_factory=dict)  # the last start among them, by competition
     release: str = field(default_factory=lambda: version("tipster"))
@@ -27,7 +27,7 @@ def clear(home: Path) -> None:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ModelStore:
     home: Path
     sport: str
 

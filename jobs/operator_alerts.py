@@ -10,7 +10,7 @@ import msgspec
 
 from jobs.context import JobContext
 from storage import health, marks, outbox
-from storage.health import Backfill, Crowd, Part
+from storage.health import Backfill, Backlog, Component
 from storage.outbox import News
 
 log = logging.getLogger(__name__)
@@ -27,20 +27,20 @@ class _Told(msgspec.Struct):
     changing: dict[str, datetime] = {}  # since when a part has been other than they know it
     backfilled: set[str] = set()
     backfill: tuple[datetime, str] | None = None
-    crowd: datetime | None = None
+    backlog: datetime | None = None
 
 
-def watch(context: JobContext) -> None:
+def alert_operators(context: JobContext) -> None:
     """Cheap, and it writes only when something has changed. Only the bot process may call it."""
     now = context.clock()
     with context.database.read() as session:
-        standing = health.read(session, [sport.name for sport in context.sports], now)
+        report = health.read(session, [sport.name for sport in context.sports], now)
         before = msgspec.json.decode(marks.get(session, MARK) or "{}", type=_Told)
     told = deepcopy(before)
     lines = [
-        *_crowd(told, standing.crowd, now),
-        *_changes(told, standing.parts, now),
-        *_backfills(told, standing.backfills, now),
+        *_backlog(told, report.backlog, now),
+        *_changes(told, report.components, now),
+        *_backfills(told, report.backfills, now),
     ]
     if told != before:
         with context.database.write() as session:
@@ -51,9 +51,9 @@ def watch(context: JobContext) -> None:
         log.info("%s", line)
 
 
-def _changes(told: _Told, parts: Sequence[Part], now: datetime) -> Iterator[str]:
-    told.broken &= {part.name for part in parts}  # one that has been turned off has not recovered
-    changed = [part for part in parts if bool(part.problem) != (part.name in told.broken)]
+def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Iterator[str]:
+    told.broken &= {part.name for part in components}  # one that has been turned off has not recovered
+    changed = [part for part in components if bool(part.problem) != (part.name in told.broken)]
     told.changing = {part.name: told.changing.get(part.name, now) for part in changed}
     for part in changed:
         if now - told.changing[part.name] >= SETTLED:
@@ -74,11 +74,11 @@ def _backfills(told: _Told, backfills: Sequence[Backfill], now: datetime) -> Ite
         yield f"⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more."
 
 
-def _crowd(told: _Told, crowd: Crowd | None, now: datetime) -> Iterator[str]:
-    if crowd and crowd.start != told.crowd:
-        told.crowd = crowd.start
-        minutes = max(1, round((crowd.start - now) / timedelta(minutes=1)))
+def _backlog(told: _Told, backlog: Backlog | None, now: datetime) -> Iterator[str]:
+    if backlog and backlog.start != told.backlog:
+        told.backlog = backlog.start
+        minutes = max(1, round((backlog.start - now) / timedelta(minutes=1)))
         yield (
-            f"⚠️ Telegram's send limit will keep about {crowd.chats:,} chats from getting a tip that starts in "
+            f"⚠️ Telegram's send limit will keep about {backlog.chats:,} chats from getting a tip that starts in "
             f"{minutes} min. No bet counts for them. A channel reaches any number at once."
         )

@@ -4,14 +4,14 @@ import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from betting.events import IN_SIGHT, Event
+from betting.events import FORECAST_HORIZON, Event
 from betting.facts import Role
 from betting.sport import Sport
 from betting.strategies import Board
 from betting.wagers import Tip
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from jobs.model_store import Shelf
+from jobs.model_store import ModelStore
 from storage import bets, facts, forecasts, marks, outbox, tips, wagers
 from storage.outbox import News
 
@@ -24,14 +24,14 @@ BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be wait
 def publish(context: JobContext, sport: Sport) -> JobResult:
     now = context.clock()
     with context.database.read() as session:  # one view, so that the forecasts are of these very prices
-        board = forecasts.board(session, sport.name, now, IN_SIGHT)
-        horizon = facts.horizon(session, sport.name, Role, now)
+        board = forecasts.board(session, sport.name, now, FORECAST_HORIZON)
+        watermark = facts.watermark(session, sport.name, Role, now)
     if not board.events:
         return JobResult(next_at=now + IDLE)
     ready, failed = set(), []
     for model in sport.live_models:
         try:
-            if _forecast(context, sport, model, board, str(horizon)):
+            if _forecast(context, sport, model, board, str(watermark)):
                 ready.add(model)
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: forecasting with %s failed", sport.name, model)
@@ -41,16 +41,16 @@ def publish(context: JobContext, sport: Sport) -> JobResult:
     return JobResult(counted(published, "new tip") if published else "", now + BUSY, "; ".join(failed))
 
 
-def _forecast(context: JobContext, sport: Sport, model: str, board: Board, horizon: str) -> bool:
+def _forecast(context: JobContext, sport: Sport, model: str, board: Board, watermark: str) -> bool:
     """Store the model's forecasts unless they are current, as loading it can be slow. False if it is not trained."""
-    shelf, mark = Shelf(context.home, sport.name), f"forecast/{sport.name}/{model}"
-    inputs = f"{shelf.stamp(model)} {horizon} {max(event.start for event in board.events.values())}"
+    store, mark = ModelStore(context.home, sport.name), f"forecast/{sport.name}/{model}"
+    inputs = f"{store.stamp(model)} {watermark} {max(event.start for event in board.events.values())}"
     with context.database.read() as session:
         before = marks.get(session, mark)
     if before == inputs:
         return True
-    trained = shelf.load(model)
-    if trained and trained.horizon[1] > board.now:  # a replay was set back, and the model knows what is to come
+    trained = store.load(model)
+    if trained and trained.watermark[1] > board.now:  # a replay was set back, and the model knows what is to come
         trained = None
     made = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
     if trained or before:
@@ -74,7 +74,7 @@ def _choose(context: JobContext, sport: Sport, board: Board, ready: set[str]) ->
 def _can_be_tipped(event: Event, now: datetime) -> bool:
     """A postponed match can be listed again with no prices, and those for its old date are long gone."""
     priced = [known.at for kind, versions in event.known.items() if kind.role is Role.PRICE for known in versions]
-    return event.is_open(now + LAST_CALL) and now - max(priced, default=now) <= IN_SIGHT
+    return event.is_open(now + LAST_CALL) and now - max(priced, default=now) <= FORECAST_HORIZON
 
 
 def _publish(context: JobContext, sport: Sport, chosen: dict[str, list[Tip]]) -> int:

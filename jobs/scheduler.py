@@ -13,14 +13,14 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from jobs import locks, watchdog
 from jobs.context import JobContext
-from jobs.operator_alerts import watch
+from jobs.operator_alerts import alert_operators
 from jobs.tasks import Task, is_due
 from storage import job_state
 
 log = logging.getLogger(__name__)
 
 TICK = 3.0  # seconds between looks at what is due; the end of a job brings one at once
-WATCH = 30.0  # seconds between looks at what the operators should hear of
+ALERTS = 30.0  # seconds between looks at what the operators should hear of
 IDLE = 600.0  # seconds for which a job may neither store nor compute; a request with all its retries takes less
 AT_ONCE = 3  # jobs besides `collect`, which mostly waits: each is a process, and a small server has little memory
 
@@ -52,7 +52,7 @@ class Scheduler:
         locks.heartbeat(self._context.home).parent.mkdir(exist_ok=True)
         soon = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
         self._ticks = self._timer.add_job(self._tick, "interval", seconds=TICK, **soon)
-        self._timer.add_job(self._watch, "interval", seconds=WATCH, **soon)
+        self._timer.add_job(self._alert_operators, "interval", seconds=ALERTS, **soon)
         self._timer.start()
 
     async def stop(self) -> None:
@@ -73,9 +73,9 @@ class Scheduler:
             if not self._stopped:
                 locks.heartbeat(self._context.home).touch()
 
-    async def _watch(self) -> None:
+    async def _alert_operators(self) -> None:
         with suppress(asyncio.CancelledError):  # the timer logs any other exception, and goes on
-            await asyncio.to_thread(watch, self._context)
+            await asyncio.to_thread(alert_operators, self._context)
 
     def _due(self, idle: Sequence[Task]) -> list[Task]:
         with self._context.database.read() as session:

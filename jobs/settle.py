@@ -29,9 +29,9 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
     for batch in batches(bankrolls, 40):  # a bankroll's bets stay together, and so make one message
         with context.database.write() as session:
             paid = ledger.pay(session, batch, owing, now)
-            listeners = bets.listeners(session, paid)
-            outbox.post(session, set(listeners.values()), News.RESULTS, now + outbox.UNHURRIED)
-            bets.hush(session, paid - listeners.keys())
+            subscribed_chats = bets.subscribed_chats(session, paid)
+            outbox.post(session, set(subscribed_chats.values()), News.RESULTS, now + outbox.UNHURRIED)
+            bets.mark_unannounced(session, paid - subscribed_chats.keys())
     with context.database.write() as session:
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
@@ -51,7 +51,7 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
 def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     """Store the outcomes that are new or have changed, and count those that move money."""
     with context.database.read() as session:
-        horizon, since = facts.horizon(session, sport.name, Role, now), _settled_up_to(session, sport)
+        watermark, since = facts.watermark(session, sport.name, Role, now), _settled_up_to(session, sport)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
         judged = _judge(session, sport, {number: wager for number, (wager, _) in pending.items()}, now)
@@ -61,9 +61,9 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
         with context.database.write() as session:
             for number, outcome in batch:
                 wagers.set_outcome(session, number, outcome)
-    if horizon:
+    if watermark:
         with context.database.write() as session:
-            marks.put(session, f"settled/{sport.name}", msgspec.json.encode(horizon).decode())
+            marks.put(session, f"settled/{sport.name}", msgspec.json.encode(watermark).decode())
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 
 
@@ -81,8 +81,8 @@ def _judge(session: Session, sport: Sport, pending: Mapping[int, Wager], now: da
 
 
 def _settled_up_to(session: Session, sport: Sport) -> tuple[int, datetime] | None:
-    horizon = marks.get(session, f"settled/{sport.name}")
-    return msgspec.json.decode(horizon, type=tuple[int, datetime]) if horizon else None
+    watermark = marks.get(session, f"settled/{sport.name}")
+    return msgspec.json.decode(watermark, type=tuple[int, datetime]) if watermark else None
 
 
 def _events(wager: Wager) -> set[int]:

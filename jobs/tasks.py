@@ -19,10 +19,10 @@ from jobs.collect import collect, is_backfilling
 from jobs.context import JobContext, JobResult
 from jobs.digest import digest
 from jobs.locks import lock
-from jobs.model_store import Shelf
+from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
-from jobs.train import LESSONS, train
+from jobs.train import TRAINING_ROLES, train
 from storage import chats, facts, job_state
 
 log = logging.getLogger(__name__)
@@ -97,23 +97,23 @@ def catch_up(context: JobContext) -> None:
 
 
 def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
-    shelf = Shelf(context.home, sport.name)
+    store = ModelStore(context.home, sport.name)
 
     def news(session: Session, now: datetime) -> str:
-        return str(facts.horizon(session, sport.name, Role, now) or "")
+        return str(facts.watermark(session, sport.name, Role, now) or "")
 
     def news_or_models(session: Session, now: datetime) -> str:
-        stamps = [shelf.stamp(model) for model in sport.live_models]
+        stamps = [store.stamp(model) for model in sport.live_models]
         return f"{news(session, now)} {stamps}" if any(stamps) else ""
 
     def lessons(session: Session, now: datetime) -> str:
         row = job_state.job(session, "train", sport.name)
-        missing = [model for model in sport.live_models if shelf.stamp(model) is None]
+        missing = [model for model in sport.live_models if store.stamp(model) is None]
         recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
-        horizon = facts.horizon(session, sport.name, LESSONS, now)
-        if horizon is None or (recent and not missing and is_backfilling(session, sport)):
+        watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
+        if watermark is None or (recent and not missing and is_backfilling(session, sport)):
             return ""
-        return f"{horizon} {missing}"
+        return f"{watermark} {missing}"
 
     yield Task("publish", sport.name, partial(publish, context, sport), news_or_models)
     yield Task("settle", sport.name, partial(settle, context, sport), news, after="collect")

@@ -9,25 +9,25 @@ from betting.facts import Role
 from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from jobs.model_store import Shelf, Trained
+from jobs.model_store import ModelStore, Trained
 from storage import facts
 
 log = logging.getLogger(__name__)
 
-LESSONS = Role.RESULT, Role.DETAIL, Role.CLOSING
+TRAINING_ROLES = Role.RESULT, Role.DETAIL, Role.CLOSING
 
 
 def train(context: JobContext, sport: Sport) -> JobResult:
     now = context.clock()
     with context.database.read() as session:
-        horizon = facts.horizon(session, sport.name, LESSONS, now)
+        watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
         history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
-    if horizon is None or len(history) < sport.minimum_history:
+    if watermark is None or len(history) < sport.minimum_history:
         return JobResult(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
     said, failed = [], []
     for name in sport.live_models:
         try:
-            if how := _train(context, sport, name, history, horizon, now):
+            if how := _train(context, sport, name, history, watermark, now):
                 said.append(f"{name} {how}")
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: training %s failed", sport.name, name)
@@ -38,21 +38,26 @@ def train(context: JobContext, sport: Sport) -> JobResult:
 
 
 def _train(
-    context: JobContext, sport: Sport, name: str, history: Sequence[Event], horizon: tuple[int, datetime], now: datetime
+    context: JobContext,
+    sport: Sport,
+    name: str,
+    history: Sequence[Event],
+    watermark: tuple[int, datetime],
+    now: datetime,
 ) -> str:
-    shelf = Shelf(context.home, sport.name)
-    trained = shelf.load(name)
+    store = ModelStore(context.home, sport.name)
+    trained = store.load(name)
     if trained is None or _past_has_changed(context, sport, trained, history, now):
-        trained = Trained(sport.model(name), horizon)
+        trained = Trained(sport.model(name), watermark)
     fresh = [event for event in history if event.id not in trained.learnt]
     if not fresh:
         return ""
     how = "updated with" if trained.learnt else "fitted on"
     trained.model.update(fresh, now)
-    trained.horizon = horizon
+    trained.watermark = watermark
     trained.learnt |= {event.id for event in fresh}
     trained.latest |= {event.competition: event.start for event in fresh}
-    shelf.save(name, trained)
+    store.save(name, trained)
     return f"{how} {counted(len(fresh), 'result')}"
 
 
@@ -60,10 +65,10 @@ def _past_has_changed(
     context: JobContext, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime
 ) -> bool:
     """By a correction, a backfill or a replay that is set back, which no update can put in its place."""
-    if trained.horizon[1] > now:
+    if trained.watermark[1] > now:
         return True
     with context.database.read() as session:
-        if facts.changed(session, sport.name, LESSONS, trained.horizon, now) & trained.learnt:
+        if facts.changed(session, sport.name, TRAINING_ROLES, trained.watermark, now) & trained.learnt:
             return True
     fresh = (event for event in history if event.id not in trained.learnt)
     return any(event.start < trained.latest.get(event.competition, event.start) for event in fresh)

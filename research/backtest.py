@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.events import Event
-from betting.export import bets_csv, inert
+from betting.export import bets_csv, spreadsheet_safe
 from betting.markets import Market
 from betting.money import Money
 from betting.sport import Sport
@@ -26,7 +26,7 @@ from research.walk import Walk, events_in, walk
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class BacktestOptions:
     """The command's options."""
 
     period: tuple[date, date]
@@ -41,46 +41,48 @@ class Order:
     chart: Path | None = None
 
 
-def backtest(context: ResearchContext, sport: Sport, order: Order) -> None:
-    strategy, judge = strategy_for(sport, order), judge_of(sport.name)
-    first, last = order.period
+def backtest(context: ResearchContext, sport: Sport, options: BacktestOptions) -> None:
+    strategy, judge = strategy_for(sport, options), judge_of(sport.name)
+    first, last = options.period
     if first > last:
-        raise Mistake(f"--from {first} is after --to {last}. Swap them.")
-    _check_outputs(order)
-    dossiers, leagues = context.dossiers(sport, until=last), _codes(sport, order.leagues)
+        raise UserError(f"--from {first} is after --to {last}. Swap them.")
+    _check_outputs(options)
+    histories, leagues = context.histories(sport, until=last), _codes(sport, options.leagues)
     if leagues:
-        _check_leagues(leagues, {event.competition for event in events_in(dossiers, order.period)})
-    walked = walk(sport, dossiers, order.period, strategy.model, strategy, leagues, context.track("Walking forward"))
+        _check_leagues(leagues, {event.competition for event in events_in(histories, options.period)})
+    walked = walk(sport, histories, options.period, strategy.model, strategy, leagues, context.track("Walking forward"))
     if not walked.events:
-        raise Mistake(_nothing_held(sport, order, events_in(context.dossiers(sport), (date.min, date.max), leagues)))
+        raise UserError(
+            _nothing_held(sport, options, events_in(context.histories(sport), (date.min, date.max), leagues))
+        )
     if not walked.calls:
         needs = judge.needs.get(strategy.model, f"more of what came before, from {_imports(sport)}")
-        raise Mistake(f"{strategy.model} can forecast none of the {walked.events:,} events. It needs {needs}.")
+        raise UserError(f"{strategy.model} can forecast none of the {walked.events:,} events. It needs {needs}.")
     card = Scorecard.of(walked, judge)
     report(context.console, sport, strategy, walked, card)
-    if order.forecasts:
-        _write(order.forecasts, _forecasts_csv(judge, walked).encode())
-    if order.bets:
-        _write(order.bets, bets_csv(walked.bets).encode())
-    if order.chart:
+    if options.forecasts:
+        _write(options.forecasts, _forecasts_csv(judge, walked).encode())
+    if options.bets:
+        _write(options.bets, bets_csv(walked.bets).encode())
+    if options.chart:
         from research.charts import backtest_chart  # matplotlib is slow to import
 
-        _write(order.chart, backtest_chart(sport.full_name(strategy), strategy.model, card))
+        _write(options.chart, backtest_chart(sport.full_name(strategy), strategy.model, card))
 
 
-def strategy_for(sport: Sport, order: Order) -> Strategy:
-    if order.model:
-        sport.model(order.model)
-    if order.strategy:
-        strategy = sport.strategy(order.strategy)
+def strategy_for(sport: Sport, options: BacktestOptions) -> Strategy:
+    if options.model:
+        sport.model(options.model)
+    if options.strategy:
+        strategy = sport.strategy(options.strategy)
     else:
-        strategy = sport.backing(order.model) if order.model else sport.strategies[0]
-    options: dict[str, Any] = {"model": order.model, "budget": order.budget, "picker": order.picker}
-    given = {name: value for name, value in options.items() if value is not None}
+        strategy = sport.backing(options.model) if options.model else sport.strategies[0]
+    asked: dict[str, Any] = {"model": options.model, "budget": options.budget, "picker": options.picker}
+    given = {name: value for name, value in asked.items() if value is not None}
     if unknown := given.keys() - {field.name for field in fields(strategy)}:
-        raise Mistake(f"--{min(unknown)} does not apply to {sport.full_name(strategy)}. Leave it out.")
-    if order.markets:
-        given["markets"] = _markets(sport, strategy, order.markets)
+        raise UserError(f"--{min(unknown)} does not apply to {sport.full_name(strategy)}. Leave it out.")
+    if options.markets:
+        given["markets"] = _markets(sport, strategy, options.markets)
         if isinstance(strategy, Daily):
             given["value_only"] = ()
     return replace(strategy, **given)
@@ -88,10 +90,10 @@ def strategy_for(sport: Sport, order: Order) -> Strategy:
 
 def _markets(sport: Sport, strategy: Strategy, typed: Sequence[str]) -> tuple[str, ...]:
     if not isinstance(strategy, FixedOdds):
-        raise Mistake(f"--market does not apply to {sport.full_name(strategy)}. Leave it out.")
+        raise UserError(f"--market does not apply to {sport.full_name(strategy)}. Leave it out.")
     markets = tuple(dict.fromkeys(word.lower() for word in _words(typed)))
     if unknown := set(markets) - set(Market):
-        raise Mistake(f"There is no market {min(unknown)!r}. Choose from: {', '.join(Market)}.")
+        raise UserError(f"There is no market {min(unknown)!r}. Choose from: {', '.join(Market)}.")
     return markets
 
 
@@ -109,13 +111,13 @@ def _codes(sport: Sport, leagues: Sequence[str]) -> list[str]:
 def _check_leagues(leagues: Sequence[str], held: set[str]) -> None:
     if held and (missing := [league for league in leagues if league not in held]):
         choices = ", ".join(sorted(held))
-        raise Mistake(f"No events of {missing[0]!r} are held in that period. Import them, or choose from: {choices}.")
+        raise UserError(f"No events of {missing[0]!r} are held in that period. Import them, or choose from: {choices}.")
 
 
-def _nothing_held(sport: Sport, order: Order, held: Sequence[Event]) -> str:
+def _nothing_held(sport: Sport, options: BacktestOptions, held: Sequence[Event]) -> str:
     days = [event.day for event in held]
     other = f", or choose days from {min(days)} to {max(days)}" if days else ""
-    period = " to ".join(map(str, order.period))
+    period = " to ".join(map(str, options.period))
     return f"No {sport.name} events are held from {period}. Get some with {_imports(sport)}{other}."
 
 
@@ -123,13 +125,13 @@ def _imports(sport: Sport) -> str:
     return f"`tipster import {sport.importers()[0].name} PATH` or `tipster job collect`"
 
 
-def _check_outputs(order: Order) -> None:
+def _check_outputs(options: BacktestOptions) -> None:
     """Before the walk, which can be long. A file that is there is left as it is."""
-    paths = [path for path in (order.forecasts, order.bets, order.chart) if path]
-    if order.chart and order.chart.suffix.lower() != ".png":
-        raise Mistake(f"--chart draws a PNG file, so end {order.chart} with .png.")
+    paths = [path for path in (options.forecasts, options.bets, options.chart) if path]
+    if options.chart and options.chart.suffix.lower() != ".png":
+        raise UserError(f"--chart draws a PNG file, so end {options.chart} with .png.")
     if len({path.resolve() for path in paths}) < len(paths):
-        raise Mistake("--forecasts, --bets and --chart would overwrite each other. Give each its own file.")
+        raise UserError("--forecasts, --bets and --chart would overwrite each other. Give each its own file.")
     for path in paths:
         with _writing(path):
             if path.is_dir() or path.is_file():
@@ -148,7 +150,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Mistake(f"{path} cannot be written: {error.strerror}. Choose another file or folder.") from None
+        raise UserError(f"{path} cannot be written: {error.strerror}. Choose another file or folder.") from None
 
 
 def _forecasts_csv(judge: Judge, walked: Walk) -> str:
@@ -157,7 +159,9 @@ def _forecasts_csv(judge: Judge, walked: Walk) -> str:
     writer.writerow(judge.columns)
     for call in walked.calls:
         for row in judge.rows(call):
-            writer.writerow(inert(cell) if isinstance(cell, str) and _is_text(cell) else cell for cell in row)
+            writer.writerow(
+                spreadsheet_safe(cell) if isinstance(cell, str) and _is_text(cell) else cell for cell in row
+            )
     return text.getvalue()
 
 

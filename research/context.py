@@ -10,7 +10,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-from betting.events import Dossier
+from betting.events import EventHistory
 from betting.sources import Source
 from betting.sport import Sport
 from jobs.collect import collect
@@ -29,9 +29,9 @@ class ResearchContext:
     console: Console = field(default_factory=lambda: Console(markup=False, highlight=False, emoji=False))
     pictures: Path = Path()  # the folder for a study's charts
 
-    def dossiers(self, sport: Sport, until: date = date.max) -> list[Dossier]:
+    def histories(self, sport: Sport, until: date = date.max) -> list[EventHistory]:
         with self.jobs.database.read() as session:
-            return facts.dossiers(session, sport.name, until)
+            return facts.histories(session, sport.name, until)
 
     def fetch(self, sport: Sport, source: Source) -> None:
         """Read all that this source plans. What is no longer served is reported, and the study goes on without it."""

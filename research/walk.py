@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Protocol, runtime_checkable
 
-from betting.events import HORIZON, Dossier, Event, Known
+from betting.events import TIP_HORIZON, Event, EventHistory, Known
 from betting.facts import Role
 from betting.forecasts import Forecast
 from betting.sport import Model, Sport
@@ -48,7 +48,7 @@ class Walk:
 
 def walk(
     sport: Sport,
-    dossiers: Sequence[Dossier],
+    histories: Sequence[EventHistory],
     period: tuple[date, date],
     model: str,
     strategy: Strategy | None = None,
@@ -56,16 +56,16 @@ def walk(
     track: Callable[[Sequence[datetime]], Iterable[datetime]] = iter,
 ) -> Walk:
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
-    final = {event.id: event for event in events_in(dossiers, period, competitions)}
-    tested = _priced([dossier for dossier in dossiers if dossier.id in final], final)
-    result = Walk(len(tested), at_closing=sum(tested.get(dossier.id, dossier) is not dossier for dossier in dossiers))
-    result.unpriced = sum(not dossier.instants(Role.PRICE) for dossier in tested.values())
+    final = {event.id: event for event in events_in(histories, period, competitions)}
+    tested = _priced([history for history in histories if history.id in final], final)
+    result = Walk(len(tested), at_closing=sum(tested.get(history.id, history) is not history for history in histories))
+    result.unpriced = sum(not history.instants(Role.PRICE) for history in tested.values())
     agenda: dict[datetime, list[int]] = defaultdict(list)
-    for dossier in tested.values():
-        for instant in _decisions(dossier, final[dossier.id], strategy):
-            agenda[instant].append(dossier.id)
+    for history in tested.values():
+        for instant in _decisions(history, final[history.id], strategy):
+            agenda[instant].append(history.id)
     models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}
-    endings = _endings(dossiers, models.values(), {event.competition for event in final.values()})
+    endings = _endings(histories, models.values(), {event.competition for event in final.values()})
     events: dict[int, Event] = {}
     forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}
     unsettled: list[int] = []
@@ -74,7 +74,7 @@ def walk(
     for now in track(sorted(agenda)):
         results = []
         while endings and endings[0][0] <= now:
-            results.append(dossiers[endings.popleft()[1]].as_of(now))
+            results.append(histories[endings.popleft()[1]].as_of(now))
         result.history += 0 if called else len(results)
         if lessons := sorted(filter(None, results), key=lambda event: (event.start, event.home, event.key)):
             for learner in models.values():
@@ -102,63 +102,67 @@ def walk(
 
 
 def events_in(
-    dossiers: Iterable[Dossier], period: tuple[date, date], competitions: Collection[str] = ()
+    histories: Iterable[EventHistory], period: tuple[date, date], competitions: Collection[str] = ()
 ) -> list[Event]:
     """The period's events, as they ended."""
-    wanted = (dossier for dossier in dossiers if not competitions or dossier.competition in competitions)
+    wanted = (history for history in histories if not competitions or history.competition in competitions)
     return [event for event in as_ended(wanted) if period[0] <= event.day <= period[1]]
 
 
-def as_ended(dossiers: Iterable[Dossier]) -> Iterator[Event]:
+def as_ended(histories: Iterable[EventHistory]) -> Iterator[Event]:
     """Each event, with all that ever became known of it."""
-    return filter(None, (dossier.as_of(END_OF_TIME) for dossier in dossiers))
+    return filter(None, (history.as_of(END_OF_TIME) for history in histories))
 
 
-def _endings(dossiers: Sequence[Dossier], models: Iterable[Model], tested: set[str]) -> deque[tuple[datetime, int]]:
+def _endings(
+    histories: Sequence[EventHistory], models: Iterable[Model], tested: set[str]
+) -> deque[tuple[datetime, int]]:
     """When each result that can matter became known, with its dossier's place."""
-    held = {dossier.competition for dossier in dossiers}
+    held = {history.competition for history in histories}
     needed = set[str]().union(*(m.learns_from(tested) if isinstance(m, Regional) else held for m in models))
-    results = ((_confirmed_at(d), place) for place, d in enumerate(dossiers) if d.competition in needed)
+    results = ((_confirmed_at(d), place) for place, d in enumerate(histories) if d.competition in needed)
     return deque(sorted((instant, place) for instant, place in results if instant))
 
 
-def _confirmed_at(dossier: Dossier) -> datetime | None:
+def _confirmed_at(history: EventHistory) -> datetime | None:
     """As in training, a live feed's score teaches nothing."""
-    results = (known for known in dossier.facts if known.kind.role is Role.RESULT)
-    return next((r.at for r in results if r.official or ((event := dossier.as_of(r.at)) and event.confirmed)), None)
+    results = (known for known in history.facts if known.kind.role is Role.RESULT)
+    return next((r.at for r in results if r.official or ((event := history.as_of(r.at)) and event.confirmed)), None)
 
 
-def _priced(dossiers: Sequence[Dossier], final: Mapping[int, Event]) -> dict[int, Dossier]:
+def _priced(histories: Sequence[EventHistory], final: Mapping[int, Event]) -> dict[int, EventHistory]:
     """Where history holds only closing prices, they are offered at the start. A gap in a priced round stays a gap."""
-    early = {d.id for d in dossiers if any(at < final[d.id].start for at in d.instants(Role.PRICE))}
+    early = {d.id for d in histories if any(at < final[d.id].start for at in d.instants(Role.PRICE))}
     days = {(final[n].competition, final[n].day.toordinal()) for n in early if final[n].home}  # a pool stands alone
     rounds = {(competition, day + gap) for competition, day in days for gap in range(-ROUND, ROUND + 1)}
     return {
         d.id: d
         if d.id in early or (d.competition, final[d.id].day.toordinal()) in rounds
         else _at_closing(d, final[d.id])
-        for d in dossiers
+        for d in histories
     }
 
 
-def _at_closing(dossier: Dossier, event: Event) -> Dossier:
-    closing = (known for known in dossier.facts if known.kind.role is Role.CLOSING)
+def _at_closing(history: EventHistory, event: Event) -> EventHistory:
+    closing = (known for known in history.facts if known.kind.role is Role.CLOSING)
     prices = [(price, known) for known in closing if (price := known.fact.as_price())]
     late = [Known.of(price, event.start - AT_THE_OFF, known.origin, known.official) for price, known in prices]
-    return replace(dossier, facts=sorted([*dossier.facts, *late], key=lambda known: known.at)) if late else dossier
+    return replace(history, facts=sorted([*history.facts, *late], key=lambda known: known.at)) if late else history
 
 
-def _decisions(dossier: Dossier, event: Event, strategy: Strategy | None) -> set[datetime]:
+def _decisions(history: EventHistory, event: Event, strategy: Strategy | None) -> set[datetime]:
     """When its prices arrived, or that morning if none did; and again when it opens, or the strategy's time comes."""
-    arrivals = {at for at in dossier.instants(Role.PRICE) if at < event.start}
+    arrivals = {at for at in history.instants(Role.PRICE) if at < event.start}
     if not arrivals:
         morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
-        arrivals = {max(morning, dossier.facts[0].at)}
-    waits = (HORIZON, strategy.lead) if strategy else ()
+        arrivals = {max(morning, history.facts[0].at)}
+    waits = (TIP_HORIZON, strategy.lead) if strategy else ()
     return arrivals | {event.start - wait for wait in waits if wait and event.start - wait > min(arrivals)}
 
 
-def _settle(sport: Sport, bets: list[Bet], places: Iterable[int], held: dict[int, Dossier], now: datetime) -> list[int]:
+def _settle(
+    sport: Sport, bets: list[Bet], places: Iterable[int], held: dict[int, EventHistory], now: datetime
+) -> list[int]:
     """Give the bets at these places the outcomes known by now. Returns the places of those still open."""
     still_open = []
     for place in places:

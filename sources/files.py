@@ -10,7 +10,7 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
 
-from betting.errors import Mistake, Unreadable
+from betting.errors import Unreadable, UserError
 
 LARGEST = 512 * 2**20  # bytes in one file, once unpacked
 PACKED: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}
@@ -21,10 +21,10 @@ def find(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Path]:
     found = []
     for path in paths:
         if not path.exists():
-            raise Mistake(f"There is no file or folder {path}.")
+            raise UserError(f"There is no file or folder {path}.")
         inside = sorted(file for file in path.rglob("*") if file.is_file() and _fits(file, (*suffixes, ".zip")))
         if path.is_dir() and not inside:
-            raise Mistake(f"{path} holds no {' or '.join(suffixes)} files.")
+            raise UserError(f"{path} holds no {' or '.join(suffixes)} files.")
         found += inside or [path]
     return list(dict.fromkeys(found))
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from betting.errors import Unreadable
 from betting.facts import Fact
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from betting.sports.predictions import Prediction
 from sources.football_data.leagues import in_london, morning_after
@@ -29,7 +29,7 @@ def parse(data: bytes, _path: str = "") -> Reading:
         if not (day and all(teams)):
             reading.skip("rows with no valid date or teams", f"line {line}")
         elif facts := list(_facts(row, day, reading, f"line {line}")):
-            reading.reports.append(Report(ORIGIN, Standing.SECOND, "", *teams, day, facts, slack=SLACK))
+            reading.reports.append(Report(ORIGIN, SourceRank.SECOND, "", *teams, day, facts, slack=SLACK))
     table.note_cut(reading)
     return reading.unless_empty("match")
 

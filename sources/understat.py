@@ -10,7 +10,7 @@ import msgspec
 
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.leagues import morning_after
 from sources.tables import days, read_table, text_of
@@ -94,4 +94,4 @@ def _team_rows(data: bytes) -> Reading:
 
 def _report(home: str, away: str, day: date, xg: ExpectedGoals) -> Report:
     teams = " ".join(home.split()), " ".join(away.split())
-    return Report(ORIGIN, Standing.SECOND, "", *teams, day, [(xg, morning_after(day))], slack=SLACK)
+    return Report(ORIGIN, SourceRank.SECOND, "", *teams, day, [(xg, morning_after(day))], slack=SLACK)

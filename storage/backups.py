@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from betting.errors import Mistake
+from betting.errors import UserError
 
 NIGHTS = 7  # so many of the newest nightly copies are kept, and the first of so many days
 LONGEST = timedelta(days=14)  # for any copy, and so for what /forget has erased
@@ -20,7 +20,7 @@ class Occasion(StrEnum):
     RESTORE = "before-restore"
 
 
-class Damaged(Mistake):
+class Damaged(UserError):
     """A file is no sound SQLite database."""
 
     def __init__(self, path: object, why: object) -> None:
@@ -110,7 +110,7 @@ def rotate(database: Path, now: datetime) -> None:
 def require_none(database: Path) -> None:
     """Before a database is begun. The copies of a new one would rotate out all that is left of a lost one."""
     if _kept(database):
-        raise Mistake(
+        raise UserError(
             f"{database} is missing or empty, but there are backups in {folder(database)}. "
             "Put one back with `tipster restore FILE`, or move that folder away to start afresh."
         )

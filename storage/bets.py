@@ -15,7 +15,7 @@ from storage.wagers import outcome_of, wager_of
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class HeldBet:
     """A bet in a bankroll."""
 
     bet: Bet
@@ -26,20 +26,20 @@ class Held:
     reported: Money | None  # the payout that the chat last heard of
 
 
-def of_chat(session: Session, chat: int) -> list[Held]:
+def of_chat(session: Session, chat: int) -> list[HeldBet]:
     """From all its bankrolls, oldest first."""
     return _held(session, _owned_by(chat))
 
 
-def of_bankroll(session: Session, bankroll: int) -> list[Held]:
+def of_bankroll(session: Session, bankroll: int) -> list[HeldBet]:
     return _held(session, col(BetRow.bankroll_id) == bankroll)
 
 
-def unsettled(session: Session, chat: int) -> list[Held]:
+def unsettled(session: Session, chat: int) -> list[HeldBet]:
     return _held(session, _owned_by(chat), col(BetRow.payout).is_(None))
 
 
-def unreported(session: Session, chat: int) -> list[Held]:
+def unreported(session: Session, chat: int) -> list[HeldBet]:
     """Settled or corrected since the chat last heard."""
     fresh = col(BetRow.told_at).is_not(None), col(BetRow.payout).is_distinct_from(col(BetRow.reported))
     return _held(session, _owned_by(chat), *fresh)
@@ -58,12 +58,12 @@ def mark_reported(session: Session, payouts: Mapping[int, Money]) -> None:
         session.connection().execute(update(BetRow).where(col(BetRow.id) == bindparam("bet")), rows)
 
 
-def hush(session: Session, bankrolls: Collection[int]) -> None:
+def mark_unannounced(session: Session, bankrolls: Collection[int]) -> None:
     """What has been settled in these bankrolls will not be announced."""
     session.exec(update(BetRow).where(col(BetRow.bankroll_id).in_(bankrolls)).values(reported=BetRow.payout))
 
 
-def listeners(session: Session, bankrolls: Collection[int]) -> dict[int, int]:
+def subscribed_chats(session: Session, bankrolls: Collection[int]) -> dict[int, int]:
     """Those of the bankrolls whose chats are subscribed, each with its chat."""
     query = select(BankrollRow.id, BankrollRow.chat_id).join(ChatRow).where(col(ChatRow.subscribed))
     return dict(session.exec(query.where(col(BankrollRow.id).in_(bankrolls))).all())
@@ -80,14 +80,14 @@ def _owned_by(chat: int) -> ColumnElement[bool]:
     return col(BetRow.bankroll_id).in_(select(BankrollRow.id).where(BankrollRow.chat_id == chat))
 
 
-def _held(session: Session, *which: ColumnElement[bool]) -> list[Held]:
+def _held(session: Session, *which: ColumnElement[bool]) -> list[HeldBet]:
     query = select(BetRow, WagerRow.body, WagerRow.outcome).join(WagerRow).where(*which)
     return [_from_row(row) for row in session.connection().execute(query.order_by(col(BetRow.id)))]
 
 
-def _from_row(row: Any) -> Held:
+def _from_row(row: Any) -> HeldBet:
     wager, outcome = wager_of(row.body), None
     if row.payout is not None:  # a wager's outcome is a bet's only once the ledger has paid it
         outcome = outcome_of(row.outcome) if row.told_at else void(wager, "not delivered in time")
     bet = Bet(row.id, row.strategy, row.placed_at, wager, row.stake, outcome)
-    return Held(bet, row.bankroll_id, row.tip_id, row.told_at is not None, row.payout or 0, row.reported)
+    return HeldBet(bet, row.bankroll_id, row.tip_id, row.told_at is not None, row.payout or 0, row.reported)

@@ -31,7 +31,7 @@ class Entry:
     ended: bool = False
 
 
-class Register:
+class EventMatcher:
     """The stored events that a batch of reports may be about, within one write. Reports come in the order of days."""
 
     def __init__(self, session: Session, sport: str, reports: Sequence[Report], claimed: dict[int, date]) -> None:

@@ -8,14 +8,14 @@ from sqlalchemy import ColumnElement, func
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from betting.events import Dossier, Event, Known
+from betting.events import Event, EventHistory, Known
 from betting.facts import KINDS, Role
 from storage.tables import EventRow, FactRow
 
 
-def dossiers(session: Session, sport: str, until: date = date.max) -> list[Dossier]:
+def histories(session: Session, sport: str, until: date = date.max) -> list[EventHistory]:
     """All that is held on a sport's events up to a day, whenever it became known."""
-    return _dossiers(session, None, col(EventRow.sport) == sport, col(EventRow.first_day) <= until)
+    return _histories(session, None, col(EventRow.sport) == sport, col(EventRow.first_day) <= until)
 
 
 def events(session: Session, sport: str, now: datetime, since: date = date.min) -> list[Event]:
@@ -41,7 +41,7 @@ def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]
     return dict(session.exec(query.group_by(EventRow.competition)).all())
 
 
-def horizon(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
+def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
     """How far knowledge of these roles reaches: the newest row, and the latest instant. It moves with any news."""
     rows, instants = [], []
     for role in roles:
@@ -55,22 +55,22 @@ def horizon(session: Session, sport: str, roles: Iterable[Role], now: datetime) 
 def changed(
     session: Session, sport: str, roles: Iterable[Role], since: tuple[int, datetime], now: datetime
 ) -> set[int]:
-    """The events with facts that lie beyond an earlier `horizon`."""
+    """The events with facts that lie beyond an earlier `watermark`."""
     known = FactRow.sport == sport, col(FactRow.role).in_(list(roles)), FactRow.known_at <= now
     beyond = FactRow.id > since[0], FactRow.known_at > since[1]
     return {event for news in beyond for event in session.exec(select(FactRow.event_id).where(*known, news))}
 
 
 def _as_of(session: Session, now: datetime, *which: ColumnElement[bool]) -> list[Event]:
-    found = (dossier.as_of(now) for dossier in _dossiers(session, now, *which))
+    found = (history.as_of(now) for history in _histories(session, now, *which))
     return sorted(filter(None, found), key=lambda event: (event.start, event.home, event.key))
 
 
-def _dossiers(session: Session, known_by: datetime | None, *which: ColumnElement[bool]) -> list[Dossier]:
+def _histories(session: Session, known_by: datetime | None, *which: ColumnElement[bool]) -> list[EventHistory]:
     connection = session.connection()
     names: list[Any] = [EventRow.id, EventRow.competition, EventRow.home, EventRow.away, EventRow.key]
     found = {
-        number: Dossier(number, competition, home, away, [], key)
+        number: EventHistory(number, competition, home, away, [], key)
         for number, competition, home, away, key in connection.execute(select_columns(*names).where(*which))
     }
     parts: list[Any] = [FactRow.event_id, FactRow.kind, FactRow.body, FactRow.known_at, FactRow.origin]
@@ -79,6 +79,6 @@ def _dossiers(session: Session, known_by: datetime | None, *which: ColumnElement
         query = query.where(col(FactRow.known_at) <= known_by)
     for event, kind, body, known_at, origin, official in connection.execute(query):
         found[event].facts.append(Known(KINDS[kind], body, known_at, origin, official))
-    for dossier in found.values():
-        dossier.facts.sort(key=lambda known: known.at)
+    for history in found.values():
+        history.facts.sort(key=lambda known: known.at)
     return list(found.values())

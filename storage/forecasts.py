@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 import msgspec
 from sqlmodel import Session, col, delete, select
 
-from betting.events import HORIZON
+from betting.events import TIP_HORIZON
 from betting.forecasts import KINDS, Forecast
 from betting.strategies import Board
 from storage import facts
 from storage.tables import ForecastRow
 
 
-def board(session: Session, sport: str, now: datetime, within: timedelta = HORIZON) -> Board:
+def board(session: Session, sport: str, now: datetime, within: timedelta = TIP_HORIZON) -> Board:
     events = {event.id: event for event in facts.upcoming(session, sport, now, within)}
     return Board(now, events, of_events(session, events))
 

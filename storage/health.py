@@ -21,7 +21,7 @@ SEND_RATE = 25  # messages a second that can be counted on
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Component:
     """A source, a job, or the outbox."""
 
     name: str
@@ -41,7 +41,7 @@ class Backfill:
 
 
 @dataclass(frozen=True, slots=True)
-class Crowd:
+class Backlog:
     """Chats whose tips the send limit cannot deliver before the start."""
 
     chats: int
@@ -50,20 +50,20 @@ class Crowd:
 
 @dataclass(frozen=True, slots=True)
 class Health:
-    sources: Sequence[Part]
-    jobs: Sequence[Part]
-    outbox: Part
+    sources: Sequence[Component]
+    jobs: Sequence[Component]
+    outbox: Component
     backfills: Sequence[Backfill]  # of the sports that have a history to read
-    crowd: Crowd | None
+    backlog: Backlog | None
     subscribers: int
 
     @property
-    def parts(self) -> list[Part]:
+    def components(self) -> list[Component]:
         return [*self.sources, *self.jobs, self.outbox]
 
     @property
     def problems(self) -> int:
-        return sum(bool(part.problem) for part in self.parts) + bool(self.crowd)
+        return sum(bool(part.problem) for part in self.components) + bool(self.backlog)
 
 
 def read(session: Session, sports: Collection[str], now: datetime) -> Health:
@@ -79,7 +79,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
         jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports)],
         outbox=_outbox(session),
         backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
-        crowd=_crowd(session, now),
+        backlog=_backlog(session, now),
         subscribers=chats.count_subscribed(session),
     )
 
@@ -102,7 +102,7 @@ def owes_results_from(source: str, events: Sequence[Event], before: date | None,
     return min(overdue) if len(overdue) > 1 else None
 
 
-def _source(session: Session, name: str, states: Sequence[job_state.SourceState]) -> Part:
+def _source(session: Session, name: str, states: Sequence[job_state.SourceState]) -> Component:
     """One part for all the sports that share it, so that the operator hears of it once."""
 
     def problems() -> Iterator[str]:
@@ -112,10 +112,10 @@ def _source(session: Session, name: str, states: Sequence[job_state.SourceState]
 
     memo = job_state.memo(session, name)
     read_at = max((state.read_at for state in states if state.read_at), default=None)
-    return Part(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
+    return Component(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
 
 
-def _job(row: JobRow, now: datetime) -> Part:
+def _job(row: JobRow, now: datetime) -> Component:
     problem = ""
     if row.failures:
         problem = f"failed{f' {row.failures} times' * (row.failures > 1)}: {row.error}"
@@ -123,17 +123,17 @@ def _job(row: JobRow, now: datetime) -> Part:
         problem = f"overdue by {(now - row.next_at) // timedelta(hours=1):,} h"
     elif row.name != "collect":  # its troubles are its sources'
         problem = row.error
-    return Part(f"{row.sport} {row.name}".strip(), problem, row.succeeded_at, row.summary)
+    return Component(f"{row.sport} {row.name}".strip(), problem, row.succeeded_at, row.summary)
 
 
-def _outbox(session: Session) -> Part:
+def _outbox(session: Session) -> Component:
     attempts = session.exec(select(func.max(OutboxRow.attempts)).group_by(col(OutboxRow.chat_id))).all()
     stuck = sum(count >= STUCK for count in attempts)
     problem = f"messages to {counted(stuck, 'chat')} keep failing" if stuck else ""
-    return Part("outbox", problem, note=f"{counted(len(attempts), 'chat')} waiting" if attempts else "empty")
+    return Component("outbox", problem, note=f"{counted(len(attempts), 'chat')} waiting" if attempts else "empty")
 
 
-def _crowd(session: Session, now: datetime) -> Crowd | None:
+def _backlog(session: Session, now: datetime) -> Backlog | None:
     """The earliest deadline is served first, so each chat waits for all those with an earlier one."""
     first = func.min(OutboxRow.deadline)
     waiting = select(first, func.max(OutboxRow.kind == News.TIPS)).group_by(col(OutboxRow.chat_id)).order_by(first)
@@ -142,4 +142,4 @@ def _crowd(session: Session, now: datetime) -> Crowd | None:
         for place, (deadline, has_tips) in enumerate(session.exec(waiting))
         if has_tips and now < deadline < now + timedelta(seconds=place / SEND_RATE)
     ]
-    return Crowd(len(missed), missed[0]) if missed else None
+    return Backlog(len(missed), missed[0]) if missed else None

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from sqlalchemy import union
 from sqlmodel import Session, select
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.sport import Sport
 from storage import job_state
 from storage.tables import AliasRow, EventRow, UnknownNameRow
@@ -40,10 +40,10 @@ def add_alias(session: Session, sports: Sequence[Sport], name: str, team: str, n
     """Returns the sport that has this team, and the team as the primary source spells it."""
     name, team = " ".join(name.split()), " ".join(team.split())
     if not 0 < len(name) <= LONGEST:
-        raise Mistake(f"An alias has 1 to {LONGEST} characters.")
+        raise UserError(f"An alias has 1 to {LONGEST} characters.")
     sport, found = _find(session, sports, team)
     if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
-        raise Mistake(f"{name!r} is already a {sport.name} team of its own, so it cannot be an alias.")
+        raise UserError(f"{name!r} is already a {sport.name} team of its own, so it cannot be an alias.")
     for earlier in session.exec(select(AliasRow).where(AliasRow.sport == sport.name)).all():
         if earlier.name.casefold() == name.casefold() and earlier.name != name:
             session.delete(earlier)
@@ -75,9 +75,9 @@ def _find(session: Session, sports: Sequence[Sport], team: str) -> tuple[Sport, 
         sports, team = named, rest
     found = [(sport, own) for sport in sports if (own := Names(session, sport.name, sport.aliases()).team(team))]
     if len(found) > 1:
-        raise Mistake(f"Write {' or '.join(f'{sport.name}/{own}' for sport, own in found)}, to say which is meant.")
+        raise UserError(f"Write {' or '.join(f'{sport.name}/{own}' for sport, own in found)}, to say which is meant.")
     if not found:
         close = get_close_matches(team.title(), [own for sport in sports for own in teams(session, sport.name)])
         mend = f"Did you mean {' or '.join(close)}?" if close else "Spell it as the tips do."
-        raise Mistake(f"No team is called {team[:LONGEST]!r}. {mend}")
+        raise UserError(f"No team is called {team[:LONGEST]!r}. {mend}")
     return found[0]

@@ -40,6 +40,6 @@ def _spent_prices(session: Session, now: datetime) -> list[int]:
     for (event, *_), its in groupby(rows, lambda row: (row.event_id, row.kind, row.origin)):
         known = {row.id: row.known_at for row in its}
         first, last = next(iter(known)), next(reversed(known))
-        standing = (next((n for n in reversed(known) if known[n] <= at), first) for at in taken.get(event, ()))
-        spent += known.keys() - {first, last, max(known), *standing}  # the highest id stays, so that none comes again
+        rank = (next((n for n in reversed(known) if known[n] <= at), first) for at in taken.get(event, ()))
+        spent += known.keys() - {first, last, max(known), *rank}  # the highest id stays, so that none comes again
     return spent

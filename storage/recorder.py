@@ -8,10 +8,10 @@ from functools import lru_cache
 import msgspec
 from sqlmodel import Session, col, select
 
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from storage import names
 from storage.database import Database, batches
-from storage.event_matching import Register
+from storage.event_matching import EventMatcher
 from storage.tables import FactRow
 
 Slot = tuple[int, str, str, datetime]  # an event, a kind of fact, its origin, and the instant that it is dated
@@ -40,25 +40,25 @@ class Recorder:
         added = 0
         for batch in batches(reports, 600):
             with self._database.write() as session:
-                register = Register(session, self._sport, batch, claimed)
-                entered = [register.enter(report) for report in batch]
-                register.save()
+                matcher = EventMatcher(session, self._sport, batch, claimed)
+                entered = [matcher.enter(report) for report in batch]
+                matcher.save()
                 placed = [(report, event) for report, event in entered if event]
-                added += self._append(session, placed, register.held, now)
+                added += self._append(session, placed, matcher.held, now)
             for report, event in entered:
                 if event is None:
                     reading.skip("events that are not stored yet", f"{report.home} v {report.away}, {report.day}")
         return added
 
     def _named(self, report: Report, reading: Reading) -> Report | None:
-        find = self._names.team if report.standing is Standing.SECOND else self._names.admit
+        find = self._names.team if report.rank is SourceRank.SECOND else self._names.admit
         home, away = find(report.home), find(report.away)
         if home is not None and away is not None:
             return report if (home, away) == (report.home, report.away) else replace(report, home=home, away=away)
-        strangers = [name for name, team in ((report.home, home), (report.away, away)) if team is None]
-        reading.skip("events with an unknown team", strangers[0])
+        unknown = [name for name, team in ((report.home, home), (report.away, away)) if team is None]
+        reading.skip("events with an unknown team", unknown[0])
         with self._database.write() as session:
-            for name in strangers:
+            for name in unknown:
                 names.note_unknown(session, self._sport, name, report.origin)
         return None
 
@@ -72,7 +72,7 @@ class Recorder:
         rows = []
         for report, event in placed:
             # Unlike a saved snapshot, which may be an old one, these are newer than whatever is stored.
-            current = self._live or (report.standing is Standing.RECORD and not report.key)
+            current = self._live or (report.rank is SourceRank.RECORD and not report.key)
             for fact, dated in report.facts:
                 slot, body = (event, fact.kind, report.origin, dated), msgspec.json.encode(fact).decode()
                 if slot in self._seen:  # two files that disagree would otherwise correct each other on every import
@@ -88,7 +88,7 @@ class Recorder:
                 else:
                     continue
                 last[slot] = body, known_at
-                what = fact.kind, str(fact.role), report.origin, report.standing is Standing.RECORD
+                what = fact.kind, str(fact.role), report.origin, report.rank is SourceRank.RECORD
                 rows.append((event, self._sport, *what, _stored(dated), _stored(known_at), body))
         if rows:
             session.connection().exec_driver_sql(APPEND, rows)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, delete, func, select
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from storage import backups, chats, marks, outbox, schema, tips
 from storage.backups import Damaged, Occasion
 from storage.database import Database
@@ -28,7 +28,7 @@ LOST = "This bot was put back to a time when you were not subscribed. Send /star
 
 
 @dataclass
-class Wishes:
+class ChatRequests:
     """What chats had asked for in the database that is replaced, as far as it can be read."""
 
     erased: set[str] = field(default_factory=set)  # bankrolls
@@ -43,19 +43,19 @@ class Restored:
     erased: int  # chats
     stopped: int
     told: int
-    wishes_read: bool
+    requests_read: bool
     kept: Path | None  # what it replaced
 
 
 def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -> Restored:
     """Nothing else may be running. The database is untouched until the backup has been verified and made ready."""
     if not backup.is_file():
-        raise Mistake(f"There is no file {backup}. Backups are in {backups.folder(database)}.")
+        raise UserError(f"There is no file {backup}. Backups are in {backups.folder(database)}.")
     if database.exists() and backup.samefile(database):
-        raise Mistake(f"{backup} is the database itself. Backups are in {backups.folder(database)}.")
+        raise UserError(f"{backup} is the database itself. Backups are in {backups.folder(database)}.")
     if schema.revision(backup) is None:
-        raise Mistake(f"{backup} is empty, so it is no backup.")
-    wishes = _wishes(database)
+        raise UserError(f"{backup} is empty, so it is no backup.")
+    requests = _requests(database)
     draft = backups.place(database, Occasion.RESTORE, now).with_suffix(".draft")
     try:
         backups.copy(backup, draft)
@@ -64,33 +64,33 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
             if replay:
                 tips.enter_replay(session)
             as_of = _last_activity(session)
-            erased, stopped = _respect(session, wishes)
-            told = _announce(session, wishes, as_of or now, now)
+            erased, stopped = _respect(session, requests)
+            told = _announce(session, requests, as_of or now, now)
         kept = _set_aside(database, now)
         database.touch(mode=0o600)
         backups.transfer(draft, database)
     finally:
         backups.discard(draft)
-    return Restored(as_of, erased, stopped, told, wishes.read_whole, kept)
+    return Restored(as_of, erased, stopped, told, requests.read_whole, kept)
 
 
-def _wishes(database: Path) -> Wishes:
+def _requests(database: Path) -> ChatRequests:
     """In plain SQL and row by row, as the file may be damaged or from a newer release."""
-    wishes = Wishes()
+    requests = ChatRequests()
     if not database.exists():
-        return wishes
+        return requests
     whole = 0
     with closing(backups.connect(database)) as connection:
         with suppress(sqlite3.DatabaseError):
             for (name,) in connection.execute("SELECT name FROM mark WHERE name LIKE ?", [f"{ERASED}%"]):
-                wishes.erased.add(name.removeprefix(ERASED))
+                requests.erased.add(name.removeprefix(ERASED))
             whole += 1
         with suppress(sqlite3.DatabaseError):
             for bankroll, chat, subscribed in connection.execute(BANKROLLS):
-                (wishes.subscribed.setdefault(chat, set()) if subscribed else wishes.stopped).add(bankroll)
+                (requests.subscribed.setdefault(chat, set()) if subscribed else requests.stopped).add(bankroll)
             whole += 1
-    wishes.read_whole = whole == 2
-    return wishes
+    requests.read_whole = whole == 2
+    return requests
 
 
 def _last_activity(session: Session) -> datetime | None:
@@ -98,20 +98,20 @@ def _last_activity(session: Session) -> datetime | None:
     return max(filter(None, (session.exec(select(func.max(at))).one() for at in instants)), default=None)
 
 
-def _respect(session: Session, wishes: Wishes) -> tuple[int, int]:
+def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
     held = session.connection().exec_driver_sql(BANKROLLS).all()
-    erased = {chat for bankroll, chat, _ in held if bankroll in wishes.erased}
-    stopped = {chat for bankroll, chat, subscribed in held if subscribed and bankroll in wishes.stopped} - erased
+    erased = {chat for bankroll, chat, _ in held if bankroll in requests.erased}
+    stopped = {chat for bankroll, chat, subscribed in held if subscribed and bankroll in requests.stopped} - erased
     for chat in erased:
         chats.forget(session, chat)
     for chat in stopped:
         chats.unsubscribe(session, chat)
-    for bankroll in wishes.erased:  # for a later restore, of a backup that has them
+    for bankroll in requests.erased:  # for a later restore, of a backup that has them
         marks.put(session, ERASED + bankroll, "")
     return len(erased), len(stopped)
 
 
-def _announce(session: Session, wishes: Wishes, as_of: datetime, now: datetime) -> int:
+def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: datetime) -> int:
     """The old outbox was sent long ago, so it gives way to one notice for each chat.
 
     The bets that its tips led to are lost, so those that are still open go out with the notice, to be booked again.
@@ -123,7 +123,7 @@ def _announce(session: Session, wishes: Wishes, as_of: datetime, now: datetime) 
     tips.mark_gap(session, min(as_of, now), now)
     subscribed = set(session.exec(select(ChatRow.id).where(col(ChatRow.subscribed))))
     going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}
-    lost = [chat for chat, its in wishes.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]
+    lost = [chat for chat, its in requests.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]
     outbox.post(session, subscribed, News.NOTICE, now + outbox.UNHURRIED, SET_BACK.format(as_of))
     outbox.post(session, lost, News.NOTICE, now + outbox.UNHURRIED, LOST)
     return len(subscribed) + len(lost)

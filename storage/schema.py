@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, NullPool, create_engine
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from storage import backups
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ def revision(path: Path, scripts: Path = MIGRATIONS) -> str | None:
             if not tables:
                 return None
             if not {"alembic_version", "ledger"} <= tables:
-                raise Mistake(f"{path} is some other program's database, not Tipster's.")
+                raise UserError(f"{path} is some other program's database, not Tipster's.")
             found: str = connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
     except sqlite3.DatabaseError as error:
-        raise backups.Damaged(path, error) if backups.is_damage(error) else Mistake(f"{path}: {error}.") from None
+        raise backups.Damaged(path, error) if backups.is_damage(error) else UserError(f"{path}: {error}.") from None
     if found not in revisions(scripts):
-        raise Mistake(f"{path} is from a newer release of Tipster. Upgrade, or restore an older backup.")
+        raise UserError(f"{path} is from a newer release of Tipster. Upgrade, or restore an older backup.")
     return found
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlmodel import Session, col, func, select
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.wagers import Bet, Tip
 from storage import marks, wagers
 from storage.tables import TipRow, WagerRow
@@ -73,5 +73,5 @@ def enter_replay(session: Session) -> None:
     if is_replay(session):
         return
     if session.exec(select(TipRow.id).limit(1)).first():
-        raise Mistake("This home has published live tips, so its clock cannot be set. Replay in another --home.")
+        raise UserError("This home has published live tips, so its clock cannot be set. Replay in another --home.")
     marks.put(session, REPLAY, "yes")

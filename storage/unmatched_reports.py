@@ -8,7 +8,7 @@ import msgspec
 from sqlmodel import Session
 
 from betting.facts import KINDS
-from betting.reports import Report, Standing
+from betting.reports import Report, SourceRank
 from storage import marks
 from storage.names import Names
 
@@ -27,20 +27,20 @@ def keep(session: Session, sport: str, reports: Iterable[Report]) -> None:
         marks.put(session, f"aside/{sport}/{name}", kept.decode())
 
 
-def is_stranger(report: Report, known: Names) -> bool:
-    return report.standing is Standing.SECOND and not (known.team(report.home) and known.team(report.away))
+def has_unknown_team(report: Report, known: Names) -> bool:
+    return report.rank is SourceRank.SECOND and not (known.team(report.home) and known.team(report.away))
 
 
 def ready(session: Session, sport: str, known: Names) -> list[Report]:
     """Those whose teams are now known, in the order in which they were made."""
-    reports = [report for report in _kept(session, sport).values() if not is_stranger(report, known)]
+    reports = [report for report in _kept(session, sport).values() if not has_unknown_team(report, known)]
     return sorted(reports, key=lambda report: [at for _, at in report.facts])
 
 
 def clear(session: Session, sport: str, known: Names, before: date) -> None:
     """Drop those that are `ready`, and those that are too old to matter."""
     for name, report in _kept(session, sport).items():
-        if report.day < before or not is_stranger(report, known):
+        if report.day < before or not has_unknown_team(report, known):
             marks.drop(session, f"aside/{sport}/{name}")
 
 

@@ -55,9 +55,9 @@ class _Demo:
         self.console.rule("The end of the simulated week")
         if sys.stdin.isatty() and self.console.is_terminal:
             self.console.print("Your turn: try /help, /bets or /match Ashwick. Ctrl-D ends the demo.")
-            courier = asyncio.create_task(self.chat.courier.run())
+            worker = asyncio.create_task(self.chat.worker.run())
             await self.chat.converse()
-            courier.cancel()
+            worker.cancel()
         self.world.database.close()
 
     def follow_every_sport(self) -> None:
@@ -72,7 +72,7 @@ class _Demo:
 
     async def deliver(self) -> None:
         await self.pause()
-        await self.chat.courier.drain()
+        await self.chat.worker.drain()
 
     async def pause(self) -> None:
         """The time that the jobs took counts as reading time."""

@@ -10,9 +10,9 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from sources.football_data.leagues import EXTRA, MAIN
-from sources.odds_api.feeds import REGIONS
+from sources.odds_api.queries import REGIONS
 
 SPORTS = ("football", "trotting", "nba", "afl")
 
@@ -100,7 +100,7 @@ def load(**options: Any) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]  # its message alone: the input may be a secret
         why = first["msg"].removeprefix("Value error, ")
-        raise Mistake(f"TIPSTER_{str(first['loc'][0]).upper()}: {why}.") from None
+        raise UserError(f"TIPSTER_{str(first['loc'][0]).upper()}: {why}.") from None
 
 
 def _among(given: list[str], known: tuple[str, ...]) -> tuple[str, ...]:

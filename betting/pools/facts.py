@@ -9,7 +9,7 @@ from betting.money import Money
 Chances = dict[int, float]  # of winning one race, by start number
 
 
-class Tally(Struct, frozen=True, array_like=True, gc=False):
+class StartRecord(Struct, frozen=True, array_like=True, gc=False):
     """A horse's starts in one year, or in its life."""
 
     starts: int = 0
@@ -23,9 +23,9 @@ class Tally(Struct, frozen=True, array_like=True, gc=False):
 class Career(Struct, frozen=True, array_like=True):
     """As it stood before the race."""
 
-    life: Tally = Tally()
-    this_year: Tally = Tally()
-    last_year: Tally = Tally()
+    life: StartRecord = StartRecord()
+    this_year: StartRecord = StartRecord()
+    last_year: StartRecord = StartRecord()
     points: int = 0  # ATG's start points, from the last five starts
     recent_odds: float | None = None  # the mean of those starts'
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.money import Money, shown
 
 SWEDEN = ZoneInfo("Europe/Stockholm")
@@ -54,6 +54,6 @@ def check_budget(amount: Money) -> None:
 
 def _require(budget: Money, row: Money, costs: str) -> None:
     if budget < row:
-        raise Mistake(f"{costs} {shown(row)} kr, so the budget must be at least that.")
+        raise UserError(f"{costs} {shown(row)} kr, so the budget must be at least that.")
     if budget > LARGEST_BUDGET:
-        raise Mistake(f"The largest budget is {LARGEST_BUDGET // 100:,} kr.")
+        raise UserError(f"The largest budget is {LARGEST_BUDGET // 100:,} kr.")

@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.pools.payouts import Picks, Pool, expected_payout
 
 Scores = Sequence[Mapping[int, float]]  # by start number, leg by leg; higher is better
@@ -81,5 +81,5 @@ PICKERS: dict[str, Picker] = {
 
 def picker_named(name: str) -> Picker:
     if name.lower() not in PICKERS:
-        raise Mistake(f"There is no picker {name!r}. Choose from: {', '.join(PICKERS)}.")
+        raise UserError(f"There is no picker {name!r}. Choose from: {', '.join(PICKERS)}.")
     return PICKERS[name.lower()]

@@ -34,7 +34,7 @@ def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
 
 
 def system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime) -> Wager:
-    """Raises Mistake for a budget or a picker that cannot be had."""
+    """Raises UserError for a budget or a picker that cannot be had."""
     card = event.get(Card)
     assert card is not None
     picks = picker_named(picker)(pool, pool.rules.rows_for(budget))

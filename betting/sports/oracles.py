@@ -28,7 +28,7 @@ class Settled(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Consulting:
+class GateState:
     """A gate's state."""
 
     alone: bool = False  # one oracle is consulted
@@ -46,9 +46,9 @@ class Gate:
     losses: int
     calls: int
 
-    def after(self, calls: Iterable[Settled], state: Consulting | None = None) -> Consulting:
+    def after(self, calls: Iterable[Settled], state: GateState | None = None) -> GateState:
         """`calls` are in the order of play."""
-        state = state or Consulting()
+        state = state or GateState()
         alone, switched, lost = state.alone, state.switched, state.lost
         for call in calls:
             if switched and call.made <= switched:
@@ -56,7 +56,7 @@ class Gate:
             lost = (*lost, call.lost)[-self.calls :]
             if sum(lost) >= self.losses:
                 alone, switched, lost = not alone, call.played, ()
-        return Consulting(alone, switched, lost)
+        return GateState(alone, switched, lost)
 
     def __str__(self) -> str:
         return f"{self.losses} losses in {'a row' if self.losses == self.calls else self.calls}"

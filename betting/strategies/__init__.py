@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
 
-from betting.events import HORIZON, Event
+from betting.events import TIP_HORIZON, Event
 from betting.forecasts import Forecast
 from betting.preferences import Preferences
 from betting.wagers import Bet, Tip, Wager
@@ -45,7 +45,7 @@ class Strategy(ABC):
         """A published wager as one chat can play it, or None if it is nothing for that chat."""
 
 
-def standing(earlier: Sequence[Bet], now: datetime) -> list[Wager]:
+def recent_wagers(earlier: Sequence[Bet], now: datetime) -> list[Wager]:
     """The earlier tips that can concern today or a day to come."""
-    recent = takewhile(lambda bet: now - bet.placed_at <= HORIZON + timedelta(days=3), reversed(earlier))
+    recent = takewhile(lambda bet: now - bet.placed_at <= TIP_HORIZON + timedelta(days=3), reversed(earlier))
     return [bet.wager for bet in recent if not (bet.outcome and bet.outcome.void)]

@@ -13,7 +13,7 @@ from betting.money import START
 from betting.preferences import Preferences
 from betting.prices import Offer, best_offers, current_books, offers, sharp
 from betting.staking import Staking
-from betting.strategies import BLEND, Board, Strategy, standing
+from betting.strategies import BLEND, Board, Strategy, recent_wagers
 from betting.wagers import Bet, Leg, Tip, Wager
 
 A_DAY = 3
@@ -86,7 +86,7 @@ class Value(FixedOdds):
 
     def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
         value = [wager for wager in self.singles(board, self.model) if wager.value]
-        return [staked(wager) for wager in choose(value, standing(earlier, board.now), a_day=0)]
+        return [staked(wager) for wager in choose(value, recent_wagers(earlier, board.now), a_day=0)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +98,7 @@ class Daily(FixedOdds):
     def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
         singles = self.singles(board, self.model)
         ranked = [wager for wager in singles if wager.value or wager.legs[0].pick.market not in self.value_only]
-        return [staked(wager) for wager in choose(ranked, standing(earlier, board.now), A_DAY)]
+        return [staked(wager) for wager in choose(ranked, recent_wagers(earlier, board.now), A_DAY)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +113,7 @@ class Backing(FixedOdds):
         honest = {_pick(wager): wager for wager in self.singles(board, BLEND)}
         believed = {_pick(wager): wager for wager in self.singles(board, self.model)}
         ranked = [honest[pick] for pick in believed if pick in honest]
-        chosen = choose(ranked, standing(earlier, board.now), A_DAY, every_value=False)
+        chosen = choose(ranked, recent_wagers(earlier, board.now), A_DAY, every_value=False)
         return [staked(wager, f"{self.model} says {believed[_pick(wager)].chance:.1%}") for wager in chosen]
 
 

@@ -8,7 +8,7 @@ from betting.wagers import Wager
 
 
 @dataclass(frozen=True, kw_only=True)
-class DailyWorthBacking(Daily):
+class DailyWithMinOdds(Daily):
     shortest: float = 1.5  # a shorter price is tipped for its value, and never to make up a day's number
 
     def singles(self, board: Board, model: str) -> list[Wager]:

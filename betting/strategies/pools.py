@@ -9,7 +9,7 @@ from betting.pools.games import check_budget
 from betting.pools.pickers import picker_named
 from betting.pools.systems import picks_of, pool_of, saturdays, system
 from betting.preferences import DEFAULT_BUDGET, Preferences
-from betting.strategies import Board, Strategy, standing
+from betting.strategies import Board, Strategy, recent_wagers
 from betting.wagers import Bet, Tip, Wager
 
 
@@ -28,7 +28,7 @@ class Systems(Strategy):
         picker_named(self.picker)
 
     def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
-        played = {wager.legs[0].event for wager in standing(earlier, board.now)}
+        played = {wager.legs[0].event for wager in recent_wagers(earlier, board.now)}
         wagers = [
             system(event, pool, self.budget, self.picker, board.now)
             for event in board.events.values()

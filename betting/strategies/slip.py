@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from itertools import combinations, takewhile
 
-from betting.events import HORIZON
+from betting.events import TIP_HORIZON
 from betting.prices import offers
-from betting.sports.oracles import Consulting, Gate, OracleForecast, Settled
-from betting.strategies import BLEND, Board, standing
+from betting.sports.oracles import Gate, GateState, OracleForecast, Settled
+from betting.strategies import BLEND, Board, recent_wagers
 from betting.strategies.fixed_odds import FixedOdds, choose, staked
 from betting.wagers import Bet, Leg, Tip, Wager
 
@@ -31,12 +31,12 @@ class OracleSlip(FixedOdds):
         return BLEND, self.model
 
     def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
-        state, held = consulting(self.gate, earlier, board.now), standing(earlier, board.now)
+        state, held = gate_state(self.gate, earlier, board.now), recent_wagers(earlier, board.now)
         voted = {n: said for n, said in board.forecasts[self.model].items() if isinstance(said, OracleForecast)}
         calls = {event: forecast.call(alone=state.alone) for event, forecast in voted.items()}
         called = [w for w in self.singles(board, BLEND) if calls.get(w.legs[0].event) == w.legs[0].pick.selection]
         # A day waits until all of it can be tipped, or its earliest matches would take the places of its best.
-        called = [wager for wager in called if wager.legs[0].day < (board.now + HORIZON).date()]
+        called = [wager for wager in called if wager.legs[0].day < (board.now + TIP_HORIZON).date()]
         days: dict[date, list[Tip]] = defaultdict(list)
         for single in choose(called, held, SINGLES, every_value=False):
             (leg,) = single.legs
@@ -73,7 +73,7 @@ class OracleSlip(FixedOdds):
         return None
 
 
-def consulting(gate: Gate, record: Sequence[Bet], now: datetime) -> Consulting:
+def gate_state(gate: Gate, record: Sequence[Bet], now: datetime) -> GateState:
     """The gate's state, from the settled singles since 1 July: as in the report, a season opens with five oracles."""
     opening = datetime(now.year - (now.month < 7), 7, 1, tzinfo=UTC)
     results = [
@@ -84,7 +84,7 @@ def consulting(gate: Gate, record: Sequence[Bet], now: datetime) -> Consulting:
     return gate.after(Settled(made.date(), start.date(), lost) for start, _, made, lost in sorted(results))
 
 
-def _who(gate: Gate, state: Consulting) -> str:
+def _who(gate: Gate, state: GateState) -> str:
     if state.alone:
         return f"One oracle is consulted, since the five had {gate}."
     if state.switched:
@@ -92,7 +92,7 @@ def _who(gate: Gate, state: Consulting) -> str:
     return f"Five oracles are consulted: they have not had {gate} this season."
 
 
-def _votes(leg: Leg, forecast: OracleForecast, state: Consulting) -> str:
+def _votes(leg: Leg, forecast: OracleForecast, state: GateState) -> str:
     names = {"home": leg.home, "draw": "draw", "away": leg.away}
     count = ", ".join(f"{names[vote]} {votes}" for vote, votes in Counter(forecast.votes).most_common())
     return f"The lone oracle's call (all five: {count})" if state.alone else f"Votes: {count}"

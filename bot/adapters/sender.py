@@ -9,8 +9,8 @@ from telegram.constants import MessageLimit, ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter
 
 from bot.adapters import terminal
-from bot.delivery import Parcel
-from bot.outbox_worker import Gone, Moved
+from bot.delivery import Batch
+from bot.outbox_worker import ChatGone, ChatMoved
 from bot.replies import Bold, Reply, pack
 
 AS_TEXT: dict[str, Any] = {"parse_mode": ParseMode.HTML, "link_preview_options": LinkPreviewOptions(is_disabled=True)}
@@ -21,19 +21,19 @@ class Sender:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
 
-    async def push(self, parcel: Parcel, lines: Sequence[str]) -> None:
-        """Raises Gone, Moved, or ConnectionError for a message that should be sent again."""
-        if parcel.chat == terminal.CHAT:
-            raise Gone
+    async def push(self, batch: Batch, lines: Sequence[str]) -> None:
+        """Raises ChatGone, ChatMoved, or ConnectionError for a message that should be sent again."""
+        if batch.chat == terminal.CHAT:
+            raise ChatGone
         try:
-            await self._push(parcel, parcel.topic, lines)
+            await self._push(batch, batch.topic, lines)
         except Forbidden as error:
-            raise Gone from error
+            raise ChatGone from error
         except ChatMigrated as error:
-            raise Moved(error.new_chat_id) from error
+            raise ChatMoved(error.new_chat_id) from error
         except BadRequest as error:  # before NetworkError, of which it is a kind
             if any(reason in error.message.lower() for reason in UNWELCOME):
-                raise Gone from error
+                raise ChatGone from error
             raise
         except (NetworkError, RetryAfter) as error:
             raise ConnectionError(error.message[:100]) from None
@@ -69,15 +69,15 @@ class Sender:
                 text = f"{caption or ''}\n\nThis chat does not let me send pictures or files.".strip()
                 await self._bot.send_message(chat, text, message_thread_id=topic, reply_markup=keyboard, **AS_TEXT)
 
-    async def _push(self, parcel: Parcel, topic: int | None, lines: Sequence[str]) -> None:
+    async def _push(self, batch: Batch, topic: int | None, lines: Sequence[str]) -> None:
         try:
             await self._bot.send_message(
-                parcel.chat, html(lines), message_thread_id=topic, disable_notification=parcel.silent, **AS_TEXT
+                batch.chat, html(lines), message_thread_id=topic, disable_notification=batch.silent, **AS_TEXT
             )
         except BadRequest as error:
             if topic is None or not any(word in error.message.lower() for word in ("thread", "topic")):
                 raise
-            await self._push(parcel, None, lines)  # its topic is closed or deleted, so it goes to the general one
+            await self._push(batch, None, lines)  # its topic is closed or deleted, so it goes to the general one
 
     async def _edit(self, chat: int, message: int, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None) -> bool:
         """False if the message is gone or cannot be edited, so that a new one is needed."""

@@ -12,13 +12,13 @@ from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, T
 from telegram.ext import AIORateLimiter, Application, ContextTypes, TypeHandler
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from bot import routing
 from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import join_channel
 from bot.context import BotContext
-from bot.outbox_worker import Courier, Turns
+from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import Reply, say
 from bot.routing import CommandContext, Route
 from storage import chats
@@ -34,15 +34,15 @@ GRACE = 5.0  # seconds for answers under way at a stop
 
 
 @asynccontextmanager
-async def running(bot_context: BotContext, token: str, url: str, vigil: float = 60) -> AsyncIterator[None]:
-    """`vigil` is the seconds between checks that the token still holds."""
+async def running(bot_context: BotContext, token: str, url: str, token_check: float = 60) -> AsyncIterator[None]:
+    """`token_check` is the seconds between checks that the token still holds."""
     limiter = AIORateLimiter(overall_max_rate=1, overall_time_period=1 / A_SECOND, max_retries=2)
     builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
     application = builder.rate_limiter(limiter).read_timeout(15).job_queue(None).build()
     assert application.updater is not None
-    turns, sender = Turns(), Sender(application.bot)
-    reception = Reception(bot_context, application.bot, sender, turns)
-    application.add_handler(TypeHandler(Update, reception.receive))
+    locks, sender = ChatLocks(), Sender(application.bot)
+    handler = UpdateHandler(bot_context, application.bot, sender, locks)
+    application.add_handler(TypeHandler(Update, handler.receive))
     try:
         async for attempt in _patiently():
             with attempt:
@@ -50,33 +50,33 @@ async def running(bot_context: BotContext, token: str, url: str, vigil: float = 
                 await application.bot.set_my_commands(list(routing.menu(bot_context).items()))
                 await application.updater.start_polling(allowed_updates=UPDATES, error_callback=_polling_failed)
     except InvalidToken:
-        raise Mistake(REFUSED) from None
+        raise UserError(REFUSED) from None
     await application.start()
     log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if bot_context.invite else ""))
-    courier = asyncio.create_task(Courier(bot_context, sender.push, turns).run())
-    revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), vigil))
+    worker = asyncio.create_task(OutboxWorker(bot_context, sender.push, locks).run())
+    revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), token_check))
     try:
         yield
     except asyncio.CancelledError:
         if revoked.done():
-            raise Mistake(REFUSED) from None
+            raise UserError(REFUSED) from None
         raise
     finally:
         revoked.cancel()
-        courier.cancel()
+        worker.cancel()
         with suppress(TimeoutError, TelegramError):
             async with asyncio.timeout(2 * GRACE):
                 await application.updater.stop()
                 await application.stop()
-                await asyncio.gather(courier, reception.finish(), return_exceptions=True)
+                await asyncio.gather(worker, handler.finish(), return_exceptions=True)
                 await application.shutdown()
 
 
-class Reception:
+class UpdateHandler:
     """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
 
-    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, turns: Turns) -> None:
-        self._bot_context, self._bot, self._sender, self._turns = bot_context, bot, sender, turns
+    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, locks: ChatLocks) -> None:
+        self._bot_context, self._bot, self._sender, self._locks = bot_context, bot, sender, locks
         self._throttle = Throttle()
         self._mistyped: deque[tuple[int, int]] = deque(maxlen=MISTYPED)  # each as its chat and its message
         self._tasks: set[asyncio.Task[None]] = set()
@@ -101,7 +101,7 @@ class Reception:
             elif chat and message and self._is_for_us(message):
                 await self._command(update, chat, message)
             elif update.my_chat_member:
-                await self._standing_changed(update.my_chat_member)
+                await self._membership_changed(update.my_chat_member)
         except TelegramError as error:
             log.warning("a reply was not sent: %r", error)
         except Exception:
@@ -121,12 +121,12 @@ class Reception:
             self._mistyped.append(place)
         return message
 
-    async def _standing_changed(self, change: ChatMemberUpdated) -> None:
+    async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         chat, status, by = change.chat, change.new_chat_member.status, change.from_user.id
         if status in (ChatMember.LEFT, ChatMember.BANNED):
             await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
         elif chat.type == Chat.CHANNEL and status == ChatMember.ADMINISTRATOR:
-            async with self._turns.of(chat.id):
+            async with self._locks.of(chat.id):
                 reply = await asyncio.to_thread(
                     join_channel, CommandContext(self._bot_context, chat.id, by), chat.title or ""
                 )
@@ -144,7 +144,7 @@ class Reception:
     async def _command(self, update: Update, chat: Chat, message: Message) -> None:
         pace = self._throttle.admit(chat.id)
         if pace is not Pace.DROP:
-            async with self._turns.of(chat.id):
+            async with self._locks.of(chat.id):
                 route = routing.typed(message.text or "")
                 reply = await self._answer(route, update, chat) if pace is Pace.FINE else say(SLOW_DOWN)
                 await self._sender.reply(chat.id, _topic(update), reply)
@@ -155,7 +155,7 @@ class Reception:
         if chat is None or query.message is None or self._throttle.admit(chat.id) is not Pace.FINE:
             await query.answer(SLOW_DOWN if chat else None)
             return
-        async with self._turns.of(chat.id):
+        async with self._locks.of(chat.id):
             reply = await self._answer(routing.pressed(query.data or ""), update, chat)
             with suppress(BadRequest, NetworkError):  # a press that is too old to be answered still counts
                 await query.answer(reply.toast[:200] or None)
@@ -164,14 +164,14 @@ class Reception:
     async def _answer(self, route: Route, update: Update, chat: Chat) -> Reply:
         # All who write as a group or a channel share one user id, which must not stand for any of them.
         user = update.effective_user.id if update.effective_user and not _written_as(update) else chat.id
-        if chat.type == Chat.CHANNEL and not await self._is_host(update, chat, user):  # a reader must not make it post
+        if chat.type == Chat.CHANNEL and not await self._is_admin(update, chat, user):  # a reader must not make it post
             return Reply(toast="Only this channel's admins can do that.")
-        is_host = chat.type == Chat.PRIVATE or (route.needs_host and await self._is_host(update, chat, user))
+        is_admin = chat.type == Chat.PRIVATE or (route.needs_admin and await self._is_admin(update, chat, user))
         return await asyncio.to_thread(
-            route.answer, CommandContext(self._bot_context, chat.id, user, _topic(update), is_host)
+            route.answer, CommandContext(self._bot_context, chat.id, user, _topic(update), is_admin)
         )
 
-    async def _is_host(self, update: Update, chat: Chat, user: int) -> bool:
+    async def _is_admin(self, update: Update, chat: Chat, user: int) -> bool:
         if update.channel_post:  # only its admins can post in a channel
             return True
         if author := _written_as(update):  # an anonymous admin speaks as the group itself
@@ -186,7 +186,7 @@ class Reception:
             with self._bot_context.database.write() as session:
                 change(session)
 
-        async with self._turns.of(chat):
+        async with self._locks.of(chat):
             await asyncio.to_thread(write)
 
 
@@ -195,10 +195,10 @@ def _written_as(update: Update) -> Chat | None:
     return message.sender_chat if message else None
 
 
-async def _until_revoked(bot: Bot, host: "asyncio.Task[object] | None", vigil: float) -> None:
+async def _until_revoked(bot: Bot, host: "asyncio.Task[object] | None", token_check: float) -> None:
     """The library stops polling for good at a revoked token, and the process would live on, deaf."""
     while host:
-        await asyncio.sleep(vigil)
+        await asyncio.sleep(token_check)
         try:
             await bot.get_me()
         except InvalidToken:

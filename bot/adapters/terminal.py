@@ -16,8 +16,8 @@ from rich.text import Text
 from bot import routing
 from bot.commands.membership import subscribe
 from bot.context import BotContext
-from bot.delivery import Parcel
-from bot.outbox_worker import Courier, Turns
+from bot.delivery import Batch
+from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import Bold, Button, Reply, pack
 from bot.routing import CommandContext
 
@@ -30,15 +30,15 @@ class Terminal:
         """Charts and files are saved in the folder."""
         self._bot_context, self._folder, self._console = bot_context, folder, console or Console()
         self._buttons: list[Button] = []
-        self._turns = Turns()
+        self._locks = ChatLocks()
         self.drawn_at = 0.0  # by the monotonic clock
-        self.courier = Courier(bot_context, self._push, self._turns, only=CHAT)
+        self.worker = OutboxWorker(bot_context, self._push, self._locks, only=CHAT)
 
     async def hear(self, line: str) -> None:
         numbers = {str(number): button for number, button in enumerate(self._buttons, 1)}
         chosen = numbers.get(line.strip())
         route = routing.pressed(chosen.data) if chosen else routing.typed(line)
-        async with self._turns.of(CHAT):
+        async with self._locks.of(CHAT):
             self._show(await asyncio.to_thread(route.answer, CommandContext(self._bot_context, CHAT, CHAT)))
 
     @asynccontextmanager
@@ -50,7 +50,7 @@ class Terminal:
         stopped = context.known is not None and not context.known.subscribed
         coming = "Send /start to get tips again" if stopped else "Tips come by themselves"
         self._draw([f"No Telegram token is set, so this is the chat. {coming}. Try /help; Ctrl-C ends it."])
-        parts = [asyncio.create_task(self.courier.run()), asyncio.create_task(self.converse())]
+        parts = [asyncio.create_task(self.worker.run()), asyncio.create_task(self.converse())]
         try:
             yield
         finally:
@@ -66,7 +66,7 @@ class Terminal:
             if line.strip():
                 await self.hear(line)
 
-    async def _push(self, _parcel: Parcel, lines: Sequence[str]) -> None:
+    async def _push(self, _batch: Batch, lines: Sequence[str]) -> None:
         self._draw(lines)
 
     def _show(self, reply: Reply) -> None:
@@ -90,7 +90,7 @@ class Terminal:
     def _draw(self, lines: Sequence[str]) -> None:
         text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
         stamp = (
-            CommandContext(self._bot_context, CHAT, CHAT).voice.moment(self._bot_context.clock())
+            CommandContext(self._bot_context, CHAT, CHAT).formatter.moment(self._bot_context.clock())
             + " · simulated" * self._bot_context.simulated
         )
         width = min(WIDTH, self._console.width)

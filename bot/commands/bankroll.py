@@ -11,7 +11,7 @@ from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.routing import CommandContext, button, command
 from bot.views import bets as bet_views
-from bot.views.records import figures, tally
+from bot.views.records import figures, profit_line
 from storage import bets, ledger
 
 PAGE = 10
@@ -25,7 +25,7 @@ def bankroll(context: CommandContext, _words: str) -> Reply:
         every = bets.of_chat(session, context.chat_id)
     own = [held.bet for held in every if held.bankroll == context.chat.bankroll]
     earlier = [held.bet for held in every if held.bankroll != context.chat.bankroll]
-    history = [[f"Before /reset: {tally(record_of(earlier))}. /export has them."]] if earlier else []
+    history = [[f"Before /reset: {profit_line(record_of(earlier))}. /export has them."]] if earlier else []
     title = Bold(f"Bankroll {shown(balance)} (play money)")
     if not own:
         return Reply([[title, NO_BETS], *history])
@@ -35,7 +35,7 @@ def bankroll(context: CommandContext, _words: str) -> Reply:
     record, in_play = record_of(own), sum(bet.stake for bet in own if bet.outcome is None)
     fall = [f"Deepest fall {shown(record.deepest_fall)}"] if record.bets else []
     said: list[Paragraph] = [
-        [title, f"In open bets {shown(in_play)}", f"Profit: {tally(record)}", *figures(record), *fall],
+        [title, f"In open bets {shown(in_play)}", f"Profit: {profit_line(record)}", *figures(record), *fall],
         [_share(name, record_of(its)) for name, its in sorted(by_strategy.items())],
         *history,
     ]
@@ -64,7 +64,7 @@ def export(context: CommandContext, _words: str) -> Reply:
 
 
 def _share(strategy: str, record: Record) -> str:
-    return f"{strategy}: {tally(record)}" + (f" · CLV {record.clv.mean:+.1%}" if record.clv else "")
+    return f"{strategy}: {profit_line(record)}" + (f" · CLV {record.clv.mean:+.1%}" if record.clv else "")
 
 
 def _page(context: CommandContext, asked: str, edit: bool) -> Reply:
@@ -73,11 +73,11 @@ def _page(context: CommandContext, asked: str, edit: bool) -> Reply:
     if not own:
         return say(NO_BETS)
     own.sort(key=lambda bet: (bet.wager.start, bet.id), reverse=True)
-    pages, voice = ceil(len(own) / PAGE), context.voice
+    pages, formatter = ceil(len(own) / PAGE), context.formatter
     page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
     days: dict[str, list[str]] = defaultdict(list)
     for bet in own[(page - 1) * PAGE : page * PAGE]:
-        days[voice.day(bet.wager.start)] += bet_views.lines(bet, voice)
+        days[formatter.day(bet.wager.start)] += bet_views.lines(bet, formatter)
     said: list[Paragraph] = [
         [Bold(f"Your bets, page {page} of {pages}")],
         *([day, *lines] for day, lines in days.items()),

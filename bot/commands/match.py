@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from betting.errors import Mistake
-from betting.events import IN_SIGHT, Event
+from betting.errors import UserError
+from betting.events import FORECAST_HORIZON, Event
 from betting.forecasts import MatchForecast
 from betting.markets import SELECTIONS, Market
 from betting.money import shown
@@ -48,7 +48,7 @@ def match(context: CommandContext, words: str) -> Reply:
         more = " Type more of the name to narrow it." * (len(keys) > MOST_CHOICES)
         return Reply([[f"Which do you mean?{more}"]], rows(keys[:MOST_CHOICES], 1), expects="/match")
     if not fitting:
-        raise Mistake(f"I know no team like {words[:40]!r}. Try the first few letters of its name.")
+        raise UserError(f"I know no team like {words[:40]!r}. Try the first few letters of its name.")
     sports = [sport for sport in context.bot.sports if any(sport.name == own for own, _ in fitting)]
     who = ", ".join(sorted(team for _, team in fitting)[:MOST_CHOICES])
     return say(f"No coming match is listed for {who}.", *(f"{s.title} tips come {s.rhythm}." for s in sports))
@@ -67,28 +67,28 @@ def log_pick(context: CommandContext, argument: str) -> Reply:
     if wager is None:
         return replace(_card(context, listed), edit=True, toast="That price has changed. These are the new ones.")
     if not context.chat.subscribed:
-        raise Mistake("This chat has stopped, and takes no bets. /start brings it back.")
+        raise UserError("This chat has stopped, and takes no bets. /start brings it back.")
     with context.bot.database.write() as session:
         booking = Booking(session, context.chat, bets.unsettled(session, context.chat_id), context.now)
         if objection := booking.objection(wager):
-            raise Mistake(f"Not booked: {objection}.")
+            raise UserError(f"Not booked: {objection}.")
         bet = booking.add(wager, wagers.intern(session, listed.sport.name, wager), OWN_PICKS, None)
         bet.told_at = context.now
         booking.commit()
     return say(
-        f"Your pick: {context.voice.backed(wager.legs[0])}, {wager.bookmaker} · stake {shown(bet.stake)}",
+        f"Your pick: {context.formatter.backed(wager.legs[0])}, {wager.bookmaker} · stake {shown(bet.stake)}",
         f"We expect {wager.edge:+.1%} of it. /record shows your picks beside the models'.",
     )
 
 
 def _card(context: CommandContext, listed: Listed) -> Reply:
-    singles, voice = _singles(context, listed), context.voice
+    singles, formatter = _singles(context, listed), context.formatter
     markets = dict.fromkeys(wager.legs[0].pick.market for wager in singles)
     keys = [
-        [Button(voice.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
+        [Button(formatter.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
         for market in markets
     ]
-    return Reply(card(listed.event, listed.forecast, singles, voice), [row for its in keys for row in fitted(its)])
+    return Reply(card(listed.event, listed.forecast, singles, formatter), [row for its in keys for row in fitted(its)])
 
 
 def _singles(context: CommandContext, listed: Listed) -> list[Wager]:
@@ -114,7 +114,7 @@ def _listed(context: CommandContext) -> Iterator[Listed]:
     """By sport, and then by start. Pool rounds have no teams."""
     with context.bot.database.read() as session:
         for sport in context.bot.sports:
-            board = forecasts.board(session, sport.name, context.now, IN_SIGHT)
+            board = forecasts.board(session, sport.name, context.now, FORECAST_HORIZON)
             for event in board.events.values():
                 forecast = board.forecasts[BLEND].get(event.id)
                 if event.home:
@@ -125,7 +125,7 @@ def _still_listed(context: CommandContext, event: str) -> Listed:
     for listed in list(_listed(context)):
         if str(listed.event.id) == event:
             return listed
-    raise Mistake("That match has started, or is no longer listed.")
+    raise UserError("That match has started, or is no longer listed.")
 
 
 def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:

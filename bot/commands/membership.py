@@ -2,7 +2,7 @@
 
 import hmac
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.money import START, shown
 from betting.preferences import Preferences
 from bot.commands.welcome import welcome
@@ -30,10 +30,10 @@ def start(context: CommandContext, code: str) -> Reply:
     return Reply([about, honest], [[Button("I am 18 or over: subscribe", f"join:{_pass(context)}")]])
 
 
-@button("join", Access.HOST)
+@button("join", Access.ADMIN)
 def join(context: CommandContext, shown_pass: str) -> Reply:
     if not context.known and not hmac.compare_digest(shown_pass.encode(), _pass(context).encode()):
-        raise Mistake("This Tipster is by invitation. Send /start and the code.")
+        raise UserError("This Tipster is by invitation. Send /start and the code.")
     if context.known and context.known.subscribed:
         return Reply(toast="You are subscribed already.")
     subscribe(context)

@@ -1,6 +1,6 @@
 """For TIPSTER_ADMINS alone: /status, /run and /alias."""
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from bot.replies import Bold, Reply, say
 from bot.routing import Access, CommandContext, command
 from bot.views import status as views
@@ -13,8 +13,8 @@ ALIAS = "/alias THEIR NAME = OUR TEAM"
 @command("status", "sources, jobs and outbox", Access.OPERATOR)
 def status(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.read() as session:
-        standing = health.read(session, [sport.name for sport in context.bot.sports], context.now)
-        said = views.status(standing, names.unknown(session), context.now, ALIAS)
+        report = health.read(session, [sport.name for sport in context.bot.sports], context.now)
+        said = views.status(report, names.unknown(session), context.now, ALIAS)
     return Reply([*said, ["/run JOB starts a job now, and /alias lists unknown names."]])
 
 
@@ -24,7 +24,7 @@ def run(context: CommandContext, words: str) -> Reply:
     asked = set(words.lower().replace("/", " ").split())  # in either order, as /status writes "football collect"
     named = [job for job in jobs if job in asked]
     if len(named) != 1 or asked - {*jobs, *sports}:
-        raise Mistake(f"Send /run and one of: {', '.join(jobs)}. A sport may follow: {', '.join(sports)}.")
+        raise UserError(f"Send /run and one of: {', '.join(jobs)}. A sport may follow: {', '.join(sports)}.")
     job = named[0]
     chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
     with context.bot.database.write() as session:
@@ -44,7 +44,7 @@ def alias(context: CommandContext, words: str) -> Reply:
         return say(Bold("Unknown names"), *lines) if lines else say(f"No name is unknown. To add one: {ALIAS}")
     name, equals, team = words.partition("=")
     if not equals:
-        raise Mistake("Write it like this: /alias Wolverhampton Wanderers = Wolves")
+        raise UserError("Write it like this: /alias Wolverhampton Wanderers = Wolves")
     with context.bot.database.write() as session:
         added = names.add_alias(session, context.bot.sports, name, team, context.now)
     return say(views.alias_added(name, *added))

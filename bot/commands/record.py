@@ -6,7 +6,7 @@ from math import inf
 
 from sqlmodel import Session
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.luck import verdict
 from betting.money import shown
 from betting.record import Record, record_of
@@ -16,7 +16,7 @@ from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import rows
-from bot.views.records import figures, tally
+from bot.views.records import figures, profit_line
 from storage import bets, tips
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
@@ -59,7 +59,7 @@ def _one(context: CommandContext, name: str, its: Sequence[Bet], rivals: int, ca
 
 
 def _summary(title: str, its: Sequence[Bet], record: Record, rivals: int) -> list[str]:
-    return [Bold(title), tally(record), *figures(record), f"Verdict: {verdict(its, rivals).words}"]
+    return [Bold(title), profit_line(record), *figures(record), f"Verdict: {verdict(its, rivals).words}"]
 
 
 def _rank(record: Record) -> tuple[float, float]:
@@ -70,7 +70,7 @@ def _meant(typed: str, names: Sequence[str]) -> str:
     wanted = "/".join(typed.lower().replace("/", " ").split())
     fitting = [name for name in names if wanted in (name.replace(" ", "/"), name.partition("/")[2])]
     if len(fitting) != 1:
-        raise Mistake(f"Which strategy do you mean? Send /record and one of: {', '.join(fitting or names)}.")
+        raise UserError(f"Which strategy do you mean? Send /record and one of: {', '.join(fitting or names)}.")
     return fitting[0]
 
 
@@ -80,5 +80,7 @@ def _caveats(session: Session, context: CommandContext) -> list[str]:
         said.append("Simulated: these figures say nothing of real betting.")
     elif tips.is_replay(session):
         said.append("Replay: this bot has run with a set clock, so these are not live tips.")
-    gaps = [f"{context.voice.moment(start)} to {context.voice.moment(end)}" for start, end in tips.gaps(session)]
+    gaps = [
+        f"{context.formatter.moment(start)} to {context.formatter.moment(end)}" for start, end in tips.gaps(session)
+    ]
     return said + [f"Gap: tips from {gap} were lost when a backup was put back." for gap in gaps]

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import msgspec
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.prices import current_books, is_bookmaker
 from bot import input_parsing
 from bot.options import OPTIONS, SYNONYMS, Option
@@ -83,7 +83,7 @@ def _screen(context: CommandContext, name: str) -> Reply:
     if name in lists:
         return lists[name](context)
     if name not in _options(context):
-        raise Mistake(f"There is no such setting. Choose from: {', '.join([*_options(context), *list(lists)[1:]])}.")
+        raise UserError(f"There is no such setting. Choose from: {', '.join([*_options(context), *list(lists)[1:]])}.")
     option, mine = OPTIONS[name], context.chat.preferences
     current = getattr(mine, option.field)
     keys = [Button(tick(label, option.read(v) == current), f"set:{name}:{v}") for label, v in option.choices.items()]
@@ -138,7 +138,7 @@ def _firms(context: CommandContext) -> dict[str, set[str]]:
     with context.bot.database.read() as session:
         events = {sport.title: facts.events(session, sport.name, context.now, since) for sport in context.bot.sports}
     return {
-        title: {book.firm for event in its for book in current_books(event) if is_bookmaker(book.firm)}
+        title: {book.bookmaker for event in its for book in current_books(event) if is_bookmaker(book.bookmaker)}
         for title, its in events.items()
     }
 
@@ -155,7 +155,7 @@ def _named(text: str, known: Sequence[str]) -> tuple[str, ...]:
     chosen: set[str] = set()
     for name in [] if text in ("any", "all") else filter(None, map(str.strip, text.split(","))):
         if len(fitting := input_parsing.among(name, known)) != 1:
-            raise Mistake(f"Which bookmaker is {name[:30]!r}? Choose from: {', '.join(sorted(fitting) or known)}.")
+            raise UserError(f"Which bookmaker is {name[:30]!r}? Choose from: {', '.join(sorted(fitting) or known)}.")
         chosen |= fitting
     return tuple(sorted(chosen))
 

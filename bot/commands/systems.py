@@ -3,8 +3,8 @@
 import re
 from functools import partial
 
-from betting.errors import Mistake
-from betting.events import IN_SIGHT, Event
+from betting.errors import UserError
+from betting.events import FORECAST_HORIZON, Event
 from betting.money import Money, parse
 from betting.pools.facts import Card, Shares
 from betting.pools.games import GAMES
@@ -30,7 +30,7 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
     budget, board = parse(amount) if amount else context.chat.preferences.budget, _board(context)
     event = next_round(game, board.events.values())
     if event is None:
-        raise Mistake(f"No {game} round is listed just now. ATG puts out a card some five days ahead.")
+        raise UserError(f"No {game} round is listed just now. ATG puts out a card some five days ahead.")
     return _page(context, board, event, budget, picker, leg=0)
 
 
@@ -44,7 +44,7 @@ def turn(context: CommandContext, argument: str) -> Reply:
 
 def _board(context: CommandContext) -> Board:
     with context.bot.database.read() as session:
-        return forecasts.board(session, SPORT, context.now, IN_SIGHT)
+        return forecasts.board(session, SPORT, context.now, FORECAST_HORIZON)
 
 
 def _page(
@@ -53,7 +53,7 @@ def _page(
     """The system for leg 0, and otherwise that leg's card."""
     pool, card, shares = pool_of(event, board.forecasts[USUAL.model].get(event.id)), event.get(Card), event.get(Shares)
     if pool is None or card is None:
-        raise Mistake(f"The {event.competition} card is in, but it has no forecast yet. Try again in a few minutes.")
+        raise UserError(f"The {event.competition} card is in, but it has no forecast yet. Try again in a few minutes.")
     wager = system(event, pool, budget, picker, context.now)
     if 0 < leg <= len(card.races):
         race = card.races[leg - 1]
@@ -61,7 +61,7 @@ def _page(
             wager.legs[leg - 1], race, pool.chances[leg - 1], shares.among(leg - 1, race) if shares else None
         )
     else:
-        lines = systems.preview(wager, context.voice)
+        lines = systems.preview(wager, context.formatter)
     data = f"system:{event.id}:{budget}"
     legs = [Button(tick(f"Leg {n}", n == leg), f"{data}:{picker}:{n}") for n in range(1, len(card.races) + 1)]
     aims = [Button(tick(aim, how == picker and not leg), f"{data}:{how}:0") for how, aim in AIMS.items()]

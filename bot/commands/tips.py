@@ -8,11 +8,11 @@ from betting.forecasts import MatchForecast
 from betting.prices import current_books
 from betting.sport import Sport
 from betting.strategies import BLEND
-from bot.open_tips import Offering
+from bot.open_tips import OpenTips
 from bot.replies import Bold, Paragraph, Reply, say
 from bot.routing import CommandContext, command
 from bot.views.matches import outlook
-from bot.views.tips import Shown, sections
+from bot.views.tips import ShownTip, sections
 from storage import bets, forecasts
 
 SLIP = "football/oracle-slip"
@@ -36,14 +36,14 @@ def slip(context: CommandContext, _words: str) -> Reply:
 
 def _open(session: Session, context: CommandContext, strategies: Collection[str]) -> list[Paragraph]:
     chat = context.chat
-    offered = Offering(context.bot).open_to(session, strategies, chat.preferences, context.now)
+    offered = OpenTips(context.bot).open_to(session, strategies, chat.preferences, context.now)
     held = {held.tip: held.bet for held in bets.unsettled(session, chat.id)}
     shown = [
-        Shown(tip, held[tip.id].wager, held[tip.id].stake) if tip.id in held else Shown(tip, wager, None)
+        ShownTip(tip, held[tip.id].wager, held[tip.id].stake) if tip.id in held else ShownTip(tip, wager, None)
         for tip, wager in offered
     ]
     if shown:
-        return [lines for lines, _ in sections(shown, context.voice)]
+        return [lines for lines, _ in sections(shown, context.formatter)]
     choosy = chat.preferences.bookmakers or chat.preferences.muted
     why = "No tip is open at your bookmakers and in your leagues (/settings)." if choosy else "No tip is open just now."
     return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(context, strategies))]]
@@ -54,7 +54,7 @@ def _unpriced(session: Session, context: CommandContext, sports: Sequence[Sport]
     for sport in sports:
         board = forecasts.board(session, sport.name, context.now)
         lines = [
-            f"{event.home} v {event.away} · {context.voice.moment(event.start)} · {outlook(event, forecast)}"
+            f"{event.home} v {event.away} · {context.formatter.moment(event.start)} · {outlook(event, forecast)}"
             for event in board.events.values()
             if isinstance(forecast := board.forecasts[BLEND].get(event.id), MatchForecast)
             and event.competition not in context.chat.preferences.muted

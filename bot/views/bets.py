@@ -7,11 +7,11 @@ from betting.odds import exact
 from betting.wagers import Bet, Leg, LegOutcome
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.formatting import Voice, match, multiple
-from storage.bets import Held
+from bot.views.formatting import Formatter, match, multiple
+from storage.bets import HeldBet
 
 
-def lines(bet: Bet, voice: Voice) -> list[str]:
+def lines(bet: Bet, formatter: Formatter) -> list[str]:
     """One line for a single, and a few for a multiple or a system."""
     wager, outcome = bet.wager, bet.outcome
     if outcome is None:
@@ -22,35 +22,38 @@ def lines(bet: Bet, voice: Voice) -> list[str]:
         mark, money = "✅" if bet.profit > 0 else "❌", signed(bet.profit)
     if wager.is_system:
         return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
-    legs = [_leg(leg, outcome.legs[place] if outcome else None, voice) for place, leg in enumerate(wager.legs)]
+    legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(wager.legs)]
     if len(legs) == 1:
         return [f"{mark} {legs[0]} · {money}{_halved(bet)}"]
-    return [f"{mark} {multiple(len(legs))} at {voice.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
+    return [f"{mark} {multiple(len(legs))} at {formatter.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
 
 
-def results(settled: Sequence[Held], bankroll: int, voice: Voice) -> Paragraph:
+def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> Paragraph:
     """The heading sums what is new: for a correction, the change alone."""
     change = sum((held.bet.payout or 0) - _heard(held) for held in settled)
     said: list[str] = [Bold(f"Results: {signed(change)}")]
     for held in sorted(settled, key=lambda held: (max(leg.start for leg in held.bet.wager.legs), held.bet.id)):
-        first, *rest = lines(held.bet, voice)
+        first, *rest = lines(held.bet, formatter)
         if held.reported is not None:
             first += f" (corrected from {signed(held.reported - held.bet.stake)})"
         said += [first + (" (earlier bankroll)" if held.bankroll != bankroll else ""), *rest]
     return said
 
 
-def digest(bets: Sequence[Bet], voice: Voice) -> Paragraph:
+def digest(bets: Sequence[Bet], formatter: Formatter) -> Paragraph:
     """From the chat's open bets, as one paragraph so that no split parts it. Empty on a day with nothing to say."""
     ordered = sorted(bets, key=lambda bet: bet.wager.start)
-    today = [bet for bet in ordered if bet.wager.start > voice.now and voice.is_today(bet.wager.start)]
-    started = [bet for bet in ordered if bet.wager.start <= voice.now]
+    today = [bet for bet in ordered if bet.wager.start > formatter.now and formatter.is_today(bet.wager.start)]
+    started = [bet for bet in ordered if bet.wager.start <= formatter.now]
     said: list[str] = []
     if today:
-        said += [Bold(f"Today, {voice.day(voice.now)}"), *(line for bet in today for line in _timed(bet, voice))]
+        said += [
+            Bold(f"Today, {formatter.day(formatter.now)}"),
+            *(line for bet in today for line in _timed(bet, formatter)),
+        ]
     if started:
-        title = f"Awaiting a result on {voice.day(voice.now)}"
-        said += [*[""] * bool(today), Bold(title), *(line for bet in started for line in lines(bet, voice))]
+        title = f"Awaiting a result on {formatter.day(formatter.now)}"
+        said += [*[""] * bool(today), Bold(title), *(line for bet in started for line in lines(bet, formatter))]
     return said
 
 
@@ -66,18 +69,18 @@ def _halved(single: Bet) -> str:
     return f" (half {'won' if single.profit > 0 else 'lost'})" if line % 0.5 else ""
 
 
-def _timed(bet: Bet, voice: Voice) -> list[str]:
-    first, *rest = lines(bet, voice)
-    return [first.replace("⏳", voice.time(bet.wager.start), 1), *rest]
+def _timed(bet: Bet, formatter: Formatter) -> list[str]:
+    first, *rest = lines(bet, formatter)
+    return [first.replace("⏳", formatter.time(bet.wager.start), 1), *rest]
 
 
-def _leg(leg: Leg, outcome: LegOutcome | None, voice: Voice) -> str:
+def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:
     if outcome is None:
-        return f"{match(leg)} · {voice.backed(leg)}"
+        return f"{match(leg)} · {formatter.backed(leg)}"
     played = outcome.score[:1].isdigit()
     title = f"{leg.home} {outcome.score} {leg.away}" if played else f"{match(leg)} (void: {outcome.score})"
-    return f"{title} · {voice.backed(leg)}"
+    return f"{title} · {formatter.backed(leg)}"
 
 
-def _heard(held: Held) -> Money:
+def _heard(held: HeldBet) -> Money:
     return held.bet.stake if held.reported is None else held.reported

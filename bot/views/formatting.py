@@ -12,7 +12,7 @@ from betting.wagers import Leg
 
 
 @dataclass(frozen=True, slots=True)
-class Voice:
+class Formatter:
     preferences: Preferences
     now: datetime
     competitions: Mapping[str, str]

@@ -9,26 +9,28 @@ from betting.odds import break_even
 from betting.prices import STALE
 from betting.wagers import Wager
 from bot.replies import Bold, Paragraph
-from bot.views.formatting import Voice, selection
+from bot.views.formatting import Formatter, selection
 
 
-def card(event: Event, forecast: MatchForecast | None, singles: Sequence[Wager], voice: Voice) -> list[Paragraph]:
+def card(
+    event: Event, forecast: MatchForecast | None, singles: Sequence[Wager], formatter: Formatter
+) -> list[Paragraph]:
     title = [
         Bold(f"{event.home} v {event.away}"),
-        f"{voice.competition(event.competition)} · {voice.moment(event.start)}",
+        f"{formatter.competition(event.competition)} · {formatter.moment(event.start)}",
     ]
     if forecast is None:
         return [title, ["There is no forecast yet: the models are still learning."]]
     said: list[Paragraph] = [[*title, outlook(event, forecast)]]
     if not singles:
-        return [*said, [*_unpriced(event, forecast, voice)], ["No price is to be had yet, so there is no bet."]]
+        return [*said, [*_unpriced(event, forecast, formatter)], ["No price is to be had yet, so there is no bet."]]
     for market in dict.fromkeys(wager.legs[0].pick.market for wager in singles):
         said.append(
-            [line for wager in singles if wager.legs[0].pick.market == market for line in _priced(wager, voice)]
+            [line for wager in singles if wager.legs[0].pick.market == market for line in _priced(wager, formatter)]
         )
     taken = min(wager.priced_at for wager in singles)
-    old = ", so check them" if voice.now - taken > STALE else ""
-    return [*said, [f"Prices from {voice.moment(taken)}{old}. A button logs your own play-money pick."]]
+    old = ", so check them" if formatter.now - taken > STALE else ""
+    return [*said, [f"Prices from {formatter.moment(taken)}{old}. A button logs your own play-money pick."]]
 
 
 def outlook(event: Event, forecast: MatchForecast) -> str:
@@ -41,20 +43,20 @@ def outlook(event: Event, forecast: MatchForecast) -> str:
     return f"{favourite} to win: {chance:.0%}{by}"
 
 
-def _priced(wager: Wager, voice: Voice) -> list[str]:
+def _priced(wager: Wager, formatter: Formatter) -> list[str]:
     (leg,) = wager.legs
-    fair, star = voice.odds(break_even(wager.chance)), "⭐ " * wager.value
+    fair, star = formatter.odds(break_even(wager.chance)), "⭐ " * wager.value
     return [
         f"{star}{selection(leg.pick, leg)} {wager.chance:.1%} · fair odds {fair}",
-        f"   best {voice.odds(leg.odds)}, {wager.bookmaker} · expected {wager.edge:+.1%}",
+        f"   best {formatter.odds(leg.odds)}, {wager.bookmaker} · expected {wager.edge:+.1%}",
     ]
 
 
-def _unpriced(event: Event, forecast: MatchForecast, voice: Voice) -> list[str]:
+def _unpriced(event: Event, forecast: MatchForecast, formatter: Formatter) -> list[str]:
     market = Market.RESULT if forecast.draw > 0.05 else Market.WINNER
     chances = ((pick, forecast.prospect(pick)) for pick in (Pick(market, name) for name in SELECTIONS[market]))
     return [
-        f"{selection(pick, event)} {prospect.chance:.1%} · fair odds {voice.odds(break_even(prospect.chance))}"
+        f"{selection(pick, event)} {prospect.chance:.1%} · fair odds {formatter.odds(break_even(prospect.chance))}"
         for pick, prospect in chances
         if prospect and prospect.chance
     ]

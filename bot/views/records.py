@@ -11,7 +11,7 @@ def figures(record: Record) -> list[str]:
     return [f"Yield {record.yield_} · {clv}"] if record.yield_ else []
 
 
-def tally(record: Record) -> str:
+def profit_line(record: Record) -> str:
     if not record.bets:
         return "no result yet" + (f", {counted(record.open, 'bet')} open" if record.open else "")
     waiting = f", {record.open:,} open" if record.open else ""

@@ -6,7 +6,7 @@ from textwrap import shorten
 
 from betting.words import counted
 from bot.replies import Bold, Paragraph
-from storage.health import Health, Part
+from storage.health import Component, Health
 from storage.tables import UnknownNameRow
 
 MOST_NAMES = 15
@@ -19,8 +19,8 @@ def status(health: Health, unknown: Sequence[UnknownNameRow], now: datetime, ali
     else:
         verdict = f"⚠️ {counted(health.problems, 'problem')}" if health.problems else "✅ All is well"
     head = [Bold(verdict), counted(health.subscribers, "subscriber"), _line(health.outbox, now)]
-    if health.crowd:
-        head.append(f"⚠️ The send limit will keep {counted(health.crowd.chats, 'chat')} from getting a tip in time.")
+    if health.backlog:
+        head.append(f"⚠️ The send limit will keep {counted(health.backlog.chats, 'chat')} from getting a tip in time.")
     sections = {
         "Sources": [_line(part, now, "read") for part in health.sources],
         "Reading history": [f"⏳ {backfill}" for backfill in health.backfills if backfill.owed],
@@ -41,7 +41,7 @@ def alias_added(name: str, sport: str, team: str) -> str:
     return f"{name.strip()} now means {team} in {sport}. The next collect takes up what was set aside, at no cost."
 
 
-def _line(part: Part, now: datetime, verb: str = "") -> str:
+def _line(part: Component, now: datetime, verb: str = "") -> str:
     when = f"{verb} {_ago(now - part.worked_at)}" if part.worked_at else verb and "nothing so far"
     if part.problem:
         when = f"last good {_ago(now - part.worked_at)}" if part.worked_at else ""

@@ -7,7 +7,7 @@ from betting.pools.pickers import ranked, rows_of
 from betting.pools.systems import picks_of
 from betting.wagers import Leg, Outcome, Wager
 from bot.replies import Bold
-from bot.views.formatting import Voice
+from bot.views.formatting import Formatter
 
 ALL = {6: "six", 7: "seven", 8: "eight"}
 
@@ -17,8 +17,8 @@ def title(wager: Wager) -> str:
     return f"{_round(wager)} · {_rows(wager)}"
 
 
-def coupon(wager: Wager, voice: Voice) -> list[str]:
-    closes = f"{voice.moment(wager.start)} {voice.preferences.local(wager.start):%Z}"
+def coupon(wager: Wager, formatter: Formatter) -> list[str]:
+    closes = f"{formatter.moment(wager.start)} {formatter.preferences.local(wager.start):%Z}"
     chance = f"1 in {1 / wager.chance:,.0f}" if wager.chance < 0.2 else f"{wager.chance:.0%}"
     verdict = "so expect to lose" if wager.edge < 0 else "a rough estimate that rests on rare wins"
     return [
@@ -30,14 +30,14 @@ def coupon(wager: Wager, voice: Voice) -> list[str]:
     ]
 
 
-def preview(wager: Wager, voice: Voice) -> list[str]:
+def preview(wager: Wager, formatter: Formatter) -> list[str]:
     """A system that somebody asked for."""
-    early = voice.now.astimezone(SWEDEN).date() < wager.legs[0].day
+    early = formatter.now.astimezone(SWEDEN).date() < wager.legs[0].day
     caution = "Provisional: the shares will move, and horses may be scratched."
     return [
-        *coupon(wager, voice),
+        *coupon(wager, formatter),
         *([caution] if early else []),
-        f"Not booked · shares as of {voice.moment(wager.priced_at)}",
+        f"Not booked · shares as of {formatter.moment(wager.priced_at)}",
     ]
 
 

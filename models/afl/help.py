@@ -10,7 +10,7 @@ from betting.events import Event
 from betting.forecasts import Forecast
 from betting.lines import NORMAL
 from betting.sports.afl import SCATTER
-from models.afl.rounds import Round, extend, quote, tables
+from models.afl.rounds import Round, extend, line_and_price, tables
 from models.afl.search import Found, search
 from models.afl.windows import MEMORY, WINDOWS, Stretch, Subsets
 from models.lines import forecast_of
@@ -37,7 +37,7 @@ class Help:
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         forecasts: dict[int, Forecast] = {}
         for event in events:
-            if (quoted := quote(event)) and (subset := self._subset(event.day.year)) is not None:
+            if (quoted := line_and_price(event)) and (subset := self._subset(event.day.year)) is not None:
                 intercept, slope = self._before(event).next_line(subset)
                 chance = min(max((1 + intercept + slope / quoted.price) / 2, 1 - SUREST), SUREST)
                 forecasts[event.id] = forecast_of(SCATTER.margin * NORMAL.inv_cdf(chance) - quoted.line, None, SCATTER)

@@ -16,18 +16,18 @@ LONGEST_ROUND = 5  # days from its first game to its last, unless a source says 
 
 
 @dataclass(frozen=True, slots=True)
-class Quote:
+class LineAndPrice:
     """The home side's line and head-to-head price, both of one moment."""
 
     line: float
     price: float
 
 
-def quote(event: Event) -> Quote | None:
+def line_and_price(event: Event) -> LineAndPrice | None:
     """The prices that could be bet on. History with no others has the closing ones."""
     books = list(current_books(event) or closing_books(event))
     line, odds = main_line(books, Market.HANDICAP), typical_odds(books, Market.WINNER)
-    return Quote(line, odds[0]) if line is not None and odds else None
+    return LineAndPrice(line, odds[0]) if line is not None and odds else None
 
 
 @dataclass
@@ -58,7 +58,7 @@ def extend(rounds: list[Round], results: Iterable[Event]) -> list[Round]:
         if not (rounds and rounds[-1].takes(event)):
             rounds.append(Round(event.day, _number(event)))
         rounds[-1].teams |= {event.home, event.away}
-        if (quoted := quote(event)) and (lead := score.home - score.away + quoted.line):
+        if (quoted := line_and_price(event)) and (lead := score.home - score.away + quoted.line):
             rounds[-1].prices.append(quoted.price)
             rounds[-1].covers.append(1.0 if lead > 0 else -1.0)
     return rounds

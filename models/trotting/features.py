@@ -6,7 +6,7 @@ from math import log, log1p, nan
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.pools.facts import Career, Race, Starter, Tally
+from betting.pools.facts import Career, Race, Starter, StartRecord
 from models.trotting.formbook import Formbook
 
 Array = NDArray[np.floating]
@@ -69,7 +69,7 @@ def _turnout(runner: Starter) -> dict[str, float]:
 
 def _career(career: Career) -> dict[str, float]:
     life, now, before = career.life, career.this_year, career.last_year
-    both = Tally(
+    both = StartRecord(
         now.starts + before.starts, now.wins + before.wins, now.seconds + before.seconds,
         now.thirds + before.thirds, now.earnings + before.earnings,
         min(filter(None, (now.best, before.best)), default=None),
@@ -86,7 +86,7 @@ def _career(career: Career) -> dict[str, float]:
     }
 
 
-def _rates(group: str, tally: Tally) -> dict[str, float]:
+def _rates(group: str, tally: StartRecord) -> dict[str, float]:
     """Pulled towards an ordinary horse's where the starts are few."""
     return {
         f"{group}: starts": log1p(tally.starts),

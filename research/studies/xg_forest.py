@@ -8,14 +8,14 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from betting.errors import Mistake
-from betting.events import Dossier, Event
+from betting.errors import UserError
+from betting.events import Event, EventHistory
 from betting.facts import ExpectedGoals, Score
 from betting.forecasts import Forecast, MatchForecast
 from betting.markets import Market
 from betting.prices import consensus, current_books
 from betting.record import Z95
-from betting.sources import Request, Situation
+from betting.sources import PlanContext, Request
 from betting.sport import Model
 from betting.sports.predictions import Prediction
 from models.football.evidence import played
@@ -57,32 +57,32 @@ class PapersSeasons:
 
     name = "football-data"
 
-    def plan(self, situation: Situation) -> list[Request]:
+    def plan(self, situation: PlanContext) -> list[Request]:
         return [past_season(LEAGUE, year) for year in (2016, 2017)]
 
 
 def run(context: ResearchContext, trees: int = 1000) -> None:
     sport = context.sports["football"]
-    dossiers = context.dossiers(sport)
-    if len(events_in(dossiers, PERIOD, [LEAGUE])) < MATCHES:
+    histories = context.histories(sport)
+    if len(events_in(histories, PERIOD, [LEAGUE])) < MATCHES:
         context.fetch(sport, PapersSeasons())
-        dossiers = context.dossiers(sport)
-    league, period = _test_set(dossiers)
+        histories = context.histories(sport)
+    league, period = _test_set(histories)
 
-    def calls(name: str, model: Model, taught: Sequence[Dossier]) -> list[Call]:
+    def calls(name: str, model: Model, taught: Sequence[EventHistory]) -> list[Call]:
         only = replace(sport, models={name: lambda: model})
         return walk(only, taught, period, name, competitions=[league], track=context.track(name)).calls
 
     forests = {PAPERS: Watched(trees=FOLDS * trees, leaf=0), OURS: Watched(trees=trees)}
-    own_league = [dossier for dossier in dossiers if dossier.competition == league]
-    tested, ours = calls(PAPERS, forests[PAPERS], own_league), calls(OURS, forests[OURS], dossiers)
+    own_league = [history for history in histories if history.competition == league]
+    tested, ours = calls(PAPERS, forests[PAPERS], own_league), calls(OURS, forests[OURS], histories)
     results = {call.ended.id: result_of(score) for call in tested if (score := call.ended.get(Score))}
     forecasters = {
         PAPERS: _chances(tested),
         f"{PAPERS}, unscaled": forests[PAPERS].unscaled,
         OURS: _chances(ours),
         f"{OURS}, unscaled": forests[OURS].unscaled,
-        "form": _chances(calls("form", sport.model("form"), dossiers)),
+        "form": _chances(calls("form", sport.model("form"), histories)),
         "FiveThirtyEight": {c.ended.id: (p.home, p.draw, p.away) for c in tested if (p := c.ended.get(Prediction))},
         "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), Market.RESULT))},
     }
@@ -102,10 +102,10 @@ def run(context: ResearchContext, trees: int = 1000) -> None:
     context.console.print(f"\nChart: {picture}", soft_wrap=True)
 
 
-def _test_set(dossiers: Sequence[Dossier]) -> tuple[str, tuple[date, date]]:
+def _test_set(histories: Sequence[EventHistory]) -> tuple[str, tuple[date, date]]:
     """The paper's, or else the last matches of the league with the most xG."""
     with_xg: dict[str, list[date]] = defaultdict(list)
-    for match in played(events_in(dossiers, (date.min, date.max))):
+    for match in played(events_in(histories, (date.min, date.max))):
         if match.get(ExpectedGoals):
             with_xg[match.competition].append(match.day)
     before, during = (sum(a <= day <= b for day in with_xg[LEAGUE]) for a, b in ((date.min, PERIOD[0]), PERIOD))
@@ -114,7 +114,7 @@ def _test_set(dossiers: Sequence[Dossier]) -> tuple[str, tuple[date, date]]:
     league = max(sorted(with_xg), key=lambda code: len(with_xg[code]))
     days = sorted(with_xg[league])[LEAD_IN:][-MATCHES:]
     if len(days) < WARM_UP:
-        raise Mistake(
+        raise UserError(
             f"The study needs {LEAD_IN + WARM_UP} matches with xG in one league, and {len(with_xg[league])} are held. "
             "Get them with `tipster import fivethirtyeight PATH` or `tipster import understat PATH`."
         )

@@ -5,7 +5,7 @@ from datetime import date
 
 from betting.errors import Unreadable
 from betting.prices import AVERAGE, Closing
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.afl.rows import FINALS, Row, books, filled, games, json_at, json_rows, table_rows
 from sources.tables import count
@@ -42,7 +42,7 @@ FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
 def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
     for row, game in games(rows, "home_team_name", "away_team_name"):
         score = row.score("home_team_score", "away_team_score")
-        yield game.report("afltables", Standing.SECOND, game.history(_round(row, game.day), score, trust=1))
+        yield game.report("afltables", SourceRank.SECOND, game.history(_round(row, game.day), score, trust=1))
 
 
 def _round(row: Row, day: date) -> str:
@@ -67,4 +67,4 @@ def _footywire(rows: Sequence[Row]) -> Iterator[Report]:
             line = None
         if closing := books(AVERAGE, winner, line, (LINE_PRICE, LINE_PRICE)):  # no bookmaker is named
             facts.append((Closing(tuple(closing)), game.morning_after))
-        yield game.report("footywire", Standing.SECOND, facts)
+        yield game.report("footywire", SourceRank.SECOND, facts)

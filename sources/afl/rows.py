@@ -11,7 +11,7 @@ from betting.facts import Fact, Schedule, Score
 from betting.markets import Market
 from betting.odds import is_price
 from betting.prices import Book
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
 from sources.lenient_json import Node
 from sources.tables import count, days, number, read_table, text_of, time_of_day
@@ -94,8 +94,8 @@ class Game:
     def schedule(self, stage: str) -> Schedule:
         return Schedule(self.day, self.start, self.venue, stage)
 
-    def report(self, origin: str, standing: Standing, facts: list[tuple[Fact, datetime]], key: str = "") -> Report:
-        return Report(origin, standing, AFL, self.home, self.away, self.day, facts, key, slack=1, either_way=True)
+    def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], key: str = "") -> Report:
+        return Report(origin, rank, AFL, self.home, self.away, self.day, facts, key, slack=1, either_way=True)
 
     def history(self, stage: str, score: Score | None, trust: int) -> list[tuple[Fact, datetime]]:
         """The latest word stands, so a file is dated a second later for each step of trust, in any order of imports."""

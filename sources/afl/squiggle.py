@@ -7,8 +7,8 @@ from functools import partial
 
 from betting.errors import Unreadable
 from betting.facts import Fact
-from betting.reports import Reading, Report, Standing
-from betting.sources import Again, Answer, Harvest, Request, Situation
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import Again, Answer, ParseResult, PlanContext, Request
 from betting.sports.afl import AFL, MELBOURNE, ground
 from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_at, json_rows
 from sources.tables import count
@@ -24,13 +24,13 @@ LAST_SECOND = 2**32
 class Squiggle:
     name: str = NAME
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        current = situation.now.astimezone(MELBOURNE).year
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        current = context.now.astimezone(MELBOURNE).year
         for year in range(current, current - SEASONS, -1):
             yield Request(
                 f"{GAMES}{year}",
                 partial(_season, year),
-                _when_changed(situation, year),
+                _when_changed(context, year),
                 backfill=year < current,
                 results_of=(AFL,) if year == current else (),
             )
@@ -41,11 +41,11 @@ def parse(data: bytes) -> Reading:
     return filled(reading, _reports(json_rows(json_at(data, "games"), "game", reading)))
 
 
-def _season(year: int, answer: Answer) -> Harvest:
+def _season(year: int, answer: Answer) -> ParseResult:
     reading = parse(answer.body)
     if reading.reports and all(report.day.year != year for report in reading.reports):
         raise Unreadable(f"asked for the season of {year} and got another")
-    return Harvest(reading)
+    return ParseResult(reading)
 
 
 def _reports(rows: Sequence[Row]) -> Iterator[Report]:
@@ -71,12 +71,12 @@ def _report(row: Row, game: Game, final: bool) -> Report:
         facts.append((score, game.morning_after))
     # A final's id belongs to its place in the draw, whoever turns out to play in it.
     key = "/".join([row.text("id"), *sorted([game.home, game.away])]) if row.text("id") else ""
-    return game.report(NAME, Standing.RECORD, facts, key)
+    return game.report(NAME, SourceRank.RECORD, facts, key)
 
 
-def _when_changed(situation: Situation, year: int) -> Again:
+def _when_changed(context: PlanContext, year: int) -> Again:
     """Hourly while a result is awaited, twice a day otherwise, and never once the season is over."""
-    awaited = [event.start + PLAYING_TIME for event in situation.events if not event.confirmed]
+    awaited = [event.start + PLAYING_TIME for event in context.events if not event.confirmed]
 
     def again(read_at: datetime) -> datetime | None:
         if read_at >= at(date(year, 12, 1), time()):

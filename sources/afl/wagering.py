@@ -9,15 +9,15 @@ from functools import partial
 from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.prices import Book, Closing, Prices
-from betting.reports import Reading, Report, Standing
-from betting.sources import Again, Answer, Harvest, Request, Situation, every
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every
 from sources.afl.rows import Game, Row, are_teams, books, json_at, json_rows
 
 NAME = "afl.com.au"
 TOKEN = "https://api.afl.com.au/cfs/afl/WMCTok"
 FEED = "https://api.afl.com.au/cfs/afl/wagering?application=Web"
 FIRM = "afl.com.au's bookmaker"  # the feed does not say whose prices they are
-IN_SIGHT = timedelta(weeks=1)
+GAME_WEEK = timedelta(weeks=1)
 USUAL, IDLE = timedelta(hours=2), timedelta(days=1)
 LAST_LOOK = timedelta(minutes=15)  # before a start: what is read from then on is the closing price
 
@@ -26,8 +26,8 @@ LAST_LOOK = timedelta(minutes=15)  # before a start: what is read from then on i
 class Wagering:
     name: str = NAME
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        yield Request(TOKEN, partial(_token, situation.now), _next_look(situation), method="POST")
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        yield Request(TOKEN, partial(_token, context.now), _next_look(context), method="POST")
 
 
 def parse(data: bytes, now: datetime) -> Reading:
@@ -38,13 +38,13 @@ def parse(data: bytes, now: datetime) -> Reading:
     return reading
 
 
-def _token(now: datetime, answer: Answer) -> Harvest:
+def _token(now: datetime, answer: Answer) -> ParseResult:
     token = json_at(answer.body, "token")
     if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
         raise Unreadable("it holds no token that can be sent")
     headers = {"x-media-mis-token": token}
-    return Harvest(
-        follow=[Request(FEED, lambda feed: Harvest(parse(feed.body, now)), every(timedelta(0)), headers=headers)]
+    return ParseResult(
+        follow=[Request(FEED, lambda feed: ParseResult(parse(feed.body, now)), every(timedelta(0)), headers=headers)]
     )
 
 
@@ -63,7 +63,7 @@ def _report(row: Row, now: datetime) -> Report | None:
     facts: list[tuple[Fact, datetime]] = [(Prices(found), now)]
     if start - now <= LAST_LOOK:
         facts.append((Closing(found), now))
-    return Game(both.text("name 1"), both.text("name 2"), start).report(NAME, Standing.SECOND, facts)
+    return Game(both.text("name 1"), both.text("name 2"), start).report(NAME, SourceRank.SECOND, facts)
 
 
 def _books(row: Row) -> tuple[Book, ...]:
@@ -82,11 +82,11 @@ def _instant(cell: str) -> datetime | None:
     return instant.astimezone(UTC) if instant.tzinfo and 1900 < instant.year < 2200 else None
 
 
-def _next_look(situation: Situation) -> Again:
-    starts = [event.start for event in situation.events]
+def _next_look(context: PlanContext) -> Again:
+    starts = [event.start for event in context.events]
 
     def again(read_at: datetime) -> datetime:
-        near = [start for start in starts if read_at < start <= read_at + IN_SIGHT]
+        near = [start for start in starts if read_at < start <= read_at + GAME_WEEK]
         last_looks = (start - LAST_LOOK for start in near if read_at < start - LAST_LOOK)
         return min([read_at + (USUAL if near else IDLE), *last_looks])
 

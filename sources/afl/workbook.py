@@ -8,8 +8,8 @@ from betting.errors import Unreadable
 from betting.lines import implied
 from betting.markets import Market
 from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices, consensus
-from betting.reports import Reading, Report, Standing
-from betting.sources import Answer, Harvest, Importer, Request, Situation, every
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import Answer, Importer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import SCATTER
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
 
@@ -28,8 +28,8 @@ IN_PLAY = 0.15  # a closing chance this far from the market's average was taken 
 class Workbook:
     name: str = NAME
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        yield Request(URL, _harvest, every(LAG), backfill=True, rest=REFUSED)
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        yield Request(URL, _parsed, every(LAG), backfill=True, rest=REFUSED)
 
 
 def parse(data: bytes, _path: str = "") -> Reading:
@@ -44,8 +44,8 @@ def parse(data: bytes, _path: str = "") -> Reading:
 IMPORTER = Importer(NAME, (".xlsx",), parse)
 
 
-def _harvest(answer: Answer) -> Harvest:
-    return Harvest(parse(answer.body))
+def _parsed(answer: Answer) -> ParseResult:
+    return ParseResult(parse(answer.body))
 
 
 def _reports(rows: Sequence[Row]) -> Iterator[Report]:
@@ -59,7 +59,7 @@ def _reports(rows: Sequence[Row]) -> Iterator[Report]:
         if closing := _closing(row, game):
             facts.append((Closing(tuple(closing)), game.start))
         last_result |= dict.fromkeys(teams, game.morning_after)
-        yield game.report(NAME, Standing.LISTING, facts)
+        yield game.report(NAME, SourceRank.LISTING, facts)
 
 
 def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> datetime:

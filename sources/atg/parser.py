@@ -10,7 +10,7 @@ from betting.facts import Fact, Schedule
 from betting.money import Money
 from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
 from betting.pools.games import GAMES, SWEDEN, rules_of
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.atg import races
 from sources.lenient_json import Node
@@ -95,14 +95,14 @@ def _report(node: Node, live: bool) -> Report:
         facts = [(fact, listed if live else stamped or listed) for fact in notices]
         if any(any(leg.values()) for leg in backing):
             facts.append((shares, stamped or listed))
-        origin = ("atg", Standing.RECORD) if live else ("atg-saved", Standing.LISTING)  # a saved card may be stale
+        origin = ("atg", SourceRank.RECORD) if live else ("atg-saved", SourceRank.LISTING)  # a saved card may be stale
         return Report(*origin, game, "", "", day, facts, key)
     facts = [*((fact, start - CLOSING) for fact in notices), (ClosingShares(shares), start)]
     if status == "cancelled":
         facts.append((RoundResult((), {}), max(starts) + PAID))
     elif status == "results" and (result := _result(pool, legs, card, game)):
         facts.append((result, max(starts) + PAID))
-    return Report("atg", Standing.RECORD, game, "", "", day, facts, key)
+    return Report("atg", SourceRank.RECORD, game, "", "", day, facts, key)
 
 
 def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundResult | None:

@@ -8,7 +8,7 @@ from collections import Counter
 from datetime import date
 
 from betting.errors import Unreadable
-from betting.pools.facts import Career, Finish, Race, Run, Starter, Tally
+from betting.pools.facts import Career, Finish, Race, Run, Starter, StartRecord
 from sources.lenient_json import Node
 
 HONEST_FROM = date(2015, 2, 1)  # earlier cards show a horse's statistics as they stood long after the race
@@ -100,14 +100,14 @@ def _career(statistics: Node, year: int) -> Career:
     return Career(*tallies, points=life["startPoints"].whole(), recent_odds=odds / 100 or None)
 
 
-def _tally(node: Node) -> Tally:
+def _tally(node: Node) -> StartRecord:
     times = [
         round(time - sum(SLOWER.get(record[what].word(), 0) for what in ("startMethod", "distance")), 1)
         for record in node["records"].items()
         if (time := _seconds(record["time"]))
     ]
     wins, seconds, thirds = (node["placement"][place].whole(most=1000) for place in "123")
-    return Tally(
+    return StartRecord(
         node["starts"].whole(most=1000),
         wins,
         seconds,

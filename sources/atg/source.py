@@ -8,7 +8,7 @@ from functools import partial
 from betting.errors import Unreadable
 from betting.pools.games import GAMES, SWEDEN
 from betting.reports import Reading
-from betting.sources import Answer, Harvest, Request, Situation, every
+from betting.sources import Answer, ParseResult, PlanContext, Request, every
 from sources.atg import parser
 from sources.lenient_json import Node
 from sources.tables import text_of
@@ -32,10 +32,10 @@ class Atg:
     races: int = 10_000  # of history: the thesis trains on 8,000, and holds out 2,000 more
     name: str = "atg"
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        today = situation.now.astimezone(SWEDEN).date()
-        ended = {event.key for event in situation.events if event.ended}
-        for event in sorted(situation.events, key=lambda event: abs(event.start - situation.now)):
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        today = context.now.astimezone(SWEDEN).date()
+        ended = {event.key for event in context.events if event.ended}
+        for event in sorted(context.events, key=lambda event: abs(event.start - context.now)):
             if event.competition in GAMES:
                 yield _round(event.key, event.start, event.ended, listed=False)
         for ahead in range(DAYS_AHEAD):
@@ -44,7 +44,7 @@ class Atg:
         while races < self.races and barren < BARREN:
             day -= timedelta(1)
             yield _calendar(day, ended, backfill=True)
-            found = int(situation.memo.get(str(day), 0))
+            found = int(context.memo.get(str(day), 0))
             races, barren = races + found, 0 if found else barren + 1
 
 
@@ -54,7 +54,7 @@ def _calendar(day: date, ended: Collection[str], backfill: bool) -> Request:
     return Request(f"{BASE}/calendar/day/{day}", parse, again, backfill=backfill, may_be_missing=True)
 
 
-def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -> Harvest:
+def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -> ParseResult:
     calendar = Node.parse(text_of(answer.body), Reading(), str(day))
     if calendar["date"].text() != str(day):
         raise Unreadable(f"it is not the calendar of {day}")
@@ -68,7 +68,7 @@ def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -
         start = entry["startTime"].instant(SWEDEN) or datetime.combine(day, time(12), SWEDEN)
         rounds.append(_round(key, start, key in ended, listed=True, backfill=backfill))
         races.update(race.text() for race in entry["races"].items())
-    return Harvest(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
+    return ParseResult(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
 
 
 def _round(key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False) -> Request:
@@ -77,12 +77,12 @@ def _round(key: str, start: datetime, ended: bool, listed: bool, backfill: bool 
     return Request(f"{BASE}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
 
 
-def _game(key: str, answer: Answer) -> Harvest:
+def _game(key: str, answer: Answer) -> ParseResult:
     game = Node.parse(text_of(answer.body), Reading(), key)
     if game["id"].text() != key:
         raise Unreadable(f"it is not the round {key}")
     parser.add_round(game, live=True)
-    return Harvest(game.reading)
+    return ParseResult(game.reading)
 
 
 def _next_look(start: datetime, ended: bool, read_at: datetime) -> datetime | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from betting.facts import Fact, Schedule, Score
-from betting.reports import Report, Standing
+from betting.reports import Report, SourceRank
 from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from sources.espn.odds import SIDES
 from sources.lenient_json import Node
@@ -36,7 +36,7 @@ class Game:
     score: Score | None
 
     def report(self, facts: Sequence[tuple[Fact, datetime]]) -> Report:
-        return Report(ORIGIN, Standing.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
+        return Report(ORIGIN, SourceRank.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
 
 
 def counts(event: Node) -> bool:

@@ -14,13 +14,13 @@ SPELLINGS = {"Draft Kings": "DraftKings"}
 NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
 FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
 
-Quote = tuple[Market, str, Sequence[str]]  # with its line (the home side's) and its American prices
+Odds = tuple[Market, str, Sequence[str]]  # with its line (the home side's) and its American prices
 
 
 def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
     """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
 
-    def quotes(odds: Node) -> Iterator[Quote]:
+    def quotes(odds: Node) -> Iterator[Odds]:
         for market, name, sides in (
             (Market.HANDICAP, "pointSpread", SIDES),
             (Market.TOTAL, "total", TOTALS),
@@ -35,7 +35,7 @@ def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
 def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
     """The closing lines. `current` is never read, as it can have been taken in play."""
 
-    def quotes(odds: Node) -> Iterator[Quote]:
+    def quotes(odds: Node) -> Iterator[Odds]:
         teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
         yield (
             Market.HANDICAP,
@@ -48,9 +48,7 @@ def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
     return _books(providers, quotes, reading, where)
 
 
-def _books(
-    providers: Node, quotes: Callable[[Node], Iterator[Quote]], reading: Reading, where: str
-) -> tuple[Book, ...]:
+def _books(providers: Node, quotes: Callable[[Node], Iterator[Odds]], reading: Reading, where: str) -> tuple[Book, ...]:
     books: dict[tuple[str, str], Book] = {}
     for odds in providers.items():
         name = odds["provider"]["name"].cell()

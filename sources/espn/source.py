@@ -13,7 +13,7 @@ from betting.events import Event
 from betting.facts import Fact
 from betting.prices import Closing, Prices
 from betting.reports import Reading
-from betting.sources import Again, Answer, Harvest, Request, Situation, every, never
+from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every, never
 from betting.sports.nba import NBA, day_of, in_new_york
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
@@ -45,9 +45,9 @@ class Espn:
         """ESPN takes a program's name only beside a web address. Without one, the HTTP library gives its own."""
         return {} if self.contact.startswith("http") else {"User-Agent": f"python-httpx/{httpx.__version__}"}
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        now, today = situation.now, day_of(situation.now)
-        priced = {event.key for event in situation.events if _has_our_prices(event)}
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        now, today = context.now, day_of(context.now)
+        priced = {event.key for event in context.events if _has_our_prices(event)}
 
         def scoreboard(dates: str, again: Again, backfill: bool, latest: bool) -> Request:
             parse = partial(self._scoreboard, now, priced, backfill)
@@ -55,14 +55,14 @@ class Espn:
             return Request(url, parse, again, backfill, results_of=results_of, headers=self.headers)
 
         for day in (today + timedelta(days) for days in DAYS):
-            yield scoreboard(f"{day:%Y%m%d}", _next_look(day, situation.events), backfill=False, latest=False)
+            yield scoreboard(f"{day:%Y%m%d}", _next_look(day, context.events), backfill=False, latest=False)
         for back in range(MONTHS + 1):
             month = today + relativedelta(months=-back, day=1)
             if month.month not in SUMMER:
                 closed = in_new_york(month + relativedelta(months=1), time()) + SETTLED
                 yield scoreboard(f"{month:%Y%m}&limit=500", every(DAILY, closed), backfill=True, latest=back == 0)
 
-    def _scoreboard(self, now: datetime, priced: Set[str], backfill: bool, answer: Answer) -> Harvest:
+    def _scoreboard(self, now: datetime, priced: Set[str], backfill: bool, answer: Answer) -> ParseResult:
         page, reading, ended = Node.parse(answer.body), Reading(), []
         if not isinstance(page["events"].value, list) or page["leagues"].first()["slug"].cell() not in ("", "nba"):
             raise Unreadable("it is not an NBA scoreboard")
@@ -74,13 +74,13 @@ class Espn:
                 reading.reports.append(game.report(facts))
             ended += [game] if game.score else []
         newest_first = sorted(ended, key=lambda game: game.schedule.start, reverse=True)
-        return Harvest(reading, [self._summary_request(game, now, backfill) for game in newest_first])
+        return ParseResult(reading, [self._summary_request(game, now, backfill) for game in newest_first])
 
     def _summary_request(self, game: Game, now: datetime, backfill: bool) -> Request:
         url, parse = f"{self.site}/summary?event={game.id}", partial(self._summary, game, now, backfill)
         return Request(url, parse, never, backfill, may_be_missing=True, headers=self.headers)
 
-    def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> Harvest:
+    def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> ParseResult:
         page, reading = Node.parse(answer.body), Reading()
         if page["header"]["id"].cell() != game.id:
             raise Unreadable(f"it is not the summary of game {game.id}")
@@ -96,7 +96,7 @@ class Espn:
         reading.reports += [game.report(facts)] if facts else []
         url = f"{CORE}/events/{game.id}/competitions/{game.id}/odds"
         odds = replace(self._summary_request(game, now, backfill), url=url, parse=partial(_odds, game))
-        return Harvest(reading, [] if books else [odds])
+        return ParseResult(reading, [] if books else [odds])
 
 
 def _facts(
@@ -115,13 +115,13 @@ def _facts(
         reading.skip("impossible scores", _where(game))
 
 
-def _odds(game: Game, answer: Answer) -> Harvest:
+def _odds(game: Game, answer: Answer) -> ParseResult:
     providers, reading = Node.parse(answer.body)["items"], Reading()
     if not isinstance(providers.value, list):
         raise Unreadable("it is not a list of odds")
     if books := core_books(providers, reading, _where(game)):
         reading.reports.append(game.report([(Closing(books), game.schedule.start)]))
-    return Harvest(reading)
+    return ParseResult(reading)
 
 
 def _has_our_prices(event: Event) -> bool:

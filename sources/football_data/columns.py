@@ -18,7 +18,7 @@ SUFFIXES = {Market.RESULT: ("h", "d", "a"), Market.TOTAL: (">2.5", "<2.5"), Mark
 
 
 class BookColumns(NamedTuple):
-    firm: str
+    bookmaker: str
     market: str
     odds: Callable[[list[str]], tuple[str, ...]]  # picks them from a row
     line: int | None  # the place of a handicap's

@@ -11,7 +11,7 @@ from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Fact, Schedule, Score, Shots
 from betting.odds import is_price, overround
 from betting.prices import AVERAGE, Book, Closing, Prices
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns
 from sources.football_data.leagues import EXTRA, edition, in_london, morning_after, season_of
@@ -98,7 +98,7 @@ class _File:
         league = self.cell("div").upper()
         return Report(
             origin="football-data" if self.is_season else "football-data/fixtures",
-            standing=Standing.RECORD if results else Standing.LISTING,
+            rank=SourceRank.RECORD if results else SourceRank.LISTING,
             competition=CODES.get(league, league),
             home=_team(self.cell("hometeam")),
             away=_team(self.cell("awayteam")),

@@ -8,7 +8,7 @@ from statistics import median_low
 
 from betting.errors import Unreadable
 from betting.reports import Reading
-from betting.sources import Again, Answer, Harvest, Request, Situation, never
+from betting.sources import Again, Answer, ParseResult, PlanContext, Request, never
 from sources.football_data import parser
 from sources.football_data.leagues import EXTRA, MAIN, edition, season_of
 
@@ -24,32 +24,32 @@ class FootballData:
     leagues: Sequence[str]
     name: str = "football-data"
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
+    def plan(self, context: PlanContext) -> Iterator[Request]:
         main, extra = ([league for league in self.leagues if league in kind] for kind in (MAIN, EXTRA))
         if main:
             yield Request(f"{BASE}/fixtures.csv", self._fixtures, _next_look)
         if extra:
             yield Request(f"{BASE}/new_league_fixtures.csv", self._fixtures, _next_look)
         for league in extra:
-            parse, again = partial(_season, league, None), _when_changed(league, situation)
+            parse, again = partial(_season, league, None), _when_changed(league, context)
             yield Request(f"{BASE}/new/{league}.csv", parse, again, results_of=(league,))
-        current = season_of(situation.now.date())
+        current = season_of(context.now.date())
         for year in range(current, current - SEASONS, -1):
             closed = datetime(year + 1, 8, 15, tzinfo=UTC)
             for league in main:
                 yield Request(
                     _season_url(league, year),
                     partial(_season, league, year),
-                    _when_changed(league, situation, closed),
+                    _when_changed(league, context, closed),
                     backfill=year < current,
                     may_be_missing=True,
-                    results_of=(league,) if situation.now < closed else (),
+                    results_of=(league,) if context.now < closed else (),
                 )
 
-    def _fixtures(self, answer: Answer) -> Harvest:
+    def _fixtures(self, answer: Answer) -> ParseResult:
         reading = _whole(answer)
         reading.reports = [report for report in reading.reports if report.competition in self.leagues]
-        return Harvest(reading)
+        return ParseResult(reading)
 
 
 def past_season(league: str, year: int) -> Request:
@@ -62,7 +62,7 @@ def _season_url(league: str, year: int) -> str:
     return f"{BASE}/mmz4281/{year % 100:02}{(year + 1) % 100:02}/{league}.csv"
 
 
-def _season(league: str, year: int | None, answer: Answer) -> Harvest:
+def _season(league: str, year: int | None, answer: Answer) -> ParseResult:
     """A file that does not exist yet can be answered with another one, and only its rows tell."""
     reading = _whole(answer)
     if others := {report.competition for report in reading.reports} - {league}:
@@ -74,7 +74,7 @@ def _season(league: str, year: int | None, answer: Answer) -> Harvest:
         for stray in [report for report in reading.reports if not first <= report.day <= last]:
             reading.reports.remove(stray)
             reading.skip("rows dated outside their season", f"{stray.home} v {stray.away}, {stray.day}")
-    return Harvest(reading)
+    return ParseResult(reading)
 
 
 def _whole(answer: Answer) -> Reading:
@@ -93,9 +93,9 @@ def _next_look(read_at: datetime) -> datetime:
     return min(read_at + USUAL, expected + early) if read_at < expected else read_at + USUAL
 
 
-def _when_changed(league: str, situation: Situation, closed: datetime | None = None) -> Again:
+def _when_changed(league: str, context: PlanContext, closed: datetime | None = None) -> Again:
     """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
-    awaited = [event.start for event in situation.events if event.competition == league and not event.confirmed]
+    awaited = [event.start for event in context.events if event.competition == league and not event.confirmed]
 
     def again(read_at: datetime) -> datetime | None:
         if closed and read_at >= closed:

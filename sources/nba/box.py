@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from betting.errors import Unreadable
 from betting.facts import Fact, Score
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore
 from sources.nba.games import final, morning_after, rows, untimed
@@ -71,7 +71,7 @@ def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Rep
         facts.append((score, morning_after(day)))
         reading.skip("box scores that are incomplete or do not add up", f"game {game:010}")
     names = home["team_abbreviation"].upper(), away["team_abbreviation"].upper()
-    return Report("nba-box", Standing.RECORD, NBA, *names, day, facts, slack=1)
+    return Report("nba-box", SourceRank.RECORD, NBA, *names, day, facts, slack=1)
 
 
 def _box(row: Row) -> Box | None:

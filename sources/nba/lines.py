@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 from betting.errors import Unreadable
 from betting.facts import Fact
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from betting.sports.nba import NBA, PLAYOFFS
 from sources.nba import games, sbr
@@ -58,4 +58,4 @@ def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Rep
         facts.append((score, games.morning_after(day)))
     elif any(points):
         reading.skip("impossible scores", where)
-    return Report("nba-closing", Standing.SECOND, NBA, row["home"], row["away"], day, facts, slack=1)
+    return Report("nba-closing", SourceRank.SECOND, NBA, row["home"], row["away"], day, facts, slack=1)

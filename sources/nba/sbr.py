@@ -14,8 +14,8 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from betting.errors import Unreadable
 from betting.facts import Fact
-from betting.reports import Reading, Report, Standing
-from betting.sources import Answer, Harvest, Request, Situation, never
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import Answer, ParseResult, PlanContext, Request, never
 from betting.sports.nba import NBA, Opening, season_name, season_of
 from sources.nba import games
 from sources.nba.closing import closing
@@ -35,17 +35,17 @@ class Archive:
     seasons: Sequence[int] = SEASONS
     name: str = "sbr"
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
+    def plan(self, context: PlanContext) -> Iterator[Request]:
         for year in sorted(self.seasons, reverse=True):
             url, parse = f"{BASE}/nba-odds-{season_name(year)}/", partial(_page, year)
             yield Request(url, parse, never, backfill=True, may_be_missing=True, rest=REFUSED)
 
 
-def _page(year: int, answer: Answer) -> Harvest:
+def _page(year: int, answer: Answer) -> ParseResult:
     table, title = table_of_page(answer.body)
     if season_in(title) not in (None, year):
         raise Unreadable(f"asked for {season_name(year)} and got another season")
-    return Harvest(read(table, year))
+    return ParseResult(read(table, year))
 
 
 def is_page(data: bytes) -> bool:
@@ -125,7 +125,7 @@ def _report(day: date, home: Row, away: Row, reading: Reading, where: str) -> Re
         facts.append((score, games.morning_after(day + timedelta(1))))
     else:
         reading.skip("impossible scores", where)
-    return Report("sbr", Standing.SECOND, NBA, home["team"], away["team"], day, facts, slack=1)
+    return Report("sbr", SourceRank.SECOND, NBA, home["team"], away["team"], day, facts, slack=1)
 
 
 def _lines(home: str, away: str) -> tuple[float | None, float | None]:

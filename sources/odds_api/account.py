@@ -8,7 +8,7 @@ from hashlib import sha256
 import msgspec
 
 from betting.sources import NOTE, TROUBLE, Answer
-from sources.odds_api.budget import FREE_PLAN, Calendar, Credits, Errand
+from sources.odds_api.budget import FREE_PLAN, Calendar, Credits, Endpoint
 from sources.tables import number
 
 SPENT = "the month's credits are spent, so live prices wait for the 1st"
@@ -44,8 +44,8 @@ class Account:
         return {name: msgspec.json.decode(body, type=Calendar) for name, body in self._under("calendar").items()}
 
     @property
-    def calls_made(self) -> dict[tuple[str, Errand], datetime]:
-        return {(name, kind): datetime.fromisoformat(at) for kind in Errand for name, at in self._under(kind).items()}
+    def calls_made(self) -> dict[tuple[str, Endpoint], datetime]:
+        return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
 
     def after(self, answer: Answer, now: datetime) -> dict[str, str]:
         """What an answer, good or bad, changes in the memo."""
@@ -70,8 +70,8 @@ def listed(competition: str, calendar: Calendar) -> dict[str, str]:
     return {f"calendar/{competition}": msgspec.json.encode(calendar).decode()}
 
 
-def called(competition: str, errand: Errand, now: datetime) -> dict[str, str]:
-    return {f"{errand}/{competition}": now.isoformat()}
+def called(competition: str, endpoint: Endpoint, now: datetime) -> dict[str, str]:
+    return {f"{endpoint}/{competition}": now.isoformat()}
 
 
 def _in_headers(answer: Answer, now: datetime) -> Credits | None:

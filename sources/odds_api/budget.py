@@ -29,7 +29,7 @@ CLOSING, CLOSING_OF_A_BET = 0.05, 3.0
 SCORES = {0: 6.0, 3: 2.0, 24: 1.0}  # of a bet, by hours after they are expected; a postponed match never has one
 
 
-class Errand(StrEnum):
+class Endpoint(StrEnum):
     PRICES = "odds"
     SCORES = "scores"
 
@@ -62,7 +62,7 @@ class Calendar(Struct, frozen=True):
 @dataclass(frozen=True, slots=True)
 class Call:
     competition: str
-    errand: Errand
+    endpoint: Endpoint
     at: datetime
     early: timedelta  # a call made this much sooner has done its job
     cost: int
@@ -79,7 +79,7 @@ def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime]
     """`staked` holds the starts of the events that have bets on them."""
 
     def call(at: datetime, early: timedelta, worth: float) -> Call:
-        return Call(competition, Errand.PRICES, at, early, calendar.cost, worth * calendar.weight)
+        return Call(competition, Endpoint.PRICES, at, early, calendar.cost, worth * calendar.weight)
 
     for starts in _match_days(calendar.starts):
         if ahead := sum(now < start - LAST_LOOK for start in starts):
@@ -99,17 +99,19 @@ def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, 
     for starts in _match_days(sorted(start for start in staked if now < start + SCORES_KEPT)):
         for hours, worth in SCORES.items():
             if (at := starts[-1] + after + hours * HOUR) <= now or not hours:  # the first will most likely do
-                yield Call(competition, Errand.SCORES, at, timedelta(), SCORES_COST, worth * len(starts) / SCORES_COST)
+                yield Call(
+                    competition, Endpoint.SCORES, at, timedelta(), SCORES_COST, worth * len(starts) / SCORES_COST
+                )
 
 
 def affordable(
-    calls: Iterable[Call], made: Mapping[tuple[str, Errand], datetime], credits: Credits, now: datetime
+    calls: Iterable[Call], made: Mapping[tuple[str, Endpoint], datetime], credits: Credits, now: datetime
 ) -> list[Call]:
     """Those that the allowance buys, the earliest first. `made` holds the last call of each kind."""
     allowance, until = credits.allowance(now), now + period(now)
     bought, overdue = [], set()
     for call in sorted(calls, key=lambda call: (-call.worth, call.at, call.competition)):
-        kind = call.competition, call.errand
+        kind = call.competition, call.endpoint
         done = kind in made and made[kind] >= call.at - call.early
         if done or call.at >= until or call.cost > allowance or (call.at <= now and kind in overdue):
             continue

@@ -15,14 +15,14 @@ from betting.facts import Fact, Schedule, Score
 from betting.markets import SELECTIONS, Market
 from betting.odds import is_price
 from betting.prices import Book, Closing, Prices
-from betting.reports import Reading, Report, Standing
-from betting.sources import Situation
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import PlanContext
 from sources.football_data.leagues import season_of
 from sources.odds_api.budget import CLOSE
-from sources.odds_api.feeds import FIRMS, NAME, Feed
+from sources.odds_api.queries import FIRMS, NAME, SportQuery
 from sources.tables import count
 
-IN_SIGHT = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
+LISTED_WITHIN = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
 SAME_START = timedelta(minutes=2)
 
@@ -36,19 +36,19 @@ class Outcome(Struct):
     point: float | None = None
 
 
-class Quote(Struct):
+class MarketEntry(Struct):
     key: str
     outcomes: Raw
     last_update: Instant | None = None
 
 
-class Bookmaker(Struct):
+class BookmakerEntry(Struct):
     key: str
     title: Name
-    markets: list[Quote]
+    markets: list[MarketEntry]
 
 
-class Tally(Struct):
+class TeamScore(Struct):
     name: str
     score: str | int
 
@@ -60,7 +60,7 @@ class Game(Struct):
     away_team: Name
     bookmakers: list[Raw] = []
     completed: bool = False
-    scores: list[Tally] | None = None
+    scores: list[TeamScore] | None = None
 
     def __post_init__(self) -> None:
         if not 2000 < self.commence_time.year < 2200 or self.home_team == self.away_team:
@@ -70,10 +70,10 @@ class Game(Struct):
 class Reader:
     """One answer about one competition."""
 
-    def __init__(self, feed: Feed, competition: str, situation: Situation, body: bytes, now: datetime) -> None:
-        self._feed, self._competition, self._team, self._now = feed, competition, situation.team, now
+    def __init__(self, query: SportQuery, competition: str, context: PlanContext, body: bytes, now: datetime) -> None:
+        self._query, self._competition, self._team, self._now = query, competition, context.team, now
         self._stored: dict[tuple[str | None, str | None], list[Event]] = defaultdict(list)
-        for event in situation.events:
+        for event in context.events:
             self._stored[event.home, event.away].append(event)
         self.reading = Reading()
         self._games = [(game, self._event(game)) for game in self._decode(body)]
@@ -106,14 +106,14 @@ class Reader:
 
     def scores(self) -> Reading:
         for game, event in self._games:
-            strangers = not (self._team(game.home_team) and self._team(game.away_team))
-            if game.completed and game.commence_time < self._now and (strangers or (event and not event.confirmed)):
-                points = {tally.name: count(str(tally.score)) for tally in game.scores or ()}
+            unknown = not (self._team(game.home_team) and self._team(game.away_team))
+            if game.completed and game.commence_time < self._now and (unknown or (event and not event.confirmed)):
+                points = {score.name: count(str(score.score)) for score in game.scores or ()}
                 home, away = points.get(game.home_team), points.get(game.away_team)
                 if home is None or away is None:
                     self._skip("results with no score", game)
                 else:
-                    known = game.commence_time + self._feed.scores_after
+                    known = game.commence_time + self._query.scores_after
                     self._report(game, [(Score(home, away, provisional=True), known)])
         return self.reading
 
@@ -131,14 +131,14 @@ class Reader:
                 self.reading.skip("games that cannot be read", f"number {place}")
         if rows and not games:
             raise Unreadable("no game in the answer can be read")
-        if any(game.sport_key != self._feed.keys[self._competition] for game in games):
+        if any(game.sport_key != self._query.keys[self._competition] for game in games):
             raise Unreadable(f"asked for {self._competition} and got another competition")
         return games
 
     def _event(self, game: Game) -> Event | None:
         teams, day = (self._team(game.home_team), self._team(game.away_team)), self._day(game)
-        pair = self._stored[teams] + (self._stored[teams[::-1]] if self._feed.either_way else [])
-        near = (event for event in pair if abs(event.day - day).days <= self._feed.slack)
+        pair = self._stored[teams] + (self._stored[teams[::-1]] if self._query.either_way else [])
+        near = (event for event in pair if abs(event.day - day).days <= self._query.slack)
         return min(near, key=lambda event: abs(event.start - game.commence_time), default=None)
 
     def _schedule(self, game: Game, event: Event | None) -> list[tuple[Fact, datetime]]:
@@ -150,19 +150,19 @@ class Reader:
         moved = start < event.start - SAME_START or (held.origin == NAME and start > event.start + SAME_START)
         return [(replace(held.fact, day=day, start=start), self._now)] if moved and not held.official else []
 
-    def _bookmakers(self, game: Game) -> Iterator[Bookmaker]:
+    def _bookmakers(self, game: Game) -> Iterator[BookmakerEntry]:
         for row in game.bookmakers:
             try:
-                yield msgspec.json.decode(row, type=Bookmaker)
+                yield msgspec.json.decode(row, type=BookmakerEntry)
             except ValueError:
                 self._skip("bookmakers that cannot be read", game)
 
-    def _books(self, game: Game, firms: Sequence[Bookmaker], since: datetime) -> tuple[Book, ...]:
+    def _books(self, game: Game, firms: Sequence[BookmakerEntry], since: datetime) -> tuple[Book, ...]:
         books: dict[tuple[str, str], Book] = {}  # the exchange is listed once for each region
         for firm in firms:
             name = FIRMS.get(firm.key, firm.title)
             for quote in firm.markets:
-                if (market := self._feed.markets.get(quote.key)) and (quote.last_update or since) >= since:
+                if (market := self._query.markets.get(quote.key)) and (quote.last_update or since) >= since:
                     try:
                         if book := _book(game, name, market, msgspec.json.decode(quote.outcomes, type=list[Outcome])):
                             books.setdefault((name, market), book)
@@ -172,27 +172,27 @@ class Reader:
 
     def _report(self, game: Game, facts: list[tuple[Fact, datetime]]) -> None:
         if facts:
-            feed, day = self._feed, self._day(game)
+            query, day = self._query, self._day(game)
             self.reading.reports.append(
                 Report(
                     origin=NAME,
-                    standing=Standing.SECOND,
+                    rank=SourceRank.SECOND,
                     competition=self._competition,
                     home=game.home_team,
                     away=game.away_team,
                     day=day,
                     facts=facts,
-                    slack=feed.slack,
-                    postponed_from=date(season_of(day), 7, 1) if feed.replays else None,
-                    either_way=feed.either_way,
+                    slack=query.slack,
+                    postponed_from=date(season_of(day), 7, 1) if query.replays else None,
+                    either_way=query.either_way,
                 )
             )
 
     def _is_ahead(self, game: Game) -> bool:
-        return self._now < game.commence_time <= self._now + IN_SIGHT
+        return self._now < game.commence_time <= self._now + LISTED_WITHIN
 
     def _day(self, game: Game) -> date:
-        return game.commence_time.astimezone(self._feed.zone).date()
+        return game.commence_time.astimezone(self._query.zone).date()
 
     def _skip(self, what: str, game: Game) -> None:
         self.reading.skip(what, f"{game.home_team} v {game.away_team}")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from betting.sources import Answer, Harvest, Request, Situation, every
+from betting.sources import Answer, ParseResult, PlanContext, Request, every
 from sources.odds_api import account, budget
 from sources.odds_api.account import Account
-from sources.odds_api.budget import Calendar, Call, Errand
-from sources.odds_api.feeds import FEEDS, NAME
+from sources.odds_api.budget import Calendar, Call, Endpoint
 from sources.odds_api.parser import Reader
+from sources.odds_api.queries import NAME, QUERIES
 
 BASE = "https://api.the-odds-api.com/v4/sports"
 IN_SEASON, IDLE = timedelta(hours=6), timedelta(days=1)  # between listings
@@ -26,16 +26,16 @@ class OddsApi:
     regions: Sequence[str] = ()
     name: str = NAME
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
-        return _Plan(self, situation).requests()
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        return _Plan(self, context).requests()
 
 
 class _Plan:
-    def __init__(self, source: OddsApi, situation: Situation) -> None:
-        self.situation, self.now, self.feed = situation, situation.now, FEEDS[source.sport]
-        self.competitions = [competition for competition in source.competitions if competition in self.feed.keys]
-        self.regions, self.secrets = source.regions or [self.feed.region], {"apiKey": source.key}
-        self.account = Account.of(situation.memo, source.key)
+    def __init__(self, source: OddsApi, context: PlanContext) -> None:
+        self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
+        self.competitions = [competition for competition in source.competitions if competition in self.query.keys]
+        self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
+        self.account = Account.of(context.memo, source.key)
 
     def requests(self) -> Iterator[Request]:
         """Nothing is paid for until a free listing has shown that the key works, and what credits it has."""
@@ -45,7 +45,7 @@ class _Plan:
             yield from (replace(probe, again=lambda _: self.now, not_before=until) for probe in probes)
             return
         calls = budget.affordable(self.wanted(), self.account.calls_made, self.account.credits(self.now), self.now)
-        first = {(call.competition, call.errand): call for call in reversed(calls)}
+        first = {(call.competition, call.endpoint): call for call in reversed(calls)}
         yield from (self.paid(call) for call in reversed(first.values()) if call.competition in self.competitions)
         yield from map(self.listing, self.competitions)
 
@@ -55,22 +55,22 @@ class _Plan:
 
     def wanted(self) -> Iterator[Call]:
         """Of all sports, as they share the credits. Only this one's bets are known here."""
-        events = [event for event in self.situation.events if event.id in self.situation.staked and not event.ended]
+        events = [event for event in self.context.events if event.id in self.context.staked and not event.ended]
         for competition, calendar in self.calendars.items():
             staked = [event.start for event in events if event.competition == competition]
             yield from budget.price_calls(competition, calendar, staked, self.now)
-            yield from budget.score_calls(competition, staked, self.feed.scores_after, self.now)
+            yield from budget.score_calls(competition, staked, self.query.scores_after, self.now)
 
     def listing(self, competition: str) -> Request:
         starts = self.calendars[competition].starts if competition in self.calendars else []
 
-        def parse(answer: Answer) -> Harvest:
+        def parse(answer: Answer) -> ParseResult:
             now = answer.at or self.now
-            reader = Reader(self.feed, competition, self.situation, answer.body, now)
+            reader = Reader(self.query, competition, self.context, answer.body, now)
             begun = [start for start in starts if now - budget.DAY < start <= now]  # they keep their match day in place
-            cost = len(self.feed.markets) * len(self.regions)
-            calendar = Calendar(sorted(begun + reader.starts), cost, self.feed.weight)
-            return Harvest(reader.listing(), memo=learn(answer) | account.listed(competition, calendar))
+            cost = len(self.query.markets) * len(self.regions)
+            calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight)
+            return ParseResult(reader.listing(), memo=learn(answer) | account.listed(competition, calendar))
 
         def learn(answer: Answer) -> dict[str, str]:
             return self.account.after(answer, answer.at or self.now)
@@ -79,23 +79,33 @@ class _Plan:
             checks = (start - LAST_CHECK for start in starts if start - LAST_CHECK > read_at)
             return min([read_at + (IN_SEASON if starts else IDLE), *checks])
 
-        url = f"{BASE}/{self.feed.keys[competition]}/events"
-        return Request(url, parse, again, may_be_missing=True, secrets=self.secrets, conditional=False, salvage=learn)
+        url = f"{BASE}/{self.query.keys[competition]}/events"
+        return Request(
+            url, parse, again, may_be_missing=True, secrets=self.secrets, conditional=False, memo_on_failure=learn
+        )
 
     def paid(self, call: Call) -> Request:
-        def parse(answer: Answer) -> Harvest:
-            reader = Reader(self.feed, call.competition, self.situation, answer.body, answer.at or self.now)
-            return Harvest(reader.odds() if call.errand is Errand.PRICES else reader.scores(), memo=learn(answer))
+        def parse(answer: Answer) -> ParseResult:
+            reader = Reader(self.query, call.competition, self.context, answer.body, answer.at or self.now)
+            return ParseResult(
+                reader.odds() if call.endpoint is Endpoint.PRICES else reader.scores(), memo=learn(answer)
+            )
 
         def learn(answer: Answer) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
             now = answer.at or self.now
-            made = account.called(call.competition, call.errand, now) if answer.status != 401 else {}
+            made = account.called(call.competition, call.endpoint, now) if answer.status != 401 else {}
             return self.account.after(answer, now) | made
 
-        prices = f"regions={','.join(self.regions)}&markets={','.join(self.feed.markets)}"
-        query = prices if call.errand is Errand.PRICES else f"daysFrom={budget.SCORES_KEPT.days}"
-        url = f"{BASE}/{self.feed.keys[call.competition]}/{call.errand}?{query}"
+        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.markets)}"
+        query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={budget.SCORES_KEPT.days}"
+        url = f"{BASE}/{self.query.keys[call.competition]}/{call.endpoint}?{query}"
         return Request(
-            url, parse, every(SOONEST), secrets=self.secrets, not_before=call.at, conditional=False, salvage=learn
+            url,
+            parse,
+            every(SOONEST),
+            secrets=self.secrets,
+            not_before=call.at,
+            conditional=False,
+            memo_on_failure=learn,
         )

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from betting import money
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.odds import exact
 
 
@@ -22,7 +22,7 @@ def test_amounts_are_read_as_people_type_them(typed, hundredths):
 
 @pytest.mark.parametrize("typed", ["", "lots", "-5", "1e9", "nan", "12 34", "0.001", "9" * 50])
 def test_what_is_no_amount_is_refused(typed):
-    with pytest.raises(Mistake, match="is no amount"):
+    with pytest.raises(UserError, match="is no amount"):
         money.parse(typed)
 
 

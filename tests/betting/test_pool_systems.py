@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.pools.facts import Shares, normalised
 from betting.pools.games import RULES, Rules, check_budget, rules_of
 from betting.pools.payouts import Pool, expected_payout
@@ -44,7 +44,7 @@ def test_the_tiers_share_out_the_whole_prize_pool():
 
 @pytest.mark.parametrize(("budget", "cause"), [(99, "1.00 kr"), (100_000_01, "100,000 kr")])
 def test_a_standing_budget_must_suit_every_game(budget, cause):
-    with pytest.raises(Mistake, match=cause):
+    with pytest.raises(UserError, match=cause):
         check_budget(budget)
 
 

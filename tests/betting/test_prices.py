@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from betting.events import Dossier, Known
+from betting.events import EventHistory, Known
 from betting.facts import Schedule
 from betting.prices import Prices, best_offers, consensus, sharp
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event
@@ -54,4 +54,4 @@ def test_an_old_price_is_not_offered_beside_much_newer_ones(hours, bookmaker):
         Known.of(Prices(books(bwin=USUAL)), later, "another"),
     ]
 
-    assert best(Dossier(1, "E0", "A", "B", known).as_of(later))["home"][0] == bookmaker
+    assert best(EventHistory(1, "E0", "A", "B", known).as_of(later))["home"][0] == bookmaker

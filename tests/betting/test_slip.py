@@ -12,7 +12,7 @@ from betting.forecasts import MatchForecast
 from betting.settlement import settle
 from betting.sports.oracles import Gate, OracleForecast, Settled
 from betting.strategies import Board
-from betting.strategies.slip import OracleSlip, consulting
+from betting.strategies.slip import OracleSlip, gate_state
 from betting.wagers import Bet, void
 from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
 
@@ -82,32 +82,32 @@ def test_the_gate_ends_in_one_state_wherever_the_record_is_cut(losses, cut):
 
 @pytest.mark.parametrize(("results", "alone"), [("LVL", True), ("LOL", True), ("LV", False), ("LWL", False)])
 def test_void_and_open_bets_neither_count_nor_break_a_run(results, alone):
-    assert consulting(SLIP.gate, past(results), FRIDAY).alone is alone
+    assert gate_state(SLIP.gate, past(results), FRIDAY).alone is alone
 
 
 def test_the_gate_goes_by_the_order_of_play_and_not_of_publication():
     lost, won, lost_again = past("LWL")
 
-    assert not consulting(SLIP.gate, [lost, lost_again, won], FRIDAY).alone
+    assert not gate_state(SLIP.gate, [lost, lost_again, won], FRIDAY).alone
 
 
 def test_calls_that_the_five_made_are_not_held_against_the_lone_oracle():
     bets = past("LLLL")
     one_weekend = [replace(bet, placed_at=bets[0].placed_at) for bet in bets]
 
-    assert consulting(SLIP.gate, one_weekend, FRIDAY).alone
+    assert gate_state(SLIP.gate, one_weekend, FRIDAY).alone
 
 
 def test_a_lost_treble_does_not_move_the_gate():
     single, other = past("LL")
 
-    assert not consulting(SLIP.gate, [single, replace(other, wager=wager(leg(), leg(), leg()))], FRIDAY).alone
+    assert not gate_state(SLIP.gate, [single, replace(other, wager=wager(leg(), leg(), leg()))], FRIDAY).alone
 
 
 def test_a_season_opens_with_five_oracles():
     in_june = past("LL", ending=utc("2026-06-20"))
 
-    assert [consulting(SLIP.gate, in_june, utc(day)).alone for day in ("2026-06-30", "2026-07-01")] == [True, False]
+    assert [gate_state(SLIP.gate, in_june, utc(day)).alone for day in ("2026-06-30", "2026-07-01")] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.delivery import Delivery
-from bot.outbox_worker import Gone
+from bot.outbox_worker import ChatGone
 from jobs.digest import digest
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.stage import VALUE
@@ -68,8 +68,8 @@ def test_a_bet_still_untold_at_its_start_is_void_even_if_it_wins(tipped):
 
 
 def test_a_chat_that_blocks_the_bot_is_unsubscribed_and_refunded(tipped):
-    async def blocked(parcel, lines):
-        raise Gone
+    async def blocked(batch, lines):
+        raise ChatGone
 
     tipped.deliver(blocked)
     tipped.clock.now = KICK_OFF
@@ -112,12 +112,12 @@ def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
         stage.fixture(f"Team {n}", odds=VALUE)
     stage.publish()
     delivery = Delivery(stage.bot_context)
-    parcel = delivery.prepare(7)
-    delivery.confirm(parcel, parcel.letters[0])
+    batch = delivery.prepare(7)
+    delivery.confirm(batch, batch.messages[0])
 
     rest = "".join(stage.deliver())
 
-    assert 0 < len(parcel.letters[0].told) == 40 - rest.count("⭐ Team") < 40
+    assert 0 < len(batch.messages[0].told) == 40 - rest.count("⭐ Team") < 40
     assert len(stage.bets()) == 40
 
 
@@ -134,7 +134,7 @@ def test_the_chat_with_the_earliest_start_goes_first(stage):
 
     stage.deliver()
 
-    assert [(parcel.chat, "Tonight" in text, "Saturday" in text) for parcel, text in stage.pushed] == [
+    assert [(batch.chat, "Tonight" in text, "Saturday" in text) for batch, text in stage.pushed] == [
         (8, True, True), (7, False, True),
     ]  # fmt: skip
 

@@ -2,7 +2,7 @@ from datetime import time
 
 import pytest
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.staking import Staking
 from bot import input_parsing
 
@@ -49,7 +49,7 @@ def test_values_are_read_as_people_type_them(read, text, value):
     ],
 )
 def test_a_wrong_value_is_told_what_would_do(read, text, why):
-    with pytest.raises(Mistake, match=why):
+    with pytest.raises(UserError, match=why):
         read(text)
 
 

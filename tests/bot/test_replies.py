@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from bot.replies import pack
 
-lines = st.builds(lambda letter, length: letter * length, st.sampled_from("a⭐"), st.sampled_from([1, 30, 900, 9000]))
+lines = st.builds(lambda message, length: message * length, st.sampled_from("a⭐"), st.sampled_from([1, 30, 900, 9000]))
 
 
 @given(st.lists(st.lists(lines, min_size=1, max_size=60), max_size=6))

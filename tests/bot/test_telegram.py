@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from bot.adapters import telegram
 from tests.kit.bot_api import ME, TOKEN, BotApi, Refusal, bot_running, eventually
 from tests.kit.servers import serving
@@ -240,9 +240,9 @@ def test_a_token_that_is_revoked_ends_the_bot_with_a_clear_line(stage):
         return api.answer(replace(asked, path="/botgone/getMe") if revoked.is_set() else asked)
 
     async def run(url):
-        async with telegram.running(stage.bot_context, TOKEN, url, vigil=0.05):
+        async with telegram.running(stage.bot_context, TOKEN, url, token_check=0.05):
             revoked.set()
             await asyncio.sleep(20)
 
-    with serving(answer) as url, pytest.raises(Mistake, match="refused TIPSTER_TELEGRAM_TOKEN"):
+    with serving(answer) as url, pytest.raises(UserError, match="refused TIPSTER_TELEGRAM_TOKEN"):
         asyncio.run(run(url))

@@ -11,7 +11,7 @@ def screen(stage, folder, *typed):
     terminal = Terminal(stage.bot_context, folder, console)
 
     async def talk():
-        await terminal.courier.drain()
+        await terminal.worker.drain()
         for line in typed:
             await terminal.hear(line)
 

@@ -10,12 +10,12 @@ from betting.markets import Market, Pick, returns
 from betting.preferences import Preferences
 from betting.wagers import Bet, LegOutcome, Outcome, Tip
 from bot.views import bets, tips
-from bot.views.formatting import Voice
+from bot.views.formatting import Formatter
 from bot.views.lines import needs
 from storage.tips import Published
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 
-VOICE = Voice(Preferences(), FRIDAY, {})
+VOICE = Formatter(Preferences(), FRIDAY, {})
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_result_says_when_only_half_was_won_or_lost(paid, ending):
 def test_two_slips_on_one_local_day_come_in_the_order_of_their_starts():
     def shown(preface, start):
         terms = wager(start=start)
-        return tips.Shown(Published(1, "football", "football/oracle-slip", 1, Tip(terms, 1, "", preface)), terms, 1)
+        return tips.ShownTip(Published(1, "football", "football/oracle-slip", 1, Tip(terms, 1, "", preface)), terms, 1)
 
     slips = [shown("A later slip", KICK_OFF), shown("The first slip", KICK_OFF - timedelta(hours=5))]
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from betting.facts import Score
-from betting.reports import Standing
+from betting.reports import SourceRank
 from betting.sources import TROUBLE
 from jobs.collect import collect, is_backfilling
 from storage import job_state, names
@@ -85,10 +85,10 @@ def test_a_source_that_is_down_or_asks_for_less_is_left_alone(office, answer, pa
 
 
 def test_a_refusal_that_the_source_can_explain_halts_it_and_is_remembered(office):
-    salvage = {"salvage": lambda answer: {TROUBLE: f"it said {answer.body.decode()}"}}
-    office.sources, office.served["almanac/a"] = [Pages(upcoming=["a", "b"], options=salvage)], (401, b"no")
+    memo_on_failure = {"memo_on_failure": lambda answer: {TROUBLE: f"it said {answer.body.decode()}"}}
+    office.sources, office.served["almanac/a"] = [Pages(upcoming=["a", "b"], options=memo_on_failure)], (401, b"no")
     assert office.collect().trouble.endswith("it said no")
-    assert (office.asked, office.sources[0].situation.memo) == (["almanac/a"], {TROUBLE: "it said no"})
+    assert (office.asked, office.sources[0].context.memo) == (["almanac/a"], {TROUBLE: "it said no"})
 
 
 def test_a_page_that_may_be_missing_is_no_failure_and_is_looked_for_later(office):
@@ -131,9 +131,9 @@ def test_a_page_counts_as_read_only_when_those_that_it_points_to_are(office):
 
 def test_a_source_plans_with_what_those_before_it_have_said_and_with_its_own_memo(office):
     class Witness(Pages):
-        def plan(self, situation):
-            seen.append((len(situation.events), situation.team("ashwick"), dict(situation.memo)))
-            return super().plan(situation)
+        def plan(self, context):
+            seen.append((len(context.events), context.team("ashwick"), dict(context.memo)))
+            return super().plan(context)
 
     seen = []
     office.sources.append(Witness("gazette"))
@@ -143,7 +143,7 @@ def test_a_source_plans_with_what_those_before_it_have_said_and_with_its_own_mem
 
 
 def test_what_an_unknown_name_set_aside_is_taken_up_when_the_team_appears(office):
-    office.sources.append(Pages("gazette", standing=Standing.SECOND))
+    office.sources.append(Pages("gazette", rank=SourceRank.SECOND))
     office.served["gazette/next"] = page((*PLAYED, (2, 1)))
     office.collect()
     with office.database.read() as session:

@@ -11,7 +11,7 @@ from pydantic import SecretStr
 from betting.facts import Schedule, Score
 from betting.prices import Book, closing_books, current_books
 from jobs.collect import collect
-from jobs.model_store import Shelf
+from jobs.model_store import ModelStore
 from sources.http import Client
 from sources.simulated.football import season
 from storage import facts, health, job_state, names, tips
@@ -67,7 +67,7 @@ def tip(world):
 
 
 def firms(books):
-    return {book.firm for book in books}
+    return {book.bookmaker for book in books}
 
 
 def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record_with_no_refit(world):
@@ -82,13 +82,13 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
         assert firms(current_books(evening(world))) >= {"Bet365", "BetVictor"}
         world.at(start - timedelta(minutes=15))
         assert firms(closing_books(evening(world))) == {"William Hill", "Coral", "Betfair Exchange", "BetVictor"}
-        shelf = Shelf(world.job_context.home, "football")
-        learnt = shelf.stamp("blend")
+        store = ModelStore(world.job_context.home, "football")
+        learnt = store.stamp("blend")
 
         world.at(start + timedelta(hours=3))
         early = tip(world).outcome
         eventually(lambda: "{} {}-{}".format(world.evening.home, *world.evening.score) in api.heard(7))
-        assert early.clv > 0 and shelf.stamp("blend") == learnt
+        assert early.clv > 0 and store.stamp("blend") == learnt
 
         world.at(utc("2026-04-19T09:00"))
         eventually(lambda: "{} {}-{}".format(world.evening.home, *true_score) in api.heard(7))
@@ -126,8 +126,8 @@ def test_an_alias_brings_in_the_prices_that_were_set_aside_at_no_cost(world):
     [
         ({"key": "another"}, "the key was refused", 1),
         ({"monthly": 0}, "credits are spent", 3),
-        ({"instead": lambda errand: (500, b"")}, "HTTP 500", 9),
-        ({"instead": lambda errand: (200, KEY.encode()) if errand == "odds" else None}, "not a list of games", 6),
+        ({"instead": lambda endpoint: (500, b"")}, "HTTP 500", 9),
+        ({"instead": lambda endpoint: (200, KEY.encode()) if endpoint == "odds" else None}, "not a list of games", 6),
     ],
 )
 def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, fault, problem, most_calls):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.context import BotContext
 from jobs.collect import collect
-from jobs.operator_alerts import watch
+from jobs.operator_alerts import alert_operators
 from storage import job_state, outbox
 from storage.outbox import News
 from tests.kit.bot_api import bot_running, eventually
@@ -28,7 +28,7 @@ def watched(office, *minutes):
     """Collect and watch after each of these waits."""
     for wait in minutes:
         office.collect(minutes=wait)
-        watch(office.job_context)
+        alert_operators(office.job_context)
 
 
 def test_operators_hear_once_of_a_failing_source_and_once_of_its_recovery(office):
@@ -101,14 +101,14 @@ def test_a_job_that_does_not_run_when_it_is_due_is_stale(office):
     office.collect()
     for minutes in (119, 2, 10):
         office.clock.now += timedelta(minutes=minutes)
-        watch(office.job_context)
+        alert_operators(office.job_context)
     assert told(office) == ["⚠️ football collect: overdue by 1 h"]
 
 
 def test_a_first_backfill_is_followed_to_its_end_and_later_ones_are_not(office):
     office.sources = [Pages(history=["2025", "2024", "2023"], options={"may_be_missing": True})]
     collect(office.job_context, office.sport, seconds=-1)
-    watch(office.job_context)
+    alert_operators(office.job_context)
     office.served = {"almanac/2024": b"<html>", "almanac/2023": (404, b"")}
     watched(office, 1)
     assert [text.split(".")[0] for text in told(office)] == ["⏳ Reading history: football 0 of 3 pages"]
@@ -119,7 +119,7 @@ def test_a_first_backfill_is_followed_to_its_end_and_later_ones_are_not(office):
     assert told(office) == ["✅ All history is read: football."]
     office.sources[0].history.append("2026")
     collect(office.job_context, office.sport, seconds=-1)
-    watch(office.job_context)
+    alert_operators(office.job_context)
     watched(office, 1)
     assert told(office) == []
 
@@ -129,8 +129,8 @@ def test_operators_hear_at_once_when_the_send_limit_cannot_reach_everyone(office
     with office.database.write() as session:
         outbox.post(session, range(1000, 1000 + chats), News.TIPS, FRIDAY + timedelta(minutes=2))
         outbox.post(session, range(9000, 9900), News.RESULTS, FRIDAY + timedelta(minutes=2, seconds=1))
-    watch(office.job_context)
-    watch(office.job_context)
+    alert_operators(office.job_context)
+    alert_operators(office.job_context)
     with office.database.read() as session:
         assert (outbox.next_chats(session, FRIDAY, 1) == [OPERATOR]) == bool(expected)
     said = told(office)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from jobs.model_store import Shelf
+from jobs.model_store import ModelStore
 from jobs.train import train
 from storage import tips
 from tests.kit.builders import FRIDAY
@@ -39,7 +39,7 @@ def test_nothing_is_tipped_that_has_started_or_is_over_four_days_away(stage):
 def test_new_prices_are_never_set_against_the_forecasts_of_a_model_that_has_gone(stage):
     stage.fixture()
     before = published(stage)
-    Shelf(stage.job_context.home, "football").path("blend").write_bytes(b"torn")
+    ModelStore(stage.job_context.home, "football").path("blend").write_bytes(b"torn")
     stage.fixture("Calder", odds=VALUE)
 
     assert published(stage) == before
@@ -67,7 +67,7 @@ def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_futur
 
     train(stage.job_context, stage.sport)
 
-    assert Shelf(stage.job_context.home, "football").load("blend").model.lessons == [["Old Town"]]
+    assert ModelStore(stage.job_context.home, "football").load("blend").model.lessons == [["Old Town"]]
     assert [home for _, home, _ in published(stage)] == ["Ashwick"]
 
 

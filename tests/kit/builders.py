@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from betting.events import Dossier, Known
+from betting.events import EventHistory, Known
 from betting.facts import Schedule
 from betting.forecasts import Prospect
 from betting.markets import Pick
@@ -25,7 +25,7 @@ def books(market="1x2", line=None, **odds):
 def event(*facts, id=1, start=KICK_OFF, home="Ashwick", away="Dunmere", competition="E0", **odds):
     """With all these facts known since Friday; keywords are 1X2 books."""
     every = [Schedule(start.date(), start), *facts, *([Prices(books(**odds))] if odds else [])]
-    return Dossier(id, competition, home, away, [Known.of(fact, FRIDAY) for fact in every]).as_of(FRIDAY)
+    return EventHistory(id, competition, home, away, [Known.of(fact, FRIDAY) for fact in every]).as_of(FRIDAY)
 
 
 def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1, start=KICK_OFF):

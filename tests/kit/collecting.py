@@ -8,8 +8,8 @@ from functools import partial
 
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
-from betting.reports import Reading, Report, Standing
-from betting.sources import Harvest, Request, every
+from betting.reports import Reading, Report, SourceRank
+from betting.sources import ParseResult, Request, every
 from jobs import tasks
 from jobs.context import JobContext
 from sources.http import Client
@@ -33,12 +33,12 @@ class Pages:
     name: str = "almanac"
     upcoming: list = field(default_factory=lambda: ["next"])
     history: list = field(default_factory=list)
-    standing: Standing = Standing.RECORD
+    rank: SourceRank = SourceRank.RECORD
     options: dict = field(default_factory=dict)
-    situation: object = None
+    context: object = None
 
-    def plan(self, situation):
-        self.situation = situation
+    def plan(self, context):
+        self.context = context
         hourly = every(timedelta(hours=1))
         yield from (self.request(name, lambda read_at: None, backfill=True) for name in self.history)
         yield from (self.request(name, hourly, results_of=("E0",)) for name in self.upcoming)
@@ -55,9 +55,9 @@ class Pages:
         for home, away, written, *score in body["matches"]:
             start = datetime.fromisoformat(written)
             said = [(Schedule(start.date(), start), start - timedelta(3)), *((Score(*s), start) for s in score)]
-            reports.append(Report(self.name, self.standing, "E0", home, away, start.date(), said))
+            reports.append(Report(self.name, self.rank, "E0", home, away, start.date(), said))
         follow = [self.request(name, lambda read_at: None) for name in body["follow"]]
-        return Harvest(Reading(reports), follow, body["memo"])
+        return ParseResult(Reading(reports), follow, body["memo"])
 
 
 class Office:

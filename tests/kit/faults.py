@@ -76,15 +76,15 @@ class Withholding:
     def __getattr__(self, name):
         return getattr(self.source, name)
 
-    def plan(self, situation):
-        return map(self._through, self.source.plan(situation))
+    def plan(self, context):
+        return map(self._through, self.source.plan(context))
 
     def _through(self, request):
         return replace(request, parse=partial(self._parse, request.parse))
 
     def _parse(self, parse, answer):
-        harvest = parse(answer)
-        for report in harvest.reading.reports:
+        parsed = parse(answer)
+        for report in parsed.reading.reports:
             if (report.home, report.away, report.day) in self.unplayed:
                 report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.NOTICE, Role.PRICE)]
-        return replace(harvest, follow=[self._through(request) for request in harvest.follow])
+        return replace(parsed, follow=[self._through(request) for request in parsed.follow])

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from betting.events import Dossier, Known
+from betting.events import EventHistory, Known
 from betting.facts import ExpectedGoals, Schedule, Score
 from betting.prices import Closing
 from models.football.scores import OVER_UNDER, RESULTS, chances, score_matrices
@@ -50,8 +50,8 @@ def next_match(model, matches, home, away, *facts, days=7, league="E0", **odds):
     return model.forecast([match], match.start).get(match.id)
 
 
-def dossier(number, start, *dated, home="Ashwick", away="Dunmere", league="E0"):
+def history(number, start, *dated, home="Ashwick", away="Dunmere", league="E0"):
     """Listed a week ahead; `dated` are facts, each with the hours from the start at which it became known."""
     facts = [(Schedule(start.date(), start), -168), *dated]
     known = [Known.of(fact, start + timedelta(hours=hours), f"source at {hours}") for fact, hours in facts]
-    return Dossier(number, league, home, away, sorted(known, key=lambda known: known.at))
+    return EventHistory(number, league, home, away, sorted(known, key=lambda known: known.at))

@@ -47,7 +47,7 @@ def bookmaker(key, now, **markets):
 class Call:
     at: datetime
     sport_key: str
-    errand: str
+    endpoint: str
     cost: int
 
 
@@ -56,7 +56,7 @@ class OddsService:
 
     def __init__(self, clock, games=(), monthly=500, others=lambda asked: (404, b"")):
         self.clock, self.games, self.monthly, self.others = clock, list(games), monthly, others
-        self.key, self.calls, self.instead = KEY, [], lambda errand: None
+        self.key, self.calls, self.instead = KEY, [], lambda endpoint: None
 
     @property
     def paid(self):
@@ -70,21 +70,21 @@ class OddsService:
         if not asked.path.startswith(HOST):
             return self.others(asked)
         url, now = urlsplit(asked.path), self.clock()
-        (*_, sport_key, errand), query = url.path.split("/"), {k: v[0] for k, v in parse_qs(url.query).items()}
-        self.calls.append(call := Call(now, sport_key, errand, 0))
+        (*_, sport_key, endpoint), query = url.path.split("/"), {k: v[0] for k, v in parse_qs(url.query).items()}
+        self.calls.append(call := Call(now, sport_key, endpoint, 0))
         if query.get("apiKey") != self.key:
             return 401, _error("INVALID_KEY", asked.path)
-        since = now - (timedelta(int(query["daysFrom"])) if errand == "scores" else LASTS)
+        since = now - (timedelta(int(query["daysFrom"])) if endpoint == "scores" else LASTS)
         games = [game for game in self.games if game.sport_key == sport_key and since < game.start < now + timedelta(9)]
-        if errand == "odds":
+        if endpoint == "odds":
             cost = len(query["markets"].split(",")) * len(query["regions"].split(",")) * bool(games)
             body = [game.priced(now) for game in games]
         else:
-            cost = 2 * (errand == "scores")
+            cost = 2 * (endpoint == "scores")
             body = [game.scored(now) if cost else game.listed() for game in games]
         if cost and self.used + cost > self.monthly:
             return 401, _error("OUT_OF_USAGE_CREDITS", asked.path)
-        status, content = self.instead(errand) or (200, json.dumps(body).encode())
+        status, content = self.instead(endpoint) or (200, json.dumps(body).encode())
         call.cost = cost * (status == 200)
         return status, content, {"x-requests-remaining": self.monthly - self.used, "x-requests-used": self.used}
 

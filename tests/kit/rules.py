@@ -5,12 +5,12 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from betting.events import HORIZON
+from betting.events import TIP_HORIZON
 from betting.money import START, shown
 from betting.settlement import ABANDONED
 from bot.views.formatting import match
 from jobs.check import check
-from jobs.model_store import Shelf
+from jobs.model_store import ModelStore
 from research.walk import END_OF_TIME
 from storage import bets, chats, job_state, ledger, outbox, tips
 
@@ -24,7 +24,7 @@ def always(season):
     with season.database.read() as session:
         record = [replace(tip, outcome=None) for tip in tips.record(session)]
         assert record[: len(season.record)] == season.record, "a published tip has changed"
-        assert all(tip.placed_at < tip.wager.start <= tip.placed_at + HORIZON for tip in record)
+        assert all(tip.placed_at < tip.wager.start <= tip.placed_at + TIP_HORIZON for tip in record)
         season.record = record
         for chat in season.chats:
             _holds_what_it_was_told(season, chat, bets.of_chat(session, chat))
@@ -48,7 +48,7 @@ def in_the_end(season):
             assert ledger.balance(session, chat.bankroll) == START + sum((b.payout or 0) - b.stake for b in held)
             assert not chat.subscribed or bets.unreported(session, chat.id) == []
     for sport in season.job_context.sports:
-        assert all(Shelf(season.job_context.home, sport.name).load(model) for model in sport.live_models)
+        assert all(ModelStore(season.job_context.home, sport.name).load(model) for model in sport.live_models)
 
 
 def _holds_what_it_was_told(season, chat, holdings):

@@ -17,10 +17,10 @@ from sqlmodel import func, select
 from telegram import Bot
 
 from betting.facts import Schedule, Score
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from bot.adapters.sender import Sender
-from bot.outbox_worker import Courier, Turns
-from jobs.model_store import Shelf
+from bot.outbox_worker import ChatLocks, OutboxWorker
+from jobs.model_store import ModelStore
 from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client
@@ -107,10 +107,10 @@ class Season:
         catch_up(self.job_context)
 
     def deliver(self):
-        self._runner.run(self._courier.drain())
+        self._runner.run(self._worker.drain())
 
     def restart(self):
-        self._courier = Courier(self.world.bot_context, self._send, Turns(), pause=0)
+        self._worker = OutboxWorker(self.world.bot_context, self._send, ChatLocks(), pause=0)
 
     def wrong_answers(self, how):
         before, asked, self.distort = self._stored_facts(), self.asked, how
@@ -196,7 +196,7 @@ class Season:
 
     def broken_model(self):
         sport = self.dice.choice(self.job_context.sports)
-        path = Shelf(self.job_context.home, sport.name).path(self.dice.choice(sport.live_models))
+        path = ModelStore(self.job_context.home, sport.name).path(self.dice.choice(sport.live_models))
         if path.exists():
             path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
         return path.exists()
@@ -214,14 +214,14 @@ class Season:
         honest = self.honest.handle_request(request)
         return self.distort(honest) if self.distort else honest
 
-    async def _send(self, parcel, lines):
+    async def _send(self, batch, lines):
         if not self.late:
-            return await Sender(self._bot).push(parcel, lines)
-        sending = asyncio.create_task(Sender(self._bot).push(parcel, lines))
+            return await Sender(self._bot).push(batch, lines)
+        sending = asyncio.create_task(Sender(self._bot).push(batch, lines))
         before = len(self.arrivals)
         await asyncio.to_thread(eventually, lambda: len(self.arrivals) > before)
         sending.cancel()  # as the library does when its patience ends
-        self.in_doubt[parcel.chat] += 1
+        self.in_doubt[batch.chat] += 1
         raise ConnectionError("Timed out")
 
     def _taken(self, _method, chat):
@@ -255,8 +255,8 @@ class Season:
         """The source that had the last word on this kind of fact changes it."""
         last = event.versions(type(fact))[-1]
         sport = next(sport for sport in self.job_context.sports if event.competition in sport.competitions)
-        standing = Standing.RECORD if last.official else Standing.LISTING
+        rank = SourceRank.RECORD if last.official else SourceRank.LISTING
         names = event.competition, event.home, event.away, event.day
-        report = Report(last.origin, standing, *names, [(fact, self.clock.now)], event.key)
+        report = Report(last.origin, rank, *names, [(fact, self.clock.now)], event.key)
         assert Recorder(self.database, sport.name, {}, live=True).record(Reading([report]), self.clock.now) == 1
         return True

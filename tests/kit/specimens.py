@@ -64,8 +64,8 @@ class Sampling:
     def __getattr__(self, name):
         return getattr(self.source, name)
 
-    def plan(self, situation):
-        return self._new(self.source.plan(replace(situation, staked={event.id for event in situation.events})))
+    def plan(self, context):
+        return self._new(self.source.plan(replace(context, staked={event.id for event in context.events})))
 
     def _new(self, requests):
         shapes = {}
@@ -74,12 +74,12 @@ class Sampling:
         return [replace(r, parse=partial(self._parse, r)) for its in shapes.values() for r in its[:2]]
 
     def _parse(self, request, answer):
-        harvest = request.parse(answer)
-        kinds = sorted({fact.kind for report in harvest.reading.reports for fact, _ in report.facts})
-        if kinds or harvest.follow:
+        parsed = request.parse(answer)
+        kinds = sorted({fact.kind for report in parsed.reading.reports for fact, _ in report.facts})
+        if kinds or parsed.follow:
             specimen = Specimen(request.url, answer.body, lambda b: request.parse(replace(answer, body=b)).reading)
             self.found.setdefault((self.name, *kinds), specimen)
-        return replace(harvest, follow=self._new(harvest.follow))
+        return replace(parsed, follow=self._new(parsed.follow))
 
 
 def pages(home, sport):

@@ -7,11 +7,11 @@ from datetime import timedelta
 from betting.facts import Schedule, Score
 from betting.forecasts import MatchForecast
 from betting.prices import Closing, Prices, consensus, current_books
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.strategies.fixed_odds import Daily, Value
 from bot import commands, routing  # noqa: F401
 from bot.context import BotContext
-from bot.outbox_worker import Courier, Turns
+from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import pack
 from jobs.context import JobContext
 from jobs.publish import publish
@@ -50,10 +50,10 @@ class Stage:
         self.result("Old Town", "New Town", 1, 0, start=FRIDAY - timedelta(days=30))
         train(self.job_context, self.sport)
 
-    def report(self, home, away, start, *facts, competition="E0", standing=Standing.RECORD):
+    def report(self, home, away, start, *facts, competition="E0", rank=SourceRank.RECORD):
         dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
         season = (start - timedelta(days=200)).date()
-        report = Report("script", standing, competition, home, away, start.date(), dated, "", 3, season)
+        report = Report("script", rank, competition, home, away, start.date(), dated, "", 3, season)
         return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
 
     def fixture(self, home="Ashwick", away="Dunmere", start=KICK_OFF, odds=NO_EDGE, **more):
@@ -87,11 +87,11 @@ class Stage:
     def deliver(self, send=None):
         """Empties the outbox, and returns what was pushed."""
 
-        async def keep(parcel, lines):
-            self.pushed.append((parcel, "\n".join(lines)))
+        async def keep(batch, lines):
+            self.pushed.append((batch, "\n".join(lines)))
 
         before = len(self.pushed)
-        asyncio.run(Courier(self.bot_context, send or keep, Turns()).drain())
+        asyncio.run(OutboxWorker(self.bot_context, send or keep, ChatLocks()).drain())
         return [text for _, text in self.pushed[before:]]
 
     def chat(self, chat=7):

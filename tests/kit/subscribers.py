@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from bot.commands.membership import subscribe
-from bot.outbox_worker import Courier, Turns
+from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.routing import CommandContext
 from storage import chats
 
@@ -17,21 +17,21 @@ def join(bot_context, chat, zone="Europe/London", everything=False):
             chats.set_follow(session, chat, strategy, True)
 
 
-def courier_of(bot_context):
+def worker_of(bot_context):
     """A function that empties the outbox once, and returns each message's chat and text."""
     sent = []
 
-    async def send(parcel, lines):
-        sent.append((parcel.chat, "\n".join(lines)))
+    async def send(batch, lines):
+        sent.append((batch.chat, "\n".join(lines)))
 
     def drain():
         sent.clear()
-        asyncio.run(courier.drain())
+        asyncio.run(worker.drain())
         return list(sent)
 
-    courier = Courier(bot_context, send, Turns(), pause=0)
+    worker = OutboxWorker(bot_context, send, ChatLocks(), pause=0)
     return drain
 
 
 def deliver(bot_context):
-    return courier_of(bot_context)()
+    return worker_of(bot_context)()

@@ -13,7 +13,7 @@ from betting.prices import Closing, Prices
 from models.afl.blend import WEIGHT, Blend
 from models.afl.form import Form
 from models.afl.help import Help, choose
-from models.afl.rounds import Quote, extend, quote
+from models.afl.rounds import LineAndPrice, extend, line_and_price
 from models.afl.search import Scorer, founders, search
 from models.afl.windows import WINDOWS, Stretch
 from tests.kit.builders import FRIDAY, books, event, utc
@@ -127,9 +127,9 @@ def test_the_home_side_covers_when_its_margin_and_line_are_above_0_and_a_push_is
 def test_helps_price_and_line_are_of_one_moment():
     closing = lined(-20.5, 1.3, Closing)
 
-    assert quote(game(FRIDAY, "A", "B", lined(-5.5, 1.7), closing)) == Quote(-5.5, 1.7)
-    assert quote(game(FRIDAY, "A", "B", closing)) == Quote(-20.5, 1.3)
-    assert quote(game(FRIDAY, "A", "B", lined(-5.5), closing)) is None
+    assert line_and_price(game(FRIDAY, "A", "B", lined(-5.5, 1.7), closing)) == LineAndPrice(-5.5, 1.7)
+    assert line_and_price(game(FRIDAY, "A", "B", closing)) == LineAndPrice(-20.5, 1.3)
+    assert line_and_price(game(FRIDAY, "A", "B", lined(-5.5), closing)) is None
 
 
 @pytest.fixture(scope="module")

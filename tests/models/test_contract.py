@@ -37,9 +37,9 @@ def history(sport):
             world.clock.now = utc(now)
             collect(world.job_context, SPORTS[sport])
         with world.database.read() as session:
-            dossiers = facts.dossiers(session, sport)
+            histories = facts.histories(session, sport)
         world.database.close()
-    return dossiers
+    return histories
 
 
 @cache
@@ -48,21 +48,21 @@ def first_calls(sport, name):
     return _first_calls(SPORTS[sport], name, history(sport))
 
 
-def _first_calls(sport, name, dossiers):
+def _first_calls(sport, name, histories):
     model, instants = sport.model(name), []
 
     def first_only(agenda):
         instants.append(agenda[0])
         return agenda[:1]
 
-    calls = walk(replace(sport, models={name: lambda: model}), dossiers, PERIOD, name, track=first_only).calls
+    calls = walk(replace(sport, models={name: lambda: model}), histories, PERIOD, name, track=first_only).calls
     return calls, instants[0], model
 
 
-def scrambled(dossiers, after):
+def scrambled(histories, after):
     """Results, details and prices from after the instant, dealt out again among the events."""
     future = defaultdict(list)
-    for known in (known for dossier in dossiers for known in dossier.facts):
+    for known in (known for history in histories for known in history.facts):
         if known.at > after and known.kind.role is not Role.NOTICE:
             future[known.kind].append(known.body)
     for bodies in future.values():
@@ -71,7 +71,7 @@ def scrambled(dossiers, after):
     def dealt(known):
         return replace(known, body=future[known.kind].pop()) if known.at > after and future[known.kind] else known
 
-    return [replace(dossier, facts=[dealt(known) for known in dossier.facts]) for dossier in dossiers]
+    return [replace(history, facts=[dealt(known) for known in history.facts]) for history in histories]
 
 
 @every_model
@@ -101,7 +101,7 @@ def test_a_saved_model_forecasts_as_before_and_its_forecasts_can_be_stored(sport
 def test_an_update_with_new_results_leaves_it_able_to_forecast(sport, name):
     calls, now, model = first_calls(sport, name)
     model, later = pickle.loads(pickle.dumps(model)), now + timedelta(days=3)
-    events = [(dossier.as_of(now), dossier.as_of(later)) for dossier in history(sport)]
+    events = [(history.as_of(now), history.as_of(later)) for history in history(sport)]
     fresh = [after for before, after in events if after and after.ended and not (before and before.ended)]
 
     model.update(sorted(fresh, key=lambda event: event.start), later)

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 
 from betting.facts import Score
 from models.football.oracles.evolution import evolve, founders
-from models.football.oracles.genome import Population, Tally
+from models.football.oracles.genome import PairResults, Population
 from models.football.oracles.model import USUAL_THRESHOLDS, Oracles, ProperFitness, Tuning
 from tests.kit.builders import KICK_OFF, event
 
@@ -67,7 +67,9 @@ def test_evolution_comes_close_to_the_exact_optimum():
     dice, tuning = np.random.default_rng(1), Tuning()
     home, away = np.array([*permutations(range(8), 2)] * 3).T
     results = np.digitize((home - away) / 4 + dice.logistic(size=len(home)), [-0.2, 1])
-    fitness = ProperFitness(Tally.of(home, away, results, np.ones(len(home))), np.zeros(8), np.full(8, 0.2), tuning)
+    fitness = ProperFitness(
+        PairResults.of(home, away, results, np.ones(len(home))), np.zeros(8), np.full(8, 0.2), tuning
+    )
     blank = founders(np.zeros((tuning.breeding.size, 8, 4)), USUAL_THRESHOLDS, tuning.breeding)
 
     def loss(genome):
@@ -87,7 +89,7 @@ def test_home_form_carries_over_to_away_matches():
 
 
 def test_of_two_that_call_alike_the_one_whose_home_and_away_genes_agree_is_the_fitter():
-    tally = Tally.of(*np.array([[0], [1], [0]]), np.ones(1))
+    tally = PairResults.of(*np.array([[0], [1], [0]]), np.ones(1))
     genes = np.array([[[0.1, 0.1, 0.1, 0.1], [0] * 4], [[0.2, 0, 0, 0.2], [0] * 4]])
 
     fitness = ProperFitness(tally, np.zeros(2), np.ones(2), Tuning())

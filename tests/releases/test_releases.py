@@ -10,7 +10,7 @@ import pytest
 
 from bot import commands, routing  # noqa: F401
 from jobs.check import check
-from jobs.operator_alerts import watch
+from jobs.operator_alerts import alert_operators
 from jobs.settle import settle
 from storage import bets, facts, forecasts, tips
 from tests.kit.subscribers import deliver
@@ -45,7 +45,7 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         assert {held.bet.outcome is None for held in bets.of_chat(session, 1)} == {True, False}
     for sport in every_sport.values():
         settle(world.job_context, sport)
-    watch(world.job_context)
+    alert_operators(world.job_context)
     assert deliver(world.bot_context) == [(1, "A notice that is still to be sent.")]
     for command in ("/tips", "/bets", "/export", "/record", "/settings"):
         assert routing.typed(command).answer(routing.CommandContext(world.bot_context, 1, 1)).paragraphs

@@ -13,12 +13,12 @@ import pytest
 from msgspec.structs import replace as replace_field
 from rich.console import Console
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.facts import ExpectedGoals, Score
 from betting.prices import Prices
 from betting.wagers import Bet
 from jobs.context import JobContext
-from research.backtest import Order, backtest
+from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from research.judges import Scored
 from research.judges.football import JUDGE
@@ -37,7 +37,7 @@ PERIOD = date(2025, 4, 1), date(2025, 11, 30)  # the end of one season, and the 
 WEEKEND = date(2024, 11, 1), date(2024, 11, 3)
 
 
-def lab_with(home, sports, pages=("2425/E0", "2526/E0", "2425/D1", "2526/D1"), keep=lambda fact: True):
+def context_with(home, sports, pages=("2425/E0", "2526/E0", "2425/D1", "2526/D1"), keep=lambda fact: True):
     database = Database(home / "tipster.db")
     for page in pages:
         reading = parse(FootballSite().answer(f"{BASE}/mmz4281/{page}.csv", NOW))
@@ -56,7 +56,8 @@ def printed(context, work):
 
 def run(context, period=PERIOD, **options):
     return printed(
-        context, lambda context: backtest(context, context.sports["football"], Order(period=period, **options))
+        context,
+        lambda context: backtest(context, context.sports["football"], BacktestOptions(period=period, **options)),
     )
 
 
@@ -70,7 +71,7 @@ def cells(text, name):
 
 @pytest.fixture(scope="module")
 def context(tmp_path_factory, every_sport):
-    return lab_with(tmp_path_factory.mktemp("home"), every_sport)
+    return context_with(tmp_path_factory.mktemp("home"), every_sport)
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +93,7 @@ def test_the_report_has_the_market_calibration_splits_and_ends_with_a_verdict(wh
 
 
 def test_the_reports_figures_are_those_of_its_files(context, whole):
-    (text, files), ended = whole, (dossier.as_of(NOW) for dossier in context.dossiers(context.sports["football"]))
+    (text, files), ended = whole, (history.as_of(NOW) for history in context.histories(context.sports["football"]))
     scores = {(str(event.day), event.home): event.get(Score) for event in ended}
     forecasts, bets = rows(files["forecasts"]), rows(files["bets"])
     played = [(row, scores[row["date"], row["home"]]) for row in forecasts]
@@ -144,7 +145,7 @@ def test_the_command_prints_the_same_again(context):
     ],
 )
 def test_a_mistake_gets_a_line_that_says_what_to_import_or_choose(context, options, said):
-    with pytest.raises(Mistake, match=said):
+    with pytest.raises(UserError, match=said):
         run(context, **options)
 
 
@@ -162,9 +163,9 @@ def test_a_file_that_cannot_be_written_is_refused_before_anything_is_read_or_ove
 ):
     (kept := tmp_path / "kept.csv").write_text("mine")
 
-    with pytest.raises(Mistake, match=said):
+    with pytest.raises(UserError, match=said):
         run(
-            replace(context, job_context=None),
+            replace(context, jobs=None),
             forecasts=kept,
             **{option: tmp_path / name for option, name in names.items()},
         )
@@ -180,13 +181,13 @@ def test_a_market_that_cannot_be_played_gets_a_note_with_those_that_can(context)
 
 
 def test_closing_prices_alone_are_said_to_flatter(tmp_path, every_sport):
-    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
+    context = context_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
 
     assert re.search("only closing prices are held for 8 of the 8 events.*flatters", run(context, WEEKEND))
 
 
 def test_a_period_with_no_odds_still_scores_the_model_and_draws(tmp_path, every_sport):
-    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not hasattr(fact, "books"))
+    context = context_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not hasattr(fact, "books"))
 
     text = run(context, WEEKEND, chart=tmp_path / "c.png", bets=tmp_path / "b.csv")
 
@@ -237,7 +238,7 @@ def test_the_study_uses_the_seasons_that_are_held_and_says_so(context):
 
 
 def test_the_study_without_xg_says_what_to_import(tmp_path, every_sport):
-    context = lab_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, ExpectedGoals))
+    context = context_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, ExpectedGoals))
 
-    with pytest.raises(Mistake, match="import fivethirtyeight"):
+    with pytest.raises(UserError, match="import fivethirtyeight"):
         xg_forest.run(context)

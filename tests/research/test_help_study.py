@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from research.context import ResearchContext
 from research.studies import help as study
 from research.studies.help.trial import pairs, trial
@@ -58,5 +58,5 @@ def test_the_study_fetches_the_workbook_and_shows_each_pair_beside_the_authors(t
 
 
 def test_with_too_little_history_the_study_says_what_to_import(tmp_path, every_sport):
-    with pytest.raises(Mistake, match="afl-workbook"):
+    with pytest.raises(UserError, match="afl-workbook"):
         study.run(lab_at("2024-04-01", tmp_path, every_sport["afl"]))

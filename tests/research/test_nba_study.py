@@ -7,7 +7,7 @@ import pytest
 from joblib import parallel_config
 from rich.console import Console
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from models.nba.paper import LEARNERS
 from research.context import ResearchContext
 from research.studies import nba
@@ -69,7 +69,7 @@ def context(folder, sport, now):
 
 
 def test_with_nothing_to_be_had_the_study_says_what_it_needs(tmp_path, every_sport):
-    with pytest.raises(Mistake, match="two seasons of box scores"):
+    with pytest.raises(UserError, match="two seasons of box scores"):
         nba.run(context(tmp_path, replace(every_sport["nba"], simulated=Silent), "2026-04-16T12:00"))
 
 

@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from benchmarks._seasons import seasons
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.sports.oracles import Gate
 from jobs.context import JobContext
 from models.football.oracles.genome import AWAY, HOME
@@ -50,7 +50,7 @@ def test_with_nothing_held_it_fetches_what_is_served_and_says_which_seasons_it_u
 
 
 def test_with_nothing_held_or_served_it_says_what_to_import(tmp_path, database, every_sport):
-    with pytest.raises(Mistake, match="import football-data"):
+    with pytest.raises(UserError, match="import football-data"):
         oracles.run(offline(tmp_path, database, every_sport))
 
 

@@ -4,8 +4,8 @@ from math import log
 
 import pytest
 
-from betting.errors import Mistake
-from betting.events import Dossier, Known
+from betting.errors import UserError
+from betting.events import EventHistory, Known
 from betting.pools.facts import Finish, RoundResult, Shares
 from betting.pools.pickers import ranked
 from models.trotting.learner import by_number
@@ -18,18 +18,18 @@ from tests.kit.rounds import FALLING, SATURDAY, answer, forecast, parsed, pool_r
 
 
 @cache
-def dossiers():
+def histories():
     days = (SATURDAY - timedelta(back) for back in range(22))
     reports = parsed(*(answer(start=day) for day in days if round_on(1, day.date()))).reports
     return [
-        Dossier(number, report.competition, "", "", [Known.of(*dated) for dated in report.facts], report.key)
+        EventHistory(number, report.competition, "", "", [Known.of(*dated) for dated in report.facts], report.key)
         for number, report in enumerate(reports)
     ]
 
 
 @cache
 def material():
-    return material_of(dossiers())
+    return material_of(histories())
 
 
 def hindsight(halving=0.5):
@@ -61,8 +61,8 @@ def test_the_forecasts_file_leaves_out_a_horse_that_was_scratched_later():
 
 def test_the_study_tests_only_on_days_after_all_that_it_trains_on():
     assert max(case.past.day for case in material().training) < min(case.past.day for case in material().test)
-    with pytest.raises(Mistake, match="tipster import atg"):
-        material_of(dossiers()[:3])
+    with pytest.raises(UserError, match="tipster import atg"):
+        material_of(histories()[:3])
 
 
 def test_the_true_order_is_right_in_every_place_and_its_reverse_finds_no_winner():

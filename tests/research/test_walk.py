@@ -11,7 +11,7 @@ from betting.prices import Closing, Prices
 from betting.strategies.fixed_odds import Daily
 from research.walk import walk
 from tests.kit.builders import KICK_OFF, books
-from tests.kit.matches import dossier
+from tests.kit.matches import history
 
 EARLY, LATE = Prices(books(Bet365=(2.2, 3.4, 3.2))), Prices(books(Bet365=(2.0, 3.4, 3.6)))
 CLOSING, WON = Closing(books(Bet365=(1.9, 3.5, 4.0))), Score(1, 0)
@@ -37,19 +37,19 @@ class Homebody(Spy):
 
 @pytest.fixture
 def walked(every_sport):
-    def run(dossiers, strategy=None, model=None, period=ALWAYS, leagues=()):
+    def run(histories, strategy=None, model=None, period=ALWAYS, leagues=()):
         spy = model or Spy()
         sport = replace(every_sport["football"], models={"blend": lambda: spy})
-        return walk(sport, dossiers, period, "blend", strategy, leagues), spy
+        return walk(sport, histories, period, "blend", strategy, leagues), spy
 
     return run
 
 
 def test_a_match_is_forecast_once_as_of_its_first_price_from_the_results_known_by_then(walked):
-    day_before = dossier(2, KICK_OFF - timedelta(1), (WON, 16))
-    match = dossier(3, KICK_OFF, (EARLY, -22), (LATE, -2), (CLOSING, 0), (WON, 16))
+    day_before = history(2, KICK_OFF - timedelta(1), (WON, 16))
+    match = history(3, KICK_OFF, (EARLY, -22), (LATE, -2), (CLOSING, 0), (WON, 16))
 
-    result, spy = walked([dossier(1, KICK_OFF - WEEK, (WON, 16)), day_before, match], period=(KICK_OFF.date(),) * 2)
+    result, spy = walked([history(1, KICK_OFF - WEEK, (WON, 16)), day_before, match], period=(KICK_OFF.date(),) * 2)
 
     ((event, now, learnt),) = spy.asked
     assert (now, learnt, result.history) == (KICK_OFF - timedelta(hours=22), [1], 1)
@@ -58,16 +58,16 @@ def test_a_match_is_forecast_once_as_of_its_first_price_from_the_results_known_b
 
 
 def test_a_match_with_no_price_is_forecast_that_morning(walked):
-    result, spy = walked([dossier(1, KICK_OFF, (WON, 16))], Daily())
+    result, spy = walked([history(1, KICK_OFF, (WON, 16))], Daily())
 
     assert [now for _, now, _ in spy.asked] == [KICK_OFF.replace(hour=7)]
     assert (result.unpriced, result.bets) == (1, [])
 
 
 def test_a_bet_is_struck_at_the_price_of_its_instant_and_settled_on_the_last_word(walked):
-    match = dossier(1, KICK_OFF, (EARLY, -22), (LATE, -2), (CLOSING, 0), (Score(0, 1), 16), (WON, 400))
+    match = history(1, KICK_OFF, (EARLY, -22), (LATE, -2), (CLOSING, 0), (Score(0, 1), 16), (WON, 400))
 
-    result, _ = walked([match, dossier(2, KICK_OFF + WEEK)], Daily())
+    result, _ = walked([match, history(2, KICK_OFF + WEEK)], Daily())
 
     (bet,) = result.bets
     assert (bet.placed_at, bet.wager.odds) == (KICK_OFF - timedelta(hours=22), 2.2)
@@ -75,8 +75,8 @@ def test_a_bet_is_struck_at_the_price_of_its_instant_and_settled_on_the_last_wor
 
 
 def test_an_early_price_is_not_bet_with_results_that_came_after_it(walked):
-    between = dossier(1, KICK_OFF - timedelta(6), (WON, 16))
-    match = dossier(2, KICK_OFF, (EARLY, -160), (WON, 16))
+    between = history(1, KICK_OFF - timedelta(6), (WON, 16))
+    match = history(2, KICK_OFF, (EARLY, -160), (WON, 16))
 
     result, spy = walked([between, match], Daily(), period=(KICK_OFF.date(),) * 2)
 
@@ -85,28 +85,28 @@ def test_an_early_price_is_not_bet_with_results_that_came_after_it(walked):
 
 
 def test_closing_prices_stand_in_for_a_history_with_no_others_but_not_for_one_gap(walked):
-    only_closing = dossier(1, KICK_OFF, (CLOSING, 0), (WON, 16))
+    only_closing = history(1, KICK_OFF, (CLOSING, 0), (WON, 16))
 
     alone, _ = walked([only_closing], Daily())
-    among, _ = walked([only_closing, dossier(2, KICK_OFF + timedelta(1), (EARLY, -22), home="Eastmoor")], Daily())
+    among, _ = walked([only_closing, history(2, KICK_OFF + timedelta(1), (EARLY, -22), home="Eastmoor")], Daily())
 
     assert (alone.at_closing, [bet.placed_at for bet in alone.bets]) == (1, [KICK_OFF - timedelta(seconds=1)])
     assert (among.at_closing, [bet.wager.legs[0].event for bet in among.bets]) == (0, [2])
 
 
 def test_a_live_feeds_score_teaches_nothing_until_the_record_confirms_it(walked):
-    first = dossier(1, KICK_OFF, (Score(1, 0, provisional=True), 2), (WON, 72))
+    first = history(1, KICK_OFF, (Score(1, 0, provisional=True), 2), (WON, 72))
 
-    _, spy = walked([first, dossier(2, KICK_OFF + timedelta(1)), dossier(3, KICK_OFF + WEEK)])
+    _, spy = walked([first, history(2, KICK_OFF + timedelta(1)), history(3, KICK_OFF + WEEK)])
 
     assert [learnt for *_, learnt in spy.asked] == [[], [], [1]]
 
 
 @pytest.mark.parametrize(("model", "lessons"), [(Spy, [1, 2]), (Homebody, [1])])
 def test_other_leagues_are_learnt_unless_the_model_says_that_they_cannot_matter(walked, model, lessons):
-    past = [dossier(n, KICK_OFF - WEEK, (WON, 16), league=league) for n, league in ((1, "E0"), (2, "D1"))]
+    past = [history(n, KICK_OFF - WEEK, (WON, 16), league=league) for n, league in ((1, "E0"), (2, "D1"))]
 
-    result, spy = walked([*past, dossier(3, KICK_OFF)], model=model(), leagues=["E0"])
+    result, spy = walked([*past, history(3, KICK_OFF)], model=model(), leagues=["E0"])
 
     assert [event.id for event in spy.learnt] == lessons
     assert [call.ended.id for call in result.calls] == [1, 3]

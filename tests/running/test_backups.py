@@ -8,10 +8,10 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.facts import Schedule, Score
 from betting.prices import Prices
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from betting.wagers import Wager
 from jobs.backup import backup
 from jobs.tasks import is_due, run, tasks
@@ -118,7 +118,7 @@ def test_a_copy_that_does_not_verify_is_not_kept(world_on):
     with world.database.path.open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
-    with pytest.raises(Mistake, match="damaged"):
+    with pytest.raises(UserError, match="damaged"):
         backup(world.job_context)
     assert kept(world) == []
 
@@ -154,7 +154,7 @@ def test_a_database_that_is_not_this_release_s_is_refused_untouched(database, ch
     copy = backups.take(database.path, Occasion.NIGHTLY, FRIDAY)
     ask(copy, change)
     before = copy.read_bytes()
-    with pytest.raises(Mistake, match=refusal):
+    with pytest.raises(UserError, match=refusal):
         Database(copy)
     assert copy.read_bytes() == before and list(copy.parent.iterdir()) == [copy]
 
@@ -178,7 +178,7 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     hours = [FRIDAY + timedelta(hours=hour) for hour in range(6)]
     snapshots = [(Prices(books(Bet365=(2 + n / 10, 3.4, 3.8))), at) for n, at in enumerate(hours)]
     said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *snapshots, (Score(1, 0), KICK_OFF + DAY)]
-    report = Report("feed", Standing.RECORD, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
+    report = Report("feed", SourceRank.RECORD, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
     Recorder(database, "football", {}, live=False).record(Reading([report]), FRIDAY)
     with database.write() as session:
         wagers.intern(session, "football", Wager.fixed([leg()], "Bet365", hours[2], value_from=0))
@@ -201,7 +201,7 @@ def test_a_lost_database_is_not_begun_afresh_beside_its_backups(database):
     backups.take(database.path, Occasion.NIGHTLY, FRIDAY)
     database.close()
     backups.discard(database.path)
-    with pytest.raises(Mistake, match="tipster restore"):
+    with pytest.raises(UserError, match="tipster restore"):
         Database(database.path)
 
 

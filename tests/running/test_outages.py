@@ -5,7 +5,7 @@ from datetime import timedelta
 from jobs.digest import digest
 from tests.kit.builders import KICK_OFF, utc
 from tests.kit.faults import full_disk
-from tests.kit.subscribers import courier_of
+from tests.kit.subscribers import worker_of
 
 
 def test_a_message_that_a_full_disk_keeps_from_being_marked_is_sent_once(stage):
@@ -15,7 +15,7 @@ def test_a_message_that_a_full_disk_keeps_from_being_marked_is_sent_once(stage):
     stage.deliver()
     stage.result("Ashwick", "Dunmere", 2, 0)
     stage.settle()
-    deliver = courier_of(stage.bot_context)
+    deliver = worker_of(stage.bot_context)
     with full_disk():
         assert (len(deliver()), len(deliver())) == (1, 0)
     assert deliver() == stage.deliver() == []

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlmodel import select
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from jobs import locks
 from jobs.check import check
 from storage import backups, chats, ledger, outbox, tips
@@ -69,7 +69,7 @@ def test_a_database_that_was_emptied_can_be_restored(world):
     copy, before = backups.take(world.database.path, backups.Occasion.NIGHTLY, world.clock.now), entries(world)
     world.database.close()
     world.database.path.write_bytes(b"")
-    assert not put_back(world, copy).wishes_read and entries(world) == before
+    assert not put_back(world, copy).requests_read and entries(world) == before
 
 
 def test_the_record_shows_the_gap(world, friday):
@@ -140,7 +140,7 @@ def test_a_ruined_database_is_kept_byte_for_byte(world, friday):
     world.database.close()
     world.database.path.write_bytes(ruin := b"not a database " * 500)
     done = put_back(world, friday)
-    assert done.kept.read_bytes() == ruin and not done.wishes_read
+    assert done.kept.read_bytes() == ruin and not done.requests_read
     assert check(world.job_context) == [] and len(subscriptions(world)) == 3
 
 
@@ -159,7 +159,7 @@ def test_a_newer_release_s_database_can_be_replaced_and_is_still_obeyed(world, f
 def test_a_bad_backup_is_refused_and_changes_nothing(world, homes, tmp_path, spoil):
     (bad := tmp_path / "bad.db").write_bytes(spoil((homes / "friday/tipster.db").read_bytes()))
     before = entries(world)
-    with pytest.raises(Mistake, match=r"bad\.db is (empty|damaged)"):
+    with pytest.raises(UserError, match=r"bad\.db is (empty|damaged)"):
         put_back(world, bad)
     assert entries(world) == before and not list(world.job_context.home.glob("backups/*"))
 

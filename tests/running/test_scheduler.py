@@ -11,7 +11,7 @@ from threading import Thread
 
 import pytest
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from jobs import locks
 from jobs.context import JobResult
 from jobs.scheduler import Scheduler
@@ -107,11 +107,11 @@ def test_the_health_check_fails_while_the_scheduler_is_stuck(stage):
     with scheduled(stage.job_context, {}):
         eventually(locks.heartbeat(home).exists)
         locks.require_health(home)
-    with pytest.raises(Mistake, match="not running"):
+    with pytest.raises(UserError, match="not running"):
         locks.require_health(home)
 
     locks.heartbeat(home).touch()
     os.utime(locks.heartbeat(home), (0, time.time() - locks.SILENCE - 1))
-    with scheduled(stage.job_context, {broken: ""}), pytest.raises(Mistake, match="stuck"):
+    with scheduled(stage.job_context, {broken: ""}), pytest.raises(UserError, match="stuck"):
         time.sleep(0.2)
         locks.require_health(home)

@@ -142,7 +142,7 @@ def test_footywires_payouts_leak_nothing_and_its_prices_cannot_be_bet_on(databas
     (event,) = stored(database, won)
 
     assert won.reports == lost.reports
-    assert {book.firm for book in closing_books(event)} == {"Average"}
+    assert {book.bookmaker for book in closing_books(event)} == {"Average"}
 
 
 def test_footywire_is_not_trusted_after_2012():
@@ -173,7 +173,7 @@ def test_a_faulty_price_costs_only_its_own_books_and_is_counted(fault, opening, 
 def test_the_workbooks_bookmaker_changes_in_april_2018():
     reading = from_workbook({"Date": "2018-04-02"}, {"Date": "2018-04-07"})
 
-    assert [said(reading, Prices, place)[0].books[0].firm for place in (0, 1)] == ["Pinnacle", "Bet365"]
+    assert [said(reading, Prices, place)[0].books[0].bookmaker for place in (0, 1)] == ["Pinnacle", "Bet365"]
 
 
 def test_pinnacles_opening_price_is_dated_after_both_teams_last_results():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
 from betting.reports import Reading
-from betting.sources import Answer, Situation
+from betting.sources import Answer, PlanContext
 from sources.atg.parser import add_round, read
 from sources.atg.source import BARREN, Atg
 from sources.lenient_json import Node
@@ -150,7 +150,7 @@ def test_a_live_card_beats_one_that_was_saved_and_imported(database):
 
 
 def planned(source, memo=(), events=()):
-    return list(source.plan(Situation(SATURDAY, events, dict(memo))))
+    return list(source.plan(PlanContext(SATURDAY, events, dict(memo))))
 
 
 def test_the_backfill_goes_back_day_by_day_until_it_has_enough_races():
@@ -166,14 +166,14 @@ def test_a_calendar_points_to_the_rounds_that_we_play_and_that_have_an_id():
     games = {"V75": [{"id": KEY, "races": ["a", "b"]}], "V64": [{"status": "scheduled"}], "V4": [{"id": "V4_x"}]}
     today = planned(Atg())[0]
 
-    harvest = today.parse(Answer(json.dumps({"date": "2026-04-18", "games": games}).encode()))
+    parsed = today.parse(Answer(json.dumps({"date": "2026-04-18", "games": games}).encode()))
 
-    assert [request.url.rsplit("/", 1)[1] for request in harvest.follow] == [KEY]
-    assert harvest.memo == {"2026-04-18": "2"}
+    assert [request.url.rsplit("/", 1)[1] for request in parsed.follow] == [KEY]
+    assert parsed.memo == {"2026-04-18": "2"}
     with pytest.raises(Unreadable, match="not the calendar"):
         today.parse(Answer(b'{"date": "2026-04-11", "games": {}}'))
     with pytest.raises(Unreadable, match="not the round"):
-        harvest.follow[0].parse(Answer(json.dumps(answer(start=SATURDAY + timedelta(1))).encode()))
+        parsed.follow[0].parse(Answer(json.dumps(answer(start=SATURDAY + timedelta(1))).encode()))
 
 
 def test_a_round_is_read_often_on_race_day_and_twice_after_its_result():

@@ -12,7 +12,7 @@ from betting.errors import Unreadable
 from betting.events import Known
 from betting.facts import Schedule, Score
 from betting.prices import Book, Closing, Prices
-from betting.sources import Answer, Situation
+from betting.sources import Answer, PlanContext
 from betting.sports.nba import Box, BoxScore
 from jobs.collect import collect
 from sources.espn.source import Espn
@@ -26,15 +26,15 @@ FINAL = game("final", (112, 101))
 
 
 def plan(now, events=(), **options):
-    return list(Espn(**options).plan(Situation(now, events, {})))
+    return list(Espn(**options).plan(PlanContext(now, events, {})))
 
 
 def read(body, now=BEFORE, events=()):
     return plan(now, events)[0].parse(Answer(body))
 
 
-def said(harvest):
-    return {type(fact): fact for report in harvest.reading.reports for fact, _ in report.facts}
+def said(parsed):
+    return {type(fact): fact for report in parsed.reading.reports for fact, _ in report.facts}
 
 
 def follow(body, now=AFTER):
@@ -63,9 +63,9 @@ def test_a_game_to_come_has_its_eastern_day_and_its_current_lines_at_their_real_
     ],
 )
 def test_preseason_all_star_and_undecided_games_are_left_out(exhibition):
-    harvest = read(scoreboard(game("final", (112, 101), **exhibition)), AFTER)
+    parsed = read(scoreboard(game("final", (112, 101), **exhibition)), AFTER)
 
-    assert not harvest.reading.reports and not harvest.follow
+    assert not parsed.reading.reports and not parsed.follow
 
 
 @pytest.mark.parametrize("now", [BEFORE, AFTER])
@@ -74,9 +74,9 @@ def test_a_game_in_play_has_neither_a_price_nor_a_result(now):
 
 
 def test_a_postponed_games_noughts_are_no_result():
-    harvest = read(scoreboard(game("postponed")), AFTER)
+    parsed = read(scoreboard(game("postponed")), AFTER)
 
-    assert not said(harvest) and not harvest.follow
+    assert not said(parsed) and not parsed.follow
 
 
 @pytest.mark.parametrize("changed", [game("postponed", odds=[site_odds()]), game()])
@@ -91,19 +91,19 @@ def test_prices_are_withdrawn_when_the_game_is_postponed_or_the_line_is_pulled(c
 
 def test_a_bad_price_costs_its_market_and_a_bad_game_itself():
     odds = site_odds(prices=("-5", "-110"), moneyline=("OFF", "OFF"))
-    harvest = read(scoreboard(game(odds=[odds]), game(id="2", date="soon")))
+    parsed = read(scoreboard(game(odds=[odds]), game(id="2", date="soon")))
 
-    assert [book.market for book in said(harvest)[Prices].books] == ["total"]
-    assert harvest.reading.set_aside == {"impossible lines or prices": 1, "games with no id, date or teams": 1}
+    assert [book.market for book in said(parsed)[Prices].books] == ["total"]
+    assert parsed.reading.set_aside == {"impossible lines or prices": 1, "games with no id, date or teams": 1}
 
 
 def test_a_summary_gives_the_box_score_without_team_turnovers_and_the_closing_lines():
-    harvest = follow(summary(pickcenter=[site_odds(spread=-6)]))
+    parsed = follow(summary(pickcenter=[site_odds(spread=-6)]))
 
     assert said(read(scoreboard(FINAL), AFTER))[Score] == Score(112, 101)
-    assert said(harvest)[BoxScore].home == Box(40, 88, 11, 33, 21, 30, 44, 9, 25, 7, 5, 13)
-    assert said(harvest)[Closing].books[0].line == -6
-    assert not harvest.follow
+    assert said(parsed)[BoxScore].home == Box(40, 88, 11, 33, 21, 30, 44, 9, 25, 7, 5, 13)
+    assert said(parsed)[Closing].books[0].line == -6
+    assert not parsed.follow
 
 
 def test_without_lines_in_the_summary_the_closing_ones_come_from_bookmakers_and_never_from_play():

@@ -142,7 +142,7 @@ def test_betbrain_columns_give_the_average_and_the_handicaps_line():
 def test_the_maximum_is_nobodys_price():
     found = facts(HEADER + ",MaxH,MaxD,MaxA", FIRST + ",3.2,3.7,4.4")
 
-    assert [book.firm for book in found[Prices].books] == ["Bet365"]
+    assert [book.bookmaker for book in found[Prices].books] == ["Bet365"]
 
 
 def test_p_is_pinnacle_and_pp_is_paddy_power_and_the_close_has_its_own_line():
@@ -150,7 +150,7 @@ def test_p_is_pinnacle_and_pp_is_paddy_power_and_the_close_has_its_own_line():
 
     found = facts(header, FIRST + ",1.9,3.5,4,1.8,2.1,-0.5,1.97,1.93,-0.25,1.8,2.1")
 
-    assert {(book.firm, book.market, book.line) for book in found[Prices].books} == {
+    assert {(book.bookmaker, book.market, book.line) for book in found[Prices].books} == {
         ("Bet365", "1x2", None), ("Paddy Power", "1x2", None),
         ("Pinnacle", "total", 2.5), ("Pinnacle", "handicap", -0.5),
     }  # fmt: skip

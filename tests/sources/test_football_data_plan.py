@@ -3,14 +3,14 @@ from datetime import timedelta
 import pytest
 
 from betting.errors import Unreadable
-from betting.sources import Answer, Situation
+from betting.sources import Answer, PlanContext
 from sources.football_data.source import FootballData
 from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
 from tests.sources.test_football_data import CLEAN, FIRST, FIXTURES, file
 
 
 def plan(now=FRIDAY, events=(), leagues=("E0", "D1")):
-    requests = FootballData(leagues).plan(Situation(now, events, {}))
+    requests = FootballData(leagues).plan(PlanContext(now, events, {}))
     return {request.url.removeprefix("https://football-data.co.uk/"): request for request in requests}
 
 

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from betting.errors import Unreadable
-from betting.sources import Harvest, Request, every
+from betting.sources import ParseResult, Request, every
 from sources.http import Client, Limits, Missing, Refused, Throttled, Unreachable
 from tests.kit.servers import serving
 
@@ -16,7 +16,7 @@ QUICK = Limits(megabytes=1, silence=5, pause=0)
 
 
 def request(url, **options):
-    return Request(url, lambda answer: Harvest(), every(None), **options)
+    return Request(url, lambda answer: ParseResult(), every(None), **options)
 
 
 def fetch(*answers, limits=QUICK, validators=(), **options):

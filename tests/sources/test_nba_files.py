@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.prices import Closing
-from betting.sources import Answer, Situation
+from betting.sources import Answer, PlanContext
 from betting.sports.nba import BoxScore, Opening
 from sources import aliases
 from sources.espn.source import Espn
@@ -172,7 +172,7 @@ def test_thousands_separators_in_dates_and_moneylines_change_nothing():
 
 
 def test_assumed_prices_carry_no_bookmakers_name():
-    assert {book.firm for book in said(archive(sbr_rows()))[Closing].books} == {"Assumed -110", "Archive"}
+    assert {book.bookmaker for book in said(archive(sbr_rows()))[Closing].books} == {"Assumed -110", "Archive"}
 
 
 def test_dates_get_their_year_in_a_season_with_two_octobers_whatever_the_order():
@@ -189,7 +189,7 @@ def test_an_archive_with_no_season_in_its_name_says_so():
 
 
 def test_a_page_a_workbook_and_a_download_read_alike():
-    (request,) = sbr.Archive([2007]).plan(Situation(NOW, (), {}))
+    (request,) = sbr.Archive([2007]).plan(PlanContext(NOW, (), {}))
 
     assert lines.parse(as_page(sbr_rows()), "saved.html") == archive(sbr_rows())
     assert lines.parse(as_workbook(sbr_rows()), "nba odds 2007-08.xlsx") == archive(sbr_rows())
@@ -233,7 +233,7 @@ def test_the_same_pair_on_consecutive_nights_is_two_games(tmp_path):
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_espns_starting_time_replaces_a_files_guess(tmp_path, step):
-    scoreboard = next(iter(Espn().plan(Situation(NOW, (), {}))))
+    scoreboard = next(iter(Espn().plan(PlanContext(NOW, (), {}))))
     live = scoreboard.parse(Answer(espn.scoreboard(espn.game("final", (104, 95))))).reading
     filed = box.parse((BOX + box_rows("0022500001", "2026-04-16", "GSW", "UTA")).encode())
 

@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from betting.errors import Mistake, Unreadable
-from betting.events import Dossier, Known
+from betting.errors import Unreadable, UserError
+from betting.events import EventHistory, Known
 from betting.facts import Schedule, Score
 from betting.prices import EXCHANGES, Book, Closing, Prices
-from betting.sources import Situation
+from betting.sources import PlanContext
 from sources import aliases
 from sources.football_data import columns, parser
-from sources.odds_api.feeds import FEEDS, NAME
 from sources.odds_api.parser import Reader
+from sources.odds_api.queries import NAME, QUERIES
 from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
 from tests.kit.odds_api import Game, bookmaker
 from tipster import settings, sports
@@ -29,8 +29,8 @@ MINUTE = timedelta(minutes=1)
 
 
 def reader(*games, sport="football", events=(), now=FRIDAY):
-    situation = Situation(now, events, {}, team=lambda name: name)
-    return Reader(FEEDS[sport], next(iter(FEEDS[sport].keys)), situation, json.dumps(games).encode(), now)
+    context = PlanContext(now, events, {}, team=lambda name: name)
+    return Reader(QUERIES[sport], next(iter(QUERIES[sport].keys)), context, json.dumps(games).encode(), now)
 
 
 def facts(reading, kind):
@@ -76,7 +76,7 @@ def test_outcomes_are_matched_by_name_and_a_handicaps_line_is_the_home_sides():
 def test_a_bad_book_costs_that_book_and_is_counted(bad):
     good = bookmaker("coral", FRIDAY, h2h=outcomes(Dunmere=[1.5], Ashwick=[2.6]))
     found, reading = books(bookmaker("betway", FRIDAY, **bad), good)
-    assert ([book.firm for book in found], reading.set_aside.total()) == (["Coral"], 1)
+    assert ([book.bookmaker for book in found], reading.set_aside.total()) == (["Coral"], 1)
 
 
 def test_a_suspended_market_and_a_winner_with_a_draw_are_no_offers():
@@ -86,7 +86,7 @@ def test_a_suspended_market_and_a_winner_with_a_draw_are_no_offers():
         bookmaker("betway", FRIDAY - 12 * MINUTE, h2h=two_way),
         bookmaker("casumo", FRIDAY, h2h=two_way + outcomes(Draw=[15])),
     )
-    assert ([book.firm for book in found], reading.remarks()) == (["Coral"], [])
+    assert ([book.bookmaker for book in found], reading.remarks()) == (["Coral"], [])
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_game_is_dated_as_its_primary_source_dates_it(sport, key, start, day):
 )
 def test_another_sources_start_stands_unless_ours_is_earlier_and_its_venue_stays(origin, later, moves):
     listed = Known.of(Schedule(KICK_OFF.date(), KICK_OFF - later * MINUTE, "The Oval"), FRIDAY, origin)
-    stored = Dossier(1, "E0", "Ashwick", "Dunmere", [listed]).as_of(FRIDAY)
+    stored = EventHistory(1, "E0", "Ashwick", "Dunmere", [listed]).as_of(FRIDAY)
     found = facts(reader(MATCH.listed(), events=[stored]).listing(), Schedule)
     assert found == [Schedule(KICK_OFF.date(), KICK_OFF, "The Oval")] * moves
 
@@ -147,7 +147,7 @@ def test_only_a_final_score_counts_and_only_until_the_record_has_one(hours, held
 @pytest.mark.parametrize("body", [b"", b"<html>", b'{"message": "no"}', b"[1]", b"[{", json.dumps([GAME.listed()])])
 def test_a_wrong_answer_is_refused_whole(body):
     with pytest.raises(Unreadable):
-        Reader(FEEDS["football"], "E0", Situation(FRIDAY, [], {}), body, FRIDAY)
+        Reader(QUERIES["football"], "E0", PlanContext(FRIDAY, [], {}), body, FRIDAY)
 
 
 ODD = st.sampled_from([None, "", -1, 1e308, [], {}, [[]], "0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00"])
@@ -170,7 +170,7 @@ def test_no_damaged_value_raises_anything_but_unreadable(data):
     assert facts(read.odds(), Prices) or now > KICK_OFF
 
 
-@pytest.mark.parametrize("sport", FEEDS)
+@pytest.mark.parametrize("sport", QUERIES)
 def test_no_shipped_alias_means_two_teams_or_hides_a_team(sport):
     own = [file for file in files(aliases).iterdir() if file.name.startswith(f"{sport}.")]
     meanings = {}
@@ -188,16 +188,16 @@ def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
     sources = served(odds_api_key=" hush\n", odds_api_regions="EU, se")
     assert list(sources) == ["football", "nba", "afl"] and "hush" not in repr(sources)
     assert (sources["nba"].key, sources["nba"].regions) == ("hush", ("eu", "se"))
-    with pytest.raises(Mistake, match="TIPSTER_ODDS_API_REGIONS: 'europe' is not one of uk, eu"):
+    with pytest.raises(UserError, match="TIPSTER_ODDS_API_REGIONS: 'europe' is not one of uk, eu"):
         served(odds_api_regions="europe")
 
 
 def recorded_answers(recorded):
-    feeds = {key: (sport, code) for sport, feed in FEEDS.items() for code, key in feed.keys.items()}
+    feeds = {key: (sport, code) for sport, feed in QUERIES.items() for code, key in feed.keys.items()}
     for path in sorted((recorded / "the-odds-api").rglob("odds*.json")):
         (sport, code), games = feeds[path.parent.name], json.loads(path.read_bytes())
         now = min(utc(game["commence_time"][:-1]) for game in games) - timedelta(hours=1)
-        yield sport, Reader(FEEDS[sport], code, Situation(now, [], {}), path.read_bytes(), now), games
+        yield sport, Reader(QUERIES[sport], code, PlanContext(now, [], {}), path.read_bytes(), now), games
 
 
 def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded):
@@ -215,8 +215,8 @@ def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded
 def test_recorded_prices_name_firms_as_football_data_does_and_agree_with_its_fixtures(recorded):
     body = (recorded / "the-odds-api/rebuilt-2026-04-16/soccer_epl/odds.json").read_bytes()
     now, shipped = utc("2026-04-16T19:00"), aliases.shipped("football")
-    reading = Reader(FEEDS["football"], "E0", Situation(now, [], {}), body, now).odds()
-    firms = {book.firm for prices in facts(reading, Prices) for book in prices.books}
+    reading = Reader(QUERIES["football"], "E0", PlanContext(now, [], {}), body, now).odds()
+    firms = {book.bookmaker for prices in facts(reading, Prices) for book in prices.books}
     theirs = {"William Hill", "BetVictor", "Betfred", "Sky Bet", "Paddy Power", "Betfair Sportsbook", "1xBet"}
     assert theirs <= firms & set(columns.FIRMS.values()) and firms >= EXCHANGES and "Betfair" not in firms
     fixtures = parser.parse((recorded / "football/football-data/fixtures.csv").read_bytes()).reports

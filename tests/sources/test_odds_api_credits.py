@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from betting.sources import Answer, Situation
+from betting.sources import Answer, PlanContext
 from sources.odds_api.budget import Credits
-from sources.odds_api.feeds import FEEDS
+from sources.odds_api.queries import QUERIES
 from sources.odds_api.source import OddsApi
 from tests.kit.builders import event, utc
 from tests.kit.odds_api import KEY, Game, OddsService
@@ -30,11 +30,11 @@ STARTS = {
 class Month:
     """Follows the plans as `collect` does, without storing anything."""
 
-    def __init__(self, monthly=500, sports=FEEDS, start=APRIL, leagues=LEAGUES):
-        codes = {sport: leagues if sport == "football" else list(FEEDS[sport].keys) for sport in sports}
+    def __init__(self, monthly=500, sports=QUERIES, start=APRIL, leagues=LEAGUES):
+        codes = {sport: leagues if sport == "football" else list(QUERIES[sport].keys) for sport in sports}
         self.sources = [OddsApi(sport, codes[sport], KEY) for sport in sports]
         games = [
-            Game(FEEDS[sport].keys[code], f"{code} {n}", "Visitors", APRIL + (168 * week + hours) * HOUR, odds={})
+            Game(QUERIES[sport].keys[code], f"{code} {n}", "Visitors", APRIL + (168 * week + hours) * HOUR, odds={})
             for sport in sports
             for code in codes[sport]
             for week in range(6)
@@ -52,7 +52,7 @@ class Month:
 
     def round(self, source):
         now, dues = self.clock(), []
-        for request in source.plan(Situation(now, self.bets, dict(self.memo), [1])):
+        for request in source.plan(PlanContext(now, self.bets, dict(self.memo), [1])):
             read_at = self.read_at.get(request.url)
             dues.append(max(request.again(read_at) if read_at else now, request.not_before or now))
             if dues[-1] <= now:
@@ -60,7 +60,7 @@ class Month:
                 status, body, *headers = self.service.answer(Asked(path, {}, b""))
                 answer = Answer(body, {name: str(value) for name, value in dict(*headers).items()}, status, now)
                 if status != 200:
-                    self.memo |= request.salvage(answer)
+                    self.memo |= request.memo_on_failure(answer)
                     break
                 self.memo |= request.parse(answer).memo
                 self.read_at[request.url] = now
@@ -92,18 +92,18 @@ def test_on_few_credits_only_a_match_with_a_bet_gets_a_closing_price_and_a_score
     month, start = Month(100, ["football"]), APRIL + 88.5 * HOUR
     month.bets = [event(start=start)] * has_bet
     paid = month.run(start + 3 * HOUR).paid
-    assert [(call.errand, (call.at - start) / HOUR * 60) for call in paid if call.at > start - HOUR / 2] == calls
+    assert [(call.endpoint, (call.at - start) / HOUR * 60) for call in paid if call.at > start - HOUR / 2] == calls
 
 
 def test_a_bet_that_never_gets_a_score_costs_three_calls():
     month = Month(20_000, ["football"], leagues=["E0"])
     month.bets = [event(start=APRIL + 67 * HOUR)]
-    assert sum(call.errand == "scores" for call in month.run(APRIL + 200 * HOUR).paid) == 3
+    assert sum(call.endpoint == "scores" for call in month.run(APRIL + 200 * HOUR).paid) == 3
 
 
 def test_a_sport_out_of_season_costs_nothing_and_is_listed_once_a_day():
     calls = Month(sports=["afl"], start=utc("2026-12-01T00:00")).run(utc("2026-12-08T00:00")).calls
-    assert [call.errand for call in calls] == ["events"] * 7
+    assert [call.endpoint for call in calls] == ["events"] * 7
 
 
 def test_credits_that_someone_else_has_spent_end_all_paid_calls_until_the_first():
@@ -111,7 +111,7 @@ def test_credits_that_someone_else_has_spent_end_all_paid_calls_until_the_first(
     service = month.run(MAY - 70 * HOUR)
     service.monthly, asked = service.used, len(service.calls)
     month.run(MAY - HOUR)
-    assert sum(call.errand != "events" for call in service.calls[asked:]) <= 1
+    assert sum(call.endpoint != "events" for call in service.calls[asked:]) <= 1
     assert "spent" in month.memo["trouble"]
     month.run(MAY + 48 * HOUR)
     assert service.used > 0 and month.memo["trouble"] == ""

@@ -105,9 +105,9 @@ def test_a_match_that_understat_dates_otherwise_is_the_same_match(database, held
 
 
 def test_unknown_teams_and_matches_are_set_aside_and_never_guessed(database, held):
-    strangers = [match("Ashwick Town", "Dunmere", (1, 1)), match("Ashwick", "Dunmere", (1, 1), "2023-09-14 14:00:00")]
+    unknown = [match("Ashwick Town", "Dunmere", (1, 1)), match("Ashwick", "Dunmere", (1, 1), "2023-09-14 14:00:00")]
 
-    reading, added = held(understat, json.dumps(strangers))
+    reading, added = held(understat, json.dumps(unknown))
 
     assert (added, sum(reading.set_aside.values()), len(stored(database))) == (0, 2, 2)
 

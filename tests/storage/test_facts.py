@@ -6,7 +6,7 @@ import pytest
 
 from betting.facts import ExpectedGoals, Score
 from betting.prices import Prices
-from betting.reports import Reading, Report, Standing
+from betting.reports import Reading, Report, SourceRank
 from sources import aliases
 from sources.football_data.parser import parse
 from storage import facts, names
@@ -125,7 +125,7 @@ def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(databa
     xg = [(ExpectedGoals(1.5, 0.5), LATER)]
 
     def second_source():
-        reading = Reading([Report("other", Standing.SECOND, "E0", "Ashwick Town", "B", known()[0].day, xg)])
+        reading = Reading([Report("other", SourceRank.SECOND, "E0", "Ashwick Town", "B", known()[0].day, xg)])
         Recorder(database, "football", {}, live=False).record(reading, LATER)
         with database.read() as session:
             return dict(reading.set_aside), [row.name for row in names.unknown(session)], known()[0].get(ExpectedGoals)

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, say
 
 
@@ -17,8 +17,8 @@ def main() -> None:
         import_module(f"{__name__}.{module.name}")
     try:
         app()
-    except Mistake as mistake:
-        say(str(mistake))
+    except UserError as error:
+        say(str(error))
         sys.exit(1)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 
 if TYPE_CHECKING:
     from jobs.context import JobContext
@@ -54,7 +54,7 @@ def research_context(cli: typer.Context, pictures: Path = Path()) -> "ResearchCo
 
 def choose(what: str, name: str, among: Mapping[str, T]) -> T:
     if name.lower() not in among:
-        raise Mistake(f"There is no {what} {name!r}. Choose from: {', '.join(among)}.")
+        raise UserError(f"There is no {what} {name!r}. Choose from: {', '.join(among)}.")
     return among[name.lower()]
 
 

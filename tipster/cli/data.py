@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.words import counted
 from tipster.cli.app import app, choose, job_context, research_context, say
 
@@ -30,11 +30,11 @@ def import_(
     # Where two files disagree the first one read stands, and of dated names the last is the newest.
     for line in job.run(context.track("Importing")(find(paths, importer.suffixes)[::-1])):
         say(line)
-    if (tally := job.tally).files:
-        news = counted(tally.facts, "new fact") if tally.facts else "nothing new"
-        say(f"Read {counted(tally.events, 'event')} in {counted(tally.files, 'file')}: {news}.")
+    if (counts := job.counts).files:
+        news = counted(counts.facts, "new fact") if counts.facts else "nothing new"
+        say(f"Read {counted(counts.events, 'event')} in {counted(counts.files, 'file')}: {news}.")
     # A folder may well hold other files too, but a file that was named has to be read.
-    raise typer.Exit(not tally.files or any(path in tally.refused for path in paths))
+    raise typer.Exit(not counts.files or any(path in counts.refused for path in paths))
 
 
 @app.command()
@@ -50,7 +50,7 @@ def export(
     choose("export", what, {"bets": None})
     with job_context(cli).database.read() as session:
         if chat is not None and (chat.bit_length() > 63 or chats.find(session, chat) is None):
-            raise Mistake(f"No chat has the id {chat}. Send /id in the chat to see it.")
+            raise UserError(f"No chat has the id {chat}. Send /id in the chat to see it.")
         if tips.is_replay(session):
             say("Replay: this home has run with a set clock, so these are not live bets.")
         found = tips.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, choose, research_context
 
 
@@ -28,9 +28,9 @@ def backtest(
 ) -> None:
     """Walk forward over a period, learning from all before it: the model beside the market, and the bets' record."""
     from betting.money import parse
-    from research.backtest import Order, backtest
+    from research.backtest import BacktestOptions, backtest
 
-    order = Order(
+    options = BacktestOptions(
         period=(_day("--from", first), _day("--to", last)),
         model=model,
         strategy=strategy,
@@ -43,7 +43,7 @@ def backtest(
         chart=chart,
     )
     context = research_context(cli)
-    backtest(context, choose("sport", sport, context.sports), order)
+    backtest(context, choose("sport", sport, context.sports), options)
 
 
 @app.command()
@@ -58,7 +58,7 @@ def study(
     try:
         pictures.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Mistake(f"--pictures {pictures} cannot be a folder: {error.strerror}. Choose another.") from None
+        raise UserError(f"--pictures {pictures} cannot be a folder: {error.strerror}. Choose another.") from None
     studies.run(name.lower(), research_context(cli, pictures))
 
 
@@ -66,4 +66,4 @@ def _day(option: str, text: str) -> date:
     try:
         return date.fromisoformat(text)
     except ValueError:
-        raise Mistake(f"{option} {text!r} is no date. Write it like 2024-08-31.") from None
+        raise UserError(f"{option} {text!r} is no date. Write it like 2024-08-31.") from None

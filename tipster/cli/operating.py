@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, job_context, say
 
 ALIAS = 'tipster alias "THEIR NAME" "OUR TEAM"'
@@ -20,14 +20,14 @@ def status(cli: typer.Context) -> None:
     context = job_context(cli)
     now = context.clock()
     with context.database.read() as session:
-        standing = health.read(session, [sport.name for sport in context.sports], now)
-        paragraphs = views.status(standing, names.unknown(session), now, ALIAS)
+        report = health.read(session, [sport.name for sport in context.sports], now)
+        paragraphs = views.status(report, names.unknown(session), now, ALIAS)
     print("\n\n".join("\n".join(lines) for lines in paragraphs))
     if locks.heartbeat(context.home).exists():
         locks.require_health(context.home)
     else:  # no fault in itself, as jobs can be run one by one
         say("The bot is not running. Start it with: tipster run")
-    raise typer.Exit(bool(standing.problems))
+    raise typer.Exit(bool(report.problems))
 
 
 @app.command()
@@ -46,7 +46,7 @@ def alias(
         print(*lines, sep="", end="")
         say(f"To name the team: {ALIAS}" if lines else "No name is unknown.")
     elif team is None:
-        raise Mistake(f"Say which team {name!r} means: {ALIAS}")
+        raise UserError(f"Say which team {name!r} means: {ALIAS}")
     else:
         from bot.views.status import alias_added
 

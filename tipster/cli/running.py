@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, choose, job_context, settings_of
 
 
@@ -56,7 +56,7 @@ def job(
             try:
                 failed |= bool(tasks.run(context, task).trouble)
             except Exception as error:  # one sport's failure stops no other
-                plain = isinstance(error, Mistake | OSError)
+                plain = isinstance(error, UserError | OSError)
                 logging.getLogger(__name__).error("%s failed: %s", task, error, exc_info=not plain)
                 failed = True
     raise typer.Exit(failed)

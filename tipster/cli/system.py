@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, choose, job_context, settings_of
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def system(
     from betting.pools import games, pickers, systems
     from betting.preferences import Preferences
     from betting.strategies.pools import Systems
-    from bot.views.formatting import Voice
+    from bot.views.formatting import Formatter
     from bot.views.systems import preview
     from tipster import sports
 
@@ -42,15 +42,15 @@ def system(
     context = replace(job_context(cli), sports=[sports.every(settings)[SPORT]])
     event, pool = _next_pool(context, game, usual.model)
     wager = systems.system(event, pool, amount, picker, context.clock())
-    print(*preview(wager, Voice(Preferences(zone=settings.timezone), context.clock(), {})), sep="\n")
+    print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock(), {})), sep="\n")
 
 
 def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":
     """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
-    from betting.events import IN_SIGHT
+    from betting.events import FORECAST_HORIZON
     from betting.pools.systems import next_round, pool_of
     from jobs import tasks
-    from jobs.model_store import Shelf
+    from jobs.model_store import ModelStore
     from jobs.publish import IDLE
     from storage import forecasts, job_state
 
@@ -63,12 +63,12 @@ def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Po
         if due:
             tasks.run(context, task)
     with context.database.read() as session:
-        board = forecasts.board(session, SPORT, context.clock(), IN_SIGHT)
+        board = forecasts.board(session, SPORT, context.clock(), FORECAST_HORIZON)
     event = next_round(game, board.events.values())
     if event is None:
-        raise Mistake(f"No coming {game} round is held. ATG puts out a card some five days ahead.")
-    trained = Shelf(context.home, SPORT).load(model)
+        raise UserError(f"No coming {game} round is held. ATG puts out a card some five days ahead.")
+    trained = ModelStore(context.home, SPORT).load(model)
     pool = pool_of(event, trained.model.forecast([event], board.now).get(event.id)) if trained else None
     if pool is None:
-        raise Mistake("Too few results are held to forecast from. Run `tipster job collect` again, or import some.")
+        raise UserError("Too few results are held to forecast from. Run `tipster job collect` again, or import some.")
     return event, pool

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from tipster.cli.app import app, job_context, say, settings_of
 
 
@@ -15,7 +15,7 @@ def check(cli: typer.Context) -> None:
     from jobs.check import check
 
     if not (path := settings_of(cli).home / "tipster.db").exists():  # a new one would pass
-        raise Mistake(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
+        raise UserError(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
     context = job_context(cli)
     found = check(context)
     print("\n".join(map(str, found)) or "The database, the ledger and the record are sound.")
@@ -39,7 +39,7 @@ def restore(
         model_store.clear(settings.home)  # the models have learnt from events that the backup may number otherwise
     say(f"Restored {file}" + (f", as of {done.as_of:%Y-%m-%d %H:%M} UTC." if done.as_of else "."))
     say(f"Chats erased again: {done.erased:,}. Stopped again: {done.stopped:,}. To be told: {done.told:,}.")
-    if not done.wishes_read:
+    if not done.requests_read:
         say("The replaced database could not be read whole, so a /stop or /forget since the backup may be undone.")
     if done.kept:
         say(f"The replaced database is kept as {done.kept}.")

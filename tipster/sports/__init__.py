@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from betting.sport import Sport
-from sources.odds_api.feeds import FEEDS
+from sources.odds_api.queries import QUERIES
 from tipster.settings import SPORTS, Settings
 
 
@@ -19,7 +19,7 @@ def every(settings: Settings) -> dict[str, Sport]:
 
 def with_live_prices(sport: Sport, settings: Settings) -> Sport:
     """The Odds API comes last, so that it adds to the events that the keyless sources have listed."""
-    if settings.odds_api_key is None or sport.name not in FEEDS:
+    if settings.odds_api_key is None or sport.name not in QUERIES:
         return sport
     account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
     source = made("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)

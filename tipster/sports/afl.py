@@ -5,7 +5,7 @@ from betting.markets import Market
 from betting.sport import Sport
 from betting.sports.afl import AFL, SCATTER
 from betting.strategies.fixed_odds import Backing, Value, backing
-from betting.strategies.min_odds import DailyWorthBacking
+from betting.strategies.min_odds import DailyWithMinOdds
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named
@@ -28,7 +28,7 @@ def sport(settings: Settings) -> Sport:
             "form": made("models.afl.form:Form"),
             "help": made("models.afl.help:Help"),
         },
-        strategies=[DailyWorthBacking(markets=MARKETS), Value(markets=MARKETS), _backing("help")],
+        strategies=[DailyWithMinOdds(markets=MARKETS), Value(markets=MARKETS), _backing("help")],
         backing=_backing,
         minimum_history=200,
         rhythm="from March to September, up to four days before each game that has a line",

@@ -49,7 +49,7 @@ class Population:
 
 
 @dataclass(frozen=True)
-class Tally:
+class PairResults:
     """Weighted results by pairing. An individual says the same of every meeting of a pair, so it is asked once."""
 
     home: Ints
@@ -57,7 +57,7 @@ class Tally:
     results: Floats  # (result, pairing)
 
     @classmethod
-    def of(cls, home: Ints, away: Ints, results: Ints, weights: Floats) -> "Tally":
+    def of(cls, home: Ints, away: Ints, results: Ints, weights: Floats) -> "PairResults":
         teams = away.max() + 1
         pairings, places = np.unique(home * teams + away, return_inverse=True)
         counted = np.zeros((3, len(pairings)))

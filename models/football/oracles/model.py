@@ -17,7 +17,7 @@ from betting.markets import SELECTIONS, Market
 from betting.sports.oracles import OracleForecast
 from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
-from models.football.oracles.genome import AWAY, HOME, Floats, Ints, Population, Tally
+from models.football.oracles.genome import AWAY, HOME, Floats, Ints, PairResults, Population
 from models.football.scores import result_of
 
 USUAL_THRESHOLDS = -0.2, -0.95  # the log odds of a home win, and of an away win, between equals
@@ -63,7 +63,7 @@ def chances(leads: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
 class ProperFitness:
     """The ranked probability score, which only honest chances minimise, and the pulls; negated."""
 
-    tally: Tally
+    tally: PairResults
     anchors: Floats  # the strength that each team is pulled to
     pulls: Floats  # and how hard
     tuning: Tuning
@@ -101,7 +101,7 @@ class Oracle:
         newness = 0.5 ** ((today - since) / tuning.settling_in)
         pulls = tuning.to_the_middle * sqrt(self.memory / 365) * (1 + tuning.newcomer_pull * newness)
         home, away = places.reshape(2, -1)
-        tally = Tally.of(home, away, results, 0.5 ** ((today - days) / self.memory))
+        tally = PairResults.of(home, away, results, 0.5 ** ((today - days) / self.memory))
         fitness = ProperFitness(tally, on_arrival * newness, pulls, tuning)
         self._admit(members.tolist(), on_arrival * newness)
         self.population = evolve(self.population, fitness, tuning.breeding, epochs, dice).population

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from models.football.oracles.evolution import Breeding, Evolved, evolve, founders
-from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints, Population, Tally
+from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints, PairResults, Population
 
 Flags = NDArray[np.bool_]
 
@@ -41,16 +41,16 @@ class Matches:
     results: Ints
     seasons: Ints
 
-    def tally(self, seasons: Ints, season_weight: float) -> Tally:
+    def tally(self, seasons: Ints, season_weight: float) -> PairResults:
         own = np.isin(self.seasons, seasons)
         weights = season_weight ** (seasons.max() - self.seasons[own])
-        return Tally.of(self.home[own], self.away[own], self.results[own], weights)
+        return PairResults.of(self.home[own], self.away[own], self.results[own], weights)
 
 
 class PointsFitness:
     """Errors count by how far they fall short of the worst one, so that the fitter have more of the wheel."""
 
-    def __init__(self, tally: Tally, recipe: Recipe) -> None:
+    def __init__(self, tally: PairResults, recipe: Recipe) -> None:
         errors = np.abs(np.subtract.outer(recipe.points, recipe.points))
         worth = np.diag(recipe.points) if recipe.judging is Judging.REWARDS else errors.max() - errors
         home, draw, away = worth @ tally.results

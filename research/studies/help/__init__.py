@@ -6,7 +6,7 @@ from math import sqrt
 from rich import box
 from rich.table import Table
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.record import Z95
 from models.afl.rounds import extend
 from models.afl.search import CANDIDATES
@@ -23,10 +23,10 @@ LEVEL = 0.05
 def run(context: ResearchContext, shuffles: int = SHUFFLES) -> None:
     sport = context.sports["afl"]
     context.fetch(sport, Workbook())
-    events = as_ended(context.dossiers(sport))
+    events = as_ended(context.histories(sport))
     rounds = extend([], sorted(events, key=lambda event: (event.start, event.home)))
     if not (held := pairs(rounds)):
-        raise Mistake("No two AFL seasons in a row have lines. Download the workbook, and import it as afl-workbook.")
+        raise UserError("No two AFL seasons in a row have lines. Download the workbook, and import it as afl-workbook.")
     trials = [trial(rounds, year, shuffles) for year in context.track("Searching shuffled seasons")(held)]
     picture = context.pictures / "help-shuffles.png"
     draw(trials, picture)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from betting.errors import Mistake
+from betting.errors import UserError
 from betting.sport import Sport
 from betting.sports.nba import season_name
 from models.lines import Floats
@@ -62,7 +62,7 @@ def report(context: ResearchContext, games: Games, contenders: trials.Contenders
 
 def _games(context: ResearchContext, sport: Sport) -> Games:
     def held() -> Games:
-        events = as_ended(context.dossiers(sport))
+        events = as_ended(context.histories(sport))
         return games_of(sorted((e for e in events if e.confirmed), key=lambda e: (e.day, e.start, e.home)))
 
     games = held()
@@ -74,7 +74,9 @@ def _games(context: ResearchContext, sport: Sport) -> Games:
         context.fetch(sport, Archive(archived))
         games = held()
     if not games.tests():
-        raise Mistake("The study needs two seasons of box scores, the later with lines. Import nba-box and nba-lines.")
+        raise UserError(
+            "The study needs two seasons of box scores, the later with lines. Import nba-box and nba-lines."
+        )
     return games
 
 

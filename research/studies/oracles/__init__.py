@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import parallel_config
 
-from betting.errors import Mistake
-from betting.events import Dossier
+from betting.errors import UserError
+from betting.events import EventHistory
 from models.football.oracles.genome import HOME, Floats
 from models.football.oracles.rowan import Judging
 from research.context import ResearchContext
@@ -32,10 +32,10 @@ READINGS = (
 
 
 @dataclass(frozen=True)
-class Held:
+class HeldBet:
     """What the study has to work on."""
 
-    dossiers: list[Dossier]
+    histories: list[EventHistory]
     matches: list[Match]
     periods: dict[str, list[Split]]  # by league
     main: Split  # for the experiments
@@ -51,9 +51,9 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
     say(_setting(held, seeds), READINGS, "", sep="\n\n")
     recipes = [BASIC, FINAL, LONG, *(variant.recipe for tried in experiments for variant in tried.variants.values())]
     main = trial(held.main, recipes, seeds, context.track("Evolving the report's variants"))
-    ours = shipped.walked(context, held.dossiers, min(split[0].card.matches[0].day for split in held.periods.values()))
+    ours = shipped.walked(context, held.histories, min(split[0].card.matches[0].day for split in held.periods.values()))
     shown = [tables.naive(held.main.card, ours), *(tables.experiment(tried, main) for tried in experiments)]
-    shown += [tables.inside(main), tables.genes(main, shipped.genes(held.dossiers, held.main))]
+    shown += [tables.inside(main), tables.genes(main, shipped.genes(held.histories, held.main))]
     for league, periods in held.periods.items():
         name = NAMES.get(league, league)
         trials = [trial(split, [FINAL], seeds) for split in context.track(f"Evolving on the {name}")(periods)]
@@ -67,23 +67,23 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
     say("Pictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
 
 
-def gather(context: ResearchContext) -> Held:
+def gather(context: ResearchContext) -> HeldBet:
     """The report's leagues, fetched if need be. Failing those, the league of which most is held."""
     football = context.sports["football"]
-    dossiers = context.dossiers(football)
-    matches = splits.played(dossiers)
+    histories = context.histories(football)
+    matches = splits.played(histories)
     if wanted := splits.missing(matches, context.jobs.clock().date()):
         context.fetch(football, splits.PastSeasons(wanted))
-        dossiers = context.dossiers(football)
-        matches = splits.played(dossiers)
+        histories = context.histories(football)
+        matches = splits.played(histories)
     largest = [league for league, _ in Counter(match.league for match in matches).most_common(1)]
     for leagues in (LEAGUES, largest):
         if periods := {league: found for league in leagues if (found := splits.periods(matches, league))}:
             first = next(iter(periods.values()))
             main = splits.the_reports(matches, first[0].league) or max(first, key=_size)
-            own = [dossier for dossier in dossiers if dossier.competition in periods]
-            return Held(own, [match for match in matches if match.league in periods], periods, main)
-    raise Mistake(
+            own = [history for history in histories if history.competition in periods]
+            return HeldBet(own, [match for match in matches if match.league in periods], periods, main)
+    raise UserError(
         "The study needs two seasons of one league, the second with prices, and could not fetch them. "
         "Add some with: tipster import football-data FOLDER"
     )
@@ -93,7 +93,7 @@ def _size(split: Split) -> int:
     return len(split.training.results) * len(split.card.matches)
 
 
-def _setting(held: Held, seeds: int) -> str:
+def _setting(held: HeldBet, seeds: int) -> str:
     split, seasons = held.main, set(held.main.training.seasons.tolist())
     whole = split.league == LEAGUES[0] and seasons == set(range(splits.FIRST_TRAINED, splits.FIRST_TESTED))
     opening = "The report's split" if whole else "The report's seasons are not all to be had, so this uses those held"
@@ -108,7 +108,7 @@ def _setting(held: Held, seeds: int) -> str:
 
 
 def _draw(
-    context: ResearchContext, held: Held, main: Trial, experiments: Sequence[Experiment], ours: Shipped
+    context: ResearchContext, held: HeldBet, main: Trial, experiments: Sequence[Experiment], ours: Shipped
 ) -> list[str]:
     card, drawn = main.split.card, []
 

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from betting.events import Dossier
+from betting.events import EventHistory
 from betting.markets import SELECTIONS, Market
 from betting.sports.oracles import Gate, OracleForecast
 from models.football.oracles.genome import Floats, Ints
@@ -36,15 +36,15 @@ class Shipped:
         return float(np.mean([len(set(self.forecasts[match.id].votes)) == 1 for match in card.matches]))
 
 
-def walked(context: ResearchContext, dossiers: Sequence[Dossier], first: date) -> Shipped:
+def walked(context: ResearchContext, histories: Sequence[EventHistory], first: date) -> Shipped:
     period, track = (first, date.max), context.track("Walking the shipped oracles forward")
-    calls = walk(context.sports["football"], dossiers, period, "oracle", track=track).calls
+    calls = walk(context.sports["football"], histories, period, "oracle", track=track).calls
     return Shipped({call.ended.id: call.forecast for call in calls if isinstance(call.forecast, OracleForecast)})
 
 
-def genes(dossiers: Sequence[Dossier], split: Split) -> dict[str, Floats]:
+def genes(histories: Sequence[EventHistory], split: Split) -> dict[str, Floats]:
     """The lone oracle's, for the teams in the league when the split's training ends."""
-    events = as_ended(dossier for dossier in dossiers if dossier.competition == split.league)
+    events = as_ended(history for history in histories if history.competition == split.league)
     last = split.training.seasons.max()
     history = [event for event in events if event.ended and season_of(event.day) <= last]
     model = Oracles()

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from betting.events import Dossier
+from betting.events import EventHistory
 from betting.facts import Score
 from betting.markets import Market
 from betting.prices import closing_books, current_books, typical_odds
-from betting.sources import Request, Situation
+from betting.sources import PlanContext, Request
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
 from models.football.scores import result_of
@@ -46,7 +46,7 @@ class PastSeasons:
     wanted: Sequence[tuple[str, int]]
     name: str = "football-data"
 
-    def plan(self, situation: Situation) -> Iterator[Request]:
+    def plan(self, situation: PlanContext) -> Iterator[Request]:
         return (past_season(league, year) for league, year in self.wanted)
 
 
@@ -90,9 +90,9 @@ class Split:
         return _span([match.season for match in self.card.matches])
 
 
-def played(dossiers: Iterable[Dossier]) -> list[Match]:
+def played(histories: Iterable[EventHistory]) -> list[Match]:
     matches = []
-    for event in as_ended(dossiers):
+    for event in as_ended(histories):
         if (score := event.get(Score)) and not score.awarded:
             odds = typical_odds(current_books(event) or closing_books(event), Market.RESULT)
             result = result_of(score)

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from joblib import Parallel, delayed
 
-from betting.sports.oracles import Consulting, Gate, Settled
+from betting.sports.oracles import Gate, GateState, Settled
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Expert, Judging, Matches, Recipe, consult, train
 from research.studies.oracles.experiments import Variant
@@ -51,7 +51,7 @@ def gated(gate: Gate, card: Card, one: Ints, five: Ints) -> Ints:
     """The calls that the gate lets through. It learns of a day's results when the day is over."""
     calls = five.copy()
     for _, season in groupby(enumerate(card.matches), lambda row: row[1].season):
-        state = Consulting()
+        state = GateState()
         for day, rows in groupby(season, lambda row: row[1].day):
             places = [place for place, _ in rows]
             calls[places] = (one if state.alone else five)[places]

@@ -31,10 +31,10 @@ def run(context: ResearchContext) -> None:
 
 def _gathered(context: ResearchContext, sport: Sport) -> Material:
     """The backfill looks a few weeks further back each time, so it is run for as long as it finds more."""
-    dossiers, before = context.dossiers(sport), -1
-    while before < len(dossiers) < ENOUGH:
-        log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", len(dossiers))
+    histories, before = context.histories(sport), -1
+    while before < len(histories) < ENOUGH:
+        log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", len(histories))
         for source in sport.sources():
             context.fetch(sport, source)
-        dossiers, before = context.dossiers(sport), len(dossiers)
-    return material_of(dossiers)
+        histories, before = context.histories(sport), len(histories)
+    return material_of(histories)

@@ -8,8 +8,8 @@ from random import Random
 from joblib import Parallel, delayed
 from rich.table import Table
 
-from betting.errors import Mistake
-from betting.events import Dossier, Event, Known
+from betting.errors import UserError
+from betting.events import Event, EventHistory, Known
 from betting.pools.facts import Career, Chances, ClosingShares, Shares, Starter, normalised
 from models.trotting import form, gap
 from models.trotting.formbook import market_of
@@ -38,8 +38,8 @@ class Material:
     rounds: Sequence[Event]  # each with its closing shares on offer
 
 
-def material_of(dossiers: Sequence[Dossier]) -> Material:
-    events = as_ended(dossiers)
+def material_of(histories: Sequence[EventHistory]) -> Material:
+    events = as_ended(histories)
     rounds = sorted((_at_the_close(event) for event in events if event.ended), key=lambda e: (e.start, e.key))
     reader, seen, cases = form.Form(), set[str](), list[Case]()
     for event in rounds:
@@ -47,7 +47,9 @@ def material_of(dossiers: Sequence[Dossier]) -> Material:
         pairs = zip((past for past in run if past.is_instructive), reader.study(run), strict=True)
         cases += (Case(past, example, gap.example_of(past)) for past, example in pairs)
     if len(cases) < FEWEST:
-        raise Mistake(f"The study needs {FEWEST} races, and {len(cases)} are held. Add some with `tipster import atg`.")
+        raise UserError(
+            f"The study needs {FEWEST} races, and {len(cases)} are held. Add some with `tipster import atg`."
+        )
     first_tested = cases[round(len(cases) * (1 - TESTED))].past.day
     cut = sum(case.past.day < first_tested for case in cases)
     return Material(cases[:cut], cases[cut:], rounds)

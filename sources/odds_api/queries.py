@@ -34,7 +34,7 @@ LINES = {"h2h": Market.WINNER, "spreads": Market.HANDICAP, "totals": Market.TOTA
 
 
 @dataclass(frozen=True, kw_only=True)
-class Feed:
+class SportQuery:
     keys: Mapping[str, str]  # by competition
     markets: Mapping[str, Market]  # each costs a credit a region
     region: str  # unless the operator names others
@@ -46,8 +46,8 @@ class Feed:
     weight: float = 1.0  # of one event, when credits are shared out
 
 
-FEEDS = {
-    "football": Feed(
+QUERIES = {
+    "football": SportQuery(
         keys={league: f"soccer_{key}" for league, key in FOOTBALL.items()},
         markets={"h2h": Market.RESULT},
         region="uk",
@@ -56,7 +56,7 @@ FEEDS = {
         replays=True,
         scores_after=timedelta(hours=2, minutes=20),
     ),
-    "nba": Feed(
+    "nba": SportQuery(
         keys={NBA: "basketball_nba"},
         markets=LINES,
         region="us",
@@ -65,7 +65,7 @@ FEEDS = {
         scores_after=timedelta(hours=12),
         weight=0.5,  # it plays every night, and each call costs three credits
     ),
-    "afl": Feed(
+    "afl": SportQuery(
         keys={AFL: "aussierules_afl"},
         markets=LINES,
         region="au",

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from betting.markets import Market, Pick, split
+from betting.markets import Measure, Pick, market_of
 from betting.registry import Registry
 
 
@@ -58,19 +58,19 @@ class MatchForecast(Forecast, frozen=True):
     totals: Distribution | None = None
 
     def prospect(self, pick: Pick) -> Prospect | None:
-        if pick.market == Market.RESULT:
-            return Prospect({"home": self.home, "draw": self.draw, "away": self.away}[pick.selection])
-        if pick.market == Market.WINNER:
-            return Prospect((self.home if pick.selection == "home" else self.away) + self.draw / 2)
-        figures = self.totals if pick.market == Market.TOTAL else self.margins
+        market = market_of(pick.market)
+        if not market.has_line:
+            results = (1, self.home), (0, self.draw), (-1, self.away)
+            return Prospect(sum([chance * pick.split(margin)[0] for margin, chance in results]))
+        figures = self.totals if market.measure is Measure.TOTAL else self.margins
         if figures is None:
             return None
-        hurdle = (pick.line or 0) * (1 if pick.market == Market.TOTAL else -1) - figures.lowest
+        hurdle = market.hurdle(pick.line) - figures.lowest
         first, last = (min(max(place, 0), len(figures.chances)) for place in (floor(hurdle), floor(hurdle) + 2))
         # Only the figures next to the line can push or half win. Beyond them, one side wins outright.
-        win, push = sum(figures.chances[last:] if pick.selection in ("home", "over") else figures.chances[:first]), 0.0
+        win, push = sum(figures.chances[last:] if pick.place == 0 else figures.chances[:first]), 0.0
         for figure, chance in enumerate(figures.chances[first:last], figures.lowest + first):
-            won, pushed = split(pick, figure)
+            won, pushed = pick.split(figure)
             win += chance * won
             push += chance * pushed
         return Prospect(win, push)

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import NormalDist, fmean, median
 
 from betting.events import Event
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode, Measure, market_of
 from betting.prices import Book, closing_books, consensus, sharp
 from betting.settlement import closing_value, settle
 from betting.sport import Settle
@@ -24,12 +24,7 @@ class Scatter:
     narrow: tuple[float, ...] = ()  # margins of 0, 1, ... are this many times as common as the normal curve says
 
     def of(self, market: str) -> float:
-        return self.total if market == Market.TOTAL else self.margin
-
-
-def hurdle(market: str, line: float | None) -> float:
-    """The margin or total above which the home side, or the over, wins."""
-    return (line or 0.0) * (1 if market == Market.TOTAL else -1)
+        return self.total if market_of(market).measure is Measure.TOTAL else self.margin
 
 
 def implied(books: Collection[Book], market: str, scatter: Scatter) -> float | None:
@@ -38,7 +33,7 @@ def implied(books: Collection[Book], market: str, scatter: Scatter) -> float | N
     views = []
     for view in (consensus, sharp):
         figures = {
-            line: hurdle(market, line) + scatter.of(market) * NORMAL.inv_cdf(chances[0])
+            line: market_of(market).hurdle(line) + scatter.of(market) * NORMAL.inv_cdf(chances[0])
             for line in set(lines)
             if (chances := view(books, market, line))
         }
@@ -49,24 +44,24 @@ def implied(books: Collection[Book], market: str, scatter: Scatter) -> float | N
 
 def implied_margin(books: Collection[Book], scatter: Scatter) -> float | None:
     """Home minus away: by the handicaps, or else by the prices on the winner."""
-    margin = implied(books, Market.HANDICAP, scatter)
-    return implied(books, Market.WINNER, scatter) if margin is None else margin
+    margin = implied(books, MarketCode.HANDICAP, scatter)
+    return implied(books, MarketCode.WINNER, scatter) if margin is None else margin
 
 
 def implied_total(books: Collection[Book], scatter: Scatter) -> float | None:
-    return implied(books, Market.TOTAL, scatter)
+    return implied(books, MarketCode.TOTAL, scatter)
 
 
 def value_at_close(leg: Leg, event: Event, scatter: Scatter) -> float | None:
     """CLV. Where the line has moved, the closing prices are carried along the normal curve to the line taken."""
     market, quoted = leg.pick.market, closing_value(leg, event)
-    if quoted is not None or leg.odds is None or market == Market.WINNER:
+    if quoted is not None or leg.odds is None or market == MarketCode.WINNER:
         return quoted
     expected = implied(closing_books(event), market, scatter)
     if expected is None:
         return None
-    above = NORMAL.cdf((expected - hurdle(market, leg.pick.line)) / scatter.of(market))
-    return leg.odds * (above if leg.pick.selection == SELECTIONS[market][0] else 1 - above) - 1
+    above = NORMAL.cdf((expected - market_of(market).hurdle(leg.pick.line)) / scatter.of(market))
+    return leg.odds * (above if leg.pick.selection == market_of(market).selections[0] else 1 - above) - 1
 
 
 def settling(scatter: Scatter) -> Settle:

@@ -9,15 +9,11 @@ from statistics import median
 
 from msgspec import Struct
 
+from betting.bookmakers import AVERAGE, Kind, bookmaker
 from betting.events import Event
 from betting.facts import Fact, Role
-from betting.markets import SELECTIONS, Pick
+from betting.markets import Pick, market_of
 from betting.odds import overround, without_margin
-
-AVERAGE = "Average"
-PINNACLE = "Pinnacle"
-BETFAIR_EXCHANGE = "Betfair Exchange"
-EXCHANGES = frozenset({BETFAIR_EXCHANGE, "Matchbook", "Smarkets"})
 
 OUTLIER = 1.25  # a price this far above the consensus is a data fault
 REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
@@ -29,7 +25,7 @@ STALE = timedelta(days=1)
 
 
 class Book(Struct, frozen=True, array_like=True, gc=False):
-    """One bookmaker's prices for all selections of a market, in the order of `SELECTIONS`."""
+    """One bookmaker's prices for all selections of a market, in the market's own order."""
 
     bookmaker: str
     market: str
@@ -65,10 +61,6 @@ class Offer:
     fair: float  # the pick's margin-free probability, by the consensus
 
 
-def is_bookmaker(firm: str) -> bool:
-    return firm != AVERAGE and firm not in EXCHANGES
-
-
 def current_books(event: Event) -> dict[Book, datetime]:
     """The newest prices from all sources, each with the instant at which it was taken."""
     snapshots = sorted(event.versions(Prices), key=lambda known: known.at)
@@ -96,12 +88,12 @@ def main_line(books: Iterable[Book], market: str) -> float | None:
 
 
 def typical_odds(books: Iterable[Book], market: str, line: float | None = None) -> Sequence[float] | None:
-    """The source's own average where it gives one, and else the bookmakers' median."""
+    """The source's own average where it gives one, and else the bookmakers' median, in which a family counts once."""
     quoted = _quoted(books, market, line)
     if AVERAGE in quoted:
         return quoted[AVERAGE]
-    offered = [odds for firm, odds in quoted.items() if is_bookmaker(firm)]
-    return [median(prices) for prices in zip(*offered, strict=True)] or None
+    offered = {bookmaker(name).family or name: odds for name, odds in quoted.items() if bookmaker(name).can_be_tipped}
+    return [median(prices) for prices in zip(*offered.values(), strict=True)] or None
 
 
 def consensus(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
@@ -111,10 +103,11 @@ def consensus(books: Iterable[Book], market: str, line: float | None = None) -> 
 
 
 def sharp(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
-    """Margin-free probabilities from where winners are welcome: a tight exchange book, or else Pinnacle's."""
+    """Margin-free probabilities from where winners are welcome: a tight exchange book, or else a sharp bookmaker's."""
     quoted = _quoted(books, market, line)
-    tight = [odds for firm, odds in quoted.items() if firm in EXCHANGES and overround(odds) <= TIGHT_BOOK]
-    odds = min(tight, key=overround, default=quoted.get(PINNACLE))
+    keen = [(bookmaker(name), odds) for name, odds in quoted.items() if bookmaker(name).kind is Kind.SHARP]
+    tight = [odds for firm, odds in keen if firm.is_exchange and overround(odds) <= TIGHT_BOOK]
+    odds = min(tight or [odds for firm, odds in keen if not firm.is_exchange], key=overround, default=None)
     return without_margin(odds) if odds else None
 
 
@@ -137,10 +130,10 @@ def offers(event: Event, market: str) -> Iterator[Offer]:
         typical = typical_odds(books, market, line)
         if not typical:
             continue
-        picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
+        picks = [Pick(market, selection, line) for selection in market_of(market).selections]
         chances = without_margin(typical)
         for book in books:
-            if book.line == line and is_bookmaker(book.bookmaker) and _is_real(book.odds):
+            if book.line == line and bookmaker(book.bookmaker).can_be_tipped and _is_real(book.odds):
                 for pick, odds, usual, fair in zip(picks, book.odds, typical, chances, strict=True):
                     if odds <= OUTLIER * usual:
                         yield Offer(pick, book.bookmaker, odds, taken[book], fair)

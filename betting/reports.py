@@ -9,7 +9,7 @@ from msgspec import structs
 
 from betting.errors import Unreadable
 from betting.facts import Fact, Score
-from betting.markets import Market
+from betting.markets import market_of
 from betting.prices import Book, Closing, Prices
 
 
@@ -69,6 +69,4 @@ def _turned(fact: Fact) -> Fact:
 
 
 def _turned_book(book: Book) -> Book:
-    if book.market == Market.TOTAL:
-        return book
-    return Book(book.bookmaker, book.market, book.line and -book.line, book.odds[::-1])
+    return Book(book.bookmaker, book.market, *market_of(book.market).turned(book.line, book.odds))

@@ -7,7 +7,6 @@ from math import prod
 
 from betting.events import Event
 from betting.facts import Score
-from betting.markets import SELECTIONS, returns
 from betting.odds import exact
 from betting.prices import closing_books, consensus
 from betting.wagers import Leg, LegOutcome, Outcome, Wager
@@ -21,7 +20,7 @@ def closing_value(leg: Leg, event: Event) -> float | None:
     chances = consensus(closing_books(event), leg.pick.market, leg.pick.line)
     if chances is None or leg.odds is None:
         return None
-    return leg.odds * chances[SELECTIONS[leg.pick.market].index(leg.pick.selection)] - 1
+    return leg.odds * chances[leg.pick.place] - 1
 
 
 def settle(
@@ -37,7 +36,7 @@ def settle(
         if reason := _why_void(leg, wager.priced_at, event, abandoned):
             legs.append(LegOutcome(reason, 1))
         elif score := event.get(Score):
-            share = returns(leg.pick, exact(leg.odds or 0), score.home, score.away)
+            share = leg.pick.returns(exact(leg.odds or 0), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(f"{score.home}-{score.away}", float(share)))
             standing.append(value_at_close(leg, event))

@@ -75,7 +75,7 @@ class Wager(Struct, frozen=True, omit_defaults=True):
             return self.legs[0].event == other.legs[0].event
         if len(self.legs) == len(other.legs) == 1:
             ours, theirs = self.legs[0], other.legs[0]
-            return (ours.event, ours.pick.question) == (theirs.event, theirs.pick.question)
+            return (ours.event, ours.pick.measure) == (theirs.event, theirs.pick.measure)
         return {(leg.event, leg.pick) for leg in self.legs} == {(leg.event, leg.pick) for leg in other.legs}
 
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from betting.events import Event
 from betting.forecasts import Distribution, Forecast, MatchForecast
-from betting.lines import NORMAL, Scatter, hurdle, implied, implied_margin, implied_total
-from betting.markets import Market
+from betting.lines import NORMAL, Scatter, implied, implied_margin, implied_total
+from betting.markets import MarketCode, market_of
 from betting.prices import Book, current_books, main_line
 from betting.sport import Model
 
@@ -93,9 +93,9 @@ class Blend:
         wanted = []
         # The normal curve alone would carry the handicap to the winner a little differently from the bookmaker, and
         # the difference would pass for an edge.
-        for market in (Market.HANDICAP, Market.WINNER):
+        for market in (MarketCode.HANDICAP, MarketCode.WINNER):
             if (even := implied(books, market, self.scatter)) is not None:
-                figure = hurdle(market, main_line(books, market))
+                figure = market_of(market).hurdle(main_line(books, market))
                 wanted.append((figure, NORMAL.cdf((even + pull - figure) / deviation)))
         return Curve.about(theirs + pull, deviation, self.scatter.narrow).bent(wanted)
 

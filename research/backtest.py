@@ -13,7 +13,7 @@ from typing import Any
 from betting.errors import UserError
 from betting.events import Event
 from betting.export import bets_csv, spreadsheet_safe
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.money import Money
 from betting.sport import Sport
 from betting.strategies import Strategy
@@ -92,8 +92,8 @@ def _markets(sport: Sport, strategy: Strategy, typed: Sequence[str]) -> tuple[st
     if not isinstance(strategy, FixedOdds):
         raise UserError(f"--market does not apply to {sport.full_name(strategy)}. Leave it out.")
     markets = tuple(dict.fromkeys(word.lower() for word in _words(typed)))
-    if unknown := set(markets) - set(Market):
-        raise UserError(f"There is no market {min(unknown)!r}. Choose from: {', '.join(Market)}.")
+    if unknown := set(markets) - set(MarketCode):
+        raise UserError(f"There is no market {min(unknown)!r}. Choose from: {', '.join(MarketCode)}.")
     return markets
 
 

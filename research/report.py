@@ -9,7 +9,7 @@ from rich.table import Column, Table
 
 from betting.forecasts import MatchForecast
 from betting.luck import FEWEST, verdict
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.money import START, shown, signed
 from betting.prices import offers
 from betting.record import Estimate, record_of
@@ -74,7 +74,7 @@ def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
         kinds["systems" if bet.wager.is_system else "multiples" if others else first.pick.market].append(bet)
     parts = {"All": bets, **(dict(sorted(kinds.items())) if len(kinds) > 1 else {})}
     rows = ([kind, *_record(own)] for kind, own in parts.items())
-    show(console, f"{name}, staking from a constant {shown(START)}", ["Market", *RECORD], rows)
+    show(console, f"{name}, staking from a constant {shown(START)}", ["MarketCode", *RECORD], rows)
     record = record_of(bets)
     uncounted = {"void": len(bets) - record.bets - record.open, "with no result": record.open}
     aside = "".join(f" Not counted: {count:,} {what}." for what, count in uncounted.items() if count)
@@ -93,7 +93,7 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
     if walked.unpriced:
         yield f"no prices are held for {walked.unpriced:,} {of_all}. Import them, if any exist, for bets and a market."
     if not walked.bets and walked.unpriced < walked.events and isinstance(strategy, FixedOdds):
-        playable = [market.value for market in Market if any(_is_playable(call, market) for call in walked.calls)]
+        playable = [market.value for market in MarketCode if any(_is_playable(call, market) for call in walked.calls)]
         if set(playable).isdisjoint(strategy.markets):
             mend = f"Choose --market from: {', '.join(playable)}" if playable else "Import bookmakers' prices"
             yield f"no {' or '.join(strategy.markets)} price is held that {strategy.model} can value. {mend}."

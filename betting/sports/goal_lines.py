@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from betting import settlement
 from betting.events import Event
 from betting.forecasts import Distribution, MatchForecast
-from betting.markets import SELECTIONS, Market, Pick
+from betting.markets import MarketCode, Pick, market_of
 from betting.prices import Book, closing_books, consensus, main_line
 from betting.wagers import Leg
 
@@ -24,13 +24,13 @@ def value_at_close(leg: Leg, event: Event) -> float | None:
     """CLV. Where the line taken has no closing price, goals are fitted to the closing line and price it."""
     market, books = leg.pick.market, closing_books(event)
     quoted = settlement.closing_value(leg, event)
-    if quoted is not None or leg.odds is None or market == Market.RESULT:
+    if quoted is not None or leg.odds is None or market == MarketCode.RESULT:
         return quoted
-    total = _fitted(books, Market.TOTAL, _with_total, 0.5, 8)
-    if market == Market.TOTAL:
+    total = _fitted(books, MarketCode.TOTAL, _with_total, 0.5, 8)
+    if market == MarketCode.TOTAL:
         closing = None if total is None else _with_total(total)
     else:
-        results = consensus(books, Market.RESULT)
+        results = consensus(books, MarketCode.RESULT)
         with_share = partial(_with_share, total=total or USUAL_TOTAL, draw=results[1] if results else None)
         share = _fitted(books, market, with_share, 0.02, 0.98)
         closing = None if share is None else with_share(share)
@@ -50,7 +50,7 @@ def _fitted(
         return None
     for _ in range(14):
         middle = (low + high) / 2
-        prospect = forecast(middle).prospect(Pick(market, SELECTIONS[market][0], line))
+        prospect = forecast(middle).prospect(Pick(market, market_of(market).selections[0], line))
         low, high = (middle, high) if prospect and prospect.chance < chances[0] else (low, middle)
     return (low + high) / 2
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from betting.events import Event
 from betting.forecasts import MatchForecast, Prospect
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode
 from betting.money import START
 from betting.preferences import Preferences
 from betting.prices import Offer, best_offers, current_books, offers, sharp
@@ -21,7 +21,7 @@ A_DAY = 3
 
 @dataclass(frozen=True, kw_only=True)
 class FixedOdds(Strategy):
-    markets: tuple[str, ...] = (Market.RESULT,)
+    markets: tuple[str, ...] = (MarketCode.RESULT,)
     value_from: float = 0.01  # a smaller edge is within the forecast's error
     longest: float = 6.0  # above these odds, edges are mostly the margin's uneven spread
 
@@ -51,7 +51,7 @@ class FixedOdds(Strategy):
         """A line's chance follows from the result's, and so can contradict the line's own prices."""
         pick = offer.pick
         keen = None if pick.line is None else sharp(current_books(event), pick.market, pick.line)
-        denied = keen is not None and keen[SELECTIONS[pick.market].index(pick.selection)] * offer.odds < 1
+        denied = keen is not None and keen[pick.place] * offer.odds < 1
         return pick.market in self.markets and offer.odds <= self.longest and not denied
 
     def tailor(self, wager: Wager, board: Board, preferences: Preferences) -> Wager | None:
@@ -124,13 +124,13 @@ def backing(model: str, markets: tuple[str, ...]) -> Backing:
 def choose(ranked: Iterable[Wager], held: Sequence[Wager], a_day: int, *, every_value: bool = True) -> list[Wager]:
     """Singles from the top, one on each question of a match, until each day has its number."""
     singles = [wager.legs[0] for wager in held if len(wager.legs) == 1]
-    asked = {(leg.event, leg.pick.question) for leg in singles}
+    asked = {(leg.event, leg.pick.measure) for leg in singles}
     days = Counter(leg.day for leg in singles)
     chosen = []
     for wager in ranked:
         leg = wager.legs[0]
-        if (leg.event, leg.pick.question) not in asked and (days[leg.day] < a_day or (every_value and wager.value)):
-            asked.add((leg.event, leg.pick.question))
+        if (leg.event, leg.pick.measure) not in asked and (days[leg.day] < a_day or (every_value and wager.value)):
+            asked.add((leg.event, leg.pick.measure))
             days[leg.day] += 1
             chosen.append(wager)
     return chosen

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.sports.nba import in_new_york
 from betting.strategies import Board
 from betting.strategies.fixed_odds import Backing, Daily, FixedOdds, Value, backing
 from betting.wagers import Wager
 
-MARKETS = Market.HANDICAP, Market.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
+MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
 NOON = time(12)  # in New York, which is early evening in Europe
 NOTICE = timedelta(hours=2)  # before a day's first game, if that is earlier
 

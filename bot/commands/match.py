@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from betting.errors import UserError
 from betting.events import FORECAST_HORIZON, Event
 from betting.forecasts import MatchForecast
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode
 from betting.money import shown
 from betting.prices import best_offers, current_books, main_line
 from betting.sport import Sport
@@ -96,10 +96,10 @@ def _singles(context: CommandContext, listed: Listed) -> list[Wager]:
     rules, event, singles = listed.sport.strategies[0], listed.event, []
     if listed.forecast is None or not isinstance(rules, FixedOdds):
         return []
-    for market in Market:
+    for market in MarketCode:
         line = main_line(current_books(event), market)
         offers = (o for o in best_offers(event, market, context.chat.preferences.bookmakers) if o.pick.line == line)
-        for offer in sorted(offers, key=lambda offer: SELECTIONS[market].index(offer.pick.selection)):
+        for offer in sorted(offers, key=lambda offer: offer.pick.place):
             if prospect := listed.forecast.prospect(offer.pick):
                 singles.append(rules.wager([(event, offer, prospect)]))
     return singles

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 import msgspec
 
+from betting.bookmakers import bookmaker
 from betting.errors import UserError
-from betting.prices import current_books, is_bookmaker
+from betting.prices import current_books
 from bot import input_parsing
 from bot.options import OPTIONS, SYNONYMS, Option
 from bot.replies import Bold, Button, Reply
@@ -138,7 +139,9 @@ def _firms(context: CommandContext) -> dict[str, set[str]]:
     with context.bot.database.read() as session:
         events = {sport.title: facts.events(session, sport.name, context.now, since) for sport in context.bot.sports}
     return {
-        title: {book.bookmaker for event in its for book in current_books(event) if is_bookmaker(book.bookmaker)}
+        title: {
+            book.bookmaker for event in its for book in current_books(event) if bookmaker(book.bookmaker).can_be_tipped
+        }
         for title, its in events.items()
     }
 

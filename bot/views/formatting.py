@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from betting.events import Event
-from betting.markets import Market, Pick
+from betting.markets import MarketCode, Pick
 from betting.odds import written
 from betting.preferences import Preferences
 from betting.wagers import Leg
@@ -50,7 +50,7 @@ def selection(pick: Pick, teams: Leg | Event) -> str:
     name = {"home": teams.home, "away": teams.away}.get(pick.selection, pick.selection.capitalize())
     if pick.line is None:
         return name
-    if pick.market == Market.HANDICAP:
+    if pick.market == MarketCode.HANDICAP:
         return f"{name} {(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}"
     return f"{name} {pick.line:g}"
 

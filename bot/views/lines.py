@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from betting.markets import Market, Pick
+from betting.markets import MarketCode, Pick, market_of
 
 NEARLY = {0.25: "wins half", 0.0: "gives the stake back", -0.25: "loses half"}  # by how far it clears the line
 
@@ -12,10 +12,10 @@ def needs(pick: Pick) -> str:
     if pick.line is None:
         return ""
     # With the sign turned for the away side and for an under, the bet wins on a figure above `line`.
-    sign = 1 if pick.selection in ("home", "over") else -1
-    line = -sign * pick.line if pick.market == Market.HANDICAP else sign * pick.line
+    sign = 1 if pick.place == 0 else -1
+    line = sign * market_of(pick.market).hurdle(pick.line)
     least = ceil(line + 0.5)
-    if pick.market == Market.HANDICAP:
+    if pick.market == MarketCode.HANDICAP:
         wins, near = _at_least(least), _margin(least - 1)
     else:
         wins, near = f"a total of {sign * least} or {'more' if sign > 0 else 'less'}", f"exactly {sign * (least - 1)}"

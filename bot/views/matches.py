@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from betting.events import Event
 from betting.forecasts import MatchForecast
-from betting.markets import SELECTIONS, Market, Pick
+from betting.markets import MarketCode, Pick, market_of
 from betting.odds import break_even
 from betting.prices import STALE
 from betting.wagers import Wager
@@ -53,8 +53,10 @@ def _priced(wager: Wager, formatter: Formatter) -> list[str]:
 
 
 def _unpriced(event: Event, forecast: MatchForecast, formatter: Formatter) -> list[str]:
-    market = Market.RESULT if forecast.draw > 0.05 else Market.WINNER
-    chances = ((pick, forecast.prospect(pick)) for pick in (Pick(market, name) for name in SELECTIONS[market]))
+    market = MarketCode.RESULT if forecast.draw > 0.05 else MarketCode.WINNER
+    chances = (
+        (pick, forecast.prospect(pick)) for pick in (Pick(market, name) for name in market_of(market).selections)
+    )
     return [
         f"{selection(pick, event)} {prospect.chance:.1%} · fair odds {formatter.odds(break_even(prospect.chance))}"
         for pick, prospect in chances

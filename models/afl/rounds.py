@@ -8,7 +8,7 @@ import numpy as np
 
 from betting.events import Event
 from betting.facts import Schedule, Score
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import closing_books, current_books, main_line, typical_odds
 from models.lines import Floats
 
@@ -26,7 +26,7 @@ class LineAndPrice:
 def line_and_price(event: Event) -> LineAndPrice | None:
     """The prices that could be bet on. History with no others has the closing ones."""
     books = list(current_books(event) or closing_books(event))
-    line, odds = main_line(books, Market.HANDICAP), typical_odds(books, Market.WINNER)
+    line, odds = main_line(books, MarketCode.HANDICAP), typical_odds(books, MarketCode.WINNER)
     return LineAndPrice(line, odds[0]) if line is not None and odds else None
 
 

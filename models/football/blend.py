@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from betting.events import Event
 from betting.forecasts import Forecast, MatchForecast
-from betting.markets import SELECTIONS, Market, Pick, split
+from betting.markets import MarketCode, Pick, market_of
 from betting.prices import FAULT, Book, belief, consensus, current_books, main_line
 from models.football.form import Form
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
 
 # The weight of `form`, tuned on seasons before 2019/20. The result comes last, and so is met exactly.
-WEIGHTS = {Market.HANDICAP: 0.13, Market.TOTAL: 0.15, Market.RESULT: 0.13}
+WEIGHTS = {MarketCode.HANDICAP: 0.13, MarketCode.TOTAL: 0.15, MarketCode.RESULT: 0.13}
 ROUNDS = 4
 
 
@@ -37,8 +37,11 @@ class Blend:
 
 def _forecast(matrix: Floats, books: Collection[Book], informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
-    forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, Market.HANDICAP)
-    quoted, ours = consensus(books, Market.HANDICAP, line), forecast.prospect(Pick(Market.HANDICAP, "home", line))
+    forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, MarketCode.HANDICAP)
+    quoted, ours = (
+        consensus(books, MarketCode.HANDICAP, line),
+        forecast.prospect(Pick(MarketCode.HANDICAP, "home", line)),
+    )
     return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 
@@ -64,6 +67,6 @@ def _joined(matrix: Floats, books: Collection[Book], informed: bool) -> Floats:
 @lru_cache(maxsize=256)
 def _wins(market: str, line: float | None) -> Floats:
     """The share of a stake that wins (selection, score)."""
-    figures = (TOTAL if market == Market.TOTAL else MARGIN).ravel().tolist()
-    picks = [Pick(market, selection, line) for selection in SELECTIONS[market]]
-    return np.array([[split(pick, figure)[0] for figure in figures] for pick in picks])
+    figures = (TOTAL if market == MarketCode.TOTAL else MARGIN).ravel().tolist()
+    picks = [Pick(market, selection, line) for selection in market_of(market).selections]
+    return np.array([[pick.split(figure)[0] for figure in figures] for pick in picks])

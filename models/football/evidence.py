@@ -8,7 +8,7 @@ import numpy as np
 
 from betting.events import Event
 from betting.facts import ExpectedGoals, Score, Shots
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import belief, closing_books, current_books
 from models.football.scores import Floats, implied_rates
 
@@ -36,10 +36,13 @@ def market_rates(matches: Sequence[Event]) -> Floats:
     quoted = np.full((len(matches), 4), np.nan)
     for row, match in zip(quoted, matches, strict=True):
         books = closing_books(match)
-        results, total = belief(books, Market.RESULT), belief(books, Market.TOTAL, 2.5)
+        results, total = belief(books, MarketCode.RESULT), belief(books, MarketCode.TOTAL, 2.5)
         if not (results and total):
             earlier = current_books(match)
-            results, total = results or belief(earlier, Market.RESULT), total or belief(earlier, Market.TOTAL, 2.5)
+            results, total = (
+                results or belief(earlier, MarketCode.RESULT),
+                total or belief(earlier, MarketCode.TOTAL, 2.5),
+            )
         if results:
             row[:] = *results, total[0] if total else np.nan
     rates = np.full((len(matches), 2), np.nan)

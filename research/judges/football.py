@@ -5,14 +5,14 @@ from math import log, nan
 
 from betting.facts import Score
 from betting.forecasts import MatchForecast
-from betting.markets import Market, Pick
+from betting.markets import MarketCode, Pick
 from betting.prices import consensus, current_books
 from models.football.scores import result_of
 from research.judges import Judge, Scored
 from research.walk import Call
 from sources.football_data.leagues import season_name, season_of
 
-OVER = Pick(Market.TOTAL, "over", 2.5)
+OVER = Pick(MarketCode.TOTAL, "over", 2.5)
 
 
 def rps(chances: Sequence[float], result: int) -> float:
@@ -34,7 +34,7 @@ def _score(call: Call) -> Iterator[Scored]:
     if score is None or score.awarded:
         return
     books, result = current_books(call.asked), result_of(score)
-    ours, market = (forecast.home, forecast.draw, forecast.away), consensus(books, Market.RESULT)
+    ours, market = (forecast.home, forecast.draw, forecast.away), consensus(books, MarketCode.RESULT)
     losses = {
         "RPS": (rps(ours, result), rps(market, result) if market else nan),
         "log loss": (_surprise(ours[result]), _surprise(market[result]) if market else nan),

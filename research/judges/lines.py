@@ -9,7 +9,7 @@ from typing import Literal
 from betting.facts import Score
 from betting.forecasts import MatchForecast
 from betting.lines import Scatter, implied_margin, implied_total
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import consensus, current_books
 from research.judges import Judge, Scored
 from research.walk import Call
@@ -48,7 +48,7 @@ def _score(call: Call, scatter: Scatter, measure: Measure) -> Iterator[Scored]:
         if ours:
             missed = nan if theirs is None else abs(figure - theirs)
             losses[f"{name} {measure}"] = abs(figure - ours.mean) ** power, missed**power
-    market, won = consensus(books, Market.WINNER), (margin > 0, margin < 0)
+    market, won = consensus(books, MarketCode.WINNER), (margin > 0, margin < 0)
     if margin:
         chance = (forecast.home if margin > 0 else forecast.away) / (1 - forecast.draw)
         losses["log loss"] = -log(max(chance, 1e-6)), -log(market[margin < 0]) if market else nan

@@ -12,7 +12,7 @@ from betting.errors import UserError
 from betting.events import Event, EventHistory
 from betting.facts import ExpectedGoals, Score
 from betting.forecasts import Forecast, MatchForecast
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import consensus, current_books
 from betting.record import Z95
 from betting.sources import PlanContext, Request
@@ -84,7 +84,7 @@ def run(context: ResearchContext, trees: int = 1000) -> None:
         f"{OURS}, unscaled": forests[OURS].unscaled,
         "form": _chances(calls("form", sport.model("form"), histories)),
         "FiveThirtyEight": {c.ended.id: (p.home, p.draw, p.away) for c in tested if (p := c.ended.get(Prediction))},
-        "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), Market.RESULT))},
+        "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), MarketCode.RESULT))},
     }
     if (league, period) != (LEAGUE, PERIOD):
         context.console.print("No xG is held for the paper's matches, so its figures do not compare with these.")

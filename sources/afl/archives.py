@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from betting.bookmakers import AVERAGE
 from betting.errors import Unreadable
-from betting.prices import AVERAGE, Closing
+from betting.prices import Closing
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.afl.rows import FINALS, Row, books, filled, games, json_at, json_rows, table_rows

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from betting.errors import Unreadable
 from betting.facts import Fact, Schedule, Score
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.odds import is_price
 from betting.prices import Book
 from betting.reports import Reading, Report, SourceRank
@@ -109,8 +109,8 @@ def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:
 
 
 def books(firm: str, winner: Sequence[float] | None, line: float | None, odds: Sequence[float] | None) -> list[Book]:
-    head_to_head = [Book(firm, Market.WINNER, None, tuple(winner))] if winner else []
-    return head_to_head + ([Book(firm, Market.HANDICAP, line, tuple(odds))] if odds and line is not None else [])
+    head_to_head = [Book(firm, MarketCode.WINNER, None, tuple(winner))] if winner else []
+    return head_to_head + ([Book(firm, MarketCode.HANDICAP, line, tuple(odds))] if odds and line is not None else [])
 
 
 def table_rows(data: bytes, required: Sequence[str], reading: Reading) -> list[Row]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from betting.bookmakers import AVERAGE, PINNACLE
 from betting.errors import Unreadable
 from betting.lines import implied
-from betting.markets import Market
-from betting.prices import AVERAGE, PINNACLE, Book, Closing, Prices, consensus
+from betting.markets import MarketCode
+from betting.prices import Book, Closing, Prices, consensus
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Answer, Importer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import SCATTER
@@ -79,7 +80,7 @@ def _closing(row: Row, game: Game) -> list[Book]:
     if "closing figures aren" in row.text("notes").lower():
         row.skip("closing prices that the workbook calls unreliable")
     elif closing := _books(row, game, "close"):
-        own, usual = (consensus(each, Market.WINNER) for each in (closing, average))
+        own, usual = (consensus(each, MarketCode.WINNER) for each in (closing, average))
         if not (own and usual) or abs(own[0] - usual[0]) <= IN_PLAY:
             return closing
         row.skip("closing prices that seem to have been taken in play")
@@ -95,7 +96,7 @@ def _books(row: Row, game: Game, when: str) -> list[Book]:
     line = row.line(f"home line {when}", f"away line {when}")
     found = books(BET365 if "bet365" in notes and "h2h" in notes else firm, winner, None, None)
     found += books(firm, None, line, row.odds(f"home line odds {when}", f"away line odds {when}"))
-    by_line, by_price = (implied(found, market, SCATTER) or 0 for market in (Market.HANDICAP, Market.WINNER))
+    by_line, by_price = (implied(found, market, SCATTER) or 0 for market in (MarketCode.HANDICAP, MarketCode.WINNER))
     if by_line * by_price < 0 and abs(line or 0) > CLEAR_FAVOURITE:  # one has the wrong sign, and would pass for value
         row.skip("lines and prices with different favourites", f"{line:+} at {winner}")
         return []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import Book
 from betting.reports import Reading
 from sources.lenient_json import Node
@@ -14,7 +14,7 @@ SPELLINGS = {"Draft Kings": "DraftKings"}
 NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
 FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
 
-Odds = tuple[Market, str, Sequence[str]]  # with its line (the home side's) and its American prices
+Odds = tuple[MarketCode, str, Sequence[str]]  # with its line (the home side's) and its American prices
 
 
 def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
@@ -22,9 +22,9 @@ def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
 
     def quotes(odds: Node) -> Iterator[Odds]:
         for market, name, sides in (
-            (Market.HANDICAP, "pointSpread", SIDES),
-            (Market.TOTAL, "total", TOTALS),
-            (Market.WINNER, "moneyline", SIDES),
+            (MarketCode.HANDICAP, "pointSpread", SIDES),
+            (MarketCode.TOTAL, "total", TOTALS),
+            (MarketCode.WINNER, "moneyline", SIDES),
         ):
             closes = [odds[name][side]["close"] for side in sides]
             yield market, closes[0]["line"].cell().lstrip("o"), [close["odds"].cell() for close in closes]
@@ -38,12 +38,12 @@ def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
     def quotes(odds: Node) -> Iterator[Odds]:
         teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
         yield (
-            Market.HANDICAP,
+            MarketCode.HANDICAP,
             teams[0]["pointSpread"]["american"].cell(),
             [t["spread"]["american"].cell() for t in teams],
         )
-        yield Market.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
-        yield Market.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
+        yield MarketCode.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
+        yield MarketCode.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
 
     return _books(providers, quotes, reading, where)
 
@@ -56,9 +56,9 @@ def _books(providers: Node, quotes: Callable[[Node], Iterator[Odds]], reading: R
             continue
         firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states
         for market, written, american in quotes(odds):
-            line = spread(written) if market == Market.HANDICAP else total(written)
+            line = spread(written) if market == MarketCode.HANDICAP else total(written)
             prices = tuple(filter(None, map(decimal, american)))
-            if len(prices) == 2 and (line is not None or market == Market.WINNER):
+            if len(prices) == 2 and (line is not None or market == MarketCode.WINNER):
                 books.setdefault((firm, market), Book(firm, market, line, prices))
             elif all(price.upper() not in ("", "OFF", "0") for price in american):
                 reading.skip("impossible lines or prices", where)

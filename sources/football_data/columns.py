@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from operator import itemgetter
 from typing import NamedTuple
 
-from betting.markets import Market
-from betting.prices import AVERAGE, BETFAIR_EXCHANGE, PINNACLE
+from betting.bookmakers import AVERAGE, BETFAIR_EXCHANGE, PINNACLE
+from betting.markets import MarketCode
 
 FIRMS = {
     "b365": "Bet365", "bw": "bwin", "iw": "Interwetten", "ps": PINNACLE, "p": PINNACLE, "wh": "William Hill",
@@ -14,7 +14,7 @@ FIRMS = {
     "sb": "Sportingbet", "sj": "Stan James", "bs": "Blue Square", "so": "Sporting Odds", "sy": "Stanleybet",
     "bfe": BETFAIR_EXCHANGE, "avg": AVERAGE, "bbav": AVERAGE,
 }  # fmt: skip
-SUFFIXES = {Market.RESULT: ("h", "d", "a"), Market.TOTAL: (">2.5", "<2.5"), Market.HANDICAP: ("ahh", "aha")}
+SUFFIXES = {MarketCode.RESULT: ("h", "d", "a"), MarketCode.TOTAL: (">2.5", "<2.5"), MarketCode.HANDICAP: ("ahh", "aha")}
 
 
 class BookColumns(NamedTuple):
@@ -31,6 +31,6 @@ def book_columns(columns: Mapping[str, int], *, closing: bool) -> Iterator[BookC
             # Before 2005 each bookmaker had a line of its own.
             lines = ("ahch",) if closing else (f"{prefix}ah", "ahh", "bbahh")
             line = next((columns[name] for name in lines if name in columns), None)
-            if all(name in columns for name in names) and (market != Market.HANDICAP or line is not None):
+            if all(name in columns for name in names) and (market != MarketCode.HANDICAP or line is not None):
                 odds = itemgetter(*(columns[name] for name in names))
-                yield BookColumns(firm, market.value, odds, line if market == Market.HANDICAP else None)
+                yield BookColumns(firm, market.value, odds, line if market == MarketCode.HANDICAP else None)

@@ -7,10 +7,11 @@ from statistics import median_high
 from typing import TypeVar
 from unicodedata import normalize
 
+from betting.bookmakers import AVERAGE
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Fact, Schedule, Score, Shots
 from betting.odds import is_price, overround
-from betting.prices import AVERAGE, Book, Closing, Prices
+from betting.prices import Book, Closing, Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns

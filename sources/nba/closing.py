@@ -1,7 +1,7 @@
 """An archive's closing lines, as books."""
 
 from betting.lines import implied
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import Book, Closing
 from betting.reports import Reading
 from betting.sports.nba import SCATTER
@@ -18,8 +18,8 @@ def closing(
 ) -> Closing | None:
     """`margin` is the home side's by the spread, and its moneyline comes first."""
     home, away = map(decimal, moneyline)
-    winner = [Book(ARCHIVE, Market.WINNER, None, (home, away))] if home and away else []
-    by_winner = implied(winner, Market.WINNER, SCATTER)
+    winner = [Book(ARCHIVE, MarketCode.WINNER, None, (home, away))] if home and away else []
+    by_winner = implied(winner, MarketCode.WINNER, SCATTER)
     if by_winner is None and any(cell.upper() not in ("", "NL") for cell in moneyline):
         reading.skip("impossible moneylines", where)
     if margin is None:
@@ -30,6 +30,6 @@ def closing(
     if total is None:
         reading.skip("missing or impossible totals", where)
     books = [] if by_winner is None else winner
-    books += [] if margin is None else [Book(ASSUMED, Market.HANDICAP, 0.0 - margin, USUAL)]
-    books += [] if total is None else [Book(ASSUMED, Market.TOTAL, total, USUAL)]
+    books += [] if margin is None else [Book(ASSUMED, MarketCode.HANDICAP, 0.0 - margin, USUAL)]
+    books += [] if total is None else [Book(ASSUMED, MarketCode.TOTAL, total, USUAL)]
     return Closing(tuple(books)) if books else None

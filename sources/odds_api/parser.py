@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from betting.errors import Unreadable
 from betting.events import Event
 from betting.facts import Fact, Schedule, Score
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode, market_of
 from betting.odds import is_price
 from betting.prices import Book, Closing, Prices
 from betting.reports import Reading, Report, SourceRank
@@ -198,21 +198,21 @@ class Reader:
         self.reading.skip(what, f"{game.home_team} v {game.away_team}")
 
 
-def _book(game: Game, firm: str, market: Market, outcomes: Sequence[Outcome]) -> Book | None:
+def _book(game: Game, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> Book | None:
     """None for another bet under the same name: a winner's market with a draw. Raises ValueError if it is wrong."""
     sides = {game.home_team: "home", game.away_team: "away"}
     named = {sides.get(outcome.name, outcome.name.lower()): outcome for outcome in outcomes}  # they come in any order
-    if market is Market.WINNER and "draw" in named:
+    if market is MarketCode.WINNER and "draw" in named:
         return None
-    if len(outcomes) != len(named) or named.keys() != set(SELECTIONS[market]):
+    if len(outcomes) != len(named) or named.keys() != set(market_of(market).selections):
         raise ValueError("other selections")
-    ordered = [named[selection] for selection in SELECTIONS[market]]
+    ordered = [named[selection] for selection in market_of(market).selections]
     if not all(is_price(outcome.price) for outcome in ordered):
         raise ValueError("no price")
     line = None
-    if market in (Market.HANDICAP, Market.TOTAL):
+    if market_of(market).has_line:
         line, other = (outcome.point for outcome in ordered)
-        if line is None or not (line * 4).is_integer() or other != (line if market is Market.TOTAL else -line):
+        if line is None or not (line * 4).is_integer() or other != (line if market is MarketCode.TOTAL else -line):
             raise ValueError("no line")
         line += 0.0  # turns -0 into 0
     return Book(firm, market.value, line, tuple(outcome.price for outcome in ordered))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
-from betting.markets import Market
-from betting.prices import BETFAIR_EXCHANGE
+from betting.bookmakers import BETFAIR_EXCHANGE
+from betting.markets import MarketCode
 from betting.sports.afl import AFL, MELBOURNE
 from betting.sports.nba import EASTERN, NBA
 from sources.football_data.leagues import LONDON
@@ -30,13 +30,13 @@ FOOTBALL = {
     "NOR": "norway_eliteserien", "POL": "poland_ekstraklasa", "RUS": "russia_premier_league",
     "SWE": "sweden_allsvenskan", "SWZ": "switzerland_superleague", "USA": "usa_mls",
 }  # fmt: skip
-LINES = {"h2h": Market.WINNER, "spreads": Market.HANDICAP, "totals": Market.TOTAL}
+LINES = {"h2h": MarketCode.WINNER, "spreads": MarketCode.HANDICAP, "totals": MarketCode.TOTAL}
 
 
 @dataclass(frozen=True, kw_only=True)
 class SportQuery:
     keys: Mapping[str, str]  # by competition
-    markets: Mapping[str, Market]  # each costs a credit a region
+    markets: Mapping[str, MarketCode]  # each costs a credit a region
     region: str  # unless the operator names others
     zone: ZoneInfo  # of the primary source's dates
     slack: int  # days by which its date of an event can differ
@@ -49,7 +49,7 @@ class SportQuery:
 QUERIES = {
     "football": SportQuery(
         keys={league: f"soccer_{key}" for league, key in FOOTBALL.items()},
-        markets={"h2h": Market.RESULT},
+        markets={"h2h": MarketCode.RESULT},
         region="uk",
         zone=LONDON,
         slack=3,

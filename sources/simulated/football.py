@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from betting.forecasts import Distribution, MatchForecast
-from betting.markets import Market, Pick
+from betting.markets import MarketCode, Pick
 from sources.football_data.leagues import edition, in_london, morning_after, season_of
 from sources.football_data.source import BASE
 
@@ -113,7 +113,7 @@ def _handicaps(dice: Random, rates: tuple[float, float], closing: str, doubt: fl
     home, away = map(_poisson, believed)
     line, margins = round(4 * (believed[1] - believed[0])) / 4, np.convolve(home, away[::-1]).tolist()
     forecast = MatchForecast(0, 0, 0, Distribution(1 - len(away), tuple(margins)))
-    prospect = forecast.prospect(Pick(Market.HANDICAP, "home", line))
+    prospect = forecast.prospect(Pick(MarketCode.HANDICAP, "home", line))
     assert prospect
     return {f"AH{closing}h": line} | _quotes(dice, closing, {"AHH": prospect.chance, "AHA": 1 - prospect.chance})
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from betting.facts import Score
 from betting.forecasts import Distribution, MatchForecast
-from betting.markets import Pick, returns
+from betting.markets import Pick
 from betting.prices import Closing, Prices
 from betting.sports import goal_lines
 from betting.strategies import Board
@@ -74,7 +74,7 @@ def test_lines_pay_as_bookmakers_pay_them(market, selection, line, score, pays):
 )
 def test_a_picks_edge_is_what_settlement_pays_on_average(side, quarters, lowest, weights):
     pick, figures = Pick(*side, quarters / 4), Distribution(lowest, tuple(w / sum(weights) for w in weights))
-    paid = sum(p * returns(pick, Fraction(2), figure, 0) for figure, p in enumerate(figures.chances, lowest))
+    paid = sum(p * pick.returns(Fraction(2), figure, 0) for figure, p in enumerate(figures.chances, lowest))
 
     assert MatchForecast(0, 0, 0, figures, figures).prospect(pick).edge(2) == pytest.approx(paid - 1)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import Prices
 from betting.sports.afl import SCATTER
 from betting.strategies import Board
@@ -11,9 +11,9 @@ from tests.kit.builders import FRIDAY, books, event
 @pytest.mark.parametrize(
     ("prices", "line", "margin", "market"),
     [
-        ((1.05, 10.0), -54.5, 54.5, Market.HANDICAP),
-        ((1.6, 2.35), -10.5, 10.5, Market.WINNER),
-        ((1.3, 3.6), -30.5, 30.5, Market.WINNER),
+        ((1.05, 10.0), -54.5, 54.5, MarketCode.HANDICAP),
+        ((1.6, 2.35), -10.5, 10.5, MarketCode.WINNER),
+        ((1.3, 3.6), -30.5, 30.5, MarketCode.WINNER),
     ],
     ids=["a heavy favourite gives way to the line", "a longer price is kept", "so is a short one that is value"],
 )

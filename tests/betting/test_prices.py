@@ -45,6 +45,12 @@ def test_without_an_average_the_consensus_is_the_bookmakers_median():
     assert consensus(quoted, "1x2") == pytest.approx((0.5, 0.25, 0.25))
 
 
+def test_bookmakers_of_one_family_count_once_in_the_consensus():
+    family = dict.fromkeys(["Casumo", "Grosvenor", "LeoVegas"], (1.8, 4.0, 4.0))
+
+    assert consensus(books(**family, B=(2.0, 4.0, 4.0), C=(2.1, 3.5, 3.5)), "1x2") == pytest.approx((0.5, 0.25, 0.25))
+
+
 @pytest.mark.parametrize(("hours", "bookmaker"), [(1, "Bet365"), (20, "bwin")])
 def test_an_old_price_is_not_offered_beside_much_newer_ones(hours, bookmaker):
     later = FRIDAY + timedelta(hours=hours)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import Book, Closing, Prices, closing_books, current_books, main_line, offers
 from sources import aliases
 from sources.afl import archives, squiggle, wagering, workbook
@@ -217,7 +217,7 @@ def test_a_source_that_has_the_other_team_at_home_is_turned_to_fit(database):
     (event,) = stored(database, squiggle.parse(afl.squiggle(swapped)), from_workbook())
 
     assert (event.home, {known.fact for known in event.versions(Score)}) == ("Carlton", {Score(80, 100)})
-    assert {(offer.pick.selection, offer.pick.line, offer.odds) for offer in offers(event, Market.HANDICAP)} == {
+    assert {(offer.pick.selection, offer.pick.line, offer.odds) for offer in offers(event, MarketCode.HANDICAP)} == {
         ("home", 12.5, 1.88),
         ("away", 12.5, 1.92),
     }
@@ -300,9 +300,9 @@ def test_the_recorded_files_join_and_give_the_known_figures(database, recorded):
     events = stored(database, *others, played, squiggle.parse(read("squiggle_games_2024*")), week)
     leads = defaultdict(list)
     for event in events:
-        if (line := main_line(closing_books(event), Market.HANDICAP)) is not None:
+        if (line := main_line(closing_books(event), MarketCode.HANDICAP)) is not None:
             leads[event.day.year].append(event.get(Score).home - event.get(Score).away + line)
-    lines = [[main_line(known.fact.books, Market.HANDICAP) for known in e.versions(Prices)] for e in events]
+    lines = [[main_line(known.fact.books, MarketCode.HANDICAP) for known in e.versions(Prices)] for e in events]
 
     assert len(events) == len(played.reports)
     assert all(len({known.fact for known in event.versions(Score)}) == 1 for event in events)

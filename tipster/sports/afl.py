@@ -1,7 +1,7 @@
 from functools import partial
 
 from betting.lines import settling
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.sport import Sport
 from betting.sports.afl import AFL, SCATTER
 from betting.strategies.fixed_odds import Backing, Value, backing
@@ -10,7 +10,7 @@ from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import made, named
 
-MARKETS = (Market.HANDICAP, Market.WINNER)
+MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
 SOURCES = "sources.afl.squiggle:Squiggle", "sources.afl.wagering:Wagering", "sources.afl.workbook:Workbook"
 
 
@@ -40,4 +40,4 @@ def sport(settings: Settings) -> Sport:
 
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
-    return backing(model, (Market.HANDICAP,) if model == "help" else MARKETS)
+    return backing(model, (MarketCode.HANDICAP,) if model == "help" else MARKETS)

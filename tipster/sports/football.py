@@ -2,7 +2,7 @@ from dataclasses import replace
 from functools import partial
 
 import betting.sports.predictions  # noqa: F401 - registers its kind of fact
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.sport import Sport
 from betting.sports import goal_lines
 from betting.strategies import Strategy
@@ -14,7 +14,7 @@ from tipster.settings import Settings
 from tipster.sports import made, named
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
-VALUE_MARKETS, VALUE_FROM = (Market.RESULT, Market.HANDICAP), 0.0175
+VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
 
 
 def sport(settings: Settings) -> Sport:
@@ -35,7 +35,7 @@ def sport(settings: Settings) -> Sport:
             "oracle": made("models.football.oracles.model:Oracles"),
         },
         strategies=[
-            Daily(markets=VALUE_MARKETS, value_from=VALUE_FROM, value_only=(Market.HANDICAP,), default=True),
+            Daily(markets=VALUE_MARKETS, value_from=VALUE_FROM, value_only=(MarketCode.HANDICAP,), default=True),
             Value(markets=VALUE_MARKETS, value_from=VALUE_FROM),
             OracleSlip(default=True),
             *(_backing(model) for model in ("form", "dixon-coles", "xg-forest")),
@@ -50,4 +50,4 @@ def sport(settings: Settings) -> Sport:
 
 
 def _backing(model: str) -> Strategy:
-    return replace(backing(model, (Market.RESULT,)), value_from=VALUE_FROM)
+    return replace(backing(model, (MarketCode.RESULT,)), value_from=VALUE_FROM)

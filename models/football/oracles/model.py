@@ -13,7 +13,7 @@ from numpy.random import Generator
 from betting.events import Event
 from betting.facts import Score
 from betting.forecasts import Forecast
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode, market_of
 from betting.sports.oracles import OracleForecast
 from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
@@ -164,7 +164,7 @@ class Oracles:
         leads = (self._genes(match.home, match)[:, :2] - self._genes(match.away, match)[:, 2:]).sum(axis=1)
         home, away = chances(leads[:, None], np.array([oracle.population.thresholds[0] for oracle in oracles]))
         views = np.hstack([home, np.maximum(1 - home - away, FEWEST_DRAWS), away])
-        votes = tuple(SELECTIONS[Market.RESULT][likeliest] for likeliest in views.argmax(axis=1))
+        votes = tuple(market_of(MarketCode.RESULT).selections[likeliest] for likeliest in views.argmax(axis=1))
         home_win, draw, away_win = (views.sum(axis=0) / views.sum()).tolist()
         return OracleForecast(home_win, draw, away_win, votes=votes)
 

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from betting.events import EventHistory
-from betting.markets import SELECTIONS, Market
+from betting.markets import MarketCode, market_of
 from betting.sports.oracles import Gate, OracleForecast
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.model import Oracles
@@ -27,7 +27,7 @@ class Shipped:
 
     def calls(self, card: Card, *, alone: bool = False) -> Ints:
         called = (self.forecasts[match.id].call(alone=alone) for match in card.matches)
-        return np.array([SELECTIONS[Market.RESULT].index(call) for call in called])
+        return np.array([market_of(MarketCode.RESULT).selections.index(call) for call in called])
 
     def through(self, gate: Gate, card: Card) -> Ints:
         return gated(gate, card, self.calls(card, alone=True), self.calls(card))

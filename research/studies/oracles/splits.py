@@ -9,7 +9,7 @@ import numpy as np
 
 from betting.events import EventHistory
 from betting.facts import Score
-from betting.markets import Market
+from betting.markets import MarketCode
 from betting.prices import closing_books, current_books, typical_odds
 from betting.sources import PlanContext, Request
 from models.football.oracles.genome import Floats, Ints
@@ -94,7 +94,7 @@ def played(histories: Iterable[EventHistory]) -> list[Match]:
     matches = []
     for event in as_ended(histories):
         if (score := event.get(Score)) and not score.awarded:
-            odds = typical_odds(current_books(event) or closing_books(event), Market.RESULT)
+            odds = typical_odds(current_books(event) or closing_books(event), MarketCode.RESULT)
             result = result_of(score)
             matches.append(Match(event.id, event.competition, event.day, event.home, event.away, result, odds))
     return sorted(matches, key=lambda match: (match.day, match.league, match.home))

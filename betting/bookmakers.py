@@ -1,0 +1,45 @@
+"""Who quotes prices. The table is `bookmakers.toml`; a name that it lacks is an ordinary soft bookmaker."""
+
+from enum import StrEnum
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+AVERAGE = "Average"
+PINNACLE = "Pinnacle"
+BETFAIR_EXCHANGE = "Betfair Exchange"
+
+
+class Kind(StrEnum):
+    SOFT = "soft"  # it limits winners, and its prices lag
+    SHARP = "sharp"  # it welcomes winners, so its prices are believed
+    AVERAGE = "average"  # a source's own summary, which is nobody's offer
+
+
+class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    kind: Kind = Kind.SOFT
+    family: str = ""  # brands whose prices move together
+    commission: float = 0.0  # on winnings, at an exchange
+    country: str = ""  # whose market its quoted prices are for, as an ISO code
+
+    @property
+    def is_exchange(self) -> bool:
+        return self.commission > 0
+
+    @property
+    def can_be_tipped(self) -> bool:
+        """An exchange's price is not what it pays, and may be there for a few pounds only."""
+        return self.kind is not Kind.AVERAGE and not self.is_exchange
+
+
+@cache
+def bookmaker(name: str) -> Bookmaker:
+    return _known().get(name) or Bookmaker(name)
+
+
+@cache
+def _known() -> dict[str, Bookmaker]:
+    table = msgspec.toml.decode(files(__package__).joinpath("bookmakers.toml").read_bytes())
+    return {name: msgspec.convert({"name": name, **entry}, Bookmaker) for name, entry in table.items()}

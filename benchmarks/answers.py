@@ -7,9 +7,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest
-from betting.wagers import LegOutcome, Outcome, Tip
+from betting.outcomes import LegOutcome, Outcome
+from betting.wagers import Tip
 from bot import charts
-from storage import ledger, tips, wagers
+from storage import journal, ledger, wagers
 from storage.database import Database
 from storage.tables import BetRow
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
@@ -41,7 +42,7 @@ def _fill(stage: Stage) -> None:
                 wager(start=KICK_OFF + timedelta(hours=number)),
                 dice.choice(list(stage.bot_context.strategies)),
             )
-            tips.publish(session, "football", strategy, Tip(terms, 1_00), FRIDAY)
+            journal.publish(session, "football", strategy, Tip(terms, 1_00), FRIDAY)
             wager_id, paid = wagers.intern(session, "football", terms), dice.choice([0, 2])
             outcomes[wager_id] = Outcome((paid, 1), (LegOutcome("1-0", paid),), clv=dice.gauss(0, 0.05))
             wagers.set_outcome(session, wager_id, outcomes[wager_id])

@@ -21,7 +21,7 @@ from benchmarks import Figure
 from betting.preferences import Preferences
 from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
-from bot.delivery import Batch
+from bot.messages import Batch
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.collect import collect
 from jobs.settle import settle

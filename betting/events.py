@@ -1,18 +1,22 @@
 """An event with all that was ever said of it (`EventHistory`), and as it was known at one instant (`Event`)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from typing import Generic, TypeVar, cast
 
 import msgspec
 
 from betting.facts import Fact, Role, Schedule, Score
+from betting.quotes import FeedQuotes, Quote, standing_quotes
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
-TIP_HORIZON = timedelta(days=4)  # tips look no further ahead
-FORECAST_HORIZON = timedelta(days=10)  # forecasts do, for those who ask
+TIP_HORIZON = timedelta(days=4)  # how far ahead tips look, value tips aside
+VALUE_HORIZON = timedelta(days=7)
+FORECAST_HORIZON = timedelta(days=10)
+OF_RECORD = 100  # a fact of this rank or more is from the sport's source of record
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +27,22 @@ class Known(Generic[F]):
     body: str
     at: datetime
     origin: str = ""
-    official: bool = False  # from the sport's source of record, whose word beats any other's
+    rank: int = 0  # where origins disagree the higher one stands, and between equals the later word
 
     @staticmethod
-    def of(fact: Fact, at: datetime, origin: str = "", official: bool = False) -> "Known[Fact]":
-        return Known(type(fact), msgspec.json.encode(fact).decode(), at, origin, official)
+    def of(fact: Fact, at: datetime, origin: str = "", rank: int = 0) -> "Known[Fact]":
+        return Known(type(fact), msgspec.json.encode(fact).decode(), at, origin, rank)
 
     @property
     def fact(self) -> F:
         return msgspec.json.decode(self.body, type=self.kind)
 
+    @property
+    def official(self) -> bool:
+        return self.rank >= OF_RECORD
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Event:
     """A match or a pool round. It holds nothing that became known later, so whoever reads it cannot look ahead."""
 
@@ -45,7 +53,10 @@ class Event:
     day: date
     start: datetime
     known: Mapping[type[Fact], Sequence[Known[Fact]]]  # each origin's last word, the weightiest last
-    key: str = ""  # the source's own id, where it has one
+    key: str  # the source's own id, where it has one
+    called_off: bool
+    feeds: Sequence[FeedQuotes]  # each feed's last word
+    instant: datetime = field(compare=False)
 
     def get(self, kind: type[F]) -> F | None:
         versions = self.versions(kind)
@@ -53,6 +64,11 @@ class Event:
 
     def versions(self, kind: type[F]) -> Sequence[Known[F]]:
         return cast("Sequence[Known[F]]", self.known.get(kind, ()))
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        """Those that stand; once it has started, those that stood last. A match that is called off has none."""
+        return [] if self.called_off else standing_quotes(self.feeds, min(self.instant, self.start))
 
     @property
     def ended(self) -> bool:
@@ -63,9 +79,11 @@ class Event:
         """It has ended, by more than a live feed's word."""
         return self.ended and not ((score := self.get(Score)) and score.provisional)
 
-    def is_open(self, now: datetime) -> bool:
-        """It can be tipped."""
-        return now < self.start <= now + TIP_HORIZON and not self.ended
+    def changed_at(self, *, prices: bool) -> datetime:
+        """When the last thing that a forecast of it rests on became known."""
+        roles = (Role.NOTICE, Role.PRICE) if prices else (Role.NOTICE,)
+        facts = [known.at for kind, versions in self.known.items() if kind.role in roles for known in versions]
+        return max(facts + [feed.known_at for feed in self.feeds if prices])
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,17 +94,23 @@ class EventHistory:
     away: str
     facts: list[Known[Fact]]  # in the order in which they became known
     key: str = ""
+    quotes: list[FeedQuotes] = field(default_factory=list)  # likewise, for each feed
 
     def as_of(self, instant: datetime) -> Event | None:
         """None until the event has been announced."""
         latest = {(known.kind, known.origin): known for known in self.facts if known.at <= instant}
         kinds: dict[type[Fact], list[Known[Fact]]] = {}
-        for known in sorted(latest.values(), key=lambda known: (known.official, known.at)):
+        for known in sorted(latest.values(), key=lambda known: (known.rank, known.at)):
             kinds.setdefault(known.kind, []).append(known)
         if Schedule not in kinds:
             return None
         schedule = cast("Schedule", kinds[Schedule][-1].fact)
-        return Event(self.id, self.competition, self.home, self.away, schedule.day, schedule.start, kinds, self.key)
+        feeds = list({quotes.origin: quotes for quotes in self.quotes if quotes.known_at <= instant}.values())
+        names = self.id, self.competition, self.home, self.away
+        return Event(*names, schedule.day, schedule.start, kinds, self.key, schedule.called_off, feeds, instant)
 
-    def instants(self, role: Role) -> list[datetime]:
-        return [known.at for known in self.facts if known.kind.role is role]
+    @property
+    def price_changes(self) -> set[datetime]:
+        """When a quote or a pool's shares changed."""
+        shares = {known.at for known in self.facts if known.kind.role is Role.PRICE}
+        return shares | {quotes.known_at for quotes in self.quotes}

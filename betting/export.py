@@ -2,10 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from betting.money import plain
-from betting.wagers import Bet
+from betting.wagers import Bet, PoolSystem, Wager
 
 COLUMNS = "bet,strategy,placed_at,date,competition,home,away,market,line,selection,bookmaker,odds,stake,payout,clv"
 
@@ -23,13 +23,22 @@ def bets_csv(bets: Iterable[Bet]) -> str:
     for bet in bets:
         paid, clv = bet.payout, bet.outcome.clv if bet.outcome else None
         money = [plain(bet.stake), "" if paid is None else plain(paid), "" if clv is None else f"{clv:.4f}"]
-        for leg in bet.wager.legs:
-            line = "" if leg.pick.line is None else f"{leg.pick.line:g}"
-            odds = "" if leg.odds is None else f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
-            writer.writerow([
-                bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), leg.day,
-                *map(spreadsheet_safe, (leg.competition, leg.home, leg.away, leg.pick.market)), line,
-                *map(spreadsheet_safe, (leg.pick.selection, bet.wager.bookmaker)), odds, *money,
-            ])  # fmt: skip
+        for leg in _legs(bet.wager):
+            writer.writerow([bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), *leg, *money])
             money = ["", "", ""]
     return text.getvalue()
+
+
+def _legs(wager: Wager) -> Iterator[list[object]]:
+    """The columns from `date` to `odds`."""
+    if isinstance(wager, PoolSystem):
+        round_ = map(spreadsheet_safe, (wager.key, wager.venue, "", wager.game))
+        shared = [wager.day, *round_]
+        for number, race in enumerate(wager.legs, 1):
+            yield [*shared, number, " ".join(map(str, race.picks)), "ATG", ""]
+        return
+    for leg in wager.legs:
+        names = map(spreadsheet_safe, (leg.competition, leg.home, leg.away, leg.pick.market))
+        line = "" if leg.pick.line is None else f"{leg.pick.line:g}"
+        odds = f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
+        yield [leg.day, *names, line, leg.pick.selection, spreadsheet_safe(wager.bookmaker), odds]

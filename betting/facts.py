@@ -45,6 +45,7 @@ class Schedule(Fact, frozen=True):
     venue: str = ""
     stage: str = ""  # a round's number, or "playoffs"
     neutral: bool = False
+    called_off: bool = False  # postponed or cancelled, with no new date yet
 
 
 class Score(Fact, frozen=True):

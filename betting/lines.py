@@ -1,13 +1,13 @@
 """Handicaps and totals in sports of many points: what the lines imply, and what a bet is worth once they move."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist, fmean, median
 
-from betting.events import Event
 from betting.markets import MarketCode, Measure, market_of
-from betting.prices import Book, closing_books, consensus, sharp
+from betting.prices import consensus, sharp
+from betting.quotes import Book
 from betting.settlement import closing_value, settle
 from betting.sport import Settle
 from betting.wagers import Leg
@@ -52,16 +52,16 @@ def implied_total(books: Collection[Book], scatter: Scatter) -> float | None:
     return implied(books, MarketCode.TOTAL, scatter)
 
 
-def value_at_close(leg: Leg, event: Event, scatter: Scatter) -> float | None:
+def value_at_close(leg: Leg, close: Sequence[Book], scatter: Scatter) -> float | None:
     """CLV. Where the line has moved, the closing prices are carried along the normal curve to the line taken."""
-    market, quoted = leg.pick.market, closing_value(leg, event)
-    if quoted is not None or leg.odds is None or market == MarketCode.WINNER:
+    market, quoted = leg.pick.market, closing_value(leg, close)
+    if quoted is not None or market == MarketCode.WINNER:
         return quoted
-    expected = implied(closing_books(event), market, scatter)
+    expected = implied(close, market, scatter)
     if expected is None:
         return None
     above = NORMAL.cdf((expected - market_of(market).hurdle(leg.pick.line)) / scatter.of(market))
-    return leg.odds * (above if leg.pick.selection == market_of(market).selections[0] else 1 - above) - 1
+    return leg.odds * (above if leg.pick.place == 0 else 1 - above) - 1
 
 
 def settling(scatter: Scatter) -> Settle:

@@ -38,12 +38,12 @@ class Record:
 def decided(bets: Sequence[Bet]) -> list[Bet]:
     """The bets that were won or lost, in the order in which that happened."""
     played = (bet for bet in bets if bet.outcome and not bet.outcome.void)
-    return sorted(played, key=lambda bet: (max([leg.start for leg in bet.wager.legs]), bet.id))
+    return sorted(played, key=lambda bet: (bet.wager.last_start, bet.id))
 
 
 def record_of(bets: Sequence[Bet]) -> Record:
     played = decided(bets)
-    groups = linked([[leg.event for leg in bet.wager.legs] for bet in played])
+    groups = linked([bet.wager.events for bet in played])
     stakes, profits = [bet.stake for bet in played], [bet.profit for bet in played]
     risk = sum(bet.stake**2 * _variance(bet.wager) for bet in played)
     values = np.array([bet.outcome.clv for bet in played if bet.outcome], float)

@@ -1,6 +1,7 @@
 """What a parser makes of a file or an answer."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import IntEnum
@@ -8,9 +9,10 @@ from enum import IntEnum
 from msgspec import structs
 
 from betting.errors import Unreadable
+from betting.events import OF_RECORD
 from betting.facts import Fact, Score
 from betting.markets import market_of
-from betting.prices import Book, Closing, Prices
+from betting.quotes import ARCHIVE, Book, Closing, Feed, Prices
 
 
 class SourceRank(IntEnum):
@@ -34,15 +36,32 @@ class Report:
     slack: int = 0  # a stored event of the same pair within so many days is the same event
     postponed_from: date | None = None  # so is one since this day that has no result
     either_way: bool = False  # so is one with home and away swapped; for reports of schedules, scores and prices
+    trust: int = 0  # decides between two sources of record, or between two others
+    feed: Feed = ARCHIVE  # how its prices behave
+
+    @property
+    def precedence(self) -> int:
+        """The rank that its facts and quotes are stored with."""
+        return self.trust + (OF_RECORD if self.rank is SourceRank.RECORD else 0)
 
     def turned(self) -> "Report":
         """The same, with the other team at home."""
         return replace(self, home=self.away, away=self.home, facts=[(_turned(fact), at) for fact, at in self.facts])
 
 
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """The events of which a feed's answer is the whole truth. Where it lists no prices, they are withdrawn."""
+
+    origin: str
+    competitions: Collection[str]
+    day: date | None = None  # or else every day
+
+
 @dataclass(slots=True)
 class Reading:
     reports: list[Report] = field(default_factory=list)
+    covers: Coverage | None = None
     set_aside: Counter[str] = field(default_factory=Counter)  # what was left out: "rows with no date"
     examples: dict[str, str] = field(default_factory=dict)  # where each such thing was first seen
 

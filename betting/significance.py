@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betting.record import linked
-from betting.wagers import Bet
+from betting.wagers import Bet, PoolSystem
 
 Floats = NDArray[np.float64]
 
@@ -52,13 +52,14 @@ def on_closing_prices(played: Sequence[Bet]) -> float | None:
     """The chance of the market moving as far towards the picks. With no skill, it moves away from them as readily."""
     moves, events = [], []
     for bet in played:
-        legs, outcome = bet.wager.legs, bet.outcome
-        if outcome is None or outcome.clv is None:
+        wager, outcome = bet.wager, bet.outcome
+        if outcome is None or outcome.clv is None or isinstance(wager, PoolSystem):
             continue
+        legs = wager.legs
         whole = len(legs) == 1 or all(leg.returns != 1 for leg in outcome.legs)  # the CLV leaves out a void leg
-        if whole and (worth := prod([(leg.odds or 0) * (leg.fair or 0) for leg in legs])):
+        if whole and (worth := prod([leg.odds * (leg.fair or 0) for leg in legs])):
             moves.append((1 + outcome.clv) / worth - 1)
-            events.append([leg.event for leg in legs])
+            events.append(wager.events)
     if not moves:
         return None
     spread = np.square(np.bincount(linked(events), moves)).sum() + len(moves) * ROUNDING**2
@@ -73,17 +74,16 @@ def above(deviations: float) -> float:
 def _tickets(bet: Bet) -> Iterator[Ticket]:
     """Pushed and void legs stay as they were. A pool's dividends are not known beforehand, so its legs are counted."""
     assert bet.outcome
-    legs = list(zip(bet.wager.legs, bet.outcome.legs, strict=True))
-    if bet.wager.is_system:
-        for leg, ended in legs:
-            if leg.fair and leg.fair < 1:
-                yield Ticket([(leg.event, leg.pick.line)], [leg.fair], 1.0, ended.returns)
+    if isinstance(bet.wager, PoolSystem):
+        for place, (race, ended) in enumerate(zip(bet.wager.legs, bet.outcome.legs, strict=True)):
+            if 0 < race.share < 1:
+                yield Ticket([(bet.wager.event, place)], [race.share], 1.0, ended.returns)
         return
     ticket_events: list[object] = []
     chances, prize, paid = [], float(bet.stake), float(bet.stake)
-    for leg, ended in legs:
+    for leg, ended in zip(bet.wager.legs, bet.outcome.legs, strict=True):
         if ended.returns != 1:
-            if not (leg.fair and leg.odds):
+            if not leg.fair:
                 return
             ticket_events.append(leg.event)
             chances.append(leg.fair)

@@ -1,17 +1,20 @@
 """A sport is one value that names its parts. Jobs, handlers and the ledger know sports only through it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
+from betting.board import BLEND, FORM, Blend
 from betting.errors import UserError
 from betting.events import Event
 from betting.forecasts import Forecast
+from betting.notices import Scratched
+from betting.outcomes import Outcome
 from betting.settlement import settle
 from betting.sources import Importer, Site, Source
 from betting.strategies import Strategy
-from betting.wagers import Outcome, Wager
+from betting.wagers import Wager
 
 
 class Model(Protocol):
@@ -27,16 +30,27 @@ class Model(Protocol):
 Settle = Callable[[Wager, Mapping[int, Event], Collection[int]], Outcome | None]
 
 
+@dataclass(frozen=True, slots=True)
+class MatchFormat:
+    """How a sport of two teams is spoken of."""
+
+    main_market: str  # who wins
+    score_decimals: int  # of an expected score: goals need one, and points none
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sport:
     """Parts that are heavy to import are given as functions that make them, so that the bot process stays light."""
 
     name: str
     title: str
-    sources: Callable[[], Sequence[Source]]
+    sources: Callable[[], Sequence[Source]]  # read by `collect`
+    feeds: Callable[[], Sequence[Source]] = tuple  # of prices, read by the price watcher
     importers: Callable[[], Sequence[Importer]]
     simulated: Callable[[], Site]
     models: Mapping[str, Callable[[], Model]]
+    blend: Blend | None = None  # with this, `blend` is no model of its own
+    price_models: Collection[str] = ()  # those that read an event's prices, and so forecast again when they change
     strategies: Sequence[Strategy]  # the first is a backtest's default
     backing: Callable[[str], Strategy]  # how `backtest --model` bets any one model
     minimum_history: int  # ended events, before the first tip
@@ -44,7 +58,8 @@ class Sport:
     competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code
     aliases: Callable[[], Mapping[str, str]] = dict  # other spellings of teams
     settle: Settle = settle
-    alerts: Callable[[Wager, Mapping[int, Event]], list[str]] = lambda wager, events: []  # for holders of an open bet
+    scratchings: Callable[[Wager, Event], Iterable[Scratched]] | None = None  # for the holders of an open bet
+    match_format: MatchFormat | None = None  # none for pool rounds, which have no teams
 
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"
@@ -52,7 +67,15 @@ class Sport:
     @property
     def live_models(self) -> list[str]:
         """The models that the strategies need, in the strategies' order."""
-        return list(dict.fromkeys(model for strategy in self.strategies for model in strategy.models))
+        return self.to_train(model for strategy in self.strategies for model in strategy.models)
+
+    @property
+    def model_names(self) -> list[str]:
+        return [BLEND, *self.models] if self.blend else list(self.models)
+
+    def to_train(self, names: Iterable[str]) -> list[str]:
+        """The models that the forecasts of these names come from."""
+        return list(dict.fromkeys(FORM if self.blend and name == BLEND else name for name in names))
 
     def strategy(self, name: str) -> Strategy:
         named = {strategy.name: strategy for strategy in self.strategies}
@@ -63,5 +86,5 @@ class Sport:
     def model(self, name: str) -> Model:
         """A new model that has learnt nothing."""
         if name not in self.models:
-            raise UserError(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.models)}.")
+            raise UserError(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.model_names)}.")
         return self.models[name]()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from betting.money import Money
-from betting.wagers import Wager
+from betting.wagers import PoolSystem, Wager
 
 LEAST, MOST = 0.0025, 0.02  # of the bankroll, on a value tip
 TOKEN_SHARE = 0.001  # of the bankroll, on a bet with no edge
@@ -15,7 +15,7 @@ class Staking:
     flat: Money | None = None  # the same stake on every bet, in place of Kelly's
 
     def stake(self, wager: Wager, bankroll: Money) -> Money:
-        if wager.cost is not None:
+        if isinstance(wager, PoolSystem):
             return wager.cost
         if self.flat is not None:
             return self.flat

@@ -1,9 +1,8 @@
-"""The one shape of every bet. A single, a treble and a pool system are all a wager with legs."""
+"""The terms of a bet: a wager at fixed odds, or a pool system. Both go through one ledger."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from fractions import Fraction
 from math import prod
 
 from msgspec import Struct
@@ -12,11 +11,13 @@ from betting.events import Event
 from betting.forecasts import Prospect
 from betting.markets import Pick
 from betting.money import Money, payout
-from betting.prices import Offer
+from betting.notes import Note
+from betting.offers import Offer
+from betting.outcomes import Outcome
 
 
-class Leg(Struct, frozen=True, omit_defaults=True):
-    """A pick, with its event as it stood when the wager was made."""
+class Leg(Struct, frozen=True):
+    """A pick, with its match as it stood when the wager was made."""
 
     event: int
     competition: str
@@ -26,10 +27,8 @@ class Leg(Struct, frozen=True, omit_defaults=True):
     start: datetime
     pick: Pick
     prospect: Prospect  # ours
-    odds: float | None = None  # a pool has no fixed odds
+    odds: float
     fair: float | None = None  # the market's margin-free probability at the time
-    reserves: tuple[int, ...] = ()  # in a pool: who steps in for a scratched pick
-    label: str = ""  # in a pool: the name of a single
 
     @classmethod
     def at(cls, offer: Offer, event: Event, prospect: Prospect) -> "Leg":
@@ -37,65 +36,120 @@ class Leg(Struct, frozen=True, omit_defaults=True):
         return cls(*match, offer.pick, prospect, offer.odds, offer.fair)
 
 
-class Wager(Struct, frozen=True, omit_defaults=True):
-    """The terms of a bet, whoever holds it and for whatever stake."""
+class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
+    """A single or a multiple, whoever holds it and for whatever stake."""
 
     legs: tuple[Leg, ...]
     bookmaker: str
     priced_at: datetime
     edge: float  # the expected profit on a stake of 1
     value: bool = False  # the edge is large enough to be believed
-    cost: Money | None = None  # a pool system costs what its rows cost
 
     @classmethod
-    def fixed(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime, value_from: float) -> "Wager":
-        """A single or a multiple at fixed odds."""
-        edge = prod(1 + leg.prospect.edge(leg.odds or 0) for leg in legs) - 1
+    def of(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime, value_from: float) -> "FixedOddsWager":
+        edge = prod([1 + leg.prospect.edge(leg.odds) for leg in legs]) - 1
         return cls(tuple(legs), bookmaker, priced_at, edge, value=edge > value_from)
 
     @property
+    def events(self) -> list[int]:
+        return [leg.event for leg in self.legs]
+
+    @property
     def start(self) -> datetime:
-        return min(leg.start for leg in self.legs)
+        return min([leg.start for leg in self.legs])
+
+    @property
+    def last_start(self) -> datetime:
+        return max([leg.start for leg in self.legs])
 
     @property
     def odds(self) -> float:
-        return prod(leg.odds or 0 for leg in self.legs)
+        return prod([leg.odds for leg in self.legs])
 
     @property
     def chance(self) -> float:
-        return prod(leg.prospect.chance for leg in self.legs)
+        return prod([leg.prospect.chance for leg in self.legs])
 
     @property
-    def is_system(self) -> bool:
-        return self.cost is not None
-
-    def clashes(self, other: "Wager") -> bool:
-        """One bankroll should not hold both: the same legs, singles on one question, or two systems for a round."""
-        if self.is_system and other.is_system:
-            return self.legs[0].event == other.legs[0].event
-        if len(self.legs) == len(other.legs) == 1:
-            ours, theirs = self.legs[0], other.legs[0]
-            return (ours.event, ours.pick.measure) == (theirs.event, theirs.pick.measure)
-        return {(leg.event, leg.pick) for leg in self.legs} == {(leg.event, leg.pick) for leg in other.legs}
+    def backs(self) -> object:
+        """Equal for two wagers that are the same bet, whatever their prices."""
+        return frozenset((leg.event, leg.pick) for leg in self.legs)
 
 
-class LegOutcome(Struct, frozen=True, array_like=True):
-    score: str  # "2-1", a leg's winners, or why the leg is void
-    returns: float  # on a stake of 1; in a pool, 1 for a leg that was right and 0 for one that was not
+class PoolLeg(Struct, frozen=True, omit_defaults=True):
+    picks: tuple[int, ...]  # start numbers
+    chance: float  # ours, that one of them wins
+    share: float  # the pool's
+    reserves: tuple[int, ...] = ()  # who steps in for a scratched pick
+    name: str = ""  # of a single
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
-    """How a wager ended."""
+class PoolSystem(Struct, frozen=True, tag="system"):
+    """Every row of its legs' picks, in one round."""
 
-    ratio: tuple[int, int]  # what a stake of 1 pays, exactly
-    legs: tuple[LegOutcome, ...]
-    clv: float | None = None
-    void: bool = False
-    remark: str = ""  # what the legs do not tell, such as a pool's dividends
+    event: int
+    key: str  # the round's id at ATG
+    game: str
+    venue: str
+    day: date
+    start: datetime
+    legs: tuple[PoolLeg, ...]
+    priced_at: datetime  # when the shares were read
+    edge: float
+    cost: Money
 
     @property
-    def returns(self) -> Fraction:
-        return Fraction(*self.ratio)
+    def events(self) -> list[int]:
+        return [self.event]
+
+    @property
+    def last_start(self) -> datetime:
+        return self.start
+
+    @property
+    def chance(self) -> float:
+        return prod(leg.chance for leg in self.legs)
+
+    @property
+    def rows(self) -> int:
+        return prod(len(leg.picks) for leg in self.legs)
+
+    @property
+    def value(self) -> bool:
+        """A pool's price is not known until it closes, so no system is tipped as value."""
+        return False
+
+    @property
+    def backs(self) -> object:
+        """One system for a round is enough."""
+        return self.event
+
+
+Wager = FixedOddsWager | PoolSystem
+
+
+def opposed_leg(held: Wager, new: Wager) -> Leg | None:
+    """The leg of a bet that is held, which a new one would bet against.
+
+    Two singles on one measure of a match always count. A multiple may go with singles on its own sides.
+    """
+    if isinstance(held, PoolSystem) or isinstance(new, PoolSystem):
+        return None
+    singles = len(held.legs) == len(new.legs) == 1
+    for ours in held.legs:
+        for theirs in new.legs:
+            if ours.event != theirs.event or ours.pick == theirs.pick or ours.pick.measure != theirs.pick.measure:
+                continue
+            if singles or ours.pick.selection != theirs.pick.selection:
+                return ours
+    return None
+
+
+def rules_out(held: Wager, new: Wager) -> bool:
+    """A bankroll takes no bet that repeats or opposes one that it holds. But a filler never holds back a value tip."""
+    if held.backs == new.backs:
+        return True
+    return opposed_leg(held, new) is not None and (held.value or not new.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +158,8 @@ class Tip:
 
     wager: Wager
     stake: Money
-    note: str = ""  # said of this tip alone
-    preface: str = ""  # said once, above all the tips that share it
+    notes: tuple[Note, ...] = ()  # said of this tip alone
+    preface: tuple[Note, ...] = ()  # said once, above all the tips that share it
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +182,3 @@ class Bet:
         """Nothing while the bet is open."""
         paid = self.payout
         return 0 if paid is None else paid - self.stake
-
-
-def void(wager: Wager, reason: str) -> Outcome:
-    return Outcome((1, 1), tuple(LegOutcome(reason, 1) for _ in wager.legs), void=True)

@@ -1,19 +1,26 @@
 """Booking wagers into a chat's bankroll."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlmodel import Session
 
 from betting.money import Money
-from betting.wagers import Wager
-from bot.views.formatting import selection
+from betting.wagers import Wager, rules_out
 from storage import ledger
 from storage.bets import HeldBet
 from storage.chats import Chat
 from storage.tables import BetRow
 
 OWN_PICKS = "my picks"  # stands for the strategy, in a bet that the chat chose itself
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """Why a chat cannot have a bet."""
+
+    held: Wager | None  # the bet that rules it out; with none, the bankroll cannot cover it
 
 
 class Booking:
@@ -29,14 +36,10 @@ class Booking:
     def stake(self, wager: Wager) -> Money:
         return self._chat.preferences.staking.stake(wager, self._worth)
 
-    def objection(self, wager: Wager) -> str:
-        """Why the chat cannot have this bet, if it cannot."""
-        if held := next((held for held in self._held if wager.clashes(held)), None):
-            leg = held.legs[0]
-            if len(held.legs) == 1 and leg.pick != wager.legs[0].pick:
-                return f"you already have {selection(leg.pick, leg)} in this match"
-            return "you already have a bet on this"
-        return "" if 0 < self.stake(wager) <= self._cash else "your bankroll cannot cover it"
+    def objection(self, wager: Wager) -> Objection | None:
+        if held := next((held for held in self._held if rules_out(held, wager)), None):
+            return Objection(held)
+        return None if 0 < self.stake(wager) <= self._cash else Objection(None)
 
     def add(self, wager: Wager, wager_id: int, strategy: str, tip: int | None) -> BetRow:
         """The row has its id after `commit`."""

@@ -25,6 +25,9 @@ class BotContext:
         """What names no sport is for all."""
         return not sport or any(running.name == sport for running in self.sports)
 
+    def sport(self, name: str) -> Sport:
+        return next(sport for sport in self.sports if sport.name == name)
+
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
         """By their full names."""

@@ -1,4 +1,4 @@
-"""The open tips, as each chat can play them."""
+"""The open tips, as each chat can play them. What is open, and at what price, has been decided and stored."""
 
 import threading
 from collections.abc import Collection
@@ -7,65 +7,81 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
+from betting.board import Board
 from betting.preferences import Preferences
-from betting.strategies import Board
 from betting.wagers import Wager
 from bot.context import BotContext
-from storage import forecasts, tips
-from storage.tips import Published
+from storage import forecasts, open_tips
+from storage.open_tips import StoredTip
 
 LAST_CALL = timedelta(seconds=20)  # a message takes a moment to arrive
-FRESH = timedelta(seconds=10)
+
+
+@dataclass(frozen=True, slots=True)
+class ChatTip:
+    stored: StoredTip
+    wager: Wager | None  # at the chat's best bookmaker, or for its budget; none if the chat cannot have it
+    undecided: bool  # its prices have changed or expired, and it has yet to be decided again
 
 
 @dataclass
-class Snapshot:
-    at: datetime
-    newest: int  # tip
-    tips: list[Published]
-    boards: dict[str, Board]
-    tailored: dict[tuple[int, Preferences], Wager | None] = field(default_factory=dict)
+class _Cached:
+    stored: StoredTip
+    board: Board | None = None
+    wagers: dict[Preferences, Wager | None] = field(default_factory=dict)
 
 
 class OpenTips:
-    """A broadcast asks the same of it for thousands of chats, so it keeps its answers for a few seconds."""
+    """A broadcast asks the same of it for thousands of chats, so it keeps each tip until that is decided again."""
 
     def __init__(self, context: BotContext) -> None:
         self._context, self._lock = context, threading.Lock()
-        self._snapshot: Snapshot | None = None
+        self._cached: dict[int, _Cached] = {}
 
-    def open_to(
+    def for_chat(
         self, session: Session, strategies: Collection[str], preferences: Preferences, now: datetime
-    ) -> list[tuple[Published, Wager]]:
+    ) -> list[ChatTip]:
         """In the order of publication."""
-        snapshot, offered = self._current(session, now), []
-        for published in snapshot.tips:
-            strategy, board = self._context.strategies.get(published.strategy), snapshot.boards.get(published.sport)
-            if published.strategy not in strategies or strategy is None or board is None:
+        undecided, tips = open_tips.undecided(session, now), []
+        for cached in self._current(session):
+            stored, availability = cached.stored, cached.stored.availability
+            if stored.strategy not in strategies or stored.strategy not in self._context.strategies:
                 continue
-            if not _is_open(published.tip.wager, board, now):
-                continue
-            if (key := (published.id, preferences)) not in snapshot.tailored:
-                snapshot.tailored[key] = strategy.tailor(published.tip.wager, board, preferences)
-            if wager := snapshot.tailored[key]:
-                offered.append((published, wager))
-        return offered
+            if availability.start > now + LAST_CALL:
+                expired = availability.expires_at is not None and availability.expires_at <= now
+                if stored.id in undecided or expired or not availability.is_decided:
+                    tips.append(ChatTip(stored, None, undecided=True))
+                else:
+                    tips.append(ChatTip(stored, self._wager(session, cached, preferences, now), undecided=False))
+        return tips
 
-    def _current(self, session: Session, now: datetime) -> Snapshot:
-        newest = tips.newest(session)
+    def _current(self, session: Session) -> list[_Cached]:
+        revisions = open_tips.revisions(session)
         with self._lock:
-            kept = self._snapshot
-            if kept is None or kept.newest != newest or abs(now - kept.at) > FRESH:
-                open_tips = tips.not_started(session, now)
-                sports = {tip.sport for tip in open_tips} & {sport.name for sport in self._context.sports}
-                kept = Snapshot(
-                    now, newest, open_tips, {sport: forecasts.board(session, sport, now) for sport in sports}
-                )
-                self._snapshot = kept
-            return kept
+            kept = {tip: each for tip, each in self._cached.items() if revisions.get(tip) == each.stored.revision}
+            if missing := revisions.keys() - kept.keys():
+                kept |= {stored.id: _Cached(stored) for stored in open_tips.read(session, ids=missing)}
+            self._cached = kept
+        return [kept[tip] for tip in sorted(kept)]
+
+    def _wager(self, session: Session, cached: _Cached, preferences: Preferences, now: datetime) -> Wager | None:
+        stored = cached.stored
+
+        def board() -> Board:
+            cached.board = cached.board or forecasts.board(session, self._context.sport(stored.sport), now)
+            return cached.board
+
+        if not stored.availability.offers:
+            return None
+        if preferences not in cached.wagers:
+            strategy = self._context.strategies[stored.strategy]
+            cached.wagers[preferences] = strategy.for_chat(stored.availability.offers, preferences, board)
+        return cached.wagers[preferences]
 
 
-def _is_open(wager: Wager, board: Board, now: datetime) -> bool:
-    """By its events' starts as they stand now, too: a kick-off can be brought forward."""
-    events = [board.events.get(leg.event) for leg in wager.legs]
-    return wager.start > now + LAST_CALL and all(event and event.start > now + LAST_CALL for event in events)
+def are_unchanged(session: Session, tips: Collection[StoredTip], now: datetime) -> bool:
+    """Each still stands as it was read."""
+    if not tips:
+        return True
+    revisions, undecided = open_tips.revisions(session), open_tips.undecided(session, now)
+    return all(revisions.get(tip.id) == tip.revision and tip.id not in undecided for tip in tips)

@@ -2,23 +2,35 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from bot.context import BotContext
-from bot.delivery import Batch, Delivery
+from bot.delivery import Composer
+from bot.messages import Batch, Message
 from storage import chats, outbox
+from storage.database import Changes
 
 log = logging.getLogger(__name__)
 
 IN_FLIGHT = 4  # enough to reach Telegram's limit, and few enough that a reply queues behind little
-IDLE = 0.2  # seconds between looks at an empty outbox
+IDLE = 0.2  # seconds between looks at whether the database has changed
+PATIENCE = 2.0  # seconds between looks at the outbox while it has not, for messages that wait to be sent again
 PAUSE = 1.0  # seconds after a failure, so that an outage is not hammered
 GRACE = 5.0  # seconds for messages under way at a stop
 
-Send = Callable[[Batch, Sequence[str]], Awaitable[None]]
+
+class Transport(Protocol):
+    """Both raise ChatGone, ChatMoved, or any other error for a message that should be sent again."""
+
+    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+        """Returns the message's id."""
+
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
+        """A message that no longer exists needs no edit."""
 
 
 class ChatGone(Exception):
@@ -42,37 +54,37 @@ class ChatLocks:
 
 class OutboxWorker:
     def __init__(
-        self, context: BotContext, send: Send, locks: ChatLocks, only: int | None = None, pause: float = PAUSE
+        self, context: BotContext, transport: Transport, locks: ChatLocks, only: int | None = None, pause: float = PAUSE
     ) -> None:
         """With `only`, all other chats' news is left waiting."""
-        self._context, self._send, self._locks, self._only, self._pause = context, send, locks, only, pause
-        self._delivery = Delivery(context)
-        self._busy: dict[int, asyncio.Task[None]] = {}
-        self._unmarked: dict[int, Callable[[], None]] = {}  # by chat: how to mark a message that has arrived
+        self._context, self._transport, self._locks, self._only, self._pause = context, transport, locks, only, pause
+        self._composer = Composer(context)
+        self._busy: dict[int, asyncio.Task[bool]] = {}
+        self._unmarked: dict[int, Callable[[], bool]] = {}  # by chat: how to mark a message that has arrived
 
     async def run(self) -> None:
         """Until it is cancelled."""
+        changes = Changes(self._context.database, PATIENCE)
         try:
             while True:
                 try:
-                    await self._round()
+                    await self._round(changes)
                 except Exception:  # such as a full disk, which may pass
                     log.exception("the outbox cannot be read")
                     await asyncio.sleep(self._pause)
         finally:
+            changes.close()
             if self._busy:
                 for late in (await asyncio.wait(self._busy.values(), timeout=GRACE))[1]:
                     late.cancel()
 
     async def drain(self) -> None:
-        """One attempt at each chat that has news, one after another."""
-        tried: set[int] = set()
-        while waiting := [chat for chat in self._waiting() if chat not in tried]:
-            tried.update(waiting)
-            for chat in waiting:
-                await self._attempt(chat)
+        """Serve each chat that has news, one after another, until it has none left or an attempt fails."""
+        failed: set[int] = set()
+        while waiting := [chat for chat in self._waiting() if chat not in failed]:
+            failed.update([chat for chat in waiting if not await self._attempt(chat)])
 
-    async def _round(self) -> None:
+    async def _round(self, changes: Changes) -> None:
         waiting = await asyncio.to_thread(self._waiting)
         fresh = [chat for chat in waiting if chat not in self._busy and not self._locks.of(chat).locked()]
         for chat in fresh:
@@ -81,12 +93,14 @@ class OutboxWorker:
             self._busy[chat] = asyncio.create_task(self._attempt(chat))
         if not fresh:
             await asyncio.sleep(IDLE)
+        while not waiting and not changes.any():
+            await asyncio.sleep(IDLE)
 
     def _waiting(self) -> list[int]:
         with self._context.database.read() as session:
             return outbox.next_chats(session, self._context.clock(), 60, self._only)
 
-    async def _attempt(self, chat: int) -> None:
+    async def _attempt(self, chat: int) -> bool:
         try:
             async with self._locks.of(chat):
                 try:
@@ -98,27 +112,37 @@ class OutboxWorker:
             with suppress(Exception):  # if even this cannot be written, the pause alone spaces the attempts
                 await asyncio.to_thread(self._defer, chat)
             await asyncio.sleep(self._pause)
+            return False
         finally:
             self._busy.pop(chat, None)
+        return True
 
     async def _deliver(self, chat: int) -> None:
         if chat in self._unmarked:  # or else a full disk would have the same message sent every second
             await self._mark(chat)
-        batch = await asyncio.to_thread(self._delivery.prepare, chat)
+        batch = await asyncio.to_thread(self._composer.prepare, chat)
         for message in batch.messages:
             left = (message.send_by - self._context.clock()).total_seconds() if message.send_by else None
             if left is not None and left <= 0:
                 return  # the next attempt leaves out what has started
             async with asyncio.timeout(left):
-                await self._send(batch, message.lines)
-            self._unmarked[chat] = partial(self._delivery.confirm, batch, message, self._context.clock())
-            await self._mark(chat)
-        if batch.news and not batch.messages:
-            await asyncio.to_thread(self._delivery.confirm, batch, None)
+                sent_as = await self._send(batch, message)
+            self._unmarked[chat] = partial(self._composer.confirm, batch, message, sent_as, self._context.clock())
+            if not await self._mark(chat):
+                return  # the next attempt has the new prices
+        if (batch.news or batch.parked) and not batch.messages:
+            await asyncio.to_thread(self._composer.confirm, batch, None, None, self._context.clock())
 
-    async def _mark(self, chat: int) -> None:
-        await asyncio.to_thread(self._unmarked[chat])
+    async def _send(self, batch: Batch, message: Message) -> int:
+        if message.edits and message.edits.message:
+            await self._transport.edit(batch, message.edits.message, message.lines)
+            return message.edits.message
+        return await self._transport.push(batch, message.lines)
+
+    async def _mark(self, chat: int) -> bool:
+        go_on = await asyncio.to_thread(self._unmarked[chat])
         del self._unmarked[chat]
+        return go_on
 
     def _redirect(self, chat: int, change: ChatGone | ChatMoved) -> None:
         with self._context.database.write() as session:

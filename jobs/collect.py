@@ -1,4 +1,4 @@
-"""Reading a sport's sources: what is upcoming first, and then history for a minute."""
+"""Reading a sport's sources and feeds: what is upcoming first, and then history for a minute."""
 
 import logging
 import time
@@ -17,9 +17,10 @@ from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
 from sources.http import Client, Missing, Refused, Throttled, Unreachable
-from storage import facts, health, job_state, marks, names, unmatched_reports, wagers
+from storage import facts, health, job_state, names, unmatched_reports, wagers
 from storage.job_state import SourceState
 from storage.recorder import Recorder
+from storage.state import State
 from storage.tables import PageRow
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ LONGEST_REST = timedelta(hours=1)
 MISSING, MISSING_HISTORY = timedelta(hours=6), timedelta(weeks=1)
 GIVE_UP_AFTER = 3  # failures in a row, before a source's other pages wait too
 NEW = SourceState()
+_BACKFILLING = State("backfill", bool)
 
 
 def collect(
@@ -39,22 +41,37 @@ def collect(
     if context.client is None:
         return JobResult("a replay reads sources only through TIPSTER_MIRROR")
     with closing(context.client()) as client:
-        return _Round(context, sport, client, sources).run(seconds)
+        round_ = _Round(context, sport, client, sources or sport.sources(), routine=not sources)
+        result = round_.run(seconds)
+    with context.database.write() as session:
+        _BACKFILLING.put(session, round_.owes_history, sport.name)
+    return result
+
+
+def read_feed(context: JobContext, sport: Sport, feed: Source) -> JobResult:
+    """Prices change all day, so only trouble is worth a line in the log."""
+    if context.client is None:
+        return JobResult()
+    with closing(context.client()) as client:
+        round_ = _Round(context, sport, client, [feed], routine=True)
+        return replace(round_.run(BACKFILL_SECONDS), summary="; ".join(round_.remarks[:3]))
 
 
 def is_backfilling(session: Session, sport: Sport) -> bool:
-    return bool(marks.get(session, f"backfill/{sport.name}"))
+    return bool(_BACKFILLING.get(session, sport.name))
 
 
 class _Round:
-    def __init__(self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source] | None) -> None:
+    def __init__(
+        self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source], routine: bool
+    ) -> None:
         self.context, self.sport, self.client = context, sport, client
-        self.sources, self.routine = sources or sport.sources(), not sources
+        self.sources, self.routine = sources, routine
         self.aliases = sport.aliases()
         with context.database.read() as session:
             self.pages = job_state.pages(session, sport.name)
         self.deadline = float("inf")
-        self.added = 0
+        self.added, self.owes_history = 0, False
         self.remarks: list[str] = []
         self.faults: list[str] = []
         self.in_a_row: Counter[str] = Counter()
@@ -76,45 +93,52 @@ class _Round:
     def reload(self) -> None:
         """At the start, and after any news. What was set aside goes in first, as it is older than what is read next."""
         now, database, sport = self.context.clock(), self.context.database, self.sport.name
-        with database.read() as session:
-            self.names = names.Names(session, sport, self.aliases)
-            ready, any_unknown = unmatched_reports.ready(session, sport, self.names), bool(names.unknown(session))
         self.recorder = Recorder(database, sport, self.aliases, live=True)
-        self.added += self.recorder.record(Reading(ready), now)
+        known = self.recorder.names
+        with database.read() as session:
+            ready, any_unknown = unmatched_reports.ready(session, sport, known), bool(names.unknown(session))
+        if ready:  # as saved snapshots, which cannot replace newer prices
+            self.added += Recorder(database, sport, self.aliases, live=False).record(Reading(ready), now)
         if ready or any_unknown:
             with database.write() as session:
-                unmatched_reports.clear(session, sport, self.names, before=(now - RECENT).date())
-                names.forget_known(session, sport, self.names)
+                unmatched_reports.clear(session, sport, known, before=(now - RECENT).date())
+                names.forget_known(session, sport, known)
         with database.read() as session:
             self.events = facts.events(session, sport, now, (now - RECENT).date())
-            waiting = wagers.to_settle(session, sport, ()).values()
-        self.staked = {leg.event for wager, _ in waiting for leg in wager.legs}
-        self.seen = self.added
+            self.staked, self.newest_fact = wagers.staked_events(session, sport), facts.newest(session)
 
     def plan(self, source: Source) -> list[Request]:
-        if self.added > self.seen:
-            self.reload()
         with self.context.database.read() as session:
+            has_news = facts.newest(session) != self.newest_fact
             memo = job_state.memo(session, source.name)
-        return list(source.plan(PlanContext(self.context.clock(), self.events, memo, self.staked, self.names.team)))
+        if has_news:
+            self.reload()
+        return list(
+            source.plan(PlanContext(self.context.clock(), self.events, memo, self.staked, self.recorder.names.team))
+        )
 
     def conclude(self) -> JobResult:
         plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
         now = self.context.clock()
         due = [(request, self.due_at(source, request, now)) for source, plan in plans.items() for request in plan]
         history = [at is not None and at <= now for request, at in due if request.backfill]
-        with self.context.database.write() as session:
-            marks.put(session, f"backfill/{self.sport.name}", "yes" if any(history) else "")
-            if self.routine:
-                before = job_state.sources(session, self.sport.name)
-                states = {name: self.state(name, plan, before.get(name, NEW), now) for name, plan in plans.items()}
-                job_state.save_sources(session, self.sport.name, states)
+        self.owes_history = any(history)
+        if self.routine:
+            self.save_states(plans, now)
         said = [counted(self.added, "new fact")] if self.added else []
         if any(history):
             said.append(f"history: {history.count(False):,} of {len(history):,} pages read so far")
         next_at = min([now + LONGEST_REST, *(at for _, at in due if at)])
         more = f" (and {len(self.faults) - 1} more)" if len(self.faults) > 1 else ""
         return JobResult("; ".join(said + self.remarks[:3]), next_at, self.faults[0] + more if self.faults else "")
+
+    def save_states(self, plans: Mapping[str, Sequence[Request]], now: datetime) -> None:
+        """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""
+        in_use = [source.name for source in (*self.sport.sources(), *self.sport.feeds())]
+        with self.context.database.write() as session:
+            states = job_state.sources(session, self.sport.name)
+            states |= {name: self.state(name, plan, states.get(name, NEW), now) for name, plan in plans.items()}
+            job_state.save_sources(session, self.sport.name, {name: states[name] for name in in_use if name in states})
 
     def state(self, source: str, plan: Sequence[Request], before: SourceState, now: datetime) -> SourceState:
         """By the pages that are still wanted. One failure of a page whose moment has passed does not count."""
@@ -148,7 +172,7 @@ class _Round:
             return False
         answer = None
         try:
-            answer = self.client.fetch(request, page.etag, page.modified)
+            answer = self.client.fetch(request, *((page.etag, page.modified) if request.conditional else ()))
             parsed = self.parse(request, answer) if answer else ParseResult()
         except Unreadable as fault:
             return self.failed(source, request, fault, fault.answer if isinstance(fault, Refused) else answer)
@@ -182,7 +206,9 @@ class _Round:
         self.in_a_row[source] = 0
         whole = self.page(source, source)
         unknown = [
-            report for report in parsed.reading.reports if unmatched_reports.has_unknown_team(report, self.names)
+            report
+            for report in parsed.reading.reports
+            if unmatched_reports.has_unknown_team(report, self.recorder.names)
         ]
         if parsed.memo or whole.failures or unknown:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
@@ -223,4 +249,5 @@ class _Round:
         """A source's own name stands for all its pages at once."""
         if url not in self.pages:
             self.pages[url] = PageRow(url=url, sport=self.sport.name, source=source)
+        self.pages[url].source = source
         return self.pages[url]

@@ -45,7 +45,7 @@ class Import:
             return
         self.counts.facts += recorder.record(reading, self.context.clock())
         self.counts.files += 1
-        self.counts.events += len(reading.reports)
+        self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
         yield from (f"{name}: {remark}" for remark in reading.remarks())
 
     def _refuse(self, path: Path, name: str, why: Unreadable) -> str:

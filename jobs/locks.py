@@ -34,6 +34,10 @@ def heartbeat(home: Path) -> Path:
     return home / "locks" / "heartbeat"
 
 
+def is_running(home: Path) -> bool:
+    return heartbeat(home).exists() and time.time() - heartbeat(home).stat().st_mtime <= SILENCE
+
+
 def require_health(home: Path) -> None:
     if not heartbeat(home).exists():
         raise UserError(f"Tipster is not running in {home}.")

@@ -8,14 +8,14 @@ from textwrap import shorten
 
 import msgspec
 
+from betting.notices import Backfill, Broken, HistoryRead, Notice, ReadingHistory, Recovered, SendLimit
 from jobs.context import JobContext
-from storage import health, marks, outbox
-from storage.health import Backfill, Backlog, Component
-from storage.outbox import News
+from storage import health, outbox
+from storage.health import Backlog, Component
+from storage.state import State
 
 log = logging.getLogger(__name__)
 
-MARK = "watch"
 SETTLED = timedelta(minutes=10)  # a change that lasts less is no news: a time-out, or one good answer among bad ones
 PROGRESS = timedelta(minutes=30)  # between words on a backfill
 
@@ -26,8 +26,11 @@ class _Told(msgspec.Struct):
     broken: set[str] = set()
     changing: dict[str, datetime] = {}  # since when a part has been other than they know it
     backfilled: set[str] = set()
-    backfill: tuple[datetime, str] | None = None
+    backfill: tuple[datetime, ReadingHistory] | None = None
     backlog: datetime | None = None
+
+
+_TOLD = State("operators-told", _Told)
 
 
 def alert_operators(context: JobContext) -> None:
@@ -35,23 +38,23 @@ def alert_operators(context: JobContext) -> None:
     now = context.clock()
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
-        before = msgspec.json.decode(marks.get(session, MARK) or "{}", type=_Told)
+        before = _TOLD.get(session) or _Told()
     told = deepcopy(before)
-    lines = [
+    notices = [
         *_backlog(told, report.backlog, now),
         *_changes(told, report.components, now),
         *_backfills(told, report.backfills, now),
     ]
     if told != before:
         with context.database.write() as session:
-            marks.put(session, MARK, msgspec.json.encode(told).decode())
-            if lines:
-                outbox.post(session, context.admins, News.NOTICE, now, "\n".join(lines))  # ahead of any queue of tips
-    for line in lines:
-        log.info("%s", line)
+            _TOLD.put(session, told)
+            for notice in notices:
+                outbox.post_notice(session, context.admins, notice, now)  # ahead of any queue of tips
+    for notice in notices:
+        log.info("for the operators: %s", notice)
 
 
-def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Iterator[str]:
+def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Iterator[Notice]:
     told.broken &= {part.name for part in components}  # one that has been turned off has not recovered
     changed = [part for part in components if bool(part.problem) != (part.name in told.broken)]
     told.changing = {part.name: told.changing.get(part.name, now) for part in changed}
@@ -59,26 +62,24 @@ def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Ite
         if now - told.changing[part.name] >= SETTLED:
             del told.changing[part.name]
             told.broken ^= {part.name}
-            yield f"⚠️ {part.name}: {shorten(part.problem, 300)}" if part.problem else f"✅ {part.name} works again."
+            yield Broken(part.name, shorten(part.problem, 300)) if part.problem else Recovered(part.name)
 
 
-def _backfills(told: _Told, backfills: Sequence[Backfill], now: datetime) -> Iterator[str]:
+def _backfills(told: _Told, backfills: Sequence[Backfill], now: datetime) -> Iterator[Notice]:
     """Only a sport's first: each new season turns one more page into history."""
     first = [backfill for backfill in backfills if backfill.sport not in told.backfilled]
     if done := [backfill.sport for backfill in first if not backfill.owed]:
         told.backfilled |= set(done)
-        yield f"✅ All history is read: {', '.join(done)}."
-    reached = ", ".join(str(backfill) for backfill in first if backfill.owed)
-    if reached and (told.backfill is None or (now - told.backfill[0] >= PROGRESS and reached != told.backfill[1])):
+        yield HistoryRead(tuple(done))
+    reached = ReadingHistory(tuple(backfill for backfill in first if backfill.owed))
+    is_news = told.backfill is None or (now - told.backfill[0] >= PROGRESS and reached != told.backfill[1])
+    if reached.backfills and is_news:
         told.backfill = now, reached
-        yield f"⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more."
+        yield reached
 
 
-def _backlog(told: _Told, backlog: Backlog | None, now: datetime) -> Iterator[str]:
+def _backlog(told: _Told, backlog: Backlog | None, now: datetime) -> Iterator[Notice]:
     if backlog and backlog.start != told.backlog:
         told.backlog = backlog.start
         minutes = max(1, round((backlog.start - now) / timedelta(minutes=1)))
-        yield (
-            f"⚠️ Telegram's send limit will keep about {backlog.chats:,} chats from getting a tip that starts in "
-            f"{minutes} min. No bet counts for them. A channel reaches any number at once."
-        )
+        yield SendLimit(backlog.chats, minutes)

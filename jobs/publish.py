@@ -1,104 +1,113 @@
-"""Forecasting what is upcoming, and publishing the strategies' new tips."""
+"""Deciding the events that have changed: new tips, where the open ones can be had, and who is to hear of it."""
 
-import logging
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import datetime, timedelta
 
-from betting.events import FORECAST_HORIZON, Event
-from betting.facts import Role
+from sqlmodel import Session
+
+from betting.availability import Availability
+from betting.board import Board
+from betting.deciding import Decision, OpenTip, decide
 from betting.sport import Sport
-from betting.strategies import Board
-from betting.wagers import Tip
+from betting.strategies.fixed_odds import value_bookmakers
+from betting.wagers import FixedOddsWager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from jobs.model_store import ModelStore
-from storage import bets, facts, forecasts, marks, outbox, tips, wagers
+from storage import bets, changed_events, deliveries, forecasts, job_state, journal, open_tips, outbox, wagers
+from storage.open_tips import StoredTip
 from storage.outbox import News
 
-log = logging.getLogger(__name__)
-
 LAST_CALL = timedelta(minutes=2)  # a later tip could reach nobody in time
-BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # a strategy may be waiting for its time of day
+BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # between looks at every event, whether or not it has changed
 
 
 def publish(context: JobContext, sport: Sport) -> JobResult:
+    """It loads no model. When its own time has come, every event counts as changed."""
     now = context.clock()
-    with context.database.read() as session:  # one view, so that the forecasts are of these very prices
-        board = forecasts.board(session, sport.name, now, FORECAST_HORIZON)
-        watermark = facts.watermark(session, sport.name, Role, now)
-    if not board.events:
-        return JobResult(next_at=now + IDLE)
-    ready, failed = set(), []
-    for model in sport.live_models:
-        try:
-            if _forecast(context, sport, model, board, str(watermark)):
-                ready.add(model)
-        except Exception as error:  # one broken model must not silence the other strategies
-            log.exception("%s: forecasting with %s failed", sport.name, model)
-            failed.append(f"{model}: {error!r}")
-    published = _publish(context, sport, _choose(context, sport, board, ready))
-    _alert(context, sport, board)
-    return JobResult(counted(published, "new tip") if published else "", now + BUSY, "; ".join(failed))
-
-
-def _forecast(context: JobContext, sport: Sport, model: str, board: Board, watermark: str) -> bool:
-    """Store the model's forecasts unless they are current, as loading it can be slow. False if it is not trained."""
-    store, mark = ModelStore(context.home, sport.name), f"forecast/{sport.name}/{model}"
-    inputs = f"{store.stamp(model)} {watermark} {max(event.start for event in board.events.values())}"
     with context.database.read() as session:
-        before = marks.get(session, mark)
-    if before == inputs:
-        return True
-    trained = store.load(model)
-    if trained and trained.watermark[1] > board.now:  # a replay was set back, and the model knows what is to come
-        trained = None
-    made = trained.model.forecast(list(board.events.values()), board.now) if trained else {}
-    if trained or before:
-        with context.database.write() as session:
-            forecasts.save_forecasts(session, model, board.events, made)
-            marks.put(session, mark, inputs if trained else "")
-    return trained is not None
-
-
-def _choose(context: JobContext, sport: Sport, board: Board, ready: set[str]) -> dict[str, list[Tip]]:
-    with context.database.read() as session:
-        events = {event.id: event for event in board.events.values() if _can_be_tipped(event, board.now)}
-        board = replace(board, events=events, forecasts=forecasts.of_events(session, events))
-        return {
-            sport.full_name(strategy): strategy.tips(board, tips.record(session, sport.full_name(strategy)))
-            for strategy in sport.strategies
-            if ready.issuperset(strategy.models)
-        }
-
-
-def _can_be_tipped(event: Event, now: datetime) -> bool:
-    """A postponed match can be listed again with no prices, and those for its old date are long gone."""
-    priced = [known.at for kind, versions in event.known.items() if kind.role is Role.PRICE for known in versions]
-    return event.is_open(now + LAST_CALL) and now - max(priced, default=now) <= FORECAST_HORIZON
-
-
-def _publish(context: JobContext, sport: Sport, chosen: dict[str, list[Tip]]) -> int:
-    """Tips and the news of them go in together, or not at all."""
-    published = 0
+        due_at = job_state.job(session, "publish", sport.name).next_at
+        marks = changed_events.due(session, sport.name, now)
+        stored = open_tips.read(session, sport.name)
+        board = forecasts.board(session, sport, now, also={event for tip in stored for event in tip.tip.wager.events})
+        changed = set(marks.values())
+        if due_at is None or due_at <= now:
+            changed, due_at = set(board.events), now + (BUSY if board.events else IDLE)
+        decisions = dict(_decide(session, sport, board, changed, stored))
     with context.database.write() as session:
         now = context.clock()
-        for strategy, offered in chosen.items():
-            in_time = sorted((tip for tip in offered if tip.wager.start > now), key=lambda tip: tip.wager.start)
-            for tip in in_time:
-                tips.publish(session, sport.name, strategy, tip, now)
-            if in_time:
-                outbox.post(session, outbox.followers(session, strategy), News.TIPS, in_time[0].wager.start)
-            published += len(in_time)
-    return published
+        if _is_overtaken(session, sport, decisions, marks.keys(), now):
+            return JobResult(next_at=now)
+        _store(session, sport, decisions, stored, now)
+        _tell_of_scratchings(session, sport, board, changed)
+        changed_events.clear(session, marks.keys())
+        outbox.unpark(session)
+    published = sum(len(decision.published) for decision in decisions.values())
+    next_at = min([due_at, *(decision.next_at for decision in decisions.values() if decision.next_at)])
+    return JobResult(counted(published, "new tip") if published else "", next_at)
 
 
-def _alert(context: JobContext, sport: Sport, board: Board) -> None:
-    """Tell the holders of an open bet what has happened to it, such as a scratching."""
-    with context.database.read() as session:
-        waiting = wagers.not_started(session, sport.name, board.now)
-    for number, wager in waiting.items():
-        if all(leg.event in board.events for leg in wager.legs):
-            for text in sport.alerts(wager, board.events):
-                with context.database.write() as session:
-                    if wagers.is_new_alert(session, number, text):
-                        outbox.post(session, bets.told_holders(session, number), News.NOTICE, wager.start, text)
+def _decide(
+    session: Session, sport: Sport, board: Board, changed: Set[int], stored: Sequence[StoredTip]
+) -> Iterator[tuple[str, Decision]]:
+    for strategy in sport.strategies:
+        name = sport.full_name(strategy)
+        record = journal.record(session, name, strategy.remembers_from(board.now))
+        own = {tip.id: OpenTip(tip.tip.wager, tip.availability) for tip in stored if tip.strategy == name}
+        yield name, decide(strategy, board, changed, record, own, LAST_CALL)
+
+
+def _is_overtaken(
+    session: Session, sport: Sport, decisions: Mapping[str, Decision], marks: Set[int], now: datetime
+) -> bool:
+    """A new tip's event has changed again or started meanwhile. The record is for good, so all is decided afresh."""
+    new = [tip.wager for decision in decisions.values() for tip, _ in decision.published]
+    since = {event for mark, event in changed_events.due(session, sport.name, now).items() if mark not in marks}
+    return any(wager.start <= now or not since.isdisjoint(wager.events) for wager in new)
+
+
+def _store(
+    session: Session, sport: Sport, decisions: Mapping[str, Decision], stored: Sequence[StoredTip], now: datetime
+) -> None:
+    """Tips and the news of them go in together, or not at all."""
+    before = {tip.id: tip.availability for tip in stored}
+    deadlines: dict[int, datetime] = {}  # by chat: the earliest start among the tips that may be news to it
+    to_edit: set[int] = set()
+    for strategy, decision in decisions.items():
+        decided = dict(decision.repriced)
+        for tip, availability in decision.published:
+            decided[journal.publish(session, sport.name, strategy, tip, now)] = availability
+        for number, entry in decision.entries:
+            journal.append(session, number, entry, now)
+        open_tips.save(session, decided)
+        open_tips.close(session, decision.closed)
+        for number, after in decided.items():
+            was = before.get(number, Availability(after.start))
+            if _places(after) - _places(was):
+                for chat in deliveries.untold_followers(session, strategy, number):
+                    deadlines[chat] = min(after.start, deadlines.get(chat, after.start))
+            had, has = value_bookmakers(was.offers), value_bookmakers(after.offers)
+            if number in before and (had != has or after.is_decided != was.is_decided):
+                to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=bool(had and has)))
+    open_tips.close(session, [tip.id for tip in stored if tip.strategy not in decisions])  # it is no longer run
+    by_deadline = defaultdict(list)
+    for chat, deadline in deadlines.items():
+        by_deadline[deadline].append(chat)
+    for deadline, chats in by_deadline.items():
+        outbox.post(session, chats, News.TIPS, deadline)
+    outbox.post(session, sorted(to_edit), News.EDITS, now + outbox.LAST)
+
+
+def _places(availability: Availability) -> set[str]:
+    """Where a tip can be had. A new place can make it news to a chat that has none of the others."""
+    return {offer.bookmaker if isinstance(offer, FixedOddsWager) else offer.game for offer in availability.offers}
+
+
+def _tell_of_scratchings(session: Session, sport: Sport, board: Board, changed: Set[int]) -> None:
+    if sport.scratchings is None:
+        return
+    for number, wager in wagers.not_started(session, sport.name, board.now).items():
+        for event in changed & board.events.keys() & set(wager.events):
+            for notice in sport.scratchings(wager, board.events[event]):
+                if wagers.is_new_alert(session, number, notice.key):
+                    outbox.post_notice(session, bets.told_holders(session, number), notice, wager.start)

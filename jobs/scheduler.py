@@ -1,45 +1,41 @@
-"""Starting due tasks as child processes, so that the bot stays light and no job can bring it down."""
+"""Starting the price watcher and due tasks as child processes, so that the bot stays light and outlives them."""
 
 import asyncio
 import logging
-import socket
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from jobs import locks, watchdog
+from jobs import locks, price_watch
 from jobs.context import JobContext
 from jobs.operator_alerts import alert_operators
 from jobs.tasks import Task, is_due
 from storage import job_state
+from storage.database import Changes
 
 log = logging.getLogger(__name__)
 
-TICK = 3.0  # seconds between looks at what is due; the end of a job brings one at once
+TICK = 1.0  # seconds between looks at whether the database has changed; the end of a job brings one at once
+PATIENCE = 15.0  # seconds between looks at what is due, while it has not
 ALERTS = 30.0  # seconds between looks at what the operators should hear of
-IDLE = 600.0  # seconds for which a job may neither store nor compute; a request with all its retries takes less
 AT_ONCE = 3  # jobs besides `collect`, which mostly waits: each is a process, and a small server has little memory
+
+Command = Callable[[str, str], Sequence[str]]
 
 
 class Scheduler:
-    def __init__(
-        self,
-        context: JobContext,
-        tasks: Sequence[Task],
-        command: Callable[[Task, int], Sequence[str]],
-        idle: float = IDLE,
-    ) -> None:
-        """`command` gives the command line that runs a task once, and reports its pulse to a file descriptor."""
-        self._context, self._command, self._idle, self._tasks = context, command, idle, tasks
+    def __init__(self, context: JobContext, tasks: Sequence[Task], command: Command) -> None:
+        """`command` gives the command line for a job's name and sport, the price watcher's among them."""
+        self._context, self._command, self._tasks = context, command, tasks
         self._running: dict[Task, asyncio.Task[None]] = {}
         self._unrecorded: Counter[Task] = Counter()  # failures in a row that the database could not take
         self._rest_until: dict[Task, float] = {}
         self._timer = AsyncIOScheduler(timezone=UTC)
-        self._stopped = False
+        self._stopped = self._job_ended = False
 
     def start(self) -> None:
         try:
@@ -50,6 +46,8 @@ class Scheduler:
         except Exception:  # such as a full disk, with which the bot can still answer
             log.exception("the database cannot be written")
         locks.heartbeat(self._context.home).parent.mkdir(exist_ok=True)
+        self._changes = Changes(self._context.database, PATIENCE)
+        self._watcher = asyncio.create_task(self._keep_watching())
         soon = {"next_run_time": datetime.now(UTC), "misfire_grace_time": None}
         self._ticks = self._timer.add_job(self._tick, "interval", seconds=TICK, **soon)
         self._timer.add_job(self._alert_operators, "interval", seconds=ALERTS, **soon)
@@ -58,13 +56,17 @@ class Scheduler:
     async def stop(self) -> None:
         self._stopped = True
         self._timer.shutdown(wait=False)
-        watchers = list(self._running.values())
-        for watcher in watchers:
-            watcher.cancel()
-        await asyncio.gather(*watchers, return_exceptions=True)
+        children = [self._watcher, *self._running.values()]
+        for child in children:
+            child.cancel()
+        await asyncio.gather(*children, return_exceptions=True)
+        self._changes.close()
         locks.heartbeat(self._context.home).unlink(missing_ok=True)
 
     async def _tick(self) -> None:
+        if self._stopped or not (self._changes.any() or self._job_ended):
+            return
+        self._job_ended = False
         idle = [task for task in self._tasks if self._may_start(task)]
         with suppress(asyncio.CancelledError):  # the timer cancels a tick that it finds running at shutdown
             for task in await asyncio.to_thread(self._due, idle):
@@ -94,10 +96,10 @@ class Scheduler:
     async def _supervise(self, task: Task) -> None:
         try:
             before = await asyncio.to_thread(self._state, task)
-            error = await self._run(task)
+            error = await self._run(task.name, task.sport, task.time_limit)
             if error and await asyncio.to_thread(self._state, task) == before:  # it died before it could say so
                 log.error("%s: %s", task, error)
-                await asyncio.to_thread(self._failed, task, error)
+                await asyncio.to_thread(self._failed, task.name, task.sport, error)
             del self._unrecorded[task]
         except Exception:  # with a full disk it would stay due, and be started again at every tick
             log.exception("%s: its failure cannot be recorded", task)
@@ -106,32 +108,44 @@ class Scheduler:
         finally:
             del self._running[task]
         if not self._stopped:
+            self._job_ended = True
             self._ticks.modify(next_run_time=datetime.now(UTC))
 
-    async def _run(self, task: Task) -> str:
-        """What went wrong, if anything. A job is safe to kill at any point, so that is how one is ended."""
-        ours, its = socket.socketpair()
-        with ours:
-            with its:
-                child = await asyncio.create_subprocess_exec(
-                    *self._command(task, its.fileno()), stdin=asyncio.subprocess.DEVNULL, pass_fds=[its.fileno()]
-                )
+    async def _keep_watching(self) -> None:
+        """The price watcher never ends by itself. After one death it is started again at once."""
+        while True:
+            failures = 2
             try:
-                await watchdog.listen(ours, self._idle, task.longest_step.total_seconds())
+                error = await self._run(price_watch.NAME, "", None) or "ended"
+                log.error("%s: %s", price_watch.NAME, error)
+                failures = await asyncio.to_thread(self._failed, price_watch.NAME, "", error)
+            except Exception:
+                log.exception("%s: its failure cannot be recorded", price_watch.NAME)
+            if failures > 1:
+                await asyncio.sleep(job_state.backoff(failures - 1).total_seconds())
+
+    async def _run(self, name: str, sport: str, limit: timedelta | None) -> str:
+        """What went wrong, if anything. A child is safe to kill at any point, so that is how one is ended.
+
+        Its standard input is a pipe that closes when the bot dies, which tells it to end too.
+        """
+        child = await asyncio.create_subprocess_exec(*self._command(name, sport), stdin=asyncio.subprocess.PIPE)
+        try:
+            async with asyncio.timeout(limit.total_seconds() if limit else None):
                 return f"ended with status {status}" if (status := await child.wait()) else ""
-            except watchdog.Stuck as how:
-                return f"ended as stuck: {how}"
-            finally:
-                if child.returncode is None:
-                    with suppress(ProcessLookupError):
-                        child.kill()
-                    await child.wait()
+        except TimeoutError:
+            return f"ended at its time limit of {limit}"
+        finally:
+            if child.returncode is None:
+                with suppress(ProcessLookupError):
+                    child.kill()
+                await child.wait()
 
     def _state(self, task: Task) -> tuple[datetime | None, int]:
         with self._context.database.read() as session:
             row = job_state.job(session, task.name, task.sport)
             return row.succeeded_at, row.failures
 
-    def _failed(self, task: Task, error: str) -> None:
+    def _failed(self, name: str, sport: str, error: str) -> int:
         with self._context.database.write() as session:
-            job_state.job_failed(session, task.name, task.sport, error, self._context.clock())
+            return job_state.job_failed(session, name, sport, error, self._context.clock())

@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 
-import msgspec
 from sqlmodel import Session
 
 from betting.facts import Role
+from betting.outcomes import Outcome
 from betting.settlement import is_abandoned
 from betting.sport import Sport
-from betting.wagers import Outcome, Wager
+from betting.wagers import Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from storage import bets, facts, job_state, ledger, marks, outbox, wagers
+from storage import bets, facts, job_state, journal, ledger, outbox, wagers
 from storage.database import batches
 from storage.outbox import News
+from storage.state import State
 
-WATCH = timedelta(minutes=20)  # bets that were never told become void by the clock alone
+AGAIN = timedelta(minutes=20)  # bets that were never told become void by the clock alone
+_SETTLED_UP_TO = State("settled", tuple[int, datetime])  # a watermark of facts
 
 
 def settle(context: JobContext, sport: Sport) -> JobResult:
@@ -35,15 +37,15 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
     with context.database.write() as session:
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
-    return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + WATCH if waiting else None)
+    return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + AGAIN if waiting else None)
 
 
 def misjudged(session: Session, sport: Sport) -> Iterator[int]:
     """The wagers whose outcomes do not follow from the results that they were settled on."""
-    if since := _settled_up_to(session, sport):
+    if since := _SETTLED_UP_TO.get(session, sport.name):
         newer = facts.changed(session, sport.name, Role, since, datetime.max.replace(tzinfo=UTC))
         stored = wagers.settled(session, sport.name)
-        same = {number: wager for number, (wager, _) in stored.items() if newer.isdisjoint(_events(wager))}
+        same = {number: wager for number, (wager, _) in stored.items() if newer.isdisjoint(wager.events)}
         judged = _judge(session, sport, same, since[1])
         yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
 
@@ -51,7 +53,7 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
 def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     """Store the outcomes that are new or have changed, and count those that move money."""
     with context.database.read() as session:
-        watermark, since = facts.watermark(session, sport.name, Role, now), _settled_up_to(session, sport)
+        watermark, since = facts.watermark(session, sport.name, Role, now), _SETTLED_UP_TO.get(session, sport.name)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
         judged = _judge(session, sport, {number: wager for number, (wager, _) in pending.items()}, now)
@@ -61,29 +63,21 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
         with context.database.write() as session:
             for number, outcome in batch:
                 wagers.set_outcome(session, number, outcome)
+                journal.settle(session, number, outcome, earlier.get(number), now)
     if watermark:
         with context.database.write() as session:
-            marks.put(session, f"settled/{sport.name}", msgspec.json.encode(watermark).decode())
+            _SETTLED_UP_TO.put(session, watermark, sport.name)
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 
 
 def _judge(session: Session, sport: Sport, pending: Mapping[int, Wager], now: datetime) -> dict[int, Outcome]:
     """The outcomes of those that are decided."""
-    events = facts.by_id(session, {event for wager in pending.values() for event in _events(wager)}, now)
+    events = facts.by_id(session, {event for wager in pending.values() for event in wager.events}, now)
     read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
     return {
         number: outcome
         for number, wager in pending.items()
-        if _events(wager) <= events.keys()  # a replay can be set back to before them
+        if set(wager.events) <= events.keys()  # a replay can be set back to before them
         and (outcome := sport.settle(wager, events, abandoned))
     }
-
-
-def _settled_up_to(session: Session, sport: Sport) -> tuple[int, datetime] | None:
-    watermark = marks.get(session, f"settled/{sport.name}")
-    return msgspec.json.decode(watermark, type=tuple[int, datetime]) if watermark else None
-
-
-def _events(wager: Wager) -> set[int]:
-    return {leg.event for leg in wager.legs}

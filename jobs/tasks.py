@@ -4,7 +4,7 @@ What is due follows from the database and the clock alone, so downtime and clock
 """
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,23 +12,26 @@ from functools import partial
 
 from sqlmodel import Session
 
+from betting.errors import UserError
 from betting.facts import Role
 from betting.sport import Sport
 from jobs.backup import backup, night_of
-from jobs.collect import collect, is_backfilling
+from jobs.collect import collect, is_backfilling, read_feed
 from jobs.context import JobContext, JobResult
 from jobs.digest import digest
+from jobs.forecast import forecast
 from jobs.locks import lock
 from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import TRAINING_ROLES, train
-from storage import chats, facts, job_state
+from storage import changed_events, chats, facts, job_state, quotes
+from storage.job_state import FEED
 
 log = logging.getLogger(__name__)
 
 REFIT_WHILE_BACKFILLING = timedelta(minutes=30)
-LONG_STEP = timedelta(hours=2)  # a first fit, or the audit of a large ledger, on a slow server
+LONG = timedelta(hours=6)  # for a first fit, or the audit of a large ledger, on a slow server
 
 
 @dataclass(frozen=True)
@@ -39,17 +42,30 @@ class Task:
     inputs: Callable[[Session, datetime], str]  # it is due when this differs from its last good run's; "" is no work
     after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
     alone: bool = False  # one at a time, across sports
-    longest_step: timedelta = timedelta(minutes=15)  # of computing without storing anything, before it counts as stuck
+    time_limit: timedelta = timedelta(hours=1)  # it then counts as stuck
 
     def __str__(self) -> str:
         return f"{self.sport} {self.name}".strip()
 
 
-def tasks(context: JobContext) -> list[Task]:
-    """In the order in which they should start, when several are due."""
+def scheduled(context: JobContext) -> list[Task]:
+    """Those that run as child processes, in the order in which they should start when several are due."""
     own = [task for sport in context.sports for task in _of_sport(context, sport)]
-    nightly = Task("backup", "", partial(backup, context), lambda session, now: night_of(now), longest_step=LONG_STEP)
+    nightly = Task("backup", "", partial(backup, context), lambda session, now: night_of(now), time_limit=LONG)
     return [*own, Task("digest", "", partial(digest, context), _digests_waiting), nightly]
+
+
+def watched(context: JobContext) -> list[Task]:
+    """Those that the price watcher runs."""
+    return [task for sport in context.sports for task in _watched(context, sport)]
+
+
+def of_job(context: JobContext, job: str) -> list[Task]:
+    """What `tipster job` runs. It may be all that runs, so `collect` reads the feeds too and `publish` forecasts."""
+    every = _in_order(context)
+    if job == "collect":
+        return [task for task in every if task.name == job or task.name.startswith(FEED)]
+    return [task for task in every if task.name in (("forecast", job) if job == "publish" else (job,))]
 
 
 def is_due(session: Session, task: Task, now: datetime) -> bool:
@@ -61,7 +77,7 @@ def is_due(session: Session, task: Task, now: datetime) -> bool:
 def run(context: JobContext, task: Task) -> JobResult:
     """A failure is recorded, and so backs off, before it is raised."""
     shared = lock(context.home, f"{task.name}-any") if task.alone else nullcontext()
-    with lock(context.home, f"{task.name}-{task.sport or 'all'}"), shared:
+    with lock(context.home, f"{task.name.replace('/', '-')}-{task.sport or 'all'}"), shared:
         with context.database.read() as session:
             inputs = task.inputs(session, context.clock())
         try:
@@ -71,10 +87,9 @@ def run(context: JobContext, task: Task) -> JobResult:
                 job_state.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())
             raise
         with context.database.write() as session:
-            row = job_state.job(session, task.name, task.sport)
-            row.inputs, row.next_at, row.succeeded_at, row.failures = inputs, done.next_at, context.clock(), 0
+            row = job_state.job_succeeded(session, task.name, task.sport, context.clock())
+            row.inputs, row.next_at = inputs, done.next_at
             row.summary, row.error = done.summary or row.summary, done.trouble
-            session.add(row)
     if done.summary:
         log.info("%s: %s", task, done.summary)
     if done.trouble:
@@ -82,11 +97,24 @@ def run(context: JobContext, task: Task) -> JobResult:
     return done
 
 
+def run_now(context: JobContext, chosen: Sequence[Task]) -> bool:
+    """False if any has failed or had trouble. One sport's failure stops no other."""
+    well = True
+    for task in chosen:
+        try:
+            well &= not run(context, task).trouble
+        except Exception as error:
+            log.error("%s failed: %s", task, error, exc_info=not isinstance(error, UserError | OSError))
+            well = False
+    return well
+
+
 def catch_up(context: JobContext) -> None:
     """Run in this process whatever is due, until nothing is: for a world whose clock moves in steps."""
+    every = _in_order(context)
     while True:
         ran = False
-        for task in sorted(tasks(context), key=lambda task: (task.name != "collect", task.name != "train")):
+        for task in every:
             with context.database.read() as session:
                 due = is_due(session, task, context.clock())
             if due:
@@ -94,6 +122,26 @@ def catch_up(context: JobContext) -> None:
                 ran = True
         if not ran:
             return
+
+
+def _in_order(context: JobContext) -> list[Task]:
+    """Each after those that it works from."""
+    places = {"collect": 0, "train": 2, "forecast": 3, "publish": 4}
+    every = [*scheduled(context), *watched(context)]
+    return sorted(every, key=lambda task: 1 if task.name.startswith(FEED) else places.get(task.name, 5))
+
+
+def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
+    def fixtures(session: Session, now: datetime) -> str:
+        """What a feed wants to read depends on what is coming."""
+        return str(facts.count_coming(session, sport.name, now))
+
+    def changes(session: Session, now: datetime) -> str:
+        return str(changed_events.newest(session, sport.name, now) or "")
+
+    for feed in sport.feeds():
+        yield Task(FEED + feed.name, sport.name, partial(read_feed, context, sport, feed), fixtures)
+    yield Task("publish", sport.name, partial(publish, context, sport), changes)
 
 
 def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
@@ -104,9 +152,12 @@ def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
 
     def news_or_models(session: Session, now: datetime) -> str:
         stamps = [store.stamp(model) for model in sport.live_models]
-        return f"{news(session, now)} {stamps}" if any(stamps) else ""
+        if not any(stamps):
+            return ""
+        notices = facts.watermark(session, sport.name, (Role.NOTICE, Role.PRICE), now)
+        return f"{notices} {quotes.last_change(session, sport.name, now) if sport.price_models else ''} {stamps}"
 
-    def lessons(session: Session, now: datetime) -> str:
+    def results(session: Session, now: datetime) -> str:
         row = job_state.job(session, "train", sport.name)
         missing = [model for model in sport.live_models if store.stamp(model) is None]
         recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
@@ -115,16 +166,16 @@ def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
             return ""
         return f"{watermark} {missing}"
 
-    yield Task("publish", sport.name, partial(publish, context, sport), news_or_models)
+    yield Task("forecast", sport.name, partial(forecast, context, sport), news_or_models)
     yield Task("settle", sport.name, partial(settle, context, sport), news, after="collect")
     yield Task(
         "train",
         sport.name,
         partial(train, context, sport),
-        lessons,
+        results,
         after="collect",
         alone=True,
-        longest_step=LONG_STEP,
+        time_limit=LONG,
     )
     wanted = f"{list(sport.competitions)} {context.client is not None}"
     yield Task("collect", sport.name, partial(collect, context, sport), lambda session, now: wanted)

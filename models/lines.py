@@ -2,17 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.events import Event
 from betting.forecasts import Distribution, Forecast, MatchForecast
 from betting.lines import NORMAL, Scatter, implied, implied_margin, implied_total
 from betting.markets import MarketCode, market_of
-from betting.prices import Book, current_books, main_line
-from betting.sport import Model
+from betting.prices import main_line
+from betting.quotes import Book
 
 Floats = NDArray[np.float64]
 
@@ -64,23 +62,15 @@ def forecast_of(margin: float, total: float | None, scatter: Scatter) -> MatchFo
     return _forecast(Curve.about(margin, scatter.margin, scatter.narrow), totals)
 
 
-@dataclass
-class Blend:
+@dataclass(frozen=True, slots=True)
+class LineBlend:
     """`form` joined with the lines of the moment. With no weight, it repeats the margin-free prices."""
 
-    form: Model  # its forecasts have margins
     scatter: Scatter
     margin_weight: float  # of `form`, against the line
     total_weight: float = 0.0
 
-    def update(self, results: Sequence[Event], now: datetime) -> None:
-        self.form.update(results, now)
-
-    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        alone = self.form.forecast(events, now)
-        return {event.id: self._joined(alone[event.id], current_books(event)) for event in events if event.id in alone}
-
-    def _joined(self, ours: Forecast, books: Collection[Book]) -> MatchForecast:
+    def joined(self, ours: Forecast, books: Collection[Book]) -> MatchForecast:
         assert isinstance(ours, MatchForecast) and ours.margins
         total = ours.totals.mean if ours.totals else None
         return _forecast(self._margins(ours.margins.mean, books), self._totals(total, books))

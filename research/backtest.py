@@ -17,7 +17,8 @@ from betting.markets import MarketCode
 from betting.money import Money
 from betting.sport import Sport
 from betting.strategies import Strategy
-from betting.strategies.fixed_odds import Daily, FixedOdds
+from betting.strategies.fixed_odds import FixedOdds
+from betting.strategies.singles import Daily
 from research.context import ResearchContext
 from research.judges import Judge, judge_of
 from research.report import report
@@ -72,7 +73,7 @@ def backtest(context: ResearchContext, sport: Sport, options: BacktestOptions) -
 
 def strategy_for(sport: Sport, options: BacktestOptions) -> Strategy:
     if options.model:
-        sport.model(options.model)
+        sport.model(*sport.to_train([options.model]))
     if options.strategy:
         strategy = sport.strategy(options.strategy)
     else:

@@ -41,7 +41,7 @@ def _draw_bankroll(axes: Axes, strategy: str, bets: Sequence[Bet]) -> None:
     if not bets:
         _say(axes, "No bets were settled")
         return
-    days = date2num([bets[0].placed_at, *(max(leg.start for leg in bet.wager.legs) for bet in bets)])  # type: ignore[no-untyped-call]
+    days = date2num([bets[0].placed_at, *(bet.wager.last_start for bet in bets)])  # type: ignore[no-untyped-call]
     gains = {
         "Actual": [float(bet.profit) for bet in bets],
         "Expected by the closing prices": [bet.stake * ((bet.outcome and bet.outcome.clv) or 0) for bet in bets],

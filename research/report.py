@@ -11,12 +11,12 @@ from betting.forecasts import MatchForecast
 from betting.luck import FEWEST, verdict
 from betting.markets import MarketCode
 from betting.money import START, shown, signed
-from betting.prices import offers
+from betting.offers import offers
 from betting.record import Estimate, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import FixedOdds
-from betting.wagers import Bet
+from betting.wagers import Bet, PoolSystem
 from research.judges import judge_of
 from research.scorecard import Band, Loss, Scorecard
 from research.walk import Call, Walk
@@ -70,8 +70,11 @@ def show_calibration(console: Console, title: str, forecasters: Mapping[str, Map
 def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
     kinds: dict[str, list[Bet]] = defaultdict(list)
     for bet in bets:
-        first, *others = bet.wager.legs
-        kinds["systems" if bet.wager.is_system else "multiples" if others else first.pick.market].append(bet)
+        if isinstance(bet.wager, PoolSystem):
+            kinds["systems"].append(bet)
+        else:
+            first, *others = bet.wager.legs
+            kinds["multiples" if others else first.pick.market].append(bet)
     parts = {"All": bets, **(dict(sorted(kinds.items())) if len(kinds) > 1 else {})}
     rows = ([kind, *_record(own)] for kind, own in parts.items())
     show(console, f"{name}, staking from a constant {shown(START)}", ["MarketCode", *RECORD], rows)
@@ -108,7 +111,7 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
 
 def _is_playable(call: Call, market: str) -> bool:
     forecast = call.forecast
-    return isinstance(forecast, MatchForecast) and any(forecast.prospect(o.pick) for o in offers(call.asked, market))
+    return isinstance(forecast, MatchForecast) and any(map(forecast.prospect, offers(call.asked, market)))
 
 
 def _verdict(bets: Sequence[Bet], rivals: int) -> str:

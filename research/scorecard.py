@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from betting.record import Z95, Estimate
-from betting.wagers import Bet
+from betting.wagers import Bet, PoolSystem
 from research.judges import Judge, Scored
 from research.walk import Walk
 
@@ -96,7 +96,9 @@ class Scorecard:
         for day, competition, scored in self.scores:
             scores[part(day, competition)].append((day, competition, scored))
         for bet in self.bets:
-            pool = bet.wager.is_system  # its legs name the round, and their market is the game
-            parts = {part(leg.day, leg.pick.market if pool else leg.competition) for leg in bet.wager.legs}
+            if isinstance(bet.wager, PoolSystem):
+                parts = {part(bet.wager.day, bet.wager.game)}
+            else:
+                parts = {part(leg.day, leg.competition) for leg in bet.wager.legs}
             bets[parts.pop() if len(parts) == 1 else "mixed"].append(bet)
         return {name: Scorecard(self.judge, scores[name], bets[name]) for name in sorted({*scores, *bets})}

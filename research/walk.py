@@ -1,4 +1,4 @@
-"""Walking forward through history, with the strategy and settlement code that live tips use."""
+"""Walking forward through history, with models that know only what was known at each instant."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Protocol, runtime_checkable
 
-from betting.events import TIP_HORIZON, Event, EventHistory, Known
+from betting.board import board_of
+from betting.events import Event, EventHistory, Known
 from betting.facts import Role
 from betting.forecasts import Forecast
+from betting.quotes import FeedQuotes, Prices
 from betting.sport import Model, Sport
-from betting.strategies import Board, Strategy
+from betting.strategies import Strategy
 from betting.wagers import Bet
+from research.replay import Replay
 
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 MORNING = time(7)  # UTC
@@ -57,21 +60,27 @@ def walk(
 ) -> Walk:
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
     final = {event.id: event for event in events_in(histories, period, competitions)}
-    tested = _priced([history for history in histories if history.id in final], final)
+    tested = _priced(sport, [history for history in histories if history.id in final], final)
     result = Walk(len(tested), at_closing=sum(tested.get(history.id, history) is not history for history in histories))
-    result.unpriced = sum(not history.instants(Role.PRICE) for history in tested.values())
+    result.unpriced = sum(not history.price_changes for history in tested.values())
     agenda: dict[datetime, list[int]] = defaultdict(list)
     for history in tested.values():
-        for instant in _decisions(history, final[history.id], strategy):
+        for instant in _arrivals(history, final[history.id]):
             agenda[instant].append(history.id)
-    models = {name: sport.model(name) for name in dict.fromkeys((model, *(strategy.models if strategy else ())))}
+    models = {name: sport.model(name) for name in sport.to_train((model, *(strategy.models if strategy else ())))}
     endings = _endings(histories, models.values(), {event.competition for event in final.values()})
+    betting = Replay(sport, strategy, tested) if strategy else None
     events: dict[int, Event] = {}
     forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}
-    unsettled: list[int] = []
     called: set[int] = set()
 
+    def wait_until(instant: datetime) -> None:
+        """Between two changes of price, time alone can bring tips."""
+        while betting and (due := betting.next_at) and due < instant:
+            betting.decide(board_of(due, _coming(tested, events, due), forecasts, sport.blend), ())
+
     for now in track(sorted(agenda)):
+        wait_until(now)
         results = []
         while endings and endings[0][0] <= now:
             results.append(histories[endings.popleft()[1]].as_of(now))
@@ -79,24 +88,21 @@ def walk(
         if lessons := sorted(filter(None, results), key=lambda event: (event.start, event.home, event.key)):
             for learner in models.values():
                 learner.update(lessons, now)
-        known = (tested[number].as_of(now) for number in dict.fromkeys([*events, *agenda[now]]))
-        seen, events = events, {event.id: event for event in known if event and event.start > now and not event.ended}
+        seen, events = events, _coming(tested, [*events, *agenda[now]], now)
         # A forecast is renewed only with its event's price, as later results would be unfair to an old price.
-        asked = [e for n, e in events.items() if n not in seen or (strategy and now in tested[n].instants(Role.PRICE))]
+        repriced = set(agenda[now]) if strategy else set()
+        asked = [event for number, event in events.items() if number not in seen or number in repriced]
         for name, learner in models.items():
             kept = {number: forecast for number, forecast in forecasts[name].items() if number in events}
             forecasts[name] = kept | (learner.forecast(asked, now) if asked else {})
-        for number, forecast in forecasts[model].items():
-            if number not in called:
-                called.add(number)
-                result.calls.append(Call(events[number], forecast, final[number]))
-        if strategy:
-            unsettled = _settle(sport, result.bets, unsettled, tested, now)
-            board = Board(now, {number: event for number, event in events.items() if event.is_open(now)}, forecasts)
-            for tip in sorted(strategy.tips(board, result.bets), key=lambda tip: tip.wager.start):
-                unsettled.append(len(result.bets))
-                result.bets.append(Bet(len(result.bets) + 1, sport.full_name(strategy), now, tip.wager, tip.stake))
-    _settle(sport, result.bets, range(len(result.bets)), tested, END_OF_TIME)  # again, for later corrections
+        board = board_of(now, events, forecasts, sport.blend)
+        for number in [number for number in board.forecasts[model] if number not in called]:
+            called.add(number)
+            result.calls.append(Call(events[number], board.forecasts[model][number], final[number]))
+        if betting:
+            betting.decide(board, agenda[now])
+    wait_until(END_OF_TIME)
+    result.bets = betting.finish(END_OF_TIME) if betting else []
     result.calls.sort(key=lambda call: (call.ended.start, call.ended.competition, call.ended.home, call.ended.key))
     return result
 
@@ -130,46 +136,38 @@ def _confirmed_at(history: EventHistory) -> datetime | None:
     return next((r.at for r in results if r.official or ((event := history.as_of(r.at)) and event.confirmed)), None)
 
 
-def _priced(histories: Sequence[EventHistory], final: Mapping[int, Event]) -> dict[int, EventHistory]:
+def _priced(sport: Sport, histories: Sequence[EventHistory], final: Mapping[int, Event]) -> dict[int, EventHistory]:
     """Where history holds only closing prices, they are offered at the start. A gap in a priced round stays a gap."""
-    early = {d.id for d in histories if any(at < final[d.id].start for at in d.instants(Role.PRICE))}
-    days = {(final[n].competition, final[n].day.toordinal()) for n in early if final[n].home}  # a pool stands alone
+    early = {each.id for each in histories if any(at < final[each.id].start for at in each.price_changes)}
+    days = {(final[number].competition, final[number].day.toordinal()) for number in early if sport.match_format}
     rounds = {(competition, day + gap) for competition, day in days for gap in range(-ROUND, ROUND + 1)}
-    return {
-        d.id: d
-        if d.id in early or (d.competition, final[d.id].day.toordinal()) in rounds
-        else _at_closing(d, final[d.id])
-        for d in histories
-    }
+
+    def is_priced(event: Event) -> bool:
+        return event.id in early or (event.competition, event.day.toordinal()) in rounds
+
+    return {each.id: each if is_priced(final[each.id]) else _at_closing(each, final[each.id]) for each in histories}
 
 
 def _at_closing(history: EventHistory, event: Event) -> EventHistory:
-    closing = (known for known in history.facts if known.kind.role is Role.CLOSING)
-    prices = [(price, known) for known in closing if (price := known.fact.as_price())]
-    late = [Known.of(price, event.start - AT_THE_OFF, known.origin, known.official) for price, known in prices]
-    return replace(history, facts=sorted([*history.facts, *late], key=lambda known: known.at)) if late else history
+    at, facts, quotes = event.start - AT_THE_OFF, [], []
+    for known in history.facts:
+        price = known.fact.as_price() if known.kind.role is Role.CLOSING else None
+        if isinstance(price, Prices):
+            quotes.append(FeedQuotes.of(price, at, known.origin, rank=known.rank))
+        elif price:
+            facts.append(Known.of(price, at, known.origin, known.rank))
+    if not (facts or quotes):
+        return history
+    every = sorted([*history.facts, *facts], key=lambda known: known.at)
+    return replace(history, facts=every, quotes=[*quotes, *history.quotes])
 
 
-def _decisions(history: EventHistory, event: Event, strategy: Strategy | None) -> set[datetime]:
-    """When its prices arrived, or that morning if none did; and again when it opens, or the strategy's time comes."""
-    arrivals = {at for at in history.instants(Role.PRICE) if at < event.start}
-    if not arrivals:
-        morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
-        arrivals = {max(morning, history.facts[0].at)}
-    waits = (TIP_HORIZON, strategy.lead) if strategy else ()
-    return arrivals | {event.start - wait for wait in waits if wait and event.start - wait > min(arrivals)}
+def _arrivals(history: EventHistory, event: Event) -> set[datetime]:
+    """When its prices changed, or that morning if it had none."""
+    morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
+    return {at for at in history.price_changes if at < event.start} or {max(morning, history.facts[0].at)}
 
 
-def _settle(
-    sport: Sport, bets: list[Bet], places: Iterable[int], held: dict[int, EventHistory], now: datetime
-) -> list[int]:
-    """Give the bets at these places the outcomes known by now. Returns the places of those still open."""
-    still_open = []
-    for place in places:
-        wager = bets[place].wager
-        events = {leg.event: event for leg in wager.legs if (event := held[leg.event].as_of(now))}
-        if outcome := sport.settle(wager, events, ()):
-            bets[place] = replace(bets[place], outcome=outcome)
-        else:
-            still_open.append(place)
-    return still_open
+def _coming(histories: Mapping[int, EventHistory], numbers: Iterable[int], now: datetime) -> dict[int, Event]:
+    known = (histories[number].as_of(now) for number in dict.fromkeys(numbers))
+    return {event.id: event for event in known if event and event.start > now and not event.ended}

@@ -1,7 +1,7 @@
 """FiveThirtyEight's `spi_matches.csv`: its xG and its forecasts, added to matches that are already held."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 
 from betting.errors import Unreadable
 from betting.facts import Fact
@@ -14,7 +14,6 @@ from sources.xg import expected_goals
 
 ORIGIN = "fivethirtyeight"
 SLACK = 2  # days; its dates are American
-YIELDING = timedelta(minutes=1)  # the later word stands, so Understat's does, whichever was imported first
 
 
 def parse(data: bytes, _path: str = "") -> Reading:
@@ -45,6 +44,6 @@ def _facts(row: Mapping[str, str], day: date, reading: Reading, where: str) -> I
     elif any(cells):
         reading.skip("forecasts that cannot be read", where)
     if xg := expected_goals(row["xg1"], row["xg2"]):
-        yield xg, morning_after(day) - YIELDING
+        yield xg, morning_after(day)
     elif row["xg1"] or row["xg2"]:
         reading.skip("xG that cannot be read", where)

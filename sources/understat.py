@@ -17,6 +17,7 @@ from sources.tables import days, read_table, text_of
 from sources.xg import expected_goals
 
 ORIGIN = "understat"
+TRUST = 1  # above FiveThirtyEight
 SLACK = 21  # days; a match that was broken off and resumed has either date
 
 
@@ -94,4 +95,4 @@ def _team_rows(data: bytes) -> Reading:
 
 def _report(home: str, away: str, day: date, xg: ExpectedGoals) -> Report:
     teams = " ".join(home.split()), " ".join(away.split())
-    return Report(ORIGIN, SourceRank.SECOND, "", *teams, day, [(xg, morning_after(day))], slack=SLACK)
+    return Report(ORIGIN, SourceRank.SECOND, "", *teams, day, [(xg, morning_after(day))], slack=SLACK, trust=TRUST)

@@ -1,28 +1,39 @@
 """The rules that a sound database keeps. Each check yields the rows that break one."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, groupby
+from typing import Any
 
 import msgspec
 from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session, col, select
 
+from betting.availability import Availability
 from betting.facts import KINDS
+from betting.journal import Corrected, Entry, Settled
 from betting.money import START, payout
+from betting.notices import Notice
+from betting.outcomes import Outcome
 from betting.preferences import Preferences
-from betting.wagers import Outcome, Wager
-from storage import wagers
-from storage.tables import BetRow, TipRow, WagerRow
+from betting.quotes import Book
+from betting.wagers import Wager, rules_out
+from storage import journal, wagers
+from storage.state import State
+from storage.tables import BetRow, JournalRow, TipRow, WagerRow
 
 Check = Callable[[Session], Iterable[object]]
 
 GUARDS = {
-    *(f"{table}_refuses_update" for table in ("ledger", "tip", "wager")),
-    *(f"{table}_refuses_delete" for table in ("ledger", "tip", "bankroll")),
+    *(f"{table}_refuses_update" for table in ("ledger", "tip", "journal", "wager")),
+    *(f"{table}_refuses_delete" for table in ("ledger", "tip", "journal", "bankroll")),
 }
+# The last bet of release 0.1.0, which let a multiple oppose a single. Its migration sets this.
+LAST_UNDER_OLD_RULES = State("last-bet-under-old-rules", int)
 MARKING = timedelta(minutes=1)  # a message that arrives just before the start is marked as told just after
 
 
@@ -79,7 +90,8 @@ def _altered_terms(session: Session) -> Iterator[str]:
 
 
 def _late_tips(session: Session) -> Iterator[str]:
-    late = select(TipRow.id).join(WagerRow).where(TipRow.published_at >= WagerRow.start)
+    published = select(TipRow.id).join(WagerRow).join(JournalRow).where(JournalRow.kind == journal.PUBLISHED)
+    late = published.where(JournalRow.at >= WagerRow.start)
     return (f"tip {tip}" for tip in session.exec(late))
 
 
@@ -96,24 +108,50 @@ def _wrong_payouts(session: Session) -> Iterator[str]:
     paid_up = select(WagerRow.id, WagerRow.outcome).where(~col(WagerRow.owing))
     for wager, body in session.exec(paid_up).all():
         outcome = wagers.outcome_of(body)
-        told = select(BetRow.id, BetRow.stake, BetRow.payout).where(col(BetRow.told_at).is_not(None))
-        for bet, stake, paid in session.exec(told.where(BetRow.wager_id == wager)):
-            if paid != (payout(stake, outcome.returns) if outcome else None):
+        held = select(BetRow.id, BetRow.stake, BetRow.payout, BetRow.told_at).where(BetRow.wager_id == wager)
+        for bet, stake, paid, told in session.exec(held):
+            if told and paid != (payout(stake, outcome.for_bet_made(told).returns) if outcome else None):
                 yield f"bet {bet}"
 
 
 def _clashes(session: Session) -> Iterator[str]:
     waiting = select(WagerRow.id, WagerRow.body).join(BetRow).where(col(BetRow.payout).is_(None)).distinct()
     terms = {number: wagers.wager_of(body) for number, body in session.exec(waiting)}
-    clashing = {(a, b) for a, b in combinations(sorted(terms), 2) if terms[a].clashes(terms[b])}
-    held = select(BetRow.bankroll_id, BetRow.wager_id).where(col(BetRow.payout).is_(None))
-    rows = session.exec(held.order_by(col(BetRow.bankroll_id), col(BetRow.wager_id)))
+    clash = cache(lambda earlier, later: rules_out(terms[earlier], terms[later]))
+    exempt = LAST_UNDER_OLD_RULES.get(session) or 0
+    held = select(BetRow.bankroll_id, BetRow.id, BetRow.wager_id).where(col(BetRow.payout).is_(None))
+    rows = session.exec(held.order_by(col(BetRow.bankroll_id), col(BetRow.id)))
     for bankroll, its in groupby(rows, lambda row: row[0]):
-        if not clashing.isdisjoint(combinations([wager for _, wager in its], 2)):
+        if any(bet > exempt and clash(earlier, later) for (*_, earlier), (_, bet, later) in combinations(its, 2)):
             yield f"bankroll {bankroll}"
 
 
-_RECORDS: dict[str, type] = {"wager": Wager, "outcome": Outcome, "chat": Preferences}
+def _wrong_stories(session: Session) -> Iterator[str]:
+    """A tip is published once, goes and comes back by turns, and is settled once before any correction."""
+    stories: dict[int, str] = defaultdict(str)
+    outcomes: dict[int, Outcome] = {}
+    for line in journal.lines(session):
+        stories[line.tip] += f"{line.entry.__struct_config__.tag} "
+        if isinstance(line.entry, Settled | Corrected):
+            outcomes[line.tip] = line.entry.outcome
+    recorded = {bet.id: bet.outcome for bet in journal.record(session)}
+    for tip in session.exec(select(TipRow.id)):
+        offers, results = (re.sub(others, "", stories[tip]) for others in ("settled |corrected ", "gone |back "))
+        in_order = re.fullmatch("published (gone back )*(gone )?", offers)
+        settled_once = re.fullmatch("published (settled (corrected )*)?", results)
+        if not (in_order and settled_once) or outcomes.get(tip) != recorded[tip]:
+            yield f"tip {tip}"
+
+
+_RECORDS: dict[str, Any] = {
+    "wager": Wager,
+    "outcome": Outcome,
+    "chat": Preferences,
+    "entry": Entry,
+    "offers": Availability,
+    "books": list[Book],
+    "notice": Notice,
+}
 _ENTRIES = "SELECT {} FROM ledger WHERE bet_id = bet.id AND kind IN ({})".format
 
 SOUNDNESS: dict[str, Check] = {
@@ -126,6 +164,11 @@ SOUNDNESS: dict[str, Check] = {
         _undecodable,
         """SELECT 'wager ' || id, 'wager', body FROM wager UNION ALL
         SELECT 'outcome of wager ' || id, 'outcome', outcome FROM wager WHERE outcome IS NOT NULL UNION ALL
+        SELECT 'journal entry ' || id, 'entry', body FROM journal UNION ALL
+        SELECT 'offers of tip ' || tip_id, 'offers', body FROM open_tip UNION ALL
+        SELECT 'quote ' || id, 'books', body FROM quote UNION ALL
+        SELECT 'change of quote ' || quote_id, 'books', body FROM quote_change UNION ALL
+        SELECT 'notice ' || id, 'notice', body FROM outbox WHERE kind = 'notice' UNION ALL
         SELECT 'settings of chat ' || id, 'chat', preferences FROM chat""",
         _RECORDS.__getitem__,
     ),
@@ -159,6 +202,10 @@ BOOKS: dict[str, Check] = {
     "tips that were published after their start": _late_tips,
     "tips that were published twice": _sql(
         "SELECT 'tip ' || max(id) FROM tip GROUP BY strategy, wager_id HAVING count(*) > 1"
+    ),
+    "tips whose journal does not tell their story": _wrong_stories,
+    "holes in the journal": _sql(
+        "SELECT 'before entry ' || id FROM journal WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM journal)"
     ),
     "holes in the record of tips": _sql(
         "SELECT 'before tip ' || id FROM tip WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM tip)"

@@ -9,7 +9,8 @@ from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, select, update
 
 from betting.money import Money
-from betting.wagers import Bet, void
+from betting.outcomes import Outcome, Void
+from betting.wagers import Bet
 from storage.tables import BankrollRow, BetRow, ChatRow, WagerRow
 from storage.wagers import outcome_of, wager_of
 
@@ -20,6 +21,7 @@ class HeldBet:
 
     bet: Bet
     bankroll: int
+    wager_id: int
     tip: int | None
     told: bool
     paid: Money
@@ -88,6 +90,9 @@ def _held(session: Session, *which: ColumnElement[bool]) -> list[HeldBet]:
 def _from_row(row: Any) -> HeldBet:
     wager, outcome = wager_of(row.body), None
     if row.payout is not None:  # a wager's outcome is a bet's only once the ledger has paid it
-        outcome = outcome_of(row.outcome) if row.told_at else void(wager, "not delivered in time")
+        outcome = outcome_of(row.outcome) if row.told_at else Outcome.voided(len(wager.legs), Void.UNDELIVERED)
+    if outcome and row.told_at:
+        outcome = outcome.for_bet_made(row.told_at)
     bet = Bet(row.id, row.strategy, row.placed_at, wager, row.stake, outcome)
-    return HeldBet(bet, row.bankroll_id, row.tip_id, row.told_at is not None, row.payout or 0, row.reported)
+    told = row.told_at is not None
+    return HeldBet(bet, row.bankroll_id, row.wager_id, row.tip_id, told, row.payout or 0, row.reported)

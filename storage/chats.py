@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, func, select, update
 
 from betting.preferences import Preferences
 from storage import ledger
-from storage.tables import BankrollRow, ChatRow, FollowRow, OutboxRow
+from storage.tables import BankrollRow, ChatRow, DeliveryRow, FollowRow, OutboxRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Chat:
     topic: int | None
     preferences: Preferences
     bankroll: int  # the current one
-    follows: dict[str, int]  # by strategy: the newest tip that the chat has been told of
+    follows: frozenset[str]  # strategies
 
 
 def find(session: Session, chat: int) -> Chat | None:
@@ -27,8 +27,8 @@ def find(session: Session, chat: int) -> Chat | None:
     if row is None:
         return None
     bankroll = session.exec(select(func.max(BankrollRow.id)).where(BankrollRow.chat_id == chat)).one()
-    follows = session.exec(select(FollowRow.strategy, FollowRow.told_up_to).where(FollowRow.chat_id == chat))
-    return Chat(chat, row.subscribed, row.topic, _preferences(row), bankroll, dict(follows.all()))
+    follows = session.exec(select(FollowRow.strategy).where(FollowRow.chat_id == chat))
+    return Chat(chat, row.subscribed, row.topic, _preferences(row), bankroll, frozenset(follows))
 
 
 def subscribe(
@@ -51,7 +51,7 @@ def unsubscribe(session: Session, chat: int) -> None:
 
 
 def forget(session: Session, chat: int) -> None:
-    """Its follows, bankrolls, bets and ledger go with it."""
+    """Its follows, deliveries, bankrolls, bets and ledger go with it."""
     session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
     session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
 
@@ -68,6 +68,9 @@ def renumber(session: Session, old: int, new: int) -> None:
         session.flush()
     for table in (FollowRow, BankrollRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
+    # The old group's messages cannot be edited from the new one.
+    told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)
+    session.exec(told.values(chat_id=new, message_id=None))
     session.delete(row)
 
 
@@ -88,11 +91,6 @@ def set_follow(session: Session, chat: int, strategy: str, follows: bool) -> Non
         session.add(FollowRow(chat_id=chat, strategy=strategy))
     elif row and not follows:
         session.delete(row)
-
-
-def mark_told(session: Session, chat: int, strategies: Collection[str], tip: int) -> None:
-    followed = col(FollowRow.chat_id) == chat, col(FollowRow.strategy).in_(strategies)
-    session.exec(update(FollowRow).where(*followed).values(told_up_to=tip))
 
 
 def count_subscribed(session: Session) -> int:

@@ -3,8 +3,10 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,9 +39,6 @@ class Database:
         event.listen(self._engine, "connect", _prepare)
         event.listen(self._engine, "begin", _begin)
 
-    def on_commit(self, call: Callable[[], None]) -> None:
-        event.listen(self._engine, "commit", lambda _connection: call())
-
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent view, beside any writer."""
@@ -59,6 +58,32 @@ class Database:
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+class Changes:
+    """Tells a loop that waits for work whether it is worth looking, at a thousandth of the cost of a query."""
+
+    def __init__(self, database: Database, patience: float) -> None:
+        """It also says yes every `patience` seconds, as the clock alone can bring work."""
+        self._connection, self._patience = connect(database.path), patience
+        self._version, self._said_at = -1, 0.0
+
+    def any(self) -> bool:
+        """Since it last said so, from any connection of any process."""
+        (version,) = self._connection.execute("PRAGMA data_version").fetchone()
+        if version == self._version and time.monotonic() - self._said_at < self._patience:
+            return False
+        self._version, self._said_at = version, time.monotonic()
+        return True
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+@lru_cache(maxsize=4096)
+def stored_instant(instant: datetime) -> str:
+    """As SQLAlchemy writes one, for statements that go straight to the driver."""
+    return instant.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
 
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

@@ -71,6 +71,10 @@ class EventMatcher:
         self._claimed[event.id], self._entered[event.id] = report.day, event
         return report.turned() if report.either_way and report.home == event.away else report, event.id
 
+    def entered_from(self, day: date) -> set[int]:
+        """Those of the reports' events that have been scheduled for this day or later."""
+        return {event.id for event in self._entered.values() if event.last_day >= day}
+
     def save(self) -> None:
         if self._entered:
             new = insert(EventRow)

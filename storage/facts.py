@@ -1,4 +1,4 @@
-"""Reading facts as of an instant."""
+"""Reading facts and quotes as of an instant."""
 
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 
 from betting.events import Event, EventHistory, Known
 from betting.facts import KINDS, Role
+from storage import quotes
 from storage.tables import EventRow, FactRow
 
 
@@ -39,6 +40,15 @@ def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]
     known = FactRow.sport == sport, FactRow.role == Role.RESULT, FactRow.known_at <= now
     query = select(EventRow.competition, func.max(EventRow.last_day)).join(FactRow).where(*known)
     return dict(session.exec(query.group_by(EventRow.competition)).all())
+
+
+def newest(session: Session) -> int | None:
+    """The id of the last fact that was stored."""
+    return session.exec(select(func.max(FactRow.id))).one()
+
+
+def count_coming(session: Session, sport: str, now: datetime) -> int:
+    return session.exec(select(func.count()).where(EventRow.sport == sport, EventRow.last_day >= now.date())).one()
 
 
 def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
@@ -74,11 +84,13 @@ def _histories(session: Session, known_by: datetime | None, *which: ColumnElemen
         for number, competition, home, away, key in connection.execute(select_columns(*names).where(*which))
     }
     parts: list[Any] = [FactRow.event_id, FactRow.kind, FactRow.body, FactRow.known_at, FactRow.origin]
-    query: Any = select_columns(*parts, col(FactRow.official)).join(EventRow).where(*which).order_by(col(FactRow.id))
+    query: Any = select_columns(*parts, col(FactRow.rank)).join(EventRow).where(*which).order_by(col(FactRow.id))
     if known_by:
         query = query.where(col(FactRow.known_at) <= known_by)
-    for event, kind, body, known_at, origin, official in connection.execute(query):
-        found[event].facts.append(Known(KINDS[kind], body, known_at, origin, official))
+    for event, kind, body, known_at, origin, rank in connection.execute(query):
+        found[event].facts.append(Known(KINDS[kind], body, known_at, origin, rank))
     for history in found.values():
         history.facts.sort(key=lambda known: known.at)
+    for event, its in quotes.read(session, known_by, *which).items():
+        found[event].quotes.extend(its)
     return list(found.values())

@@ -1,4 +1,4 @@
-"""How the bot stands: one reading for /status, `tipster status` and the watcher."""
+"""How the bot stands: one reading for /status, `tipster status` and the operators' alerts."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from betting.events import Event
 from betting.facts import Schedule
+from betting.notices import Backfill
 from betting.sources import NOTE, TROUBLE
 from betting.words import counted
 from storage import chats, job_state
@@ -28,16 +29,6 @@ class Component:
     problem: str = ""
     worked_at: datetime | None = None
     note: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Backfill:
-    sport: str
-    read: int  # pages
-    owed: int
-
-    def __str__(self) -> str:
-        return f"{self.sport} {self.read:,} of {self.read + self.owed:,} pages"
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +67,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
     by_name = {name: [own[name] for own in states.values() if name in own] for own in states.values() for name in own}
     return Health(
         sources=[_source(session, name, shared) for name, shared in by_name.items()],
-        jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports)],
+        jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports) and _is_shown(row)],
         outbox=_outbox(session),
         backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
         backlog=_backlog(session, now),
@@ -113,6 +104,11 @@ def _source(session: Session, name: str, states: Sequence[job_state.SourceState]
     memo = job_state.memo(session, name)
     read_at = max((state.read_at for state in states if state.read_at), default=None)
     return Component(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
+
+
+def _is_shown(row: JobRow) -> bool:
+    """A feed is among the sources, unless its reading breaks down altogether."""
+    return bool(row.failures) or not row.name.startswith(job_state.FEED)
 
 
 def _job(row: JobRow, now: datetime) -> Component:

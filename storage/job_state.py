@@ -1,25 +1,31 @@
 """How jobs and the reading of sources stand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 
 import msgspec
 from sqlmodel import Session, col, select, update
 
-from storage import marks
+from storage.state import State
 from storage.tables import JobRow, PageRow
 
 LONGEST_BACKOFF = timedelta(hours=1)
+FEED = "feed "  # begins the name of the job that reads one
 
 
 class SourceState(msgspec.Struct, frozen=True):
-    """How one sport's reading of a source stood when its last `collect` ended."""
+    """How one sport's reading of a source stood after its last round."""
 
     read_at: datetime | None = None  # of its latest good answer
     fault: str = ""
     owes_from: date | None = None  # it answers, but has no results from this day on
     history_read: int = 0  # pages
     history_owed: int = 0
+
+
+_MEMOS = State("memo", str)
+_SOURCES = State("sources", dict[str, SourceState])
+_RESULTS_READ = State("read", datetime)
 
 
 def backoff(failures: int) -> timedelta:
@@ -35,11 +41,20 @@ def jobs(session: Session) -> Sequence[JobRow]:
     return session.exec(select(JobRow).order_by(JobRow.sport, JobRow.name)).all()
 
 
-def job_failed(session: Session, name: str, sport: str, error: str, now: datetime) -> None:
+def job_failed(session: Session, name: str, sport: str, error: str, now: datetime) -> int:
+    """Returns the number of failures in a row."""
     row = job(session, name, sport)
     row.failures += 1
     row.next_at, row.error = now + backoff(row.failures), error
     session.add(row)
+    return row.failures
+
+
+def job_succeeded(session: Session, name: str, sport: str, now: datetime) -> JobRow:
+    row = job(session, name, sport)
+    row.succeeded_at, row.next_at, row.failures, row.error = now, None, 0, ""
+    session.add(row)
+    return row
 
 
 def ask_for(session: Session, name: str, sport: str, now: datetime) -> None:
@@ -47,6 +62,22 @@ def ask_for(session: Session, name: str, sport: str, now: datetime) -> None:
     row = job(session, name, sport)
     row.next_at = now
     session.add(row)
+
+
+def ask_for_reading(session: Session, sport: str, now: datetime) -> None:
+    """Make `collect` due, and each of the sport's feeds."""
+    feeds = [row.name for row in jobs(session) if row.sport == sport and row.name.startswith(FEED)]
+    for name in ("collect", *feeds):
+        ask_for(session, name, sport, now)
+
+
+def start_watching(session: Session, watched: Collection[tuple[str, str]], now: datetime) -> None:
+    """Settings may have changed: these tasks, by name and sport, are due, and any other feed is forgotten."""
+    for row in jobs(session):
+        if row.name.startswith(FEED) and (row.name, row.sport) not in watched:
+            session.delete(row)
+    for name, sport in watched:
+        ask_for(session, name, sport, now)
 
 
 def pages(session: Session, sport: str) -> dict[str, PageRow]:
@@ -59,26 +90,26 @@ def retry_pages(session: Session, sport: str) -> None:
 
 
 def memo(session: Session, source: str) -> dict[str, str]:
-    return marks.under(session, f"memo/{source}/")
+    return _MEMOS.all(session, f"{source}/")
 
 
 def remember(session: Session, source: str, entries: Mapping[str, str]) -> None:
     for name, value in entries.items():
-        marks.put(session, f"memo/{source}/{name}", value)
+        _MEMOS.put(session, value, f"{source}/{name}")
 
 
 def sources(session: Session, sport: str) -> dict[str, SourceState]:
-    return msgspec.json.decode(marks.get(session, f"sources/{sport}") or "{}", type=dict[str, SourceState])
+    return _SOURCES.get(session, sport) or {}
 
 
 def save_sources(session: Session, sport: str, states: Mapping[str, SourceState]) -> None:
-    marks.put(session, f"sources/{sport}", msgspec.json.encode(states).decode())
+    _SOURCES.put(session, dict(states), sport)
 
 
 def mark_results_read(session: Session, sport: str, competition: str, now: datetime) -> None:
-    marks.put(session, f"read/{sport}/{competition}", now.isoformat())
+    _RESULTS_READ.put(session, now, f"{sport}/{competition}")
 
 
 def results_read(session: Session, sport: str) -> dict[str, datetime]:
     """When each competition's results were last read from their source."""
-    return {name: datetime.fromisoformat(at) for name, at in marks.under(session, f"read/{sport}/").items()}
+    return _RESULTS_READ.all(session, f"{sport}/")

@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, func, or_, select, update
 
 from betting.money import START, Money, payout
-from betting.wagers import Outcome
+from betting.outcomes import Outcome
 from storage.tables import BankrollRow, BetRow, LedgerRow, WagerRow
 
 
@@ -38,6 +38,14 @@ def book(session: Session, bets: Sequence[BetRow]) -> None:
     session.connection().execute(insert(LedgerRow), stakes)
 
 
+def refund(session: Session, bets: Collection[int], now: datetime) -> None:
+    """Give back the stakes of open bets that their chat was never told of."""
+    for bet in session.exec(select(BetRow).where(col(BetRow.id).in_(bets))).all() if bets else ():
+        bet.payout = bet.stake
+        session.add(LedgerRow(bankroll_id=bet.bankroll_id, bet_id=bet.id, at=now, kind="payout", amount=bet.stake))
+    session.flush()
+
+
 def holders(session: Session, wagers: Collection[int], now: datetime) -> list[int]:
     """The bankrolls that may be owed something: on these wagers, or for a bet that started untold."""
     held = select(BetRow.bankroll_id).where(col(BetRow.wager_id).in_(wagers))
@@ -55,7 +63,7 @@ def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Out
     owed = col(BetRow.bankroll_id).in_(bankrolls), or_(col(BetRow.wager_id).in_(outcomes), missed)
     entries, payouts, news = [], [], set()
     for bet in session.connection().execute(select(BetRow).join(WagerRow).where(*owed)):
-        due = payout(bet.stake, outcomes[bet.wager_id].returns) if bet.told_at else bet.stake
+        due = payout(bet.stake, outcomes[bet.wager_id].for_bet_made(bet.told_at).returns) if bet.told_at else bet.stake
         if due != bet.payout:
             kind = "payout" if bet.payout is None else "correction"
             entries.append(_entry(bet.bankroll_id, bet.id, now, kind, due - (bet.payout or 0)))

@@ -49,7 +49,7 @@ def add_alias(session: Session, sports: Sequence[Sport], name: str, team: str, n
             session.delete(earlier)
     session.merge(AliasRow(sport=sport.name, name=name, team=found))
     forget_known(session, sport.name, Names(session, sport.name, sport.aliases()))
-    job_state.ask_for(session, "collect", sport.name, now)  # which takes up what was set aside
+    job_state.ask_for_reading(session, sport.name, now)  # which takes up what was set aside
     return sport.name, found
 
 

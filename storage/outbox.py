@@ -4,13 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 
+import msgspec
 from sqlalchemy import insert
-from sqlmodel import Session, col, delete, or_, select
+from sqlmodel import Session, col, delete, or_, select, update
 
-from storage.tables import ChatRow, FollowRow, OutboxRow
+from betting.events import VALUE_HORIZON
+from betting.notices import Notice
+from storage.tables import OutboxRow
 
 UNHURRIED = timedelta(hours=6)  # news with no start to beat gives way to tips that start sooner than this
+LAST = VALUE_HORIZON + timedelta(days=1)  # edits give way to every tip
 LONGEST_WAIT = 60  # seconds between attempts
+_NOTICE: msgspec.json.Decoder[Notice] = msgspec.json.Decoder(Notice)
 
 
 class News(StrEnum):
@@ -18,16 +23,20 @@ class News(StrEnum):
     RESULTS = "results"
     DIGEST = "digest"
     NOTICE = "notice"
+    EDITS = "edits"  # the value of a tip that the chat has may have gone, or come back
 
 
-def post(session: Session, chats: Iterable[int], kind: News, deadline: datetime, text: str = "") -> None:
-    if rows := [{"chat_id": chat, "kind": kind, "deadline": deadline, "text": text} for chat in chats]:
+def post(session: Session, chats: Iterable[int], kind: News, deadline: datetime, body: str = "") -> None:
+    if rows := [{"chat_id": chat, "kind": kind, "deadline": deadline, "body": body} for chat in chats]:
         session.connection().execute(insert(OutboxRow), rows)
 
 
-def followers(session: Session, strategy: str) -> Sequence[int]:
-    following = col(ChatRow.subscribed), FollowRow.strategy == strategy
-    return session.exec(select(ChatRow.id).join(FollowRow).where(*following)).all()
+def post_notice(session: Session, chats: Iterable[int], notice: Notice, deadline: datetime) -> None:
+    post(session, chats, News.NOTICE, deadline, msgspec.json.encode(notice).decode())
+
+
+def notice_of(row: OutboxRow) -> Notice:
+    return _NOTICE.decode(row.body)
 
 
 def next_chats(session: Session, now: datetime, limit: int, only: int | None = None) -> list[int]:
@@ -44,6 +53,22 @@ def pending(session: Session, chat: int) -> Sequence[OutboxRow]:
 
 def clear(session: Session, rows: Collection[int]) -> None:
     session.connection().execute(delete(OutboxRow).where(col(OutboxRow.id).in_(rows)))
+
+
+def park(session: Session, rows: Collection[int], now: datetime) -> None:
+    """These wait for tips to be decided, which is no failure."""
+    if rows:
+        later = now + timedelta(seconds=LONGEST_WAIT)
+        session.exec(update(OutboxRow).where(col(OutboxRow.id).in_(rows)).values(attempts=0, retry_at=later))
+
+
+def is_parked(row: OutboxRow, now: datetime) -> bool:
+    return not row.attempts and row.retry_at is not None and row.retry_at > now
+
+
+def unpark(session: Session) -> None:
+    parked = col(OutboxRow.attempts) == 0, col(OutboxRow.retry_at).is_not(None)
+    session.exec(update(OutboxRow).where(*parked).values(retry_at=None))
 
 
 def defer(session: Session, chat: int, now: datetime) -> None:

@@ -1,42 +1,46 @@
-"""Storing what sources report. Nothing is overwritten: a changed value is a new row."""
+"""Storing what sources report. No fact is overwritten: a changed value is a new row."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from datetime import UTC, date, datetime
-from functools import lru_cache
+from datetime import date, datetime, timedelta
 
 import msgspec
 from sqlmodel import Session, col, select
 
-from betting.reports import Reading, Report, SourceRank
-from storage import names
-from storage.database import Database, batches
+from betting.quotes import FeedQuotes, Prices, encode
+from betting.reports import Coverage, Reading, Report, SourceRank
+from storage import changed_events, facts, names, open_tips, quotes
+from storage.database import Database, batches, stored_instant
 from storage.event_matching import EventMatcher
+from storage.quotes import QuoteWriter
 from storage.tables import FactRow
 
-Slot = tuple[int, str, str, datetime]  # an event, a kind of fact, its origin, and the instant that it is dated
+Placed = Sequence[tuple[Report, int]]  # reports, each with its event
+Change = tuple[int, datetime]  # an event, and when something new of it is known
+Series = tuple[int, str, str]  # an event, a kind of fact, and its origin
 # Straight to the driver, as SQLAlchemy's conversion of each row takes longer than SQLite does.
 APPEND = (
-    "INSERT INTO fact (event_id, sport, kind, role, origin, official, dated, known_at, body) VALUES (?,?,?,?,?,?,?,?,?)"
+    "INSERT INTO fact (event_id, sport, kind, role, origin, rank, dated, known_at, body) VALUES (?,?,?,?,?,?,?,?,?)"
 )
 
 
 class Recorder:
-    """One run of `import` or `collect`.
+    """One run of `import`, or one round of reading sources.
 
     An import stamps a fact with the instant that it is dated; a live read, with the earlier of that and now.
     """
 
     def __init__(self, database: Database, sport: str, aliases: Mapping[str, str], *, live: bool) -> None:
         self._database, self._sport, self._live = database, sport, live
-        self._seen: set[Slot] = set()
+        self._imported: set[tuple[Series, datetime | None]] = set()
         with database.read() as session:
-            self._names = names.Names(session, sport, aliases)
+            self.names = names.Names(session, sport, aliases)
 
     def record(self, reading: Reading, now: datetime) -> int:
-        """Returns the number of new facts. What cannot be placed is counted in the reading."""
+        """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
         reports = sorted(filter(None, (self._named(report, reading) for report in reading.reports)), key=_order)
         claimed: dict[int, date] = {}
+        priced: set[int] = set()
         added = 0
         for batch in batches(reports, 600):
             with self._database.write() as session:
@@ -44,14 +48,20 @@ class Recorder:
                 entered = [matcher.enter(report) for report in batch]
                 matcher.save()
                 placed = [(report, event) for report, event in entered if event]
-                added += self._append(session, placed, matcher.held, now)
+                coming = matcher.entered_from(now.date() - timedelta(1))
+                changed, seen_again = self._quote(session, placed, matcher.held, coming, now)
+                changed += self._append(session, placed, matcher.held, now)
+                marks = {(event, max(at, now)) for event, at in (*changed, *seen_again) if event in coming}
+                changed_events.mark(session, self._sport, marks)
+            added += len(changed)
+            priced |= {event for report, event in placed if any(isinstance(fact, Prices) for fact, _ in report.facts)}
             for report, event in entered:
                 if event is None:
                     reading.skip("events that are not stored yet", f"{report.home} v {report.away}, {report.day}")
-        return added
+        return added + (self._withdraw(reading.covers, priced, now) if reading.covers else 0)
 
     def _named(self, report: Report, reading: Reading) -> Report | None:
-        find = self._names.team if report.rank is SourceRank.SECOND else self._names.admit
+        find = self.names.team if report.rank is SourceRank.SECOND else self.names.admit
         home, away = find(report.home), find(report.away)
         if home is not None and away is not None:
             return report if (home, away) == (report.home, report.away) else replace(report, home=home, away=away)
@@ -62,42 +72,101 @@ class Recorder:
                 names.note_unknown(session, self._sport, name, report.origin)
         return None
 
-    def _append(self, session: Session, placed: Sequence[tuple[Report, int]], held: Set[int], now: datetime) -> int:
-        stored = select(FactRow).where(col(FactRow.event_id).in_(held & {event for _, event in placed}))
-        last: dict[Slot, tuple[str, datetime]] = {
-            (row.event_id, row.kind, row.origin, row.dated): (row.body, row.known_at)
-            for row in session.connection().execute(stored.order_by(col(FactRow.id)))
-        }
-        newest = {slot[:3]: at for slot, (_, at) in sorted(last.items(), key=lambda item: item[1][1])}
-        rows = []
-        for report, event in placed:
-            # Unlike a saved snapshot, which may be an old one, these are newer than whatever is stored.
-            current = self._live or (report.rank is SourceRank.RECORD and not report.key)
-            for fact, dated in report.facts:
-                slot, body = (event, fact.kind, report.origin, dated), msgspec.json.encode(fact).decode()
-                if slot in self._seen:  # two files that disagree would otherwise correct each other on every import
-                    continue
-                if not self._live:
-                    self._seen.add(slot)
-                if slot not in last:
-                    known_at = min(dated, now) if self._live else dated
-                    if current and known_at < newest.get(slot[:3], known_at) <= now:  # an event brought forward
-                        known_at = now
-                elif last[slot][0] != body:
-                    known_at = max(now, last[slot][1])
-                else:
-                    continue
-                last[slot] = body, known_at
-                what = fact.kind, str(fact.role), report.origin, report.rank is SourceRank.RECORD
-                rows.append((event, self._sport, *what, _stored(dated), _stored(known_at), body))
+    def _is_current(self, report: Report) -> bool:
+        """It is newer than whatever is stored, unlike a saved snapshot, which may be an old one."""
+        return self._live or (report.rank is SourceRank.RECORD and not report.key)
+
+    def _is_repeat(self, series: Series, dated: datetime | None) -> bool:
+        """The first file that is read stands. Two that disagree would otherwise correct each other on every import."""
+        repeat = (series, dated) in self._imported
+        if not self._live:
+            self._imported.add((series, dated))
+        return repeat
+
+    def _append(self, session: Session, placed: Placed, held: Set[int], now: datetime) -> list[Change]:
+        said = [(report, event, *dated) for report, event in placed for dated in report.facts]
+        said = [each for each in said if not isinstance(each[2], Prices)]
+        stored = select(FactRow).where(col(FactRow.event_id).in_(held & {event for _, event, _, _ in said}))
+        by_date: dict[tuple[Series, datetime], tuple[str, datetime]] = {}  # each as its body and when it was known
+        last_word: dict[Series, tuple[str, datetime]] = {}
+        for row in session.connection().execute(stored.order_by(col(FactRow.known_at), col(FactRow.id))):
+            series = row.event_id, row.kind, row.origin
+            by_date[series, row.dated] = last_word[series] = row.body, row.known_at
+        rows, changed = [], []
+        for report, event, fact, dated in said:
+            series, body = (event, fact.kind, report.origin), msgspec.json.encode(fact).decode()
+            if self._is_repeat(series, dated):
+                continue
+            earlier, last = by_date.get((series, dated)), last_word.get(series)
+            if earlier is None:
+                known_at = min(dated, now) if self._live else dated
+                if self._is_current(report) and last and known_at < last[1] <= now:  # an event brought forward
+                    known_at = now
+            elif earlier[0] != body:  # a correction
+                known_at = max(now, earlier[1])
+            elif self._live and last and last[0] != body and last[1] <= now:  # it has moved, and moved back
+                known_at = now
+            else:
+                continue
+            by_date[series, dated] = last_word[series] = body, known_at
+            what = fact.kind, str(fact.role), report.origin, report.precedence
+            rows.append((event, self._sport, *what, stored_instant(dated), stored_instant(known_at), body))
+            changed.append((event, known_at))
         if rows:
             session.connection().exec_driver_sql(APPEND, rows)
-        return len(rows)
+        return changed
 
+    def _quote(
+        self, session: Session, placed: Placed, held: Set[int], coming: Set[int], now: datetime
+    ) -> tuple[list[Change], list[Change]]:
+        """The events whose quotes have changed; and those for which it matters that they have been seen again."""
+        listings = list(self._listings(placed, now))
+        if not listings:
+            return [], []
+        writer = QuoteWriter(session, held & {event for _, event, _ in listings})
+        tipped = open_tips.events(session) if coming else set()
+        changed, seen_again = [], []
+        for report, event, listed in listings:
+            feeds = writer.feeds(event)
+            was = feeds.get(listed.origin)
+            if was and listed.seen_at < was.seen_at and not self._is_current(report):
+                if writer.put_earlier(event, listed):
+                    changed.append((event, listed.known_at))
+                continue
+            if was and (self._live or listed.seen_at <= max(was.seen_at, was.known_at)):
+                listed = replace(listed, known_at=max(now, was.known_at))
+            if writer.put(event, listed):
+                changed.append((event, listed.known_at))
+            elif was and listed.seen_at > was.seen_at:
+                expired = was.expires_at is not None and was.expires_at <= now
+                if event in tipped or expired or any(other.moved_at > was.seen_at for other in feeds.values()):
+                    seen_again.append((event, now))
+        writer.save()
+        return changed, seen_again
 
-@lru_cache(maxsize=4096)
-def _stored(instant: datetime) -> str:
-    return instant.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
+    def _listings(self, placed: Placed, now: datetime) -> Iterator[tuple[Report, int, FeedQuotes]]:
+        for report, event in placed:
+            for fact, dated in report.facts:
+                series, snapshot = (event, fact.kind, report.origin), None if self._is_current(report) else dated
+                if isinstance(fact, Prices) and not self._is_repeat(series, snapshot):
+                    at = min(dated, now) if self._live else dated
+                    yield report, event, FeedQuotes.of(fact, at, report.origin, report.feed, report.precedence)
+
+    def _withdraw(self, coverage: Coverage, priced: Set[int], now: datetime) -> int:
+        """A feed drops a match as it starts, and its last quotes then stay as they were."""
+        with self._database.write() as session:
+            absent = set(quotes.of_feed(session, self._sport, coverage, now.date() - timedelta(1))) - priced
+            events = [event for event in facts.by_id(session, absent, now).values() if event.start > now]
+            writer, withdrawn = QuoteWriter(session, absent), []
+            for event in (event for event in events if coverage.day in (None, event.day)):
+                was = writer.feeds(event.id)[coverage.origin]
+                seen_at = now if was.feed.polled else was.seen_at
+                nothing = replace(was, body=encode(()), known_at=max(now, was.known_at), seen_at=seen_at)
+                if any(book.odds for book in was.books) and writer.put(event.id, nothing):
+                    withdrawn.append((event.id, now))
+            writer.save()
+            changed_events.mark(session, self._sport, withdrawn)
+        return len(withdrawn)
 
 
 def _order(report: Report) -> tuple[date, str, str]:

@@ -9,22 +9,19 @@ from pathlib import Path
 from sqlmodel import Session, col, delete, func, select
 
 from betting.errors import UserError
-from storage import backups, chats, marks, outbox, schema, tips
+from betting.notices import Restored, SubscriptionLost
+from storage import backups, chats, journal, open_tips, outbox, schema
 from storage.backups import Damaged, Occasion
 from storage.database import Database
 from storage.outbox import News
-from storage.tables import BankrollRow, ChatRow, JobRow, LedgerRow, OutboxRow, TipRow
+from storage.state import State
+from storage.tables import BankrollRow, ChatRow, JobRow, JournalRow, LedgerRow, OutboxRow
 
 # A bankroll stands for its chat: its name outlives a change of the chat's id, and says nothing of who it was.
 BANKROLLS = (
     "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
 )
-ERASED = "erased/"  # a trigger leaves such a mark for each bankroll that /forget deletes
-SET_BACK = (
-    "This bot was put back to how it stood on {:%-d %B at %H:%M} UTC. Tips, bets and settings from after that are "
-    "lost, and results since then will come again. /bankroll and /bets show what you hold now."
-)
-LOST = "This bot was put back to a time when you were not subscribed. Send /start to get tips again."
+ERASED = State("erased", bool)  # a trigger leaves one for each bankroll that /forget deletes
 
 
 @dataclass
@@ -38,7 +35,7 @@ class ChatRequests:
 
 
 @dataclass(frozen=True, slots=True)
-class Restored:
+class RestoreResult:
     as_of: datetime | None  # none for a backup in which nothing had happened yet
     erased: int  # chats
     stopped: int
@@ -47,7 +44,7 @@ class Restored:
     kept: Path | None  # what it replaced
 
 
-def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -> Restored:
+def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -> RestoreResult:
     """Nothing else may be running. The database is untouched until the backup has been verified and made ready."""
     if not backup.is_file():
         raise UserError(f"There is no file {backup}. Backups are in {backups.folder(database)}.")
@@ -62,7 +59,7 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
         schema.migrate(draft, backup=False)
         with closing(Database(draft)) as ready, ready.write() as session:
             if replay:
-                tips.enter_replay(session)
+                journal.enter_replay(session)
             as_of = _last_activity(session)
             erased, stopped = _respect(session, requests)
             told = _announce(session, requests, as_of or now, now)
@@ -71,7 +68,7 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
         backups.transfer(draft, database)
     finally:
         backups.discard(draft)
-    return Restored(as_of, erased, stopped, told, requests.read_whole, kept)
+    return RestoreResult(as_of, erased, stopped, told, requests.read_whole, kept)
 
 
 def _requests(database: Path) -> ChatRequests:
@@ -82,8 +79,8 @@ def _requests(database: Path) -> ChatRequests:
     whole = 0
     with closing(backups.connect(database)) as connection:
         with suppress(sqlite3.DatabaseError):
-            for (name,) in connection.execute("SELECT name FROM mark WHERE name LIKE ?", [f"{ERASED}%"]):
-                requests.erased.add(name.removeprefix(ERASED))
+            for (name,) in connection.execute("SELECT name FROM mark WHERE name LIKE 'erased/%'"):
+                requests.erased.add(name.removeprefix("erased/"))
             whole += 1
         with suppress(sqlite3.DatabaseError):
             for bankroll, chat, subscribed in connection.execute(BANKROLLS):
@@ -94,7 +91,7 @@ def _requests(database: Path) -> ChatRequests:
 
 
 def _last_activity(session: Session) -> datetime | None:
-    instants = JobRow.succeeded_at, TipRow.published_at, LedgerRow.at, BankrollRow.opened_at
+    instants = JobRow.succeeded_at, JournalRow.at, LedgerRow.at, BankrollRow.opened_at
     return max(filter(None, (session.exec(select(func.max(at))).one() for at in instants)), default=None)
 
 
@@ -107,7 +104,7 @@ def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
     for chat in stopped:
         chats.unsubscribe(session, chat)
     for bankroll in requests.erased:  # for a later restore, of a backup that has them
-        marks.put(session, ERASED + bankroll, "")
+        ERASED.put(session, True, bankroll)
     return len(erased), len(stopped)
 
 
@@ -118,14 +115,14 @@ def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: da
     """
     untold = set(session.exec(select(OutboxRow.chat_id).where(OutboxRow.kind == News.TIPS)))
     session.exec(delete(OutboxRow))
-    if starts := [published.tip.wager.start for published in tips.not_started(session, now)]:
+    if starts := [tip.availability.start for tip in open_tips.read(session) if tip.availability.start > now]:
         outbox.post(session, untold, News.TIPS, min(starts))
-    tips.mark_gap(session, min(as_of, now), now)
+    journal.mark_gap(session, min(as_of, now), now)
     subscribed = set(session.exec(select(ChatRow.id).where(col(ChatRow.subscribed))))
     going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}
     lost = [chat for chat, its in requests.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]
-    outbox.post(session, subscribed, News.NOTICE, now + outbox.UNHURRIED, SET_BACK.format(as_of))
-    outbox.post(session, lost, News.NOTICE, now + outbox.UNHURRIED, LOST)
+    outbox.post_notice(session, subscribed, Restored(as_of), now + outbox.UNHURRIED)
+    outbox.post_notice(session, lost, SubscriptionLost(), now + outbox.UNHURRIED)
     return len(subscribed) + len(lost)
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 
@@ -33,10 +33,50 @@ class FactRow(SQLModel, table=True):
     kind: str
     role: str
     origin: str
-    official: bool
+    rank: int
     dated: datetime  # the instant that the source gave or implied; a correction keeps it
     known_at: datetime
     body: str
+
+
+class QuoteRow(SQLModel, table=True):
+    """One feed's current quotes for one event."""
+
+    __tablename__ = "quote"
+    __table_args__ = (Index("quote_once", "event_id", "origin", unique=True),)
+
+    id: int = Field(default=None, primary_key=True)
+    event_id: int = Field(foreign_key="event.id")
+    origin: str
+    rank: int
+    shelf_life: int | None  # seconds
+    polled: bool
+    known_at: datetime
+    seen_at: datetime
+    body: str
+    has_history: bool
+
+
+class QuoteChangeRow(SQLModel, table=True):
+    """Only the books that changed."""
+
+    __tablename__ = "quote_change"
+
+    id: int = Field(default=None, primary_key=True)
+    quote_id: int = Field(foreign_key="quote.id", index=True)
+    known_at: datetime
+    seen_at: datetime
+    body: str
+
+
+class ChangedEventRow(SQLModel, table=True):
+    __tablename__ = "changed_event"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # marks are cleared by their ids, so none may come again
+
+    id: int = Field(default=None, primary_key=True)
+    sport: str
+    event_id: int = Field(foreign_key="event.id")
+    at: datetime
 
 
 class AliasRow(SQLModel, table=True):
@@ -73,8 +113,8 @@ class PageRow(SQLModel, table=True):
     error: str = ""
 
 
-class MarkRow(SQLModel, table=True):
-    """A small named value, such as the flag of a replay."""
+class StateRow(SQLModel, table=True):
+    """A value of `storage.state`."""
 
     __tablename__ = "mark"
 
@@ -102,8 +142,9 @@ class ForecastRow(SQLModel, table=True):
 
     event_id: int = Field(foreign_key="event.id", primary_key=True)
     model: str = Field(primary_key=True)
-    kind: str
+    kind: str  # empty if the model was asked, and had nothing to say
     body: str
+    basis: datetime | None  # the event's last change that it knew of
 
 
 class WagerRow(SQLModel, table=True):
@@ -124,7 +165,7 @@ class LegRow(SQLModel, table=True):
     __tablename__ = "leg"
 
     event_id: int = Field(foreign_key="event.id", primary_key=True)
-    wager_id: int = Field(foreign_key="wager.id", primary_key=True)
+    wager_id: int = Field(foreign_key="wager.id", primary_key=True, index=True)
 
 
 class AlertRow(SQLModel, table=True):
@@ -133,7 +174,7 @@ class AlertRow(SQLModel, table=True):
     __tablename__ = "alert"
 
     wager_id: int = Field(foreign_key="wager.id", primary_key=True)
-    text: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
 
 
 class TipRow(SQLModel, table=True):
@@ -144,10 +185,27 @@ class TipRow(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     strategy: str = Field(index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
-    stake: int
-    published_at: datetime
-    note: str
-    preface: str
+
+
+class JournalRow(SQLModel, table=True):
+    """Triggers refuse any change or deletion."""
+
+    __tablename__ = "journal"
+    __table_args__ = (Index("journal_of_tip", "tip_id", "kind"), Index("journal_when", "kind", "at"))
+
+    id: int = Field(default=None, primary_key=True)
+    at: datetime
+    tip_id: int = Field(foreign_key="tip.id")
+    kind: str
+    body: str
+
+
+class OpenTipRow(SQLModel, table=True):
+    __tablename__ = "open_tip"
+
+    tip_id: int = Field(foreign_key="tip.id", primary_key=True)
+    revision: int
+    body: str
 
 
 class ChatRow(SQLModel, table=True):
@@ -165,7 +223,17 @@ class FollowRow(SQLModel, table=True):
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     strategy: str = Field(primary_key=True)
-    told_up_to: int = 0  # a tip's id
+
+
+class DeliveryRow(SQLModel, table=True):
+    __tablename__ = "delivery"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    tip_id: int = Field(foreign_key="tip.id", primary_key=True, index=True)
+    told_at: datetime
+    wager_id: int | None = Field(foreign_key="wager.id")
+    message_id: int | None
+    gone: bool
 
 
 class BankrollRow(SQLModel, table=True):
@@ -181,7 +249,7 @@ class BankrollRow(SQLModel, table=True):
 class BetRow(SQLModel, table=True):
     __tablename__ = "bet"
     __table_args__ = (
-        Index("bet_once", "bankroll_id", "wager_id", unique=True),
+        Index("bet_once", "bankroll_id", "wager_id", unique=True, sqlite_where=text("payout IS NULL")),
         Index("bet_open", "payout", "told_at"),
         Index("bet_held", "bankroll_id", "payout", "told_at"),  # or each chat's open bets are sought among everyone's
     )
@@ -212,7 +280,7 @@ class LedgerRow(SQLModel, table=True):
 
 
 class OutboxRow(SQLModel, table=True):
-    """A chat has news. Only a notice carries its text; the rest is rendered when it is sent."""
+    """A chat has news. Only a notice has a body; the rest is looked up when it is sent."""
 
     __tablename__ = "outbox"
     __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again
@@ -220,7 +288,7 @@ class OutboxRow(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     chat_id: int = Field(index=True)  # no foreign key: an operator need not subscribe
     kind: str
-    text: str = ""
+    body: str = ""
     deadline: datetime = Field(index=True)  # the earliest goes first
     attempts: int = 0
     retry_at: datetime | None = None

@@ -9,8 +9,8 @@ from sqlmodel import Session
 
 from betting.facts import KINDS
 from betting.reports import Report, SourceRank
-from storage import marks
 from storage.names import Names
+from storage.state import State
 
 
 class _Kept(msgspec.Struct):
@@ -18,13 +18,15 @@ class _Kept(msgspec.Struct):
     facts: list[tuple[str, msgspec.Raw, datetime]]
 
 
+_KEPT = State("unmatched", _Kept)
+
+
 def keep(session: Session, sport: str, reports: Iterable[Report]) -> None:
     """A report replaces an earlier one with the same kinds of fact about the same event."""
     for report in reports:
         facts = [(fact.kind, msgspec.Raw(msgspec.json.encode(fact)), at) for fact, at in report.facts]
         name = "/".join([str(report.day), report.origin, report.home, report.away, *(kind for kind, _, _ in facts)])
-        kept = msgspec.json.encode(_Kept(replace(report, facts=[]), facts))
-        marks.put(session, f"aside/{sport}/{name}", kept.decode())
+        _KEPT.put(session, _Kept(replace(report, facts=[]), facts), f"{sport}/{name}")
 
 
 def has_unknown_team(report: Report, known: Names) -> bool:
@@ -41,13 +43,12 @@ def clear(session: Session, sport: str, known: Names, before: date) -> None:
     """Drop those that are `ready`, and those that are too old to matter."""
     for name, report in _kept(session, sport).items():
         if report.day < before or not has_unknown_team(report, known):
-            marks.drop(session, f"aside/{sport}/{name}")
+            _KEPT.drop(session, f"{sport}/{name}")
 
 
 def _kept(session: Session, sport: str) -> dict[str, Report]:
     reports = {}
-    for name, body in marks.under(session, f"aside/{sport}/").items():
-        kept = msgspec.json.decode(body, type=_Kept)
+    for name, kept in _KEPT.all(session, f"{sport}/").items():
         facts = [(msgspec.json.decode(fact, type=KINDS[kind]), at) for kind, fact, at in kept.facts]
         reports[name] = replace(kept.report, facts=facts)
     return reports

@@ -7,10 +7,12 @@ from hashlib import sha256
 import msgspec
 from sqlmodel import Session, col, or_, select, update
 
-from betting.wagers import Outcome, Wager
+from betting.outcomes import Outcome
+from betting.wagers import Wager
 from storage.tables import AlertRow, LegRow, WagerRow
 
-_WAGER, _OUTCOME = msgspec.json.Decoder(Wager), msgspec.json.Decoder(Outcome)
+_WAGER: msgspec.json.Decoder[Wager] = msgspec.json.Decoder(Wager)
+_OUTCOME = msgspec.json.Decoder(Outcome)
 
 
 def wager_of(body: str) -> Wager:
@@ -34,8 +36,27 @@ def intern(session: Session, sport: str, wager: Wager) -> int:
     row = WagerRow(sport=sport, digest=digest, start=wager.start, body=body.decode())
     session.add(row)
     session.flush()
-    session.add_all(LegRow(event_id=event, wager_id=row.id) for event in {leg.event for leg in wager.legs})
+    session.add_all(LegRow(event_id=event, wager_id=row.id) for event in set(wager.events))
     return row.id
+
+
+def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
+    """None if these very terms have been settled, as void for instance: a new bet on them would never be paid."""
+    same = select(WagerRow.id, WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    if found := session.exec(same).first():
+        return None if found[1] else found[0]
+    return intern(session, sport, wager)
+
+
+def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
+    rows = session.exec(select(WagerRow.id, WagerRow.body).where(col(WagerRow.id).in_(ids)))
+    return {number: wager_of(body) for number, body in rows}
+
+
+def staked_events(session: Session, sport: str) -> set[int]:
+    """Those with a wager that is not yet settled."""
+    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
+    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
 
 
 def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:
@@ -66,11 +87,6 @@ def mark_paid(session: Session, wagers: Collection[int]) -> None:
     session.exec(update(WagerRow).where(col(WagerRow.id).in_(wagers)).values(owing=False))
 
 
-def decided(session: Session, wagers: Collection[int]) -> set[int]:
-    query = select(WagerRow.id).where(col(WagerRow.id).in_(wagers), col(WagerRow.outcome).is_not(None))
-    return set(session.exec(query))
-
-
 def any_open(session: Session, sport: str) -> bool:
     waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
     return session.exec(waiting.limit(1)).first() is not None
@@ -81,9 +97,9 @@ def not_started(session: Session, sport: str, now: datetime) -> dict[int, Wager]
     return {row.id: wager_of(row.body) for row in session.exec(select(WagerRow).where(*waiting))}
 
 
-def is_new_alert(session: Session, wager: int, text: str) -> bool:
+def is_new_alert(session: Session, wager: int, key: str) -> bool:
     """True the first time only."""
-    if session.get(AlertRow, (wager, text)):
+    if session.get(AlertRow, (wager, key)):
         return False
-    session.add(AlertRow(wager_id=wager, text=text))
+    session.add(AlertRow(wager_id=wager, key=key))
     return True

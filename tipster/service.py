@@ -16,7 +16,7 @@ from bot.context import BotContext
 from jobs import locks
 from jobs.context import JobContext
 from jobs.scheduler import Scheduler
-from jobs.tasks import Task, tasks
+from jobs.tasks import scheduled
 from tipster.settings import Settings
 from tipster.wiring import open_job_context
 
@@ -38,11 +38,10 @@ def serve(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings, job_context: JobContext) -> None:
-    def command(task: Task, pulse: int) -> list[str]:
+    def command(name: str, sport: str) -> list[str]:
         replay = ["--now", job_context.clock().isoformat()] if settings.now else []
-        job = ["job", task.name, *(["--sport", task.sport] if task.sport else []), "--pulse", str(pulse)]
         # -P keeps the working folder off the path, where any folder named `models` or `jobs` would hide ours.
-        return [sys.executable, "-P", "-m", "tipster", "--home", str(job_context.home), *replay, *job]
+        return [sys.executable, "-P", "-m", "tipster", "--home", str(job_context.home), *replay, "child", name, sport]
 
     def stop() -> None:
         if main and not main.cancelling():
@@ -54,7 +53,7 @@ async def _serve(settings: Settings, job_context: JobContext) -> None:
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
-    scheduler = Scheduler(job_context, tasks(job_context), command)
+    scheduler = Scheduler(job_context, scheduled(job_context), command)
     scheduler.start()  # the public record goes on while Telegram cannot be reached
     async with AsyncExitStack() as chat:
         try:

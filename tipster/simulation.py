@@ -12,7 +12,7 @@ from jobs.context import JobContext
 from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client
-from storage import tips
+from storage import journal
 from storage.database import Database
 
 
@@ -29,7 +29,7 @@ class Simulation:
         self.clock = Clock(start)
         self.database = Database(home / "tipster.db")
         with self.database.write() as session:
-            tips.enter_replay(session)
+            journal.enter_replay(session)
         self.sites = [sport.simulated() for sport in sports]
         client = partial(Client, transport=simulated.transport(self.sites, self.clock))
         self.job_context = JobContext(home=home, database=self.database, clock=self.clock, sports=sports, client=client)

@@ -7,7 +7,7 @@ from functools import partial
 
 from jobs.context import JobContext
 from sources.http import Client
-from storage import tips
+from storage import journal
 from storage.database import Database
 from tipster import sports
 from tipster.settings import Settings
@@ -25,7 +25,7 @@ def open_job_context(settings: Settings) -> JobContext:
     database = Database(settings.home / "tipster.db")
     if settings.now:
         with database.write() as session:
-            tips.enter_replay(session)
+            journal.enter_replay(session)
     return JobContext(
         home=settings.home,
         database=database,

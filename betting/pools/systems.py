@@ -1,17 +1,16 @@
-"""From a round and its forecast to a system, as a wager."""
+"""From a round and its forecast to a system."""
 
 from collections.abc import Iterable
 from datetime import datetime
 
 from betting.events import Event
-from betting.forecasts import Forecast, Prospect
-from betting.markets import Pick
+from betting.forecasts import Forecast
 from betting.money import Money
 from betting.pools.facts import Card, RoundForecast, Shares
 from betting.pools.games import GAMES, rules_of
 from betting.pools.payouts import Pool, expected_payout
 from betting.pools.pickers import picker_named, ranked, rows_of
-from betting.wagers import Leg, Wager
+from betting.wagers import PoolLeg, PoolSystem
 
 SATURDAY = 5
 RESERVES = 2  # a leg, on ATG's coupon
@@ -33,7 +32,7 @@ def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
     return Pool(rules, chances, backed, turnover, shares.jackpot)
 
 
-def system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime) -> Wager:
+def system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime) -> PoolSystem:
     """Raises UserError for a budget or a picker that cannot be had."""
     card = event.get(Card)
     assert card is not None
@@ -41,23 +40,21 @@ def system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime) 
     venue = " & ".join(dict.fromkeys(race.track for race in card.races))
     parts = zip(card.races, pool.chances, pool.shares, picks, strict=True)
     legs = tuple(
-        Leg(
-            event.id, event.key, venue, "", event.day, event.start,
-            Pick(event.competition, " ".join(map(str, picked)), leg),
-            Prospect(sum(chances[number] for number in picked)),
-            fair=sum(shares[number] for number in picked),
+        PoolLeg(
+            tuple(picked),
+            chance=sum(chances[number] for number in picked),
+            share=sum(shares[number] for number in picked),
             reserves=tuple(number for number in ranked(chances) if number not in picked)[:RESERVES],
-            label=race.name_of(picked[0]) if len(picked) == 1 else "",
+            name=race.name_of(picked[0]) if len(picked) == 1 else "",
         )
-        for leg, (race, chances, shares, picked) in enumerate(parts, 1)
-    )  # fmt: skip
+        for race, chances, shares, picked in parts
+    )
     cost = rows_of(picks) * pool.rules.row
     priced_at = max((known.at for known in event.versions(Shares)), default=now)
-    return Wager(legs, "ATG", priced_at, expected_payout(pool, picks) / cost - 1, cost=cost)
-
-
-def picks_of(leg: Leg) -> list[int]:
-    return [int(number) for number in leg.pick.selection.split()]
+    edge = expected_payout(pool, picks) / cost - 1
+    return PoolSystem(
+        event.id, event.key, event.competition, venue, event.day, event.start, legs, priced_at, edge, cost
+    )
 
 
 def saturdays(events: Iterable[Event]) -> list[Event]:

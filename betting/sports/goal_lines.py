@@ -10,21 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betting import settlement
-from betting.events import Event
 from betting.forecasts import Distribution, MatchForecast
 from betting.markets import MarketCode, Pick, market_of
-from betting.prices import Book, closing_books, consensus, main_line
+from betting.prices import consensus, main_line
+from betting.quotes import Book
 from betting.wagers import Leg
 
 MOST_GOALS = 15
 USUAL_TOTAL = 2.7
 
 
-def value_at_close(leg: Leg, event: Event) -> float | None:
+def value_at_close(leg: Leg, books: Sequence[Book]) -> float | None:
     """CLV. Where the line taken has no closing price, goals are fitted to the closing line and price it."""
-    market, books = leg.pick.market, closing_books(event)
-    quoted = settlement.closing_value(leg, event)
-    if quoted is not None or leg.odds is None or market == MarketCode.RESULT:
+    market, quoted = leg.pick.market, settlement.closing_value(leg, books)
+    if quoted is not None or market == MarketCode.RESULT:
         return quoted
     total = _fitted(books, MarketCode.TOTAL, _with_total, 0.5, 8)
     if market == MarketCode.TOTAL:

@@ -1,26 +1,18 @@
-"""A strategy maps forecasts, prices and its own earlier tips to new tips, alike live and in a backtest."""
+"""A strategy maps forecasts, quotes and its own record to tips, alike live and in a backtest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import takewhile
 
-from betting.events import TIP_HORIZON, Event
-from betting.forecasts import Forecast
+from betting.availability import Availability
+from betting.board import BLEND, Board
+from betting.events import VALUE_HORIZON
 from betting.preferences import Preferences
 from betting.wagers import Bet, Tip, Wager
 
-BLEND = "blend"
-
-
-@dataclass(frozen=True, slots=True)
-class Board:
-    """One sport's open events at one instant, with the models' forecasts of them."""
-
-    now: datetime
-    events: Mapping[int, Event]
-    forecasts: Mapping[str, Mapping[int, Forecast]]  # by model, then by event
+RECENT = VALUE_HORIZON + timedelta(days=3)  # an older tip is on no event that is still to come
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,23 +21,35 @@ class Strategy(ABC):
     summary: str  # one line, for /follow
     model: str = BLEND
     default: bool = False  # a new chat follows it
-    lead: timedelta | None = None  # it waits until this long before the start, whether or not a price arrives then
 
     @property
     def models(self) -> tuple[str, ...]:
         """The models whose forecasts it needs."""
         return (self.model,)
 
-    @abstractmethod
-    def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
-        """New tips. `earlier` is the strategy's own record, oldest first, with the outcomes known by now."""
+    def remembers_from(self, now: datetime) -> datetime:
+        """It has no use for its own tips from before then."""
+        return now - RECENT
+
+    def awaits_forecast(self, board: Board, event: int) -> bool:
+        return any(event in board.awaited.get(model, ()) for model in self.models)
 
     @abstractmethod
-    def tailor(self, wager: Wager, board: Board, preferences: Preferences) -> Wager | None:
-        """A published wager as one chat can play it, or None if it is nothing for that chat."""
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        """New tips. `record` is the strategy's own, oldest first, with the outcomes known by now."""
+
+    @abstractmethod
+    def times(self, board: Board) -> Iterable[datetime]:
+        """The instants at which it may tip although no price has changed."""
+
+    @abstractmethod
+    def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
+        """Where a published wager can be had now."""
+
+    @abstractmethod
+    def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:
+        """The one of a tip's offers that a chat can play, if any."""
 
 
-def recent_wagers(earlier: Sequence[Bet], now: datetime) -> list[Wager]:
-    """The earlier tips that can concern today or a day to come."""
-    recent = takewhile(lambda bet: now - bet.placed_at <= TIP_HORIZON + timedelta(days=3), reversed(earlier))
-    return [bet.wager for bet in recent if not (bet.outcome and bet.outcome.void)]
+def recent(record: Sequence[Bet], now: datetime) -> Iterable[Bet]:
+    return takewhile(lambda bet: now - bet.placed_at <= RECENT, reversed(record))

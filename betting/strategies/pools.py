@@ -1,16 +1,18 @@
 """A system for each round, on race day."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from betting.availability import Availability
+from betting.board import Board
 from betting.money import Money
 from betting.pools.games import check_budget
 from betting.pools.pickers import picker_named
-from betting.pools.systems import picks_of, pool_of, saturdays, system
+from betting.pools.systems import pool_of, saturdays, system
 from betting.preferences import DEFAULT_BUDGET, Preferences
-from betting.strategies import Board, Strategy, recent_wagers
-from betting.wagers import Bet, Tip, Wager
+from betting.strategies import Strategy, recent
+from betting.wagers import Bet, PoolSystem, Tip, Wager
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,25 +29,39 @@ class Systems(Strategy):
         check_budget(self.budget)
         picker_named(self.picker)
 
-    def tips(self, board: Board, earlier: Sequence[Bet]) -> list[Tip]:
-        played = {wager.legs[0].event for wager in recent_wagers(earlier, board.now)}
-        wagers = [
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        standing = (bet for bet in recent(record, board.now) if not (bet.outcome and bet.outcome.void))
+        played = {event for bet in standing for event in bet.wager.events}
+        systems = [
             system(event, pool, self.budget, self.picker, board.now)
             for event in board.events.values()
             if event.id not in played and event.start - board.now <= self.lead
+            if not self.awaits_forecast(board, event.id)
             if (pool := pool_of(event, board.forecasts[self.model].get(event.id)))
         ]
-        return [Tip(wager, wager.cost or 0) for wager in wagers]
+        return [Tip(each, each.cost) for each in systems]
 
-    def tailor(self, wager: Wager, board: Board, preferences: Preferences) -> Wager | None:
-        event = board.events[wager.legs[0].event]
-        wanted = preferences.extra_rounds or event in saturdays(board.events.values())
-        if not wanted or event.competition in preferences.muted:
+    def times(self, board: Board) -> Iterable[datetime]:
+        return [event.start - self.lead for event in board.events.values()]
+
+    def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
+        """A pool takes any system until it closes."""
+        assert isinstance(wager, PoolSystem)
+        return Availability(min(wager.start, board.events[wager.event].start), (wager,))
+
+    def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:
+        """Built anew for another budget, or if a pick has been scratched."""
+        (wager,), rounds = offers, board()
+        assert isinstance(wager, PoolSystem)
+        event = rounds.events.get(wager.event)
+        if event is None or wager.game in preferences.muted:
             return None
-        pool = pool_of(event, board.forecasts[self.model].get(event.id))
+        if not preferences.extra_rounds and event not in saturdays(rounds.events.values()):
+            return None
+        pool = pool_of(event, rounds.forecasts[self.model].get(event.id))
         if pool is None:
             return wager if preferences.budget == self.budget else None
-        all_run = all(leg.keys() >= set(picks_of(ours)) for ours, leg in zip(wager.legs, pool.chances, strict=True))
+        all_run = all(leg.keys() >= set(ours.picks) for ours, leg in zip(wager.legs, pool.chances, strict=True))
         if all_run and preferences.budget == self.budget:
             return wager
-        return system(event, pool, preferences.budget, self.picker, board.now)
+        return system(event, pool, preferences.budget, self.picker, rounds.now)

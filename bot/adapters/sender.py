@@ -1,6 +1,7 @@
 """The one way out to Telegram. It escapes and splits; the library's rate limiter paces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -9,7 +10,7 @@ from telegram.constants import MessageLimit, ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter
 
 from bot.adapters import terminal
-from bot.delivery import Batch
+from bot.messages import Batch
 from bot.outbox_worker import ChatGone, ChatMoved
 from bot.replies import Bold, Reply, pack
 
@@ -21,22 +22,13 @@ class Sender:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> None:
-        """Raises ChatGone, ChatMoved, or ConnectionError for a message that should be sent again."""
-        if batch.chat == terminal.CHAT:
-            raise ChatGone
-        try:
-            await self._push(batch, batch.topic, lines)
-        except Forbidden as error:
-            raise ChatGone from error
-        except ChatMigrated as error:
-            raise ChatMoved(error.new_chat_id) from error
-        except BadRequest as error:  # before NetworkError, of which it is a kind
-            if any(reason in error.message.lower() for reason in UNWELCOME):
-                raise ChatGone from error
-            raise
-        except (NetworkError, RetryAfter) as error:
-            raise ConnectionError(error.message[:100]) from None
+    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+        with _pushing(batch):
+            return await self._push(batch, batch.topic, lines)
+
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
+        with _pushing(batch):
+            await self._edit(batch.chat, message, lines, None)
 
     async def reply(self, chat: int, topic: int | None, reply: Reply, pressed_in: int | None = None) -> None:
         messages = [message.lines for message in pack(reply.paragraphs)]
@@ -69,15 +61,16 @@ class Sender:
                 text = f"{caption or ''}\n\nThis chat does not let me send pictures or files.".strip()
                 await self._bot.send_message(chat, text, message_thread_id=topic, reply_markup=keyboard, **AS_TEXT)
 
-    async def _push(self, batch: Batch, topic: int | None, lines: Sequence[str]) -> None:
+    async def _push(self, batch: Batch, topic: int | None, lines: Sequence[str]) -> int:
         try:
-            await self._bot.send_message(
+            sent = await self._bot.send_message(
                 batch.chat, html(lines), message_thread_id=topic, disable_notification=batch.silent, **AS_TEXT
             )
         except BadRequest as error:
             if topic is None or not any(word in error.message.lower() for word in ("thread", "topic")):
                 raise
-            await self._push(batch, None, lines)  # its topic is closed or deleted, so it goes to the general one
+            return await self._push(batch, None, lines)  # its topic is closed or deleted, so it goes to the general one
+        return sent.message_id
 
     async def _edit(self, chat: int, message: int, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None) -> bool:
         """False if the message is gone or cannot be edited, so that a new one is needed."""
@@ -86,6 +79,25 @@ class Sender:
         except BadRequest as error:
             return "not modified" in error.message
         return True
+
+
+@contextmanager
+def _pushing(batch: Batch) -> Iterator[None]:
+    """Raises ChatGone, ChatMoved, or ConnectionError for a message that should be sent again."""
+    if batch.chat == terminal.CHAT:
+        raise ChatGone
+    try:
+        yield
+    except Forbidden as error:
+        raise ChatGone from error
+    except ChatMigrated as error:
+        raise ChatMoved(error.new_chat_id) from error
+    except BadRequest as error:  # before NetworkError, of which it is a kind
+        if any(reason in error.message.lower() for reason in UNWELCOME):
+            raise ChatGone from error
+        raise
+    except (NetworkError, RetryAfter) as error:
+        raise ConnectionError(error.message[:100]) from None
 
 
 def html(lines: Sequence[str]) -> str:

@@ -53,7 +53,7 @@ async def running(bot_context: BotContext, token: str, url: str, token_check: fl
         raise UserError(REFUSED) from None
     await application.start()
     log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if bot_context.invite else ""))
-    worker = asyncio.create_task(OutboxWorker(bot_context, sender.push, locks).run())
+    worker = asyncio.create_task(OutboxWorker(bot_context, sender, locks).run())
     revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), token_check))
     try:
         yield

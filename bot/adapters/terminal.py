@@ -16,7 +16,7 @@ from rich.text import Text
 from bot import routing
 from bot.commands.membership import subscribe
 from bot.context import BotContext
-from bot.delivery import Batch
+from bot.messages import Batch
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import Bold, Button, Reply, pack
 from bot.routing import CommandContext
@@ -32,7 +32,7 @@ class Terminal:
         self._buttons: list[Button] = []
         self._locks = ChatLocks()
         self.drawn_at = 0.0  # by the monotonic clock
-        self.worker = OutboxWorker(bot_context, self._push, self._locks, only=CHAT)
+        self.worker = OutboxWorker(bot_context, self, self._locks, only=CHAT)
 
     async def hear(self, line: str) -> None:
         numbers = {str(number): button for number, button in enumerate(self._buttons, 1)}
@@ -66,8 +66,13 @@ class Terminal:
             if line.strip():
                 await self.hear(line)
 
-    async def _push(self, _batch: Batch, lines: Sequence[str]) -> None:
+    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
         self._draw(lines)
+        return 1  # a terminal has no use for ids
+
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
+        """What has scrolled by cannot be changed, so it is drawn again."""
+        self._draw(lines, remark="edited · ")
 
     def _show(self, reply: Reply) -> None:
         after = [reply.toast] if reply.toast else []
@@ -87,14 +92,14 @@ class Terminal:
         for message in pack([*reply.paragraphs, *([after] if after else [])]):
             self._draw(message.lines)
 
-    def _draw(self, lines: Sequence[str]) -> None:
+    def _draw(self, lines: Sequence[str], remark: str = "") -> None:
         text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
         stamp = (
             CommandContext(self._bot_context, CHAT, CHAT).formatter.moment(self._bot_context.clock())
             + " · simulated" * self._bot_context.simulated
         )
         width = min(WIDTH, self._console.width)
-        self._console.print(Panel(text, title=stamp, title_align="right", width=width, border_style="dim"))
+        self._console.print(Panel(text, title=remark + stamp, title_align="right", width=width, border_style="dim"))
         self.drawn_at = time.monotonic()
 
 

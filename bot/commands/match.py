@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from betting.board import BLEND, Board
 from betting.errors import UserError
-from betting.events import FORECAST_HORIZON, Event
+from betting.events import Event
 from betting.forecasts import MatchForecast
-from betting.markets import MarketCode
+from betting.markets import MarketCode, Pick, market_of
 from betting.money import shown
-from betting.prices import best_offers, current_books, main_line
-from betting.sport import Sport
-from betting.strategies import BLEND
+from betting.prices import current_books, main_line
+from betting.sport import MatchFormat, Sport
 from betting.strategies.fixed_odds import FixedOdds
-from betting.wagers import Wager
+from betting.wagers import FixedOddsWager
 from bot import input_parsing
 from bot.booking import OWN_PICKS, Booking
 from bot.replies import Button, Reply, say
 from bot.routing import Access, CommandContext, button, command
 from bot.views.keyboards import fitted, rows
 from bot.views.matches import card
-from storage import bets, forecasts, names, wagers
+from bot.views.tips import why_not
+from storage import bets, facts, forecasts, names, wagers
 
 MOST_CHOICES = 8
 VERSUS = re.compile(r" (?:vs?\.?|[-–@]) ", re.IGNORECASE)
@@ -29,8 +31,14 @@ VERSUS = re.compile(r" (?:vs?\.?|[-–@]) ", re.IGNORECASE)
 @dataclass(frozen=True)
 class Listed:
     sport: Sport
+    match_format: MatchFormat
+    board: Board
     event: Event
-    forecast: MatchForecast | None
+
+    @property
+    def forecast(self) -> MatchForecast | None:
+        forecast = self.board.forecasts[BLEND].get(self.event.id)
+        return forecast if isinstance(forecast, MatchForecast) else None
 
 
 @command("match", "a team's next match: /match leeds", rank=20)
@@ -71,8 +79,11 @@ def log_pick(context: CommandContext, argument: str) -> Reply:
     with context.bot.database.write() as session:
         booking = Booking(session, context.chat, bets.unsettled(session, context.chat_id), context.now)
         if objection := booking.objection(wager):
-            raise UserError(f"Not booked: {objection}.")
-        bet = booking.add(wager, wagers.intern(session, listed.sport.name, wager), OWN_PICKS, None)
+            raise UserError(f"Not booked: {why_not(objection, wager)}.")
+        terms = wagers.intern_open(session, listed.sport.name, wager)
+        if terms is None or facts.by_id(session, wager.events, context.now).get(listed.event.id) != listed.event:
+            raise UserError("That match has just changed. Ask for it again.")
+        bet = booking.add(wager, terms, OWN_PICKS, None)
         bet.told_at = context.now
         booking.commit()
     return say(
@@ -88,37 +99,40 @@ def _card(context: CommandContext, listed: Listed) -> Reply:
         [Button(formatter.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
         for market in markets
     ]
-    return Reply(card(listed.event, listed.forecast, singles, formatter), [row for its in keys for row in fitted(its)])
+    return Reply(
+        card(listed.event, listed.match_format, listed.forecast, singles, formatter),
+        [row for its in keys for row in fitted(its)],
+    )
 
 
-def _singles(context: CommandContext, listed: Listed) -> list[Wager]:
+def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
     """Each selection on each market's main line, at the chat's best bookmaker."""
-    rules, event, singles = listed.sport.strategies[0], listed.event, []
+    rules, event = listed.sport.strategies[0], listed.event
     if listed.forecast is None or not isinstance(rules, FixedOdds):
         return []
+    singles: list[FixedOddsWager] = []
+    mine = context.chat.preferences.bookmakers
     for market in MarketCode:
         line = main_line(current_books(event), market)
-        offers = (o for o in best_offers(event, market, context.chat.preferences.bookmakers) if o.pick.line == line)
-        for offer in sorted(offers, key=lambda offer: offer.pick.place):
-            if prospect := listed.forecast.prospect(offer.pick):
-                singles.append(rules.wager([(event, offer, prospect)]))
+        for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
+            offers = [o for o in listed.board.offers(event.id, market).get(pick, ()) if not mine or o.bookmaker in mine]
+            if offers and (prospect := listed.forecast.prospect(pick)):
+                singles += islice(filter(None, (rules.wager([(event, offer, prospect)]) for offer in offers)), 1)
     return singles
 
 
-def _terms(single: Wager) -> str:
+def _terms(single: FixedOddsWager) -> str:
     (leg,) = single.legs
     return f"{leg.event}:{leg.pick.market}:{leg.pick.selection}:{leg.pick.line}:{leg.odds}"
 
 
 def _listed(context: CommandContext) -> Iterator[Listed]:
-    """By sport, and then by start. Pool rounds have no teams."""
+    """By sport, and then by start."""
     with context.bot.database.read() as session:
         for sport in context.bot.sports:
-            board = forecasts.board(session, sport.name, context.now, FORECAST_HORIZON)
-            for event in board.events.values():
-                forecast = board.forecasts[BLEND].get(event.id)
-                if event.home:
-                    yield Listed(sport, event, forecast if isinstance(forecast, MatchForecast) else None)
+            if sport.match_format:
+                board = forecasts.board(session, sport, context.now)
+                yield from (Listed(sport, sport.match_format, board, event) for event in board.events.values())
 
 
 def _still_listed(context: CommandContext, event: str) -> Listed:

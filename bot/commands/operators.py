@@ -31,6 +31,7 @@ def run(context: CommandContext, words: str) -> Reply:
         for sport in chosen:
             job_state.ask_for(session, job, sport, context.now)
             if job == "collect":
+                job_state.ask_for_reading(session, sport, context.now)
                 job_state.retry_pages(session, sport)
     scope = "" if job in SHARED_JOBS else f" for {', '.join(chosen)}"
     return say(f"Starting {job}{scope}. /status shows how it went.")

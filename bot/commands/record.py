@@ -17,7 +17,7 @@ from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import rows
 from bot.views.records import figures, profit_line
-from storage import bets, tips
+from storage import bets, journal
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
 
@@ -28,7 +28,7 @@ def record(context: CommandContext, name: str) -> Reply:
     with context.bot.database.read() as session:
         caveats = _caveats(session, context)
         records: dict[str, list[Bet]] = defaultdict(list)
-        for bet in tips.record(session):
+        for bet in journal.record(session):
             records[bet.strategy].append(bet)
         if own := [held.bet for held in bets.of_chat(session, context.chat_id) if held.bet.strategy == OWN_PICKS]:
             records[OWN_PICKS] = own
@@ -78,9 +78,9 @@ def _caveats(session: Session, context: CommandContext) -> list[str]:
     said = []
     if context.bot.simulated:
         said.append("Simulated: these figures say nothing of real betting.")
-    elif tips.is_replay(session):
+    elif journal.is_replay(session):
         said.append("Replay: this bot has run with a set clock, so these are not live tips.")
     gaps = [
-        f"{context.formatter.moment(start)} to {context.formatter.moment(end)}" for start, end in tips.gaps(session)
+        f"{context.formatter.moment(start)} to {context.formatter.moment(end)}" for start, end in journal.gaps(session)
     ]
     return said + [f"Gap: tips from {gap} were lost when a backup was put back." for gap in gaps]

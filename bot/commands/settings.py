@@ -8,13 +8,14 @@ import msgspec
 
 from betting.bookmakers import bookmaker
 from betting.errors import UserError
-from betting.prices import current_books
+from betting.events import Event
 from bot import input_parsing
 from bot.options import OPTIONS, SYNONYMS, Option
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.keyboards import rows, switch, tick
-from storage import chats, facts
+from storage import chats, facts, outbox
+from storage.outbox import News
 
 BACK = [Button("‹ Settings", "settings")]
 LATELY = timedelta(days=21)
@@ -77,6 +78,8 @@ def change(context: CommandContext, **values: object) -> None:
     preferences = msgspec.structs.replace(context.chat.preferences, **values)
     with context.bot.database.write() as session:
         chats.set_preferences(session, context.chat_id, preferences, context.now)
+        if context.chat.subscribed and values.keys() & {"bookmakers", "muted", "extra_rounds"}:
+            outbox.post(session, [context.chat_id], News.TIPS, context.now)  # an open tip may now be for this chat
 
 
 def _screen(context: CommandContext, name: str) -> Reply:
@@ -139,11 +142,13 @@ def _firms(context: CommandContext) -> dict[str, set[str]]:
     with context.bot.database.read() as session:
         events = {sport.title: facts.events(session, sport.name, context.now, since) for sport in context.bot.sports}
     return {
-        title: {
-            book.bookmaker for event in its for book in current_books(event) if bookmaker(book.bookmaker).can_be_tipped
-        }
+        title: {name for event in its for name in _quoted(event) if bookmaker(name).can_be_tipped}
         for title, its in events.items()
     }
+
+
+def _quoted(event: Event) -> set[str]:
+    return {book.bookmaker for feed in event.feeds for book in feed.books}
 
 
 def _bookmakers(context: CommandContext, firms: Mapping[str, set[str]]) -> list[str]:

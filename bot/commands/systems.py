@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
+from betting.board import Board
 from betting.errors import UserError
-from betting.events import FORECAST_HORIZON, Event
+from betting.events import Event
 from betting.money import Money, parse
 from betting.pools.facts import Card, Shares
 from betting.pools.games import GAMES
 from betting.pools.pickers import PICKERS
 from betting.pools.systems import next_round, pool_of, system
-from betting.strategies import Board
 from betting.strategies.pools import Systems
 from bot.replies import Button, Reply
 from bot.routing import CommandContext, button, command, out_of_date
@@ -44,7 +44,7 @@ def turn(context: CommandContext, argument: str) -> Reply:
 
 def _board(context: CommandContext) -> Board:
     with context.bot.database.read() as session:
-        return forecasts.board(session, SPORT, context.now, FORECAST_HORIZON)
+        return forecasts.board(session, context.bot.sport(SPORT), context.now)
 
 
 def _page(
@@ -57,9 +57,7 @@ def _page(
     wager = system(event, pool, budget, picker, context.now)
     if 0 < leg <= len(card.races):
         race = card.races[leg - 1]
-        lines = systems.card(
-            wager.legs[leg - 1], race, pool.chances[leg - 1], shares.among(leg - 1, race) if shares else None
-        )
+        lines = systems.card(wager, leg, race, pool.chances[leg - 1], shares.among(leg - 1, race) if shares else None)
     else:
         lines = systems.preview(wager, context.formatter)
     data = f"system:{event.id}:{budget}"

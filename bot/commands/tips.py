@@ -4,16 +4,20 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sqlmodel import Session
 
+from betting.board import BLEND
+from betting.events import TIP_HORIZON
 from betting.forecasts import MatchForecast
-from betting.prices import current_books
+from betting.journal import Why
 from betting.sport import Sport
-from betting.strategies import BLEND
+from betting.wagers import Bet, FixedOddsWager, Wager
+from betting.words import counted
 from bot.open_tips import OpenTips
 from bot.replies import Bold, Paragraph, Reply, say
 from bot.routing import CommandContext, command
 from bot.views.matches import outlook
-from bot.views.tips import ShownTip, sections
+from bot.views.tips import ShownTip, gone_line, sections
 from storage import bets, forecasts
+from storage.open_tips import StoredTip
 
 SLIP = "football/oracle-slip"
 MOST_FORECASTS = 10
@@ -21,7 +25,7 @@ MOST_FORECASTS = 10
 
 @command("tips", "the open tips", rank=10)
 def open_tips(context: CommandContext, _words: str) -> Reply:
-    followed = context.chat.follows.keys() & context.bot.strategies.keys()
+    followed = context.chat.follows & context.bot.strategies.keys()
     if not followed:
         return say("You follow no strategy, so you get no tips. Choose one with /follow.")
     with context.bot.database.read() as session:
@@ -35,31 +39,57 @@ def slip(context: CommandContext, _words: str) -> Reply:
 
 
 def _open(session: Session, context: CommandContext, strategies: Collection[str]) -> list[Paragraph]:
+    """At the prices of this moment, with the bets that the chat holds on them."""
     chat = context.chat
-    offered = OpenTips(context.bot).open_to(session, strategies, chat.preferences, context.now)
-    held = {held.tip: held.bet for held in bets.unsettled(session, chat.id)}
-    shown = [
-        ShownTip(tip, held[tip.id].wager, held[tip.id].stake) if tip.id in held else ShownTip(tip, wager, None)
-        for tip, wager in offered
-    ]
-    if shown:
-        return [lines for lines, _ in sections(shown, context.formatter)]
+    tips = OpenTips(context.bot).for_chat(session, strategies, chat.preferences, context.now)
+    held = {each.bet.wager.backs: each.bet for each in bets.unsettled(session, chat.id)}
+    shown = [_shown(tip.stored, tip.wager, held.get(tip.wager.backs)) for tip in tips if tip.wager]
+    said: list[Paragraph] = [lines for lines, _ in sections(shown, context.formatter)]
+    standing = {tip.stored.tip.wager.backs for tip in tips if tip.wager or tip.undecided}
+    gone = {
+        bet.id: gone_line(bet, tip.stored.availability.gone or Why.NO_VALUE, context.formatter)
+        for tip in tips
+        if (backs := tip.stored.tip.wager.backs) not in standing and (bet := held.get(backs))
+        if isinstance(bet.wager, FixedOddsWager)
+        if tip.stored.availability.gone or not any(leg.competition in chat.preferences.muted for leg in bet.wager.legs)
+    }
+    if gone:
+        said.append([Bold("Gone since you were booked"), *gone.values()])
+    if undecided := sum(tip.undecided for tip in tips):
+        said.append([f"The prices of {counted(undecided, 'tip')} are being checked. Ask again in a moment."])
+    if said:
+        return said
     choosy = chat.preferences.bookmakers or chat.preferences.muted
     why = "No tip is open at your bookmakers and in your leagues (/settings)." if choosy else "No tip is open just now."
     return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(context, strategies))]]
 
 
+def _shown(stored: StoredTip, offer: Wager, bet: Bet | None) -> ShownTip:
+    if bet is None:
+        return ShownTip(stored, offer, None)
+    if isinstance(offer, FixedOddsWager) and isinstance(bet.wager, FixedOddsWager):
+        same = (offer.bookmaker, offer.odds, stored.strategy) == (bet.wager.bookmaker, bet.wager.odds, bet.strategy)
+        return ShownTip(stored, offer, bet.stake) if same else ShownTip(stored, offer, None, held=bet)
+    return ShownTip(stored, bet.wager, bet.stake)
+
+
 def _unpriced(session: Session, context: CommandContext, sports: Sequence[Sport]) -> Iterator[Paragraph]:
     """Where a sport has no price at all, its forecasts stand in for its tips."""
     for sport in sports:
-        board = forecasts.board(session, sport.name, context.now)
+        if sport.match_format is None:
+            continue
+        board = forecasts.board(session, sport, context.now, TIP_HORIZON)
+        if any(event.quotes for event in board.events.values()):
+            continue
         lines = [
-            f"{event.home} v {event.away} · {context.formatter.moment(event.start)} · {outlook(event, forecast)}"
+            f"{event.home} v {event.away} · {context.formatter.moment(event.start)} · "
+            + outlook(event, sport.match_format, forecast)
             for event in board.events.values()
             if isinstance(forecast := board.forecasts[BLEND].get(event.id), MatchForecast)
+            and not event.called_off
             and event.competition not in context.chat.preferences.muted
         ]
-        if lines and not any(map(current_books, board.events.values())):
+        if lines:
             yield [Bold(f"{sport.title}: no prices yet, so forecasts and no bets"), *lines[:MOST_FORECASTS]]
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from betting.money import Money, shown, signed
 from betting.odds import exact
-from betting.wagers import Bet, Leg, LegOutcome
+from betting.outcomes import LegOutcome
+from betting.wagers import Bet, Leg, PoolSystem
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.formatting import Formatter, match, multiple
+from bot.views.formatting import Formatter, match, multiple, void_reason
 from storage.bets import HeldBet
 
 
@@ -20,11 +21,11 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
         mark, money = "↩️", "stake back"
     else:
         mark, money = "✅" if bet.profit > 0 else "❌", signed(bet.profit)
-    if wager.is_system:
+    if isinstance(wager, PoolSystem):
         return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
     legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(wager.legs)]
     if len(legs) == 1:
-        return [f"{mark} {legs[0]} · {money}{_halved(bet)}"]
+        return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}"]
     return [f"{mark} {multiple(len(legs))} at {formatter.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
 
 
@@ -32,7 +33,7 @@ def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> 
     """The heading sums what is new: for a correction, the change alone."""
     change = sum((held.bet.payout or 0) - _heard(held) for held in settled)
     said: list[str] = [Bold(f"Results: {signed(change)}")]
-    for held in sorted(settled, key=lambda held: (max(leg.start for leg in held.bet.wager.legs), held.bet.id)):
+    for held in sorted(settled, key=lambda held: (held.bet.wager.last_start, held.bet.id)):
         first, *rest = lines(held.bet, formatter)
         if held.reported is not None:
             first += f" (corrected from {signed(held.reported - held.bet.stake)})"
@@ -61,11 +62,11 @@ def bankroll_line(balance: Money, in_play: Money) -> str:
     return f"Bankroll {shown(balance)} (play money)" + (f" · {shown(in_play)} more in open bets" if in_play else "")
 
 
-def _halved(single: Bet) -> str:
+def _halved(single: Bet, leg: Leg) -> str:
     """On a quarter line, half the stake can come back."""
-    if single.outcome is None or single.outcome.returns in (0, 1, exact(single.wager.odds)):
+    if single.outcome is None or single.outcome.returns in (0, 1, exact(leg.odds)):
         return ""
-    line = single.wager.legs[0].pick.line or 0
+    line = leg.pick.line or 0
     return f" (half {'won' if single.profit > 0 else 'lost'})" if line % 0.5 else ""
 
 
@@ -77,8 +78,10 @@ def _timed(bet: Bet, formatter: Formatter) -> list[str]:
 def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:
     if outcome is None:
         return f"{match(leg)} · {formatter.backed(leg)}"
-    played = outcome.score[:1].isdigit()
-    title = f"{leg.home} {outcome.score} {leg.away}" if played else f"{match(leg)} (void: {outcome.score})"
+    if outcome.score:
+        title = f"{leg.home} {outcome.score[0]}-{outcome.score[1]} {leg.away}"
+    else:
+        title = f"{match(leg)} (void: {void_reason(outcome)})"
     return f"{title} · {formatter.backed(leg)}"
 
 

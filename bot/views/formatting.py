@@ -7,8 +7,18 @@ from datetime import datetime, timedelta
 from betting.events import Event
 from betting.markets import MarketCode, Pick
 from betting.odds import written
+from betting.outcomes import LegOutcome, Void
 from betting.preferences import Preferences
 from betting.wagers import Leg
+
+VOID = {
+    Void.MOVED: "moved",
+    Void.STARTED: "already started",
+    Void.AWARDED: "awarded",
+    Void.NOT_PLAYED: "not played",
+    Void.CANCELLED: "cancelled",
+    Void.UNDELIVERED: "not delivered in time",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +42,8 @@ class Formatter:
     def is_today(self, instant: datetime) -> bool:
         return self.preferences.local(instant).date() == self.preferences.local(self.now).date()
 
-    def odds(self, odds: float | None) -> str:
-        return written(odds or 0, self.preferences.odds_format)
+    def odds(self, odds: float) -> str:
+        return written(odds, self.preferences.odds_format)
 
     def competition(self, code: str) -> str:
         return self.competitions.get(code, code)
@@ -53,6 +63,10 @@ def selection(pick: Pick, teams: Leg | Event) -> str:
     if pick.market == MarketCode.HANDICAP:
         return f"{name} {(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}"
     return f"{name} {pick.line:g}"
+
+
+def void_reason(leg: LegOutcome) -> str:
+    return VOID[leg.void] if leg.void else ""
 
 
 def multiple(legs: int) -> str:

@@ -4,26 +4,37 @@ from collections.abc import Sequence
 
 from betting.events import Event
 from betting.forecasts import MatchForecast
-from betting.markets import MarketCode, Pick, market_of
+from betting.markets import Pick, market_of
 from betting.odds import break_even
-from betting.prices import STALE
-from betting.wagers import Wager
+from betting.offers import STALE
+from betting.sport import MatchFormat
+from betting.wagers import FixedOddsWager
 from bot.replies import Bold, Paragraph
 from bot.views.formatting import Formatter, selection
 
 
 def card(
-    event: Event, forecast: MatchForecast | None, singles: Sequence[Wager], formatter: Formatter
+    event: Event,
+    match_format: MatchFormat,
+    forecast: MatchForecast | None,
+    singles: Sequence[FixedOddsWager],
+    formatter: Formatter,
 ) -> list[Paragraph]:
     title = [
         Bold(f"{event.home} v {event.away}"),
         f"{formatter.competition(event.competition)} · {formatter.moment(event.start)}",
     ]
+    if event.called_off:
+        return [title, ["The match is postponed, so there is no bet."]]
     if forecast is None:
         return [title, ["There is no forecast yet: the models are still learning."]]
-    said: list[Paragraph] = [[*title, outlook(event, forecast)]]
+    said: list[Paragraph] = [[*title, outlook(event, match_format, forecast)]]
     if not singles:
-        return [*said, [*_unpriced(event, forecast, formatter)], ["No price is to be had yet, so there is no bet."]]
+        return [
+            *said,
+            [*_unpriced(event, match_format.main_market, forecast, formatter)],
+            ["No price is to be had yet, so there is no bet."],
+        ]
     for market in dict.fromkeys(wager.legs[0].pick.market for wager in singles):
         said.append(
             [line for wager in singles if wager.legs[0].pick.market == market for line in _priced(wager, formatter)]
@@ -33,17 +44,17 @@ def card(
     return [*said, [f"Prices from {formatter.moment(taken)}{old}. A button logs your own play-money pick."]]
 
 
-def outlook(event: Event, forecast: MatchForecast) -> str:
+def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:
     if forecast.margins and forecast.totals:
         margin, total = forecast.margins.mean, forecast.totals.mean
-        digits = 1 if total < 20 else 0  # goals, or points
+        digits = match_format.score_decimals
         return f"Expected score {(total + margin) / 2:.{digits}f} - {(total - margin) / 2:.{digits}f}"
     favourite, chance = max((event.home, forecast.home), (event.away, forecast.away), key=lambda side: side[1])
     by = f", by {abs(forecast.margins.mean):.0f}" if forecast.margins else ""
     return f"{favourite} to win: {chance:.0%}{by}"
 
 
-def _priced(wager: Wager, formatter: Formatter) -> list[str]:
+def _priced(wager: FixedOddsWager, formatter: Formatter) -> list[str]:
     (leg,) = wager.legs
     fair, star = formatter.odds(break_even(wager.chance)), "⭐ " * wager.value
     return [
@@ -52,8 +63,7 @@ def _priced(wager: Wager, formatter: Formatter) -> list[str]:
     ]
 
 
-def _unpriced(event: Event, forecast: MatchForecast, formatter: Formatter) -> list[str]:
-    market = MarketCode.RESULT if forecast.draw > 0.05 else MarketCode.WINNER
+def _unpriced(event: Event, market: str, forecast: MatchForecast, formatter: Formatter) -> list[str]:
     chances = (
         (pick, forecast.prospect(pick)) for pick in (Pick(market, name) for name in market_of(market).selections)
     )

@@ -6,6 +6,7 @@ from textwrap import shorten
 
 from betting.words import counted
 from bot.replies import Bold, Paragraph
+from bot.views.notices import backfill_line
 from storage.health import Component, Health
 from storage.tables import UnknownNameRow
 
@@ -23,7 +24,7 @@ def status(health: Health, unknown: Sequence[UnknownNameRow], now: datetime, ali
         head.append(f"⚠️ The send limit will keep {counted(health.backlog.chats, 'chat')} from getting a tip in time.")
     sections = {
         "Sources": [_line(part, now, "read") for part in health.sources],
-        "Reading history": [f"⏳ {backfill}" for backfill in health.backfills if backfill.owed],
+        "Reading history": [f"⏳ {backfill_line(backfill)}" for backfill in health.backfills if backfill.owed],
         "Jobs": [_line(part, now, "ran") for part in health.jobs],
         "Unknown names": unknown_names(unknown, alias, MOST_NAMES),
     }

@@ -4,67 +4,135 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from betting.journal import Why
 from betting.money import Money, shown
 from betting.odds import break_even
-from betting.prices import STALE
-from betting.wagers import Wager
+from betting.offers import STALE
+from betting.wagers import Bet, FixedOddsWager, PoolSystem, Wager, opposed_leg
+from bot.booking import Objection
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.formatting import Formatter, match, multiple
+from bot.views.formatting import Formatter, match, multiple, selection
 from bot.views.lines import needs
-from storage.tips import Published
+from bot.views.notes import note_lines
+from storage.open_tips import StoredTip
+
+GONE = {
+    Why.NO_VALUE: "The value has gone: the prices have moved",
+    Why.WITHDRAWN: "The price has gone: it is no longer on offer",
+    Why.POSTPONED: "The tip has gone: the match is postponed",
+    Why.MOVED: "The tip has gone: the match has moved to another date",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class ShownTip:
     """A tip as one chat sees it."""
 
-    published: Published
+    stored: StoredTip
     wager: Wager  # at the chat's bookmaker, or for its budget
     stake: Money | None
-    why_not: str = ""  # why it is not booked
+    objection: Objection | None = None
     bet: int | None = None
+    wager_id: int | None = None
+    held: Bet | None = None  # the chat's bet on the same pick, at another price
 
 
 def sections(tips: Sequence[ShownTip], formatter: Formatter) -> Iterator[tuple[Paragraph, ShownTip]]:
     """A paragraph for each tip, by day and strategy. A heading goes with its first tip, so no split parts them."""
 
     def section(tip: ShownTip) -> tuple[object, ...]:
-        return formatter.preferences.local(tip.wager.start).date(), tip.published.strategy
+        return formatter.preferences.local(tip.wager.start).date(), tip.stored.strategy
 
     grouped: dict[tuple[object, ...], list[ShownTip]] = defaultdict(list)
     for tip in sorted(tips, key=lambda tip: (len(tip.wager.legs), tip.wager.start)):
-        grouped[*section(tip), tip.published.tip.preface].append(tip)
+        grouped[*section(tip), tip.stored.tip.preface].append(tip)
     for together in sorted(grouped.values(), key=lambda members: section(members[0])):
         first, *rest = together
         yield [*_heading(together, formatter), *lines(first, formatter)], first
         yield from ((lines(tip, formatter), tip) for tip in rest)
 
 
-def lines(tip: ShownTip, formatter: Formatter) -> list[str]:
-    wager, note = tip.wager, tip.published.tip.note
-    unbooked = [f"Not booked: {tip.why_not}" if tip.why_not else "Not booked"] if tip.stake is None else []
-    remarks = [note] if note else []
-    if wager.is_system:
-        return [*systems.coupon(wager, formatter), *remarks, *unbooked]
+def value_tip(tip: ShownTip, formatter: Formatter) -> list[str]:
+    """A message of its own, so it names its day and its strategy."""
+    title, *rest = lines(tip, formatter, dated=True)
+    return [Bold(title), *rest, f"From {tip.stored.strategy}"]
+
+
+def value_gone(told: FixedOddsWager, why: Why, held: Bet | None, formatter: Formatter) -> list[str]:
+    """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
+    title, *rest = _terms(told, formatter, dated=True, mark="🚫 ")
+    price = rest[:1] if len(told.legs) == 1 else rest
+    stands = [] if held is None or why is Why.MOVED else [f"Your bet stands: {_held(held, formatter)}"]
+    return [title, *price, Bold(GONE[why]), *stands]
+
+
+def value_back(best: FixedOddsWager, held: Bet | None, formatter: Formatter) -> list[str]:
+    title, *rest = _terms(best, formatter, dated=True)
+    stands = [f"Your bet stands: {_held(held, formatter)}"] if held else []
+    return [Bold(title), *rest, _worth(best), f"The value is back. {_advice(best, formatter)}", *stands]
+
+
+def gone_line(bet: Bet, why: Why, formatter: Formatter) -> str:
+    """For /tips."""
+    assert isinstance(bet.wager, FixedOddsWager)
+    picks = " + ".join(f"{match(leg)} · {formatter.backed(leg)}" for leg in bet.wager.legs)
+    return f"🚫 {picks} · {GONE[why].partition(': ')[2]}"
+
+
+def lines(tip: ShownTip, formatter: Formatter, dated: bool = False) -> list[str]:
+    wager, notes = tip.wager, note_lines(tip.stored.tip.notes, tip.wager)
+    booked = [_unbooked(tip, formatter)] if tip.stake is None else []
+    if isinstance(wager, PoolSystem):
+        return [*systems.coupon(wager, formatter), *notes, *booked]
     stake = "" if tip.stake is None else f" · stake {shown(tip.stake)}"
-    worth = f"Our chance {wager.chance:.1%} · expected {wager.edge:+.1%}"
-    return [*terms(wager, formatter), *remarks, worth, advice(wager, formatter) + stake, *unbooked]
+    return [*_terms(wager, formatter, dated), *notes, _worth(wager), _advice(wager, formatter) + stake, *booked]
 
 
-def terms(wager: Wager, formatter: Formatter) -> list[str]:
-    star = "⭐ " if wager.value else ""
-    old = ": an old price, check it" if formatter.now - wager.priced_at > STALE else ""
-    where = f"{wager.bookmaker} ({formatter.moment(wager.priced_at)}{old})"
+def why_not(objection: Objection, wager: Wager) -> str:
+    if objection.held is None:
+        return "your bankroll cannot cover it"
+    if leg := opposed_leg(objection.held, wager):
+        where = "this match" if len(wager.legs) == 1 else match(leg)
+        return f"you already have {selection(leg.pick, leg)} in {where}"
+    return "you already have a bet on this"
+
+
+def _unbooked(tip: ShownTip, formatter: Formatter) -> str:
+    if tip.held:
+        return f"Your bet: {_held(tip.held, formatter)}"
+    if tip.objection is None:
+        return "Not booked"
+    held = tip.objection.held
+    if isinstance(held, FixedOddsWager) and tip.wager.value and held.backs == tip.wager.backs:
+        return f"This has become value. You hold it at {formatter.odds(held.odds)}, so it is not booked again"
+    return f"Not booked: {why_not(tip.objection, tip.wager)}"
+
+
+def _held(bet: Bet, formatter: Formatter) -> str:
+    assert isinstance(bet.wager, FixedOddsWager)
+    return f"{shown(bet.stake)} at {formatter.odds(bet.wager.odds)}, {bet.wager.bookmaker}"
+
+
+def _terms(wager: FixedOddsWager, formatter: Formatter, dated: bool, mark: str = "") -> list[str]:
+    old = ": an old price, check it" if formatter.now - wager.priced_at > STALE and not mark else ""
+    mark = mark or "⭐ " * wager.value
+    where = f"{wager.bookmaker} (seen {formatter.moment(wager.priced_at)}{old})"
+    start = formatter.moment(wager.start) if dated else formatter.time(wager.start)
     if len(wager.legs) == 1:
         (leg,) = wager.legs
-        title = f"{star}{match(leg)} · {formatter.competition(leg.competition)} · {formatter.time(leg.start)}"
+        title = f"{mark}{match(leg)} · {formatter.competition(leg.competition)} · {start}"
         return [title, f"{formatter.backed(leg)}, {where}", *filter(None, [needs(leg.pick)])]
     legs = [f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs]
-    return [f"{star}{multiple(len(legs))} at {formatter.odds(wager.odds)}, {where}", *legs]
+    title = f"{mark}{multiple(len(legs))} at {formatter.odds(wager.odds)}, {where}"
+    return [f"{title} · {start}" if dated else title, *legs]
 
 
-def advice(wager: Wager, formatter: Formatter) -> str:
+def _worth(wager: FixedOddsWager) -> str:
+    return f"Our chance {wager.chance:.1%} · expected {wager.edge:+.1%}"
+
+
+def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:
     fair = formatter.odds(break_even(wager.chance))
     if wager.value:
         return f"Worth it from {fair}"
@@ -73,8 +141,8 @@ def advice(wager: Wager, formatter: Formatter) -> str:
 
 def _heading(tips: Sequence[ShownTip], formatter: Formatter) -> list[str]:
     first = tips[0]
-    preface = first.published.tip.preface.splitlines()
-    if first.wager.is_system:
+    preface = note_lines(first.stored.tip.preface, first.wager)
+    if isinstance(first.wager, PoolSystem):
         return preface
     legend = " (⭐ = value)" if any(tip.wager.value for tip in tips) else ""
-    return [Bold(f"Tips for {formatter.day(first.wager.start)} · {first.published.strategy}{legend}"), *preface, ""]
+    return [Bold(f"Tips for {formatter.day(first.wager.start)} · {first.stored.strategy}{legend}"), *preface, ""]

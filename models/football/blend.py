@@ -1,8 +1,6 @@
 """`blend`: `form` joined with the margin-free prices of the moment."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Collection
 from functools import lru_cache
 
 import numpy as np
@@ -11,8 +9,9 @@ from msgspec.structs import replace
 from betting.events import Event
 from betting.forecasts import Forecast, MatchForecast
 from betting.markets import MarketCode, Pick, market_of
-from betting.prices import FAULT, Book, belief, consensus, current_books, main_line
-from models.football.form import Form
+from betting.prices import FAULT, belief, consensus, current_books, main_line
+from betting.quotes import Book
+from betting.sports.football import GoalsForecast
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
 
 # The weight of `form`, tuned on seasons before 2019/20. The result comes last, and so is met exactly.
@@ -20,19 +19,9 @@ WEIGHTS = {MarketCode.HANDICAP: 0.13, MarketCode.TOTAL: 0.15, MarketCode.RESULT:
 ROUNDS = 4
 
 
-@dataclass
-class Blend:
-    form: Form = field(default_factory=Form)
-
-    def update(self, results: Sequence[Event], now: datetime) -> None:
-        self.form.update(results, now)
-
-    def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        pairs = zip(events, score_matrices(self.form.rates(events)), strict=True)
-        return {event.id: _forecast(matrix, current_books(event), self.form.knows(event)) for event, matrix in pairs}
-
-    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
-        return self.form.learns_from(competitions)
+def blend(form: Forecast, event: Event) -> Forecast:
+    assert isinstance(form, GoalsForecast)
+    return _forecast(score_matrices(np.array([form.rates]))[0], current_books(event), form.informed)
 
 
 def _forecast(matrix: Floats, books: Collection[Book], informed: bool) -> MatchForecast:

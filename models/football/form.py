@@ -12,9 +12,11 @@ from math import isnan, log
 from statistics import fmean
 
 import numpy as np
+from msgspec.structs import asdict
 
 from betting.events import Event
 from betting.forecasts import Forecast
+from betting.sports.football import GoalsForecast
 from models.football.evidence import Conversion, market_rates, played
 from models.football.ratings import Quality, Ratings
 from models.football.scores import Floats, forecast_of, score_matrices
@@ -94,8 +96,13 @@ class Form:
             self._prepare(match).learn(match, market)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        matrices = score_matrices(self.rates(events))
-        return {event.id: forecast_of(matrix) for event, matrix in zip(events, matrices, strict=True)}
+        rates = self.rates(events)
+        forecasts: dict[int, Forecast] = {}
+        for event, own, matrix in zip(events, rates.tolist(), score_matrices(rates), strict=True):
+            forecasts[event.id] = GoalsForecast(
+                **asdict(forecast_of(matrix)), rates=tuple(own), informed=self.knows(event)
+            )
+        return forecasts
 
     def learns_from(self, competitions: Collection[str]) -> Collection[str]:
         return {code for league in competitions for code in pyramid(league)}

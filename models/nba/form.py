@@ -19,7 +19,7 @@ from betting.forecasts import Forecast
 from betting.lines import implied_margin, implied_total
 from betting.prices import closing_books
 from betting.sports.nba import PLAYOFFS, SCATTER, Box, BoxScore, season_of
-from models.lines import Blend, Floats, forecast_of
+from models.lines import Floats, forecast_of
 from models.nba.ratings import SUMMER, Dynamics, Meeting, Ratings
 
 # fmt: off
@@ -45,7 +45,6 @@ POINTS_A_POSSESSION = 0.18  # of pace, beyond what the past totals already show 
 THREES, LUCK = 0.355, 0.08  # the usual share of threes made; the share of points above it that is left out of a result
 SEASON, ODDITY = 82, 10.0  # games; and the variance of a line in the last three, when anyone may play
 HINT = 0.2  # scales a hint down, so that little is expected of it at first
-WEIGHT = 0.1  # of `form` in `blend`
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +133,3 @@ class Form:
 
 def _luck(box: Box) -> float:
     return LUCK * 3 * (box.threes - THREES * box.three_attempts)
-
-
-def blend() -> Blend:
-    return Blend(Form(), SCATTER, WEIGHT, WEIGHT)

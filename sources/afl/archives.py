@@ -5,12 +5,14 @@ from datetime import date
 
 from betting.bookmakers import AVERAGE
 from betting.errors import Unreadable
-from betting.prices import Closing
+from betting.quotes import Closing
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.afl.rows import FINALS, Row, books, filled, games, json_at, json_rows, table_rows
 from sources.tables import count
 
+AFLTABLES_TRUST = 1  # below the workbook, and above Footywire
+LINES_TRUST = 3  # above the workbook, which has no lines for Footywire's seasons
 FIRST_OPENING_ROUND = 2024
 LAST_OF_FOOTYWIRE = 2012  # some of its later lines were taken in play
 LINE_PRICE = 1.91  # the usual one. The file gives only what was paid, which tells the result
@@ -43,7 +45,9 @@ FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
 def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
     for row, game in games(rows, "home_team_name", "away_team_name"):
         score = row.score("home_team_score", "away_team_score")
-        yield game.report("afltables", SourceRank.SECOND, game.history(_round(row, game.day), score, trust=1))
+        yield game.report(
+            "afltables", SourceRank.SECOND, game.history(_round(row, game.day), score), trust=AFLTABLES_TRUST
+        )
 
 
 def _round(row: Row, day: date) -> str:
@@ -61,11 +65,13 @@ def _footywire(rows: Sequence[Row]) -> Iterator[Report]:
             continue
         number = row.value("round_number", count) or 0
         stage = FINALS if number > LAST_ROUNDS.get(game.day.year, number) else str(number or "")
-        facts = game.history(stage, row.score("home_score", "away_score"), trust=0)
+        facts = game.history(stage, row.score("home_score", "away_score"))
+        yield game.report("footywire", SourceRank.SECOND, facts)
         winner, line = row.odds("home_win_odds", "away_win_odds"), row.line("home_line_odds", "away_line_odds")
         if line == 0 and not (winner and max(winner) < 2.1):  # between even teams, 0 is a real line
             row.skip("lines of 0 that stand for none")
             line = None
         if closing := books(AVERAGE, winner, line, (LINE_PRICE, LINE_PRICE)):  # no bookmaker is named
-            facts.append((Closing(tuple(closing)), game.morning_after))
-        yield game.report("footywire", SourceRank.SECOND, facts)
+            yield game.report(
+                "footywire", SourceRank.SECOND, [(Closing(tuple(closing)), game.start)], trust=LINES_TRUST
+            )

@@ -10,7 +10,7 @@ from betting.errors import Unreadable
 from betting.facts import Fact, Schedule, Score
 from betting.markets import MarketCode
 from betting.odds import is_price
-from betting.prices import Book
+from betting.quotes import Book
 from betting.reports import Reading, Report, SourceRank
 from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
 from sources.lenient_json import Node
@@ -94,14 +94,13 @@ class Game:
     def schedule(self, stage: str) -> Schedule:
         return Schedule(self.day, self.start, self.venue, stage)
 
-    def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], key: str = "") -> Report:
-        return Report(origin, rank, AFL, self.home, self.away, self.day, facts, key, slack=1, either_way=True)
+    def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], **more: Any) -> Report:
+        return Report(origin, rank, AFL, self.home, self.away, self.day, facts, slack=1, either_way=True, **more)
 
-    def history(self, stage: str, score: Score | None, trust: int) -> list[tuple[Fact, datetime]]:
-        """The latest word stands, so a file is dated a second later for each step of trust, in any order of imports."""
+    def history(self, stage: str, score: Score | None) -> list[tuple[Fact, datetime]]:
         drawn = self.monday_before - (timedelta(minutes=1) if stage == FINALS else timedelta(weeks=1))
-        listed = self.schedule(stage), drawn + timedelta(seconds=trust)
-        return [listed, (score, self.morning_after + timedelta(seconds=trust))] if score else [listed]
+        listed = self.schedule(stage), drawn
+        return [listed, (score, self.morning_after)] if score else [listed]
 
 
 def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:

@@ -71,7 +71,7 @@ def _report(row: Row, game: Game, final: bool) -> Report:
         facts.append((score, game.morning_after))
     # A final's id belongs to its place in the draw, whoever turns out to play in it.
     key = "/".join([row.text("id"), *sorted([game.home, game.away])]) if row.text("id") else ""
-    return game.report(NAME, SourceRank.RECORD, facts, key)
+    return game.report(NAME, SourceRank.RECORD, facts, key=key)
 
 
 def _when_changed(context: PlanContext, year: int) -> Again:

@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
-from betting.facts import Fact
-from betting.prices import Book, Closing, Prices
-from betting.reports import Reading, Report, SourceRank
+from betting.quotes import Book, Feed, Prices
+from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every
+from betting.sports.afl import AFL
 from sources.afl.rows import Game, Row, are_teams, books, json_at, json_rows
 
 NAME = "afl.com.au"
@@ -19,7 +19,8 @@ FEED = "https://api.afl.com.au/cfs/afl/wagering?application=Web"
 FIRM = "afl.com.au's bookmaker"  # the feed does not say whose prices they are
 GAME_WEEK = timedelta(weeks=1)
 USUAL, IDLE = timedelta(hours=2), timedelta(days=1)
-LAST_LOOK = timedelta(minutes=15)  # before a start: what is read from then on is the closing price
+LAST_LOOK = timedelta(minutes=15)  # before a start, for the line that `form` learns from
+TERMS = Feed(shelf_life=timedelta(hours=5), polled=True)  # one reading may be missed
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,12 @@ class Wagering:
     name: str = NAME
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        yield Request(TOKEN, partial(_token, context.now), _next_look(context), method="POST")
+        if context.events:  # its prices can only be added to games that Squiggle has listed
+            yield Request(TOKEN, partial(_token, context.now), _next_look(context), method="POST")
 
 
 def parse(data: bytes, now: datetime) -> Reading:
-    reading = Reading()
+    reading = Reading(covers=Coverage(NAME, [AFL]))
     for row in json_rows(json_at(data, "competition", "books"), "book", reading):
         if row.text("matchid") and (report := _report(row, now)):  # futures have no match
             reading.reports.append(report)
@@ -43,9 +45,11 @@ def _token(now: datetime, answer: Answer) -> ParseResult:
     if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
         raise Unreadable("it holds no token that can be sent")
     headers = {"x-media-mis-token": token}
-    return ParseResult(
-        follow=[Request(FEED, lambda feed: ParseResult(parse(feed.body, now)), every(timedelta(0)), headers=headers)]
-    )
+
+    def read(feed: Answer) -> ParseResult:
+        return ParseResult(parse(feed.body, feed.at or now))
+
+    return ParseResult(follow=[Request(FEED, read, every(timedelta(0)), headers=headers, conditional=False)])
 
 
 def _report(row: Row, now: datetime) -> Report | None:
@@ -60,10 +64,8 @@ def _report(row: Row, now: datetime) -> Report | None:
         return None
     if start <= now or not (found := _books(both)):
         return None
-    facts: list[tuple[Fact, datetime]] = [(Prices(found), now)]
-    if start - now <= LAST_LOOK:
-        facts.append((Closing(found), now))
-    return Game(both.text("name 1"), both.text("name 2"), start).report(NAME, SourceRank.SECOND, facts)
+    game = Game(both.text("name 1"), both.text("name 2"), start)
+    return game.report(NAME, SourceRank.SECOND, [(Prices(found), now)], feed=TERMS)
 
 
 def _books(row: Row) -> tuple[Book, ...]:

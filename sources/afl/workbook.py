@@ -8,7 +8,8 @@ from betting.bookmakers import AVERAGE, PINNACLE
 from betting.errors import Unreadable
 from betting.lines import implied
 from betting.markets import MarketCode
-from betting.prices import Book, Closing, Prices, consensus
+from betting.prices import consensus
+from betting.quotes import Book, Closing, Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Answer, Importer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import SCATTER
@@ -16,7 +17,7 @@ from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
 
 NAME = "afl-workbook"
 URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
-TRUST = 2
+TRUST = 2  # above AFL Tables and Footywire
 BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
 LAG = timedelta(days=3)  # of the file, behind the games
 A_ROUND_AHEAD = timedelta(days=5)  # from a Monday, back to the eve of the round before
@@ -53,14 +54,14 @@ def _reports(rows: Sequence[Row]) -> Iterator[Report]:
     last_result: dict[str, datetime] = {}
     for row, game in sorted(games(rows, "home team", "away team", "kick off (local)"), key=lambda pair: pair[1].start):
         stage = FINALS if row.text("play off game?").upper() == "Y" else ""
-        facts = game.history(stage, row.score("home score", "away score"), TRUST)
+        facts = game.history(stage, row.score("home score", "away score"))
         teams = game.home.casefold(), game.away.casefold()
         if opening := _books(row, game, "open"):
             facts.append((Prices(tuple(opening)), _opened(game, stage, [last_result.get(team) for team in teams])))
         if closing := _closing(row, game):
             facts.append((Closing(tuple(closing)), game.start))
         last_result |= dict.fromkeys(teams, game.morning_after)
-        yield game.report(NAME, SourceRank.LISTING, facts)
+        yield game.report(NAME, SourceRank.LISTING, facts, trust=TRUST)
 
 
 def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> datetime:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from betting.facts import Fact, Schedule, Score
+from betting.quotes import Feed
 from betting.reports import Report, SourceRank
 from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from sources.espn.odds import SIDES
@@ -13,6 +14,8 @@ from sources.nba.games import USUAL_START, final
 from sources.tables import count
 
 ORIGIN = "espn"
+TRUST = 1  # above the box-score files, which have no starting times
+TERMS = Feed(shelf_life=timedelta(hours=7), polled=True)  # a day without games is read every six hours
 STAGES = {"2": "", "3": PLAYOFFS, "5": PLAYOFFS}  # by season type; 1 is the preseason
 FRANCHISES = range(1, 100)  # team ids: All-Star teams' are far higher, and an opponent yet to be decided has -1
 CALLED_OFF = "STATUS_POSTPONED", "STATUS_CANCELED"
@@ -31,12 +34,12 @@ class Game:
     away: str
     schedule: Schedule
     waiting: bool  # it has not begun
-    called_off: bool
     completed: bool
     score: Score | None
 
     def report(self, facts: Sequence[tuple[Fact, datetime]]) -> Report:
-        return Report(ORIGIN, SourceRank.RECORD, NBA, self.home, self.away, self.schedule.day, list(facts), self.id)
+        names = NBA, self.home, self.away, self.schedule.day
+        return Report(ORIGIN, SourceRank.RECORD, *names, list(facts), self.id, trust=TRUST, feed=TERMS)
 
 
 def counts(event: Node) -> bool:
@@ -62,9 +65,8 @@ def game_of(event: Node) -> Game | None:
         event["id"].cell(),
         home,
         away,
-        Schedule(day_of(start), start, venue, stage, neutral),
+        Schedule(day_of(start), start, venue, stage, neutral, called_off=status["name"].cell() in CALLED_OFF),
         waiting=status["state"].cell() == "pre",
-        called_off=status["name"].cell() in CALLED_OFF,
         completed=completed,
         score=final(*(teams[side]["score"].cell() for side in SIDES)) if completed else None,
     )

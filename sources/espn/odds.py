@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from betting.markets import MarketCode
-from betting.prices import Book
+from betting.quotes import Book
 from betting.reports import Reading
 from sources.lenient_json import Node
 from sources.nba.games import decimal, spread, total

@@ -1,6 +1,6 @@
 """What to ask ESPN for, and when. A scoreboard points to each ended game's summary, and that to its odds."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -11,8 +11,8 @@ from dateutil.relativedelta import relativedelta
 from betting.errors import Unreadable
 from betting.events import Event
 from betting.facts import Fact
-from betting.prices import Closing, Prices
-from betting.reports import Reading
+from betting.quotes import Closing, Prices
+from betting.reports import Coverage, Reading
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every, never
 from betting.sports.nba import NBA, day_of, in_new_york
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
@@ -32,6 +32,8 @@ SETTLED = timedelta(days=2)  # after this, a game's pages no longer change
 
 @dataclass(frozen=True)
 class Espn:
+    """A month at a time: history, and whatever the days' scoreboards have missed."""
+
     contact: str = ""
     host: str = HOST
     name: str = ORIGIN
@@ -46,32 +48,28 @@ class Espn:
         return {} if self.contact.startswith("http") else {"User-Agent": f"python-httpx/{httpx.__version__}"}
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        now, today = context.now, day_of(context.now)
-        priced = {event.key for event in context.events if _has_our_prices(event)}
-
-        def scoreboard(dates: str, again: Again, backfill: bool, latest: bool) -> Request:
-            parse = partial(self._scoreboard, now, priced, backfill)
-            url, results_of = f"{self.site}/scoreboard?dates={dates}", (NBA,) if latest else ()
-            return Request(url, parse, again, backfill, results_of=results_of, headers=self.headers)
-
-        for day in (today + timedelta(days) for days in DAYS):
-            yield scoreboard(f"{day:%Y%m%d}", _next_look(day, context.events), backfill=False, latest=False)
         for back in range(MONTHS + 1):
-            month = today + relativedelta(months=-back, day=1)
+            month = day_of(context.now) + relativedelta(months=-back, day=1)
             if month.month not in SUMMER:
-                closed = in_new_york(month + relativedelta(months=1), time()) + SETTLED
-                yield scoreboard(f"{month:%Y%m}&limit=500", every(DAILY, closed), backfill=True, latest=back == 0)
+                again = every(DAILY, in_new_york(month + relativedelta(months=1), time()) + SETTLED)
+                url = f"{self.site}/scoreboard?dates={month:%Y%m}&limit=500"
+                parse, results_of = partial(self._scoreboard, context, None), (NBA,) if back == 0 else ()
+                yield Request(url, parse, again, backfill=True, results_of=results_of, headers=self.headers)
 
-    def _scoreboard(self, now: datetime, priced: Set[str], backfill: bool, answer: Answer) -> ParseResult:
+    def _scoreboard(self, context: PlanContext, day: date | None, answer: Answer) -> ParseResult:
+        """A day's is the whole truth about that day's prices. A month's is read too seldom to give any."""
         page, reading, ended = Node.parse(answer.body), Reading(), []
         if not isinstance(page["events"].value, list) or page["leagues"].first()["slug"].cell() not in ("", "nba"):
             raise Unreadable("it is not an NBA scoreboard")
+        reading.covers = Coverage(ORIGIN, [NBA], day) if day else None
+        now, backfill, listed = answer.at or context.now, day is None, {event.key for event in context.events}
         for event in filter(counts, page["events"].items()):
             if (game := game_of(event)) is None:
                 reading.skip("games with no id, date or teams", f"event {event['id'].cell()[:20]}")
                 continue
-            if facts := list(_facts(game, event, now, priced, reading)):
-                reading.reports.append(game.report(facts))
+            if day or not game.schedule.called_off or game.id in listed:  # history has no use for a postponement
+                prices = _prices(game, event, now, reading) if day else []
+                reading.reports.append(game.report([*_facts(game, reading), *prices]))
             ended += [game] if game.score else []
         newest_first = sorted(ended, key=lambda game: game.schedule.start, reverse=True)
         return ParseResult(reading, [self._summary_request(game, now, backfill) for game in newest_first])
@@ -99,16 +97,27 @@ class Espn:
         return ParseResult(reading, [] if books else [odds])
 
 
-def _facts(
-    game: Game, event: Node, now: datetime, priced: Set[str], reading: Reading
-) -> Iterator[tuple[Fact, datetime]]:
-    if not game.called_off:
-        yield game.schedule, announced(game.schedule.day)
-    if now < game.schedule.start:
-        offered = event["competitions"].first()["odds"] if game.waiting and not game.called_off else Node(None)
-        books = site_books(offered, reading, _where(game))
-        if books or game.id in priced:  # prices that are gone must not be tipped
-            yield Prices(books), now
+@dataclass(frozen=True)
+class Scoreboard(Espn):
+    """The days around today, with their prices."""
+
+    name: str = f"{ORIGIN}/scoreboard"
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        for day in (day_of(context.now) + timedelta(days) for days in DAYS):
+            url, parse = f"{self.site}/scoreboard?dates={day:%Y%m%d}", partial(self._scoreboard, context, day)
+            yield Request(url, parse, _next_look(day, context.events), headers=self.headers, conditional=False)
+
+
+def _prices(game: Game, event: Node, now: datetime, reading: Reading) -> list[tuple[Fact, datetime]]:
+    if now >= game.schedule.start or not game.waiting or game.schedule.called_off:
+        return []
+    books = site_books(event["competitions"].first()["odds"], reading, _where(game))
+    return [(Prices(books), now)] if books else []
+
+
+def _facts(game: Game, reading: Reading) -> Iterator[tuple[Fact, datetime]]:
+    yield game.schedule, announced(game.schedule.day)
     if game.score:
         yield game.score, morning_after(game.schedule.day)
     elif game.completed:
@@ -122,10 +131,6 @@ def _odds(game: Game, answer: Answer) -> ParseResult:
     if books := core_books(providers, reading, _where(game)):
         reading.reports.append(game.report([(Closing(books), game.schedule.start)]))
     return ParseResult(reading)
-
-
-def _has_our_prices(event: Event) -> bool:
-    return any(known.origin == ORIGIN and known.fact.books for known in event.versions(Prices))
 
 
 def _next_look(day: date, events: Sequence[Event]) -> Again:

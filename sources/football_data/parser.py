@@ -11,7 +11,7 @@ from betting.bookmakers import AVERAGE
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Fact, Schedule, Score, Shots
 from betting.odds import is_price, overround
-from betting.prices import Book, Closing, Prices
+from betting.quotes import Book, Closing, Feed, Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.columns import BookColumns, book_columns
@@ -29,6 +29,8 @@ UNTIMED = time(12)  # early, so that no match is tipped after it has started
 ONE_EDITION = timedelta(days=60)
 TOO_MANY_GOALS = 20
 WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices as zeros
+FIXTURES = "football-data/fixtures"
+EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
 LONG_WEEKEND = 3  # days by which a match is often moved
 
 
@@ -98,7 +100,7 @@ class _File:
         facts += [(fact, morning_after(day)) for fact in results]
         league = self.cell("div").upper()
         return Report(
-            origin="football-data" if self.is_season else "football-data/fixtures",
+            origin="football-data" if self.is_season else FIXTURES,
             rank=SourceRank.RECORD if results else SourceRank.LISTING,
             competition=CODES.get(league, league),
             home=_team(self.cell("hometeam")),
@@ -107,6 +109,7 @@ class _File:
             facts=facts,
             slack=LONG_WEEKEND,
             postponed_from=date(season_of(day), 7, 1),
+            feed=EDITION,
         )
 
     def results(self) -> Iterator[Fact]:

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median_low
 
 from betting.errors import Unreadable
-from betting.reports import Reading
+from betting.reports import Coverage, Reading
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request, never
 from sources.football_data import parser
 from sources.football_data.leagues import EXTRA, MAIN, edition, season_of
@@ -21,15 +21,13 @@ AWAITED, IDLE = timedelta(hours=3), timedelta(days=1)
 
 @dataclass(frozen=True)
 class FootballData:
+    """The season files."""
+
     leagues: Sequence[str]
     name: str = "football-data"
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         main, extra = ([league for league in self.leagues if league in kind] for kind in (MAIN, EXTRA))
-        if main:
-            yield Request(f"{BASE}/fixtures.csv", self._fixtures, _next_look)
-        if extra:
-            yield Request(f"{BASE}/new_league_fixtures.csv", self._fixtures, _next_look)
         for league in extra:
             parse, again = partial(_season, league, None), _when_changed(league, context)
             yield Request(f"{BASE}/new/{league}.csv", parse, again, results_of=(league,))
@@ -46,10 +44,25 @@ class FootballData:
                     results_of=(league,) if context.now < closed else (),
                 )
 
-    def _fixtures(self, answer: Answer) -> ParseResult:
-        reading = _whole(answer)
-        reading.reports = [report for report in reading.reports if report.competition in self.leagues]
-        return ParseResult(reading)
+
+@dataclass(frozen=True)
+class Fixtures:
+    """The coming matches, with their prices."""
+
+    leagues: Sequence[str]
+    name: str = parser.FIXTURES
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        for page, kind in (("fixtures.csv", MAIN), ("new_league_fixtures.csv", EXTRA)):
+            if leagues := [league for league in self.leagues if league in kind]:
+                yield Request(f"{BASE}/{page}", partial(_fixtures, leagues), _next_look)
+
+
+def _fixtures(leagues: Sequence[str], answer: Answer) -> ParseResult:
+    reading = _whole(answer)
+    reading.reports = [report for report in reading.reports if report.competition in leagues]
+    reading.covers = Coverage(parser.FIXTURES, leagues)
+    return ParseResult(reading)
 
 
 def past_season(league: str, year: int) -> Request:

@@ -2,7 +2,7 @@
 
 from betting.lines import implied
 from betting.markets import MarketCode
-from betting.prices import Book, Closing
+from betting.quotes import Book, Closing
 from betting.reports import Reading
 from betting.sports.nba import SCATTER
 from sources.nba.games import decimal

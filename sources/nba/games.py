@@ -24,9 +24,9 @@ def announced(day: date) -> datetime:
 
 
 def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule, datetime]:
-    """A schedule with a guessed start. It is dated before ESPN's, which so replaces it whichever is read first."""
+    """A schedule with a guessed start. ESPN's has a higher rank, and so replaces it."""
     neutral = neutral or BUBBLE[0] <= day <= BUBBLE[1]
-    return Schedule(day, in_new_york(day, USUAL_START), stage=stage, neutral=neutral), announced(day) - timedelta(1)
+    return Schedule(day, in_new_york(day, USUAL_START), stage=stage, neutral=neutral), announced(day)
 
 
 def morning_after(day: date) -> datetime:

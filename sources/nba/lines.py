@@ -1,6 +1,6 @@
 """`import nba-lines`: the Sportsbook Reviews archive, or an extract of closing lines with one row a game."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from betting.errors import Unreadable
 from betting.facts import Fact
@@ -12,7 +12,7 @@ from sources.nba.closing import closing
 from sources.tables import Table, days, read_table
 
 EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
-LATER = timedelta(seconds=1)  # so that the extract's word beats the archive's, whichever is imported first
+TRUST = 1  # of the extract, above the archive
 
 
 def parse(data: bytes, path: str) -> Reading:
@@ -47,15 +47,15 @@ def _extract(table: Table) -> Reading:
 
 def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Report:
     schedule, announced = games.untimed(day, PLAYOFFS if row.get("playoffs", "").lower() in ("true", "1") else "")
-    facts: list[tuple[Fact, datetime]] = [(schedule, announced + LATER)]
+    facts: list[tuple[Fact, datetime]] = [(schedule, announced)]
     spread, sign = games.spread(row["spread"]), {"home": 1, "away": -1}.get(row["whos_favored"].lower())
     margin = sign * abs(spread) if spread and sign else 0.0 if spread == 0 else None
     moneyline = row.get("moneyline_home", ""), row.get("moneyline_away", "")
     if books := closing(margin, games.total(row["total"]), moneyline, reading, where):
-        facts.append((books, schedule.start + LATER))
+        facts.append((books, schedule.start))
     points = row.get("score_home", ""), row.get("score_away", "")
     if score := games.final(*points):
         facts.append((score, games.morning_after(day)))
     elif any(points):
         reading.skip("impossible scores", where)
-    return Report("nba-closing", SourceRank.SECOND, NBA, row["home"], row["away"], day, facts, slack=1)
+    return Report("nba-closing", SourceRank.SECOND, NBA, row["home"], row["away"], day, facts, slack=1, trust=TRUST)

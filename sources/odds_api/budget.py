@@ -1,7 +1,7 @@
 """Which paid calls to make, so that the month's credits last and go where kick-offs are near.
 
 Every call that the coming week could use is ranked by its worth for a credit, and the week's allowance buys them from
-the top. Each sport is collected in a process of its own, but all rank the same calendars, and so agree.
+the top. Each sport's feed is read in a thread of its own, but all rank the same calendars, and so agree.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from msgspec import Struct
 
 FREE_PLAN = 500
 FORESEEN = 0.75  # of the spending; the rest is for bets and games that are not yet known
-SPARE = 4  # credits that are never planned, for two processes that call at once
+SPARE = 4  # credits that are never planned, for two sports that call at once
 WEEK, DAY, HOUR, MINUTE = timedelta(weeks=1), timedelta(days=1), timedelta(hours=1), timedelta(minutes=1)
 NIGHT = 8 * HOUR  # a longer gap between starts ends a match day
 CLOSE = 20 * MINUTE  # prices this near the start are closing prices

@@ -14,17 +14,17 @@ from betting.events import Event
 from betting.facts import Fact, Schedule, Score
 from betting.markets import MarketCode, market_of
 from betting.odds import is_price
-from betting.prices import Book, Closing, Prices
-from betting.reports import Reading, Report, SourceRank
+from betting.quotes import Book, Feed, Prices
+from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import PlanContext
 from sources.football_data.leagues import season_of
-from sources.odds_api.budget import CLOSE
 from sources.odds_api.queries import FIRMS, NAME, SportQuery
 from sources.tables import count
 
 LISTED_WITHIN = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
 SAME_START = timedelta(minutes=2)
+TERMS = Feed(shelf_life=timedelta(days=1), polled=True)  # the free plan reads some leagues only once a day
 
 Instant = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -98,10 +98,9 @@ class Reader:
             if newest < start and self._now < start and self._is_ahead(game):  # a game in play has live prices
                 facts = self._schedule(game, event)
                 if books := self._books(game, own, taken - SUSPENDED):
-                    # Closing prices are not for betting on, or a tip would be judged against its own prices.
-                    is_closing = game.commence_time - self._now <= CLOSE
-                    facts.append((Closing(books), start) if is_closing else (Prices(books), taken))
+                    facts.append((Prices(books), taken))
                 self._report(game, facts)
+        self.reading.covers = Coverage(NAME, [self._competition])
         return self.reading
 
     def scores(self) -> Reading:
@@ -185,6 +184,7 @@ class Reader:
                     slack=query.slack,
                     postponed_from=date(season_of(day), 7, 1) if query.replays else None,
                     either_way=query.either_way,
+                    feed=TERMS,
                 )
             )
 

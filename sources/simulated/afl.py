@@ -115,9 +115,10 @@ def _book(match: Match, now: datetime) -> dict[str, object]:
     game = match.game
     elapsed = (now - game.monday_before) / (game.start - game.monday_before)
     margin, sides = match.opening + elapsed * (match.closing - match.opening), []
+    status = "SUSPENDED" if match.id % 5 == 0 and 0.6 < elapsed < 0.7 else "PRICED"
     for order, (team, (line, price)) in enumerate([(game.home, _prices(margin)), (game.away, _prices(-margin))], 1):
         sides.append(
-            {"name": team, "sortOrder": order, "bettingStatus": "PRICED", "h2h": price, "handicap": line, "line": 1.9}
+            {"name": team, "sortOrder": order, "bettingStatus": status, "h2h": price, "handicap": line, "line": 1.9}
         )
     return {"matchId": f"CD_M{match.id}", "closeTime": f"{game.start:%FT%T}.000+0000", "propositions": sides}
 

@@ -27,6 +27,8 @@ TEAMS = {
 SLOTS = [(0, time(20)), (1, time(12, 30)), *[(1, time(15))] * 3, (1, time(17, 30)), (2, time(14)), (2, time(16, 30))]
 # Each firm's margin, and how far it strays from the market.
 FIRMS = {"B365": (0.05, 0.035), "BW": (0.055, 0.035), "PP": (0.05, 0.04), "Avg": (0.05, 0.005), "BFE": (0.01, 0.005)}
+SOFT = "B365", "BW", "PP"
+SUSPENDED = timedelta(hours=7)
 
 Row = dict[str, object]
 
@@ -37,6 +39,27 @@ class Match:
     start: datetime
     fixture: Row
     result: Row
+    moves_at: datetime  # the bookmakers think again, and cut whatever stood out
+    drift: tuple[str, float]  # then one price grows longer: its column, and by what factor
+    blank_from: datetime | None  # its prices are suspended for a while
+    dropped_at: datetime | None  # its row leaves the list for good
+
+    def listed(self, now: datetime) -> Row | None:
+        """Its row in the list of fixtures, as that reads now."""
+        if self.dropped_at and now >= self.dropped_at:
+            return None
+        if self.blank_from and self.blank_from <= now < self.blank_from + SUSPENDED:
+            return {name: self.fixture[name] for name in ("Div", "Date", "Time", "HomeTeam", "AwayTeam")}
+        if now < self.moves_at:
+            return self.fixture
+        row = dict(self.fixture)
+        for suffix in ("H", "D", "A", "AHH", "AHA"):
+            row |= {firm + suffix: min(self._odds(firm + suffix), self._odds(f"Avg{suffix}")) for firm in SOFT}
+        column, factor = self.drift
+        return row | {column: round(self._odds(column) * factor, 2)}
+
+    def _odds(self, column: str) -> float:
+        return float(str(self.fixture[column]))
 
 
 @dataclass(frozen=True)
@@ -56,7 +79,8 @@ class FootballSite:
     def _fixtures(self, now: datetime) -> bytes:
         matches = [match for league in TEAMS for match in season(self.seed, league, season_of(now.date()))]
         latest = max((edition(match.day) for match in matches if edition(match.day) <= now), default=None)
-        return _csv(list(matches[0].fixture), [match.fixture for match in matches if edition(match.day) == latest])
+        rows = (match.listed(now) for match in matches if edition(match.day) == latest)
+        return _csv(list(matches[0].fixture), [row for row in rows if row])
 
 
 @cache
@@ -64,7 +88,7 @@ def season(seed: int, league: str, year: int) -> list[Match]:
     """A double round-robin, on thirty weekends from October."""
     teams = TEAMS[league].split(", ")
     lasting, dice = Random(f"{seed}{league}"), Random(f"{seed}{league}{year}")
-    lines = Random(f"{seed}{league}{year}handicaps")
+    lines, moves = Random(f"{seed}{league}{year}handicaps"), Random(f"{seed}{league}{year}moves")
     strength = {team: [lasting.gauss(0, 0.2) + dice.gauss(0, 0.07) for _ in "ad"] for team in teams}
     first_friday = date(year, 10, 15) + timedelta((4 - date(year, 10, 15).weekday()) % 7)
     dice.shuffle(teams)
@@ -80,8 +104,17 @@ def season(seed: int, league: str, year: int) -> list[Match]:
             result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
             fixture |= _handicaps(lines, rates, "", doubt=0.04)
             result |= _handicaps(lines, rates, "C", doubt=0.015)
-            matches.append(Match(day, in_london(day, clock), fixture, result))
+            matches.append(Match(day, in_london(day, clock), fixture, result, *_moves(moves, edition(day))))
     return matches
+
+
+def _moves(dice: Random, listed: datetime) -> tuple[datetime, tuple[str, float], datetime | None, datetime | None]:
+    def later(chance: float = 1.0) -> datetime | None:
+        at = listed + timedelta(hours=dice.uniform(2, 15))
+        return at if dice.random() < chance else None
+
+    drift = dice.choice(SOFT) + dice.choice("HDA"), dice.choice([1.0, 1.0, 1.0, 1.1])
+    return later() or listed, drift, later(1 / 8), later(1 / 16)
 
 
 def _poisson(rate: float) -> list[float]:

@@ -20,6 +20,7 @@ TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday
 TIP_OFFS = time(19), time(19, 30), time(21)
 LENGTH, LINES_UP = timedelta(hours=2, minutes=30), timedelta(hours=30)
+TEAM_NEWS = timedelta(hours=4)  # before a game, when its lines move
 HISTORY = 108  # ended games that the scoreboards still list
 FIRST_ID = 400_000_000
 
@@ -129,8 +130,9 @@ def _event(game: Game, now: datetime) -> Json:
         for side, team, box in zip(SIDES, game.teams, game.boxes, strict=True)
     ]
     contest: Json = {"type": {"abbreviation": "STD"}, "neutralSite": False, "competitors": competitors}
-    if waiting and now >= game.start - LINES_UP:
-        contest["odds"] = [_odds(game.early)]
+    is_late = now >= game.start - TEAM_NEWS
+    if waiting and now >= game.start - LINES_UP and not (is_late and game.id % 7 == 0):  # some are taken off the board
+        contest["odds"] = [_odds(game.closing if is_late else game.early)]
     return {
         "id": str(game.id),
         "date": f"{game.start:%Y-%m-%dT%H:%MZ}",

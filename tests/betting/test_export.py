@@ -3,7 +3,8 @@ import csv
 from msgspec.structs import replace
 
 from betting.export import bets_csv
-from betting.wagers import Bet, Outcome
+from betting.outcomes import Outcome
+from betting.wagers import Bet
 from tests.kit.builders import FRIDAY, leg, wager
 
 

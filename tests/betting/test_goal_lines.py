@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from betting.board import Board
 from betting.facts import Score
 from betting.forecasts import Distribution, MatchForecast
 from betting.markets import Pick
-from betting.prices import Closing, Prices
+from betting.quotes import Closing, Prices
 from betting.sports import goal_lines
-from betting.strategies import Board
-from betting.strategies.fixed_odds import Daily, Value
+from betting.strategies.singles import Daily, Value
 from betting.wagers import Bet
 from models.football.scores import forecast_of, score_matrices
 from tests.kit.builders import FRIDAY, books, event, leg, wager

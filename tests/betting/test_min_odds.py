@@ -1,9 +1,9 @@
 import pytest
 
+from betting.board import Board
 from betting.markets import MarketCode
-from betting.prices import Prices
+from betting.quotes import Prices
 from betting.sports.afl import SCATTER
-from betting.strategies import Board
 from models.lines import forecast_of
 from tests.kit.builders import FRIDAY, books, event
 

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from betting.board import Board
 from betting.errors import UserError
 from betting.pools.facts import Shares, normalised
 from betting.pools.games import RULES, Rules, check_budget, rules_of
 from betting.pools.payouts import Pool, expected_payout
 from betting.pools.pickers import PICKERS, greedy, likeliest, rows_of, value
-from betting.pools.systems import next_round, picks_of, pool_of, saturdays, system
+from betting.pools.systems import next_round, pool_of, saturdays, system
 from betting.preferences import Preferences
-from betting.strategies import Board
 from betting.strategies.pools import Systems
 from betting.wagers import Bet
 from tests.kit.rounds import FALLING, SATURDAY, forecast, pool_round

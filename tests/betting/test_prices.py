@@ -4,7 +4,8 @@ import pytest
 
 from betting.events import EventHistory, Known
 from betting.facts import Schedule
-from betting.prices import Prices, best_offers, consensus, sharp
+from betting.prices import consensus, sharp
+from betting.quotes import Prices
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event
 
 USUAL = (1.9, 3.6, 4.0)

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from betting.facts import Score
-from betting.prices import Closing
+from betting.quotes import Closing
 from betting.settlement import is_abandoned, settle
 from tests.kit.builders import KICK_OFF, books, event, leg, wager
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from betting.board import Board
 from betting.facts import Score
 from betting.forecasts import MatchForecast
 from betting.settlement import settle
 from betting.sports.oracles import Gate, OracleForecast, Settled
-from betting.strategies import Board
 from betting.strategies.slip import OracleSlip, gate_state
-from betting.wagers import Bet, void
+from betting.wagers import Bet
 from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
 
 SLIP = OracleSlip(gate=Gate(2, 2))

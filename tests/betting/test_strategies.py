@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
+from betting.board import Board
 from betting.forecasts import Distribution, MatchForecast
 from betting.preferences import Preferences
-from betting.prices import Prices
-from betting.strategies import Board
-from betting.strategies.fixed_odds import Backing, Daily, Value
-from betting.wagers import Bet, void
+from betting.quotes import Prices
+from betting.strategies.singles import Backing, Daily, Value
+from betting.wagers import Bet
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event, leg, wager
 
 EVEN = MatchForecast(0.5, 0.25, 0.25)

@@ -8,10 +8,10 @@ from functools import partial
 import pytest
 
 from betting.facts import Score
-from betting.prices import Closing
+from betting.quotes import Closing
 from jobs.collect import collect
 from sources.http import Client
-from storage import forecasts, tips
+from storage import forecasts, journal
 from tests.kit import builders
 from tests.kit.builders import utc
 from tests.kit.servers import mirror_of, serving
@@ -38,7 +38,7 @@ def week(tmp_path, every_sport):
 
 def record(world):
     with world.database.read() as session:
-        return tips.record(session)
+        return journal.record(session)
 
 
 def test_lines_are_read_with_the_token_then_tipped_and_settled_with_their_clv(week):

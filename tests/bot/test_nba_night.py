@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from storage import tips
+from storage import journal
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tests.kit.espn import game, scoreboard, site_odds, summary
@@ -36,7 +36,7 @@ def world(tmp_path, every_sport):
 
 def record(world, strategy="nba/daily"):
     with world.database.read() as session:
-        return tips.record(session, strategy)
+        return journal.record(session, strategy)
 
 
 def test_a_game_goes_from_espn_to_a_pushed_tip_and_its_settlement(world):

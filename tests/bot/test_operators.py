@@ -88,7 +88,7 @@ def test_run_collect_tries_a_failing_source_at_once(office, api):
 
 def test_run_knows_every_job(office):
     known = {(name, "football") for name in SPORTS_JOBS} | {(name, "") for name in SHARED_JOBS}
-    assert {(task.name, task.sport) for task in tasks.tasks(office.job_context)} <= known
+    assert {(task.name, task.sport) for task in tasks.scheduled(office.job_context)} <= known
 
 
 def test_an_alias_needs_a_known_team_and_a_later_one_replaces_it(office, api):

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import pytest
 
-from betting.pools.systems import picks_of
 from bot.commands.membership import subscribe
 from bot.routing import CommandContext, pressed, typed
 from sources.simulated.trotting import round_on

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from betting.sports.oracles import Gate
-from storage import tips
+from storage import journal
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tipster.simulation import Simulation
@@ -22,8 +22,8 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
         world.at(utc("2026-04-20T09:00"))
         world.at(utc("2026-04-24T16:05"))
     with world.database.read() as session:
-        settled = [bet for bet in tips.record(session) if bet.outcome and len(bet.wager.legs) == 1]
-        second = {published.tip.preface.splitlines()[0] for published in tips.not_started(session, world.clock.now)}
+        settled = [bet for bet in journal.record(session) if bet.outcome and len(bet.wager.legs) == 1]
+        second = {published.tip.preface.splitlines()[0] for published in journal.not_started(session, world.clock.now)}
     losses = sum(bet.profit < 0 for bet in settled)
 
     assert all(part in first for part in ("Five oracles are consulted:", "Votes: ", "back per 100", "No treble"))

@@ -5,14 +5,15 @@ from datetime import timedelta
 from fractions import Fraction
 
 import pytest
+from storage.tips import Published
 
 from betting.markets import MarketCode, Pick
+from betting.outcomes import LegOutcome, Outcome
 from betting.preferences import Preferences
-from betting.wagers import Bet, LegOutcome, Outcome, Tip
+from betting.wagers import Bet, Tip
 from bot.views import bets, tips
 from bot.views.formatting import Formatter
 from bot.views.lines import needs
-from storage.tips import Published
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 
 VOICE = Formatter(Preferences(), FRIDAY, {})

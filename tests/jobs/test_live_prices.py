@@ -9,12 +9,13 @@ import pytest
 from pydantic import SecretStr
 
 from betting.facts import Schedule, Score
-from betting.prices import Book, closing_books, current_books
+from betting.prices import closing_books, current_books
+from betting.quotes import Book
 from jobs.collect import collect
 from jobs.model_store import ModelStore
 from sources.http import Client
 from sources.simulated.football import season
-from storage import facts, health, job_state, names, tips
+from storage import facts, health, job_state, journal, names
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tests.kit.odds_api import KEY, Game, OddsService
@@ -63,7 +64,7 @@ def evening(world, home=None):
 
 
 def tip(world):
-    return next(bet for bet in look(world, tips.record) if bet.wager.bookmaker == "BetVictor")
+    return next(bet for bet in look(world, journal.record) if bet.wager.bookmaker == "BetVictor")
 
 
 def firms(books):
@@ -105,7 +106,7 @@ def test_live_scores_void_no_bet_while_the_source_of_record_is_down(world):
     world.service.others = lambda asked: (503, b"")
     for later in (timedelta(hours=12), timedelta(2), timedelta(16)):
         world.at(SATURDAY + later)
-    assert any(bet.outcome for bet in look(world, tips.record) if bet.wager.start > world.evening.start)
+    assert any(bet.outcome for bet in look(world, journal.record) if bet.wager.start > world.evening.start)
     assert tip(world).outcome is None
 
 
@@ -137,7 +138,7 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
         world.at(instant)
     problems = {part.name: part.problem for part in look(world, health.read, ["football"], world.clock()).sources}
     assert problem in problems["the-odds-api"] and not problems["football-data"]
-    assert look(world, tips.record) and len(world.service.calls) <= most_calls
+    assert look(world, journal.record) and len(world.service.calls) <= most_calls
     stored = b"".join(path.read_bytes() for path in world.job_context.home.rglob("*") if path.is_file())
     assert KEY.encode() not in stored and KEY not in caplog.text
 

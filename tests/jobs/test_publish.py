@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from jobs.model_store import ModelStore
 from jobs.train import train
-from storage import tips
+from storage import journal
 from tests.kit.builders import FRIDAY
 from tests.kit.stage import VALUE
 
@@ -11,7 +11,7 @@ from tests.kit.stage import VALUE
 def published(stage):
     stage.publish()
     with stage.database.read() as session:
-        return [(bet.strategy, bet.wager.legs[0].home, bet.wager.odds) for bet in tips.record(session)]
+        return [(bet.strategy, bet.wager.legs[0].home, bet.wager.odds) for bet in journal.record(session)]
 
 
 def test_every_strategy_keeps_a_record_with_nobody_following(stage):

@@ -2,14 +2,15 @@
 
 from math import prod
 
-from betting.wagers import Bet, LegOutcome, Outcome, Wager
-from tests.kit.builders import FRIDAY, leg, wager
+from betting.outcomes import LegOutcome, Outcome
+from betting.wagers import Bet, PoolLeg, PoolSystem
+from tests.kit.builders import FRIDAY, KICK_OFF, leg, wager
 
 
 def bet(*legs, stake=1000, clv=None):
     """From pairs of a leg and what it returned."""
     paid = round(prod(returns for _, returns in legs) * 10_000), 10_000
-    outcome = Outcome(paid, tuple(LegOutcome("", returns) for _, returns in legs), clv)
+    outcome = Outcome(paid, tuple(LegOutcome(returns) for _, returns in legs), clv)
     return Bet(legs[0][0].event, "test", FRIDAY, wager(*(leg for leg, _ in legs)), stake, outcome)
 
 
@@ -38,10 +39,10 @@ def systems(dice, count=50, secret=0.0):
     bets = []
     for event in range(count):
         shares = [dice.uniform(0.4, 0.8) for _ in range(7)]
-        legs = tuple(leg("1 2", None, share, "V75", number, event) for number, share in enumerate(shares, 1))
-        right = tuple(LegOutcome("1", float(dice.random() < share * (1 + secret))) for share in shares)
+        legs = tuple(PoolLeg((1, 2), share, share) for share in shares)
+        right = tuple(LegOutcome(float(dice.random() < share * (1 + secret))) for share in shares)
         paid = round(65 / prod(shares)) * all(ended.returns for ended in right), 100
-        system = Wager(legs, "ATG", FRIDAY, edge=-0.35, cost=12400)
+        system = PoolSystem(event, "", "V75", "", KICK_OFF.date(), KICK_OFF, legs, FRIDAY, edge=-0.35, cost=12400)
         bets.append(Bet(event, "test", FRIDAY, system, 12400, Outcome(paid, right)))
     return bets
 

@@ -6,8 +6,8 @@ from betting.events import EventHistory, Known
 from betting.facts import Schedule
 from betting.forecasts import Prospect
 from betting.markets import Pick
-from betting.prices import Book, Prices
-from betting.wagers import Leg, Wager
+from betting.quotes import ARCHIVE, Book, FeedQuotes, Prices
+from betting.wagers import FixedOddsWager, Leg
 
 FRIDAY = datetime(2026, 4, 17, 16, tzinfo=UTC)
 KICK_OFF = FRIDAY + timedelta(hours=22)
@@ -25,7 +25,15 @@ def books(market="1x2", line=None, **odds):
 def event(*facts, id=1, start=KICK_OFF, home="Ashwick", away="Dunmere", competition="E0", **odds):
     """With all these facts known since Friday; keywords are 1X2 books."""
     every = [Schedule(start.date(), start), *facts, *([Prices(books(**odds))] if odds else [])]
-    return EventHistory(id, competition, home, away, [Known.of(fact, FRIDAY) for fact in every]).as_of(FRIDAY)
+    return history_of([(fact, FRIDAY, "") for fact in every], id, competition, home, away).as_of(FRIDAY)
+
+
+def history_of(said, id=1, competition="E0", home="Ashwick", away="Dunmere", feed=ARCHIVE):
+    """From facts and prices, each with its instant and its origin."""
+    said = sorted(said, key=lambda each: each[1])
+    facts = [Known.of(*each) for each in said if not isinstance(each[0], Prices)]
+    quotes = [FeedQuotes.of(*each, feed) for each in said if isinstance(each[0], Prices)]
+    return EventHistory(id, competition, home, away, facts, quotes=quotes)
 
 
 def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1, start=KICK_OFF):
@@ -35,4 +43,4 @@ def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1
 
 def wager(*legs, **single):
     legs = legs or [leg(**single)]
-    return Wager.fixed(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)), value_from=0.01)
+    return FixedOddsWager.of(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)), value_from=0.01)

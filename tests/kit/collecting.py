@@ -65,7 +65,7 @@ class Office:
 
     def __init__(self, database, football):
         self.database, self.clock, self.sources = database, Clock(FRIDAY), [Pages()]
-        self.sport = replace(football, sources=lambda: self.sources)
+        self.sport = replace(football, sources=lambda: self.sources, feeds=tuple)
         self.served, self.asked = {}, []
 
     @contextmanager
@@ -85,7 +85,7 @@ class Office:
         self.clock.now += timedelta(**later)
         self.asked.clear()
         return tasks.run(
-            self.job_context, next(task for task in tasks.tasks(self.job_context) if task.name == "collect")
+            self.job_context, next(task for task in tasks.scheduled(self.job_context) if task.name == "collect")
         )
 
     @property

@@ -5,11 +5,10 @@ from itertools import permutations
 
 import numpy as np
 
-from betting.events import EventHistory, Known
 from betting.facts import ExpectedGoals, Schedule, Score
-from betting.prices import Closing
+from betting.quotes import Closing
 from models.football.scores import OVER_UNDER, RESULTS, chances, score_matrices
-from tests.kit.builders import KICK_OFF, books, event
+from tests.kit.builders import KICK_OFF, books, event, history_of
 
 TEAMS = {f"Team {number}": strength for number, strength in enumerate(np.linspace(0.4, -0.4, 10).tolist())}
 
@@ -53,5 +52,5 @@ def next_match(model, matches, home, away, *facts, days=7, league="E0", **odds):
 def history(number, start, *dated, home="Ashwick", away="Dunmere", league="E0"):
     """Listed a week ahead; `dated` are facts, each with the hours from the start at which it became known."""
     facts = [(Schedule(start.date(), start), -168), *dated]
-    known = [Known.of(fact, start + timedelta(hours=hours), f"source at {hours}") for fact, hours in facts]
-    return EventHistory(number, league, home, away, sorted(known, key=lambda known: known.at))
+    said = [(fact, start + timedelta(hours=hours), f"source at {hours}") for fact, hours in facts]
+    return history_of(said, number, league, home, away)

@@ -5,14 +5,17 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from betting.events import TIP_HORIZON
+from betting.events import TIP_HORIZON, VALUE_HORIZON
+from betting.journal import Back, Gone
 from betting.money import START, shown
+from betting.offers import offers
 from betting.settlement import ABANDONED
+from betting.wagers import PoolSystem
 from bot.views.formatting import match
 from jobs.check import check
 from jobs.model_store import ModelStore
 from research.walk import END_OF_TIME
-from storage import bets, chats, job_state, ledger, outbox, tips
+from storage import bets, chats, facts, job_state, journal, ledger, outbox
 
 DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
 RESULTS_WITHIN = timedelta(days=3)
@@ -22,13 +25,17 @@ def always(season):
     assert check(season.job_context) == []
     assert season.api.malformed == []
     with season.database.read() as session:
-        record = [replace(tip, outcome=None) for tip in tips.record(session)]
+        record = [replace(tip, outcome=None) for tip in journal.record(session)]
         assert record[: len(season.record)] == season.record, "a published tip has changed"
-        assert all(tip.placed_at < tip.wager.start <= tip.placed_at + TIP_HORIZON for tip in record)
+        assert all(
+            tip.placed_at < tip.wager.start <= tip.placed_at + (VALUE_HORIZON if tip.wager.value else TIP_HORIZON)
+            for tip in record
+        )
         season.record = record
         for chat in season.chats:
             _holds_what_it_was_told(season, chat, bets.of_chat(session, chat))
             _hears_nothing_twice(season, chat)
+        _booked_at_prices_that_stood(season, session)
 
 
 def in_the_end(season):
@@ -38,37 +45,55 @@ def in_the_end(season):
     with season.database.read() as session:
         assert outbox.next_chats(session, END_OF_TIME, limit=1) == []
         assert [(job.sport, job.name, job.error) for job in job_state.jobs(session) if job.error] == []
-        for tip in tips.record(session):
-            unplayed = any(leg.event in season.unplayed.values() for leg in tip.wager.legs)
-            due = max(leg.start for leg in tip.wager.legs) + RESULTS_WITHIN + ABANDONED * unplayed
+        for tip in journal.record(session):
+            unplayed = any(event in season.unplayed.values() for event in tip.wager.events)
+            due = tip.wager.last_start + RESULTS_WITHIN + ABANDONED * unplayed
             assert tip.outcome or now < due, f"never settled: {tip}"
             assert not (tip.outcome and unplayed and len(tip.wager.legs) == 1) or tip.outcome.void
         for chat in (chats.find(session, chat) for chat in season.chats):
             held = [each.bet for each in bets.of_chat(session, chat.id)]
             assert ledger.balance(session, chat.bankroll) == START + sum((b.payout or 0) - b.stake for b in held)
             assert not chat.subscribed or bets.unreported(session, chat.id) == []
+        entries = {type(line.entry) for line in journal.lines(session)}
+    assert {Gone, Back} <= entries, "no price went and came back"
+    assert any(message.edits and "gone" in message.text for message in season.api.sent)
     for sport in season.job_context.sports:
         assert all(ModelStore(season.job_context.home, sport.name).load(model) for model in sport.live_models)
 
 
 def _holds_what_it_was_told(season, chat, holdings):
-    heard = [(season.arrivals[message.id], message.text) for message in season.api.to(chat)]
+    heard = [season.arrivals[message.id] for message in season.api.to(chat)]
     for held in holdings:
-        bet, leg = held.bet, held.bet.wager.legs[0]
-        signs = [leg.pick.market, " rows"] if bet.wager.is_system else [match(leg), f"stake {shown(bet.stake)}"]
+        bet, wager = held.bet, held.bet.wager
+        if isinstance(wager, PoolSystem):
+            signs = [wager.game, " rows"]
+        else:
+            signs = [match(wager.legs[0]), f"{wager.odds:.2f}, {wager.bookmaker}", f"stake {shown(bet.stake)}"]
         in_time = (text for at, text in heard if bet.placed_at <= at < bet.wager.start)
         if held.told:
             assert any(all(sign in text for sign in signs) for text in in_time), f"chat {chat} never got {bet}"
         else:
             assert bet.profit == 0
     staked = sum(len(re.findall(r"(?:odds|from) [\d.,]+ · stake", text)) for text in {text for _, text in heard})
-    told = sum(held.told and not held.bet.wager.is_system for held in holdings)
+    told = sum(held.told and not isinstance(held.bet.wager, PoolSystem) for held in holdings)
     assert staked == told or (season.in_doubt[chat] and staked > told), f"chat {chat} was told of bets that it lacks"
+
+
+def _booked_at_prices_that_stood(season, session):
+    """By the history of quotes, for the bets since the last look."""
+    held = [each.bet for chat in season.chats for each in bets.of_chat(session, chat) if each.told]
+    for bet in held:
+        if bet.placed_at > season.priced_up_to and not isinstance(bet.wager, PoolSystem):
+            events = facts.by_id(session, bet.wager.events, bet.placed_at)
+            for leg in bet.wager.legs:
+                its = offers(events[leg.event], leg.pick.market).get(leg.pick, ())
+                assert (bet.wager.bookmaker, leg.odds) in [(o.bookmaker, o.odds) for o in its], f"a dead price: {bet}"
+    season.priced_up_to = max((bet.placed_at for bet in held), default=season.priced_up_to)
 
 
 def _hears_nothing_twice(season, chat):
     """But for a message whose fate was unknown. A day's digest comes once, also when the clocks change."""
-    texts = [message.text for message in season.api.to(chat)]
+    texts = [season.arrivals[message.id][1] for message in season.api.to(chat)]
     digests = Counter(heading for text in texts for heading in DIGEST.findall(text))
     repeats = Counter(heading.split()[0] for heading, times in digests.items() for _ in range(times - 1))
     assert len(texts) - len(set(texts)) <= season.in_doubt[chat], f"chat {chat} got a message twice"

@@ -16,7 +16,9 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import func, select
 from telegram import Bot
 
+from betting.events import OF_RECORD
 from betting.facts import Schedule, Score
+from betting.preferences import Preferences
 from betting.reports import Reading, Report, SourceRank
 from bot.adapters.sender import Sender
 from bot.outbox_worker import ChatLocks, OutboxWorker
@@ -24,9 +26,9 @@ from jobs.model_store import ModelStore
 from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client
-from storage import bets, facts
+from storage import bets, chats, facts
 from storage.recorder import Recorder
-from storage.tables import FactRow
+from storage.tables import FactRow, QuoteChangeRow
 from tests.kit import rules
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, eventually
 from tests.kit.faults import WRONG_ANSWERS, Withholding, full_disk, killed_at
@@ -36,6 +38,7 @@ from tipster.simulation import Simulation
 
 ZONES = "Europe/London", "Europe/Stockholm", "America/New_York", "Australia/Melbourne"
 WITNESS = 1  # the chat that follows every strategy and never leaves
+CHOOSY = 2  # the chat that has one bookmaker
 
 
 class Season:
@@ -52,12 +55,15 @@ class Season:
         )
         self.api, self.late = BotApi(), False
         self.api.after_taking = self._taken
-        self.arrivals = {}  # by message: the simulated instant
+        self.arrivals = {}  # by message: the simulated instant, and its text before any edit
         self.in_doubt = Counter()  # by chat: messages that arrived without the bot getting to record it
         self.struck, self.record, self.asked = Counter(), [], 0
+        self.priced_up_to = start
         self.chats = list(range(WITNESS, WITNESS + len(ZONES)))
         for chat, zone in zip(self.chats, ZONES, strict=True):
             join(self.world.bot_context, chat, zone, everything=chat == WITNESS)
+        with self.database.write() as session:
+            chats.set_preferences(session, CHOOSY, Preferences(zone=ZONES[1], bookmakers=("Bet365",)), start)
         self.faults = {name: partial(self.wrong_answers, how) for name, how in WRONG_ANSWERS.items()} | {
             "corrected result": self.corrected_result,
             "postponed match": self.postponed_match,
@@ -110,7 +116,7 @@ class Season:
         self._runner.run(self._worker.drain())
 
     def restart(self):
-        self._worker = OutboxWorker(self.world.bot_context, self._send, ChatLocks(), pause=0)
+        self._worker = OutboxWorker(self.world.bot_context, self, ChatLocks(), pause=0)
 
     def wrong_answers(self, how):
         before, asked, self.distort = self._stored_facts(), self.asked, how
@@ -207,14 +213,20 @@ class Season:
         return True
 
     def _withholding(self, sport):
-        return replace(sport, sources=lambda: [Withholding(source, self.unplayed) for source in sport.sources()])
+        def through(sources):
+            return lambda: [Withholding(source, self.unplayed) for source in sources()]
+
+        return replace(sport, sources=through(sport.sources), feeds=through(sport.feeds))
 
     def _answer(self, request):
         self.asked += 1
         honest = self.honest.handle_request(request)
         return self.distort(honest) if self.distort else honest
 
-    async def _send(self, batch, lines):
+    async def edit(self, batch, message, lines):
+        await Sender(self._bot).edit(batch, message, lines)
+
+    async def push(self, batch, lines):
         if not self.late:
             return await Sender(self._bot).push(batch, lines)
         sending = asyncio.create_task(Sender(self._bot).push(batch, lines))
@@ -224,8 +236,10 @@ class Season:
         self.in_doubt[batch.chat] += 1
         raise ConnectionError("Timed out")
 
-    def _taken(self, _method, chat):
-        self.arrivals[self.api.to(chat)[-1].id] = self.clock.now
+    def _taken(self, method, chat):
+        if method == "sendMessage":
+            message = self.api.to(chat)[-1]
+            self.arrivals[message.id] = self.clock.now, message.text
         time.sleep(0.05 * self.late)
 
     def _refusing(self, whom, *refusal):
@@ -241,7 +255,9 @@ class Season:
 
     def _stored_facts(self):
         with self.database.read() as session:
-            return session.exec(select(func.max(FactRow.id))).one()
+            return session.exec(select(func.max(FactRow.id))).one(), session.exec(
+                select(func.max(QuoteChangeRow.id))
+            ).one()
 
     def _backed(self, suits):
         """The matches of the witness's singles, the latest first."""
@@ -257,6 +273,6 @@ class Season:
         sport = next(sport for sport in self.job_context.sports if event.competition in sport.competitions)
         rank = SourceRank.RECORD if last.official else SourceRank.LISTING
         names = event.competition, event.home, event.away, event.day
-        report = Report(last.origin, rank, *names, [(fact, self.clock.now)], event.key)
+        report = Report(last.origin, rank, *names, [(fact, self.clock.now)], event.key, trust=last.rank % OF_RECORD)
         assert Recorder(self.database, sport.name, {}, live=True).record(Reading([report]), self.clock.now) == 1
         return True

@@ -99,7 +99,7 @@ def pages(home, sport):
     job_context = replace(world.job_context, client=partial(Client, transport=httpx.MockTransport(answer)))
     for look in LOOKS:
         world.clock.now = utc(look)
-        collect(job_context, sport, [Sampling(source, found) for source in sport.sources()])
+        collect(job_context, sport, [Sampling(source, found) for source in (*sport.sources(), *sport.feeds())])
     world.database.close()
     return {key: replace(specimen, body=_small(specimen.body)) for key, specimen in found.items()}
 

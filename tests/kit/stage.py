@@ -6,20 +6,23 @@ from datetime import timedelta
 
 from betting.facts import Schedule, Score
 from betting.forecasts import MatchForecast
-from betting.prices import Closing, Prices, consensus, current_books
+from betting.prices import consensus, current_books
+from betting.quotes import Closing, Prices
 from betting.reports import Reading, Report, SourceRank
-from betting.strategies.fixed_odds import Daily, Value
+from betting.strategies.singles import Daily, Value
 from bot import commands, routing  # noqa: F401
 from bot.context import BotContext
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import pack
 from jobs.context import JobContext
+from jobs.forecast import forecast
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import train
 from storage import bets, chats, ledger
 from storage.recorder import Recorder
 from tests.kit.builders import FRIDAY, KICK_OFF, books
+from tests.kit.subscribers import Inbox
 from tipster.simulation import Clock
 
 FAIR = (2.0, 4.0, 4.0)
@@ -28,21 +31,31 @@ VALUE = {"Average": FAIR, "Bet365": (2.1, 3.6, 3.6), "bwin": (1.9, 3.6, 3.6), "C
 
 
 @dataclass
-class Believer:
+class Learner:
     lessons: list = field(default_factory=list)
 
     def update(self, results, now):
         self.lessons.append([event.home for event in results])
 
     def forecast(self, events, now):
-        return {e.id: MatchForecast(*(consensus(current_books(e), "1x2") or (0.45, 0.25, 0.3))) for e in events}
+        return {event.id: MatchForecast(0.45, 0.25, 0.3) for event in events}
+
+
+def believe(form, event):
+    """A `blend` that takes the average prices at their word."""
+    chances = consensus(current_books(event), "1x2")
+    return MatchForecast(*chances) if chances else form
 
 
 class Stage:
     def __init__(self, database, football, **bot_context):
-        self.database, self.clock, self.pushed = database, Clock(FRIDAY), []
+        self.database, self.clock, self.pushed, self.edited = database, Clock(FRIDAY), [], []
         self.sport = replace(
-            football, models={"blend": Believer}, strategies=[Daily(default=True), Value()], minimum_history=1
+            football,
+            models={"form": Learner},
+            blend=believe,
+            strategies=[Daily(default=True), Value()],
+            minimum_history=1,
         )
         shared = {"database": database, "clock": self.clock, "sports": [self.sport]}
         self.job_context = JobContext(home=database.path.parent, client=None, **shared)
@@ -50,10 +63,10 @@ class Stage:
         self.result("Old Town", "New Town", 1, 0, start=FRIDAY - timedelta(days=30))
         train(self.job_context, self.sport)
 
-    def report(self, home, away, start, *facts, competition="E0", rank=SourceRank.RECORD):
+    def report(self, home, away, start, *facts, competition="E0", rank=SourceRank.RECORD, origin="script", **more):
         dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
         season = (start - timedelta(days=200)).date()
-        report = Report("script", rank, competition, home, away, start.date(), dated, "", 3, season)
+        report = Report(origin, rank, competition, home, away, start.date(), dated, "", 3, season, **more)
         return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
 
     def fixture(self, home="Ashwick", away="Dunmere", start=KICK_OFF, odds=NO_EDGE, **more):
@@ -67,6 +80,8 @@ class Stage:
         self.report(home, away, start, (Score(*score), known), *closed)
 
     def publish(self):
+        """As the scheduler and the price watcher would, but with every event decided."""
+        forecast(self.job_context, self.sport)
         return publish(self.job_context, self.sport)
 
     def settle(self):
@@ -85,14 +100,12 @@ class Stage:
         self.press("join:", chat)
 
     def deliver(self, send=None):
-        """Empties the outbox, and returns what was pushed."""
-
-        async def keep(batch, lines):
-            self.pushed.append((batch, "\n".join(lines)))
-
-        before = len(self.pushed)
-        asyncio.run(OutboxWorker(self.bot_context, send or keep, ChatLocks()).drain())
-        return [text for _, text in self.pushed[before:]]
+        """Empties the outbox, and returns what was pushed. `send` is called first, and can raise."""
+        inbox = Inbox(send)
+        asyncio.run(OutboxWorker(self.bot_context, inbox, ChatLocks(), pause=0).drain())
+        self.pushed += inbox.pushed
+        self.edited += inbox.edited
+        return [text for _, text in inbox.pushed]
 
     def chat(self, chat=7):
         with self.database.read() as session:

@@ -17,19 +17,32 @@ def join(bot_context, chat, zone="Europe/London", everything=False):
             chats.set_follow(session, chat, strategy, True)
 
 
+class Inbox:
+    """Stands in for Telegram. `pushed` holds batches and texts, and `edited` chats, message ids and texts."""
+
+    def __init__(self, send=None):
+        self.pushed, self.edited, self._send = [], [], send
+
+    async def push(self, batch, lines):
+        if self._send:
+            await self._send(batch, lines)
+        self.pushed.append((batch, "\n".join(lines)))
+        return len(self.pushed)
+
+    async def edit(self, batch, message, lines):
+        self.edited.append((batch.chat, message, "\n".join(lines)))
+
+
 def worker_of(bot_context):
     """A function that empties the outbox once, and returns each message's chat and text."""
-    sent = []
-
-    async def send(batch, lines):
-        sent.append((batch.chat, "\n".join(lines)))
+    inbox = Inbox()
+    worker = OutboxWorker(bot_context, inbox, ChatLocks(), pause=0)
 
     def drain():
-        sent.clear()
+        inbox.pushed.clear()
         asyncio.run(worker.drain())
-        return list(sent)
+        return [(batch.chat, text) for batch, text in inbox.pushed]
 
-    worker = OutboxWorker(bot_context, send, ChatLocks(), pause=0)
     return drain
 
 

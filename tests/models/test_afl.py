@@ -9,7 +9,7 @@ import pytest
 
 from betting.facts import Schedule, Score
 from betting.markets import Pick
-from betting.prices import Closing, Prices
+from betting.quotes import Closing, Prices
 from models.afl.blend import WEIGHT, Blend
 from models.afl.form import Form
 from models.afl.help import Help, choose

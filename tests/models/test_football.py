@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from betting.facts import ExpectedGoals, Score, Shots
 from betting.markets import Pick
 from betting.odds import without_margin
-from betting.prices import Prices
+from betting.quotes import Prices
 from models.football.blend import Blend
 from models.football.dixon_coles import DECAY, DixonColes
 from models.football.form import Form

@@ -4,11 +4,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from betting.board import Blend
 from betting.facts import Score
 from betting.lines import NORMAL, Scatter, implied_margin, implied_total, settling
 from betting.markets import Pick
-from betting.prices import Closing, Prices, offers
-from models.lines import Blend, forecast_of
+from betting.offers import offers
+from betting.quotes import Closing, Prices
+from models.lines import forecast_of
 from tests.kit.builders import FRIDAY, books, event, wager
 
 NO_DRAWS, DRAWS = Scatter(12, 18, narrow=(0, 0.7)), Scatter(34, 28)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from betting.facts import Schedule, Score
-from betting.prices import Closing
+from betting.quotes import Closing
 from betting.sports.nba import PLAYOFFS, Box, BoxScore
 from models.nba.features import Averages
 from models.nba.form import Form

@@ -12,8 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from betting.notices import Recovered
 from storage import chats, ledger, outbox
-from storage.outbox import News
 from tests.kit.builders import utc
 from tests.kit.subscribers import deliver, join
 from tipster import sports
@@ -25,6 +25,8 @@ START, END = utc("2026-04-16T08:10"), utc("2026-04-24T16:10")  # a settled weeke
 THIN = """
 CREATE TEMP TABLE old AS SELECT id FROM event WHERE last_day < '2026-04-11' AND id NOT IN (SELECT event_id FROM leg);
 DELETE FROM fact WHERE event_id IN old;
+DELETE FROM quote_change WHERE quote_id IN (SELECT id FROM quote WHERE event_id IN old);
+DELETE FROM quote WHERE event_id IN old;
 DELETE FROM forecast WHERE event_id IN old;
 DELETE FROM event WHERE id IN old;
 """
@@ -42,7 +44,7 @@ def make(home):
                 chats.unsubscribe(session, 3)
                 chats.forget(session, 4)
     with world.database.write() as session:
-        outbox.post(session, [1], News.NOTICE, END, "A notice that is still to be sent.")
+        outbox.post_notice(session, [1], Recovered("A notice that is still to be sent"), END)
     world.database.close()
     with closing(sqlite3.connect(world.database.path)) as connection:
         connection.executescript(THIN)

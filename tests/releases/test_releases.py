@@ -12,7 +12,7 @@ from bot import commands, routing  # noqa: F401
 from jobs.check import check
 from jobs.operator_alerts import alert_operators
 from jobs.settle import settle
-from storage import bets, facts, forecasts, tips
+from storage import bets, facts, forecasts, journal
 from tests.kit.subscribers import deliver
 from tests.releases.make import END
 from tipster.simulation import Simulation
@@ -36,7 +36,7 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
     with world.database.read() as session:
         for sport in every_sport:
             assert forecasts.of_events(session, [event.id for event in facts.events(session, sport, END)])
-        assert {tip.strategy.partition("/")[0] for tip in tips.record(session) if tip.outcome} >= {
+        assert {tip.strategy.partition("/")[0] for tip in journal.record(session) if tip.outcome} >= {
             "football",
             "trotting",
             "nba",

@@ -15,7 +15,7 @@ from rich.console import Console
 
 from betting.errors import UserError
 from betting.facts import ExpectedGoals, Score
-from betting.prices import Prices
+from betting.quotes import Prices
 from betting.wagers import Bet
 from jobs.context import JobContext
 from research.backtest import BacktestOptions, backtest

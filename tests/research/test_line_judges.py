@@ -4,7 +4,7 @@ import pytest
 
 from betting.facts import Score
 from betting.lines import Scatter
-from betting.prices import Prices
+from betting.quotes import Prices
 from models.lines import forecast_of
 from research.judges.lines import judge
 from research.walk import Call

@@ -7,8 +7,8 @@ import pytest
 
 from betting.facts import Score
 from betting.forecasts import MatchForecast
-from betting.prices import Closing, Prices
-from betting.strategies.fixed_odds import Daily
+from betting.quotes import Closing, Prices
+from betting.strategies.singles import Daily
 from research.walk import walk
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.matches import history

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from tests.kit.builders import utc
-from tests.kit.stage import Believer
+from tests.kit.stage import Learner, believe
 from tests.kit.subscribers import deliver, join
 from tipster import sports
 from tipster.settings import Settings
@@ -17,7 +17,7 @@ STAGES = {"thursday": "2026-04-16T12:00", "friday": "2026-04-17T16:05", "sunday"
 def football():
     """One league and one strategy, with a model that needs no training."""
     sport = sports.every(Settings.model_construct(leagues=("E0",)))["football"]
-    return replace(sport, strategies=sport.strategies[:1], models={"blend": Believer})
+    return replace(sport, strategies=sport.strategies[:1], models={"form": Learner}, blend=believe)
 
 
 @pytest.fixture(scope="session")

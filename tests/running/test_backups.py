@@ -10,11 +10,11 @@ from sqlmodel import select
 
 from betting.errors import UserError
 from betting.facts import Schedule, Score
-from betting.prices import Prices
+from betting.quotes import Prices
 from betting.reports import Reading, Report, SourceRank
-from betting.wagers import Wager
+from betting.wagers import FixedOddsWager
 from jobs.backup import backup
-from jobs.tasks import is_due, run, tasks
+from jobs.tasks import is_due, run
 from research.walk import END_OF_TIME
 from storage import backups, chats, outbox, schema, wagers
 from storage.backups import Occasion
@@ -181,7 +181,7 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     report = Report("feed", SourceRank.RECORD, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
     Recorder(database, "football", {}, live=False).record(Reading([report]), FRIDAY)
     with database.write() as session:
-        wagers.intern(session, "football", Wager.fixed([leg()], "Bet365", hours[2], value_from=0))
+        wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
 
     assert prune(database, KICK_OFF + 29 * DAY) == 0
     assert prune(database, KICK_OFF + 32 * DAY) == 3

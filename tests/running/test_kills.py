@@ -6,7 +6,7 @@ from math import inf
 import pytest
 
 from jobs.check import check
-from storage import backups, bets, ledger, tips
+from storage import backups, bets, journal, ledger
 from tests.kit.builders import utc
 from tests.kit.faults import killed_at
 from tests.kit.subscribers import deliver
@@ -15,7 +15,7 @@ from tests.kit.subscribers import deliver
 def standing(world):
     with world.database.read() as session:
         held = [(each.bet, each.told, each.reported) for chat in (1, 2, 3) for each in bets.of_chat(session, chat)]
-        return tips.record(session), held, [ledger.balance(session, bankroll) for bankroll in (1, 2, 3)]
+        return journal.record(session), held, [ledger.balance(session, bankroll) for bankroll in (1, 2, 3)]
 
 
 @pytest.mark.parametrize(("stage", "then"), [("thursday", "2026-04-17T16:05"), ("friday", "2026-04-18T09:00")])

@@ -9,7 +9,7 @@ from sqlmodel import select
 from betting.errors import UserError
 from jobs import locks
 from jobs.check import check
-from storage import backups, chats, ledger, outbox, tips
+from storage import backups, chats, journal, ledger, outbox
 from storage.outbox import News
 from storage.restore import restore
 from storage.tables import ChatRow, LedgerRow
@@ -75,7 +75,7 @@ def test_a_database_that_was_emptied_can_be_restored(world):
 def test_the_record_shows_the_gap(world, friday):
     put_back(world, friday)
     with world.database.read() as session:
-        assert tips.gaps(session) == [(utc("2026-04-17T16:05"), world.clock.now)]
+        assert journal.gaps(session) == [(utc("2026-04-17T16:05"), world.clock.now)]
 
 
 def test_the_bets_of_the_backup_are_settled_again_to_the_same_balances(world, friday):

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.markets import MarketCode
-from betting.prices import Book, Closing, Prices, closing_books, current_books, main_line, offers
+from betting.offers import offers
+from betting.prices import closing_books, current_books, main_line
+from betting.quotes import Book, Closing, Prices
 from sources import aliases
 from sources.afl import archives, squiggle, wagering, workbook
 from storage import facts

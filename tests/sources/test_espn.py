@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.events import Known
 from betting.facts import Schedule, Score
-from betting.prices import Book, Closing, Prices
+from betting.quotes import Book, Closing, Prices
 from betting.sources import Answer, PlanContext
 from betting.sports.nba import Box, BoxScore
 from jobs.collect import collect

@@ -8,7 +8,7 @@ import pytest
 
 from betting.errors import Unreadable
 from betting.facts import ExpectedGoals, Schedule, Score, Shots
-from betting.prices import Book, Closing, Prices
+from betting.quotes import Book, Closing, Prices
 from sources.football_data.parser import parse
 from tests.kit.builders import utc
 

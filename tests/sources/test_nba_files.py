@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
-from betting.prices import Closing
+from betting.quotes import Closing
 from betting.sources import Answer, PlanContext
 from betting.sports.nba import BoxScore, Opening
 from sources import aliases

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable, UserError
 from betting.events import EventHistory, Known
 from betting.facts import Schedule, Score
-from betting.prices import Book, Closing, Prices
+from betting.quotes import Book, Closing, Prices
 from betting.sources import PlanContext
 from sources import aliases
 from sources.football_data import columns, parser
@@ -218,8 +218,11 @@ def test_recorded_prices_name_firms_as_football_data_does_and_agree_with_its_fix
     reading = Reader(QUERIES["football"], "E0", PlanContext(now, [], {}), body, now).odds()
     firms = {book.bookmaker for prices in facts(reading, Prices) for book in prices.books}
     theirs = {"William Hill", "BetVictor", "Betfred", "Sky Bet", "Paddy Power", "Betfair Sportsbook", "1xBet"}
-    assert theirs <= firms & set(columns.FIRMS.values()) and "Betfair" not in firms
-    assert firms >= {"Betfair Exchange", "Matchbook", "Smarkets"}
+    assert (
+        theirs <= firms & set(columns.FIRMS.values())
+        and firms >= {"Betfair Exchange", "Matchbook", "Smarkets"}
+        and "Betfair" not in firms
+    )
     fixtures = parser.parse((recorded / "football/football-data/fixtures.csv").read_bytes()).reports
     listed = {(report.home, report.facts[0][0]) for report in fixtures if report.competition == "E0"}
     assert listed <= {(shipped.get(report.home, report.home), report.facts[0][0]) for report in reading.reports}

@@ -4,7 +4,6 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
-from storage import marks
 from storage.tables import EventRow, FollowRow
 
 

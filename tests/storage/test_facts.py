@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from betting.facts import ExpectedGoals, Score
-from betting.prices import Prices
+from betting.quotes import Prices
 from betting.reports import Reading, Report, SourceRank
 from sources import aliases
 from sources.football_data.parser import parse

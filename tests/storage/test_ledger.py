@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from sqlmodel import select
 
 from betting.money import START
+from betting.outcomes import Outcome
 from betting.preferences import Preferences
-from betting.wagers import Outcome
 from storage import chats, ledger, wagers
 from storage.tables import BetRow, LedgerRow
 from tests.kit.builders import FRIDAY, KICK_OFF, wager

@@ -45,13 +45,13 @@ def export(
 ) -> None:
     """Write bets as CSV."""
     from betting.export import bets_csv
-    from storage import bets, chats, tips
+    from storage import bets, chats, journal
 
     choose("export", what, {"bets": None})
     with job_context(cli).database.read() as session:
         if chat is not None and (chat.bit_length() > 63 or chats.find(session, chat) is None):
             raise UserError(f"No chat has the id {chat}. Send /id in the chat to see it.")
-        if tips.is_replay(session):
+        if journal.is_replay(session):
             say("Replay: this home has run with a set clock, so these are not live bets.")
-        found = tips.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]
+        found = journal.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]
     sys.stdout.buffer.write(bets_csv(found).encode())

@@ -2,12 +2,16 @@
 
 import os
 import signal
+import sys
+import threading
 from typing import Annotated
 
 import typer
 
-from betting.errors import UserError
 from tipster.cli.app import app, choose, job_context, settings_of
+
+JOBS = "collect", "train", "publish", "settle", "digest", "backup"
+STALLED = 120  # seconds without a look at its tasks, after which the price watcher ends itself
 
 
 @app.command()
@@ -33,30 +37,36 @@ def job(
     cli: typer.Context,
     name: Annotated[str, typer.Argument(help="collect, train, publish, settle, digest or backup.")],
     sport: Annotated[str | None, typer.Option(help="For this sport alone.")] = None,
-    pulse: Annotated[int | None, typer.Option(hidden=True, help="The scheduler's socket.")] = None,
 ) -> None:
     """Run one job once."""
     os.nice(10)  # replies come first
-    if pulse is not None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the scheduler too, which ends its own jobs
-    import logging
-
     from jobs import tasks
-    from jobs.watchdog import reporting
 
     context = job_context(cli)
-    if pulse is not None:
-        context.database.on_commit(cli.with_resource(reporting(pulse)))
-    every = tasks.tasks(context)
-    name = choose("job", name, {task.name: task.name for task in every})
+    name = choose("job", name, {job: job for job in JOBS})
     sport = sport and choose("running sport", sport, {running.name: running.name for running in context.sports})
-    failed = False
-    for task in every:
-        if task.name == name and (not sport or task.sport in (sport, "")):
-            try:
-                failed |= bool(tasks.run(context, task).trouble)
-            except Exception as error:  # one sport's failure stops no other
-                plain = isinstance(error, UserError | OSError)
-                logging.getLogger(__name__).error("%s failed: %s", task, error, exc_info=not plain)
-                failed = True
-    raise typer.Exit(failed)
+    chosen = [task for task in tasks.of_job(context, name) if not sport or task.sport in (sport, "")]
+    raise typer.Exit(not tasks.run_now(context, chosen))
+
+
+@app.command(hidden=True)
+def child(cli: typer.Context, name: str, sport: Annotated[str, typer.Argument()] = "") -> None:
+    """One task, or the price watcher, for the scheduler."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the scheduler too, which ends its own children
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    import faulthandler
+
+    from jobs import price_watch, tasks
+
+    context = job_context(cli)
+    if name == price_watch.NAME:
+        watcher = price_watch.PriceWatcher(context, tasks.watched(context))
+        watcher.run(threading.Event(), alive=lambda: faulthandler.dump_traceback_later(STALLED, exit=True))
+    os.nice(10)
+    chosen = [task for task in tasks.scheduled(context) if (task.name, task.sport) == (name, sport)]
+    raise typer.Exit(not tasks.run_now(context, chosen))
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)  # nothing is ever sent, so this is the end of the pipe
+    os._exit(1)

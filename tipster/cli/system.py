@@ -47,23 +47,18 @@ def system(
 
 def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":
     """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
-    from betting.events import FORECAST_HORIZON
     from betting.pools.systems import next_round, pool_of
-    from jobs import tasks
+    from jobs import locks, tasks
     from jobs.model_store import ModelStore
-    from jobs.publish import IDLE
-    from storage import forecasts, job_state
+    from storage import forecasts
 
-    for task in sorted((t for t in tasks.tasks(context) if t.name in ("collect", "train")), key=lambda t: t.name):
+    for task in [*tasks.of_job(context, "collect"), *tasks.of_job(context, "train")]:
         with context.database.read() as session:
-            published = job_state.job(session, "publish", SPORT).succeeded_at
-            due = tasks.is_due(session, task, context.clock()) and not (
-                published and context.clock() - published < IDLE
-            )
-        if due:
+            due = tasks.is_due(session, task, context.clock())
+        if due and not locks.is_running(context.home):
             tasks.run(context, task)
     with context.database.read() as session:
-        board = forecasts.board(session, SPORT, context.clock(), FORECAST_HORIZON)
+        board = forecasts.board(session, context.sports[0], context.clock())
     event = next_round(game, board.events.values())
     if event is None:
         raise UserError(f"No coming {game} round is held. ATG puts out a card some five days ahead.")

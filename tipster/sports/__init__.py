@@ -18,17 +18,22 @@ def every(settings: Settings) -> dict[str, Sport]:
 
 
 def with_live_prices(sport: Sport, settings: Settings) -> Sport:
-    """The Odds API comes last, so that it adds to the events that the keyless sources have listed."""
+    """With a key, The Odds API is one more feed."""
     if settings.odds_api_key is None or sport.name not in QUERIES:
         return sport
     account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
     source = made("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
-    return replace(sport, sources=lambda: [*sport.sources(), source()])
+    return replace(sport, feeds=lambda: [*sport.feeds(), source()])
 
 
 def made(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
     """A part that is imported only when it is wanted, by calling "module:name"."""
     return lambda: resolve_name(factory)(*arguments, **options)
+
+
+def called(function: str) -> Callable[..., Any]:
+    """A function that is imported only when it is called, named as "module:name"."""
+    return lambda *arguments: resolve_name(function)(*arguments)
 
 
 def named(*values: str) -> Callable[[], list[Any]]:

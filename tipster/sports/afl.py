@@ -1,17 +1,20 @@
+from datetime import time
 from functools import partial
 
 from betting.lines import settling
 from betting.markets import MarketCode
-from betting.sport import Sport
-from betting.sports.afl import AFL, SCATTER
-from betting.strategies.fixed_odds import Backing, Value, backing
-from betting.strategies.min_odds import DailyWithMinOdds
+from betting.sport import MatchFormat, Sport
+from betting.sports.afl import AFL, MELBOURNE, SCATTER
+from betting.strategies.match_days import PickTime
+from betting.strategies.singles import Backing, Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import made, named
+from tipster.sports import called, made, named
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
-SOURCES = "sources.afl.squiggle:Squiggle", "sources.afl.wagering:Wagering", "sources.afl.workbook:Workbook"
+PICK_TIME = PickTime(time(9), MELBOURNE)
+SHORTEST = 1.5  # odds, for a tip that only makes up the day's number
+SOURCES = "sources.afl.squiggle:Squiggle", "sources.afl.workbook:Workbook"
 
 
 def sport(settings: Settings) -> Sport:
@@ -19,25 +22,32 @@ def sport(settings: Settings) -> Sport:
         name="afl",
         title="AFL",
         sources=lambda: [made(source)() for source in SOURCES],
+        feeds=lambda: [made("sources.afl.wagering:Wagering")()],
         importers=named(
             "sources.afl.workbook:IMPORTER", "sources.afl.archives:AFLTABLES", "sources.afl.archives:FOOTYWIRE"
         ),
         simulated=made("sources.simulated.afl:AflSite"),
         models={
-            "blend": made("models.afl.blend:Blend"),
             "form": made("models.afl.form:Form"),
             "help": made("models.afl.help:Help"),
         },
-        strategies=[DailyWithMinOdds(markets=MARKETS), Value(markets=MARKETS), _backing("help")],
+        blend=called("models.afl.blend:blend"),
+        price_models=("help",),
+        strategies=[
+            Daily(markets=MARKETS, pick_time=PICK_TIME, shortest=SHORTEST),
+            Value(markets=MARKETS, pick_time=PICK_TIME),
+            _backing("help"),
+        ],
         backing=_backing,
         minimum_history=200,
-        rhythm="from March to September, up to four days before each game that has a line",
+        rhythm="from March to September, at 09:00 in Melbourne on each day with games, and value tips at once",
         competitions={AFL: "AFL"},
         aliases=partial(aliases.shipped, "afl"),
         settle=settling(SCATTER),
+        match_format=MatchFormat(MarketCode.WINNER, score_decimals=0),
     )
 
 
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
-    return backing(model, (MarketCode.HANDICAP,) if model == "help" else MARKETS)
+    return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)

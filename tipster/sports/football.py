@@ -1,53 +1,67 @@
-from dataclasses import replace
+from datetime import time
 from functools import partial
 
-import betting.sports.predictions  # noqa: F401 - registers its kind of fact
+import betting.sports.football
+import betting.sports.predictions  # noqa: F401 - these register their kinds of forecast and fact
 from betting.markets import MarketCode
-from betting.sport import Sport
+from betting.sport import MatchFormat, Sport
 from betting.sports import goal_lines
 from betting.strategies import Strategy
-from betting.strategies.fixed_odds import Daily, Value, backing
+from betting.strategies.match_days import PickTime
+from betting.strategies.singles import Daily, Value, backing
 from betting.strategies.slip import OracleSlip
 from sources import aliases
-from sources.football_data.leagues import EXTRA, MAIN
+from sources.football_data.leagues import EXTRA, LONDON, MAIN
 from tipster.settings import Settings
-from tipster.sports import made, named
+from tipster.sports import called, made, named
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
+PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
+IN_EDITIONS = "when prices come out: on Fridays at about 17:00 UK time, and on Tuesdays at about 13:00"
+POLLED = "at 08:30 UK time on each match day, and value tips as they are found"
 
 
 def sport(settings: Settings) -> Sport:
     football_data = made("sources.football_data.source:FootballData", settings.leagues)
+    fixtures = made("sources.football_data.source:Fixtures", settings.leagues)
     return Sport(
         name="football",
         title="Football",
         sources=lambda: [football_data()],
+        feeds=lambda: [fixtures()],
         importers=named(
             "sources.football_data.parser:IMPORTER", "sources.understat:IMPORTER", "sources.fivethirtyeight:IMPORTER"
         ),
         simulated=made("sources.simulated.football:FootballSite"),
         models={
-            "blend": made("models.football.blend:Blend"),
             "form": made("models.football.form:Form"),
             "dixon-coles": made("models.football.dixon_coles:DixonColes"),
             "xg-forest": made("models.football.xg_forest:XgForest"),
             "oracle": made("models.football.oracles.model:Oracles"),
         },
+        blend=called("models.football.blend:blend"),
         strategies=[
-            Daily(markets=VALUE_MARKETS, value_from=VALUE_FROM, value_only=(MarketCode.HANDICAP,), default=True),
-            Value(markets=VALUE_MARKETS, value_from=VALUE_FROM),
-            OracleSlip(default=True),
+            Daily(
+                markets=VALUE_MARKETS,
+                value_from=VALUE_FROM,
+                pick_time=PICK_TIME,
+                value_only=(MarketCode.HANDICAP,),
+                default=True,
+            ),
+            Value(markets=VALUE_MARKETS, value_from=VALUE_FROM, pick_time=PICK_TIME),
+            OracleSlip(pick_time=PICK_TIME, default=True),
             *(_backing(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],
         backing=_backing,
         minimum_history=100,
-        rhythm="when prices come out: on Fridays at about 17:00 UK time, and on Tuesdays at about 13:00",
+        rhythm=POLLED if settings.odds_api_key else IN_EDITIONS,
         competitions={league: (MAIN | EXTRA)[league] for league in settings.leagues},
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,
+        match_format=MatchFormat(MarketCode.RESULT, score_decimals=1),
     )
 
 
 def _backing(model: str) -> Strategy:
-    return replace(backing(model, (MarketCode.RESULT,)), value_from=VALUE_FROM)
+    return backing(model, value_from=VALUE_FROM, pick_time=PICK_TIME)

@@ -1,13 +1,18 @@
+from datetime import time
 from functools import partial
 
 from betting.lines import settling
-from betting.sport import Sport
-from betting.sports.nba import NBA, SCATTER
-from betting.strategies.game_day import MARKETS, NOTICE, GameDayDaily, GameDayValue, on_game_day
+from betting.markets import MarketCode
+from betting.sport import MatchFormat, Sport
+from betting.sports.nba import EASTERN, NBA, SCATTER
+from betting.strategies.match_days import PickTime
+from betting.strategies.singles import Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import made, named
+from tipster.sports import called, made, named
 
+MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
+NOON = PickTime(time(12), EASTERN, always=True)  # an earlier line is thin, and knows nothing of who will play
 WINNERS = "coalescence", "random-forest", "knn"  # of the paper
 LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r", "adaboost-rt"
 
@@ -15,26 +20,30 @@ LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r"
 def sport(settings: Settings) -> Sport:
     espn = made("sources.espn.source:Espn", settings.contact, settings.espn_host)
     archive = made("sources.nba.sbr:Archive")
+    scoreboard = made("sources.espn.source:Scoreboard", settings.contact, settings.espn_host)
+    backed = partial(backing, markets=MARKETS, pick_time=NOON)
     return Sport(
         name="nba",
         title="NBA",
         sources=lambda: [espn(), archive()],
+        feeds=lambda: [scoreboard()],
         importers=named("sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER"),
         simulated=made("sources.simulated.nba:NbaSite"),
         models={
-            "blend": made("models.nba.form:blend"),
             "form": made("models.nba.form:Form"),
             **{name: made("models.nba.paper:PaperModel", name) for name in LEARNERS},
         },
+        blend=called("models.nba.blend:blend"),
         strategies=[
-            GameDayDaily(markets=MARKETS, lead=NOTICE),
-            GameDayValue(markets=MARKETS, lead=NOTICE),
-            *map(on_game_day, WINNERS),
+            Daily(markets=MARKETS, pick_time=NOON),
+            Value(markets=MARKETS, pick_time=NOON),
+            *map(backed, WINNERS),
         ],
-        backing=on_game_day,
+        backing=backed,
         minimum_history=100,
         rhythm="on the day of the games, from October to June, at about 17:00 UK time",
         competitions={NBA: "NBA"},
         aliases=partial(aliases.shipped, "nba"),
         settle=settling(SCATTER),
+        match_format=MatchFormat(MarketCode.WINNER, score_decimals=0),
     )

@@ -19,11 +19,12 @@ def sport(settings: Settings) -> Sport:
             "form": made("models.trotting.form:Form"),
             "gap-network": made("models.trotting.gap:GapNetwork"),
         },
+        price_models=("blend", "gap-network"),
         strategies=[Systems(default=True)],
         backing=lambda model: Systems(model=model),
         minimum_history=20,
         rhythm="on Saturdays, three hours before the first leg; /v75 shows a provisional system sooner",
         competitions={game: game for game in GAMES},
         settle=settlement.settle,
-        alerts=settlement.alerts,
+        scratchings=settlement.scratchings,
     )

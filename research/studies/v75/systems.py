@@ -11,8 +11,8 @@ from betting.pools.games import rules_of
 from betting.pools.payouts import Pool, expected_payout
 from betting.pools.pickers import PICKERS
 from betting.pools.settlement import settle
-from betting.pools.systems import picks_of, pool_of, system
-from betting.wagers import Bet
+from betting.pools.systems import pool_of, system
+from betting.wagers import Bet, PoolSystem
 from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material, table
 
@@ -102,8 +102,8 @@ def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: F
             bets = play(rounds, forecasts[name], picker, kronor)
             hits = sum(all(leg.returns for leg in bet.outcome.legs) for bet in bets if bet.outcome)
             staked, paid = sum(bet.stake for bet in bets), sum(bet.payout or 0 for bet in bets)
-            coupons = (bet.wager.legs for bet in bets)
-            due = sum(expected_payout(fair[legs[0].event], [picks_of(leg) for leg in legs]) for legs in coupons)
+            coupons = (bet.wager for bet in bets if isinstance(bet.wager, PoolSystem))
+            due = sum(expected_payout(fair[each.event], [leg.picks for leg in each.legs]) for each in coupons)
             money = f"{staked / 100:,.0f}", f"{paid / 100:,.0f}", f"{paid / staked:.0%}", f"{due / staked:.0%}"
             made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money)
         made.add_section()

@@ -1,0 +1,21 @@
+"""How a published tip stands until its start."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from betting.journal import Why
+from betting.wagers import Wager
+
+
+class Availability(Struct, frozen=True):
+    """Where a tip can be had now. A value tip lists only the bookmakers at which it is value."""
+
+    start: datetime  # the earliest that is known
+    offers: tuple[Wager, ...] = ()  # the best first
+    expires_at: datetime | None = None  # when the first of their quotes does
+    gone: Why | None = None  # with neither offers nor this, the tip is waiting for a forecast
+
+    @property
+    def is_decided(self) -> bool:
+        return bool(self.offers or self.gone)

@@ -1,0 +1,42 @@
+"""What a strategy says beside a tip, in codes and figures. The tags and field names are the stored format."""
+
+from msgspec import Struct
+
+
+class ModelChance(Struct, frozen=True, tag="model-chance"):
+    """What the model that chose the tip makes of it."""
+
+    model: str
+    chance: float
+
+
+class Votes(Struct, frozen=True, tag="votes"):
+    votes: tuple[str, ...]  # each oracle's call
+    alone: bool  # only the first was consulted
+
+
+class Consulted(Struct, frozen=True, tag="consulted"):
+    """Which oracles are consulted, and the gate that decides it."""
+
+    alone: bool
+    switched: bool  # this season
+    losses: int
+    calls: int
+
+
+class SlipWorth(Struct, frozen=True, tag="slip-worth"):
+    back: float  # expected, on a stake of 1
+    extended: bool  # it counts the day's earlier tips too
+
+
+class NoTreble(Struct, frozen=True, tag="no-treble"):
+    too_few: bool  # matches; otherwise no one bookmaker prices three of them
+
+
+class English(Struct, frozen=True, tag="english"):
+    """Words that release 0.1.0 stored. Nothing new is written this way."""
+
+    text: str
+
+
+Note = ModelChance | Votes | Consulted | SlipWorth | NoTreble | English

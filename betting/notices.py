@@ -1,0 +1,63 @@
+"""News that is neither a tip nor a result, in codes and figures. The tags and field names are the stored format."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from betting.notes import English
+
+
+class Scratched(Struct, frozen=True, tag="scratched"):
+    game: str
+    venue: str
+    leg: int
+    number: int
+    name: str
+    reserve: int | None  # none if ATG's own order has to decide
+    reserve_name: str
+
+    @property
+    def key(self) -> str:
+        """A system's holders hear of each once."""
+        return f"{self.leg}/{self.number}/{self.reserve or ''}"
+
+
+class Restored(Struct, frozen=True, tag="restored"):
+    as_of: datetime
+
+
+class SubscriptionLost(Struct, frozen=True, tag="subscription-lost"):
+    """The backup that was put back is older than the chat's subscription."""
+
+
+class Broken(Struct, frozen=True, tag="broken"):
+    component: str
+    problem: str  # as the source or the job reported it
+
+
+class Recovered(Struct, frozen=True, tag="recovered"):
+    component: str
+
+
+class HistoryRead(Struct, frozen=True, tag="history-read"):
+    sports: tuple[str, ...]
+
+
+class Backfill(Struct, frozen=True):
+    sport: str
+    read: int  # pages
+    owed: int
+
+
+class ReadingHistory(Struct, frozen=True, tag="reading-history"):
+    backfills: tuple[Backfill, ...]
+
+
+class SendLimit(Struct, frozen=True, tag="send-limit"):
+    chats: int  # that a tip will not reach in time
+    minutes: int  # until its start
+
+
+Notice = (
+    Scratched | Restored | SubscriptionLost | Broken | Recovered | HistoryRead | ReadingHistory | SendLimit | English
+)

@@ -1,0 +1,133 @@
+"""`value`, `daily`, and backing one model: the strategies that football, the NBA and the AFL share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from betting.board import BLEND, Board
+from betting.events import VALUE_HORIZON, Event
+from betting.money import START
+from betting.notes import ModelChance, Note
+from betting.settlement import MOVED
+from betting.staking import Staking
+from betting.strategies import recent
+from betting.strategies.fixed_odds import FixedOdds
+from betting.strategies.match_days import by_day
+from betting.wagers import Bet, FixedOddsWager, Tip
+
+A_DAY = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(FixedOdds):
+    name: str = "value"
+    summary: str = "only prices that beat our fair odds; rare"
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
+
+    def times(self, board: Board) -> Iterable[datetime]:
+        return [*super().times(board), *(event.start - VALUE_HORIZON for event in board.events.values())]
+
+    def new_value(self, board: Board, changed: Set[int], held: Sequence[FixedOddsWager]) -> list[FixedOddsWager]:
+        """One on each measure of a match. Only an earlier value tip takes that place: a filler does not."""
+        events = [
+            event
+            for day in by_day(board.events.values()).values()
+            if not self.pick_time.always or self.pick_time.of(day) <= board.now
+            for event in day
+            if event.id in changed
+            if event.start - board.now <= VALUE_HORIZON and not self.awaits_forecast(board, event.id)
+        ]
+        value = [wager for wager in self.singles(board, events, self.model) if wager.value]
+        return choose(value, [wager for wager in held if wager.value])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Daily(Value):
+    name: str = "daily"
+    summary: str = "every value tip, then the best prices, to three a day"
+    value_only: tuple[str, ...] = ()  # markets that do not make up a day's number
+    shortest: float = 1.0  # nor do shorter odds: in a sport of lopsided games they would take every place
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        held = still_held(record, board)
+        value = self.new_value(board, changed, held)
+        held += value
+        fillers = [
+            wager
+            for wager in self.singles(board, days_to_fill(self, board, held, A_DAY), self.model)
+            if wager.legs[0].pick.market not in self.value_only and wager.odds >= self.shortest
+        ]
+        return [staked(wager) for wager in (*value, *choose(fillers, held, A_DAY))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backing(FixedOdds):
+    """One model's largest edges. The model chooses, but `blend` says what each bet is worth and so sets the stake."""
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((BLEND, self.model)))
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        held = still_held(record, board)
+        events = days_to_fill(self, board, held, A_DAY)
+        honest = {wager.backs: wager for wager in self.singles(board, events, BLEND)}
+        believed = {wager.backs: wager for wager in self.singles(board, events, self.model)}
+        chosen = choose([honest[pick] for pick in believed if pick in honest], held, A_DAY)
+        return [staked(wager, ModelChance(self.model, believed[wager.backs].chance)) for wager in chosen]
+
+
+def backing(model: str, **settings: Any) -> Backing:
+    return Backing(name=model, summary=f"the {model} model's three largest edges a day", model=model, **settings)
+
+
+def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:
+    """The earlier tips that take a place today or on a day to come. A void one does if its match has moved back."""
+
+    def is_back(wager: FixedOddsWager) -> bool:
+        return all(
+            leg.event in board.events and abs(board.events[leg.event].start - leg.start) <= MOVED for leg in wager.legs
+        )
+
+    return [
+        bet.wager
+        for bet in recent(record, board.now)
+        if isinstance(bet.wager, FixedOddsWager) and (not (bet.outcome and bet.outcome.void) or is_back(bet.wager))
+    ]
+
+
+def days_to_fill(strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWager], a_day: int) -> list[Event]:
+    """The events of the days whose time has come, that have a place left, and whose forecasts are all in."""
+    taken = Counter(wager.legs[0].day for wager in held if len(wager.legs) == 1)
+    return [
+        event
+        for day, events in by_day(board.events.values()).items()
+        if taken[day] < a_day and strategy.pick_time.of(events) <= board.now
+        if not any(strategy.awaits_forecast(board, event.id) for event in events)
+        for event in events
+    ]
+
+
+def choose(
+    ranked: Iterable[FixedOddsWager], held: Sequence[FixedOddsWager], a_day: int | None = None
+) -> list[FixedOddsWager]:
+    """Singles from the top, one on each measure of a match, until each day has its number if there is one."""
+    singles = [wager.legs[0] for wager in held if len(wager.legs) == 1]
+    taken = {(leg.event, leg.pick.measure) for leg in singles}
+    days = Counter(leg.day for leg in singles)
+    chosen = []
+    for wager in ranked:
+        (leg,) = wager.legs
+        if (leg.event, leg.pick.measure) not in taken and (a_day is None or days[leg.day] < a_day):
+            taken.add((leg.event, leg.pick.measure))
+            days[leg.day] += 1
+            chosen.append(wager)
+    return chosen
+
+
+def staked(wager: FixedOddsWager, *notes: Note) -> Tip:
+    return Tip(wager, Staking().stake(wager, START), notes)

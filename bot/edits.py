@@ -1,0 +1,37 @@
+"""Keeping a value tip's message true: it says when the value has gone, and when it is back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from sqlmodel import Session
+
+from betting.journal import Why
+from betting.wagers import FixedOddsWager
+from bot.messages import Message
+from bot.open_tips import ChatTip
+from bot.views.formatting import Formatter
+from bot.views.tips import value_back, value_gone
+from storage import bets, wagers
+from storage.chats import Chat
+from storage.deliveries import Delivery
+
+
+def edits(
+    session: Session, chat: Chat, tips: Sequence[ChatTip], delivered: Mapping[int, Delivery], formatter: Formatter
+) -> Iterator[Message]:
+    """Only where the message differs from how the tip stands now, so value that went and came back needs none."""
+    own = [(tip.stored, delivered[tip.stored.id]) for tip in tips if tip.stored.id in delivered and not tip.undecided]
+    terms = wagers.by_id(session, [delivery.wager for _, delivery in own if delivery.wager and delivery.message])
+    held = {each.bet.wager.backs: each.bet for each in bets.unsettled(session, chat.id) if each.told}
+    for stored, delivery in own:
+        told = terms.get(delivery.wager or 0)
+        if delivery.message is None or not isinstance(told, FixedOddsWager):
+            continue
+        usable = chat.preferences.bookmakers and (*chat.preferences.bookmakers, told.bookmaker)
+        value = (offer for offer in stored.availability.offers if isinstance(offer, FixedOddsWager) and offer.value)
+        best = next((offer for offer in value if not usable or offer.bookmaker in usable), None)
+        if (best is None) == delivery.gone:
+            continue
+        bet, why = held.get(told.backs), stored.availability.gone or Why.NO_VALUE
+        lines = value_back(best, bet, formatter) if best else value_gone(told, why, bet, formatter)
+        yield Message(lines, [stored], edits=replace(delivery, gone=best is None))

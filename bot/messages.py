@@ -1,0 +1,49 @@
+"""What is pushed to a chat, and what its arrival proves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from betting.money import Money
+from bot.replies import pack
+from storage.deliveries import Delivery
+from storage.open_tips import StoredTip
+
+
+@dataclass
+class Message:
+    lines: Sequence[str] = ()
+    tips: list[StoredTip] = field(default_factory=list)  # as they stood when it was written
+    delivered: list[Delivery] = field(default_factory=list)
+    told: list[int] = field(default_factory=list)  # bets
+    reported: dict[int, Money] = field(default_factory=dict)  # payouts, by bet
+    send_by: datetime | None = None  # the earliest start among its tips
+    edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
+
+
+@dataclass
+class Batch:
+    chat: int
+    news: list[int]  # the outbox rows that it answers
+    parked: list[int] = field(default_factory=list)  # those that wait for a tip to be decided
+    topic: int | None = None
+    silent: bool = False
+    messages: list[Message] = field(default_factory=list)
+
+
+def merged(parts: Sequence[Message]) -> list[Message]:
+    """As few messages as hold them."""
+    messages = []
+    for text in pack([part.lines for part in parts]):
+        ended = [parts[place] for place in text.ends]
+        messages.append(
+            Message(
+                text.lines,
+                tips=[tip for part in ended for tip in part.tips],
+                delivered=[delivery for part in ended for delivery in part.delivered],
+                told=[bet for part in ended for bet in part.told],
+                reported={bet: payout for part in ended for bet, payout in part.reported.items()},
+                send_by=min((part.send_by for part in ended if part.send_by), default=None),
+            )
+        )
+    return messages

@@ -1,0 +1,54 @@
+"""A strategy in a backtest: the deciding function and the settlement of live tips, with its record in memory."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from betting.board import Board
+from betting.deciding import OpenTip, decide
+from betting.events import EventHistory
+from betting.sport import Sport
+from betting.strategies import Strategy
+from betting.wagers import Bet
+
+
+class Replay:
+    def __init__(self, sport: Sport, strategy: Strategy, histories: Mapping[int, EventHistory]) -> None:
+        self._sport, self._strategy, self._histories = sport, strategy, histories
+        self._bets: list[Bet] = []
+        self._open: dict[int, OpenTip] = {}  # by their places among the bets
+        self._unsettled: list[int] = []
+        self.next_at: datetime | None = None
+
+    def decide(self, board: Board, changed: Iterable[int]) -> None:
+        """As in the `publish` job, every event counts as changed once the strategy's own time has come."""
+        self._unsettled = self._settle(self._unsettled, board.now)
+        is_due = self.next_at is not None and self.next_at <= board.now
+        decision = decide(self._strategy, board, set(board.events if is_due else changed), self._bets, self._open)
+        for place in decision.closed:
+            del self._open[place]
+        for place, availability in decision.repriced.items():
+            self._open[place] = replace(self._open[place], availability=availability)
+        for tip, availability in decision.published:
+            place = len(self._bets)
+            self._bets.append(Bet(place + 1, self._sport.full_name(self._strategy), board.now, tip.wager, tip.stake))
+            self._open[place] = OpenTip(tip.wager, availability)
+            self._unsettled.append(place)
+        self.next_at = decision.next_at
+
+    def finish(self, end: datetime) -> list[Bet]:
+        """Every bet is settled once more, for later corrections."""
+        self._settle(range(len(self._bets)), end)
+        return self._bets
+
+    def _settle(self, places: Iterable[int], now: datetime) -> list[int]:
+        """Give the bets at these places the outcomes known by now. Returns the places of those still open."""
+        still_open = []
+        for place in places:
+            bet = self._bets[place]
+            events = {number: event for number in bet.wager.events if (event := self._histories[number].as_of(now))}
+            if outcome := self._sport.settle(bet.wager, events, ()):
+                self._bets[place] = replace(bet, outcome=outcome.for_bet_made(bet.placed_at))
+            else:
+                still_open.append(place)
+        return still_open

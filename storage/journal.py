@@ -1,0 +1,105 @@
+"""The journal: all that has happened to each tip, append-only. The strategies' public records are read from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from sqlalchemy import insert
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select
+
+from betting.errors import UserError
+from betting.journal import Corrected, Entry, Published, Settled
+from betting.outcomes import Outcome
+from betting.wagers import Bet, Tip
+from storage import wagers
+from storage.state import State
+from storage.tables import JournalRow, TipRow, WagerRow
+
+PUBLISHED = "published"
+REPLAY = State("replay", bool)
+GAPS = State("gap", datetime)  # their ends, by their starts
+
+_ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+_PUBLISHED = msgspec.json.Decoder(Published)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    at: datetime
+    tip: int
+    entry: Entry
+
+
+def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
+    """Returns the tip's id."""
+    row = TipRow(strategy=strategy, wager_id=wagers.intern(session, sport, tip.wager))
+    session.add(row)
+    session.flush()
+    append(session, row.id, Published(tip.stake, tip.notes, tip.preface), now)
+    return row.id
+
+
+def append(session: Session, tip: int, entry: Entry, now: datetime) -> None:
+    row = {"at": now, "tip_id": tip, "kind": entry.__struct_config__.tag, "body": msgspec.json.encode(entry).decode()}
+    session.connection().execute(insert(JournalRow), [row])
+
+
+def settle(session: Session, wager: int, outcome: Outcome, earlier: Outcome | None, now: datetime) -> None:
+    """Enter a wager's new outcome for each tip that is on it."""
+    published = select(TipRow.id, JournalRow.at).join(JournalRow).where(JournalRow.kind == PUBLISHED)
+    for tip, at in session.exec(published.where(TipRow.wager_id == wager)).all():
+        if earlier is None:
+            append(session, tip, Settled(outcome.for_bet_made(at)), now)
+        elif earlier.for_bet_made(at) != outcome.for_bet_made(at):
+            append(session, tip, Corrected(outcome.for_bet_made(at)), now)
+
+
+def lines(session: Session) -> Iterator[Line]:
+    for row in session.connection().execute(select(JournalRow).order_by(col(JournalRow.id))):
+        yield Line(row.at, row.tip_id, _ENTRY.decode(row.body))
+
+
+def tip_of(entry: str, wager: str) -> Tip:
+    """From the bodies of its first entry and its wager."""
+    published = _PUBLISHED.decode(entry)
+    return Tip(wagers.wager_of(wager), published.stake, published.notes, published.preface)
+
+
+def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
+    """One strategy's tips, or every strategy's, oldest first."""
+    tip = col(TipRow.id), col(TipRow.strategy), col(JournalRow.at), col(JournalRow.body)
+    query = select_columns(*tip, col(WagerRow.body), col(WagerRow.outcome)).select_from(JournalRow)
+    query = query.join(TipRow).join(WagerRow).where(col(JournalRow.kind) == PUBLISHED)
+    if strategy:
+        query = query.where(col(TipRow.strategy) == strategy)
+    if since:
+        query = query.where(col(JournalRow.at) >= since)
+    bets = []
+    for number, name, at, entry, wager, ended in session.connection().execute(query):
+        outcome, stake = wagers.outcome_of(ended), _PUBLISHED.decode(entry).stake
+        bets.append(Bet(number, name, at, wagers.wager_of(wager), stake, outcome and outcome.for_bet_made(at)))
+    return sorted(bets, key=lambda bet: bet.id)
+
+
+def mark_gap(session: Session, start: datetime, end: datetime) -> None:
+    """Tips that were published in this time are missing from the record."""
+    GAPS.put(session, end, start.isoformat())
+
+
+def gaps(session: Session) -> list[tuple[datetime, datetime]]:
+    return sorted((datetime.fromisoformat(start), end) for start, end in GAPS.all(session).items())
+
+
+def is_replay(session: Session) -> bool:
+    return bool(REPLAY.get(session))
+
+
+def enter_replay(session: Session) -> None:
+    """With a clock that can be set, anyone can tip yesterday's winners. So the record says "replay" for good."""
+    if is_replay(session):
+        return
+    if session.exec(select(TipRow.id).limit(1)).first():
+        raise UserError("This home has published live tips, so its clock cannot be set. Replay in another --home.")
+    REPLAY.put(session, True)

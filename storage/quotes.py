@@ -1,0 +1,189 @@
+"""The current quote of each feed, bookmaker and market, and a history that grows only when one changes.
+
+A feed's quotes for one event share a row, as a row for each of history's millions of prices is ten times the size.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, func, select
+
+from betting.quotes import Book, Feed, FeedQuotes, changes, decode, encode, with_changes
+from betting.reports import Coverage
+from storage.database import stored_instant
+from storage.tables import EventRow, QuoteChangeRow, QuoteRow
+
+# Straight to the driver, as SQLAlchemy's conversion of each row takes longer than SQLite does.
+SAVE = """INSERT INTO quote (id, event_id, origin, rank, shelf_life, polled, known_at, seen_at, body, has_history)
+    VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank, shelf_life = excluded.shelf_life,
+    polled = excluded.polled, known_at = excluded.known_at, seen_at = excluded.seen_at, body = excluded.body,
+    has_history = excluded.has_history"""
+APPEND = "INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)"
+
+
+@dataclass
+class Stored:
+    id: int
+    event: int
+    quotes: FeedQuotes
+    has_history: bool  # the first quotes enter the history only when they change
+
+
+class QuoteWriter:
+    """Within one write, for a batch of events."""
+
+    def __init__(self, session: Session, events: Collection[int]) -> None:
+        self._session = session
+        self._last_id = session.exec(select(func.max(QuoteRow.id))).one() or 0
+        self._stored: dict[int, dict[str, Stored]] = defaultdict(dict)
+        for stored in _stored(session, col(QuoteRow.event_id).in_(events)):
+            self._stored[stored.event][stored.quotes.origin] = stored
+        self._touched: dict[int, Stored] = {}
+        self._history: list[tuple[int, str, str, str]] = []
+
+    def feeds(self, event: int) -> dict[str, FeedQuotes]:
+        """By origin."""
+        return {origin: stored.quotes for origin, stored in self._stored[event].items()}
+
+    def put(self, event: int, listed: FeedQuotes) -> bool:
+        """Make these the feed's current quotes, as of their `known_at` if any has changed. True if one has."""
+        stored = self._stored[event].get(listed.origin)
+        if stored is None:
+            if listed.body == encode(()):
+                return False
+            self._last_id += 1
+            stored = Stored(self._last_id, event, listed, has_history=False)
+            self._stored[event][listed.origin] = self._touched[stored.id] = stored
+            return True
+        was = stored.quotes
+        changed = [] if listed.body == was.body else changes(was.books, listed.books)
+        if changed:
+            if not stored.has_history:
+                self._history.append(_history_row(stored.id, replace(was, seen_at=was.moved_at), was.books))
+            self._history.append(_history_row(stored.id, listed, changed))
+            stored.quotes, stored.has_history = replace(listed, body=encode(with_changes(was.books, changed))), True
+        else:
+            stored.quotes = replace(listed, body=was.body, known_at=was.known_at)
+        if stored.quotes != was:
+            self._touched[stored.id] = stored
+        return bool(changed)
+
+    def put_earlier(self, event: int, listed: FeedQuotes) -> bool:
+        """Fit a saved snapshot in before the current quotes. True if it says something new."""
+        self.save()
+        stored = self._stored[event][listed.origin]
+        steps = _steps(self._session, [stored])[stored.id]
+        before = [step for step in steps if step.moved_at <= listed.seen_at]
+        if before and (before[-1].moved_at == listed.seen_at or not changes(before[-1].books, listed.books)):
+            return False
+        later = steps[len(before) :] or [replace(stored.quotes, known_at=stored.quotes.seen_at)]
+        _rewrite(self._session, stored.id, [*before, listed, *later])
+        stored.quotes, stored.has_history = replace(stored.quotes, known_at=later[-1].known_at), True
+        self._touched[stored.id] = stored
+        return True
+
+    def save(self) -> None:
+        if self._touched:
+            self._session.connection().exec_driver_sql(SAVE, list(map(_current_row, self._touched.values())))
+        if self._history:
+            self._session.connection().exec_driver_sql(APPEND, self._history)
+        self._touched, self._history = {}, []
+
+
+def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) -> dict[int, list[FeedQuotes]]:
+    """By event: enough to tell how its quotes stood at `now`, or with no instant, every change."""
+    current = _stored(session, *which)
+    steps = _steps(session, [stored for stored in current if now is None or stored.quotes.known_at > now])
+    found: dict[int, list[FeedQuotes]] = defaultdict(list)
+    for stored in current:
+        quotes = stored.quotes
+        if now and quotes.seen_at > now:  # a replay has been set back
+            quotes = replace(quotes, seen_at=max(now, quotes.moved_at))
+        found[stored.event] += steps.get(stored.id, [quotes])
+    return found
+
+
+def of_feed(session: Session, sport: str, coverage: Coverage, since: date) -> list[int]:
+    """The events from a day on, that this feed has quoted."""
+    which = [
+        col(EventRow.sport) == sport,
+        col(EventRow.last_day) >= since,
+        col(EventRow.competition).in_(coverage.competitions),
+        col(QuoteRow.origin) == coverage.origin,
+    ]
+    rows = session.exec(select(QuoteRow.event_id).join(EventRow).where(*which))
+    return list(rows)
+
+
+def last_change(session: Session, sport: str, now: datetime) -> datetime | None:
+    """Among the quotes of events that are still to come."""
+    coming = EventRow.sport == sport, EventRow.last_day >= now.date() - timedelta(1), QuoteRow.known_at <= now
+    return session.exec(select(func.max(QuoteRow.known_at)).join(EventRow).where(*coming)).one()
+
+
+def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int]]:
+    """The ids of ended events' rows that have changed more than once, each with its event."""
+    old = col(EventRow.ended), EventRow.last_day < before, col(QuoteRow.has_history)
+    query = select(QuoteRow.id, QuoteRow.event_id).join(EventRow).join(QuoteChangeRow).where(*old)
+    return session.exec(query.group_by(col(QuoteRow.id)).having(func.count() > 2)).all()
+
+
+def thin(session: Session, quote: int, keep: Iterable[datetime]) -> int:
+    """Leave the first quotes, the last, and those that stood at these instants. Returns how many changes went."""
+    steps = _steps(session, _stored(session, col(QuoteRow.id) == quote))[quote]
+    standing = {max((n for n, step in enumerate(steps) if step.moved_at <= at), default=0) for at in keep}
+    kept = [steps[place] for place in sorted({0, len(steps) - 1} | standing)]
+    if len(kept) < len(steps):
+        _rewrite(session, quote, kept)
+    return len(steps) - len(kept)
+
+
+def _stored(session: Session, *which: ColumnElement[bool]) -> list[Stored]:
+    def quotes(row: Any) -> FeedQuotes:
+        feed = Feed(timedelta(seconds=row.shelf_life) if row.shelf_life else None, row.polled)
+        return FeedQuotes(row.origin, feed, row.rank, row.body, row.known_at, row.seen_at)
+
+    rows = session.connection().execute(select(QuoteRow).join(EventRow).where(*which))
+    return [Stored(row.id, row.event_id, quotes(row), row.has_history) for row in rows]
+
+
+def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQuotes]]:
+    """By id: the whole quotes after each change."""
+    steps = {}
+    for stored in current:
+        if not stored.has_history:
+            steps[stored.id] = [replace(stored.quotes, seen_at=stored.quotes.moved_at)]
+            continue
+        query = select(QuoteChangeRow).where(QuoteChangeRow.quote_id == stored.id).order_by(col(QuoteChangeRow.id))
+        books: list[Book] = []
+        steps[stored.id] = []
+        for row in session.connection().execute(query):
+            books = with_changes(books, decode(row.body))
+            step = replace(stored.quotes, body=encode(books), known_at=row.known_at, seen_at=row.seen_at)
+            steps[stored.id].append(step)
+    return steps
+
+
+def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> None:
+    session.exec(delete(QuoteChangeRow).where(col(QuoteChangeRow.quote_id) == quote))
+    rows, books = [], list[Book]()
+    for step in steps:
+        if changed := changes(books, step.books):
+            rows.append(_history_row(quote, step, changed))
+            books = with_changes(books, changed)
+    session.connection().exec_driver_sql(APPEND, rows)
+
+
+def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[Book]) -> tuple[int, str, str, str]:
+    return quote, stored_instant(quotes.known_at), stored_instant(quotes.seen_at), encode(changed)
+
+
+def _current_row(stored: Stored) -> tuple[object, ...]:
+    quotes, life = stored.quotes, stored.quotes.feed.shelf_life
+    feed = quotes.origin, quotes.rank, int(life.total_seconds()) if life else None, quotes.feed.polled
+    instants = stored_instant(quotes.known_at), stored_instant(quotes.seen_at)
+    return stored.id, stored.event, *feed, *instants, quotes.body, stored.has_history

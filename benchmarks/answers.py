@@ -44,7 +44,7 @@ def _fill(stage: Stage) -> None:
             )
             journal.publish(session, "football", strategy, Tip(terms, 1_00), FRIDAY)
             wager_id, paid = wagers.intern(session, "football", terms), dice.choice([0, 2])
-            outcomes[wager_id] = Outcome((paid, 1), (LegOutcome("1-0", paid),), clv=dice.gauss(0, 0.05))
+            outcomes[wager_id] = Outcome((paid, 1), (LegOutcome(paid, (1, 0)),), clv=dice.gauss(0, 0.05))
             wagers.set_outcome(session, wager_id, outcomes[wager_id])
             placed = {"stake": 1_00, "placed_at": FRIDAY, "told_at": FRIDAY}
             rows.append(BetRow(bankroll_id=bankroll, wager_id=wager_id, strategy=strategy, **placed))

@@ -1,4 +1,4 @@
-"""A football weekend for 1,000 subscribers and for 10,000, through the real courier with no send limit.
+"""A football weekend for 1,000 subscribers and for 10,000, through the real outbox worker with no send limit.
 
 Each crowd has a process of its own that loads no model, as the bot does not, so that its memory is the bot's.
 """
@@ -11,13 +11,13 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from statistics import quantiles
+from statistics import fmean, quantiles
 from tempfile import TemporaryDirectory
 
-from benchmarks import Figure
+from benchmarks import Figure, fastest
 from betting.preferences import Preferences
 from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
@@ -26,7 +26,7 @@ from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.collect import collect
 from jobs.settle import settle
 from sources.simulated.football import TEAMS
-from storage import chats, outbox
+from storage import backups, chats, outbox
 from storage.outbox import News
 from tipster import sports
 from tipster.settings import Settings
@@ -34,6 +34,7 @@ from tipster.simulation import Simulation
 
 FRIDAY, MONDAY = datetime(2026, 4, 17, 16, 5, tzinfo=UTC), datetime(2026, 4, 20, 9, tzinfo=UTC)
 CROWDS = 1_000, 10_000
+SETTLINGS = 5
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,12 @@ def measure() -> Iterator[Figure]:
     fresh = {"mp_context": multiprocessing.get_context("forkserver"), "max_tasks_per_child": 1}
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, **fresh) as pool:
         pool.submit(_publish, tipped := Path(folder) / "tipped").result()
-        few, many = (pool.submit(_serve, shutil.copytree(tipped, f"{tipped}{n}"), n).result() for n in CROWDS)
+        # The small crowd is served before and after the large one, as a machine's speed drifts.
+        crowds = enumerate([*CROWDS, CROWDS[0]])
+        before, many, after = (
+            pool.submit(_serve, shutil.copytree(tipped, f"{tipped}{n}"), crowd).result() for n, crowd in crowds
+        )
+    few = Cost(*map(fmean, zip(astuple(before), astuple(after), strict=True)))
     steps = {"tips": "book and render the tips", "settling": "settle them", "results": "render the results"}
     for step, name in steps.items():
         for crowd, cost in zip(CROWDS, (few, many), strict=True):
@@ -83,10 +89,21 @@ def _serve(home: str, crowd: int) -> Cost:
     tips = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
     world.clock.now = MONDAY
     collect(world.job_context, football)
-    settling = asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.job_context, football), waits))
+    settling = _settling(world)
+    asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.job_context, football), waits))
     results = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(tips, settling, results, quantiles(waits, n=20)[-1], peak)
+
+
+def _settling(world: Simulation) -> float:
+    """It is too quick for one run to be steady, so this is the least CPU time of several, each undone afterwards."""
+    unsettled, times = world.database.path.with_name("unsettled.db"), []
+    backups.copy(world.database.path, unsettled)
+    for _ in range(SETTLINGS):
+        times.append(fastest(lambda: settle(world.job_context, *world.job_context.sports), 1, time.process_time))
+        backups.transfer(unsettled, world.database.path)
+    return min(times)
 
 
 async def _meanwhile(world: Simulation, work, waits: list[float]) -> float:
@@ -101,16 +118,22 @@ async def _meanwhile(world: Simulation, work, waits: list[float]) -> float:
     return time.process_time() - began
 
 
+class _Everyone:
+    """Takes messages at once, and knows when each chat has had its last."""
+
+    def __init__(self, crowd: int) -> None:
+        self.waiting, self.served = crowd, asyncio.Event()
+
+    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+        self.waiting -= lines is batch.messages[-1].lines
+        if not self.waiting:
+            self.served.set()
+        return 1
+
+
 async def _broadcast(world: Simulation, crowd: int) -> None:
-    reached, everyone = set(), asyncio.Event()
-
-    async def send(batch: Batch, lines: Sequence[str]) -> None:
-        if lines is batch.messages[-1].lines:
-            reached.add(batch.chat)
-        if len(reached) == crowd:
-            everyone.set()
-
-    worker = asyncio.create_task(OutboxWorker(world.bot_context, send, ChatLocks()).run())
-    await asyncio.wait_for(everyone.wait(), timeout=crowd)
+    everyone = _Everyone(crowd)
+    worker = asyncio.create_task(OutboxWorker(world.bot_context, everyone, ChatLocks()).run())
+    await asyncio.wait_for(everyone.served.wait(), timeout=crowd)
     worker.cancel()
     await asyncio.gather(worker, return_exceptions=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure
+from betting.journal import Back, Gone
 from sources.simulated.football import TEAMS
 from tests.kit import rules
 from tests.kit.season import Season
@@ -35,6 +36,9 @@ def measure() -> Iterator[Figure]:
     tipped = {tip.strategy.partition("/")[0] for tip in season.record}
     yield Figure("season: sports that tipped", len(tipped), "sports", at_least=len(every))
     yield Figure("season: tips", len(season.record), "tips")
+    yield Figure("season: tips that went", season.entries[Gone], "times", at_least=1)
+    yield Figure("season: tips that came back", season.entries[Back], "times", at_least=1)
+    yield Figure("season: messages edited", sum(bool(message.edits) for message in season.api.sent), "messages")
     yield Figure("season: messages", len(season.api.sent), "messages")
     yield Figure("season: database", size / 2**20, "MB")
     yield Figure("season: CPU", time.process_time() - began, "s")

@@ -91,9 +91,9 @@ def command(
     return lambda handle: COMMANDS.add(name, Handler(handle, access, summary, sport, rank)).handle
 
 
-def button(name: str, access: Access = Access.MEMBER) -> Callable[[Handle], Handle]:
+def button(name: str, access: Access = Access.MEMBER, *, sport: str = "") -> Callable[[Handle], Handle]:
     """Handles presses of buttons whose data is "name:argument". It must not trust the argument."""
-    return lambda handle: BUTTONS.add(name, Handler(handle, access)).handle
+    return lambda handle: BUTTONS.add(name, Handler(handle, access, sport=sport)).handle
 
 
 def menu(context: BotContext) -> dict[str, str]:

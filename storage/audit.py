@@ -139,7 +139,7 @@ def _wrong_stories(session: Session) -> Iterator[str]:
         offers, results = (re.sub(others, "", stories[tip]) for others in ("settled |corrected ", "gone |back "))
         in_order = re.fullmatch("published (gone back )*(gone )?", offers)
         settled_once = re.fullmatch("published (settled (corrected )*)?", results)
-        if not (in_order and settled_once) or outcomes.get(tip) != recorded[tip]:
+        if not (in_order and settled_once) or outcomes.get(tip) != recorded.get(tip):
             yield f"tip {tip}"
 
 

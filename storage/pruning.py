@@ -18,7 +18,8 @@ def prune(database: Database, now: datetime) -> int:
     """Returns the number of rows."""
     with database.write() as session:
         rows = session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < now - OLD_NEWS)).rowcount
-        rows += session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < now - OLD_PRICES)).rowcount
+        # Only a sport that is imported but not run leaves these.
+        session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < now - OLD_PRICES))
     with database.read() as session:
         long = quotes.with_long_history(session, (now - OLD_PRICES).date())
         shares = _spent_shares(session, now)

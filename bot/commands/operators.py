@@ -33,6 +33,8 @@ def run(context: CommandContext, words: str) -> Reply:
             if job == "collect":
                 job_state.ask_for_reading(session, sport, context.now)
                 job_state.retry_pages(session, sport)
+            elif job == "publish":
+                job_state.ask_for(session, "forecast", sport, context.now)
     scope = "" if job in SHARED_JOBS else f" for {', '.join(chosen)}"
     return say(f"Starting {job}{scope}. /status shows how it went.")
 

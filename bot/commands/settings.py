@@ -148,7 +148,7 @@ def _firms(context: CommandContext) -> dict[str, set[str]]:
 
 
 def _quoted(event: Event) -> set[str]:
-    return {book.bookmaker for feed in event.feeds for book in feed.books}
+    return {book.bookmaker for feed in event.feeds for book in feed.books if book.odds}
 
 
 def _bookmakers(context: CommandContext, firms: Mapping[str, set[str]]) -> list[str]:

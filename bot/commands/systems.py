@@ -34,7 +34,7 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
     return _page(context, board, event, budget, picker, leg=0)
 
 
-@button("system")
+@button("system", sport=SPORT)
 def turn(context: CommandContext, argument: str) -> Reply:
     asked, board = re.fullmatch(r"(\d{1,12}):(\d{1,9}):([\w-]+):(\d)", argument), _board(context)
     if not asked or int(asked[1]) not in board.events:

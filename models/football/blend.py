@@ -27,10 +27,8 @@ def blend(form: Forecast, event: Event) -> Forecast:
 def _forecast(matrix: Floats, books: Collection[Book], informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
     forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, MarketCode.HANDICAP)
-    quoted, ours = (
-        consensus(books, MarketCode.HANDICAP, line),
-        forecast.prospect(Pick(MarketCode.HANDICAP, "home", line)),
-    )
+    quoted = consensus(books, MarketCode.HANDICAP, line)
+    ours = forecast.prospect(Pick(MarketCode.HANDICAP, "home", line)) if quoted else None
     return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 

@@ -1,10 +1,13 @@
 """A bankroll holds the bets that its chat was told of before they started, and no others."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from bot.delivery import Delivery
+from betting.strategies.fixed_odds import FixedOdds
+from betting.strategies.singles import choose, staked
+from bot.delivery import Composer
 from bot.outbox_worker import ChatGone
 from jobs.digest import digest
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
@@ -21,11 +24,11 @@ def tipped(stage):
 
 def test_a_tip_tells_all_that_is_needed_to_play_it(tipped):
     assert tipped.deliver() == [
-        "Tips for Sat 18 April · football/daily (⭐ = value)\n\n"
-        "⭐ Ashwick v Dunmere · Premier League · 15:00\n"
-        "Ashwick at 2.10, Bet365 (Fri 17:00)\n"
+        "⭐ Ashwick v Dunmere · Premier League · Sat 15:00\n"
+        "Ashwick at 2.10, Bet365 (seen Fri 17:00)\n"
         "Our chance 50.0% · expected +5.0%\n"
-        "Worth it from 2.00 · stake 113.63"
+        "Worth it from 2.00 · stake 113.63\n"
+        "From football/daily"
     ]
     assert tipped.balance() == 10_000_00 - 113_63
 
@@ -52,14 +55,14 @@ def test_a_latecomer_gets_only_what_has_not_started_and_is_warned_of_an_old_pric
 
 
 def test_a_kill_between_booking_and_sending_books_once_and_tells_later(tipped):
-    Delivery(tipped.bot_context).prepare(7)
+    Composer(tipped.bot_context).prepare(7)
 
     assert "stake 113.63" in tipped.deliver()[0]
     assert len(tipped.bets()) == 1 and tipped.deliver() == []
 
 
 def test_a_bet_still_untold_at_its_start_is_void_even_if_it_wins(tipped):
-    Delivery(tipped.bot_context).prepare(7)
+    Composer(tipped.bot_context).prepare(7)
     tipped.result("Ashwick", "Dunmere", 3, 0)
     tipped.settle()
 
@@ -81,18 +84,30 @@ def test_a_chat_that_blocks_the_bot_is_unsubscribed_and_refunded(tipped):
 def test_a_tip_is_not_delivered_once_its_kick_off_has_been_brought_forward(tipped):
     tipped.clock.now += timedelta(hours=20)
     tipped.fixture(start=tipped.clock.now - timedelta(minutes=1), odds={})
-    tipped.report("Ashwick", "Dunmere", KICK_OFF)  # the first schedule again, which is no news
+    tipped.publish()
 
     assert tipped.deliver() == [] and tipped.bets() == []
 
 
-def test_a_pick_that_repeats_one_held_is_shown_but_not_booked(tipped):
-    tipped.deliver()
+def test_a_value_tip_that_two_strategies_make_is_told_once(tipped):
     tipped.press("follow:on:football/value")
+    tipped.subscribe(8)
+    assert len(tipped.deliver()) == 2
 
-    (message,) = tipped.deliver()
+    tipped.press("follow:on:football/value", 8)
 
-    assert "Not booked: you already have a bet on this" in message and len(tipped.bets()) == 1
+    assert tipped.deliver() == [] and len(tipped.bets(7)) == len(tipped.bets(8)) == 1
+
+
+def test_a_pick_that_repeats_one_held_is_shown_but_not_booked(stage):
+    stage.subscribe()
+    stage.fixture()
+    stage.publish()
+    stage.press(stage.ask("/match ashwick").buttons[0][0].data)
+
+    (message,) = stage.deliver()
+
+    assert "Not booked: you already have a bet on this" in message and len(stage.bets()) == 1
 
 
 def test_what_the_bankroll_cannot_cover_is_not_booked(stage):
@@ -106,18 +121,24 @@ def test_what_the_bankroll_cannot_cover_is_not_booked(stage):
     assert stage.balance() == 0
 
 
+class Everything(FixedOdds):
+    def tips(self, board, changed, record):
+        return [staked(wager) for wager in choose(self.singles(board, board.events.values(), "blend"), [])]
+
+
 def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
     stage.subscribe()
     for n in range(40):
-        stage.fixture(f"Team {n}", odds=VALUE)
+        stage.fixture(f"Team {n}")
+    stage.sport = replace(stage.sport, strategies=[Everything(name="daily", summary="")])
     stage.publish()
-    delivery = Delivery(stage.bot_context)
-    batch = delivery.prepare(7)
-    delivery.confirm(batch, batch.messages[0])
+    composer = Composer(stage.bot_context)
+    batch = composer.prepare(7)
+    composer.confirm(batch, batch.messages[0], 1, FRIDAY)
 
     rest = "".join(stage.deliver())
 
-    assert 0 < len(batch.messages[0].told) == 40 - rest.count("⭐ Team") < 40
+    assert 0 < len(batch.messages[0].told) == 40 - rest.count("No edge") < 40
     assert len(stage.bets()) == 40
 
 
@@ -134,9 +155,7 @@ def test_the_chat_with_the_earliest_start_goes_first(stage):
 
     stage.deliver()
 
-    assert [(batch.chat, "Tonight" in text, "Saturday" in text) for batch, text in stage.pushed] == [
-        (8, True, True), (7, False, True),
-    ]  # fmt: skip
+    assert [(batch.chat, "Tonight" in text) for batch, text in stage.pushed] == [(8, False), (8, True), (7, False)]
 
 
 def test_in_quiet_hours_a_message_is_silent(tipped):
@@ -171,7 +190,7 @@ def test_a_digest_held_up_past_the_next_ones_time_gives_way_to_it(tipped):
     tipped.deliver()
     tipped.clock.now = utc("2026-04-18T08:00")
     digest(tipped.job_context)
-    tipped.clock.now = utc("2026-04-19T09:00")  # after downtime, the courier can come before the job
+    tipped.clock.now = utc("2026-04-19T09:00")  # after downtime, the sender can come before the job
 
     before_the_job = tipped.deliver()
     digest(tipped.job_context)

@@ -87,7 +87,7 @@ def test_run_collect_tries_a_failing_source_at_once(office, api):
 
 
 def test_run_knows_every_job(office):
-    known = {(name, "football") for name in SPORTS_JOBS} | {(name, "") for name in SHARED_JOBS}
+    known = {(name, "football") for name in (*SPORTS_JOBS, "forecast")} | {(name, "") for name in SHARED_JOBS}
     assert {(task.name, task.sport) for task in tasks.scheduled(office.job_context)} <= known
 
 

@@ -33,7 +33,7 @@ def tap(api, message, *labels):
 def test_the_welcome_offers_sports_and_a_zone_in_a_tap_each(stage, api):
     tap(api, api.welcome, "Stockholm", "✅ Football")
 
-    assert (stage.chat().preferences.zone, stage.chat().follows) == ("Europe/Stockholm", {})
+    assert (stage.chat().preferences.zone, stage.chat().follows) == ("Europe/Stockholm", set())
     assert {"✅ Stockholm", "Football"} <= api.welcome.buttons.keys()
 
 
@@ -80,7 +80,7 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
 
     stage.publish()
 
-    eventually(lambda: "Premier League · 16:00\nAshwick at 53/50, Coral" in api.heard(7))
+    eventually(lambda: "Premier League · Sat 16:00\nAshwick at 53/50, Coral" in api.heard(7))
     assert [(bet.wager.legs[0].home, bet.wager.odds) for bet in stage.bets()] == [("Ashwick", 2.06)]
 
 

@@ -46,7 +46,7 @@ def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(f
         eventually(lambda: "All seven right" in api.heard(7))
         with world.database.read() as session:
             (held,) = bets.of_chat(session, 7)
-        assert 124_00 < held.bet.stake <= 5000_00 and number in picks_of(held.bet.wager.legs[leg])
+        assert 124_00 < held.bet.stake <= 5000_00 and number in held.bet.wager.legs[leg].picks
 
         world.at(saturday.start - timedelta(hours=1))
         eventually(lambda: re.search(rf"leg {leg + 1}: {number} .* is scratched.\nReserve \d", api.heard(7)))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from betting.sports.oracles import Gate
-from storage import journal
+from storage import journal, open_tips
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tipster.simulation import Simulation
@@ -23,9 +23,9 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
         world.at(utc("2026-04-24T16:05"))
     with world.database.read() as session:
         settled = [bet for bet in journal.record(session) if bet.outcome and len(bet.wager.legs) == 1]
-        second = {published.tip.preface.splitlines()[0] for published in journal.not_started(session, world.clock.now)}
+        second = {stored.tip.preface[0] for stored in open_tips.read(session)}
     losses = sum(bet.profit < 0 for bet in settled)
 
     assert all(part in first for part in ("Five oracles are consulted:", "Votes: ", "back per 100", "No treble"))
     (who,) = second
-    assert losses and who.startswith("One oracle")
+    assert losses and who.alone

@@ -5,18 +5,20 @@ from datetime import timedelta
 from fractions import Fraction
 
 import pytest
-from storage.tips import Published
 
+from betting.availability import Availability
 from betting.markets import MarketCode, Pick
+from betting.notes import English
 from betting.outcomes import LegOutcome, Outcome
 from betting.preferences import Preferences
 from betting.wagers import Bet, Tip
 from bot.views import bets, tips
 from bot.views.formatting import Formatter
 from bot.views.lines import needs
+from storage.open_tips import StoredTip
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 
-VOICE = Formatter(Preferences(), FRIDAY, {})
+FORMATTER = Formatter(Preferences(), FRIDAY, {})
 
 
 @pytest.mark.parametrize(
@@ -52,16 +54,17 @@ def test_the_words_for_a_total_agree_with_its_settlement(selection):
 )
 def test_a_result_says_when_only_half_was_won_or_lost(paid, ending):
     quarter = wager(market=MarketCode.HANDICAP, line=0.25)
-    outcome = Outcome(paid.as_integer_ratio(), (LegOutcome("1-1", paid),))
-    (line,) = bets.lines(Bet(1, "daily", FRIDAY, quarter, 10_00, outcome), VOICE)
+    outcome = Outcome(paid.as_integer_ratio(), (LegOutcome(paid, (1, 1)),))
+    (line,) = bets.lines(Bet(1, "daily", FRIDAY, quarter, 10_00, outcome), FORMATTER)
     assert line.endswith(ending)
 
 
 def test_two_slips_on_one_local_day_come_in_the_order_of_their_starts():
     def shown(preface, start):
         terms = wager(start=start)
-        return tips.ShownTip(Published(1, "football", "football/oracle-slip", 1, Tip(terms, 1, "", preface)), terms, 1)
+        tip = Tip(terms, 1, preface=(English(preface),))
+        return tips.ShownTip(StoredTip(1, "football", "football/oracle-slip", tip, Availability(start), 1), terms, 1)
 
     slips = [shown("A later slip", KICK_OFF), shown("The first slip", KICK_OFF - timedelta(hours=5))]
 
-    assert [lines[1] for lines, _ in tips.sections(slips, VOICE)] == ["The first slip", "A later slip"]
+    assert [lines[1] for lines, _ in tips.sections(slips, FORMATTER)] == ["The first slip", "A later slip"]

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from bot.context import BotContext
+from bot.views.notices import notice_lines
 from jobs.collect import collect
 from jobs.operator_alerts import alert_operators
 from storage import job_state, outbox
@@ -21,7 +22,7 @@ def told(office):
     with office.database.write() as session:
         rows = outbox.pending(session, OPERATOR)
         outbox.clear(session, [row.id for row in rows])
-    return [row.text for row in rows]
+    return [line for row in rows for line in notice_lines(outbox.notice_of(row))]
 
 
 def watched(office, *minutes):

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import timedelta
 
 from jobs.model_store import ModelStore
@@ -36,26 +35,13 @@ def test_nothing_is_tipped_that_has_started_or_is_over_four_days_away(stage):
     assert [home for _, home, _ in published(stage)] == ["Soon"]
 
 
-def test_new_prices_are_never_set_against_the_forecasts_of_a_model_that_has_gone(stage):
+def test_a_new_match_waits_for_a_model_that_has_gone(stage):
     stage.fixture()
     before = published(stage)
-    ModelStore(stage.job_context.home, "football").path("blend").write_bytes(b"torn")
+    ModelStore(stage.job_context.home, "football").path("form").write_bytes(b"torn")
     stage.fixture("Calder", odds=VALUE)
 
     assert published(stage) == before
-
-
-def test_an_alert_reaches_a_bets_holders_once(stage):
-    stage.subscribe()
-    stage.fixture()
-    stage.publish()
-    stage.deliver()
-    stage.sport = replace(stage.sport, alerts=lambda wager, events: ["The keeper is out."])
-
-    stage.publish()
-    stage.publish()
-
-    assert stage.deliver() == ["The keeper is out."]
 
 
 def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_future(stage):
@@ -67,7 +53,7 @@ def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_futur
 
     train(stage.job_context, stage.sport)
 
-    assert ModelStore(stage.job_context.home, "football").load("blend").model.lessons == [["Old Town"]]
+    assert ModelStore(stage.job_context.home, "football").load("form").model.lessons == [["Old Town"]]
     assert [home for _, home, _ in published(stage)] == ["Ashwick"]
 
 

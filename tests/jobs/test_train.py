@@ -11,7 +11,7 @@ from tests.kit.builders import FRIDAY
 def lessons(stage):
     """What each update has brought the saved model."""
     train(stage.job_context, stage.sport)
-    return ModelStore(stage.job_context.home, "football").load("blend").model.lessons
+    return ModelStore(stage.job_context.home, "football").load("form").model.lessons
 
 
 def test_new_results_update_the_saved_model_once(stage):
@@ -35,7 +35,7 @@ def test_a_corrected_result_brings_a_refit(stage):
 
 
 def test_a_model_that_will_not_load_is_trained_again(stage):
-    ModelStore(stage.job_context.home, "football").path("blend").write_bytes(b"\x80\x05 torn")
+    ModelStore(stage.job_context.home, "football").path("form").write_bytes(b"\x80\x05 torn")
 
     assert lessons(stage) == [["Old Town"]]
 
@@ -54,4 +54,4 @@ def test_a_broken_model_does_not_keep_the_others_from_training(stage):
     with pytest.raises(RuntimeError, match="broken: ZeroDivisionError"):
         train(stage.job_context, replace(stage.sport, models=models, strategies=strategies))
 
-    assert ModelStore(stage.job_context.home, "football").load("blend").model.lessons[-1] == ["Ashwick"]
+    assert ModelStore(stage.job_context.home, "football").load("form").model.lessons[-1] == ["Ashwick"]

@@ -51,6 +51,7 @@ class BotApi:
     def __init__(self):
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
         self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
+        self.hold = 0.3  # seconds for which a poll with no update waits; short, so that a bot stops quickly
         self.fault = self.after_taking = lambda method, chat: None
         self._updates, self._ids, self._news = [], count(1), threading.Condition()
 
@@ -107,7 +108,7 @@ class BotApi:
             case "getUpdates":
                 with self._news:
                     self._updates = [u for u in self._updates if u["update_id"] >= int(fields.get("offset", 0))]
-                    self._news.wait_for(lambda: self._updates, 0.3 if int(fields.get("timeout", 0)) else 0)
+                    self._news.wait_for(lambda: self._updates, min(self.hold, int(fields.get("timeout", 0))))
                     return self._updates[:100]
             case "setMyCommands":
                 self.menu = [entry["command"] for entry in json.loads(fields["commands"])]

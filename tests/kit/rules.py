@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from betting.events import TIP_HORIZON, VALUE_HORIZON
-from betting.journal import Back, Gone
+from betting.journal import Gone
 from betting.money import START, shown
 from betting.offers import offers
 from betting.settlement import ABANDONED
@@ -54,9 +54,9 @@ def in_the_end(season):
             held = [each.bet for each in bets.of_chat(session, chat.id)]
             assert ledger.balance(session, chat.bankroll) == START + sum((b.payout or 0) - b.stake for b in held)
             assert not chat.subscribed or bets.unreported(session, chat.id) == []
-        entries = {type(line.entry) for line in journal.lines(session)}
-    assert {Gone, Back} <= entries, "no price went and came back"
-    assert any(message.edits and "gone" in message.text for message in season.api.sent)
+        season.entries = Counter(type(line.entry) for line in journal.lines(session))
+    assert season.entries[Gone], "no price ever went"
+    assert any(message.edits and "gone" in message.text for message in season.api.sent), "no message said so"
     for sport in season.job_context.sports:
         assert all(ModelStore(season.job_context.home, sport.name).load(model) for model in sport.live_models)
 

@@ -19,6 +19,7 @@ from jobs.forecast import forecast
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import train
+from sources.football_data.parser import EDITION
 from storage import bets, chats, ledger
 from storage.recorder import Recorder
 from tests.kit.builders import FRIDAY, KICK_OFF, books
@@ -70,7 +71,8 @@ class Stage:
         return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
 
     def fixture(self, home="Ashwick", away="Dunmere", start=KICK_OFF, odds=NO_EDGE, **more):
-        self.report(home, away, start, *[(Prices(books(**odds)), self.clock.now)] * bool(odds), **more)
+        prices = [(Prices(books(**odds)), self.clock.now)] if odds else []
+        self.report(home, away, start, *prices, **{"feed": EDITION} | more)
 
     def result(self, home="Ashwick", away="Dunmere", *score, start=KICK_OFF, closing=None):
         """Moves the clock on to the day after, if need be."""

@@ -1,24 +1,63 @@
 """The database of every release, this one included, opens whole."""
 
+import json
 import lzma
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
 from importlib.metadata import version
 from pathlib import Path
 
+import msgspec
 import pytest
 
+from betting.journal import Published
+from betting.notices import Scratched
+from betting.outcomes import Outcome, Void
+from betting.quotes import Prices
+from betting.wagers import PoolSystem
 from bot import commands, routing  # noqa: F401
+from bot.views import systems
+from bot.views.notes import note_lines
 from jobs.check import check
 from jobs.operator_alerts import alert_operators
+from jobs.publish import publish
 from jobs.settle import settle
-from storage import bets, facts, forecasts, journal
-from tests.kit.subscribers import deliver
+from sources.odds_api import parser as odds_api
+from storage import bets, facts, job_state, journal, open_tips, outbox, restore, unmatched_reports, wagers
+from storage.database import Database
+from storage.names import Names
+from storage.outbox import News
+from tests.kit.builders import utc
+from tests.kit.subscribers import deliver, join
 from tests.releases.make import END
+from tipster import sports
+from tipster.settings import SPORTS, Settings
 from tipster.simulation import Simulation
 
 DUMPS = sorted(Path(__file__).parent.glob("*.sql.xz"))
-COUNTS = "SELECT count(*), sum(amount), (SELECT count(*) FROM tip), (SELECT count(*) FROM fact) FROM ledger"
+# What a user would miss, in queries that every release answers.
+KEPT = [
+    "SELECT * FROM ledger",
+    "SELECT * FROM bet",
+    "SELECT * FROM bankroll",
+    "SELECT * FROM chat",
+    "SELECT chat_id, strategy FROM follow ORDER BY 1, 2",
+    "SELECT id, strategy, wager_id FROM tip ORDER BY id",
+    "SELECT id, start, json_extract(outcome, '$.ratio', '$.clv'), json_extract(body, '$.edge') FROM wager",
+    "SELECT id, event_id, kind, known_at, body FROM fact WHERE kind != 'prices' ORDER BY id",
+]
+
+
+def ask(home, query):
+    with closing(sqlite3.connect(home / "tipster.db")) as connection, connection:
+        return connection.execute(query).fetchall()
+
+
+def unpack(release, home):
+    with closing(sqlite3.connect(home / "tipster.db")) as connection:
+        connection.executescript(lzma.decompress((Path(__file__).parent / release).read_bytes()).decode())
 
 
 def test_this_release_has_left_its_database():
@@ -27,29 +66,126 @@ def test_this_release_has_left_its_database():
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.name)
 def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, every_sport, caplog):
-    with closing(sqlite3.connect(tmp_path / "tipster.db")) as connection:
-        connection.executescript(lzma.decompress(dump.read_bytes()).decode())
-        before = connection.execute(COUNTS).fetchone()
+    unpack(dump.name, tmp_path)
+    before = [ask(tmp_path, query) for query in KEPT]
     world = Simulation(tmp_path, list(every_sport.values()), END)
 
-    assert check(world.job_context) == []  # which reads every fact, wager, outcome and setting
+    assert check(world.job_context) == []  # which reads every fact, quote, wager, entry and setting
     with world.database.read() as session:
-        for sport in every_sport:
-            assert forecasts.of_events(session, [event.id for event in facts.events(session, sport, END)])
-        assert {tip.strategy.partition("/")[0] for tip in journal.record(session) if tip.outcome} >= {
-            "football",
-            "trotting",
-            "nba",
-            "afl",
-        }
+        settled = {tip.strategy.partition("/")[0] for tip in journal.record(session) if tip.outcome}
+        assert settled == every_sport.keys()
         assert {held.bet.outcome is None for held in bets.of_chat(session, 1)} == {True, False}
     for sport in every_sport.values():
         settle(world.job_context, sport)
+        publish(world.job_context, sport)
     alert_operators(world.job_context)
-    assert deliver(world.bot_context) == [(1, "A notice that is still to be sent.")]
+    ((chat, notice),) = deliver(world.bot_context)
+    assert chat == 1 and "A notice that is still to be sent" in notice
     for command in ("/tips", "/bets", "/export", "/record", "/settings"):
         assert routing.typed(command).answer(routing.CommandContext(world.bot_context, 1, 1)).paragraphs
     assert [record.message for record in caplog.records if record.exc_info] == []
+    assert [ask(tmp_path, query) for query in KEPT] == before
+    world.database.close()
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    unpack("0.1.0.sql.xz", tmp_path)
+    return tmp_path
+
+
+def test_the_first_release_s_prices_become_quotes_as_of_the_same_instants(first_release):
+    prices = ask(first_release, "SELECT sport, event_id, origin, known_at, body FROM fact WHERE kind = 'prices'")
+    with closing(Database(first_release / "tipster.db")) as database, database.read() as session:
+        histories = {each.id: each for sport in SPORTS for each in facts.histories(session, sport)}
+
+    for _, event, origin, known_at, body in prices:
+        at = utc(known_at)
+        quotes = [each for each in histories[event].quotes if each.origin == origin and each.known_at <= at][-1]
+        assert {book for book in quotes.books if book.odds} == set(msgspec.json.decode(body, type=Prices).books)
+    assert {sport for sport, *_ in prices} == {"football", "nba", "afl"}
+
+
+def test_the_first_release_s_tips_keep_their_stakes_and_words_and_its_results_their_figures(first_release):
+    tips = ask(first_release, "SELECT id, published_at, stake, note, preface FROM tip ORDER BY id")
+    results = ask(first_release, "SELECT id, outcome FROM wager WHERE outcome IS NOT NULL")
+    with closing(Database(first_release / "tipster.db")) as database, database.read() as session:
+        published = [line for line in journal.lines(session) if isinstance(line.entry, Published)]
+        settled = {number: each for sport in SPORTS for number, each in wagers.settled(session, sport).items()}
+
+    def words(notes):
+        return "\n".join(note_lines(notes, None))
+
+    assert [(n, utc(at), *rest) for n, at, *rest in tips] == [
+        (line.tip, line.at, line.entry.stake, words(line.entry.notes), words(line.entry.preface)) for line in published
+    ]
+    assert any(note for *_, note, _ in tips) and any(preface for *_, preface in tips)
+    for number, body in results:
+        old, (wager, outcome) = json.loads(body), settled[number]
+        figures = [
+            "-".join(map(str, leg.score)) if leg.score else "/".join(map(str, leg.winners)) for leg in outcome.legs
+        ]
+        assert figures == [score for score, _ in old["legs"]]
+        if isinstance(wager, PoolSystem):
+            assert [line.strip() for line in systems.details(wager, outcome)[1:]] == old["remark"].splitlines()
+
+
+def test_the_first_release_s_open_tips_are_not_pushed_again_and_their_bets_settle(first_release):
+    football = sports.every(Settings.model_construct(leagues=("E0",)))["football"]
+    world = Simulation(first_release, [replace(football, strategies=football.strategies[:3], minimum_history=1)], END)
     with world.database.read() as session:
-        assert session.connection().exec_driver_sql(COUNTS).one() == before
+        old_tips = {tip.id for tip in open_tips.read(session)}
+        waiting = [held.bet.id for held in bets.unsettled(session, 1) if held.bet.strategy.startswith("football")]
+    join(world.bot_context, 9)
+    world.at(END + timedelta(minutes=1))
+    with world.database.write() as session:
+        outbox.post(session, [1, 2], News.TIPS, END)
+    pushed = deliver(world.bot_context)
+
+    assert [chat for chat, text in pushed if "stake" in text and chat != 9] == []
+    with world.database.read() as session:
+        assert old_tips >= {held.tip for held in bets.unsettled(session, 9)} != set()
+    assert any("Votes: " in text and "oracles are consulted" in text for chat, text in pushed if chat == 9)
+
+    world.at(END + timedelta(days=4))
+
+    with world.database.read() as session:
+        outcomes = [held.bet.outcome for held in bets.of_chat(session, 1) if held.bet.id in waiting]
+    assert waiting and all(outcome and not outcome.void for outcome in outcomes)
+    assert check(world.job_context) == []
+    world.database.close()
+
+
+def test_what_the_first_release_s_fixture_lacks_is_carried_over_too(first_release, every_sport):
+    kept = {
+        "report": {
+            "origin": "the-odds-api", "standing": 0, "competition": "E0", "home": "Ashwick FC", "away": "Dunmere",
+            "day": "2026-04-26", "facts": [],
+        },
+        "facts": [["prices", {"books": [["Coral", "1x2", None, [2.0, 3.4, 3.8]]]}, "2026-04-24T12:00:00Z"]],
+    }  # fmt: skip
+    marks = {
+        "aside/football/2026-04-26/the-odds-api/Ashwick FC/Dunmere/prices": json.dumps(kept),
+        "gap/2026-04-01T03:00:00+00:00": "2026-04-02T09:00:00+00:00",
+        "memo/the-odds-api/note": "480 of 500 credits left",
+        "watch": '{"broken": ["atg"], "backfill": ["2026-04-16T08:10:00Z", "nba 1 of 9 pages"], "crowd": null}',
+    }
+    moved = """'{"ratio": [1, 1], "legs": [["not played", 1]], "void": true}'"""
+    for name, value in marks.items():
+        ask(first_release, f"INSERT OR REPLACE INTO mark VALUES ('{name}', '{value}')")
+    ask(
+        first_release, "INSERT INTO alert VALUES (1, 'V75 Granåsen, leg 2: 7 Fjord is scratched.\nReserve 3 Sky takes')"
+    )
+    ask(first_release, f"UPDATE wager SET outcome = {moved} WHERE id = 1")
+    world = Simulation(first_release, [every_sport["football"]], END)
+
+    with world.database.write() as session:
+        (report,) = unmatched_reports.ready(session, "football", Names(session, "football", {"Ashwick FC": "Ashwick"}))
+        assert report.feed == odds_api.TERMS and report.facts[0][0].books[0].bookmaker == "Coral"
+        assert journal.gaps(session) == [(utc("2026-04-01T03:00"), utc("2026-04-02T09:00"))]
+        assert job_state.memo(session, "the-odds-api") == {"note": "480 of 500 credits left"}
+        assert not wagers.is_new_alert(session, 1, Scratched("V75", "Granåsen", 2, 7, "Fjord", 3, "Sky").key)
+        assert journal.record(session)[0].outcome == Outcome.voided(1, Void.NOT_PLAYED)
+        assert list(restore.ERASED.all(session).values()) == [True]
+    alert_operators(world.job_context)
     world.database.close()

@@ -6,7 +6,6 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
-from sqlmodel import select
 
 from betting.errors import UserError
 from betting.facts import Schedule, Score
@@ -14,15 +13,14 @@ from betting.quotes import Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.wagers import FixedOddsWager
 from jobs.backup import backup
-from jobs.tasks import is_due, run
+from jobs.tasks import is_due, run, scheduled
 from research.walk import END_OF_TIME
-from storage import backups, chats, outbox, schema, wagers
+from storage import backups, chats, facts, outbox, schema, wagers
 from storage.backups import Occasion
 from storage.database import Database
 from storage.outbox import News
 from storage.pruning import prune
 from storage.recorder import Recorder
-from storage.tables import FactRow
 from tests.kit.builders import FRIDAY, KICK_OFF, books, leg, utc
 from tests.kit.faults import full_disk
 from tests.kit.subscribers import join
@@ -67,7 +65,7 @@ def test_a_backup_is_one_private_file_with_what_is_still_in_the_log(world_on):
 
 def test_a_backup_is_due_once_a_night(world_on):
     world = world_on("friday")
-    task = next(task for task in tasks(world.job_context) if task.name == "backup")
+    task = next(task for task in scheduled(world.job_context) if task.name == "backup")
     for instant in ("2026-04-18T02:59", "2026-04-18T03:00", "2026-04-18T23:00", "2026-04-25T12:00", "2026-04-25T13:00"):
         world.clock.now = utc(instant)
         with world.database.read() as session:
@@ -171,14 +169,14 @@ def test_only_news_that_is_a_week_overdue_is_pruned(database):
         outbox.post(session, [1], News.NOTICE, FRIDAY - 8 * DAY, "old")
         outbox.post(session, [1], News.NOTICE, FRIDAY - 6 * DAY, "late")
     assert prune(database, FRIDAY) == 1
-    assert ask(database.path, "SELECT text FROM outbox") == [("late",)]
+    assert ask(database.path, "SELECT body FROM outbox") == [("late",)]
 
 
 def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at(database):
     hours = [FRIDAY + timedelta(hours=hour) for hour in range(6)]
     snapshots = [(Prices(books(Bet365=(2 + n / 10, 3.4, 3.8))), at) for n, at in enumerate(hours)]
     said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *snapshots, (Score(1, 0), KICK_OFF + DAY)]
-    report = Report("feed", SourceRank.RECORD, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
+    report = Report("feed", SourceRank.LISTING, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
     Recorder(database, "football", {}, live=False).record(Reading([report]), FRIDAY)
     with database.write() as session:
         wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
@@ -186,8 +184,9 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     assert prune(database, KICK_OFF + 29 * DAY) == 0
     assert prune(database, KICK_OFF + 32 * DAY) == 3
     with database.read() as session:
-        left = session.exec(select(FactRow.known_at).where(FactRow.kind == "prices")).all()
-    assert sorted(left) == [hours[0], hours[2], hours[5]]
+        (history,) = facts.histories(session, "football")
+    left = [(quotes.known_at, quotes.books[0].odds[0]) for quotes in history.quotes]
+    assert left == [(hours[0], 2.0), (hours[2], 2.2), (hours[5], 2.5)]
 
 
 def test_many_runs_in_one_day_do_not_push_out_the_week(database):

@@ -14,6 +14,7 @@ PAID = "(SELECT min(id) FROM bet WHERE payout IS NOT NULL)"
 OPEN = "(SELECT min(id) FROM bet WHERE payout IS NULL)"
 AGAIN = "INSERT INTO ledger (bankroll_id, bet_id, at, kind, amount) SELECT bankroll_id, bet_id, at, {} FROM ledger"
 ITS_WAGER = f"(SELECT wager_id FROM bet WHERE id = {PAID})"
+OF_A_TIP = "delivery WHERE tip_id", "open_tip WHERE tip_id", "journal WHERE tip_id", "tip WHERE id"
 
 DAMAGE = [
     ("faults in the file", "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = replace(sql, '(bet_id)', '(amount)') WHERE name = 'ix_ledger_bet_id'"),
@@ -38,9 +39,14 @@ DAMAGE = [
     ("bets that were booked or told after their start", "UPDATE bet SET told_at = '2026-05-01 00:00:00.000000'"),
     ("bankrolls whose open bets repeat or oppose each other", "UPDATE wager SET body = json_set(body, '$.legs[0].event', 1)"),
     ("wagers whose terms have been changed", "UPDATE wager SET body = json_set(body, '$.legs[0].odds', 9.5) WHERE id = 1"),
-    ("tips that were published after their start", "UPDATE tip SET published_at = '2026-05-01 00:00:00.000000'"),
+    ("tips that were published after their start", "UPDATE journal SET at = '2026-05-01 00:00:00.000000'"),
     ("tips that were published twice", "UPDATE tip SET wager_id = 1 WHERE id = 2"),
-    ("holes in the record of tips", "UPDATE bet SET tip_id = NULL; DELETE FROM tip WHERE id = 2"),
+    ("holes in the record of tips", "UPDATE bet SET tip_id = NULL; " + "; ".join(f"DELETE FROM {rows} = 2" for rows in OF_A_TIP)),
+    ("holes in the journal", "DELETE FROM journal WHERE id = 2"),
+    ("tips whose journal does not tell their story", "DELETE FROM journal WHERE kind = 'settled'"),
+    ("tips whose journal does not tell their story", """UPDATE journal SET kind = 'back', body = '{"type": "back"}' WHERE id = 2"""),
+    ("records that cannot be read", "UPDATE quote SET body = '[1]' WHERE id = 1"),
+    ("append-only guards that have been removed", "DROP TRIGGER journal_refuses_update"),
     ("outcomes that do not follow from the results", f"UPDATE wager SET outcome = json_set(outcome, '$.ratio', json('[77, 1]')) WHERE id = {ITS_WAGER}"),
 ]  # fmt: skip
 

@@ -27,7 +27,7 @@ def test_a_kill_at_every_commit_loses_and_doubles_nothing(world_on, homes, stage
         return deliver(world.bot_context)
 
     with killed_at(inf) as commits:
-        assert len(play()) == 3
+        assert {chat for chat, _ in play()} == {1, 2, 3}
     expected = standing(world)
     for commit in commits:
         backups.transfer(homes / stage / "tipster.db", world.database.path)

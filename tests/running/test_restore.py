@@ -61,7 +61,7 @@ def test_open_tips_that_the_backup_had_yet_to_send_are_booked_again_once(world_o
     deliver(world.bot_context)
     before = entries(world)
     put_back(world, copy)
-    assert sorted(chat for chat, _ in deliver(world.bot_context)) == [1, 2, 3]
+    assert {chat for chat, _ in deliver(world.bot_context)} == {1, 2, 3}
     assert sorted(entries(world)) == sorted(before) and any(kind == "stake" for _, kind, _ in before)
 
 

@@ -12,21 +12,15 @@ from threading import Thread
 import pytest
 
 from betting.errors import UserError
-from jobs import locks
+from jobs import locks, price_watch
 from jobs.context import JobResult
 from jobs.scheduler import Scheduler
 from jobs.tasks import Task
-from storage import job_state
+from storage import health, job_state
 from tests.kit.bot_api import eventually
 from tests.kit.faults import full_disk
 
-SCRIPT = """
-import os, sys, time
-from jobs import watchdog
-watchdog.BEAT = 0.01
-with watchdog.reporting(int(sys.argv[1])) as step:
-    {}
-"""
+SLEEP = "time.sleep(600)"
 
 
 def task(name, sport="football", **more):
@@ -34,16 +28,18 @@ def task(name, sport="football", **more):
 
 
 @contextmanager
-def scheduled(job_context, scripts, idle=30):
+def scheduled(job_context, scripts, watcher=SLEEP):
     """Yields the names of the tasks that have been started."""
     started, over = [], []
 
-    def command(task, pulse):
-        started.append(str(task))
-        return [sys.executable, "-c", SCRIPT.format(scripts[task]), str(pulse)]
+    def command(name, sport):
+        named = {(task.name, task.sport): script for task, script in scripts.items()}
+        if name != price_watch.NAME:
+            started.append(f"{sport} {name}")
+        return [sys.executable, "-c", f"import os, sys, time; {named.get((name, sport), watcher)}"]
 
     async def run():
-        scheduler = Scheduler(job_context, list(scripts), command, idle)
+        scheduler = Scheduler(job_context, list(scripts), command)
         scheduler.start()
         while not over:
             await asyncio.sleep(0.01)
@@ -69,27 +65,30 @@ def test_a_job_that_dies_is_recorded_and_backs_off(stage):
         assert started == ["football settle"]
 
 
-def test_only_a_job_that_stops_moving_is_ended_however_long_the_others_take(stage):
-    slow = "end = time.monotonic() + 3\n    while time.monotonic() < end: {}\n    sys.exit(7)".format
-    scripts = {
-        task("settle"): "time.sleep(600)",
-        task("collect"): slow("step(); time.sleep(0.05)"),
-        task("train"): slow("sum(range(10**5)); time.sleep(0.01)"),
-    }
-    with scheduled(stage.job_context, scripts, idle=2):
-        eventually(lambda: all(error_of(stage.job_context, task.name) for task in scripts))
-    assert error_of(stage.job_context, "settle").startswith("ended as stuck: it did nothing")
-    assert error_of(stage.job_context, "collect") == error_of(stage.job_context, "train") == "ended with status 7"
+@pytest.mark.parametrize("script", [SLEEP, "sum(range(10**12))"])
+def test_a_job_is_ended_at_its_time_limit_whether_it_waits_or_spins(stage, script):
+    with scheduled(stage.job_context, {task("settle", time_limit=timedelta(seconds=0.3)): script}):
+        assert "time limit" in eventually(lambda: error_of(stage.job_context, "settle"))
 
 
-def test_a_job_that_spins_is_ended_even_inside_one_call(stage):
-    with scheduled(stage.job_context, {task("publish", longest_step=timedelta(seconds=5)): "sum(range(10**12))"}):
-        assert "stuck: it computed" in eventually(lambda: error_of(stage.job_context, "publish"))
+def test_a_price_watcher_that_dies_is_started_again_at_once_and_then_backs_off(stage, tmp_path):
+    def failures():
+        with stage.database.read() as session:
+            return job_state.job(session, price_watch.NAME, "").failures
+
+    starts = tmp_path / "starts"
+    with scheduled(stage.job_context, {}, watcher=f"open({str(starts)!r}, 'a').write('.'); os.kill(os.getpid(), 9)"):
+        eventually(lambda: failures() == 2)
+        time.sleep(0.2)
+    with stage.database.read() as session:
+        problems = [job.problem for job in health.read(session, [], stage.clock.now).jobs]
+
+    assert starts.read_text() == ".." and problems == ["failed 2 times: ended with status -9"]
 
 
 def test_one_training_runs_at_a_time_and_settling_waits_for_collecting(stage):
     every = [task("collect"), task("settle", after="collect"), *(task("train", s, alone=True) for s in ("nba", "afl"))]
-    with scheduled(stage.job_context, dict.fromkeys(every, "time.sleep(600)")) as started:
+    with scheduled(stage.job_context, dict.fromkeys(every, SLEEP)) as started:
         eventually(locks.heartbeat(stage.job_context.home).exists)
         time.sleep(0.1)
     assert sorted(started) == ["football collect", "nba train"]

@@ -10,5 +10,8 @@ def test_the_demo_shows_a_week_of_every_sport_and_leaves_nothing_behind(tmp_path
     week, _, standing = done.stdout.partition("You: /bankroll")
     assert (done.returncode, done.stderr) == (0, "")
     assert all(SIGNS[sport] in week for sport in SPORTS) and "oracle-slip" in week
+    assert (
+        week.index("⭐ Larkfield v Marlstone") < week.index("🚫 Larkfield v Marlstone") < week.index("value has gone")
+    )
     assert "Results: " in week and "Deepest fall" in standing and "Simulated" in standing
     assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,111 @@
+"""The price watcher, with real threads and feeds on loopback."""
+
+import json
+import threading
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+
+import pytest
+
+from betting.quotes import Feed, Prices
+from betting.reports import Coverage, Reading, Report, SourceRank
+from betting.sources import ParseResult, Request, every
+from jobs import tasks
+from jobs.context import JobResult
+from jobs.price_watch import PriceWatcher, Stuck
+from jobs.tasks import Task
+from sources.http import Client
+from storage import health, job_state, journal
+from tests.kit.bot_api import eventually
+from tests.kit.builders import KICK_OFF, books
+from tests.kit.servers import serving
+from tests.kit.stage import NO_EDGE, VALUE, believe
+
+POLL = timedelta(minutes=3)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """A feed whose one page holds 1X2 prices by home side."""
+
+    name: str
+
+    def plan(self, context):
+        yield Request(f"https://{self.name}.invalid/odds", self.parse, every(POLL), conditional=False)
+
+    def parse(self, answer):
+        def report(home, odds):
+            prices = Prices(books(**{name: tuple(book) for name, book in odds.items()}))
+            match = "E0", home, "Dunmere", KICK_OFF.date(), [(prices, answer.at)]
+            return Report(self.name, SourceRank.SECOND, *match, feed=Feed(timedelta(hours=1), polled=True))
+
+        reports = [report(*match) for match in json.loads(answer.body).items()]
+        return ParseResult(Reading(reports, Coverage(self.name, ["E0"])))
+
+
+@contextmanager
+def watching(stage, answers, **sport):
+    """`answers` has a function for each feed's name."""
+    feeds, stop = [Odds(name) for name in answers], threading.Event()
+    for home in ("Ashwick", "Calder"):
+        stage.fixture(home, odds={})
+    stage.publish()
+    with serving(lambda asked: (200, json.dumps(answers[asked.path[1:].split(".")[0]]()).encode())) as url:
+        watched = replace(stage.sport, feeds=lambda: feeds, **sport)
+        context = replace(stage.job_context, sports=[watched], client=partial(Client, url))
+        thread = threading.Thread(target=PriceWatcher(context, tasks.watched(context)).run, args=(stop,))
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+
+
+def entries(stage):
+    with stage.database.read() as session:
+        return [type(line.entry).__name__ for line in journal.lines(session) if line.tip == 1]
+
+
+def poll_again(stage):
+    stage.clock.now += POLL
+    with stage.database.write() as session:  # the watcher would notice the clock by itself, but only after seconds
+        job_state.remember(session, "test", {"at": str(stage.clock.now)})
+
+
+def test_a_feed_that_hangs_delays_no_other_and_a_tip_follows_its_price(stage):
+    over, prices = threading.Event(), {"Ashwick": VALUE}
+    with watching(stage, {"slow": lambda: over.wait() and {}, "quick": lambda: prices}):
+        eventually(lambda: entries(stage) == ["Published"])
+        prices.clear()
+        poll_again(stage)
+        eventually(lambda: entries(stage) == ["Published", "Gone"])
+        over.set()
+    with stage.database.read() as session:
+        assert "quick" in [source.name for source in health.read(session, ["football"], stage.clock.now).sources]
+
+
+def test_only_the_events_that_changed_are_decided_again(stage):
+    def blend(form, event):
+        blended.append(event.home)
+        return believe(form, event)
+
+    blended, prices = [], {"Ashwick": NO_EDGE, "Calder": NO_EDGE}
+    with watching(stage, {"feed": lambda: prices}, blend=blend):
+        eventually(lambda: sorted(blended) == ["Ashwick", "Calder"])
+        prices["Calder"] = VALUE
+        poll_again(stage)
+        eventually(lambda: entries(stage))
+
+    assert blended[2:] == ["Calder"]
+
+
+def test_a_task_that_is_stuck_ends_the_watcher_so_that_another_can_start(stage):
+    over = threading.Event()
+    stuck = Task("feed slow", "football", lambda: over.wait() and JobResult(), lambda *_: "", time_limit=timedelta(0))
+
+    with pytest.raises(Stuck, match="football feed slow"):
+        PriceWatcher(stage.job_context, [stuck]).run(threading.Event())
+    over.set()

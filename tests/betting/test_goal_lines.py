@@ -12,7 +12,7 @@ from betting.board import Board
 from betting.facts import Score
 from betting.forecasts import Distribution, MatchForecast
 from betting.markets import Pick
-from betting.quotes import Closing, Prices
+from betting.quotes import Prices
 from betting.sports import goal_lines
 from betting.strategies.singles import Daily, Value
 from betting.wagers import Bet
@@ -31,7 +31,7 @@ def fair(market, line, selections):
 
 def tips(strategy, *quoted, earlier=()):
     board = Board(FRIDAY, {1: event(Prices(sum(quoted, ())))}, {"blend": {1: FORECAST}})
-    return strategy.tips(board, earlier)
+    return strategy.tips(board, {1}, earlier)
 
 
 def picks(tipped):
@@ -88,9 +88,9 @@ def test_the_same_bet_in_two_forms_is_tipped_once_at_the_better_price(result, ha
     assert (tip.wager.legs[0].pick.market, tip.wager.odds) == (best, 1.8)
 
 
-def test_a_later_handicap_does_not_repeat_an_earlier_tip_but_a_total_may_join_it():
+def test_a_later_handicap_does_not_repeat_an_earlier_value_tip_but_a_total_may_join_it():
     quoted = books("handicap", -0.75, Bet365=(2.0, 1.85)), books("total", 2.5, Bet365=(2.05, 1.8))
-    held = Bet(1, "football/value", FRIDAY, wager(selection="home"), 100)
+    held = Bet(1, "football/value", FRIDAY, wager(selection="home", odds=2.2), 100)
 
     assert len(tips(Value(markets=MARKETS), *quoted)) == 2
     assert picks(tips(Value(markets=MARKETS), *quoted, earlier=[held])) == {Pick("total", "over", 2.5)}
@@ -113,19 +113,19 @@ def test_a_bet_whose_line_has_moved_is_valued_at_what_the_close_implies_for_its_
     closing = fair("1x2", None, "home draw away") + fair("handicap", -1, "home away") + fair("total", 3, "over under")
     taken = leg(selection, odds=2.0, market=market, line=line)
 
-    value = goal_lines.value_at_close(taken, event(Closing(closing)))
+    value = goal_lines.value_at_close(taken, closing)
 
     assert value == pytest.approx(2.0 * FORECAST.prospect(taken.pick).chance - 1, abs=0.02)
 
 
 def test_a_line_that_stood_is_valued_at_its_own_closing_price():
-    closed = event(Closing(books("handicap", -1, Average=(1.9, 1.9))))
+    closed = books("handicap", -1, Average=(1.9, 1.9))
 
     assert goal_lines.value_at_close(leg(odds=2.1, market="handicap", line=-1), closed) == pytest.approx(0.05)
 
 
 @pytest.mark.parametrize(("market", "selection"), [("handicap", "home"), ("total", "over")])
 def test_a_market_with_no_closing_price_has_no_closing_value(market, selection):
-    closed = event(Closing(books(Average=(2.0, 3.4, 3.8))))
+    closed = books(Average=(2.0, 3.4, 3.8))
 
     assert goal_lines.value_at_close(leg(selection, market=market, line=1.5), closed) is None

@@ -1,15 +1,18 @@
+from datetime import timedelta
 from itertools import product
 from math import prod
 
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
+from betting.notices import Scratched
+from betting.outcomes import Dividend, Void
 from betting.pools.facts import Finish, RoundResult
-from betting.pools.settlement import alerts, settle
-from betting.wagers import Wager
-from tests.kit.builders import FRIDAY, leg
-from tests.kit.rounds import pool_round
+from betting.pools.settlement import scratchings, settle
+from betting.wagers import PoolLeg, PoolSystem
+from bot.views.systems import details
+from tests.kit.builders import FRIDAY
+from tests.kit.rounds import SATURDAY, pool_round
 
 DIVIDENDS = {7: 10_000_00, 6: 300_00, 5: 20_00}
 ORDER = (8, 7, 6, 5, 4, 3, 2, 1)
@@ -17,10 +20,9 @@ SIX_SINGLES = [[1]] * 6
 
 
 def coupon(picks, reserves=()):
-    legs = (leg(" ".join(map(str, picked)), None, market="V75", line=n) for n, picked in enumerate(picks, 1))
-    return Wager(
-        tuple(replace(one, reserves=reserves) for one in legs), "ATG", FRIDAY, 0, cost=50 * prod(map(len, picks))
-    )
+    legs = tuple(PoolLeg(tuple(picked), 0.5, 0.5, reserves) for picked in picks)
+    cost = 50 * prod(map(len, picks))
+    return PoolSystem(1, "", "V75", "Granåsen", SATURDAY.date(), SATURDAY, legs, FRIDAY, 0, cost)
 
 
 def paid(wager, *finishes, dividends=DIVIDENDS):
@@ -42,11 +44,13 @@ def test_every_row_is_paid_in_its_own_tier_also_in_dead_heats(picks, winners):
 
 def test_a_tier_that_is_carried_over_pays_nothing_and_says_so():
     result = RoundResult((Finish((1,)),) * 7, DIVIDENDS | {5: 0})
+    wager = coupon([[1, 2], [1, 2], *[[1]] * 5])
 
-    outcome = settle(coupon([[1, 2], [1, 2], *[[1]] * 5]), {1: pool_round(result)})
+    outcome = settle(wager, {1: pool_round(result)})
 
     assert outcome.returns * 200 == 10_600_00
-    assert outcome.remark.splitlines()[1:] == ["6 right: 300 kr × 2 = 600.00", "5 right: carried over"]
+    assert outcome.dividends == (Dividend(7, 10_000_00, rows=1), Dividend(6, 300_00, rows=2), Dividend(5, 0, rows=1))
+    assert details(wager, outcome)[2:] == ["   6 right: 300 kr × 2 = 600.00", "   5 right: carried over"]
 
 
 def test_the_coupons_own_reserve_steps_in_before_the_most_backed():
@@ -81,10 +85,19 @@ def test_a_round_is_void_if_cancelled_or_abandoned_and_otherwise_waits():
     assert settle(wager, {1: pool_round()}) is None
 
 
+def test_a_system_handed_in_after_the_rounds_real_start_is_void():
+    began, result = SATURDAY - timedelta(hours=1), RoundResult((Finish((1,)),) * 7, DIVIDENDS)
+
+    outcome = settle(coupon([[1]] * 7), {1: pool_round(result, start=began)})
+
+    assert outcome.for_bet_made(FRIDAY) == outcome and not outcome.void
+    assert {leg.void for leg in outcome.for_bet_made(began).legs} == {Void.STARTED}
+
+
 def test_only_a_scratched_pick_brings_a_notice_and_it_names_the_reserve():
     wager = coupon([[1, 2], *SIX_SINGLES], reserves=(3, 4))
 
-    (notice,) = alerts(wager, {1: pool_round(scratched=(2, 3))})
+    (notice,) = scratchings(wager, pool_round(scratched=(2, 3)))
 
-    assert "leg 1: 2 Horse 2 is scratched" in notice and "Reserve 4 Horse 4" in notice
-    assert not alerts(wager, {1: pool_round(scratched=(3,))})
+    assert notice == Scratched("V75", "Granåsen", leg=1, number=2, name="Horse 2", reserve=4, reserve_name="Horse 4")
+    assert not list(scratchings(wager, pool_round(scratched=(3,))))

@@ -16,6 +16,7 @@ from betting.pools.systems import next_round, pool_of, saturdays, system
 from betting.preferences import Preferences
 from betting.strategies.pools import Systems
 from betting.wagers import Bet
+from tests.betting.boards import tipped
 from tests.kit.rounds import FALLING, SATURDAY, forecast, pool_round
 
 V75 = rules_of("V75", SATURDAY.date())
@@ -32,6 +33,10 @@ def chance_of(legs, picks):
 def board(*events, hours_before=2):
     forecasts = {event.id: forecast(rules_of(event.competition, event.day).legs) for event in events}
     return Board(events[0].start - timedelta(hours=hours_before), {e.id: e for e in events}, {"blend": forecasts})
+
+
+def for_chat(tip, rounds, preferences):
+    return Systems().for_chat([tip.wager], preferences, lambda: rounds)
 
 
 def test_a_row_costs_what_it_did_on_that_date():
@@ -121,7 +126,7 @@ def test_a_horse_scratched_since_the_forecast_is_neither_pick_nor_reserve():
 
     (leg, *_) = system(event, pool_of(event, forecast()), 50, "likeliest", SATURDAY).legs
 
-    assert (picks_of(leg), leg.label, leg.reserves) == ([2], "Horse 2", (4, 5))
+    assert (leg.picks, leg.name, leg.reserves) == ((2,), "Horse 2", (4, 5))
 
 
 def test_v85_stands_in_on_a_saturday_with_no_swedish_v75():
@@ -136,26 +141,26 @@ def test_v85_stands_in_on_a_saturday_with_no_swedish_v75():
 
 def test_a_round_is_tipped_once_and_only_in_its_last_hours():
     strategy, event = Systems(), pool_round()
-    (tip,) = strategy.tips(board(event), [])
+    (tip,) = tipped(strategy, board(event))
 
     assert tip.stake == tip.wager.cost <= 124_00
-    assert not strategy.tips(board(event, hours_before=4), [])
-    assert not strategy.tips(board(event), [Bet(1, "v75", board(event).now, tip.wager, tip.stake)])
+    assert not tipped(strategy, board(event, hours_before=4))
+    assert not tipped(strategy, board(event), [Bet(1, "v75", board(event).now, tip.wager, tip.stake)])
 
 
 def test_another_days_round_is_for_chats_that_ask_for_it():
     wednesday = board(pool_round(game="V86", start=SATURDAY + timedelta(4)))
-    (tip,) = Systems().tips(wednesday, [])
+    (tip,) = tipped(Systems(), wednesday)
 
-    assert Systems().tailor(tip.wager, wednesday, Preferences()) is None
-    assert Systems().tailor(tip.wager, wednesday, Preferences(extra_rounds=True)) is tip.wager
+    assert for_chat(tip, wednesday, Preferences()) is None
+    assert for_chat(tip, wednesday, Preferences(extra_rounds=True)) is tip.wager
 
 
 def test_a_chat_gets_a_system_for_its_own_budget_and_none_with_a_scratched_horse():
-    (tip,) = Systems().tips(board(pool_round()), [])
+    (tip,) = tipped(Systems(), board(pool_round()))
 
-    richer = Systems().tailor(tip.wager, board(pool_round()), Preferences(budget=1000_00))
-    late = Systems().tailor(tip.wager, board(pool_round(scratched=(1,))), Preferences())
+    richer = for_chat(tip, board(pool_round()), Preferences(budget=1000_00))
+    late = for_chat(tip, board(pool_round(scratched=(1,))), Preferences())
 
     assert 124_00 < richer.cost <= 1000_00
-    assert 1 in picks_of(tip.wager.legs[0]) and 1 not in picks_of(late.legs[0])
+    assert 1 in tip.wager.legs[0].picks and 1 not in late.legs[0].picks

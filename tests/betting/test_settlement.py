@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from betting.facts import Score
+from betting.outcomes import Void
 from betting.quotes import Closing
 from betting.settlement import is_abandoned, settle
 from tests.kit.builders import KICK_OFF, books, event, leg, wager
@@ -35,6 +36,15 @@ def test_a_match_moved_by_more_than_48_hours_or_to_before_its_price_is_void(hour
     assert (outcome.void, outcome.returns) == (void, int(void))
 
 
+@pytest.mark.parametrize(("minutes", "void"), [(-1, None), (0, Void.STARTED), (30, Void.STARTED)])
+def test_a_bet_made_after_the_real_start_is_void_and_an_earlier_one_on_the_same_wager_stands(minutes, void):
+    began = KICK_OFF - timedelta(hours=2)
+
+    outcome = settle(wager(), {1: event(Score(1, 0), start=began)}).for_bet_made(began + timedelta(minutes=minutes))
+
+    assert (outcome.legs[0].void, outcome.void, outcome.returns) == (void, bool(void), 1 if void else 2)
+
+
 def test_an_awarded_match_is_void():
     assert settle(wager(), {1: event(Score(3, 0, awarded=True))}).void
 
@@ -45,7 +55,7 @@ def test_a_void_leg_leaves_the_rest_of_a_multiple_standing():
 
     assert settle(treble, events) is None
     outcome = settle(treble, events, abandoned={2})
-    assert (outcome.returns, outcome.void, outcome.legs[1].score) == (6, False, "not played")
+    assert (outcome.returns, outcome.void, outcome.legs[1].void) == (6, False, Void.NOT_PLAYED)
 
 
 @pytest.mark.parametrize(("read_after", "result_after", "abandoned"), [(14, 1, True), (13, 9, False), (30, 0, False)])

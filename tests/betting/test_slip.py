@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from betting.board import Board
 from betting.facts import Score
 from betting.forecasts import MatchForecast
+from betting.notes import Consulted, NoTreble, SlipWorth, Votes
+from betting.outcomes import Outcome, Void
 from betting.settlement import settle
 from betting.sports.oracles import Gate, OracleForecast, Settled
 from betting.strategies.slip import OracleSlip, gate_state
 from betting.wagers import Bet
+from tests.betting.boards import published, tipped
 from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
 
 SLIP = OracleSlip(gate=Gate(2, 2))
@@ -33,10 +36,6 @@ def board(*matches, votes=("home",) * 5):
     return Board(FRIDAY, {event.id: event for event in matches}, forecasts)
 
 
-def record(tips):
-    return [Bet(number, "slip", FRIDAY, tip.wager, tip.stake) for number, tip in enumerate(tips)]
-
-
 def past(results, ending=FRIDAY - timedelta(10)):
     """A single on each day: W won, L lost, V void, and O still open."""
     bets = []
@@ -44,7 +43,7 @@ def past(results, ending=FRIDAY - timedelta(10)):
         start = ending - timedelta(len(results) - number)
         single = wager(start=start)
         played = settle(single, {1: event(Score(int(result == "W"), 0), start=start)})
-        outcome = {"V": void(single, "moved"), "O": None}.get(result, played)
+        outcome = {"V": Outcome.voided(1, Void.MOVED), "O": None}.get(result, played)
         bets.append(Bet(number, "slip", start - timedelta(hours=1), single, 1000, outcome))
     return bets
 
@@ -111,36 +110,27 @@ def test_a_season_opens_with_five_oracles():
 
 
 @pytest.mark.parametrize(
-    ("results", "call", "who", "votes"),
-    [
-        (
-            "WL",
-            "home",
-            "Five oracles are consulted: they have not had 2 losses in a row this season.",
-            "Votes: Home 1 3, Dunmere 2",
-        ),
-        ("LL", "away", "One oracle is consulted, since the five had 2 losses in a row.", "The lone oracle's call"),
-        ("LLLL", "home", "Five oracles are consulted again, since the lone one had 2 losses in a row.", "Votes"),
-    ],
+    ("results", "call", "alone", "switched"),
+    [("WL", "home", False, False), ("LL", "away", True, True), ("LLLL", "home", False, True)],
 )
-def test_the_gate_decides_whose_call_is_backed_and_the_slip_says_why(results, call, who, votes):
-    (tip,) = SLIP.tips(board(match(1), votes=DIVIDED), past(results))
+def test_the_gate_decides_whose_call_is_backed_and_the_slip_says_why(results, call, alone, switched):
+    (tip,) = tipped(SLIP, board(match(1), votes=DIVIDED), past(results))
 
     assert tip.wager.legs[0].pick.selection == call
-    assert tip.preface.startswith(who) and tip.note.startswith(votes)
+    assert (tip.preface[0], tip.notes) == (Consulted(alone, switched, losses=2, calls=2), (Votes(DIVIDED, alone),))
 
 
 def test_a_day_has_the_five_best_priced_calls_and_a_treble_of_the_best_three():
     prices = [1.90, 1.96, 1.84, 1.98, 1.92, 1.86, 1.94]
 
-    tips = SLIP.tips(board(*(match(number, price) for number, price in enumerate(prices))), [])
+    tips = tipped(SLIP, board(*(match(number, price) for number, price in enumerate(prices))))
 
     assert backed(tips) == [[3], [1], [6], [4], [0], [1, 3, 6]]
     assert {leg.prospect.win for tip in tips for leg in tip.wager.legs} == {0.5}  # blend's, and not the oracles'
 
 
 def test_a_better_price_on_what_the_oracles_did_not_call_is_left_alone():
-    (tip,) = SLIP.tips(board(match(1, Bet365=(1.8, 3.5, 5.0))), [])
+    (tip,) = tipped(SLIP, board(match(1, Bet365=(1.8, 3.5, 5.0))))
 
     assert tip.wager.legs[0].pick.selection == "home"
 
@@ -149,7 +139,7 @@ def test_the_treble_is_at_the_one_bookmaker_that_pays_most_for_it():
     prices = [(1.98, 1.94), (1.97, 1.94), (1.80, 1.94)]
     matches = (match(n, Bet365=(one, 3.5, 3.9), bwin=(other, 3.5, 3.9)) for n, (one, other) in enumerate(prices))
 
-    *singles, treble = SLIP.tips(board(*matches), [])
+    *singles, treble = tipped(SLIP, board(*matches))
 
     assert [single.wager.bookmaker for single in singles] == ["Bet365", "Bet365", "bwin"]
     assert (treble.wager.bookmaker, treble.wager.odds) == ("bwin", pytest.approx(1.94**3))
@@ -158,49 +148,51 @@ def test_the_treble_is_at_the_one_bookmaker_that_pays_most_for_it():
 def test_a_call_that_no_bookmaker_joins_with_the_others_gives_way_or_leaves_no_treble():
     lonely, others = match(0, bwin=(1.99, 3.5, 3.9)), [match(number) for number in (1, 2, 3)]
 
-    assert backed(SLIP.tips(board(lonely, *others), []))[-1] == [1, 2, 3]
-    assert SLIP.tips(board(lonely, *others[:2]), [])[-1].preface.endswith("no one bookmaker prices three of these.")
+    assert backed(tipped(SLIP, board(lonely, *others)))[-1] == [1, 2, 3]
+    assert tipped(SLIP, board(lonely, *others[:2]))[-1].preface[-1] == NoTreble(too_few=False)
 
 
 def test_each_day_has_a_slip_of_its_own_and_a_thin_one_says_why_it_has_no_treble():
     sunday = [match(number, start=KICK_OFF + timedelta(1)) for number in (4, 5)]
 
-    tips = SLIP.tips(board(match(1), match(2), match(3), *sunday), [])
+    tips = tipped(SLIP, board(match(1), match(2), match(3), *sunday))
 
     assert backed(tips) == [[1], [2], [3], [1, 2, 3], [4], [5]]
-    assert [tip.preface.endswith("No treble: too few matches.") for tip in tips] == [False] * 4 + [True] * 2
+    assert [tip.preface[2:] for tip in tips] == [()] * 4 + [(NoTreble(too_few=True),)] * 2
 
 
 def test_the_slip_states_its_expected_return_with_the_treble_counted():
-    tips = SLIP.tips(board(match(1), match(2), match(3)), [])
+    tips = tipped(SLIP, board(match(1), match(2), match(3)))
 
-    assert f"expected to lose: {100 * (3 * 0.95 + 0.95**3) / 4:.1f} back per 100" in tips[0].preface
+    assert tips[0].preface[1] == SlipWorth(pytest.approx((3 * 0.95 + 0.95**3) / 4), extended=False)
 
 
 def test_prices_that_come_in_instalments_still_make_five_singles_and_one_treble():
     matches, tips = [match(number, 1.9 + number / 100) for number in range(7)], []
     for priced in (2, 2, 4, 7, 7):
-        tips += SLIP.tips(board(*matches[:priced]), record(tips))
+        tips += tipped(SLIP, board(*matches[:priced]), published(tips))
 
     assert backed(tips) == [[1], [0], [3], [2], [1, 2, 3], [6]]
-    assert "With the day's earlier tips" in tips[-1].preface and "No treble" not in tips[-1].preface
+    _, worth = tips[-1].preface  # and no word of a missing treble
+    assert worth.extended
 
 
 def test_a_day_that_is_priced_far_ahead_waits_until_all_its_matches_can_be_tipped():
-    noon = board(match(1, start=FRIDAY + timedelta(days=4, hours=-4)))
+    noon, evening = (FRIDAY + timedelta(days=4, hours=hours) for hours in (-4, 4))
+    tuesday = board(match(1, start=noon), match(2, start=evening))
 
-    assert SLIP.tips(noon, []) == []
-    assert backed(SLIP.tips(replace(noon, now=FRIDAY + timedelta(hours=8)), [])) == [[1]]
+    assert tipped(SLIP, tuesday) == []
+    assert backed(tipped(SLIP, replace(tuesday, now=FRIDAY + timedelta(hours=4)))) == [[1], [2]]
 
 
 def test_a_match_that_has_begun_is_no_leg_of_a_later_treble():
-    early = SLIP.tips(board(match(1), match(2)), [])
+    early = tipped(SLIP, board(match(1), match(2)))
 
-    assert backed(SLIP.tips(board(match(2), match(3)), record(early))) == [[3]]
+    assert backed(tipped(SLIP, board(match(2), match(3)), published(early))) == [[3]]
 
 
 def test_a_void_leg_leaves_a_double():
-    treble = SLIP.tips(board(match(1, 2.0), match(2, 1.8), match(3)), [])[-1].wager
+    treble = tipped(SLIP, board(match(1, 2.0), match(2, 1.8), match(3)))[-1].wager
     ended = {number: event(Score(1, 0), id=number) for number in (1, 2)}
 
     outcome = settle(treble, ended | {3: match(3, start=KICK_OFF + timedelta(30))})
@@ -212,4 +204,4 @@ def test_a_match_that_the_oracles_have_not_forecast_is_passed_over():
     offered = board(match(1), match(2))
     del offered.forecasts["oracle"][1]
 
-    assert backed(SLIP.tips(offered, [])) == [[2]]
+    assert backed(tipped(SLIP, offered)) == [[2]]

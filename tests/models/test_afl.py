@@ -10,7 +10,7 @@ import pytest
 from betting.facts import Schedule, Score
 from betting.markets import Pick
 from betting.quotes import Closing, Prices
-from models.afl.blend import WEIGHT, Blend
+from models.afl.blend import WEIGHT, blend
 from models.afl.form import Form
 from models.afl.help import Help, choose
 from models.afl.rounds import LineAndPrice, extend, line_and_price
@@ -83,13 +83,14 @@ def test_a_club_that_joins_the_league_starts_as_an_outsider():
 
 
 def test_blend_is_form_with_no_line_and_all_but_the_line_near_the_start():
-    blend = trained(Blend(), season(lambda home, away: 0))
-    ours = margin(blend.form, game(FRIDAY))
+    form = trained(Form(), season(lambda home, away: 0)).forecast([game(FRIDAY)], FRIDAY)[1]
+    ours = form.margins.mean
     early, late = (
-        margin(blend, game(FRIDAY + wait, "A", "B", lined(-12.5))) for wait in (timedelta(4), timedelta(hours=1))
+        blend(form, game(FRIDAY + wait, "A", "B", lined(-12.5))).margins.mean
+        for wait in (timedelta(4), timedelta(hours=1))
     )
 
-    assert margin(blend, game(FRIDAY)) == pytest.approx(ours)
+    assert blend(form, game(FRIDAY)).margins.mean == pytest.approx(ours)
     assert early == pytest.approx(12.5 + WEIGHT * (ours - 12.5), abs=0.1)
     assert late == pytest.approx(12.5, abs=0.1)
 

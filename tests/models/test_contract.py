@@ -1,7 +1,7 @@
 """What every model of every sport must do, on the simulated world's history."""
 
 import pickle
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
@@ -12,9 +12,11 @@ from tempfile import TemporaryDirectory
 import msgspec
 import pytest
 
+from betting.board import board_of
 from betting.facts import Role
 from betting.forecasts import KINDS
-from jobs.collect import collect
+from betting.quotes import encode
+from jobs.collect import collect, read_feed
 from research.walk import walk
 from storage import facts
 from tests.kit.builders import utc
@@ -26,6 +28,7 @@ SPORTS = sports.every(Settings.model_construct(leagues=("E0", "D1")))
 PERIOD = utc("2026-04-17").date(), utc("2026-04-19").date()
 
 every_model = pytest.mark.parametrize(("sport", "name"), [(s, m) for s in SPORTS for m in SPORTS[s].models])
+blend_too = pytest.mark.parametrize(("sport", "name"), [(s, m) for s in SPORTS for m in SPORTS[s].model_names])
 
 
 @cache
@@ -36,6 +39,8 @@ def history(sport):
         for now in ("2026-04-17T16:10", "2026-04-18T09:00", "2026-04-27T09:00"):
             world.clock.now = utc(now)
             collect(world.job_context, SPORTS[sport])
+            for feed in SPORTS[sport].feeds():
+                read_feed(world.job_context, SPORTS[sport], feed)
         with world.database.read() as session:
             histories = facts.histories(session, sport)
         world.database.close()
@@ -49,14 +54,24 @@ def first_calls(sport, name):
 
 
 def _first_calls(sport, name, histories):
-    model, instants = sport.model(name), []
+    (trained,), instants = sport.to_train([name]), []
+    model = _small(sport.model(trained), name)
 
     def first_only(agenda):
         instants.append(agenda[0])
         return agenda[:1]
 
-    calls = walk(replace(sport, models={name: lambda: model}), histories, PERIOD, name, track=first_only).calls
+    calls = walk(replace(sport, models={trained: lambda: model}), histories, PERIOD, name, track=first_only).calls
     return calls, instants[0], model
+
+
+def _small(model, name):
+    """At full size these two take seconds, and keep the contract no differently."""
+    if name == "xg-forest":
+        model.trees = 20
+    if name == "gap-network":
+        model.examples = deque(maxlen=40)  # the latest races, where a leak would be
+    return model
 
 
 def scrambled(histories, after):
@@ -71,10 +86,20 @@ def scrambled(histories, after):
     def dealt(known):
         return replace(known, body=future[known.kind].pop()) if known.at > after and future[known.kind] else known
 
-    return [replace(history, facts=[dealt(known) for known in history.facts]) for history in histories]
+    def requoted(quotes):
+        """Every feed moves its prices just afterwards too, as the simulated history has few later ones."""
+        known, soon = [each for each in quotes if each.known_at <= after], after + timedelta(seconds=1)
+        moved = [replace(each, body=reversed_odds(each), known_at=soon, seen_at=soon) for each in known]
+        return known + moved + [replace(each, body=reversed_odds(each)) for each in quotes if each.known_at > after]
+
+    return [replace(each, facts=list(map(dealt, each.facts)), quotes=requoted(each.quotes)) for each in histories]
 
 
-@every_model
+def reversed_odds(quotes):
+    return encode([msgspec.structs.replace(book, odds=book.odds[::-1]) for book in quotes.books])
+
+
+@blend_too
 def test_scrambling_what_was_not_yet_known_changes_no_forecast(sport, name):
     calls, now, _ = first_calls(sport, name)
     other = scrambled(history(sport), now)
@@ -84,17 +109,17 @@ def test_scrambling_what_was_not_yet_known_changes_no_forecast(sport, name):
     assert [call.forecast for call in again] == [call.forecast for call in calls]
 
 
-@every_model
+@blend_too
 def test_a_saved_model_forecasts_as_before_and_its_forecasts_can_be_stored(sport, name):
     calls, now, model = first_calls(sport, name)
+    events, (trained,) = {call.asked.id: call.asked for call in calls}, SPORTS[sport].to_train([name])
 
-    forecasts = pickle.loads(pickle.dumps(model)).forecast([call.asked for call in calls], now)
+    made = pickle.loads(pickle.dumps(model)).forecast(list(events.values()), now)
+    stored = {n: msgspec.json.decode(msgspec.json.encode(said), type=KINDS[said.kind]) for n, said in made.items()}
 
+    forecasts = board_of(now, events, {trained: stored}, SPORTS[sport].blend).forecasts[name]
     for call in calls:
-        stored = msgspec.json.encode(forecasts[call.asked.id])
-        assert _numbers(msgspec.json.decode(stored, type=KINDS[call.forecast.kind])) == pytest.approx(
-            _numbers(call.forecast), abs=1e-5
-        )
+        assert _numbers(forecasts[call.asked.id]) == pytest.approx(_numbers(call.forecast), abs=1e-5)
 
 
 @every_model
@@ -114,7 +139,10 @@ def test_an_update_with_new_results_leaves_it_able_to_forecast(sport, name):
 def test_form_never_sees_a_price_of_the_event_that_it_forecasts(sport):
     calls, now, model = first_calls(sport, "form")
     priced = [call.asked for call in calls]
-    bare = [replace(e, known={kind: v for kind, v in e.known.items() if kind.role is not Role.PRICE}) for e in priced]
+    bare = [
+        replace(e, known={kind: v for kind, v in e.known.items() if kind.role is not Role.PRICE}, feeds=[])
+        for e in priced
+    ]
 
     assert bare != priced
     assert model.forecast(bare, now) == model.forecast(priced, now)

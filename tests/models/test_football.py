@@ -12,7 +12,7 @@ from betting.facts import ExpectedGoals, Score, Shots
 from betting.markets import Pick
 from betting.odds import without_margin
 from betting.quotes import Prices
-from models.football.blend import Blend
+from models.football.blend import blend
 from models.football.dixon_coles import DECAY, DixonColes
 from models.football.form import Form
 from models.football.scores import OVER_UNDER, RESULTS, chances, implied_rates, score_matrices
@@ -24,6 +24,14 @@ BEST, WORST = "Team 0", "Team 9"
 PRICED = season(2020, odds=True)
 PLAIN = [match for year in (2018, 2019, 2020) for match in season(year)]
 WITH_XG = [match for year in (2019, 2020) for match in season(year, xg=True)]
+
+
+class Blend(Form):
+    """`blend` over a `form` of its own, to be taught and asked as the models are."""
+
+    def forecast(self, events, now):
+        form = super().forecast(events, now)
+        return {match.id: blend(form[match.id], match) for match in events}
 
 
 def results(forecast):
@@ -135,11 +143,9 @@ def test_a_team_or_a_league_that_was_never_seen_is_forecast(model):
 
 
 def test_blend_without_prices_is_form():
-    blend = taught(Blend(), PRICED)
+    form = next_match(taught(Form(), PRICED), PRICED, BEST, WORST)
 
-    ours, theirs = (results(next_match(model, PRICED, BEST, WORST)) for model in (blend, blend.form))
-
-    assert ours == pytest.approx(theirs)
+    assert results(blend(form, event())) == pytest.approx(results(form))
 
 
 def test_blend_follows_each_market_far_more_than_form():

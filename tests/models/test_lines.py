@@ -1,34 +1,22 @@
-from dataclasses import dataclass
-
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from betting.board import Blend
 from betting.facts import Score
 from betting.lines import NORMAL, Scatter, implied_margin, implied_total, settling
 from betting.markets import Pick
 from betting.offers import offers
+from betting.prices import current_books
 from betting.quotes import Closing, Prices
-from models.lines import forecast_of
-from tests.kit.builders import FRIDAY, books, event, wager
+from models.lines import LineBlend, forecast_of
+from tests.kit.builders import books, event, wager
 
 NO_DRAWS, DRAWS = Scatter(12, 18, narrow=(0, 0.7)), Scatter(34, 28)
 EVEN = (1.91, 1.91)
 
 
-@dataclass
-class Fixed:
-    """A `form` that always says the same."""
-
-    says: object
-
-    def forecast(self, events, now):
-        return {event.id: self.says for event in events}
-
-
 def blended(game, margin, total, scatter=NO_DRAWS, weight=0.0):
-    return Blend(Fixed(forecast_of(margin, total, scatter)), scatter, weight, weight).forecast([game], FRIDAY)[game.id]
+    return LineBlend(scatter, weight, weight).joined(forecast_of(margin, total, scatter), current_books(game))
 
 
 def priced(chance):
@@ -73,7 +61,7 @@ def test_blend_finds_no_edge_in_one_bookmakers_own_prices(halves, cover, steepne
 
     forecast = blended(game, 9, 200, scatter)
 
-    every = [offer for market in ("handicap", "total", "winner") for offer in offers(game, market)]
+    every = [offer for market in ("handicap", "total", "winner") for (offer,) in offers(game, market).values()]
     assert len(every) == 6
     for offer in every:
         assert forecast.prospect(offer.pick).chance == pytest.approx(offer.fair, abs=0.012)

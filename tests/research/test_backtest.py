@@ -16,7 +16,7 @@ from rich.console import Console
 from betting.errors import UserError
 from betting.facts import ExpectedGoals, Score
 from betting.quotes import Prices
-from betting.wagers import Bet
+from betting.wagers import Bet, PoolSystem
 from jobs.context import JobContext
 from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
@@ -204,7 +204,7 @@ def test_a_loss_is_compared_only_where_there_was_a_market_and_a_squared_one_is_r
 
 
 def test_a_split_puts_a_system_under_its_game_and_a_multiple_across_leagues_apart():
-    system = replace_field(wager(replace_field(leg(market="V75"), competition="V75_2026-04-18_2_1")), cost=100)
+    system = PoolSystem(1, "V75_2026-04-18_2_1", "V75", "Granåsen", NOW.date(), NOW, (), NOW, 0, cost=100)
     double = wager(leg(), replace_field(leg(event=2), competition="D1"))
     bets = [Bet(number, "any", NOW, placed, 100) for number, placed in enumerate((system, double, wager()))]
 

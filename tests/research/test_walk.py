@@ -8,8 +8,9 @@ import pytest
 from betting.facts import Score
 from betting.forecasts import MatchForecast
 from betting.quotes import Closing, Prices
-from betting.strategies.singles import Daily
+from betting.strategies.singles import Daily, Value
 from research.walk import walk
+from tests.betting.boards import HOUR, fixture, home_at
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.matches import history
 
@@ -39,7 +40,7 @@ class Homebody(Spy):
 def walked(every_sport):
     def run(histories, strategy=None, model=None, period=ALWAYS, leagues=()):
         spy = model or Spy()
-        sport = replace(every_sport["football"], models={"blend": lambda: spy})
+        sport = replace(every_sport["football"], models={"form": lambda: spy}, blend=lambda form, event: form)
         return walk(sport, histories, period, "blend", strategy, leagues), spy
 
     return run
@@ -53,7 +54,8 @@ def test_a_match_is_forecast_once_as_of_its_first_price_from_the_results_known_b
 
     ((event, now, learnt),) = spy.asked
     assert (now, learnt, result.history) == (KICK_OFF - timedelta(hours=22), [1], 1)
-    assert (event.get(Prices), event.get(Closing), event.get(Score)) == (EARLY, None, None)
+    assert tuple(quote.book for quote in event.quotes) == EARLY.books
+    assert (event.get(Closing), event.get(Score)) == (None, None)
     assert result.calls[0].ended.get(Score) == WON
 
 
@@ -76,12 +78,37 @@ def test_a_bet_is_struck_at_the_price_of_its_instant_and_settled_on_the_last_wor
 
 def test_an_early_price_is_not_bet_with_results_that_came_after_it(walked):
     between = history(1, KICK_OFF - timedelta(6), (WON, 16))
-    match = history(2, KICK_OFF, (EARLY, -160), (WON, 16))
+    match = history(2, KICK_OFF, (LATE, -160), (WON, 16))  # no value, so it waits until four days before
+    priced_since = history(3, KICK_OFF, (LATE, -100), home="Eastmoor")
 
-    result, spy = walked([between, match], Daily(), period=(KICK_OFF.date(),) * 2)
+    result, spy = walked([between, match, priced_since], Daily(), period=(KICK_OFF.date(),) * 2)
 
-    assert [bet.placed_at for bet in result.bets] == [KICK_OFF - timedelta(4)]
-    assert [learnt for *_, learnt in spy.asked] == [[]] and spy.learnt
+    assert [bet.placed_at for bet in result.bets] == [KICK_OFF - timedelta(4)] * 2
+    assert [(event.id, learnt) for event, _, learnt in spy.asked] == [(2, []), (3, [1])]
+
+
+def polled(*prices, **options):
+    """The home side's odds, each from so many hours before the start."""
+    return fixture(*(home_at(odds, at=KICK_OFF - hours * HOUR) for odds, hours in prices), **options)
+
+
+def struck(result):
+    return [(bet.wager.odds, (KICK_OFF - bet.placed_at) / HOUR) for bet in result.bets]
+
+
+def test_each_change_of_a_polled_price_is_replayed_and_value_is_bet_once_when_it_first_comes(walked):
+    match = polled((1.9, 20), (1.95, 15), (2.1, 10), (1.9, 9), (2.2, 3))
+
+    result, spy = walked([match], Value())
+
+    assert [(KICK_OFF - now) / HOUR for _, now, _ in spy.asked] == [20, 15, 10, 9, 3]
+    assert struck(result) == [(2.1, 10)]
+
+
+def test_a_filler_is_bet_at_the_polled_price_that_stood_at_the_time_for_picks(walked):
+    result, _ = walked([polled((1.98, 20), (1.9, 8), (1.95, 2))], Daily())
+
+    assert struck(result) == [(1.9, 5)]
 
 
 def test_closing_prices_stand_in_for_a_history_with_no_others_but_not_for_one_gap(walked):

@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from betting.journal import Why
-from betting.wagers import Wager
+from betting.wagers import FixedOddsWager, Wager
 
 
 class Availability(Struct, frozen=True):
@@ -19,3 +19,12 @@ class Availability(Struct, frozen=True):
     @property
     def is_decided(self) -> bool:
         return bool(self.offers or self.gone)
+
+    @property
+    def places(self) -> set[str]:
+        """A new one can make the tip news to a chat that has none of the others."""
+        return {offer.bookmaker if isinstance(offer, FixedOddsWager) else offer.game for offer in self.offers}
+
+    @property
+    def value_at(self) -> set[str]:
+        return {offer.bookmaker for offer in self.offers if isinstance(offer, FixedOddsWager) and offer.value}

@@ -35,15 +35,16 @@ def closing_books(event: Event) -> Sequence[Book]:
     return [quote.book for quote in event.quotes if event.start - quote.seen_at <= LAST_MINUTES]
 
 
-def books_to_beat(event: Event, priced_at: datetime) -> Sequence[Book]:
-    """The close that a price of that instant is measured against.
+def books_to_beat(event: Event, taken_from: str, priced_at: datetime) -> Sequence[Book]:
+    """The close that a bookmaker's price of that instant is measured against.
 
-    Until a source gives its own, that is the last sharp price, as the market's average. It has to be newer than any
-    that the bet was chosen by, as a quote is never its own closing price.
+    Until a source gives its own, that is the last sharp price, as the market's average. A quote is never its own
+    closing price, so it has to be another bookmaker's, and newer than any that the bet was chosen by.
     """
     if closing := event.get(Closing):
         return closing.books
     later = [quote.book for quote in event.quotes if priced_at + SAME_MOMENT < quote.seen_at <= event.start]
+    later = [book for book in later if book.bookmaker != taken_from]
     lines = dict.fromkeys((book.market, book.line) for book in later)
     return [Book(AVERAGE, *line, odds) for line in lines if (odds := _sharp_odds(later, *line))]
 

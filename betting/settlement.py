@@ -40,10 +40,11 @@ def settle(
             share = leg.pick.returns(exact(leg.odds), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(float(share), (score.home, score.away)))
-            standing.append(value_at_close(leg, books_to_beat(event, wager.priced_at)))
-            starts.append(event.start)
+            standing.append(value_at_close(leg, books_to_beat(event, wager.bookmaker, wager.priced_at)))
         else:
             return None
+        if reason in (None, Void.STARTED):
+            starts.append(event.start)
     values = [value for value in standing if value is not None]
     clv = prod(1 + value for value in values) - 1 if values and len(values) == len(standing) else None
     began_at = min((start for start in starts if start < wager.start), default=None)

@@ -10,8 +10,6 @@ from betting.availability import Availability
 from betting.board import Board
 from betting.deciding import Decision, OpenTip, decide
 from betting.sport import Sport
-from betting.strategies.fixed_odds import value_bookmakers
-from betting.wagers import FixedOddsWager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
 from storage import bets, changed_events, deliveries, forecasts, job_state, journal, open_tips, outbox, wagers
@@ -83,10 +81,10 @@ def _store(
         open_tips.close(session, decision.closed)
         for number, after in decided.items():
             was = before.get(number, Availability(after.start))
-            if _places(after) - _places(was):
+            if after.places - was.places:
                 for chat in deliveries.untold_followers(session, strategy, number):
                     deadlines[chat] = min(after.start, deadlines.get(chat, after.start))
-            had, has = value_bookmakers(was.offers), value_bookmakers(after.offers)
+            had, has = was.value_at, after.value_at
             if number in before and (had != has or after.is_decided != was.is_decided):
                 to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=bool(had and has)))
     open_tips.close(session, [tip.id for tip in stored if tip.strategy not in decisions])  # it is no longer run
@@ -96,11 +94,6 @@ def _store(
     for deadline, chats in by_deadline.items():
         outbox.post(session, chats, News.TIPS, deadline)
     outbox.post(session, sorted(to_edit), News.EDITS, now + outbox.LAST)
-
-
-def _places(availability: Availability) -> set[str]:
-    """Where a tip can be had. A new place can make it news to a chat that has none of the others."""
-    return {offer.bookmaker if isinstance(offer, FixedOddsWager) else offer.game for offer in availability.offers}
 
 
 def _tell_of_scratchings(session: Session, sport: Sport, board: Board, changed: Set[int]) -> None:

@@ -1,8 +1,9 @@
 """What the strategies for matches share: pricing a pick at each bookmaker, and saying whether it is value."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,10 +17,16 @@ from betting.offers import Offer
 from betting.preferences import Preferences
 from betting.prices import current_books, sharp
 from betting.strategies import Strategy
-from betting.strategies.match_days import PickTime, by_day
+from betting.strategies.match_days import PickTime
 from betting.wagers import FixedOddsWager, Leg, Wager
 
-Part = tuple[Event, Offer, Prospect]
+
+class Part(NamedTuple):
+    """What a leg is made from."""
+
+    event: Event
+    offer: Offer
+    prospect: Prospect
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +37,7 @@ class FixedOdds(Strategy):
     pick_time: PickTime = field(default_factory=PickTime)
 
     def times(self, board: Board) -> Iterable[datetime]:
-        return map(self.pick_time.of, by_day(board.events.values()).values())
+        return [day.picked_at for day in self.pick_time.match_days(board)]
 
     def singles(self, board: Board, events: Iterable[Event], model: str) -> list[FixedOddsWager]:
         """Every pick at its best price, valued by this model, the best first."""
@@ -44,23 +51,28 @@ class FixedOdds(Strategy):
         for market in self.markets:
             for pick, offers in board.offers(event.id, market).items():
                 if prospect := forecast.prospect(pick):
-                    priced = (self.wager([(event, offer, prospect)]) for offer in offers)
+                    priced = (self.wager([Part(event, offer, prospect)]) for offer in offers)
                     best = next(filter(None, priced), None)
                     if best and best.odds <= self.longest:
                         yield best
 
-    def wager(self, parts: Sequence[Part], was_value: Collection[str] = ()) -> FixedOddsWager | None:
+    def wager(self, parts: Sequence[Part], earlier: FixedOddsWager | None = None) -> FixedOddsWager | None:
         """From offers of one bookmaker. It is value only within this strategy's bounds, and if no sharp line denies it.
 
-        An outdated offer can keep its value, at the bookmakers in `was_value`, but never gain any: such an edge means
-        that the price has most likely gone, so there is no wager.
+        An outdated offer can keep or lose the value that it had as `earlier`, but never gain any. Where it had none,
+        such an edge means that the price has most likely gone, so there is no wager.
         """
-        legs, offers = [Leg.at(offer, event, prospect) for event, offer, prospect in parts], [part[1] for part in parts]
+        legs = [Leg.at(offer, event, prospect) for event, offer, prospect in parts]
+        offers = [part.offer for part in parts]
         wager = FixedOddsWager.of(legs, offers[0].bookmaker, min([offer.seen_at for offer in offers]), self.value_from)
         if not wager.value:
             return wager
-        if any(offer.outdated for offer in offers) and wager.bookmaker not in was_value:
-            return None
+        if any(offer.outdated for offer in offers):
+            if earlier is None or not earlier.value or earlier.odds != wager.odds:
+                return None
+            if earlier.edge < wager.edge:
+                as_before = (replace(leg, prospect=old.prospect) for leg, old in zip(legs, earlier.legs, strict=True))
+                wager = replace(wager, legs=tuple(as_before), edge=earlier.edge)
         credible = all(self._is_credible(event, offer) for event, offer, _ in parts)
         return wager if credible else replace(wager, value=False)
 
@@ -80,7 +92,7 @@ class FixedOdds(Strategy):
             if prospect is None:
                 return []
             for offer in board.offers(leg.event, leg.pick.market).get(leg.pick, ()):
-                by_bookmaker.setdefault(offer.bookmaker, []).append((board.events[leg.event], offer, prospect))
+                by_bookmaker.setdefault(offer.bookmaker, []).append(Part(board.events[leg.event], offer, prospect))
         return [parts for parts in by_bookmaker.values() if len(parts) == len(legs)]
 
     def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
@@ -88,10 +100,11 @@ class FixedOdds(Strategy):
         start = min(board.events[event].start for event in wager.events)
         if not all(event in board.forecasts[BLEND] for event in wager.events):
             return Availability(start, gone=was.gone)
-        quoted, was_value = self.parts(wager.legs, board), value_bookmakers(was.offers)
+        earlier = {offer.bookmaker: offer for offer in was.offers if isinstance(offer, FixedOddsWager)}
+        quoted = self.parts(wager.legs, board)
         offers, expiries = [], []
         for parts in quoted:
-            priced = self.wager(parts, was_value)
+            priced = self.wager(parts, earlier.get(parts[0].offer.bookmaker))
             if priced and (priced.value or not wager.value):
                 offers.append(priced)
                 expiries += [offer.expires_at for _, offer, _ in parts if offer.expires_at]
@@ -106,7 +119,3 @@ class FixedOdds(Strategy):
             if not preferences.bookmakers or wager.bookmaker in preferences.bookmakers:
                 return None if any(leg.competition in preferences.muted for leg in wager.legs) else wager
         return None
-
-
-def value_bookmakers(offers: Iterable[Wager]) -> set[str]:
-    return {wager.bookmaker for wager in offers if isinstance(wager, FixedOddsWager) and wager.value}

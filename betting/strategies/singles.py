@@ -14,7 +14,6 @@ from betting.settlement import MOVED
 from betting.staking import Staking
 from betting.strategies import recent
 from betting.strategies.fixed_odds import FixedOdds
-from betting.strategies.match_days import by_day
 from betting.wagers import Bet, FixedOddsWager, Tip
 
 A_DAY = 3
@@ -35,9 +34,9 @@ class Value(FixedOdds):
         """One on each measure of a match. Only an earlier value tip takes that place: a filler does not."""
         events = [
             event
-            for day in by_day(board.events.values()).values()
-            if not self.pick_time.always or self.pick_time.of(day) <= board.now
-            for event in day
+            for day in self.pick_time.match_days(board)
+            if not self.pick_time.always or day.picked_at <= board.now
+            for event in day.events
             if event.id in changed
             if event.start - board.now <= VALUE_HORIZON and not self.awaits_forecast(board, event.id)
         ]
@@ -105,10 +104,10 @@ def days_to_fill(strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWage
     taken = Counter(wager.legs[0].day for wager in held if len(wager.legs) == 1)
     return [
         event
-        for day, events in by_day(board.events.values()).items()
-        if taken[day] < a_day and strategy.pick_time.of(events) <= board.now
-        if not any(strategy.awaits_forecast(board, event.id) for event in events)
-        for event in events
+        for day in strategy.pick_time.match_days(board)
+        if taken[day.day] < a_day and day.picked_at <= board.now
+        if not any(strategy.awaits_forecast(board, event.id) for event in day.events)
+        for event in day.events
     ]
 
 

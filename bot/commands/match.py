@@ -13,7 +13,7 @@ from betting.markets import MarketCode, Pick, market_of
 from betting.money import shown
 from betting.prices import current_books, main_line
 from betting.sport import MatchFormat, Sport
-from betting.strategies.fixed_odds import FixedOdds
+from betting.strategies.fixed_odds import FixedOdds, Part
 from betting.wagers import FixedOddsWager
 from bot import input_parsing
 from bot.booking import OWN_PICKS, Booking
@@ -117,7 +117,7 @@ def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
         for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
             offers = [o for o in listed.board.offers(event.id, market).get(pick, ()) if not mine or o.bookmaker in mine]
             if offers and (prospect := listed.forecast.prospect(pick)):
-                singles += islice(filter(None, (rules.wager([(event, offer, prospect)]) for offer in offers)), 1)
+                singles += islice(filter(None, (rules.wager([Part(event, offer, prospect)]) for offer in offers)), 1)
     return singles
 
 

@@ -147,6 +147,14 @@ def test_an_outdated_offer_keeps_its_value():
     assert desk.offers() == [("Bet365", 2.1)]
 
 
+def test_an_outdated_offer_s_edge_does_not_grow():
+    desk = Desk(VALUE)
+
+    repriced = desk.decide(LATER, fixture(home_at(2.1), SHARP_MOVES), says=LIKELIER).repriced
+
+    assert [(round(offer.edge, 3), offer.chance) for offer in repriced[0].offers] == [(0.05, 0.5)]
+
+
 def test_an_outdated_offer_can_lose_its_value_and_does_not_regain_it():
     desk, match = Desk(VALUE), fixture(home_at(2.1), SHARP_MOVES)
 

@@ -77,7 +77,7 @@ def test_an_offer_is_outdated_once_other_prices_have_moved_since_it_was_seen(mov
 
 def close_of(*quotes):
     """For a bet at Friday's price."""
-    return [book.odds for book in books_to_beat(fixture(*quotes).as_of(KICK_OFF + HOUR), FRIDAY)]
+    return [book.odds for book in books_to_beat(fixture(*quotes).as_of(KICK_OFF + HOUR), "Bet365", FRIDAY)]
 
 
 def test_a_quote_is_never_its_own_close():
@@ -101,4 +101,10 @@ def test_the_sources_own_closing_prices_go_before_a_sharp_quote():
     match, closing = fixture(quoted(KICK_OFF - HOUR, Pinnacle=KEEN)), Closing(books(Average=USUAL))
     match.facts.append(Known.of(closing, KICK_OFF))
 
-    assert books_to_beat(match.as_of(KICK_OFF), FRIDAY) == closing.books
+    assert books_to_beat(match.as_of(KICK_OFF), "Bet365", FRIDAY) == closing.books
+
+
+def test_a_sharp_bookmaker_s_own_quote_is_not_the_close_of_a_bet_with_it():
+    match = fixture(quoted(seen=KICK_OFF - HOUR, Pinnacle=(2.0, 4.0, 4.0))).as_of(KICK_OFF)
+
+    assert books_to_beat(match, "Bet365", FRIDAY) and not books_to_beat(match, "Pinnacle", FRIDAY)

@@ -45,6 +45,12 @@ def test_a_bet_made_after_the_real_start_is_void_and_an_earlier_one_on_the_same_
     assert (outcome.legs[0].void, outcome.void, outcome.returns) == (void, bool(void), 1 if void else 2)
 
 
+def test_a_multiple_is_void_as_a_whole_if_any_leg_had_begun_when_it_was_made():
+    events = {1: event(Score(1, 0), start=FRIDAY - timedelta(minutes=5)), 2: event(Score(0, 1), id=2)}
+
+    assert settle(wager(leg(event=1), leg(event=2)), events).for_bet_made(FRIDAY).void
+
+
 def test_an_awarded_match_is_void():
     assert settle(wager(), {1: event(Score(3, 0, awarded=True))}).void
 

@@ -173,6 +173,12 @@ def test_an_edition_fills_the_day_at_once():
     assert odds_of(tipped(Daily(), board_at(FRIDAY, *two_leagues("E0", feed=EDITION)))) == [1.99, 1.92, 1.91]
 
 
+def test_an_edition_waits_too_while_another_day_s_prices_are_polled():
+    polled = fixture(home_at(1.9), id=99, start=KICK_OFF + timedelta(days=1))
+
+    assert tipped(Daily(), board_at(FRIDAY, polled, *two_leagues("E0", feed=EDITION))) == []
+
+
 def test_a_day_that_starts_early_is_filled_two_hours_before_its_first_match():
     start = SATURDAY_MORNING - HOUR
     boards = (board_at(start - hours * HOUR, fixture(home_at(1.9), start=start)) for hours in (2.1, 2))

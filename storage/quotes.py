@@ -81,8 +81,8 @@ class QuoteWriter:
         if before and (before[-1].moved_at == listed.seen_at or not changes(before[-1].books, listed.books)):
             return False
         later = steps[len(before) :] or [replace(stored.quotes, known_at=stored.quotes.seen_at)]
-        _rewrite(self._session, stored.id, [*before, listed, *later])
-        stored.quotes, stored.has_history = replace(stored.quotes, known_at=later[-1].known_at), True
+        last = _rewrite(self._session, stored.id, [*before, listed, *later])
+        stored.quotes, stored.has_history = replace(stored.quotes, body=last.body, known_at=last.known_at), True
         self._touched[stored.id] = stored
         return True
 
@@ -168,14 +168,16 @@ def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQu
     return steps
 
 
-def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> None:
+def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQuotes:
+    """Returns the quotes as the last change leaves them, with the markets that have been withdrawn."""
     session.exec(delete(QuoteChangeRow).where(col(QuoteChangeRow.quote_id) == quote))
-    rows, books = [], list[Book]()
+    rows, books, last = [], list[Book](), steps[0]
     for step in steps:
         if changed := changes(books, step.books):
             rows.append(_history_row(quote, step, changed))
-            books = with_changes(books, changed)
+            books, last = with_changes(books, changed), step
     session.connection().exec_driver_sql(APPEND, rows)
+    return replace(last, body=encode(books))
 
 
 def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[Book]) -> tuple[int, str, str, str]:

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import msgspec
 from sqlmodel import Session, col, select
 
-from betting.quotes import FeedQuotes, Prices, encode
+from betting.quotes import FeedQuotes, Prices, changes, encode
 from betting.reports import Coverage, Reading, Report, SourceRank
 from storage import changed_events, facts, names, open_tips, quotes
 from storage.database import Database, batches, stored_instant
@@ -38,7 +38,7 @@ class Recorder:
 
     def record(self, reading: Reading, now: datetime) -> int:
         """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
-        reports = sorted(filter(None, (self._named(report, reading) for report in reading.reports)), key=_order)
+        reports = sorted(self._named(reading), key=_order)
         claimed: dict[int, date] = {}
         priced: set[int] = set()
         added = 0
@@ -60,17 +60,21 @@ class Recorder:
                     reading.skip("events that are not stored yet", f"{report.home} v {report.away}, {report.day}")
         return added + (self._withdraw(reading.covers, priced, now) if reading.covers else 0)
 
-    def _named(self, report: Report, reading: Reading) -> Report | None:
-        find = self.names.team if report.rank is SourceRank.SECOND else self.names.admit
-        home, away = find(report.home), find(report.away)
-        if home is not None and away is not None:
-            return report if (home, away) == (report.home, report.away) else replace(report, home=home, away=away)
-        unknown = [name for name, team in ((report.home, home), (report.away, away)) if team is None]
-        reading.skip("events with an unknown team", unknown[0])
-        with self._database.write() as session:
-            for name in unknown:
-                names.note_unknown(session, self._sport, name, report.origin)
-        return None
+    def _named(self, reading: Reading) -> Iterator[Report]:
+        """The reports whose teams are known, by our names for them."""
+        skipped = set()  # a source can make several reports of one event
+        for report in reading.reports:
+            find = self.names.team if report.rank is SourceRank.SECOND else self.names.admit
+            teams, home, away = (report.home, report.away), find(report.home), find(report.away)
+            if home is not None and away is not None:
+                yield report if (home, away) == teams else replace(report, home=home, away=away)
+            elif (teams, report.day) not in skipped:
+                skipped.add((teams, report.day))
+                unknown = [name for name, team in zip(teams, (home, away), strict=True) if team is None]
+                reading.skip("events with an unknown team", unknown[0])
+                with self._database.write() as session:
+                    for name in unknown:
+                        names.note_unknown(session, self._sport, name, report.origin)
 
     def _is_current(self, report: Report) -> bool:
         """It is newer than whatever is stored, unlike a saved snapshot, which may be an old one."""
@@ -123,16 +127,18 @@ class Recorder:
         listings = list(self._listings(placed, now))
         if not listings:
             return [], []
-        writer = QuoteWriter(session, held & {event for _, event, _ in listings})
+        writer = QuoteWriter(session, held & {event for _, event, _, _ in listings})
         tipped = open_tips.events(session) if coming else set()
         changed, seen_again = [], []
-        for report, event, listed in listings:
+        for report, event, listed, dated in listings:
             feeds = writer.feeds(event)
             was = feeds.get(listed.origin)
             if was and listed.seen_at < was.seen_at and not self._is_current(report):
                 if writer.put_earlier(event, listed):
                     changed.append((event, listed.known_at))
                 continue
+            if was and dated > listed.seen_at and not listed.feed.polled and not changes(was.books, listed.books):
+                continue  # an edition that has come early is no newer for being read again
             if was and (self._live or listed.seen_at <= max(was.seen_at, was.known_at)):
                 listed = replace(listed, known_at=max(now, was.known_at))
             if writer.put(event, listed):
@@ -144,13 +150,13 @@ class Recorder:
         writer.save()
         return changed, seen_again
 
-    def _listings(self, placed: Placed, now: datetime) -> Iterator[tuple[Report, int, FeedQuotes]]:
+    def _listings(self, placed: Placed, now: datetime) -> Iterator[tuple[Report, int, FeedQuotes, datetime]]:
         for report, event in placed:
             for fact, dated in report.facts:
                 series, snapshot = (event, fact.kind, report.origin), None if self._is_current(report) else dated
                 if isinstance(fact, Prices) and not self._is_repeat(series, snapshot):
                     at = min(dated, now) if self._live else dated
-                    yield report, event, FeedQuotes.of(fact, at, report.origin, report.feed, report.precedence)
+                    yield report, event, FeedQuotes.of(fact, at, report.origin, report.feed, report.precedence), dated
 
     def _withdraw(self, coverage: Coverage, priced: Set[int], now: datetime) -> int:
         """A feed drops a match as it starts, and its last quotes then stay as they were."""

@@ -59,7 +59,7 @@ class Fixtures:
 
 
 def _fixtures(leagues: Sequence[str], answer: Answer) -> ParseResult:
-    reading = _whole(answer)
+    reading = _whole(answer).unless_empty("row")
     reading.reports = [report for report in reading.reports if report.competition in leagues]
     reading.covers = Coverage(parser.FIXTURES, leagues)
     return ParseResult(reading)

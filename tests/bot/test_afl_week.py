@@ -17,7 +17,7 @@ from tests.kit.builders import utc
 from tests.kit.servers import mirror_of, serving
 from tipster.simulation import Simulation
 
-WEDNESDAY = utc("2026-04-15T08:00")
+WEDNESDAY = utc("2026-04-15T23:00")  # the time for Thursday's picks, in Melbourne
 
 
 @pytest.fixture
@@ -41,15 +41,18 @@ def record(world):
         return journal.record(session)
 
 
-def test_lines_are_read_with_the_token_then_tipped_and_settled_with_their_clv(week):
+def test_lines_are_read_with_the_token_then_tipped_settled_and_given_their_clv_by_the_workbook(week):
     world, asked, _ = week
     world.at(WEDNESDAY)
     assert {bet.strategy for bet in record(world)} >= {"afl/daily", "afl/help"}
     world.at(utc("2026-04-16T09:20"))
     world.at(utc("2026-04-16T13:00"))
+    played = {bet.id: bet.outcome for bet in record(world) if bet.wager.start < world.clock.now}
+    assert played and all(outcome.clv is None for outcome in played.values())
+    world.at(utc("2026-04-19T13:00"))
 
-    thursday = [bet for bet in record(world) if bet.wager.start < world.clock.now]
-    assert thursday and all(bet.outcome.clv is not None for bet in thursday)
+    thursday = [bet for bet in record(world) if bet.id in played]
+    assert all(bet.outcome.clv is not None and bet.outcome.ratio == played[bet.id].ratio for bet in thursday)
     assert {bet.wager.bookmaker for bet in thursday} == {"afl.com.au's bookmaker"}
     assert {bet.wager.legs[0].pick.market for bet in record(world) if bet.strategy == "afl/help"} == {"handicap"}
     assert {each.headers["x-media-mis-token"] for each in asked if "wagering" in each.path} == {"simulated"}
@@ -74,7 +77,7 @@ def test_with_no_line_to_be_had_there_is_a_forecast_and_no_bet(week):
     world.at(WEDNESDAY)
 
     with world.database.read() as session:
-        board = forecasts.board(session, "afl", WEDNESDAY, timedelta(4))
+        board = forecasts.board(session, world.job_context.sports[0], WEDNESDAY, timedelta(4))
     assert board.events and board.forecasts["blend"].keys() == board.events.keys()
     assert not record(world)
 

@@ -11,8 +11,9 @@ from pydantic import SecretStr
 from betting.facts import Schedule, Score
 from betting.prices import closing_books, current_books
 from betting.quotes import Book
-from jobs.collect import collect
+from jobs.collect import collect, read_feed
 from jobs.model_store import ModelStore
+from sources.football_data.parser import FIXTURES
 from sources.http import Client
 from sources.simulated.football import season
 from storage import facts, health, job_state, journal, names
@@ -84,18 +85,18 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
         world.at(start - timedelta(minutes=15))
         assert firms(closing_books(evening(world))) == {"William Hill", "Coral", "Betfair Exchange", "BetVictor"}
         store = ModelStore(world.job_context.home, "football")
-        learnt = store.stamp("blend")
+        learnt = store.stamp("form")
 
         world.at(start + timedelta(hours=3))
         early = tip(world).outcome
         eventually(lambda: "{} {}-{}".format(world.evening.home, *world.evening.score) in api.heard(7))
-        assert early.clv > 0 and store.stamp("blend") == learnt
+        assert early.clv > 0 and learnt and store.stamp("form") == learnt
 
         world.at(utc("2026-04-19T09:00"))
         eventually(lambda: "{} {}-{}".format(world.evening.home, *true_score) in api.heard(7))
     assert evening(world).get(Score) == Score(*true_score) and tip(world).outcome.ratio != early.ratio
     assert "Average" in firms(closing_books(evening(world)))
-    assert look(world, job_state.job, "train", "football").summary == "blend updated with 5 results"
+    assert look(world, job_state.job, "train", "football").summary == "form updated with 5 results"
     assert len(look(world, facts.events, "football", world.clock(), FRIDAY.date())) == 8
 
 
@@ -104,7 +105,7 @@ def test_live_scores_void_no_bet_while_the_source_of_record_is_down(world):
     world.at(FRIDAY)
     world.at(SATURDAY)
     world.service.others = lambda asked: (503, b"")
-    for later in (timedelta(hours=12), timedelta(2), timedelta(16)):
+    for later in (timedelta(1), timedelta(2), timedelta(16)):  # Sunday's fillers are chosen on Sunday
         world.at(SATURDAY + later)
     assert any(bet.outcome for bet in look(world, journal.record) if bet.wager.start > world.evening.start)
     assert tip(world).outcome is None
@@ -137,7 +138,7 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
     for instant in (FRIDAY, FRIDAY + timedelta(minutes=2), utc("2026-04-17T16:05")):
         world.at(instant)
     problems = {part.name: part.problem for part in look(world, health.read, ["football"], world.clock()).sources}
-    assert problem in problems["the-odds-api"] and not problems["football-data"]
+    assert problem in problems["the-odds-api"] and not problems["football-data"] and not problems[FIXTURES]
     assert look(world, journal.record) and len(world.service.calls) <= most_calls
     stored = b"".join(path.read_bytes() for path in world.job_context.home.rglob("*") if path.is_file())
     assert KEY.encode() not in stored and KEY not in caplog.text
@@ -149,14 +150,15 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
 def test_live_prices_join_a_game_that_the_keyless_source_has_listed(tmp_path, name, key, turned):
     sport = sports.every(Settings.model_construct(odds_api_key=SecretStr(KEY)))[name]
     world = Simulation(tmp_path, [sport], FRIDAY)
-    collect(world.job_context, sport, sport.sources()[:-1], seconds=0)
+    *keyless, odds_api = sport.feeds()
+    collect(world.job_context, sport, [*sport.sources(), *keyless], seconds=0)
     before = look(world, facts.upcoming, name, FRIDAY, timedelta(9))
     game, order = before[0], -1 if turned else 1
     teams, prices = (game.home, game.away)[::order], {"coral": (1.5, 2.6)[::order]}
     listed = Game(key, *teams, game.start + timedelta(minutes=10), odds=prices)
     with serving(OddsService(world.clock, [listed]).answer) as url:
         for _ in ("listing", "prices"):
-            collect(replace(world.job_context, client=partial(Client, url)), sport, sport.sources()[-1:])
+            read_feed(replace(world.job_context, client=partial(Client, url)), sport, odds_api)
     after = look(world, facts.upcoming, name, FRIDAY, timedelta(9))
     world.database.close()
     assert [event.get(Schedule) for event in after] == [event.get(Schedule) for event in before]

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import parse_qs, urlsplit
 
+import httpx
+
+from tests.kit.servers import Asked
+
 KEY = "c0ffee-made-up-for-the-tests"
 HOST = "/api.the-odds-api.com/"
 LASTS = timedelta(hours=2)
@@ -87,6 +91,17 @@ class OddsService:
         status, content = self.instead(endpoint) or (200, json.dumps(body).encode())
         call.cost = cost * (status == 200)
         return status, content, {"x-requests-remaining": self.monthly - self.used, "x-requests-used": self.used}
+
+    def transport(self, others):
+        """The same without a server. Requests to other hosts go to the transport `others`."""
+
+        def answer(request):
+            if f"/{request.url.host}/" != HOST:
+                return others.handle_request(request)
+            status, body, *headers = self.answer(Asked(f"/{request.url.host}{request.url.raw_path.decode()}", {}, b""))
+            return httpx.Response(status, content=body, headers={name: str(n) for name, n in dict(*headers).items()})
+
+        return httpx.MockTransport(answer)
 
 
 def _error(code, path):

@@ -15,8 +15,7 @@ from sources import simulated
 from sources.http import Client
 from sources.nba import sbr
 from tests.kit.builders import KICK_OFF, utc
-from tests.kit.odds_api import HOST, Game, OddsService
-from tests.kit.servers import Asked
+from tests.kit.odds_api import Game, OddsService
 from tipster.simulation import Simulation
 
 LOOKS = "2026-04-17T16:30", "2026-04-17T16:45", "2026-04-18T13:45", "2026-04-18T13:55", "2026-04-18T19:00"
@@ -91,12 +90,10 @@ def pages(home, sport):
     def answer(request):
         if str(request.url) == f"{sbr.BASE}/nba-odds-2022-23/":
             return httpx.Response(200, html=f"<title>NBA 2022-23</title><table>{ARCHIVE}</table>")
-        if f"/{request.url.host}/" != HOST:
-            return sites.handle_request(request)
-        status, body, *headers = odds.answer(Asked(f"/{request.url.host}{request.url.raw_path.decode()}", {}, b""))
-        return httpx.Response(status, content=body, headers={name: str(n) for name, n in dict(*headers).items()})
+        return sites.handle_request(request)
 
-    job_context = replace(world.job_context, client=partial(Client, transport=httpx.MockTransport(answer)))
+    transport = odds.transport(httpx.MockTransport(answer))
+    job_context = replace(world.job_context, client=partial(Client, transport=transport))
     for look in LOOKS:
         world.clock.now = utc(look)
         collect(job_context, sport, [Sampling(source, found) for source in (*sport.sources(), *sport.feeds())])

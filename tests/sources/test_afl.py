@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from datetime import date
+from datetime import date, timedelta
 from itertools import permutations
 from statistics import fmean
 
@@ -13,16 +13,18 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.markets import MarketCode
+from betting.odds import without_margin
 from betting.offers import offers
 from betting.prices import closing_books, current_books, main_line
 from betting.quotes import Book, Closing, Prices
+from betting.wagers import FixedOddsWager
 from sources import aliases
 from sources.afl import archives, squiggle, wagering, workbook
 from storage import facts
 from storage.database import Database
 from storage.recorder import Recorder
 from tests.kit import afl
-from tests.kit.builders import utc
+from tests.kit.builders import leg, utc
 
 NOW, TUESDAY = utc("2026-12-01"), utc("2016-05-03")
 
@@ -36,8 +38,9 @@ def from_afltables(*changes):
 
 
 def said(reading, kind, place=0):
-    """A report's fact of this kind, with its instant."""
-    return next(((fact, at) for fact, at in reading.reports[place].facts if type(fact) is kind), (None, None))
+    """One of the facts of this kind, with its instant."""
+    found = [(fact, at) for report in reading.reports for fact, at in report.facts if type(fact) is kind]
+    return found[place] if found else (None, None)
 
 
 def markets(reading, kind):
@@ -147,10 +150,16 @@ def test_footywires_payouts_leak_nothing_and_its_prices_cannot_be_bet_on(databas
     assert {book.bookmaker for book in closing_books(event)} == {"Average"}
 
 
+def test_a_footywire_game_with_an_unknown_team_is_counted_once(database):
+    reading = archives.parse_footywire(afl.footywire({"home_team": "Nobody"}))
+
+    assert (stored(database, reading), reading.set_aside) == ([], {"events with an unknown team": 1})
+
+
 def test_footywire_is_not_trusted_after_2012():
     reading = archives.parse_footywire(afl.footywire({}, {"date": "2015-10-03"}))
 
-    assert [report.day.year for report in reading.reports] == [2011] and reading.set_aside.total() == 1
+    assert {report.day.year for report in reading.reports} == {2011} and reading.set_aside.total() == 1
 
 
 @pytest.mark.parametrize(
@@ -201,16 +210,47 @@ def test_a_workbook_saved_as_a_european_csv_reads_the_same():
     assert workbook.parse(afl.table(european, separator=";")).reports == from_workbook().reports
 
 
-@pytest.mark.parametrize(("now", "kinds"), [("03:00", [Prices]), ("04:00", [Prices, Closing]), ("04:10", [])])
-def test_the_feeds_last_look_is_the_closing_price_and_prices_in_play_are_ignored(now, kinds):
+@pytest.mark.parametrize(("now", "kinds"), [("03:00", [Prices]), ("04:00", [Prices]), ("04:10", [])])
+def test_the_feeds_last_look_is_no_closing_price_and_prices_in_play_are_ignored(now, kinds):
     reports = wagering.parse(afl.feed(), utc(f"2016-05-07T{now}")).reports
 
     assert [type(fact) for report in reports for fact, _ in report.facts] == kinds
 
 
-def test_the_feed_gives_what_is_priced_and_nothing_that_is_suspended():
-    assert markets(wagering.parse(afl.feed(home={"handicap": None, "line": None}), TUESDAY), Prices) == ["winner"]
-    assert not wagering.parse(afl.feed(away={"bettingStatus": "SUSPENDED"}), TUESDAY).reports
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ({}, {"winner", "handicap"}),
+        ({"home": {"handicap": None, "line": None}}, {"winner"}),
+        ({"away": {"bettingStatus": "SUSPENDED"}}, set()),
+    ],
+)
+def test_only_what_the_feed_still_prices_is_on_offer(database, change, left):
+    later = TUESDAY + timedelta(hours=2)
+    listed = squiggle.parse(afl.squiggle({"complete": 0}))
+    stored(database, listed, wagering.parse(afl.feed(), TUESDAY), now=TUESDAY, live=True)
+
+    (event,) = stored(database, wagering.parse(afl.feed(**change), later), now=later, live=True)
+
+    assert {market for market in ("winner", "handicap") if offers(event, market)} == left
+
+
+def test_a_tip_at_the_feeds_last_quote_has_no_clv_until_the_workbook_gives_the_close(database, every_sport):
+    last_look, start = utc("2016-05-07T03:55"), utc("2016-05-07T04:10")
+    tip = FixedOddsWager.of([leg(market="winner", odds=1.5, start=start)], wagering.FIRM, last_look, value_from=0.01)
+    stored(database, squiggle.parse(afl.squiggle({"complete": 0})), now=TUESDAY, live=True)
+    for now in (last_look, start - timedelta(minutes=1)):
+        stored(database, wagering.parse(afl.feed(), now), now=now, live=True)
+
+    def outcome(reading):
+        (event,) = stored(database, reading, live=True)
+        assert event.quotes
+        return every_sport["afl"].settle(tip, {event.id: event}, ())
+
+    by_the_feed, by_the_workbook = outcome(squiggle.parse(afl.squiggle())), outcome(from_workbook())
+
+    assert (by_the_feed.returns, by_the_feed.clv) == (1.5, None)
+    assert by_the_workbook.clv == pytest.approx(1.5 * without_margin((1.4, 3))[0] - 1)
 
 
 def test_a_source_that_has_the_other_team_at_home_is_turned_to_fit(database):
@@ -219,7 +259,8 @@ def test_a_source_that_has_the_other_team_at_home_is_turned_to_fit(database):
     (event,) = stored(database, squiggle.parse(afl.squiggle(swapped)), from_workbook())
 
     assert (event.home, {known.fact for known in event.versions(Score)}) == ("Carlton", {Score(80, 100)})
-    assert {(offer.pick.selection, offer.pick.line, offer.odds) for offer in offers(event, MarketCode.HANDICAP)} == {
+    offered = offers(event, MarketCode.HANDICAP)
+    assert {(pick.selection, pick.line, offer.odds) for pick, its in offered.items() for offer in its} == {
         ("home", 12.5, 1.88),
         ("away", 12.5, 1.92),
     }
@@ -240,7 +281,9 @@ def test_the_order_of_imports_changes_nothing_even_where_the_files_disagree(tmp_
         from_afltables(
             {"date": "07-May-2011", "time": "4:10 PM", "away_team_name": "Brisbane Lions", "home_team_score": 9}
         ),
-        archives.parse_footywire(afl.footywire({"away_team": "Lions", "home_score": 8})),
+        archives.parse_footywire(
+            afl.footywire({"away_team": "Lions", "home_score": 8, "home_line_odds": -20.5, "away_line_odds": 20.5})
+        ),
     ]
     seen = set()
     for number, order in enumerate(permutations(readings)):
@@ -250,6 +293,23 @@ def test_the_order_of_imports_changes_nothing_even_where_the_files_disagree(tmp_
         database.close()
 
     assert [known[:3] for known in seen] == [("Brisbane", utc("2011-05-07T04:10"), Score(100, 80))]
+    assert main_line(seen.pop()[3].books, MarketCode.HANDICAP) == -20.5  # for its lines, Footywire ranks first
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_afl_tables_outranks_footywire_and_squiggle_outranks_the_workbook(database, order):
+    readings = [
+        from_afltables({"date": "07-May-2011"}),
+        archives.parse_footywire(afl.footywire({"home_score": 8})),
+        squiggle.parse(afl.squiggle()),
+        from_workbook({"Home Score": 9, "Kick Off (local)": "19:10"}),
+    ]
+    stored(database, from_workbook({"Date": "2010-05-08"}))  # only a primary source can name a new team
+
+    events = stored(database, *readings[::order])[1:]
+
+    assert [(event.start.hour, event.get(Score)) for event in events] == [(4, Score(100, 80))] * 2
+    assert [len(event.versions(Score)) for event in events] == [2, 2]
 
 
 PARSERS = [
@@ -304,7 +364,7 @@ def test_the_recorded_files_join_and_give_the_known_figures(database, recorded):
     for event in events:
         if (line := main_line(closing_books(event), MarketCode.HANDICAP)) is not None:
             leads[event.day.year].append(event.get(Score).home - event.get(Score).away + line)
-    lines = [[main_line(known.fact.books, MarketCode.HANDICAP) for known in e.versions(Prices)] for e in events]
+    lines = [[main_line(feed.books, MarketCode.HANDICAP) for feed in event.feeds] for event in events]
 
     assert len(events) == len(played.reports)
     assert all(len({known.fact for known in event.versions(Score)}) == 1 for event in events)

@@ -9,15 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from betting.errors import Unreadable
-from betting.events import Known
 from betting.facts import Schedule, Score
 from betting.quotes import Book, Closing, Prices
 from betting.sources import Answer, PlanContext
 from betting.sports.nba import Box, BoxScore
 from jobs.collect import collect
-from sources.espn.source import Espn
+from sources.espn.source import Espn, Scoreboard
 from storage import facts
-from tests.kit.builders import books, event, utc
+from tests.kit.builders import event, utc
 from tests.kit.espn import core_odds, game, scoreboard, site_odds, summary
 from tipster.simulation import Simulation
 
@@ -25,12 +24,12 @@ BEFORE, AFTER, LONG_AFTER = utc("2026-04-16T16:00"), utc("2026-04-17T05:00"), ut
 FINAL = game("final", (112, 101))
 
 
-def plan(now, events=(), **options):
-    return list(Espn(**options).plan(PlanContext(now, events, {})))
+def plan(now, events=(), source=Scoreboard, **options):
+    return list(source(**options).plan(PlanContext(now, events, {})))
 
 
-def read(body, now=BEFORE, events=()):
-    return plan(now, events)[0].parse(Answer(body))
+def read(body, now=BEFORE, events=(), source=Scoreboard):
+    return plan(now, events, source)[0].parse(Answer(body))
 
 
 def said(parsed):
@@ -76,17 +75,27 @@ def test_a_game_in_play_has_neither_a_price_nor_a_result(now):
 def test_a_postponed_games_noughts_are_no_result():
     parsed = read(scoreboard(game("postponed")), AFTER)
 
-    assert not said(parsed) and not parsed.follow
+    assert said(parsed).keys() == {Schedule} and not parsed.follow
 
 
-@pytest.mark.parametrize("changed", [game("postponed", odds=[site_odds()]), game()])
-def test_prices_are_withdrawn_when_the_game_is_postponed_or_the_line_is_pulled(changed):
-    def after_prices_from(origin):
-        known = {Prices: [Known.of(Prices(books("total", 220, DraftKings=(1.9, 1.9))), BEFORE, origin)]}
-        return said(read(scoreboard(changed), events=[replace(event(), key=changed["id"], known=known)])).get(Prices)
+def test_a_postponed_game_is_called_off_and_has_no_prices_though_its_line_is_still_up():
+    known = said(read(scoreboard(game("postponed", odds=[site_odds()]))))
 
-    assert after_prices_from("espn") == Prices(())
-    assert after_prices_from("another source") is None
+    assert known == {Schedule: Schedule(date(2026, 4, 16), utc("2026-04-17T00:30"), called_off=True)}
+
+
+def test_a_months_page_calls_off_a_game_that_is_held_and_adds_none_that_was_postponed():
+    postponed = game("postponed")
+    held = replace(event(), key=postponed["id"])
+
+    assert said(read(scoreboard(postponed), events=[held], source=Espn))[Schedule].called_off
+    assert not said(read(scoreboard(postponed), source=Espn))
+
+
+def test_a_months_page_neither_gives_prices_nor_withdraws_any():
+    parsed = read(scoreboard(game(odds=[site_odds()])), source=Espn)
+
+    assert said(parsed).keys() == {Schedule} and parsed.reading.covers is None
 
 
 def test_a_bad_price_costs_its_market_and_a_bad_game_itself():
@@ -158,13 +167,14 @@ def test_damage_anywhere_raises_nothing_but_unreadable(dice):
             parse(json.dumps(damaged(json.loads(body), dice)).encode())
 
 
-def test_the_plan_is_the_days_at_hand_and_then_two_seasons_by_month():
-    requests = plan(utc("2026-10-21T02:00"))
+def test_the_feed_reads_the_days_at_hand_and_the_source_two_seasons_by_month():
+    now = utc("2026-10-21T02:00")
+    requests = plan(now) + plan(now, source=Espn)
     dates = [request.url.partition("dates=")[2] for request in requests]
 
     assert dates[:6] == ["20261020", "20261019", "20261021", "20261022", "202610&limit=500", "202606&limit=500"]
     assert dates[-1] == "202410&limit=500"
-    assert requests[-1].backfill and requests[-1].again(utc("2026-10-21T02:00")) is None
+    assert requests[-1].backfill and requests[-1].again(now) is None
 
 
 def test_polling_is_brisk_only_on_a_day_with_games_to_come():
@@ -172,9 +182,10 @@ def test_polling_is_brisk_only_on_a_day_with_games_to_come():
     assert plan(BEFORE)[0].again(BEFORE) == BEFORE + timedelta(hours=6)
 
 
-def test_the_program_is_named_only_in_the_form_that_espn_takes():
-    assert plan(BEFORE)[0].headers["User-Agent"].startswith("python-httpx/")
-    assert not plan(BEFORE, contact="https://example.org/bot")[0].headers
+@pytest.mark.parametrize("source", [Espn, Scoreboard])
+def test_the_program_is_named_only_in_the_form_that_espn_takes(source):
+    assert plan(BEFORE, source=source)[0].headers["User-Agent"].startswith("python-httpx/")
+    assert not plan(BEFORE, source=source, contact="https://example.org/bot")[0].headers
 
 
 def test_a_backfill_that_was_cut_off_goes_on_and_reads_no_summary_twice(tmp_path, every_sport):
@@ -222,5 +233,7 @@ def test_recorded_answers_are_read_whole(recorded):
     assert not pregame.set_aside
     assert (said(box)[BoxScore].home.points, said(box)[BoxScore].away.points) == (111, 96)
     assert {book.line for book in said(closing)[Closing].books if book.market == "handicap"} == {-12, -12.5}
-    for nothing in ("scoreboard_20260215_allstar", "scoreboard_20261003_preseason", "scoreboard_20201223_postponed"):
+    for nothing in ("scoreboard_20260215_allstar", "scoreboard_20261003_preseason"):
         assert not said(read(body(nothing)))
+    postponed = said(read(body("scoreboard_20201223_postponed")))
+    assert postponed.keys() == {Schedule} and postponed[Schedule].called_off

@@ -4,23 +4,30 @@ import pytest
 
 from betting.errors import Unreadable
 from betting.sources import Answer, PlanContext
-from sources.football_data.source import FootballData
+from sources.football_data.source import Fixtures, FootballData
 from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
 from tests.sources.test_football_data import CLEAN, FIRST, FIXTURES, file
 
 
-def plan(now=FRIDAY, events=(), leagues=("E0", "D1")):
-    requests = FootballData(leagues).plan(PlanContext(now, events, {}))
+def plan(now=FRIDAY, events=(), leagues=("E0", "D1"), sources=(Fixtures, FootballData)):
+    requests = (request for source in sources for request in source(leagues).plan(PlanContext(now, events, {})))
     return {request.url.removeprefix("https://football-data.co.uk/"): request for request in requests}
 
 
-def test_fixtures_come_first_and_then_six_seasons_newest_first():
+def test_six_seasons_are_read_newest_first():
     seasons = [f"mmz4281/{season}/E0.csv" for season in ("2526", "2425", "2324", "2223", "2122", "2021")]
 
-    requests = plan(leagues=["E0"])
+    requests = plan(leagues=["E0"], sources=[FootballData])
 
-    assert list(requests) == ["fixtures.csv", *seasons]
-    assert [request.backfill for request in requests.values()] == [False, False, True, True, True, True, True]
+    assert list(requests) == seasons
+    assert [request.backfill for request in requests.values()] == [False, True, True, True, True, True]
+
+
+@pytest.mark.parametrize(("league", "page"), [("E0", "fixtures.csv"), ("SWE", "new_league_fixtures.csv")])
+def test_only_a_page_of_fixtures_that_lists_a_chosen_league_is_read_and_it_never_waits(league, page):
+    requests = plan(leagues=[league], sources=[Fixtures])
+
+    assert {name: request.backfill for name, request in requests.items()} == {page: False}
 
 
 @pytest.mark.parametrize(
@@ -47,8 +54,9 @@ def test_a_season_file_is_asked_for_again_only_when_it_can_have_changed():
         ("mmz4281/2425/E0.csv", CLEAN, "got another"),
         ("mmz4281/2526/E0.csv", CLEAN[:-12], "cut short"),
         ("fixtures.csv", b"<html>Back soon</html>", "web page"),
+        ("fixtures.csv", file(FIXTURES, "E0,soon,15:00,A,B,2,3.5,4,,,"), "no row could be read"),
     ],
-    ids=["another league", "another season", "cut short", "HTML"],
+    ids=["another league", "another season", "cut short", "HTML", "nothing but bad rows"],
 )
 def test_a_wrong_answer_is_refused_whole(page, body, why):
     with pytest.raises(Unreadable, match=why):

@@ -22,6 +22,7 @@ from tipster import sports
 from tipster.settings import Settings
 
 SPORTS = sports.every(Settings(_env_file=None, leagues=("E0",), odds_api_key=KEY))
+SOURCES = {source.name for sport in SPORTS.values() for source in (*sport.sources(), *sport.feeds())}
 IMPORTERS = {importer.name: importer for sport in SPORTS.values() for importer in sport.importers()}
 fuzzing = settings(max_examples=int(os.environ.get("EXAMPLES", 30)), suppress_health_check=list(HealthCheck))
 
@@ -103,13 +104,14 @@ def files(served):
     return found
 
 
-def test_every_source_and_importer_has_a_specimen(served, files):
-    sources = {source.name for sport in SPORTS.values() for source in sport.sources()}
-    assert {source for its in served.values() for source, *_ in its} == sources
+def test_every_source_feed_and_importer_has_a_specimen(served, files):
+    assert {source for its in served.values() for source, *_ in its} == SOURCES
+    priced = {source for its in served.values() for source, *kinds in its if "prices" in kinds}
+    assert priced >= {feed.name for sport in SPORTS.values() for feed in sport.feeds()}
     assert all(files.values())
 
 
-@pytest.mark.parametrize("source", sorted({source.name for sport in SPORTS.values() for source in sport.sources()}))
+@pytest.mark.parametrize("source", sorted(SOURCES))
 @fuzzing
 @given(data=st.data())
 def test_a_source_s_parsers_survive_any_answer(served, source, data):

@@ -232,6 +232,14 @@ def test_the_same_pair_on_consecutive_nights_is_two_games(tmp_path):
 
 
 @pytest.mark.parametrize("step", [1, -1])
+def test_the_extract_outranks_the_archive_whichever_is_imported_first(tmp_path, step):
+    (game,), _ = stored(tmp_path, *three_files()[1:][::step])
+
+    assert (game.day, game.get(Score)) == (date(2007, 12, 25), Score(104, 91))
+    assert quoted(game.get(Closing))["handicap"] == -5
+
+
+@pytest.mark.parametrize("step", [1, -1])
 def test_espns_starting_time_replaces_a_files_guess(tmp_path, step):
     scoreboard = next(iter(Espn().plan(PlanContext(NOW, (), {}))))
     live = scoreboard.parse(Answer(espn.scoreboard(espn.game("final", (104, 95))))).reading

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable, UserError
 from betting.events import EventHistory, Known
 from betting.facts import Schedule, Score
-from betting.quotes import Book, Closing, Prices
+from betting.quotes import Book, Prices
 from betting.sources import PlanContext
 from sources import aliases
 from sources.football_data import columns, parser
@@ -89,10 +89,8 @@ def test_a_suspended_market_and_a_winner_with_a_draw_are_no_offers():
     assert ([book.bookmaker for book in found], reading.remarks()) == (["Coral"], [])
 
 
-@pytest.mark.parametrize(
-    ("minutes_left", "kinds"), [(21, [Prices]), (20, [Closing]), (1, [Closing]), (0, []), (-50, [])]
-)
-def test_the_last_prices_are_closing_prices_alone_and_those_in_play_are_never_kept(minutes_left, kinds):
+@pytest.mark.parametrize(("minutes_left", "kinds"), [(21, [Prices]), (20, [Prices]), (1, [Prices]), (0, []), (-50, [])])
+def test_the_last_prices_are_quotes_like_any_other_and_those_in_play_are_never_kept(minutes_left, kinds):
     now = KICK_OFF - minutes_left * MINUTE
     reading = reader(MATCH.priced(now), events=[event()], now=now).odds()
     assert [type(fact) for fact in facts(reading, object)] == kinds
@@ -182,7 +180,7 @@ def test_no_shipped_alias_means_two_teams_or_hides_a_team(sport):
 def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
     def served(**options):
         every = sports.every(settings.load(_env_file=None, **options))
-        return {name: last for name, sport in every.items() if (last := sport.sources()[-1]).name == NAME}
+        return {name: feed for name, sport in every.items() for feed in sport.feeds() if feed.name == NAME}
 
     assert served(odds_api_key=" ") == {}
     sources = served(odds_api_key=" hush\n", odds_api_regions="EU, se")

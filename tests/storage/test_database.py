@@ -4,7 +4,10 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
+from storage.state import State
 from storage.tables import EventRow, FollowRow
+
+NOTES = State("database-test", str)
 
 
 def test_the_migrations_give_the_schema_that_the_tables_declare(database):
@@ -22,27 +25,28 @@ def test_foreign_keys_are_enforced_and_the_error_names_no_chat(database):
 
 def test_a_write_that_fails_is_undone_whole(database):
     with pytest.raises(ZeroDivisionError), database.write() as session:
-        marks.put(session, "half", "done")
+        NOTES.put(session, "half done")
         session.flush()
         raise ZeroDivisionError
 
     with database.read() as session:
-        assert marks.get(session, "half") is None
+        assert NOTES.get(session) is None
 
 
 def test_a_reader_keeps_one_view_while_a_writer_commits(database):
     with database.read() as reader:
-        assert marks.under(reader, "test/") == {}
+        assert NOTES.all(reader) == {}
         with database.write() as writer:
-            marks.put(writer, "test/new", "yes")
-        assert marks.under(reader, "test/") == {}
+            NOTES.put(writer, "new")
+        assert NOTES.all(reader) == {}
 
 
 @pytest.mark.parametrize(
     "statement",
     [
         "UPDATE ledger SET amount = 1", "DELETE FROM ledger", "DELETE FROM bet", "DELETE FROM bankroll",
-        "UPDATE tip SET stake = 1", "DELETE FROM tip", "UPDATE wager SET body = '{}'",
+        "UPDATE tip SET strategy = ''", "DELETE FROM tip", "UPDATE wager SET body = '{}'",
+        "UPDATE journal SET body = '{}'", "DELETE FROM journal",
     ],
 )  # fmt: skip
 def test_the_ledger_and_published_tips_cannot_be_rewritten(stage, statement):

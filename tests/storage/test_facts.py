@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from betting.facts import ExpectedGoals, Score
-from betting.quotes import Prices
 from betting.reports import Reading, Report, SourceRank
 from sources import aliases
 from sources.football_data.parser import parse
@@ -41,7 +40,7 @@ def test_an_import_shows_each_fact_only_from_its_assumed_instant(read, known):
     read("18/04/2026,A,B,2,1,0")
 
     assert known(FRIDAY - timedelta(seconds=1)) == []
-    assert known(FRIDAY)[0].get(Prices) and not known(utc("2026-04-18T23:00"))[0].ended
+    assert known(FRIDAY)[0].quotes and not known(utc("2026-04-18T23:00"))[0].ended
     assert known(utc("2026-04-19T05:00"))[0].get(Score) == Score(1, 0)
 
 
@@ -49,7 +48,7 @@ def test_a_live_read_is_known_at_once_even_if_it_comes_early(read, known):
     early = FRIDAY - timedelta(hours=2)
     read("18/04/2026,A,B,2", now=early, live=True)
 
-    assert known(early)[0].versions(Prices)[0].at == early
+    assert [(feed.known_at, feed.seen_at) for feed in known(early)[0].feeds] == [(early, early)]
 
 
 def test_reading_the_same_again_adds_nothing(read):
@@ -86,6 +85,16 @@ def test_a_match_that_is_brought_forward_keeps_its_new_day(read, known, live, sc
     read(f"17/04/2026,A,B,2{score}", live=live)
 
     assert [event.day.day for event in known()] == [17]
+
+
+@pytest.mark.parametrize("moved_to", [19, 21], ids=["within its edition", "to the next edition"])
+def test_a_match_that_is_moved_and_moved_back_has_the_date_of_the_latest_list(read, known, moved_to):
+    days = [18, moved_to, 18, 18, moved_to, 18]
+    hours = [FRIDAY + timedelta(hours=hour) for hour in range(len(days))]
+    for day, now in zip(days, hours, strict=True):
+        read(f"{day}/04/2026,A,B,2", now=now, live=True)
+
+    assert [event.day.day for now in (*hours, LATER) for event in known(now)] == [*days, 18]
 
 
 def test_a_postponed_match_is_the_same_match_months_later(read, known):

@@ -11,6 +11,7 @@ TERMS = [
         "Our chance is how often we think it wins, not counting results that give the stake back.",
         "“Expected +3%” means 103 back per 100, on average. At the fair odds it would be 100.",
         "⭐ marks value: a price clearly above the fair odds. Other tips are the least bad prices of the day.",
+        "🚫 marks a value tip whose price has gone. If you were booked before that, your bet stands.",
         "“Leeds +0.5” is a handicap: half a goal is added to Leeds' score. A treble needs all three picks to win.",
         "The oracles are five forecasting programs that vote on each match; their picks make the slip.",
     ],

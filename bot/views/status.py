@@ -39,7 +39,7 @@ def unknown_names(unknown: Sequence[UnknownNameRow], alias: str, most: int) -> l
 
 
 def alias_added(name: str, sport: str, team: str) -> str:
-    return f"{name.strip()} now means {team} in {sport}. The next collect takes up what was set aside, at no cost."
+    return f"{name.strip()} now means {team} in {sport}. What was set aside is now taken up, at no cost."
 
 
 def _line(part: Component, now: datetime, verb: str = "") -> str:

@@ -7,7 +7,7 @@ from betting.facts import Score
 from betting.outcomes import Void
 from betting.quotes import Closing
 from betting.settlement import is_abandoned, settle
-from tests.kit.builders import KICK_OFF, books, event, leg, wager
+from tests.kit.builders import FRIDAY, KICK_OFF, books, event, leg, wager
 
 
 @pytest.mark.parametrize(("score", "winner"), [((2, 1), "home"), ((0, 0), "draw"), ((0, 3), "away")])

@@ -105,7 +105,8 @@ class EventHistory:
         if Schedule not in kinds:
             return None
         schedule = cast("Schedule", kinds[Schedule][-1].fact)
-        feeds = list({quotes.origin: quotes for quotes in self.quotes if quotes.known_at <= instant}.values())
+        last_words = {quotes.origin: quotes for quotes in self.quotes if quotes.known_at <= instant}
+        feeds = [quotes.as_of(instant) for quotes in last_words.values()]
         names = self.id, self.competition, self.home, self.away
         return Event(*names, schedule.day, schedule.start, kinds, self.key, schedule.called_off, feeds, instant)
 

@@ -1,7 +1,7 @@
 """Quotes: what each feed says that a bookmaker offers, and how long that can be believed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import msgspec
@@ -78,6 +78,12 @@ class FeedQuotes:
     @property
     def expires_at(self) -> datetime | None:
         return self.seen_at + self.feed.shelf_life if self.feed.shelf_life else None
+
+    def as_of(self, instant: datetime) -> "FeedQuotes":
+        """Polls that found nothing new are not kept, so quotes seen before and after an instant count as seen at it."""
+        if self.seen_at <= instant:
+            return self
+        return replace(self, seen_at=instant if self.feed.polled else self.moved_at)
 
 
 class Quote(Struct, frozen=True, gc=False):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 
 import msgspec
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from storage.state import State
 from storage.tables import JobRow, PageRow
@@ -82,6 +82,12 @@ def start_watching(session: Session, watched: Collection[tuple[str, str]], now: 
 
 def pages(session: Session, sport: str) -> dict[str, PageRow]:
     return {row.url: row for row in session.exec(select(PageRow).where(PageRow.sport == sport))}
+
+
+def last_reads(session: Session, sport: str) -> dict[str, datetime]:
+    """When each source last gave a good answer."""
+    read = select(PageRow.source, func.max(PageRow.read_at)).where(PageRow.sport == sport).group_by(PageRow.source)
+    return {source: at for source, at in session.exec(read) if at}
 
 
 def retry_pages(session: Session, sport: str) -> None:

@@ -4,7 +4,7 @@ A feed's quotes for one event share a row, as a row for each of history's millio
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -23,6 +23,7 @@ SAVE = """INSERT INTO quote (id, event_id, origin, rank, shelf_life, polled, kno
     polled = excluded.polled, known_at = excluded.known_at, seen_at = excluded.seen_at, body = excluded.body,
     has_history = excluded.has_history"""
 APPEND = "INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)"
+LAST_SEEN = "UPDATE quote_change SET seen_at = ? WHERE quote_id = ? AND known_at = ?"
 
 
 @dataclass
@@ -44,6 +45,7 @@ class QuoteWriter:
             self._stored[stored.event][stored.quotes.origin] = stored
         self._touched: dict[int, Stored] = {}
         self._history: list[tuple[int, str, str, str]] = []
+        self._last_seen: list[tuple[str, int, str]] = []
 
     def feeds(self, event: int) -> dict[str, FeedQuotes]:
         """By origin."""
@@ -63,7 +65,9 @@ class QuoteWriter:
         changed = [] if listed.body == was.body else changes(was.books, listed.books)
         if changed:
             if not stored.has_history:
-                self._history.append(_history_row(stored.id, replace(was, seen_at=was.moved_at), was.books))
+                self._history.append(_history_row(stored.id, was, was.books))
+            elif was.seen_at > was.known_at:
+                self._last_seen.append((stored_instant(was.seen_at), stored.id, stored_instant(was.known_at)))
             self._history.append(_history_row(stored.id, listed, changed))
             stored.quotes, stored.has_history = replace(listed, body=encode(with_changes(was.books, changed))), True
         else:
@@ -78,9 +82,12 @@ class QuoteWriter:
         stored = self._stored[event][listed.origin]
         steps = _steps(self._session, [stored])[stored.id]
         before = [step for step in steps if step.moved_at <= listed.seen_at]
-        if before and (before[-1].moved_at == listed.seen_at or not changes(before[-1].books, listed.books)):
-            return False
-        later = steps[len(before) :] or [replace(stored.quotes, known_at=stored.quotes.seen_at)]
+        later = steps[len(before) :]
+        if before and listed.seen_at <= (standing := before[-1]).seen_at:
+            if listed.seen_at in (standing.moved_at, standing.seen_at) or not changes(standing.books, listed.books):
+                return False
+            before[-1] = replace(standing, seen_at=standing.moved_at)  # it did not stand throughout, after all
+            later.insert(0, replace(standing, known_at=standing.seen_at))
         last = _rewrite(self._session, stored.id, [*before, listed, *later])
         stored.quotes, stored.has_history = replace(stored.quotes, body=last.body, known_at=last.known_at), True
         self._touched[stored.id] = stored
@@ -91,7 +98,9 @@ class QuoteWriter:
             self._session.connection().exec_driver_sql(SAVE, list(map(_current_row, self._touched.values())))
         if self._history:
             self._session.connection().exec_driver_sql(APPEND, self._history)
-        self._touched, self._history = {}, []
+        if self._last_seen:
+            self._session.connection().exec_driver_sql(LAST_SEEN, self._last_seen)
+        self._touched, self._history, self._last_seen = {}, [], []
 
 
 def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) -> dict[int, list[FeedQuotes]]:
@@ -100,10 +109,7 @@ def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) ->
     steps = _steps(session, [stored for stored in current if now is None or stored.quotes.known_at > now])
     found: dict[int, list[FeedQuotes]] = defaultdict(list)
     for stored in current:
-        quotes = stored.quotes
-        if now and quotes.seen_at > now:  # a replay has been set back
-            quotes = replace(quotes, seen_at=max(now, quotes.moved_at))
-        found[stored.event] += steps.get(stored.id, [quotes])
+        found[stored.event] += steps.get(stored.id, [stored.quotes])
     return found
 
 
@@ -132,11 +138,12 @@ def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int
     return session.exec(query.group_by(col(QuoteRow.id)).having(func.count() > 2)).all()
 
 
-def thin(session: Session, quote: int, keep: Iterable[datetime]) -> int:
+def thin(session: Session, quote: int, keep: Collection[datetime]) -> int:
     """Leave the first quotes, the last, and those that stood at these instants. Returns how many changes went."""
     steps = _steps(session, _stored(session, col(QuoteRow.id) == quote))[quote]
     standing = {max((n for n, step in enumerate(steps) if step.moved_at <= at), default=0) for at in keep}
-    kept = [steps[place] for place in sorted({0, len(steps) - 1} | standing)]
+    corrected = {n for n, step in enumerate(steps) if step.moved_at in keep}  # an edition's versions share its time
+    kept = [steps[place] for place in sorted({0, len(steps) - 1} | standing | corrected)]
     if len(kept) < len(steps):
         _rewrite(session, quote, kept)
     return len(steps) - len(kept)
@@ -156,7 +163,7 @@ def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQu
     steps = {}
     for stored in current:
         if not stored.has_history:
-            steps[stored.id] = [replace(stored.quotes, seen_at=stored.quotes.moved_at)]
+            steps[stored.id] = [stored.quotes]
             continue
         query = select(QuoteChangeRow).where(QuoteChangeRow.quote_id == stored.id).order_by(col(QuoteChangeRow.id))
         books: list[Book] = []
@@ -165,19 +172,24 @@ def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQu
             books = with_changes(books, decode(row.body))
             step = replace(stored.quotes, body=encode(books), known_at=row.known_at, seen_at=row.seen_at)
             steps[stored.id].append(step)
+        steps[stored.id][-1] = stored.quotes  # the history learns when quotes were last seen only as they change
     return steps
 
 
 def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQuotes:
     """Returns the quotes as the last change leaves them, with the markets that have been withdrawn."""
     session.exec(delete(QuoteChangeRow).where(col(QuoteChangeRow.quote_id) == quote))
-    rows, books, last = [], list[Book](), steps[0]
+    merged: list[tuple[FeedQuotes, list[Book]]] = []  # each step that changes something, with what it changes
+    books: list[Book] = []
     for step in steps:
         if changed := changes(books, step.books):
-            rows.append(_history_row(quote, step, changed))
-            books, last = with_changes(books, changed), step
-    session.connection().exec_driver_sql(APPEND, rows)
-    return replace(last, body=encode(books))
+            merged.append((step, changed))
+            books = with_changes(books, changed)
+        elif merged:
+            same, changed = merged[-1]
+            merged[-1] = replace(same, seen_at=step.seen_at), changed
+    session.connection().exec_driver_sql(APPEND, [_history_row(quote, step, changed) for step, changed in merged])
+    return replace(merged[-1][0], body=encode(books))
 
 
 def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[Book]) -> tuple[int, str, str, str]:

@@ -1,6 +1,6 @@
 """Storing what sources report. No fact is overwritten: a changed value is a new row."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from betting.quotes import FeedQuotes, Prices, changes, encode
 from betting.reports import Coverage, Reading, Report, SourceRank
-from storage import changed_events, facts, names, open_tips, quotes
+from storage import changed_events, facts, job_state, names, open_tips, quotes
 from storage.database import Database, batches, stored_instant
 from storage.event_matching import EventMatcher
 from storage.quotes import QuoteWriter
@@ -35,6 +35,7 @@ class Recorder:
         self._imported: set[tuple[Series, datetime | None]] = set()
         with database.read() as session:
             self.names = names.Names(session, sport, aliases)
+            self._read_live = {} if live else job_state.last_reads(session, sport)
 
     def record(self, reading: Reading, now: datetime) -> int:
         """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
@@ -133,22 +134,27 @@ class Recorder:
         for report, event, listed, dated in listings:
             feeds = writer.feeds(event)
             was = feeds.get(listed.origin)
-            if was and listed.seen_at < was.seen_at and not self._is_current(report):
-                if writer.put_earlier(event, listed):
-                    changed.append((event, listed.known_at))
+            if was is None:
+                is_news = writer.put(event, listed)
+            elif self._is_outdone(report, was, listed) or _is_early_edition_again(was, listed, dated):
                 continue
-            if was and dated > listed.seen_at and not listed.feed.polled and not changes(was.books, listed.books):
-                continue  # an edition that has come early is no newer for being read again
-            if was and (self._live or listed.seen_at <= max(was.seen_at, was.known_at)):
-                listed = replace(listed, known_at=max(now, was.known_at))
-            if writer.put(event, listed):
-                changed.append((event, listed.known_at))
-            elif was and listed.seen_at > was.seen_at:
-                expired = was.expires_at is not None and was.expires_at <= now
-                if event in tipped or expired or any(other.moved_at > was.seen_at for other in feeds.values()):
+            elif listed.seen_at < was.seen_at and not self._is_current(report):
+                is_news = writer.put_earlier(event, listed)
+            else:
+                if self._live or listed.seen_at <= max(was.seen_at, was.known_at):
+                    listed = replace(listed, known_at=max(now, was.known_at))
+                is_news = writer.put(event, listed)
+                if listed.seen_at > was.seen_at and (event in tipped or _was_in_doubt(was, feeds.values(), now)):
                     seen_again.append((event, now))
+            if is_news:
+                changed.append((event, listed.known_at))
         writer.save()
         return changed, seen_again
+
+    def _is_outdone(self, report: Report, was: FeedQuotes, listed: FeedQuotes) -> bool:
+        """A saved copy of an edition that has been read live may hold prices that were cut since."""
+        read_at = self._read_live.get(listed.origin)
+        return not self._is_current(report) and read_at is not None and was.seen_at == listed.seen_at <= read_at
 
     def _listings(self, placed: Placed, now: datetime) -> Iterator[tuple[Report, int, FeedQuotes, datetime]]:
         for report, event in placed:
@@ -173,6 +179,17 @@ class Recorder:
             writer.save()
             changed_events.mark(session, self._sport, withdrawn)
         return len(withdrawn)
+
+
+def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime) -> bool:
+    """An edition that has come before its usual time is no newer for being read again."""
+    return dated > listed.seen_at and not listed.feed.polled and not changes(was.books, listed.books)
+
+
+def _was_in_doubt(was: FeedQuotes, feeds: Iterable[FeedQuotes], now: datetime) -> bool:
+    """Quotes had expired, or others had moved since they were seen."""
+    expired = was.expires_at is not None and was.expires_at <= now
+    return expired or any(other.moved_at > was.seen_at for other in feeds)
 
 
 def _order(report: Report) -> tuple[date, str, str]:

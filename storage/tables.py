@@ -65,7 +65,7 @@ class QuoteChangeRow(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     quote_id: int = Field(foreign_key="quote.id", index=True)
     known_at: datetime
-    seen_at: datetime
+    seen_at: datetime  # for the last time, before the next change
     body: str
 
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 from pathlib import Path
 
@@ -28,9 +29,22 @@ def _loopback_only(host, *rest, **options):
 socket.getaddrinfo = _loopback_only
 
 
+@pytest.fixture(scope="session")
+def blank_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("blank")
+    Database(home / "tipster.db").close()
+    return home
+
+
 @pytest.fixture
-def database(tmp_path):
-    opened = Database(tmp_path / "tipster.db")
+def home(tmp_path, blank_home):
+    """With an empty database. Migrating one takes longer than most tests do."""
+    return shutil.copytree(blank_home, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def database(home):
+    opened = Database(home / "tipster.db")
     yield opened
     opened.close()
 

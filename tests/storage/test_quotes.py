@@ -12,11 +12,11 @@ from sqlmodel import select
 from betting.facts import Schedule, Score
 from betting.quotes import ARCHIVE, Book, Feed, Prices, decode
 from betting.reports import Coverage, Reading, Report, SourceRank
-from sources.football_data.parser import parse
+from sources.football_data.parser import FIXTURES, parse
 from storage import changed_events, facts, quotes
 from storage.pruning import prune
 from storage.recorder import Recorder
-from storage.tables import QuoteChangeRow, QuoteRow
+from storage.tables import PageRow, QuoteChangeRow, QuoteRow
 from tests.kit.builders import FRIDAY, KICK_OFF, books, utc
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
@@ -121,6 +121,23 @@ def test_a_quote_is_never_read_as_seen_later_than_the_instant_that_is_asked_for(
     assert store.event(at(10)).quotes[0].seen_at == at(10)
 
 
+def test_the_history_knows_how_long_a_price_stood_unchanged(store):
+    for minute, odds in [(0, USUAL), (50, USUAL), (100, CUT), (150, CUT), (300, LONGER)]:
+        store.poll(minute, Bet365=odds)
+
+    assert [store.standing(minute) for minute in (99, 209, 210)] == [{"Bet365": USUAL}, {"Bet365": CUT}, {}]
+
+
+def test_a_saved_copy_of_an_edition_does_not_bring_back_a_price_that_a_live_read_has_seen_cut(store):
+    store.record(fixtures(1.9), at(60))
+    with store.database.write() as session:
+        session.add(PageRow(sport="football", url="fixtures.csv", source=FIXTURES, read_at=at(60)))
+
+    store.record(fixtures(2), at(70), live=False)
+
+    assert store.standing(80)["Bet365"][0] == 1.9
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_any_sequence_of_polls_can_be_read_back_as_of_each_instant(store, seed):
     dice, markets, polls = Random(seed), {}, []
@@ -145,8 +162,9 @@ def test_any_sequence_of_polls_can_be_read_back_as_of_each_instant(store, seed):
         [{"Bet365": USUAL, "Coral": USUAL}, {"Bet365": CUT}, {"Bet365": CUT, "bwin": LONGER}],
         [{"Bet365": USUAL}, {"Bet365": CUT}, {"Bet365": USUAL}],
         [{"Bet365": USUAL}, {"Bet365": CUT}, {"Bet365": CUT}],
+        [{"Bet365": USUAL}, {"Bet365": USUAL}, {"Bet365": CUT}],
     ],
-    ids=["books come and go", "a price returns", "a price stays"],
+    ids=["books come and go", "a price returns", "a price stays", "a price stays at first"],
 )
 def test_snapshots_give_the_same_history_in_any_order_and_a_second_import_changes_nothing(database, snapshots):
     found = []

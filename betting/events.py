@@ -71,6 +71,11 @@ class Event:
         return [] if self.called_off else standing_quotes(self.feeds, min(self.instant, self.start))
 
     @property
+    def sharp_moved_at(self) -> datetime | None:
+        """When a feed of sharp prices last changed its word. An offer that was seen earlier is worth another look."""
+        return max((quotes.moved_at for quotes in self.feeds if quotes.feed.leads), default=None)
+
+    @property
     def ended(self) -> bool:
         return any(kind.role is Role.RESULT for kind in self.known)
 

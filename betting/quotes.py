@@ -10,13 +10,14 @@ from msgspec import Struct
 from betting.facts import Fact, Role
 
 
-class Book(Struct, frozen=True, array_like=True, gc=False):
+class Book(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """One bookmaker's prices for all selections of a market, in the market's own order."""
 
     bookmaker: str
     market: str
     line: float | None
     odds: tuple[float, ...]  # none once the market is withdrawn
+    depth: int = 0  # dollars on offer at an exchange, down to a power of ten so that it seldom changes; 0 if unknown
 
 
 class Prices(Fact, frozen=True):
@@ -45,6 +46,7 @@ class Feed(Struct, frozen=True):
 
     shelf_life: timedelta | None = None  # a quote that has not been seen for this long is withdrawn
     polled: bool = False  # its prices keep coming, and do not appear all at once in an edition
+    leads: bool = False  # it has sharp prices and no offers, so the other feeds are read again when it moves
 
 
 ARCHIVE = Feed()

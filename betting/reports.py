@@ -1,7 +1,7 @@
 """What a parser makes of a file or an answer."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import IntEnum
@@ -10,9 +10,17 @@ from msgspec import structs
 
 from betting.errors import Unreadable
 from betting.events import OF_RECORD
-from betting.facts import Fact, Score
+from betting.facts import Fact, Schedule, Score
 from betting.markets import market_of
 from betting.quotes import ARCHIVE, Book, Closing, Feed, Prices
+
+Aliases = Mapping[str, Mapping[str, str]]  # teams by source, and then by its name for them
+EVERY_SOURCE = ""
+
+
+def source_of(origin: str) -> str:
+    """A part of a source is named as in "football-data/fixtures"."""
+    return origin.partition("/")[0]
 
 
 class SourceRank(IntEnum):
@@ -38,6 +46,12 @@ class Report:
     either_way: bool = False  # so is one with home and away swapped; for reports of schedules, scores and prices
     trust: int = 0  # decides between two sources of record, or between two others
     feed: Feed = ARCHIVE  # how its prices behave
+    listed_start: datetime | None = None  # as this source has it, where the report has no `Schedule`
+
+    @property
+    def start(self) -> datetime | None:
+        """Names are learnt by it."""
+        return next((fact.start for fact, _ in self.facts if isinstance(fact, Schedule)), self.listed_start)
 
     @property
     def precedence(self) -> int:

@@ -11,6 +11,7 @@ from betting.events import Event
 from betting.forecasts import Forecast
 from betting.notices import Scratched
 from betting.outcomes import Outcome
+from betting.reports import Aliases
 from betting.settlement import settle
 from betting.sources import Importer, Site, Source
 from betting.strategies import Strategy
@@ -47,7 +48,7 @@ class Sport:
     sources: Callable[[], Sequence[Source]]  # read by `collect`
     feeds: Callable[[], Sequence[Source]] = tuple  # of prices, read by the price watcher
     importers: Callable[[], Sequence[Importer]]
-    simulated: Callable[[], Site]
+    simulated: Callable[[], Sequence[Site]]
     models: Mapping[str, Callable[[], Model]]
     blend: Blend | None = None  # with this, `blend` is no model of its own
     price_models: Collection[str] = ()  # those that read an event's prices, and so forecast again when they change
@@ -56,7 +57,7 @@ class Sport:
     minimum_history: int  # ended events, before the first tip
     rhythm: str  # when tips are to be expected, for an empty answer
     competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code
-    aliases: Callable[[], Mapping[str, str]] = dict  # other spellings of teams
+    aliases: Callable[[], Aliases] = dict
     settle: Settle = settle
     scratchings: Callable[[Wager, Event], Iterable[Scratched]] | None = None  # for the holders of an open bet
     match_format: MatchFormat | None = None  # none for pool rounds, which have no teams

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import Session
 
@@ -113,9 +114,8 @@ class _Round:
             memo = job_state.memo(session, source.name)
         if has_news:
             self.reload()
-        return list(
-            source.plan(PlanContext(self.context.clock(), self.events, memo, self.staked, self.recorder.names.team))
-        )
+        team = partial(self.recorder.names.team, origin=source.name)
+        return list(source.plan(PlanContext(self.context.clock(), self.events, memo, self.staked, team)))
 
     def conclude(self) -> JobResult:
         plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted

@@ -133,8 +133,9 @@ def _in_order(context: JobContext) -> list[Task]:
 
 def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     def fixtures(session: Session, now: datetime) -> str:
-        """What a feed wants to read depends on what is coming."""
-        return str(facts.count_coming(session, sport.name, now))
+        """What a feed wants to read depends on what is coming, and on where the sharp price has moved."""
+        moved_at = quotes.last_change(session, sport.name, now, sharp=True)
+        return f"{facts.count_coming(session, sport.name, now)} {moved_at}"
 
     def changes(session: Session, now: datetime) -> str:
         return str(changed_events.newest(session, sport.name, now) or "")

@@ -31,6 +31,14 @@ def upcoming(session: Session, sport: str, now: datetime, within: timedelta) -> 
     return [event for event in _as_of(session, now, *near) if now < event.start <= now + within and not event.ended]
 
 
+def of_competition(
+    session: Session, sport: str, competition: str, days: tuple[date, date], now: datetime
+) -> list[Event]:
+    """Those that have been scheduled for any day from the first to the last."""
+    near = col(EventRow.last_day) >= days[0], col(EventRow.first_day) <= days[1]
+    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.competition) == competition, *near)
+
+
 def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Event]:
     return {event.id: event for event in _as_of(session, now, col(EventRow.id).in_(ids))}
 

@@ -1,56 +1,74 @@
-"""Teams' names. They are matched through aliases, never by likeness."""
+"""Teams' names. An alias belongs to one source, and names are never matched by likeness alone."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
-from difflib import get_close_matches
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 
 from sqlalchemy import union
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
-from betting.errors import UserError
-from betting.sport import Sport
-from storage import job_state
+from betting.reports import EVERY_SOURCE, Aliases, source_of
 from storage.tables import AliasRow, EventRow, UnknownNameRow
 
-LONGEST = 80
+CLUB_WORDS = {"fc", "afc", "cf", "sc", "ac", "fk", "sk", "if", "bk", "cd", "club"}
 
 
 class Names:
-    """One sport's teams, under every spelling that is known for them. Letter case does not count."""
+    """One sport's teams, as each source spells them. Letter case does not count."""
 
-    def __init__(self, session: Session, sport: str, shipped: Mapping[str, str]) -> None:
-        added = {row.name: row.team for row in session.exec(select(AliasRow).where(AliasRow.sport == sport))}
-        own = {team: team for team in [*teams(session, sport), *shipped.values()]}
-        self._teams = {name.casefold(): team for name, team in {**own, **shipped, **added}.items()}
+    def __init__(self, session: Session, sport: str, shipped: Aliases) -> None:
+        self._own = {team.casefold(): team for table in shipped.values() for team in table.values()}
+        self._own |= {team.casefold(): team for team in teams(session, sport)}
+        self._aliases: dict[str, dict[str, str]] = defaultdict(dict)  # by source
+        for source, table in shipped.items():
+            self._aliases[source] = {name.casefold(): team for name, team in table.items()}
+        self._typed: dict[str, str] = {}  # by the operator, whose word stands
+        self._undone: set[tuple[str, str, str]] = set()
+        for row in session.exec(select(AliasRow).where(AliasRow.sport == sport).order_by(col(AliasRow.source))):
+            if row.undone:
+                self._undone.add((row.source, row.name.casefold(), row.team))
+            elif row.source == EVERY_SOURCE:
+                self._typed[row.name.casefold()] = row.team
+            else:
+                self._aliases[row.source][row.name.casefold()] = row.team
 
-    def team(self, name: str) -> str | None:
-        return self._teams.get(name.casefold())
+    def team(self, name: str, origin: str = EVERY_SOURCE) -> str | None:
+        key = name.casefold()
+        tables = self._typed, self._aliases[source_of(origin)], self._aliases[EVERY_SOURCE], self._own
+        return next((table[key] for table in tables if key in table), None)
 
-    def admit(self, name: str) -> str:
+    def admit(self, name: str, origin: str) -> str:
         """A name from the primary source, where a new one is a new team."""
-        return self._teams.setdefault(name.casefold(), name)
+        return self.team(name, origin) or self._own.setdefault(name.casefold(), name)
+
+    def learn(self, name: str, source: str, team: str) -> None:
+        self._aliases[source][name.casefold()] = team
+
+    def was_undone(self, name: str, source: str, team: str) -> bool:
+        return (source, name.casefold(), team) in self._undone
+
+    def alike(self, name: str) -> set[str]:
+        """The teams that anyone spells much like this. Only a fixture can confirm one."""
+        return self._by_stem.get(_stem(name), set())
+
+    @property
+    def spellings(self) -> set[tuple[str, str]]:
+        """Every source's, each with its team."""
+        return {pair for table in (self._own, self._typed, *self._aliases.values()) for pair in table.items()}
+
+    @cached_property
+    def _by_stem(self) -> dict[str, set[str]]:
+        found = defaultdict(set)
+        for name, team in self.spellings:
+            found[_stem(name)].add(team)
+        return found
 
 
 def teams(session: Session, sport: str) -> list[str]:
     sides = (select(side).where(EventRow.sport == sport) for side in (EventRow.home, EventRow.away))
     return [name for name in session.connection().execute(union(*sides)).scalars() if name]
-
-
-def add_alias(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str]:
-    """Returns the sport that has this team, and the team as the primary source spells it."""
-    name, team = " ".join(name.split()), " ".join(team.split())
-    if not 0 < len(name) <= LONGEST:
-        raise UserError(f"An alias has 1 to {LONGEST} characters.")
-    sport, found = _find(session, sports, team)
-    if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
-        raise UserError(f"{name!r} is already a {sport.name} team of its own, so it cannot be an alias.")
-    for earlier in session.exec(select(AliasRow).where(AliasRow.sport == sport.name)).all():
-        if earlier.name.casefold() == name.casefold() and earlier.name != name:
-            session.delete(earlier)
-    session.merge(AliasRow(sport=sport.name, name=name, team=found))
-    forget_known(session, sport.name, Names(session, sport.name, sport.aliases()))
-    job_state.ask_for_reading(session, sport.name, now)  # which takes up what was set aside
-    return sport.name, found
 
 
 def note_unknown(session: Session, sport: str, name: str, origin: str) -> None:
@@ -60,7 +78,7 @@ def note_unknown(session: Session, sport: str, name: str, origin: str) -> None:
 def forget_known(session: Session, sport: str, known: Names) -> None:
     """A name stops being unknown through an alias, or when the primary source begins to use it."""
     for row in unknown(session):
-        if row.sport == sport and known.team(row.name):
+        if row.sport == sport and known.team(row.name, row.origin):
             session.delete(row)
 
 
@@ -68,16 +86,8 @@ def unknown(session: Session) -> Sequence[UnknownNameRow]:
     return session.exec(select(UnknownNameRow).order_by(UnknownNameRow.sport, UnknownNameRow.name)).all()
 
 
-def _find(session: Session, sports: Sequence[Sport], team: str) -> tuple[Sport, str]:
-    """A team may be written with its sport, as in "afl/Sydney"."""
-    prefix, _, rest = team.partition("/")
-    if named := [sport for sport in sports if sport.name == prefix.lower()]:
-        sports, team = named, rest
-    found = [(sport, own) for sport in sports if (own := Names(session, sport.name, sport.aliases()).team(team))]
-    if len(found) > 1:
-        raise UserError(f"Write {' or '.join(f'{sport.name}/{own}' for sport, own in found)}, to say which is meant.")
-    if not found:
-        close = get_close_matches(team.title(), [own for sport in sports for own in teams(session, sport.name)])
-        mend = f"Did you mean {' or '.join(close)}?" if close else "Spell it as the tips do."
-        raise UserError(f"No team is called {team[:LONGEST]!r}. {mend}")
-    return found[0]
+def _stem(name: str) -> str:
+    """Without accents, numbers and words such as FC."""
+    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
+    words = [word for word in re.findall(r"[a-z]+", plain) if word not in CLUB_WORDS | {"and"}]
+    return " ".join(words) or name

@@ -18,10 +18,11 @@ from storage.database import stored_instant
 from storage.tables import EventRow, QuoteChangeRow, QuoteRow
 
 # Straight to the driver, as SQLAlchemy's conversion of each row takes longer than SQLite does.
-SAVE = """INSERT INTO quote (id, event_id, origin, rank, shelf_life, polled, known_at, seen_at, body, has_history)
-    VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank, shelf_life = excluded.shelf_life,
-    polled = excluded.polled, known_at = excluded.known_at, seen_at = excluded.seen_at, body = excluded.body,
-    has_history = excluded.has_history"""
+SAVE = """INSERT INTO quote
+    (id, event_id, origin, rank, shelf_life, polled, leads, known_at, seen_at, body, has_history)
+    VALUES (?,?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank, leads = excluded.leads,
+    shelf_life = excluded.shelf_life, polled = excluded.polled, known_at = excluded.known_at,
+    seen_at = excluded.seen_at, body = excluded.body, has_history = excluded.has_history"""
 APPEND = "INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)"
 LAST_SEEN = "UPDATE quote_change SET seen_at = ? WHERE quote_id = ? AND known_at = ?"
 
@@ -125,9 +126,11 @@ def of_feed(session: Session, sport: str, coverage: Coverage, since: date) -> li
     return list(rows)
 
 
-def last_change(session: Session, sport: str, now: datetime) -> datetime | None:
-    """Among the quotes of events that are still to come."""
-    coming = EventRow.sport == sport, EventRow.last_day >= now.date() - timedelta(1), QuoteRow.known_at <= now
+def last_change(session: Session, sport: str, now: datetime, *, sharp: bool = False) -> datetime | None:
+    """Among the quotes of events that are still to come; with `sharp`, in the feeds that lead."""
+    coming = [EventRow.sport == sport, EventRow.last_day >= now.date() - timedelta(1), QuoteRow.known_at <= now]
+    if sharp:
+        coming.append(QuoteRow.leads)
     return session.exec(select(func.max(QuoteRow.known_at)).join(EventRow).where(*coming)).one()
 
 
@@ -151,7 +154,7 @@ def thin(session: Session, quote: int, keep: Collection[datetime]) -> int:
 
 def _stored(session: Session, *which: ColumnElement[bool]) -> list[Stored]:
     def quotes(row: Any) -> FeedQuotes:
-        feed = Feed(timedelta(seconds=row.shelf_life) if row.shelf_life else None, row.polled)
+        feed = Feed(timedelta(seconds=row.shelf_life) if row.shelf_life else None, row.polled, row.leads)
         return FeedQuotes(row.origin, feed, row.rank, row.body, row.known_at, row.seen_at)
 
     rows = session.connection().execute(select(QuoteRow).join(EventRow).where(*which))
@@ -197,7 +200,7 @@ def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[Book]) -> tup
 
 
 def _current_row(stored: Stored) -> tuple[object, ...]:
-    quotes, life = stored.quotes, stored.quotes.feed.shelf_life
-    feed = quotes.origin, quotes.rank, int(life.total_seconds()) if life else None, quotes.feed.polled
+    quotes, feed = stored.quotes, stored.quotes.feed
+    terms = int(feed.shelf_life.total_seconds()) if feed.shelf_life else None, feed.polled, feed.leads
     instants = stored_instant(quotes.known_at), stored_instant(quotes.seen_at)
-    return stored.id, stored.event, *feed, *instants, quotes.body, stored.has_history
+    return stored.id, stored.event, quotes.origin, quotes.rank, *terms, *instants, quotes.body, stored.has_history

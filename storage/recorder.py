@@ -1,6 +1,6 @@
 """Storing what sources report. No fact is overwritten: a changed value is a new row."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -8,8 +8,8 @@ import msgspec
 from sqlmodel import Session, col, select
 
 from betting.quotes import FeedQuotes, Prices, changes, encode
-from betting.reports import Coverage, Reading, Report, SourceRank
-from storage import changed_events, facts, job_state, names, open_tips, quotes
+from betting.reports import Aliases, Coverage, Reading, Report, SourceRank
+from storage import changed_events, facts, job_state, name_learning, names, open_tips, quotes
 from storage.database import Database, batches, stored_instant
 from storage.event_matching import EventMatcher
 from storage.quotes import QuoteWriter
@@ -30,7 +30,7 @@ class Recorder:
     An import stamps a fact with the instant that it is dated; a live read, with the earlier of that and now.
     """
 
-    def __init__(self, database: Database, sport: str, aliases: Mapping[str, str], *, live: bool) -> None:
+    def __init__(self, database: Database, sport: str, aliases: Aliases, *, live: bool) -> None:
         self._database, self._sport, self._live = database, sport, live
         self._imported: set[tuple[Series, datetime | None]] = set()
         with database.read() as session:
@@ -39,6 +39,7 @@ class Recorder:
 
     def record(self, reading: Reading, now: datetime) -> int:
         """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
+        self._learn_names(reading, now)
         reports = sorted(self._named(reading), key=_order)
         claimed: dict[int, date] = {}
         priced: set[int] = set()
@@ -61,21 +62,37 @@ class Recorder:
                     reading.skip("events that are not stored yet", f"{report.home} v {report.away}, {report.day}")
         return added + (self._withdraw(reading.covers, priced, now) if reading.covers else 0)
 
-    def _named(self, reading: Reading) -> Iterator[Report]:
+    def _learn_names(self, reading: Reading, now: datetime) -> None:
+        with self._database.read() as session:
+            learnt = name_learning.learn(session, self._sport, self.names, reading.reports, now)
+        if learnt:
+            with self._database.write() as session:
+                for alias in learnt:
+                    session.merge(alias)
+                names.forget_known(session, self._sport, self.names)
+
+    def _named(self, reading: Reading) -> list[Report]:
         """The reports whose teams are known, by our names for them."""
-        skipped = set()  # a source can make several reports of one event
+        named, unknown, skipped = [], set(), set()
         for report in reading.reports:
             find = self.names.team if report.rank is SourceRank.SECOND else self.names.admit
-            teams, home, away = (report.home, report.away), find(report.home), find(report.away)
+            teams, home, away = (
+                (report.home, report.away),
+                find(report.home, report.origin),
+                find(report.away, report.origin),
+            )
             if home is not None and away is not None:
-                yield report if (home, away) == teams else replace(report, home=home, away=away)
-            elif (teams, report.day) not in skipped:
+                named.append(report if (home, away) == teams else replace(report, home=home, away=away))
+            elif (teams, report.day) not in skipped:  # a source can make several reports of one event
                 skipped.add((teams, report.day))
-                unknown = [name for name, team in zip(teams, (home, away), strict=True) if team is None]
-                reading.skip("events with an unknown team", unknown[0])
-                with self._database.write() as session:
-                    for name in unknown:
-                        names.note_unknown(session, self._sport, name, report.origin)
+                new = [name for name, team in zip(teams, (home, away), strict=True) if team is None]
+                reading.skip("events with an unknown team", new[0])
+                unknown |= {(name, report.origin) for name in new}
+        if unknown:
+            with self._database.write() as session:
+                for name, origin in sorted(unknown):
+                    names.note_unknown(session, self._sport, name, origin)
+        return named
 
     def _is_current(self, report: Report) -> bool:
         """It is newer than whatever is stored, unlike a saved snapshot, which may be an old one."""

@@ -51,6 +51,7 @@ class QuoteRow(SQLModel, table=True):
     rank: int
     shelf_life: int | None  # seconds
     polled: bool
+    leads: bool
     known_at: datetime
     seen_at: datetime
     body: str
@@ -80,13 +81,16 @@ class ChangedEventRow(SQLModel, table=True):
 
 
 class AliasRow(SQLModel, table=True):
-    """A spelling that the operator has added."""
+    """A spelling that the operator has added, or that a fixture has taught."""
 
     __tablename__ = "alias"
 
     sport: str = Field(primary_key=True)
+    source: str = Field(primary_key=True)  # empty for the operator's, which hold for every source
     name: str = Field(primary_key=True)
     team: str
+    learnt_at: datetime | None = None
+    undone: bool = False  # the operator says that it is wrong
 
 
 class UnknownNameRow(SQLModel, table=True):

@@ -30,7 +30,8 @@ def keep(session: Session, sport: str, reports: Iterable[Report]) -> None:
 
 
 def has_unknown_team(report: Report, known: Names) -> bool:
-    return report.rank is SourceRank.SECOND and not (known.team(report.home) and known.team(report.away))
+    teams = (known.team(name, report.origin) for name in (report.home, report.away))
+    return report.rank is SourceRank.SECOND and not all(teams)
 
 
 def ready(session: Session, sport: str, known: Names) -> list[Report]:

@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +16,10 @@ from sources.football_data.leagues import EXTRA, MAIN
 from sources.odds_api.queries import REGIONS
 
 SPORTS = ("football", "trotting", "nba", "afl")
+SOURCES = (
+    "football-data", "espn-soccer", "polymarket", "kambi", "the-odds-api", "atg", "espn", "sbr", "squiggle",
+    "afl-workbook", "afl.com.au",
+)  # fmt: skip
 
 
 def _split(value: object) -> object:
@@ -39,6 +44,8 @@ class Settings(BaseSettings):
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
     odds_api_regions: Names = ()  # none: each sport's own
+    kambi: str = ""  # a bookmaker's code there
+    sources_off: Names = ()
     espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
     contact: str = ""
     mirror: str = ""
@@ -72,6 +79,18 @@ class Settings(BaseSettings):
     @classmethod
     def _known_regions(cls, regions: tuple[str, ...]) -> tuple[str, ...]:
         return _among([region.lower() for region in regions], REGIONS)
+
+    @field_validator("sources_off")
+    @classmethod
+    def _known_sources(cls, sources: tuple[str, ...]) -> tuple[str, ...]:
+        return _among([source.lower() for source in sources], SOURCES)
+
+    @field_validator("kambi")
+    @classmethod
+    def _operator_code(cls, code: str) -> str:
+        if not re.fullmatch(r"[a-z0-9_-]{0,30}", code := code.strip().lower()):
+            raise ValueError("write one bookmaker's code, such as ubse")
+        return code
 
     @field_validator("timezone")
     @classmethod

@@ -30,7 +30,7 @@ class Simulation:
         self.database = Database(home / "tipster.db")
         with self.database.write() as session:
             journal.enter_replay(session)
-        self.sites = [sport.simulated() for sport in sports]
+        self.sites = [site for sport in sports for site in sport.simulated()]
         client = partial(Client, transport=simulated.transport(self.sites, self.clock))
         self.job_context = JobContext(home=home, database=self.database, clock=self.clock, sports=sports, client=client)
         self.bot_context = BotContext(database=self.database, clock=self.clock, sports=sports, simulated=True)

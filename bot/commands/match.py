@@ -147,8 +147,8 @@ def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
     spellings: dict[str, set[tuple[str, str]]] = {}
     with context.bot.database.read() as session:
         for sport in context.bot.sports:
-            own = {team: team for team in names.teams(session, sport.name)}
-            for name, team in {**sport.aliases(), **own}.items():
+            own = set(names.teams(session, sport.name))
+            for name, team in sorted(names.Names(session, sport.name, sport.aliases()).spellings):
                 if team in own:
                     spellings.setdefault(name, set()).add((sport.name, team))
     return {team for name in input_parsing.among(words, spellings) for team in spellings[name]}

@@ -1,13 +1,15 @@
 """For TIPSTER_ADMINS alone: /status, /run and /alias."""
 
 from betting.errors import UserError
-from bot.replies import Bold, Reply, say
+from bot.replies import Reply, say
 from bot.routing import Access, CommandContext, command
+from bot.views import names as name_views
 from bot.views import status as views
-from storage import health, job_state, names
+from storage import aliases, health, job_state, names
 
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = "/alias THEIR NAME = OUR TEAM"
+UNDO = "/alias undo THEIR NAME"
 
 
 @command("status", "sources, jobs and outbox", Access.OPERATOR)
@@ -15,7 +17,7 @@ def status(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.read() as session:
         report = health.read(session, [sport.name for sport in context.bot.sports], context.now)
         said = views.status(report, names.unknown(session), context.now, ALIAS)
-    return Reply([*said, ["/run JOB starts a job now, and /alias lists unknown names."]])
+    return Reply([*said, ["/run JOB starts a job now, and /alias lists unknown and learnt names."]])
 
 
 @command("run", "start a job now", Access.OPERATOR)
@@ -39,15 +41,16 @@ def run(context: CommandContext, words: str) -> Reply:
     return say(f"Starting {job}{scope}. /status shows how it went.")
 
 
-@command("alias", "name an unknown team", Access.OPERATOR)
+@command("alias", "teams' names: list, add or undo", Access.OPERATOR)
 def alias(context: CommandContext, words: str) -> Reply:
     if not words:
         with context.bot.database.read() as session:
-            lines = views.unknown_names(names.unknown(session), ALIAS, most=200)
-        return say(Bold("Unknown names"), *lines) if lines else say(f"No name is unknown. To add one: {ALIAS}")
+            return Reply(name_views.listing(names.unknown(session), aliases.in_use(session), ALIAS, UNDO))
     name, equals, team = words.partition("=")
-    if not equals:
-        raise UserError("Write it like this: /alias Wolverhampton Wanderers = Wolves")
+    verb, _, undone = words.partition(" ")
     with context.bot.database.write() as session:
-        added = names.add_alias(session, context.bot.sports, name, team, context.now)
-    return say(views.alias_added(name, *added))
+        if equals:
+            return say(name_views.added(name, *aliases.add(session, context.bot.sports, name, team, context.now)))
+        if verb.lower() == "undo":
+            return say(name_views.undone(undone, aliases.undo(session, undone, context.now)))
+    raise UserError(f"Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {UNDO}")

@@ -6,6 +6,7 @@ from textwrap import shorten
 
 from betting.words import counted
 from bot.replies import Bold, Paragraph
+from bot.views.names import unknown_names
 from bot.views.notices import backfill_line
 from storage.health import Component, Health
 from storage.tables import UnknownNameRow
@@ -29,17 +30,6 @@ def status(health: Health, unknown: Sequence[UnknownNameRow], now: datetime, ali
         "Unknown names": unknown_names(unknown, alias, MOST_NAMES),
     }
     return [head, *([Bold(title), *lines] for title, lines in sections.items() if lines)]
-
-
-def unknown_names(unknown: Sequence[UnknownNameRow], alias: str, most: int) -> list[str]:
-    lines = [f"{row.name} · {row.sport}, from {row.origin}" for row in unknown[:most]]
-    if len(unknown) > most:
-        lines.append(f"and {len(unknown) - most:,} more")
-    return [*lines, f"Their matches are set aside until you name the team: {alias}"] if lines else []
-
-
-def alias_added(name: str, sport: str, team: str) -> str:
-    return f"{name.strip()} now means {team} in {sport}. What was set aside is now taken up, at no cost."
 
 
 def _line(part: Component, now: datetime, verb: str = "") -> str:

@@ -1,11 +1,21 @@
-"""Other sources' spellings of teams. Each file maps a team, as its primary source spells it, to its other names."""
+"""Sources' spellings of teams. Each file maps a team, as its primary source spells it, to its other names.
+
+`SPORT.SOURCE.toml` holds for that source alone, and `SPORT.toml` for all.
+"""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 
+from betting.reports import Aliases
 
-def shipped(sport: str) -> dict[str, str]:
-    """Teams by alias, from all of a sport's files: `SPORT.toml` and `SPORT.SOURCE.toml`."""
-    own = (file for file in files(__name__).iterdir() if file.name.startswith(f"{sport}."))
-    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in own)
-    return {alias: team for table in tables for team, aliases in table.items() for alias in aliases}
+
+@cache
+def shipped(sport: str) -> Aliases:
+    found = {}
+    for file in files(__name__).iterdir():
+        own_sport, _, source = file.name.removesuffix(".toml").partition(".")
+        if own_sport == sport:
+            table = tomllib.loads(file.read_text(encoding="utf-8"))
+            found[source] = {alias: team for team, aliases in table.items() for alias in aliases}
+    return found

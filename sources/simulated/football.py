@@ -31,6 +31,7 @@ SOFT = "B365", "BW", "PP"
 SUSPENDED = timedelta(hours=7)
 
 Row = dict[str, object]
+Rates = tuple[float, float]  # of goals, home and away
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ class Match:
     drift: tuple[str, float]  # then one price grows longer: its column, and by what factor
     blank_from: datetime | None  # its prices are suspended for a while
     dropped_at: datetime | None  # its row leaves the list for good
+    opening: Rates  # the goals that the market expects at first
+    closing: Rates  # and once the news is out
+    news_at: datetime
+
+    def believed(self, now: datetime) -> MatchForecast:
+        """What the sharp market thinks. A bookmaker that lags quotes what it thought a while ago."""
+        return _forecast(self.closing if now >= self.news_at else self.opening)
 
     def listed(self, now: datetime) -> Row | None:
         """Its row in the list of fixtures, as that reads now."""
@@ -89,6 +97,7 @@ def season(seed: int, league: str, year: int) -> list[Match]:
     teams = TEAMS[league].split(", ")
     lasting, dice = Random(f"{seed}{league}"), Random(f"{seed}{league}{year}")
     lines, moves = Random(f"{seed}{league}{year}handicaps"), Random(f"{seed}{league}{year}moves")
+    news = Random(f"{seed}{league}{year}news")
     strength = {team: [lasting.gauss(0, 0.2) + dice.gauss(0, 0.07) for _ in "ad"] for team in teams}
     first_friday = date(year, 10, 15) + timedelta((4 - date(year, 10, 15).weekday()) % 7)
     dice.shuffle(teams)
@@ -104,8 +113,30 @@ def season(seed: int, league: str, year: int) -> list[Match]:
             result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
             fixture |= _handicaps(lines, rates, "", doubt=0.04)
             result |= _handicaps(lines, rates, "C", doubt=0.015)
-            matches.append(Match(day, in_london(day, clock), fixture, result, *_moves(moves, edition(day))))
+            start = in_london(day, clock)
+            matches.append(Match(day, start, fixture, result, *_moves(moves, edition(day)), *_news(news, rates, start)))
     return matches
+
+
+def matches_on(seed: int, league: str, first: date, last: date) -> list[Match]:
+    """For the other publishers' sites. A league that is not invented has none."""
+    years = range(max(season_of(first), FIRST_SEASON), season_of(last) + 1) if league in TEAMS else ()
+    return [match for year in years for match in season(seed, league, year) if first <= match.day <= last]
+
+
+def _news(dice: Random, rates: Rates, start: datetime) -> tuple[Rates, Rates, datetime]:
+    """One match in four is misjudged at first, until news comes in its last day."""
+    shift = exp(dice.choice([-0.12, 0.12, *[0.0] * 6]))
+    return (rates[0] * shift, rates[1] / shift), rates, start - timedelta(minutes=dice.randrange(40, 24 * 60))
+
+
+def _forecast(rates: Rates) -> MatchForecast:
+    home, away = map(_poisson, rates)
+    margins, draw = np.convolve(home, away[::-1]).tolist(), len(away) - 1
+    chances = sum(margins[draw + 1 :]), margins[draw], sum(margins[:draw])
+    return MatchForecast(
+        *chances, Distribution(-draw, tuple(margins)), Distribution(0, tuple(np.convolve(home, away).tolist()))
+    )
 
 
 def _moves(dice: Random, listed: datetime) -> tuple[datetime, tuple[str, float], datetime | None, datetime | None]:
@@ -121,7 +152,7 @@ def _poisson(rate: float) -> list[float]:
     return [exp(-rate) * rate**goals / factorial(goals) for goals in range(12)]
 
 
-def _play(dice: Random, rates: tuple[float, float]) -> Row:
+def _play(dice: Random, rates: Rates) -> Row:
     row: Row = {}
     for side, rate in zip("HA", rates, strict=True):
         (goals,) = dice.choices(range(12), _poisson(rate))
@@ -132,7 +163,7 @@ def _play(dice: Random, rates: tuple[float, float]) -> Row:
     return row
 
 
-def _prices(dice: Random, rates: tuple[float, float], closing: str, doubt: float) -> Row:
+def _prices(dice: Random, rates: Rates, closing: str, doubt: float) -> Row:
     home, away = (_poisson(rate * exp(dice.gauss(0, doubt))) for rate in rates)
     scores = [(h, a, home[h] * away[a]) for h in range(12) for a in range(12)]
     wins, draws = sum(p for h, a, p in scores if h > a), sum(p for h, a, p in scores if h == a)
@@ -140,13 +171,11 @@ def _prices(dice: Random, rates: tuple[float, float], closing: str, doubt: float
     return _quotes(dice, closing, {"H": wins, "D": draws, "A": 1 - wins - draws}, {">2.5": over, "<2.5": 1 - over})
 
 
-def _handicaps(dice: Random, rates: tuple[float, float], closing: str, doubt: float) -> Row:
+def _handicaps(dice: Random, rates: Rates, closing: str, doubt: float) -> Row:
     """At the quarter line nearest to the expected margin."""
-    believed = [rate * exp(dice.gauss(0, doubt)) for rate in rates]
-    home, away = map(_poisson, believed)
-    line, margins = round(4 * (believed[1] - believed[0])) / 4, np.convolve(home, away[::-1]).tolist()
-    forecast = MatchForecast(0, 0, 0, Distribution(1 - len(away), tuple(margins)))
-    prospect = forecast.prospect(Pick(MarketCode.HANDICAP, "home", line))
+    home, away = (rate * exp(dice.gauss(0, doubt)) for rate in rates)
+    line = round(4 * (away - home)) / 4
+    prospect = _forecast((home, away)).prospect(Pick(MarketCode.HANDICAP, "home", line))
     assert prospect
     return {f"AH{closing}h": line} | _quotes(dice, closing, {"AHH": prospect.chance, "AHA": 1 - prospect.chance})
 

@@ -30,7 +30,7 @@ class Espn:
 @pytest.fixture
 def world(tmp_path, every_sport):
     nba = every_sport["nba"]
-    sport = replace(nba, simulated=Espn, minimum_history=1, strategies=nba.strategies[:2])
+    sport = replace(nba, simulated=lambda: [Espn()], minimum_history=1, strategies=nba.strategies[:2])
     return Simulation(tmp_path, [sport], utc("2026-04-16T09:00"))
 
 

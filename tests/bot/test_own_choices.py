@@ -12,7 +12,7 @@ from betting.staking import Staking
 from bot import charts, routing
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import KICK_OFF
-from tests.kit.stage import VALUE
+from tests.kit.stage import VALUE, visitors
 
 
 @pytest.fixture
@@ -204,7 +204,7 @@ def test_bets_come_in_pages_and_each_record_has_a_chart(stage, api):
 
     assert page.text.count("⏳") == 2 and list(page.buttons) == ["‹ Newer"]
     for n in range(3):
-        stage.result(f"Team {n}", "Dunmere", n, 1, start=KICK_OFF + timedelta(minutes=n))
+        stage.result(f"Team {n}", visitors(f"Team {n}"), n, 1, start=KICK_OFF + timedelta(minutes=n))
     stage.settle()
     eventually(lambda: "Results" in api.heard(7))
     record = api.ask(7, "/record value")
@@ -229,7 +229,7 @@ def test_a_chart_that_is_being_drawn_holds_up_no_other_chat(stage, api):
     stage.publish()
     eventually(lambda: "Calder" in api.heard(7))
     for home in ("Ashwick", "Calder"):
-        stage.result(home, "Dunmere", 1, 0)
+        stage.result(home, visitors(home), 1, 0)
     stage.settle()
     eventually(lambda: "Results" in api.heard(7))
 

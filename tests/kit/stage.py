@@ -48,6 +48,11 @@ def believe(form, event):
     return MatchForecast(*chances) if chances else form
 
 
+def visitors(home):
+    """No team plays two matches at once."""
+    return "Dunmere" if home == "Ashwick" else home[::-1].title()
+
+
 class Stage:
     def __init__(self, database, football, **bot_context):
         self.database, self.clock, self.pushed, self.edited = database, Clock(FRIDAY), [], []
@@ -70,9 +75,9 @@ class Stage:
         report = Report(origin, rank, competition, home, away, start.date(), dated, "", 3, season, **more)
         return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
 
-    def fixture(self, home="Ashwick", away="Dunmere", start=KICK_OFF, odds=NO_EDGE, **more):
+    def fixture(self, home="Ashwick", away="", start=KICK_OFF, odds=NO_EDGE, **more):
         prices = [(Prices(books(**odds)), self.clock.now)] if odds else []
-        self.report(home, away, start, *prices, **{"feed": EDITION} | more)
+        self.report(home, away or visitors(home), start, *prices, **{"feed": EDITION} | more)
 
     def result(self, home="Ashwick", away="Dunmere", *score, start=KICK_OFF, closing=None):
         """Moves the clock on to the day after, if need be."""

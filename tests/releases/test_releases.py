@@ -180,7 +180,9 @@ def test_what_the_first_release_s_fixture_lacks_is_carried_over_too(first_releas
     world = Simulation(first_release, [every_sport["football"]], END)
 
     with world.database.write() as session:
-        (report,) = unmatched_reports.ready(session, "football", Names(session, "football", {"Ashwick FC": "Ashwick"}))
+        (report,) = unmatched_reports.ready(
+            session, "football", Names(session, "football", {"": {"Ashwick FC": "Ashwick"}})
+        )
         assert report.feed == odds_api.TERMS and report.facts[0][0].books[0].bookmaker == "Coral"
         assert journal.gaps(session) == [(utc("2026-04-01T03:00"), utc("2026-04-02T09:00"))]
         assert job_state.memo(session, "the-odds-api") == {"note": "480 of 500 credits left"}

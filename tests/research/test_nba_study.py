@@ -70,7 +70,7 @@ def context(folder, sport, now):
 
 def test_with_nothing_to_be_had_the_study_says_what_it_needs(tmp_path, every_sport):
     with pytest.raises(UserError, match="two seasons of box scores"):
-        nba.run(context(tmp_path, replace(every_sport["nba"], simulated=Silent), "2026-04-16T12:00"))
+        nba.run(context(tmp_path, replace(every_sport["nba"], simulated=lambda: [Silent()]), "2026-04-16T12:00"))
 
 
 class Silent:

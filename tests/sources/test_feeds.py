@@ -53,7 +53,7 @@ class World(Simulation):
     def __init__(self, home, sport, teams=(("Ashwick", "Dunmere"), ("Eastmoor", "Larkfield"))):
         strategies = [Value(markets=("1x2", "winner"), default=True)]
         parts = {"models": {"form": Learner}, "blend": likes_the_home_side, "strategies": strategies}
-        self.sport = replace(sport, simulated=Site, minimum_history=1, **parts)
+        self.sport = replace(sport, simulated=lambda: [Site()], minimum_history=1, **parts)
         super().__init__(home, [self.sport], FRIDAY)
         self.pages, self.odds_api = self.sites[0].pages, OddsService(self.clock, monthly=20_000)
         transport = self.odds_api.transport(simulated.transport(self.sites, self.clock))

@@ -2,9 +2,7 @@
 
 import csv
 import json
-import tomllib
 from datetime import date, timedelta
-from importlib.resources import files
 
 import pytest
 from hypothesis import given
@@ -168,15 +166,6 @@ def test_no_damaged_value_raises_anything_but_unreadable(data):
     assert facts(read.odds(), Prices) or now > KICK_OFF
 
 
-@pytest.mark.parametrize("sport", QUERIES)
-def test_no_shipped_alias_means_two_teams_or_hides_a_team(sport):
-    own = [file for file in files(aliases).iterdir() if file.name.startswith(f"{sport}.")]
-    meanings = {}
-    for team, spellings in (entry for file in own for entry in tomllib.loads(file.read_text("utf-8")).items()):
-        for name in (team, *spellings):
-            assert meanings.setdefault(name.casefold(), team) == team
-
-
 def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
     def served(**options):
         every = sports.every(settings.load(_env_file=None, **options))
@@ -203,16 +192,16 @@ def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded
     for path in [*folder.glob("mmz4281/2[456]*/*.csv"), *folder.rglob("fixtures*.csv"), folder / "new" / "SWE.csv"]:
         for row in csv.DictReader(path.read_text("utf-8-sig").splitlines()):
             clubs |= {row.get("HomeTeam") or row.get("Home"), row.get("AwayTeam") or row.get("Away")}
-    assert not clubs & aliases.shipped("football").keys()
+    assert not clubs & aliases.shipped("football")[NAME].keys()
     for sport, _, games in recorded_answers(recorded):
-        shipped = aliases.shipped(sport)
+        shipped = aliases.shipped(sport)[""] | aliases.shipped(sport)[NAME]
         teams = {shipped.get(game[side], game[side]) for game in games for side in ("home_team", "away_team")}
         assert teams <= (clubs if sport == "football" else set(shipped.values()))
 
 
 def test_recorded_prices_name_firms_as_football_data_does_and_agree_with_its_fixtures(recorded):
     body = (recorded / "the-odds-api/rebuilt-2026-04-16/soccer_epl/odds.json").read_bytes()
-    now, shipped = utc("2026-04-16T19:00"), aliases.shipped("football")
+    now, shipped = utc("2026-04-16T19:00"), aliases.shipped("football")[NAME]
     reading = Reader(QUERIES["football"], "E0", PlanContext(now, [], {}), body, now).odds()
     firms = {book.bookmaker for prices in facts(reading, Prices) for book in prices.books}
     theirs = {"William Hill", "BetVictor", "Betfred", "Sky Bet", "Paddy Power", "Betfair Sportsbook", "1xBet"}

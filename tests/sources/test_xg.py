@@ -173,8 +173,8 @@ def test_every_recorded_team_has_an_alias_or_football_datas_own_name(recorded):
     own = {cells[table.columns["hometeam"]] for table in tables for _, cells in table.rows}
     readings = [understat.parse(file.read_bytes()) for file in folder.glob("understat/**/*.*")]
     readings.append(fivethirtyeight.parse((folder / "fivethirtyeight/spi_matches.csv").read_bytes()))
-    reports, teams = [report for reading in readings for report in reading.reports], aliases.shipped("football")
+    reports, shipped = [report for reading in readings for report in reading.reports], aliases.shipped("football")
 
-    assert {teams.get(report.home, report.home) for report in reports} <= own
+    assert {shipped[report.origin].get(report.home, report.home) for report in reports} <= own
     assert min(report.day for report in reports) == date(2014, 8, 8)
     assert not any(reading.set_aside for reading in readings)

@@ -8,6 +8,7 @@ from betting.facts import ExpectedGoals, Score
 from betting.reports import Reading, Report, SourceRank
 from sources import aliases
 from sources.football_data.parser import parse
+from storage import aliases as stored_aliases
 from storage import facts, names
 from storage.recorder import Recorder
 from tests.kit.builders import FRIDAY, utc
@@ -141,5 +142,5 @@ def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(databa
 
     assert second_source() == ({"events with an unknown team": 1}, ["Ashwick Town"], None)
     with database.write() as session:
-        names.add_alias(session, [every_sport["football"]], "Ashwick Town", "ashwick", LATER)
+        stored_aliases.add(session, [every_sport["football"]], "Ashwick Town", "ashwick", LATER)
     assert second_source() == ({}, [], ExpectedGoals(1.5, 0.5))

@@ -18,6 +18,7 @@ from storage.pruning import prune
 from storage.recorder import Recorder
 from storage.tables import PageRow, QuoteChangeRow, QuoteRow
 from tests.kit.builders import FRIDAY, KICK_OFF, books, utc
+from tests.kit.stage import visitors
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
 POLLED = Feed(shelf_life=60 * MINUTE, polled=True)
@@ -36,7 +37,7 @@ class Store:
 
     def report(self, said, origin="feed", **more):
         said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *said]
-        return Report(origin, SourceRank.LISTING, "E0", self.home, "Dunmere", KICK_OFF.date(), said, **more)
+        return Report(origin, SourceRank.LISTING, "E0", self.home, visitors(self.home), KICK_OFF.date(), said, **more)
 
     def record(self, reading, now, live=True):
         return Recorder(self.database, "football", {}, live=live).record(reading, now)

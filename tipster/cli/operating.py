@@ -35,21 +35,28 @@ def alias(
     cli: typer.Context,
     name: Annotated[str | None, typer.Argument(help="As the second source spells it.")] = None,
     team: Annotated[str | None, typer.Argument(help="As the tips spell it.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back an alias that was added or learnt.")] = False,
 ) -> None:
-    """Say which team a second source's name means. With no arguments, list the names that are unknown."""
-    from storage import names
+    """Say which team a second source's name means. With no arguments, list the unknown names and the aliases."""
+    from bot.views import names as views
+    from storage import aliases, names
 
     context = job_context(cli)
-    if name is None:
+    if name is None and not undo:
         with context.database.read() as session:
             lines = [f"{row.sport}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]
-        print(*lines, sep="", end="")
+            known = [f"{row.sport}\t{row.name}\t{row.source}\t{row.team}\n" for row in aliases.in_use(session)]
+        print(*lines, *known, sep="", end="")
         say(f"To name the team: {ALIAS}" if lines else "No name is unknown.")
+    elif name is None or (undo and team):
+        raise UserError('Name the one alias to take back: tipster alias --undo "THEIR NAME"')
+    elif undo:
+        with context.database.write() as session:
+            meant = aliases.undo(session, name, context.clock())
+        say(views.undone(name, meant))
     elif team is None:
         raise UserError(f"Say which team {name!r} means: {ALIAS}")
     else:
-        from bot.views.status import alias_added
-
         with context.database.write() as session:
-            added = names.add_alias(session, context.sports, name, team, context.clock())
-        say(alias_added(name, *added))
+            added = aliases.add(session, context.sports, name, team, context.clock())
+        say(views.added(name, *added))

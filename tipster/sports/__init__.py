@@ -1,11 +1,13 @@
 """The sports. Each is a module here with `sport(settings)`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
+from betting.reports import source_of
+from betting.sources import Source
 from betting.sport import Sport
 from sources.odds_api.queries import QUERIES
 from tipster.settings import SPORTS, Settings
@@ -14,7 +16,14 @@ from tipster.settings import SPORTS, Settings
 def every(settings: Settings) -> dict[str, Sport]:
     """Also those that the bot does not run, which can still be imported and backtested."""
     sports = (import_module(f"{__name__}.{name}").sport(settings) for name in SPORTS)
-    return {sport.name: with_live_prices(sport, settings) for sport in sports}
+    return {sport.name: _without(with_live_prices(sport, settings), settings.sources_off) for sport in sports}
+
+
+def _without(sport: Sport, off: Collection[str]) -> Sport:
+    def used(every: Callable[[], Sequence[Source]]) -> Callable[[], list[Source]]:
+        return lambda: [source for source in every() if source_of(source.name) not in off]
+
+    return replace(sport, sources=used(sport.sources), feeds=used(sport.feeds))
 
 
 def with_live_prices(sport: Sport, settings: Settings) -> Sport:
@@ -29,6 +38,11 @@ def with_live_prices(sport: Sport, settings: Settings) -> Sport:
 def made(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
     """A part that is imported only when it is wanted, by calling "module:name"."""
     return lambda: resolve_name(factory)(*arguments, **options)
+
+
+def sites(*factories: str) -> Callable[[], list[Any]]:
+    """The simulated publishers, each named as "module:name"."""
+    return lambda: [resolve_name(factory)() for factory in factories]
 
 
 def called(function: str) -> Callable[..., Any]:

@@ -9,7 +9,7 @@ from betting.strategies.match_days import PickTime
 from betting.strategies.singles import Backing, Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import called, made, named
+from tipster.sports import called, made, named, sites
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
 PICK_TIME = PickTime(time(9), MELBOURNE)
@@ -26,7 +26,7 @@ def sport(settings: Settings) -> Sport:
         importers=named(
             "sources.afl.workbook:IMPORTER", "sources.afl.archives:AFLTABLES", "sources.afl.archives:FOOTYWIRE"
         ),
-        simulated=made("sources.simulated.afl:AflSite"),
+        simulated=sites("sources.simulated.afl:AflSite"),
         models={
             "form": made("models.afl.form:Form"),
             "help": made("models.afl.help:Help"),

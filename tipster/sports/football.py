@@ -13,7 +13,7 @@ from betting.strategies.slip import OracleSlip
 from sources import aliases
 from sources.football_data.leagues import EXTRA, LONDON, MAIN
 from tipster.settings import Settings
-from tipster.sports import called, made, named
+from tipster.sports import called, made, named, sites
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
@@ -33,7 +33,7 @@ def sport(settings: Settings) -> Sport:
         importers=named(
             "sources.football_data.parser:IMPORTER", "sources.understat:IMPORTER", "sources.fivethirtyeight:IMPORTER"
         ),
-        simulated=made("sources.simulated.football:FootballSite"),
+        simulated=sites("sources.simulated.football:FootballSite"),
         models={
             "form": made("models.football.form:Form"),
             "dixon-coles": made("models.football.dixon_coles:DixonColes"),

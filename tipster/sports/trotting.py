@@ -3,7 +3,7 @@ from betting.pools.games import GAMES
 from betting.sport import Sport
 from betting.strategies.pools import Systems
 from tipster.settings import Settings
-from tipster.sports import made, named
+from tipster.sports import made, named, sites
 
 
 def sport(settings: Settings) -> Sport:
@@ -13,7 +13,7 @@ def sport(settings: Settings) -> Sport:
         title="Trotting",
         sources=lambda: [atg()],
         importers=named("sources.atg.parser:IMPORTER"),
-        simulated=made("sources.simulated.trotting:AtgSite"),
+        simulated=sites("sources.simulated.trotting:AtgSite"),
         models={
             "blend": made("models.trotting.form:Blend"),
             "form": made("models.trotting.form:Form"),

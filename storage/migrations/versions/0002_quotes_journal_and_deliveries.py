@@ -62,6 +62,18 @@ def _create_tables() -> None:
         keys = [sa.ForeignKey(parent, ondelete=options.pop("ondelete", None))] if parent else []
         return sa.Column(name, kind, *keys, **{"nullable": False, **options})
 
+    op.rename_table("alias", "old_alias")
+    op.create_table(
+        "alias",
+        column("sport", sa.String, primary_key=True),
+        column("source", sa.String, primary_key=True),
+        column("name", sa.String, primary_key=True),
+        column("team", sa.String),
+        column("learnt_at", sa.DateTime, nullable=True),
+        column("undone", sa.Boolean),
+    )
+    _run("INSERT INTO alias SELECT sport, '', name, team, NULL, 0 FROM old_alias")
+    op.drop_table("old_alias")
     op.create_table(
         "quote",
         column("id", sa.Integer, primary_key=True),
@@ -70,6 +82,7 @@ def _create_tables() -> None:
         column("rank", sa.Integer),
         column("shelf_life", sa.Integer, nullable=True),
         column("polled", sa.Boolean),
+        column("leads", sa.Boolean),
         column("known_at", sa.DateTime),
         column("seen_at", sa.DateTime),
         column("body", sa.String),
@@ -147,9 +160,9 @@ def _move_prices_to_quotes() -> None:
             markets = listed
         if history:
             current = _json([book for books in markets.values() for book in books])
-            feed = origin, rank, *FEEDS.get(origin, (None, False))
+            feed = origin, rank, *FEEDS.get(origin, (None, False)), False
             row = number, event, *feed, history[-1][1], seen_at, current, len(history) > 1
-            _run("INSERT INTO quote VALUES (?,?,?,?,?,?,?,?,?,?)", row)
+            _run("INSERT INTO quote VALUES (?,?,?,?,?,?,?,?,?,?,?)", row)
         if len(history) > 1:
             _run("INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)", history)
     _run("DELETE FROM fact WHERE kind = 'prices'")

@@ -1,0 +1,85 @@
+"""Learning a source's names from its fixtures.
+
+A team plays one match at a time. So if the league, the start and one side agree with a stored match, an unknown name
+on the other side is that match's other team.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from betting.events import Event
+from betting.reports import Report, SourceRank, source_of
+from storage import facts
+from storage.names import Names
+from storage.tables import AliasRow
+
+DAY = timedelta(days=1)
+SAME_START = timedelta(hours=1)  # sources round a start differently, and one that is delayed drifts
+
+
+class Fixture(NamedTuple):
+    source: str
+    competition: str
+    start: datetime
+    sides: tuple[str, str]
+    rank: SourceRank
+
+
+def learn(session: Session, sport: str, names: Names, reports: Iterable[Report], now: datetime) -> list[AliasRow]:
+    """Teaches `names`, and returns the aliases for storing. One name can lead to the next."""
+    fixtures = {
+        Fixture(source_of(report.origin), report.competition, report.start, (report.home, report.away), report.rank)
+        for report in reports
+        if report.away and not (names.team(report.home, report.origin) and names.team(report.away, report.origin))
+        if report.start
+    }
+    matches = dict(_matches(session, sport, fixtures, now))
+    learnt = []
+    while lessons := _agreed(names, matches):
+        for (source, name), team in lessons.items():
+            names.learn(name, source, team)
+            learnt.append(AliasRow(sport=sport, source=source, name=name, team=team, learnt_at=now))
+    return learnt
+
+
+def _matches(
+    session: Session, sport: str, fixtures: set[Fixture], now: datetime
+) -> Iterator[tuple[Fixture, list[Event]]]:
+    """Each fixture, with the stored matches of its league that start when it does."""
+    for competition in {fixture.competition for fixture in fixtures}:
+        own = [fixture for fixture in fixtures if fixture.competition == competition]
+        first, last = min(fixture.start for fixture in own), max(fixture.start for fixture in own)
+        stored = facts.of_competition(
+            session, sport, competition, ((first - DAY).date(), (last + DAY).date()), max(now, last)
+        )
+        for fixture in own:
+            yield fixture, [event for event in stored if abs(event.start - fixture.start) <= SAME_START]
+
+
+def _agreed(names: Names, matches: dict[Fixture, list[Event]]) -> dict[tuple[str, str], str]:
+    """Teams by source and name. A name of which two fixtures say different things stays unknown."""
+    said: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for fixture, near in matches.items():
+        for name, team in _lessons(names, fixture, near):
+            said[fixture.source, name].add(team)
+    agreed = {key: teams.pop() for key, teams in sorted(said.items()) if len(teams) == 1}
+    return {(source, name): team for (source, name), team in agreed.items() if not names.was_undone(name, source, team)}
+
+
+def _lessons(names: Names, fixture: Fixture, near: Sequence[Event]) -> Iterator[tuple[str, str]]:
+    """A side that is known has to agree. If neither is, one that is spelt much like its team will do."""
+    home, away = known = [names.team(name, fixture.source) for name in fixture.sides]
+    if home or away:
+        found = [event for event in near if event.home == home or event.away == away]
+    elif fixture.rank is not SourceRank.SECOND:  # two new names from the primary source are two new teams
+        return
+    else:
+        homes, aways = map(names.alike, fixture.sides)
+        found = [event for event in near if event.home in homes or event.away in aways]
+    if len(found) == 1:
+        sides = zip(fixture.sides, known, (found[0].home, found[0].away), strict=True)
+        yield from ((name, team) for name, already, team in sides if not already)

@@ -44,6 +44,8 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
     priced_at: datetime
     edge: float  # the expected profit on a stake of 1
     value: bool = False  # the edge is large enough to be believed
+    reference: str = ""  # of a value single: whose sharp price it was set against, such as "Matchbook + Smarkets"
+    min_odds: float | None = None  # of a value wager: the lowest price that would still be value
 
     @classmethod
     def of(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime, value_from: float) -> "FixedOddsWager":

@@ -135,7 +135,7 @@ def _worth(wager: FixedOddsWager) -> str:
 def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:
     fair = formatter.odds(break_even(wager.chance))
     if wager.value:
-        return f"Worth it from {fair}"
+        return f"Take {formatter.odds(wager.min_odds or wager.odds)} or better"
     return f"{'Edge too thin to trust' if wager.edge > 0 else 'No edge'}: fair odds {fair}"
 
 

@@ -1,1 +1,1 @@
-"""ESPN's unofficial JSON: the NBA's games, lines and box scores."""
+"""ESPN's unofficial JSON: the NBA's games, lines and box scores, and football in `soccer`."""

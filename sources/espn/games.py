@@ -9,6 +9,7 @@ from betting.quotes import Feed
 from betting.reports import Report, SourceRank
 from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, day_of, in_new_york
 from sources.espn.odds import SIDES
+from sources.espn.site import CALLED_OFF
 from sources.lenient_json import Node
 from sources.nba.games import USUAL_START, final
 from sources.tables import count
@@ -18,7 +19,6 @@ TRUST = 1  # above the box-score files, which have no starting times
 TERMS = Feed(shelf_life=timedelta(hours=7), polled=True)  # a day without games is read every six hours
 STAGES = {"2": "", "3": PLAYOFFS, "5": PLAYOFFS}  # by season type; 1 is the preseason
 FRANCHISES = range(1, 100)  # team ids: All-Star teams' are far higher, and an opponent yet to be decided has -1
-CALLED_OFF = "STATUS_POSTPONED", "STATUS_CANCELED"
 STATISTICS = (  # in `Box`'s order
     "fieldGoalsMade-fieldGoalsAttempted",
     "threePointFieldGoalsMade-threePointFieldGoalsAttempted",

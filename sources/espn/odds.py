@@ -1,9 +1,9 @@
 """ESPN's two shapes of odds. Only the American prices are read, as the decimal ones are cut short."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from betting.markets import MarketCode
+from betting.markets import MarketCode, market_of
 from betting.quotes import Book
 from betting.reports import Reading
 from sources.lenient_json import Node
@@ -15,21 +15,26 @@ NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
 FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
 
 Odds = tuple[MarketCode, str, Sequence[str]]  # with its line (the home side's) and its American prices
+Markets = Mapping[MarketCode, Callable[[str], float | None] | None]  # a sport's, each with what reads its line
+
+BASKETBALL: Markets = {MarketCode.HANDICAP: spread, MarketCode.TOTAL: total, MarketCode.WINNER: None}
+NAMES = {
+    MarketCode.HANDICAP: "pointSpread",
+    MarketCode.TOTAL: "total",
+    MarketCode.WINNER: "moneyline",
+    MarketCode.RESULT: "moneyline",
+}
 
 
-def site_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
+def site_books(providers: Node, reading: Reading, where: str, markets: Markets = BASKETBALL) -> tuple[Book, ...]:
     """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
 
     def quotes(odds: Node) -> Iterator[Odds]:
-        for market, name, sides in (
-            (MarketCode.HANDICAP, "pointSpread", SIDES),
-            (MarketCode.TOTAL, "total", TOTALS),
-            (MarketCode.WINNER, "moneyline", SIDES),
-        ):
-            closes = [odds[name][side]["close"] for side in sides]
+        for market in markets:
+            closes = [odds[NAMES[market]][side]["close"] for side in market_of(market).selections]
             yield market, closes[0]["line"].cell().lstrip("o"), [close["odds"].cell() for close in closes]
 
-    return _books(providers, quotes, reading, where)
+    return _books(providers, quotes, markets, reading, where)
 
 
 def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...]:
@@ -45,10 +50,12 @@ def core_books(providers: Node, reading: Reading, where: str) -> tuple[Book, ...
         yield MarketCode.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
         yield MarketCode.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
 
-    return _books(providers, quotes, reading, where)
+    return _books(providers, quotes, BASKETBALL, reading, where)
 
 
-def _books(providers: Node, quotes: Callable[[Node], Iterator[Odds]], reading: Reading, where: str) -> tuple[Book, ...]:
+def _books(
+    providers: Node, quotes: Callable[[Node], Iterator[Odds]], markets: Markets, reading: Reading, where: str
+) -> tuple[Book, ...]:
     books: dict[tuple[str, str], Book] = {}
     for odds in providers.items():
         name = odds["provider"]["name"].cell()
@@ -56,9 +63,10 @@ def _books(providers: Node, quotes: Callable[[Node], Iterator[Odds]], reading: R
             continue
         firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states
         for market, written, american in quotes(odds):
-            line = spread(written) if market == MarketCode.HANDICAP else total(written)
+            read_line = markets[market]
+            line = read_line(written) if read_line else None
             prices = tuple(filter(None, map(decimal, american)))
-            if len(prices) == 2 and (line is not None or market == MarketCode.WINNER):
+            if len(prices) == len(american) and (line is not None or not read_line):
                 books.setdefault((firm, market), Book(firm, market, line, prices))
             elif all(price.upper() not in ("", "OFF", "0") for price in american):
                 reading.skip("impossible lines or prices", where)

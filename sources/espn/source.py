@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-import httpx
 from dateutil.relativedelta import relativedelta
 
 from betting.errors import Unreadable
@@ -17,10 +16,10 @@ from betting.sources import Again, Answer, ParseResult, PlanContext, Request, ev
 from betting.sports.nba import NBA, day_of, in_new_york
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
+from sources.espn.site import HOST, address, headers_for
 from sources.lenient_json import Node
 from sources.nba.games import announced, morning_after
 
-HOST = "site.api.espn.com"
 CORE = "https://sports.core.api.espn.com/v2/sports/basketball/leagues/nba"
 DAYS = 0, -1, 1, 2  # from today, the most urgent first
 MONTHS = 24  # of history: two seasons
@@ -40,12 +39,11 @@ class Espn:
 
     @property
     def site(self) -> str:
-        return f"https://{self.host}/apis/site/v2/sports/basketball/nba"
+        return address(self.host, "basketball", "nba")
 
     @property
     def headers(self) -> Mapping[str, str]:
-        """ESPN takes a program's name only beside a web address. Without one, the HTTP library gives its own."""
-        return {} if self.contact.startswith("http") else {"User-Agent": f"python-httpx/{httpx.__version__}"}
+        return headers_for(self.contact)
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         for back in range(MONTHS + 1):

@@ -45,6 +45,10 @@ class Prospect(Struct, frozen=True, array_like=True, gc=False):
         """The expected profit on a stake of 1."""
         return self.win * odds + self.push - 1
 
+    def lowest_odds(self, edge: float) -> float:
+        """The lowest price, to two decimals, with more than this edge."""
+        return (floor(round(100 * (1 + edge - self.push) / self.win, 6)) + 1) / 100
+
 
 class MatchForecast(Forecast, frozen=True):
     """A model that knows only who wins leaves the distributions out, and so prices no line."""

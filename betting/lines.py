@@ -6,7 +6,7 @@ from functools import partial
 from statistics import NormalDist, fmean, median
 
 from betting.markets import MarketCode, Measure, market_of
-from betting.prices import consensus, sharp
+from betting.prices import consensus, sharp, trust
 from betting.quotes import Book
 from betting.settlement import closing_value, settle
 from betting.sport import Settle
@@ -39,7 +39,10 @@ def implied(books: Collection[Book], market: str, scatter: Scatter) -> float | N
         }
         if figures:
             views.append(median(figures[line] for line in lines if line in figures))
-    return fmean(views) if views else None
+    if len(views) < 2:
+        return views[0] if views else None
+    trusted = max(trust(books, market, line) for line in set(lines))
+    return fmean(views, weights=(1 - trusted, 1 + trusted))
 
 
 def implied_margin(books: Collection[Book], scatter: Scatter) -> float | None:

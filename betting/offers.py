@@ -1,15 +1,18 @@
 """The quotes that can be bet on."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from betting.bookmakers import bookmaker
 from betting.events import Event
-from betting.markets import Pick, market_of
+from betting.markets import MarketCode, Pick, market_of
 from betting.odds import without_margin
-from betting.prices import SAME_MOMENT, current_books, is_real, typical_odds
+from betting.opinions import Reference, is_fault, is_real, opinions
+from betting.prices import FRESH, SAME_MOMENT, current_quotes
+from betting.quotes import Quote
 
 OUTLIER = 1.25  # a price this far above the consensus is a data fault
 STALE = timedelta(days=1)  # an older price is flagged
@@ -25,6 +28,7 @@ class Offer(Struct, frozen=True, gc=False):
     expires_at: datetime | None
     fair: float  # the pick's margin-free probability, by the consensus
     outdated: bool  # other prices have moved since it was seen, so it may well have moved too
+    reference: Reference | None  # the sharp price, if that is fresh beside it and not only its own
 
 
 Offers = Mapping[Pick, Sequence[Offer]]  # the best price first
@@ -35,20 +39,44 @@ def offers(event: Event, market: str) -> Offers:
     quotes = [quote for quote in event.quotes if quote.book.market == market]
     if not quotes:
         return {}
-    reference, moved_at = current_books(event), max(feed.moved_at for feed in event.feeds)
+    current, moved_at = current_quotes(event), max(feed.moved_at for feed in event.feeds)
+    books = [quote.book for quote in current]
     found: dict[Pick, list[Offer]] = {}
     for line in dict.fromkeys(quote.book.line for quote in quotes):
-        typical = typical_odds(reference, market, line)
-        if not typical:
+        said = opinions(books, market, line)
+        if not (said.typical and (chances := said.consensus)):
             continue
         picks = [Pick(market, selection, line) for selection in market_of(market).selections]
-        chances = without_margin(typical)
+        reference, sharp_at = _reference(current, market, line)
         for quote in quotes:
             book, outdated = quote.book, moved_at - quote.seen_at > SAME_MOMENT
-            if book.line != line or not bookmaker(book.bookmaker).can_be_tipped or not is_real(book.odds):
+            if book.line != line or not bookmaker(book.bookmaker).can_be_tipped:
                 continue
-            for pick, odds, usual, fair in zip(picks, book.odds, typical, chances, strict=True):
+            if not is_real(book.odds) or is_fault(without_margin(book.odds), chances):
+                continue
+            is_fresh = sharp_at is not None and quote.seen_at - sharp_at <= FRESH
+            fresh = reference if reference and is_fresh and reference.firms != (book.bookmaker,) else None
+            for pick, odds, usual, fair in zip(picks, book.odds, said.typical, chances, strict=True):
                 if odds <= OUTLIER * usual:
-                    offer = Offer(pick, book.bookmaker, odds, quote.seen_at, quote.expires_at, fair, outdated)
+                    offer = Offer(pick, book.bookmaker, odds, quote.seen_at, quote.expires_at, fair, outdated, fresh)
                     found.setdefault(pick, []).append(offer)
     return {pick: sorted(its, key=lambda offer: -offer.odds) for pick, its in found.items()}
+
+
+def _reference(quotes: Sequence[Quote], market: str, line: float | None) -> tuple[Reference | None, datetime | None]:
+    """With when it was seen. One for another line, or for the result, says less of this line and so counts as thin."""
+    books = [quote.book for quote in quotes]
+    places = [(market, line), *((market, book.line) for book in books if book.market == market)]
+    if market == MarketCode.HANDICAP:
+        places.append((MarketCode.RESULT, None))
+    for place in dict.fromkeys(places):
+        said = opinions(books, *place)
+        if said.is_disputed:
+            break
+        if reference := said.reference:
+            own = (
+                quote for quote in quotes if quote.book.market == place[0] and quote.book.bookmaker in reference.firms
+            )
+            seen_at = max(quote.seen_at for quote in own)
+            return reference if place == (market, line) else replace(reference, trust=0.0), seen_at
+    return None, None

@@ -3,29 +3,26 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
-from statistics import median
 
 from betting.bookmakers import AVERAGE, Kind, bookmaker
 from betting.events import Event
-from betting.odds import overround, without_margin
-from betting.quotes import Book, Closing
+from betting.opinions import Chances, opinions
+from betting.quotes import Book, Closing, Quote
 
-REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
-TIGHT_BOOK = 1.04  # an exchange with a wider book has too little money in it to be believed
-SHARP_SHARE = 0.8  # of the market's belief, by football's seasons before 2019/20
-FAULT = 0.08  # two views of a probability that are this far apart mean a stale or mistyped price
+SHARP_SHARE = 0.8  # of the market's belief, where the sharp book is thin; by football's seasons before 2019/20
 CURRENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
+FRESH = timedelta(minutes=30)  # the same for a sharp price, on which value rests
 SAME_MOMENT = timedelta(minutes=5)  # feeds are not read at quite the same instant
 LAST_MINUTES = timedelta(minutes=20)
 
 
+def current_quotes(event: Event) -> list[Quote]:
+    """Those that say what the market believes now: in each market, none that is much older than the newest."""
+    return event.quotes if len(event.feeds) == 1 else _latest(event.quotes)
+
+
 def current_books(event: Event) -> list[Book]:
-    """The quotes that say what the market believes now: in each market, none that is much older than the newest."""
-    if len(event.feeds) == 1:
-        return [quote.book for quote in event.quotes]
-    newest = {quote.book.market: quote.seen_at for quote in sorted(event.quotes, key=lambda quote: quote.seen_at)}
-    return [quote.book for quote in event.quotes if newest[quote.book.market] - quote.seen_at <= CURRENT]
+    return [quote.book for quote in current_quotes(event)]
 
 
 def closing_books(event: Event) -> Sequence[Book]:
@@ -43,10 +40,10 @@ def books_to_beat(event: Event, taken_from: str, priced_at: datetime) -> Sequenc
     """
     if closing := event.get(Closing):
         return closing.books
-    later = [quote.book for quote in event.quotes if priced_at + SAME_MOMENT < quote.seen_at <= event.start]
-    later = [book for book in later if book.bookmaker != taken_from]
-    lines = dict.fromkeys((book.market, book.line) for book in later)
-    return [Book(AVERAGE, *line, odds) for line in lines if (odds := _sharp_odds(later, *line))]
+    later = [quote for quote in event.quotes if priced_at + SAME_MOMENT < quote.seen_at <= event.start]
+    books = [quote.book for quote in _latest(later) if quote.book.bookmaker != taken_from]
+    views = {(book.market, book.line): sharp(books, book.market, book.line) for book in books}
+    return [Book(AVERAGE, *line, tuple(1 / chance for chance in view)) for line, view in views.items() if view]
 
 
 def main_line(books: Iterable[Book], market: str) -> float | None:
@@ -56,52 +53,48 @@ def main_line(books: Iterable[Book], market: str) -> float | None:
 
 
 def typical_odds(books: Iterable[Book], market: str, line: float | None = None) -> Sequence[float] | None:
-    """The source's own average where it gives one, and else the bookmakers' median, in which a family counts once."""
-    quoted = _quoted(books, market, line)
-    if AVERAGE in quoted:
-        return quoted[AVERAGE]
-    offered = {bookmaker(name).family or name: odds for name, odds in quoted.items() if bookmaker(name).can_be_tipped}
-    return [median(prices) for prices in zip(*offered.values(), strict=True)] or None
+    return opinions(books, market, line).typical
 
 
-def consensus(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
+def consensus(books: Iterable[Book], market: str, line: float | None = None) -> Chances | None:
     """The whole market's margin-free probabilities."""
-    odds = typical_odds(books, market, line)
-    return without_margin(odds) if odds else None
+    return opinions(books, market, line).consensus
 
 
-def sharp(books: Iterable[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
-    """Margin-free probabilities from where winners are welcome: a tight exchange book, or else a sharp bookmaker's."""
-    odds = _sharp_odds(books, market, line)
-    return without_margin(odds) if odds else None
+def sharp(books: Iterable[Book], market: str, line: float | None = None) -> Chances | None:
+    reference = opinions(books, market, line).reference
+    return reference.chances if reference else None
 
 
-def belief(books: Collection[Book], market: str, line: float | None = None) -> tuple[float, ...] | None:
-    """The best guess that the prices allow: mostly the sharp view, unless that is so far out as to be a fault."""
-    broad, keen = consensus(books, market, line), sharp(books, market, line)
-    if not (broad and keen):
-        return broad or keen
-    pairs = list(zip(broad, keen, strict=True))
-    if any(abs(usual - own) > FAULT for usual, own in pairs):
+def belief(books: Collection[Book], market: str, line: float | None = None) -> Chances | None:
+    """The best guess that the prices allow: the sharp view, with some of the consensus as far as its book is thin."""
+    said = opinions(books, market, line)
+    broad, reference = said.consensus, said.reference
+    if reference is None or said.is_disputed:
         return broad
-    return tuple(usual + SHARP_SHARE * (own - usual) for usual, own in pairs)
+    if broad is None:
+        return reference.chances
+    share = SHARP_SHARE + reference.trust * (1 - SHARP_SHARE)
+    return tuple(usual + share * (own - usual) for usual, own in zip(broad, reference.chances, strict=True))
 
 
-def _sharp_odds(books: Iterable[Book], market: str, line: float | None) -> tuple[float, ...] | None:
-    quoted = _quoted(books, market, line)
-    keen = [(bookmaker(name), odds) for name, odds in quoted.items() if bookmaker(name).kind is Kind.SHARP]
-    tight = [odds for firm, odds in keen if firm.is_exchange and overround(odds) <= TIGHT_BOOK]
-    return min(tight or [odds for firm, odds in keen if not firm.is_exchange], key=overround, default=None)
+def trust(books: Collection[Book], market: str, line: float | None = None) -> float:
+    """In the sharp price, from 0 to 1."""
+    said = opinions(books, market, line)
+    return said.reference.trust if said.reference and not said.is_disputed else 0.0
 
 
-def _quoted(books: Iterable[Book], market: str, line: float | None) -> dict[str, tuple[float, ...]]:
-    return {
-        book.bookmaker: book.odds
-        for book in books
-        if book.market == market and book.line == line and is_real(book.odds)
-    }
+def is_sharp(quote: Quote) -> bool:
+    return bookmaker(quote.book.bookmaker).kind is Kind.SHARP
 
 
-@lru_cache(maxsize=2**14)
-def is_real(odds: tuple[float, ...]) -> bool:
-    return REAL_BOOK[0] <= overround(odds) <= REAL_BOOK[1]
+def _latest(quotes: Sequence[Quote]) -> list[Quote]:
+    in_order = sorted(quotes, key=lambda quote: quote.seen_at)
+    newest = {quote.book.market: quote.seen_at for quote in in_order}
+    newest_sharp = {quote.book.market: quote.seen_at for quote in in_order if is_sharp(quote)}
+    return [
+        quote
+        for quote in quotes
+        if newest[quote.book.market] - quote.seen_at <= CURRENT
+        if not is_sharp(quote) or newest_sharp[quote.book.market] - quote.seen_at <= FRESH
+    ]

@@ -16,6 +16,7 @@ from betting.quotes import ARCHIVE, Book, Closing, Feed, Prices
 
 Aliases = Mapping[str, Mapping[str, str]]  # teams by source, and then by its name for them
 EVERY_SOURCE = ""
+HISTORY = "/history"  # ends the origin of imported polls, which are never pruned
 
 
 def source_of(origin: str) -> str:
@@ -84,12 +85,15 @@ class Reading:
         self.examples.setdefault(what, where)
 
     def remarks(self) -> list[str]:
-        return [f"set aside {what}: {count:,} (first: {self.examples[what]})" for what, count in self.set_aside.items()]
+        return list(map(self._remark, self.set_aside))
+
+    def _remark(self, what: str) -> str:
+        return f"set aside {what}: {self.set_aside[what]:,} (first: {self.examples[what]})"
 
     def unless_empty(self, noun: str) -> "Reading":
         """A file of nothing but bad rows is refused. `noun` is what it should have held, such as "game"."""
         if not self.reports and self.set_aside:
-            raise Unreadable(f"no {noun} could be read: {self.remarks()[0]}")
+            raise Unreadable(f"no {noun} could be read: {self._remark(self.set_aside.most_common(1)[0][0])}")
         return self
 
 

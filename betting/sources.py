@@ -85,6 +85,7 @@ class Importer:
     name: str
     suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked
     parse: Callable[[bytes, str], Reading]  # from a file's bytes and its path; raises Unreadable
+    sport_of: Mapping[str, str] | None = None  # by competition, if its files can hold several sports
 
 
 class Site(Protocol):

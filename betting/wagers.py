@@ -44,13 +44,16 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
     priced_at: datetime
     edge: float  # the expected profit on a stake of 1
     value: bool = False  # the edge is large enough to be believed
-    reference: str = ""  # of a value single: whose sharp price it was set against, such as "Matchbook + Smarkets"
-    min_odds: float | None = None  # of a value wager: the lowest price that would still be value
+    reference: str = ""  # whose sharp price it was set against, such as "Matchbook + Smarkets"
+    min_odds: float | None = None  # of a value single: the lowest price that would still be value
 
     @classmethod
     def of(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime, value_from: float) -> "FixedOddsWager":
         edge = prod([1 + leg.prospect.edge(leg.odds) for leg in legs]) - 1
-        return cls(tuple(legs), bookmaker, priced_at, edge, value=edge > value_from)
+        if edge <= value_from:
+            return cls(tuple(legs), bookmaker, priced_at, edge)
+        lowest = legs[0].prospect.lowest_odds(value_from) if len(legs) == 1 else None
+        return cls(tuple(legs), bookmaker, priced_at, edge, value=True, min_odds=lowest)
 
     @property
     def events(self) -> list[int]:

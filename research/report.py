@@ -1,7 +1,9 @@
 """What a backtest prints."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 
 from rich import box
 from rich.console import Console
@@ -16,12 +18,13 @@ from betting.record import Estimate, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import FixedOdds
-from betting.wagers import Bet, PoolSystem
+from betting.wagers import Bet, FixedOddsWager, PoolSystem
 from research.judges import judge_of
 from research.scorecard import Band, Loss, Scorecard
 from research.walk import Call, Walk
 
 NONE = "-"
+HOURS = 0, 3, 12, 24, 72
 RECORD = "Bets", "Profit", "Yield", "CLV"
 
 
@@ -41,6 +44,7 @@ def report(console: Console, sport: Sport, strategy: Strategy, walked: Walk, car
             main = measures[0] if measures else "Loss"
             rows = ([part, _ratio(own.loss(main)), *_record(own.bets)] for part, own in parts.items())
             show(console, f"By {title.lower()}", [title, f"{main} ratio", *RECORD], rows)
+    _show_value_splits(console, card.bets)
     console.print()
     for note in _notes(sport, strategy, walked):
         console.print(f"Note: {note}", soft_wrap=True)
@@ -77,11 +81,39 @@ def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
             kinds["multiples" if others else first.pick.market].append(bet)
     parts = {"All": bets, **(dict(sorted(kinds.items())) if len(kinds) > 1 else {})}
     rows = ([kind, *_record(own)] for kind, own in parts.items())
-    show(console, f"{name}, staking from a constant {shown(START)}", ["MarketCode", *RECORD], rows)
+    show(console, f"{name}, staking from a constant {shown(START)}", ["Market", *RECORD], rows)
     record = record_of(bets)
     uncounted = {"void": len(bets) - record.bets - record.open, "with no result": record.open}
     aside = "".join(f" Not counted: {count:,} {what}." for what, count in uncounted.items() if count)
     console.print(f"Staked {shown(record.staked)}. Deepest fall {shown(record.deepest_fall)}.{aside}", soft_wrap=True)
+
+
+def _show_value_splits(console: Console, bets: Sequence[Bet]) -> None:
+    """Where the value came from, so that it shows if one bookmaker or one hour has given it all."""
+    value = [(bet, bet.wager) for bet in bets if isinstance(bet.wager, FixedOddsWager) and bet.wager.value]
+    by_hours = sorted(value, key=lambda pair: pair[1].start - pair[0].placed_at)
+    splits = {
+        "Bookmaker": [(wager.bookmaker, bet) for bet, wager in sorted(value, key=lambda pair: pair[1].bookmaker)],
+        "Hours before the start": [(_hours(wager.start - bet.placed_at), bet) for bet, wager in by_hours],
+        "Reference": [
+            (wager.reference or NONE, bet) for bet, wager in sorted(value, key=lambda pair: pair[1].reference)
+        ],
+    }
+    for title, named in splits.items() if value else ():
+        parts: dict[str, list[Bet]] = defaultdict(list)
+        for part, bet in named:
+            parts[part].append(bet)
+        show(
+            console,
+            f"Value tips by {title.lower()}",
+            [title, *RECORD],
+            ([p, *_record(own)] for p, own in parts.items()),
+        )
+
+
+def _hours(before: timedelta) -> str:
+    place = bisect_right(HOURS, before / timedelta(hours=1))
+    return f"{HOURS[place - 1]} to {HOURS[place]}" if place < len(HOURS) else f"{HOURS[-1]} or more"
 
 
 def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:

@@ -123,7 +123,7 @@ def as_ended(histories: Iterable[EventHistory]) -> Iterator[Event]:
 def _endings(
     histories: Sequence[EventHistory], models: Iterable[Model], tested: set[str]
 ) -> deque[tuple[datetime, int]]:
-    """When each result that can matter became known, with its dossier's place."""
+    """When each result that can matter became known, with its history's place."""
     held = {history.competition for history in histories}
     needed = set[str]().union(*(m.learns_from(tested) if isinstance(m, Regional) else held for m in models))
     results = ((_confirmed_at(d), place) for place, d in enumerate(histories) if d.competition in needed)

@@ -20,6 +20,9 @@ from betting.strategies import Strategy
 from betting.strategies.match_days import PickTime
 from betting.wagers import FixedOddsWager, Leg, Wager
 
+LEAST_EDGE = 0.01  # of a value tip, against a sharp price that is trusted in full
+SLIPPAGE = 0.08  # a leg; a price that is so much worse than the published one is no longer the same tip
+
 
 class Part(NamedTuple):
     """What a leg is made from."""
@@ -32,7 +35,7 @@ class Part(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class FixedOdds(Strategy):
     markets: tuple[str, ...] = (MarketCode.RESULT,)
-    value_from: float = 0.01  # a smaller edge is within the forecast's error
+    value_from: float = LEAST_EDGE  # against a thin sharp price; a smaller edge is within the forecast's error
     longest: float = 6.0  # above these odds, edges are mostly the margin's uneven spread
     pick_time: PickTime = field(default_factory=PickTime)
 
@@ -57,14 +60,17 @@ class FixedOdds(Strategy):
                         yield best
 
     def wager(self, parts: Sequence[Part], earlier: FixedOddsWager | None = None) -> FixedOddsWager | None:
-        """From offers of one bookmaker. It is value only within this strategy's bounds, and if no sharp line denies it.
+        """From offers of one bookmaker. It is value only against a fresh sharp price, within this strategy's bounds.
 
         An outdated offer can keep or lose the value that it had as `earlier`, but never gain any. Where it had none,
         such an edge means that the price has most likely gone, so there is no wager.
         """
         legs = [Leg.at(offer, event, prospect) for event, offer, prospect in parts]
         offers = [part.offer for part in parts]
-        wager = FixedOddsWager.of(legs, offers[0].bookmaker, min([offer.seen_at for offer in offers]), self.value_from)
+        seen_at, threshold = min([offer.seen_at for offer in offers]), max(map(self._threshold, offers))
+        wager = FixedOddsWager.of(legs, offers[0].bookmaker, seen_at, threshold)
+        if len(offers) == 1 and offers[0].reference:
+            wager = replace(wager, reference=offers[0].reference.name)
         if not wager.value:
             return wager
         if any(offer.outdated for offer in offers):
@@ -72,13 +78,20 @@ class FixedOdds(Strategy):
                 return None
             if earlier.edge < wager.edge:
                 as_before = (replace(leg, prospect=old.prospect) for leg, old in zip(legs, earlier.legs, strict=True))
-                wager = replace(wager, legs=tuple(as_before), edge=earlier.edge)
+                wager = replace(wager, legs=tuple(as_before), edge=earlier.edge, min_odds=earlier.min_odds)
         credible = all(self._is_credible(event, offer) for event, offer, _ in parts)
-        return wager if credible else replace(wager, value=False)
+        return wager if credible else replace(wager, value=False, min_odds=None)
+
+    def _threshold(self, offer: Offer) -> float:
+        """The edge that makes it value. The less a sharp price is trusted, the larger our error."""
+        trust = offer.reference.trust if offer.reference else 0.0
+        return self.value_from - trust * max(self.value_from - LEAST_EDGE, 0)
 
     def _is_credible(self, event: Event, offer: Offer) -> bool:
         """A line's chance follows from the result's, and so can contradict the line's own prices."""
         pick = offer.pick
+        if offer.reference is None:
+            return False
         keen = None if pick.line is None else sharp(current_books(event), pick.market, pick.line)
         denied = keen is not None and keen[pick.place] * offer.odds < 1
         return pick.market in self.markets and offer.odds <= self.longest and not denied
@@ -105,11 +118,11 @@ class FixedOdds(Strategy):
         offers, expiries = [], []
         for parts in quoted:
             priced = self.wager(parts, earlier.get(parts[0].offer.bookmaker))
-            if priced and (priced.value or not wager.value):
+            if priced and (priced.value if wager.value else priced.edge >= wager.edge - SLIPPAGE * len(parts)):
                 offers.append(priced)
                 expiries += [offer.expires_at for _, offer, _ in parts if offer.expires_at]
         if not offers:
-            return Availability(start, gone=Why.NO_VALUE if quoted and wager.value else Why.WITHDRAWN)
+            return Availability(start, gone=Why.NO_VALUE if quoted else Why.WITHDRAWN)
         offers.sort(key=lambda priced: (-priced.odds, priced.bookmaker != wager.bookmaker))
         return Availability(start, tuple(offers), min(expiries, default=None))
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from betting.availability import Availability
 from betting.board import BLEND, Board
 from betting.events import VALUE_HORIZON, Event
 from betting.money import START
 from betting.notes import ModelChance, Note
-from betting.settlement import MOVED
 from betting.staking import Staking
 from betting.strategies import recent
 from betting.strategies.fixed_odds import FixedOdds
@@ -31,7 +31,7 @@ class Value(FixedOdds):
         return [*super().times(board), *(event.start - VALUE_HORIZON for event in board.events.values())]
 
     def new_value(self, board: Board, changed: Set[int], held: Sequence[FixedOddsWager]) -> list[FixedOddsWager]:
-        """One on each measure of a match. Only an earlier value tip takes that place: a filler does not."""
+        """One at a time on each measure of a match, and one for good on each side of it. A filler takes no place."""
         events = [
             event
             for day in self.pick_time.match_days(board)
@@ -41,7 +41,13 @@ class Value(FixedOdds):
             if event.start - board.now <= VALUE_HORIZON and not self.awaits_forecast(board, event.id)
         ]
         value = [wager for wager in self.singles(board, events, self.model) if wager.value]
-        return choose(value, [wager for wager in held if wager.value])
+        candidates = {wager.legs[0].event for wager in value}
+        earlier = [wager for wager in held if wager.value and wager.legs[0].event in candidates]
+        sides = {_side(wager) for wager in earlier}
+        standing = [
+            wager for wager in earlier if self.availability(wager, board, Availability(wager.start, (wager,))).offers
+        ]
+        return choose([wager for wager in value if _side(wager) not in sides], standing)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,23 +86,19 @@ class Backing(FixedOdds):
         return [staked(wager, ModelChance(self.model, believed[wager.backs].chance)) for wager in chosen]
 
 
+def _side(wager: FixedOddsWager) -> tuple[object, ...]:
+    leg = wager.legs[0]
+    return leg.event, leg.pick.measure, leg.pick.selection
+
+
 def backing(model: str, **settings: Any) -> Backing:
     return Backing(name=model, summary=f"the {model} model's three largest edges a day", model=model, **settings)
 
 
 def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:
-    """The earlier tips that take a place today or on a day to come. A void one does if its match has moved back."""
-
-    def is_back(wager: FixedOddsWager) -> bool:
-        return all(
-            leg.event in board.events and abs(board.events[leg.event].start - leg.start) <= MOVED for leg in wager.legs
-        )
-
-    return [
-        bet.wager
-        for bet in recent(record, board.now)
-        if isinstance(bet.wager, FixedOddsWager) and (not (bet.outcome and bet.outcome.void) or is_back(bet.wager))
-    ]
+    """The earlier tips that take a place today or on a day to come."""
+    standing = (bet for bet in recent(record, board.now) if not (bet.outcome and bet.outcome.void))
+    return [bet.wager for bet in standing if isinstance(bet.wager, FixedOddsWager)]
 
 
 def days_to_fill(strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWager], a_day: int) -> list[Event]:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from betting.events import Event
 from betting.forecasts import Forecast, MatchForecast
 from betting.markets import MarketCode, Pick, market_of
-from betting.prices import FAULT, belief, consensus, current_books, main_line
+from betting.opinions import FAULT
+from betting.prices import belief, consensus, current_books, main_line, trust
 from betting.quotes import Book
 from betting.sports.football import GoalsForecast
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
@@ -36,10 +37,12 @@ def _joined(matrix: Floats, books: Collection[Book], informed: bool) -> Floats:
     """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices.
 
     Until it is informed, `form` has no say: it takes all teams for equals, and so would see value in every outsider.
+    Nor has it any against a sharp price that is trusted in full.
     """
     scores, targets = matrix.ravel(), []
     for market, usual in WEIGHTS.items():
-        line, weight = main_line(books, market), usual if informed else 0
+        line = main_line(books, market)
+        weight = usual * (1 - trust(books, market, line)) if informed else 0
         if believed := belief(books, market, line):
             wins = _wins(market, line)
             if (ours := wins @ scores).all():

@@ -23,7 +23,7 @@ def quoted(at=FRIDAY, origin="a feed", feed=POLLED, rank=0, seen=None, **odds):
 
 def home_at(odds, **options):
     """By EVEN, the home side is the best pick, and value from 2.03."""
-    return quoted(Bet365=(odds, 3.4, 3.4), **options)
+    return quoted(Bet365=(odds, 3.4, 3.4), Smarkets=(2.0, 4.0, 4.0), **options)
 
 
 def fixture(*quotes, id=1, start=KICK_OFF, league="E0", called_off=False):

@@ -11,6 +11,7 @@ from betting.strategies.singles import Daily, Value
 from tests.betting.boards import EDITION, HOUR, board_at, fixture, home_at, published, quoted
 from tests.kit.builders import FRIDAY, KICK_OFF
 
+SHARP = {"Smarkets": (2.0, 4.0, 4.0)}
 LATER = FRIDAY + HOUR
 VALUE, CUT = fixture(home_at(2.1)), fixture(home_at(1.9, at=LATER))
 SHARP_MOVES = quoted(LATER, "a sharp feed", Pinnacle=(1.8, 3.9, 3.9))
@@ -39,7 +40,7 @@ class Desk:
 
 
 def test_a_value_tip_is_published_with_every_bookmaker_at_which_it_is_value():
-    desk = Desk(fixture(quoted(bwin=(2.05, 3.4, 3.4), Bet365=(2.1, 3.4, 3.4), Coral=(1.95, 3.4, 3.4))))
+    desk = Desk(fixture(quoted(bwin=(2.05, 3.4, 3.4), Bet365=(2.1, 3.4, 3.4), Coral=(1.95, 3.4, 3.4), **SHARP)))
 
     assert desk.offers() == [("Bet365", 2.1), ("bwin", 2.05)]
 
@@ -90,6 +91,20 @@ def test_a_filler_follows_its_price_and_goes_only_when_that_is_withdrawn():
 
     assert desk.decide(LATER, CUT).entries == [] and desk.offers() == [("Bet365", 1.9)]
     assert desk.decide(LATER, fixture(quoted(LATER, Bet365=()))).entries == [(0, Gone(Why.WITHDRAWN))]
+
+
+def test_a_filler_whose_price_has_collapsed_is_offered_no_more():
+    desk = Desk(fixture(home_at(1.98, feed=EDITION)), strategy=Daily())
+
+    assert desk.decide(LATER, fixture(home_at(1.75, at=LATER))).entries == [(0, Gone(Why.NO_VALUE))]
+
+
+def test_once_a_tip_s_value_has_gone_the_other_side_can_be_tipped():
+    desk = Desk(VALUE)
+
+    desk.decide(LATER, fixture(quoted(LATER, Bet365=(1.9, 3.4, 4.4), **SHARP)))
+
+    assert [tip.wager.legs[0].pick.selection for tip in desk.tips] == ["home", "away"]
 
 
 def test_a_tip_without_a_forecast_is_neither_offered_nor_gone():
@@ -172,7 +187,7 @@ def test_an_outdated_offer_gains_no_value_until_it_is_seen_again():
 
 
 def test_an_outdated_offer_does_not_join_those_at_which_a_tip_is_value():
-    both = quoted(Bet365=(2.1, 3.4, 3.4), bwin=(1.95, 3.4, 3.4))
+    both = quoted(Bet365=(2.1, 3.4, 3.4), bwin=(1.95, 3.4, 3.4), **SHARP)
     desk = Desk(fixture(both))
 
     desk.decide(LATER, fixture(both, SHARP_MOVES), says=LIKELIER)

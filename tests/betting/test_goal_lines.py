@@ -29,8 +29,12 @@ def fair(market, line, selections):
     return books(market, line, Average=odds)
 
 
+SHARP = books(Smarkets=fair("1x2", None, "home draw away")[0].odds)
+SHARP += books("total", 2.5, Smarkets=fair("total", 2.5, "over under")[0].odds)
+
+
 def tips(strategy, *quoted, earlier=()):
-    board = Board(FRIDAY, {1: event(Prices(sum(quoted, ())))}, {"blend": {1: FORECAST}})
+    board = Board(FRIDAY, {1: event(Prices(sum(quoted, SHARP)))}, {"blend": {1: FORECAST}})
     return strategy.tips(board, {1}, earlier)
 
 
@@ -89,7 +93,7 @@ def test_the_same_bet_in_two_forms_is_tipped_once_at_the_better_price(result, ha
 
 
 def test_a_later_handicap_does_not_repeat_an_earlier_value_tip_but_a_total_may_join_it():
-    quoted = books("handicap", -0.75, Bet365=(2.0, 1.85)), books("total", 2.5, Bet365=(2.05, 1.8))
+    quoted = books("handicap", -0.75, Bet365=(2.0, 1.85)), books("total", 2.5, Bet365=(1.95, 1.9))
     held = Bet(1, "football/value", FRIDAY, wager(selection="home", odds=2.2), 100)
 
     assert len(tips(Value(markets=MARKETS), *quoted)) == 2

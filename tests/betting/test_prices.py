@@ -4,6 +4,7 @@ import pytest
 
 from betting.events import Known
 from betting.markets import Pick
+from betting.odds import without_margin
 from betting.offers import offers
 from betting.prices import books_to_beat, consensus, current_books, sharp
 from betting.quotes import Closing
@@ -25,7 +26,7 @@ def test_the_average_and_exchanges_are_no_bookmakers():
 
 
 def test_a_price_far_from_the_others_is_a_fault_and_not_value():
-    match = event(Average=USUAL, Bet365=USUAL, bwin=(1.6, 3.7, 5.5))
+    match = event(Average=USUAL, Bet365=USUAL, bwin=(1.7, 3.7, 5.1))
 
     assert best(match) == {"home": ("Bet365", 1.9), "draw": ("bwin", 3.7), "away": ("Bet365", 4.0)}
 
@@ -90,7 +91,9 @@ def test_a_soft_price_is_no_close_however_late():
 
 
 def test_the_last_sharp_price_before_the_start_is_the_close():
-    assert close_of(quoted(Pinnacle=USUAL), quoted(KICK_OFF - HOUR, Bet365=USUAL, Pinnacle=KEEN)) == [KEEN]
+    assert close_of(quoted(Pinnacle=USUAL), quoted(KICK_OFF - HOUR, Bet365=USUAL, Pinnacle=KEEN)) == [
+        pytest.approx([1 / chance for chance in without_margin(KEEN)])
+    ]
 
 
 def test_a_price_from_after_the_start_is_no_close():

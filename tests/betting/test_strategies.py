@@ -19,7 +19,7 @@ from tests.betting.boards import EDITION, EVEN, HOUR, board_at, fixture, home_at
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event
 
 SATURDAY_MORNING = KICK_OFF.replace(hour=9)
-OTHERS = {"Average": (2.0, 3.8, 3.8), "bwin": (1.9, 3.4, 3.4)}
+OTHERS = {"Average": (2.0, 3.8, 3.8), "bwin": (1.9, 3.4, 3.4), "Smarkets": (2.0, 4.0, 4.0)}
 
 
 def board(*home_odds, start=KICK_OFF, **models):
@@ -114,7 +114,7 @@ def test_a_chat_gets_the_best_of_its_own_bookmakers():
     ids=["a heavy favourite gives way to the line", "a longer price is kept", "so is a short one that is value"],
 )
 def test_the_afls_day_is_not_filled_with_short_prices(every_sport, prices, line, margin, market):
-    game = event(Prices(books("winner", Bet365=prices) + books("handicap", line, Bet365=(1.9, 1.9))))
+    game = event(Prices(books("winner", Bet365=prices, Pinnacle=prices) + books("handicap", line, Bet365=(1.9, 1.9))))
     games = Board(FRIDAY, {1: game}, {"blend": {1: forecast_of(margin, None, SCATTER)}})
 
     (tip,) = tipped(every_sport["afl"].strategy("daily"), games)
@@ -139,16 +139,20 @@ def test_value_looks_seven_days_ahead_and_others_four(strategy, odds, days):
 def test_a_filler_never_keeps_a_later_value_tip_out_of_daily(prices, side):
     fillers = tipped(Daily(), board(1.96, 1.95, 1.94))
 
-    (tip,) = tipped(Daily(), board_at(FRIDAY, fixture(quoted(Bet365=prices))), published(fillers))
+    (tip,) = tipped(
+        Daily(), board_at(FRIDAY, fixture(quoted(Bet365=prices, Smarkets=(2.0, 4.0, 4.0)))), published(fillers)
+    )
 
     assert [(each.wager.legs[0].pick.selection, each.wager.value) for each in fillers] == [("home", False)] * 3
     assert (tip.wager.legs[0].pick.selection, tip.wager.value) == (side, True)
 
 
-def test_a_value_tip_keeps_out_later_value_on_the_other_side():
+def test_a_value_tip_that_stands_keeps_out_later_value_on_the_other_side():
     earlier = published(tipped(Daily(), board(2.1)))
 
-    assert tipped(Daily(), board_at(FRIDAY, fixture(quoted(Bet365=(1.8, 3.4, 4.2)))), earlier) == []
+    both = quoted(Bet365=(2.1, 3.4, 3.4), Coral=(1.8, 3.4, 4.4), Smarkets=(2.0, 4.0, 4.0))
+
+    assert tipped(Value(), board_at(FRIDAY, fixture(both)), earlier) == []
 
 
 def two_leagues(first, **options):

@@ -27,8 +27,8 @@ from tests.kit.subscribers import Inbox
 from tipster.simulation import Clock
 
 FAIR = (2.0, 4.0, 4.0)
-NO_EDGE = {"Average": FAIR, "Bet365": (1.96, 3.7, 3.7)}  # the home side is the least bad, at -2%
-VALUE = {"Average": FAIR, "Bet365": (2.1, 3.6, 3.6), "bwin": (1.9, 3.6, 3.6), "Coral": (2.06, 3.6, 3.6)}
+NO_EDGE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (1.96, 3.7, 3.7)}  # the home side is the least bad, at -2%
+VALUE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (2.1, 3.6, 3.6), "bwin": (1.9, 3.6, 3.6), "Coral": (2.06, 3.6, 3.6)}
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """`tipster import`: files, through the parsers that `collect` uses."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from betting.errors import Unreadable
@@ -23,27 +23,31 @@ class ImportCounts:
 @dataclass
 class Import:
     context: JobContext
-    sport: Sport
+    sports: Sequence[Sport]  # those that have this importer
     importer: Importer
     counts: ImportCounts = field(default_factory=ImportCounts)
 
     def run(self, paths: Iterable[Path]) -> Iterator[str]:
         """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
-        recorder = Recorder(self.context.database, self.sport.name, self.sport.aliases(), live=False)
+        database = self.context.database
+        recorders = {sport.name: Recorder(database, sport.name, sport.aliases(), live=False) for sport in self.sports}
         for path in paths:
             try:
                 for name, data in unpack(path, self.importer.suffixes):
-                    yield from self._one(recorder, path, name, data)
+                    yield from self._one(recorders, path, name, data)
             except Unreadable as why:
                 yield self._refuse(path, str(path), why)
 
-    def _one(self, recorder: Recorder, path: Path, name: str, data: bytes) -> Iterator[str]:
+    def _one(self, recorders: Mapping[str, Recorder], path: Path, name: str, data: bytes) -> Iterator[str]:
         try:
             reading = self.importer.parse(data, name)
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
-        self.counts.facts += recorder.record(reading, self.context.clock())
+        sport_of = self.importer.sport_of
+        for sport, recorder in recorders.items():
+            own = [report for report in reading.reports if not sport_of or sport_of[report.competition] == sport]
+            self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock())
         self.counts.files += 1
         self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
         yield from (f"{name}: {remark}" for remark in reading.remarks())

@@ -125,6 +125,26 @@ def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]
     return found_days
 
 
+def instants(cells: Iterable[str]) -> dict[str, datetime | None]:
+    """A column's dates with times, by cell. One that names no offset is in UTC."""
+    found = {cell: _iso_instant(cell) for cell in set(cells)}
+    for cell, day in days(cell for cell, at in found.items() if at is None).items():
+        clock, seconds = time_of_day(cell), re.search(r":\d\d:([0-5]\d)", cell)
+        if day and clock:
+            found[cell] = datetime.combine(day, clock.replace(second=int(seconds[1]) if seconds else 0), UTC)
+    return found
+
+
+def _iso_instant(cell: str) -> datetime | None:
+    try:
+        at = datetime.fromisoformat(cell)
+    except ValueError:
+        return None
+    if ":" not in cell or not 1900 < at.year < 2200:
+        return None
+    return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
+
+
 @lru_cache(maxsize=2048)
 def time_of_day(cell: str) -> time | None:
     found = re.search(r"(\d\d?)[:.](\d\d)(?::\d\d)?(?:\s*([ap]m))?\s*$", cell, re.IGNORECASE)

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, func, select
 
 from betting.quotes import Book, Feed, FeedQuotes, changes, decode, encode, with_changes
-from betting.reports import Coverage
+from betting.reports import HISTORY, Coverage
 from storage.database import stored_instant
 from storage.tables import EventRow, QuoteChangeRow, QuoteRow
 
@@ -45,6 +45,7 @@ class QuoteWriter:
         for stored in _stored(session, col(QuoteRow.event_id).in_(events)):
             self._stored[stored.event][stored.quotes.origin] = stored
         self._touched: dict[int, Stored] = {}
+        self._steps: dict[int, list[FeedQuotes]] = {}  # a file that is imported again asks for them at each snapshot
         self._history: list[tuple[int, str, str, str]] = []
         self._last_seen: list[tuple[str, int, str]] = []
 
@@ -64,6 +65,8 @@ class QuoteWriter:
             return True
         was = stored.quotes
         changed = [] if listed.body == was.body else changes(was.books, listed.books)
+        if not changed and _had_expired(was, listed):
+            changed = list(listed.books)
         if changed:
             if not stored.has_history:
                 self._history.append(_history_row(stored.id, was, was.books))
@@ -79,9 +82,11 @@ class QuoteWriter:
 
     def put_earlier(self, event: int, listed: FeedQuotes) -> bool:
         """Fit a saved snapshot in before the current quotes. True if it says something new."""
-        self.save()
         stored = self._stored[event][listed.origin]
-        steps = _steps(self._session, [stored])[stored.id]
+        if stored.id in self._touched or stored.id not in self._steps:
+            self.save()
+            self._steps |= _steps(self._session, [stored])
+        steps = self._steps[stored.id]
         before = [step for step in steps if step.moved_at <= listed.seen_at]
         later = steps[len(before) :]
         if before and listed.seen_at <= (standing := before[-1]).seen_at:
@@ -101,7 +106,7 @@ class QuoteWriter:
             self._session.connection().exec_driver_sql(APPEND, self._history)
         if self._last_seen:
             self._session.connection().exec_driver_sql(LAST_SEEN, self._last_seen)
-        self._touched, self._history, self._last_seen = {}, [], []
+        self._touched, self._steps, self._history, self._last_seen = {}, {}, [], []
 
 
 def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) -> dict[int, list[FeedQuotes]]:
@@ -135,9 +140,10 @@ def last_change(session: Session, sport: str, now: datetime, *, sharp: bool = Fa
 
 
 def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int]]:
-    """The ids of ended events' rows that have changed more than once, each with its event."""
+    """The ids of ended events' rows that have changed more than once, each with its event. Imported polls stay."""
     old = col(EventRow.ended), EventRow.last_day < before, col(QuoteRow.has_history)
-    query = select(QuoteRow.id, QuoteRow.event_id).join(EventRow).join(QuoteChangeRow).where(*old)
+    live = ~col(QuoteRow.origin).endswith(HISTORY)
+    query = select(QuoteRow.id, QuoteRow.event_id).join(EventRow).join(QuoteChangeRow).where(*old, live)
     return session.exec(query.group_by(col(QuoteRow.id)).having(func.count() > 2)).all()
 
 
@@ -185,7 +191,8 @@ def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQ
     merged: list[tuple[FeedQuotes, list[Book]]] = []  # each step that changes something, with what it changes
     books: list[Book] = []
     for step in steps:
-        if changed := changes(books, step.books):
+        is_back = bool(merged) and _had_expired(merged[-1][0], step)
+        if changed := changes(books, step.books) or list(step.books if is_back else ()):
             merged.append((step, changed))
             books = with_changes(books, changed)
         elif merged:
@@ -193,6 +200,11 @@ def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQ
             merged[-1] = replace(same, seen_at=step.seen_at), changed
     session.connection().exec_driver_sql(APPEND, [_history_row(quote, step, changed) for step, changed in merged])
     return replace(merged[-1][0], body=encode(books))
+
+
+def _had_expired(was: FeedQuotes, listed: FeedQuotes) -> bool:
+    """The same quotes then count as a change, so that the history keeps the gap."""
+    return was.expires_at is not None and was.expires_at <= listed.seen_at
 
 
 def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[Book]) -> tuple[int, str, str, str]:

@@ -161,7 +161,7 @@ class Recorder:
                 if self._live or listed.seen_at <= max(was.seen_at, was.known_at):
                     listed = replace(listed, known_at=max(now, was.known_at))
                 is_news = writer.put(event, listed)
-                if listed.seen_at > was.seen_at and (event in tipped or _was_in_doubt(was, feeds.values(), now)):
+                if listed.seen_at > was.seen_at and (event in tipped or _is_outdated(was, feeds.values())):
                     seen_again.append((event, now))
             if is_news:
                 changed.append((event, listed.known_at))
@@ -203,10 +203,8 @@ def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime
     return dated > listed.seen_at and not listed.feed.polled and not changes(was.books, listed.books)
 
 
-def _was_in_doubt(was: FeedQuotes, feeds: Iterable[FeedQuotes], now: datetime) -> bool:
-    """Quotes had expired, or others had moved since they were seen."""
-    expired = was.expires_at is not None and was.expires_at <= now
-    return expired or any(other.moved_at > was.seen_at for other in feeds)
+def _is_outdated(was: FeedQuotes, feeds: Iterable[FeedQuotes]) -> bool:
+    return any(other.moved_at > was.seen_at for other in feeds)
 
 
 def _order(report: Report) -> tuple[date, str, str]:

@@ -205,7 +205,7 @@ def test_a_quote_is_withdrawn_when_it_has_not_been_seen_for_its_shelf_life(store
     assert (store.standing(89), store.standing(90)) == ({"Bet365": USUAL}, {})
 
     store.poll(100, Bet365=USUAL)
-    assert store.standing(100) == {"Bet365": USUAL}
+    assert (store.standing(95), store.standing(100)) == ({}, {"Bet365": USUAL})
 
 
 def test_a_quote_that_stood_at_the_start_never_expires(store):

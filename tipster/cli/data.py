@@ -22,11 +22,9 @@ def import_(
     from sources.files import find
 
     context = research_context(cli)
-    importers = {
-        importer.name: (sport, importer) for sport in context.sports.values() for importer in sport.importers()
-    }
-    sport, importer = choose("source", source, importers)
-    job = Import(context.jobs, sport, importer)
+    importers = {importer.name: importer for sport in context.sports.values() for importer in sport.importers()}
+    importer = choose("source", source, importers)
+    job = Import(context.jobs, [sport for sport in context.sports.values() if importer in sport.importers()], importer)
     # Where two files disagree the first one read stands, and of dated names the last is the newest.
     for line in job.run(context.track("Importing")(find(paths, importer.suffixes)[::-1])):
         say(line)

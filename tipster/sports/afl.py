@@ -24,7 +24,10 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [made(source)() for source in SOURCES],
         feeds=lambda: [made("sources.afl.wagering:Wagering")()],
         importers=named(
-            "sources.afl.workbook:IMPORTER", "sources.afl.archives:AFLTABLES", "sources.afl.archives:FOOTYWIRE"
+            "sources.afl.workbook:IMPORTER",
+            "sources.afl.archives:AFLTABLES",
+            "sources.afl.archives:FOOTYWIRE",
+            "sources.odds_history:IMPORTER",
         ),
         simulated=sites("sources.simulated.afl:AflSite"),
         models={

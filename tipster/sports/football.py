@@ -31,7 +31,10 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [football_data()],
         feeds=lambda: [fixtures()],
         importers=named(
-            "sources.football_data.parser:IMPORTER", "sources.understat:IMPORTER", "sources.fivethirtyeight:IMPORTER"
+            "sources.football_data.parser:IMPORTER",
+            "sources.understat:IMPORTER",
+            "sources.fivethirtyeight:IMPORTER",
+            "sources.odds_history:IMPORTER",
         ),
         simulated=sites("sources.simulated.football:FootballSite"),
         models={

@@ -27,7 +27,7 @@ def sport(settings: Settings) -> Sport:
         title="NBA",
         sources=lambda: [espn(), archive()],
         feeds=lambda: [scoreboard()],
-        importers=named("sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER"),
+        importers=named("sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.odds_history:IMPORTER"),
         simulated=sites("sources.simulated.nba:NbaSite"),
         models={
             "form": made("models.nba.form:Form"),

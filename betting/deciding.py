@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from betting.availability import Availability
 from betting.board import Board
 from betting.journal import Back, Gone, Why
-from betting.settlement import MOVED
+from betting.settlement import has_moved
 from betting.strategies import Strategy
 from betting.wagers import Bet, FixedOddsWager, Tip, Wager
 
@@ -44,9 +44,13 @@ def decide(
     `record` is the strategy's own, oldest first, from `Strategy.remembers_from` on.
     """
     decision = Decision()
+    void = [bet.wager for bet in record if bet.outcome and bet.outcome.void]
     for number, tip in open_tips.items():
         if not all(event in board.events for event in tip.wager.events):
             decision.closed.append(number)
+        elif tip.wager in void:  # for good, though its match may move back and be tipped anew
+            start = min(board.events[event].start for event in tip.wager.events)
+            _reprice(decision, number, tip, Availability(start, gone=Why.MOVED))
         elif not changed.isdisjoint(tip.wager.events):
             _reprice(decision, number, tip, _availability(strategy, board, tip.wager, tip.availability))
     tippable = {n: e for n, e in board.events.items() if e.start > board.now + notice and not e.called_off}
@@ -76,7 +80,7 @@ def _availability(strategy: Strategy, board: Board, wager: Wager, was: Availabil
     if any(event.called_off for event in events):
         return Availability(start, gone=Why.POSTPONED)
     if isinstance(wager, FixedOddsWager) and any(
-        abs(event.start - leg.start) > MOVED for event, leg in zip(events, wager.legs, strict=True)
+        has_moved(leg, event.start) for event, leg in zip(events, wager.legs, strict=True)
     ):
         return Availability(start, gone=Why.MOVED)
     return strategy.availability(wager, board, was)

@@ -5,6 +5,8 @@ from datetime import date, datetime, timedelta
 from fractions import Fraction
 from math import prod
 
+from msgspec.structs import replace
+
 from betting.events import Event
 from betting.facts import Score
 from betting.odds import exact
@@ -15,6 +17,8 @@ from betting.wagers import FixedOddsWager, Leg, Wager
 
 MOVED = timedelta(hours=48)
 ABANDONED = timedelta(days=14)
+
+Settle = Callable[[Wager, Mapping[int, Event], Collection[int]], Outcome | None]
 
 
 def closing_value(leg: Leg, close: Sequence[Book]) -> float | None:
@@ -34,9 +38,10 @@ def settle(
     paid, legs, standing, starts = Fraction(1), [], [], []
     for leg in wager.legs:
         event = events[leg.event]
+        score = event.get(Score)
         if reason := _why_void(leg, wager.priced_at, event, abandoned):
-            legs.append(LegOutcome(1, void=reason))
-        elif score := event.get(Score):
+            legs.append(LegOutcome(1, (score.home, score.away) if score else None, void=reason))
+        elif score:
             share = leg.pick.returns(exact(leg.odds), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(float(share), (score.home, score.away)))
@@ -51,9 +56,29 @@ def settle(
     return Outcome(paid.as_integer_ratio(), tuple(legs), clv, void=not standing, began_at=began_at)
 
 
+def settle_again(
+    rule: Settle, wager: Wager, events: Mapping[int, Event], abandoned: Collection[int], earlier: Outcome | None
+) -> Outcome | None:
+    """By a sport's rule, but a leg that its date made void before it had a score stays void.
+
+    Its match may have been tipped anew since. A void that came with a score is corrected like any other result.
+    """
+    legs = enumerate(earlier.legs if earlier and isinstance(wager, FixedOddsWager) else ())
+    final = {place: leg for place, leg in legs if leg.void in (Void.MOVED, Void.STARTED) and leg.score is None}
+    if len(final) == len(wager.legs):
+        return earlier
+    outcome = rule(wager, events, {*abandoned, *(wager.events[place] for place in final)})
+    return outcome and replace(outcome, legs=tuple(final.get(place, leg) for place, leg in enumerate(outcome.legs)))
+
+
+def has_moved(leg: Leg, start: datetime) -> bool:
+    """So far that a bet on it is void."""
+    return abs(start - leg.start) > MOVED
+
+
 def _why_void(leg: Leg, priced_at: datetime, event: Event, abandoned: Collection[int]) -> Void | None:
     score = event.get(Score)
-    if abs(event.start - leg.start) > MOVED:
+    if has_moved(leg, event.start):
         return Void.MOVED
     if event.start < priced_at:  # it was listed with too late a start
         return Void.STARTED

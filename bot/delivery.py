@@ -17,7 +17,6 @@ from bot.open_tips import OpenTips, are_unchanged
 from bot.views import bets as bet_views
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
-from bot.views.tips import ShownTip
 from storage import bets, chats, deliveries, ledger, outbox
 from storage.chats import Chat
 from storage.outbox import News
@@ -43,9 +42,10 @@ class Composer:
             batch.messages = merged(parts)
             return batch
         formatter = Formatter(chat.preferences, now, self._context.competitions)
-        shown, waiting = self._book(chat, now) if News.TIPS in kinds else ([], False)
-        if waiting:
-            _park(batch, news, News.TIPS)
+        booked = self._book(chat, now) if News.TIPS in kinds else new_tips.NewTips()
+        shown = booked.shown
+        if booked.undecided or booked.awaits_refund:
+            _park(batch, news, News.TIPS, booked.undecided)
         parts = [*new_tips.other_parts(shown, formatter), *parts, *self._results_and_digest(chat, kinds, formatter)]
         batch.messages = [*new_tips.value_messages(shown, formatter), *merged(parts)]
         if News.EDITS in kinds:
@@ -53,8 +53,9 @@ class Composer:
                 tips = self._open_tips.for_chat(session, self._context.strategies, chat.preferences, now)
                 delivered = deliveries.of_open_tips(session, chat.id)
                 batch.messages += edits(session, chat, tips, delivered, formatter)
-            if any(tip.undecided and tip.stored.id in delivered and delivered[tip.stored.id].message for tip in tips):
-                _park(batch, news, News.EDITS)
+            editable = {delivery.tip for delivery in delivered.values() if delivery.message}
+            if undecided := editable & {tip.stored.id for tip in tips if tip.undecided}:
+                _park(batch, news, News.EDITS, undecided)
         return batch
 
     def confirm(self, batch: Batch, message: Message | None, sent_as: int | None, arrived: datetime) -> bool:
@@ -72,26 +73,25 @@ class Composer:
                 told = [replace(each, message=sent_as) if each.wager else each for each in message.delivered]
                 deliveries.add(session, batch.chat, told, arrived)
                 if message.edits:
-                    deliveries.mark_edited(session, batch.chat, message.edits.tip, message.edits.gone)
+                    deliveries.mark_edited(session, batch.chat, message.edits)
                 is_editable = message.edits or any(each.wager for each in told)
                 if is_editable and not are_unchanged(session, message.tips, now):  # while it was on its way
                     outbox.post(session, [batch.chat], News.EDITS, now + outbox.LAST)
             if rest:
                 return are_unchanged(session, [tip for each in rest for tip in each.tips], now)
             outbox.clear(session, batch.news)
-            outbox.park(session, batch.parked, now)
+            # A decision that has come meanwhile found nothing to wake, so then the rows stay ready.
+            if not batch.awaited or batch.awaited <= self._open_tips.undecided(session, now):
+                outbox.park(session, batch.parked, now)
             return True
 
-    def _book(self, chat: Chat, now: datetime) -> tuple[list[ShownTip], bool]:
-        """The chat's new tips, and whether any more may follow once they are decided."""
+    def _book(self, chat: Chat, now: datetime) -> new_tips.NewTips:
         with self._context.database.read() as session:  # building a system can be slow, so it is done before the write
             if not self._open_tips.for_chat(session, chat.follows, chat.preferences, now):
-                return [], False
+                return new_tips.NewTips()
         with self._context.database.write() as session:
             tips = self._open_tips.for_chat(session, chat.follows, chat.preferences, now)
-            delivered = deliveries.of_open_tips(session, chat.id)
-            shown = new_tips.book(session, chat, tips, delivered, now)
-        return shown, any(tip.undecided and tip.stored.id not in delivered for tip in tips)
+            return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
 
     def _results_and_digest(self, chat: Chat, kinds: Collection[str], formatter: Formatter) -> list[Message]:
         """They end with the bankroll."""
@@ -101,23 +101,26 @@ class Composer:
             settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
             balance = ledger.balance(session, chat.bankroll)
             superseded = chats.is_digest_due(session, chat.id, formatter.now) or _next_digest_is_near(formatter)
+            wanted = News.DIGEST in kinds and not superseded
+            starts = self._open_tips.starts(session) if wanted else {}
         parts = []
         if settled:
             reported = {held.bet.id: held.paid for held in settled}
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
-        wanted = News.DIGEST in kinds and not superseded
-        if wanted and (digest := bet_views.digest([held.bet for held in unsettled if held.told], formatter)):
+        told = [bet_views.rescheduled(held.bet, starts) for held in unsettled if wanted and held.told]
+        if digest := bet_views.digest(told, formatter):
             parts.append(Message(digest))
         if parts:
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
         return parts
 
 
-def _park(batch: Batch, news: Sequence[OutboxRow], kind: News) -> None:
+def _park(batch: Batch, news: Sequence[OutboxRow], kind: News, awaited: Collection[int]) -> None:
     """One row of that kind stays in the outbox."""
     row = min((row for row in news if row.kind == kind), key=lambda row: row.deadline)
     batch.news.remove(row.id)
     batch.parked.append(row.id)
+    batch.awaited.update(awaited)
 
 
 def _next_digest_is_near(formatter: Formatter) -> bool:

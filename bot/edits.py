@@ -1,4 +1,4 @@
-"""Keeping a value tip's message true: it says when the value has gone, and when it is back."""
+"""Keeping a value tip's message true: it says when the value has gone or is back, and when the start has changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from betting.wagers import FixedOddsWager
 from bot.messages import Message
 from bot.open_tips import ChatTip
 from bot.views.formatting import Formatter
-from bot.views.tips import value_back, value_gone
+from bot.views.tips import value_gone, value_now
 from storage import bets, wagers
 from storage.chats import Chat
 from storage.deliveries import Delivery
@@ -30,8 +30,12 @@ def edits(
         usable = chat.preferences.bookmakers and (*chat.preferences.bookmakers, told.bookmaker)
         value = (offer for offer in stored.availability.offers if isinstance(offer, FixedOddsWager) and offer.value)
         best = next((offer for offer in value if not usable or offer.bookmaker in usable), None)
-        if (best is None) == delivery.gone:
+        start = stored.availability.start
+        if (best is None, start) == (delivery.gone, delivery.start or told.start):
             continue
         bet, why = held.get(told.backs), stored.availability.gone or Why.NO_VALUE
-        lines = value_back(best, bet, formatter) if best else value_gone(told, why, bet, formatter)
-        yield Message(lines, [stored], edits=replace(delivery, gone=best is None))
+        if best:
+            lines = value_now(best, told, bet, formatter, is_back=delivery.gone)
+        else:
+            lines = value_gone(told, why, start, bet, formatter)
+        yield Message(lines, [stored], edits=replace(delivery, gone=best is None, start=start))

@@ -25,7 +25,8 @@ class Message:
 class Batch:
     chat: int
     news: list[int]  # the outbox rows that it answers
-    parked: list[int] = field(default_factory=list)  # those that wait for a tip to be decided
+    parked: list[int] = field(default_factory=list)  # those that wait for a tip to be decided, or a bet settled
+    awaited: set[int] = field(default_factory=set)  # the undecided tips that they wait for
     topic: int | None = None
     silent: bool = False
     messages: list[Message] = field(default_factory=list)

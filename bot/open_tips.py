@@ -42,18 +42,26 @@ class OpenTips:
         self, session: Session, strategies: Collection[str], preferences: Preferences, now: datetime
     ) -> list[ChatTip]:
         """In the order of publication."""
-        undecided, tips = open_tips.undecided(session, now), []
+        changed, tips = open_tips.undecided(session, now), []
         for cached in self._current(session):
-            stored, availability = cached.stored, cached.stored.availability
+            stored = cached.stored
             if stored.strategy not in strategies or stored.strategy not in self._context.strategies:
                 continue
-            if availability.start > now + LAST_CALL:
-                expired = availability.expires_at is not None and availability.expires_at <= now
-                if stored.id in undecided or expired or not availability.is_decided:
+            if stored.availability.start > now + LAST_CALL:
+                if _is_undecided(stored, changed, now):
                     tips.append(ChatTip(stored, None, undecided=True))
                 else:
                     tips.append(ChatTip(stored, self._wager(session, cached, preferences, now), undecided=False))
         return tips
+
+    def undecided(self, session: Session, now: datetime) -> set[int]:
+        changed = open_tips.undecided(session, now)
+        return {each.stored.id for each in self._current(session) if _is_undecided(each.stored, changed, now)}
+
+    def starts(self, session: Session) -> dict[int, datetime]:
+        """By event, for those that have a tip of their own."""
+        tips = [each.stored for each in self._current(session) if len(each.stored.tip.wager.events) == 1]
+        return {stored.tip.wager.events[0]: stored.availability.start for stored in tips}
 
     def _current(self, session: Session) -> list[_Cached]:
         revisions = open_tips.revisions(session)
@@ -77,6 +85,12 @@ class OpenTips:
             strategy = self._context.strategies[stored.strategy]
             cached.wagers[preferences] = strategy.for_chat(stored.availability.offers, preferences, board)
         return cached.wagers[preferences]
+
+
+def _is_undecided(stored: StoredTip, changed: Collection[int], now: datetime) -> bool:
+    availability = stored.availability
+    expired = availability.expires_at is not None and availability.expires_at <= now
+    return stored.id in changed or expired or not availability.is_decided
 
 
 def are_unchanged(session: Session, tips: Collection[StoredTip], now: datetime) -> bool:

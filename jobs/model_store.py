@@ -18,7 +18,11 @@ class Trained:
     watermark: tuple[int, datetime]  # of the facts that it has learnt from
     learnt: set[int] = field(default_factory=set)  # events
     latest: dict[str, datetime] = field(default_factory=dict)  # the last start among them, by competition
-    release: str = field(default_factory=lambda: version("tipster"))
+
+
+def _header() -> bytes:
+    """It comes before the pickle, which another release's classes may keep from loading at all."""
+    return f"tipster {version('tipster')}\n".encode()
 
 
 def clear(home: Path) -> None:
@@ -44,18 +48,19 @@ class ModelStore:
     def save(self, model: str, trained: Trained) -> None:
         draft = self.path(model).with_suffix(".part")  # so that no reader ever sees half a file
         draft.parent.mkdir(mode=0o700, exist_ok=True)
-        draft.write_bytes(pickle.dumps(trained))
+        draft.write_bytes(_header() + pickle.dumps(trained))
         draft.replace(self.path(model))
 
     def load(self, model: str) -> Trained | None:
         if self.stamp(model) is None:
             return None
         try:
-            trained: Trained = pickle.loads(self.path(model).read_bytes())
-            if trained.release != version("tipster"):
-                raise ValueError(f"it is from release {trained.release}")
+            with self.path(model).open("rb") as saved:
+                if saved.readline(100) == _header():
+                    trained: Trained = pickle.load(saved)
+                    return trained
+            log.info("%s: the saved %s is from another release, and will be trained again", self.sport, model)
         except Exception as error:  # a damaged pickle can raise anything
             log.warning("%s: the saved %s will be trained again: %r", self.sport, model, error)
-            self.path(model).unlink(missing_ok=True)
-            return None
-        return trained
+        self.path(model).unlink(missing_ok=True)
+        return None

@@ -52,7 +52,10 @@ def _decide(
         name = sport.full_name(strategy)
         record = journal.record(session, name, strategy.remembers_from(board.now))
         own = {tip.id: OpenTip(tip.tip.wager, tip.availability) for tip in stored if tip.strategy == name}
-        yield name, decide(strategy, board, changed, record, own, LAST_CALL)
+        decision = decide(strategy, board, changed, record, own, LAST_CALL)
+        # A match that has moved back can show the very terms that are void. Its new tip waits for a newer price.
+        decision.published = [new for new in decision.published if not wagers.is_settled(session, new[0].wager)]
+        yield name, decision
 
 
 def _is_overtaken(
@@ -85,7 +88,9 @@ def _store(
                 for chat in deliveries.untold_followers(session, strategy, number):
                     deadlines[chat] = min(after.start, deadlines.get(chat, after.start))
             had, has = was.value_at, after.value_at
-            if number in before and (had != has or after.is_decided != was.is_decided):
+            if after.start != was.start:
+                to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=False))
+            elif number in before and (had != has or after.is_decided != was.is_decided):
                 to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=bool(had and has)))
     open_tips.close(session, [tip.id for tip in stored if tip.strategy not in decisions])  # it is no longer run
     by_deadline = defaultdict(list)

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from betting.facts import Role
 from betting.outcomes import Outcome
-from betting.settlement import is_abandoned
+from betting.settlement import is_abandoned, settle_again
 from betting.sport import Sport
 from betting.wagers import Wager
 from betting.words import counted
@@ -45,7 +45,9 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
     if since := _SETTLED_UP_TO.get(session, sport.name):
         newer = facts.changed(session, sport.name, Role, since, datetime.max.replace(tzinfo=UTC))
         stored = wagers.settled(session, sport.name)
-        same = {number: wager for number, (wager, _) in stored.items() if newer.isdisjoint(wager.events)}
+        same = {
+            number: (wager, outcome) for number, (wager, outcome) in stored.items() if newer.isdisjoint(wager.events)
+        }
         judged = _judge(session, sport, same, since[1])
         yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
 
@@ -56,7 +58,7 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
         watermark, since = facts.watermark(session, sport.name, Role, now), _SETTLED_UP_TO.get(session, sport.name)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
-        judged = _judge(session, sport, {number: wager for number, (wager, _) in pending.items()}, now)
+        judged = _judge(session, sport, pending, now)
     earlier = {number: outcome for number, (_, outcome) in pending.items() if outcome}
     outcomes = [(number, outcome) for number, outcome in judged.items() if outcome != earlier.get(number)]
     for batch in batches(outcomes, 200):
@@ -70,14 +72,16 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 
 
-def _judge(session: Session, sport: Sport, pending: Mapping[int, Wager], now: datetime) -> dict[int, Outcome]:
-    """The outcomes of those that are decided."""
-    events = facts.by_id(session, {event for wager in pending.values() for event in wager.events}, now)
+def _judge(
+    session: Session, sport: Sport, pending: Mapping[int, tuple[Wager, Outcome | None]], now: datetime
+) -> dict[int, Outcome]:
+    """The outcomes of those that are decided. Each wager comes with the outcome that it has had so far."""
+    events = facts.by_id(session, {event for wager, _ in pending.values() for event in wager.events}, now)
     read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
     return {
         number: outcome
-        for number, wager in pending.items()
+        for number, (wager, earlier) in pending.items()
         if set(wager.events) <= events.keys()  # a replay can be set back to before them
-        and (outcome := sport.settle(wager, events, abandoned))
+        and (outcome := settle_again(sport.settle, wager, events, abandoned, earlier))
     }

@@ -26,6 +26,7 @@ class HeldBet:
     told: bool
     paid: Money
     reported: Money | None  # the payout that the chat last heard of
+    decided: bool = False  # its wager has an outcome, though that may have yet to be paid
 
 
 def of_chat(session: Session, chat: int) -> list[HeldBet]:
@@ -94,5 +95,5 @@ def _from_row(row: Any) -> HeldBet:
     if outcome and row.told_at:
         outcome = outcome.for_bet_made(row.told_at)
     bet = Bet(row.id, row.strategy, row.placed_at, wager, row.stake, outcome)
-    told = row.told_at is not None
-    return HeldBet(bet, row.bankroll_id, row.wager_id, row.tip_id, told, row.payout or 0, row.reported)
+    told, decided = row.told_at is not None, row.outcome is not None
+    return HeldBet(bet, row.bankroll_id, row.wager_id, row.tip_id, told, row.payout or 0, row.reported, decided)

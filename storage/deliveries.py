@@ -16,13 +16,14 @@ class Delivery:
     wager: int | None = None  # the terms that were told, if they were value
     message: int | None = None  # if the tip has one of its own, which can be edited
     gone: bool = False  # that message says so
+    start: datetime | None = None  # the tip's, when that message was last edited
 
 
 def of_open_tips(session: Session, chat: int) -> dict[int, Delivery]:
     """By tip."""
     still_open = col(DeliveryRow.tip_id).in_(select(OpenTipRow.tip_id))
     rows = session.connection().execute(select(DeliveryRow).where(DeliveryRow.chat_id == chat, still_open))
-    return {row.tip_id: Delivery(row.tip_id, row.wager_id, row.message_id, row.gone) for row in rows}
+    return {row.tip_id: Delivery(row.tip_id, row.wager_id, row.message_id, row.gone, row.start) for row in rows}
 
 
 def add(session: Session, chat: int, delivered: Collection[Delivery], now: datetime) -> None:
@@ -33,9 +34,9 @@ def add(session: Session, chat: int, delivered: Collection[Delivery], now: datet
         session.connection().execute(new, rows)
 
 
-def mark_edited(session: Session, chat: int, tip: int, gone: bool) -> None:
-    own = col(DeliveryRow.chat_id) == chat, col(DeliveryRow.tip_id) == tip
-    session.connection().execute(update(DeliveryRow).where(*own).values(gone=gone))
+def mark_edited(session: Session, chat: int, edited: Delivery) -> None:
+    own = col(DeliveryRow.chat_id) == chat, col(DeliveryRow.tip_id) == edited.tip
+    session.connection().execute(update(DeliveryRow).where(*own).values(gone=edited.gone, start=edited.start))
 
 
 def untold_followers(session: Session, strategy: str, tip: int) -> Sequence[int]:

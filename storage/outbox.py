@@ -23,7 +23,7 @@ class News(StrEnum):
     RESULTS = "results"
     DIGEST = "digest"
     NOTICE = "notice"
-    EDITS = "edits"  # the value of a tip that the chat has may have gone, or come back
+    EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or moved
 
 
 def post(session: Session, chats: Iterable[int], kind: News, deadline: datetime, body: str = "") -> None:

@@ -238,6 +238,7 @@ class DeliveryRow(SQLModel, table=True):
     wager_id: int | None = Field(foreign_key="wager.id")
     message_id: int | None
     gone: bool
+    start: datetime | None = None  # as of the message's last edit
 
 
 class BankrollRow(SQLModel, table=True):

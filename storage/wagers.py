@@ -48,6 +48,11 @@ def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
     return intern(session, sport, wager)
 
 
+def is_settled(session: Session, wager: Wager) -> bool:
+    same = select(WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    return session.exec(same).first() is not None
+
+
 def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
     rows = session.exec(select(WagerRow.id, WagerRow.body).where(col(WagerRow.id).in_(ids)))
     return {number: wager_of(body) for number, body in rows}

@@ -12,7 +12,7 @@ from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.routing import CommandContext, button, command
 from bot.views import bets as bet_views
 from bot.views.records import figures, profit_line
-from storage import bets, ledger
+from storage import bets, facts, ledger
 
 PAGE = 10
 NO_BETS = "You have no bets yet. Each tip is booked as it reaches you; /tips says when the next are due."
@@ -70,14 +70,19 @@ def _share(strategy: str, record: Record) -> str:
 def _page(context: CommandContext, asked: str, edit: bool) -> Reply:
     with context.bot.database.read() as session:
         own = [held.bet for held in bets.of_bankroll(session, context.chat.bankroll)]
+        events = facts.by_id(session, {n for bet in own if not bet.outcome for n in bet.wager.events}, context.now)
     if not own:
         return say(NO_BETS)
+    booked_for, starts = {bet.id: bet.wager.start for bet in own}, {n: event.start for n, event in events.items()}
+    own = [bet_views.rescheduled(bet, starts) for bet in own]
     own.sort(key=lambda bet: (bet.wager.start, bet.id), reverse=True)
     pages, formatter = ceil(len(own) / PAGE), context.formatter
     page = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
     days: dict[str, list[str]] = defaultdict(list)
     for bet in own[(page - 1) * PAGE : page * PAGE]:
-        days[formatter.day(bet.wager.start)] += bet_views.lines(bet, formatter)
+        first, *rest = bet_views.lines(bet, formatter)
+        moved = f" · moved to {formatter.moment(bet.wager.start)}" if bet.wager.start != booked_for[bet.id] else ""
+        days[formatter.day(bet.wager.start)] += [first + moved, *rest]
     said: list[Paragraph] = [
         [Bold(f"Your bets, page {page} of {pages}")],
         *([day, *lines] for day, lines in days.items()),

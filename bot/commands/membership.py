@@ -65,6 +65,8 @@ def subscribe(context: CommandContext) -> None:
             session, context.chat_id, context.topic, Preferences(zone=context.bot.zone), defaults, context.now
         )
         outbox.post(session, [context.chat_id], News.TIPS, context.now)
+        if context.known:  # its messages were not kept true while it was away
+            outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
 
 
 @command("stop", "no more messages or bets", Access.OWNER, rank=80)

@@ -16,7 +16,7 @@ from bot.charts import profit_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import rows
-from bot.views.records import figures, profit_line
+from bot.views.records import by_reference, figures, profit_line
 from storage import bets, journal
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
@@ -55,7 +55,8 @@ def _one(context: CommandContext, name: str, its: Sequence[Bet], rivals: int, ca
     money = f"Staked {shown(summed.staked)} · deepest fall {shown(summed.deepest_fall)}"
     chart = profit_chart(its, f"{name}: profit" + " (simulated)" * context.bot.simulated)
     picture = Attachment("record.png", chart) if chart else None
-    return Reply([[title, *about, *caveats], [*rest[:-1], money, rest[-1]]], attachment=picture)
+    said: list[Paragraph] = [[title, *about, *caveats], [*rest[:-1], money, rest[-1]], by_reference(its)]
+    return Reply([paragraph for paragraph in said if paragraph], attachment=picture)
 
 
 def _summary(title: str, its: Sequence[Bet], record: Record, rivals: int) -> list[str]:

@@ -80,6 +80,8 @@ def change(context: CommandContext, **values: object) -> None:
         chats.set_preferences(session, context.chat_id, preferences, context.now)
         if context.chat.subscribed and values.keys() & {"bookmakers", "muted", "extra_rounds"}:
             outbox.post(session, [context.chat_id], News.TIPS, context.now)  # an open tip may now be for this chat
+        if context.chat.subscribed and "bookmakers" in values:  # and one that it has may have gone, or be back
+            outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
 
 
 def _screen(context: CommandContext, name: str) -> Reply:

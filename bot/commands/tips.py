@@ -42,8 +42,10 @@ def _open(session: Session, context: CommandContext, strategies: Collection[str]
     """At the prices of this moment, with the bets that the chat holds on them."""
     chat = context.chat
     tips = OpenTips(context.bot).for_chat(session, strategies, chat.preferences, context.now)
-    held = {each.bet.wager.backs: each.bet for each in bets.unsettled(session, chat.id)}
-    shown = [_shown(tip.stored, tip.wager, held.get(tip.wager.backs)) for tip in tips if tip.wager]
+    held = {each.bet.wager.backs: each.bet for each in bets.unsettled(session, chat.id) if each.told}
+    # A filler that has become value is in the record twice, and the later tip speaks for both.
+    picks = {(tip.stored.strategy, tip.wager.backs): (tip.stored, tip.wager) for tip in tips if tip.wager}
+    shown = [_shown(stored, offer, held.get(offer.backs)) for stored, offer in picks.values()]
     said: list[Paragraph] = [lines for lines, _ in sections(shown, context.formatter)]
     standing = {tip.stored.tip.wager.backs for tip in tips if tip.wager or tip.undecided}
     gone = {
@@ -55,7 +57,7 @@ def _open(session: Session, context: CommandContext, strategies: Collection[str]
     }
     if gone:
         said.append([Bold("Gone since you were booked"), *gone.values()])
-    if undecided := sum(tip.undecided for tip in tips):
+    if undecided := len({(tip.stored.strategy, tip.stored.tip.wager.backs) for tip in tips if tip.undecided}):
         said.append([f"The prices of {counted(undecided, 'tip')} are being checked. Ask again in a moment."])
     if said:
         return said

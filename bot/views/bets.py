@@ -1,6 +1,10 @@
 """Bets in brief: results, the digest and lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from msgspec import structs
 
 from betting.money import Money, shown, signed
 from betting.odds import exact
@@ -27,6 +31,17 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     if len(legs) == 1:
         return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}"]
     return [f"{mark} {multiple(len(legs))} at {formatter.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
+
+
+def rescheduled(bet: Bet, starts: Mapping[int, datetime]) -> Bet:
+    """An open bet at its events' present starts, only to be shown."""
+    wager = bet.wager
+    if bet.outcome:
+        return bet
+    if isinstance(wager, PoolSystem):
+        return replace(bet, wager=structs.replace(wager, start=starts.get(wager.event, wager.start)))
+    legs = tuple(structs.replace(leg, start=starts.get(leg.event, leg.start)) for leg in wager.legs)
+    return replace(bet, wager=structs.replace(wager, legs=legs))
 
 
 def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> Paragraph:
@@ -78,7 +93,7 @@ def _timed(bet: Bet, formatter: Formatter) -> list[str]:
 def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:
     if outcome is None:
         return f"{match(leg)} · {formatter.backed(leg)}"
-    if outcome.score:
+    if outcome.score and not outcome.void:
         title = f"{leg.home} {outcome.score[0]}-{outcome.score[1]} {leg.away}"
     else:
         title = f"{match(leg)} (void: {void_reason(outcome)})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from betting.events import Event
 from betting.markets import MarketCode, Pick
@@ -35,9 +35,10 @@ class Formatter:
         return f"{local:%a} {local.day} {local:%B}"
 
     def moment(self, instant: datetime) -> str:
-        """With the weekday alone where that cannot be misread."""
-        near = abs(instant - self.now) < timedelta(days=6)
-        return f"{self.preferences.local(instant):%a %H:%M}" if near else f"{self.day(instant)} {self.time(instant)}"
+        """With the weekday alone within three days of today, where each weekday comes only once."""
+        local = self.preferences.local(instant)
+        near = abs((local.date() - self.preferences.local(self.now).date()).days) <= 3
+        return f"{local:%a %H:%M}" if near else f"{self.day(instant)} {self.time(instant)}"
 
     def is_today(self, instant: datetime) -> bool:
         return self.preferences.local(instant).date() == self.preferences.local(self.now).date()

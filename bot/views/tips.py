@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from betting.journal import Why
 from betting.money import Money, shown
 from betting.odds import break_even
 from betting.offers import STALE
+from betting.settlement import has_moved
 from betting.wagers import Bet, FixedOddsWager, PoolSystem, Wager, opposed_leg
 from bot.booking import Objection
 from bot.replies import Bold, Paragraph
@@ -36,6 +38,7 @@ class ShownTip:
     bet: int | None = None
     wager_id: int | None = None
     held: Bet | None = None  # the chat's bet on the same pick, at another price
+    repeats: Sequence[int] = ()  # other tips on the same pick, which are told by telling this one
 
 
 def sections(tips: Sequence[ShownTip], formatter: Formatter) -> Iterator[tuple[Paragraph, ShownTip]]:
@@ -59,18 +62,23 @@ def value_tip(tip: ShownTip, formatter: Formatter) -> list[str]:
     return [Bold(title), *rest, f"From {tip.stored.strategy}"]
 
 
-def value_gone(told: FixedOddsWager, why: Why, held: Bet | None, formatter: Formatter) -> list[str]:
+def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:
     """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
-    title, *rest = _terms(told, formatter, dated=True, mark="🚫 ")
+    is_void = why is Why.MOVED
+    title, *rest = _terms(told, formatter, dated=True, mark="🚫 ", start=None if is_void else start)
     price = rest[:1] if len(told.legs) == 1 else rest
-    stands = [] if held is None or why is Why.MOVED else [f"Your bet stands: {_held(held, formatter)}"]
-    return [title, *price, Bold(GONE[why]), *stands]
+    rest = [] if is_void else [*_new_start(told, start, formatter), *_stands(held, start, formatter)]
+    return [title, *price, Bold(GONE[why]), *rest]
 
 
-def value_back(best: FixedOddsWager, held: Bet | None, formatter: Formatter) -> list[str]:
+def value_now(
+    best: FixedOddsWager, told: FixedOddsWager, held: Bet | None, formatter: Formatter, *, is_back: bool
+) -> list[str]:
+    """In place of a value tip's message, when its value is back or its start has changed."""
     title, *rest = _terms(best, formatter, dated=True)
-    stands = [f"Your bet stands: {_held(held, formatter)}"] if held else []
-    return [Bold(title), *rest, _worth(best), f"The value is back. {_advice(best, formatter)}", *stands]
+    advice = "The value is back. " * is_back + _advice(best, formatter)
+    news = [*_new_start(told, best.start, formatter), *_stands(held, best.start, formatter)]
+    return [Bold(title), *rest, _worth(best), advice, *news]
 
 
 def gone_line(bet: Bet, why: Why, formatter: Formatter) -> str:
@@ -114,18 +122,32 @@ def _held(bet: Bet, formatter: Formatter) -> str:
     return f"{shown(bet.stake)} at {formatter.odds(bet.wager.odds)}, {bet.wager.bookmaker}"
 
 
-def _terms(wager: FixedOddsWager, formatter: Formatter, dated: bool, mark: str = "") -> list[str]:
+def _new_start(told: FixedOddsWager, start: datetime, formatter: Formatter) -> list[str]:
+    return [] if start == told.start else [Bold(f"The start has changed: it was {formatter.moment(told.start)}")]
+
+
+def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str]:
+    """A bet that was booked for another start than its tip's can be void on its own."""
+    if held is None or not isinstance(held.wager, FixedOddsWager):
+        return []
+    is_void = len(held.wager.legs) == 1 and has_moved(held.wager.legs[0], start)
+    return [] if is_void else [f"Your bet stands: {_held(held, formatter)}"]
+
+
+def _terms(
+    wager: FixedOddsWager, formatter: Formatter, dated: bool, mark: str = "", start: datetime | None = None
+) -> list[str]:
     old = ": an old price, check it" if formatter.now - wager.priced_at > STALE and not mark else ""
     mark = mark or "⭐ " * wager.value
     where = f"{wager.bookmaker} (seen {formatter.moment(wager.priced_at)}{old})"
-    start = formatter.moment(wager.start) if dated else formatter.time(wager.start)
+    when = (formatter.moment if dated else formatter.time)(start or wager.start)
     if len(wager.legs) == 1:
         (leg,) = wager.legs
-        title = f"{mark}{match(leg)} · {formatter.competition(leg.competition)} · {start}"
+        title = f"{mark}{match(leg)} · {formatter.competition(leg.competition)} · {when}"
         return [title, f"{formatter.backed(leg)}, {where}", *filter(None, [needs(leg.pick)])]
     legs = [f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs]
     title = f"{mark}{multiple(len(legs))} at {formatter.odds(wager.odds)}, {where}"
-    return [f"{title} · {start}" if dated else title, *legs]
+    return [f"{title} · {when}" if dated else title, *legs]
 
 
 def _worth(wager: FixedOddsWager) -> str:
@@ -136,7 +158,9 @@ def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:
     fair = formatter.odds(break_even(wager.chance))
     if wager.value:
         return f"Take {formatter.odds(wager.min_odds or wager.odds)} or better"
-    return f"{'Edge too thin to trust' if wager.edge > 0 else 'No edge'}: fair odds {fair}"
+    if wager.edge <= 0:
+        return f"No edge: fair odds {fair}"
+    return f"{'Edge too thin to trust' if wager.reference else 'No sharp price backs this edge'}: fair odds {fair}"
 
 
 def _heading(tips: Sequence[ShownTip], formatter: Formatter) -> list[str]:

@@ -14,16 +14,15 @@ from storage import journal, ledger, wagers
 from storage.database import Database
 from storage.tables import BetRow
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
+from tests.kit.sports import in_editions
 from tests.kit.stage import Stage
-from tipster import sports
-from tipster.settings import Settings
 
 BETS = 5000
 
 
 def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as home:
-        stage = Stage(Database(Path(home) / "tipster.db"), sports.every(Settings.model_construct())["football"])
+        stage = Stage(Database(Path(home) / "tipster.db"), in_editions()["football"])
         stage.subscribe()
         _fill(stage)
         charts.warm_up()  # as the bot does at its start

@@ -28,8 +28,7 @@ from jobs.settle import settle
 from sources.simulated.football import TEAMS
 from storage import backups, chats, outbox
 from storage.outbox import News
-from tipster import sports
-from tipster.settings import Settings
+from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 
 FRIDAY, MONDAY = datetime(2026, 4, 17, 16, 5, tzinfo=UTC), datetime(2026, 4, 20, 9, tzinfo=UTC)
@@ -68,7 +67,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _world(home: Path) -> Simulation:
-    return Simulation(home, [sports.every(Settings.model_construct(leagues=tuple(TEAMS)))["football"]], FRIDAY)
+    return Simulation(home, [in_editions(leagues=tuple(TEAMS))["football"]], FRIDAY)
 
 
 def _publish(home: Path) -> None:

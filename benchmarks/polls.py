@@ -33,9 +33,8 @@ from sources.simulated.football import TEAMS
 from storage import journal
 from storage.tables import QuoteChangeRow
 from tests.kit.odds_api import Game
+from tests.kit.sports import in_editions
 from tests.kit.subscribers import deliver, join
-from tipster import sports
-from tipster.settings import Settings
 from tipster.simulation import Simulation
 
 START = datetime(2026, 5, 25, 9, tzinfo=UTC)  # after the simulated season, so that these are the only matches
@@ -96,7 +95,7 @@ class FirstMessage:
 
 def measure() -> Iterator[Figure]:
     logging.disable(logging.WARNING)
-    football, market = sports.every(Settings.model_construct(leagues=tuple(TEAMS)))["football"], Market()
+    football, market = in_editions(leagues=tuple(TEAMS))["football"], Market()
     with TemporaryDirectory() as home:
         world = Simulation(Path(home), [football], START)
         world.at(START)

@@ -8,9 +8,8 @@ from hypothesis import settings
 
 from benchmarks import DATA
 from storage.database import Database
+from tests.kit.sports import in_editions
 from tests.kit.stage import Stage
-from tipster import sports
-from tipster.settings import Settings
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -52,7 +51,7 @@ def database(home):
 @pytest.fixture(scope="session")
 def every_sport():
     """By name, as the product wires them, with the simulated world's two football leagues."""
-    return sports.every(Settings.model_construct(leagues=("E0", "D1")))
+    return in_editions(leagues=("E0", "D1"))
 
 
 @pytest.fixture(scope="session")

@@ -27,7 +27,7 @@ def test_a_tip_tells_all_that_is_needed_to_play_it(tipped):
         "⭐ Ashwick v Dunmere · Premier League · Sat 15:00\n"
         "Ashwick at 2.10, Bet365 (seen Fri 17:00)\n"
         "Our chance 50.0% · expected +5.0%\n"
-        "Worth it from 2.00 · stake 113.63\n"
+        "Take 2.03 or better · stake 113.63\n"
         "From football/daily"
     ]
     assert tipped.balance() == 10_000_00 - 113_63

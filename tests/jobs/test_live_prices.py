@@ -21,8 +21,7 @@ from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tests.kit.odds_api import KEY, Game, OddsService
 from tests.kit.servers import mirror_of, serving
-from tipster import sports
-from tipster.settings import Settings
+from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 
 FRIDAY, SATURDAY = utc("2026-04-17T08:00"), utc("2026-04-18T08:00")
@@ -43,7 +42,7 @@ def games():
 
 @pytest.fixture
 def world(tmp_path):
-    football = sports.every(Settings.model_construct(leagues=("E0",), odds_api_key=SecretStr(KEY)))["football"]
+    football = in_editions(leagues=("E0",), odds_api_key=SecretStr(KEY))["football"]
     world = Simulation(tmp_path, [replace(football, strategies=[football.strategy("daily")])], FRIDAY)
     world.service = OddsService(world.clock, games(), others=mirror_of(world.sites, world.clock))
     world.evening = next(game for game in world.service.games if "betvictor" in game.odds)
@@ -148,7 +147,7 @@ def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, 
     ("name", "key", "turned"), [("nba", "basketball_nba", False), ("afl", "aussierules_afl", True)]
 )
 def test_live_prices_join_a_game_that_the_keyless_source_has_listed(tmp_path, name, key, turned):
-    sport = sports.every(Settings.model_construct(odds_api_key=SecretStr(KEY)))[name]
+    sport = in_editions(odds_api_key=SecretStr(KEY))[name]
     world = Simulation(tmp_path, [sport], FRIDAY)
     *keyless, odds_api = sport.feeds()
     collect(world.job_context, sport, [*sport.sources(), *keyless], seconds=0)

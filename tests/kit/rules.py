@@ -74,7 +74,7 @@ def _holds_what_it_was_told(season, chat, holdings):
             assert any(all(sign in text for sign in signs) for text in in_time), f"chat {chat} never got {bet}"
         else:
             assert bet.profit == 0
-    staked = sum(len(re.findall(r"(?:odds|from) [\d.,]+ · stake", text)) for text in {text for _, text in heard})
+    staked = sum(len(re.findall(r"(?:odds [\d.,]+|or better) · stake", text)) for text in {text for _, text in heard})
     told = sum(held.told and not isinstance(held.bet.wager, PoolSystem) for held in holdings)
     assert staked == told or (season.in_doubt[chat] and staked > told), f"chat {chat} was told of bets that it lacks"
 

@@ -20,11 +20,10 @@ from jobs.collect import collect, read_feed
 from research.walk import walk
 from storage import facts
 from tests.kit.builders import utc
-from tipster import sports
-from tipster.settings import Settings
+from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 
-SPORTS = sports.every(Settings.model_construct(leagues=("E0", "D1")))
+SPORTS = in_editions(leagues=("E0", "D1"))
 PERIOD = utc("2026-04-17").date(), utc("2026-04-19").date()
 
 every_model = pytest.mark.parametrize(("sport", "name"), [(s, m) for s in SPORTS for m in SPORTS[s].models])

@@ -30,10 +30,10 @@ from storage.database import Database
 from storage.names import Names
 from storage.outbox import News
 from tests.kit.builders import utc
+from tests.kit.sports import in_editions
 from tests.kit.subscribers import deliver, join
 from tests.releases.make import END
-from tipster import sports
-from tipster.settings import SPORTS, Settings
+from tipster.settings import SPORTS
 from tipster.simulation import Simulation
 
 DUMPS = sorted(Path(__file__).parent.glob("*.sql.xz"))
@@ -131,7 +131,7 @@ def test_the_first_release_s_tips_keep_their_stakes_and_words_and_its_results_th
 
 
 def test_the_first_release_s_open_tips_are_not_pushed_again_and_their_bets_settle(first_release):
-    football = sports.every(Settings.model_construct(leagues=("E0",)))["football"]
+    football = in_editions(leagues=("E0",))["football"]
     world = Simulation(first_release, [replace(football, strategies=football.strategies[:3], minimum_history=1)], END)
     with world.database.read() as session:
         old_tips = {tip.id for tip in open_tips.read(session)}

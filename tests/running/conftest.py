@@ -4,10 +4,9 @@ from dataclasses import replace
 import pytest
 
 from tests.kit.builders import utc
+from tests.kit.sports import in_editions
 from tests.kit.stage import Learner, believe
 from tests.kit.subscribers import deliver, join
-from tipster import sports
-from tipster.settings import Settings
 from tipster.simulation import Simulation
 
 STAGES = {"thursday": "2026-04-16T12:00", "friday": "2026-04-17T16:05", "sunday": "2026-04-19T09:00"}
@@ -16,7 +15,7 @@ STAGES = {"thursday": "2026-04-16T12:00", "friday": "2026-04-17T16:05", "sunday"
 @pytest.fixture(scope="session")
 def football():
     """One league and one strategy, with a model that needs no training."""
-    sport = sports.every(Settings.model_construct(leagues=("E0",)))["football"]
+    sport = in_editions(leagues=("E0",))["football"]
     return replace(sport, strategies=sport.strategies[:1], models={"form": Learner}, blend=believe)
 
 

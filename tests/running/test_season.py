@@ -6,12 +6,11 @@ from datetime import timedelta
 from tests.kit import rules
 from tests.kit.builders import utc
 from tests.kit.season import Season
-from tipster.settings import Settings
-from tipster.sports import every
+from tests.kit.sports import live
 
 
 def test_every_fault_around_the_spring_clock_change_leaves_the_rules_whole(tmp_path):
-    every_sport = every(Settings.model_construct(leagues=("E0",)))
+    every_sport = live(leagues=("E0",), kambi="ubse")
     sports = [replace(sport, strategies=sport.strategies[:1]) for sport in every_sport.values()]
     with Season(tmp_path, sports, utc("2026-03-26T10:10"), timedelta(hours=6)).on_air() as season:
         season.calm(1)

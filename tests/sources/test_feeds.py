@@ -23,16 +23,15 @@ from storage.recorder import Recorder
 from tests.kit import afl, espn
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.odds_api import KEY, Game, OddsService
+from tests.kit.sports import in_editions
 from tests.kit.stage import Learner
 from tests.kit.subscribers import deliver, join
-from tipster import sports
-from tipster.settings import Settings
 from tipster.simulation import Simulation
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 HTML = b"<html>Back soon</html>"
-KEYLESS = sports.every(Settings.model_construct(leagues=("E0", "D1", "SWE")))
-KEYED = sports.every(Settings.model_construct(leagues=("E0", "D1"), odds_api_key=SecretStr(KEY)))
+KEYLESS = in_editions(leagues=("E0", "D1", "SWE"))
+KEYED = in_editions(leagues=("E0", "D1"), odds_api_key=SecretStr(KEY))
 
 
 @dataclass

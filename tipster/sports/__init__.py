@@ -35,6 +35,14 @@ def with_live_prices(sport: Sport, settings: Settings) -> Sport:
     return replace(sport, feeds=lambda: [*sport.feeds(), source()])
 
 
+def keyless_prices(sport: str, competitions: Collection[str], settings: Settings) -> list[Source]:
+    """Polymarket, and the Kambi bookmaker that the operator has named."""
+    feeds = [made("sources.polymarket.source:Polymarket", sport, competitions)()]
+    if settings.kambi:
+        feeds.append(made("sources.kambi.source:Kambi", sport, competitions, settings.kambi)())
+    return feeds
+
+
 def made(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
     """A part that is imported only when it is wanted, by calling "module:name"."""
     return lambda: resolve_name(factory)(*arguments, **options)

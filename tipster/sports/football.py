@@ -13,7 +13,7 @@ from betting.strategies.slip import OracleSlip
 from sources import aliases
 from sources.football_data.leagues import EXTRA, LONDON, MAIN
 from tipster.settings import Settings
-from tipster.sports import called, made, named, sites
+from tipster.sports import called, keyless_prices, made, named, sites
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
@@ -25,18 +25,27 @@ POLLED = "at 08:30 UK time on each match day, and value tips as they are found"
 def sport(settings: Settings) -> Sport:
     football_data = made("sources.football_data.source:FootballData", settings.leagues)
     fixtures = made("sources.football_data.source:Fixtures", settings.leagues)
+    espn = made("sources.espn.soccer.source:EspnSoccer", settings.leagues, settings.contact, settings.espn_host)
+    is_polled = (
+        settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
+    )
     return Sport(
         name="football",
         title="Football",
         sources=lambda: [football_data()],
-        feeds=lambda: [fixtures()],
+        feeds=lambda: [fixtures(), espn(), *keyless_prices("football", settings.leagues, settings)],
         importers=named(
             "sources.football_data.parser:IMPORTER",
             "sources.understat:IMPORTER",
             "sources.fivethirtyeight:IMPORTER",
             "sources.odds_history:IMPORTER",
         ),
-        simulated=sites("sources.simulated.football:FootballSite"),
+        simulated=sites(
+            "sources.simulated.football:FootballSite",
+            "sources.simulated.espn_soccer:EspnSoccerSite",
+            "sources.simulated.polymarket:FootballSite",
+            "sources.simulated.kambi:FootballSite",
+        ),
         models={
             "form": made("models.football.form:Form"),
             "dixon-coles": made("models.football.dixon_coles:DixonColes"),
@@ -58,7 +67,7 @@ def sport(settings: Settings) -> Sport:
         ],
         backing=_backing,
         minimum_history=100,
-        rhythm=POLLED if settings.odds_api_key else IN_EDITIONS,
+        rhythm=POLLED if is_polled else IN_EDITIONS,
         competitions={league: (MAIN | EXTRA)[league] for league in settings.leagues},
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,

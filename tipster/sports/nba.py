@@ -9,7 +9,7 @@ from betting.strategies.match_days import PickTime
 from betting.strategies.singles import Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import called, made, named, sites
+from tipster.sports import called, keyless_prices, made, named, sites
 
 MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
 NOON = PickTime(time(12), EASTERN, always=True)  # an earlier line is thin, and knows nothing of who will play
@@ -26,9 +26,11 @@ def sport(settings: Settings) -> Sport:
         name="nba",
         title="NBA",
         sources=lambda: [espn(), archive()],
-        feeds=lambda: [scoreboard()],
+        feeds=lambda: [scoreboard(), *keyless_prices("nba", [NBA], settings)],
         importers=named("sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.odds_history:IMPORTER"),
-        simulated=sites("sources.simulated.nba:NbaSite"),
+        simulated=sites(
+            "sources.simulated.nba:NbaSite", "sources.simulated.polymarket:NbaSite", "sources.simulated.kambi:NbaSite"
+        ),
         models={
             "form": made("models.nba.form:Form"),
             **{name: made("models.nba.paper:PaperModel", name) for name in LEARNERS},

@@ -46,6 +46,7 @@ class Schedule(Fact, frozen=True):
     stage: str = ""  # a round's number, or "playoffs"
     neutral: bool = False
     called_off: bool = False  # postponed or cancelled, with no new date yet
+    cancelled: bool = False  # these two teams will not meet after all, so bets are void at once
 
 
 class Score(Fact, frozen=True):
@@ -56,6 +57,7 @@ class Score(Fact, frozen=True):
     away: int
     awarded: bool = False  # decided off the pitch: bets are void, and models learn nothing
     provisional: bool = False  # a live feed's word: bets are settled on it, but models wait for the record
+    withdrawn: bool = False  # its source has taken it back, and it counts as awarded until there is another
 
 
 class Shots(Fact, frozen=True):

@@ -8,8 +8,7 @@ from statistics import NormalDist, fmean, median
 from betting.markets import MarketCode, Measure, market_of
 from betting.prices import consensus, sharp, trust
 from betting.quotes import Book
-from betting.settlement import closing_value, settle
-from betting.sport import Settle
+from betting.settlement import Settle, closing_value, settle
 from betting.wagers import Leg
 
 NORMAL = NormalDist()

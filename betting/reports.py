@@ -79,6 +79,7 @@ class Reading:
     covers: Coverage | None = None
     set_aside: Counter[str] = field(default_factory=Counter)  # what was left out: "rows with no date"
     examples: dict[str, str] = field(default_factory=dict)  # where each such thing was first seen
+    whole_seasons: bool = False  # it has every result of its seasons so far, so one that it lacks is withdrawn
 
     def skip(self, what: str, where: str) -> None:
         self.set_aside[what] += 1

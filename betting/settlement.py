@@ -8,7 +8,7 @@ from math import prod
 from msgspec.structs import replace
 
 from betting.events import Event
-from betting.facts import Score
+from betting.facts import Schedule, Score
 from betting.odds import exact
 from betting.outcomes import LegOutcome, Outcome, Void
 from betting.prices import books_to_beat, consensus
@@ -83,7 +83,9 @@ def _why_void(leg: Leg, priced_at: datetime, event: Event, abandoned: Collection
     if event.start < priced_at:  # it was listed with too late a start
         return Void.STARTED
     if score and score.awarded:
-        return Void.AWARDED
+        return Void.WITHDRAWN if score.withdrawn else Void.AWARDED
+    if (schedule := event.get(Schedule)) and schedule.cancelled:
+        return Void.CANCELLED
     return Void.NOT_PLAYED if event.id in abandoned else None
 
 

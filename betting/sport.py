@@ -10,9 +10,8 @@ from betting.errors import UserError
 from betting.events import Event
 from betting.forecasts import Forecast
 from betting.notices import Scratched
-from betting.outcomes import Outcome
 from betting.reports import Aliases
-from betting.settlement import settle
+from betting.settlement import Settle, settle
 from betting.sources import Importer, Site, Source
 from betting.strategies import Strategy
 from betting.wagers import Wager
@@ -26,9 +25,6 @@ class Model(Protocol):
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         """By event id, leaving out what it cannot forecast. It changes nothing that a later forecast depends on."""
-
-
-Settle = Callable[[Wager, Mapping[int, Event], Collection[int]], Outcome | None]
 
 
 @dataclass(frozen=True, slots=True)

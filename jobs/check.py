@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from jobs.context import JobContext
 from jobs.settle import misjudged
-from storage import audit
+from storage import audit, respellings
 
 
 def check(context: JobContext) -> list[audit.Finding]:
@@ -15,5 +15,12 @@ def check(context: JobContext) -> list[audit.Finding]:
     def against_results(session: Session) -> Iterator[str]:
         return (f"wager {wager}" for sport in context.sports for wager in misjudged(session, sport))
 
+    def twins(session: Session) -> Iterator[str]:
+        return (fault for sport in context.sports for fault in respellings.faults(session, sport.name, context.clock()))
+
+    more = {
+        "outcomes that do not follow from the results": against_results,
+        "teams that play twice at once, which `tipster merge` mends": twins,
+    }
     with context.database.read() as session:
-        return list(audit.findings(session, [("outcomes that do not follow from the results", against_results)]))
+        return list(audit.findings(session, more.items()))

@@ -18,6 +18,7 @@ class Trained:
     watermark: tuple[int, datetime]  # of the facts that it has learnt from
     learnt: set[int] = field(default_factory=set)  # events
     latest: dict[str, datetime] = field(default_factory=dict)  # the last start among them, by competition
+    merges: int = 0  # of teams or matches, before it was fitted
 
 
 def _header() -> bytes:

@@ -1,10 +1,12 @@
 """Settling wagers, and paying the bets on them."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session
 
+from betting.events import Event
 from betting.facts import Role
 from betting.outcomes import Outcome
 from betting.settlement import is_abandoned, settle_again
@@ -12,18 +14,21 @@ from betting.sport import Sport
 from betting.wagers import Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from storage import bets, facts, job_state, journal, ledger, outbox, wagers
+from storage import bets, facts, job_state, journal, ledger, merging, outbox, respellings, wagers
 from storage.database import batches
+from storage.names import distinct_teams
 from storage.outbox import News
 from storage.state import State
 
 AGAIN = timedelta(minutes=20)  # bets that were never told become void by the clock alone
+_MENDED = State("twins-mended", bool)
 _SETTLED_UP_TO = State("settled", tuple[int, datetime])  # a watermark of facts
 
 
 def settle(context: JobContext, sport: Sport) -> JobResult:
     """Safe to stop anywhere and to run again: outcomes are stored first, and stay owing until all are paid."""
     now = context.clock()
+    _mend_old_twins(context, sport, now)
     settled = _decide(context, sport, now)
     with context.database.read() as session:
         owing = wagers.owing(session, sport.name)
@@ -52,6 +57,16 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
         yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
 
 
+def _mend_old_twins(context: JobContext, sport: Sport, now: datetime) -> None:
+    """Release 0.1.0 stored a respelt club's match twice. The recorder mends any new twins as they come."""
+    with context.database.read() as session:
+        if _MENDED.get(session, sport.name):
+            return
+    with context.database.write() as session:
+        respellings.mend(session, sport.name, now, distinct_teams(sport.aliases()))
+        _MENDED.put(session, True, sport.name)
+
+
 def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     """Store the outcomes that are new or have changed, and count those that move money."""
     with context.database.read() as session:
@@ -72,11 +87,18 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 
 
+def _events(session: Session, named: set[int], now: datetime) -> dict[int, Event]:
+    """By the ids that wagers name. An event that has been merged into another is settled as that one."""
+    now_called = {number: number for number in named} | merging.redirects(session, named)
+    found = facts.by_id(session, set(now_called.values()), now)
+    return {number: replace(found[into], id=number) for number, into in now_called.items() if into in found}
+
+
 def _judge(
     session: Session, sport: Sport, pending: Mapping[int, tuple[Wager, Outcome | None]], now: datetime
 ) -> dict[int, Outcome]:
     """The outcomes of those that are decided. Each wager comes with the outcome that it has had so far."""
-    events = facts.by_id(session, {event for wager, _ in pending.values() for event in wager.events}, now)
+    events = _events(session, {event for wager, _ in pending.values() for event in wager.events}, now)
     read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
     return {

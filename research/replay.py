@@ -7,6 +7,7 @@ from datetime import datetime
 from betting.board import Board
 from betting.deciding import OpenTip, decide
 from betting.events import EventHistory
+from betting.settlement import settle_again
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.wagers import Bet
@@ -47,7 +48,7 @@ class Replay:
         for place in places:
             bet = self._bets[place]
             events = {number: event for number in bet.wager.events if (event := self._histories[number].as_of(now))}
-            if outcome := self._sport.settle(bet.wager, events, ()):
+            if outcome := settle_again(self._sport.settle, bet.wager, events, (), bet.outcome):
                 self._bets[place] = replace(bet, outcome=outcome.for_bet_made(bet.placed_at))
             else:
                 still_open.append(place)

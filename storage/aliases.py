@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 from betting.errors import UserError
 from betting.reports import EVERY_SOURCE
 from betting.sport import Sport
-from storage import job_state
+from storage import job_state, merging, respellings
 from storage.names import Names, forget_known, teams
 from storage.tables import AliasRow
 
@@ -23,7 +23,7 @@ def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: da
         raise UserError(f"An alias has 1 to {LONGEST} characters.")
     sport, found = find_team(session, sports, team)
     if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
-        raise UserError(f"{name!r} is already a {sport.name} team of its own, so it cannot be an alias.")
+        raise UserError(f"{name!r} is a {sport.name} team of its own. If it is the same club as {found}, use merge.")
     for earlier in _named(session, name):
         if earlier.sport == sport.name:
             session.delete(earlier)
@@ -34,12 +34,29 @@ def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: da
     return sport.name, found
 
 
+def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str, int]:
+    """Two stored teams become the second. Returns both names, and how many matches had been stored twice."""
+    sport, into = find_team(session, sports, " ".join(team.split()))
+    _, old = find_team(session, [sport], " ".join(name.split()))
+    if old == into:
+        raise UserError(f"Both names already mean {into}.")
+    if day := respellings.proof_of_two(session, sport.name, (old, into)):
+        raise UserError(f"{old} and {into} are two clubs: they met, or each had a match of its own, on {day}.")
+    twice = merging.merge_teams(session, sport.name, old, into, now)
+    job_state.ask_for_reading(session, sport.name, now)
+    for job in ("settle", "train"):
+        job_state.ask_for(session, job, sport.name, now)
+    return old, into, twice
+
+
 def undo(session: Session, name: str, now: datetime) -> list[str]:
     """Returns the teams that it meant. A learnt alias is remembered as wrong, or its fixture would teach it again."""
     rows = _named(session, " ".join(name.split()))
     if not rows:
         raise UserError(f"No alias that was added or learnt is called {name.strip()[:LONGEST]!r}.")
     for row in rows:
+        if row.source == EVERY_SOURCE and row.learnt_at:
+            raise UserError(f"{row.name} has been merged with {row.team}. Only restoring a backup parts them again.")
         if row.source == EVERY_SOURCE:
             session.delete(row)
         else:

@@ -13,6 +13,7 @@ from betting.facts import Role, Schedule
 from betting.reports import Report
 from storage.tables import EventRow
 
+LONGEST_MOVE = timedelta(days=14)
 LONGEST_DELAY = timedelta(days=366)
 
 
@@ -29,18 +30,32 @@ class Entry:
     first_day: date
     last_day: date
     ended: bool = False
+    merged_into: None = None
 
 
 class EventMatcher:
     """The stored events that a batch of reports may be about, within one write. Reports come in the order of days."""
 
-    def __init__(self, session: Session, sport: str, reports: Sequence[Report], claimed: dict[int, date]) -> None:
-        """`claimed` lasts for a whole file: two of its rows on different days are two events."""
-        self._session, self._sport, self._claimed = session, sport, claimed
+    def __init__(
+        self,
+        session: Session,
+        sport: str,
+        reports: Sequence[Report],
+        claimed: dict[int, date],
+        lists_all_from: date | None = None,
+    ) -> None:
+        """`claimed` lasts for a whole file: two of its rows on different days are two events.
+
+        If the file lists every coming match, `lists_all_from` is today: a match that it has on another day has moved.
+        """
+        self._session, self._sport, self._claimed, self._today = session, sport, claimed, lists_all_from
+        self.replaced: list[Entry] = []  # their source has given their key to another pairing
         self._last_id = session.exec(select(func.max(EventRow.id))).one() or 0
         self._entered: dict[int, Entry] = {}
         since = min(report.day - timedelta(report.slack) for report in reports)
         until = max(report.day + timedelta(report.slack) for report in reports)
+        if lists_all_from:
+            since, until = min(since, lists_all_from), until + LONGEST_MOVE
         waiting = min(report.postponed_from or since for report in reports)
         near = self._stored(
             col(EventRow.last_day).between(min(since, waiting), until + LONGEST_DELAY),
@@ -58,8 +73,13 @@ class EventMatcher:
 
     def enter(self, report: Report) -> tuple[Report, int | None]:
         """The report, the right way round, and its event: a new one if need be, or None for want of a schedule."""
-        event = self._by_key.get(report.key) or self._same_pair(report)
         kinds = [type(fact) for fact, _ in report.facts]
+        event = self._by_key.get(report.key)
+        if event and event.away and Schedule in kinds and (event.home, event.away) not in _pairs(report):
+            event.key, self._entered[event.id] = "", event
+            self.replaced.append(event)
+            event = None
+        event = event or self._same_pair(report)
         if Schedule in kinds:
             event = event or self._new(report)
             event.first_day, event.last_day = min(event.first_day, report.day), max(event.last_day, report.day)
@@ -97,7 +117,13 @@ class EventMatcher:
             return self._claimed.get(event.id, report.day) == report.day and not (report.key and event.key)
 
         pair = sorted((event for teams in _pairs(report) for event in self._by_pair[teams] if is_free(event)), key=gap)
-        return next((event for event in pair if gap(event) <= report.slack or self._postponed(event, report)), None)
+        same = (e for e in pair if gap(e) <= report.slack or self._moved(e, report) or self._postponed(e, report))
+        return next(same, None)
+
+    def _moved(self, event: Entry, report: Report) -> bool:
+        if self._today is None or report.postponed_from is None or event.competition != report.competition:
+            return False
+        return not event.ended and event.last_day >= self._today and abs(event.last_day - report.day) <= LONGEST_MOVE
 
     def _postponed(self, event: Entry, report: Report) -> bool:
         """Its day has passed without a result, though later results are in. Until they are, it may have been played."""
@@ -109,7 +135,9 @@ class EventMatcher:
         return any(e.ended and e.competition == event.competition and e.last_day > event.last_day for e in others)
 
     def _stored(self, *which: ColumnElement[bool]) -> dict[int, Entry]:
-        rows = self._session.connection().execute(select(EventRow).where(EventRow.sport == self._sport, *which))
+        rows = self._session.connection().execute(
+            select(EventRow).where(EventRow.sport == self._sport, col(EventRow.merged_into).is_(None), *which)
+        )
         return {row.id: Entry(**row._asdict()) for row in rows}
 
 

@@ -37,7 +37,8 @@ class Names:
     def team(self, name: str, origin: str = EVERY_SOURCE) -> str | None:
         key = name.casefold()
         tables = self._typed, self._aliases[source_of(origin)], self._aliases[EVERY_SOURCE], self._own
-        return next((table[key] for table in tables if key in table), None)
+        team = next((table[key] for table in tables if key in table), None)
+        return team and self._typed.get(team.casefold(), team)  # a shipped alias can name a team that has been merged
 
     def admit(self, name: str, origin: str) -> str:
         """A name from the primary source, where a new one is a new team."""
@@ -64,6 +65,11 @@ class Names:
         for name, team in self.spellings:
             found[_stem(name)].add(team)
         return found
+
+
+def distinct_teams(shipped: Aliases) -> list[set[str]]:
+    """The teams that have shipped aliases have been looked at, and no two of them are one club."""
+    return [{team for table in shipped.values() for team in table.values()}]
 
 
 def teams(session: Session, sport: str) -> list[str]:

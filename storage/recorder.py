@@ -7,9 +7,11 @@ from datetime import date, datetime, timedelta
 import msgspec
 from sqlmodel import Session, col, select
 
+from betting.events import OF_RECORD
+from betting.facts import Schedule
 from betting.quotes import FeedQuotes, Prices, changes, encode
 from betting.reports import Aliases, Coverage, Reading, Report, SourceRank
-from storage import changed_events, facts, job_state, name_learning, names, open_tips, quotes
+from storage import changed_events, facts, job_state, lost_results, name_learning, names, open_tips, quotes, respellings
 from storage.database import Database, batches, stored_instant
 from storage.event_matching import EventMatcher
 from storage.quotes import QuoteWriter
@@ -31,7 +33,7 @@ class Recorder:
     """
 
     def __init__(self, database: Database, sport: str, aliases: Aliases, *, live: bool) -> None:
-        self._database, self._sport, self._live = database, sport, live
+        self._database, self._sport, self._aliases, self._live = database, sport, aliases, live
         self._imported: set[tuple[Series, datetime | None]] = set()
         with database.read() as session:
             self.names = names.Names(session, sport, aliases)
@@ -41,26 +43,50 @@ class Recorder:
         """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
         self._learn_names(reading, now)
         reports = sorted(self._named(reading), key=_order)
+        lists_all = reading.covers is not None and reading.covers.day is None
         claimed: dict[int, date] = {}
-        priced: set[int] = set()
-        added = 0
+        placed: list[tuple[Report, int]] = []
+        changed: list[Change] = []
         for batch in batches(reports, 600):
             with self._database.write() as session:
-                matcher = EventMatcher(session, self._sport, batch, claimed)
+                matcher = EventMatcher(session, self._sport, batch, claimed, now.date() if lists_all else None)
                 entered = [matcher.enter(report) for report in batch]
                 matcher.save()
-                placed = [(report, event) for report, event in entered if event]
-                coming = matcher.entered_from(now.date() - timedelta(1))
-                changed, seen_again = self._quote(session, placed, matcher.held, coming, now)
-                changed += self._append(session, placed, matcher.held, now)
-                marks = {(event, max(at, now)) for event, at in (*changed, *seen_again) if event in coming}
-                changed_events.mark(session, self._sport, marks)
-            added += len(changed)
-            priced |= {event for report, event in placed if any(isinstance(fact, Prices) for fact, _ in report.facts)}
+                own = [(report, event) for report, event in entered if event]
+                changed += self._store(session, [*own, *_cancellations(session, matcher, now)], matcher, now)
+            placed += own
             for report, event in entered:
                 if event is None:
                     reading.skip("events that are not stored yet", f"{report.home} v {report.away}, {report.day}")
-        return added + (self._withdraw(reading.covers, priced, now) if reading.covers else 0)
+        added = len(changed)
+        if reading.covers:
+            priced = {event for report, event in placed if any(isinstance(fact, Prices) for fact, _ in report.facts)}
+            added += self._withdraw(reading.covers, priced, now)
+        return added + self._reconcile(placed, {event for event, _ in changed}, reading.whole_seasons, now)
+
+    def _store(self, session: Session, placed: Placed, matcher: EventMatcher, now: datetime) -> list[Change]:
+        """Quotes, facts, and the marks that have the coming events decided again."""
+        coming = matcher.entered_from(now.date() - timedelta(1))
+        changed, seen_again = self._quote(session, placed, matcher.held, coming, now)
+        changed += self._append(session, placed, matcher.held, now)
+        marks = {(event, max(at, now)) for event, at in (*changed, *seen_again) if event in coming}
+        changed_events.mark(session, self._sport, marks)
+        return changed
+
+    def _reconcile(self, placed: Placed, changed: Set[int], whole: bool, now: datetime) -> int:
+        """What the primary source now says can show that a match or a club is stored twice, or a result wrongly."""
+        primary = [(report, event) for report, event in placed if report.rank is not SourceRank.SECOND and report.away]
+        days = [report.day for report, event in primary if event in changed]
+        if not (days or whole):
+            return 0
+        with self._database.write() as session:
+            lost = list(lost_results.reconcile(session, self._sport, primary, changed, now, whole=whole))
+            self._append(session, lost, {event for _, event in lost}, now)
+            listed = {team for report, _ in primary for team in (report.home, report.away)}
+            distinct = [listed, *names.distinct_teams(self._aliases)]
+            if days and respellings.mend(session, self._sport, now, distinct, (min(days), max(days))):
+                self.names = names.Names(session, self._sport, self._aliases)
+        return len(lost)
 
     def _learn_names(self, reading: Reading, now: datetime) -> None:
         with self._database.read() as session:
@@ -196,6 +222,18 @@ class Recorder:
             writer.save()
             changed_events.mark(session, self._sport, withdrawn)
         return len(withdrawn)
+
+
+def _cancellations(session: Session, matcher: EventMatcher, now: datetime) -> Iterator[tuple[Report, int]]:
+    """A pairing that has been replaced is called off for good, in the name of the source that scheduled it."""
+    for event in facts.by_id(session, [entry.id for entry in matcher.replaced], now).values():
+        said = event.versions(Schedule)[-1]
+        off = [(msgspec.structs.replace(said.fact, called_off=True, cancelled=True), now)]
+        rank, sides = SourceRank.RECORD if said.official else SourceRank.LISTING, (event.home, event.away)
+        yield (
+            Report(said.origin, rank, event.competition, *sides, event.day, list(off), trust=said.rank % OF_RECORD),
+            event.id,
+        )
 
 
 def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime) -> bool:

@@ -21,6 +21,7 @@ class EventRow(SQLModel, table=True):
     first_day: date  # the span of the days that it has been scheduled for
     last_day: date
     ended: bool = False
+    merged_into: int | None = None  # it has proved to be that event, and has no facts of its own
 
 
 class FactRow(SQLModel, table=True):

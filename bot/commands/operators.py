@@ -1,4 +1,4 @@
-"""For TIPSTER_ADMINS alone: /status, /run and /alias."""
+"""For TIPSTER_ADMINS alone: /status, /run, /alias and /merge."""
 
 from betting.errors import UserError
 from bot.replies import Reply, say
@@ -54,3 +54,12 @@ def alias(context: CommandContext, words: str) -> Reply:
         if verb.lower() == "undo":
             return say(name_views.undone(undone, aliases.undo(session, undone, context.now)))
     raise UserError(f"Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {UNDO}")
+
+
+@command("merge", "make one team of two", Access.OPERATOR)
+def merge(context: CommandContext, words: str) -> Reply:
+    name, equals, team = words.partition("=")
+    if not equals:
+        raise UserError("Write the name that is to go, and then the one to keep: /merge Atl. Madrid = Ath Madrid")
+    with context.bot.database.write() as session:
+        return say(name_views.merged(*aliases.merge(session, context.bot.sports, name, team, context.now)))

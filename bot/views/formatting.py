@@ -15,6 +15,7 @@ VOID = {
     Void.MOVED: "moved",
     Void.STARTED: "already started",
     Void.AWARDED: "awarded",
+    Void.WITHDRAWN: "result withdrawn",
     Void.NOT_PLAYED: "not played",
     Void.CANCELLED: "cancelled",
     Void.UNDELIVERED: "not delivered in time",

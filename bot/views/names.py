@@ -34,6 +34,11 @@ def added(name: str, sport: str, team: str) -> str:
     return f"{name.strip()} now means {team} in {sport}. What was set aside is now taken up, at no cost."
 
 
+def merged(name: str, team: str, twice: int) -> str:
+    joined = f" Matches that were stored twice, and are now one: {twice:,}." if twice else ""
+    return f"{name} is now {team}.{joined} Bets are settled again, and the models learn again."
+
+
 def undone(name: str, teams: Sequence[str]) -> str:
     return (
         f"{name.strip()} no longer means {' or '.join(teams)}. Prices under that name go when their feed is next read."
@@ -41,5 +46,6 @@ def undone(name: str, teams: Sequence[str]) -> str:
 
 
 def _alias(row: AliasRow) -> str:
-    whence = f"learnt from {row.source} on {row.learnt_at:%Y-%m-%d}" if row.learnt_at else "added by an operator"
+    how = f"learnt from {row.source}" if row.source else "merged"
+    whence = f"{how} on {row.learnt_at:%Y-%m-%d}" if row.learnt_at else "added by an operator"
     return f"{row.name} = {row.team} · {whence}"

@@ -1,4 +1,4 @@
-"""`status` and `alias`."""
+"""`status`, `alias` and `merge`."""
 
 from typing import Annotated
 
@@ -60,3 +60,19 @@ def alias(
         with context.database.write() as session:
             added = aliases.add(session, context.sports, name, team, context.clock())
         say(views.added(name, *added))
+
+
+@app.command()
+def merge(
+    cli: typer.Context,
+    name: Annotated[str, typer.Argument(help="The name that is to go.")],
+    team: Annotated[str, typer.Argument(help="The name to keep.")],
+) -> None:
+    """Make one team of two that are the same club, and one match of each that is stored twice."""
+    from bot.views.names import merged
+    from storage import aliases
+
+    context = job_context(cli)
+    with context.database.write() as session:
+        done = aliases.merge(session, context.sports, name, team, context.clock())
+    say(merged(*done))

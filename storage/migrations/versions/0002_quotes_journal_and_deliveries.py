@@ -52,6 +52,7 @@ def upgrade() -> None:
     _run("DELETE FROM forecast WHERE kind = 'match' AND model IN ('blend', 'form')")
     # Read afresh, a list of fixtures withdraws the prices that it has dropped.
     _run("UPDATE page SET etag = '', modified = '', read_at = NULL WHERE url LIKE '%fixtures.csv'")
+    op.add_column("event", sa.Column("merged_into", sa.Integer(), nullable=True))
     op.create_index("ix_leg_wager_id", "leg", ["wager_id"])
     op.drop_index("bet_once", "bet")
     op.create_index("bet_once", "bet", ["bankroll_id", "wager_id"], unique=True, sqlite_where=sa.text("payout IS NULL"))

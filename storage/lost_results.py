@@ -1,0 +1,74 @@
+"""Results that a season file no longer has where it had them: their source has dated them anew, or taken them back."""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date, datetime, timedelta
+
+from msgspec.structs import replace
+from sqlmodel import Session, col, select
+
+from betting.events import Event
+from betting.facts import Score
+from betting.reports import Report, SourceRank
+from storage import facts, merging
+from storage.tables import EventRow
+
+NEAR = timedelta(weeks=5)
+MOST = 3  # in one league; a file that lacks more is a part or an old copy, and is not the source's last word
+
+
+def reconcile(
+    session: Session,
+    sport: str,
+    placed: Sequence[tuple[Report, int]],
+    new: Collection[int],
+    now: datetime,
+    *,
+    whole: bool,
+) -> Iterator[tuple[Report, int]]:
+    """Merges each misdated match into its right one, and yields the reports that withdraw the others' results.
+
+    `new` are the events of which the file has said something new. Only a file that is known to be `whole` withdraws.
+    """
+    results = [
+        (report, event) for report, event in placed if report.rank is SourceRank.RECORD and report.postponed_from
+    ]
+    for competition in {report.competition for report, _ in results}:
+        own = {event: report for report, event in results if report.competition == competition}
+        first, last = min(report.day for report in own.values()), max(report.day for report in own.values())
+        origin = next(iter(own.values())).origin
+        days = _seasons(own.values()) if whole else (first - NEAR, last + NEAR)
+        absent = _absent(session, sport, competition, own, days, now)
+        lost = [e for e in absent if (said := e.versions(Score)[-1]).origin == origin and not said.fact.withdrawn]
+        for event in lost if len(lost) <= MOST else ():
+            if right := next((n for n, report in own.items() if n in new and _is_same(report, event, whole)), None):
+                rows = session.get_one(EventRow, right), session.get_one(EventRow, event.id)
+                merging.merge_events(session, *rows, now)
+            elif whole and first <= event.day <= last + NEAR:  # any other may be the last season's
+                yield _withdrawal(event, now), event.id
+
+
+def _seasons(reports: Collection[Report]) -> tuple[date, date]:
+    openings = [report.postponed_from for report in reports if report.postponed_from]
+    return min(openings), max(openings) + timedelta(days=364)
+
+
+def _absent(
+    session: Session, sport: str, competition: str, listed: Collection[int], days: tuple[date, date], now: datetime
+) -> list[Event]:
+    ended = EventRow.sport == sport, EventRow.competition == competition, col(EventRow.ended)
+    held = session.exec(select(EventRow.id).where(*ended, col(EventRow.last_day).between(*days)))
+    events = facts.by_id(session, set(held).difference(listed), now)
+    return [event for event in events.values() if event.versions(Score)]
+
+
+def _is_same(report: Report, event: Event, whole: bool) -> bool:
+    """A pair can meet twice in a season, so in a part of one the score has to agree too."""
+    return (report.home, report.away) == (event.home, event.away) and (whole or event.get(Score) in dict(report.facts))
+
+
+def _withdrawal(event: Event, now: datetime) -> Report:
+    said = event.versions(Score)[-1]
+    taken_back = replace(said.fact, awarded=True, withdrawn=True)
+    return Report(
+        said.origin, SourceRank.RECORD, event.competition, event.home, event.away, event.day, [(taken_back, now)]
+    )

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from hashlib import sha256
 
 import msgspec
 
 from betting.sources import NOTE, TROUBLE, Answer
 from sources.odds_api.budget import FREE_PLAN, Calendar, Credits, Endpoint
+from sources.odds_api.moves import Chances, Savings
 from sources.tables import number
 
 SPENT = "the month's credits are spent, so live prices wait for the 1st"
@@ -39,13 +41,24 @@ class Account:
         known = not self.is_new and self.memo.get("credits")
         return msgspec.json.decode(known, type=Credits).as_of(now) if known else Credits(FREE_PLAN, FREE_PLAN, now)
 
-    @property
+    @cached_property
     def calendars(self) -> dict[str, Calendar]:
         return {name: msgspec.json.decode(body, type=Calendar) for name, body in self._under("calendar").items()}
 
-    @property
+    @cached_property
     def calls_made(self) -> dict[tuple[str, Endpoint], datetime]:
         return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
+
+    @property
+    def has_lines(self) -> bool:
+        """The last poll bought the markets that only a large plan does."""
+        return bool(self.memo.get("lines"))
+
+    def sharp_at_last_call(self, competition: str) -> dict[int, Chances]:
+        return msgspec.json.decode(self.memo.get(f"sharp/{competition}", "{}"), type=dict[int, Chances])
+
+    def savings(self, sport: str) -> Savings | None:
+        return msgspec.json.decode(self.memo.get(f"savings/{sport}", "null"), type=Savings | None)
 
     def after(self, answer: Answer, now: datetime) -> dict[str, str]:
         """What an answer, good or bad, changes in the memo."""
@@ -72,6 +85,14 @@ def listed(competition: str, calendar: Calendar) -> dict[str, str]:
 
 def called(competition: str, endpoint: Endpoint, now: datetime) -> dict[str, str]:
     return {f"{endpoint}/{competition}": now.isoformat()}
+
+
+def priced(competition: str, sharp: Mapping[int, Chances], with_lines: bool) -> dict[str, str]:
+    return {f"sharp/{competition}": msgspec.json.encode(sharp).decode(), "lines": "yes" * with_lines}
+
+
+def saved(sport: str, savings: Savings) -> dict[str, str]:
+    return {f"savings/{sport}": msgspec.json.encode(savings).decode()}
 
 
 def _in_headers(answer: Answer, now: datetime) -> Credits | None:

@@ -1,4 +1,4 @@
-"""Which paid calls to make, so that the month's credits last and go where kick-offs are near.
+"""The month's credits, and which calls a small plan buys with them, so that they last and go where kick-offs are near.
 
 Every call that the coming week could use is ranked by its worth for a credit, and the week's allowance buys them from
 the top. Each sport's feed is read in a thread of its own, but all rank the same calendars, and so agree.
@@ -13,6 +13,8 @@ from enum import StrEnum
 from dateutil.relativedelta import relativedelta
 from msgspec import Struct
 
+from sources.odds_api import extra_time
+
 FREE_PLAN = 500
 FORESEEN = 0.75  # of the spending; the rest is for bets and games that are not yet known
 SPARE = 4  # credits that are never planned, for two sports that call at once
@@ -20,6 +22,7 @@ WEEK, DAY, HOUR, MINUTE = timedelta(weeks=1), timedelta(days=1), timedelta(hours
 NIGHT = 8 * HOUR  # a longer gap between starts ends a match day
 CLOSE = 20 * MINUTE  # prices this near the start are closing prices
 LAST_LOOK = 30 * MINUTE  # before the start, for prices to tip at
+LAST_CALL = 2 * MINUTE  # before the start; later prices may be from play
 SCORES_COST, SCORES_KEPT = 2, 3 * DAY
 
 # What a call is worth for each match that it serves.
@@ -42,13 +45,13 @@ class Credits(Struct, frozen=True):
     def as_of(self, now: datetime) -> "Credits":
         return self if now < _month(self.at)[1] else Credits(self.monthly, self.monthly, now)
 
-    def allowance(self, now: datetime) -> float:
+    def allowance(self, now: datetime, foreseen: float = FORESEEN) -> float:
         """For the `period`: its even share of what is left, less whatever has been spent ahead of the month."""
         first, end = _month(now)
         usable, ahead = max(0, self.left - SPARE), period(now)
         share = usable * (ahead / (end - now))
         later = self.monthly * ((end - now - ahead) / (end - first))
-        return max(share * min(1.0, DAY / ahead), FORESEEN * min(share, usable - later))
+        return max(share * min(1.0, DAY / ahead), foreseen * min(share, usable - later))
 
 
 class Calendar(Struct, frozen=True):
@@ -57,6 +60,10 @@ class Calendar(Struct, frozen=True):
     starts: list[datetime]  # in order, with those of the past day
     cost: int  # of its prices
     weight: float  # of a match, for one credit
+    lines_cost: int = 0  # more, for the markets that only a large plan buys
+
+    def cost_of(self, with_lines: bool) -> int:
+        return self.cost + with_lines * self.lines_cost
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +95,7 @@ def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime]
     for start, matches in Counter(calendar.starts).items():
         if now < start - LAST_LOOK:
             yield call(start - 55 * MINUTE, 15 * MINUTE, TEAM_NEWS * matches)
-        if now < start - 2 * MINUTE:
+        if now < start - LAST_CALL:
             bets = sum(abs(start - other) <= CLOSE / 2 for other in staked)
             worth = CLOSING * matches + CLOSING_OF_A_BET * bets / calendar.cost
             yield call(start - 15 * MINUTE, CLOSE - 15 * MINUTE, worth)
@@ -102,6 +109,14 @@ def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, 
                 yield Call(
                     competition, Endpoint.SCORES, at, timedelta(), SCORES_COST, worth * len(starts) / SCORES_COST
                 )
+
+
+def prompt_score_calls(competition: str, staked: Sequence[datetime], now: datetime) -> Iterator[Call]:
+    """For matches that can go to extra time, whose scores count only if they are read before that could have ended."""
+    for start, bets in Counter(staked).items():
+        worth = SCORES[0] * bets / SCORES_COST
+        for wait in extra_time.READINGS if now < start + extra_time.EARLIEST_END else ():
+            yield Call(competition, Endpoint.SCORES, start + wait, timedelta(), SCORES_COST, worth)
 
 
 def affordable(

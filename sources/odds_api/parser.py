@@ -18,6 +18,7 @@ from betting.quotes import Book, Feed, Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import PlanContext
 from sources.football_data.leagues import season_of
+from sources.odds_api import extra_time
 from sources.odds_api.queries import FIRMS, NAME, SportQuery
 from sources.tables import count
 
@@ -111,10 +112,16 @@ class Reader:
                 home, away = points.get(game.home_team), points.get(game.away_team)
                 if home is None or away is None:
                     self._skip("results with no score", game)
+                elif self._may_include_extra_time(game, event, home + away):
+                    self._skip("results that may include extra time", game)
                 else:
                     known = game.commence_time + self._query.scores_after
                     self._report(game, [(Score(home, away, provisional=True), known)])
         return self.reading
+
+    def _may_include_extra_time(self, game: Game, event: Event | None, goals: int) -> bool:
+        start = min(game.commence_time, event.start) if event else game.commence_time
+        return self._query.extra_time and not extra_time.is_ruled_out(self._competition, start, goals, self._now)
 
     def _decode(self, body: bytes) -> list[Game]:
         try:

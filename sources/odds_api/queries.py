@@ -37,23 +37,30 @@ LINES = {"h2h": MarketCode.WINNER, "spreads": MarketCode.HANDICAP, "totals": Mar
 class SportQuery:
     keys: Mapping[str, str]  # by competition
     markets: Mapping[str, MarketCode]  # each costs a credit a region
+    optional: tuple[str, ...] = ()  # the markets that only a large plan buys
     region: str  # unless the operator names others
     zone: ZoneInfo  # of the primary source's dates
     slack: int  # days by which its date of an event can differ
     replays: bool = False  # a postponed match is the same event, whenever in the season it is played
     either_way: bool = False  # sources disagree on who is at home in finals
+    extra_time: bool = False  # the service's score can include it, and bets do not
     scores_after: timedelta  # from the start; where the primary source is quick, only once it is late
     weight: float = 1.0  # of one event, when credits are shared out
+
+    def asked_for(self, with_lines: bool) -> list[str]:
+        return [market for market in self.markets if with_lines or market not in self.optional]
 
 
 QUERIES = {
     "football": SportQuery(
         keys={league: f"soccer_{key}" for league, key in FOOTBALL.items()},
-        markets={"h2h": MarketCode.RESULT},
+        markets=LINES | {"h2h": MarketCode.RESULT},
+        optional=("spreads", "totals"),
         region="uk",
         zone=LONDON,
         slack=3,
         replays=True,
+        extra_time=True,
         scores_after=timedelta(hours=2, minutes=20),
     ),
     "nba": SportQuery(

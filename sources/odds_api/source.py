@@ -10,12 +10,13 @@ from sources.odds_api import account, budget
 from sources.odds_api.account import Account
 from sources.odds_api.budget import Calendar, Call, Endpoint
 from sources.odds_api.parser import Reader
+from sources.odds_api.polling import SOONEST
 from sources.odds_api.queries import NAME, QUERIES
+from sources.odds_api.spending import Spending
 
 BASE = "https://api.the-odds-api.com/v4/sports"
 IN_SEASON, IDLE = timedelta(hours=6), timedelta(days=1)  # between listings
 LAST_CHECK = timedelta(minutes=25)  # before a start: is it still on, and has it a bet that wants a closing price?
-SOONEST = timedelta(minutes=10)  # between two paid calls for one page, whatever the plan says
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class _Plan:
         self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
         self.competitions = [competition for competition in source.competitions if competition in self.query.keys]
         self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
-        self.account = Account.of(context.memo, source.key)
+        self.sport, self.account = source.sport, Account.of(context.memo, source.key)
 
     def requests(self) -> Iterator[Request]:
         """Nothing is paid for until a free listing has shown that the key works, and what credits it has."""
@@ -44,32 +45,24 @@ class _Plan:
             until = self.account.barred_until
             yield from (replace(probe, again=lambda _: self.now, not_before=until) for probe in probes)
             return
-        calls = budget.affordable(self.wanted(), self.account.calls_made, self.account.credits(self.now), self.now)
-        first = {(call.competition, call.endpoint): call for call in reversed(calls)}
-        yield from (self.paid(call) for call in reversed(first.values()) if call.competition in self.competitions)
+        yield from (self.paid(call) for call in self.spending.next_calls())
         yield from map(self.listing, self.competitions)
 
     @cached_property
-    def calendars(self) -> dict[str, Calendar]:
-        return self.account.calendars
-
-    def wanted(self) -> Iterator[Call]:
-        """Of all sports, as they share the credits. Only this one's bets are known here."""
-        events = [event for event in self.context.events if event.id in self.context.staked and not event.ended]
-        for competition, calendar in self.calendars.items():
-            staked = [event.start for event in events if event.competition == competition]
-            yield from budget.price_calls(competition, calendar, staked, self.now)
-            yield from budget.score_calls(competition, staked, self.query.scores_after, self.now)
+    def spending(self) -> Spending:
+        return Spending(self.sport, self.competitions, self.context, self.account)
 
     def listing(self, competition: str) -> Request:
-        starts = self.calendars[competition].starts if competition in self.calendars else []
+        calendars = self.account.calendars
+        starts = calendars[competition].starts if competition in calendars else []
 
         def parse(answer: Answer) -> ParseResult:
             now = answer.at or self.now
             reader = Reader(self.query, competition, self.context, answer.body, now)
             begun = [start for start in starts if now - budget.DAY < start <= now]  # they keep their match day in place
-            cost = len(self.query.markets) * len(self.regions)
-            calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight)
+            cost = len(self.query.asked_for(with_lines=False)) * len(self.regions)
+            lines_cost = len(self.query.optional) * len(self.regions)
+            calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight, lines_cost)
             return ParseResult(reader.listing(), memo=learn(answer) | account.listed(competition, calendar))
 
         def learn(answer: Answer) -> dict[str, str]:
@@ -94,10 +87,10 @@ class _Plan:
         def learn(answer: Answer) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
             now = answer.at or self.now
-            made = account.called(call.competition, call.endpoint, now) if answer.status != 401 else {}
+            made = self.spending.record(call, now) if answer.status != 401 else {}
             return self.account.after(answer, now) | made
 
-        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.markets)}"
+        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.asked_for(self.spending.with_lines))}"
         query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={budget.SCORES_KEPT.days}"
         url = f"{BASE}/{self.query.keys[call.competition]}/{call.endpoint}?{query}"
         return Request(

@@ -1,6 +1,7 @@
 """A stand-in for The Odds API that charges credits as the real one does."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import parse_qs, urlsplit
@@ -61,6 +62,7 @@ class OddsService:
     def __init__(self, clock, games=(), monthly=500, others=lambda asked: (404, b"")):
         self.clock, self.games, self.monthly, self.others = clock, list(games), monthly, others
         self.key, self.calls, self.instead = KEY, [], lambda endpoint: None
+        self._used = Counter()
 
     @property
     def paid(self):
@@ -68,7 +70,10 @@ class OddsService:
 
     @property
     def used(self):
-        return sum(call.cost for call in self.calls if call.at.month == self.clock().month)
+        return self._used[self.clock().month]
+
+    def spend(self, credits):
+        self._used[self.clock().month] += credits
 
     def answer(self, asked):
         if not asked.path.startswith(HOST):
@@ -90,6 +95,7 @@ class OddsService:
             return 401, _error("OUT_OF_USAGE_CREDITS", asked.path)
         status, content = self.instead(endpoint) or (200, json.dumps(body).encode())
         call.cost = cost * (status == 200)
+        self.spend(call.cost)
         return status, content, {"x-requests-remaining": self.monthly - self.used, "x-requests-used": self.used}
 
     def transport(self, others):

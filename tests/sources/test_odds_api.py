@@ -140,6 +140,47 @@ def test_only_a_final_score_counts_and_only_until_the_record_has_one(hours, held
     assert facts(reader(MATCH.scored(now), events=[event(*held)], now=now).scores(), Score) == scores
 
 
+@pytest.mark.parametrize(
+    ("league", "start", "minutes", "score", "counts"),
+    [
+        ("E1", "2026-05-12T19:00", 134, (2, 1), True),  # too soon for extra time
+        ("E1", "2026-05-12T19:00", 135, (2, 1), False),
+        ("E1", "2026-05-12T19:00", 600, (1, 1), False),  # it may have been 0-0
+        ("E1", "2026-05-12T19:00", 600, (0, 0), True),
+        ("E1", "2026-04-12T19:00", 600, (2, 1), True),
+        ("E0", "2026-05-12T19:00", 600, (2, 1), True),
+        ("SWE", "2026-11-21T14:00", 600, (2, 1), False),
+        ("MEX", "2026-02-01T02:00", 600, (2, 1), False),
+        ("NBA", "2026-05-12T19:00", 600, (112, 110), True),  # its bets include overtime
+    ],
+)
+def test_a_football_score_counts_only_where_extra_time_is_ruled_out(league, start, minutes, score, counts):
+    query, now = QUERIES["nba" if league == "NBA" else "football"], utc(start) + minutes * MINUTE
+    body = json.dumps([Game(query.keys[league], "Ashwick", "Dunmere", utc(start), score).scored(now)]).encode()
+    context = PlanContext(now, [event(start=utc(start))], {}, team=lambda name: name)
+    reading = Reader(query, league, context, body, now).scores()
+    assert facts(reading, Score) == [Score(*score, provisional=True)] * counts
+    assert reading.set_aside["results that may include extra time"] == (not counts)
+
+
+def test_a_start_that_the_service_lists_too_late_lets_no_extra_time_in():
+    start = utc("2026-05-12T19:00")
+    now, listed = start + 170 * MINUTE, Game("soccer_efl_champ", "Ashwick", "Dunmere", start + 45 * MINUTE)
+    context = PlanContext(now, [event(start=start)], {}, team=lambda name: name)
+    assert (
+        Reader(QUERIES["football"], "E1", context, json.dumps([listed.scored(now)]).encode(), now).scores().reports
+        == []
+    )
+
+
+def test_footballs_handicaps_and_totals_are_read_at_quarter_lines():
+    spreads, totals = outcomes(Dunmere=[1.9, 0.25], Ashwick=[2.0, -0.25]), outcomes(Under=[1.8, 2.75], Over=[2.1, 2.75])
+    listed = MATCH.listed() | {"bookmakers": [bookmaker("coral", FRIDAY, spreads=spreads, totals=totals)]}
+    assert facts(reader(listed).odds(), Prices) == [
+        Prices((Book("Coral", "handicap", -0.25, (2.0, 1.9)), Book("Coral", "total", 2.75, (2.1, 1.8))))
+    ]
+
+
 @pytest.mark.parametrize("body", [b"", b"<html>", b'{"message": "no"}', b"[1]", b"[{", json.dumps([GAME.listed()])])
 def test_a_wrong_answer_is_refused_whole(body):
     with pytest.raises(Unreadable):

@@ -1,70 +1,22 @@
-"""A month of calls by several sports with one key, which share nothing but the memo."""
+"""How The Odds API's credits are spent."""
 
 from collections import Counter
 from dataclasses import replace
-from datetime import timedelta
-from urllib.parse import urlencode
+from itertools import pairwise
 
 import pytest
 
-from betting.sources import Answer, PlanContext
 from sources.odds_api.budget import Credits
-from sources.odds_api.queries import QUERIES
-from sources.odds_api.source import OddsApi
 from tests.kit.builders import event, utc
-from tests.kit.odds_api import KEY, Game, OddsService
-from tests.kit.servers import Asked
-from tipster.simulation import Clock
+from tests.kit.odds_api_month import APRIL, HOUR, MAY, Month
 
-APRIL, MAY = utc("2026-04-01T00:00"), utc("2026-05-01T00:00")
-LEAGUES = ["E0", "E1", "D1", "I1"]
-HOUR = timedelta(hours=1)
-# Hours after Wednesday's midnight at which games start, each week.
-STARTS = {
-    "football": [67, 83.5, 86, 86, 86, 86, 88.5, 109, 109, 111.5],
-    "nba": [24 * night + hour for night in range(7) for hour in (0, 0, 0, 0.5, 1, 2, 2)],
-    "afl": [33, 57, 75, 78, 81, 81, 99, 101, 103],
-}
+MINUTE = HOUR / 60
+FIRST = APRIL + 67 * HOUR  # Friday's match
 
 
-class Month:
-    """Follows the plans as `collect` does, without storing anything."""
-
-    def __init__(self, monthly=500, sports=QUERIES, start=APRIL, leagues=LEAGUES):
-        codes = {sport: leagues if sport == "football" else list(QUERIES[sport].keys) for sport in sports}
-        self.sources = [OddsApi(sport, codes[sport], KEY) for sport in sports]
-        games = [
-            Game(QUERIES[sport].keys[code], f"{code} {n}", "Visitors", APRIL + (168 * week + hours) * HOUR, odds={})
-            for sport in sports
-            for code in codes[sport]
-            for week in range(6)
-            for n, hours in enumerate(STARTS[sport])
-        ]
-        self.clock, self.memo, self.read_at, self.bets = Clock(start), {}, {}, []
-        self.service = OddsService(self.clock, games, monthly)
-
-    def run(self, until):
-        due = dict.fromkeys(range(len(self.sources)), self.clock())
-        while due[first := min(due, key=due.get)] < until:
-            self.clock.now = max(self.clock(), due[first])
-            due[first] = self.round(self.sources[first])
-        return self.service
-
-    def round(self, source):
-        now, dues = self.clock(), []
-        for request in source.plan(PlanContext(now, self.bets, dict(self.memo), [1])):
-            read_at = self.read_at.get(request.url)
-            dues.append(max(request.again(read_at) if read_at else now, request.not_before or now))
-            if dues[-1] <= now:
-                path = f"{request.url[7:]}{'&' if '?' in request.url else '?'}{urlencode(request.secrets)}"
-                status, body, *headers = self.service.answer(Asked(path, {}, b""))
-                answer = Answer(body, {name: str(value) for name, value in dict(*headers).items()}, status, now)
-                if status != 200:
-                    self.memo |= request.memo_on_failure(answer)
-                    break
-                self.memo |= request.parse(answer).memo
-                self.read_at[request.url] = now
-        return min(dues)
+def friday(monthly, sharp=(), hours=2):
+    """Four leagues, from some hours before their first start."""
+    return Month(monthly, ["football"], FIRST - hours * HOUR, sharp=sharp)
 
 
 def test_the_free_plan_lasts_the_month_is_used_and_serves_every_sport_near_its_starts():
@@ -81,10 +33,86 @@ def test_the_free_plan_lasts_the_month_is_used_and_serves_every_sport_near_its_s
         assert game.start - max(looks) <= 12 * HOUR or game.start.weekday() == 4  # Friday has one match
 
 
-def test_a_larger_plan_buys_a_closing_price_for_every_match():
-    service = Month(20_000, ["football"], leagues=["E0"]).run(APRIL + 168 * HOUR)
-    for game in service.games[:10]:
-        assert any(timedelta() < game.start - call.at <= HOUR / 3 for call in service.paid)
+def polls(month, since, key="soccer_epl"):
+    """The calls for prices, each as its minutes from the first start and its cost."""
+    calls = (call for call in month.service.paid if (call.sport_key, call.endpoint) == (key, "odds"))
+    return [((call.at - FIRST) / MINUTE, call.cost) for call in calls if call.at >= since]
+
+
+@pytest.mark.parametrize(
+    ("monthly", "minutes", "cost"), [(1_500, (12, 25), 1), (8_000, (3, 7), 1), (40_000, (3, 3), 3)]
+)
+def test_a_larger_plan_polls_more_often_and_then_buys_handicaps_and_totals(monthly, minutes, cost):
+    month = friday(monthly)
+    month.run(FIRST)
+    times, costs = zip(*polls(month, FIRST - 1.5 * HOUR), strict=True)
+    assert minutes[0] <= max(later - sooner for sooner, later in pairwise(times)) <= minutes[1]
+    assert set(costs) == {cost} and times[-1] >= -20  # a closing price
+
+
+def test_handicaps_and_totals_are_kept_at_a_pace_at_which_they_would_not_be_taken_on():
+    costs = []
+    for bought_before in ("", "yes"):
+        month = friday(12_000)
+        month.run(month.clock() + MINUTE)
+        month.memo["lines"] = bought_before
+        month.run(FIRST - HOUR)
+        costs.append(polls(month, APRIL)[-1][1])
+    assert costs == [1, 3]
+
+
+def test_a_large_plan_that_is_nearly_spent_lasts_to_the_end_of_the_month():
+    month = Month(20_000, ["nba"], start=MAY - 30 * HOUR)
+    month.service.spend(19_850)
+    service = month.run(MAY)
+    assert 19_950 < service.used < 20_000 and service.paid[-1].at > MAY - 3 * HOUR and not month.memo["trouble"]
+
+
+@pytest.mark.parametrize(("monthly", "size", "called"), [(500, 0.05, True), (500, 0.01, False), (4_000, 0.05, True)])
+def test_a_move_of_the_sharp_price_brings_one_call_at_once(monthly, size, called):
+    month, at = friday(monthly, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
+    month.news = [(at, month.matches[0], size)]
+    month.run(at + 30 * MINUTE)
+    assert polls(month, at) == [(-500, 1)] * called
+
+
+def test_a_sharp_price_that_moves_to_where_the_bookmakers_already_are_brings_no_call():
+    month, at = friday(500, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
+    month.run(at)
+    month.matches[0].move(0.05, at)
+    month.matches[0].quote(at)
+    month.run(at + 30 * MINUTE)
+    assert polls(month, at) == []
+
+
+def test_a_gap_that_a_call_has_shown_to_last_brings_no_more_calls():
+    month, at = friday(500, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
+    month.run(at)
+    match = month.matches[0]
+    match.quote = lambda now: None  # the bookmakers think otherwise
+    month.news = [(at, match, 0.05), (at + 10 * MINUTE, match, 0.002)]
+    month.run(at + 30 * MINUTE)
+    assert polls(month, at) == [(-500, 1)]
+
+
+def test_a_free_plan_saves_a_quiet_leagues_calls_and_a_restless_one_takes_none_from_the_others():
+    def spent(sharp, swings=0):
+        month = friday(500, sharp=sharp, hours=5)
+        month.news = [(FIRST - 4 * HOUR + n * 4 * MINUTE, month.matches[1], 0.2 * (-1) ** n) for n in range(swings)]
+        month.run(FIRST)
+        return month.spent(lambda call: call.sport_key)
+
+    usual, quiet, restless = spent([]), spent(["E0"]), spent(["E0"], swings=55)
+    assert quiet["soccer_epl"] < usual["soccer_epl"] < restless["soccer_epl"] < 20
+    assert restless["soccer_efl_champ"] >= usual["soccer_efl_champ"] - 1 > 0
+
+
+def test_a_match_that_can_go_to_extra_time_has_its_score_read_before_that_could_end_and_never_later():
+    start = utc("2026-05-09T14:00")
+    month = Month(sports=["football"], leagues=["E1"], start=start)
+    month.bets = [replace(event(start=start), competition="E1")]
+    paid = month.run(start + 30 * HOUR).paid
+    assert [(call.at - start) / MINUTE for call in paid if call.endpoint == "scores"] == [123, 132]
 
 
 @pytest.mark.parametrize(("has_bet", "calls"), [(True, [("odds", -15), ("scores", 140)]), (False, [])])
@@ -96,7 +124,7 @@ def test_on_few_credits_only_a_match_with_a_bet_gets_a_closing_price_and_a_score
 
 
 def test_a_bet_that_never_gets_a_score_costs_three_calls():
-    month = Month(20_000, ["football"], leagues=["E0"])
+    month = Month(500, ["football"], leagues=["E0"])
     month.bets = [event(start=APRIL + 67 * HOUR)]
     assert sum(call.endpoint == "scores" for call in month.run(APRIL + 200 * HOUR).paid) == 3
 

@@ -1,0 +1,125 @@
+"""A month of calls by several sports with one key, which share nothing but the memo."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+from itertools import count, product
+from random import Random
+from urllib.parse import urlencode
+
+from betting.events import EventHistory, Known
+from betting.facts import Schedule
+from betting.quotes import Book, Feed, FeedQuotes, Prices
+from betting.sources import Answer, PlanContext
+from sources.odds_api.parser import TERMS
+from sources.odds_api.queries import NAME, QUERIES
+from sources.odds_api.source import OddsApi
+from tests.kit.builders import utc
+from tests.kit.odds_api import KEY, Game, OddsService
+from tests.kit.servers import Asked
+from tipster.simulation import Clock
+
+APRIL, MAY = utc("2026-04-01T00:00"), utc("2026-05-01T00:00")
+LEAGUES = ["E0", "E1", "D1", "I1"]
+HOUR = timedelta(hours=1)
+# Hours after Wednesday's midnight at which games start, each week.
+STARTS = {
+    "football": [67, 83.5, 86, 86, 86, 86, 88.5, 109, 109, 111.5],
+    "nba": [24 * night + hour for night in range(7) for hour in (0, 0, 0, 0.5, 1, 2, 2)],
+    "afl": [33, 57, 75, 78, 81, 81, 99, 101, 103],
+}
+
+
+class Match:
+    """One that has a sharp feed. The bookmakers have caught up with it whenever the service is asked."""
+
+    def __init__(self, number, competition, game, market):
+        self.game, self.market, self.chance = game, market, 0.5  # of the home side
+        listed = Known.of(Schedule(game.start.date(), game.start), APRIL)
+        self.event = EventHistory(number, competition, game.home, game.away, [listed]).as_of(APRIL)
+        self.move(0, APRIL)
+
+    def move(self, by, now):
+        self.chance = min(0.7, max(0.2, self.chance + by))
+        self._quote("sharp", Feed(leads=True), "Pinnacle", now)
+
+    def quote(self, now):
+        self._quote(NAME, TERMS, "Coral", now)
+
+    def _quote(self, origin, terms, firm, now):
+        chances = (self.chance, 0.25, 0.75 - self.chance) if self.market == "1x2" else (self.chance, 1 - self.chance)
+        prices = Prices((Book(firm, self.market, None, tuple(1 / chance for chance in chances)),))
+        others = [feed for feed in self.event.feeds if feed.origin != origin]
+        self.event = replace(self.event, feeds=[*others, FeedQuotes.of(prices, now, origin, terms)])
+
+
+class Month:
+    """Follows the plans as the price watcher does, without storing anything.
+
+    The competitions in `sharp` have a sharp feed. `news` holds its moves, each as (instant, match, size).
+    """
+
+    def __init__(self, monthly=500, sports=QUERIES, start=APRIL, leagues=LEAGUES, sharp=()):
+        codes = {sport: leagues if sport == "football" else list(QUERIES[sport].keys) for sport in sports}
+        self.sources = [OddsApi(sport, codes[sport], KEY) for sport in sports]
+        games, self.matches, numbers = [], [], count(100)
+        for sport, own in codes.items():
+            for code, week, (n, hours) in product(own, range(6), enumerate(STARTS[sport])):
+                at = APRIL + (168 * week + hours) * HOUR
+                games.append(game := Game(QUERIES[sport].keys[code], f"{code} {n}", "Visitors", at, odds={}))
+                if code in sharp:
+                    self.matches.append(Match(next(numbers), code, game, QUERIES[sport].markets["h2h"].value))
+        self.clock, self.memo, self.read_at, self.bets, self.news = Clock(start), {}, {}, [], []
+        self.service = OddsService(self.clock, games, monthly)
+
+    def add_news(self, moves_a_match, size=0.02):
+        """At random in each match's last day, on the quarter hour, and most often near its start."""
+        dice = Random(1)
+        for match in self.matches:
+            for _ in range(moves_a_match):
+                quarters = 1 + int(96 * dice.random() ** 2)
+                self.news.append((match.game.start - quarters * HOUR / 4, match, dice.gauss(0, size)))
+        self.news.sort(key=lambda news: news[0])
+
+    def run(self, until):
+        due = dict.fromkeys(range(len(self.sources)), self.clock())
+        while (now := min([*due.values(), *(at for at, _, _ in self.news[:1])])) < until:
+            self.clock.now = max(self.clock(), now)
+            moved = set()
+            while self.news and self.news[0][0] <= now:
+                at, match, size = self.news.pop(0)
+                match.move(size, at)
+                moved.add(match.event.competition)
+            for place, source in enumerate(self.sources):
+                if due[place] <= now or not moved.isdisjoint(source.competitions):
+                    due[place] = self.round(source)
+        return self.service
+
+    def round(self, source):
+        now, dues = self.clock(), []
+        own = [m for m in self.matches if m.event.competition in source.competitions]
+        coming = [match for match in own if now < match.game.start < now + 8 * 24 * HOUR]
+        events = self.bets + [match.event for match in coming]
+        for request in source.plan(PlanContext(now, events, dict(self.memo), [1])):
+            read_at = self.read_at.get(request.url)
+            dues.append(max(request.again(read_at) if read_at else now, request.not_before or now))
+            if dues[-1] <= now:
+                path = f"{request.url[7:]}{'&' if '?' in request.url else '?'}{urlencode(request.secrets)}"
+                status, body, *headers = self.service.answer(Asked(path, {}, b""))
+                answer = Answer(body, {name: str(value) for name, value in dict(*headers).items()}, status, now)
+                if status != 200:
+                    self.memo |= request.memo_on_failure(answer)
+                    break
+                self.memo |= request.parse(answer).memo
+                self.read_at[request.url] = now
+                for match in coming:
+                    if f"/{match.game.sport_key}/odds" in path:
+                        match.quote(now)
+        return min(dues)
+
+    def spent(self, by):
+        """Credits, summed by a function of the call."""
+        spent = Counter()
+        for call in self.service.paid:
+            spent[by(call)] += call.cost
+        return spent

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from math import inf
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -67,9 +68,10 @@ class Scheduler:
         if self._stopped or not (self._changes.any() or self._job_ended):
             return
         self._job_ended = False
+        running = list(self._running)
         idle = [task for task in self._tasks if self._may_start(task)]
         with suppress(asyncio.CancelledError):  # the timer cancels a tick that it finds running at shutdown
-            for task in await asyncio.to_thread(self._due, idle):
+            for task in await asyncio.to_thread(self._due, idle, running):
                 if self._may_start(task):
                     self._running[task] = asyncio.create_task(self._supervise(task))
             if not self._stopped:
@@ -79,9 +81,12 @@ class Scheduler:
         with suppress(asyncio.CancelledError):  # the timer logs any other exception, and goes on
             await asyncio.to_thread(alert_operators, self._context)
 
-    def _due(self, idle: Sequence[Task]) -> list[Task]:
+    def _due(self, idle: Sequence[Task], running: Sequence[Task]) -> list[Task]:
+        """Without those that have to wait their turn."""
         with self._context.database.read() as session:
-            return [task for task in idle if is_due(session, task, self._context.clock())]
+            due = [task for task in idle if is_due(session, task, self._context.clock())]
+            first = min((task.turn(session) for task in (*due, *running)), default=inf)
+            return [task for task in due if task.turn(session) <= first or not task.gives_way(session)]
 
     def _may_start(self, task: Task) -> bool:
         if self._stopped or time.monotonic() < self._rest_until.get(task, 0):

@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from math import inf
 
 from sqlmodel import Session
 
@@ -16,7 +17,7 @@ from betting.errors import UserError
 from betting.facts import Role
 from betting.sport import Sport
 from jobs.backup import backup, night_of
-from jobs.collect import collect, is_backfilling, read_feed
+from jobs.collect import BACKFILL_SECONDS, collect, is_backfilling, read_feed
 from jobs.context import JobContext, JobResult
 from jobs.digest import digest
 from jobs.forecast import forecast
@@ -24,13 +25,14 @@ from jobs.locks import lock
 from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
-from jobs.train import TRAINING_ROLES, train
+from jobs.train import TRAINING_ROLES, awaited_models, train
 from storage import changed_events, chats, facts, job_state, quotes
 from storage.job_state import FEED
 
 log = logging.getLogger(__name__)
 
 REFIT_WHILE_BACKFILLING = timedelta(minutes=30)
+FIRST_BACKFILL_SECONDS = 20.0  # enough for about a season, so that the first tips need not wait for the rest
 LONG = timedelta(hours=6)  # for a first fit, or the audit of a large ledger, on a slow server
 
 
@@ -43,14 +45,19 @@ class Task:
     after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
     alone: bool = False  # one at a time, across sports
     time_limit: timedelta = timedelta(hours=1)  # it then counts as stuck
+    turn: Callable[[Session], float] = lambda session: inf  # on a first start, the lowest is the most urgent
+    gives_way: Callable[[Session], bool] = lambda session: False  # to any task with a lower turn that is due or runs
 
     def __str__(self) -> str:
         return f"{self.sport} {self.name}".strip()
 
 
-def scheduled(context: JobContext) -> list[Task]:
-    """Those that run as child processes, in the order in which they should start when several are due."""
-    own = [task for sport in context.sports for task in _of_sport(context, sport)]
+def scheduled(context: JobContext, in_turns: bool = True) -> list[Task]:
+    """Those that run as child processes, in the order in which they should start when several are due.
+
+    With `in_turns`, a first start's runs are short, so that the default strategies can tip soon.
+    """
+    own = [task for sport in context.sports for task in _of_sport(context, sport, in_turns)]
     nightly = Task("backup", "", partial(backup, context), lambda session, now: night_of(now), time_limit=LONG)
     return [*own, Task("digest", "", partial(digest, context), _digests_waiting), nightly]
 
@@ -127,7 +134,7 @@ def catch_up(context: JobContext) -> None:
 def _in_order(context: JobContext) -> list[Task]:
     """Each after those that it works from."""
     places = {"collect": 0, "train": 2, "forecast": 3, "publish": 4}
-    every = [*scheduled(context), *watched(context)]
+    every = [*scheduled(context, in_turns=False), *watched(context)]
     return sorted(every, key=lambda task: 1 if task.name.startswith(FEED) else places.get(task.name, 5))
 
 
@@ -145,7 +152,7 @@ def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     yield Task("publish", sport.name, partial(publish, context, sport), changes)
 
 
-def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
+def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Task]:
     store = ModelStore(context.home, sport.name)
 
     def news(session: Session, now: datetime) -> str:
@@ -167,19 +174,34 @@ def _of_sport(context: JobContext, sport: Sport) -> Iterator[Task]:
             return ""
         return f"{watermark} {missing}"
 
+    def turn(session: Session) -> float:
+        """Sports whose default strategies lack a model come first, in their order, unless their training fails."""
+        is_awaited = awaited_models(context, sport) and not job_state.job(session, "train", sport.name).failures
+        return context.sports.index(sport) if is_awaited else inf
+
+    def has_never_collected(session: Session) -> bool:
+        return job_state.job(session, "collect", sport.name).succeeded_at is None
+
+    def collecting() -> JobResult:
+        with context.database.read() as session:
+            is_short = in_turns and has_never_collected(session) and awaited_models(context, sport)
+        return collect(context, sport, seconds=FIRST_BACKFILL_SECONDS if is_short else BACKFILL_SECONDS)
+
     yield Task("forecast", sport.name, partial(forecast, context, sport), news_or_models)
     yield Task("settle", sport.name, partial(settle, context, sport), news, after="collect")
     yield Task(
         "train",
         sport.name,
-        partial(train, context, sport),
+        partial(train, context, sport, in_turns),
         results,
         after="collect",
         alone=True,
         time_limit=LONG,
+        turn=turn,
+        gives_way=lambda session: True,
     )
     wanted = f"{list(sport.competitions)} {context.client is not None}"
-    yield Task("collect", sport.name, partial(collect, context, sport), lambda session, now: wanted)
+    yield Task("collect", sport.name, collecting, lambda session, now: wanted, turn=turn, gives_way=has_never_collected)
 
 
 def _digests_waiting(session: Session, now: datetime) -> str:

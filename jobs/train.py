@@ -10,22 +10,26 @@ from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
 from jobs.model_store import ModelStore, Trained
-from storage import facts
+from storage import facts, job_state
 
 log = logging.getLogger(__name__)
 
 TRAINING_ROLES = Role.RESULT, Role.DETAIL, Role.CLOSING
 
 
-def train(context: JobContext, sport: Sport) -> JobResult:
-    now = context.clock()
+def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResult:
+    """With `in_turns`, a run that gives the default strategies their models ends there, to let other sports in."""
+    now, awaited = context.clock(), awaited_models(context, sport)
     with context.database.read() as session:
         watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
         history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
     if watermark is None or len(history) < sport.minimum_history:
         return JobResult(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
-    said, failed = [], []
-    for name in sport.live_models:
+    said: list[str] = []
+    failed: list[str] = []
+    for name in dict.fromkeys([*awaited, *sport.live_models]):
+        if in_turns and awaited and name not in awaited and not failed:
+            break
         try:
             if how := _train(context, sport, name, history, watermark, now):
                 said.append(f"{name} {how}")
@@ -35,6 +39,12 @@ def train(context: JobContext, sport: Sport) -> JobResult:
     if failed:
         raise RuntimeError("; ".join(failed))
     return JobResult(", ".join(said))
+
+
+def awaited_models(context: JobContext, sport: Sport) -> list[str]:
+    """Those that a new chat's strategies need, and that have not been trained yet."""
+    needed = sport.to_train(model for strategy in sport.strategies if strategy.default for model in strategy.models)
+    return [model for model in needed if ModelStore(context.home, sport.name).stamp(model) is None]
 
 
 def _train(
@@ -58,6 +68,8 @@ def _train(
     trained.learnt |= {event.id for event in fresh}
     trained.latest |= {event.competition: event.start for event in fresh}
     store.save(name, trained)
+    with context.database.write() as session:  # the scheduler sees no file change, and the next model may take long
+        job_state.ask_for(session, "forecast", sport.name, context.clock())
     return f"{how} {counted(len(fresh), 'result')}"
 
 

@@ -1,11 +1,15 @@
 from dataclasses import replace
 from datetime import timedelta
+from math import inf
 
 import pytest
 
+from jobs import tasks
 from jobs.model_store import ModelStore
 from jobs.train import train
+from storage import job_state
 from tests.kit.builders import FRIDAY
+from tests.kit.stage import Learner
 
 
 def lessons(stage):
@@ -55,3 +59,68 @@ def test_a_broken_model_does_not_keep_the_others_from_training(stage):
         train(stage.job_context, replace(stage.sport, models=models, strategies=strategies))
 
     assert ModelStore(stage.job_context.home, "football").load("form").model.lessons[-1] == ["Ashwick"]
+
+
+def untrained(stage, needed=Learner):
+    """A context in which only the second strategy is a default one, and no model has been trained."""
+    daily = stage.sport.strategies[0]
+    strategies = [replace(daily, model="other", default=False), replace(daily, model="needed")]
+    sport = replace(stage.sport, models={"other": Learner, "needed": needed}, strategies=strategies)
+    return replace(stage.job_context, sports=[sport])
+
+
+def scheduled(context, name):
+    return next(task for task in tasks.scheduled(context) if task.name == name)
+
+
+def test_the_first_training_ends_with_the_default_strategies_models_and_stays_due_for_the_rest(stage):
+    context = untrained(stage)
+    task = scheduled(context, "train")
+    with stage.database.read() as session:
+        assert task.turn(session) == 0
+
+    assert tasks.run(context, task).summary == "needed fitted on 1 result"
+    with stage.database.read() as session:
+        assert task.turn(session) == inf and tasks.is_due(session, task, stage.clock())
+    assert tasks.run(context, task).summary == "other fitted on 1 result"
+
+
+def test_the_train_command_trains_every_model_in_one_run(stage):
+    context = untrained(stage)
+    (task,) = tasks.of_job(context, "train")
+
+    assert tasks.run(context, task).summary == "needed fitted on 1 result, other fitted on 1 result"
+
+
+def test_a_broken_default_model_holds_back_no_other_model_and_no_other_sport(stage):
+    context = untrained(stage, needed=lambda: 1 / 0)
+
+    assert not tasks.run_now(context, [scheduled(context, "train")])
+    with stage.database.read() as session:
+        assert scheduled(context, "collect").turn(session) == inf
+    assert ModelStore(context.home, "football").load("other")
+
+
+def test_only_a_sports_first_collecting_gives_way(stage):
+    task = scheduled(stage.job_context, "collect")
+    with stage.database.read() as session:
+        assert task.gives_way(session)
+    tasks.run(stage.job_context, task)
+    with stage.database.read() as session:
+        assert not task.gives_way(session)
+
+
+def test_forecasts_are_asked_for_before_the_next_model_is_trained(stage):
+    with stage.database.write() as session:
+        job_state.job_succeeded(session, "forecast", "football", stage.clock())
+    asked_at = []
+
+    def other():
+        with stage.database.read() as session:
+            asked_at.append(job_state.job(session, "forecast", "football").next_at)
+        return Learner()
+
+    context = untrained(stage)
+    train(context, replace(context.sports[0], models={"needed": Learner, "other": other}))
+
+    assert asked_at == [stage.clock()]

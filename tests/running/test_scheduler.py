@@ -94,6 +94,20 @@ def test_one_training_runs_at_a_time_and_settling_waits_for_collecting(stage):
     assert sorted(started) == ["football collect", "nba train"]
 
 
+def test_a_task_gives_way_to_an_earlier_turn_only_while_that_is_due_or_runs(stage):
+    def waiting(name, sport, turn):
+        return task(name, sport, turn=lambda session: turn, gives_way=lambda session: True)
+
+    scripts = {
+        waiting("train", "nba", 2): SLEEP,
+        task("settle", "nba"): SLEEP,
+        waiting("collect", "football", 0): "time.sleep(0.3); sys.exit(1)",
+    }
+    with scheduled(stage.job_context, scripts) as started:
+        eventually(lambda: "nba train" in started)
+        assert error_of(stage.job_context, "collect") and "nba settle" in started[:2]
+
+
 def test_a_failure_that_a_full_disk_cannot_take_still_backs_off(stage, caplog):
     with full_disk(), scheduled(stage.job_context, {task("settle"): "sys.exit(1)"}) as started:
         eventually(lambda: "cannot be recorded" in caplog.text)

@@ -1,8 +1,9 @@
 import gzip
 import socket
+import threading
 import time
 import traceback
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 
 import httpx
 import pytest
@@ -75,9 +76,51 @@ def test_half_an_answer_is_none():
     assert (type(outcome), len(asked)) == (Unreachable, 3)
 
 
-def test_an_answer_that_takes_too_long_in_all_is_given_up():
-    outcome, _ = fetch((200, b"slow"), limits=Limits(longest=-1, pause=0))
-    assert isinstance(outcome, Unreachable) and "took over" in str(outcome)
+@contextmanager
+def trickling(*answers):
+    """Yields the address of a server that gives these answers on one connection. The last goes on for 5 s."""
+
+    def serve():
+        with suppress(OSError), server.accept()[0] as connection:
+            for answer in answers:
+                connection.recv(4096)
+                connection.sendall(answer)
+            for _ in range(250):
+                connection.sendall(b"a")
+                time.sleep(0.02)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        threading.Thread(target=serve, daemon=True).start()
+        yield f"127.0.0.1:{server.getsockname()[1]}"
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [b"HTTP/1.1 200 OK\r\nX-Slow: "],
+        [b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n"],
+        [b"HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n"],
+        [b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n", b"HTTP/1.1 200 OK\r\nX-Slow: "],
+    ],
+    ids=["headers", "body", "body of no stated length", "headers on a kept connection"],
+)
+def test_the_time_limit_holds_for_a_whole_fetch_however_the_answer_trickles(answers):
+    with trickling(*answers) as address, closing(Client(limits=Limits(longest=0.5, pause=0))) as client:
+        for _ in answers[1:]:
+            client.fetch(request(f"http://{address}/"))
+        began = time.monotonic()
+        with pytest.raises(Unreachable, match=r"took over 0\.5 s"):
+            client.fetch(request(f"http://{address}/"))
+        assert time.monotonic() - began < 1.4
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks4", "socks"])
+def test_a_socks_proxy_that_cannot_be_used_is_named_as_the_cause(monkeypatch, scheme):
+    with trickling(b"no SOCKS") as address:
+        for name, value in {"all_proxy": f"{scheme}://{address}", "http_proxy": "", "no_proxy": ""}.items():
+            monkeypatch.setenv(name, value)
+        outcome, asked = fetch((200, b""), limits=Limits(pause=0.4, longest=0.7))
+    assert "proxy" in str(outcome).lower() and not asked
 
 
 def test_a_silent_source_times_out_and_its_secret_is_in_no_traceback():

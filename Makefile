@@ -1,3 +1,10 @@
+# TensorFlow and numba have wheels for these alone. Alpine's C library is not the one that they need.
+SUPPORTED := Linux-x86_64 Linux-aarch64 Darwin-arm64
+PLATFORM := $(if $(wildcard /etc/alpine-release),Alpine,$(shell uname -s))-$(shell uname -m)
+ifeq ($(filter $(PLATFORM),$(SUPPORTED)),)
+$(error TensorFlow has no build for $(PLATFORM). Use 64-bit Linux or Apple silicon, or on an Intel Mac or Alpine run `docker compose up -d --build`)
+endif
+
 # Everything runs through uv, which is installed into .uv if the machine has none.
 UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
@@ -32,5 +39,4 @@ migration: $(NEEDS)
 	$(RUN) ruff format storage/migrations
 
 .uv/bin/uv:
-	python3 -m venv .uv
-	.uv/bin/pip install --quiet uv
+	@python3 install_uv.py

@@ -8,9 +8,9 @@ from betting.errors import Unreadable
 from betting.facts import Fact, Score
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
-from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore
+from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, season_of
 from sources.nba.games import final, morning_after, rows, untimed
-from sources.tables import count, days, read_table
+from sources.tables import count, days, number, read_table
 
 Row = dict[str, str]
 
@@ -18,6 +18,8 @@ COUNTS = "FGM", "FGA", "FG3M", "FG3A", "FTM", "FTA", "REB", "OREB", "AST", "STL"
 REQUIRED = "GAME_ID", "GAME_DATE", "TEAM_ABBREVIATION", "MATCHUP", "PTS", *COUNTS
 # By the first three of an id's ten digits. The rest are preseason and All-Star games, and other leagues'.
 STAGES = {2: "", 4: PLAYOFFS, 5: PLAYOFFS, 6: "cup final"}
+# Of a finished game: on the clock, with up to five overtimes, or its players' added up, which the files give loosely.
+CLOCK_MINUTES, PLAYERS_MINUTES = (48, 73), 230
 MATCHUP = re.compile(r"(\w+)\s*(@|vs?\.?)\s*(\w+)", re.IGNORECASE)
 
 
@@ -35,13 +37,16 @@ def parse(data: bytes, _path: str = "") -> Reading:
             reading.skip("rows with no game id", where)
         elif game // 10**7 not in STAGES:
             reading.skip("rows of preseason, All-Star and other leagues' games", where)
-        elif dates[row["game_date"]] is None:
-            reading.skip("rows with no valid date", where)
+        elif not (day := dates[row["game_date"]]) or season_of(day) % 100 != game // 10**5 % 100:
+            reading.skip("rows with no valid date", where)  # an id's next two digits are its season
         else:
-            games[game].setdefault(row["team_abbreviation"].upper(), row)
+            team = row["team_abbreviation"].upper()
+            games[game][team] = max(games[game].get(team, row), row, key=_progress)
     for game, teams in games.items():
-        day, sides = dates[next(iter(teams.values()))["game_date"]], _sides(teams)
-        if day and sides:
+        (day, *others), sides = {dates[row["game_date"]] for row in teams.values()}, _sides(teams)
+        if others:
+            reading.skip("games with two dates", f"game {game:010}")
+        elif day and sides:
             reading.reports.append(_report(game, day, teams[sides[0]], teams[sides[1]], reading))
         else:
             fault = "no home side" if len(teams) == 2 else "other than two teams"
@@ -63,7 +68,9 @@ def _sides(teams: dict[str, Row]) -> tuple[str, str] | None:
 def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Report:
     facts: list[tuple[Fact, datetime]] = [untimed(day, STAGES[game // 10**7])]
     score, ours, theirs = final(home["pts"], away["pts"]), _box(home), _box(away)
-    if score is None:
+    if _is_in_play(home, away):
+        reading.skip("scores of games that are still in play", f"game {game:010}")
+    elif score is None or not _fits_winner(score, home, away):
         reading.skip("impossible scores", f"game {game:010}")
     elif ours and theirs and Score(ours.points, theirs.points) == score:
         facts += [(score, morning_after(day)), (BoxScore(ours, theirs), morning_after(day))]
@@ -72,6 +79,28 @@ def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Rep
         reading.skip("box scores that are incomplete or do not add up", f"game {game:010}")
     names = home["team_abbreviation"].upper(), away["team_abbreviation"].upper()
     return Report("nba-box", SourceRank.RECORD, NBA, *names, day, facts, slack=1)
+
+
+def _progress(row: Row) -> tuple[bool, int]:
+    """Exports that were pasted together can hold a game both in play and finished."""
+    return bool(_won_or_lost(row)), count(row["pts"]) or 0
+
+
+def _won_or_lost(row: Row) -> str:
+    letter = row.get("wl", "")[:1].upper()
+    return letter if letter in ("W", "L") else ""
+
+
+def _is_in_play(home: Row, away: Row) -> bool:
+    """`WL` is empty until the end. `MIN` is wrong for some finished games, so it serves only where that is missing."""
+    if "wl" in home:
+        return not (_won_or_lost(home) and _won_or_lost(away))
+    minutes = max(number(row.get("min", "").partition(":")[0]) or 0 for row in (home, away))
+    return 0 < minutes < CLOCK_MINUTES[0] or CLOCK_MINUTES[1] < minutes < PLAYERS_MINUTES
+
+
+def _fits_winner(score: Score, home: Row, away: Row) -> bool:
+    return _won_or_lost(home) + _won_or_lost(away) in ("", "WL" if score.home > score.away else "LW")
 
 
 def _box(row: Row) -> Box | None:

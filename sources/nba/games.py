@@ -16,6 +16,7 @@ BUBBLE = date(2020, 7, 30), date(2020, 10, 11)  # all games were in Orlando, whi
 WIDEST_SPREAD = 30
 TOTALS = 140, 300
 POINTS = 40, 200
+FIRST_GAME = date(1946, 11, 1)
 
 
 def announced(day: date) -> datetime:
@@ -31,6 +32,10 @@ def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule
 
 def morning_after(day: date) -> datetime:
     return in_new_york(day + timedelta(1), RESULTS_KNOWN)
+
+
+def are_teams(home: str, away: str) -> bool:
+    return bool(home and away) and home.casefold() != away.casefold()
 
 
 def final(home: str, away: str) -> Score | None:

@@ -6,10 +6,11 @@ from betting.errors import Unreadable
 from betting.facts import Fact
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
-from betting.sports.nba import NBA, PLAYOFFS
+from betting.sports.nba import NBA, PLAYOFFS, season_of
+from sources.flags import flag
 from sources.nba import games, sbr
 from sources.nba.closing import closing
-from sources.tables import Table, days, read_table
+from sources.tables import Table, count, days, read_table
 
 EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
 TRUST = 1  # of the extract, above the archive
@@ -18,8 +19,8 @@ TRUST = 1  # of the extract, above the archive
 def parse(data: bytes, path: str) -> Reading:
     try:
         if sbr.is_page(data):
-            table, title = sbr.table_of_page(data)
-            return sbr.read(table, sbr.season_of_file(path, title))
+            page = sbr.page_of(data)
+            return sbr.read(page.table, sbr.season_of_file(path, page))
         table = read_table(data, ["Date"])
     except Unreadable as why:
         raise Unreadable(f"not a file of NBA lines: {why}") from why
@@ -36,17 +37,25 @@ def _extract(table: Table) -> Reading:
     reading = Reading()
     dates = days((row["date"] for _, row in table.records()), day_first=False)
     for where, row in games.rows(table, reading):
-        if not (row["home"] and row["away"]):
-            reading.skip("rows with no teams", where)
-        elif day := dates[row["date"]]:
+        if not games.are_teams(row["home"], row["away"]):
+            reading.skip("rows with no two teams", where)
+        elif (day := dates[row["date"]]) and _is_in_season(day, row):
             reading.reports.append(_report(day, row, reading, where))
         else:
             reading.skip("rows with no valid date", where)
     return reading.unless_empty("game")
 
 
+def _is_in_season(day: date, row: dict[str, str]) -> bool:
+    """The extract names a season by its last year, and other files by its first."""
+    return day >= games.FIRST_GAME and count(row.get("season", "")) in (None, season_of(day), season_of(day) + 1)
+
+
 def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Report:
-    schedule, announced = games.untimed(day, PLAYOFFS if row.get("playoffs", "").lower() in ("true", "1") else "")
+    playoffs = flag(row.get("playoffs") or "no")
+    if playoffs is None:
+        reading.skip("playoff flags that say neither yes nor no", where)
+    schedule, announced = games.untimed(day, PLAYOFFS if playoffs else "")
     facts: list[tuple[Fact, datetime]] = [(schedule, announced)]
     spread, sign = games.spread(row["spread"]), {"home": 1, "away": -1}.get(row["whos_favored"].lower())
     margin = sign * abs(spread) if spread and sign else 0.0 if spread == 0 else None

@@ -28,6 +28,19 @@ SEASONS = range(2007, 2023)  # it stops in January 2023
 REQUIRED = "Date", "Rot", "VH", "Team", "Final", "Open", "Close"
 REFUSED = timedelta(weeks=1)  # some clients are, and asking sooner would not help
 FURTHEST_MOVE = 20  # points; an opening total further from the close is a filler
+# The page for 2013-14 has the title of 2012-13 too. Each season's opening game tells them apart: date, team and points.
+SHARED_TITLE = 2012
+OPENING_GAMES = {
+    2012: {("1030", "Washington", "84"), ("1030", "Cleveland", "94")},
+    2013: {("1029", "Orlando", "87"), ("1029", "Indiana", "97")},
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    table: Table
+    season: int | None  # by its games, or by the address that it gives as its own
+    titled: int | None  # by its title, which can be wrong
 
 
 @dataclass(frozen=True)
@@ -42,18 +55,18 @@ class Archive:
 
 
 def _page(year: int, answer: Answer) -> ParseResult:
-    table, title = table_of_page(answer.body)
-    if season_in(title) not in (None, year):
+    page = page_of(answer.body)
+    titled = year if page.titled == SHARED_TITLE and year in OPENING_GAMES else page.titled
+    if (page.season or titled or year) != year:
         raise Unreadable(f"asked for {season_name(year)} and got another season")
-    return ParseResult(read(table, year))
+    return ParseResult(read(page.table, year))
 
 
 def is_page(data: bytes) -> bool:
     return not data.startswith(b"PK") and b"<table" in data.lower()
 
 
-def table_of_page(data: bytes) -> tuple[Table, str]:
-    """The page's table, and its title."""
+def page_of(data: bytes) -> Page:
     text = text_of(data)
     if "</table" not in text.lower():
         raise Unreadable("the page has no table, or is cut short")
@@ -63,7 +76,13 @@ def table_of_page(data: bytes) -> tuple[Table, str]:
         raise Unreadable("it is no web page that can be read") from error
     rows = io.StringIO()
     csv.writer(rows).writerows([cell.get_text() for cell in row(["td", "th"])] for row in page("tr"))
-    return read_table(rows.getvalue().encode(), REQUIRED), page.title.get_text() if page.title else ""
+    table = read_table(rows.getvalue().encode(), REQUIRED)
+    played = {(row["date"], row["team"], row["final"]) for _, row in table.records()}
+    by_games = next((year for year, game in OPENING_GAMES.items() if game <= played), None)
+    addresses = [str(tag.get("href")) for tag in page("link", rel="canonical")]
+    addresses += [str(tag.get("content")) for tag in page("meta", property="og:url")]
+    addresses += re.findall(r"<!-- saved from url=(\S+)", text)  # a browser's note
+    return Page(table, by_games or season_in(*addresses), season_in(page.title.get_text() if page.title else ""))
 
 
 def season_in(*names: str) -> int | None:
@@ -72,8 +91,10 @@ def season_in(*names: str) -> int | None:
     return next((int(first) for first, second in found if (int(first) + 1) % 100 == int(second)), None)
 
 
-def season_of_file(path: str, title: str = "") -> int:
-    if year := season_in(title, *reversed(PurePath(path).parts[-2:])):
+def season_of_file(path: str, page: Page | None = None) -> int:
+    own, titled = (page.season, page.titled) if page else (None, None)
+    named, folder = season_in(PurePath(path).name), season_in(PurePath(path).parent.name)
+    if year := own or named or (None if titled == SHARED_TITLE else titled) or folder:
         return year
     raise Unreadable("its dates have no year. Put the season in the file's name, as in nba_odds_2019-20.xlsx")
 
@@ -92,11 +113,15 @@ def read(table: Table, season: int) -> Reading:
             where, away = rows.pop((day, rotation))
             # The home side has the next number, and once the next day's date.
             partner = next((key for days in (0, 1) if (key := (day + timedelta(days), rotation + 1)) in rows), None)
-            if partner and (away["vh"] + rows[partner][1]["vh"]).upper() in ("VH", "NN"):
+            if partner and _are_opponents(rows[partner][1], away):
                 reading.reports.append(_report(day, rows.pop(partner)[1], away, reading, where))
             else:
                 reading.skip("rows with no opponent", where)
     return reading.unless_empty("game")
+
+
+def _are_opponents(home: Row, away: Row) -> bool:
+    return (away["vh"] + home["vh"]).upper() in ("VH", "NN") and games.are_teams(home["team"], away["team"])
 
 
 def _day(cell: str, season: int) -> date | None:

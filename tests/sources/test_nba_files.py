@@ -199,6 +199,74 @@ def test_a_page_a_workbook_and_a_download_read_alike():
             request.parse(Answer(wrong))
 
 
+def test_a_score_in_play_is_no_result():
+    def read(column, *cells):
+        rows = (f"{row},{cell}\n" for row, cell in zip(box_rows().splitlines() * 2, cells, strict=False))
+        reading = box.parse((f"{BOX.strip()},{column}\n" + "".join(rows)).encode())
+        return said(reading).get(Score), list(reading.set_aside)
+
+    in_play, final = (None, ["scores of games that are still in play"]), (Score(104, 95), [])
+    assert read("WL,MIN", ",238", ",238") == read("MIN", 180, 180) == read("MIN", "36:00", "36:00") == in_play
+    assert read("WL,MIN", "L,130", "W,130") == read("MIN", 240, 240) == read("MIN", 53, 53) == final
+    assert read("WL", "", "", "L", "W") == read("WL", "L", "W", "", "") == final
+    assert read("WL", "W", "L") == (None, ["impossible scores"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "counted"),
+    [
+        (box_rows("0020700002", "2070-12-25"), {"rows with no valid date": 2}),
+        (box_rows("0020700002").replace("12-25", "12-26", 1), {"games with two dates": 1}),
+    ],
+)
+def test_a_box_score_with_an_impossible_date_is_set_aside(rows, counted):
+    reading = box.parse((BOX + box_rows() + rows).encode())
+
+    assert (len(reading.reports), reading.set_aside) == (1, counted)
+
+
+@pytest.mark.parametrize("game", ["2008,2017-12-25,bkn,okc", ",1907-12-25,bkn,okc", "2008,2007-12-26,OKC,okc"])
+def test_an_extracts_impossible_game_is_set_aside(game):
+    rows = (f"{each},91,104,home,5,201,170,-200\n" for each in ("2008,2007-12-25,bkn,okc", game))
+    reading = lines.parse(("season," + EXTRACT + "".join(rows)).encode(), "closing.csv")
+
+    assert (said(reading)[Schedule].day, reading.set_aside.total()) == (date(2007, 12, 25), 1)
+
+
+def mistitled(address="", rows=()):
+    link = f'<link rel="canonical" href="{sbr.BASE}/nba-odds-{address}/">' if address else ""
+    return link.encode() + as_page([*rows, *sbr_rows()], "NBA 2012-13")
+
+
+def fetched(year, page):
+    (request,) = sbr.Archive([year]).plan(PlanContext(NOW, (), {}))
+    return request.parse(Answer(page)).reading
+
+
+OPENING_NIGHT = [(1029, 501, "V", "Orlando", 87, 190, 190, 500), (1029, 502, "H", "Indiana", 97, 10, 10, -700)]
+
+
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [
+        (mistitled("2013-14"), "NBA 2012-13 - Sportsbook Reviews Online.html"),
+        (mistitled(rows=OPENING_NIGHT), "NBA 2012-13.html"),
+        (mistitled(), "nba-odds-2013-14.html"),
+        (mistitled(), "nba-odds-2013-14/index.html"),
+    ],
+)
+def test_a_page_with_the_title_of_the_season_before_is_dated_by_better_evidence(page, name):
+    assert fetched(2013, page).reports[-1].day == lines.parse(page, name).reports[-1].day == date(2013, 12, 25)
+
+
+def test_a_title_that_two_seasons_share_dates_no_page():
+    with pytest.raises(Unreadable, match="Put the season in the file's name"):
+        lines.parse(mistitled(), "saved.html")
+    for year, page in (2013, mistitled("2012-13")), (2012, mistitled(rows=OPENING_NIGHT)):
+        with pytest.raises(Unreadable, match="got another season"):
+            fetched(year, page)
+
+
 def three_files():
     """Of one game. The archive has it a day early, and both files of lines have a wrong score."""
     return [

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from betting.errors import UserError
@@ -47,7 +47,8 @@ class Settings(BaseSettings):
     kambi: str = ""  # a bookmaker's code there
     sources_off: Names = ()
     espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
-    contact: str = ""
+    atg_host: str = "www.atg.se"
+    contact: str = ""  # an e-mail address, a web address, or both
     mirror: str = ""
     now: datetime | None = None
 
@@ -99,6 +100,21 @@ class Settings(BaseSettings):
             raise ValueError(f"{zone!r} is no time zone; write one like Europe/Stockholm")
         return zone
 
+    @field_validator("espn_host", "atg_host")
+    @classmethod
+    def _host(cls, host: str, info: ValidationInfo) -> str:
+        host = host.strip().lower().removeprefix("https://").rstrip("/")
+        if not re.fullmatch(r"[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*(:\d{1,5})?", host):
+            raise ValueError(f"write a host's name alone, like {cls.model_fields[str(info.field_name)].default}")
+        return host
+
+    @field_validator("contact")
+    @classmethod
+    def _fit_for_a_header(cls, contact: str) -> str:
+        if not re.fullmatch(r"[ -~]*", contact := contact.strip()):
+            raise ValueError("write it on one line and in ASCII, like you@example.org")
+        return contact
+
     @field_validator("telegram_url", "mirror")
     @classmethod
     def _address(cls, url: str) -> str:
@@ -116,6 +132,10 @@ def load(**options: Any) -> Settings:
     """Options from the command line come before the environment."""
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
+    except UnicodeDecodeError:
+        raise UserError(".env is not UTF-8. Open it in an editor, and save it as UTF-8.") from None
+    except OSError as error:
+        raise UserError(f".env cannot be read: {error.strerror}. Let this user read it.") from None
     except ValidationError as error:
         first = error.errors()[0]  # its message alone: the input may be a secret
         why = first["msg"].removeprefix("Value error, ")

@@ -20,6 +20,7 @@ OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "r
 LISTED = timedelta(days=14)  # no card is out earlier
 CLOSING = timedelta(minutes=1)  # a card that is read afterwards is taken to have stood so this long before the start
 PAID = timedelta(hours=1)  # after the last leg's start
+LATEST_START = timedelta(hours=36)  # from the midnight that begins a round's day: races in America run overnight
 OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
 
 
@@ -39,11 +40,11 @@ def read(data: bytes, _path: str = "") -> Reading:
     return reading
 
 
-def add_round(node: Node, live: bool = False) -> None:
+def add_round(node: Node, live: bool = False, read_at: datetime | None = None) -> None:
     """To the node's reading. Games that we do not play are kept once they are over, as races to learn from."""
     node = Node(node.value, node.reading, node["id"].text()[:40] or node.where)
     try:
-        node.reading.reports.append(_report(node, live))
+        node.reading.reports.append(_report(node, live, read_at))
     except Unreadable as what:
         node.skip(str(what))
 
@@ -70,7 +71,7 @@ def _answers(text: str, reading: Reading) -> Iterator[Node]:
         yield from whole.items() if isinstance(whole.value, list) else [whole]
 
 
-def _report(node: Node, live: bool) -> Report:
+def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
     key, status, legs = node["id"].text(), node["status"].word(), node["races"].items()
     game, day = game_and_day(key)
     if game not in GAMES and status != "results":
@@ -82,6 +83,11 @@ def _report(node: Node, live: bool) -> Report:
     starts = list(filter(None, times))
     if status not in OPEN + CLOSED or len(starts) < len(legs):
         raise Unreadable("rounds with an unknown status, or a leg with no starting time")
+    midnight = datetime.combine(day, time(), SWEDEN)
+    if not all(midnight < start < midnight + LATEST_START for start in starts):  # a date alone reads as midnight
+        raise Unreadable("rounds with a starting time that does not fit their day")
+    if status == "results" and read_at and read_at < min(starts):
+        raise Unreadable("rounds with a result before their start")
     card, pool, start = Card(tuple(races.race(leg, day) for leg in legs)), node["pools"][game], min(starts)
     if day < races.HONEST_FROM:
         node.skip("horses' statistics in rounds before February 2015, as they tell the future")

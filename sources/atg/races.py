@@ -47,10 +47,11 @@ def shares(node: Node, game: str) -> dict[int, int]:
 
 
 def finish(node: Node, card: Race, game: str) -> Finish | None:
-    """None unless the winners that ATG paid are on the card, or the race was cancelled."""
+    """None unless the winners that ATG paid were among the runners, or the race was cancelled."""
     paid = node["pools"][game]["result"]
     winners = tuple((won["number"] if game == "vinnare" else won).whole() for won in paid["winners"].items())
-    if not (winners or node["status"].word() == "cancelled") or not set(winners) <= {s.number for s in card.starters}:
+    runners = {starter.number for starter in card.starters if not starter.scratched}
+    if not (winners or node["status"].word() == "cancelled") or len(runners.intersection(winners)) < len(winners):
         return None
     backed = shares(node, game)
     order = (paid["reserveOrder"] or node["reserveOrder"]).wholes() or sorted(backed, key=lambda n: -backed[n])

@@ -13,7 +13,8 @@ from sources.atg import parser
 from sources.lenient_json import Node
 from sources.tables import text_of
 
-BASE = "https://www.atg.se/services/racinginfo/v1/api"
+HOST, PATH = "www.atg.se", "/services/racinginfo/v1/api"
+BASE = f"https://{HOST}{PATH}"
 DAYS_AHEAD = 8
 BARREN = 45  # days in a row that have yielded no race, beyond which the backfill does not look
 AMENDED_WITHIN = timedelta(days=10)
@@ -31,30 +32,31 @@ POLLING = (  # from this long after a round's start, it is read this often until
 class Atg:
     races: int = 10_000  # of history: the thesis trains on 8,000, and holds out 2,000 more
     name: str = "atg"
+    host: str = HOST
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        today = context.now.astimezone(SWEDEN).date()
+        base, today = f"https://{self.host}{PATH}", context.now.astimezone(SWEDEN).date()
         ended = {event.key for event in context.events if event.ended}
         for event in sorted(context.events, key=lambda event: abs(event.start - context.now)):
             if event.competition in GAMES:
-                yield _round(event.key, event.start, event.ended, listed=False)
+                yield _round(base, event.key, event.start, event.ended, listed=False)
         for ahead in range(DAYS_AHEAD):
-            yield _calendar(today + timedelta(ahead), ended, backfill=False)
+            yield _calendar(base, today + timedelta(ahead), ended, backfill=False)
         day, races, barren = today, 0, 0
         while races < self.races and barren < BARREN:
             day -= timedelta(1)
-            yield _calendar(day, ended, backfill=True)
+            yield _calendar(base, day, ended, backfill=True)
             found = int(context.memo.get(str(day), 0))
             races, barren = races + found, 0 if found else barren + 1
 
 
-def _calendar(day: date, ended: Collection[str], backfill: bool) -> Request:
+def _calendar(base: str, day: date, ended: Collection[str], backfill: bool) -> Request:
     again = every(3 * HOUR, until=datetime.combine(day + timedelta(1), time(), SWEDEN))
-    parse = partial(_listed, day, ended, backfill)
-    return Request(f"{BASE}/calendar/day/{day}", parse, again, backfill=backfill, may_be_missing=True)
+    parse = partial(_listed, base, day, ended, backfill)
+    return Request(f"{base}/calendar/day/{day}", parse, again, backfill=backfill, may_be_missing=True)
 
 
-def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -> ParseResult:
+def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer: Answer) -> ParseResult:
     calendar = Node.parse(text_of(answer.body), Reading(), str(day))
     if calendar["date"].text() != str(day):
         raise Unreadable(f"it is not the calendar of {day}")
@@ -66,22 +68,22 @@ def _listed(day: date, ended: Collection[str], backfill: bool, answer: Answer) -
             entry.skip(str(what))
             continue
         start = entry["startTime"].instant(SWEDEN) or datetime.combine(day, time(12), SWEDEN)
-        rounds.append(_round(key, start, key in ended, listed=True, backfill=backfill))
+        rounds.append(_round(base, key, start, key in ended, listed=True, backfill=backfill))
         races.update(race.text() for race in entry["races"].items())
     return ParseResult(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
 
 
-def _round(key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False) -> Request:
+def _round(base: str, key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False) -> Request:
     """One that a calendar has only `listed` may have no page yet."""
     again, game = partial(_next_look, start, ended), parser.game_and_day(key)[0]
-    return Request(f"{BASE}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
+    return Request(f"{base}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
 
 
 def _game(key: str, answer: Answer) -> ParseResult:
     game = Node.parse(text_of(answer.body), Reading(), key)
     if game["id"].text() != key:
         raise Unreadable(f"it is not the round {key}")
-    parser.add_round(game, live=True)
+    parser.add_round(game, live=True, read_at=answer.at)
     return ParseResult(game.reading)
 
 

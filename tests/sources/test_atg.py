@@ -17,6 +17,8 @@ from storage import facts
 from storage.recorder import Recorder
 from tests.kit.builders import event
 from tests.kit.rounds import SATURDAY, answer, facts_of, parsed
+from tipster.settings import Settings
+from tipster.sports import trotting
 
 KEY = answer()["id"]
 
@@ -43,7 +45,7 @@ def test_what_atg_rewrites_after_a_race_does_not_reach_the_card():
 
 
 def test_statistics_from_before_february_2015_are_set_aside():
-    reading = parsed(answer() | {"id": "V75_2014-11-01_5_5"})
+    reading = read(json.dumps(answer()).replace(str(SATURDAY.date()), "2014-11-01").encode())
 
     card = next(fact for fact, _ in reading.reports[0].facts if isinstance(fact, Card))
     assert not any(starter.career for race in card.races for starter in race.starters)
@@ -59,6 +61,39 @@ def test_the_paid_winner_stands_though_the_placings_were_amended():
 
     assert finish.winners == (winner,)
     assert next(run.place for run in finish.runs if run.number == winner) is None
+
+
+@pytest.mark.parametrize("start", ["2062-04-18T16:20:00", "2026-04-17T16:20:00", "2026-04-18"])
+def test_a_round_with_a_start_that_does_not_fit_its_day_is_set_aside(start):
+    game = answer()
+    game["races"][2]["scheduledStartTime"] = start
+
+    assert (parsed(game).reports, parsed(game).set_aside.total()) == ([], 1)
+
+
+def test_a_scratched_winner_is_no_result():
+    game = answer()
+    race = game["races"][0]
+    race["result"] = {"scratchings": race["pools"]["V75"]["result"]["winners"]}
+
+    assert RoundResult not in facts_of(game) and parsed(game).set_aside.total() == 1
+
+
+def test_a_result_that_is_read_before_the_start_is_set_aside():
+    request = next(Atg().plan(PlanContext(SATURDAY, [replace(event(competition="V75"), key=KEY)], {})))
+    early, late = (Answer(json.dumps(answer()).encode(), at=SATURDAY + timedelta(days)) for days in (-1, 1))
+
+    assert request.parse(early).reading.set_aside == {"rounds with a result before their start": 1}
+    assert len(request.parse(late).reading.reports) == 1
+
+
+def test_every_page_is_asked_of_the_chosen_host():
+    (source,) = trotting.sport(Settings(_env_file=None, atg_host="https://ATG.example/")).sources()
+    requests = list(source.plan(PlanContext(SATURDAY, [replace(event(competition="V75"), key=KEY)], {})))
+    calendar = {"date": str(SATURDAY.date()), "games": {"V75": [{"id": KEY}]}}
+    (listed,) = requests[1].parse(Answer(json.dumps(calendar).encode())).follow
+
+    assert {request.url.split("/")[2] for request in (*requests, listed)} == {"atg.example"}
 
 
 def test_a_horse_or_driver_with_no_id_goes_by_name():

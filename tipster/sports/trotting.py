@@ -7,7 +7,7 @@ from tipster.sports import made, named, sites
 
 
 def sport(settings: Settings) -> Sport:
-    atg = made("sources.atg.source:Atg")
+    atg = made("sources.atg.source:Atg", host=settings.atg_host)
     return Sport(
         name="trotting",
         title="Trotting",

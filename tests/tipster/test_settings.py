@@ -1,0 +1,29 @@
+import pytest
+
+from betting.errors import UserError
+from tipster.settings import load
+
+ENV = "# Tips från Åby\nTIPSTER_KAMBI=ubse\n"
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_an_env_file_that_is_not_utf_8_gets_one_line(tmp_path, encoding):
+    (file := tmp_path / ".env").write_text(ENV, encoding)
+
+    with pytest.raises(UserError, match=r"^\.env is not UTF-8.*save it as UTF-8\.$"):
+        load(_env_file=file)
+
+
+def test_an_env_file_may_begin_with_a_byte_order_mark(tmp_path):
+    (file := tmp_path / ".env").write_text(ENV, "utf-8-sig")
+
+    assert load(_env_file=file).kambi == "ubse"
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("atg_host", "atg.example/api"), ("espn_host", "two words"), ("contact", "åsa@example.org"), ("contact", "a\nb")],
+)
+def test_a_host_or_contact_that_cannot_be_sent_is_refused_by_name(name, value):
+    with pytest.raises(UserError, match=f"^TIPSTER_{name.upper()}: write"):
+        load(**{name: value})

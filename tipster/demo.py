@@ -33,7 +33,8 @@ def show() -> None:
 
 class _Demo:
     def __init__(self, home: Path) -> None:
-        settings = Settings.model_construct(leagues=tuple(TEAMS))  # the user's own settings play no part
+        # The user's own settings play no part.
+        settings = Settings.model_construct(leagues=tuple(TEAMS), contact="demo@example.org")
         self.world = Simulation(home, list(sports.every(settings).values()), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
         self.chat = Terminal(self.world.bot_context, home, self.console)

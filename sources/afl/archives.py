@@ -1,5 +1,6 @@
 """Files that fill the workbook's gaps: rounds from AFL Tables, and the lines of 2010 to 2012 from Footywire."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -44,7 +45,10 @@ FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
 
 def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
     for row, game in games(rows, "home_team_name", "away_team_name"):
-        score = row.score("home_team_score", "away_team_score")
+        adds_up = all(
+            row.adds_up(f"{side}_team_score", f"{side}_goals", f"{side}_behinds") for side in ("home", "away")
+        )
+        score = row.score("home_team_score", "away_team_score") if adds_up else None
         yield game.report(
             "afltables", SourceRank.SECOND, game.history(_round(row, game.day), score), trust=AFLTABLES_TRUST
         )
@@ -52,7 +56,7 @@ def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
 
 def _round(row: Row, day: date) -> str:
     """As the AFL and Squiggle count. AFL Tables calls the Opening Round 1, where they call it 0."""
-    if "final" in row.text("round").lower():
+    if re.search(r"final|^[eqspg]f$", row.text("round"), re.IGNORECASE):
         return FINALS
     number = row.value("round", count)
     return str(number - (day.year >= FIRST_OPENING_ROUND)) if number else ""

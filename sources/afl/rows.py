@@ -1,9 +1,11 @@
 """What the AFL's parsers share: reading a row cell by cell, and reporting a game."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, TypeVar
+from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
 from betting.errors import Unreadable
@@ -22,6 +24,8 @@ FINALS = "finals"
 UNTIMED = time(12)  # early, so that no game is tipped after it has started
 RESULTS_KNOWN = time(6)  # the next morning
 MOST_POINTS = 300
+FIRST_SEASON = 1897
+KICK_OFFS = time(10), time(22)  # at the ground; anything else is a filler, or in another zone, or has lost its "PM"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,7 @@ class Row:
 
     def text(self, name: str) -> str:
         cell = self.cells.get(name)
-        return "" if cell is None else " ".join(str(cell).split())
+        return "" if cell is None else " ".join(normalize("NFKC", str(cell)).replace("\0", " ").split())
 
     def value(self, name: str, convert: Callable[[str], T | None]) -> T | None:
         cell = self.text(name)
@@ -44,9 +48,25 @@ class Row:
         return value
 
     def score(self, home: str, away: str) -> Score | None:
-        """No game that was played has ended 0-0."""
+        """No side has played a whole game for no score, so 0-0 stands for a game that was not played."""
         ours, theirs = self.value(home, _points), self.value(away, _points)
+        if bool(self.text(home)) != bool(self.text(away)) or (ours != theirs and 0 in (ours, theirs)):
+            self.skip("impossible or incomplete scores", f"{self.text(home)}-{self.text(away)}")
+            return None
         return None if ours is None or theirs is None else Score(ours, theirs, awarded=not ours + theirs)
+
+    def adds_up(self, points: str, goals: str, behinds: str) -> bool:
+        """A goal is six points. A row that does not give all three is believed."""
+        whole, sixes, ones = (count(self.text(name)) for name in (points, goals, behinds))
+        if whole is None or sixes is None or ones is None or whole == 6 * sixes + ones:
+            return True
+        self.skip("scores that differ from their goals and behinds", f"{sixes}.{ones} ({whole})")
+        return False
+
+    def is_in_season(self, day: date) -> bool:
+        """By the row's own word, where it names its season."""
+        season = count(self.text("year") or self.text("season"))
+        return day.year >= FIRST_SEASON and season in (None, day.year)
 
     def odds(self, home: str, away: str) -> tuple[float, float] | None:
         """A price of 0 stands for none."""
@@ -112,8 +132,11 @@ def books(firm: str, winner: Sequence[float] | None, line: float | None, odds: S
     return head_to_head + ([Book(firm, MarketCode.HANDICAP, line, tuple(odds))] if odds and line is not None else [])
 
 
-def table_rows(data: bytes, required: Sequence[str], reading: Reading) -> list[Row]:
-    table = read_table(data, required)
+def table_rows(data: bytes, required: Sequence[str], reading: Reading, optional: Sequence[str] = ()) -> list[Row]:
+    """The `optional` columns are found whatever their spaces and punctuation, as their loss would go unnoticed."""
+    table, wanted = read_table(data, required), {re.sub(r"[\W_]", "", name): name for name in optional}
+    columns = {wanted.get(re.sub(r"[\W_]", "", name), name): place for name, place in table.columns.items()}
+    table = replace(table, columns=columns)
     table.note_cut(reading)
     return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
 
@@ -142,21 +165,31 @@ def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Ite
         day, venue = dates[row.text("date")], ground(row.text("venue"))
         if not are_teams(row.text(home), row.text(away)):
             row.skip("rows with no two teams")
-        elif day is None:
+        elif day is None or not row.is_in_season(day):
             row.skip("rows with no valid date", row.text("date"))
         else:
             zone = ZoneInfo(CITIES[venue].zone) if venue in CITIES else MELBOURNE
-            start = at(day, row.value(clock, time_of_day) or UNTIMED, zone)
+            start = at(day, row.value(clock, _kick_off) or UNTIMED, zone)
             yield row, Game(row.text(home), row.text(away), start, venue)
 
 
 def are_teams(home: str, away: str) -> bool:
-    return bool(home and away) and home.casefold() != away.casefold()
+    """A name with markup in it would become a new team."""
+    return bool(home and away) and not re.search(r"[<>*\x00-\x1f]", home + away) and home.casefold() != away.casefold()
 
 
 def filled(reading: Reading, reports: Iterable[Report]) -> Reading:
     reading.reports.extend(reports)
     return reading.unless_empty("game")
+
+
+def _kick_off(cell: str) -> time | None:
+    """It is the ground's time even where an export adds a date and an offset: 1899-12-30T19:25:00+00:00."""
+    if re.fullmatch(r"0[.,]\d+", cell):  # a spreadsheet's own form: a share of the day
+        hour, minute = divmod(round((number(cell) or 0) * 24 * 60), 60)
+        cell = f"{hour}:{minute:02}"
+    clock = time_of_day(re.sub(r"(:\d\d)(?:[.,]\d+)?\s*(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?$", r"\1", cell))
+    return clock if clock and KICK_OFFS[0] <= clock <= KICK_OFFS[1] else None
 
 
 def _points(cell: str) -> int | None:

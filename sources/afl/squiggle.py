@@ -1,16 +1,18 @@
 """Fixtures, rounds and results from Squiggle, a season at a time."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
-from betting.facts import Fact
+from betting.facts import Fact, Score
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request
 from betting.sports.afl import AFL, MELBOURNE, ground
 from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_at, json_rows
+from sources.flags import flag
 from sources.tables import count
 
 NAME = "squiggle"
@@ -18,13 +20,23 @@ GAMES = "https://api.squiggle.com.au/?q=games;year="
 SEASONS = 5
 PLAYING_TIME, AWAITED, IDLE = timedelta(hours=3), timedelta(hours=1), timedelta(hours=12)
 LAST_SECOND = 2**32
+EMAIL = re.compile(r"(?:^|[\s,;:<(])[\w.+'-]+@[\w-]+\.[\w.-]+")
+NO_CONTACT = "the AFL lacks TIPSTER_CONTACT: set it to your e-mail address, which Squiggle requires"
 
 
 @dataclass(frozen=True)
 class Squiggle:
+    contact: str = ""  # the client sends it, in the User-Agent
     name: str = NAME
 
+    @property
+    def lacks(self) -> str:
+        """Why it is not asked; empty if it is."""
+        return "" if EMAIL.search(self.contact) else NO_CONTACT
+
     def plan(self, context: PlanContext) -> Iterator[Request]:
+        if self.lacks:
+            return
         current = context.now.astimezone(MELBOURNE).year
         for year in range(current, current - SEASONS, -1):
             yield Request(
@@ -36,38 +48,61 @@ class Squiggle:
             )
 
 
-def parse(data: bytes) -> Reading:
+def parse(data: bytes, read_at: datetime | None = None) -> Reading:
     reading = Reading()
-    return filled(reading, _reports(json_rows(json_at(data, "games"), "game", reading)))
+    return filled(reading, _reports(json_rows(json_at(data, "games"), "game", reading), read_at))
 
 
 def _season(year: int, answer: Answer) -> ParseResult:
-    reading = parse(answer.body)
-    if reading.reports and all(report.day.year != year for report in reading.reports):
+    reading = parse(answer.body, answer.at)
+    own = [report for report in reading.reports if report.day.year == year]
+    if reading.reports and not own:
         raise Unreadable(f"asked for the season of {year} and got another")
+    for report in reading.reports:
+        if report.day.year != year:
+            reading.skip("games with no valid time", f"{report.home} v {report.away}, {report.day}")
+    reading.reports = own
     return ParseResult(reading)
 
 
-def _reports(rows: Sequence[Row]) -> Iterator[Report]:
+def _reports(rows: Sequence[Row], read_at: datetime | None) -> Iterator[Report]:
     for row in rows:
-        home, away, final = row.text("hteam"), row.text("ateam"), bool(row.value("is_final", count))
+        home, away, final = row.text("hteam"), row.text("ateam"), bool(row.value("is_final", _final))
         seconds = count(row.text("unixtime"))  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
+        start = datetime.fromtimestamp(seconds, UTC) if seconds and seconds <= LAST_SECOND else None
         if final and not (home and away):
             continue  # not drawn yet
         if not are_teams(home, away):
             row.skip("games with no two teams")
-        elif not seconds or seconds > LAST_SECOND:
+        elif not (start and row.is_in_season(start.astimezone(MELBOURNE).date())):
             row.skip("games with no valid time", row.text("unixtime"))
         else:
-            yield _report(row, Game(home, away, datetime.fromtimestamp(seconds, UTC), ground(row.text("venue"))), final)
+            yield _report(row, Game(home, away, start, ground(row.text("venue"))), final, read_at)
 
 
-def _report(row: Row, game: Game, final: bool) -> Report:
+def _final(cell: str) -> int | None:
+    """Each kind of final has a number of its own."""
+    return count(cell) or flag(cell)
+
+
+def _result(row: Row, game: Game, read_at: datetime | None) -> Score | None:
+    if row.value("complete", count) != 100:
+        return None
+    if not all(row.adds_up(f"{side}score", f"{side}goals", f"{side}behinds") for side in "ha"):
+        return None
+    score = row.score("hscore", "ascore")
+    if score and not score.awarded and read_at and read_at < game.start:
+        row.skip("results of games that have not started")
+        return None
+    return score
+
+
+def _report(row: Row, game: Game, final: bool, read_at: datetime | None) -> Report:
     number = row.value("round", count)
     stage = FINALS if final else "" if number is None else str(number)
     drawn = game.monday_before if final else at(date(game.day.year, 1, 1), time())
     facts: list[tuple[Fact, datetime]] = [(game.schedule(stage), drawn)]
-    if row.value("complete", count) == 100 and (score := row.score("hscore", "ascore")):
+    if score := _result(row, game, read_at):
         facts.append((score, game.morning_after))
     # A final's id belongs to its place in the draw, whoever turns out to play in it.
     key = "/".join([row.text("id"), *sorted([game.home, game.away])]) if row.text("id") else ""

@@ -14,9 +14,11 @@ from betting.reports import Reading, Report, SourceRank
 from betting.sources import Answer, Importer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import SCATTER
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
+from sources.flags import flag
 
 NAME = "afl-workbook"
 URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
+KICK_OFF, FINAL = "kick off (local)", "play off game?"
 TRUST = 2  # above AFL Tables and Footywire
 BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
 LAG = timedelta(days=3)  # of the file, behind the games
@@ -37,7 +39,9 @@ class Workbook:
 def parse(data: bytes, _path: str = "") -> Reading:
     reading = Reading()
     try:
-        rows = table_rows(data, ["Date", "Home Team", "Away Team", "Home Score", "Away Score"], reading)
+        rows = table_rows(
+            data, ["Date", "Home Team", "Away Team", "Home Score", "Away Score"], reading, (KICK_OFF, FINAL)
+        )
     except Unreadable as why:
         raise Unreadable(f"not the AFL workbook: {why}") from why
     return filled(reading, _reports(rows))
@@ -52,8 +56,8 @@ def _parsed(answer: Answer) -> ParseResult:
 
 def _reports(rows: Sequence[Row]) -> Iterator[Report]:
     last_result: dict[str, datetime] = {}
-    for row, game in sorted(games(rows, "home team", "away team", "kick off (local)"), key=lambda pair: pair[1].start):
-        stage = FINALS if row.text("play off game?").upper() == "Y" else ""
+    for row, game in sorted(games(rows, "home team", "away team", KICK_OFF), key=lambda pair: pair[1].start):
+        stage = FINALS if row.value(FINAL, flag) else ""
         facts = game.history(stage, row.score("home score", "away score"))
         teams = game.home.casefold(), game.away.casefold()
         if opening := _books(row, game, "open"):

@@ -17,6 +17,7 @@ from betting.odds import without_margin
 from betting.offers import offers
 from betting.prices import closing_books, current_books, main_line
 from betting.quotes import Book, Closing, Prices
+from betting.sources import Answer, PlanContext
 from betting.wagers import FixedOddsWager
 from sources import aliases
 from sources.afl import archives, squiggle, wagering, workbook
@@ -69,6 +70,104 @@ def stored(database, *readings, now=NOW, live=False):
 )
 def test_a_file_gives_the_time_at_the_ground(day, venue, start):
     assert said(from_workbook({"Date": day, "Venue": venue}), Schedule)[0].start == utc(start)
+
+
+@pytest.mark.parametrize(
+    "clock", ["1899-12-30T19:25:00+00:00", "1899-12-30T19:25:00.000Z", "19:25+10:00", "7:25:00 PM", "0.80902777"]
+)
+def test_a_kick_off_is_read_however_an_export_writes_it(clock):
+    reading = from_workbook({"Date": "2016-05-07T00:00:00+00:00", "Kick Off (local)": clock})
+
+    assert (said(reading, Schedule)[0].start, reading.set_aside) == (utc("2016-05-07T09:25"), {})
+
+
+@pytest.mark.parametrize("clock", ["00:00", "7:25", "25:61", "1.5", "2016-05-07T00:00:00Z"])
+def test_an_impossible_kick_off_is_counted_and_the_game_is_kept_with_no_time(clock):
+    reading = from_workbook({"Kick Off (local)": clock})
+
+    assert said(reading, Schedule) == said(from_workbook({"Kick Off (local)": ""}), Schedule)
+    assert reading.set_aside.total() == 1
+
+
+def test_the_finals_flag_is_read_in_any_usual_spelling_and_another_is_counted():
+    cells = "1", "TRUE", "yes", "1.0", "0", "FALSE", "N", "perhaps"
+    readings = [from_workbook({"Play Off Game?": cell}) for cell in cells]
+
+    assert [said(reading, Schedule)[0].stage for reading in readings] == ["finals"] * 4 + [""] * 4
+    assert [reading.set_aside.total() for reading in readings] == [0] * 7 + [1]
+
+
+@pytest.mark.parametrize(
+    ("name", "club"),
+    [
+        ("Kuwarna", "Adelaide"),
+        ("Walyalup", "Fremantle"),
+        ("Narrm", "Melbourne"),
+        ("Yartapuulti", "Port Adelaide"),
+        ("Euro-Yroke", "St Kilda"),
+        ("Waalitj Marawar", "West Coast"),
+        ("Wallitj Marawar", "West Coast"),
+        ("Gold Coast SUNS", "Gold Coast"),
+    ],
+)
+def test_a_club_is_known_by_its_indigenous_or_full_name(database, name, club):
+    (game,) = stored(database, squiggle.parse(afl.squiggle({"hteam": name})))
+
+    assert game.home == club
+
+
+def test_the_time_and_the_finals_flag_are_found_under_headings_that_are_punctuated_otherwise():
+    data = afl.table(afl.WORKBOOK, {"Play Off Game?": "Y"})
+    renamed = data.replace(b"Kick Off (local)", b"kick_off_local").replace(b"Play Off Game?", b"Playoff Game")
+
+    assert workbook.parse(renamed) == workbook.parse(data)
+
+
+def test_padding_or_markup_in_a_name_makes_no_new_team():
+    reading = from_workbook({"Home Team": "Geelong\0"}, {"Home Team": "<b>Geelong</b>"})
+
+    assert ([report.home for report in reading.reports], reading.set_aside.total()) == (["Geelong"], 1)
+
+
+def test_an_impossible_result_is_counted_and_its_game_is_kept():
+    readings = [
+        from_workbook({"Away Score": ""}),
+        from_workbook({"Away Score": 0}),
+        squiggle.parse(afl.squiggle({"hgoals": 15, "hbehinds": 9})),
+        squiggle.parse(afl.squiggle(), read_at=TUESDAY),
+        archives.parse_afltables(afl.table(afl.AFLTABLES | {"away_goals": 12, "away_behinds": 9})),
+    ]
+
+    for reading in readings:
+        assert (len(reading.reports), said(reading, Score)[0], reading.set_aside.total()) == (1, None, 1)
+
+
+def test_a_game_that_is_dated_outside_its_season_is_set_aside():
+    request = next(squiggle.Squiggle("me@example.org").plan(PlanContext(TUESDAY, (), {})))
+    readings = [
+        request.parse(Answer(afl.squiggle({}, {"id": 2, "unixtime": 1}))).reading,
+        archives.parse_footywire(afl.footywire({}, {"season": 2011, "date": "2001-05-07"})),
+    ]
+
+    assert [{report.day.year for report in reading.reports} for reading in readings] == [{2016}, {2011}]
+    assert [reading.set_aside.total() for reading in readings] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("contact", "asked"),
+    [
+        ("me@example.org", True),
+        ("https://example.org/bot <me+bot@example.org>", True),
+        ("", False),
+        ("@me", False),
+        ("https://example.org/@me.bot", False),
+    ],
+)
+def test_squiggle_is_asked_only_with_an_email_address(contact, asked):
+    source = squiggle.Squiggle(contact)
+
+    assert bool(list(source.plan(PlanContext(NOW, (), {})))) is asked
+    assert ("TIPSTER_CONTACT" in source.lacks) is not asked
 
 
 def test_squiggle_is_timed_by_unixtime_as_its_zone_does_not_belong_to_its_local_time():

@@ -21,7 +21,9 @@ from tests.kit.specimens import FILES, Specimen, is_json, pages
 from tipster import sports
 from tipster.settings import Settings
 
-SPORTS = sports.every(Settings(_env_file=None, leagues=("E0",), odds_api_key=KEY, kambi="ubse"))
+SPORTS = sports.every(
+    Settings(_env_file=None, leagues=("E0",), odds_api_key=KEY, kambi="ubse", contact="me@example.org")
+)
 SOURCES = {source.name for sport in SPORTS.values() for source in (*sport.sources(), *sport.feeds())}
 IMPORTERS = {importer.name: importer for sport in SPORTS.values() for importer in sport.importers()}
 fuzzing = settings(max_examples=int(os.environ.get("EXAMPLES", 30)), suppress_health_check=list(HealthCheck))

@@ -14,14 +14,14 @@ from tipster.sports import called, made, named, sites
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
 PICK_TIME = PickTime(time(9), MELBOURNE)
 SHORTEST = 1.5  # odds, for a tip that only makes up the day's number
-SOURCES = "sources.afl.squiggle:Squiggle", "sources.afl.workbook:Workbook"
 
 
 def sport(settings: Settings) -> Sport:
+    squiggle, workbook = made("sources.afl.squiggle:Squiggle", settings.contact), made("sources.afl.workbook:Workbook")
     return Sport(
         name="afl",
         title="AFL",
-        sources=lambda: [made(source)() for source in SOURCES],
+        sources=lambda: [squiggle(), workbook()],
         feeds=lambda: [made("sources.afl.wagering:Wagering")()],
         importers=named(
             "sources.afl.workbook:IMPORTER",

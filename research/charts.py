@@ -39,7 +39,7 @@ def calibration_chart(panels: Mapping[str, Mapping[str, Mapping[str, Band]]]) ->
 def _draw_bankroll(axes: Axes, strategy: str, bets: Sequence[Bet]) -> None:
     _frame(axes, f"Bankroll of {strategy}: {len(bets):,} bets, play money")
     if not bets:
-        _say(axes, "No bets were settled")
+        _say(axes, "No bets at real prices were settled")
         return
     days = date2num([bets[0].placed_at, *(bet.wager.last_start for bet in bets)])  # type: ignore[no-untyped-call]
     gains = {

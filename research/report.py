@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from math import sqrt
+from statistics import fmean
 
 from rich import box
 from rich.console import Console
@@ -14,18 +16,20 @@ from betting.luck import FEWEST, verdict
 from betting.markets import MarketCode
 from betting.money import START, shown, signed
 from betting.offers import offers
-from betting.record import Estimate, record_of
+from betting.record import Z95, Estimate, decided, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import FixedOdds
 from betting.wagers import Bet, FixedOddsWager, PoolSystem
 from research.judges import judge_of
+from research.real_prices import has_assumed_price
 from research.scorecard import Band, Loss, Scorecard
 from research.walk import Call, Walk
 
 NONE = "-"
 HOURS = 0, 3, 12, 24, 72
 RECORD = "Bets", "Profit", "Yield", "CLV"
+NO_VERDICT = "No verdict, as no bet had a real price. `tipster import odds-history` or `tipster job collect` gets some."
 
 
 def report(console: Console, sport: Sport, strategy: Strategy, walked: Walk, card: Scorecard) -> None:
@@ -37,18 +41,23 @@ def report(console: Console, sport: Sport, strategy: Strategy, walked: Walk, car
         show(console, f"{strategy.model} beside the market at the same instant", columns, rows)
         ours, market = card.calibrations()
         show_calibration(console, "Calibration", {strategy.model: ours, "Market": market})
-    _show_record(console, name, card.bets)
+    if card.has_record:
+        _show_record(console, name, card.bets)
+    if card.assumed:
+        _show_picks(console, name, card.assumed)
     seasons, leagues = card.split(lambda day, _: card.judge.season(day)), card.split(lambda _, league: league)
     for title, parts in (("Season", seasons), ("League", leagues)):
         if len(parts) > 1:
             main = measures[0] if measures else "Loss"
-            rows = ([part, _ratio(own.loss(main)), *_record(own.bets)] for part, own in parts.items())
-            show(console, f"By {title.lower()}", [title, f"{main} ratio", *RECORD], rows)
+            headings = [title, f"{main} ratio", *(RECORD if card.has_record else ())]
+            rows = ([part, _ratio(own.loss(main)), *_record(own.bets)][: len(headings)] for part, own in parts.items())
+            show(console, f"By {title.lower()}", headings, rows)
     _show_value_splits(console, card.bets)
     console.print()
     for note in _notes(sport, strategy, walked):
         console.print(f"Note: {note}", soft_wrap=True)
-    console.print(_verdict(card.bets, len(sport.strategies)), style="bold", soft_wrap=True)
+    last = _verdict(card.bets, len(sport.strategies)) if card.has_record else NO_VERDICT
+    console.print(last, style="bold", soft_wrap=True)
 
 
 def show(console: Console, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -88,6 +97,19 @@ def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
     console.print(f"Staked {shown(record.staked)}. Deepest fall {shown(record.deepest_fall)}.{aside}", soft_wrap=True)
 
 
+def _show_picks(console: Console, name: str, bets: Sequence[Bet]) -> None:
+    """How often they beat the line, which needs no price. Pushes are left out."""
+    results: dict[str, list[bool]] = defaultdict(list)
+    for bet in decided(bets):
+        if bet.profit and isinstance(bet.wager, FixedOddsWager):
+            results[bet.wager.legs[0].pick.market].append(bet.profit > 0)
+    rows = (
+        [market, f"{len(won):,}", f"{fmean(won):.1%} ± {Z95 / 2 / sqrt(len(won)):.1%}"]
+        for market, won in sorted(results.items())
+    )
+    show(console, f"{name} against lines that have no price", ["Market", "Picks", "Won"], rows)
+
+
 def _show_value_splits(console: Console, bets: Sequence[Bet]) -> None:
     """Where the value came from, so that it shows if one bookmaker or one hour has given it all."""
     value = [(bet, bet.wager) for bet in bets if isinstance(bet.wager, FixedOddsWager) and bet.wager.value]
@@ -121,7 +143,12 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
     if walked.at_closing:
         yield (
             f"only closing prices are held for {walked.at_closing:,} {of_all}, so those bets are struck at the start. "
-            "That flatters the result, as a real tip goes out earlier and knows less, and their CLV shows no foresight."
+            "That flatters the result, as a real tip goes out earlier and knows less. They have no CLV."
+        )
+    if assumed := sum(map(has_assumed_price, walked.bets)):
+        yield (
+            f"the archives give lines with no prices for {assumed:,} of the {len(walked.bets):,} picks, so nothing is "
+            "said of what those would have paid. --bets lists them at an assumed -110."
         )
     if walked.bets and (caveat := judge_of(sport.name).caveat):
         yield caveat

@@ -13,6 +13,7 @@ import numpy as np
 from betting.record import Z95, Estimate
 from betting.wagers import Bet, PoolSystem
 from research.judges import Judge, Scored
+from research.real_prices import has_assumed_price
 from research.walk import Walk
 
 EDGES = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)
@@ -55,12 +56,18 @@ def calibration(claims: Iterable[tuple[float, bool]], edges: Sequence[float] = E
 class Scorecard:
     judge: Judge
     scores: Sequence[tuple[date, str, Scored]]  # each with its day and competition
-    bets: Sequence[Bet]
+    bets: Sequence[Bet]  # at real prices
+    assumed: Sequence[Bet] = ()  # at real lines, but assumed prices: they win or lose, and tell nothing of money
 
     @classmethod
     def of(cls, walked: Walk, judge: Judge) -> "Scorecard":
         scores = [(c.ended.day, c.ended.competition, scored) for c in walked.calls for scored in judge.score(c)]
-        return cls(judge, scores, walked.bets)
+        real = [bet for bet in walked.bets if not has_assumed_price(bet)]
+        return cls(judge, scores, real, list(filter(has_assumed_price, walked.bets)))
+
+    @property
+    def has_record(self) -> bool:
+        return bool(self.bets) or not self.assumed
 
     @property
     def measures(self) -> list[str]:

@@ -14,6 +14,7 @@ from betting.quotes import FeedQuotes, Prices
 from betting.sport import Model, Sport
 from betting.strategies import Strategy
 from betting.wagers import Bet
+from research.real_prices import with_real_clv
 from research.replay import Replay
 
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
@@ -61,7 +62,8 @@ def walk(
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
     final = {event.id: event for event in events_in(histories, period, competitions)}
     tested = _priced(sport, [history for history in histories if history.id in final], final)
-    result = Walk(len(tested), at_closing=sum(tested.get(history.id, history) is not history for history in histories))
+    at_closing = {history.id for history in histories if tested.get(history.id, history) is not history}
+    result = Walk(len(tested), at_closing=len(at_closing))
     result.unpriced = sum(not history.price_changes for history in tested.values())
     agenda: dict[datetime, list[int]] = defaultdict(list)
     for history in tested.values():
@@ -102,7 +104,7 @@ def walk(
         if betting:
             betting.decide(board, agenda[now])
     wait_until(END_OF_TIME)
-    result.bets = betting.finish(END_OF_TIME) if betting else []
+    result.bets = [with_real_clv(bet, final, at_closing) for bet in betting.finish(END_OF_TIME)] if betting else []
     result.calls.sort(key=lambda call: (call.ended.start, call.ended.competition, call.ended.home, call.ended.key))
     return result
 

@@ -121,6 +121,12 @@ def test_closing_prices_stand_in_for_a_history_with_no_others_but_not_for_one_ga
     assert (among.at_closing, [bet.wager.legs[0].event for bet in among.bets]) == (0, [2])
 
 
+def test_a_bet_at_the_closing_price_has_a_result_but_no_clv(walked):
+    result, _ = walked([history(1, KICK_OFF, (CLOSING, 0), (WON, 16))], Daily())
+
+    assert [(bet.profit != 0, bet.outcome.clv) for bet in result.bets] == [(True, None)]
+
+
 def test_a_live_feeds_score_teaches_nothing_until_the_record_confirms_it(walked):
     first = history(1, KICK_OFF, (Score(1, 0, provisional=True), 2), (WON, 72))
 

@@ -51,12 +51,12 @@ def _searches(trials: Sequence[Trial]) -> Table:
 
 
 def _sequels(trials: Sequence[Trial]) -> Table:
-    table = Table("Chosen on", "Windows", "Next season", "Right", f"At {PRICE:.2f}", box=box.SIMPLE_HEAD)
+    table = Table("Chosen on", "Windows", "Next season", "Right", box=box.SIMPLE_HEAD)
     for each in trials:
         sequel = ["not held"]
         if each.next_games:
             share = each.next_hits / each.next_games
-            sequel = [f"{each.next_hits} of {each.next_games}", f"{share:.1%}", f"{share * PRICE - 1:+.1%}"]
+            sequel = [f"{each.next_hits} of {each.next_games}", f"{share:.1%}"]
         table.add_row(each.name, " ".join(map(str, each.windows)), *sequel)
     return table
 

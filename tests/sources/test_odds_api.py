@@ -235,7 +235,7 @@ def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded
             clubs |= {row.get("HomeTeam") or row.get("Home"), row.get("AwayTeam") or row.get("Away")}
     assert not clubs & aliases.shipped("football")[NAME].keys()
     for sport, _, games in recorded_answers(recorded):
-        shipped = aliases.shipped(sport)[""] | aliases.shipped(sport)[NAME]
+        shipped = aliases.shipped(sport)[""] | aliases.shipped(sport).get(NAME, {})
         teams = {shipped.get(game[side], game[side]) for game in games for side in ("home_team", "away_team")}
         assert teams <= (clubs if sport == "football" else set(shipped.values()))
 

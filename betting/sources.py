@@ -86,6 +86,8 @@ class Importer:
     suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked
     parse: Callable[[bytes, str], Reading]  # from a file's bytes and its path; raises Unreadable
     sport_of: Mapping[str, str] | None = None  # by competition, if its files can hold several sports
+    # For `--league`: from a league's code to a `parse` for files that name none. It raises UserError for a wrong code.
+    parser_for_league: Callable[[str], Callable[[bytes, str], Reading]] | None = None
 
 
 class Site(Protocol):

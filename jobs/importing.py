@@ -1,14 +1,16 @@
 """`tipster import`: files, through the parsers that `collect` uses."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from betting.errors import Unreadable
+from betting.reports import Reading
 from betting.sources import Importer
 from betting.sport import Sport
 from jobs.context import JobContext
-from sources.files import unpack
+from sources.files import TooLarge, unpack
 from storage.recorder import Recorder
 
 
@@ -40,7 +42,7 @@ class Import:
 
     def _one(self, recorders: Mapping[str, Recorder], path: Path, name: str, data: bytes) -> Iterator[str]:
         try:
-            reading = self.importer.parse(data, name)
+            reading = self._parse(name, data)
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
@@ -52,6 +54,12 @@ class Import:
         self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
         yield from (f"{name}: {remark}" for remark in reading.remarks())
 
+    def _parse(self, name: str, data: bytes) -> Reading:
+        with suppress(MemoryError):  # a small machine can run short within the limits on a file's size
+            return self.importer.parse(data, name)
+        raise TooLarge("it is too large for this machine's memory; split it")
+
     def _refuse(self, path: Path, name: str, why: Unreadable) -> str:
         self.counts.refused.add(path)
-        return f"{name}: {why}."
+        # A parser puts "not a ... file" before the cause, which is untrue of one that is only too large.
+        return f"{name}: {why.__cause__ if isinstance(why.__cause__, TooLarge) else why}."

@@ -12,8 +12,12 @@ from typing import IO
 
 from betting.errors import Unreadable, UserError
 
-LARGEST = 512 * 2**20  # bytes in one file, once unpacked
+LARGEST = 64 * 2**20  # bytes in one file, once unpacked; it is read whole, and takes many times that in memory
 PACKED: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}
+
+
+class TooLarge(Unreadable):
+    """Whoever's file it is."""
 
 
 def find(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Path]:
@@ -56,5 +60,5 @@ def _fits(file: Path, suffixes: tuple[str, ...]) -> bool:
 def _capped(file: IO[bytes] | BufferedIOBase) -> bytes:
     data = file.read(LARGEST + 1)
     if len(data) > LARGEST:
-        raise Unreadable(f"it is over {LARGEST // 2**20} MB once unpacked; split it")
+        raise TooLarge(f"it is over {LARGEST // 2**20} MB once unpacked; split it")
     return data

@@ -9,8 +9,8 @@ from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from betting.sports.predictions import Prediction
 from sources.football_data.leagues import in_london, morning_after
-from sources.tables import days, number, read_table
-from sources.xg import expected_goals
+from sources.tables import count, days, number, read_table
+from sources.xg import are_opponents, expected_goals
 
 ORIGIN = "fivethirtyeight"
 SLACK = 2  # days; its dates are American
@@ -25,7 +25,7 @@ def parse(data: bytes, _path: str = "") -> Reading:
     dates = days(row["date"] for _, row in rows)
     for line, row in rows:
         day, teams = dates[row["date"]], (" ".join(row["team1"].split()), " ".join(row["team2"].split()))
-        if not (day and all(teams)):
+        if not (day and are_opponents(*teams)):
             reading.skip("rows with no valid date or teams", f"line {line}")
         elif facts := list(_facts(row, day, reading, f"line {line}")):
             reading.reports.append(Report(ORIGIN, SourceRank.SECOND, "", *teams, day, facts, slack=SLACK))
@@ -38,12 +38,15 @@ IMPORTER = Importer(ORIGIN, (".csv", ".xlsx"), parse)
 
 def _facts(row: Mapping[str, str], day: date, reading: Reading, where: str) -> Iterator[tuple[Fact, datetime]]:
     cells = [row.get(column, "") for column in ("prob1", "probtie", "prob2")]
-    chances = [chance for chance in map(number, cells) if chance is not None and chance >= 0]
+    chances = [chance for chance in map(number, cells) if chance is not None and 0 <= chance <= 1]
     if len(chances) == 3 and abs(sum(chances) - 1) < 0.02:
         yield Prediction(*chances), in_london(day, time(9))
     elif any(cells):
         reading.skip("forecasts that cannot be read", where)
-    if xg := expected_goals(row["xg1"], row["xg2"]):
+    xg = expected_goals(row["xg1"], row["xg2"])
+    if xg and any(count(row[column]) is None for column in ("score1", "score2") if column in row):
+        reading.skip("xG of matches with no valid score", where)
+    elif xg:
         yield xg, morning_after(day)
     elif row["xg1"] or row["xg2"]:
         reading.skip("xG that cannot be read", where)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import NamedTuple
+from unicodedata import normalize
 
 from betting.errors import Unreadable
 from betting.facts import Fact, Schedule
@@ -82,7 +83,7 @@ def _pairs(data: bytes, reading: Reading) -> dict[Pair, dict[Listing, Markets]]:
     times = instants(cells[place].strip() for _, cells in table.rows for place in places)
     found: dict[Pair, dict[Listing, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for line, row in table.records():
-        pair = Pair(row["sport_key"].lower(), " ".join(row["home_team"].split()), " ".join(row["away_team"].split()))
+        pair = Pair(row["sport_key"].lower(), _name(row["home_team"]), _name(row["away_team"]))
         taken_at, start = times[row["taken_at"]], times[row["commence_time"]]
         if pair.sport_key not in COMPETITIONS:
             reading.skip("rows of competitions that are not tipped", pair.sport_key[:60])
@@ -91,12 +92,16 @@ def _pairs(data: bytes, reading: Reading) -> dict[Pair, dict[Listing, Markets]]:
         elif taken_at >= start:
             reading.skip("prices from play", f"line {line}")
         elif start - taken_at <= LISTED_WITHIN:
-            outcome = Outcome(" ".join(row["outcome"].split()), number(row["price"]) or 0, number(row.get("point", "")))
+            outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row.get("point", "")))
             listing = Listing(taken_at, start.replace(second=0, microsecond=0))
-            outcomes = found[pair][listing][row["bookmaker"].lower(), row["market"].lower()]
+            outcomes = found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()]
             if outcome not in outcomes:
                 outcomes.append(outcome)
     return found
+
+
+def _name(cell: str) -> str:
+    return " ".join(normalize("NFC", cell).split())
 
 
 def _games(pair: Pair, listings: Sequence[Listing]) -> list[list[Listing]]:
@@ -117,7 +122,11 @@ def _books(pair: Pair, markets: Markets, reading: Reading) -> Iterator[Book]:
     known, seen = LINES | dict(QUERIES[COMPETITIONS[pair.sport_key][0]].markets), set()
     for (key, market), outcomes in sorted(markets.items()):
         firm = FIRMS.get(key) or TITLES.get(key, key[:80])
-        if market in known and (firm, market) not in seen:  # the exchange is listed once for each region
+        if market.endswith("_lay"):  # an exchange's other side comes unasked
+            continue
+        if market not in known:
+            reading.skip("markets that are not read", repr(market[:40]))
+        elif (firm, market) not in seen:  # the exchange is listed once for each region
             try:
                 if book := _book(
                     Game("", datetime(2020, 1, 1, tzinfo=UTC), pair.home, pair.away), firm, known[market], outcomes

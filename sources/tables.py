@@ -3,22 +3,27 @@
 import csv
 import io
 import re
+import sys
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import islice, zip_longest
 from math import isfinite
+from typing import Any
 
 from bs4.dammit import UnicodeDammit
 from dateutil import parser
 
 from betting.errors import Unreadable
 from betting.reports import Reading
-from sources.files import LARGEST
+from sources.files import LARGEST, TooLarge
 
 TITLE_ROWS = 30
+MOST_ROWS, MOST_CELLS = 400_000, 12_000_000  # short rows and cells take far more memory than their bytes do
 DAY_AND_MONTH = re.compile(r"\s*(\d\d?)\D(\d\d?)\D")  # in either order
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
@@ -55,6 +60,7 @@ def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str
     spellings = {squeezed(name): name for name in wanted} | dict(synonyms or {})
     workbook = data.startswith(b"PK\x03\x04")
     text = "" if workbook else text_of(data)
+    rows_held = cells_held = 0
 
     def named(header: list[str]) -> list[str]:
         written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
@@ -62,6 +68,7 @@ def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str
 
     def below(names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
         """Files that were pasted together repeat their headers, and are one table only if those agree."""
+        nonlocal rows_held, cells_held
         for line, cells in rows:
             if cells and named(cells[:1]) == names[:1] and wanted <= set(again := named(cells)):
                 if any(ours != theirs for ours, theirs in zip_longest(names, again, fillvalue="")):
@@ -69,7 +76,10 @@ def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str
             elif 0 < len(cells) < len(names) and "\n" in cells[-1] and not workbook:
                 raise Unreadable(f"line {line} opens a quotation mark that swallows the lines below")
             elif any(map(str.strip, cells)):
-                yield line, cells
+                rows_held, cells_held = rows_held + 1, cells_held + max(len(cells), len(names))
+                if rows_held > MOST_ROWS or cells_held > MOST_CELLS:
+                    raise TooLarge(f"it has over {MOST_ROWS:,} rows or {MOST_CELLS:,} cells; split it")
+                yield line, list(map(sys.intern, cells))  # most cells repeat others
 
     try:
         for sheet in _sheets(data) if workbook else _splittings(text):
@@ -114,6 +124,7 @@ def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]
     distinct = set(cells)
     pairs = [found.groups() for cell in distinct if (found := DAY_AND_MONTH.match(cell))]
     votes = sum((int(first) > 12) - (int(second) > 12) for first, second in pairs)
+    _refuse_both_orders(distinct)
     found_days = {cell: _day(cell.strip(), votes > 0 if votes else day_first) for cell in distinct}
     # Publishers pad their dates with zeros, so 1/2/2026 was written by a spreadsheet, in an unknown country.
     loose = (cell for cell in sorted(distinct) if re.match(r"\s*(?!\d\d/\d\d)(\d\d?)/(?!\1/)\d\d?/", cell))
@@ -123,6 +134,17 @@ def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]
     if len(converted) > 2 and votes == len(pairs) > 0 and all(day.day <= 12 for day in converted):
         raise Unreadable("a spreadsheet has taken the days up to the 12th for months; import the original file")
     return found_days
+
+
+def _refuse_both_orders(cells: Iterable[str]) -> None:
+    """One date in the other order is a typing error. Several mean that 01/02 can be either."""
+    numbers = [(cell.strip()[:20], found) for cell in sorted(cells) if (found := DAY_AND_MONTH.match(cell))]
+    day_first = [cell for cell, found in numbers if int(found[2]) <= 12 < int(found[1]) <= 31]
+    month_first = [cell for cell, found in numbers if int(found[1]) <= 12 < int(found[2]) <= 31]
+    if len(day_first) > 1 and len(month_first) > 1:
+        raise Unreadable(
+            f"day and month are swapped between {day_first[0]!r} and {month_first[0]!r}; save the dates like 2026-01-31"
+        )
 
 
 def instants(cells: Iterable[str]) -> dict[str, datetime | None]:
@@ -147,7 +169,7 @@ def _iso_instant(cell: str) -> datetime | None:
 
 @lru_cache(maxsize=2048)
 def time_of_day(cell: str) -> time | None:
-    found = re.search(r"(\d\d?)[:.](\d\d)(?::\d\d)?(?:\s*([ap]m))?\s*$", cell, re.IGNORECASE)
+    found = re.search(r"(?<![\d:.+-])(\d\d?)[:.](\d\d)(?::\d\d)?(?:\s*([ap]m))?\s*$", cell, re.IGNORECASE)
     try:
         return parser.parse(f"{found[1]}:{found[2]} {found[3] or ''}").time() if found else None
     except ValueError:
@@ -179,7 +201,9 @@ def _table(names: list[str], filled: list[Row], ended: bool) -> Table:
     usual = min((len(cells) for _, cells in filled[:-1]), default=len(names))
     cut_short = not ended and bool(filled) and len(filled[-1][1]) < min(usual, len(names))
     whole = filled[:-1] if cut_short else filled
-    return Table(columns, [(line, cells + [""] * (len(names) - len(cells))) for line, cells in whole], cut_short)
+    for _, cells in whole:
+        cells += [""] * (len(names) - len(cells))
+    return Table(columns, whole, cut_short)
 
 
 def _splittings(text: str) -> Iterator[Iterator[list[str]]]:
@@ -187,13 +211,31 @@ def _splittings(text: str) -> Iterator[Iterator[list[str]]]:
         yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
-def _sheets(data: bytes) -> list[list[list[str]]]:
+def _sheets(data: bytes) -> Iterator[Iterator[list[str]]]:
     import openpyxl  # slow to import, and most tables are text
 
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST:
-            raise ValueError(f"over {LARGEST // 2**20} MB once unpacked")
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
+    with _as_workbook():
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    if unpacked > LARGEST:
+        raise TooLarge(f"it is over {LARGEST // 2**20} MB once unpacked; save it as CSV")
+    with _as_workbook():
         sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-        return [[["" if cell is None else str(cell) for cell in row] for row in sheet.values] for sheet in sheets]
+    return map(_sheet_rows, sheets)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+    with _as_workbook():
+        sheet.reset_dimensions()  # the size that a sheet claims can be far too small, or billions of cells
+        for row in sheet.values:
+            yield ["" if cell is None else str(cell) for cell in row]
+
+
+@contextmanager
+def _as_workbook() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
     except Exception as error:  # a damaged workbook can raise nearly anything
         raise Unreadable(f"it is no workbook that can be read ({error})") from error

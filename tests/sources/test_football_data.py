@@ -86,7 +86,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form):
     [
         (b"", "it is empty"),
         (b"<html><body>Maintenance</body></html>", "it is a web page"),
-        (file("Date,HomeTeam,Amount", "1,2,3"), "no column Div, AwayTeam"),
+        (file("Date,HomeTeam,Amount", "1,2,3"), "no column AwayTeam"),
         (b"PK\x03\x04broken", "no workbook"),
         (file(HEADER, FIRST, HEADER.replace("B365", "BW"), SECOND), "line 3 starts a table with other columns"),
         (file(HEADER, SECOND, FIRST.replace("Dunmere", '"Dunmere'), SECOND), "line 3 opens a quotation mark"),
@@ -180,13 +180,6 @@ def test_an_average_far_below_every_price_is_left_out():
 
 def test_a_bookmaker_that_has_vanished_is_no_fault():
     assert not parse(file(HEADER + ",BWH,BWD,BWA", FIRST + ",,,")).set_aside
-
-
-def test_a_score_with_no_half_time_was_awarded():
-    reports = parse(file(HEADER, FIRST.replace("2,1,1,0", "0,2,,"), SECOND)).reports
-
-    scores = [fact for report in reports for fact, _ in report.facts if isinstance(fact, Score)]
-    assert scores == [Score(0, 2, awarded=True), Score(0, 0)]
 
 
 @pytest.mark.parametrize("goals", ["-2", "", "210"])

@@ -119,12 +119,13 @@ def test_bad_rows_cost_only_themselves_and_are_counted():
         *poll(-48, bwin=(1.9, "x", 3.7)),
         POLLS[0].replace("2026", "", 1),
         POLLS[0].replace("soccer_epl", "cricket_ipl"),
+        POLLS[0].replace("h2h", "h2h."),
     ]
 
     reading = odds_history.parse(file([*POLLS, *bad]))
 
     assert reading.reports == odds_history.parse(file()).reports
-    assert sorted(reading.set_aside.values()) == [1, 1, 1, 3]
+    assert sorted(reading.set_aside.values()) == [1, 1, 1, 1, 3]
 
 
 def test_a_pair_that_meets_again_is_another_match():

@@ -138,6 +138,25 @@ def test_a_bad_cell_of_fivethirtyeight_costs_that_cell():
 
 
 @pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (understat, SEASON_JSON.replace("Dunmere", "ashwick")),
+        (understat, SEASON_JSON.replace("Dunmere", " ")),
+        (understat, TEAM_ROWS.replace("Dunmere", "Ashwick")),
+        (fivethirtyeight, SPI.replace("Dunmere", "Ashwick")),
+        (fivethirtyeight, SPI.replace("0,0,0.8", ",,0.8")),
+        (fivethirtyeight, SPI.replace("0,0,0.8", "-1,0,0.8")),
+    ],
+    ids=["itself", "nobody", "itself in rows", "itself in SPI", "unplayed", "a negative score"],
+)
+def test_xg_of_a_match_that_cannot_have_been_played_is_set_aside(source, text):
+    reading = source.parse(text.encode())
+
+    kept = [report.home for report in reading.reports for fact, _ in report.facts if isinstance(fact, ExpectedGoals)]
+    assert kept == ["Manchester United"] and reading.set_aside
+
+
+@pytest.mark.parametrize(
     ("source", "data", "cause"),
     [
         (understat, b"<html>Maintenance</html>", "web page"),

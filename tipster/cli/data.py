@@ -1,6 +1,7 @@
 """Data in and out: `import` and `export`."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,7 @@ def import_(
     cli: typer.Context,
     source: Annotated[str, typer.Argument(help="Whose files they are, such as football-data.")],
     paths: Annotated[list[Path], typer.Argument(help="Files, or folders to search; plain or compressed.")],
+    league: Annotated[str | None, typer.Option(help="For football-data files that name no league, such as E0.")] = None,
 ) -> None:
     """Read files from a source. Importing twice changes nothing."""
     from jobs.importing import Import
@@ -24,7 +26,12 @@ def import_(
     context = research_context(cli)
     importers = {importer.name: importer for sport in context.sports.values() for importer in sport.importers()}
     importer = choose("source", source, importers)
-    job = Import(context.jobs, [sport for sport in context.sports.values() if importer in sport.importers()], importer)
+    sports = [sport for sport in context.sports.values() if importer in sport.importers()]
+    if league is not None:
+        if importer.parser_for_league is None:
+            raise UserError(f"{importer.name} takes no --league. Leave it out.")
+        importer = replace(importer, parse=importer.parser_for_league(league))
+    job = Import(context.jobs, sports, importer)
     # Where two files disagree the first one read stands, and of dated names the last is the newest.
     for line in job.run(context.track("Importing")(find(paths, importer.suffixes)[::-1])):
         say(line)

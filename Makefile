@@ -10,7 +10,7 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run test lint bench fuzz migration fixture
+.PHONY: demo run test lint bench fuzz migration fixture translations
 
 demo run: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
@@ -33,6 +33,9 @@ fuzz: $(NEEDS)
 
 fixture: $(NEEDS)
 	$(RUN) python -m tests.releases.make
+
+translations: $(NEEDS)
+	$(RUN) python -m bot.locale.update $(CODE)
 
 migration: $(NEEDS)
 	$(RUN) python -c 'import sys, storage.schema; storage.schema.draft(sys.argv[1])' "$(TITLE)"

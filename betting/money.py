@@ -21,7 +21,7 @@ def parse(text: str) -> Money:
     typed = re.sub(r"^(kr|sek)\.?|(kronor|kr|sek|:-)\.?$", "", text.strip().lower()).strip()
     found = re.fullmatch(r"([1-9]\d{0,2}(?:[\s,.']\d{3}){1,3}|\d{1,12})(?:[.,](\d\d?))?", typed)
     if not found:
-        raise UserError(f"{text[:40]!r} is no amount. Write one like 200 or 12.50.")
+        raise UserError("“{text}” is no amount. Write one like 200 or 12.50.", text=text[:40])
     return int(re.sub(r"\D", "", found[1])) * 100 + int((found[2] or "").ljust(2, "0"))
 
 

@@ -21,6 +21,7 @@ class Preferences(Struct, frozen=True):
     budget: Money = DEFAULT_BUDGET  # for a pool system
     extra_rounds: bool = False  # pool rounds on other days than Saturday
     odds_format: str = "decimal"
+    language: str = "en"
 
     def local(self, instant: datetime) -> datetime:
         return instant.astimezone(ZoneInfo(self.zone))

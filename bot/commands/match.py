@@ -1,52 +1,32 @@
 """/match: a team's next match, and buttons to log one's own pick."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
-from betting.board import BLEND, Board
 from betting.errors import UserError
-from betting.events import Event
-from betting.forecasts import MatchForecast
 from betting.markets import MarketCode, Pick, market_of
 from betting.money import shown
 from betting.prices import current_books, main_line
-from betting.sport import MatchFormat, Sport
 from betting.strategies.fixed_odds import FixedOdds, Part
 from betting.wagers import FixedOddsWager
-from bot import input_parsing
 from bot.booking import OWN_PICKS, Booking
+from bot.match_search import VERSUS, Listed, coming, still_listed, teams_like
 from bot.replies import Button, Reply, say
 from bot.routing import Access, CommandContext, button, command
 from bot.views.keyboards import fitted, rows
 from bot.views.matches import card
 from bot.views.tips import why_not
-from storage import bets, facts, forecasts, names, wagers
+from storage import bets, facts, wagers
 
 MOST_CHOICES = 8
-VERSUS = re.compile(r" (?:vs?\.?|[-–@]) ", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Listed:
-    sport: Sport
-    match_format: MatchFormat
-    board: Board
-    event: Event
-
-    @property
-    def forecast(self) -> MatchForecast | None:
-        forecast = self.board.forecasts[BLEND].get(self.event.id)
-        return forecast if isinstance(forecast, MatchForecast) else None
 
 
 @command("match", "a team's next match: /match leeds", rank=20)
 def match(context: CommandContext, words: str) -> Reply:
     if not words:
         return Reply([["Which team? For example: /match man utd"]], expects="/match")
-    listed = list(_listed(context))
-    fitting = _teams(context, words) or _teams(context, VERSUS.split(words)[0])
+    listed = list(coming(context))
+    fitting = teams_like(context, words) or teams_like(context, VERSUS.split(words)[0])
     playing = {(one.sport.name, team): one for one in reversed(listed) for team in (one.event.home, one.event.away)}
     choices = {playing[team].event.id: playing[team] for team in sorted(fitting) if team in playing}
     if len(choices) == 1:
@@ -64,13 +44,13 @@ def match(context: CommandContext, words: str) -> Reply:
 
 @button("match")
 def choose_match(context: CommandContext, event: str) -> Reply:
-    return replace(_card(context, _still_listed(context, event)), edit=True)
+    return replace(_card(context, still_listed(context, event)), edit=True)
 
 
 @button("pick", Access.OWNER)
 def log_pick(context: CommandContext, argument: str) -> Reply:
     """The button holds the price that it showed, so a pick is never booked at one that the chat has not seen."""
-    listed = _still_listed(context, argument.partition(":")[0])
+    listed = still_listed(context, argument.partition(":")[0])
     wager = next((wager for wager in _singles(context, listed) if _terms(wager) == argument), None)
     if wager is None:
         return replace(_card(context, listed), edit=True, toast="That price has changed. These are the new ones.")
@@ -124,31 +104,3 @@ def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
 def _terms(single: FixedOddsWager) -> str:
     (leg,) = single.legs
     return f"{leg.event}:{leg.pick.market}:{leg.pick.selection}:{leg.pick.line}:{leg.odds}"
-
-
-def _listed(context: CommandContext) -> Iterator[Listed]:
-    """By sport, and then by start."""
-    with context.bot.database.read() as session:
-        for sport in context.bot.sports:
-            if sport.match_format:
-                board = forecasts.board(session, sport, context.now)
-                yield from (Listed(sport, sport.match_format, board, event) for event in board.events.values())
-
-
-def _still_listed(context: CommandContext, event: str) -> Listed:
-    for listed in list(_listed(context)):
-        if str(listed.event.id) == event:
-            return listed
-    raise UserError("That match has started, or is no longer listed.")
-
-
-def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
-    """Each with its sport's name."""
-    spellings: dict[str, set[tuple[str, str]]] = {}
-    with context.bot.database.read() as session:
-        for sport in context.bot.sports:
-            own = set(names.teams(session, sport.name))
-            for name, team in sorted(names.Names(session, sport.name, sport.aliases()).spellings):
-                if team in own:
-                    spellings.setdefault(name, set()).add((sport.name, team))
-    return {team for name in input_parsing.among(words, spellings) for team in spellings[name]}

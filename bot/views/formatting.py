@@ -4,21 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from babel.dates import format_date
+
 from betting.events import Event
 from betting.markets import MarketCode, Pick
 from betting.odds import written
 from betting.outcomes import LegOutcome, Void
 from betting.preferences import Preferences
 from betting.wagers import Leg
+from bot.language import N_, _, spoken
+from bot.views.numbers import local
 
+SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
 VOID = {
-    Void.MOVED: "moved",
-    Void.STARTED: "already started",
-    Void.AWARDED: "awarded",
-    Void.WITHDRAWN: "result withdrawn",
-    Void.NOT_PLAYED: "not played",
-    Void.CANCELLED: "cancelled",
-    Void.UNDELIVERED: "not delivered in time",
+    Void.MOVED: N_("moved"),
+    Void.STARTED: N_("already started"),
+    Void.AWARDED: N_("awarded"),
+    Void.WITHDRAWN: N_("result withdrawn"),
+    Void.NOT_PLAYED: N_("not played"),
+    Void.CANCELLED: N_("cancelled"),
+    Void.UNDELIVERED: N_("not delivered in time"),
 }
 
 
@@ -32,44 +37,45 @@ class Formatter:
         return f"{self.preferences.local(instant):%H:%M}"
 
     def day(self, instant: datetime) -> str:
-        local = self.preferences.local(instant)
-        return f"{local:%a} {local.day} {local:%B}"
+        return format_date(self.preferences.local(instant), "EEE d MMMM", locale=spoken())
+
+    def weekday(self, instant: datetime, *, short: bool = False) -> str:
+        return format_date(self.preferences.local(instant), "EEE" if short else "EEEE", locale=spoken())
 
     def moment(self, instant: datetime) -> str:
         """With the weekday alone within three days of today, where each weekday comes only once."""
-        local = self.preferences.local(instant)
-        near = abs((local.date() - self.preferences.local(self.now).date()).days) <= 3
-        return f"{local:%a %H:%M}" if near else f"{self.day(instant)} {self.time(instant)}"
+        near = abs((self.preferences.local(instant).date() - self.preferences.local(self.now).date()).days) <= 3
+        return f"{self.weekday(instant, short=True) if near else self.day(instant)} {self.time(instant)}"
 
     def is_today(self, instant: datetime) -> bool:
         return self.preferences.local(instant).date() == self.preferences.local(self.now).date()
 
     def odds(self, odds: float) -> str:
-        return written(odds, self.preferences.odds_format)
+        return local(written(odds, self.preferences.odds_format))
 
     def competition(self, code: str) -> str:
         return self.competitions.get(code, code)
 
     def backed(self, leg: Leg) -> str:
-        return f"{selection(leg.pick, leg)} at {self.odds(leg.odds)}"
+        return _("{selection} at {odds}", selection=selection(leg.pick, leg), odds=self.odds(leg.odds))
 
 
-def match(leg: Leg) -> str:
-    return f"{leg.home} v {leg.away}"
+def match(leg: Leg | Event) -> str:
+    return _("{home} v {away}", home=leg.home, away=leg.away)
 
 
 def selection(pick: Pick, teams: Leg | Event) -> str:
-    name = {"home": teams.home, "away": teams.away}.get(pick.selection, pick.selection.capitalize())
+    name = {"home": teams.home, "away": teams.away}.get(pick.selection) or _(SELECTIONS[pick.selection])
     if pick.line is None:
         return name
     if pick.market == MarketCode.HANDICAP:
-        return f"{name} {(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}"
-    return f"{name} {pick.line:g}"
+        return f"{name} " + local(f"{(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}")
+    return f"{name} " + local(f"{pick.line:g}")
 
 
 def void_reason(leg: LegOutcome) -> str:
-    return VOID[leg.void] if leg.void else ""
+    return _(VOID[leg.void]) if leg.void else ""
 
 
 def multiple(legs: int) -> str:
-    return {2: "Double", 3: "Treble"}.get(legs, f"{legs}-fold")
+    return {2: _("Double"), 3: _("Treble")}.get(legs) or _("{legs}-fold", legs=legs)

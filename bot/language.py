@@ -1,0 +1,88 @@
+"""The chat's language. Sentences are written in English, and each file in `locale/` translates them.
+
+Whoever answers a command or composes a push says which language is spoken. Views then need not pass it along.
+"""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+from babel import Locale
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+
+from betting.errors import UserError
+
+ENGLISH = "en"
+FOLDER = Path(__file__).parent / "locale"
+
+_spoken = ContextVar("language", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _spoken.set(supported(language))
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    return _spoken.get()
+
+
+def supported(code: str | None) -> str:
+    """The language for a code such as Telegram's "sv-SE": its own if we have it, and else English."""
+    language = (code or "").lower().replace("_", "-").partition("-")[0]
+    return language if language in languages() else ENGLISH
+
+
+@cache
+def languages() -> dict[str, str]:
+    """Each one's own name for itself, by its code."""
+    codes = [ENGLISH, *sorted(file.stem for file in FOLDER.glob("*.po"))]
+    return {code: str(Locale.parse(code).get_language_name()).capitalize() for code in codes}
+
+
+def _(message: str, /, **values: object) -> str:
+    """As in _("Stake {amount}", amount=...). The values are never read as part of the template."""
+    return _catalog(spoken()).gettext(message).format(**values)
+
+
+def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
+    """As in ngettext("{count} bet", "{count} bets", 3)."""
+    written = format_decimal(count, locale=spoken())
+    return _catalog(spoken()).ngettext(one, several, count).format(count=written, **values)
+
+
+def pgettext(context: str, message: str, /, **values: object) -> str:
+    """For a word that is the same in English, but not in every language."""
+    return _catalog(spoken()).pgettext(context, message).format(**values)
+
+
+def explained(error: UserError) -> str:
+    """One with no values may be whole already, with a user's braces in it."""
+    translated = _catalog(spoken()).gettext(error.template)
+    return translated.format(**error.values) if error.values else translated
+
+
+def N_(message: str) -> str:
+    """Marks a constant for translation. It goes through `_` when it is shown."""
+    return message
+
+
+@cache
+def _catalog(language: str) -> NullTranslations:
+    if language == ENGLISH:
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (FOLDER / f"{language}.po").open("rb") as file:
+        write_mo(compiled, read_po(file))
+    compiled.seek(0)
+    return GNUTranslations(compiled)

@@ -27,7 +27,11 @@ def measure() -> Iterator[Figure]:
     logging.disable(logging.WARNING)
     with TemporaryDirectory() as folder:
         home, api = Path(folder) / "home", BotApi()
-        world = Simulation(home, list(sports.every(Settings.model_construct(leagues=tuple(TEAMS))).values()), FRIDAY)
+        world = Simulation(
+            home,
+            list(sports.every(Settings.model_construct(leagues=tuple(TEAMS), contact="me@example.org")).values()),
+            FRIDAY,
+        )
         world.at(FRIDAY)
         world.database.close()
         api.hold = 60  # as Telegram does, it holds a poll for as long as the bot asks

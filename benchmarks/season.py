@@ -21,7 +21,10 @@ START, END = datetime(2025, 10, 16, 4, 10, tzinfo=UTC), datetime(2026, 5, 1, tzi
 def measure() -> Iterator[Figure]:
     """A broken rule raises."""
     logging.disable()  # the faults fill the log
-    every, began = sports.every(Settings.model_construct(leagues=tuple(TEAMS))).values(), time.process_time()
+    every, began = (
+        sports.every(Settings.model_construct(leagues=tuple(TEAMS), contact="me@example.org")).values(),
+        time.process_time(),
+    )
     with TemporaryDirectory() as home, Season(Path(home), list(every), START, timedelta(hours=6)).on_air() as season:
         season.calm(1)
         season.play(END, calm=4)

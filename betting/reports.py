@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import IntEnum
 
 from msgspec import structs
 
 from betting.errors import Unreadable
 from betting.events import OF_RECORD
-from betting.facts import Fact, Schedule, Score
+from betting.facts import Fact, Role, Schedule, Score
 from betting.markets import market_of
 from betting.quotes import ARCHIVE, Book, Closing, Feed, Prices
 
@@ -84,6 +84,18 @@ class Reading:
     def skip(self, what: str, where: str) -> None:
         self.set_aside[what] += 1
         self.examples.setdefault(what, where)
+
+    def drop_early_results(self, now: datetime) -> None:
+        """A result of an event that has yet to start has a wrong date, and so has all else in its report."""
+
+        def is_early(report: Report) -> bool:
+            ahead = report.day > now.date() + timedelta(1) or (report.day >= now.date() and (report.start or now) > now)
+            return ahead and any(fact.role is Role.RESULT for fact, _ in report.facts)
+
+        for report in filter(is_early, self.reports):
+            self.skip("results dated in the future", f"{report.home} v {report.away}, {report.day}")
+            self.whole_seasons = False
+        self.reports = [report for report in self.reports if not is_early(report)]
 
     def remarks(self) -> list[str]:
         return list(map(self._remark, self.set_aside))

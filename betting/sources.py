@@ -78,6 +78,11 @@ class Source(Protocol):
         """Every page that is wanted, the most urgent first. Those that are not yet due again are passed over."""
 
 
+def lack_of(source: Source) -> str:
+    """A source that cannot be asked without some setting plans nothing, and says why in its `lacks`."""
+    return getattr(source, "lacks", "")
+
+
 @dataclass(frozen=True, slots=True)
 class Importer:
     """A name for `tipster import`."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from betting.errors import Unreadable
@@ -46,6 +47,7 @@ class Import:
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
+        reading.drop_early_results(max(self.context.clock(), datetime.now(UTC)))  # a replay may import its own future
         sport_of = self.importer.sport_of
         for sport, recorder in recorders.items():
             own = [report for report in reading.reports if not sport_of or sport_of[report.competition] == sport]

@@ -10,7 +10,7 @@ from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
 from jobs.model_store import ModelStore, Trained
-from storage import facts, job_state
+from storage import facts, job_state, merging
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,10 @@ def _train(
 ) -> str:
     store = ModelStore(context.home, sport.name)
     trained = store.load(name)
-    if trained is None or _past_has_changed(context, sport, trained, history, now):
-        trained = Trained(sport.model(name), watermark)
+    with context.database.read() as session:
+        merges = merging.merges(session, sport.name)
+    if trained is None or trained.merges != merges or _past_has_changed(context, sport, trained, history, now):
+        trained = Trained(sport.model(name), watermark, merges=merges)
     fresh = [event for event in history if event.id not in trained.learnt]
     if not fresh:
         return ""

@@ -8,7 +8,7 @@ import msgspec
 from sqlmodel import Session, col, select
 
 from betting.events import OF_RECORD
-from betting.facts import Schedule
+from betting.facts import Fact, Schedule, Score
 from betting.quotes import FeedQuotes, Prices, changes, encode
 from betting.reports import Aliases, Coverage, Reading, Report, SourceRank
 from storage import changed_events, facts, job_state, lost_results, name_learning, names, open_tips, quotes, respellings
@@ -41,6 +41,8 @@ class Recorder:
 
     def record(self, reading: Reading, now: datetime) -> int:
         """Returns the number of new facts and changed quotes. What cannot be placed is counted in the reading."""
+        if self._live:
+            reading.drop_early_results(now)
         self._learn_names(reading, now)
         reports = sorted(self._named(reading), key=_order)
         lists_all = reading.covers is not None and reading.covers.day is None
@@ -140,8 +142,10 @@ class Recorder:
         for row in session.connection().execute(stored.order_by(col(FactRow.known_at), col(FactRow.id))):
             series = row.event_id, row.kind, row.origin
             by_date[series, row.dated] = last_word[series] = row.body, row.known_at
+        played = {(event, body) for (event, kind, _), (body, _) in last_word.items() if kind == Score.kind}
         rows, changed = [], []
-        for report, event, fact, dated in said:
+        for report, event, stated, dated in said:
+            fact = _unless_played(stated, event, played)
             series, body = (event, fact.kind, report.origin), msgspec.json.encode(fact).decode()
             if self._is_repeat(series, dated):
                 continue
@@ -234,6 +238,15 @@ def _cancellations(session: Session, matcher: EventMatcher, now: datetime) -> It
             Report(said.origin, rank, event.competition, *sides, event.day, list(off), trust=said.rank % OF_RECORD),
             event.id,
         )
+
+
+def _unless_played(fact: Fact, event: int, scores: Set[tuple[int, str]]) -> Fact:
+    """That a match was awarded is a guess from its empty cells, and gives way if the same score is held as played."""
+    if not isinstance(fact, Score) or not fact.awarded or fact.withdrawn:
+        return fact
+    plain = Score(fact.home, fact.away)
+    held = plain, msgspec.structs.replace(plain, provisional=True)
+    return plain if any((event, msgspec.json.encode(score).decode()) in scores for score in held) else fact
 
 
 def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime) -> bool:

@@ -36,6 +36,7 @@ UNTIMED = time(12)  # early, so that no match is tipped after it has started
 ONE_EDITION = timedelta(days=60)
 TOO_MANY_GOALS, TOO_MANY_SHOTS = 20, 100
 WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices as zeros
+PRICE_FAULTS = {"averages that no market has", "handicaps with no line", "impossible or incomplete prices"}
 FIXTURES = "football-data/fixtures"
 EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
 LONG_WEEKEND = 3  # days by which a match is often moved

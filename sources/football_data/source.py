@@ -87,6 +87,7 @@ def _season(league: str, year: int | None, answer: Answer) -> ParseResult:
         for stray in [report for report in reading.reports if not first <= report.day <= last]:
             reading.reports.remove(stray)
             reading.skip("rows dated outside their season", f"{stray.home} v {stray.away}, {stray.day}")
+    reading.whole_seasons = reading.set_aside.keys() <= parser.PRICE_FAULTS  # a row that was left out is not withdrawn
     return ParseResult(reading)
 
 

@@ -11,10 +11,11 @@ from betting.facts import Score
 from betting.quotes import Closing
 from jobs.collect import collect
 from sources.http import Client
-from storage import forecasts, journal
+from storage import forecasts, health, journal
 from tests.kit import builders
 from tests.kit.builders import utc
 from tests.kit.servers import mirror_of, serving
+from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 
 WEDNESDAY = utc("2026-04-15T23:00")  # the time for Thursday's picks, in Melbourne
@@ -102,3 +103,13 @@ def test_a_draw_pays_half_price_head_to_head_and_settles_a_line_by_its_points(ev
     drawn = builders.event(Score(80, 80), Closing(builders.books("handicap", -6.5, Bet365=(1.9, 1.9))))
 
     assert every_sport["afl"].settle(builders.wager(odds=1.9, **pick), {1: drawn}, ()).returns == paid
+
+
+def test_without_a_contact_squiggle_is_not_asked_and_its_health_line_says_why(week):
+    world, asked, _ = week
+    collect(world.job_context, in_editions(contact="")["afl"])
+    with world.database.read() as session:
+        problems = {source.name: source.problem for source in health.read(session, ["afl"], WEDNESDAY).sources}
+
+    assert asked and not any("squiggle" in request.path for request in asked)
+    assert "the AFL lacks TIPSTER_CONTACT" in problems["squiggle"]

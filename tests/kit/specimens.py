@@ -23,6 +23,9 @@ MOST_LINES = 12
 
 # For the importers of what no simulated site serves.
 FILES = [
+    b"taken_at,sport_key,commence_time,home_team,away_team,bookmaker,market,outcome,point,price\n"
+    b"2022-04-16T09:00:00Z,soccer_epl,2022-04-16T14:00:00Z,Ashwick,Dunmere,coral,totals,Over,2.5,1.9\n"
+    b"2022-04-16T09:00:00Z,soccer_epl,2022-04-16T14:00:00Z,Ashwick,Dunmere,coral,totals,Under,2.5,1.9\n",
     b"date,team1,team2,prob1,probtie,prob2,xg1,xg2\n2022-04-16,Ashwick,Dunmere,0.5,0.3,0.2,1.4,0.6\n",
     b"date,team,h_a,xG,xGA\n2022-04-16,Ashwick,h,1.4,0.6\n2022-04-16,Dunmere,a,0.6,1.4\n",
     b'{"dates": [{"h": {"title": "Ashwick"}, "a": {"title": "Dunmere"}, "datetime": "2022-04-16 14:00:00",'

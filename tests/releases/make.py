@@ -33,7 +33,8 @@ DELETE FROM event WHERE id IN old;
 
 
 def make(home):
-    world = Simulation(home, list(sports.every(Settings.model_construct(leagues=("E0",))).values()), START)
+    settings = Settings.model_construct(leagues=("E0",), contact="me@example.org")
+    world = Simulation(home, list(sports.every(settings).values()), START)
     for chat in (1, 2, 3, 4):
         join(world.bot_context, chat, "Europe/Stockholm", everything=chat == 1)
     for now in world.until(END, timedelta(hours=4)):

@@ -216,3 +216,21 @@ def test_a_new_opponent_under_one_id_is_another_game_and_bets_on_the_old_one_are
         "Calder": (Score(1, 3), False),
     }
     assert check(stage.job_context) == []
+
+
+def test_a_result_that_is_dated_in_the_future_is_not_stored_and_takes_no_other_back(stage):
+    bet_on(stage)
+    season(stage, *EARLIER, PLAYED)
+
+    assert season(stage, *EARLIER, PLAYED.replace("18/04", "28/04"), days=3) == 0
+    assert (matches(stage), paid(stage)) == ([("Ashwick", "Dunmere", 18)], [2.1])
+
+
+def test_a_score_that_is_held_as_played_is_not_made_an_award_by_a_guess(stage):
+    bet_on(stage)
+    stage.result("Ashwick", "Dunmere", 3, 0)
+
+    stage.report("Ashwick", "Dunmere", KICK_OFF, (Score(3, 0, awarded=True), stage.clock.now), origin="another")
+    stage.settle()
+
+    assert paid(stage) == [2.1]

@@ -1,22 +1,19 @@
-"""/match: a team's next match, and buttons to log one's own pick."""
+"""/match: a team's next match, and buttons to record one's own bet."""
 
 from dataclasses import replace
 from itertools import islice
 
 from betting.errors import UserError
 from betting.markets import MarketCode, Pick, market_of
-from betting.money import shown
 from betting.prices import current_books, main_line
 from betting.strategies.fixed_odds import FixedOdds, Part
 from betting.wagers import FixedOddsWager
-from bot.booking import OWN_PICKS, Booking
 from bot.match_search import VERSUS, Listed, coming, still_listed, teams_like
 from bot.replies import Button, Reply, say
-from bot.routing import Access, CommandContext, button, command
+from bot.routing import CommandContext, button, command
 from bot.views.keyboards import fitted, rows
 from bot.views.matches import card
-from bot.views.tips import why_not
-from storage import bets, facts, wagers
+from bot.views.own_bets import bet_button
 
 MOST_CHOICES = 8
 
@@ -47,36 +44,11 @@ def choose_match(context: CommandContext, event: str) -> Reply:
     return replace(_card(context, still_listed(context, event)), edit=True)
 
 
-@button("pick", Access.OWNER)
-def log_pick(context: CommandContext, argument: str) -> Reply:
-    """The button holds the price that it showed, so a pick is never booked at one that the chat has not seen."""
-    listed = still_listed(context, argument.partition(":")[0])
-    wager = next((wager for wager in _singles(context, listed) if _terms(wager) == argument), None)
-    if wager is None:
-        return replace(_card(context, listed), edit=True, toast="That price has changed. These are the new ones.")
-    if not context.chat.subscribed:
-        raise UserError("This chat has stopped, and takes no bets. /start brings it back.")
-    with context.bot.database.write() as session:
-        booking = Booking(session, context.chat, bets.unsettled(session, context.chat_id), context.now)
-        if objection := booking.objection(wager):
-            raise UserError(f"Not booked: {why_not(objection, wager)}.")
-        terms = wagers.intern_open(session, listed.sport.name, wager)
-        if terms is None or facts.by_id(session, wager.events, context.now).get(listed.event.id) != listed.event:
-            raise UserError("That match has just changed. Ask for it again.")
-        bet = booking.add(wager, terms, OWN_PICKS, None)
-        bet.told_at = context.now
-        booking.commit()
-    return say(
-        f"Your pick: {context.formatter.backed(wager.legs[0])}, {wager.bookmaker} · stake {shown(bet.stake)}",
-        f"We expect {wager.edge:+.1%} of it. /record shows your picks beside the models'.",
-    )
-
-
 def _card(context: CommandContext, listed: Listed) -> Reply:
     singles, formatter = _singles(context, listed), context.formatter
     markets = dict.fromkeys(wager.legs[0].pick.market for wager in singles)
     keys = [
-        [Button(formatter.backed(w.legs[0]), f"pick:{_terms(w)}") for w in singles if w.legs[0].pick.market == market]
+        [bet_button(w, formatter.backed(w.legs[0])) for w in singles if w.legs[0].pick.market == market]
         for market in markets
     ]
     return Reply(
@@ -99,8 +71,3 @@ def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
             if offers and (prospect := listed.forecast.prospect(pick)):
                 singles += islice(filter(None, (rules.wager([Part(event, offer, prospect)]) for offer in offers)), 1)
     return singles
-
-
-def _terms(single: FixedOddsWager) -> str:
-    (leg,) = single.legs
-    return f"{leg.event}:{leg.pick.market}:{leg.pick.selection}:{leg.pick.line}:{leg.odds}"

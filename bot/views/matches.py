@@ -41,7 +41,7 @@ def card(
         )
     taken = min(wager.priced_at for wager in singles)
     old = ", so check them" if formatter.now - taken > STALE else ""
-    return [*said, [f"Prices from {formatter.moment(taken)}{old}. A button logs your own play-money pick."]]
+    return [*said, [f"Prices from {formatter.moment(taken)}{old}. A button records a bet that you have made."]]
 
 
 def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:

@@ -27,14 +27,20 @@ class Composer:
     def __init__(self, context: BotContext) -> None:
         self._context, self._open_tips = context, OpenTips(context)
 
-    def prepare(self, chat_id: int) -> Batch:
+    def prepare(self, chat_id: int, unfinished: Batch | None = None) -> Batch:
+        """The rest of a batch that had to wait goes on if nothing has changed, so that no part of it is sent twice."""
         now = self._context.clock()
         with self._context.database.read() as session:
             pending, chat = outbox.pending(session, chat_id), chats.find(session, chat_id)
+            written_from = chat, [row.id for row in pending]
+            if unfinished and unfinished.written_from == written_from:
+                unsent = [tip for message in unfinished.messages for tip in message.tips]
+                if are_unchanged(session, unsent, now):
+                    return replace(unfinished, silent=chat is not None and chat.preferences.is_quiet(now))
         # Edits keep their own place in the queue, behind every chat's new tips.
         urgent = [row for row in pending if row.kind != News.EDITS]
         news = urgent if any(not outbox.is_parked(row, now) for row in urgent) else pending
-        kinds, batch = {row.kind for row in news}, Batch(chat_id, [row.id for row in news])
+        kinds, batch = {row.kind for row in news}, Batch(chat_id, [row.id for row in news], written_from=written_from)
         parts = [Message(notice_lines(outbox.notice_of(row))) for row in news if row.kind == News.NOTICE]
         if chat:
             batch.topic, batch.silent = chat.topic, chat.preferences.is_quiet(now)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from betting.money import Money
 from bot.replies import pack
+from storage.chats import Chat
 from storage.deliveries import Delivery
 from storage.open_tips import StoredTip
 
@@ -30,6 +31,7 @@ class Batch:
     topic: int | None = None
     silent: bool = False
     messages: list[Message] = field(default_factory=list)
+    written_from: tuple[Chat | None, list[int]] | None = None  # the chat and all its outbox rows, as they stood
 
 
 def merged(parts: Sequence[Message]) -> list[Message]:

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -24,13 +26,24 @@ GRACE = 5.0  # seconds for messages under way at a stop
 
 
 class Transport(Protocol):
-    """Both raise ChatGone, ChatMoved, or any other error for a message that should be sent again."""
+    """Both raise ChatBusy, ChatMuted, ChatGone, ChatMoved, or any other error if the message's fate is unknown."""
 
     async def push(self, batch: Batch, lines: Sequence[str]) -> int:
         """Returns the message's id."""
 
     async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
         """A message that no longer exists needs no edit."""
+
+
+class ChatBusy(Exception):
+    """The chat can take no message for so many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+class ChatMuted(Exception):
+    """The bot may not write in the chat, which its admins can change at any time."""
 
 
 class ChatGone(Exception):
@@ -61,6 +74,9 @@ class OutboxWorker:
         self._composer = Composer(context)
         self._busy: dict[int, asyncio.Task[bool]] = {}
         self._unmarked: dict[int, Callable[[], bool]] = {}  # by chat: how to mark a message that has arrived
+        self._ready_at: dict[int, float] = {}  # the chats that must wait, by the monotonic clock
+        self._unfinished: dict[int, Batch] = {}  # what they have yet to get
+        self._muted: set[int] = set()
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -85,20 +101,26 @@ class OutboxWorker:
             failed.update([chat for chat in waiting if not await self._attempt(chat)])
 
     async def _round(self, changes: Changes) -> None:
-        waiting = await asyncio.to_thread(self._waiting)
-        fresh = [chat for chat in waiting if chat not in self._busy and not self._locks.of(chat).locked()]
+        self._ready_at = {chat: at for chat, at in self._ready_at.items() if at > time.monotonic()}
+        waiting = await asyncio.to_thread(self._waiting, list(self._ready_at))
+        fresh = [chat for chat in waiting if chat not in self._busy]
+        if not waiting:  # the news of any other chat has been withdrawn, as by /stop
+            self._unfinished = {chat: batch for chat, batch in self._unfinished.items() if chat in self._ready_at}
         for chat in fresh:
             while len(self._busy) >= IN_FLIGHT:
                 await asyncio.wait(self._busy.values(), return_when=asyncio.FIRST_COMPLETED)
             self._busy[chat] = asyncio.create_task(self._attempt(chat))
         if not fresh:
             await asyncio.sleep(IDLE)
-        while not waiting and not changes.any():
+        while not waiting and not self._has_wait_ended() and not changes.any():
             await asyncio.sleep(IDLE)
 
-    def _waiting(self) -> list[int]:
+    def _has_wait_ended(self) -> bool:
+        return any(at <= time.monotonic() for at in self._ready_at.values())
+
+    def _waiting(self, skip: Collection[int] = ()) -> list[int]:
         with self._context.database.read() as session:
-            return outbox.next_chats(session, self._context.clock(), 60, self._only)
+            return outbox.next_chats(session, self._context.clock(), 60, self._only, skip)
 
     async def _attempt(self, chat: int) -> bool:
         try:
@@ -107,6 +129,12 @@ class OutboxWorker:
                     await self._deliver(chat)
                 except (ChatGone, ChatMoved) as change:
                     await asyncio.to_thread(self._redirect, chat, change)
+                except ChatMuted as mute:
+                    await asyncio.to_thread(self._defer_muted, chat, mute)
+                    return False
+        except ChatBusy as busy:
+            self._ready_at[chat] = time.monotonic() + busy.seconds
+            return False
         except Exception as error:  # its fate is unknown, and a rare duplicate beats a loss
             log.warning("a message will be sent again: %r", error, exc_info=not isinstance(error, OSError))
             with suppress(Exception):  # if even this cannot be written, the pause alone spaces the attempts
@@ -120,13 +148,18 @@ class OutboxWorker:
     async def _deliver(self, chat: int) -> None:
         if chat in self._unmarked:  # or else a full disk would have the same message sent every second
             await self._mark(chat)
-        batch = await asyncio.to_thread(self._composer.prepare, chat)
-        for message in batch.messages:
+        batch = await asyncio.to_thread(self._composer.prepare, chat, self._unfinished.pop(chat, None))
+        for place, message in enumerate(batch.messages):
             left = (message.send_by - self._context.clock()).total_seconds() if message.send_by else None
             if left is not None and left <= 0:
                 return  # the next attempt leaves out what has started
-            async with asyncio.timeout(left):
-                sent_as = await self._send(batch, message)
+            try:
+                async with asyncio.timeout(left):
+                    sent_as = await self._send(batch, message)
+            except ChatBusy:
+                self._unfinished[chat] = replace(batch, messages=batch.messages[place:])
+                raise
+            self._muted.discard(chat)
             self._unmarked[chat] = partial(self._composer.confirm, batch, message, sent_as, self._context.clock())
             if not await self._mark(chat):
                 return  # the next attempt has the new prices
@@ -149,6 +182,13 @@ class OutboxWorker:
             if isinstance(change, ChatMoved):
                 chats.renumber(session, chat, change.to)
             chats.unsubscribe(session, chat)
+
+    def _defer_muted(self, chat: int, mute: ChatMuted) -> None:
+        if chat not in self._muted:
+            log.info("a chat does not let the bot write, and is tried again until it does: %s", mute)
+            self._muted.add(chat)
+        with self._context.database.write() as session:
+            outbox.defer_muted(session, chat, self._context.clock())
 
     def _defer(self, chat: int) -> None:
         with self._context.database.write() as session:

@@ -20,6 +20,8 @@ from storage.chats import Chat
 
 log = logging.getLogger(__name__)
 
+ADMINS_ONLY = "Only this group's admins can do that."
+
 
 class Access(Enum):
     ANYONE = auto()
@@ -144,7 +146,7 @@ class Route:
         if access in (Access.MEMBER, Access.OWNER) and context.known is None:
             raise UserError("Send /start first, to get a play-money bankroll.")
         if self.needs_admin and not context.is_admin:
-            raise UserError("Only this group's admins can do that.")
+            raise UserError(ADMINS_ONLY)
         if not context.bot.runs(self.handler.sport):
             raise UserError(f"This bot does not run {self.handler.sport}.")
 

@@ -59,7 +59,7 @@ def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Ite
     changed = [part for part in components if bool(part.problem) != (part.name in told.broken)]
     told.changing = {part.name: told.changing.get(part.name, now) for part in changed}
     for part in changed:
-        if now - told.changing[part.name] >= SETTLED:
+        if part.urgent or now - told.changing[part.name] >= SETTLED:
             del told.changing[part.name]
             told.broken ^= {part.name}
             yield Broken(part.name, shorten(part.problem, 300)) if part.problem else Recovered(part.name)

@@ -11,14 +11,14 @@ from betting.facts import Schedule
 from betting.notices import Backfill
 from betting.sources import NOTE, TROUBLE
 from betting.words import counted
-from storage import chats, job_state
-from storage.outbox import News
+from storage import chats, conflicts, job_state
+from storage.outbox import SEND_RATE, News
 from storage.tables import JobRow, OutboxRow
 
 LATE_RESULT = timedelta(days=5)  # football-data can take four
 LATE_JOB = timedelta(hours=1)
 STUCK = 10  # attempts at one message, which take five minutes
-SEND_RATE = 25  # messages a second that can be counted on
+CONFLICT_OVER = timedelta(minutes=5)  # without another; while its cause lasts, one comes at least each minute
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class Component:
     problem: str = ""
     worked_at: datetime | None = None
     note: str = ""
+    urgent: bool = False  # the operators hear of its problem at once
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
     ]
     by_name = {name: [own[name] for own in states.values() if name in own] for own in states.values() for name in own}
     return Health(
-        sources=[_source(session, name, shared) for name, shared in by_name.items()],
+        sources=[*_telegram(session, now), *(_source(session, name, shared) for name, shared in by_name.items())],
         jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports) and _is_shown(row)],
         outbox=_outbox(session),
         backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
@@ -104,6 +105,16 @@ def _source(session: Session, name: str, states: Sequence[job_state.SourceState]
     memo = job_state.memo(session, name)
     read_at = max((state.read_at for state in states if state.read_at), default=None)
     return Component(name, next(filter(None, problems()), ""), read_at, memo.get(NOTE, ""))
+
+
+def _telegram(session: Session, now: datetime) -> list[Component]:
+    """It is listed for a day after a conflict, so that the operators also hear of the end."""
+    conflict = conflicts.LATEST.get(session)
+    if conflict is None or abs(now - conflict.at) > timedelta(days=1):
+        return []
+    if abs(now - conflict.at) < CONFLICT_OVER:
+        return [Component("telegram", conflict.problem, urgent=True)]
+    return [Component("telegram", worked_at=now)]
 
 
 def _is_shown(row: JobRow) -> bool:

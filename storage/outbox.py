@@ -15,6 +15,8 @@ from storage.tables import OutboxRow
 UNHURRIED = timedelta(hours=6)  # news with no start to beat gives way to tips that start sooner than this
 LAST = VALUE_HORIZON + timedelta(days=1)  # edits give way to every tip
 LONGEST_WAIT = 60  # seconds between attempts
+MUTED_ATTEMPTS = 6  # enough to reach the longest wait, and too few to count as stuck
+SEND_RATE = 28  # messages a second in all; Telegram takes about 30
 _NOTICE: msgspec.json.Decoder[Notice] = msgspec.json.Decoder(Notice)
 
 
@@ -39,11 +41,14 @@ def notice_of(row: OutboxRow) -> Notice:
     return _NOTICE.decode(row.body)
 
 
-def next_chats(session: Session, now: datetime, limit: int, only: int | None = None) -> list[int]:
+def next_chats(
+    session: Session, now: datetime, limit: int, only: int | None = None, skip: Collection[int] = ()
+) -> list[int]:
     """The chats to write to next, the earliest deadline first."""
     ready = or_(col(OutboxRow.retry_at).is_(None), col(OutboxRow.retry_at) <= now)
     query = select(OutboxRow.chat_id).where(ready).order_by(col(OutboxRow.deadline), col(OutboxRow.id))
     query = query if only is None else query.where(OutboxRow.chat_id == only)
+    query = query.where(col(OutboxRow.chat_id).not_in(skip)) if skip else query
     return list(dict.fromkeys(session.exec(query.limit(limit))))
 
 
@@ -76,3 +81,16 @@ def defer(session: Session, chat: int, now: datetime) -> None:
     for row in pending(session, chat):
         row.attempts += 1
         row.retry_at = now + timedelta(seconds=min(2 ** min(row.attempts, 10), LONGEST_WAIT))
+
+
+def defer_muted(session: Session, chat: int, now: datetime) -> None:
+    """A mute is no fault of the bot's, and can last for months. So only the latest row of each kind of news is kept."""
+    defer(session, chat, now)
+    rows = pending(session, chat)
+    latest = {(row.kind, row.body): row for row in rows}
+    attempts, retry_at = max(((row.attempts, row.retry_at) for row in rows), default=(0, None))
+    for row in rows:
+        if row is latest[row.kind, row.body]:
+            row.attempts, row.retry_at = min(attempts, MUTED_ATTEMPTS), retry_at
+        else:
+            session.delete(row)

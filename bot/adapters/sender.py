@@ -1,65 +1,116 @@
-"""The one way out to Telegram. It escapes and splits; the library's rate limiter paces."""
+"""The one way out to Telegram. It escapes, splits and paces, and says what a refusal means."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions
 from telegram.constants import MessageLimit, ParseMode
-from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter
+from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 
 from bot.adapters import terminal
+from bot.adapters.pacing import Pacer
 from bot.messages import Batch
-from bot.outbox_worker import ChatGone, ChatMoved
+from bot.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMoved, ChatMuted
 from bot.replies import Bold, Reply, pack
 
+log = logging.getLogger(__name__)
+
 AS_TEXT: dict[str, Any] = {"parse_mode": ParseMode.HTML, "link_preview_options": LinkPreviewOptions(is_disabled=True)}
-UNWELCOME = "chat not found", "not enough rights", "need administrator rights"
+MUTED = "rights", "topic_closed", "chat_restricted", "chat_write_forbidden", "chat_send_", "chat_admin_required"
+LOOK_AGAIN = 1.0  # seconds
+RETRIES = 2  # of a reply that gets a 429
+
+T = TypeVar("T")
+Call = Callable[[], Awaitable[T]]
 
 
 class Sender:
-    def __init__(self, bot: Bot) -> None:
-        self._bot = bot
+    """A reply waits for its chat. What the outbox sends raises ChatBusy instead, so that other chats are served."""
+
+    def __init__(self, bot: Bot, pacer: Pacer | None = None) -> None:
+        self._bot, self._pacer = bot, pacer or Pacer()
+        self._reply_turns = asyncio.Semaphore(IN_FLIGHT)  # so that a crowd's replies leave a broadcast half the turns
 
     async def push(self, batch: Batch, lines: Sequence[str]) -> int:
-        with _pushing(batch):
-            return await self._push(batch, batch.topic, lines)
+        return await self._from_outbox(batch.chat, partial(self._push, batch, batch.topic, lines), urgent=True)
 
     async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
-        with _pushing(batch):
-            await self._edit(batch.chat, message, lines, None)
+        await self._from_outbox(batch.chat, partial(self._edit, batch.chat, message, lines, None), urgent=False)
+
+    def reply_delay(self, chat: int) -> float:
+        return self._pacer.delay(chat, urgent=False)
+
+    async def until_ready(self, chat: int) -> None:
+        """Until the chat can take a reply."""
+        while delay := self.reply_delay(chat):
+            await asyncio.sleep(delay)
 
     async def reply(self, chat: int, topic: int | None, reply: Reply, pressed_in: int | None = None) -> None:
         messages = [message.lines for message in pack(reply.paragraphs)]
         rows = [[InlineKeyboardButton(key.label, callback_data=key.data) for key in row] for row in reply.buttons]
         keyboard = InlineKeyboardMarkup(rows) if rows else None
-        if (
-            reply.edit
-            and pressed_in
-            and len(messages) == 1
-            and await self._edit(chat, pressed_in, messages[0], keyboard)
-        ):
+        replaces = pressed_in if reply.edit and len(messages) == 1 else None
+        if replaces and await self._as_reply(chat, partial(self._edit, chat, replaces, messages[0], keyboard)):
             return
         fits = len(messages) == 1 and len("\n".join(messages[0])) <= MessageLimit.CAPTION_LENGTH
         caption = html(messages.pop()) if reply.attachment and fits else None
+        send_text = partial(self._bot.send_message, chat, message_thread_id=topic, **AS_TEXT)
         for lines in messages:
             last = lines is messages[-1] and not reply.attachment
-            await self._bot.send_message(
-                chat, html(lines), message_thread_id=topic, reply_markup=keyboard if last else None, **AS_TEXT
-            )
+            await self._as_reply(chat, partial(send_text, html(lines), reply_markup=keyboard if last else None))
         if file := reply.attachment:
             send: Any = self._bot.send_photo if file.name.endswith(".png") else self._bot.send_document
+            send_file = partial(
+                send, chat, file.content, filename=file.name, caption=caption, parse_mode=ParseMode.HTML,
+                message_thread_id=topic, reply_markup=keyboard,
+            )  # fmt: skip
             try:
-                await send(
-                    chat, file.content, filename=file.name, caption=caption, parse_mode=ParseMode.HTML,
-                    message_thread_id=topic, reply_markup=keyboard,
-                )  # fmt: skip
-            except BadRequest as error:
-                if "not enough rights" not in error.message.lower():
+                await self._as_reply(chat, send_file)
+            except (BadRequest, Forbidden) as error:
+                if not is_mute(error):
                     raise
                 text = f"{caption or ''}\n\nThis chat does not let me send pictures or files.".strip()
-                await self._bot.send_message(chat, text, message_thread_id=topic, reply_markup=keyboard, **AS_TEXT)
+                await self._as_reply(chat, partial(send_text, text, reply_markup=keyboard))
+
+    async def _from_outbox(self, chat: int, call: Call[T], *, urgent: bool) -> T:
+        if chat == terminal.CHAT:
+            raise ChatGone
+        if delay := self._pacer.delay(chat, urgent=urgent):
+            # A tip may come while an edit waits, and must not wait as long.
+            raise ChatBusy(max(min(delay, LOOK_AGAIN), self._pacer.delay(chat, urgent=True)))
+        self._pacer.count(chat)
+        await self._pacer.turn()
+        with _translated():
+            return await self._call(chat, call)
+
+    async def _as_reply(self, chat: int, call: Call[T]) -> T:
+        async def attempt() -> T:
+            await self.until_ready(chat)
+            self._pacer.count(chat)
+            async with self._reply_turns:
+                await self._pacer.turn()
+            return await self._call(chat, call)
+
+        for _ in range(RETRIES):
+            with suppress(RetryAfter):
+                return await attempt()
+        return await attempt()
+
+    async def _call(self, chat: int, call: Call[T]) -> T:
+        try:
+            result = await call()
+        except RetryAfter as error:
+            log.warning("Telegram makes one chat wait for %.0f s", _seconds(error))
+            self._pacer.refused(chat, _seconds(error))
+            raise
+        self._pacer.accepted()
+        return result
 
     async def _push(self, batch: Batch, topic: int | None, lines: Sequence[str]) -> int:
         try:
@@ -77,27 +128,39 @@ class Sender:
         try:
             await self._bot.edit_message_text(html(lines), chat, message, reply_markup=keyboard, **AS_TEXT)
         except BadRequest as error:
+            if is_mute(error):
+                raise
             return "not modified" in error.message
         return True
 
 
+def is_mute(error: TelegramError) -> bool:
+    """The bot is still in the chat, but may not write there for now."""
+    return any(words in error.message.lower() for words in MUTED)
+
+
 @contextmanager
-def _pushing(batch: Batch) -> Iterator[None]:
-    """Raises ChatGone, ChatMoved, or ConnectionError for a message that should be sent again."""
-    if batch.chat == terminal.CHAT:
-        raise ChatGone
+def _translated() -> Iterator[None]:
+    """Turns the library's errors into the outbox worker's."""
     try:
         yield
-    except Forbidden as error:
-        raise ChatGone from error
+    except RetryAfter as error:
+        raise ChatBusy(_seconds(error)) from None
     except ChatMigrated as error:
         raise ChatMoved(error.new_chat_id) from error
-    except BadRequest as error:  # before NetworkError, of which it is a kind
-        if any(reason in error.message.lower() for reason in UNWELCOME):
+    except (BadRequest, Forbidden) as error:  # before NetworkError, of which BadRequest is a kind
+        if is_mute(error):
+            raise ChatMuted(error.message) from None
+        if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
             raise ChatGone from error
         raise
-    except (NetworkError, RetryAfter) as error:
+    except NetworkError as error:
         raise ConnectionError(error.message[:100]) from None
+
+
+def _seconds(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
 def html(lines: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
-"""Slowing a chat that floods the bot."""
+"""Slowing a person who floods the bot."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from enum import Enum, auto
 
 BURST = 60  # commands and presses at once
@@ -17,18 +17,18 @@ class Pace(Enum):
 class Throttle:
     def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         self._seconds, self._swept = seconds, seconds()
-        self._full_at: dict[int, float] = {}  # when each chat's allowance is whole again
-        self._warned: set[int] = set()
+        self._full_at: dict[Hashable, float] = {}  # when each one's allowance is whole again
+        self._warned: set[Hashable] = set()
 
-    def admit(self, chat: int) -> Pace:
+    def admit(self, who: Hashable) -> Pace:
         now = self._seconds()
         if now - self._swept > BURST * REFILL:
-            self._full_at, self._swept = {chat: at for chat, at in self._full_at.items() if at > now}, now
+            self._full_at, self._swept = {each: at for each, at in self._full_at.items() if at > now}, now
             self._warned &= self._full_at.keys()
-        full_at = max(self._full_at.get(chat, now), now) + REFILL
+        full_at = max(self._full_at.get(who, now), now) + REFILL
         if full_at - now <= BURST * REFILL:
-            self._full_at[chat] = full_at
+            self._full_at[who] = full_at
             return Pace.FINE
-        pace = Pace.DROP if chat in self._warned else Pace.WARN
-        self._warned.add(chat)
+        pace = Pace.DROP if who in self._warned else Pace.WARN
+        self._warned.add(who)
         return pace

@@ -47,10 +47,23 @@ def move_here(context: CommandContext, _argument: str) -> Reply:
     return Reply([["Tips and results come here from now on."]], edit=True)
 
 
-def join_channel(context: CommandContext, title: str) -> Reply | None:
-    """The bot has been made an admin of a channel. If an operator did that, the tips go there; this is the answer."""
-    if context.user not in context.bot.admins or (context.known and context.known.subscribed):
-        return None
+def greet_group(context: CommandContext, username: str, was_muted: bool) -> Reply:
+    """The bot has been added to a group, or may write there at last. A bare /start might never reach it."""
+    if context.known and (context.known.subscribed or was_muted):
+        return Reply()
+    if context.bot.invite and not context.known and context.user not in context.bot.admins:
+        return say(f"This Tipster is by invitation. To get its tips here, send /start@{username} and the code.")
+    return start(context, context.bot.invite)
+
+
+def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
+    """The bot's rights in a channel have changed. If an operator did that, the tips go there; this is the answer."""
+    if context.user not in context.bot.admins:
+        return Reply()
+    if not can_post:
+        return say(f"I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.")
+    if context.known and context.known.subscribed:
+        return Reply()
     subscribe(context)
     return say(
         f"Tips and results now go to the channel {title}, with one bankroll for it.",

@@ -9,7 +9,7 @@ import pytest
 
 from betting.errors import UserError
 from bot.adapters import telegram
-from tests.kit.bot_api import ME, TOKEN, BotApi, Refusal, bot_running, eventually
+from tests.kit.bot_api import TOKEN, BotApi, Refusal, bot_running, eventually
 from tests.kit.servers import serving
 
 GROUP, SUPERGROUP, CHANNEL, ADMIN, MEMBER, OPERATOR = -50, -1000050, -1000077, 5, 6, 1
@@ -37,18 +37,6 @@ def refusing(*refusals):
             raise left.pop(0)
 
     return fault
-
-
-def membership(api, chat, kind, status, by):
-    rights = "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info"
-    more = {
-        f"can_{right}": False for right in f"{rights} invite_users post_stories edit_stories delete_stories".split()
-    }
-    now = {"user": ME, "status": status, "until_date": 0, "is_anonymous": False, **more}
-    api.push(my_chat_member={
-        "chat": {"id": chat, "type": kind, "title": "Tips <&> more"}, "from": {**ME, "id": by, "is_bot": False},
-        "date": 0, "old_chat_member": {"user": ME, "status": "left"}, "new_chat_member": now,
-    })  # fmt: skip
 
 
 def test_only_pressing_18_subscribes_and_the_open_tips_follow_at_once(stage, api):
@@ -85,10 +73,19 @@ def test_a_tip_that_telegram_could_not_take_is_sent_again_and_booked_once(stage,
     assert len(stage.bets()) == 1
 
 
+def test_plain_text_completes_a_command_that_only_a_chat_s_owner_may_use(stage, api):
+    stage.subscribe()
+    stage.bot_context.expected[7] = "/settings zone"
+
+    api.ask(7, "Stockholm")
+
+    assert stage.chat().preferences.zone == "Europe/Stockholm"
+
+
 def test_a_block_unsubscribes_however_it_is_learnt(stage, api):
     for chat in (7, 8):
         api.subscribe(chat)
-    membership(api, 8, "private", "kicked", by=8)
+    api.membership(8, "kicked", by=8)
     eventually(lambda: not stage.chat(8).subscribed)
 
     api.fault = refusing(Refusal(403, "Forbidden: bot was blocked by the user"))
@@ -198,12 +195,12 @@ def test_a_group_keeps_its_bankroll_when_it_becomes_a_supergroup(stage, api, ann
 
 def test_an_operator_makes_the_bot_post_to_a_channel_by_adding_it(stage, api):
     tip(stage)
-    membership(api, CHANNEL - 1, "channel", "administrator", by=MEMBER)
-    membership(api, CHANNEL, "channel", "administrator", by=OPERATOR)
+    api.channels = {CHANNEL, CHANNEL - 1}
+    api.membership(CHANNEL - 1, "administrator", by=MEMBER, can_post_messages=True)
+    api.membership(CHANNEL, "administrator", by=OPERATOR, can_post_messages=True)
 
     eventually(lambda: "Ashwick at 1.96" in api.heard(CHANNEL) and "Tips <&> more" in api.heard(OPERATOR))
     assert stage.chat(CHANNEL - 1) is None
-    api.channels.add(CHANNEL)
     records = api.ask(CHANNEL, "/record", kind="channel_post")
     assert "admins" in api.press(records, "football/daily", MEMBER)
 

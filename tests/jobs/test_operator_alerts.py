@@ -125,7 +125,7 @@ def test_a_first_backfill_is_followed_to_its_end_and_later_ones_are_not(office):
     assert told(office) == []
 
 
-@pytest.mark.parametrize(("chats", "expected"), [(3000, 0), (3501, 1)])
+@pytest.mark.parametrize(("chats", "expected"), [(120 * outbox.SEND_RATE, 0), (120 * outbox.SEND_RATE + 501, 1)])
 def test_operators_hear_at_once_when_the_send_limit_cannot_reach_everyone(office, chats, expected):
     with office.database.write() as session:
         outbox.post(session, range(1000, 1000 + chats), News.TIPS, FRIDAY + timedelta(minutes=2))

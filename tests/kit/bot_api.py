@@ -12,11 +12,14 @@ from urllib.parse import parse_qs
 from xml.etree import ElementTree
 
 from bot.adapters import telegram
+from bot.adapters.pacing import Limits
 from tests.kit.servers import serving
 
 TOKEN = "4242:made-up-for-the-tests"
 ME = {"id": 4242, "is_bot": True, "first_name": "Tipster", "username": "TestTipsterBot"}
 TAGS = {"b", "i", "u", "s", "a", "code", "pre", "blockquote"}
+UNPACED = Limits(gap=0.001, chat_gap=0, group_minute=0)
+ANONYMOUS = 1087968824  # the id under which all anonymous admins write
 
 
 class Refusal(Exception):
@@ -51,6 +54,8 @@ class BotApi:
     def __init__(self):
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
         self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
+        self.statuses = {}  # what getChatMember says of a user, if not "member"
+        self.calls, self.refusals = [], {}  # the methods called; and the Refusal that a method gets, by its name
         self.hold = 0.3  # seconds for which a poll with no update waits; short, so that a bot stops quickly
         self.fault = self.after_taking = lambda method, chat: None
         self._updates, self._ids, self._news = [], count(1), threading.Condition()
@@ -86,6 +91,24 @@ class BotApi:
         self.press(offer, "18", user)
         return eventually(lambda: [m for m in self.to(chat) if m.id > offer.id and "subscribed" in m.text])[0]
 
+    def membership(self, chat, status, by, was=None, **rights):
+        """The bot's own status changes. `was` is what this returned before, and otherwise the bot was not there."""
+        names = (
+            "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info "
+            "invite_users post_stories edit_stories delete_stories pin_messages send_messages send_polls manage_topics "
+            "send_other_messages add_web_page_previews send_audios send_documents send_photos send_videos "
+            "send_video_notes send_voice_notes edit_tag react_to_messages"
+        )
+        now = {"user": ME, "status": status}
+        if status in ("administrator", "restricted"):
+            now |= {f"can_{name}": False for name in names.split()} | {"is_anonymous": False, "is_member": True}
+        now |= {"until_date": 0, **rights}
+        self.push(my_chat_member={
+            "chat": self._message(0, chat, "")["chat"] | {"title": "Tips <&> more"}, "from": _user(by), "date": 0,
+            "old_chat_member": was or {"user": ME, "status": "left"}, "new_chat_member": now,
+        })  # fmt: skip
+        return now
+
     def push(self, **update):
         with self._news:
             self._updates.append({"update_id": next(self._ids), **update})
@@ -102,6 +125,9 @@ class BotApi:
             return no.status, json.dumps({"ok": False, "description": no.description, **extra}).encode()
 
     def _call(self, method, fields):
+        self.calls.append(method)
+        if refusal := self.refusals.get(method):
+            raise refusal
         match method:
             case "getMe":
                 return ME
@@ -118,6 +144,9 @@ class BotApi:
             case "getChatAdministrators":
                 admins = self.admins.get(int(fields["chat_id"]), [])
                 return [{"status": "creator", "user": _user(user), "is_anonymous": False} for user in admins]
+            case "getChatMember":
+                user = int(fields["user_id"])
+                return {"status": self.statuses.get(user, "member"), "user": _user(user), "is_anonymous": True}
             case "sendMessage" | "sendPhoto" | "sendDocument" | "editMessageText":
                 return self._take(method, fields)
             case _:
@@ -170,12 +199,12 @@ class BotApi:
 
 
 @contextmanager
-def bot_running(bot_context, api=None):
+def bot_running(bot_context, api=None, limits=UNPACED):
     """The real adapter and courier, on an event loop of their own. Yields the stand-in."""
     api, up, over = api or BotApi(), threading.Event(), threading.Event()
 
     async def run(url):
-        async with telegram.running(bot_context, TOKEN, url):
+        async with telegram.running(bot_context, TOKEN, url, limits=limits):
             up.set()
             while not over.is_set():
                 await asyncio.sleep(0.02)

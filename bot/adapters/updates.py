@@ -1,0 +1,251 @@
+"""What comes in from Telegram: commands, presses, and changes to the bot's place in a chat."""
+
+import asyncio
+import logging
+import math
+from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sqlmodel import Session
+from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
+from telegram.constants import ChatID
+from telegram.error import TelegramError
+from telegram.ext import ContextTypes
+
+from bot import routing
+from bot.adapters.admins import Admins, Press
+from bot.adapters.reply_queue import AddressedReply, ReplyQueue
+from bot.adapters.sender import Sender
+from bot.adapters.throttle import Pace, Throttle
+from bot.commands.membership import greet_group, join_channel
+from bot.context import BotContext
+from bot.outbox_worker import ChatLocks
+from bot.replies import Reply, say
+from bot.routing import ADMINS_ONLY, Access, CommandContext
+from storage import chats
+
+log = logging.getLogger(__name__)
+
+SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
+UNCHECKED = "Telegram did not tell me who the admins are. Please try again."
+MISTYPED = 1000  # unknown commands that are kept in mind, in case they are corrected
+
+
+class UpdateHandler:
+    """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
+
+    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, locks: ChatLocks) -> None:
+        self._bot_context, self._bot, self._locks = bot_context, bot, locks
+        # Updates queue here, and not at the lock that the outbox shares, so that a tip waits for one command at most.
+        self._in_order = ChatLocks()
+        self._replies, self._admins, self._throttle = ReplyQueue(sender), Admins(bot), Throttle()
+        self._mistyped: deque[tuple[int, int]] = deque(maxlen=MISTYPED)  # each as its chat and its message
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def receive(self, update: Update, _context: ContextTypes.DEFAULT_TYPE) -> None:
+        self._begin(self._handle(update))
+
+    async def finish(self, seconds: float) -> None:
+        """Gives the answers under way this long. Those whose chats must wait longer are given up at once."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while tasks := self._tasks | self._replies.tasks_due_within(seconds):
+                    await asyncio.wait(tasks)
+        for task in self._tasks | self._replies.tasks_due_within(math.inf):
+            task.cancel()
+
+    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _handle(self, update: Update) -> None:
+        chat, message = update.effective_chat, self._fresh(update)
+        try:
+            if update.callback_query:
+                await self._press(update, update.callback_query)
+            elif chat and message and (message.migrate_to_chat_id or message.migrate_from_chat_id):
+                old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
+                await self._change(old, lambda session: chats.renumber(session, old, new))
+            elif chat and message and self._is_for_us(message):
+                await self._command(update, chat, message)
+            elif update.my_chat_member:
+                await self._membership_changed(update.my_chat_member)
+        except Exception:
+            log.exception("an update was not handled")
+
+    def _fresh(self, update: Update) -> Message | None:
+        """An edit counts only if it corrects a mistyped command, so that none is run a second time."""
+        message = update.message or update.channel_post or update.edited_message
+        if message is None:
+            return None
+        place, text = (message.chat.id, message.message_id), message.text or ""
+        if update.edited_message:
+            if place not in self._mistyped or not routing.typed(text).understood:
+                return None
+            self._mistyped.remove(place)
+        elif text.startswith("/") and not routing.typed(text).understood:
+            self._mistyped.append(place)
+        return message
+
+    async def _membership_changed(self, change: ChatMemberUpdated) -> None:
+        chat, old, new = change.chat, change.old_chat_member, change.new_chat_member
+        context = CommandContext(self._bot_context, chat.id, change.from_user.id)
+        if not _is_in_chat(new):
+            await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+        elif chat.type == Chat.CHANNEL:
+            join = partial(join_channel, title=chat.title or "", can_post=_can_post(new, chat))
+            async with self._in_order.of(chat.id):
+                await self._answer(join, context, to=context.user)
+        elif chat.type != Chat.PRIVATE and _can_post(new, chat) and not _can_post(old, chat):
+            if context.user == ChatID.ANONYMOUS_ADMIN:
+                self._admins.note_anonymous_start(chat.id)
+            greet = partial(greet_group, username=self._bot.username, was_muted=_is_in_chat(old))
+            async with self._in_order.of(chat.id):
+                await self._answer(greet, context)
+
+    def _is_for_us(self, message: Message) -> bool:
+        """In a group, only commands are, and not those that name another bot or are unknown and name none."""
+        name, addressee = _command_of(message)
+        if name and addressee:
+            return addressee == self._bot.username.lower()
+        return message.chat.type == Chat.PRIVATE or name in routing.COMMANDS
+
+    async def _command(self, update: Update, chat: Chat, message: Message) -> None:
+        context, route = self._context(update, chat), routing.typed(message.text or "")
+        pace, (name, _) = self._throttle.admit((chat.id, context.user)), _command_of(message)
+        if pace is Pace.DROP:
+            return
+        async with self._in_order.of(chat.id):
+            if pace is Pace.WARN:
+                await self._say(context, SLOW_DOWN)
+                return
+            confirms = name == "confirm" and chat.type != Chat.PRIVATE
+            if name == "start" and message.sender_chat and message.sender_chat.id == chat.id:
+                self._admins.note_anonymous_start(chat.id)
+            try:
+                if route.needs_admin or confirms:
+                    context.is_admin = await self._is_from_admin(message, context.user)
+            except TelegramError:
+                await self._say(context, UNCHECKED)
+                return
+            if confirms:
+                await self._confirm(context, (message.text or "").split()[-1])
+            else:
+                await self._answer(route.answer, context)
+
+    async def _is_from_admin(self, message: Message, user: int) -> bool:
+        if message.chat.type in (Chat.PRIVATE, Chat.CHANNEL):  # only its admins can post in a channel
+            return True
+        if message.sender_chat:  # an anonymous admin speaks as the group itself
+            return message.sender_chat.id == message.chat.id
+        return await self._admins.includes(message.chat.id, user)
+
+    async def _confirm(self, context: CommandContext, code: str) -> None:
+        """An admin vouches for a press that was refused."""
+        if not context.is_admin:
+            await self._say(context, ADMINS_ONLY)
+        elif press := self._admins.confirm(context.chat_id, code):
+            route, where = routing.pressed(press.data), replace(context, topic=press.topic)
+            await self._answer(route.answer, where, pressed_in=press.message)
+        else:
+            await self._say(context, "That code is out of date. Press the button again for a new one.")
+
+    async def _press(self, update: Update, query: CallbackQuery) -> None:
+        chat = update.effective_chat
+        if chat is None or query.message is None:
+            await _toast(query, "")
+            return
+        context = self._context(update, chat)
+        if self._throttle.admit((chat.id, context.user)) is not Pace.FINE:
+            await _toast(query, SLOW_DOWN)
+            return
+        press = Press(query.data or "", query.message.message_id, context.topic)
+        async with self._in_order.of(chat.id):
+            try:
+                refusal = await self._refusal(chat, context.user, press)
+            except TelegramError:
+                refusal = UNCHECKED
+            if refusal:
+                self._begin(_toast(query, refusal))
+                return
+            route = routing.pressed(press.data)
+            context.is_admin = context.is_admin or route.needs_admin  # or it would have been refused
+            await self._answer(route.answer, context, pressed_in=press.message, query=query)
+
+    async def _refusal(self, chat: Chat, user: int, press: Press) -> str:
+        """Why this user may not press that button, if there is a reason."""
+        route = routing.pressed(press.data)
+        if chat.type == Chat.CHANNEL:  # a reader must not make it post
+            return "" if await self._admins.includes(chat.id, user) else "Only this channel's admins can do that."
+        if chat.type == Chat.PRIVATE or not route.needs_admin or await self._admins.includes(chat.id, user):
+            return ""
+        subscribes = route.handler.access is Access.ADMIN
+        if subscribes and await self._admins.may_have_started(chat.id, user):
+            return ""
+        code = self._admins.hold(chat.id, user, press)
+        return f"{ADMINS_ONLY} If you are an anonymous admin, send /confirm@{self._bot.username} {code}"
+
+    def _context(self, update: Update, chat: Chat) -> CommandContext:
+        # All who write as a group or a channel share one user id, which must not stand for any of them.
+        written = update.message or update.edited_message
+        is_shared = written is not None and written.sender_chat is not None
+        user = update.effective_user.id if update.effective_user and not is_shared else chat.id
+        message = update.effective_message
+        topic = message.message_thread_id if message and message.is_topic_message else None
+        return CommandContext(self._bot_context, chat.id, user, topic, is_admin=chat.type == Chat.PRIVATE)
+
+    async def _answer(
+        self,
+        handle: Callable[[CommandContext], Reply],
+        context: CommandContext,
+        *,
+        to: int | None = None,
+        pressed_in: int | None = None,
+        query: CallbackQuery | None = None,
+    ) -> None:
+        async with self._locks.of(context.chat_id):
+            reply = await asyncio.to_thread(handle, context)
+            if query:
+                self._begin(_toast(query, reply.toast))
+            elif reply.toast and not reply.paragraphs:
+                reply = say(reply.toast)
+            chat = to or context.chat_id
+            await self._replies.send(AddressedReply(reply, chat, context.user, context.topic, pressed_in))
+
+    async def _say(self, context: CommandContext, text: str) -> None:
+        await self._replies.send(AddressedReply(say(text), context.chat_id, context.user, context.topic))
+
+    async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
+        def write() -> None:
+            with self._bot_context.database.write() as session:
+                change(session)
+
+        async with self._in_order.of(chat), self._locks.of(chat):
+            await asyncio.to_thread(write)
+
+
+async def _toast(query: CallbackQuery, text: str) -> None:
+    with suppress(TelegramError):  # a press that is too old to be answered still counts
+        await query.answer(text[:200] or None, show_alert="/confirm@" in text)  # a code must stay until it is read
+
+
+def _command_of(message: Message) -> tuple[str, str]:
+    """Its name, and the bot that it names. Both are empty for plain text."""
+    first = next(iter((message.text or "").lower().split()), "")
+    name, _, addressee = first.partition("@")
+    return (name[1:], addressee) if name.startswith("/") else ("", "")
+
+
+def _is_in_chat(bot: ChatMember) -> bool:
+    return bot.status not in (ChatMember.LEFT, ChatMember.BANNED) and getattr(bot, "is_member", True)
+
+
+def _can_post(bot: ChatMember, chat: Chat) -> bool:
+    if chat.type == Chat.CHANNEL:
+        return bot.status == ChatMember.ADMINISTRATOR and getattr(bot, "can_post_messages", None) is not False
+    return _is_in_chat(bot) and getattr(bot, "can_send_messages", True)

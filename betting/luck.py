@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from betting import significance
-from betting.record import Z95, Estimate, decided, record_of
+from betting.record import Z95, Estimate, Record, decided, record_of
 from betting.wagers import Bet
 
 FEWEST = 50
@@ -22,23 +22,37 @@ class Verdict:
         return self.luck is not None and self.luck < LEVEL
 
 
-def verdict(bets: Sequence[Bet], rivals: int = 1) -> Verdict:
-    """`rivals` is the number of strategies on show: the best of many looks good by chance.
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What a verdict needs besides the record. It is slow to work out, and the same among any number of rivals."""
 
-    Skill can show in the winnings or, far sooner, in the closing prices. Each look is another chance for luck.
-    """
+    luck: float | None  # how often one bettor with no skill does as well; None if it is too early
+    claimed: float  # the profit that the strategy itself expected
+
+
+def verdict(bets: Sequence[Bet], rivals: int = 1) -> Verdict:
+    return judge(record_of(bets), evidence_of(bets), rivals)
+
+
+def evidence_of(bets: Sequence[Bet]) -> Evidence:
+    """Skill can show in the winnings or, far sooner, in the closing prices. Each look is another chance for luck."""
     played = decided(bets)
     looks = [significance.on_results(played), significance.on_closing_prices(played)] if len(played) >= FEWEST else []
     chances = [chance for chance in looks if chance is not None]
-    if not chances:
+    luck = float(min(chances)) * len(chances) if chances else None
+    return Evidence(luck, float(sum(bet.stake * bet.wager.edge for bet in played)))
+
+
+def judge(record: Record, evidence: Evidence, rivals: int) -> Verdict:
+    """`rivals` is the number of strategies on show: the best of many looks good by chance."""
+    if evidence.luck is None:
         return Verdict("too early to tell")
-    luck = min(1.0, min(chances) * len(chances) * rivals)
-    return Verdict(_words(played, luck < LEVEL, rivals), luck)
+    luck = min(1.0, evidence.luck * rivals)
+    return Verdict(_words(record, evidence.claimed, luck < LEVEL, rivals), luck)
 
 
-def _words(played: Sequence[Bet], skilled: bool, rivals: int) -> str:
+def _words(record: Record, claimed: float, skilled: bool, rivals: int) -> str:
     """Skill can be too slight to pay the margin, and the best of many prices can pay with no skill at all."""
-    record = record_of(played)
     clv = record.clv if record.clv and 2 * record.clv.count >= record.bets else None
     if _is_positive(clv, rivals):
         if skilled:
@@ -46,7 +60,7 @@ def _words(played: Sequence[Bet], skilled: bool, rivals: int) -> str:
         return "it beats the closing prices, by shopping around: its picks are no better than luck so far"
     if skilled and _is_positive(record.yield_, rivals):
         return "better than luck explains, and in profit"
-    loses = _is_negative(clv) if clv else _is_negative(record.yield_) or _claimed(played) < 0
+    loses = _is_negative(clv) if clv else _is_negative(record.yield_) or claimed < 0
     if skilled:
         return f"better than luck explains, but {'still expected to lose' if loses else 'not shown to make'} money"
     return "no better than luck, and expected to lose money" if loses else "no better than luck so far"
@@ -60,8 +74,3 @@ def _is_positive(figure: Estimate | None, rivals: int) -> bool:
 
 def _is_negative(figure: Estimate | None) -> bool:
     return figure is not None and figure.margin is not None and figure.mean + figure.margin < 0
-
-
-def _claimed(played: Sequence[Bet]) -> float:
-    """The profit that the strategy itself expected."""
-    return sum(bet.stake * bet.wager.edge for bet in played)

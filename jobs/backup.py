@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from jobs.check import check
 from jobs.context import JobContext, JobResult
-from storage import backups
+from storage import backups, clock, departures
 from storage.pruning import prune
 
 NIGHT = timedelta(hours=3)  # after midnight UTC
@@ -16,11 +16,16 @@ def night_of(now: datetime) -> str:
 
 def backup(context: JobContext) -> JobResult:
     now, path = context.clock(), context.database.path
+    taken = None
     try:
         taken = backups.take(path, backups.Occasion.NIGHTLY, now)
     finally:  # what was erased must leave the old copies even if no new one can be made
-        backups.rotate(path, now)
-    pruned = prune(context.database, now)
+        backups.rotate(path, now, taken)
+        wishes = departures.gather(path)
+        backups.clean(path, now, lambda copy: departures.erase_from(copy, wishes))
+    with context.database.read() as session:
+        surely_past = clock.without_leaps(session, now)
+    pruned = prune(context.database, surely_past)
     context.database.checkpoint()
     summary = f"{taken}, {taken.stat().st_size / 2**20:,.1f} MB, verified" + f"; {pruned:,} rows pruned" * bool(pruned)
     found = check(context)  # a finding's row may be a chat, whose id must stay out of the log

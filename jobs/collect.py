@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from betting.errors import Unreadable
 from betting.reports import Reading
-from betting.sources import TROUBLE, Answer, ParseResult, PlanContext, Request, Source
+from betting.sources import TROUBLE, Answer, ParseResult, PlanContext, Request, Source, lack_of
 from betting.sport import Sport
 from betting.words import counted
 from jobs.context import JobContext, JobResult
@@ -138,6 +138,7 @@ class _Round:
         with self.context.database.write() as session:
             states = job_state.sources(session, self.sport.name)
             states |= {name: self.state(name, plan, states.get(name, NEW), now) for name, plan in plans.items()}
+            states |= {source.name: SourceState(fault=lack) for source in self.sources if (lack := lack_of(source))}
             job_state.save_sources(session, self.sport.name, {name: states[name] for name in in_use if name in states})
 
     def state(self, source: str, plan: Sequence[Request], before: SourceState, now: datetime) -> SourceState:
@@ -214,7 +215,7 @@ class _Round:
             whole.failures, whole.retry_at, whole.error = 0, None, ""
             with self.context.database.write() as session:
                 session.merge(whole)
-                job_state.remember(session, source, parsed.memo)
+                job_state.remember(session, source, parsed.memo, self.context.clock())
                 unmatched_reports.keep(session, self.sport.name, unknown)
 
     def failed(self, source: str, request: Request, fault: Unreadable, answer: Answer | None) -> bool:
@@ -243,7 +244,7 @@ class _Round:
     def save(self, page: PageRow, memo: Mapping[str, str] | None = None) -> None:
         with self.context.database.write() as session:
             session.merge(page)
-            job_state.remember(session, page.source, memo or {})
+            job_state.remember(session, page.source, memo or {}, self.context.clock())
 
     def page(self, source: str, url: str) -> PageRow:
         """A source's own name stands for all its pages at once."""

@@ -14,7 +14,7 @@ from betting.sport import Sport
 from betting.wagers import Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from storage import bets, facts, job_state, journal, ledger, merging, outbox, respellings, wagers
+from storage import bets, facts, job_state, journal, ledger, merging, outbox, respellings, summaries, wagers
 from storage.database import batches
 from storage.names import distinct_teams
 from storage.outbox import News
@@ -42,6 +42,7 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
     with context.database.write() as session:
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
+    summaries.refresh(context.database)
     return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + AGAIN if waiting else None)
 
 

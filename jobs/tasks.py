@@ -17,6 +17,7 @@ from betting.errors import UserError
 from betting.facts import Role
 from betting.sport import Sport
 from jobs.backup import backup, night_of
+from jobs.clock_check import checked_clock
 from jobs.collect import BACKFILL_SECONDS, collect, is_backfilling, read_feed
 from jobs.context import JobContext, JobResult
 from jobs.digest import digest
@@ -26,7 +27,7 @@ from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import TRAINING_ROLES, awaited_models, train
-from storage import changed_events, chats, facts, job_state, quotes
+from storage import changed_events, chats, clock, facts, job_state, quotes
 from storage.job_state import FEED
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,8 @@ def of_job(context: JobContext, job: str) -> list[Task]:
 
 def is_due(session: Session, task: Task, now: datetime) -> bool:
     row = job_state.job(session, task.name, task.sport)
+    if clock.is_set_back(session, now):  # its timer means nothing, unless it has just failed
+        return not (row.failures and row.next_at and now < row.next_at <= now + job_state.LONGEST_BACKOFF)
     timer = row.next_at is not None and row.next_at <= now
     return timer or (not row.failures and task.inputs(session, now) not in ("", row.inputs))
 
@@ -88,7 +91,8 @@ def run(context: JobContext, task: Task) -> JobResult:
         with context.database.read() as session:
             inputs = task.inputs(session, context.clock())
         try:
-            done = task.work()
+            with checked_clock(context):
+                done = task.work()
         except Exception as error:
             with context.database.write() as session:
                 job_state.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())

@@ -1,6 +1,7 @@
-"""Copies of the database. They hold chat ids, so they are private, and none is kept for long."""
+"""Copies of the database. They hold chat ids, so they are private, and few are kept."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
@@ -9,7 +10,7 @@ from pathlib import Path
 from betting.errors import UserError
 
 NIGHTS = 7  # so many of the newest nightly copies are kept, and the first of so many days
-LONGEST = timedelta(days=14)  # for any copy, and so for what /forget has erased
+LONGEST = timedelta(days=14)  # for a copy that is not a nightly one, or is too damaged to erase a chat from
 PATIENCE = 30  # seconds to wait for another writer
 STAMP = "%Y%m%dT%H%M%SZ"
 
@@ -93,18 +94,42 @@ def discard(database: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def rotate(database: Path, now: datetime) -> None:
-    """The newest nightly copy always stays: if backups have been failing, it is the only way back."""
-    kept = _kept(database)
-    nightly = [path for path in kept if path.name.endswith(f"-{Occasion.NIGHTLY}.db")]
-    nightly.sort(key=lambda path: (path.stat().st_mtime_ns, path))  # not by name, as a clock can be set back
+def rotate(database: Path, now: datetime, just_taken: Path | None = None) -> None:
+    """A copy gives way to a week of newer ones, and never to the clock alone, which may be wrong."""
+    kept = {path: taken for path, taken in _kept(database).items() if path.suffix == ".db"}
+    ahead = {path for path, taken in kept.items() if taken > now + timedelta(minutes=1)}
+    nightly = sorted(path for path in kept.keys() - ahead if path.name.endswith(f"-{Occasion.NIGHTLY}.db"))
     firsts: dict[date, Path] = {}  # or an hour of retries, or of runs by hand, would push out the whole week
     for path in nightly:
         firsts.setdefault(kept[path].date(), path)
-    spare = set(nightly[:-NIGHTS]).difference(list(firsts.values())[-NIGHTS:])
-    expired = {path for path, taken in kept.items() if abs(now - taken) >= LONGEST - timedelta(days=1)}
-    for path in (expired | spare).difference(nightly[-1:]):
-        path.unlink(missing_ok=True)
+    week = list(firsts.values())[-NIGHTS:]
+    spare = set(nightly[:-NIGHTS]).difference(week)
+    if len(week) == NIGHTS:
+        others = kept.keys() - ahead - set(nightly)
+        spare |= {path for path in others if _is_old(kept[path], now) and kept[path] < kept[week[0]]}
+        if now - kept[nightly[-1]] < timedelta(days=1):
+            spare |= ahead
+    for path in spare:
+        if path != just_taken:  # its name need not be the last, if several were taken within a second
+            discard(path)
+
+
+def clean(database: Path, now: datetime, erase: Callable[[Path], None]) -> None:
+    """Apply `erase` to each copy. What is too damaged for that, or was left by a kill, goes when it is old."""
+    for path, taken in _kept(database).items():
+        # Opening a ruined database that was set aside with its log would change what can be rescued.
+        is_sound = path.suffix == ".db" and not path.with_name(f"{path.name}-wal").exists()
+        try:
+            if is_sound:
+                erase(path)
+        except sqlite3.DatabaseError as error:
+            is_sound = not is_damage(error)
+        if not is_sound and _is_old(taken, now):
+            discard(path)
+
+
+def _is_old(taken: datetime, now: datetime) -> bool:
+    return abs(now - taken) >= LONGEST - timedelta(days=1)
 
 
 def require_none(database: Path) -> None:

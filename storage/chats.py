@@ -8,7 +8,8 @@ import msgspec
 from sqlmodel import Session, col, delete, func, select, update
 
 from betting.preferences import Preferences
-from storage import ledger
+from storage import departures, ledger
+from storage.departures import Wish
 from storage.tables import BankrollRow, ChatRow, DeliveryRow, FollowRow, OutboxRow
 
 
@@ -42,16 +43,20 @@ def subscribe(
         session.flush()
         session.add_all(FollowRow(chat_id=chat, strategy=strategy) for strategy in strategies)
         ledger.open_bankroll(session, chat, now)
+    else:
+        departures.note(session, chat, Wish.RESUMED)
     row.subscribed, row.topic, row.digest_at = True, topic, _preferences(row).next_digest(now)
 
 
 def unsubscribe(session: Session, chat: int) -> None:
+    departures.note(session, chat, Wish.STOPPED)
     session.exec(update(ChatRow).where(col(ChatRow.id) == chat).values(subscribed=False, digest_at=None))
     session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
 
 
 def forget(session: Session, chat: int) -> None:
     """Its follows, deliveries, bankrolls, bets and ledger go with it."""
+    departures.note(session, chat, Wish.ERASED)
     session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
     session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
 

@@ -11,7 +11,7 @@ from betting.facts import Schedule
 from betting.notices import Backfill
 from betting.sources import NOTE, TROUBLE
 from betting.words import counted
-from storage import chats, conflicts, job_state
+from storage import chats, clock, conflicts, job_state
 from storage.outbox import SEND_RATE, News
 from storage.tables import JobRow, OutboxRow
 
@@ -66,9 +66,11 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
         for sport, own in states.items()
     ]
     by_name = {name: [own[name] for own in states.values() if name in own] for own in states.values() for name in own}
+    wrong_clock = [Component("clock", problem)] if (problem := clock.problem(session, now)) else []
+    shown = [row for row in job_state.jobs(session) if row.sport in ("", *sports) and _is_shown(row)]
     return Health(
         sources=[*_telegram(session, now), *(_source(session, name, shared) for name, shared in by_name.items())],
-        jobs=[_job(row, now) for row in job_state.jobs(session) if row.sport in ("", *sports) and _is_shown(row)],
+        jobs=[*wrong_clock, *(_job(row, now) for row in shown)],
         outbox=_outbox(session),
         backfills=[backfill for backfill in backfills if backfill.read or backfill.owed],
         backlog=_backlog(session, now),

@@ -24,6 +24,7 @@ class SourceState(msgspec.Struct, frozen=True):
 
 
 _MEMOS = State("memo", str)
+_MEMOS_WRITTEN = State("memo-written", datetime)
 _SOURCES = State("sources", dict[str, SourceState])
 _RESULTS_READ = State("read", datetime)
 
@@ -99,9 +100,12 @@ def memo(session: Session, source: str) -> dict[str, str]:
     return _MEMOS.all(session, f"{source}/")
 
 
-def remember(session: Session, source: str, entries: Mapping[str, str]) -> None:
+def remember(session: Session, source: str, entries: Mapping[str, str], now: datetime | None = None) -> None:
+    """With `now`, they are forgotten if the clock is set back to before it."""
     for name, value in entries.items():
         _MEMOS.put(session, value, f"{source}/{name}")
+        if now:
+            _MEMOS_WRITTEN.put(session, now, f"{source}/{name}")
 
 
 def sources(session: Session, sport: str) -> dict[str, SourceState]:
@@ -119,3 +123,26 @@ def mark_results_read(session: Session, sport: str, competition: str, now: datet
 def results_read(session: Session, sport: str) -> dict[str, datetime]:
     """When each competition's results were last read from their source."""
     return _RESULTS_READ.all(session, f"{sport}/")
+
+
+def rewind(session: Session, now: datetime) -> None:
+    """The clock has been set back. Every job is due, no page waits, and what was read later counts as unread."""
+    for row in jobs(session):
+        row.succeeded_at = row.succeeded_at and min(row.succeeded_at, now)
+        if row.next_at or row.inputs:  # the price watcher's own row has neither, and would stay overdue
+            row.next_at = now
+    session.exec(update(PageRow).values(retry_at=None))
+    session.exec(update(PageRow).where(col(PageRow.read_at) > now).values(read_at=None, etag="", modified=""))
+    for name, at in _MEMOS_WRITTEN.all(session).items():
+        if at > now:
+            _MEMOS.drop(session, name)
+            _MEMOS_WRITTEN.drop(session, name)
+    for name, at in _RESULTS_READ.all(session).items():
+        if at > now:
+            _RESULTS_READ.drop(session, name)
+    for sport, states in _SOURCES.all(session).items():
+        for name, state in states.items():
+            states[name] = msgspec.structs.replace(
+                state, read_at=state.read_at and min(state.read_at, now), owes_from=None
+            )
+        save_sources(session, sport, states)

@@ -1,13 +1,13 @@
 """The journal: all that has happened to each tip, append-only. The strategies' public records are read from it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
-from sqlalchemy import insert
+from sqlalchemy import ColumnElement, insert
 from sqlalchemy import select as select_columns
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from betting.errors import UserError
 from betting.journal import Corrected, Entry, Published, Settled
@@ -18,6 +18,7 @@ from storage.state import State
 from storage.tables import JournalRow, TipRow, WagerRow
 
 PUBLISHED = "published"
+OUTCOMES = "settled", "corrected"
 REPLAY = State("replay", bool)
 GAPS = State("gap", datetime)  # their ends, by their starts
 
@@ -69,13 +70,43 @@ def tip_of(entry: str, wager: str) -> Tip:
 
 def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
     """One strategy's tips, or every strategy's, oldest first."""
+    which = [col(JournalRow.kind) == PUBLISHED]
+    if strategy:
+        which.append(col(TipRow.strategy) == strategy)
+    if since:
+        which.append(col(JournalRow.at) >= since)
+    return _bets(session, *which)
+
+
+def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
+    """The tips that these entries published."""
+    return _bets(session, col(JournalRow.id).in_(entries))
+
+
+def strategies(session: Session) -> set[str]:
+    """Those that have published a tip."""
+    return set(session.exec(select(TipRow.strategy).distinct()))
+
+
+def last_entry(session: Session) -> int:
+    return session.exec(select(func.max(JournalRow.id))).one() or 0
+
+
+def entries_after(session: Session, entry: int) -> Sequence[tuple[int, str, str]]:
+    """Each as its id, its kind and its tip's strategy, oldest first."""
+    later = select(JournalRow.id, JournalRow.kind, TipRow.strategy).join(TipRow).where(JournalRow.id > entry)
+    return session.exec(later.order_by(col(JournalRow.id))).all()
+
+
+def last_of(session: Session, tip: int) -> Entry:
+    its = select(JournalRow.body).where(JournalRow.tip_id == tip)
+    return _ENTRY.decode(session.exec(its.order_by(col(JournalRow.id).desc()).limit(1)).one())
+
+
+def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
     tip = col(TipRow.id), col(TipRow.strategy), col(JournalRow.at), col(JournalRow.body)
     query = select_columns(*tip, col(WagerRow.body), col(WagerRow.outcome)).select_from(JournalRow)
-    query = query.join(TipRow).join(WagerRow).where(col(JournalRow.kind) == PUBLISHED)
-    if strategy:
-        query = query.where(col(TipRow.strategy) == strategy)
-    if since:
-        query = query.where(col(JournalRow.at) >= since)
+    query = query.join(TipRow).join(WagerRow).where(*which)
     bets = []
     for number, name, at, entry, wager, ended in session.connection().execute(query):
         outcome, stake = wagers.outcome_of(ended), _PUBLISHED.decode(entry).stake

@@ -1,6 +1,7 @@
 """Putting a backup back, without bringing back a chat that has left since."""
 
 import sqlite3
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,28 +11,25 @@ from sqlmodel import Session, col, delete, func, select
 
 from betting.errors import UserError
 from betting.notices import Restored, SubscriptionLost
-from storage import backups, chats, journal, open_tips, outbox, schema
+from storage import backups, chats, departures, journal, open_tips, outbox, schema
 from storage.backups import Damaged, Occasion
 from storage.database import Database
+from storage.departures import BANKROLLS, ERASED_MARKS, Wish
 from storage.outbox import News
 from storage.state import State
 from storage.tables import BankrollRow, ChatRow, JobRow, JournalRow, LedgerRow, OutboxRow
 
-# A bankroll stands for its chat: its name outlives a change of the chat's id, and says nothing of who it was.
-BANKROLLS = (
-    "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
-)
 ERASED = State("erased", bool)  # a trigger leaves one for each bankroll that /forget deletes
 
 
 @dataclass
 class ChatRequests:
-    """What chats had asked for in the database that is replaced, as far as it can be read."""
+    """What chats have asked for: by the file of departures, and by the replaced database as far as it can be read."""
 
+    wishes: Mapping[str, Wish]
     erased: set[str] = field(default_factory=set)  # bankrolls
-    stopped: set[str] = field(default_factory=set)  # bankrolls
     subscribed: dict[int, set[str]] = field(default_factory=dict)  # chats, with their bankrolls
-    read_whole: bool = True
+    read_whole: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,25 +66,20 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
         backups.transfer(draft, database)
     finally:
         backups.discard(draft)
+        departures.file_of(draft).unlink(missing_ok=True)
     return RestoreResult(as_of, erased, stopped, told, requests.read_whole, kept)
 
 
 def _requests(database: Path) -> ChatRequests:
     """In plain SQL and row by row, as the file may be damaged or from a newer release."""
-    requests = ChatRequests()
-    if not database.exists():
-        return requests
-    whole = 0
-    with closing(backups.connect(database)) as connection:
-        with suppress(sqlite3.DatabaseError):
-            for (name,) in connection.execute("SELECT name FROM mark WHERE name LIKE 'erased/%'"):
-                requests.erased.add(name.removeprefix("erased/"))
-            whole += 1
-        with suppress(sqlite3.DatabaseError):
-            for bankroll, chat, subscribed in connection.execute(BANKROLLS):
-                (requests.subscribed.setdefault(chat, set()) if subscribed else requests.stopped).add(bankroll)
-            whole += 1
-    requests.read_whole = whole == 2
+    requests = ChatRequests(departures.gather(database))  # so they are safe before anything is replaced
+    with suppress(sqlite3.DatabaseError), closing(backups.connect(database)) as connection:
+        for bankroll, chat, subscribed in connection.execute(BANKROLLS):
+            if subscribed and requests.wishes.get(departures.key(bankroll), Wish.RESUMED) is Wish.RESUMED:
+                requests.subscribed.setdefault(chat, set()).add(bankroll)
+        requests.erased.update(bankroll for (bankroll,) in connection.execute(ERASED_MARKS))
+        requests.read_whole = True
+    requests.read_whole |= departures.file_of(database).exists()
     return requests
 
 
@@ -96,9 +89,11 @@ def _last_activity(session: Session) -> datetime | None:
 
 
 def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
-    held = session.connection().exec_driver_sql(BANKROLLS).all()
-    erased = {chat for bankroll, chat, _ in held if bankroll in requests.erased}
-    stopped = {chat for bankroll, chat, subscribed in held if subscribed and bankroll in requests.stopped} - erased
+    rows = session.connection().exec_driver_sql(f"{BANKROLLS} ORDER BY bankroll.id")
+    held = [(bankroll, chat, subscribed) for bankroll, chat, subscribed in rows]
+    erased = departures.erased_chats(held, requests.wishes)
+    current = {chat: departures.key(bankroll) for bankroll, chat, subscribed in held if subscribed}
+    stopped = {chat for chat, key in current.items() if requests.wishes.get(key) is Wish.STOPPED} - erased
     for chat in erased:
         chats.forget(session, chat)
     for chat in stopped:
@@ -112,6 +107,7 @@ def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: da
     """The old outbox was sent long ago, so it gives way to one notice for each chat.
 
     The bets that its tips led to are lost, so those that are still open go out with the notice, to be booked again.
+    Each chat's messages are compared with their tips anew, in place of the edits that were waiting.
     """
     untold = set(session.exec(select(OutboxRow.chat_id).where(OutboxRow.kind == News.TIPS)))
     session.exec(delete(OutboxRow))
@@ -122,6 +118,7 @@ def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: da
     going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}
     lost = [chat for chat, its in requests.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]
     outbox.post_notice(session, subscribed, Restored(as_of), now + outbox.UNHURRIED)
+    outbox.post(session, subscribed, News.EDITS, now + outbox.LAST)
     outbox.post_notice(session, lost, SubscriptionLost(), now + outbox.UNHURRIED)
     return len(subscribed) + len(lost)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, NullPool, create_engine
 
 from betting.errors import UserError
-from storage import backups
+from storage import backups, departures
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -52,6 +52,8 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
         connection.exec_driver_sql("PRAGMA legacy_alter_table=ON")  # or a trigger that names that table would object
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         _upgrade(connection, scripts)
+    if found and backup:
+        departures.gather(path)
 
 
 def draft(title: str) -> None:

@@ -1,23 +1,22 @@
 """/record: the strategies' public records."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from math import inf
 
 from sqlmodel import Session
 
 from betting.errors import UserError
-from betting.luck import verdict
 from betting.money import shown
-from betting.record import Record, record_of
-from betting.wagers import Bet
+from betting.record import Record
+from betting.splits import Split
+from betting.summary import Summary, summarise
 from bot.booking import OWN_PICKS
-from bot.charts import profit_chart
+from bot.charts import curve_chart
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import rows
 from bot.views.records import by_reference, figures, profit_line
-from storage import bets, journal
+from storage import journal, own_picks, summaries
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
 
@@ -27,40 +26,38 @@ METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stake
 def record(context: CommandContext, name: str) -> Reply:
     with context.bot.database.read() as session:
         caveats = _caveats(session, context)
-        records: dict[str, list[Bet]] = defaultdict(list)
-        for bet in journal.record(session):
-            records[bet.strategy].append(bet)
-        if own := [held.bet for held in bets.of_chat(session, context.chat_id) if held.bet.strategy == OWN_PICKS]:
-            records[OWN_PICKS] = own
+        own = [bet for bet in own_picks.of_chat(session, context.chat_id) if bet.strategy == OWN_PICKS]
+    records = summaries.read(context.bot.database)
+    if own:
+        records[OWN_PICKS] = summarise(own)
     names = list(dict.fromkeys([*context.bot.strategies, *records]))  # one that is no longer run keeps its record
     if name:
         chosen = _meant(name, names)
-        return _one(context, chosen, records[chosen], len(names), caveats)
-    summed = {name: record_of(its) for name, its in records.items()}
-    ranked = sorted(records, key=lambda name: _rank(summed[name]))
+        return _one(context, chosen, records.get(chosen) or summarise([]), len(names), caveats)
+    ranked = sorted(records, key=lambda name: (_rank(records[name].record), name))
     said: list[Paragraph] = [[Bold("Public records"), *caveats]]
-    said += [
-        _summary(f"{place}. {name}", records[name], summed[name], len(names)) for place, name in enumerate(ranked, 1)
-    ]
+    said += [_summary(f"{place}. {name}", records[name], len(names)) for place, name in enumerate(ranked, 1)]
     if idle := [name for name in names if name not in records]:
         said.append([f"No tips yet, so too early to tell: {', '.join(idle)}."])
     keys = [Button(name, f"record:{name}") for name in ranked]
     return Reply([*said, [METHOD]] if ranked else said, rows(keys, 2))
 
 
-def _one(context: CommandContext, name: str, its: Sequence[Bet], rivals: int, caveats: Sequence[str]) -> Reply:
-    strategy, summed = context.bot.strategies.get(name), record_of(its)
-    title, *rest = _summary(name, its, summed, rivals)
+def _one(context: CommandContext, name: str, summary: Summary, rivals: int, caveats: Sequence[str]) -> Reply:
+    strategy, summed = context.bot.strategies.get(name), summary.record
+    title, *rest = _summary(name, summary, rivals)
     about = [f"{strategy.summary[:1].upper()}{strategy.summary[1:]}."] if strategy else []
     money = f"Staked {shown(summed.staked)} · deepest fall {shown(summed.deepest_fall)}"
-    chart = profit_chart(its, f"{name}: profit" + " (simulated)" * context.bot.simulated)
+    chart = curve_chart(summary.curve, f"{name}: profit" + " (simulated)" * context.bot.simulated)
     picture = Attachment("record.png", chart) if chart else None
-    said: list[Paragraph] = [[title, *about, *caveats], [*rest[:-1], money, rest[-1]], by_reference(its)]
+    references = by_reference(summary.splits[Split.REFERENCE])
+    said: list[Paragraph] = [[title, *about, *caveats], [*rest[:-1], money, rest[-1]], references]
     return Reply([paragraph for paragraph in said if paragraph], attachment=picture)
 
 
-def _summary(title: str, its: Sequence[Bet], record: Record, rivals: int) -> list[str]:
-    return [Bold(title), profit_line(record), *figures(record), f"Verdict: {verdict(its, rivals).words}"]
+def _summary(title: str, summary: Summary, rivals: int) -> list[str]:
+    record = summary.record
+    return [Bold(title), profit_line(record), *figures(record), f"Verdict: {summary.verdict(rivals).words}"]
 
 
 def _rank(record: Record) -> tuple[float, float]:

@@ -1,13 +1,12 @@
 """What bets have been worth."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from betting.money import signed
-from betting.record import Record, record_of
-from betting.wagers import Bet, FixedOddsWager
+from betting.record import Record
 from betting.words import counted
 from bot.replies import Bold
+from bot.views.backtests import backtest_lines
 
 
 def figures(record: Record) -> list[str]:
@@ -23,17 +22,18 @@ def profit_line(record: Record) -> str:
     return f"{signed(record.profit)} from {counted(record.bets, 'bet')}{waiting}"
 
 
-def by_reference(bets: Sequence[Bet]) -> list[str]:
+def by_reference(records: Mapping[str, Record]) -> list[str]:
     """Value bets, by the sharp price that each was set against. Empty if none names one."""
-    grouped: dict[str, list[Bet]] = defaultdict(list)
-    for bet in bets:
-        if isinstance(bet.wager, FixedOddsWager) and bet.wager.value:
-            grouped[bet.wager.reference].append(bet)
-    if not any(grouped):
+    if not any(records):
         return []
     said: list[str] = [Bold("Value tips, by the sharp price that they were set against")]
-    for reference in sorted(grouped, key=lambda name: (not name, -len(grouped[name]), name)):
-        record = record_of(grouped[reference])
+    for reference in sorted(records, key=lambda name: (not name, -records[name].bets - records[name].open, name)):
+        record = records[reference]
         clv = f"CLV {record.clv}" if record.clv else "no CLV"
         said.append(f"{reference or 'Not recorded'}: {profit_line(record)}" + f" · {clv}" * bool(record.bets))
     return said
+
+
+def worth_line(strategy: str) -> str:
+    """What a strategy has been worth in its backtest, by its full name. Empty where there is no honest figure."""
+    return " · ".join(backtest_lines(strategy))

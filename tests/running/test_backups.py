@@ -83,7 +83,7 @@ def test_a_week_of_nights_is_kept_and_a_renamed_copy_for_good(database):
     assert set(own.parent.iterdir()) == {own, *taken[-7:]}
 
 
-def test_what_is_forgotten_has_left_every_file_after_two_weeks(world_on):
+def test_what_is_forgotten_has_left_every_file_after_one_night(world_on):
     world, chat = world_on("thursday"), 0x1A2B3C4D5E6F
     join(world.bot_context, chat)
     for occasion in Occasion:
@@ -96,9 +96,20 @@ def test_what_is_forgotten_has_left_every_file_after_two_weeks(world_on):
 
     world.database.close()
     assert len(holders()) == 3
+    world.clock.now += DAY
+    backup(world.job_context)
+    assert holders() == [] and len(kept(world)) == 4
+    assert all(ask(copy, "SELECT count(DISTINCT bankroll_id) FROM ledger") == [(3,)] for copy in kept(world))
+
+
+def test_a_copy_too_damaged_to_erase_a_chat_from_goes_after_two_weeks(world_on):
+    world = world_on("thursday")
+    (ruin := backups.place(world.database.path, Occasion.RESTORE, world.clock.now)).write_bytes(b"ruined " * 999)
+    backup(world.job_context)
+    assert ruin.exists()
     world.clock.now += backups.LONGEST
     backup(world.job_context)
-    assert holders() == []
+    assert not ruin.exists()
 
 
 def test_a_full_disk_leaves_no_half_backup_and_costs_no_good_one(world_on):

@@ -1,5 +1,6 @@
 """Friday's backup, put back on Sunday."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -8,11 +9,12 @@ from sqlmodel import select
 
 from betting.errors import UserError
 from jobs import locks
+from jobs.backup import backup
 from jobs.check import check
-from storage import backups, chats, journal, ledger, outbox
+from storage import backups, chats, departures, journal, ledger, outbox, summaries
 from storage.outbox import News
 from storage.restore import restore
-from storage.tables import ChatRow, LedgerRow
+from storage.tables import ChatRow, LedgerRow, OutboxRow
 from tests.kit.builders import utc
 from tests.kit.cli import tipster
 from tests.kit.subscribers import deliver, join
@@ -122,6 +124,69 @@ def test_a_forget_outlasts_a_second_restore(world, friday):
     put_back(world, friday)
     put_back(world, friday)
     assert subscriptions(world) == {1: True, 3: True}
+
+
+@pytest.mark.parametrize("left", [None, b"", b"not a database " * 500], ids=["missing", "emptied by a kill", "ruined"])
+def test_stop_and_forget_outlive_the_database(world, friday, left):
+    with world.database.write() as session:
+        chats.unsubscribe(session, 1)
+        chats.forget(session, 2)
+        chats.unsubscribe(session, 3)
+    join(world.bot_context, 3)
+    world.database.close()
+    backups.discard(world.database.path)
+    if left is not None:
+        world.database.path.write_bytes(left)
+    assert put_back(world, friday).requests_read
+    assert subscriptions(world) == {1: False, 3: True}
+
+
+def test_a_stop_outlasts_the_restore_of_a_backup_that_lacks_the_chat(world, friday):
+    join(world.bot_context, 4)
+    later = backups.take(world.database.path, backups.Occasion.NIGHTLY, world.clock.now)
+    with world.database.write() as session:
+        chats.unsubscribe(session, 4)
+    put_back(world, friday)
+    put_back(world, later)
+    assert not subscriptions(world)[4]
+
+
+def test_an_erasure_leaves_a_private_line_with_no_id_or_time_even_after_a_cut_one(world):
+    file = departures.file_of(world.database.path)
+    join(world.bot_context, 987654321)
+    with world.database.write() as session:
+        chats.unsubscribe(session, 1)
+        file.write_bytes(file.read_bytes()[:4] + b"\xff")
+        chats.forget(session, 987654321)
+    assert list(departures.read(world.database.path).values()) == ["erased"]
+    assert re.fullmatch(b"erased [0-9a-f]{32}", file.read_bytes().splitlines()[-1])
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_what_only_the_database_knew_is_in_the_file_after_a_night(world, friday):
+    with world.database.write() as session:
+        chats.unsubscribe(session, 1)
+        chats.forget(session, 2)
+    departures.file_of(world.database.path).unlink()
+    backup(world.job_context)
+    world.database.close()
+    backups.discard(world.database.path)
+    put_back(world, friday)
+    assert subscriptions(world) == {1: False, 3: True}
+
+
+def test_subscribed_chats_have_their_messages_edited_anew(world, friday):
+    with world.database.write() as session:
+        chats.unsubscribe(session, 1)
+    put_back(world, friday)
+    with world.database.read() as session:
+        assert sorted(session.exec(select(OutboxRow.chat_id).where(OutboxRow.kind == News.EDITS))) == [2, 3]
+
+
+def test_the_summaries_go_back_with_the_record(world, friday):
+    assert summaries.read(world.database)["football/daily"].record.bets > 0
+    put_back(world, friday)
+    assert summaries.read(world.database)["football/daily"].record.bets == 0
 
 
 def test_a_new_machine_s_empty_database_erases_nobody(database, friday):

@@ -1,4 +1,4 @@
-"""Looking after a home: `check`, `restore` and `health`."""
+"""Looking after a home: `check`, `restore`, `accept-clock` and `health`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -40,9 +40,21 @@ def restore(
     say(f"Restored {file}" + (f", as of {done.as_of:%Y-%m-%d %H:%M} UTC." if done.as_of else "."))
     say(f"Chats erased again: {done.erased:,}. Stopped again: {done.stopped:,}. To be told: {done.told:,}.")
     if not done.requests_read:
-        say("The replaced database could not be read whole, so a /stop or /forget since the backup may be undone.")
+        say(
+            "There is no tipster.departures, and no whole database to replace, "
+            "so a /stop or /forget since the backup may be undone."
+        )
     if done.kept:
         say(f"The replaced database is kept as {done.kept}.")
+
+
+@app.command()
+def accept_clock(cli: typer.Context) -> None:
+    """Say that the clock is right, when the jobs wait because it has been set back."""
+    from jobs.clock_check import check_clock
+
+    if not check_clock(job_context(cli), accept=True):
+        say("The clock has not been set back, so there is nothing to accept.")
 
 
 @app.command()

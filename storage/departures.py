@@ -1,0 +1,100 @@
+"""Which chats have sent /stop or /forget, in a file beside the database, so that their wish outlives it.
+
+A bankroll stands for its chat, whose id can change. The file holds only a digest of the bankroll's number and opening
+instant, which means nothing without a copy of the database that has that bankroll.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
+from enum import StrEnum
+from hashlib import sha256
+from pathlib import Path
+
+from sqlmodel import Session
+
+from storage import backups
+
+# In plain SQL, which every release's database answers.
+BANKROLLS = (
+    "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
+)
+ERASED_MARKS = "SELECT substr(name, 8) FROM mark WHERE name LIKE 'erased/%'"
+
+
+class Wish(StrEnum):
+    ERASED = "erased"
+    STOPPED = "stopped"
+    RESUMED = "resumed"
+
+
+def file_of(database: Path) -> Path:
+    return database.with_suffix(".departures")
+
+
+def key(bankroll: str) -> str:
+    return sha256(bankroll.encode()).hexdigest()[:32]
+
+
+def note(session: Session, chat: int, wish: Wish) -> None:
+    """Call it before the change, within its write. The file is then never behind the database."""
+    connection = session.connection()
+    held = connection.exec_driver_sql(f"{BANKROLLS} WHERE chat.id = ?", (chat,))
+    news = [bankroll for bankroll, _, subscribed in held if wish != (Wish.RESUMED if subscribed else Wish.STOPPED)]
+    _append(Path(connection.engine.url.database or ""), dict.fromkeys(map(key, news), wish))
+
+
+def read(database: Path) -> dict[str, Wish]:
+    """The last wish of each, by `key`. A line that a crash has cut costs only itself."""
+    wishes: dict[str, Wish] = {}
+    with suppress(FileNotFoundError):
+        for line in file_of(database).read_text("ascii", errors="replace").splitlines():
+            with suppress(ValueError):
+                wish, bankroll = line.split()
+                if wishes.get(bankroll) is not Wish.ERASED:
+                    wishes[bankroll] = Wish(wish)
+    return wishes
+
+
+def gather(database: Path) -> dict[str, Wish]:
+    """As `read`, after adding what only the database knows, as it does after an upgrade or a move to another machine.
+
+    Row by row, as the database may be damaged.
+    """
+    known, found = read(database), {}
+    with suppress(sqlite3.DatabaseError), closing(backups.connect(database)) as connection:
+        with suppress(sqlite3.DatabaseError):
+            for bankroll, _, subscribed in connection.execute(BANKROLLS):
+                if not subscribed:
+                    found[key(bankroll)] = Wish.STOPPED
+        for (bankroll,) in connection.execute(ERASED_MARKS):
+            found[key(bankroll)] = Wish.ERASED
+    news = {bankroll: wish for bankroll, wish in found.items() if known.get(bankroll) not in (wish, Wish.ERASED)}
+    _append(database, news)
+    return known | news
+
+
+def erased_chats(bankrolls: Iterable[tuple[str, int, bool]], wishes: Mapping[str, Wish]) -> set[int]:
+    """Among the rows of `BANKROLLS`."""
+    return {chat for bankroll, chat, _ in bankrolls if wishes.get(key(bankroll)) is Wish.ERASED}
+
+
+def erase_from(copy: Path, wishes: Mapping[str, Wish]) -> None:
+    """Take the erased chats out of a backup, in one transaction."""
+    with closing(backups.connect(copy)) as connection:
+        connection.executescript("PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON")
+        erased = [(chat,) for chat in erased_chats(connection.execute(BANKROLLS), wishes)]
+        with connection:
+            connection.executemany("DELETE FROM chat WHERE id = ?", erased)
+            connection.executemany("DELETE FROM outbox WHERE chat_id = ?", erased)
+
+
+def _append(database: Path, wishes: Mapping[str, Wish]) -> None:
+    if not wishes:
+        return
+    with open(file_of(database), "a", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        # Each line begins with its break, so that none is joined to one that was cut.
+        file.write("".join(f"\n{wish} {bankroll}" for bankroll, wish in wishes.items()))
+        file.flush()
+        os.fsync(file.fileno())

@@ -256,6 +256,7 @@ class BetRow(SQLModel, table=True):
     __tablename__ = "bet"
     __table_args__ = (
         Index("bet_once", "bankroll_id", "wager_id", unique=True, sqlite_where=text("payout IS NULL")),
+        Index("bet_own", "bankroll_id", sqlite_where=text("tip_id IS NULL")),
         Index("bet_open", "payout", "told_at"),
         Index("bet_held", "bankroll_id", "payout", "told_at"),  # or each chat's open bets are sought among everyone's
     )

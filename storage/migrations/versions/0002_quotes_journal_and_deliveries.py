@@ -56,6 +56,7 @@ def upgrade() -> None:
     op.create_index("ix_leg_wager_id", "leg", ["wager_id"])
     op.drop_index("bet_once", "bet")
     op.create_index("bet_once", "bet", ["bankroll_id", "wager_id"], unique=True, sqlite_where=sa.text("payout IS NULL"))
+    op.create_index("bet_own", "bet", ["bankroll_id"], sqlite_where=sa.text("tip_id IS NULL"))
 
 
 def _create_tables() -> None:

@@ -17,14 +17,27 @@ class Preferences(Struct, frozen=True):
     quiet: tuple[time, time] | None = (time(23), time(8))
     muted: tuple[str, ...] = ()  # competitions that the chat wants no tips from
     bookmakers: tuple[str, ...] = ()  # none named means all
+    min_edge: float = 0.0  # this and the next two narrow down the value tips, and no others
+    odds_range: tuple[float, float] | None = None  # both ends included
+    hours_before: int | None = None  # a value tip comes no sooner than this before its start
     staking: Staking = Staking()
     budget: Money = DEFAULT_BUDGET  # for a pool system
     extra_rounds: bool = False  # pool rounds on other days than Saturday
+    jackpots_only: bool = False  # of those rounds, only the ones with a jackpot
     odds_format: str = "decimal"
     language: str = "en"
 
     def local(self, instant: datetime) -> datetime:
         return instant.astimezone(ZoneInfo(self.zone))
+
+    def accepts_price(self, odds: float, edge: float) -> bool:
+        """Of a value tip. The edge counts as it is shown, to a tenth of a percent."""
+        lowest, highest = self.odds_range or (odds, odds)
+        return lowest <= odds <= highest and round(edge, 3) >= self.min_edge
+
+    def accepts_from(self, start: datetime) -> datetime | None:
+        """When a value tip with this start comes within `hours_before`."""
+        return None if self.hours_before is None else start - timedelta(hours=self.hours_before)
 
     def is_quiet(self, now: datetime) -> bool:
         if self.quiet is None:

@@ -51,7 +51,7 @@ class Sport:
     strategies: Sequence[Strategy]  # the first is a backtest's default
     backing: Callable[[str], Strategy]  # how `backtest --model` bets any one model
     minimum_history: int  # ended events, before the first tip
-    rhythm: str  # when tips are to be expected, for an empty answer
+    priced_in_editions: bool = False  # no feed is polled, so tips come only when prices are put out
     competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code
     aliases: Callable[[], Aliases] = dict
     settle: Settle = settle

@@ -18,7 +18,6 @@ RECENT = VALUE_HORIZON + timedelta(days=3)  # an older tip is on no event that i
 @dataclass(frozen=True, kw_only=True)
 class Strategy(ABC):
     name: str
-    summary: str  # one line, for /follow
     model: str = BLEND
     default: bool = False  # a new chat follows it
 

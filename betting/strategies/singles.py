@@ -22,7 +22,6 @@ A_DAY = 3
 @dataclass(frozen=True, kw_only=True)
 class Value(FixedOdds):
     name: str = "value"
-    summary: str = "only prices that beat our fair odds; rare"
 
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
@@ -53,7 +52,6 @@ class Value(FixedOdds):
 @dataclass(frozen=True, kw_only=True)
 class Daily(Value):
     name: str = "daily"
-    summary: str = "every value tip, then the best prices, to three a day"
     value_only: tuple[str, ...] = ()  # markets that do not make up a day's number
     shortest: float = 1.0  # nor do shorter odds: in a sport of lopsided games they would take every place
 
@@ -92,7 +90,7 @@ def _side(wager: FixedOddsWager) -> tuple[object, ...]:
 
 
 def backing(model: str, **settings: Any) -> Backing:
-    return Backing(name=model, summary=f"the {model} model's three largest edges a day", model=model, **settings)
+    return Backing(name=model, model=model, **settings)
 
 
 def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:

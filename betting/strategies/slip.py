@@ -22,7 +22,6 @@ class OracleSlip(FixedOdds):
     """The oracles say who wins, and `blend` says what each of their calls is worth."""
 
     name: str = "oracle-slip"
-    summary: str = "the evolved oracles' five best-priced calls a day, and a treble"
     model: str = "oracle"
     gate: Gate = GATE
 

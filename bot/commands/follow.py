@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.keyboards import rows, switch
+from bot.views.strategies import about_line
 from storage import chats, outbox
 from storage.outbox import News
 
@@ -13,7 +14,7 @@ from storage.outbox import News
 def follow(context: CommandContext, _words: str) -> Reply:
     followed = context.chat.follows
     said = [
-        [Bold(sport.title), *(f"{strategy.name}: {strategy.summary}" for strategy in sport.strategies)]
+        [Bold(sport.title), *(f"{each.name}: {about_line(sport.full_name(each))}" for each in sport.strategies)]
         for sport in context.bot.sports
     ]
     keys = [switch(name, name in followed, "follow", name) for name in context.bot.strategies]

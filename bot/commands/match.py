@@ -13,6 +13,7 @@ from bot.replies import Button, Reply, say
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import fitted, rows
 from bot.views.matches import card
+from bot.views.strategies import rhythm_line
 from bot.views.own_bets import bet_button
 
 MOST_CHOICES = 8
@@ -36,7 +37,7 @@ def match(context: CommandContext, words: str) -> Reply:
         raise UserError(f"I know no team like {words[:40]!r}. Try the first few letters of its name.")
     sports = [sport for sport in context.bot.sports if any(sport.name == own for own, _ in fitting)]
     who = ", ".join(sorted(team for _, team in fitting)[:MOST_CHOICES])
-    return say(f"No coming match is listed for {who}.", *(f"{s.title} tips come {s.rhythm}." for s in sports))
+    return say(f"No coming match is listed for {who}.", *map(rhythm_line, sports))
 
 
 @button("match")

@@ -16,6 +16,7 @@ from bot.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.routing import CommandContext, button, command
 from bot.views.keyboards import rows
 from bot.views.records import by_reference, figures, profit_line
+from bot.views.strategies import about_line
 from storage import journal, own_picks, summaries
 
 METHOD = "Ranked by CLV, the earliest sign of skill. ± is a 95% interval; stakes are from a constant 10,000."
@@ -46,7 +47,7 @@ def record(context: CommandContext, name: str) -> Reply:
 def _one(context: CommandContext, name: str, summary: Summary, rivals: int, caveats: Sequence[str]) -> Reply:
     strategy, summed = context.bot.strategies.get(name), summary.record
     title, *rest = _summary(name, summary, rivals)
-    about = [f"{strategy.summary[:1].upper()}{strategy.summary[1:]}."] if strategy else []
+    about = [about_line(name)] if strategy else []
     money = f"Staked {shown(summed.staked)} · deepest fall {shown(summed.deepest_fall)}"
     chart = curve_chart(summary.curve, f"{name}: profit" + " (simulated)" * context.bot.simulated)
     picture = Attachment("record.png", chart) if chart else None

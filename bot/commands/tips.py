@@ -15,6 +15,7 @@ from bot.open_tips import OpenTips
 from bot.replies import Bold, Paragraph, Reply, say
 from bot.routing import CommandContext, command
 from bot.views.matches import outlook
+from bot.views.strategies import rhythm_line
 from bot.views.tips import ShownTip, gone_line, sections
 from storage import bets, forecasts
 from storage.open_tips import StoredTip
@@ -63,7 +64,7 @@ def _open(session: Session, context: CommandContext, strategies: Collection[str]
         return said
     choosy = chat.preferences.bookmakers or chat.preferences.muted
     why = "No tip is open at your bookmakers and in your leagues (/settings)." if choosy else "No tip is open just now."
-    return [[why, *(f"{sport.title} tips come {sport.rhythm}." for sport in _sports(context, strategies))]]
+    return [[why, *map(rhythm_line, _sports(context, strategies))]]
 
 
 def _shown(stored: StoredTip, offer: Wager, bet: Bet | None) -> ShownTip:

@@ -73,7 +73,7 @@ def test_a_match_whose_tip_was_voided_by_a_move_can_be_tipped_again():
 
 
 def test_a_models_strategy_follows_the_model_but_tells_the_blends_expectation():
-    strategy = Backing(name="form", summary="", model="form")
+    strategy = Backing(name="form", model="form")
 
     (tip,) = tipped(strategy, board(1.9, form=MatchForecast(0.3, 0.2, 0.5)))
 
@@ -124,7 +124,7 @@ def test_the_afls_day_is_not_filled_with_short_prices(every_sport, prices, line,
 
 @pytest.mark.parametrize(
     ("strategy", "odds", "days"),
-    [(Value(), 2.1, 7), (Daily(), 2.1, 7), (Daily(), 1.9, 4), (Backing(name="blend", summary=""), 2.1, 4)],
+    [(Value(), 2.1, 7), (Daily(), 2.1, 7), (Daily(), 1.9, 4), (Backing(name="blend"), 2.1, 4)],
     ids=["value", "daily's value", "daily's filler", "a model's pick"],
 )
 def test_value_looks_seven_days_ahead_and_others_four(strategy, odds, days):

@@ -130,7 +130,7 @@ def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
     stage.subscribe()
     for n in range(40):
         stage.fixture(f"Team {n}")
-    stage.sport = replace(stage.sport, strategies=[Everything(name="daily", summary="")])
+    stage.sport = replace(stage.sport, strategies=[Everything(name="daily")])
     stage.publish()
     composer = Composer(stage.bot_context)
     batch = composer.prepare(7)

@@ -285,7 +285,7 @@ class HomeTreble(FixedOdds):
 
 @pytest.mark.parametrize(("odds", "booked"), [(NO_EDGE, True), (AWAY_VALUE, False)])
 def test_a_treble_goes_with_singles_on_its_own_sides_and_never_against_one(stage, odds, booked):
-    stage.sport = replace(stage.sport, strategies=[HomeTreble(name="value", summary=""), stage.sport.strategies[0]])
+    stage.sport = replace(stage.sport, strategies=[HomeTreble(name="value"), stage.sport.strategies[0]])
     stage.subscribe()
     stage.press("follow:on:football/value")
     stage.fixture("Calder")

@@ -43,7 +43,6 @@ def sport(settings: Settings) -> Sport:
         ],
         backing=_backing,
         minimum_history=200,
-        rhythm="from March to September, at 09:00 in Melbourne on each day with games, and value tips at once",
         competitions={AFL: "AFL"},
         aliases=partial(aliases.shipped, "afl"),
         settle=settling(SCATTER),

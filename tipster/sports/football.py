@@ -18,8 +18,6 @@ from tipster.sports import called, keyless_prices, made, named, sites
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
 PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
-IN_EDITIONS = "when prices come out: on Fridays at about 17:00 UK time, and on Tuesdays at about 13:00"
-POLLED = "at 08:30 UK time on each match day, and value tips as they are found"
 
 
 def sport(settings: Settings) -> Sport:
@@ -67,7 +65,7 @@ def sport(settings: Settings) -> Sport:
         ],
         backing=_backing,
         minimum_history=100,
-        rhythm=POLLED if is_polled else IN_EDITIONS,
+        priced_in_editions=not is_polled,
         competitions={league: (MAIN | EXTRA)[league] for league in settings.leagues},
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,

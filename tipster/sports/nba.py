@@ -43,7 +43,6 @@ def sport(settings: Settings) -> Sport:
         ],
         backing=backed,
         minimum_history=100,
-        rhythm="on the day of the games, from October to June, at about 17:00 UK time",
         competitions={NBA: "NBA"},
         aliases=partial(aliases.shipped, "nba"),
         settle=settling(SCATTER),

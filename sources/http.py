@@ -50,7 +50,7 @@ class Unreachable(Unreadable):
     """The source is down or overloaded, so its other pages should wait too."""
 
 
-class Throttled(Unreachable):
+class Throttled(Refused, Unreachable):
     """The source has asked for fewer requests, so this one is not repeated now."""
 
 
@@ -124,7 +124,7 @@ def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> Answe
     if status == httpx.codes.NOT_FOUND or 300 <= status < 400:
         raise Missing(why)
     if status == httpx.codes.TOO_MANY_REQUESTS:
-        raise Throttled(why)
+        raise Throttled(why, Answer(b"", dict(response.headers), status))
     if status >= 500:
         raise Unreachable(why)
     answer = Answer(_body(response, limits, deadline), dict(response.headers), status)

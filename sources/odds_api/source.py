@@ -87,7 +87,7 @@ class _Plan:
         def learn(answer: Answer) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
             now = answer.at or self.now
-            made = self.spending.record(call, now) if answer.status != 401 else {}
+            made = self.spending.record(call, now) if answer.status not in (401, 429) else {}
             return self.account.after(answer, now) | made
 
         prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.asked_for(self.spending.with_lines))}"

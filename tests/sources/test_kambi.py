@@ -194,7 +194,7 @@ def test_an_unconfirmed_league_that_is_not_there_is_no_fault(unread, answer):
     assert not unread.problem
 
 
-@pytest.mark.parametrize(("status", "words"), [(400, "check TIPSTER_KAMBI"), (403, "refuses")])
+@pytest.mark.parametrize(("status", "words"), [(400, "check TIPSTER_KAMBI"), (403, "refuses"), (429, "fewer")])
 def test_a_refusal_stops_every_request_for_hours_and_is_told_in_plain_words(unread, status, words):
     unread.announce("Adlerfeld", "Silberau", KICK_OFF, "D1")
     unread.served = {LIST: httpx.Response(status), "bundesliga.json": {"events": []}}

@@ -16,21 +16,22 @@ from sqlmodel import Session, col, select
 from betting.availability import Availability
 from betting.facts import KINDS
 from betting.journal import Corrected, Entry, Settled
-from betting.money import START, payout
+from betting.money import payout
 from betting.notices import Notice
 from betting.outcomes import Outcome
 from betting.preferences import Preferences
+from betting.proof.verifying import Fault, verify
 from betting.quotes import Book
-from betting.wagers import Wager, rules_out
-from storage import journal, wagers
+from betting.wagers import Bet, FixedOddsWager, Wager, rules_out
+from storage import chain, journal, wagers
 from storage.state import State
-from storage.tables import BetRow, JournalRow, TipRow, WagerRow
+from storage.tables import BetRow, JournalRow, OwnBetRow, TipRow, WagerRow
 
 Check = Callable[[Session], Iterable[object]]
 
 GUARDS = {
-    *(f"{table}_refuses_update" for table in ("ledger", "tip", "journal", "wager")),
-    *(f"{table}_refuses_delete" for table in ("ledger", "tip", "journal", "bankroll")),
+    *(f"{table}_refuses_update" for table in ("ledger", "tip", "journal", "chain", "wager")),
+    *(f"{table}_refuses_delete" for table in ("ledger", "tip", "journal", "chain", "bankroll")),
 }
 # The last bet of release 0.1.0, which let a multiple oppose a single. Its migration sets this.
 LAST_UNDER_OLD_RULES = State("last-bet-under-old-rules", int)
@@ -114,6 +115,14 @@ def _wrong_payouts(session: Session) -> Iterator[str]:
                 yield f"bet {bet}"
 
 
+def _wrong_own_profits(session: Session) -> Iterator[str]:
+    paid_up = select(OwnBetRow, WagerRow.outcome).join(WagerRow).where(~col(WagerRow.owing))
+    for row in session.connection().execute(paid_up):
+        outcome = wagers.outcome_of(row.outcome)
+        if row.stake <= 0 or row.profit != (own_bets.profit(row.stake, outcome) if outcome else None):
+            yield f"own bet {row.id}"
+
+
 def _clashes(session: Session) -> Iterator[str]:
     waiting = select(WagerRow.id, WagerRow.body).join(BetRow).where(col(BetRow.payout).is_(None)).distinct()
     terms = {number: wagers.wager_of(body) for number, body in session.exec(waiting)}
@@ -143,6 +152,25 @@ def _wrong_stories(session: Session) -> Iterator[str]:
             yield f"tip {tip}"
 
 
+def _chain_faults(session: Session) -> Iterator[str]:
+    """As a stranger would check it, and then against the journal."""
+    try:
+        chained = verify(chain.lines(session)).bets
+    except Fault as fault:
+        yield str(fault)
+        return
+    yield from chain.unentered(session)
+    for bet in journal.record(session) if chained else ():
+        told = chained.get(bet.id)
+        if told is None or _terms(told) != _terms(bet):
+            yield f"tip {bet.id}"
+
+
+def _terms(bet: Bet) -> tuple[object, ...]:
+    odds = bet.wager.odds if isinstance(bet.wager, FixedOddsWager) else bet.wager.coupons
+    return bet.strategy, bet.placed_at, bet.wager.start, odds, bet.stake, bet.payout
+
+
 _RECORDS: dict[str, Any] = {
     "wager": Wager,
     "outcome": Outcome,
@@ -159,6 +187,7 @@ SOUNDNESS: dict[str, Check] = {
     "rows whose parent is gone": _sql("""SELECT "table" || ' ' || rowid FROM pragma_foreign_key_check"""),
     "amounts that are not whole hundredths": _sql("""
         SELECT 'entry ' || id FROM ledger WHERE typeof(amount) != 'integer' UNION ALL
+        SELECT 'own bet ' || id FROM own_bet WHERE typeof(stake) != 'integer' UNION ALL
         SELECT 'bet ' || id FROM bet WHERE typeof(stake) != 'integer' OR typeof(payout) NOT IN ('integer', 'null')"""),
     "records that cannot be read": partial(
         _undecodable,
@@ -178,8 +207,8 @@ SOUNDNESS: dict[str, Check] = {
 BOOKS: dict[str, Check] = {
     "append-only guards that have been removed": _missing_guards,
     "chats with no bankroll": _sql("SELECT 'chat ' || id FROM chat WHERE id NOT IN (SELECT chat_id FROM bankroll)"),
-    "bankrolls that did not open once with 10,000.00": _sql(f"""
-        SELECT 'bankroll ' || id FROM bankroll WHERE (1, {START}) IS NOT
+    "bankrolls that did not open once with their starting amount": _sql("""
+        SELECT 'bankroll ' || id FROM bankroll WHERE (1, opening) IS NOT
             (SELECT count(*), sum(amount) FROM ledger WHERE bankroll_id = bankroll.id AND kind = 'opening')"""),
     "entries that belong to no bet of their bankroll": _sql("""
         SELECT 'entry ' || ledger.id FROM ledger LEFT JOIN bet ON bet.id = bet_id WHERE kind != 'opening'
@@ -195,6 +224,7 @@ BOOKS: dict[str, Check] = {
             (SELECT bet_id, kind, sum(amount) OVER (PARTITION BY bankroll_id ORDER BY id) AS balance FROM ledger)
         WHERE kind = 'stake' AND balance < 0"""),
     "bets that were not paid what their outcome gives": _wrong_payouts,
+    "own bets whose profit does not follow from their stake and outcome": _wrong_own_profits,
     "untold bets that won or lost": _sql("SELECT 'bet ' || id FROM bet WHERE told_at IS NULL AND payout != stake"),
     "bets that were booked or told after their start": _late_bets,
     "bankrolls whose open bets repeat or oppose each other": _clashes,
@@ -204,6 +234,7 @@ BOOKS: dict[str, Check] = {
         "SELECT 'tip ' || max(id) FROM tip GROUP BY strategy, wager_id HAVING count(*) > 1"
     ),
     "tips whose journal does not tell their story": _wrong_stories,
+    "faults in the chain": _chain_faults,
     "holes in the journal": _sql(
         "SELECT 'before entry ' || id FROM journal WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM journal)"
     ),

@@ -13,14 +13,12 @@ from betting.errors import UserError
 from betting.journal import Corrected, Entry, Published, Settled
 from betting.outcomes import Outcome
 from betting.wagers import Bet, Tip
-from storage import wagers
-from storage.state import State
+from storage import chain, wagers
+from storage.chain import GAPS, REPLAY
 from storage.tables import JournalRow, TipRow, WagerRow
 
 PUBLISHED = "published"
 OUTCOMES = "settled", "corrected"
-REPLAY = State("replay", bool)
-GAPS = State("gap", datetime)  # their ends, by their starts
 
 _ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _PUBLISHED = msgspec.json.Decoder(Published)
@@ -45,6 +43,8 @@ def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime
 def append(session: Session, tip: int, entry: Entry, now: datetime) -> None:
     row = {"at": now, "tip_id": tip, "kind": entry.__struct_config__.tag, "body": msgspec.json.encode(entry).decode()}
     session.connection().execute(insert(JournalRow), [row])
+    if row["kind"] in chain.PUBLIC:
+        chain.extend(session)
 
 
 def settle(session: Session, wager: int, outcome: Outcome, earlier: Outcome | None, now: datetime) -> None:
@@ -114,12 +114,8 @@ def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
     return sorted(bets, key=lambda bet: bet.id)
 
 
-def mark_gap(session: Session, start: datetime, end: datetime) -> None:
-    """Tips that were published in this time are missing from the record."""
-    GAPS.put(session, end, start.isoformat())
-
-
 def gaps(session: Session) -> list[tuple[datetime, datetime]]:
+    """Tips that were published in these times are missing from the record."""
     return sorted((datetime.fromisoformat(start), end) for start, end in GAPS.all(session).items())
 
 

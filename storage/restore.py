@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 from sqlmodel import Session, col, delete, func, select
 
 from betting.errors import UserError
 from betting.notices import Restored, SubscriptionLost
-from storage import backups, chats, departures, journal, open_tips, outbox, schema
+from betting.proof.entries import Gap, entry_of, seal_of
+from storage import backups, chain, chats, departures, journal, open_tips, outbox, schema
 from storage.backups import Damaged, Occasion
 from storage.database import Database
 from storage.departures import BANKROLLS, ERASED_MARKS, Wish
@@ -59,6 +61,8 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
             if replay:
                 journal.enter_replay(session)
             as_of = _last_activity(session)
+            chain.extend(session)  # a backup of an earlier release has no chain yet
+            chain.enter_gap(session, min(as_of or now, now), now, _lost_seals(session, database))
             erased, stopped = _respect(session, requests)
             told = _announce(session, requests, as_of or now, now)
         kept = _set_aside(database, now)
@@ -81,6 +85,22 @@ def _requests(database: Path) -> ChatRequests:
         requests.read_whole = True
     requests.read_whole |= departures.file_of(database).exists()
     return requests
+
+
+def _lost_seals(session: Session, replaced: Path) -> list[str] | None:
+    """Those of the lines that the backup lacks, and any that an earlier restore lost. None if they are unknown."""
+    try:
+        with closing(backups.connect(replaced)) as connection:
+            lines = [line for (line,) in connection.execute("SELECT line FROM chain ORDER BY id")]
+        kept = set(chain.lines(session))
+        lost = [line for line in lines if line not in kept]
+        earlier = [entry.lost_seals for line in lost if isinstance(entry := entry_of(line), Gap)]
+    except (sqlite3.DatabaseError, msgspec.DecodeError):
+        return None
+    is_another_chain = bool(kept) and kept.isdisjoint(lines)  # as when the database had gone, and was begun afresh
+    if is_another_chain or None in earlier:
+        return None
+    return [*(seal for seals in earlier for seal in seals or ()), *map(seal_of, lost)]
 
 
 def _last_activity(session: Session) -> datetime | None:
@@ -113,7 +133,6 @@ def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: da
     session.exec(delete(OutboxRow))
     if starts := [tip.availability.start for tip in open_tips.read(session) if tip.availability.start > now]:
         outbox.post(session, untold, News.TIPS, min(starts))
-    journal.mark_gap(session, min(as_of, now), now)
     subscribed = set(session.exec(select(ChatRow.id).where(col(ChatRow.subscribed))))
     going_on = {bankroll for bankroll, chat, _ in session.connection().exec_driver_sql(BANKROLLS) if chat in subscribed}
     lost = [chat for chat, its in requests.subscribed.items() if chat not in subscribed and its.isdisjoint(going_on)]

@@ -205,6 +205,16 @@ class JournalRow(SQLModel, table=True):
     body: str
 
 
+class ChainRow(SQLModel, table=True):
+    """A line of the public record. Triggers refuse any change or deletion."""
+
+    __tablename__ = "chain"
+
+    id: int = Field(default=None, primary_key=True)
+    journal_id: int | None = Field(foreign_key="journal.id", index=True)  # none for a gap
+    line: str
+
+
 class OpenTipRow(SQLModel, table=True):
     __tablename__ = "open_tip"
 
@@ -250,13 +260,13 @@ class BankrollRow(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     opened_at: datetime
+    opening: int = Field(sa_column_kwargs={"server_default": "1000000"})  # the amount
 
 
 class BetRow(SQLModel, table=True):
     __tablename__ = "bet"
     __table_args__ = (
         Index("bet_once", "bankroll_id", "wager_id", unique=True, sqlite_where=text("payout IS NULL")),
-        Index("bet_own", "bankroll_id", sqlite_where=text("tip_id IS NULL")),
         Index("bet_open", "payout", "told_at"),
         Index("bet_held", "bankroll_id", "payout", "told_at"),  # or each chat's open bets are sought among everyone's
     )
@@ -264,13 +274,29 @@ class BetRow(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE")
     wager_id: int = Field(foreign_key="wager.id", index=True)
-    tip_id: int | None = Field(default=None, foreign_key="tip.id")  # none for a chat's own pick
+    tip_id: int | None = Field(default=None, foreign_key="tip.id")  # none for a pick of release 0.1.0's /match
     strategy: str
     stake: int
     placed_at: datetime
     told_at: datetime | None = None
     payout: int | None = None  # the sum of the ledger's payments on it; none while it is open
     reported: int | None = None  # the payout that the chat last heard of
+
+
+class OwnBetRow(SQLModel, table=True):
+    """A bet that a chat has made itself. It is in no bankroll, and can be corrected or deleted."""
+
+    __tablename__ = "own_bet"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # an old Undo button must find no other bet
+
+    id: int = Field(default=None, primary_key=True)
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
+    wager_id: int = Field(foreign_key="wager.id", index=True)
+    bookmaker: str  # one that we do not know; a wager outlives /forget, so it holds nothing that was typed freely
+    stake: int
+    placed_at: datetime  # when it was recorded
+    profit: int | None = Field(default=None, index=True)  # none while it is open
+    reported: int | None = None  # the profit that the chat last heard of
 
 
 class LedgerRow(SQLModel, table=True):

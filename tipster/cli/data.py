@@ -45,18 +45,35 @@ def import_(
 @app.command()
 def export(
     cli: typer.Context,
-    what: Annotated[str, typer.Argument(metavar="bets")],
+    what: Annotated[str, typer.Argument(metavar="bets|record")],
     chat: Annotated[int | None, typer.Option(help="A chat's id. Without it: every strategy's public record.")] = None,
+    own: Annotated[bool, typer.Option("--own", help="The bets that the chat has recorded for itself.")] = False,
 ) -> None:
-    """Write bets as CSV."""
+    """Write bets as CSV, or the public record as a chain of JSON lines."""
     from betting.export import bets_csv
-    from storage import bets, chats, journal
+    from storage import bets, chats, journal, own_bets
 
-    choose("export", what, {"bets": None})
+    if choose("export", what, {"bets": False, "record": True}):
+        if chat is not None:
+            raise UserError("The record holds nothing of any chat. Leave --chat out.")
+        _export_record(cli)
+        return
+    if own and chat is None:
+        raise UserError("--own needs a chat. Add --chat ID.")
     with job_context(cli).database.read() as session:
         if chat is not None and (chat.bit_length() > 63 or chats.find(session, chat) is None):
             raise UserError(f"No chat has the id {chat}. Send /id in the chat to see it.")
         if journal.is_replay(session):
             say("Replay: this home has run with a set clock, so these are not live bets.")
-        found = journal.record(session) if chat is None else [held.bet for held in bets.of_chat(session, chat)]
+        of_chat = own_bets.of_chat if own else bets.of_chat
+        found = journal.record(session) if chat is None else [held.bet for held in of_chat(session, chat)]
     sys.stdout.buffer.write(bets_csv(found).encode())
+
+
+def _export_record(cli: typer.Context) -> None:
+    from storage import chain
+
+    database = job_context(cli).database
+    chain.begin(database)
+    with database.read() as session:
+        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in chain.lines(session))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 from itertools import groupby
+from math import prod
 from typing import Any
 
 import sqlalchemy as sa
@@ -56,7 +57,7 @@ def upgrade() -> None:
     op.create_index("ix_leg_wager_id", "leg", ["wager_id"])
     op.drop_index("bet_once", "bet")
     op.create_index("bet_once", "bet", ["bankroll_id", "wager_id"], unique=True, sqlite_where=sa.text("payout IS NULL"))
-    op.create_index("bet_own", "bet", ["bankroll_id"], sqlite_where=sa.text("tip_id IS NULL"))
+    op.add_column("bankroll", sa.Column("opening", sa.Integer(), nullable=False, server_default="1000000"))
 
 
 def _create_tables() -> None:
@@ -118,10 +119,28 @@ def _create_tables() -> None:
         sa.Index("journal_when", "kind", "at"),
     )
     op.create_table(
+        "chain",
+        column("id", sa.Integer, primary_key=True),
+        column("journal_id", sa.Integer, "journal.id", nullable=True, index=True),
+        column("line", sa.String),
+    )
+    op.create_table(
         "open_tip",
         column("tip_id", sa.Integer, "tip.id", primary_key=True),
         column("revision", sa.Integer),
         column("body", sa.String),
+    )
+    op.create_table(
+        "own_bet",
+        column("id", sa.Integer, primary_key=True),
+        column("chat_id", sa.Integer, "chat.id", index=True, ondelete="CASCADE"),
+        column("wager_id", sa.Integer, "wager.id", index=True),
+        column("bookmaker", sa.String),
+        column("stake", sa.Integer),
+        column("placed_at", sa.DateTime),
+        column("profit", sa.Integer, nullable=True, index=True),
+        column("reported", sa.Integer, nullable=True),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "delivery",
@@ -191,13 +210,14 @@ def _system(old: Json) -> Json:
             "picks": [int(number) for number in leg["pick"][1].split()],
             "chance": leg["prospect"][0],
             "share": leg["fair"],
-            "reserves": leg.get("reserves", []),
             "name": leg.get("label", ""),
         }
         for leg in old["legs"]
     ]
     names = {"event": first["event"], "key": first["competition"], "game": first["pick"][0], "venue": first["home"]}
     terms = {name: old[name] for name in ("priced_at", "edge", "cost")}
+    coupon = [[leg["picks"] for leg in legs], [leg.get("reserves", []) for leg in old["legs"]]]
+    terms |= {"coupons": [coupon], "chance": prod(leg["chance"] for leg in legs)}
     return {"type": "system", **names, "day": first["day"], "start": first["start"], "legs": legs, **terms}
 
 
@@ -247,7 +267,7 @@ def _write_journal() -> None:
     with op.batch_alter_table("tip") as table:
         for name in ("stake", "published_at", "note", "preface"):
             table.drop_column(name)
-    for name in ("tip", "journal"):
+    for name in ("tip", "journal", "chain"):
         _refuse(name, "UPDATE", "1")
         _refuse(name, "DELETE", "1")
 
@@ -280,6 +300,8 @@ def _recode_state() -> None:
     """Each value becomes JSON, under the name of its kind."""
     newest_fact, last_bet = (_run(f"SELECT coalesce(max(id), 0) FROM {name}").scalar_one() for name in ("fact", "bet"))
     state: Json = {"last-bet-under-old-rules/": last_bet} if last_bet else {}
+    if last_entry := _run("SELECT max(id) FROM journal").scalar_one():
+        state["chain-begins-after/"] = last_entry
     for full_name, value in _run("SELECT name, value FROM mark").all():
         kind, _, name = full_name.partition("/")
         if kind in ("memo", "read", "gap"):

@@ -1,0 +1,119 @@
+"""The chain's lines. They are a stored format that strangers read, so they share no type with the rest of the program.
+
+Add a field only with a default, and raise VERSION for any other change. Money is in hundredths.
+"""
+
+import json
+from datetime import date, datetime
+from hashlib import sha256
+
+import msgspec
+from msgspec import Struct
+
+VERSION = 1
+FIRST = "0" * 64  # stands for the line before the first
+SEAL_LENGTH = 32
+
+
+class Selection(Struct, frozen=True, omit_defaults=True):
+    competition: str
+    home: str
+    away: str
+    day: date
+    start: datetime
+    market: str
+    selection: str
+    odds: float
+    chance: float  # ours
+    line: float | None = None  # a handicap's is the home side's
+
+
+class Ticket(Struct, frozen=True):
+    """One coupon of a system. Both fields are start numbers, leg by leg."""
+
+    picks: tuple[tuple[int, ...], ...]
+    reserves: tuple[tuple[int, ...], ...]
+
+
+class System(Struct, frozen=True):
+    game: str
+    round: str  # ATG's id
+    venue: str
+    day: date
+    start: datetime
+    chance: float
+    coupons: tuple[Ticket, ...]
+
+
+class LegResult(Struct, frozen=True, omit_defaults=True):
+    score: tuple[int, int] | None = None
+    void: str = ""  # why its stake came back
+    winners: tuple[int, ...] = ()  # of a race; none if it was cancelled
+    scratched: tuple[int, ...] = ()
+    reserve_order: tuple[int, ...] = ()  # ATG's, for a coupon whose own reserves are used up
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="entry"):
+    version: int
+    previous: str  # the SHA-256 of the line before, without its newline
+    at: datetime
+    before_chain: bool = False  # it was entered when the chain began, so nothing proves its instant
+    replay: bool = False  # the clock was set by hand
+
+
+class TipEntry(Entry, frozen=True, tag="tip"):
+    """A wager at fixed odds has `legs`, and a pool system has `system`."""
+
+    tip: int
+    strategy: str
+    stake: int
+    expected: float  # what we said that a stake of 1 would bring back
+    priced_at: datetime
+    bookmaker: str = ""
+    value: bool = False
+    legs: tuple[Selection, ...] = ()
+    system: System | None = None
+
+    @property
+    def start(self) -> datetime:
+        return self.system.start if self.system else min(leg.start for leg in self.legs)
+
+
+class Settlement(Entry, frozen=True, tag="settlement"):
+    tip: int
+    payout: int  # the stake included
+    legs: tuple[LegResult, ...]
+    closing: float | None = None  # the margin-free closing odds of the legs that stood
+    dividends: tuple[tuple[int, int], ...] = ()  # legs right, and what one such row paid
+
+
+class Correction(Settlement, frozen=True, tag="correction"):
+    """It replaces the tip's earlier settlement."""
+
+
+class Gap(Entry, frozen=True, tag="gap"):
+    """A backup was restored at `at`, and whatever was entered from `since` on is missing."""
+
+    since: datetime
+    lost_seals: tuple[str, ...] | None = None  # None if the database that was replaced could not be read
+
+
+AnyEntry = TipEntry | Settlement | Correction | Gap
+_DECODER: msgspec.json.Decoder[AnyEntry] = msgspec.json.Decoder(AnyEntry)
+
+
+def line_of(entry: AnyEntry) -> str:
+    """In ASCII, so that no editor or terminal can change its bytes."""
+    return json.dumps(msgspec.to_builtins(entry), separators=(",", ":"), sort_keys=True)
+
+
+def entry_of(line: str) -> AnyEntry:
+    return _DECODER.decode(line)
+
+
+def hash_of(line: str) -> str:
+    return sha256(line.encode()).hexdigest()
+
+
+def seal_of(line: str) -> str:
+    return hash_of(line)[:SEAL_LENGTH]

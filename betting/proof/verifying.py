@@ -1,0 +1,117 @@
+"""Checking a record that somebody else has kept."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import msgspec
+
+from betting.markets import Pick
+from betting.money import shown
+from betting.proof import payouts
+from betting.proof.entries import FIRST, SEAL_LENGTH, VERSION, Correction, Gap, Settlement, TipEntry, entry_of, hash_of
+from betting.wagers import Bet
+
+
+class Fault(Exception):
+    """The first line that is wrong."""
+
+    def __init__(self, line: int, what: str) -> None:
+        super().__init__(f"line {line:,}: {what}")
+        self.line = line
+
+
+class Sealed(Enum):
+    """What a record says of a seal."""
+
+    FOUND = auto()
+    LOST = auto()  # a restore lists it among those that it lost
+    MAYBE_LOST = auto()  # a restore could not tell which seals it lost
+    MISSING = auto()
+
+
+class _Link(msgspec.Struct):
+    """What every version's lines have."""
+
+    previous: str
+    version: int
+
+
+@dataclass
+class Verified:
+    """A record with no fault."""
+
+    seals: dict[str, int] = field(default_factory=dict)  # the lines' numbers
+    bets: dict[int, Bet] = field(default_factory=dict)  # by tip, with the outcomes that their scores give
+    gaps: list[Gap] = field(default_factory=list)
+    before_chain: int = 0  # tips
+    corrections: int = 0  # that changed a payout
+    replay: bool = False
+
+    def sealed(self, seal: str) -> tuple[Sealed, Gap | None]:
+        if seal in self.seals:
+            return Sealed.FOUND, None
+        for gap in self.gaps:
+            if seal in (gap.lost_seals or ()):
+                return Sealed.LOST, gap
+        unlisted = next((gap for gap in self.gaps if gap.lost_seals is None), None)
+        return Sealed.MAYBE_LOST if unlisted else Sealed.MISSING, unlisted
+
+
+def verify(lines: Iterable[str]) -> Verified:
+    """Raises Fault."""
+    record, previous, events = Verified(), FIRST, dict[object, int]()
+    for number, line in enumerate(lines, 1):
+        try:
+            _check_link(line, previous)
+            entry = entry_of(line)
+            if isinstance(entry, TipEntry):
+                _enter_tip(record, entry, events)
+            elif isinstance(entry, Settlement):
+                _enter_settlement(record, entry)
+            else:
+                record.gaps.append(entry)
+        except msgspec.DecodeError as error:
+            raise Fault(number, f"it is no entry of a record ({error})") from None
+        except (ValueError, LookupError, ArithmeticError, TypeError, RecursionError) as error:
+            raise Fault(number, str(error)) from None
+        previous = hash_of(line)
+        record.seals[previous[:SEAL_LENGTH]] = number
+        record.replay |= entry.replay
+    return record
+
+
+def _check_link(line: str, previous: str) -> None:
+    link = msgspec.json.decode(line, type=_Link)
+    if link.previous != previous:
+        if previous == FIRST:
+            raise ValueError("it is not the first entry of its chain, so the beginning is missing")
+        raise ValueError("it does not follow the line before: that one has been changed, or lines added or removed")
+    if link.version > VERSION:
+        raise ValueError(f"it is of version {link.version}, which needs a newer Tipster")
+
+
+def _enter_tip(record: Verified, tip: TipEntry, events: dict[object, int]) -> None:
+    if tip.tip != len(record.bets) + 1:
+        raise ValueError(f"tip {len(record.bets) + 1} is due, but this is tip {tip.tip}")
+    if tip.stake <= 0 or bool(tip.legs) == bool(tip.system) or any(leg.odds <= 1 for leg in tip.legs):
+        raise ValueError(f"tip {tip.tip} is no bet that can be made")
+    for leg in tip.legs:
+        Pick(leg.market, leg.selection, leg.line).split(0)  # raises if there is no such pick
+    if tip.at >= tip.start:
+        raise ValueError(f"tip {tip.tip} came at {tip.at.isoformat()}, which is not before its start")
+    record.bets[tip.tip] = Bet(tip.tip, tip.strategy, tip.at, payouts.wager_of(tip, events), tip.stake)
+    record.before_chain += tip.before_chain
+
+
+def _enter_settlement(record: Verified, settled: Settlement) -> None:
+    earlier = record.bets.get(settled.tip)
+    if earlier is None:
+        raise ValueError(f"it settles tip {settled.tip}, which has not been published")
+    if isinstance(settled, Correction) != (earlier.outcome is not None):
+        raise ValueError(f"tip {settled.tip} is settled twice, or corrected before it is settled")
+    bet = replace(earlier, outcome=payouts.outcome_of(earlier.wager, settled))
+    if bet.payout != settled.payout:
+        raise ValueError(f"tip {bet.id} is paid {shown(settled.payout)}, but its result gives {shown(bet.payout or 0)}")
+    record.bets[bet.id] = bet
+    record.corrections += earlier.payout not in (None, bet.payout)

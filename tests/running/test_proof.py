@@ -1,0 +1,207 @@
+"""The public record as a stranger checks it."""
+
+import gzip
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+import tipster.cli.proof  # noqa: F401
+from betting.errors import UserError
+from betting.proof.entries import seal_of
+from betting.proof.verifying import Fault, verify
+from betting.record import record_of
+from jobs.check import check
+from storage import chain, journal
+from storage.restore import restore
+from tests.kit.builders import KICK_OFF
+from tests.kit.stage import VALUE
+from tipster.cli.app import app
+
+# Version 1 of the format, to the byte. Seals that people have saved depend on it.
+TIP = (
+    '{"at":"2026-04-17T16:00:00Z","bookmaker":"Bet365","entry":"tip","expected":1.05,"legs":[{"away":"Dunmere",'
+    '"chance":0.5,"competition":"E0","day":"2026-04-18","home":"Gr\\u00fcnthal","market":"1x2","odds":2.1,'
+    '"selection":"home","start":"2026-04-18T14:00:00Z"}],"previous":"%s","priced_at":"2026-04-17T16:00:00Z",'
+    '"stake":11363,"strategy":"football/daily","tip":1,"value":true,"version":1}' % ("0" * 64)
+)
+SETTLEMENT = (
+    '{"at":"2026-04-19T06:00:00Z","closing":2.0,"entry":"settlement","legs":[{"score":[2,0]}],"payout":23862,'
+    '"previous":"%s","tip":1,"version":1}'
+)
+
+
+def lines_of(world):
+    with world.database.read() as session:
+        return list(chain.lines(session))
+
+
+def chained(entries):
+    """As a forger would make the chain again."""
+    lines, previous = [], "0" * 64
+    for entry in entries:
+        lines.append(json.dumps(entry | {"previous": previous}))
+        previous = hashlib.sha256(lines[-1].encode()).hexdigest()
+    return lines
+
+
+@pytest.fixture
+def sunday(world_on):
+    return world_on("sunday")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """`tipster verify`: what it prints, or the one line with which it fails."""
+
+    def run(lines, *options, name="record.jsonl", saved=str.encode):
+        (path := tmp_path / name).write_bytes(saved("".join(f"{line}\n" for line in lines)))
+        done = CliRunner().invoke(app, ["verify", str(path), *options])
+        assert done.exit_code == 0 or isinstance(done.exception, UserError), done.exception
+        return done.stdout if done.exit_code == 0 else f"fails: {done.exception}"
+
+    return run
+
+
+def test_the_bytes_of_a_tip_and_its_settlement_stay_as_they_are(stage):
+    stage.fixture("Grünthal", "Dunmere", odds=VALUE)
+    stage.publish()
+    stage.result("Grünthal", "Dunmere", 2, 0, closing=(2.0, 4.0, 4.0))
+    stage.settle()
+
+    first, twin, settled, _ = lines_of(stage)
+
+    assert (first, settled) == (TIP, SETTLEMENT % hashlib.sha256(twin.encode()).hexdigest())
+
+
+def test_a_stranger_works_out_the_same_record_from_the_chain_alone(sunday):
+    with sunday.database.read() as session:
+        ours = record_of(journal.record(session))
+
+    theirs = record_of(list(verify(lines_of(sunday)).bets.values()))
+
+    assert ours.bets and (theirs.bets, theirs.open, theirs.profit) == (ours.bets, ours.open, ours.profit)
+    assert (str(theirs.clv), str(theirs.yield_)) == (str(ours.clv), str(ours.yield_))
+
+
+def test_a_corrected_result_is_one_more_line_and_the_earlier_ones_stay(stage):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    for score in ((2, 0), (0, 2)):
+        before = lines_of(stage)
+        stage.result("Ashwick", "Dunmere", *score)
+        stage.settle()
+
+    record = verify(lines_of(stage))
+
+    assert lines_of(stage)[: len(before)] == before
+    assert ([bet.payout for bet in record.bets.values()], record.corrections) == ([0, 0], 2)
+
+
+def test_a_changed_line_is_found_at_the_next(sunday):
+    lines = lines_of(sunday)
+    lines[2] = lines[2].replace('"stake":', '"stake":1')
+
+    with pytest.raises(Fault, match="line 4: it does not follow the line before"):
+        verify(lines)
+
+
+def settlement(entries):
+    return next(entry for entry in entries if entry["entry"] == "settlement")
+
+
+@pytest.mark.parametrize(
+    ("forge", "fault"),
+    [
+        (lambda entries: entries.pop(1), "line 2: tip 2 is due, but this is tip 3"),
+        (lambda entries: entries[1].update(at=f"{KICK_OFF.replace(day=25):%FT%TZ}"), "line 2: .* not before its start"),
+        (lambda entries: settlement(entries).update(payout=99_999_00), "is paid 99,999.00, but its result gives"),
+        (lambda entries: settlement(entries).update(legs=[{}]), "a leg has no score"),
+        (lambda entries: entries.append(settlement(entries)), "settled twice"),
+        (lambda entries: entries[0].update(version=2), "line 1: it is of version 2, which needs a newer Tipster"),
+        (lambda entries: entries[0].update(stake="much"), "line 1: it is no entry of a record"),
+        (lambda entries: entries[0]["legs"][0].update(market="corners"), "line 1: .*corners"),
+    ],
+    ids=["a tip dropped", "a late tip", "a payout", "no score", "paid twice", "a newer one", "junk", "no such market"],
+)
+def test_a_chain_that_is_made_again_still_has_to_follow_the_rules(sunday, forge, fault):
+    entries = list(map(json.loads, lines_of(sunday)))
+    forge(entries)
+
+    with pytest.raises(Fault, match=fault):
+        verify(chained(entries))
+
+
+def test_a_seal_pins_what_came_before_it_and_catches_a_forgery_that_follows_the_rules(sunday, run):
+    lines = lines_of(sunday)
+    entries = list(map(json.loads, lines))
+    entries[0]["strategy"] = "somebody/else"
+
+    assert f"line 3, so nothing up to there has changed. It proves nothing of the {len(lines) - 3}" in run(
+        lines, "--seal", seal_of(lines[2]).upper()
+    )
+    assert "No seal was given" in run(chained(entries))
+    assert run(chained(entries), "--seal", seal_of(lines[2])).startswith("fails: No line has this seal. The record has")
+    assert run(lines, "--seal", "abc").startswith("fails: A seal is 32 digits")
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"saved": lambda text: (text + "\n").replace("\n", "\r\n").encode("utf-8-sig")},
+        {"saved": lambda text: text.encode("utf-16")},
+        {"saved": lambda text: gzip.compress(text.encode()), "name": "record.jsonl.gz"},
+    ],
+    ids=["by Notepad", "by PowerShell", "packed"],
+)
+def test_a_record_as_people_save_it_gives_the_same(sunday, run, how):
+    lines = lines_of(sunday)
+
+    assert run(lines, **how) == run(lines) and "football/daily: " in run(lines) and "replay" in run(lines)
+
+
+@pytest.mark.parametrize(
+    ("is_gone", "said"),
+    [
+        (False, "fails: This seal is from the stretch"),
+        (True, "fails: No line has this seal. If it is from the stretch"),
+    ],
+    ids=["the old database can be read", "it has gone"],
+)
+def test_after_a_restore_a_seal_from_the_lost_stretch_is_neither_sound_nor_a_forgery(world_on, run, is_gone, said):
+    friday, world = world_on("friday"), world_on("sunday")
+    kept, lost = seal_of(lines_of(friday)[-1]), seal_of(lines_of(world)[-1])
+    world.database.close()
+    if is_gone:
+        world.database.path.unlink()
+
+    restore(world.database.path, friday.database.path, world.clock.now)
+
+    lines = lines_of(world)
+    assert run(lines, "--seal", lost).startswith(said) and "A restore lost what came" in run(lines, "--seal", kept)
+    assert ("rewritten" in run(lines, "--seal", "f" * 32)) != is_gone and check(world.job_context) == []
+
+
+def test_without_the_open_tips_the_chain_ends_before_the_first_of_them(stage):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    stage.result("Ashwick", "Dunmere", 2, 0)
+    stage.publish()
+    stage.fixture("Calder", start=KICK_OFF.replace(day=20), odds=VALUE)
+    stage.publish()
+    stage.settle()
+
+    with stage.database.read() as session:
+        assert list(chain.lines(session, open_tips=False)) == lines_of(stage)[:2]
+
+
+def test_the_audit_finds_a_chain_that_was_changed_behind_its_guards(sunday):
+    with closing(sqlite3.connect(sunday.database.path)) as connection:
+        with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+            connection.execute("DELETE FROM chain")
+        connection.executescript("DROP TRIGGER chain_refuses_delete; DELETE FROM chain WHERE id > 2")
+
+    assert "faults in the chain" in [finding.fault for finding in check(sunday.job_context)]

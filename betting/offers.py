@@ -44,6 +44,8 @@ def offers(event: Event, market: str) -> Offers:
     found: dict[Pick, list[Offer]] = {}
     for line in dict.fromkeys(quote.book.line for quote in quotes):
         said = opinions(books, market, line)
+        if not said.typical:  # only a sharp feed is current, so the older offers are judged by each other
+            said = opinions([quote.book for quote in quotes], market, line)
         if not (said.typical and (chances := said.consensus)):
             continue
         picks = [Pick(market, selection, line) for selection in market_of(market).selections]

@@ -50,6 +50,13 @@ def test_a_sharp_bookmaker_is_no_value_against_its_own_price():
     assert wagers(FRIDAY, quoted(Pinnacle=GENEROUS)) == []
 
 
+def test_yesterday_s_offers_still_fill_the_day_where_only_a_sharp_feed_is_polled():
+    morning = FRIDAY + 18 * HOUR
+    feeds = quoted(Bet365=SOFT), quoted(morning, "sharp", Polymarket=FAIR)
+
+    assert [(wager.odds, wager.value) for wager in wagers(morning, *feeds, strategy=Daily())] == [(1.9, False)]
+
+
 def deep(depth, odds=FAIR):
     return (Book("Polymarket", "1x2", None, odds, depth),)
 

@@ -46,11 +46,18 @@ def likes_the_home_side(form, event):
     return MatchForecast(0.6, 0.2, 0.2) if event.competition not in ("AFL", "NBA") else MatchForecast(0.75, 0, 0.25)
 
 
+class AnyEdge(Value):
+    """These feeds have no sharp price, and it is their offers that are tested."""
+
+    def _is_credible(self, event, offer):
+        return True
+
+
 class World(Simulation):
     """One sport's real feeds, and a strategy that finds value in every home side. Every game starts at KICK_OFF."""
 
     def __init__(self, home, sport, teams=(("Ashwick", "Dunmere"), ("Eastmoor", "Larkfield"))):
-        strategies = [Value(markets=("1x2", "winner"), default=True)]
+        strategies = [AnyEdge(markets=("1x2", "winner"), default=True)]
         parts = {"models": {"form": Learner}, "blend": likes_the_home_side, "strategies": strategies}
         self.sport = replace(sport, simulated=lambda: [Site()], minimum_history=1, **parts)
         super().__init__(home, [self.sport], FRIDAY)

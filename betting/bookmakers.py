@@ -39,6 +39,10 @@ def bookmaker(name: str) -> Bookmaker:
     return _known().get(name) or Bookmaker(name)
 
 
+def known_names() -> list[str]:
+    return [name for name, known in _known().items() if known.kind is not Kind.AVERAGE]
+
+
 @cache
 def _known() -> dict[str, Bookmaker]:
     table = msgspec.toml.decode(files(__package__).joinpath("bookmakers.toml").read_bytes())

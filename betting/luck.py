@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from betting import significance
 from betting.record import Z95, Estimate, Record, decided, record_of
@@ -12,9 +13,22 @@ FEWEST = 50
 LEVEL = 0.025
 
 
+class Finding(StrEnum):
+    """With its words in a backtest's report. The chat has them in its own language."""
+
+    TOO_EARLY = "too early to tell"
+    LUCK = "no better than luck so far"
+    LUCK_AND_LOSING = "no better than luck, and expected to lose money"
+    SHOPPING = "it beats the closing prices, by shopping around: its picks are no better than luck so far"
+    SKILL_BUT_LOSING = "better than luck explains, but still expected to lose money"
+    SKILL = "better than luck explains, but not shown to make money"
+    SKILL_AND_PROFIT = "better than luck explains, and in profit"
+    SKILL_AND_CLV = "better than luck explains, and it beats the closing prices"
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    words: str
+    words: Finding
     luck: float | None = None  # how often, at most, one of the rivals does as well with no skill; None if too early
 
     @property
@@ -46,24 +60,22 @@ def evidence_of(bets: Sequence[Bet]) -> Evidence:
 def judge(record: Record, evidence: Evidence, rivals: int) -> Verdict:
     """`rivals` is the number of strategies on show: the best of many looks good by chance."""
     if evidence.luck is None:
-        return Verdict("too early to tell")
+        return Verdict(Finding.TOO_EARLY)
     luck = min(1.0, evidence.luck * rivals)
-    return Verdict(_words(record, evidence.claimed, luck < LEVEL, rivals), luck)
+    return Verdict(_finding(record, evidence.claimed, luck < LEVEL, rivals), luck)
 
 
-def _words(record: Record, claimed: float, skilled: bool, rivals: int) -> str:
+def _finding(record: Record, claimed: float, skilled: bool, rivals: int) -> Finding:
     """Skill can be too slight to pay the margin, and the best of many prices can pay with no skill at all."""
     clv = record.clv if record.clv and 2 * record.clv.count >= record.bets else None
     if _is_positive(clv, rivals):
-        if skilled:
-            return "better than luck explains, and it beats the closing prices"
-        return "it beats the closing prices, by shopping around: its picks are no better than luck so far"
+        return Finding.SKILL_AND_CLV if skilled else Finding.SHOPPING
     if skilled and _is_positive(record.yield_, rivals):
-        return "better than luck explains, and in profit"
+        return Finding.SKILL_AND_PROFIT
     loses = _is_negative(clv) if clv else _is_negative(record.yield_) or claimed < 0
     if skilled:
-        return f"better than luck explains, but {'still expected to lose' if loses else 'not shown to make'} money"
-    return "no better than luck, and expected to lose money" if loses else "no better than luck so far"
+        return Finding.SKILL_BUT_LOSING if loses else Finding.SKILL
+    return Finding.LUCK_AND_LOSING if loses else Finding.LUCK
 
 
 def _is_positive(figure: Estimate | None, rivals: int) -> bool:

@@ -9,6 +9,7 @@ from betting.errors import UserError
 Money = int
 
 START: Money = 10_000_00
+SMALLEST_START, LARGEST_START = 100_00, 10_000_000_00  # of a bankroll whose chat chooses its own
 
 
 def payout(stake: Money, returns: Fraction) -> Money:

@@ -13,8 +13,6 @@ from storage.bets import HeldBet
 from storage.chats import Chat
 from storage.tables import BetRow
 
-OWN_PICKS = "my picks"  # stands for the strategy, in a bet that the chat chose itself
-
 
 @dataclass(frozen=True, slots=True)
 class Objection:

@@ -3,51 +3,66 @@
 import io
 import threading
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from betting.summary import Point, curve_of
 from betting.wagers import Bet
+from bot.language import _
+from bot.views.numbers import local, whole
 
-INK, FAINT = "#1565c0", "#8a8a8a"
+INK, FAINT, AMBER = "#1565c0", "#8a8a8a", "#e07b00"
 _drawing = threading.Lock()  # matplotlib is not safe across threads
 
 
-def profit_chart(bets: Sequence[Bet], title: str) -> bytes | None:
-    return curve_chart(curve_of(bets), title)
+class _Line(NamedTuple):
+    label: str
+    hundredths: Sequence[int]
+    colour: str
+    style: str
 
 
-def curve_chart(curve: Sequence[Point], title: str) -> bytes | None:
-    """Actual profit against the expected, as a PNG. None until there are two results to draw."""
+def profit_chart(bets: Sequence[Bet], title: str, *, simulated: bool = False, claimed: bool = True) -> bytes | None:
+    return curve_chart(curve_of(bets), title, simulated=simulated, claimed=claimed)
+
+
+def curve_chart(curve: Sequence[Point], title: str, *, simulated: bool = False, claimed: bool = True) -> bytes | None:
+    """Actual profit, beside what the closing prices expected and we `claimed`. None until there are two results."""
     if len(curve) < 2:
         return None
-    counts = [0, *(point.bets for point in curve)]
-    actual = [0, *(point.profit / 100 for point in curve)]
-    expected = [0, *(point.claimed / 100 for point in curve)]
-    return _draw(counts, actual, expected, title)
+    lines = [_Line(_("Actual"), [point.profit for point in curve], INK, "-")]
+    if any(point.at_close for point in curve):
+        lines.append(_Line(_("Closing prices expected"), [point.at_close for point in curve], AMBER, "-."))
+    if claimed:
+        lines.append(_Line(_("We expected"), [point.claimed for point in curve], FAINT, "--"))
+    return _draw([point.bets for point in curve], lines, _("{title} (simulated)", title=title) if simulated else title)
 
 
 def warm_up() -> None:
     """The first chart pays for matplotlib's import and its fonts, so let it be one that nobody waits for."""
-    _draw([0, 1], [0, 1], [0, 1], "")
+    _draw([1], [_Line("", [100], INK, "-")], "")
 
 
-def _draw(counts: Sequence[int], actual: Sequence[float], expected: Sequence[float], title: str) -> bytes:
+def _draw(counts: Sequence[int], lines: Sequence[_Line], title: str) -> bytes:
     with _drawing:
         from matplotlib.figure import Figure
-        from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+        from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-        figure = Figure(figsize=(4.8, 3.4), dpi=170)
-        axes = figure.add_axes((0.16, 0.15, 0.8, 0.67))
+        figure = Figure(figsize=(4.8, 3.7), dpi=170)
+        axes = figure.add_axes((0.16, 0.14, 0.8, 0.63))
         axes.axhline(0, color="black", linewidth=0.6)
-        axes.plot(counts, expected, color=FAINT, linestyle="--", linewidth=1.8, label=f"Expected {expected[-1]:+,.0f}")
-        axes.plot(counts, actual, color=INK, linewidth=1.8, label=f"Actual {actual[-1]:+,.0f}")
-        axes.set(xlabel="Bets settled", xlim=(0, counts[-1]))
+        for line in reversed(lines):  # so that the first is on top
+            values = [0, *(amount / 100 for amount in line.hundredths)]
+            label = f"{line.label} {local(f'{round(values[-1]):+,}')}"
+            axes.plot([0, *counts], values, color=line.colour, linestyle=line.style, linewidth=1.8, label=label)
+        axes.set(xlabel=_("Bets settled"), xlim=(0, counts[-1]))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(5, integer=True))
-            axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+            axis.set_major_formatter(FuncFormatter(lambda value, _place: whole(value)))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.25)
-        axes.legend(loc="lower left", bbox_to_anchor=(-0.03, 1), ncols=2, frameon=False, reverse=True)
-        figure.text(0.16, 0.93, title, weight="bold", size=11, parse_math=False)
+        corner = "lower left"  # not shown
+        axes.legend(loc=corner, bbox_to_anchor=(-0.16, 1), ncols=2, frameon=False, reverse=True, fontsize=9)
+        figure.text(0.05, 0.93, title, weight="bold", size=11, parse_math=False)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
         return picture.getvalue()

@@ -15,9 +15,10 @@ from bot.edits import edits
 from bot.messages import Batch, Message, merged
 from bot.open_tips import OpenTips, are_unchanged
 from bot.views import bets as bet_views
+from bot.views import own_bets as own_bet_views
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
-from storage import bets, chats, deliveries, ledger, outbox
+from storage import bets, chats, deliveries, ledger, outbox, own_bets
 from storage.chats import Chat
 from storage.outbox import News
 from storage.tables import OutboxRow
@@ -76,6 +77,7 @@ class Composer:
             if message:
                 bets.mark_told(session, message.told, arrived)
                 bets.mark_reported(session, message.reported)
+                own_bets.mark_reported(session, message.own_reported)
                 told = [replace(each, message=sent_as) if each.wager else each for each in message.delivered]
                 deliveries.add(session, batch.chat, told, arrived)
                 if message.edits:
@@ -100,12 +102,12 @@ class Composer:
             return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
 
     def _results_and_digest(self, chat: Chat, kinds: Collection[str], formatter: Formatter) -> list[Message]:
-        """They end with the bankroll."""
+        """They end with the bankroll, and the chat's own bets follow."""
         if News.RESULTS not in kinds and News.DIGEST not in kinds:
             return []
         with self._context.database.read() as session:
             settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
-            balance = ledger.balance(session, chat.bankroll)
+            balance, own = ledger.balance(session, chat.bankroll), own_bets.unreported(session, chat.id)
             superseded = chats.is_digest_due(session, chat.id, formatter.now) or _next_digest_is_near(formatter)
             wanted = News.DIGEST in kinds and not superseded
             starts = self._open_tips.starts(session) if wanted else {}
@@ -118,6 +120,9 @@ class Composer:
             parts.append(Message(digest))
         if parts:
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
+        if own:
+            profits = {one.bet.id: one.bet.profit for one in own}
+            parts.append(Message(own_bet_views.results(own, formatter), own_reported=profits))
         return parts
 
 

@@ -18,6 +18,7 @@ class Message:
     delivered: list[Delivery] = field(default_factory=list)
     told: list[int] = field(default_factory=list)  # bets
     reported: dict[int, Money] = field(default_factory=dict)  # payouts, by bet
+    own_reported: dict[int, Money] = field(default_factory=dict)  # profits, by own bet
     send_by: datetime | None = None  # the earliest start among its tips
     edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
 
@@ -46,6 +47,7 @@ def merged(parts: Sequence[Message]) -> list[Message]:
                 delivered=[delivery for part in ended for delivery in part.delivered],
                 told=[bet for part in ended for bet in part.told],
                 reported={bet: payout for part in ended for bet, payout in part.reported.items()},
+                own_reported={bet: profit for part in ended for bet, profit in part.own_reported.items()},
                 send_by=min((part.send_by for part in ended if part.send_by), default=None),
             )
         )

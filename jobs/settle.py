@@ -14,7 +14,7 @@ from betting.sport import Sport
 from betting.wagers import Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
-from storage import bets, facts, job_state, journal, ledger, merging, outbox, respellings, summaries, wagers
+from storage import bets, facts, job_state, journal, ledger, merging, outbox, own_bets, respellings, summaries, wagers
 from storage.database import batches
 from storage.names import distinct_teams
 from storage.outbox import News
@@ -33,6 +33,9 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
     with context.database.read() as session:
         owing = wagers.owing(session, sport.name)
         bankrolls = ledger.holders(session, owing, now)
+    for decided in batches(list(owing.items()), 200):  # first, so that they are in the same message as the rest
+        with context.database.write() as session:
+            own_bets.settle(session, dict(decided))
     for batch in batches(bankrolls, 40):  # a bankroll's bets stay together, and so make one message
         with context.database.write() as session:
             paid = ledger.pay(session, batch, owing, now)
@@ -40,6 +43,7 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
             outbox.post(session, set(subscribed_chats.values()), News.RESULTS, now + outbox.UNHURRIED)
             bets.mark_unannounced(session, paid - subscribed_chats.keys())
     with context.database.write() as session:
+        outbox.post(session, own_bets.chats_with_news(session, owing), News.RESULTS, now + outbox.UNHURRIED)
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
     summaries.refresh(context.database)

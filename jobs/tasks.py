@@ -27,7 +27,7 @@ from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
 from jobs.train import TRAINING_ROLES, awaited_models, train
-from storage import changed_events, chats, clock, facts, job_state, quotes
+from storage import changed_events, chats, clock, facts, job_state, own_bets, quotes
 from storage.job_state import FEED
 
 log = logging.getLogger(__name__)
@@ -160,7 +160,8 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
     store = ModelStore(context.home, sport.name)
 
     def news(session: Session, now: datetime) -> str:
-        return str(facts.watermark(session, sport.name, Role, now) or "")
+        watermark = facts.watermark(session, sport.name, Role, now)
+        return f"{watermark or ''} {own_bets.newest_undecided(session, sport.name, now) or ''}".strip()
 
     def news_or_models(session: Session, now: datetime) -> str:
         stamps = [store.stamp(model) for model in sport.live_models]

@@ -23,7 +23,7 @@ from betting.preferences import Preferences
 from betting.proof.verifying import Fault, verify
 from betting.quotes import Book
 from betting.wagers import Bet, FixedOddsWager, Wager, rules_out
-from storage import chain, journal, wagers
+from storage import chain, journal, own_bets, wagers
 from storage.state import State
 from storage.tables import BetRow, JournalRow, OwnBetRow, TipRow, WagerRow
 

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, select, update
 from betting.money import Money
 from betting.outcomes import Outcome, Void
 from betting.wagers import Bet
+from storage import own_bets
 from storage.tables import BankrollRow, BetRow, ChatRow, WagerRow
 from storage.wagers import outcome_of, wager_of
 
@@ -73,9 +74,10 @@ def subscribed_chats(session: Session, bankrolls: Collection[int]) -> dict[int, 
 
 
 def told_holders(session: Session, wager: int) -> Sequence[int]:
-    """The subscribed chats that know they hold this wager."""
+    """The subscribed chats that know they hold this wager, in a bankroll or as their own bet."""
     query = select(ChatRow.id).join(BankrollRow).join(BetRow).where(col(ChatRow.subscribed))
-    return session.exec(query.where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None))).all()
+    told = session.exec(query.where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None)))
+    return sorted({*told, *own_bets.holders(session, wager)})
 
 
 def _owned_by(chat: int) -> ColumnElement[bool]:

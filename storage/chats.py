@@ -10,7 +10,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from betting.preferences import Preferences
 from storage import departures, ledger
 from storage.departures import Wish
-from storage.tables import BankrollRow, ChatRow, DeliveryRow, FollowRow, OutboxRow
+from storage.tables import BankrollRow, ChatRow, DeliveryRow, FollowRow, OutboxRow, OwnBetRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def unsubscribe(session: Session, chat: int) -> None:
 
 
 def forget(session: Session, chat: int) -> None:
-    """Its follows, deliveries, bankrolls, bets and ledger go with it."""
+    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it."""
     departures.note(session, chat, Wish.ERASED)
     session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
     session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
@@ -71,7 +71,7 @@ def renumber(session: Session, old: int, new: int) -> None:
     else:
         session.add(ChatRow.model_validate(row.model_dump() | {"id": new}))
         session.flush()
-    for table in (FollowRow, BankrollRow, OutboxRow):
+    for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
     # The old group's messages cannot be edited from the new one.
     told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)

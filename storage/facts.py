@@ -39,6 +39,16 @@ def of_competition(
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.competition) == competition, *near)
 
 
+def of_team(session: Session, sport: str, team: str, since: date, now: datetime) -> list[Event]:
+    """Its matches from a day on, by their starts."""
+    plays = (col(EventRow.home) == team) | (col(EventRow.away) == team)
+    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since, plays)
+
+
+def sport_of(session: Session, event: int) -> str | None:
+    return session.exec(select(EventRow.sport).where(EventRow.id == event)).first()
+
+
 def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Event]:
     return {event.id: event for event in _as_of(session, now, col(EventRow.id).in_(ids))}
 

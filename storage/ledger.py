@@ -11,11 +11,11 @@ from betting.outcomes import Outcome
 from storage.tables import BankrollRow, BetRow, LedgerRow, WagerRow
 
 
-def open_bankroll(session: Session, chat: int, now: datetime) -> None:
-    bankroll = BankrollRow(chat_id=chat, opened_at=now)
+def open_bankroll(session: Session, chat: int, now: datetime, opening: Money = START) -> None:
+    bankroll = BankrollRow(chat_id=chat, opened_at=now, opening=opening)
     session.add(bankroll)
     session.flush()
-    session.add(LedgerRow(bankroll_id=bankroll.id, at=now, kind="opening", amount=START))
+    session.add(LedgerRow(bankroll_id=bankroll.id, at=now, kind="opening", amount=opening))
 
 
 def opened_at(session: Session, bankroll: int) -> datetime:

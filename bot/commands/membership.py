@@ -1,10 +1,9 @@
-"""Coming and going: /start, /stop, /reset, /forget and /id."""
+"""Coming and going: /start, /stop, /forget and /id."""
 
 import hmac
 
 from betting.errors import UserError
 from betting.money import START, shown
-from betting.preferences import Preferences
 from bot.commands.welcome import welcome
 from bot.replies import Bold, Button, Reply, say
 from bot.routing import Access, CommandContext, button, command, out_of_date
@@ -74,9 +73,7 @@ def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
 def subscribe(context: CommandContext) -> None:
     defaults = [name for name, strategy in context.bot.strategies.items() if strategy.default]
     with context.bot.database.write() as session:
-        chats.subscribe(
-            session, context.chat_id, context.topic, Preferences(zone=context.bot.zone), defaults, context.now
-        )
+        chats.subscribe(session, context.chat_id, context.topic, context.preferences, defaults, context.now)
         outbox.post(session, [context.chat_id], News.TIPS, context.now)
         if context.known:  # its messages were not kept true while it was away
             outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
@@ -87,21 +84,6 @@ def stop(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.write() as session:
         chats.unsubscribe(session, context.chat_id)
     return say("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back.")
-
-
-@command("reset", "start a new bankroll", Access.OWNER, rank=75)
-def reset(context: CommandContext, _words: str) -> Reply:
-    question = f"Start a new bankroll of {shown(START)}? Open bets settle into the old one, which /export keeps."
-    return Reply([[question]], [[Button("Start anew", f"reset:{context.chat.bankroll}"), Button("Cancel", "cancel")]])
-
-
-@button("reset", Access.OWNER)
-def confirm_reset(context: CommandContext, bankroll: str) -> Reply:
-    if bankroll != str(context.chat.bankroll):  # so that a second press resets nothing
-        return out_of_date(context)
-    with context.bot.database.write() as session:
-        ledger.open_bankroll(session, context.chat_id, context.now)
-    return Reply([[f"You have a new bankroll of {shown(START)} (play money)."]], edit=True)
 
 
 @command("forget", "erase this chat's data", Access.OWNER, rank=81)
@@ -121,7 +103,7 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
         ):  # an old button erases nothing
             return out_of_date(context)
         chats.forget(session, context.chat_id)
-    return Reply([["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True)
+    return Reply([["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True, new_language=True)
 
 
 @button("cancel", Access.OWNER)

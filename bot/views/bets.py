@@ -3,34 +3,39 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from math import prod
 
 from msgspec import structs
 
-from betting.money import Money, shown, signed
+from betting.money import Money
 from betting.odds import exact
-from betting.outcomes import LegOutcome
-from betting.wagers import Bet, Leg, PoolSystem
+from betting.outcomes import LegOutcome, Outcome
+from betting.wagers import Bet, FixedOddsWager, Leg, PoolSystem
+from bot.language import _
 from bot.replies import Bold, Paragraph
 from bot.views import systems
 from bot.views.formatting import Formatter, match, multiple, void_reason
+from bot.views.numbers import amount, percent, signed
 from storage.bets import HeldBet
 
 
 def lines(bet: Bet, formatter: Formatter) -> list[str]:
-    """One line for a single, and a few for a multiple or a system."""
+    """One line for an open single, and a few for a multiple or a system. A result adds its CLV."""
     wager, outcome = bet.wager, bet.outcome
     if outcome is None:
-        mark, money = "⏳", f"stake {shown(bet.stake)}"
+        mark, money = "⏳", _("stake {stake}", stake=amount(bet.stake))
     elif outcome.void or outcome.returns == 1:
-        mark, money = "↩️", "stake back"
+        mark, money = "↩️", _("stake back")
     else:
         mark, money = "✅" if bet.profit > 0 else "❌", signed(bet.profit)
     if isinstance(wager, PoolSystem):
         return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
     legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(wager.legs)]
+    close = _close(wager, outcome, formatter) if outcome else []
     if len(legs) == 1:
-        return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}"]
-    return [f"{mark} {multiple(len(legs))} at {formatter.odds(wager.odds)} · {money}", *(f"   • {leg}" for leg in legs)]
+        return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}", *close]
+    backed = _("{selection} at {odds}", selection=multiple(len(legs)), odds=formatter.odds(wager.odds))
+    return [f"{mark} {backed} · {money}", *(f"   • {leg}" for leg in legs), *close]
 
 
 def rescheduled(bet: Bet, starts: Mapping[int, datetime]) -> Bet:
@@ -47,13 +52,19 @@ def rescheduled(bet: Bet, starts: Mapping[int, datetime]) -> Bet:
 def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> Paragraph:
     """The heading sums what is new: for a correction, the change alone."""
     change = sum((held.bet.payout or 0) - _heard(held) for held in settled)
-    said: list[str] = [Bold(f"Results: {signed(change)}")]
+    said: list[str] = [Bold(_("Results: {profit}", profit=signed(change)))]
     for held in sorted(settled, key=lambda held: (held.bet.wager.last_start, held.bet.id)):
         first, *rest = lines(held.bet, formatter)
         if held.reported is not None:
-            first += f" (corrected from {signed(held.reported - held.bet.stake)})"
-        said += [first + (" (earlier bankroll)" if held.bankroll != bankroll else ""), *rest]
+            first += corrected_from(held.reported - held.bet.stake)
+        if held.bankroll != bankroll:
+            first += " " + _("(earlier bankroll)")
+        said += [first, *rest]
     return said
+
+
+def corrected_from(profit: Money) -> str:
+    return " " + _("(corrected from {profit})", profit=signed(profit))
 
 
 def digest(bets: Sequence[Bet], formatter: Formatter) -> Paragraph:
@@ -64,17 +75,33 @@ def digest(bets: Sequence[Bet], formatter: Formatter) -> Paragraph:
     said: list[str] = []
     if today:
         said += [
-            Bold(f"Today, {formatter.day(formatter.now)}"),
+            Bold(_("Today, {day}", day=formatter.day(formatter.now))),
             *(line for bet in today for line in _timed(bet, formatter)),
         ]
     if started:
-        title = f"Awaiting a result on {formatter.day(formatter.now)}"
+        title = _("Awaiting a result on {day}", day=formatter.day(formatter.now))
         said += [*[""] * bool(today), Bold(title), *(line for bet in started for line in lines(bet, formatter))]
     return said
 
 
 def bankroll_line(balance: Money, in_play: Money) -> str:
-    return f"Bankroll {shown(balance)} (play money)" + (f" · {shown(in_play)} more in open bets" if in_play else "")
+    """Open stakes count, so that it shows no loss before a match is played."""
+    worth = _("Bankroll {amount} (play money)", amount=amount(balance + in_play))
+    return f"{worth} · " + _("{stakes} of it in open bets", stakes=amount(in_play)) if in_play else worth
+
+
+def headline(balance: Money, in_play: Money) -> list[str]:
+    parts = _("In open bets {stakes} · free {balance}", stakes=amount(in_play), balance=amount(balance))
+    return [Bold(bankroll_line(balance + in_play, 0)), *([parts] if in_play else [])]
+
+
+def _close(wager: FixedOddsWager, outcome: Outcome, formatter: Formatter) -> list[str]:
+    """The closing price is the one without a margin, which is what CLV is measured against."""
+    if outcome.clv is None:
+        return []
+    odds = prod(leg.odds for leg, ended in zip(wager.legs, outcome.legs, strict=True) if not ended.void)
+    fair = formatter.odds(max(odds / (1 + outcome.clv), 1.01))
+    return ["   " + _("fair closing odds {odds} · CLV {clv}", odds=fair, clv=percent(outcome.clv, sign=True))]
 
 
 def _halved(single: Bet, leg: Leg) -> str:
@@ -82,7 +109,8 @@ def _halved(single: Bet, leg: Leg) -> str:
     if single.outcome is None or single.outcome.returns in (0, 1, exact(leg.odds)):
         return ""
     line = leg.pick.line or 0
-    return f" (half {'won' if single.profit > 0 else 'lost'})" if line % 0.5 else ""
+    half = _("half won") if single.profit > 0 else _("half lost")
+    return f" ({half})" if line % 0.5 else ""
 
 
 def _timed(bet: Bet, formatter: Formatter) -> list[str]:
@@ -96,7 +124,7 @@ def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:
     if outcome.score and not outcome.void:
         title = f"{leg.home} {outcome.score[0]}-{outcome.score[1]} {leg.away}"
     else:
-        title = f"{match(leg)} (void: {void_reason(outcome)})"
+        title = _("{match} (void: {reason})", match=match(leg), reason=void_reason(outcome))
     return f"{title} · {formatter.backed(leg)}"
 
 

@@ -1,39 +1,134 @@
 """What bets have been worth."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date
 
-from betting.money import signed
-from betting.record import Record
-from betting.words import counted
-from bot.replies import Bold
+from babel.dates import format_date
+
+from betting.luck import Finding
+from betting.record import Estimate, Record, record_of
+from betting.splits import Split, split
+from betting.summary import Summary
+from betting.wagers import Bet, PoolSystem
+from bot.language import N_, _, ngettext, spoken
+from bot.replies import Bold, Button
 from bot.views.backtests import backtest_lines
+from bot.views.formatting import Formatter
+from bot.views.numbers import amount, estimate, percent, signed, whole
+
+FEWEST_FOR_YIELD = 20  # of fewer bets it is one winner's odds, and no measure of anything
+FEWEST_FOR_INTERVAL = 5
+SPLITS: dict[str, str] = {
+    Split.BOOKMAKER: N_("By bookmaker"),
+    Split.LEAGUE: N_("By league"),
+    Split.MONTH: N_("By month"),
+}
+VERDICTS = {
+    Finding.TOO_EARLY: N_("too early to tell"),
+    Finding.LUCK: N_("no better than luck so far"),
+    Finding.LUCK_AND_LOSING: N_("no better than luck, and expected to lose money"),
+    Finding.SHOPPING: N_("it beats the closing prices, by shopping around: its picks are no better than luck so far"),
+    Finding.SKILL_BUT_LOSING: N_("better than luck explains, but still expected to lose money"),
+    Finding.SKILL: N_("better than luck explains, but not shown to make money"),
+    Finding.SKILL_AND_PROFIT: N_("better than luck explains, and in profit"),
+    Finding.SKILL_AND_CLV: N_("better than luck explains, and it beats the closing prices"),
+}
 
 
 def figures(record: Record) -> list[str]:
-    """Yield and CLV, each with its 95% interval."""
-    clv = f"CLV {record.clv}" if record.clv else "no CLV"
-    return [f"Yield {record.yield_} · {clv}"] if record.yield_ else []
+    """Yield and CLV, each with its 95% interval, as far as there are bets enough."""
+    if record.yield_ and record.bets >= FEWEST_FOR_YIELD:
+        return [_("Yield {figure}", figure=estimate(record.yield_)) + f" · {_clv(record.clv)}"]
+    if record.bets:
+        return [f"{_clv(record.clv)} · " + _("too few bets for a yield")]
+    return []
 
 
 def profit_line(record: Record) -> str:
     if not record.bets:
-        return "no result yet" + (f", {counted(record.open, 'bet')} open" if record.open else "")
-    waiting = f", {record.open:,} open" if record.open else ""
-    return f"{signed(record.profit)} from {counted(record.bets, 'bet')}{waiting}"
+        waiting = ngettext("no result yet, {count} bet open", "no result yet, {count} bets open", record.open)
+        return waiting if record.open else _("no result yet")
+    profit = signed(record.profit)
+    settled = ngettext("{profit} from {count} bet", "{profit} from {count} bets", record.bets, profit=profit)
+    return _("{settled}, {count} open", settled=settled, count=whole(record.open)) if record.open else settled
+
+
+def standing(record: Record) -> list[str]:
+    fall = [_("Deepest fall {amount}", amount=amount(record.deepest_fall))] if record.bets else []
+    return [_("Profit: {profit}", profit=profit_line(record)), *figures(record), *fall]
+
+
+def share(name: str, record: Record) -> str:
+    clv = f" · CLV {percent(record.clv.mean, sign=True)}" if record.clv else ""
+    return f"{name}: {profit_line(record)}{clv}"
+
+
+def split_buttons(handler: str) -> list[Button]:
+    return [Button(_(label), f"{handler}:{by}") for by, label in SPLITS.items()]
+
+
+def split_lines(title: str, bets: Sequence[Bet], by: Split, formatter: Formatter) -> list[str]:
+    """The newest month first, and otherwise the group with most bets."""
+    groups = split(bets, by)
+    names = sorted(groups, reverse=True) if by is Split.MONTH else sorted(groups, key=lambda name: -len(groups[name]))
+    said = [share(_group(name, by, formatter), record_of(groups[name])) for name in names]
+    if pools := [bet for bet in bets if by is Split.BOOKMAKER and isinstance(bet.wager, PoolSystem)]:
+        said.append(share("ATG", record_of(pools)))
+    return [Bold(f"{title} · {_(SPLITS[by])}"), *said]
+
+
+def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]:
+    """Its live record, and then its backtest. The two are never added together."""
+    if summary is None:
+        return [Bold(name), _("Live: no tips yet, so too early to tell"), *backtest_lines(name)]
+    return [
+        Bold(name),
+        _("Live: {profit}", profit=profit_line(summary.record)),
+        *figures(summary.record),
+        _("Verdict: {verdict}", verdict=_(VERDICTS[summary.verdict(rivals).words])),
+        *backtest_lines(name),
+    ]
+
+
+def money_line(record: Record) -> str:
+    return _(
+        "Live: staked {staked} · deepest fall {fall}", staked=amount(record.staked), fall=amount(record.deepest_fall)
+    )
+
+
+def method() -> list[str]:
+    return [
+        _("CLV is how far the odds taken beat the closing price: the earliest sign of skill. ± is a 95% interval."),
+        _("Live tips stake from a constant 10,000. A backtest replays past matches, and is no promise."),
+    ]
 
 
 def by_reference(records: Mapping[str, Record]) -> list[str]:
     """Value bets, by the sharp price that each was set against. Empty if none names one."""
     if not any(records):
         return []
-    said: list[str] = [Bold("Value tips, by the sharp price that they were set against")]
+    said: list[str] = [Bold(_("Value tips, by the sharp price that they were set against"))]
     for reference in sorted(records, key=lambda name: (not name, -records[name].bets - records[name].open, name)):
         record = records[reference]
-        clv = f"CLV {record.clv}" if record.clv else "no CLV"
-        said.append(f"{reference or 'Not recorded'}: {profit_line(record)}" + f" · {clv}" * bool(record.bets))
+        clv = f" · {_clv(record.clv)}" if record.bets else ""
+        said.append((reference or _("Not recorded")) + f": {profit_line(record)}{clv}")
     return said
 
 
 def worth_line(strategy: str) -> str:
     """What a strategy has been worth in its backtest, by its full name. Empty where there is no honest figure."""
     return " · ".join(backtest_lines(strategy))
+
+
+def _clv(clv: Estimate | None) -> str:
+    if clv is None:
+        return _("no CLV")
+    return f"CLV {estimate(clv) if clv.count >= FEWEST_FOR_INTERVAL else percent(clv.mean, sign=True)}"
+
+
+def _group(name: str, by: Split, formatter: Formatter) -> str:
+    if by is Split.MONTH:
+        return format_date(date.fromisoformat(f"{name}-01"), "LLLL y", locale=spoken())
+    if by is Split.LEAGUE:
+        return formatter.competition(name) or _("Several leagues")
+    return name or _("Not recorded")

@@ -148,7 +148,7 @@ def test_forget_erases_the_chat_alone_and_an_old_button_erases_nothing(stage, ap
     assert stage.chat() is None and rows == [1, 1, 1, 1, 2]
 
 
-def test_match_asks_when_several_fit_and_logs_my_pick_beside_the_models(stage, api):
+def test_match_asks_when_several_fit(stage, api):
     stage.press("follow:off:football/daily")
     stage.fixture("Man United", "Leeds", odds=VALUE)
     stage.fixture("Man City", "Malmö")
@@ -159,28 +159,6 @@ def test_match_asks_when_several_fit_and_logs_my_pick_beside_the_models(stage, a
 
     tap(api, card, "Man United")
     assert "Draw 25.0% · fair odds 4.00\n   best 3.60, Bet365 · expected -10.0%" in card.text
-    assert [api.press(card, "Draw") for _ in range(2)] == ["", "Not booked: you already have a bet on this."]
-    assert api.press(card, "Leeds") == "Not booked: you already have Draw in this match."
-
-    stage.result("Man United", "Leeds", 1, 1, closing=(2.5, 3.0, 3.75))
-    stage.settle()
-    eventually(lambda: "Results: +26.00" in api.heard(7))
-    assert "my picks: +26.00 from 1 bet · CLV +20.0%" in api.ask(7, "/bankroll").text
-    records = api.ask(7, "/record").text
-    assert records.index("1. my picks") < records.index("CLV +20.0%") < records.index("football/daily")
-    assert "started" in api.press(card, "Leeds")
-
-
-def test_a_pick_is_not_booked_at_a_price_that_has_changed(stage, api):
-    stage.press("follow:off:football/daily")
-    stage.fixture()
-    stage.publish()
-    card = api.ask(7, "/match ashwick")
-    stage.clock.now += timedelta(minutes=5)
-    stage.fixture(odds=VALUE)
-
-    assert "has changed" in api.press(card, "Ashwick at 1.96")
-    assert stage.bets() == []
 
 
 def test_an_empty_answer_says_why_and_when(stage, api):

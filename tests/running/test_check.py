@@ -25,7 +25,7 @@ DAMAGE = [
     ("facts that cannot be read", "UPDATE fact SET kind = 'rumour' WHERE id = 1"),
     ("append-only guards that have been removed", "DROP TRIGGER tip_refuses_delete"),
     ("chats with no bankroll", "INSERT INTO chat (id, subscribed, preferences) VALUES (9, 1, '{}')"),
-    ("bankrolls that did not open once with 10,000.00", "UPDATE ledger SET amount = amount + 1 WHERE id = 1"),
+    ("bankrolls that did not open once with their starting amount", "UPDATE ledger SET amount = amount + 1 WHERE id = 1"),
     ("entries that belong to no bet of their bankroll", AGAIN.format("'gift', 500") + " WHERE id = 1"),
     ("bets whose stake did not leave exactly once", f"DELETE FROM ledger WHERE bet_id = {OPEN}"),
     ("bets whose stake did not leave exactly once", AGAIN.format("kind, amount") + f" WHERE bet_id = {OPEN}"),
@@ -82,7 +82,7 @@ def test_the_command_names_the_first_broken_row_and_fails(world_on):
     tamper(home / "tipster.db", "UPDATE ledger SET amount = 1 WHERE id = 2")
     done = tipster(home, "check")
     assert done.returncode == 1
-    assert "did not open once with 10,000.00: 1 (first: bankroll 2)" in done.stdout
+    assert "did not open once with their starting amount: 1 (first: bankroll 2)" in done.stdout
     assert "restore" in done.stderr and "Traceback" not in done.stderr
 
 

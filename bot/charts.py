@@ -3,7 +3,7 @@
 import io
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from betting.summary import Point, curve_of
 from betting.wagers import Bet
@@ -11,6 +11,7 @@ from bot.language import _
 from bot.views.numbers import local, whole
 
 INK, FAINT, AMBER = "#1565c0", "#8a8a8a", "#e07b00"
+LEGEND: Final = "lower left"  # not shown
 _drawing = threading.Lock()  # matplotlib is not safe across threads
 
 
@@ -60,8 +61,7 @@ def _draw(counts: Sequence[int], lines: Sequence[_Line], title: str) -> bytes:
             axis.set_major_formatter(FuncFormatter(lambda value, _place: whole(value)))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.25)
-        corner = "lower left"  # not shown
-        axes.legend(loc=corner, bbox_to_anchor=(-0.16, 1), ncols=2, frameon=False, reverse=True, fontsize=9)
+        axes.legend(loc=LEGEND, bbox_to_anchor=(-0.16, 1), ncols=2, frameon=False, reverse=True, fontsize=9)
         figure.text(0.05, 0.93, title, weight="bold", size=11, parse_math=False)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")

@@ -40,12 +40,14 @@ def add(session: Session, chat: int, sport: str, wager: Wager, stake: Money, now
     for recent in _read(session, col(OwnBetRow.chat_id) == chat, col(OwnBetRow.placed_at) > now - REPEAT):
         if (recent.bet.stake, structs.replace(recent.bet.wager, priced_at=wager.priced_at)) == (stake, wager):
             return recent
-    return _store(session, OwnBetRow(chat_id=chat, placed_at=now), sport, wager, stake)
+    row = OwnBetRow(chat_id=chat, placed_at=now, **_columns(session, sport, wager, stake))
+    return _saved(session, row)
 
 
 def correct(session: Session, own: OwnBet, wager: Wager, stake: Money) -> OwnBet:
     """It keeps its number, and the instant at which it was recorded."""
-    return _store(session, session.get_one(OwnBetRow, own.bet.id), own.sport, wager, stake)
+    row = session.get_one(OwnBetRow, own.bet.id)
+    return _saved(session, row.sqlmodel_update(_columns(session, own.sport, wager, stake)))
 
 
 def remove(session: Session, own: OwnBet) -> None:
@@ -110,15 +112,19 @@ def mark_reported(session: Session, profits: Mapping[int, Money]) -> None:
 _UNREPORTED = col(OwnBetRow.profit).is_not(None), col(OwnBetRow.profit).is_distinct_from(col(OwnBetRow.reported))
 
 
-def _store(session: Session, row: OwnBetRow, sport: str, wager: Wager, stake: Money) -> OwnBet:
-    row.bookmaker = ""
+def _columns(session: Session, sport: str, wager: Wager, stake: Money) -> dict[str, Any]:
+    """A result that is known already counts as reported, since the reply shows it."""
+    typed = ""
     if isinstance(wager, FixedOddsWager) and wager.bookmaker not in known_names():
-        row.bookmaker, wager = wager.bookmaker, structs.replace(wager, bookmaker="")
-    row.wager_id, row.stake = wagers.intern(session, sport, wager), stake
-    outcome = wagers.outcome_of(session.get_one(WagerRow, row.wager_id).outcome)
-    row.profit = profit(stake, outcome) if outcome else None
-    if outcome:  # the reply shows it
-        row.reported = row.profit
+        typed, wager = wager.bookmaker, structs.replace(wager, bookmaker="")
+    number = wagers.intern(session, sport, wager)
+    columns = {"wager_id": number, "bookmaker": typed, "stake": stake, "profit": None}
+    if outcome := wagers.outcome_of(session.get_one(WagerRow, number).outcome):
+        columns["profit"] = columns["reported"] = profit(stake, outcome)
+    return columns
+
+
+def _saved(session: Session, row: OwnBetRow) -> OwnBet:
     session.add(row)
     session.flush()
     return _read(session, col(OwnBetRow.id) == row.id)[0]

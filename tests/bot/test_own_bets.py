@@ -1,16 +1,22 @@
 """The bets that a chat records for itself."""
 
 import csv
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import text
 
+from betting.markets import Pick
+from betting.preferences import Preferences
+from betting.sport import MatchFormat
 from bot import routing
-from bot.views.own_bets import bet_button
+from bot.views.formatting import Formatter
+from bot.views.own_bets import bet_button, recorded
 from jobs.tasks import scheduled
 from storage import audit, chats, own_bets
 from tests.kit.builders import KICK_OFF
+from tests.kit.rounds import system_of
 from tests.kit.stage import VALUE
 
 CLOSE = (2.5, 3.0, 3.75)  # with no margin
@@ -99,10 +105,10 @@ def test_undo_removes_that_bet_alone_and_only_for_its_chat(stage):
 
 
 def test_a_settled_bet_can_be_corrected_and_keeps_its_clv(stage):
-    recorded = stage.ask("/bet ashwick 2.75 100")
+    reply = stage.ask("/bet ashwick 2.75 100")
     finish(stage, 1, 0)
 
-    press(stage, recorded, "Correct")
+    press(stage, reply, "Correct")
     stage.ask("3 50 coral")
     stage.settle()
 
@@ -230,3 +236,22 @@ def test_the_record_leads_with_what_is_followed_and_labels_the_backtest_apart(st
 
     places = ["What you follow", "football/value", "Live: no result yet", "Backtest 2019", "Others", "football/daily"]
     assert sorted(places, key=said.index) == places
+
+
+def test_the_book_holds_a_pool_system_too(stage):
+    system = system_of([(1, 2)] * 7)
+    with stage.database.write() as session:
+        own = own_bets.add(session, 7, "trotting", system, system.cost, stage.clock.now)
+
+    assert [key.label for key in recorded(own, Formatter(Preferences(), stage.clock.now, {})).buttons[0]] == ["Undo"]
+    assert book(stage)[0].wager == system and "128 rows" in stage.press("minelist:").paragraphs[1][1]
+
+
+def test_a_sport_with_no_draw_backs_the_winner_and_refuses_the_draw(stage):
+    sport = replace(stage.sport, match_format=MatchFormat("winner", 0))
+    stage.bot_context = replace(stage.bot_context, sports=[sport])
+
+    assert "no bet on the draw" in stage.text("/bet ashwick draw 15 10")
+    stage.ask("/bet dunmere 2 10")
+
+    assert [bet.wager.legs[0].pick for bet in book(stage)] == [Pick("winner", "away")]

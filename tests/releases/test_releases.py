@@ -41,7 +41,7 @@ DUMPS = sorted(Path(__file__).parent.glob("*.sql.xz"))
 KEPT = [
     "SELECT * FROM ledger",
     "SELECT * FROM bet",
-    "SELECT * FROM bankroll",
+    "SELECT id, chat_id, opened_at FROM bankroll",
     "SELECT * FROM chat",
     "SELECT chat_id, strategy FROM follow ORDER BY 1, 2",
     "SELECT id, strategy, wager_id FROM tip ORDER BY id",

@@ -23,7 +23,6 @@ def sport(settings: Settings) -> Sport:
         strategies=[Systems(default=True)],
         backing=lambda model: Systems(model=model),
         minimum_history=20,
-        rhythm="on Saturdays, three hours before the first leg; /v75 shows a provisional system sooner",
         competitions={game: game for game in GAMES},
         settle=settlement.settle,
         scratchings=settlement.scratchings,

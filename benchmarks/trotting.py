@@ -1,21 +1,27 @@
-"""Retraining on 8,000 races, as a whole command; and the largest system, as a chat asks for it."""
+"""Retraining on 8,000 races, as a whole command; and the largest systems, as a chat asks for them."""
 
 import lzma
 import os
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest, recorded
 from betting.events import EventHistory, Known
+from betting.facts import Schedule
+from betting.pools.choices import NO_CHOICES, Choices, Horse, KeyHorses, LeastDividend, RankCount
+from betting.pools.facts import Card, Race, Starter, normalised
 from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
-from betting.pools.pickers import PICKERS
+from betting.pools.pickers import PICKERS, REDUCING
+from betting.pools.systems import system
 from bot.commands.membership import subscribe
 from bot.routing import CommandContext, typed
 from jobs.collect import collect
@@ -33,6 +39,10 @@ from tipster.sports import trotting
 
 NOW = datetime(2026, 4, 15, 12, tzinfo=UTC)  # a Wednesday, with a V86 round to come
 RACES = 8000
+ONE_COUPON = [name for name in PICKERS if name != REDUCING]
+CONDITIONS = Choices(
+    conditions=(RankCount("A", 2), RankCount("C", 0, 3), KeyHorses((Horse(1, 2), Horse(4, 3))), LeastDividend(5000_00))
+)
 
 
 def measure() -> Iterator[Figure]:
@@ -54,15 +64,35 @@ def measure() -> Iterator[Figure]:
         collect(world.job_context, sport, seconds=0)
         publish(world.job_context, sport)
         subscribe(CommandContext(world.bot_context, 1, 1))
-        yield Figure(
-            "/v86 100000, slowest picker", max(fastest(partial(_ask, world, how)) for how in PICKERS), "s", at_most=1
-        )
+        slowest = max(fastest(partial(_ask, world, 100_000, how)) for how in ONE_COUPON)
+        yield Figure("/v86 100000 on one coupon, slowest picker", slowest, "s", at_most=1)
+        yield Figure("/v86 1024 rows", fastest(partial(_ask, world, 1024, REDUCING)), "s", at_most=1)
         world.database.close()
-    rules, field = rules_of("V86", NOW.date()), {number: number / 120 for number in range(1, 16)}
-    pool = Pool(rules, [field] * rules.legs, [field] * rules.legs, rules.usual_turnover)
-    slowest = max(fastest(partial(picker, pool, rules.rows_for(LARGEST_BUDGET))) for picker in PICKERS.values())
-    yield Figure("400,000 rows among 15 horses a leg, slowest picker", slowest, "s", at_most=1)
+    yield from widest_rounds()
     yield Figure("trotting form's log loss, against a conditional logit's", _against_logit(), at_most=1)
+
+
+def widest_rounds() -> Iterator[Figure]:
+    """With 15 horses a leg. V86 has the most rows for the money, and V85 the most tiers."""
+    random, numbers = Random(0), range(1, 16)
+    chances = [normalised({n: 0.72**n * random.lognormvariate(0, 0.3) for n in numbers}) for _ in range(8)]
+    shares = [normalised({n: leg[n] * random.lognormvariate(0, 0.3) for n in numbers}) for leg in chances]
+    card = Card((Race("", tuple(Starter(number, "") for number in numbers)),) * 8)
+    for game in ("V85", "V86"):
+        facts = [Known.of(fact, NOW) for fact in (Schedule(NOW.date(), NOW), card)]
+        event, rules = EventHistory(1, game, "", "", facts).as_of(NOW), rules_of(game, NOW.date())
+        assert event is not None
+        build = partial(system, event, Pool(rules, chances, shares, rules.crowd.turnover), picker=REDUCING, now=NOW)
+        for budget, limit in ((1024_00, 1), (LARGEST_BUDGET, 10)):
+            slowest = max(fastest(partial(build, budget, choices=each)) for each in (NO_CHOICES, CONDITIONS))
+            yield Figure(
+                f"reduced {game} for {budget // 100:,} kr, with or without conditions", slowest, "s", at_most=limit
+            )
+        tracemalloc.start()
+        build(LARGEST_BUDGET)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield Figure(f"memory for the largest reduced {game}", peak / 2**20, "MB", at_most=150)
 
 
 def _against_logit() -> float:
@@ -83,6 +113,6 @@ def _history() -> Iterator[bytes]:
             yield site.answer(f"{BASE}/games/{held.id}", then + timedelta(1)) or b""
 
 
-def _ask(world: Simulation, picker: str) -> None:
-    reply = typed(f"/v86 100000 {picker}").answer(CommandContext(world.bot_context, 1, 1))
+def _ask(world: Simulation, kronor: int, picker: str) -> None:
+    reply = typed(f"/v86 {kronor} {picker}").answer(CommandContext(world.bot_context, 1, 1))
     assert reply.buttons, reply

@@ -81,16 +81,28 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
         return frozenset((leg.event, leg.pick) for leg in self.legs)
 
 
+class Coupon(Struct, frozen=True, array_like=True, gc=False):
+    """Every row of its picks. Both fields are start numbers, leg by leg."""
+
+    picks: tuple[tuple[int, ...], ...]
+    reserves: tuple[tuple[int, ...], ...]  # who steps in for a scratched pick
+
+    @property
+    def rows(self) -> int:
+        return prod(map(len, self.picks))
+
+
 class PoolLeg(Struct, frozen=True, omit_defaults=True):
+    """The horses that are on any of a system's coupons."""
+
     picks: tuple[int, ...]  # start numbers
     chance: float  # ours, that one of them wins
     share: float  # the pool's
-    reserves: tuple[int, ...] = ()  # who steps in for a scratched pick
     name: str = ""  # of a single
 
 
-class PoolSystem(Struct, frozen=True, tag="system"):
-    """Every row of its legs' picks, in one round."""
+class PoolSystem(Struct, frozen=True, omit_defaults=True, tag="system"):
+    """One or more coupons in one round, with no row on two of them."""
 
     event: int
     key: str  # the round's id at ATG
@@ -102,6 +114,11 @@ class PoolSystem(Struct, frozen=True, tag="system"):
     priced_at: datetime  # when the shares were read
     edge: float
     cost: Money
+    coupons: tuple[Coupon, ...]
+    chance: float  # ours, that a row is all right
+    top_dividend: tuple[Money, Money] | None = None  # its likely range, in that case
+    jackpot: Money = 0
+    filled: float | None = None  # the part of the closing turnover that was in when the shares were read
 
     @property
     def events(self) -> list[int]:
@@ -112,12 +129,8 @@ class PoolSystem(Struct, frozen=True, tag="system"):
         return self.start
 
     @property
-    def chance(self) -> float:
-        return prod(leg.chance for leg in self.legs)
-
-    @property
     def rows(self) -> int:
-        return prod(len(leg.picks) for leg in self.legs)
+        return sum(coupon.rows for coupon in self.coupons)
 
     @property
     def value(self) -> bool:

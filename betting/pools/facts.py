@@ -1,6 +1,6 @@
 """What is known of a round: its card, how the money lies, how it ended, and what a model expects."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from betting.facts import Fact, Role
 from betting.forecasts import Forecast
@@ -48,6 +48,10 @@ class Starter(Struct, frozen=True, array_like=True):
     sulky_changed: bool = False
     career: Career | None = None
     scratched: bool = False
+    driver_name: str = ""
+    trainer_name: str = ""
+    shoes_reported: bool = False  # until then, `barefoot` says nothing
+    sulky_reported: bool = False
 
 
 class Race(Struct, frozen=True, omit_defaults=True):
@@ -89,6 +93,7 @@ class Shares(Fact, frozen=True):
     turnover: Money = 0
     jackpot: Money = 0
     final: bool = False
+    trends: tuple[dict[int, int], ...] = ()  # how each share has moved, by ATG's word and in the same unit
 
     def among(self, leg: int, race: Race) -> Chances | None:
         """The runners' shares, summing to 1. None while nobody has bet on the leg, which counts from 0."""
@@ -129,6 +134,18 @@ class RoundResult(Fact, frozen=True):
 
     legs: tuple[Finish, ...]  # none if the round was cancelled
     dividends: dict[int, Money]  # for one row, by legs right; 0 where the tier was carried over
+
+
+class Progress(Fact, frozen=True):
+    """A round that is being run. It settles nothing, and no model learns from it."""
+
+    kind = "round-progress"
+    role = Role.NOTICE
+
+    legs: tuple[Finish, ...]  # from the first, as far as they have been run
+    coupons_left: int | None = None  # all right so far, in the whole pool
+    value: Money | None = None  # the top tier's money over those
+    if_wins: dict[int, Money] = field(default_factory=dict)  # what that becomes, by start number in the next leg
 
 
 class RoundForecast(Forecast, frozen=True):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +12,18 @@ from betting.money import Money
 from betting.pools.facts import Chances
 from betting.pools.games import PAYBACK, Rules
 
-Picks = Sequence[Sequence[int]]  # start numbers, leg by leg
+Picks = Sequence[Sequence[int]]  # one coupon's start numbers, leg by leg
 Floats = NDArray[np.floating]
 
 DRAWS = 6000
 INSIDE = 0.85  # how often a drawn winner is on the coupon: the outcomes that pay are too rare to be met by luck
+NEIGHBOURS = 200  # coupons that stand for all the others, whose rows share a tier with the drawn coupon's
+LIKELY = 0.1, 0.9
+# By legs wrong, from real rounds: a dividend against the one that the shares imply, and the scatter of its logarithm.
+BIAS, SCATTER = (1.06, 1.05, 1.02, 1.02), (0.41, 0.23, 0.15, 0.15)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pool:
     rules: Rules
     chances: Sequence[Chances]
@@ -25,42 +31,108 @@ class Pool:
     turnover: Money  # as expected at the close
     jackpot: Money = 0
 
-    def prizes(self, right: int, stake: Money) -> float:
-        """The money that one tier shares out."""
-        part = self.rules.tiers[right]
-        of_jackpot = part if self.rules.spreads_jackpot else right == self.rules.legs
-        return PAYBACK * (self.turnover + stake) * part + self.jackpot * of_jackpot
+    @cached_property
+    def share_table(self) -> Floats:
+        return table(self.shares)
+
+    @cached_property
+    def chance_table(self) -> Floats:
+        return table(self.chances)
+
+    def dividend(self, wrong: int, backed: Floats, own: Floats | float, stake: Money) -> Floats:
+        """For one row with so many legs wrong. `backed` is the chance of that for a row drawn by the shares."""
+        rules, top_only = self.rules, self.rules.crowd.top_only[self.jackpot > 0]
+        part = rules.tiers[rules.legs - wrong]
+        # A stake on the top tier alone all goes there, and buys a larger part of it.
+        turnover = self.turnover * (1 - top_only + (0 if wrong else top_only / part))
+        jackpot = self.jackpot * (part if rules.spreads_jackpot else not wrong)
+        return (PAYBACK * part * (turnover + stake) + jackpot) / (backed * (turnover / rules.row / BIAS[wrong]) + own)
+
+    def paid(self, wrong: int, dividend: Floats) -> Floats:
+        """On average: the real dividend scatters, is rounded down to kronor, and is not paid if it is too small."""
+        spread = SCATTER[wrong]
+        deviations = np.log(dividend / self.rules.least) / spread + spread / 2
+        large_enough: Floats = (1 + np.tanh(0.85 * deviations)) / 2  # nearly the normal distribution
+        return (dividend - 50).clip(0) * large_enough
 
 
-def expected_payout(pool: Pool, picks: Picks) -> float:
-    """In hundredths, over all tiers, by seeded importance sampling.
-
-    The other players' rows are taken to follow the shares, leg by leg, and the system's own rows dilute its dividends.
-    """
-    random, weight = np.random.default_rng(0), np.ones(DRAWS)
-    ours, theirs = [], []
-    for chances, shares, picked in zip(pool.chances, pool.shares, picks, strict=True):
-        chance, share = np.array(list(chances.values())), np.array([shares[number] for number in chances])
-        on_coupon = np.isin(list(chances), picked)
-        worth = chance / np.sqrt(share)  # outsiders win seldom and pay much
-        drawn = (1 - INSIDE) * worth / worth.sum() + INSIDE * worth * on_coupon / worth[on_coupon].sum()
-        winner = np.searchsorted(drawn.cumsum(), (random.permutation(DRAWS) + 0.5) / DRAWS)
-        weight *= (chance / drawn)[winner]
-        ours.append((on_coupon[winner] * 1.0, len(picked) - on_coupon[winner] * 1.0))
-        theirs.append((share[winner], 1 - share[winner]))
-    own, others = _by_legs_right(ours), _by_legs_right(theirs) * pool.turnover / pool.rules.row
-    stake, paid = round(own[:, 0].sum()) * pool.rules.row, np.zeros(DRAWS)
-    for right in pool.rules.tiers:
-        dividend = pool.prizes(right, stake) / np.maximum(own[right] + others[right], 1) // 100 * 100
-        paid += own[right] * dividend * (dividend >= pool.rules.least)
-    return float(np.mean(weight * paid))
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    payout: float  # in hundredths, over all tiers
+    top_dividend: tuple[Money, Money]  # if the system is all right, it lies between these eight times in ten
 
 
-def _by_legs_right(legs: Sequence[tuple[Floats, Floats]]) -> Floats:
-    """From each leg's right and wrong picks in each draw, the rows that have 0, 1, 2... legs right."""
-    rows = np.zeros((len(legs) + 1, DRAWS))
+def estimate(pool: Pool, coupons: Sequence[Picks]) -> Estimate:
+    """By seeded importance sampling: each draw is a coupon, and winners that are mostly on it. No row is on two."""
+    random, most = np.random.default_rng(0), len(pool.rules.tiers) - 1
+    marks, legs = _marks(coupons, pool.chance_table.shape), np.arange(len(pool.chances))
+    stake = int(marks.sum(axis=2).prod(axis=1).sum()) * pool.rules.row
+    drawn, winners, weight = _draws(pool, marks, random)
+    share, right = pool.share_table[legs, winners].T, marks[drawn[:, None], legs, winners].T
+    backed = by_legs_wrong(share, 1 - share, most)
+    own = by_legs_wrong(right, marks.sum(axis=2)[drawn].T - right, most)
+    sharing = np.maximum(own + _on_other_coupons(marks, drawn, winners, most), 1)
+    dividends = [pool.dividend(wrong, backed[wrong], sharing[wrong], stake) for wrong in range(most + 1)]
+    paid = sum(own[wrong] * pool.paid(wrong, dividend) for wrong, dividend in enumerate(dividends))
+    alone = pool.dividend(0, np.zeros(1), 1, stake)
+    top = np.minimum(dividends[0] * random.lognormal(-(SCATTER[0] ** 2) / 2, SCATTER[0], DRAWS), alone)
+    low, high = np.quantile(top, LIKELY, weights=weight * own[0], method="inverted_cdf")
+    return Estimate(float(np.mean(weight * paid)), (int(low // 100) * 100, int(high // 100) * 100))
+
+
+def by_legs_wrong(right: NDArray[Any], wrong: NDArray[Any], most: int) -> NDArray[Any]:
+    """From the right and the wrong picks of each leg, along the first axis: the rows with 0 to `most` legs wrong."""
+    rows = np.zeros((most + 1, *right.shape[1:]), wrong.dtype)
     rows[0] = 1
-    for right, wrong in legs:
-        rows[1:] = rows[1:] * wrong + rows[:-1] * right
-        rows[0] *= wrong
+    for hits, misses in zip(right, wrong, strict=True):
+        rows[1:] = rows[1:] * hits + rows[:-1] * misses
+        rows[0] *= hits
     return rows
+
+
+def table(legs: Sequence[Chances]) -> Floats:
+    """By leg and start number, with 0 where no horse runs."""
+    found = np.zeros((len(legs), 1 + max(map(max, legs))))
+    for row, leg in zip(found, legs, strict=True):
+        row[list(leg)] = list(leg.values())
+    return found
+
+
+def _marks(coupons: Sequence[Picks], shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    """By coupon, leg and start number."""
+    marks = np.zeros((len(coupons), *shape), bool)
+    for leg, picks in enumerate(zip(*coupons, strict=True)):
+        marks[np.repeat(np.arange(len(coupons)), list(map(len, picks))), leg, [n for each in picks for n in each]] = 1
+    return marks
+
+
+def _draws(
+    pool: Pool, marks: NDArray[np.bool_], random: np.random.Generator
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """Each draw's coupon, its winners, and its weight."""
+    evenly = (np.arange(DRAWS) + 0.5) / DRAWS
+    worth = pool.chance_table / np.sqrt(np.maximum(pool.share_table, 1e-9))  # outsiders win seldom and pay much
+    covered = np.einsum("clh,lh->cl", marks, worth)
+    favour = covered.prod(axis=1) / covered.prod(axis=1).sum()
+    drawn = np.searchsorted(favour.cumsum(), evenly)
+    weight, winners = 1 / favour[drawn], []
+    for leg, horses in enumerate(worth):
+        odds = horses * ((1 - INSIDE) / horses.sum() + INSIDE * marks[drawn, leg] / covered[drawn, leg, None])
+        winner = (odds.cumsum(axis=1) < random.permutation(evenly)[:, None]).sum(axis=1)
+        weight *= pool.chance_table[leg, winner] / odds[np.arange(DRAWS), winner]
+        winners.append(winner)
+    return drawn, np.column_stack(winners), weight
+
+
+def _on_other_coupons(
+    marks: NDArray[np.bool_], drawn: NDArray[np.intp], winners: NDArray[np.intp], most: int
+) -> NDArray[np.float32]:
+    """By legs wrong and draw: our rows on the coupons that were not drawn."""
+    sample = np.linspace(0, len(marks) - 1, min(len(marks), NEIGHBOURS), dtype=int)
+    rows = np.zeros((most + 1, DRAWS), np.float32)
+    for coupon in sample:
+        right = np.take_along_axis(marks[coupon].astype(np.float32), winners.T, axis=1)
+        sizes = marks[coupon].sum(axis=1, keepdims=True, dtype=np.float32)
+        rows += by_legs_wrong(right, sizes - right, most) * (drawn != coupon)
+    rows[0] = 0
+    return rows * np.float32(len(marks) / len(sample))

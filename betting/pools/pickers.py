@@ -6,11 +6,15 @@ from itertools import accumulate
 from math import inf, log, prod
 
 from betting.errors import UserError
-from betting.pools.payouts import Picks, Pool, expected_payout
+from betting.pools.choices import Choices, Impossible, Problem, frame
+from betting.pools.payouts import Picks, Pool, estimate
+from betting.pools.reduction import reduced
 
 Scores = Sequence[Mapping[int, float]]  # by start number, leg by leg; higher is better
-Picker = Callable[[Pool, int], Picks]
+Picker = Callable[[Pool, int, Choices], Sequence[Picks]]  # from a number of rows to coupons
 
+REDUCING = "rows"  # the one picker that gives several coupons, and so can meet conditions
+HITS_KEPT = 2 / 3
 LEANINGS = (0, 0.2, 0.4, 0.6, 0.8, 1)  # from the chances alone, to the chances over the shares
 
 
@@ -51,29 +55,50 @@ def greedy(legs: Scores, rows: int, singles: int = 0) -> Picks:
     return [sorted(picked) for picked in picks]
 
 
-def value(pool: Pool, rows: int) -> Picks:
-    """The best-paying of the exact systems for chances that lean further and further away from the shares.
+def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
+    """The best-paying of the exact coupons for chances that lean further and further away from the shares.
 
     A row's worth in the top tier is the product of its horses' chances over their shares, until it would win alone.
     The lower tiers and the size of the pool pull back towards likelier horses, and a jackpot pulls the other way.
     """
     legs = list(zip(pool.chances, pool.shares, strict=True))
     leaning = ([{n: ours[n] / theirs[n] ** lean for n in ours} for ours, theirs in legs] for lean in LEANINGS)
-    return max((likeliest(scores, rows) for scores in leaning), key=partial(expected_payout, pool))
+    rivals = (_one_coupon(likeliest, scores, rows, choices) for scores in leaning)
+    return max(rivals, key=lambda coupons: estimate(pool, coupons).payout)
+
+
+def row_by_row(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
+    """By payout alone a system would hardly ever be all right, so it keeps a part of the one coupon's chance."""
+    (coupon,) = value(pool, rows, choices)
+    chance = prod(pool.chance_table[leg, list(picks)].sum() for leg, picks in enumerate(coupon))
+    return reduced(pool, rows, choices, HITS_KEPT * chance)
 
 
 def rows_of(picks: Picks) -> int:
     return prod(map(len, picks))
 
 
-def _greedy(pool: Pool, rows: int, singles: int = 0) -> Picks:
+def _one_coupon(pick: Callable[[Scores, int], Picks], legs: Scores, rows: int, choices: Choices) -> list[Picks]:
+    """Every locked horse is on it, and the other legs share the rows that are left."""
+    allowed = frame(legs, choices)
+    free = [leg for leg in range(len(legs)) if not choices.locks_in(leg + 1)]
+    left = rows // rows_of([numbers for leg, numbers in enumerate(allowed) if leg not in free])
+    if not left:
+        raise Impossible(Problem.LOCKS_OVER_BUDGET)
+    picked = dict(zip(free, pick([{n: legs[leg][n] for n in allowed[leg]} for leg in free], left), strict=True))
+    return [[picked.get(leg, numbers) for leg, numbers in enumerate(allowed)]]
+
+
+def _greedy(pool: Pool, rows: int, choices: Choices, singles: int = 0) -> list[Picks]:
     """On log chances, which for `gap-network` are its gaps to scale."""
-    return greedy([{number: log(chance) for number, chance in leg.items()} for leg in pool.chances], rows, singles)
+    scores = [{number: log(chance) for number, chance in leg.items()} for leg in pool.chances]
+    return _one_coupon(partial(greedy, singles=singles), scores, rows, choices)
 
 
 PICKERS: dict[str, Picker] = {
-    "likeliest": lambda pool, rows: likeliest(pool.chances, rows),
+    "likeliest": lambda pool, rows, choices: _one_coupon(likeliest, pool.chances, rows, choices),
     "value": value,
+    REDUCING: row_by_row,
     "greedy": _greedy,
     **{f"greedy-{singles}": partial(_greedy, singles=singles) for singles in range(1, 5)},
 }

@@ -1,18 +1,22 @@
 """From a round and its forecast to a system."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
+from math import prod
 
 from betting.events import Event
 from betting.forecasts import Forecast
 from betting.money import Money
+from betting.pools.choices import NO_CHOICES, Choices, Horse, check_on_card
+from betting.pools.claims import claimed
 from betting.pools.facts import Card, RoundForecast, Shares
-from betting.pools.games import GAMES, rules_of
-from betting.pools.payouts import Pool, expected_payout
-from betting.pools.pickers import picker_named, ranked, rows_of
-from betting.wagers import PoolLeg, PoolSystem
+from betting.pools.games import GAMES, SATURDAY, rules_of
+from betting.pools.payouts import Picks, Pool, estimate
+from betting.pools.pickers import REDUCING, picker_named, ranked, rows_of
+from betting.pools.turnover import closing_turnover
+from betting.wagers import Coupon, PoolLeg, PoolSystem
 
-SATURDAY = 5
 RESERVES = 2  # a leg, on ATG's coupon
 
 
@@ -25,35 +29,76 @@ def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
     if not all(chances):
         return None
     rules = rules_of(event.competition, event.day)
-    if shares is None:
-        return Pool(rules, chances, chances, rules.usual_turnover)
+    shares = shares or Shares(({},) * rules.legs)
     backed = [ours | (shares.among(leg, card.races[leg]) or {}) for leg, ours in enumerate(chances)]
-    turnover = shares.turnover if shares.final and shares.turnover else max(shares.turnover, rules.usual_turnover)
+    turnover = closing_turnover(rules, event.day, shares, event.start - (shares_read_at(event) or event.start))
     return Pool(rules, chances, backed, turnover, shares.jackpot)
 
 
-def system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime) -> PoolSystem:
-    """Raises UserError for a budget or a picker that cannot be had."""
-    card = event.get(Card)
+def shares_read_at(event: Event) -> datetime | None:
+    """None while nobody has bet."""
+    versions = event.versions(Shares)
+    return versions[-1].at if versions else None
+
+
+def jackpot_of(event: Event) -> Money:
+    shares = event.get(Shares)
+    return shares.jackpot if shares else 0
+
+
+def system(
+    event: Event, pool: Pool, budget: Money, picker: str, now: datetime, choices: Choices = NO_CHOICES
+) -> PoolSystem:
+    """Conditions make it a reduced system, whatever the picker.
+
+    Raises UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
+    """
+    card, shares, pick = event.get(Card), event.get(Shares), picker_named(picker)
     assert card is not None
-    picks = picker_named(picker)(pool, pool.rules.rows_for(budget))
+    check_on_card(choices.excluded, [[starter.number for starter in race.starters] for race in card.races])
+    picked = (picker_named(REDUCING) if choices.conditions else pick)(pool, pool.rules.rows_for(budget), choices)
     venue = " & ".join(dict.fromkeys(race.track for race in card.races))
-    parts = zip(card.races, pool.chances, pool.shares, picks, strict=True)
+    frame = [sorted(set[int]().union(*leg)) for leg in zip(*picked, strict=True)]
     legs = tuple(
         PoolLeg(
-            tuple(picked),
-            chance=sum(chances[number] for number in picked),
-            share=sum(shares[number] for number in picked),
-            reserves=tuple(number for number in ranked(chances) if number not in picked)[:RESERVES],
-            name=race.name_of(picked[0]) if len(picked) == 1 else "",
+            tuple(numbers),
+            chance=sum(chances[number] for number in numbers),
+            share=sum(backed[number] for number in numbers),
+            name=race.name_of(numbers[0]) if len(numbers) == 1 else "",
         )
-        for race, chances, shares, picked in parts
+        for race, chances, backed, numbers in zip(card.races, pool.chances, pool.shares, frame, strict=True)
     )
-    cost = rows_of(picks) * pool.rules.row
-    priced_at = max((known.at for known in event.versions(Shares)), default=now)
-    edge = expected_payout(pool, picks) / cost - 1
+    cost, expected = sum(map(rows_of, picked)) * pool.rules.row, estimate(pool, picked)
+    filled = shares.turnover / pool.turnover if shares else 0
     return PoolSystem(
-        event.id, event.key, event.competition, venue, event.day, event.start, legs, priced_at, edge, cost
+        *(event.id, event.key, event.competition, venue, event.day, event.start, legs),
+        priced_at=shares_read_at(event) or now,
+        edge=claimed(expected.payout / cost, filled, pool.jackpot > 0) - 1,
+        cost=cost,
+        coupons=_with_reserves(pool, picked, choices),
+        chance=_chance(pool, picked),
+        top_dividend=expected.top_dividend,
+        jackpot=pool.jackpot,
+        filled=filled,
+    )
+
+
+def _with_reserves(pool: Pool, picked: Sequence[Picks], choices: Choices) -> tuple[Coupon, ...]:
+    """On each coupon, the likeliest horses that are neither on it nor excluded."""
+
+    @cache
+    def reserves(leg: int, picks: tuple[int, ...]) -> tuple[int, ...]:
+        spare = (n for n in ranked(pool.chances[leg]) if n not in picks and Horse(leg + 1, n) not in choices.excluded)
+        return tuple(spare)[:RESERVES]
+
+    marked = (tuple(map(tuple, picks)) for picks in picked)
+    return tuple(Coupon(picks, tuple(map(reserves, range(len(picks)), picks))) for picks in marked)
+
+
+def _chance(pool: Pool, picked: Sequence[Picks]) -> float:
+    return sum(
+        prod(sum(map(leg.__getitem__, numbers)) for leg, numbers in zip(pool.chances, picks, strict=True))
+        for picks in picked
     )
 
 

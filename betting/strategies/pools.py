@@ -9,7 +9,7 @@ from betting.board import Board
 from betting.money import Money
 from betting.pools.games import check_budget
 from betting.pools.pickers import picker_named
-from betting.pools.systems import pool_of, saturdays, system
+from betting.pools.systems import jackpot_of, pool_of, saturdays, system
 from betting.preferences import DEFAULT_BUDGET, Preferences
 from betting.strategies import Strategy, recent
 from betting.wagers import Bet, PoolSystem, Tip, Wager
@@ -20,7 +20,6 @@ class Systems(Strategy):
     """Its record has every round of every game. A chat gets Saturday's alone, unless it has asked for the others."""
 
     name: str = "v75"
-    summary: str = "a system for Saturday's V75 or V85, for your budget"
     lead: timedelta = timedelta(hours=3)  # the shares have settled by then, and there is time to hand a system in
     budget: Money = DEFAULT_BUDGET
     picker: str = "value"  # `likeliest` hits more often and returns less, as `tipster study v75` shows
@@ -57,6 +56,8 @@ class Systems(Strategy):
         if event is None or wager.game in preferences.muted:
             return None
         if not preferences.extra_rounds and event not in saturdays(rounds.events.values()):
+            return None
+        if preferences.jackpots_only and not jackpot_of(event):
             return None
         pool = pool_of(event, rounds.forecasts[self.model].get(event.id))
         if pool is None:

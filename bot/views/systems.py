@@ -21,9 +21,12 @@ def coupon(wager: PoolSystem, formatter: Formatter) -> list[str]:
     closes = f"{formatter.moment(wager.start)} {formatter.preferences.local(wager.start):%Z}"
     chance = f"1 in {1 / wager.chance:,.0f}" if wager.chance < 0.2 else f"{wager.chance:.0%}"
     verdict = "so expect to lose" if wager.edge < 0 else "a rough estimate that rests on rare wins"
+    is_reduced = len(wager.coupons) > 1
+    reserves = ((),) * len(wager.legs) if is_reduced else wager.coupons[0].reserves
     return [
         Bold(f"{_round(wager)} · closes {closes}"),
-        *(_leg(number, leg) for number, leg in enumerate(wager.legs, 1)),
+        *(_leg(number, leg, reserves[number - 1]) for number, leg in enumerate(wager.legs, 1)),
+        *([f"Reduced: {len(wager.coupons):,} coupons among these horses"] if is_reduced else []),
         f"{_rows(wager)} · {shown(wager.cost)} kr",
         f"All {ALL[len(wager.legs)]} right: {chance}",
         f"Expected back: {100 * (1 + wager.edge):.0f} kr per 100, {verdict}",
@@ -76,11 +79,11 @@ def _rows(wager: PoolSystem) -> str:
     return f"{wager.rows:,} rows"
 
 
-def _leg(number: int, leg: PoolLeg) -> str:
+def _leg(number: int, leg: PoolLeg, spare: tuple[int, ...]) -> str:
     picks = leg.picks
     horses = f"{picks[0]} {leg.name} (single)" if len(picks) == 1 else ", ".join(map(str, picks))
-    reserves = f" · reserve{'s' * (len(leg.reserves) > 1)} {', '.join(map(str, leg.reserves))}"
-    return f"{number}: {horses}{reserves if leg.reserves else ''}"
+    reserves = f" · reserve{'s' * (len(spare) > 1)} {', '.join(map(str, spare))}"
+    return f"{number}: {horses}{reserves if spare else ''}"
 
 
 def _winners(leg: LegOutcome) -> str:

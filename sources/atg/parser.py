@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import takewhile
 
 from betting.errors import Unreadable
 from betting.facts import Fact, Schedule
 from betting.money import Money
-from betting.pools.facts import Card, ClosingShares, RoundResult, Shares
+from betting.pools.facts import Card, ClosingShares, Progress, RoundResult, Shares
 from betting.pools.games import GAMES, SWEDEN, rules_of
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
@@ -20,6 +21,7 @@ OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "r
 LISTED = timedelta(days=14)  # no card is out earlier
 CLOSING = timedelta(minutes=1)  # a card that is read afterwards is taken to have stood so this long before the start
 PAID = timedelta(hours=1)  # after the last leg's start
+RUN = timedelta(minutes=5)  # from a leg's start until its winner is known
 LATEST_START = timedelta(hours=36)  # from the midnight that begins a round's day: races in America run overnight
 OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
 
@@ -93,7 +95,9 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
         node.skip("horses' statistics in rounds before February 2015, as they tell the future")
     is_open = status in OPEN
     backing = tuple(races.shares(leg, game) for leg in legs)
-    shares = Shares(backing, pool["turnover"].whole(), pool["jackpotAmount"].whole() * 100, final=not is_open)
+    trends = tuple(races.trends(leg, game) for leg in legs) if is_open else ()
+    money = pool["turnover"].whole(), pool["jackpotAmount"].whole() * 100
+    shares = Shares(backing, *money, final=not is_open, trends=trends if any(trends) else ())
     notices: list[Fact] = [Schedule(day, start, card.races[0].track), card]
     if is_open:
         # A live card keeps one date, so that only a change is stored. A saved one is as of its own timestamp.
@@ -108,7 +112,21 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
         facts.append((RoundResult((), {}), max(starts) + PAID))
     elif status == "results" and (result := _result(pool, legs, card, game)):
         facts.append((result, max(starts) + PAID))
+    elif progress := _progress(legs, card, game):
+        facts.append((progress, max(starts[: len(progress.legs)]) + RUN))
     return Report("atg", SourceRank.RECORD, game, "", "", day, facts, key)
+
+
+def _progress(legs: Sequence[Node], card: Card, game: str) -> Progress | None:
+    """None until the first leg has a winner."""
+    finishes = (races.finish(leg, race, game) for leg, race in zip(legs, card.races, strict=True))
+    run = tuple(filter(None, takewhile(bool, finishes)))
+    if not run:
+        return None
+    figures = legs[len(run) - 1]["pools"][game]["result"]
+    coupons = re.fullmatch(r"(\d{1,12})(?:[.,]\d+)?", figures["systems"].cell())  # at times with a decimal comma
+    if_wins = races.if_wins(legs[len(run)], game) if len(run) < len(legs) else {}
+    return Progress(run, int(coupons[1]) if coupons else None, figures["value"]["amount"].whole() or None, if_wins)
 
 
 def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundResult | None:

@@ -8,6 +8,7 @@ from collections import Counter
 from datetime import date
 
 from betting.errors import Unreadable
+from betting.money import Money
 from betting.pools.facts import Career, Finish, Race, Run, Starter, StartRecord
 from sources.lenient_json import Node
 
@@ -44,6 +45,19 @@ def race(node: Node, day: date) -> Race:
 def shares(node: Node, game: str) -> dict[int, int]:
     starts = node["starts"].items()
     return {_number(start): start["pools"][game]["betDistribution"].whole(most=10_000) for start in starts}
+
+
+def trends(node: Node, game: str) -> dict[int, int]:
+    moves = {_number(start): start["pools"][game]["trend"].number(-1, 1) for start in node["starts"].items()}
+    return {number: round(10_000 * move) for number, move in moves.items() if move is not None}
+
+
+def if_wins(node: Node, game: str) -> dict[int, Money]:
+    """In a round that is being run, ATG gives these for the next leg."""
+    values = {
+        _number(start): start["pools"][game]["potentialPayout"]["value"].whole() for start in node["starts"].items()
+    }
+    return {number: value for number, value in values.items() if value}
 
 
 def finish(node: Node, card: Race, game: str) -> Finish | None:
@@ -86,12 +100,20 @@ def _starter(start: Node, track: Node, day: date, post: int, handicap: int, scra
         sulky_changed=bool(sulky["changed"].flag()),
         career=_career(horse["statistics"], day.year) if horse["statistics"] and day >= HONEST_FROM else None,
         scratched=scratched or bool(start["scratched"].flag()),
+        driver_name=_name(start["driver"], "firstName", "lastName"),
+        trainer_name=_name(horse["trainer"], "firstName", "lastName"),
+        shoes_reported=front["hasShoe"].flag() is not None,
+        sulky_reported=bool(sulky["code"].text()),
     )
 
 
 def _identity(node: Node, *names: str) -> str:
     """Abroad the id is missing, or 0."""
-    return str(node["id"].whole() or " ".join(node[name].text() for name in names).strip())
+    return str(node["id"].whole() or _name(node, *names))
+
+
+def _name(node: Node, *names: str) -> str:
+    return " ".join(node[name].text() for name in names).strip()
 
 
 def _career(statistics: Node, year: int) -> Career:

@@ -19,8 +19,9 @@ DAYS_AHEAD = 8
 BARREN = 45  # days in a row that have yielded no race, beyond which the backfill does not look
 AMENDED_WITHIN = timedelta(days=10)
 HOUR = timedelta(hours=1)
+FOLLOWING, RUNS_FOR = timedelta(minutes=1), 5 * HOUR  # how often a running round is read, and for how long at most
 POLLING = (  # from this long after a round's start, it is read this often until it has a result
-    (-24 * HOUR, HOUR),
+    (-48 * HOUR, HOUR),
     (-5 * HOUR, HOUR / 12),
     (0 * HOUR, HOUR),
     (1.5 * HOUR, HOUR / 6),
@@ -39,7 +40,7 @@ class Atg:
         ended = {event.key for event in context.events if event.ended}
         for event in sorted(context.events, key=lambda event: abs(event.start - context.now)):
             if event.competition in GAMES:
-                yield _round(base, event.key, event.start, event.ended, listed=False)
+                yield _round(base, event.key, event.start, event.ended, listed=False, held=event.id in context.staked)
         for ahead in range(DAYS_AHEAD):
             yield _calendar(base, today + timedelta(ahead), ended, backfill=False)
         day, races, barren = today, 0, 0
@@ -73,9 +74,11 @@ def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer
     return ParseResult(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
 
 
-def _round(base: str, key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False) -> Request:
-    """One that a calendar has only `listed` may have no page yet."""
-    again, game = partial(_next_look, start, ended), parser.game_and_day(key)[0]
+def _round(
+    base: str, key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False, held: bool = False
+) -> Request:
+    """One that a calendar has only `listed` may have no page yet. One in which a system is `held` is followed."""
+    again, game = partial(_next_look, start, ended, held), parser.game_and_day(key)[0]
     return Request(f"{base}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
 
 
@@ -87,12 +90,14 @@ def _game(key: str, answer: Answer) -> ParseResult:
     return ParseResult(game.reading)
 
 
-def _next_look(start: datetime, ended: bool, read_at: datetime) -> datetime | None:
+def _next_look(start: datetime, ended: bool, held: bool, read_at: datetime) -> datetime | None:
     """A result is read once more the next day, and a last time when any amendment should have come."""
     since = read_at - start
     if ended:
         return next((start + wait for wait in (20 * HOUR, AMENDED_WITHIN) if since < wait), None)
     if since > AMENDED_WITHIN * 2:
         return None
+    if held and timedelta() <= since < RUNS_FOR:
+        return read_at + FOLLOWING
     pause = next((pause for phase, pause in reversed(POLLING) if since >= phase), 6 * HOUR)
     return min([read_at + pause, *(start + phase for phase, _ in POLLING if since < phase)])

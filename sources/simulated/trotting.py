@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from betting.pools.games import PAYBACK, SWEDEN, rules_of
+from betting.pools.turnover import filled
 from sources.atg.source import BASE
 
 Json = dict[str, Any]
@@ -34,6 +35,8 @@ WEEK = {
 V85_MONTH = 10  # in which it runs in V75's place
 ARCHIVE, LISTED = timedelta(days=35), timedelta(days=5)
 BETWEEN_LEGS, SCRATCHING = timedelta(minutes=22), timedelta(hours=2)  # a late one comes so long before the first leg
+RACE = timedelta(minutes=4)  # from a leg's start until its winner is posted
+PEOPLE = "Alva Bertil Cecilia Didrik Elvira Folke Gunnel Hampus", "Almkvist Bäckros Dalhed Enesjö Furumo"
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ class Round:
 
     def status(self, now: datetime) -> str:
         return "bettable" if now < self.start else "ongoing" if now < self.start + 8 * BETWEEN_LEGS else "results"
+
+    def legs_run(self, now: datetime) -> int:
+        return sum(self.start + leg * BETWEEN_LEGS + RACE <= now for leg in range(len(self.fields)))
 
     def order(self, leg: int) -> list[Entry]:
         return sorted((e for e in self.fields[leg] if (leg, e.number) != self.late), key=lambda entry: -entry.run)
@@ -118,8 +124,7 @@ def _listing(held: Round, now: datetime) -> Json:
 
 def _game(seed: int, held: Round, now: datetime) -> Json:
     rules, status = rules_of(held.game, held.day), held.status(now)
-    filled = 0.5 ** (max(held.start - now, timedelta()) / timedelta(hours=4))
-    pool: Json = {"timestamp": _local(now), "turnover": round(rules.usual_turnover * filled)}
+    pool: Json = {"timestamp": _local(now), "turnover": round(rules.crowd.turnover * filled(rules, held.start - now))}
     if status == "results":
         pool["result"] = {"payouts": _payouts(held)}
     races = [_race(seed, held, leg, now) for leg in range(rules.legs)]
@@ -137,15 +142,33 @@ def _race(seed: int, held: Round, leg: int, now: datetime) -> Json:
         "track": {"id": held.track + 1, "name": TRACKS[held.track], "countryCode": "SE"},
         "starts": list(starts.values()),
     }  # fmt: skip
-    if held.status(now) == "results":
+    if 0 < leg == held.legs_run(now):
+        for entry in held.order(leg):
+            starts[entry.number]["pools"][held.game]["potentialPayout"] = {"value": _value(held, leg, entry.share)[1]}
+    if leg < held.legs_run(now):
         for place, entry in enumerate(held.order(leg), 1):
             odds = round(max(0.85 / entry.share, 1.01), 2)
             finished = {"place": place if place <= 6 else 0, "finishOrder": place, "kmTime": _time(73 + place / 5)}
             starts[entry.number]["result"] = finished | {"finalOdds": odds}
         backed = [entry.number for entry in sorted(held.fields[leg], key=lambda entry: -entry.share)]
-        paid = {"winners": [held.order(leg)[0].number], "reserveOrder": backed}
+        paid: Json = {"winners": [held.order(leg)[0].number], "reserveOrder": backed}
+        left, value = _value(held, leg, held.order(leg)[0].share)
+        paid |= {"systems": str(left), "value": {"amount": value} if left else {"jackpot": True}}
         race |= {"status": "results", "pools": {held.game: {"result": paid}}}
     return race
+
+
+def _value(held: Round, leg: int, share: float) -> tuple[int, int]:
+    """If a horse with this share wins the leg: how many are still all right, and the top tier's money for each."""
+    rules = rules_of(held.game, held.day)
+    earlier = prod(held.order(before)[0].share for before in range(leg))
+    left = round(rules.crowd.turnover / rules.row * (earlier * share))
+    return left, int(PAYBACK * rules.crowd.turnover * rules.tiers[rules.legs] / max(left, 1) / 100) * 100
+
+
+def _person(number: int) -> Json:
+    first, last = (names.split() for names in PEOPLE)
+    return {"id": number, "firstName": first[number % len(first)], "lastName": last[number % len(last)]}
 
 
 def _start(seed: int, held: Round, entry: Entry) -> Json:
@@ -159,14 +182,17 @@ def _start(seed: int, held: Round, entry: Entry) -> Json:
     }  # fmt: skip
     horse = {
         "id": entry.horse + 1, "name": HORSES[entry.horse], "age": 4 + entry.horse % 6,
-        "trainer": {"id": 101 + entry.horse % 40}, "statistics": {"life": life},
+        "trainer": _person(101 + entry.horse % 40), "statistics": {"life": life},
+        "shoes": {"front": {"hasShoe": entry.horse % 4 > 0}, "back": {"hasShoe": entry.horse % 3 > 0}},
+        "sulky": {"type": {"code": "VA" if entry.horse % 5 else "AM"}},
     }  # fmt: skip
-    pools = {held.game: {"betDistribution": round(10_000 * entry.share)}}
+    trend = round(entry.share * (entry.horse % 7 - 3) / 50, 4)
+    pools = {held.game: {"betDistribution": round(10_000 * entry.share), "trend": trend}}
     return {
         "number": entry.number,
         "distance": 2140,
         "horse": horse,
-        "driver": {"id": entry.driver + 1},
+        "driver": _person(entry.driver + 1),
         "pools": pools,
     }
 
@@ -175,13 +201,13 @@ def _payouts(held: Round) -> Json:
     """As if the rows that were sold followed the shares, leg by leg."""
     rules = rules_of(held.game, held.day)
     shares = [held.order(leg)[0].share for leg in range(rules.legs)]
-    missing = [rules.usual_turnover / rules.row * prod(shares)] + [0.0] * rules.legs  # rows, by legs wrong
+    missing = [rules.crowd.turnover / rules.row * prod(shares)] + [0.0] * rules.legs  # rows, by legs wrong
     for share in shares:
         missing = [rows + fewer * (1 - share) / share for rows, fewer in zip(missing, [0, *missing], strict=False)]
     payouts = {}
     for right, part in rules.tiers.items():
         rows = round(missing[rules.legs - right])
-        dividend = int(PAYBACK * rules.usual_turnover * part / rows / 100) * 100 if rows else 0
+        dividend = int(PAYBACK * rules.crowd.turnover * part / rows / 100) * 100 if rows else 0
         payouts[str(right)] = {"systems": rows} | (
             {"payout": dividend} if dividend >= rules.least else {"jackpot": True}
         )

@@ -6,6 +6,7 @@ from betting.export import bets_csv
 from betting.outcomes import Outcome
 from betting.wagers import Bet
 from tests.kit.builders import FRIDAY, leg, wager
+from tests.kit.rounds import system_of
 
 
 def rows(*bets):
@@ -26,3 +27,18 @@ def test_a_name_is_never_a_formula_but_a_negative_line_stays_a_number():
     (row,) = rows(Bet(1, "football/x", FRIDAY, wager(nasty), 10_00))
 
     assert (row["home"], row["away"], row["line"], row["payout"]) == ("'=HYPERLINK(1)", "'@SUM(A1)", "-0.75", "")
+
+
+def test_a_reduced_system_is_one_bet_with_a_row_for_each_leg_of_each_coupon():
+    system = replace(system_of([[1, 2]] * 7, [[3]] * 7), edge=-0.16)
+
+    found = rows(Bet(1, "trotting/v75", FRIDAY, system, system.cost))
+
+    assert [(row["coupon"], row["selection"]) for row in found] == [("1", "1 2")] * 7 + [("2", "3")] * 7
+    assert [row["expected"] for row in found] == ["0.8400", *[""] * 13]
+
+
+def test_a_bet_at_fixed_odds_says_what_was_expected_too():
+    (row,) = rows(Bet(1, "football/x", FRIDAY, replace(wager(), edge=0.033), 10_00))
+
+    assert (row["expected"], row["coupon"]) == ("1.0330", "1")

@@ -1,6 +1,5 @@
 from datetime import timedelta
 from itertools import product
-from math import prod
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,21 +7,15 @@ from hypothesis import strategies as st
 from betting.notices import Scratched
 from betting.outcomes import Dividend, Void
 from betting.pools.facts import Finish, RoundResult
-from betting.pools.settlement import scratchings, settle
-from betting.wagers import PoolLeg, PoolSystem
+from betting.pools.reserves import scratchings, with_reserves
+from betting.pools.settlement import settle
 from bot.views.systems import details
 from tests.kit.builders import FRIDAY
-from tests.kit.rounds import SATURDAY, pool_round
+from tests.kit.rounds import SATURDAY, coupon, pool_round, system_of
 
 DIVIDENDS = {7: 10_000_00, 6: 300_00, 5: 20_00}
 ORDER = (8, 7, 6, 5, 4, 3, 2, 1)
 SIX_SINGLES = [[1]] * 6
-
-
-def coupon(picks, reserves=()):
-    legs = tuple(PoolLeg(tuple(picked), 0.5, 0.5, reserves) for picked in picks)
-    cost = 50 * prod(map(len, picks))
-    return PoolSystem(1, "", "V75", "Granåsen", SATURDAY.date(), SATURDAY, legs, FRIDAY, 0, cost)
 
 
 def paid(wager, *finishes, dividends=DIVIDENDS):
@@ -101,3 +94,24 @@ def test_only_a_scratched_pick_brings_a_notice_and_it_names_the_reserve():
 
     assert notice == Scratched("V75", "Granåsen", leg=1, number=2, name="Horse 2", reserve=4, reserve_name="Horse 4")
     assert not list(scratchings(wager, pool_round(scratched=(3,))))
+
+
+def test_reserves_step_in_coupon_by_coupon_so_the_same_rows_can_pay_differently():
+    apart = system_of([[2], *SIX_SINGLES], [[8], *SIX_SINGLES])
+    finish = Finish((8,), scratched=(2,), reserve_order=ORDER)
+
+    assert paid(apart, finish) == 2 * DIVIDENDS[7]
+    assert paid(coupon([[2, 8], *SIX_SINGLES]), finish) == DIVIDENDS[7] + DIVIDENDS[6]
+
+
+def test_a_notice_names_no_reserve_where_the_coupons_have_different_ones():
+    wager = system_of([[2], *SIX_SINGLES], [[2, 3], [2], *[[1]] * 5], reserves=(3, 4))
+
+    assert [(notice.number, notice.reserve) for notice in scratchings(wager, pool_round(scratched=(2,)))] == [(2, None)]
+
+
+def test_a_scratched_single_is_shown_as_its_reserve():
+    shown = with_reserves(coupon([[2], *SIX_SINGLES], reserves=(3, 4)), pool_round(scratched=(2,)))
+
+    assert (shown.legs[0].picks, shown.legs[0].name) == ((3,), "Horse 3")
+    assert (shown.coupons[0].picks[:2], shown.coupons[0].reserves[:2]) == (((3,), (1,)), ((4,), (3, 4)))

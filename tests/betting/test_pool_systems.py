@@ -1,16 +1,21 @@
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import combinations, product
 from math import prod
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from betting.board import Board
 from betting.errors import UserError
+from betting.events import Known
+from betting.pools.choices import NO_CHOICES
+from betting.pools.claims import claimed
 from betting.pools.facts import Shares, normalised
-from betting.pools.games import RULES, Rules, check_budget, rules_of
-from betting.pools.payouts import Pool, expected_payout
+from betting.pools.games import RULES, Crowd, Rules, check_budget, rules_of
+from betting.pools.payouts import BIAS, Pool, estimate
 from betting.pools.pickers import PICKERS, greedy, likeliest, rows_of, value
 from betting.pools.systems import next_round, pool_of, saturdays, system
 from betting.preferences import Preferences
@@ -62,11 +67,13 @@ def test_no_system_within_the_budget_is_likelier_than_the_likeliest(legs, rows):
 
 
 @pytest.mark.parametrize("picker", PICKERS)
-@pytest.mark.parametrize("rows", [1, 7, 248, 10**7])
+@pytest.mark.parametrize("rows", [1, 248, 10**7])
 def test_every_picker_fills_every_leg_within_the_budget(picker, rows):
-    picks = PICKERS[picker](Pool(V75, [FALLING] * 7, [FALLING] * 7, V75.usual_turnover), rows)
+    legs = [{1: 0.5, 2: 0.3, 3: 0.2}] * 7
 
-    assert len(picks) == 7 and 1 <= rows_of(picks) <= rows
+    coupons = PICKERS[picker](Pool(V75, legs, legs, V75.crowd.turnover), rows, NO_CHOICES)
+
+    assert {len(picks) for picks in coupons} == {7} and 1 <= sum(map(rows_of, coupons)) <= rows
 
 
 def test_greedy_passes_over_a_horse_that_it_cannot_afford_and_goes_on():
@@ -82,51 +89,93 @@ def test_forced_singles_go_to_the_clearest_winners():
 
 def test_value_leaves_out_a_favourite_that_is_backed_far_beyond_its_chance():
     overbet = normalised(FALLING | {1: 5})
-    pool = Pool(V75, [FALLING] * 7, [overbet, *[FALLING] * 6], V75.usual_turnover)
+    pool = Pool(V75, [FALLING] * 7, [overbet, *[FALLING] * 6], V75.crowd.turnover)
 
-    assert 1 in likeliest(pool.chances, 248)[0]
-    assert 1 not in value(pool, 248)[0]
-    assert expected_payout(pool, value(pool, 248)) > expected_payout(pool, likeliest(pool.chances, 248))
+    (best,), likely = value(pool, 248, NO_CHOICES), likeliest(pool.chances, 248)
+
+    assert 1 in likely[0] and 1 not in best[0]
+    assert estimate(pool, [best]).payout > estimate(pool, [likely]).payout
 
 
 def test_among_equal_horses_a_system_expects_the_pools_payback():
     even = [dict.fromkeys(FALLING, 1 / 8)] * 7
-    pool = Pool(V75, even, even, 100 * V75.usual_turnover)
+    found = estimate(Pool(V75, even, even, 100 * V75.crowd.turnover), [[[3, 4]] * 7])
 
-    assert expected_payout(pool, [[3, 4]] * 7) / (128 * V75.row) == pytest.approx(0.65, abs=0.02)
-
-
-def test_the_expected_payout_is_near_the_sum_over_all_outcomes():
-    rules = Rules("V3", date.min, 3, 100, {3: 0.6, 2: 0.4}, 3_00, 0)
-    shares, picks = normalised({n: 1 / n for n in FALLING}), [[1, 2], [2, 5], [3]]
-    pool, exact = Pool(rules, [FALLING] * 3, [shares] * 3, 5_000_00, jackpot=1_000_00), 0
-    for won in product(FALLING, repeat=3):
-        for right, prizes in ((3, 0.6 * 0.65 * 5_004_00 + 1_000_00), (2, 0.4 * 0.65 * 5_004_00)):
-            own = sum(sum(map(int.__eq__, row, won)) == right for row in product(*picks))
-            hits = (hit for hit in product((0, 1), repeat=3) if sum(hit) == right)
-            others = 5000 * sum(
-                prod(shares[n] if h else 1 - shares[n] for n, h in zip(won, hit, strict=True)) for hit in hits
-            )
-            dividend = prizes / max(own + others, 1) // 100 * 100
-            exact += prod(FALLING[n] for n in won) * own * dividend * (dividend >= 3_00)
-
-    assert expected_payout(pool, picks) == pytest.approx(exact, rel=0.03)
+    low, high = found.top_dividend
+    assert found.payout / (128 * V75.row) == pytest.approx(0.65 * np.dot(BIAS[:3], (0.4, 0.2, 0.4)), abs=0.02)
+    assert high / 4 < low < 0.65 * 0.4 * 8**7 * V75.row < high
 
 
-def test_a_jackpot_raises_what_a_system_expects():
-    def edge(jackpot):
-        event = pool_round(Shares(({n: round(share * 10_000) for n, share in FALLING.items()},) * 7, 0, jackpot))
-        return system(event, pool_of(event, forecast()), 124_00, "likeliest", SATURDAY).edge
+@pytest.mark.parametrize("coupons", [[[[1, 2], [2, 5], [3]]], [[[1, 2], [2], [3]], [[1], [5], [1, 3]], [[4]] * 3]])
+def test_the_expected_payout_is_near_the_sum_over_all_outcomes(coupons):
+    rules = Rules("V3", date.min, 3, 100, {3: 0.6, 2: 0.4}, 3_00, Crowd(0, 0))
+    shares, rows = normalised({n: 1 / n for n in FALLING}), [row for picks in coupons for row in product(*picks)]
+    pool, exact = Pool(rules, [FALLING] * 3, [shares] * 3, 100_00, jackpot=20_00), 0
+    for won, wrong in product(product(FALLING, repeat=3), (0, 1)):
+        if own := sum(sum(map(int.__ne__, row, won)) == wrong for row in rows):
+            hits = (hit for hit in product((0, 1), repeat=3) if sum(hit) == 3 - wrong)
+            backed = sum(prod(shares[n] if h else 1 - shares[n] for n, h in zip(won, hit, strict=True)) for hit in hits)
+            dividend = pool.paid(wrong, pool.dividend(wrong, backed, own, 100 * len(rows)))
+            exact += prod(FALLING[n] for n in won) * own * dividend
 
-    assert edge(V75.usual_turnover // 2) - edge(0) == pytest.approx(0.5, abs=0.05)
+    assert estimate(pool, coupons).payout == pytest.approx(exact, rel=0.03)
+
+
+def with_shares(hours_before, *money, **options):
+    event = pool_round(**options)
+    shares = Shares(({n: round(share * 10_000) for n, share in FALLING.items()},) * 7, *money)
+    return replace(
+        event, known={**event.known, Shares: [Known.of(shares, event.start - timedelta(hours=hours_before))]}
+    )
+
+
+def built(event):
+    return system(event, pool_of(event, forecast()), 124_00, "likeliest", SATURDAY)
+
+
+def test_a_jackpot_raises_the_claim_by_its_part_of_the_larger_pool_that_it_draws():
+    usual = V75.crowd.turnover
+    plain, jackpot = built(with_shares(3, 0)), built(with_shares(3, 0, usual // 2))
+
+    assert 0.25 < jackpot.edge - plain.edge < 0.35
+    assert (plain.jackpot, jackpot.jackpot) == (0, usual // 2)
+
+
+def test_the_closing_turnover_is_what_is_in_and_what_has_yet_to_come():
+    def closing(*known, **options):
+        return pool_of(with_shares(*known, **options), forecast()).turnover / V75.crowd.turnover
+
+    assert closing(100, 1000_00) == pytest.approx(1, abs=0.03)
+    assert closing(110 / 60, V75.crowd.turnover) == pytest.approx(1.5)
+    assert closing(0, V75.crowd.turnover // 4) == pytest.approx(0.25)
+    assert closing(100, 1000_00, start=SATURDAY + timedelta(1)) < 0.5
+
+
+def test_the_same_system_claims_less_on_early_shares_and_says_when_they_were_read():
+    early, late = built(with_shares(100, 1000_00)), built(with_shares(0, V75.crowd.turnover))
+
+    assert early.coupons == late.coupons and early.edge < late.edge - 0.02
+    assert (early.priced_at, round(early.filled, 2), late.filled) == (SATURDAY - timedelta(hours=100), 0, 1)
+
+
+def test_a_claim_is_never_above_its_estimate_and_over_the_stake_only_with_a_jackpot():
+    assert claimed(0.1, filled=1, jackpot=False) == 0.1
+    assert claimed(1.5, filled=1, jackpot=False) < 1 < claimed(1.5, filled=1, jackpot=True) < 1.3
+
+
+def test_a_chat_can_play_jackpot_rounds_alone():
+    (tip,), choosy = tipped(Systems(), board(pool_round())), Preferences(jackpots_only=True)
+
+    assert for_chat(tip, board(with_shares(3, 1000_00)), choosy) is None
+    assert for_chat(tip, board(with_shares(3, 1000_00, 5_000_000_00)), choosy)
 
 
 def test_a_horse_scratched_since_the_forecast_is_neither_pick_nor_reserve():
     event = pool_round(scratched=(1, 3))
 
-    (leg, *_) = system(event, pool_of(event, forecast()), 50, "likeliest", SATURDAY).legs
+    wager = system(event, pool_of(event, forecast()), 50, "likeliest", SATURDAY)
 
-    assert (leg.picks, leg.name, leg.reserves) == ((2,), "Horse 2", (4, 5))
+    assert (wager.legs[0].picks, wager.legs[0].name, wager.coupons[0].reserves[0]) == ((2,), "Horse 2", (4, 5))
 
 
 def test_v85_stands_in_on_a_saturday_with_no_swedish_v75():

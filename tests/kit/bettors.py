@@ -3,7 +3,7 @@
 from math import prod
 
 from betting.outcomes import LegOutcome, Outcome
-from betting.wagers import Bet, PoolLeg, PoolSystem
+from betting.wagers import Bet, Coupon, PoolLeg, PoolSystem
 from tests.kit.builders import FRIDAY, KICK_OFF, leg, wager
 
 
@@ -42,7 +42,8 @@ def systems(dice, count=50, secret=0.0):
         legs = tuple(PoolLeg((1, 2), share, share) for share in shares)
         right = tuple(LegOutcome(float(dice.random() < share * (1 + secret))) for share in shares)
         paid = round(65 / prod(shares)) * all(ended.returns for ended in right), 100
-        system = PoolSystem(event, "", "V75", "", KICK_OFF.date(), KICK_OFF, legs, FRIDAY, edge=-0.35, cost=12400)
+        terms = {"edge": -0.35, "cost": 12400, "coupons": (Coupon(((1, 2),) * 7, ((),) * 7),), "chance": prod(shares)}
+        system = PoolSystem(event, "", "V75", "", KICK_OFF.date(), KICK_OFF, legs, FRIDAY, **terms)
         bets.append(Bet(event, "test", FRIDAY, system, 12400, Outcome(paid, right)))
     return bets
 

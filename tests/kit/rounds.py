@@ -6,10 +6,11 @@ from datetime import timedelta
 from betting.facts import Schedule
 from betting.pools.facts import Card, Race, RoundForecast, Starter, normalised
 from betting.pools.games import rules_of
+from betting.wagers import Coupon, PoolLeg, PoolSystem
 from sources.atg.parser import read
 from sources.atg.source import BASE
 from sources.simulated.trotting import AtgSite, round_on
-from tests.kit.builders import KICK_OFF, event
+from tests.kit.builders import FRIDAY, KICK_OFF, event
 
 SATURDAY = KICK_OFF
 FALLING = normalised({number: 0.6**number for number in range(1, 9)})  # number 1 is the favourite
@@ -32,6 +33,21 @@ def pool_round(*facts, game="V75", start=SATURDAY, id=1, **options):
 
 def forecast(legs=7):
     return RoundForecast((FALLING,) * legs)
+
+
+def system_of(*coupons, reserves=(), game="V75"):
+    """Each coupon is its picks, leg by leg."""
+    made = tuple(
+        Coupon(tuple(map(tuple, picks)), tuple(tuple(n for n in reserves if n not in leg) for leg in picks))
+        for picks in coupons
+    )
+    legs = tuple(PoolLeg(tuple(sorted(set().union(*leg))), 0.5, 0.5) for leg in zip(*coupons, strict=True))
+    day, cost = SATURDAY.date(), rules_of(game, SATURDAY.date()).row * sum(each.rows for each in made)
+    return PoolSystem(1, f"{game}_{day}_40_1", game, "Granåsen", day, SATURDAY, legs, FRIDAY, 0, cost, made, 0.01)
+
+
+def coupon(picks, reserves=()):
+    return system_of(picks, reserves=reserves)
 
 
 def answer(hours=12, start=SATURDAY):

@@ -204,7 +204,7 @@ def test_a_loss_is_compared_only_where_there_was_a_market_and_a_squared_one_is_r
 
 
 def test_a_split_puts_a_system_under_its_game_and_a_multiple_across_leagues_apart():
-    system = PoolSystem(1, "V75_2026-04-18_2_1", "V75", "Granåsen", NOW.date(), NOW, (), NOW, 0, cost=100)
+    system = PoolSystem(1, "V75_2026-04-18_2_1", "V75", "Granåsen", NOW.date(), NOW, (), NOW, 0, 100, (), 0)
     double = wager(leg(), replace_field(leg(event=2), competition="D1"))
     bets = [Bet(number, "any", NOW, placed, 100) for number, placed in enumerate((system, double, wager()))]
 

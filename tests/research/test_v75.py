@@ -72,6 +72,12 @@ def test_the_true_order_is_right_in_every_place_and_its_reverse_finds_no_winner(
     assert races.top(wrong, 5) == 0 and races.distance(wrong, 1) >= 6
 
 
+def test_reduced_systems_are_played_and_settled_on_the_real_rounds():
+    bets = systems.play(material().rounds, hindsight(), "rows", 12)
+
+    assert all(len(bet.wager.coupons) > 1 and bet.outcome.dividends for bet in bets) and bets
+
+
 def test_real_rounds_are_those_of_the_test_races_and_are_paid_their_dividends():
     bets = systems.play(material().rounds, hindsight(), "greedy", 1)
 

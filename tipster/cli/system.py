@@ -1,5 +1,7 @@
 """`system`."""
 
+from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,6 +12,7 @@ from tipster.cli.app import app, choose, job_context, settings_of
 if TYPE_CHECKING:
     from betting.events import Event
     from betting.pools.payouts import Pool
+    from betting.wagers import PoolSystem
     from jobs.context import JobContext
 
 SPORT = "trotting"
@@ -21,7 +24,19 @@ def system(
     game: Annotated[str, typer.Argument(help="v75, v85, v86, gs75, v64 or v65.")],
     budget: Annotated[str | None, typer.Option(metavar="KR", help="The most that it may cost; 124 by default.")] = None,
     picker: Annotated[
-        str | None, typer.Option(help="value (the default), likeliest, greedy, or greedy-N with N singles.")
+        str | None,
+        typer.Option(
+            help="value (the default), rows (a reduced system), likeliest, greedy, or greedy-N with N singles."
+        ),
+    ] = None,
+    lock: Annotated[
+        list[str] | None, typer.Option(metavar="LEG:N[,N]", help="Hold a leg to these horses. It can be repeated.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="LEG:N[,N]", help="Leave these horses out. It can be repeated.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write ATG's betting file there. No upload has been tried.")
     ] = None,
 ) -> None:
     """Print a system for the next round. Nothing is booked or published."""
@@ -29,6 +44,7 @@ def system(
 
     from betting.money import parse
     from betting.pools import games, pickers, systems
+    from betting.pools.choices import Choices, horses_in
     from betting.preferences import Preferences
     from betting.strategies.pools import Systems
     from bot.views.formatting import Formatter
@@ -38,11 +54,36 @@ def system(
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()
     amount, picker = usual.budget if budget is None else parse(budget), picker or usual.picker
     pickers.picker_named(picker)
+    locked, excluded = (tuple(h for text in texts or () for h in horses_in(text)) for texts in (lock, exclude))
     settings = settings_of(cli)
     context = replace(job_context(cli), sports=[sports.every(settings)[SPORT]])
     event, pool = _next_pool(context, game, usual.model)
-    wager = systems.system(event, pool, amount, picker, context.clock())
+    wager = systems.system(event, pool, amount, picker, context.clock(), Choices(locked, excluded))
     print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock(), {})), sep="\n")
+    if file:
+        write_files(wager, file, context.clock())
+    elif len(wager.coupons) > 1:
+        typer.echo("A reduced system is handed in as a file: add --file DIR.", err=True)
+
+
+def write_files(wager: "PoolSystem", folder: Path, now: datetime) -> None:
+    from betting.pools.atg_file import UPLOAD_AT, betting_files
+    from betting.words import counted
+
+    for each in betting_files(wager, now):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / each.name).write_bytes(each.content)
+        except OSError as error:
+            raise UserError(f"Nothing can be written in {folder} ({error.strerror}). Name another folder.") from None
+        typer.echo(
+            f"Wrote {folder / each.name}: {counted(each.rows, 'row')} on {counted(each.coupons, 'coupon')}", err=True
+        )
+    typer.echo(
+        f"Hand it in at {UPLOAD_AT}, under Filinlämning, and keep its name. The file follows ATG's schema, "
+        "but no upload has been tried: check the sum that ATG shows before you confirm.",
+        err=True,
+    )
 
 
 def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":

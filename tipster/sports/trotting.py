@@ -1,4 +1,4 @@
-from betting.pools import settlement
+from betting.pools import reserves, settlement
 from betting.pools.games import GAMES
 from betting.sport import Sport
 from betting.strategies.pools import Systems
@@ -25,5 +25,5 @@ def sport(settings: Settings) -> Sport:
         minimum_history=20,
         competitions={game: game for game in GAMES},
         settle=settlement.settle,
-        scratchings=settlement.scratchings,
+        scratchings=reserves.scratchings,
     )

@@ -6,9 +6,10 @@ from random import Random
 from statistics import fmean
 
 from betting.events import Event
+from betting.pools.choices import NO_CHOICES
 from betting.pools.facts import Card, Chances, RoundForecast
 from betting.pools.games import rules_of
-from betting.pools.payouts import Pool, expected_payout
+from betting.pools.payouts import Pool, estimate
 from betting.pools.pickers import PICKERS
 from betting.pools.settlement import settle
 from betting.pools.systems import pool_of, system
@@ -27,8 +28,9 @@ THESIS = {  # at each budget, the systems with at least 7, 6 and 5 right
 PLAYERS = (
     *((name, "greedy") for name in THESIS),
     ("form", "likeliest"),
-    *(("blend", picker) for picker in ("greedy", "likeliest", "value")),
+    *(("blend", picker) for picker in ("greedy", "likeliest")),
 )
+IN_REAL_POOLS = ("blend", "value"), ("blend", "rows")
 V75 = rules_of("V75", date(2023, 1, 1))
 
 
@@ -44,7 +46,7 @@ def show(context: ResearchContext, material: Material, forecasts: Forecasts) -> 
 
 def legs_right(races: Sequence[Case], chances: Mapping[str, Chances], picker: str, kronor: int) -> int:
     legs = [chances[case.past.race.id] for case in races]
-    picks = PICKERS[picker](Pool(V75, legs, legs, V75.usual_turnover), V75.rows_for(kronor * 100))
+    (picks,) = PICKERS[picker](Pool(V75, legs, legs, V75.crowd.turnover), V75.rows_for(kronor * 100), NO_CHOICES)
     return sum(any(n in case.past.finish.winners for n in picked) for case, picked in zip(races, picks, strict=True))
 
 
@@ -70,7 +72,7 @@ def _random_races(context: ResearchContext, sevens: Sequence[Sequence[Case]], fo
     title = f"{SYSTEMS} systems on seven random races: how many had at least 7 / 6 / 5 right"
     made = table(title, "", "kr", "Ours", "Thesis", "Mean right")
     for place, kronor in enumerate(BUDGETS):
-        for name, picker in PLAYERS[:-1]:  # `value` needs a real pool
+        for name, picker in PLAYERS:
             right = [legs_right(races, forecasts[name], picker, kronor) for races in sevens]
             ours = (sum(legs >= least for legs in right) for least in V75.tiers)
             counts = (" / ".join(map(str, found)) for found in (ours, THESIS[name][place] if name in THESIS else ()))
@@ -93,18 +95,23 @@ def _forced_singles(context: ResearchContext, sevens: Sequence[Sequence[Case]], 
 def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: Forecasts) -> None:
     caption = (
         "In and Out are kronor. One win can decide what comes back, so Fair is the return to be expected "
-        "if the races' last win odds, which no picker could have had, are right."
+        "if the races' last win odds, which no picker could have had, are right. Said is what the systems claimed."
     )
-    made = table("", "", "kr", "Hits", "In", "Out", "Back", "Fair", caption=caption)
+    made = table("", "", "kr", "Hits", "In", "Out", "Back", "Said", "Fair", caption=caption)
     fair = {event.id: pool for event, pool in _pools(rounds, forecasts[ODDS])}
     for kronor in BUDGETS:
-        for name, picker in PLAYERS:
+        for name, picker in (*PLAYERS, *IN_REAL_POOLS):
             bets = play(rounds, forecasts[name], picker, kronor)
-            hits = sum(all(leg.returns for leg in bet.outcome.legs) for bet in bets if bet.outcome)
+            hits = sum(bet.outcome.dividends[0].rows > 0 for bet in bets if bet.outcome and not bet.outcome.void)
             staked, paid = sum(bet.stake for bet in bets), sum(bet.payout or 0 for bet in bets)
-            coupons = (bet.wager for bet in bets if isinstance(bet.wager, PoolSystem))
-            due = sum(expected_payout(fair[each.event], [leg.picks for leg in each.legs]) for each in coupons)
-            money = f"{staked / 100:,.0f}", f"{paid / 100:,.0f}", f"{paid / staked:.0%}", f"{due / staked:.0%}"
+            systems = [bet.wager for bet in bets if isinstance(bet.wager, PoolSystem)]
+            said = sum(each.cost * (1 + each.edge) for each in systems)
+            due = sum(estimate(fair[each.event], [coupon.picks for coupon in each.coupons]).payout for each in systems)
+            money = (
+                f"{staked / 100:,.0f}",
+                f"{paid / 100:,.0f}",
+                *(f"{back / staked:.0%}" for back in (paid, said, due)),
+            )
             made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money)
         made.add_section()
     made.title = f"{len(fair)} real rounds, paid as ATG paid them; a hit has every leg right"

@@ -1,0 +1,161 @@
+"""A player's own choices for one round. The tags and field names are the stored format, and legs count from 1."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from betting.errors import UserError
+from betting.money import Money
+from betting.pools.facts import Chances
+
+Rank = Literal["A", "B", "C", "D"]
+
+LEAST_CHANCE: dict[Rank, float] = {"A": 0.25, "B": 0.1, "C": 0.04, "D": 0}
+MOST_CONDITIONS = 8
+
+
+class Horse(NamedTuple):
+    leg: int
+    number: int
+
+
+class RankCount(Struct, frozen=True, tag="rank-count"):
+    """Each row has so many horses of a rank."""
+
+    rank: Rank
+    least: int = 0
+    most: int | None = None
+
+
+class KeyHorses(Struct, frozen=True, tag="key-horses"):
+    """Each row has so many of these."""
+
+    horses: tuple[Horse, ...]
+    least: int = 1
+    most: int | None = None
+
+
+class LeastDividend(Struct, frozen=True, tag="least-dividend"):
+    """Each row's estimated top dividend is at least this."""
+
+    amount: Money
+
+
+Condition = RankCount | KeyHorses | LeastDividend
+
+
+class Choices(Struct, frozen=True, omit_defaults=True):
+    locked: tuple[Horse, ...] = ()  # a leg that has any is held to them
+    excluded: tuple[Horse, ...] = ()
+    ranks: tuple[tuple[Horse, Rank], ...] = ()  # where the player departs from ours
+    conditions: tuple[Condition, ...] = ()
+
+    def lock(self, *horses: Horse) -> "Choices":
+        freed = self.free(*horses)
+        return replace(freed, locked=tuple(sorted({*freed.locked, *horses})))
+
+    def exclude(self, *horses: Horse) -> "Choices":
+        freed = self.free(*horses)
+        return replace(freed, excluded=tuple(sorted({*freed.excluded, *horses})))
+
+    def free(self, *horses: Horse) -> "Choices":
+        locked, excluded = (tuple(h for h in held if h not in horses) for held in (self.locked, self.excluded))
+        return replace(self, locked=locked, excluded=excluded)
+
+    def rank(self, horse: Horse, rank: Rank) -> "Choices":
+        return replace(self, ranks=tuple(sorted((dict(self.ranks) | {horse: rank}).items())))
+
+    def require(self, condition: Condition) -> "Choices":
+        """In place of any condition on the same rank, on the same horses, or on the dividend."""
+        kept = (held for held in self.conditions if _subject(held) != _subject(condition))
+        return replace(self, conditions=(*kept, condition))
+
+    def drop(self, condition: Condition) -> "Choices":
+        return replace(self, conditions=tuple(held for held in self.conditions if held != condition))
+
+    def locks_in(self, leg: int) -> list[int]:
+        return sorted({horse.number for horse in self.locked if horse.leg == leg})
+
+
+NO_CHOICES = Choices()
+
+
+class Problem(StrEnum):
+    NO_SUCH_LEG = "no-such-leg"
+    NOT_RUNNING = "not-running"
+    LOCKED_AND_EXCLUDED = "locked-and-excluded"
+    EMPTY_LEG = "empty-leg"
+    LOCKS_OVER_BUDGET = "locks-over-budget"
+    TOO_MANY_CONDITIONS = "too-many-conditions"
+    LOOSEN = "loosen"
+
+
+class Impossible(UserError):
+    """Choices that give no system. A chat words it from `problem`, and from the horse or the condition at fault."""
+
+    def __init__(self, problem: Problem, horse: Horse | None = None, condition: Condition | None = None) -> None:
+        super().__init__(_ENGLISH[problem], **(horse._asdict() if horse else {}))
+        self.problem, self.horse, self.condition = problem, horse, condition
+
+
+_ENGLISH = {
+    Problem.NO_SUCH_LEG: "This round has no leg {leg}.",
+    Problem.NOT_RUNNING: "Number {number} does not run in leg {leg}. Choose another.",
+    Problem.LOCKED_AND_EXCLUDED: "Number {number} in leg {leg} is both locked and excluded. Choose one.",
+    Problem.EMPTY_LEG: "Every horse in leg {leg} is excluded. Let one back in.",
+    Problem.LOCKS_OVER_BUDGET: "The locked horses need more rows than the budget buys. Raise it, or lock fewer.",
+    Problem.TOO_MANY_CONDITIONS: "There are too many conditions. Remove one.",
+    Problem.LOOSEN: "No row meets the conditions. Loosen one.",
+}
+
+
+def horses_in(text: str) -> list[Horse]:
+    """From `3:2` or `3:2,7`."""
+    found = re.fullmatch(r"(\d{1,2}):(\d{1,2}(?:,\d{1,2})*)", "".join(text.split()))
+    if not found:
+        raise UserError("“{text}” names no horse. Write the leg and its numbers, like 1:7 or 3:2,5.", text=text[:40])
+    return [Horse(int(found[1]), int(number)) for number in found[2].split(",")]
+
+
+def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dict[int, Rank]]:
+    """By leg and start number: the player's own, or else by our chance. Each leg's likeliest horse is an A."""
+    own = dict(choices.ranks)
+    return [
+        {number: own.get(Horse(leg, number)) or _rank(chance, field.values()) for number, chance in field.items()}
+        for leg, field in enumerate(chances, 1)
+    ]
+
+
+def check_on_card(horses: Iterable[Horse], fields: Sequence[Collection[int]]) -> None:
+    for horse in horses:
+        if not 1 <= horse.leg <= len(fields):
+            raise Impossible(Problem.NO_SUCH_LEG, horse)
+        if horse.number not in fields[horse.leg - 1]:
+            raise Impossible(Problem.NOT_RUNNING, horse)
+
+
+def frame(runners: Sequence[Collection[int]], choices: Choices) -> list[list[int]]:
+    """The horses that the locks and exclusions leave in each leg."""
+    check_on_card(choices.locked, runners)
+    if both := set(choices.locked) & set(choices.excluded):
+        raise Impossible(Problem.LOCKED_AND_EXCLUDED, min(both))
+    legs = []
+    for leg, field in enumerate(runners, 1):
+        legs.append(choices.locks_in(leg) or [n for n in sorted(field) if (leg, n) not in choices.excluded])
+        if not legs[-1]:
+            raise Impossible(Problem.EMPTY_LEG, Horse(leg, min(field)))
+    return legs
+
+
+def _rank(chance: float, field: Iterable[float]) -> Rank:
+    return "A" if chance == max(field) else next(rank for rank, least in LEAST_CHANCE.items() if chance >= least)
+
+
+def _subject(condition: Condition) -> object:
+    if isinstance(condition, KeyHorses):
+        return frozenset(condition.horses)
+    return condition.rank if isinstance(condition, RankCount) else None

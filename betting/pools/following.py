@@ -1,0 +1,71 @@
+"""How a system stands while its round is run. Nothing here settles it."""
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from betting.events import Event
+from betting.money import Money
+from betting.pools.facts import Card, Progress
+from betting.pools.games import rules_of
+from betting.pools.payouts import by_legs_wrong
+from betting.pools.reserves import finished_legs, legs_so_far, running
+from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
+from betting.wagers import PoolSystem
+
+
+class LegRun(Struct, frozen=True):
+    winners: dict[int, str]  # names by start number: two in a dead heat, and none if the race was cancelled
+    right: bool  # on some coupon
+
+
+class IfItWins(Struct, frozen=True):
+    """One of the system's horses in the last leg."""
+
+    number: int
+    name: str
+    rows: dict[int, int]  # the system's, by legs right, in each paying tier
+    top_dividend: Money | None  # ATG's figure for one row. The lower tiers' are not known until the end
+
+    @property
+    def pays(self) -> Money | None:
+        """In the top tier."""
+        rows = self.rows[max(self.rows)]
+        return None if rows and self.top_dividend is None else rows * (self.top_dividend or 0)
+
+
+class Standing(Struct, frozen=True):
+    legs: tuple[LegRun, ...]  # those that have been run
+    alive: dict[int, int]  # rows, by the most legs that they can still have right, in each paying tier
+    most_right: int  # on the best row, of the legs that have been run
+    last_leg: tuple[IfItWins, ...] = ()  # when only that is left: the horses on rows that are alive
+    coupons_left: int | None = None  # all right so far, in the whole pool
+    value: Money | None = None  # the top tier's money over those
+
+
+def standing(system: PoolSystem, event: Event) -> Standing:
+    card, run, legs = event.get(Card), finished_legs(event), legs_so_far(event)
+    assert card is not None
+    progress = (None if event.ended else event.get(Progress)) or Progress(())
+    tiers, sizes = rules_of(system.game, system.day).tiers, picks_marked(system.coupons)
+    right = np.array([picks_right(system.coupons, leg, finish) for leg, finish in enumerate(legs)])
+
+    def by_tier(rows: list[int]) -> dict[int, int]:
+        return {tier: rows[len(legs) - tier] for tier in tiers}
+
+    last_leg = []
+    if len(run) == len(legs) - 1:
+        before = by_legs_wrong(right[:-1], sizes[:-1] - right[:-1], len(tiers) - 1).sum(axis=0)
+        alive = [coupon for coupon, can_pay in zip(system.coupons, before, strict=True) if can_pay]
+        ours = {n for marked in {(c.picks[-1], c.reserves[-1]) for c in alive} for n in running(*marked, legs[-1])}
+        for number in sorted(ours):
+            right_then = np.vstack([right[:-1], picks_right(system.coupons, -1, replace(legs[-1], winners=(number,)))])
+            rows = by_tier(rows_by_legs_wrong(sizes, right_then))
+            last_leg.append(IfItWins(number, card.races[-1].name_of(number), rows, progress.if_wins.get(number)))
+    rows_now = rows_by_legs_wrong(sizes, right)
+    told = (
+        LegRun({number: race.name_of(number) for number in finish.winners}, bool(hits.any()))
+        for finish, race, hits in zip(run, card.races, right, strict=False)
+    )
+    most_right = len(run) - next(wrong for wrong, count in enumerate(rows_now) if count)
+    return Standing(tuple(told), by_tier(rows_now), most_right, tuple(last_leg), progress.coupons_left, progress.value)

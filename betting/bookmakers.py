@@ -23,6 +23,7 @@ class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     family: str = ""  # brands whose prices move together
     commission: float = 0.0  # on winnings, at an exchange
     country: str = ""  # whose market its quoted prices are for, as an ISO code
+    also_in: tuple[str, ...] = ()  # other countries whose prices come under the same name
 
     @property
     def is_exchange(self) -> bool:
@@ -41,6 +42,15 @@ def bookmaker(name: str) -> Bookmaker:
 
 def known_names() -> list[str]:
     return [name for name, known in _known().items() if known.kind is not Kind.AVERAGE]
+
+
+def by_country() -> dict[str, list[str]]:
+    """The known names that can be tipped, in the table's order. Those of no one country are under ""."""
+    found: dict[str, list[str]] = {}
+    for firm in _known().values():
+        for country in (firm.country, *firm.also_in) if firm.can_be_tipped else ():
+            found.setdefault(country, []).append(firm.name)
+    return found
 
 
 @cache

@@ -5,24 +5,31 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import time
 from difflib import get_close_matches
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from zoneinfo import available_timezones
+
+from babel import Locale
 
 from betting import money
 from betting.errors import UserError
 from betting.money import START
-from betting.odds import STYLES
+from betting.odds import STYLES, is_price
 from betting.staking import Staking
+from bot.language import languages, pgettext, speaking
+from bot.views import numbers
 
 OFF = "off", "none", "no", "never"
+ANY = "any", "all"
+MOST_EDGE = 20  # percent; a larger one is a fault in the data
 REGIONS = "Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"
 # Not the zones of these names, which keep no summer time: whoever types "EST" in July means New York.
 PLACES = {
-    "Europe/London": "uk gmt bst england scotland wales", "Europe/Stockholm": "sweden sverige cet cest goteborg malmo",
-    "Europe/Oslo": "norway", "Europe/Copenhagen": "denmark", "Europe/Helsinki": "finland eet",
-    "Europe/Berlin": "germany", "Europe/Dublin": "ireland", "America/New_York": "et est edt eastern",
-    "America/Chicago": "ct cst cdt central", "America/Los_Angeles": "pt pst pdt pacific",
-    "Australia/Sydney": "aest aedt", "UTC": "utc",
+    "Europe/London": "uk,gmt,bst,england,scotland,wales", "Europe/Stockholm": "sweden,sverige,cet,cest,goteborg,malmo",
+    "Europe/Oslo": "norway,norge", "Europe/Copenhagen": "denmark,danmark,kopenhamn",
+    "Europe/Helsinki": "finland,eet,helsingfors", "Europe/Berlin": "germany,tyskland", "Europe/Dublin": "ireland",
+    "America/New_York": "et,est,edt,eastern", "America/Chicago": "ct,cst,cdt,central",
+    "America/Los_Angeles": "pt,pst,pdt,pacific", "Australia/Sydney": "aest,aedt", "UTC": "utc",
 }  # fmt: skip
 SHARES = {"tenth": 0.1, "eighth": 0.125, "quarter": 0.25, "half": 0.5, "full": 1.0, "": 0.25}
 FILLERS = "fc", "afc", "the", "and"
@@ -34,7 +41,7 @@ def time_of_day(text: str) -> time:
     found = re.fullmatch(r"(\d\d?)[:.h]?(\d\d)?\s*(?:([ap])\.?m\.?)?", typed)
     hour, minute, half = (int(found[1]), int(found[2] or 0), found[3]) if found else (99, 0, None)
     if minute > 59 or hour * 60 + minute > 24 * 60 or (half and not 1 <= hour <= 12):
-        raise UserError(f"{text[:30]!r} is no time of day. Write one like 9, 09:30 or 7pm.")
+        raise UserError("“{text}” is no time of day. Write one like 9, 09:30 or 7pm.", text=text[:30])
     return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
 
 
@@ -54,9 +61,9 @@ def zone(text: str) -> str:
     zones = _zones()
     if found := zones.get(plain(text)):
         return found
-    close = get_close_matches(plain(text)[:40], zones, n=1, cutoff=0.75)
-    hint = f"Did you mean {zones[close[0]]}?" if close else "Name a large city near you, like Stockholm."
-    raise UserError(f"I know no time zone {text[:30]!r}. {hint}")
+    if close := get_close_matches(plain(text)[:40], zones, n=1, cutoff=0.75):
+        raise UserError("I know no time zone “{text}”. Did you mean {zone}?", text=text[:30], zone=zones[close[0]])
+    raise UserError("I know no time zone “{text}”. Name a large city near you, like Stockholm.", text=text[:30])
 
 
 def staking(text: str) -> Staking:
@@ -69,7 +76,8 @@ def staking(text: str) -> Staking:
     if (found := re.fullmatch(r"([1-9]\d?|100)\s*%", typed)) or (found := re.fullmatch(r"0?[.,](\d\d?)", typed)):
         share = int(found[1] if "%" in typed else found[1].ljust(2, "0")) / 100
         if share < 0.1 and "%" in typed and "kelly" not in text.lower():  # most likely meant of the bankroll
-            raise UserError(f"Write flat {round(START * share) // 100} for that much of a new bankroll on each tip.")
+            stake = round(START * share) // 100
+            raise UserError("Write flat {stake} for that much of a new bankroll on each tip.", stake=stake)
         if share:
             return Staking(kelly=share)
     if typed == "1" and "kelly" in text.lower():
@@ -79,7 +87,7 @@ def staking(text: str) -> Staking:
         raise UserError("Give a share of Kelly up to the whole, like 1/4 or half, or a stake, like flat 25.")
     flat = money.parse(amount)
     if not 1_00 <= flat <= START // 10:
-        raise UserError(f"A flat stake is from 1.00 to {money.shown(START // 10)}.")
+        raise UserError("A flat stake is from 1.00 to {most}.", most=numbers.amount(START // 10))
     return Staking(flat=flat)
 
 
@@ -87,8 +95,54 @@ def odds_style(text: str) -> str:
     wanted = {"us": "american", "moneyline": "american", "uk": "fractional"}.get(plain(text), plain(text))
     fitting = [style for style in STYLES if wanted and style.startswith(wanted[:4])]
     if not fitting:
-        raise UserError(f"Odds can be {', '.join(STYLES)}.")
+        raise UserError("Odds can be decimal, fractional or american.")
     return fitting[0]
+
+
+def edge(text: str) -> float:
+    """3, +3% or 2,5: always in percent."""
+    found = re.fullmatch(r"\+?(\d\d?(?:[.,]\d)?)\s*%?", text.strip())
+    percent = float(found[1].replace(",", ".")) if found else None
+    if percent is None or percent > MOST_EDGE:
+        raise UserError("Give the least edge in percent, up to {most}: like 3 or 2.5, or any.", most=MOST_EDGE)
+    return round(percent / 100, 3)
+
+
+def odds_range(text: str) -> tuple[float, float]:
+    """1.5-4, 1,50 to 4 or 1/2 to 3/1."""
+    ends = [_price(end) for end in re.split(r"\s*(?:[-–—]|to)\s*|\s+", text.strip().removeprefix("from "))]
+    if len(ends) != 2 or not all(end == 1 or is_price(end) for end in ends) or max(ends) == 1:
+        raise UserError("Give the lowest and the highest odds, like 1.50-4, or any.")
+    return min(ends), max(ends)
+
+
+def hours_before(text: str) -> int:
+    """24, 6h or 2 days."""
+    found = re.fullmatch(r"(\d{1,3})\s*(?:h|hours?|(d|days?))?", text.strip())
+    count = int(found[1]) * (24 if found[2] else 1) if found else 0
+    if not 1 <= count <= 7 * 24:
+        raise UserError("Give from 1 to 168 hours, like 24, or any.")
+    return count
+
+
+def language(text: str) -> str:
+    """By its code, or its name in any language of ours."""
+    for code in languages():
+        names = (Locale.parse(code).get_language_name(spoken) or "" for spoken in languages())
+        if plain(text) in (code, *map(plain, names)):
+            return code
+    raise UserError("I speak {languages}.", languages=", ".join(languages().values()))
+
+
+def in_english(text: str) -> str:
+    """In lower case, with the words that the readers here know put into English, from any language of ours."""
+    return re.sub(r"[^\W\d_]+", lambda word: _keywords().get(word[0], word[0]), text.lower())
+
+
+def listed(text: str) -> list[str]:
+    """The parts of "a, b and c"."""
+    conjunctions = "|".join(["and", *(word for word, meaning in _keywords().items() if meaning == "and")])
+    return [part.strip() for part in re.split(rf"[,;]|\s(?:{conjunctions})\s", text.lower()) if part.strip()]
 
 
 def among(text: str, names: Iterable[str]) -> set[str]:
@@ -112,12 +166,39 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", "".join(char for char in messages if not unicodedata.combining(char))))
 
 
-def _words(name: str) -> list[str]:
-    return ["united" if word == "utd" else word for word in plain(name).split()]
+def _price(text: str) -> float:
+    """0 for what is none."""
+    if re.fullmatch(r"\d{1,4}/[1-9]\d{0,2}", text):
+        return round(float(1 + Fraction(text)), 2)
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,4}(?:[.,]\d\d?)?", text) else 0
+
+
+@lru_cache(maxsize=2**13)  # every spelling of every team, for each way to split what was typed
+def _words(name: str) -> tuple[str, ...]:
+    return tuple("united" if word == "utd" else word for word in plain(name).split())
+
+
+@cache
+def _keywords() -> dict[str, str]:
+    """Each translation lists the forms in which the word is typed, with spaces between."""
+    found = {}
+    for code in languages():
+        with speaking(code):
+            forms = {
+                "on": pgettext("typed", "on"), "off": pgettext("typed", "off"), "all": pgettext("typed", "all"),
+                "and": pgettext("typed", "and"), "from": pgettext("typed", "from"), "to": pgettext("typed", "to"),
+                "flat": pgettext("typed", "flat"), "full": pgettext("typed", "full"),
+                "half": pgettext("typed", "half"), "quarter": pgettext("typed", "quarter"),
+                "fractional": pgettext("typed", "fractional"), "american": pgettext("typed", "american"),
+                "hours": pgettext("typed", "hours"), "days": pgettext("typed", "days"),
+                "tomorrow": pgettext("typed", "tomorrow"),
+            }  # fmt: skip
+        found |= {form: word for word, its in forms.items() for form in its.split()}
+    return found
 
 
 @cache
 def _zones() -> dict[str, str]:
     named = sorted(zone for zone in available_timezones() if zone.partition("/")[0] in REGIONS)
     zones = {plain(name): zone for zone in named for name in (zone, zone.rpartition("/")[2])}
-    return zones | {place: zone for zone, places in PLACES.items() for place in places.split()}
+    return zones | {place: zone for zone, places in PLACES.items() for place in places.split(",")}

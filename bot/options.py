@@ -1,19 +1,20 @@
 """The settings that have one value: how each is shown, offered and read. Buttons and typing share the reading."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import time
-from fractions import Fraction
+from typing import Any
 
 from betting import money
 from betting.errors import UserError
-from betting.odds import STYLES, written
+from betting.odds import STYLES
 from betting.pools.games import check_budget
 from betting.preferences import Preferences
-from betting.staking import Staking
 from bot import input_parsing
+from bot.input_parsing import ANY, OFF
+from bot.language import N_, languages
+from bot.views import options as shown
 
-ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"
+ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"  # not shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +23,22 @@ class Option:
     field: str  # of Preferences
     about: str
     read: Callable[[str], object]  # raises UserError
-    shown: Callable[[Preferences], str]
-    choices: Mapping[str, str]  # what each button types, by its label
+    shown: Callable[[Any], str]  # a value of the field
+    choices: Sequence[str]  # what each button types
     example: str = ""  # of a value to type
     sport: str = ""  # it is only offered where this sport runs
+    label: Callable[[Any], str] | None = None  # on a button, where that differs from `shown`
+
+    def current(self, preferences: Preferences) -> str:
+        return self.shown(getattr(preferences, self.field))
 
 
 def _or_off(read: Callable[[str], object]) -> Callable[[str], object]:
-    return lambda text: None if text.lower() in input_parsing.OFF else read(text)
+    return lambda text: None if text in OFF else read(text)
+
+
+def _or_any(read: Callable[[str], object], unlimited: object = None) -> Callable[[str], object]:
+    return lambda text: unlimited if text in (*ANY, *OFF) else read(text)
 
 
 def _budget(text: str) -> money.Money:
@@ -39,62 +48,66 @@ def _budget(text: str) -> money.Money:
 
 
 def _yes(text: str) -> bool:
-    if text.lower() not in ("on", "yes", "all", "saturday", *input_parsing.OFF):
-        raise UserError("Extra rounds can be on or off.")
-    return text.lower() in ("on", "yes", "all")
-
-
-def _clock(*ends: time) -> str:
-    return " to ".join(f"{end:%H:%M}" for end in ends)
-
-
-def _staking(staking: Staking) -> str:
-    if staking.flat:
-        return f"flat {money.shown(staking.flat)}"
-    share = Fraction(staking.kelly).limit_denominator(100)
-    return "full Kelly" if share == 1 else f"{share} Kelly" if share.numerator == 1 else f"{staking.kelly:.0%} of Kelly"
-
-
-def _same(*values: str) -> dict[str, str]:
-    return {value: value for value in values}
+    if text not in ("on", "yes", "all", "saturday", *OFF):
+        raise UserError("That can be on or off.")
+    return text in ("on", "yes", "all")
 
 
 OPTIONS = {
+    "language": Option(
+        N_("Language"), "language", N_("All but English are translated by a language model."),
+        input_parsing.language, languages().__getitem__, list(languages()),
+    ),
     "zone": Option(
-        "Time zone", "zone", "All times are shown in it.",
-        input_parsing.zone, lambda mine: mine.zone, _same(*ZONES), "oslo",
+        N_("Time zone"), "zone", N_("All times are shown in it."),
+        input_parsing.zone, str, ZONES, "oslo", label=shown.city,
     ),
     "digest": Option(
-        "Digest", "digest", "Today's bets and your bankroll, on each day that has any.",
-        _or_off(input_parsing.time_of_day), lambda mine: _clock(mine.digest) if mine.digest else "off",
-        _same("07:00", "08:00", "09:00", "10:00", "12:00", "off"), "9:30",
+        N_("Digest"), "digest", N_("Today's bets and your bankroll, on each day that has any."),
+        _or_off(input_parsing.time_of_day), shown.time_of_day,
+        ("07:00", "08:00", "09:00", "10:00", "12:00", "off"), "9:30",
     ),
     "quiet": Option(
-        "Quiet hours", "quiet", "Messages still come in time, but without a sound.",
-        _or_off(input_parsing.hours), lambda mine: _clock(*mine.quiet) if mine.quiet else "off",
-        _same("22-7", "23-8", "0-9", "off"), "11pm to 7am",
+        N_("Quiet hours"), "quiet", N_("Messages still come in time, but without a sound."),
+        _or_off(input_parsing.hours), shown.hours, ("22-7", "23-8", "0-9", "off"), "23-7",
     ),
     "staking": Option(
-        "Staking", "staking",
-        "Kelly stakes more on a larger edge, from 0.25% to 2% of the bankroll, and 0.1% with no edge. "
-        "Flat stakes the same on every tip, also those that are expected to lose.",
-        input_parsing.staking, lambda mine: _staking(mine.staking),
-        _same("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "flat 50",
+        N_("Staking"), "staking",
+        N_("Kelly stakes more on a larger edge, from 0.25% to 2% of the bankroll, and 0.1% with no edge. "
+           "Flat stakes the same on every tip, also those that are expected to lose."),
+        input_parsing.staking, shown.staking,
+        ("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "50",
     ),
     "odds": Option(
-        "Odds", "odds_format", "How prices are written.",
-        input_parsing.odds_style, lambda mine: mine.odds_format,
-        {f"{style} {written(2.5, style)}": style for style in STYLES},
+        N_("Odds"), "odds_format", N_("How prices are written."),
+        input_parsing.odds_style, shown.odds_style, STYLES, label=shown.odds_example,
+    ),
+    "edge": Option(
+        N_("Least edge"), "min_edge",
+        N_("Value tips that are expected to return less are left out. Most are under +4%, so a high limit leaves few."),
+        _or_any(input_parsing.edge, 0.0), shown.edge, ("any", "2", "2.5", "3", "4", "5"), "6",
+    ),
+    "range": Option(
+        N_("Odds range"), "odds_range", N_("Value tips at shorter or longer odds are left out."),
+        _or_any(input_parsing.odds_range), shown.odds_range, ("any", "1-2", "1-3", "1.5-3", "1.5-4", "2-6"), "2-5",
+    ),
+    "hours": Option(
+        N_("Hours before the start"), "hours_before",
+        N_("A value tip waits until its match is this near, and comes only if it is still value then."),
+        _or_any(input_parsing.hours_before), shown.hours_before, ("any", "2", "6", "12", "24", "48"), "36",
     ),
     "budget": Option(
-        "V75 budget", "budget", "The most that a pushed system may cost.",
-        _budget, lambda mine: f"{money.shown(mine.budget).removesuffix('.00')} kr",
-        _same("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
+        N_("V75 budget"), "budget", N_("The most that a pushed system may cost."),
+        _budget, shown.kronor, ("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
     ),
     "rounds": Option(
-        "Extra rounds", "extra_rounds",
-        "Systems on other days than Saturday too: some three more a week, each for your whole budget.",
-        _yes, lambda mine: "on" if mine.extra_rounds else "off", _same("on", "off"), sport="trotting",
+        N_("Extra rounds"), "extra_rounds",
+        N_("Systems on other days than Saturday too: some three more a week, each for your whole budget."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
     ),
 }  # fmt: skip
-SYNONYMS = {"timezone": "zone", "tz": "zone", "stake": "staking", "stakes": "staking", "v75": "budget"}
+VALUE_FILTERS = "edge", "range", "hours"  # they share a screen
+SYNONYMS = {
+    "timezone": "zone", "tz": "zone", "stake": "staking", "stakes": "staking", "v75": "budget", "league": "leagues",
+    "bookmaker": "bookmakers", "bookies": "bookmakers", "filters": "value",
+}  # fmt: skip

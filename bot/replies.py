@@ -13,6 +13,12 @@ class Bold(str):
     __slots__ = ()
 
 
+class Heading(Bold):
+    """The first line of a paragraph, which is said again if that is split between messages."""
+
+    __slots__ = ()
+
+
 Paragraph = Sequence[str]
 
 
@@ -36,6 +42,7 @@ class Reply:
     edit: bool = False  # it replaces the message whose button was pressed
     toast: str = ""  # shown briefly to whoever pressed
     expects: str = ""  # the command that plain text typed next completes
+    new_language: bool = False  # the chat has chosen one, or its choice is erased, so the menu must follow
 
 
 def say(*lines: str) -> Reply:
@@ -65,7 +72,8 @@ def pack(paragraphs: Sequence[Paragraph]) -> list[MessageText]:
         whole = messages[-1].takes(paragraph)
         for line in paragraph if whole else _cut(paragraph):
             if not whole and not messages[-1].takes([line]):
-                messages.append(MessageText())
+                again = isinstance(paragraph[0], Heading) and MessageText([paragraph[0]]).takes([line])
+                messages.append(MessageText([paragraph[0]] if again else []))
             messages[-1].lines.append(line)
         messages[-1].ends.append(place)
     return [message for message in messages if message.lines]

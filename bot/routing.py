@@ -13,14 +13,16 @@ from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.registry import Registry
 from bot.context import BotContext
+from bot.language import N_, _, explained, speaking, supported
 from bot.replies import Reply, say
 from bot.views.formatting import Formatter
+from bot.views.strategies import TITLES
 from storage import chats
 from storage.chats import Chat
 
 log = logging.getLogger(__name__)
 
-ADMINS_ONLY = "Only this group's admins can do that."
+ADMINS_ONLY = N_("Only this group's admins can do that.")
 
 
 class Access(Enum):
@@ -40,6 +42,7 @@ class CommandContext:
     user: int
     topic: int | None = None
     is_admin: bool = True  # an adapter need only look this up where `Route.needs_admin` says so
+    app_language: str = ""  # of the user's app, as Telegram codes it
 
     @cached_property
     def now(self) -> datetime:
@@ -58,6 +61,13 @@ class CommandContext:
         return self.known
 
     @property
+    def preferences(self) -> Preferences:
+        """For a chat that has not subscribed, those that it would start with."""
+        if self.known:
+            return self.known.preferences
+        return Preferences(zone=self.bot.zone, language=supported(self.app_language))
+
+    @property
     def is_private(self) -> bool:
         return self.chat_id >= 0
 
@@ -67,8 +77,7 @@ class CommandContext:
 
     @property
     def formatter(self) -> Formatter:
-        preferences = self.known.preferences if self.known else Preferences(zone=self.bot.zone)
-        return Formatter(preferences, self.now, self.bot.competitions)
+        return Formatter(self.preferences, self.now, self.bot.competitions)
 
 
 Handle = Callable[[CommandContext, str], Reply]
@@ -105,7 +114,7 @@ def menu(context: BotContext) -> dict[str, str]:
         for name, handler in COMMANDS.items()
         if handler.summary and handler.access is not Access.OPERATOR and context.runs(handler.sport)
     )
-    return {name: summary for _, name, summary in sorted(offered)}
+    return {name: _(summary) for _rank, name, summary in sorted(offered)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,21 +132,25 @@ class Route:
         return self.handler.access in (Access.ADMIN, Access.OWNER)
 
     def answer(self, context: CommandContext) -> Reply:
-        """Always answers. It blocks, so an event loop runs it in a thread."""
+        """Always answers, in the chat's language. It blocks, so an event loop runs it in a thread."""
+        language = context.app_language  # in case the chat's own cannot be read
         try:
-            self._admit(context)
-            reply = self.handler.handle(context, self.words)
+            language = context.preferences.language
+            with speaking(language):
+                self._admit(context)
+                reply = self.handler.handle(context, self.words)
             if self.understood:  # after a mistyped value, the next try still counts
                 context.bot.expected.pop(context.chat_id, None)
             if reply.expects and context.is_private:
                 context.bot.expected[context.chat_id] = reply.expects
             return reply
         except UserError as error:
-            problem = str(error)
+            problem = error
         except Exception:
             log.exception("a command failed")
-            problem = "Something went wrong on our side. Please try again in a while."
-        return Reply(toast=problem) if self.pressed else say(problem)
+            problem = UserError("Something went wrong on our side. Please try again in a while.")
+        with speaking(language):
+            return Reply(toast=explained(problem)) if self.pressed else say(explained(problem))
 
     def _admit(self, context: CommandContext) -> None:
         access = self.handler.access
@@ -148,7 +161,8 @@ class Route:
         if self.needs_admin and not context.is_admin:
             raise UserError(ADMINS_ONLY)
         if not context.bot.runs(self.handler.sport):
-            raise UserError(f"This bot does not run {self.handler.sport}.")
+            sport = _(TITLES.get(self.handler.sport, self.handler.sport))
+            raise UserError("This bot does not run {sport}.", sport=sport.lower())
 
 
 def typed(text: str) -> Route:
@@ -164,7 +178,7 @@ def pressed(data: str) -> Route:
 
 
 def out_of_date(_context: CommandContext, _argument: str = "") -> Reply:
-    return Reply(toast="That button is out of date.")
+    return Reply(toast=_("That button is out of date."))
 
 
 def _not_understood(context: CommandContext, text: str) -> Reply:
@@ -172,6 +186,7 @@ def _not_understood(context: CommandContext, text: str) -> Reply:
         return typed(f"{begun} {text}").answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
     if close := get_close_matches(word, ["start", *menu(context.bot)], n=1, cutoff=0.7):
-        return say(f"Did you mean /{close[0]}? /help lists all that I can do.")
-    first = "/tips shows the open tips" if context.known else "/start gets you going"
-    return say(f"I only understand commands. {first}, and /help lists all that I can do.")
+        return say(_("Did you mean /{command}? /help lists all that I can do.", command=close[0]))
+    if context.known:
+        return say(_("I only understand commands. /tips shows the open tips, and /help lists all that I can do."))
+    return say(_("I only understand commands. /start gets you going, and /help lists all that I can do."))

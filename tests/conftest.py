@@ -16,6 +16,7 @@ settings.load_profile("quick")
 
 for name in [name for name in os.environ if name.startswith("TIPSTER_") and name != "TIPSTER_RECORDED"]:
     del os.environ[name]  # a developer's own token must play no part
+os.environ["LANGUAGE"] = "en"  # nor their language, in which a terminal's chat starts
 
 _resolve = socket.getaddrinfo
 

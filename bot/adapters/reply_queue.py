@@ -8,6 +8,7 @@ from telegram.error import TelegramError
 
 from bot.adapters.sender import Sender, is_mute
 from bot.adapters.throttle import BURST
+from bot.language import ENGLISH, speaking
 from bot.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class AddressedReply:
     user: int
     topic: int | None = None
     pressed_in: int | None = None  # the message with the button
+    language: str = ENGLISH
 
     @property
     def replaces(self) -> int | None:
@@ -58,7 +60,8 @@ class ReplyQueue:
             await self._sender.until_ready(chat)
             first = waiting.pop(0)
             try:
-                await self._sender.reply(chat, first.topic, first.reply, first.pressed_in)
+                with speaking(first.language):
+                    await self._sender.reply(chat, first.topic, first.reply, first.pressed_in)
             except TelegramError as error:
                 log.log(logging.INFO if is_mute(error) else logging.WARNING, "a reply was not sent: %r", error)
             except Exception:

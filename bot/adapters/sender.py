@@ -15,7 +15,8 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, Re
 
 from bot.adapters import terminal
 from bot.adapters.pacing import Pacer
-from bot.messages import Batch
+from bot.language import _
+from bot.messages import Batch, Buttons
 from bot.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMoved, ChatMuted
 from bot.replies import Bold, Reply, pack
 
@@ -37,11 +38,13 @@ class Sender:
         self._bot, self._pacer = bot, pacer or Pacer()
         self._reply_turns = asyncio.Semaphore(IN_FLIGHT)  # so that a crowd's replies leave a broadcast half the turns
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
-        return await self._from_outbox(batch.chat, partial(self._push, batch, batch.topic, lines), urgent=True)
+    async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
+        push = partial(self._push, batch, batch.topic, lines, _keyboard(buttons))
+        return await self._from_outbox(batch.chat, push, urgent=True)
 
-    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
-        await self._from_outbox(batch.chat, partial(self._edit, batch.chat, message, lines, None), urgent=False)
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
+        edit = partial(self._edit, batch.chat, message, lines, _keyboard(buttons))
+        await self._from_outbox(batch.chat, edit, urgent=False)
 
     def reply_delay(self, chat: int) -> float:
         return self._pacer.delay(chat, urgent=False)
@@ -53,8 +56,7 @@ class Sender:
 
     async def reply(self, chat: int, topic: int | None, reply: Reply, pressed_in: int | None = None) -> None:
         messages = [message.lines for message in pack(reply.paragraphs)]
-        rows = [[InlineKeyboardButton(key.label, callback_data=key.data) for key in row] for row in reply.buttons]
-        keyboard = InlineKeyboardMarkup(rows) if rows else None
+        keyboard = _keyboard(reply.buttons)
         replaces = pressed_in if reply.edit and len(messages) == 1 else None
         if replaces and await self._as_reply(chat, partial(self._edit, chat, replaces, messages[0], keyboard)):
             return
@@ -75,7 +77,8 @@ class Sender:
             except (BadRequest, Forbidden) as error:
                 if not is_mute(error):
                     raise
-                text = f"{caption or ''}\n\nThis chat does not let me send pictures or files.".strip()
+                refused = _("This chat does not let me send pictures or files.")
+                text = f"{caption or ''}\n\n{refused}".strip()
                 await self._as_reply(chat, partial(send_text, text, reply_markup=keyboard))
 
     async def _from_outbox(self, chat: int, call: Call[T], *, urgent: bool) -> T:
@@ -97,7 +100,7 @@ class Sender:
                 await self._pacer.turn()
             return await self._call(chat, call)
 
-        for _ in range(RETRIES):
+        for _attempt in range(RETRIES):
             with suppress(RetryAfter):
                 return await attempt()
         return await attempt()
@@ -112,15 +115,19 @@ class Sender:
         self._pacer.accepted()
         return result
 
-    async def _push(self, batch: Batch, topic: int | None, lines: Sequence[str]) -> int:
+    async def _push(
+        self, batch: Batch, topic: int | None, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None
+    ) -> int:
         try:
             sent = await self._bot.send_message(
-                batch.chat, html(lines), message_thread_id=topic, disable_notification=batch.silent, **AS_TEXT
-            )
+                batch.chat, html(lines), message_thread_id=topic, disable_notification=batch.silent,
+                reply_markup=keyboard, **AS_TEXT,
+            )  # fmt: skip
         except BadRequest as error:
             if topic is None or not any(word in error.message.lower() for word in ("thread", "topic")):
                 raise
-            return await self._push(batch, None, lines)  # its topic is closed or deleted, so it goes to the general one
+            # Its topic is closed or deleted, so it goes to the general one.
+            return await self._push(batch, None, lines, keyboard)
         return sent.message_id
 
     async def _edit(self, chat: int, message: int, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None) -> bool:
@@ -132,6 +139,11 @@ class Sender:
                 raise
             return "not modified" in error.message
         return True
+
+
+def _keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(key.label, callback_data=key.data) for key in row] for row in buttons]
+    return InlineKeyboardMarkup(rows) if rows else None
 
 
 def is_mute(error: TelegramError) -> bool:

@@ -12,7 +12,7 @@ from telegram.ext import Application, TypeHandler
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
 from betting.errors import UserError
-from bot import routing
+from bot.adapters.menus import Menus
 from bot.adapters.pacing import Limits, Pacer
 from bot.adapters.sender import Sender
 from bot.adapters.updates import UpdateHandler
@@ -36,14 +36,15 @@ async def running(
     application = builder.read_timeout(15).job_queue(None).build()
     assert application.updater is not None
     locks, sender = ChatLocks(), Sender(application.bot, Pacer(limits))
-    handler = UpdateHandler(bot_context, application.bot, sender, locks)
+    menus = Menus(bot_context, application.bot)
+    handler = UpdateHandler(bot_context, application.bot, sender, locks, menus)
     application.add_handler(TypeHandler(Update, handler.receive))
     on_error = partial(_polling_failed, bot_context)
     try:
         async for attempt in _patiently():
             with attempt:
                 await application.initialize()
-                await application.bot.set_my_commands(list(routing.menu(bot_context).items()))
+                await menus.set_for_apps()
                 await application.updater.start_polling(allowed_updates=UPDATES, error_callback=on_error)
     except InvalidToken:
         raise UserError(REFUSED) from None

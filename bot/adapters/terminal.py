@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from babel import default_locale
 from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
@@ -16,7 +17,8 @@ from rich.text import Text
 from bot import routing
 from bot.commands.membership import subscribe
 from bot.context import BotContext
-from bot.messages import Batch
+from bot.language import _, speaking
+from bot.messages import Batch, Buttons
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from bot.replies import Bold, Button, Reply, pack
 from bot.routing import CommandContext
@@ -30,7 +32,7 @@ class Terminal:
         """Charts and files are saved in the folder."""
         self._bot_context, self._folder, self._console = bot_context, folder, console or Console()
         self._buttons: list[Button] = []
-        self._locks = ChatLocks()
+        self._locks, self._language = ChatLocks(), ""
         self.drawn_at = 0.0  # by the monotonic clock
         self.worker = OutboxWorker(bot_context, self, self._locks, only=CHAT)
 
@@ -39,17 +41,21 @@ class Terminal:
         chosen = numbers.get(line.strip())
         route = routing.pressed(chosen.data) if chosen else routing.typed(line)
         async with self._locks.of(CHAT):
-            self._show(await asyncio.to_thread(route.answer, CommandContext(self._bot_context, CHAT, CHAT)))
+            reply = await asyncio.to_thread(route.answer, self._context())
+            with speaking(self._context().preferences.language):
+                self._show(reply)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Whoever runs the bot is its first subscriber."""
-        context = CommandContext(self._bot_context, CHAT, CHAT)
+        """Whoever runs the bot is its first subscriber, and starts in the terminal's language."""
+        self._language = default_locale() or ""
+        context = self._context()
         if context.known is None:
             subscribe(context)
         stopped = context.known is not None and not context.known.subscribed
-        coming = "Send /start to get tips again" if stopped else "Tips come by themselves"
-        self._draw([f"No Telegram token is set, so this is the chat. {coming}. Try /help; Ctrl-C ends it."])
+        with speaking(context.preferences.language):
+            coming = _("Send /start to get tips again.") if stopped else _("Tips come by themselves.")
+            self._draw([_("No Telegram token is set, so this is the chat. Try /help; Ctrl-C ends it."), coming])
         parts = [asyncio.create_task(self.worker.run()), asyncio.create_task(self.converse())]
         try:
             yield
@@ -66,40 +72,49 @@ class Terminal:
             if line.strip():
                 await self.hear(line)
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
-        self._draw(lines)
+    async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
+        self._draw([*lines, *self._numbered(buttons)])
         return 1  # a terminal has no use for ids
 
-    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
         """What has scrolled by cannot be changed, so it is drawn again."""
-        self._draw(lines, remark="edited · ")
+        self._draw([*lines, *self._numbered(buttons)], edited=True)
+
+    def _context(self) -> CommandContext:
+        return CommandContext(self._bot_context, CHAT, CHAT, app_language=self._language)
 
     def _show(self, reply: Reply) -> None:
         after = [reply.toast] if reply.toast else []
         if reply.buttons or reply.edit:
             self._buttons = []
-        for row in reply.buttons:
-            after.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(row, len(self._buttons) + 1)))
-            self._buttons += row
+        after += self._numbered(reply.buttons)
         if reply.attachment:
             path = self._folder / reply.attachment.name
             try:
                 path.touch(mode=0o600)
                 path.write_bytes(reply.attachment.content)
-                after.append(f"Saved as {path}")
+                after.append(_("Saved as {path}", path=path))
             except OSError as error:
-                after.append(f"It could not be saved as {path}: {error.strerror}.")
+                after.append(_("It could not be saved as {path}: {cause}.", path=path, cause=error.strerror))
         for message in pack([*reply.paragraphs, *([after] if after else [])]):
             self._draw(message.lines)
 
-    def _draw(self, lines: Sequence[str], remark: str = "") -> None:
+    def _numbered(self, buttons: Buttons) -> list[str]:
+        """The numbers go on from the last, so that a push never changes what one on the screen means."""
+        lines = []
+        for row in buttons:
+            lines.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(row, len(self._buttons) + 1)))
+            self._buttons += row
+        return lines
+
+    def _draw(self, lines: Sequence[str], edited: bool = False) -> None:
         text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
-        stamp = (
-            CommandContext(self._bot_context, CHAT, CHAT).formatter.moment(self._bot_context.clock())
-            + " · simulated" * self._bot_context.simulated
-        )
+        context = self._context()
+        with speaking(context.preferences.language):
+            stamp = [_("edited")] * edited + [context.formatter.moment(context.now)]
+            stamp += [_("simulated")] * self._bot_context.simulated
         width = min(WIDTH, self._console.width)
-        self._console.print(Panel(text, title=remark + stamp, title_align="right", width=width, border_style="dim"))
+        self._console.print(Panel(text, title=" · ".join(stamp), title_align="right", width=width, border_style="dim"))
         self.drawn_at = time.monotonic()
 
 

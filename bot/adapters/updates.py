@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.constants import ChatID
@@ -18,11 +19,13 @@ from telegram.ext import ContextTypes
 
 from bot import routing
 from bot.adapters.admins import Admins, Press
+from bot.adapters.menus import Menus
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
 from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
 from bot.context import BotContext
+from bot.language import N_, _, speaking, supported
 from bot.outbox_worker import ChatLocks
 from bot.replies import Reply, say
 from bot.routing import ADMINS_ONLY, Access, CommandContext
@@ -30,16 +33,19 @@ from storage import chats
 
 log = logging.getLogger(__name__)
 
-SLOW_DOWN = "That is too fast for me. Wait a few seconds, and try again."
-UNCHECKED = "Telegram did not tell me who the admins are. Please try again."
+SLOW_DOWN = N_("That is too fast for me. Wait a few seconds, and try again.")
+UNCHECKED = N_("Telegram did not tell me who the admins are. Please try again.")
+OLD_CODE = N_("That code is out of date. Press the button again for a new one.")
+CHANNEL_ADMINS_ONLY = N_("Only this channel's admins can do that.")
+CONFIRM = N_("Only this group's admins can do that. If you are an anonymous admin, send {command}")
 MISTYPED = 1000  # unknown commands that are kept in mind, in case they are corrected
 
 
 class UpdateHandler:
     """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
 
-    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, locks: ChatLocks) -> None:
-        self._bot_context, self._bot, self._locks = bot_context, bot, locks
+    def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, locks: ChatLocks, menus: Menus) -> None:
+        self._bot_context, self._bot, self._locks, self._menus = bot_context, bot, locks, menus
         # Updates queue here, and not at the lock that the outbox shares, so that a tip waits for one command at most.
         self._in_order = ChatLocks()
         self._replies, self._admins, self._throttle = ReplyQueue(sender), Admins(bot), Throttle()
@@ -94,7 +100,8 @@ class UpdateHandler:
 
     async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         chat, old, new = change.chat, change.old_chat_member, change.new_chat_member
-        context = CommandContext(self._bot_context, chat.id, change.from_user.id)
+        user = change.from_user
+        context = CommandContext(self._bot_context, chat.id, user.id, app_language=user.language_code or "")
         if not _is_in_chat(new):
             await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
         elif chat.type == Chat.CHANNEL:
@@ -117,7 +124,7 @@ class UpdateHandler:
 
     async def _command(self, update: Update, chat: Chat, message: Message) -> None:
         context, route = self._context(update, chat), routing.typed(message.text or "")
-        pace, (name, _) = self._throttle.admit((chat.id, context.user)), _command_of(message)
+        pace, (name, _addressee) = self._throttle.admit((chat.id, context.user)), _command_of(message)
         if pace is Pace.DROP:
             return
         async with self._in_order.of(chat.id):
@@ -153,7 +160,7 @@ class UpdateHandler:
             route, where = routing.pressed(press.data), replace(context, topic=press.topic)
             await self._answer(route.answer, where, pressed_in=press.message)
         else:
-            await self._say(context, "That code is out of date. Press the button again for a new one.")
+            await self._say(context, OLD_CODE)
 
     async def _press(self, update: Update, query: CallbackQuery) -> None:
         chat = update.effective_chat
@@ -162,14 +169,14 @@ class UpdateHandler:
             return
         context = self._context(update, chat)
         if self._throttle.admit((chat.id, context.user)) is not Pace.FINE:
-            await _toast(query, SLOW_DOWN)
+            await _toast(query, await _translated(context, SLOW_DOWN))
             return
         press = Press(query.data or "", query.message.message_id, context.topic)
         async with self._in_order.of(chat.id):
             try:
-                refusal = await self._refusal(chat, context.user, press)
+                refusal = await self._refusal(chat, context, press)
             except TelegramError:
-                refusal = UNCHECKED
+                refusal = await _translated(context, UNCHECKED)
             if refusal:
                 self._begin(_toast(query, refusal))
                 return
@@ -177,18 +184,18 @@ class UpdateHandler:
             context.is_admin = context.is_admin or route.needs_admin  # or it would have been refused
             await self._answer(route.answer, context, pressed_in=press.message, query=query)
 
-    async def _refusal(self, chat: Chat, user: int, press: Press) -> str:
+    async def _refusal(self, chat: Chat, context: CommandContext, press: Press) -> str:
         """Why this user may not press that button, if there is a reason."""
-        route = routing.pressed(press.data)
+        route, user = routing.pressed(press.data), context.user
         if chat.type == Chat.CHANNEL:  # a reader must not make it post
-            return "" if await self._admins.includes(chat.id, user) else "Only this channel's admins can do that."
+            return "" if await self._admins.includes(chat.id, user) else await _translated(context, CHANNEL_ADMINS_ONLY)
         if chat.type == Chat.PRIVATE or not route.needs_admin or await self._admins.includes(chat.id, user):
             return ""
         subscribes = route.handler.access is Access.ADMIN
         if subscribes and await self._admins.may_have_started(chat.id, user):
             return ""
         code = self._admins.hold(chat.id, user, press)
-        return f"{ADMINS_ONLY} If you are an anonymous admin, send /confirm@{self._bot.username} {code}"
+        return await _translated(context, CONFIRM, command=f"/confirm@{self._bot.username} {code}")
 
     def _context(self, update: Update, chat: Chat) -> CommandContext:
         # All who write as a group or a channel share one user id, which must not stand for any of them.
@@ -197,7 +204,8 @@ class UpdateHandler:
         user = update.effective_user.id if update.effective_user and not is_shared else chat.id
         message = update.effective_message
         topic = message.message_thread_id if message and message.is_topic_message else None
-        return CommandContext(self._bot_context, chat.id, user, topic, is_admin=chat.type == Chat.PRIVATE)
+        language = update.effective_user.language_code if update.effective_user else None
+        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language or "")
 
     async def _answer(
         self,
@@ -209,16 +217,20 @@ class UpdateHandler:
         query: CallbackQuery | None = None,
     ) -> None:
         async with self._locks.of(context.chat_id):
-            reply = await asyncio.to_thread(handle, context)
+            reply, language = await asyncio.to_thread(_spoken, handle, context)
             if query:
                 self._begin(_toast(query, reply.toast))
             elif reply.toast and not reply.paragraphs:
                 reply = say(reply.toast)
             chat = to or context.chat_id
-            await self._replies.send(AddressedReply(reply, chat, context.user, context.topic, pressed_in))
+            await self._replies.send(AddressedReply(reply, chat, context.user, context.topic, pressed_in, language))
+        if reply.new_language or self._menus.is_missing(context.chat_id, language, context.app_language):
+            known = await asyncio.to_thread(lambda: context.again().known)
+            await self._menus.set_for_chat(context.chat_id, known.preferences.language if known else None)
 
-    async def _say(self, context: CommandContext, text: str) -> None:
-        await self._replies.send(AddressedReply(say(text), context.chat_id, context.user, context.topic))
+    async def _say(self, context: CommandContext, message: str) -> None:
+        reply = say(await _translated(context, message))
+        await self._replies.send(AddressedReply(reply, context.chat_id, context.user, context.topic))
 
     async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
         def write() -> None:
@@ -229,6 +241,25 @@ class UpdateHandler:
             await asyncio.to_thread(write)
 
 
+def _language(context: CommandContext) -> str:
+    try:
+        return context.preferences.language
+    except SQLAlchemyError:  # the command meets the same fault, and answers for it
+        return supported(context.app_language)
+
+
+def _spoken(handle: Callable[[CommandContext], Reply], context: CommandContext) -> tuple[Reply, str]:
+    """The reply, and its language."""
+    language = _language(context)
+    with speaking(language):
+        return handle(context), language
+
+
+async def _translated(context: CommandContext, message: str, **values: object) -> str:
+    with speaking(await asyncio.to_thread(_language, context.again())):
+        return _(message, **values)
+
+
 async def _toast(query: CallbackQuery, text: str) -> None:
     with suppress(TelegramError):  # a press that is too old to be answered still counts
         await query.answer(text[:200] or None, show_alert="/confirm@" in text)  # a code must stay until it is read
@@ -237,7 +268,7 @@ async def _toast(query: CallbackQuery, text: str) -> None:
 def _command_of(message: Message) -> tuple[str, str]:
     """Its name, and the bot that it names. Both are empty for plain text."""
     first = next(iter((message.text or "").lower().split()), "")
-    name, _, addressee = first.partition("@")
+    name, _at, addressee = first.partition("@")
     return (name[1:], addressee) if name.startswith("/") else ("", "")
 
 

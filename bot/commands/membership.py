@@ -103,7 +103,9 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
         ):  # an old button erases nothing
             return out_of_date(context)
         chats.forget(session, context.chat_id)
-    return Reply([["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True, new_language=True)
+    return Reply(
+        [["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True, new_language=True
+    )
 
 
 @button("cancel", Access.OWNER)

@@ -1,39 +1,41 @@
 """/settings: one message, edited in place. `/settings NAME VALUE` sets one by typing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from functools import cache
 
 import msgspec
 
-from betting.bookmakers import bookmaker
 from betting.errors import UserError
-from betting.events import Event
 from bot import input_parsing
-from bot.options import OPTIONS, SYNONYMS, Option
-from bot.replies import Bold, Button, Reply
+from bot.bookmaker_choice import BookmakerChoice
+from bot.input_parsing import ANY, OFF, in_english, plain
+from bot.language import N_, _, languages, speaking
+from bot.match_search import leagues_like
+from bot.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
+from bot.replies import Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
-from bot.views.keyboards import rows, switch, tick
-from storage import chats, facts, outbox
+from bot.views import settings as views
+from storage import chats, outbox
 from storage.outbox import News
 
-BACK = [Button("‹ Settings", "settings")]
-LATELY = timedelta(days=21)
-MOST_BOOKMAKERS = 90  # a message takes 100 buttons
+WHICH_TIPS = {"bookmakers", "muted", "extra_rounds", "jackpots_only", "min_edge", "odds_range", "hours_before"}
+MOST_TYPED = 30  # names in one command
 
 
-@command("settings", "time zone, bookmakers, staking and more", Access.OWNER, rank=70)
+@command("settings", N_("language, leagues, bookmakers and more"), Access.OWNER, rank=70)
 def settings(context: CommandContext, words: str) -> Reply:
-    name, _, value = words.lower().replace("time zone", "zone").replace("quiet hours", "quiet").partition(" ")
-    name = SYNONYMS.get(name, name)
+    name, value = _name_and_value(words)
     if value and name == "bookmakers":
-        change(context, bookmakers=_named(value, _bookmakers(context, _firms(context))))
-        return _bookmakers_screen(context.again())
+        return _type_bookmakers(context, value)
+    if value and name == "leagues":
+        return _type_leagues(context, value)
+    if name == "odds" and value[:1].isdecimal():
+        name = "range"
     if not (value and name in _options(context)):
         return _screen(context, name)
     option = OPTIONS[name]
-    change(context, **{option.field: option.read(value)})
-    return Reply([[f"{option.title}: {option.shown(context.again().chat.preferences)}."]], [BACK])
+    return _set(context, name, in_english(value), lambda changed: _confirmation(changed, option))
 
 
 @button("settings", Access.OWNER)
@@ -43,131 +45,148 @@ def open_screen(context: CommandContext, name: str) -> Reply:
 
 @button("set", Access.OWNER)
 def choose(context: CommandContext, argument: str) -> Reply:
-    name, _, value = argument.partition(":")
+    name, _colon, value = argument.partition(":")
     option = _options(context).get(name)
-    if option is None or value not in option.choices.values():
+    if option is None or value not in option.choices:
         return out_of_date(context)
-    change(context, **{option.field: option.read(value)})
-    return open_screen(context.again(), "")
+    return _set(context, name, value, lambda changed: open_screen(changed, "value" if name in VALUE_FILTERS else ""))
 
 
 @button("league", Access.OWNER)
 def switch_league(context: CommandContext, argument: str) -> Reply:
-    state, _, code = argument.partition(":")
+    state, _colon, code = argument.partition(":")
     every = context.bot.competitions
     if state not in ("on", "off") or code not in (*every, "*"):
         return out_of_date(context)
-    change(
-        context, muted=_switched(context.chat.preferences.muted, list(every) if code == "*" else [code], state == "off")
-    )
+    codes = list(every) if code == "*" else [code]
+    change(context, muted=_switched(context.preferences.muted, codes, state == "off"))
     return open_screen(context.again(), "leagues")
+
+
+@button("books", Access.OWNER)
+def open_country(context: CommandContext, country: str) -> Reply:
+    choice = BookmakerChoice(context)
+    return (
+        replace(choice.screen(context.preferences, country), edit=True)
+        if country in choice.offered
+        else out_of_date(context)
+    )
 
 
 @button("book", Access.OWNER)
 def switch_bookmaker(context: CommandContext, argument: str) -> Reply:
-    state, _, name = argument.partition(":")
-    if state not in ("on", "off") or name not in (*_bookmakers(context, _firms(context)), "*"):
+    """Its data is "on:GB:Coral". "on:*" is any bookmaker."""
+    if argument == "on:*":
+        change(context, bookmakers=())
+        return open_screen(context.again(), "bookmakers")
+    state, _colon, subject = argument.partition(":")
+    country, _colon, name = subject.partition(":") if ":" in subject else (None, "", subject)
+    choice = BookmakerChoice(context)
+    countries = [code for code, names in choice.offered.items() if name in names]
+    if state not in ("on", "off") or not countries:
         return out_of_date(context)
-    change(
-        context, bookmakers=() if name == "*" else _switched(context.chat.preferences.bookmakers, [name], state == "on")
+    change(context, bookmakers=_switched(context.preferences.bookmakers, [name], state == "on"))
+    return replace(
+        choice.screen(context.again().preferences, country if country in countries else countries[0]), edit=True
     )
-    return open_screen(context.again(), "bookmakers")
 
 
 def change(context: CommandContext, **values: object) -> None:
     preferences = msgspec.structs.replace(context.chat.preferences, **values)
     with context.bot.database.write() as session:
         chats.set_preferences(session, context.chat_id, preferences, context.now)
-        if context.chat.subscribed and values.keys() & {"bookmakers", "muted", "extra_rounds"}:
+        if context.chat.subscribed and values.keys() & WHICH_TIPS:
             outbox.post(session, [context.chat_id], News.TIPS, context.now)  # an open tip may now be for this chat
         if context.chat.subscribed and "bookmakers" in values:  # and one that it has may have gone, or be back
             outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
 
 
+def _set(context: CommandContext, name: str, value: str, answer: Callable[[CommandContext], Reply]) -> Reply:
+    """The answer is in the language that the chat has afterwards."""
+    option = OPTIONS[name]
+    change(context, **{option.field: option.read(value)})
+    changed = context.again()
+    with speaking(changed.preferences.language):
+        return replace(answer(changed), new_language=name == "language")
+
+
+def _confirmation(context: CommandContext, option: Option) -> Reply:
+    return Reply([[f"{views.line(option, context.preferences)}."]], [[views.back()]])
+
+
 def _screen(context: CommandContext, name: str) -> Reply:
-    lists = {"": _overview, "leagues": _leagues_screen, "bookmakers": _bookmakers_screen}
-    if name in lists:
-        return lists[name](context)
-    if name not in _options(context):
-        raise UserError(f"There is no such setting. Choose from: {', '.join([*_options(context), *list(lists)[1:]])}.")
-    option, mine = OPTIONS[name], context.chat.preferences
-    current = getattr(mine, option.field)
-    keys = [Button(tick(label, option.read(v) == current), f"set:{name}:{v}") for label, v in option.choices.items()]
-    how = f"type one, like “{option.example}”" if context.is_private else f"send /settings {name} {option.example}"
-    said = [
-        Bold(f"{option.title}: {option.shown(mine)}"),
-        option.about,
-        *[f"Tap one, or {how}."] * bool(option.example),
-    ]
-    return Reply([said], [*rows(keys, 3), BACK], expects=f"/settings {name}")
+    mine, options = context.preferences, _options(context)
+    if name in options:
+        return views.option_screen(name, mine, context.is_private)
+    match name:
+        case "":
+            follows = [strategy for strategy in context.bot.strategies if strategy in context.chat.follows]
+            return views.overview(mine, follows, options, context.bot.competitions)
+        case "leagues":
+            return replace(views.leagues_screen(mine, context.bot.competitions), expects="/settings leagues")
+        case "bookmakers":
+            return replace(BookmakerChoice(context).screen(mine), expects="/settings bookmakers")
+        case "value":
+            return views.value_screen(mine)
+    titles = [*views.SCREENS.values(), *(option.title for option in options.values())]
+    raise UserError("There is no such setting. Choose from: {names}.", names=", ".join(_(t).lower() for t in titles))
 
 
-def _overview(context: CommandContext) -> Reply:
-    mine, options, every = context.chat.preferences, _options(context), context.bot.competitions
-    wanted = [name for code, name in every.items() if code not in mine.muted]
-    said = [
-        Bold("Settings"),
-        f"Following: {', '.join(name for name in context.bot.strategies if name in context.chat.follows) or 'nothing'}",
-        f"Leagues: {'all' if len(wanted) == len(every) else ', '.join(wanted) or 'none'}",
-        f"Bookmakers: {', '.join(mine.bookmakers) or 'any'}",
-        *(f"{option.title}: {option.shown(mine)}" for option in options.values()),
-    ]
-    keys = [Button("Strategies", "strategies"), Button("Leagues", "settings:leagues")]
-    keys += [Button("Bookmakers", "settings:bookmakers")]
-    return Reply([said], rows(keys + [Button(option.title, f"settings:{name}") for name, option in options.items()], 3))
+def _type_bookmakers(context: CommandContext, text: str) -> Reply:
+    choice = BookmakerChoice(context)
+    chosen, unclear = (set(), []) if in_english(text) in ANY else _named(text, choice.like)
+    if chosen or not unclear:
+        change(context, bookmakers=tuple(sorted(chosen)))
+    return _with_lines(choice.screen(context.again().preferences), unclear)
 
 
-def _leagues_screen(context: CommandContext) -> Reply:
-    muted = context.chat.preferences.muted
-    keys = [switch(name, code not in muted, "league", code) for code, name in context.bot.competitions.items()]
-    said = [Bold("Leagues"), "You get tips from those that are ticked. Fewer leagues mean fewer tips, not other ones."]
-    return Reply([said], [*rows(keys, 2), [Button("All", "league:on:*"), Button("None", "league:off:*"), *BACK]])
+def _type_leagues(context: CommandContext, text: str) -> Reply:
+    every = context.bot.competitions
+    if in_english(text) in (*ANY, *OFF):
+        chosen, unclear = set(every.values() if in_english(text) in ANY else ()), list[str]()
+    else:
+        chosen, unclear = _named(text, lambda name: {every[code] for code in leagues_like(context, name)})
+    if chosen or not unclear:
+        change(context, muted=tuple(sorted(code for code, name in every.items() if name not in chosen)))
+    return _with_lines(views.leagues_screen(context.again().preferences, every), unclear)
 
 
-def _bookmakers_screen(context: CommandContext) -> Reply:
-    mine, firms = context.chat.preferences.bookmakers, _firms(context)
-    known = _bookmakers(context, firms)
-    said = [
-        Bold(f"Bookmakers: {', '.join(mine) or 'any'}"),
-        "Tick those that you can use. Each tip then comes at the best of them, and a value tip only if it is still "
-        "value there." if known else "They appear here as soon as their prices come in.",
-    ]  # fmt: skip
-    if lacking := [title for title, its in firms.items() if mine and its and its.isdisjoint(mine)]:
-        said.append(f"⚠️ We have no prices from yours for {' or '.join(lacking)}, so you get no tips there.")
-    keys = [switch(name, name in mine, "book", name) for name in known]
-    return Reply([said], [*rows(keys, 3), [Button(tick("Any", not mine), "book:on:*"), *BACK]])
-
-
-def _firms(context: CommandContext) -> dict[str, set[str]]:
-    """The bookmakers that have shown prices lately, by the sport's title."""
-    since = (context.now - LATELY).date()
-    with context.bot.database.read() as session:
-        events = {sport.title: facts.events(session, sport.name, context.now, since) for sport in context.bot.sports}
-    return {
-        title: {name for event in its for name in _quoted(event) if bookmaker(name).can_be_tipped}
-        for title, its in events.items()
-    }
-
-
-def _quoted(event: Event) -> set[str]:
-    return {book.bookmaker for feed in event.feeds for book in feed.books if book.odds}
-
-
-def _bookmakers(context: CommandContext, firms: Mapping[str, set[str]]) -> list[str]:
-    """The chat's own, and as many of the others as have room on a button."""
-    mine = context.chat.preferences.bookmakers
-    others = sorted({firm for its in firms.values() for firm in its if firm not in mine and len(firm.encode()) <= 50})
-    return sorted([*mine, *others][:MOST_BOOKMAKERS], key=str.casefold)
-
-
-def _named(text: str, known: Sequence[str]) -> tuple[str, ...]:
-    """bet365, paddy; or any."""
+def _named(text: str, like: Callable[[str], set[str]]) -> tuple[set[str], list[str]]:
+    """What a list names for sure, and a line on each of its other parts. The commas may be missing."""
     chosen: set[str] = set()
-    for name in [] if text in ("any", "all") else filter(None, map(str.strip, text.split(","))):
-        if len(fitting := input_parsing.among(name, known)) != 1:
-            raise UserError(f"Which bookmaker is {name[:30]!r}? Choose from: {', '.join(sorted(fitting) or known)}.")
-        chosen |= fitting
-    return tuple(sorted(chosen))
+    unclear = []
+    for part in input_parsing.listed(text)[:MOST_TYPED] or [text]:
+        fitting = like(part)
+        by_word = [] if fitting else [like(word) for word in part.split()[:MOST_TYPED]]
+        if len(fitting) == 1 or (by_word and all(len(its) == 1 for its in by_word)):
+            chosen = chosen.union(fitting, *by_word)
+        else:
+            unclear.append(views.unclear_line(part, fitting))
+    return chosen, unclear
+
+
+def _with_lines(screen: Reply, lines: Sequence[str]) -> Reply:
+    return replace(screen, paragraphs=[*screen.paragraphs, lines]) if lines else screen
+
+
+def _name_and_value(text: str) -> tuple[str, str]:
+    words = text.lower().split()
+    for length in range(min(len(words), 4), 0, -1):
+        typed = " ".join(words[:length])
+        if (name := _names().get(plain(typed))) and plain(words[length - 1]):
+            return name, " ".join(words[length:])
+    return text, ""
+
+
+@cache
+def _names() -> dict[str, str]:
+    """Each setting, by its own name and by its title in every language."""
+    titles = views.SCREENS | {name: option.title for name, option in OPTIONS.items()}
+    names = SYNONYMS | {name: name for name in titles}
+    for code in languages():
+        with speaking(code):
+            names |= {plain(_(title)): name for name, title in titles.items()}
+    return names
 
 
 def _options(context: CommandContext) -> dict[str, Option]:

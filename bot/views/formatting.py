@@ -8,7 +8,7 @@ from babel.dates import format_date
 
 from betting.events import Event
 from betting.markets import MarketCode, Pick
-from betting.odds import written
+from betting.odds import LONGEST, written, written_at_least
 from betting.outcomes import LegOutcome, Void
 from betting.preferences import Preferences
 from betting.wagers import Leg
@@ -52,6 +52,10 @@ class Formatter:
 
     def odds(self, odds: float) -> str:
         return local(written(odds, self.preferences.odds_format))
+
+    def least_odds(self, lowest: float, offered: float = LONGEST) -> str:
+        """A price below which there is no value, so it is never rounded down, nor up past the one that is offered."""
+        return local(written_at_least(lowest, self.preferences.odds_format, offered))
 
     def competition(self, code: str) -> str:
         return self.competitions.get(code, code)

@@ -53,6 +53,7 @@ class BotApi:
 
     def __init__(self):
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
+        self.menus, self.languages = {}, {}  # descriptions, by language or chat; and each user's app's language
         self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
         self.statuses = {}  # what getChatMember says of a user, if not "member"
         self.calls, self.refusals = [], {}  # the methods called; and the Refusal that a method gets, by its name
@@ -67,7 +68,7 @@ class BotApi:
         return "\n".join(message.text for message in self.to(chat))
 
     def say(self, chat, text, user=None, kind="message", **more):
-        self.push(**{kind: {**self._message(next(self._ids), chat, text), "from": _user(user or chat), **more}})
+        self.push(**{kind: {**self._message(next(self._ids), chat, text), "from": self._from(user or chat), **more}})
 
     def ask(self, chat, text, **more):
         """The next message in the chat."""
@@ -80,7 +81,7 @@ class BotApi:
         query, data = str(next(self._ids)), data or next(d for text, d in message.buttons.items() if label in text)
         place = {"message_thread_id": message.topic, "is_topic_message": True} if message.topic else {}
         on = self._message(message.id, message.chat, message.text) | place
-        who = _user(user or message.chat)
+        who = self._from(user or message.chat)
         self.push(callback_query={"id": query, "from": who, "chat_instance": "c", "data": data, "message": on})
         eventually(lambda: query in self.toasts)
         return self.toasts[query]
@@ -138,6 +139,9 @@ class BotApi:
                     return self._updates[:100]
             case "setMyCommands":
                 self.menu = [entry["command"] for entry in json.loads(fields["commands"])]
+                self.menus[_menu_key(fields)] = {c["command"]: c["description"] for c in json.loads(fields["commands"])}
+            case "deleteMyCommands":
+                self.menus.pop(_menu_key(fields), None)
             case "answerCallbackQuery":
                 self._require(len(fields.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
                 self.toasts[fields["callback_query_id"]] = fields.get("text", "")
@@ -177,6 +181,9 @@ class BotApi:
             self.sent.append(message)
         self.after_taking(method, chat)
         return self._message(message.id, chat, text)
+
+    def _from(self, user):
+        return _user(user) | {"language_code": self.languages.get(user, "en")}
 
     def _message(self, number, chat, text):
         kind = "private" if chat > 0 else "channel" if chat in self.channels else "supergroup"
@@ -229,6 +236,10 @@ def _fields(asked):
     parts = {part.get_param("name", header="Content-Disposition"): part for part in form.iter_parts()}
     content = {name: part.get_payload(decode=True) for name, part in parts.items()}
     return {name: data if parts[name].get_filename() else data.decode() for name, data in content.items()}
+
+
+def _menu_key(fields):
+    return json.loads(fields.get("scope", "{}")).get("chat_id", fields.get("language_code", ""))
 
 
 def _user(number):

@@ -1,0 +1,133 @@
+"""The screens of /settings."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from babel import Locale
+
+from betting.preferences import Preferences
+from bot.language import N_, _, pgettext, spoken
+from bot.options import OPTIONS, VALUE_FILTERS, Option
+from bot.replies import Bold, Button, Reply
+from bot.views.keyboards import rows, switch, tick
+
+SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
+UNPRICED = "∅"
+
+
+def back() -> Button:
+    return Button(_("‹ Settings"), "settings")
+
+
+def overview(
+    mine: Preferences, follows: Sequence[str], options: Mapping[str, Option], leagues: Mapping[str, str]
+) -> Reply:
+    single = {name: option for name, option in options.items() if name not in VALUE_FILTERS}
+    filters = [line(OPTIONS[name], mine) for name in VALUE_FILTERS if getattr(mine, OPTIONS[name].field)]
+    said = [
+        Bold(_("Settings")),
+        _("Following: {strategies}", strategies=", ".join(follows) or _("nothing")),
+        _leagues_line(mine, leagues),
+        _bookmakers_line(mine),
+        *(filters or [_("Value tips: all")]),
+        *(line(option, mine) for option in single.values()),
+    ]
+    keys = [Button(_("Strategies"), "strategies"), Button(_("Teams"), "teams")]
+    keys += [Button(_(title), f"settings:{name}") for name, title in SCREENS.items()]
+    keys += [Button(_(option.title), f"settings:{name}") for name, option in single.items()]
+    return Reply([said], rows(keys, 3))
+
+
+def line(option: Option, mine: Preferences) -> str:
+    return f"{_(option.title)}: {option.current(mine)}"
+
+
+def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:
+    option = OPTIONS[name]
+    label, current = option.label or option.shown, getattr(mine, option.field)
+    values = {typed: option.read(typed) for typed in option.choices}
+    keys = [Button(tick(label(value), value == current), f"set:{name}:{typed}") for typed, value in values.items()]
+    said = [Bold(line(option, mine)), _(option.about)]
+    if option.example and is_private:
+        said.append(_("Tap one, or type one, like “{example}”.", example=option.example))
+    elif option.example:
+        said.append(_("Tap one, or send {command}", command=f"/settings {name} {option.example}"))
+    return Reply([said], [*rows(keys, 3), [back()]], expects=f"/settings {name}")
+
+
+def value_screen(mine: Preferences) -> Reply:
+    said = [Bold(_("Value tips")), *(line(OPTIONS[name], mine) for name in VALUE_FILTERS)]
+    about = _("These narrow down the value tips that you are sent, and /value. Other tips are not affected.")
+    keys = [Button(_(OPTIONS[name].title), f"settings:{name}") for name in VALUE_FILTERS]
+    return Reply([said, [about]], rows([*keys, back()], 2))
+
+
+def leagues_screen(mine: Preferences, leagues: Mapping[str, str]) -> Reply:
+    keys = [switch(name, code not in mine.muted, "league", code) for code, name in leagues.items()]
+    said = [
+        Bold(_leagues_line(mine, leagues)),
+        _("You get tips from those that are ticked. Fewer leagues mean fewer tips, not other ones."),
+    ]
+    every = [Button(pgettext("leagues", "All"), "league:on:*"), Button(pgettext("leagues", "None"), "league:off:*")]
+    return Reply([said], [*rows(keys, 2), [*every, back()]])
+
+
+def countries_screen(mine: Preferences, offered: Mapping[str, Sequence[str]], warnings: Sequence[str]) -> Reply:
+    said = [
+        Bold(_bookmakers_line(mine)),
+        _("Choose those that you can use. Each tip then comes at the best of them, and a value tip only if it is "
+          "still value there."),
+        *warnings,
+    ]  # fmt: skip
+    keys = [
+        Button(tick(_country(code), not set(names).isdisjoint(mine.bookmakers)), f"books:{code}")
+        for code, names in offered.items()
+    ]
+    anywhere = Button(tick(_("Any bookmaker"), not mine.bookmakers), "book:on:*")
+    return Reply([said], [*rows(keys, 2), [anywhere, back()]])
+
+
+def bookmakers_screen(
+    mine: Preferences, country: str, names: Sequence[str], priced: Collection[str], warnings: Sequence[str]
+) -> Reply:
+    said = [Bold(_country(country)), _bookmakers_line(mine)]
+    if any(name not in priced for name in names):
+        said.append(_("{mark} marks those of which we have had no prices lately.", mark=UNPRICED))
+    keys = [
+        switch(name if name in priced else f"{name} {UNPRICED}", name in mine.bookmakers, "book", f"{country}:{name}")
+        for name in names
+    ]
+    return Reply([[*said, *warnings]], [*rows(keys, 2), [Button(_("‹ Countries"), "settings:bookmakers"), back()]])
+
+
+def unpriced_lines(unpriced: Sequence[str], sports: Sequence[str]) -> list[str]:
+    """Of the chat's own bookmakers: those with no prices, and the sports in which none of them has any."""
+    lines = [_("We have had no prices lately from {names}.", names=", ".join(unpriced))] if unpriced else []
+    if sports:
+        warning = _("⚠️ We have no prices from yours for {sports}, so you get no tips there.", sports=", ".join(sports))
+        lines.append(warning)
+    return lines
+
+
+def unclear_line(typed: str, fitting: Collection[str]) -> str:
+    if fitting:
+        names = ", ".join(sorted(fitting, key=str.casefold)[:6])
+        return _("⚠️ “{text}” was left out, as it could be: {names}.", text=typed[:30], names=names)
+    return _("⚠️ “{text}” was left out, as I know no such name.", text=typed[:30])
+
+
+def _leagues_line(mine: Preferences, leagues: Mapping[str, str]) -> str:
+    wanted = [name for code, name in leagues.items() if code not in mine.muted]
+    muted = [name for code, name in leagues.items() if code in mine.muted]
+    if not muted:
+        return _("Leagues: all")
+    if len(muted) < len(wanted):
+        return _("Leagues: all but {names}", names=", ".join(muted))
+    return _("Leagues: {names}", names=", ".join(wanted)) if wanted else _("Leagues: none")
+
+
+def _bookmakers_line(mine: Preferences) -> str:
+    return _("Bookmakers: {names}", names=", ".join(mine.bookmakers)) if mine.bookmakers else _("Bookmakers: any")
+
+
+def _country(code: str) -> str:
+    return str(Locale.parse(spoken()).territories[code]) if code else _("Other bookmakers")

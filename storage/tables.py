@@ -250,6 +250,7 @@ class DeliveryRow(SQLModel, table=True):
     message_id: int | None
     gone: bool
     start: datetime | None = None  # as of the message's last edit
+    picks: str | None = None  # on the first tip in a message of picks: all that it lists
 
 
 class BankrollRow(SQLModel, table=True):

@@ -151,6 +151,7 @@ def _create_tables() -> None:
         column("message_id", sa.Integer, nullable=True),
         column("gone", sa.Boolean),
         column("start", sa.DateTime, nullable=True),
+        column("picks", sa.String, nullable=True),
     )
 
 
@@ -275,10 +276,10 @@ def _write_journal() -> None:
 def _write_deliveries() -> None:
     """Every open tip that a chat has had is delivered. No message's id was kept, so none can be edited."""
     as_value = "CASE WHEN json_extract(wager.body, '$.value') THEN wager.id END"
-    _run(f"""INSERT OR IGNORE INTO delivery SELECT chat_id, tip_id, told_at, {as_value}, NULL, 0, NULL
+    _run(f"""INSERT OR IGNORE INTO delivery SELECT chat_id, tip_id, told_at, {as_value}, NULL, 0, NULL, NULL
         FROM bet JOIN bankroll ON bankroll.id = bankroll_id JOIN wager ON wager.id = wager_id
         WHERE told_at IS NOT NULL AND tip_id IN (SELECT tip_id FROM open_tip)""")
-    _run(f"""INSERT OR IGNORE INTO delivery SELECT chat_id, tip.id, at, {as_value}, NULL, 0, NULL
+    _run(f"""INSERT OR IGNORE INTO delivery SELECT chat_id, tip.id, at, {as_value}, NULL, 0, NULL, NULL
         FROM follow JOIN tip ON tip.strategy = follow.strategy AND tip.id <= told_up_to
         JOIN wager ON wager.id = wager_id JOIN journal ON journal.tip_id = tip.id
         WHERE tip.id IN (SELECT tip_id FROM open_tip)""")

@@ -52,8 +52,8 @@ class Pool:
         """On average: the real dividend scatters, is rounded down to kronor, and is not paid if it is too small."""
         spread = SCATTER[wrong]
         deviations = np.log(dividend / self.rules.least) / spread + spread / 2
-        large_enough: Floats = (1 + np.tanh(0.85 * deviations)) / 2  # nearly the normal distribution
-        return (dividend - 50).clip(0) * large_enough
+        large_enough = (1 + np.tanh(0.85 * deviations)) / 2  # nearly the normal distribution
+        return np.asarray((dividend - 50).clip(0) * large_enough)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,25 +1,38 @@
 """Finding every message in the source, and bringing the translations' files up to date with them."""
 
+import ast
 import sys
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from bot.language import FOLDER
 
 ROOT = Path(__file__).parents[2]
-KEYWORDS = {**DEFAULT_KEYWORDS, "UserError": (1,)}
+# The chat's own sentences, and the mistakes that the rules and the operators' commands can tell it of.
+SOURCES = "bot/**/*.py", "betting/**/*.py", "storage/aliases.py"
+TEXTS = {"_": 1, "N_": 1, "UserError": 1, "ngettext": 2, "pgettext": 2}  # how many each function takes
 
 
 def messages() -> Catalog:
-    """The chat's own, and the mistakes that the rules can tell it of."""
+    """From the syntax tree, as Babel's own extractor misses a call inside an f-string."""
     template = Catalog()
-    for package in ("bot", "betting"):
-        for _file, _line, message, _comments, context in extract_from_dir(ROOT / package, keywords=KEYWORDS):
-            template.add(message, context=context)
+    for path in sorted(path for pattern in SOURCES for path in ROOT.glob(pattern)):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in TEXTS:
+                _add(template, node.func.id, node.args[: TEXTS[node.func.id]])
     return template
+
+
+def _add(template: Catalog, function: str, arguments: list[ast.expr]) -> None:
+    texts = [str(argument.value) for argument in arguments if isinstance(argument, ast.Constant)]
+    if len(texts) < TEXTS[function]:  # a variable, whose text is marked with N_ where it is written
+        return
+    if function == "pgettext":
+        template.add(texts[1], context=texts[0])
+    else:
+        template.add(texts[0] if len(texts) == 1 else tuple(texts))
 
 
 def catalog_of(code: str) -> Catalog:

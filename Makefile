@@ -10,7 +10,7 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run test lint bench fuzz migration fixture translations
+.PHONY: demo run test lint bench browser fuzz migration fixture translations
 
 demo run: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
@@ -27,6 +27,10 @@ lint: $(NEEDS)
 
 bench: $(NEEDS)
 	$(RUN) --group bench python -m benchmarks $(ONLY)
+
+# Needs Chromium or Chrome on the PATH, or named by CHROMIUM. SHOTS is a folder for screenshots.
+browser: $(NEEDS)
+	$(RUN) --with 'playwright>=1.50,<2' pytest tests/browser/site_in_chromium.py
 
 fuzz: $(NEEDS)
 	EXAMPLES=$(or $(EXAMPLES),3000) $(RUN) pytest -n 2 tests/sources/test_fuzz.py

@@ -18,6 +18,9 @@ class JobContext:
     sports: Sequence[Sport]
     client: Callable[[], Client] | None  # none in a replay without a mirror, which must read no real source
     admins: Sequence[int] = ()
+    simulated: bool = False
+    site: Path | None = None  # the folder of the public pages, if a job keeps them current
+    site_open_tips: bool = False
 
 
 @dataclass(frozen=True, slots=True)

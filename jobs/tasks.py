@@ -26,6 +26,7 @@ from jobs.locks import lock
 from jobs.model_store import ModelStore
 from jobs.publish import publish
 from jobs.settle import settle
+from jobs.site import job as site
 from jobs.train import TRAINING_ROLES, awaited_models, train
 from storage import changed_events, chats, clock, facts, job_state, own_bets, quotes
 from storage.job_state import FEED
@@ -60,7 +61,7 @@ def scheduled(context: JobContext, in_turns: bool = True) -> list[Task]:
     """
     own = [task for sport in context.sports for task in _of_sport(context, sport, in_turns)]
     nightly = Task("backup", "", partial(backup, context), lambda session, now: night_of(now), time_limit=LONG)
-    return [*own, Task("digest", "", partial(digest, context), _digests_waiting), nightly]
+    return [*own, Task("digest", "", partial(digest, context), _digests_waiting), *_site(context), nightly]
 
 
 def watched(context: JobContext) -> list[Task]:
@@ -207,6 +208,12 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
     )
     wanted = f"{list(sport.competitions)} {context.client is not None}"
     yield Task("collect", sport.name, collecting, lambda session, now: wanted, turn=turn, gives_way=has_never_collected)
+
+
+def _site(context: JobContext) -> Iterator[Task]:
+    if folder := context.site:
+        work = partial(site.write_site, context, folder, context.site_open_tips)
+        yield Task(site.NAME, "", work, partial(site.outdated, context, folder))
 
 
 def _digests_waiting(session: Session, now: datetime) -> str:

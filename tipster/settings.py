@@ -49,6 +49,8 @@ class Settings(BaseSettings):
     espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
     atg_host: str = "www.atg.se"
     contact: str = ""  # an e-mail address, a web address, or both
+    site: Path | None = None  # a folder in which a job keeps the public pages current
+    site_open_tips: bool = False
     mirror: str = ""
     now: datetime | None = None
 
@@ -56,10 +58,10 @@ class Settings(BaseSettings):
     def secrets(self) -> list[str]:
         return [secret.get_secret_value() for secret in (self.telegram_token, self.invite, self.odds_api_key) if secret]
 
-    @field_validator("home")
+    @field_validator("home", "site")
     @classmethod
-    def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().absolute()
+    def _absolute(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser().absolute()
 
     @field_validator("sports")
     @classmethod

@@ -33,4 +33,6 @@ def open_job_context(settings: Settings) -> JobContext:
         sports=[sport for sport in sports.every(settings).values() if sport.name in settings.sports],
         client=partial(Client, settings.mirror, settings.contact) if settings.mirror or not settings.now else None,
         admins=settings.admins,
+        site=settings.site,
+        site_open_tips=settings.site_open_tips,
     )

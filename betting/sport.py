@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from betting.board import BLEND, FORM, Blend
 from betting.errors import UserError
@@ -13,6 +13,7 @@ from betting.notices import Scratched
 from betting.reports import Aliases
 from betting.settlement import Settle, settle
 from betting.sources import Importer, Site, Source
+from betting.sports.league_tables import LeagueTable
 from betting.strategies import Strategy
 from betting.wagers import Wager
 
@@ -57,6 +58,7 @@ class Sport:
     settle: Settle = settle
     scratchings: Callable[[Wager, Event], Iterable[Scratched]] | None = None  # for the holders of an open bet
     match_format: MatchFormat | None = None  # none for pool rounds, which have no teams
+    league_table: Callable[[Any, Sequence[Event], datetime], LeagueTable | None] | None = None  # from `form`
 
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"

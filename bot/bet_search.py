@@ -9,7 +9,7 @@ from betting.events import Event
 from betting.markets import MarketCode, Pick
 from betting.sport import Sport
 from bot.bet_parsing import TypedBet, When
-from bot.match_search import teams_like
+from bot.match_search import not_ready_lines, teams_like, unknown_team
 from bot.routing import CommandContext
 from storage import facts
 
@@ -64,6 +64,8 @@ def pick_of(typed: TypedBet, found: Found) -> Pick:
 
 def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
     teams = {(sport, team) for sport, team in teams_like(context, words) if context.bot.sport(sport).match_format}
+    if not teams and not_ready_lines(context):
+        raise unknown_team(context, words)
     if not teams:
         raise UserError("I know no team like “{team}”. Write a bet like /bet arsenal 2.10 80.", team=words[:40])
     return teams

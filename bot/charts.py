@@ -12,7 +12,7 @@ from bot.views.numbers import local, whole
 
 INK, FAINT, AMBER = "#1565c0", "#8a8a8a", "#e07b00"
 LEGEND: Final = "lower left"  # not shown
-_drawing = threading.Lock()  # matplotlib is not safe across threads
+drawing = threading.Lock()  # matplotlib is not safe across threads
 
 
 class _Line(NamedTuple):
@@ -44,7 +44,7 @@ def warm_up() -> None:
 
 
 def _draw(counts: Sequence[int], lines: Sequence[_Line], title: str) -> bytes:
-    with _drawing:
+    with drawing:
         from matplotlib.figure import Figure
         from matplotlib.ticker import FuncFormatter, MaxNLocator
 

@@ -84,7 +84,7 @@ OPTIONS = {
     ),
     "edge": Option(
         N_("Least edge"), "min_edge",
-        N_("Value tips that are expected to return less are left out. Most are under +4%, so a high limit leaves few."),
+        N_("Value tips that are expected to return less are left out. A high limit leaves few."),
         _or_any(input_parsing.edge, 0.0), shown.edge, ("any", "2", "2.5", "3", "4", "5"), "6",
     ),
     "range": Option(

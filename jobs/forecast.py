@@ -6,7 +6,9 @@ from datetime import timedelta
 from betting.board import Board
 from betting.sport import Sport
 from jobs.context import JobContext, JobResult
+from jobs.league_tables import store_tables
 from jobs.model_store import ModelStore
+from jobs.team_news import post_team_news
 from storage import forecasts
 from storage.state import State
 
@@ -27,6 +29,12 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: forecasting with %s failed", sport.name, model)
             failed.append(f"{model}: {error!r}")
+    post_team_news(context, sport)
+    try:
+        store_tables(context, sport)
+    except Exception as error:  # the job would back off, and no tip must wait for a table
+        log.exception("%s: working out the tables failed", sport.name)
+        failed.append(f"tables: {error!r}")
     return JobResult(next_at=now + AGAIN, trouble="; ".join(failed))
 
 

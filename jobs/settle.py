@@ -14,6 +14,7 @@ from betting.sport import Sport
 from betting.wagers import Wager
 from betting.words import counted
 from jobs.context import JobContext, JobResult
+from jobs.team_news import post_team_news
 from storage import bets, facts, job_state, journal, ledger, merging, outbox, own_bets, respellings, summaries, wagers
 from storage.database import batches
 from storage.names import distinct_teams
@@ -46,6 +47,7 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
         outbox.post(session, own_bets.chats_with_news(session, owing), News.RESULTS, now + outbox.UNHURRIED)
         wagers.mark_paid(session, owing)
         waiting = wagers.any_open(session, sport.name)
+    post_team_news(context, sport)
     summaries.refresh(context.database)
     return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + AGAIN if waiting else None)
 

@@ -10,7 +10,16 @@ from sqlmodel import Session, col, delete, func, select, update
 from betting.preferences import Preferences
 from storage import departures, ledger
 from storage.departures import Wish
-from storage.tables import BankrollRow, ChatRow, DeliveryRow, FollowRow, OutboxRow, OwnBetRow
+from storage.tables import (
+    BankrollRow,
+    ChatRow,
+    DeliveryRow,
+    FollowRow,
+    OutboxRow,
+    OwnBetRow,
+    TeamFollowRow,
+    TeamNewsRow,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +82,8 @@ def renumber(session: Session, old: int, new: int) -> None:
         session.flush()
     for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
+    for of_teams in (TeamFollowRow, TeamNewsRow):
+        session.exec(update(of_teams).prefix_with("OR IGNORE").where(col(of_teams.chat_id) == old).values(chat_id=new))
     # The old group's messages cannot be edited from the new one.
     told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)
     session.exec(told.values(chat_id=new, message_id=None))

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, or_, select, update
 from betting.reports import EVERY_SOURCE
 from storage import changed_events
 from storage.state import State
-from storage.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow
+from storage.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
 
 _MERGES = State("merges", int)
 
@@ -25,6 +25,8 @@ def merge_teams(session: Session, sport: str, name: str, into: str, now: datetim
         own = col(EventRow.sport) == sport, getattr(EventRow, side) == name
         session.exec(update(EventRow).where(*own).values({side: into}))
     session.exec(update(AliasRow).where(col(AliasRow.sport) == sport, col(AliasRow.team) == name).values(team=into))
+    followed = col(TeamFollowRow.sport) == sport, col(TeamFollowRow.team) == name
+    session.exec(update(TeamFollowRow).where(*followed).values(team=into).prefix_with("OR REPLACE"))
     session.merge(AliasRow(sport=sport, source=EVERY_SOURCE, name=name, team=into, learnt_at=now))
     _MERGES.put(session, merges(session, sport) + 1, sport)
 

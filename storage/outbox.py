@@ -25,6 +25,7 @@ class News(StrEnum):
     RESULTS = "results"
     DIGEST = "digest"
     NOTICE = "notice"
+    TEAM = "team"  # a followed team's forecast or result
     EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or moved
 
 

@@ -240,6 +240,26 @@ class FollowRow(SQLModel, table=True):
     strategy: str = Field(primary_key=True)
 
 
+class TeamFollowRow(SQLModel, table=True):
+    __tablename__ = "team_follow"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    sport: str = Field(primary_key=True)
+    team: str = Field(primary_key=True, index=True)
+    since: datetime
+
+
+class TeamNewsRow(SQLModel, table=True):
+    """This news of a followed team's match has been put in the chat's outbox."""
+
+    __tablename__ = "team_news"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    event_id: int = Field(primary_key=True, index=True)
+    subject: str = Field(primary_key=True)
+    at: datetime
+
+
 class DeliveryRow(SQLModel, table=True):
     __tablename__ = "delivery"
 
@@ -314,7 +334,7 @@ class LedgerRow(SQLModel, table=True):
 
 
 class OutboxRow(SQLModel, table=True):
-    """A chat has news. Only a notice has a body; the rest is looked up when it is sent."""
+    """A chat has news. Only a notice and a team's news have a body; the rest is looked up when it is sent."""
 
     __tablename__ = "outbox"
     __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again

@@ -3,59 +3,68 @@
 from dataclasses import replace
 from itertools import islice
 
-from betting.errors import UserError
 from betting.markets import MarketCode, Pick, market_of
 from betting.prices import current_books, main_line
 from betting.strategies.fixed_odds import FixedOdds, Part
 from betting.wagers import FixedOddsWager
-from bot.match_search import VERSUS, Listed, coming, still_listed, teams_like
+from bot.language import N_, _
+from bot.match_search import Listed, not_ready_lines, search, still_listed, unknown_team
 from bot.replies import Button, Reply, say
 from bot.routing import CommandContext, button, command
-from bot.views.keyboards import fitted, rows
+from bot.views import formatting
+from bot.views.keyboards import fitted, rows, switch
 from bot.views.matches import card
-from bot.views.strategies import rhythm_line
 from bot.views.own_bets import bet_button
+from bot.views.strategies import rhythm_line
+from storage import teams
 
 MOST_CHOICES = 8
 
 
-@command("match", "a team's next match: /match leeds", rank=20)
+@command("match", N_("a team's next match: /match leeds"), rank=20)
 def match(context: CommandContext, words: str) -> Reply:
     if not words:
-        return Reply([["Which team? For example: /match man utd"]], expects="/match")
-    listed = list(coming(context))
-    fitting = teams_like(context, words) or teams_like(context, VERSUS.split(words)[0])
-    playing = {(one.sport.name, team): one for one in reversed(listed) for team in (one.event.home, one.event.away)}
-    choices = {playing[team].event.id: playing[team] for team in sorted(fitting) if team in playing}
+        return Reply([[_("Which team? For example: /match man utd")]], expects="/match")
+    fitting, choices = search(context, words)
     if len(choices) == 1:
-        return _card(context, *choices.values())
+        return match_card(context, *choices)
     if choices:
-        keys = [Button(f"{one.event.home} v {one.event.away}", f"match:{number}") for number, one in choices.items()]
-        more = " Type more of the name to narrow it." * (len(keys) > MOST_CHOICES)
-        return Reply([[f"Which do you mean?{more}"]], rows(keys[:MOST_CHOICES], 1), expects="/match")
+        keys = [Button(formatting.match(one.event), f"match:{one.event.id}") for one in choices[:MOST_CHOICES]]
+        return Reply([[_("Which do you mean? Tap one, or type more of the name.")]], rows(keys, 1), expects="/match")
     if not fitting:
-        raise UserError(f"I know no team like {words[:40]!r}. Try the first few letters of its name.")
-    sports = [sport for sport in context.bot.sports if any(sport.name == own for own, _ in fitting)]
-    who = ", ".join(sorted(team for _, team in fitting)[:MOST_CHOICES])
-    return say(f"No coming match is listed for {who}.", *map(rhythm_line, sports))
+        raise unknown_team(context, words)
+    sports = [sport for sport in context.bot.sports if any(sport.name == own for own, _team in fitting)]
+    who = ", ".join(sorted(team for _sport, team in fitting)[:MOST_CHOICES])
+    why = not_ready_lines(context, sports) or map(rhythm_line, sports)
+    return say(_("No coming match is listed for {teams}.", teams=who), *why)
 
 
 @button("match")
 def choose_match(context: CommandContext, event: str) -> Reply:
-    return replace(_card(context, still_listed(context, event)), edit=True)
+    return replace(match_card(context, still_listed(context, event)), edit=True)
 
 
-def _card(context: CommandContext, listed: Listed) -> Reply:
+def match_card(context: CommandContext, listed: Listed) -> Reply:
     singles, formatter = _singles(context, listed), context.formatter
     markets = dict.fromkeys(wager.legs[0].pick.market for wager in singles)
     keys = [
         [bet_button(w, formatter.backed(w.legs[0])) for w in singles if w.legs[0].pick.market == market]
         for market in markets
     ]
+    not_ready = [] if listed.forecast else not_ready_lines(context, [listed.sport])
     return Reply(
-        card(listed.event, listed.match_format, listed.forecast, singles, formatter),
-        [row for its in keys for row in fitted(its)],
+        card(listed.event, listed.match_format, listed.forecast, singles, formatter, not_ready),
+        [row for its in (*keys, _follow_keys(context, listed)) for row in fitted(its)],
     )
+
+
+def _follow_keys(context: CommandContext, listed: Listed) -> list[Button]:
+    with context.bot.database.read() as session:
+        followed = teams.followed(session, context.chat_id)
+    return [
+        switch(_("Follow {team}", team=team[1]), team in followed, "side", f"{listed.event.id}:{side}")
+        for side, team in zip(("home", "away"), listed.teams, strict=True)
+    ]
 
 
 def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:

@@ -3,10 +3,13 @@
 import hmac
 
 from betting.errors import UserError
-from betting.money import START, shown
+from betting.money import START
 from bot.commands.welcome import welcome
+from bot.language import N_, _
 from bot.replies import Bold, Button, Reply, say
 from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot.views import numbers
+from bot.views.strategies import sport_title
 from storage import chats, ledger, outbox
 from storage.outbox import News
 
@@ -16,17 +19,18 @@ def start(context: CommandContext, code: str) -> Reply:
     bot = context.bot
     if context.known and context.known.subscribed:
         if not context.is_private and context.known.topic != context.topic:
-            return Reply([["This group gets its tips in another topic."]], [[Button("Send them here", "here")]])
-        return say("You are subscribed. /tips shows the open tips, and /help all the rest.")
+            return Reply([[_("This group gets its tips in another topic.")]], [[Button(_("Send them here"), "here")]])
+        return say(_("You are subscribed. /tips shows the open tips, and /help all the rest."))
     if bot.invite and not context.known and not hmac.compare_digest(code.encode(), bot.invite.encode()):
-        return say("This Tipster is by invitation. Use the link that you were given, or send /start and the code.")
+        return say(_("This Tipster is by invitation. Use the link that you were given, or send /start and the code."))
     about = [
-        Bold("Tipster" + " (a simulated world)" * bot.simulated),
-        f"Tips before the start, and results afterwards: {', '.join(sport.title for sport in bot.sports)}.",
-        f"You get {shown(START)} in play money. Each tip is booked into it, so you see what the tips are worth.",
+        Bold(_("Tipster (a simulated world)") if bot.simulated else "Tipster"),
+        _("Tips before the start, and results afterwards: {sports}.", sports=", ".join(map(sport_title, bot.sports))),
+        _("Tips are booked with {amount} in play money, so you see what they are worth.", amount=numbers.amount(START)),
+        _("You can also record your own bets, and follow your team."),
     ]
-    honest = ["No real bet is ever placed. Most bets lose in the long run, and each tip says what we expect of it."]
-    return Reply([about, honest], [[Button("I am 18 or over: subscribe", f"join:{_pass(context)}")]])
+    honest = [_("I never place a real bet. Most bets lose in the long run, and I say which are expected to.")]
+    return Reply([about, honest], [[Button(_("I am 18 or over: subscribe"), f"join:{_pass(context)}")]])
 
 
 @button("join", Access.ADMIN)
@@ -34,7 +38,7 @@ def join(context: CommandContext, shown_pass: str) -> Reply:
     if not context.known and not hmac.compare_digest(shown_pass.encode(), _pass(context).encode()):
         raise UserError("This Tipster is by invitation. Send /start and the code.")
     if context.known and context.known.subscribed:
-        return Reply(toast="You are subscribed already.")
+        return Reply(toast=_("You are subscribed already."))
     subscribe(context)
     return welcome(context.again())
 
@@ -43,7 +47,7 @@ def join(context: CommandContext, shown_pass: str) -> Reply:
 def move_here(context: CommandContext, _argument: str) -> Reply:
     with context.bot.database.write() as session:
         chats.set_topic(session, context.chat_id, context.topic)
-    return Reply([["Tips and results come here from now on."]], edit=True)
+    return Reply([[_("Tips and results come here from now on.")]], edit=True)
 
 
 def greet_group(context: CommandContext, username: str, was_muted: bool) -> Reply:
@@ -51,7 +55,9 @@ def greet_group(context: CommandContext, username: str, was_muted: bool) -> Repl
     if context.known and (context.known.subscribed or was_muted):
         return Reply()
     if context.bot.invite and not context.known and context.user not in context.bot.admins:
-        return say(f"This Tipster is by invitation. To get its tips here, send /start@{username} and the code.")
+        return say(
+            _("This Tipster is by invitation. To get its tips here, send /start@{bot} and the code.", bot=username)
+        )
     return start(context, context.bot.invite)
 
 
@@ -60,13 +66,18 @@ def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
     if context.user not in context.bot.admins:
         return Reply()
     if not can_post:
-        return say(f"I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.")
+        return say(
+            _(
+                "I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.",
+                title=title,
+            )
+        )
     if context.known and context.known.subscribed:
         return Reply()
     subscribe(context)
     return say(
-        f"Tips and results now go to the channel {title}, with one bankroll for it.",
-        "Post /follow or /settings there to choose what it gets, and /stop to end it.",
+        _("Tips and results now go to the channel {title}, with one bankroll for it.", title=title),
+        _("Post /follow or /settings there to choose what it gets, and /stop to end it."),
     )
 
 
@@ -79,18 +90,18 @@ def subscribe(context: CommandContext) -> None:
             outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
 
 
-@command("stop", "no more messages or bets", Access.OWNER, rank=80)
+@command("stop", N_("no more messages or bets"), Access.OWNER, rank=80)
 def stop(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.write() as session:
         chats.unsubscribe(session, context.chat_id)
-    return say("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back.")
+    return say(_("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back."))
 
 
-@command("forget", "erase this chat's data", Access.OWNER, rank=81)
+@command("forget", N_("erase this chat's data"), Access.OWNER, rank=81)
 def forget(context: CommandContext, _words: str) -> Reply:
-    question = "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
-    erase = Button("Erase it all", f"forget:{int(context.now.timestamp())}")
-    return Reply([[question]], [[erase, Button("Cancel", "cancel")]])
+    question = _("Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first.")
+    erase = Button(_("Erase it all"), f"forget:{int(context.now.timestamp())}")
+    return Reply([[question]], [[erase, Button(_("Cancel"), "cancel")]])
 
 
 @button("forget", Access.OWNER)
@@ -104,19 +115,22 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
             return out_of_date(context)
         chats.forget(session, context.chat_id)
     return Reply(
-        [["Erased. It leaves the backups as they rotate. /start begins afresh."]], edit=True, new_language=True
+        [[_("Erased. It leaves the backups as they rotate. /start begins afresh.")]], edit=True, new_language=True
     )
 
 
 @button("cancel", Access.OWNER)
 def cancel(_context: CommandContext, _argument: str) -> Reply:
-    return Reply([["Nothing was changed."]], edit=True)
+    return Reply([[_("Nothing was changed.")]], edit=True)
 
 
-@command("id", "your user id", Access.ANYONE, rank=95)
+@command("id", N_("your user id"), Access.ANYONE, rank=95)
 def show_id(context: CommandContext, _words: str) -> Reply:
-    own = f"Your user id is {context.user}." if context.user >= 0 else "Ask me in a private chat for your own user id."
-    return say(own) if context.is_private else say(own, f"This chat's id is {context.chat_id}.")
+    if context.user >= 0:
+        own = _("Your user id is {id}.", id=context.user)
+    else:
+        own = _("Ask me in a private chat for your own user id.")
+    return say(own) if context.is_private else say(own, _("This chat's id is {id}.", id=context.chat_id))
 
 
 def _pass(context: CommandContext) -> str:

@@ -5,28 +5,30 @@ from dataclasses import replace
 from bot import input_parsing
 from bot.commands.follow import set_follows
 from bot.commands.settings import change
+from bot.language import _
 from bot.options import ZONES
 from bot.replies import Bold, Button, Reply
 from bot.routing import Access, CommandContext, button, out_of_date
 from bot.views.keyboards import rows, switch, tick
+from bot.views.strategies import sport_title
 
 
 def welcome(context: CommandContext) -> Reply:
     chat = context.chat
     said = [
-        Bold("You are subscribed."),
-        "Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest.",
-        "/help explains the tips, and /stop ends them.",
+        Bold(_("You are subscribed.")),
+        _("Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest."),
+        _("/today has the coming matches, /help explains the tips, and /stop ends them."),
     ]
     followed = {name.partition("/")[0] for name in chat.follows}
-    sports = [switch(sport.title, sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
+    sports = [switch(sport_title(sport), sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
     zones = [Button(tick(city, input_parsing.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
     return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
 
 
 @button("sport", Access.OWNER)
 def switch_sport(context: CommandContext, argument: str) -> Reply:
-    state, _, name = argument.partition(":")
+    state, _colon, name = argument.partition(":")
     sport = next((sport for sport in context.bot.sports if sport.name == name), None)
     if sport is None or state not in ("on", "off"):
         return out_of_date(context)

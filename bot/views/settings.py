@@ -38,7 +38,7 @@ def overview(
 
 
 def line(option: Option, mine: Preferences) -> str:
-    return f"{_(option.title)}: {option.current(mine)}"
+    return ": ".join([_(option.title), option.current(mine)])
 
 
 def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:

@@ -45,7 +45,7 @@ def test_values_are_read_as_people_type_them(read, text, value):
         (input_parsing.staking, "3 kelly", "share of Kelly"),
         (input_parsing.staking, "2%", "flat 200"),
         (input_parsing.staking, "flat 0", "from 1.00"),
-        (input_parsing.odds_style, "", "decimal, fractional, american"),
+        (input_parsing.odds_style, "", "decimal, fractional or american"),
     ],
 )
 def test_a_wrong_value_is_told_what_would_do(read, text, why):

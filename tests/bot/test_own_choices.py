@@ -44,7 +44,7 @@ def test_every_setting_is_changed_in_one_message(stage, api):
     tap(
         api, menu, "Time zone", "Melbourne", "Digest", "07:00", "Quiet", "off", "Staking", "flat 25", "Odds", "american"
     )
-    tap(api, menu, "Leagues", "Bundesliga", "Settings", "Bookmakers", "Coral", "Settings")
+    tap(api, menu, "Leagues", "Bundesliga", "Settings", "Bookmakers", "United Kingdom", "Coral", "Settings")
     tap(api, menu, "Strategies", "football/value", "Settings")
 
     assert stage.chat().preferences == Preferences(
@@ -80,14 +80,14 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
 
     stage.publish()
 
-    eventually(lambda: "Premier League · Sat 16:00\nAshwick at 53/50, Coral" in api.heard(7))
+    eventually(lambda: "Premier League · Sat 16:00\nAshwick at 21/20 (2.06), Coral" in api.heard(7))
     assert [(bet.wager.legs[0].home, bet.wager.odds) for bet in stage.bets()] == [("Ashwick", 2.06)]
 
 
-def test_bookmakers_can_be_typed_and_a_wrong_one_changes_nothing(stage, api):
+def test_bookmakers_can_be_typed_and_a_wrong_one_alone_changes_nothing(stage, api):
     stage.fixture(odds=VALUE)
     assert api.ask(7, "/settings bookmakers cor, Bet365").text.startswith("Bookmakers: Bet365, Coral")
-    assert "Choose from: Bet365, bwin" in api.ask(7, "/settings bookmakers coral, b").text
+    assert "“b” was left out, as it could be: Bet365" in api.ask(7, "/settings bookmakers b").text
     assert stage.chat().preferences.bookmakers == ("Bet365", "Coral")
     assert api.ask(7, "/settings bookmakers any").text.startswith("Bookmakers: any")
 
@@ -164,7 +164,7 @@ def test_match_asks_when_several_fit(stage, api):
 def test_an_empty_answer_says_why_and_when(stage, api):
     assert "Fridays" in api.ask(7, "/tips").text
     assert "No coming match is listed for Old Town" in api.ask(7, "/match old town").text
-    assert "no team like '<Nobody> & Co'" in api.ask(7, "/match <Nobody> & Co").text
+    assert "no team like “<Nobody> & Co”" in api.ask(7, "/match <Nobody> & Co").text
     stage.fixture(odds={})
     stage.publish()
     assert "Ashwick v Dunmere · Sat 15:00 · Ashwick to win: 45%" in api.ask(7, "/tips").text
@@ -211,7 +211,7 @@ def test_a_chart_that_is_being_drawn_holds_up_no_other_chat(stage, api):
     stage.settle()
     eventually(lambda: "Results" in api.heard(7))
 
-    with charts._drawing:
+    with charts.drawing:
         api.say(7, "/bankroll")
         assert all("id is 8" in api.ask(8, "/id").text for _ in range(5)) and not api.to(7)[-1].file
 

@@ -56,7 +56,10 @@ def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
     assert "Did you mean /bankroll?" in api.ask(7, "/bankrol").text
     assert "/start gets you going" in api.ask(7, "hello <there>").text
     assert api.ask(7, "/ID").text == "Your user id is 7."
-    assert all(word in api.ask(7, "/help").text for word in ("CLV", "Kelly", "Systems", "gamcare", "backups"))
+    explained = api.ask(7, "/help")
+    assert all(word in explained.text for word in ("/start", "/today", "gamcare", "backups"))
+    api.press(explained, "What the words mean")
+    eventually(lambda: "CLV" in explained.text and "Kelly" in explained.text)
 
 
 @pytest.mark.parametrize("refusal", [Refusal(502, "Bad Gateway"), Refusal(429, "Too Many Requests", retry_after=1)])

@@ -70,6 +70,7 @@ def sport(settings: Settings) -> Sport:
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,
         match_format=MatchFormat(MarketCode.RESULT, score_decimals=1),
+        league_table=called("models.football.season:league_table"),
     )
 
 

@@ -143,6 +143,20 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "team_follow",
+        column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
+        column("sport", sa.String, primary_key=True),
+        column("team", sa.String, primary_key=True, index=True),
+        column("since", sa.DateTime),
+    )
+    op.create_table(
+        "team_news",
+        column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
+        column("event_id", sa.Integer, primary_key=True, index=True),
+        column("subject", sa.String, primary_key=True),
+        column("at", sa.DateTime),
+    )
+    op.create_table(
         "delivery",
         column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
         column("tip_id", sa.Integer, "tip.id", primary_key=True, index=True),

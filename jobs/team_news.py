@@ -1,0 +1,47 @@
+"""Calling for a followed team's forecast before each of its matches, and for its result afterwards."""
+
+from datetime import datetime, timedelta
+
+from betting.board import BLEND
+from betting.events import Event
+from betting.facts import Score
+from betting.sport import Sport
+from jobs.context import JobContext
+from storage import facts, forecasts, outbox, teams
+from storage.teams import FORECAST, TeamNews
+
+AHEAD = timedelta(hours=6)  # the forecast job runs at least every hour, so a forecast comes five to six hours ahead
+LATEST = timedelta(days=7)  # after which a result is no news
+UNDER_WAY = timedelta(hours=3)  # whoever follows a team during its match gets the result
+
+
+def post_team_news(context: JobContext, sport: Sport) -> None:
+    now = context.clock()
+    with context.database.read() as session:
+        matches = teams.followed_matches(
+            session, sport.name, ((now - LATEST).date(), (now + AHEAD).date() + timedelta(1))
+        )
+        if not matches:
+            return
+        events = facts.by_id(session, matches, now).values()
+        forecast = set(forecasts.board(session, sport, now, AHEAD).forecasts[BLEND])
+        due = [
+            (event, TeamNews(sport.name, event.id, subject))
+            for event in events
+            if (subject := _subject(event, forecast, now))
+        ]
+        due = [(event, news) for event, news in due if teams.untold(session, news, *_audience(event))]
+    for event, news in due:
+        with context.database.write() as session:  # asked again, since two jobs call this
+            teams.post(session, news, teams.untold(session, news, *_audience(event)), now + outbox.UNHURRIED, now)
+
+
+def _subject(event: Event, forecast: set[int], now: datetime) -> str:
+    """What there is to tell of it, if anything."""
+    if score := event.get(Score):
+        return "" if score.withdrawn or now - event.start > LATEST else f"{score.home}-{score.away}"
+    return FORECAST if event.id in forecast and not event.called_off else ""
+
+
+def _audience(event: Event) -> tuple[tuple[str, str], datetime]:
+    return (event.home, event.away), event.start + UNDER_WAY

@@ -53,7 +53,7 @@ class Pool:
         spread = SCATTER[wrong]
         deviations = np.log(dividend / self.rules.least) / spread + spread / 2
         large_enough = (1 + np.tanh(0.85 * deviations)) / 2  # nearly the normal distribution
-        return np.asarray((dividend - 50).clip(0) * large_enough)
+        return np.asarray(np.maximum(dividend - 50, 0) * large_enough)
 
 
 @dataclass(frozen=True, slots=True)

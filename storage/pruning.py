@@ -1,5 +1,6 @@
 """Deleting what nothing needs any more."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from itertools import groupby
 
@@ -16,43 +17,95 @@ OLD_PRICES = timedelta(days=30)  # after their event
 
 def prune(database: Database, now: datetime) -> int:
     """Returns the number of rows."""
+    long_ago = now - OLD_PRICES
+    _prune_marks(database, long_ago)
+    return (
+        _prune_outbox(database, now - OLD_NEWS)
+        + _prune_quotes(database, long_ago)
+        + _prune_pool_shares(database, long_ago)
+        + _prune_deliveries(database, long_ago)
+    )
+
+
+def _prune_marks(database: Database, before: datetime) -> None:
+    """Only a sport that is imported but not run leaves its events marked as changed."""
     with database.write() as session:
-        rows = session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < now - OLD_NEWS)).rowcount
-        # Only a sport that is imported but not run leaves these.
-        session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < now - OLD_PRICES))
+        session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < before))
+
+
+def _prune_outbox(database: Database, before: datetime) -> int:
+    with database.write() as session:
+        return session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < before)).rowcount
+
+
+def _prune_quotes(database: Database, before: datetime) -> int:
     with database.read() as session:
-        long = quotes.with_long_history(session, (now - OLD_PRICES).date())
-        shares = _spent_shares(session, now)
-        tips = session.exec(select(DeliveryRow.tip_id).where(DeliveryRow.told_at < now - OLD_PRICES).distinct()).all()
-    for batch in batches(long, 2):
+        long_histories = quotes.with_long_history(session, before.date())
+    rows = 0
+    for batch in batches(long_histories, 2):
         with database.write() as session:
-            rows += sum(quotes.thin(session, quote, _priced_at(session, event)) for quote, event in batch)
-    for spent in batches(shares, 500):
-        with database.write() as session:
-            rows += session.exec(delete(FactRow).where(col(FactRow.id).in_(spent))).rowcount
-    for closed in batches(tips, 1):
-        with database.write() as session:
-            old = col(DeliveryRow.tip_id).in_(closed), col(DeliveryRow.tip_id).not_in(select(OpenTipRow.tip_id))
-            rows += session.exec(delete(DeliveryRow).where(*old)).rowcount
+            for quote, event in batch:
+                rows += quotes.thin(session, quote, keep=_wagers_priced_at(session, event))
     return rows
 
 
-def _priced_at(session: Session, event: int) -> list[datetime]:
-    played = select(WagerRow.body).join(LegRow).where(LegRow.event_id == event)
-    return [wagers.wager_of(body).priced_at for body in session.exec(played)]
+def _prune_pool_shares(database: Database, before: datetime) -> int:
+    with database.read() as session:
+        needless = _needless_snapshots(session, before)
+    rows = 0
+    for batch in batches(needless, 500):
+        with database.write() as session:
+            rows += session.exec(delete(FactRow).where(col(FactRow.id).in_(batch))).rowcount
+    return rows
 
 
-def _spent_shares(session: Session, now: datetime) -> list[int]:
-    """Of each origin's snapshots of a long-past round, the first and last stay, and any that a wager was priced at."""
+def _prune_deliveries(database: Database, before: datetime) -> int:
+    """Those of old tips that are no longer open. One tip can have a delivery for every chat, so each gets a write."""
+    with database.read() as session:
+        old_tips = session.exec(select(DeliveryRow.tip_id).where(DeliveryRow.told_at < before).distinct()).all()
+    is_closed = col(DeliveryRow.tip_id).not_in(select(OpenTipRow.tip_id))
+    rows = 0
+    for batch in batches(old_tips, 1):
+        with database.write() as session:
+            rows += session.exec(delete(DeliveryRow).where(col(DeliveryRow.tip_id).in_(batch), is_closed)).rowcount
+    return rows
+
+
+def _needless_snapshots(session: Session, before: datetime) -> list[int]:
+    """The ids of the snapshots of pool shares that can go, in the rounds that ended before this instant."""
     series = col(FactRow.event_id), col(FactRow.kind), col(FactRow.origin)
-    old = FactRow.role == Role.PRICE, col(EventRow.ended), EventRow.last_day < (now - OLD_PRICES).date()
-    long = select(FactRow.event_id).join(EventRow).where(*old).group_by(*series).having(func.count() > 2)
-    snapshots = select(FactRow).where(FactRow.role == Role.PRICE, col(FactRow.event_id).in_(long))
-    rows = session.connection().execute(snapshots.order_by(*series, col(FactRow.known_at), col(FactRow.id))).all()
-    spent: list[int] = []
-    for (event, *_), its in groupby(rows, lambda row: (row.event_id, row.kind, row.origin)):
-        known = {row.id: row.known_at for row in its}
-        first, last = next(iter(known)), next(reversed(known))
-        standing = (next((n for n in reversed(known) if known[n] <= at), first) for at in _priced_at(session, event))
-        spent += known.keys() - {first, last, max(known), *standing}  # the highest id stays, so that none comes again
-    return spent
+    is_snapshot = FactRow.role == Role.PRICE
+    old_rounds = (
+        select(FactRow.event_id)
+        .join(EventRow)
+        .where(is_snapshot, col(EventRow.ended), EventRow.last_day < before.date())
+        .group_by(*series)
+        .having(func.count() > 2)
+    )
+    snapshots = (
+        select(FactRow)
+        .where(is_snapshot, col(FactRow.event_id).in_(old_rounds))
+        .order_by(*series, col(FactRow.known_at), col(FactRow.id))
+    )
+    rows = session.connection().execute(snapshots).all()
+    needless: list[int] = []
+    for (event, _, _), of_series in groupby(rows, lambda row: (row.event_id, row.kind, row.origin)):
+        known_at = {row.id: row.known_at for row in of_series}
+        needless += known_at.keys() - _snapshots_to_keep(known_at, _wagers_priced_at(session, event))
+    return needless
+
+
+def _snapshots_to_keep(known_at: Mapping[int, datetime], priced_at: Iterable[datetime]) -> set[int]:
+    """The first, each hour's last, and any that a wager was priced at. `known_at` is by id, from the earliest on."""
+    ids = list(known_at)
+    last_by_hour = {at.replace(minute=0, second=0, microsecond=0): snapshot for snapshot, at in known_at.items()}
+    kept = {ids[0], *last_by_hour.values(), max(ids)}  # SQLite would use the highest id again if it went
+    for instant in priced_at:
+        if known_by_then := [snapshot for snapshot in ids if known_at[snapshot] <= instant]:
+            kept.add(known_by_then[-1])
+    return kept
+
+
+def _wagers_priced_at(session: Session, event: int) -> list[datetime]:
+    bodies = select(WagerRow.body).join(LegRow).where(LegRow.event_id == event)
+    return [wagers.wager_of(body).priced_at for body in session.exec(bodies)]

@@ -39,13 +39,13 @@ class Found:
     hits: int
 
 
-def search(stretch: Stretch, dice: np.random.Generator, candidates: int = CANDIDATES) -> Found:
+def search(stretch: Stretch, rng: np.random.Generator, candidates: int = CANDIDATES) -> Found:
     """Small subsets at random, and then broods of the best so far, each with a window added, dropped or swapped."""
     score = Scorer(stretch)
     best, hits = np.zeros((0, len(WINDOWS)), bool), np.zeros(0, np.int64)
     for tried in range(0, candidates, BROOD):
         count = min(BROOD, candidates - tried)
-        brood = _mutants(best[dice.integers(len(best), size=count)], dice) if tried else founders(count, dice)
+        brood = _mutants(best[rng.integers(len(best), size=count)], rng) if tried else founders(count, rng)
         best, hits = np.concatenate([best, brood]), np.concatenate([hits, score(brood)])
         _, distinct = np.unique(best @ (1 << np.arange(len(WINDOWS))), return_index=True)
         kept = distinct[np.lexsort((distinct, -hits[distinct]))[:PARENTS]]
@@ -53,15 +53,15 @@ def search(stretch: Stretch, dice: np.random.Generator, candidates: int = CANDID
     return Found(best[0], int(hits[0]))
 
 
-def founders(count: int, dice: np.random.Generator, sizes: tuple[int, int] = FIRST_SIZES) -> Subsets:
-    ranks = dice.random((count, len(WINDOWS))).argsort(axis=1)
-    return ranks < dice.integers(*sizes, size=(count, 1), endpoint=True)
+def founders(count: int, rng: np.random.Generator, sizes: tuple[int, int] = FIRST_SIZES) -> Subsets:
+    ranks = rng.random((count, len(WINDOWS))).argsort(axis=1)
+    return ranks < rng.integers(*sizes, size=(count, 1), endpoint=True)
 
 
-def _mutants(parents: Subsets, dice: np.random.Generator) -> Subsets:
-    rows, lots = np.arange(len(parents)), dice.random(parents.shape)
+def _mutants(parents: Subsets, rng: np.random.Generator) -> Subsets:
+    rows, lots = np.arange(len(parents)), rng.random(parents.shape)
     inside, outside = (lots * parents).argmax(axis=1), (lots * ~parents).argmax(axis=1)
-    add, swap, drop = dice.integers(3, size=len(parents)) == np.arange(3)[:, None]
+    add, swap, drop = rng.integers(3, size=len(parents)) == np.arange(3)[:, None]
     children = parents.copy()
     children[rows, inside] = add
     children[rows, outside] |= add | swap | (drop & (parents.sum(axis=1) == 1))

@@ -42,11 +42,11 @@ class Stretch:
     def games(self) -> int:
         return int(np.count_nonzero(self.covers[self.first :]))
 
-    def shuffled(self, dice: np.random.Generator) -> "Stretch":
+    def shuffled(self, rng: np.random.Generator) -> "Stretch":
         """The same line results, dealt out again among the games that are forecast."""
         covers = self.covers.copy()
         forecast = covers[self.first :]
-        forecast[forecast != 0] = dice.permutation(forecast[forecast != 0])
+        forecast[forecast != 0] = rng.permutation(forecast[forecast != 0])
         return Stretch(self.chances, covers, self.first)
 
     def lines(self) -> tuple[Floats, Floats]:

@@ -5,6 +5,7 @@ from math import exp
 
 import numpy as np
 
+from models import kalman
 from models.football.scores import Floats
 
 SUMMER = 45  # days without a match, after which squads have changed
@@ -70,10 +71,6 @@ class Ratings:
         sign, design = self.quality.sign, np.zeros(len(self.state))
         design[0], design[1 + 2 * home : 3 + 2 * home] = 1, 1
         design[1 + 2 * away : 3 + 2 * away] += sign
-        shared = self.covariance @ design
-        scale = float(shared @ design + doubt**2) ** -0.5
-        shared *= scale
-        self.state += shared * (scale * (seen - design @ self.state))
-        self.covariance -= shared[:, None] * shared  # exactly symmetric, so rounding errors do not grow
+        kalman.observe(self.state, self.covariance, design, seen, doubt**2)
         self.state[1 + 2 * home] += self.quality.reaction * surprise
         self.state[1 + 2 * away] += sign * self.quality.reaction * surprise

@@ -27,13 +27,13 @@ class Committee(Learner):
         """A weak learner's vote and the factor for each row's weight, or None to reject it."""
         raise NotImplementedError
 
-    def _learn(self, X: Floats, y: Floats, dice: RandomState) -> None:
+    def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
         (rows, width), rejected = X.shape, 0
         weights = np.full(rows, 1 / rows)
         lines: list[Floats] = []
         self.votes_: list[float] = []
         while len(lines) < self.n_estimators and rejected < self.patience:
-            features = dice.permutation(width)[: self.max_features]
+            features = rng.permutation(width)[: self.max_features]
             weak = LinearRegression().fit(X[:, features], y, sample_weight=weights)
             line = np.append(np.bincount(features, weak.coef_, width), weak.intercept_)
             verdict = self._judge(X @ line[:-1] + line[-1] - y, y, weights)

@@ -42,7 +42,7 @@ class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self._vote(validate_data(self, X, dtype=np.float64, reset=False))
 
-    def _learn(self, X: Floats, y: Floats, dice: RandomState) -> None:
+    def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
         raise NotImplementedError
 
     def _vote(self, X: Floats) -> Floats:

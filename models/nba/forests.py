@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import StandardScaler
 
 from models.nba.estimator import Floats, Learner, Seed
-from models.nba.growing import Nursery, Splits, columns_of, predictions
+from models.nba.growing import Splits, TreeGrower, columns_of, predictions
 from models.nba.kernels import LEAF, Tree
 
 SLIGHTEST = 1e-10
@@ -23,12 +23,12 @@ class Forest(Learner):
     min_samples_leaf: int = 10
     random_state: Seed = None
 
-    def _trees(self, nursery: Nursery) -> Iterable[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterable[tuple[Tree, float]]:
         """Each with the weight of its vote."""
         raise NotImplementedError
 
-    def _learn(self, X: Floats, y: Floats, dice: RandomState) -> None:
-        self.trees_, self.votes_ = zip(*self._trees(Nursery(X, y, dice)), strict=True)
+    def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
+        self.trees_, self.votes_ = zip(*self._trees(TreeGrower(X, y, rng)), strict=True)
 
     def _vote(self, X: Floats) -> Floats:
         columns = columns_of(X)
@@ -42,8 +42,8 @@ class VariableRandomTree(Forest):
     determinism: float = 0.5
     holdout: float = 0.2
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
-        yield nursery.with_holdout(Splits(least=self.min_samples_leaf, determinism=self.determinism), self.holdout), 1
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
+        yield grower.with_holdout(Splits(least=self.min_samples_leaf, determinism=self.determinism), self.holdout), 1
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -54,9 +54,9 @@ class Bagging(Forest):
     determinism: float = 0.5
     pruned: bool = True
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         splits = Splits(least=self.min_samples_leaf, determinism=self.determinism)
-        return ((nursery.bagged(splits, self.pruned), 1) for _ in range(self.n_estimators))
+        return ((grower.bagged(splits, self.pruned), 1) for _ in range(self.n_estimators))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -67,9 +67,9 @@ class Coalescence(Forest):
     determinism: float = 1.0
     holdout: float = 0.2
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         for determinism in np.linspace(self.determinism, 0, self.n_estimators):
-            yield nursery.with_holdout(Splits(least=self.min_samples_leaf, determinism=determinism), self.holdout), 1
+            yield grower.with_holdout(Splits(least=self.min_samples_leaf, determinism=determinism), self.holdout), 1
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -80,9 +80,9 @@ class RandomForest(Forest):
     max_features: int = 12
     pruned: bool = True
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         splits = Splits(least=self.min_samples_leaf, tried=self.max_features)
-        return ((nursery.bagged(splits, self.pruned), 1) for _ in range(self.n_estimators))
+        return ((grower.bagged(splits, self.pruned), 1) for _ in range(self.n_estimators))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -94,16 +94,16 @@ class RandomProjections(Forest):
     n_trials: int = 10
     holdout: float = 0.2
 
-    def _learn(self, X: Floats, y: Floats, dice: RandomState) -> None:
+    def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
         self.scaler_ = StandardScaler().fit(X)
-        super()._learn(self.scaler_.transform(X), y, dice)
+        super()._learn(self.scaler_.transform(X), y, rng)
 
     def _vote(self, X: Floats) -> Floats:
         return super()._vote(self.scaler_.transform(X))
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         splits = Splits(least=self.min_samples_leaf, tried=self.max_features, trials=self.n_trials)
-        return ((nursery.with_holdout(splits, self.holdout), 1) for _ in range(self.n_estimators))
+        return ((grower.with_holdout(splits, self.holdout), 1) for _ in range(self.n_estimators))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -114,12 +114,12 @@ class MultiBoost(Forest):
     determinism: float = 0.5
     holdout: float = 0.2
 
-    def _trees(self, nursery: Nursery) -> Iterator[tuple[Tree, float]]:
+    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         splits, run = Splits(least=self.min_samples_leaf, determinism=self.determinism), isqrt(self.n_estimators)
-        weights: Floats = np.ones(nursery.rows)
+        weights: Floats = np.ones(grower.rows)
         for grown in range(1, self.n_estimators + 1):
-            tree = nursery.with_holdout(splits, self.holdout, weights)
-            errors = np.abs(predictions(tree, nursery.columns) - nursery.targets)
+            tree = grower.with_holdout(splits, self.holdout, weights)
+            errors = np.abs(predictions(tree, grower.columns) - grower.targets)
             losses = errors / max(errors.max(), SLIGHTEST)
             loss = float(np.clip(np.average(losses, weights=weights), SLIGHTEST, 0.5 - SLIGHTEST))
             beta = loss / (1 - loss)
@@ -127,7 +127,7 @@ class MultiBoost(Forest):
             if grown % run and SLIGHTEST < loss < 0.5 - SLIGHTEST:
                 weights = weights * beta ** (1 - losses)
             else:
-                weights = np.asarray(nursery.dice.exponential(size=nursery.rows))
+                weights = np.asarray(grower.rng.exponential(size=grower.rows))
             weights = np.maximum(weights / weights.mean(), SLIGHTEST)
 
 
@@ -142,9 +142,9 @@ class ForestNeighbors(Learner):
     min_samples_leaf: int = 10
     random_state: Seed = None
 
-    def _learn(self, X: Floats, y: Floats, dice: RandomState) -> None:
+    def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
         shared = {name: getattr(self, name) for name in ("n_estimators", "max_features", "min_samples_leaf")}
-        forest = RandomForest(**shared, random_state=dice).fit(X, y)
+        forest = RandomForest(**shared, random_state=rng).fit(X, y)
         self.scaler_ = StandardScaler().fit(X)
         self.features_ = [self._leading(tree) or list(range(X.shape[1])) for tree in forest.trees_]
         scaled, neighbors = self.scaler_.transform(X), min(self.n_neighbors, len(y))

@@ -19,22 +19,22 @@ class Splits:
     trials: int | None = None  # random sums of the tried features; None for one feature at a time
 
 
-class Nursery:
+class TreeGrower:
     """A table, sorted once for all the trees that grow on it."""
 
-    def __init__(self, X: Floats, y: Floats, dice: RandomState) -> None:
-        self.columns, self.targets, self.dice = columns_of(X), np.array(y, dtype=float), dice
+    def __init__(self, X: Floats, y: Floats, rng: RandomState) -> None:
+        self.columns, self.targets, self.rng = columns_of(X), np.array(y, dtype=float), rng
         self.order = np.argsort(self.columns, axis=1, kind="stable").astype(np.int32)
         self.width, self.rows = self.columns.shape
 
     def with_holdout(self, splits: Splits, holdout: float, weights: Floats | float = 1.0) -> Tree:
         """Pruned on a random share of the rows, from which it has not learnt."""
-        held_out = self.dice.permutation(self.rows) < min(int(holdout * self.rows), self.rows - 1)
+        held_out = self.rng.permutation(self.rows) < min(int(holdout * self.rows), self.rows - 1)
         return self.grown(splits, ~held_out * np.asarray(weights), held_out * np.asarray(weights))
 
     def bagged(self, splits: Splits, pruned: bool) -> Tree:
         """Grown on a bootstrap sample, and pruned on the rows that it left out."""
-        draws = np.bincount(self.dice.randint(self.rows, size=self.rows), minlength=self.rows)
+        draws = np.bincount(self.rng.randint(self.rows, size=self.rows), minlength=self.rows)
         return self.grown(splits, draws.astype(float), ((draws == 0) & pruned).astype(float))
 
     def grown(self, splits: Splits, weights: Floats, held_out: Floats) -> Tree:
@@ -46,7 +46,7 @@ class Nursery:
         tree = Tree(_ints(most), _ints(most, terms), np.zeros((most, terms)), np.zeros(most), np.zeros(most))
         deck, sides = np.arange(self.width, dtype=np.int32), np.zeros(self.rows, np.uint8)
         scratch = Scratch(_ints(most, 2), deck, np.zeros(self.rows), sides, _ints(self.rows + 1), np.zeros(terms))
-        sample, seed = Sample(self.columns, self.targets, weights, order), int(self.dice.randint(2**31))
+        sample, seed = Sample(self.columns, self.targets, weights, order), int(self.rng.randint(2**31))
         nodes = kernels.grow(tree, sample, scratch, float(splits.determinism), tried, splits.trials, splits.least, seed)
         if held_out.any():
             kernels.prune(tree, self.columns, self.targets, held_out, np.zeros(nodes))

@@ -70,17 +70,17 @@ def founders(genes: Floats, thresholds: tuple[float, float], breeding: Breeding)
     return Population(genes, np.tile(thresholds, everyone), np.tile(breeding.strengths, everyone))
 
 
-def evolve(population: Population, fitness_of: Fitness, breeding: Breeding, epochs: int, dice: Generator) -> Evolved:
+def evolve(population: Population, fitness_of: Fitness, breeding: Breeding, epochs: int, rng: Generator) -> Evolved:
     fitness, cauchy_shares = fitness_of(population), []
     for _ in range(epochs):
         chances = wheel(fitness, breeding.scaling)
         spared = population[fitness.argmax(axis=0, keepdims=True)]
         if breeding.centroid:
             spared += _centroid(population, chances)
-        spins = dice.random((2, len(population) - len(spared)))
+        spins = rng.random((2, len(population) - len(spared)))
         mothers, fathers = chances.cumsum()[:-1].searchsorted(spins, side="right")
-        children = cross(population[mothers], population[fathers], dice)
-        population, fitness, cauchy_share = _next_generation(spared, children, fitness_of, breeding, dice)
+        children = cross(population[mothers], population[fathers], rng)
+        population, fitness, cauchy_share = _next_generation(spared, children, fitness_of, breeding, rng)
         cauchy_shares.append(cauchy_share)
     ranking = np.argsort(-fitness, kind="stable")
     return Evolved(population[ranking], fitness[ranking], cauchy_shares)
@@ -98,9 +98,9 @@ def wheel(fitness: Floats, scaling: Scaling) -> Floats:
     return fitness / total if total else np.full(len(fitness), 1 / len(fitness))
 
 
-def cross(mothers: Population, fathers: Population, dice: Generator) -> Population:
+def cross(mothers: Population, fathers: Population, rng: Generator) -> Population:
     def mixed(hers: Floats, his: Floats) -> Floats:
-        return np.where(dice.integers(2, size=hers.shape, dtype=bool), hers, his)
+        return np.where(rng.integers(2, size=hers.shape, dtype=bool), hers, his)
 
     return Population(
         mixed(mothers.genes, fathers.genes),
@@ -109,8 +109,8 @@ def cross(mothers: Population, fathers: Population, dice: Generator) -> Populati
     )
 
 
-def mutate(children: Population, breeding: Breeding, dice: Generator, *, cauchy: bool) -> Population:
-    draw: Callable[[tuple[int, ...]], Floats] = dice.standard_cauchy if cauchy else dice.standard_normal
+def mutate(children: Population, breeding: Breeding, rng: Generator, *, cauchy: bool) -> Population:
+    draw: Callable[[tuple[int, ...]], Floats] = rng.standard_cauchy if cauchy else rng.standard_normal
     strengths = _adapt(children.strengths, breeding, draw)
     steps = draw(children.genes.shape)
     if breeding.linkage:
@@ -138,15 +138,15 @@ def _adapt(strengths: Floats, breeding: Breeding, draw: Callable[[tuple[int, ...
 
 
 def _next_generation(
-    spared: Population, children: Population, fitness_of: Fitness, breeding: Breeding, dice: Generator
+    spared: Population, children: Population, fitness_of: Fitness, breeding: Breeding, rng: Generator
 ) -> tuple[Population, Floats, float]:
     """The spared and the mutated children, their fitness, and the share of the children that are Cauchy's."""
     cauchy = breeding.mutation is Mutation.CAUCHY
-    population = spared + mutate(children, breeding, dice, cauchy=cauchy)
+    population = spared + mutate(children, breeding, rng, cauchy=cauchy)
     if breeding.mutation is not Mutation.IFEP:
         return population, fitness_of(population), float(cauchy)
     living = np.arange(len(population))
-    population += mutate(children, breeding, dice, cauchy=True)
+    population += mutate(children, breeding, rng, cauchy=True)
     fitness = fitness_of(population)
     beaten = fitness[len(living) :] > fitness[len(spared) : len(living)]
     living[len(spared) :] += beaten * len(children)

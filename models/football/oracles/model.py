@@ -93,7 +93,7 @@ class Oracle:
         """The days that it looks back."""
         return min(4 * self.memory, 5 * 365)
 
-    def learn(self, matches: Ints, spells: Floats, epochs: int, tuning: Tuning, dice: Generator) -> None:
+    def learn(self, matches: Ints, spells: Floats, epochs: int, tuning: Tuning, rng: Generator) -> None:
         today = matches[:, 0].max()
         days, home, away, results = matches[matches[:, 0] > today - self.span].T
         members, places = np.unique([home, away], return_inverse=True)
@@ -104,7 +104,7 @@ class Oracle:
         tally = PairResults.of(home, away, results, 0.5 ** ((today - days) / self.memory))
         fitness = ProperFitness(tally, on_arrival * newness, pulls, tuning)
         self._admit(members.tolist(), on_arrival * newness)
-        self.population = evolve(self.population, fitness, tuning.breeding, epochs, dice).population
+        self.population = evolve(self.population, fitness, tuning.breeding, epochs, rng).population
 
     def genes(self, spell: int) -> Floats:
         return np.asarray(self.population.genes[0, self.places[spell]])
@@ -149,9 +149,9 @@ class Oracles:
             matches = np.concatenate([league.matches, rows])
             today = int(matches[:, 0].max())
             league.matches = matches[matches[:, 0] > today - max(oracle.span for oracle in league.oracles)]
-            dice = np.random.default_rng([self.tuning.seed, crc32(code.encode()), today])  # the league's own
+            rng = np.random.default_rng([self.tuning.seed, crc32(code.encode()), today])  # the league's own
             for oracle in league.oracles:
-                oracle.learn(league.matches, np.array(league.spells), min(least + len(rows), most), self.tuning, dice)
+                oracle.learn(league.matches, np.array(league.spells), min(least + len(rows), most), self.tuning, rng)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         return {event.id: self._consult(event) for event in events if event.competition in self.leagues}

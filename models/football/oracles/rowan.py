@@ -69,14 +69,14 @@ class Expert:
     weight: float
 
 
-def train(matches: Matches, recipe: Recipe, dice: Generator) -> list[Expert]:
+def train(matches: Matches, recipe: Recipe, rng: Generator) -> list[Expert]:
     """The expert on the latest period comes first."""
     seasons, teams = np.unique(matches.seasons)[::-1], max(matches.home.max(), matches.away.max()) + 1
     experts = []
     for age, period in enumerate(np.array_split(seasons, min(recipe.populations, len(seasons)))):
         tally = matches.tally(period, recipe.season_weight)
-        population = founders(dice.random((recipe.breeding.size, teams, 4)), THRESHOLDS, recipe.breeding)
-        evolved = evolve(population, PointsFitness(tally, recipe), recipe.breeding, recipe.epochs, dice)
+        population = founders(rng.random((recipe.breeding.size, teams, 4)), THRESHOLDS, recipe.breeding)
+        evolved = evolve(population, PointsFitness(tally, recipe), recipe.breeding, recipe.epochs, rng)
         experts.append(Expert(evolved, np.union1d(tally.home, tally.away), recipe.period_weight**age))
     return experts
 

@@ -1,6 +1,8 @@
 """Walking JSON that nobody vouches for."""
 
 import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -27,6 +29,8 @@ class Node:
 
     @classmethod
     def parse(cls, text: str | bytes, reading: Reading | None = None, where: str = "") -> "Node":
+        """Bytes must be UTF-8, as JSON answers are. A file that somebody has saved goes through `text_of` first."""
+        text = text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text
         try:
             return cls(msgspec.json.decode(text), reading or Reading(), where)
         except (ValueError, RecursionError) as error:
@@ -38,8 +42,18 @@ class Node:
     def __getitem__(self, key: str) -> "Node":
         return Node((self._as(dict) or {}).get(key), self.reading, self.where)
 
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.value, list)
+
     def items(self) -> list["Node"]:
         return [Node(value, self.reading, self.where) for value in self._as(list) or ()]
+
+    def required_items(self, noun: str) -> list["Node"]:
+        """Raises Unreadable unless this is a list. `noun` is what it should hold, such as "events"."""
+        if not self.is_list:
+            raise Unreadable(f"it is not a list of {noun}")
+        return self.items()
 
     def first(self) -> "Node":
         return next(iter(self.items()), Node(None, self.reading, self.where))
@@ -96,3 +110,14 @@ class Node:
     def _reject(self) -> None:
         if self:
             self.skip("values that make no sense")
+
+
+def typed_rows(
+    rows: Iterable[msgspec.Raw], kind: type[T], reading: Reading, fault: str, where: str, *, strict: bool = True
+) -> Iterator[tuple[int, T]]:
+    """For rows that are of use only whole: those that fit `kind`, numbered from 1. The others count as `fault`."""
+    for place, row in enumerate(rows, 1):
+        try:
+            yield place, msgspec.json.decode(row, type=kind, strict=strict)
+        except ValueError as why:
+            reading.skip(fault, f"{where} {place}, {why}")

@@ -6,6 +6,7 @@ import re
 import sys
 import warnings
 import zipfile
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,6 +48,9 @@ class Table:
 
 
 def text_of(data: bytes) -> str:
+    """Of a page or a saved file, whose encoding has to be guessed."""
+    if data in (b"", BOM_UTF8):  # the guesser takes an empty text for a failure, and logs that
+        return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
@@ -56,51 +60,80 @@ def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str]
 
 def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Iterator[Table]:
     """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
-    wanted, nearest = {name.lower() for name in required}, set[str]()
-    spellings = {squeezed(name): name for name in wanted} | dict(synonyms or {})
-    workbook = data.startswith(b"PK\x03\x04")
-    text = "" if workbook else text_of(data)
-    rows_held = cells_held = 0
+    finder = _TableFinder(required, synonyms or {})
+    if data.startswith(b"PK\x03\x04"):
+        yield from filter(None, map(finder.table_in, _sheets(data)))
+    elif table := finder.table_in_csv(text := text_of(data)):
+        yield table
+    elif not data.strip():
+        raise Unreadable("it is empty")
+    elif text.lstrip().startswith("<"):
+        raise Unreadable("it is a web page, not a table")
+    if finder.missing:
+        raise finder.no_column()
 
-    def named(header: list[str]) -> list[str]:
+
+def table_of(rows: Iterable[list[str]], required: Sequence[str]) -> Table:
+    """From rows that are split into cells already, such as a web page's."""
+    finder = _TableFinder(required, {})
+    if table := finder.table_in(rows):
+        return table
+    raise finder.no_column()
+
+
+class _TableFinder:
+    """Looks for a header with the required columns in one file, and reads the rows below it."""
+
+    def __init__(self, required: Sequence[str], synonyms: Mapping[str, str]) -> None:
+        self._wanted = {name.lower() for name in required}
+        self._spellings = {squeezed(name): name for name in self._wanted} | dict(synonyms)
+        self._required = required
+        self.missing = list(required)  # from the row that has come nearest to being the header
+        self._rows_held = self._cells_held = 0
+
+    def no_column(self) -> Unreadable:
+        return Unreadable(f"it has no column {', '.join(self.missing)}")
+
+    def table_in_csv(self, text: str) -> Table | None:
+        """By the first separator that gives a header."""
+        for separator in ",;\t|":
+            lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+            try:
+                if table := self.table_in(lines, quoted=True, ended=text.endswith(("\n", "\r"))):
+                    return table
+            except csv.Error as error:
+                raise Unreadable(f"it is not a table ({error})") from error
+        return None
+
+    def table_in(self, sheet: Iterable[list[str]], *, quoted: bool = False, ended: bool = True) -> Table | None:
+        """Only text has `quoted` cells, or can lack the end of its last row."""
+        rows = enumerate(sheet, 1)
+        for _, header in islice(rows, TITLE_ROWS):
+            names = self._names(header)
+            missing = [name for name in self._required if name.lower() not in names]
+            self.missing = min(self.missing, missing, key=len)
+            if not missing:
+                return _table(names, list(self._filled(names, rows, quoted)), ended)
+        return None
+
+    def _names(self, header: list[str]) -> list[str]:
         written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
-        return [spellings.get(name) or spellings.get(squeezed(name), name) for name in written]
+        return [self._spellings.get(name) or self._spellings.get(squeezed(name), name) for name in written]
 
-    def below(names: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+    def _filled(self, names: list[str], rows: Iterable[Row], quoted: bool) -> Iterator[Row]:
         """Files that were pasted together repeat their headers, and are one table only if those agree."""
-        nonlocal rows_held, cells_held
         for line, cells in rows:
-            if cells and named(cells[:1]) == names[:1] and wanted <= set(again := named(cells)):
+            if cells and self._names(cells[:1]) == names[:1] and self._wanted <= set(again := self._names(cells)):
                 if any(ours != theirs for ours, theirs in zip_longest(names, again, fillvalue="")):
                     raise Unreadable(f"line {line} starts a table with other columns; save each in a file of its own")
-            elif 0 < len(cells) < len(names) and "\n" in cells[-1] and not workbook:
+            elif quoted and 0 < len(cells) < len(names) and "\n" in cells[-1]:
                 raise Unreadable(f"line {line} opens a quotation mark that swallows the lines below")
             elif any(map(str.strip, cells)):
-                rows_held, cells_held = rows_held + 1, cells_held + max(len(cells), len(names))
-                if rows_held > MOST_ROWS or cells_held > MOST_CELLS:
+                self._rows_held += 1
+                self._cells_held += max(len(cells), len(names))
+                if self._rows_held > MOST_ROWS or self._cells_held > MOST_CELLS:
                     raise TooLarge(f"it has over {MOST_ROWS:,} rows or {MOST_CELLS:,} cells; split it")
                 yield line, list(map(sys.intern, cells))  # most cells repeat others
-
-    try:
-        for sheet in _sheets(data) if workbook else _splittings(text):
-            rows = enumerate(sheet, 1)
-            for _, header in islice(rows, TITLE_ROWS):
-                names = named(header)
-                nearest = max(nearest, wanted & set(names), key=len)
-                if wanted <= set(names):
-                    yield _table(names, list(below(names, rows)), ended=workbook or text.endswith(("\n", "\r")))
-                    break
-            if nearest == wanted and not workbook:
-                break
-    except csv.Error as error:
-        raise Unreadable(f"it is not a table ({error})") from error
-    if nearest == wanted:
-        return
-    if not data.strip():
-        raise Unreadable("it is empty")
-    if text.lstrip().startswith("<"):
-        raise Unreadable("it is a web page, not a table")
-    raise Unreadable(f"it has no column {', '.join(name for name in required if name.lower() not in nearest)}")
 
 
 def number(cell: str) -> float | None:
@@ -204,11 +237,6 @@ def _table(names: list[str], filled: list[Row], ended: bool) -> Table:
     for _, cells in whole:
         cells += [""] * (len(names) - len(cells))
     return Table(columns, whole, cut_short)
-
-
-def _splittings(text: str) -> Iterator[Iterator[list[str]]]:
-    for separator in ",;\t|":
-        yield csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
 def _sheets(data: bytes) -> Iterator[Iterator[list[str]]]:

@@ -13,6 +13,7 @@ from betting.facts import ExpectedGoals
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.leagues import morning_after
+from sources.lenient_json import typed_rows
 from sources.tables import days, read_table, text_of
 from sources.xg import are_opponents, expected_goals
 
@@ -56,12 +57,8 @@ IMPORTER = Importer(ORIGIN, (".json", ".csv", ".xlsx"), parse)
 
 def _season(text: str) -> Reading:
     reading, season = Reading(), msgspec.json.decode(text, type=_Season | list[msgspec.Raw])
-    for place, entry in enumerate(season.dates if isinstance(season, _Season) else season, 1):
-        try:
-            match = msgspec.json.decode(entry, type=_Match, strict=False)
-        except msgspec.ValidationError as why:
-            reading.skip("matches that cannot be read", f"match {place}, {why}")
-            continue
+    rows = season.dates if isinstance(season, _Season) else season
+    for place, match in typed_rows(rows, _Match, reading, "matches that cannot be read", "match", strict=False):
         day, xg = days([match.datetime])[match.datetime], expected_goals(str(match.xg.h), str(match.xg.a))
         if match.played and not are_opponents(match.h.title, match.a.title):
             reading.skip("matches without two teams", f"match {place}")

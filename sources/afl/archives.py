@@ -9,8 +9,9 @@ from betting.errors import Unreadable
 from betting.quotes import Closing
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
-from sources.afl.rows import FINALS, Row, books, filled, games, json_at, json_rows, table_rows
-from sources.tables import count
+from sources.afl.rows import FINALS, Row, books, filled, games, json_rows, table_rows
+from sources.lenient_json import Node
+from sources.tables import count, text_of
 
 AFLTABLES_TRUST = 1  # below the workbook, and above Footywire
 LINES_TRUST = 3  # above the workbook, which has no lines for Footywire's seasons
@@ -33,7 +34,7 @@ def parse_afltables(data: bytes, _path: str = "") -> Reading:
 def parse_footywire(data: bytes, _path: str = "") -> Reading:
     reading = Reading()
     try:
-        rows = json_rows(json_at(data), "game", reading)
+        rows = json_rows(Node.parse(text_of(data)), "game", reading)
     except Unreadable as why:
         raise Unreadable(f"not a file of Footywire's betting: {why}") from why
     return filled(reading, _footywire(rows))
@@ -56,7 +57,7 @@ def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
 
 def _round(row: Row, day: date) -> str:
     """As the AFL and Squiggle count. AFL Tables calls the Opening Round 1, where they call it 0."""
-    if re.search(r"final|^[eqspg]f$", row.text("round"), re.IGNORECASE):
+    if re.search(r"final|^[eqspg]f$", row.cell("round"), re.IGNORECASE):
         return FINALS
     number = row.value("round", count)
     return str(number - (day.year >= FIRST_OPENING_ROUND)) if number else ""

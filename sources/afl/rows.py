@@ -1,24 +1,22 @@
 """What the AFL's parsers share: reading a row cell by cell, and reporting a game."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
-from betting.errors import Unreadable
 from betting.facts import Fact, Schedule, Score
 from betting.markets import MarketCode
 from betting.odds import is_price
 from betting.quotes import Book
 from betting.reports import Reading, Report, SourceRank
 from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
+from sources.cells import CellReader
 from sources.lenient_json import Node
-from sources.tables import count, days, number, read_table, text_of, time_of_day
-
-T = TypeVar("T")
+from sources.tables import count, days, number, read_table, time_of_day
 
 FINALS = "finals"
 UNTIMED = time(12)  # early, so that no game is tipped after it has started
@@ -28,36 +26,32 @@ FIRST_SEASON = 1897
 KICK_OFFS = time(10), time(22)  # at the ground; anything else is a filler, or in another zone, or has lost its "PM"
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """A table's row or a JSON object. A cell that cannot be read is counted, and costs only itself."""
+@dataclass
+class Row(CellReader):
+    """A table's row or a JSON object."""
 
     cells: Mapping[str, Any]  # by lower-case name
-    where: str
+    place: str
     reading: Reading
 
-    def text(self, name: str) -> str:
-        cell = self.cells.get(name)
+    def cell(self, column: str) -> str:
+        cell = self.cells.get(column)
         return "" if cell is None else " ".join(normalize("NFKC", str(cell)).replace("\0", " ").split())
 
-    def value(self, name: str, convert: Callable[[str], T | None]) -> T | None:
-        cell = self.text(name)
-        value = convert(cell) if cell else None
-        if cell and value is None:
-            self.skip("cells that cannot be read", f"{name} {cell}")
-        return value
+    def where(self) -> str:
+        return self.place
 
     def score(self, home: str, away: str) -> Score | None:
         """No side has played a whole game for no score, so 0-0 stands for a game that was not played."""
         ours, theirs = self.value(home, _points), self.value(away, _points)
-        if bool(self.text(home)) != bool(self.text(away)) or (ours != theirs and 0 in (ours, theirs)):
-            self.skip("impossible or incomplete scores", f"{self.text(home)}-{self.text(away)}")
+        if bool(self.cell(home)) != bool(self.cell(away)) or (ours != theirs and 0 in (ours, theirs)):
+            self.skip("impossible or incomplete scores", f"{self.cell(home)}-{self.cell(away)}")
             return None
         return None if ours is None or theirs is None else Score(ours, theirs, awarded=not ours + theirs)
 
     def adds_up(self, points: str, goals: str, behinds: str) -> bool:
         """A goal is six points. A row that does not give all three is believed."""
-        whole, sixes, ones = (count(self.text(name)) for name in (points, goals, behinds))
+        whole, sixes, ones = (count(self.cell(name)) for name in (points, goals, behinds))
         if whole is None or sixes is None or ones is None or whole == 6 * sixes + ones:
             return True
         self.skip("scores that differ from their goals and behinds", f"{sixes}.{ones} ({whole})")
@@ -65,7 +59,7 @@ class Row:
 
     def is_in_season(self, day: date) -> bool:
         """By the row's own word, where it names its season."""
-        season = count(self.text("year") or self.text("season"))
+        season = count(self.cell("year") or self.cell("season"))
         return day.year >= FIRST_SEASON and season in (None, day.year)
 
     def odds(self, home: str, away: str) -> tuple[float, float] | None:
@@ -74,7 +68,7 @@ class Row:
         if ours and theirs and is_price(ours) and is_price(theirs):
             return ours, theirs
         if ours or theirs:
-            self.skip("impossible or incomplete prices", f"{self.text(home)}/{self.text(away)}")
+            self.skip("impossible or incomplete prices", f"{self.cell(home)}/{self.cell(away)}")
         return None
 
     def line(self, home: str, away: str) -> float | None:
@@ -84,9 +78,6 @@ class Row:
             self.skip("lines that differ between the two sides", f"{ours:+}/{theirs:+}")
             return None
         return ours
-
-    def skip(self, what: str, found: str = "") -> None:
-        self.reading.skip(what, self.where + (f", {found[:40]!r}" if found else ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,36 +132,28 @@ def table_rows(data: bytes, required: Sequence[str], reading: Reading, optional:
     return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
 
 
-def json_at(data: bytes, *path: str) -> Any:
-    found = Node.parse(text_of(data)).value
-    for name in path:
-        if not isinstance(found, dict) or name not in found:
-            raise Unreadable(f"it has no {name!r}")
-        found = found[name]
-    return found
-
-
-def json_rows(entries: object, noun: str, reading: Reading) -> list[Row]:
-    if not isinstance(entries, list):
-        raise Unreadable(f"it holds no list of {noun}s")
-    objects = (entry if isinstance(entry, dict) else {} for entry in entries)
-    lowered = ({name.lower(): cell for name, cell in entry.items()} for entry in objects)
-    return [Row(cells, f"{noun} {place}", reading) for place, cells in enumerate(lowered, 1)]
+def json_rows(entries: Node, noun: str, reading: Reading) -> list[Row]:
+    """A list of objects, read as a table's rows are."""
+    rows = []
+    for place, entry in enumerate(entries.required_items(f"{noun}s"), 1):
+        members = entry.value if isinstance(entry.value, dict) else {}
+        rows.append(Row({name.lower(): cell for name, cell in members.items()}, f"{noun} {place}", reading))
+    return rows
 
 
 def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Iterator[tuple[Row, Game]]:
     """The rows that name a game by its `date` and `venue`. Files give the time at the ground, and no zone."""
-    dates = days(row.text("date") for row in rows)
+    dates = days(row.cell("date") for row in rows)
     for row in rows:
-        day, venue = dates[row.text("date")], ground(row.text("venue"))
-        if not are_teams(row.text(home), row.text(away)):
+        day, venue = dates[row.cell("date")], ground(row.cell("venue"))
+        if not are_teams(row.cell(home), row.cell(away)):
             row.skip("rows with no two teams")
         elif day is None or not row.is_in_season(day):
-            row.skip("rows with no valid date", row.text("date"))
+            row.skip("rows with no valid date", row.cell("date"))
         else:
             zone = ZoneInfo(CITIES[venue].zone) if venue in CITIES else MELBOURNE
             start = at(day, row.value(clock, _kick_off) or UNTIMED, zone)
-            yield row, Game(row.text(home), row.text(away), start, venue)
+            yield row, Game(row.cell(home), row.cell(away), start, venue)
 
 
 def are_teams(home: str, away: str) -> bool:

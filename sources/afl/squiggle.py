@@ -11,8 +11,9 @@ from betting.facts import Fact, Score
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request
 from betting.sports.afl import AFL, MELBOURNE, ground
-from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_at, json_rows
+from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_rows
 from sources.flags import flag
+from sources.lenient_json import Node
 from sources.tables import count
 
 NAME = "squiggle"
@@ -50,7 +51,7 @@ class Squiggle:
 
 def parse(data: bytes, read_at: datetime | None = None) -> Reading:
     reading = Reading()
-    return filled(reading, _reports(json_rows(json_at(data, "games"), "game", reading), read_at))
+    return filled(reading, _reports(json_rows(Node.parse(data)["games"], "game", reading), read_at))
 
 
 def _season(year: int, answer: Answer) -> ParseResult:
@@ -67,17 +68,17 @@ def _season(year: int, answer: Answer) -> ParseResult:
 
 def _reports(rows: Sequence[Row], read_at: datetime | None) -> Iterator[Report]:
     for row in rows:
-        home, away, final = row.text("hteam"), row.text("ateam"), bool(row.value("is_final", _final))
-        seconds = count(row.text("unixtime"))  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
+        home, away, final = row.cell("hteam"), row.cell("ateam"), bool(row.value("is_final", _final))
+        seconds = count(row.cell("unixtime"))  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
         start = datetime.fromtimestamp(seconds, UTC) if seconds and seconds <= LAST_SECOND else None
         if final and not (home and away):
             continue  # not drawn yet
         if not are_teams(home, away):
             row.skip("games with no two teams")
         elif not (start and row.is_in_season(start.astimezone(MELBOURNE).date())):
-            row.skip("games with no valid time", row.text("unixtime"))
+            row.skip("games with no valid time", row.cell("unixtime"))
         else:
-            yield _report(row, Game(home, away, start, ground(row.text("venue"))), final, read_at)
+            yield _report(row, Game(home, away, start, ground(row.cell("venue"))), final, read_at)
 
 
 def _final(cell: str) -> int | None:
@@ -105,7 +106,7 @@ def _report(row: Row, game: Game, final: bool, read_at: datetime | None) -> Repo
     if score := _result(row, game, read_at):
         facts.append((score, game.morning_after))
     # A final's id belongs to its place in the draw, whoever turns out to play in it.
-    key = "/".join([row.text("id"), *sorted([game.home, game.away])]) if row.text("id") else ""
+    key = "/".join([row.cell("id"), *sorted([game.home, game.away])]) if row.cell("id") else ""
     return game.report(NAME, SourceRank.RECORD, facts, key=key)
 
 

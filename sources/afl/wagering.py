@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
@@ -11,7 +11,8 @@ from betting.quotes import Book, Feed, Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import AFL
-from sources.afl.rows import Game, Row, are_teams, books, json_at, json_rows
+from sources.afl.rows import Game, Row, are_teams, books, json_rows
+from sources.lenient_json import Node
 
 NAME = "afl.com.au"
 TOKEN = "https://api.afl.com.au/cfs/afl/WMCTok"
@@ -34,14 +35,14 @@ class Wagering:
 
 def parse(data: bytes, now: datetime) -> Reading:
     reading = Reading(covers=Coverage(NAME, [AFL]))
-    for row in json_rows(json_at(data, "competition", "books"), "book", reading):
-        if row.text("matchid") and (report := _report(row, now)):  # futures have no match
+    for row in json_rows(Node.parse(data)["competition"]["books"], "book", reading):
+        if row.cell("matchid") and (report := _report(row, now)):  # futures have no match
             reading.reports.append(report)
     return reading
 
 
 def _token(now: datetime, answer: Answer) -> ParseResult:
-    token = json_at(answer.body, "token")
+    token = Node.parse(answer.body)["token"].value
     if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
         raise Unreadable("it holds no token that can be sent")
     headers = {"x-media-mis-token": token}
@@ -54,34 +55,26 @@ def _token(now: datetime, answer: Answer) -> ParseResult:
 
 def _report(row: Row, now: datetime) -> Report | None:
     """With no schedule, so that only games of Squiggle's fixture are tipped: others would never get a result."""
-    offered = row.cells.get("propositions")
-    sides = json_rows(offered if isinstance(offered, list) else [], "side", row.reading)
-    ordered = {side.text("sortorder"): side.cells for side in sides}
+    offered = Node(row.cells.get("propositions"))
+    sides = json_rows(offered, "side", row.reading) if offered.is_list else []
+    ordered = {side.cell("sortorder"): side.cells for side in sides}
     cells = {f"{name} {side}": cell for side in "12" for name, cell in ordered.get(side, {}).items()}
-    both, start = Row(cells, row.where, row.reading), _instant(row.text("closetime"))
-    if start is None or not are_teams(both.text("name 1"), both.text("name 2")):
-        row.skip("books with no two teams or no time", row.text("name"))
+    both, start = Row(cells, row.place, row.reading), Node(row.cell("closetime")).instant()
+    if start is None or not are_teams(both.cell("name 1"), both.cell("name 2")):
+        row.skip("books with no two teams or no time", row.cell("name"))
         return None
     if start <= now or not (found := _books(both)):
         return None
-    game = Game(both.text("name 1"), both.text("name 2"), start)
+    game = Game(both.cell("name 1"), both.cell("name 2"), start)
     return game.report(NAME, SourceRank.SECOND, [(Prices(found), now)], feed=TERMS)
 
 
 def _books(row: Row) -> tuple[Book, ...]:
     """`line` is the price, and `handicap` the points."""
-    if {row.text("bettingstatus 1"), row.text("bettingstatus 2")} != {"PRICED"}:
+    if {row.cell("bettingstatus 1"), row.cell("bettingstatus 2")} != {"PRICED"}:
         return ()
     line = row.line("handicap 1", "handicap 2")
     return tuple(books(FIRM, row.odds("h2h 1", "h2h 2"), line, row.odds("line 1", "line 2")))
-
-
-def _instant(cell: str) -> datetime | None:
-    try:
-        instant = datetime.fromisoformat(cell)
-    except ValueError:
-        return None
-    return instant.astimezone(UTC) if instant.tzinfo and 1900 < instant.year < 2200 else None
 
 
 def _next_look(context: PlanContext) -> Again:

@@ -82,7 +82,7 @@ def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> 
 def _closing(row: Row, game: Game) -> list[Book]:
     """Odds Portal's average is close to the closing price, and stands in where there is none."""
     average = books(AVERAGE, row.odds("home odds", "away odds"), None, None)
-    if "closing figures aren" in row.text("notes").lower():
+    if "closing figures aren" in row.cell("notes").lower():
         row.skip("closing prices that the workbook calls unreliable")
     elif closing := _books(row, game, "close"):
         own, usual = (consensus(each, MarketCode.WINNER) for each in (closing, average))
@@ -93,7 +93,7 @@ def _closing(row: Row, game: Game) -> list[Book]:
 
 
 def _books(row: Row, game: Game, when: str) -> list[Book]:
-    firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row.text("notes").lower()
+    firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row.cell("notes").lower()
     winner = row.odds(f"home odds {when}", f"away odds {when}")
     if winner and "arbitrary odds" in notes:
         row.skip("head-to-head prices that the workbook made up")

@@ -70,7 +70,7 @@ def _answers(text: str, reading: Reading) -> Iterator[Node]:
             except Unreadable:
                 reading.skip("lines that are not whole JSON", f"line {number}")
     else:
-        yield from whole.items() if isinstance(whole.value, list) else [whole]
+        yield from whole.items() if whole.is_list else [whole]
 
 
 def _report(node: Node, live: bool, read_at: datetime | None) -> Report:

@@ -11,7 +11,6 @@ from betting.reports import Reading
 from betting.sources import Answer, ParseResult, PlanContext, Request, every
 from sources.atg import parser
 from sources.lenient_json import Node
-from sources.tables import text_of
 
 HOST, PATH = "www.atg.se", "/services/racinginfo/v1/api"
 BASE = f"https://{HOST}{PATH}"
@@ -58,7 +57,7 @@ def _calendar(base: str, day: date, ended: Collection[str], backfill: bool) -> R
 
 
 def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer: Answer) -> ParseResult:
-    calendar = Node.parse(text_of(answer.body), Reading(), str(day))
+    calendar = Node.parse(answer.body, Reading(), str(day))
     if calendar["date"].text() != str(day):
         raise Unreadable(f"it is not the calendar of {day}")
     rounds, races = [], set[str]()
@@ -83,7 +82,7 @@ def _round(
 
 
 def _game(key: str, answer: Answer) -> ParseResult:
-    game = Node.parse(text_of(answer.body), Reading(), key)
+    game = Node.parse(answer.body, Reading(), key)
     if game["id"].text() != key:
         raise Unreadable(f"it is not the round {key}")
     parser.add_round(game, live=True, read_at=answer.at)

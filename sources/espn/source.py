@@ -57,7 +57,7 @@ class Espn:
     def _scoreboard(self, context: PlanContext, day: date | None, answer: Answer) -> ParseResult:
         """A day's is the whole truth about that day's prices. A month's is read too seldom to give any."""
         page, reading, ended = Node.parse(answer.body), Reading(), []
-        if not isinstance(page["events"].value, list) or page["leagues"].first()["slug"].cell() not in ("", "nba"):
+        if not page["events"].is_list or page["leagues"].first()["slug"].cell() not in ("", "nba"):
             raise Unreadable("it is not an NBA scoreboard")
         reading.covers = Coverage(ORIGIN, [NBA], day) if day else None
         now, backfill, listed = answer.at or context.now, day is None, {event.key for event in context.events}
@@ -124,7 +124,7 @@ def _facts(game: Game, reading: Reading) -> Iterator[tuple[Fact, datetime]]:
 
 def _odds(game: Game, answer: Answer) -> ParseResult:
     providers, reading = Node.parse(answer.body)["items"], Reading()
-    if not isinstance(providers.value, list):
+    if not providers.is_list:
         raise Unreadable("it is not a list of odds")
     if books := core_books(providers, reading, _where(game)):
         reading.reports.append(game.report([(Closing(books), game.schedule.start)]))

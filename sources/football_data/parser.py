@@ -15,6 +15,7 @@ from betting.odds import is_price, overround
 from betting.quotes import Book, Closing, Feed, Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
+from sources.cells import CellReader
 from sources.football_data.awards import Awards
 from sources.football_data.columns import BookColumns, book_columns
 from sources.football_data.dates import MatchDays
@@ -78,7 +79,7 @@ def _parser_for(league: str) -> Callable[[bytes, str], Reading]:
 IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse, parser_for_league=_parser_for)
 
 
-class _File:
+class _File(CellReader):
     def __init__(self, table: Table, reading: Reading, league: str) -> None:
         self.table, self.reading, self.default_league = table, reading, league
         self.columns = {squeezed(name): place for name, place in table.columns.items()}
@@ -241,13 +242,6 @@ class _File:
             self.skip("figures for one team only", home.upper())
         return None if first is None or second is None else (first, second)
 
-    def value(self, column: str, convert: Callable[[str], T | None]) -> T | None:
-        cell = self.cell(column)
-        value = convert(cell) if cell else None
-        if cell and value is None:
-            self.skip("cells that cannot be read", f"{column.upper()} {cell}")
-        return value
-
     def has(self, home: str, away: str) -> bool:
         return count(self.cell(home)) is not None or count(self.cell(away)) is not None
 
@@ -255,8 +249,11 @@ class _File:
         place = self.columns.get(column)
         return "" if place is None else self.cells[place].strip()
 
-    def skip(self, what: str, found: str = "") -> None:
-        self.reading.skip(what, f"line {self.line}" + (f", {found[:40]!r}" if found else ""))
+    def where(self) -> str:
+        return f"line {self.line}"
+
+    def heading(self, column: str) -> str:
+        return column.upper()
 
 
 @lru_cache(maxsize=2**16)  # bookmakers use few prices, and history has millions

@@ -26,10 +26,8 @@ class Parser:
 
     def league(self, body: bytes, reading: Reading) -> dict[int, Listed]:
         """By Kambi's ids. Raises Unreadable."""
-        listed = Node.parse(body, reading, self.competition)["events"]
-        if not isinstance(listed.value, list):
-            raise Unreadable("it is not a list of events")
-        rows = [row for row in listed.items() if not _is_season_bet(row["event"])]
+        listed = Node.parse(body, reading, self.competition)["events"].required_items("events")
+        rows = [row for row in listed if not _is_season_bet(row["event"])]
         own = [row for row in rows if self._is_of_league(row["event"])]
         if rows and not own:
             raise OtherLeague("it holds only matches of another league")
@@ -51,7 +49,7 @@ class Parser:
         page = Node.parse(body, reading, f"match {number}")
         event, offers = page["events"].first(), page["betOffers"]
         match = self._match(event, offers.items(), self.sport.criteria)
-        if match is None or event["id"].whole() != number or not isinstance(offers.value, list):
+        if match is None or event["id"].whole() != number or not offers.is_list:
             raise Unreadable(f"it is not the page of match {number}")
         return match
 

@@ -1,7 +1,5 @@
 """The Sportsbook Reviews archive: a table a season, as a web page or a workbook, with two rows a game."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,7 +17,7 @@ from betting.sources import Answer, ParseResult, PlanContext, Request, never
 from betting.sports.nba import NBA, Opening, season_name, season_of
 from sources.nba import games
 from sources.nba.closing import closing
-from sources.tables import Table, count, read_table, text_of
+from sources.tables import Table, count, table_of, text_of
 
 Row = dict[str, str]
 
@@ -74,9 +72,7 @@ def page_of(data: bytes) -> Page:
         page = BeautifulSoup(text, "html.parser")
     except ParserRejectedMarkup as error:
         raise Unreadable("it is no web page that can be read") from error
-    rows = io.StringIO()
-    csv.writer(rows).writerows([cell.get_text() for cell in row(["td", "th"])] for row in page("tr"))
-    table = read_table(rows.getvalue().encode(), REQUIRED)
+    table = table_of(([cell.get_text() for cell in row(["td", "th"])] for row in page("tr")), REQUIRED)
     played = {(row["date"], row["team"], row["final"]) for _, row in table.records()}
     by_games = next((year for year, game in OPENING_GAMES.items() if game <= played), None)
     addresses = [str(tag.get("href")) for tag in page("link", rel="canonical")]

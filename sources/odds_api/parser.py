@@ -1,7 +1,7 @@
 """The service's three answers: events, odds and scores. Each is a list of games."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Annotated
 
@@ -18,6 +18,7 @@ from betting.quotes import Book, Feed, Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import PlanContext
 from sources.football_data.leagues import season_of
+from sources.lenient_json import typed_rows
 from sources.odds_api import extra_time
 from sources.odds_api.queries import FIRMS, NAME, SportQuery
 from sources.tables import count
@@ -90,7 +91,7 @@ class Reader:
         return self.reading
 
     def odds(self) -> Reading:
-        firms = [list(self._bookmakers(game)) for game, _ in self._games]
+        firms = [self._bookmakers(game) for game, _ in self._games]
         updates = [q.last_update for own in firms for firm in own for q in firm.markets if q.last_update]
         newest = max(updates, default=self._now)
         taken = min(newest, self._now)
@@ -128,13 +129,10 @@ class Reader:
             rows = msgspec.json.decode(body, type=list[Raw])
         except (ValueError, RecursionError):
             raise Unreadable("the answer is not a list of games") from None
-        games = []
-        for place, row in enumerate(rows, 1):
-            try:
-                game = msgspec.json.decode(row, type=Game)
-                games.append(replace(game, commence_time=game.commence_time.astimezone(UTC).replace(second=0)))
-            except ValueError:
-                self.reading.skip("games that cannot be read", f"number {place}")
+        games = [
+            replace(game, commence_time=game.commence_time.astimezone(UTC).replace(second=0))
+            for _, game in typed_rows(rows, Game, self.reading, "games that cannot be read", "number")
+        ]
         if rows and not games:
             raise Unreadable("no game in the answer can be read")
         if any(game.sport_key != self._query.keys[self._competition] for game in games):
@@ -156,12 +154,10 @@ class Reader:
         moved = start < event.start - SAME_START or (held.origin == NAME and start > event.start + SAME_START)
         return [(replace(held.fact, day=day, start=start), self._now)] if moved and not held.official else []
 
-    def _bookmakers(self, game: Game) -> Iterator[BookmakerEntry]:
-        for row in game.bookmakers:
-            try:
-                yield msgspec.json.decode(row, type=BookmakerEntry)
-            except ValueError:
-                self._skip("bookmakers that cannot be read", game)
+    def _bookmakers(self, game: Game) -> list[BookmakerEntry]:
+        where = f"{game.home_team} v {game.away_team}, number"
+        entries = typed_rows(game.bookmakers, BookmakerEntry, self.reading, "bookmakers that cannot be read", where)
+        return [entry for _, entry in entries]
 
     def _books(self, game: Game, firms: Sequence[BookmakerEntry], since: datetime) -> tuple[Book, ...]:
         books: dict[tuple[str, str], Book] = {}  # the exchange is listed once for each region

@@ -20,10 +20,8 @@ class Page:
 
 def read_page(body: bytes, sport: SportFormat, competition: str, reading: Reading) -> Page:
     """What is left out is counted in `reading`. Raises Unreadable."""
-    page = Node.parse(body, reading, competition)
-    if not isinstance(page.value, list):
-        raise Unreadable("it is not a list of events")
-    events, matches, faults = page.items(), [], []
+    events = Node.parse(body, reading, competition).required_items("events")
+    matches, faults = [], []
     for event in events:
         slug = event["slug"].text()
         event.where = slug[:60] or competition

@@ -46,7 +46,7 @@ class Scoreboard:
     def __init__(self, league: str, body: bytes) -> None:
         page = Node.parse(body)
         self._league, self._events = page["leagues"].first(), page["events"]
-        if not isinstance(self._events.value, list) or self._league["slug"].cell() != SLUGS[league]:
+        if not self._events.is_list or self._league["slug"].cell() != SLUGS[league]:
             raise Unreadable(f"it is not the scoreboard of {SLUGS[league]}")
 
     def __len__(self) -> int:
@@ -55,7 +55,7 @@ class Scoreboard:
     def match_days(self) -> set[date] | None:
         """None where the calendar is no list of days with matches: it can list stages, or the days without any."""
         calendar = self._league["calendar"]
-        if not isinstance(calendar.value, list) or self._league["calendarIsWhitelist"].flag() is False:
+        if not calendar.is_list or self._league["calendarIsWhitelist"].flag() is False:
             return None
         instants = [entry.instant() for entry in calendar.items()]
         return {instant.date() for instant in instants if instant} if all(instants) else None

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from betting.money import Money
 from betting.wagers import Bet, Wager
@@ -21,7 +21,12 @@ class Estimate:
     count: int
 
     def __str__(self) -> str:
-        return f"{self.mean:+.1%}" + ("" if self.margin is None else f" ± {self.margin:.1%}")
+        return format(self)
+
+    def __format__(self, style: str) -> str:
+        """As a number is formatted, such as by "+.4f". The margin never has a sign."""
+        style = style or "+.1%"
+        return f"{self.mean:{style}}" + ("" if self.margin is None else f" ± {self.margin:{style.lstrip('+')}}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +60,7 @@ def record_of(bets: Sequence[Bet]) -> Record:
         staked=sum(stakes),
         profit=sum(profits),
         yield_=_yield(np.array(profits, float), np.array(stakes, float), groups, risk),
-        clv=_mean(values[known], groups[known]),
+        clv=mean_of(values[known], groups[known]) if known.any() else None,
         deepest_fall=max(peak - level for peak, level in zip(accumulate(curve, max), curve, strict=True)),
     )
 
@@ -80,6 +85,26 @@ def linked(events: Sequence[Sequence[object]]) -> NDArray[np.intp]:
     return np.array(leaders, np.intp)
 
 
+def mean_of(observations: ArrayLike, groups: NDArray[np.intp] | None = None) -> Estimate:
+    """With Student's interval. Observations that share a group's number count as one trial."""
+    values = np.asarray(observations, float)
+    mean, count = float(values.mean()), len(values)
+    groups = np.arange(count) if groups is None else groups
+    trials = len(np.unique(groups))
+    if trials == 1:
+        return Estimate(mean, None, count)
+    from scipy.special import stdtrit  # a quarter of a second to import, which the bot's start need not wait for
+
+    squares = float(np.square(np.bincount(groups, values - mean)).sum())
+    error = sqrt(squares * trials / (trials - 1)) / count
+    return Estimate(mean, float(stdtrit(trials - 1, 0.975)) * error, count)
+
+
+def margin_of_share(chance: float, trials: int) -> float:
+    """How far from their chance the share of so many trials that succeed can fall, 95% of the time."""
+    return Z95 * sqrt(chance * (1 - chance) / trials)
+
+
 def _variance(wager: Wager) -> float:
     """Of what a stake of 1 returns, if it pays all or nothing."""
     chance = wager.chance
@@ -95,14 +120,3 @@ def _yield(
     mean = float(profits.sum()) / staked
     seen = float(np.square(np.bincount(groups, profits - mean * stakes)).sum())
     return Estimate(mean, Z95 * sqrt(max(seen, risk)) / staked, len(stakes))
-
-
-def _mean(values: NDArray[np.float64], groups: NDArray[np.intp]) -> Estimate | None:
-    if not (count := len(values)):
-        return None
-    mean, free = float(values.mean()), len(np.unique(groups)) - 1
-    if not free:
-        return Estimate(mean, None, count)
-    student = Z95 + 2.4 / free + 3 / free**2 + 5.35 / free**4  # Student's t, to within 2%
-    spread = float(np.square(np.bincount(groups, values - mean)).sum()) * (free + 1) / free
-    return Estimate(mean, student * sqrt(spread) / count, count)

@@ -12,15 +12,15 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from betting.money import START
 from betting.record import decided
 from betting.wagers import Bet
-from bot.charts import FAINT, INK
+from bot.charts import FAINT
+from research.chart_style import COLOURS, frame, new_figure
 from research.scorecard import Band, Scorecard
 
-COLOURS = INK, "#e07b00", FAINT
 FEWEST = 10  # claims, for a band to be drawn
 
 
 def backtest_chart(strategy: str, model: str, card: Scorecard) -> bytes:
-    figure = Figure(figsize=(12, 4.8), dpi=120, layout="constrained")
+    figure = new_figure(12, 4.8)
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     _draw_bankroll(left, strategy, decided(card.bets))
     ours, market = card.calibrations()
@@ -30,14 +30,14 @@ def backtest_chart(strategy: str, model: str, card: Scorecard) -> bytes:
 
 def calibration_chart(panels: Mapping[str, Mapping[str, Mapping[str, Band]]]) -> bytes:
     """Side by side, by title; each holds forecasters' bands, by name."""
-    figure = Figure(figsize=(5.2 * len(panels), 5), dpi=120, layout="constrained")
+    figure = new_figure(5.2 * len(panels), 5)
     for place, (title, forecasters) in enumerate(panels.items(), 1):
         _draw_calibration(figure.add_subplot(1, len(panels), place), title, forecasters)
     return _png(figure)
 
 
 def _draw_bankroll(axes: Axes, strategy: str, bets: Sequence[Bet]) -> None:
-    _frame(axes, f"Bankroll of {strategy}: {len(bets):,} bets, play money")
+    frame(axes, f"Bankroll of {strategy}: {len(bets):,} bets, play money")
     if not bets:
         _say(axes, "No bets at real prices were settled")
         return
@@ -60,7 +60,7 @@ def _draw_bankroll(axes: Axes, strategy: str, bets: Sequence[Bet]) -> None:
 
 
 def _draw_calibration(axes: Axes, title: str, forecasters: Mapping[str, Mapping[str, Band]]) -> None:
-    _frame(axes, title)
+    frame(axes, title)
     full = {name: [band for band in bands.values() if band.count >= FEWEST] for name, bands in forecasters.items()}
     if not any(full.values()):
         _say(axes, "Too few results")
@@ -74,12 +74,6 @@ def _draw_calibration(axes: Axes, title: str, forecasters: Mapping[str, Mapping[
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper left", frameon=False)
-
-
-def _frame(axes: Axes, title: str) -> None:
-    axes.set_title(title, loc="left", weight="bold", size=11, parse_math=False)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
 
 
 def _say(axes: Axes, words: str) -> None:

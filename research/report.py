@@ -2,21 +2,18 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
-from math import sqrt
 from statistics import fmean
 
-from rich import box
 from rich.console import Console
-from rich.table import Column, Table
 
 from betting.forecasts import MatchForecast
 from betting.luck import FEWEST, verdict
 from betting.markets import MarketCode
 from betting.money import START, shown, signed
 from betting.offers import offers
-from betting.record import Z95, Estimate, decided, record_of
+from betting.record import Estimate, decided, margin_of_share, record_of
 from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.strategies.fixed_odds import FixedOdds
@@ -24,9 +21,9 @@ from betting.wagers import Bet, FixedOddsWager, PoolSystem
 from research.judges import judge_of
 from research.real_prices import has_assumed_price
 from research.scorecard import Band, Loss, Scorecard
+from research.tables import NONE, show
 from research.walk import Call, Walk
 
-NONE = "-"
 HOURS = 0, 3, 12, 24, 72
 RECORD = "Bets", "Profit", "Yield", "CLV"
 NO_VERDICT = "No verdict, as no bet had a real price. `tipster import odds-history` or `tipster job collect` gets some."
@@ -58,16 +55,6 @@ def report(console: Console, sport: Sport, strategy: Strategy, walked: Walk, car
         console.print(f"Note: {note}", soft_wrap=True)
     last = _verdict(card.bets, len(sport.strategies)) if card.has_record else NO_VERDICT
     console.print(last, style="bold", soft_wrap=True)
-
-
-def show(console: Console, title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """A table of figures, with names in its first column."""
-    figures = (Column(column, justify="right", overflow="fold") for column in columns[1:])
-    table = Table(columns[0], *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for row in rows:
-        table.add_row(*row)
-    console.print(f"\n{title}", style="bold")
-    console.print(table)
 
 
 def show_calibration(console: Console, title: str, forecasters: Mapping[str, Mapping[str, Band]]) -> None:
@@ -104,7 +91,7 @@ def _show_picks(console: Console, name: str, bets: Sequence[Bet]) -> None:
         if bet.profit and isinstance(bet.wager, FixedOddsWager):
             results[bet.wager.legs[0].pick.market].append(bet.profit > 0)
     rows = (
-        [market, f"{len(won):,}", f"{fmean(won):.1%} ± {Z95 / 2 / sqrt(len(won)):.1%}"]
+        [market, f"{len(won):,}", f"{fmean(won):.1%} ± {margin_of_share(0.5, len(won)):.1%}"]
         for market, won in sorted(results.items())
     )
     show(console, f"{name} against lines that have no price", ["Market", "Picks", "Won"], rows)
@@ -185,9 +172,9 @@ def _verdict(bets: Sequence[Bet], rivals: int) -> str:
 
 
 def _losses(loss: Loss) -> list[str]:
-    spread = f" ± {loss.ratio.margin:.4f}" if loss.ratio and loss.ratio.margin else ""
     market = NONE if loss.market is None else f"{loss.market:.4f}"
-    return [f"{loss.count:,}", f"{loss.ours:.4f}", market, _ratio(loss) + spread]
+    ratio = f"{loss.ratio:.4f}" if loss.ratio and loss.ratio.margin else _ratio(loss)
+    return [f"{loss.count:,}", f"{loss.ours:.4f}", market, ratio]
 
 
 def _ratio(loss: Loss | None) -> str:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import isnan, sqrt
+from math import isnan
 from statistics import fmean
 
 import numpy as np
 
-from betting.record import Z95, Estimate
+from betting.record import Estimate, margin_of_share, mean_of
 from betting.wagers import Bet, PoolSystem
 from research.judges import Judge, Scored
 from research.real_prices import has_assumed_price
@@ -38,7 +38,7 @@ class Band:
     @property
     def margin(self) -> float:
         """How far from what was said 95% of such bands would fall, were the claims right."""
-        return Z95 * sqrt(self.said * (1 - self.said) / self.count)
+        return margin_of_share(self.said, self.count)
 
 
 def calibration(claims: Iterable[tuple[float, bool]], edges: Sequence[float] = EDGES) -> dict[str, Band]:
@@ -86,8 +86,8 @@ class Scorecard:
         if ours.any() and market.any():
             relative = ours / ours.mean() - market / market.mean()  # paired, as both face the same results
             mean = float(ours.sum() / market.sum()) ** power
-            margin = Z95 * power * mean * float(relative.std(ddof=1)) / sqrt(len(priced)) if priced[1:] else None
-            ratio = Estimate(mean, margin, len(priced))
+            margin = mean_of(relative).margin
+            ratio = Estimate(mean, None if margin is None else power * mean * margin, len(priced))
         return Loss(len(priced), fmean(ours) ** power, fmean(market) ** power, ratio)
 
     def calibrations(self) -> tuple[dict[str, Band], dict[str, Band]]:

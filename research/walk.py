@@ -1,34 +1,23 @@
 """Walking forward through history, with models that know only what was known at each instant."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Protocol, runtime_checkable
 
-from betting.board import board_of
-from betting.events import Event, EventHistory, Known
-from betting.facts import Role
+from betting.board import Board, board_of
+from betting.events import Event, EventHistory
 from betting.forecasts import Forecast
-from betting.quotes import FeedQuotes, Prices
-from betting.sport import Model, Sport
+from betting.sport import Sport
 from betting.strategies import Strategy
 from betting.wagers import Bet
+from research.closing_offers import offered_at_closing
 from research.real_prices import with_real_clv
 from research.replay import Replay
+from research.walk_models import WalkModels
 
 END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 MORNING = time(7)  # UTC
-AT_THE_OFF = timedelta(seconds=1)  # before the start
-ROUND = 3  # days either side
-
-
-@runtime_checkable
-class Regional(Protocol):
-    """A model that need not learn every competition to forecast a few."""
-
-    def learns_from(self, competitions: Collection[str]) -> Collection[str]:
-        """All those whose results can change its forecasts of these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,51 +50,30 @@ def walk(
 ) -> Walk:
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
     final = {event.id: event for event in events_in(histories, period, competitions)}
-    tested = _priced(sport, [history for history in histories if history.id in final], final)
-    at_closing = {history.id for history in histories if tested.get(history.id, history) is not history}
-    result = Walk(len(tested), at_closing=len(at_closing))
-    result.unpriced = sum(not history.price_changes for history in tested.values())
-    agenda: dict[datetime, list[int]] = defaultdict(list)
-    for history in tested.values():
-        for instant in _arrivals(history, final[history.id]):
-            agenda[instant].append(history.id)
-    models = {name: sport.model(name) for name in sport.to_train((model, *(strategy.models if strategy else ())))}
-    endings = _endings(histories, models.values(), {event.competition for event in final.values()})
-    betting = Replay(sport, strategy, tested) if strategy else None
-    events: dict[int, Event] = {}
-    forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}
-    called: set[int] = set()
+    in_period = [history for history in histories if history.id in final]
+    at_closing = offered_at_closing(sport, in_period, final)
+    tested = {history.id: history for history in in_period} | at_closing
+    unpriced = sum(not history.price_changes for history in tested.values())
+    result = Walk(len(tested), at_closing=len(at_closing), unpriced=unpriced)
 
-    def wait_until(instant: datetime) -> None:
-        """Between two changes of price, time alone can bring tips."""
-        while betting and (due := betting.next_at) and due < instant:
-            betting.decide(board_of(due, _coming(tested, events, due), forecasts, sport.blend), ())
-
+    names = sport.to_train((model, *(strategy.models if strategy else ())))
+    tested_competitions = {event.competition for event in final.values()}
+    models = WalkModels({name: sport.model(name) for name in names}, histories, tested_competitions)
+    walker = _Walker(sport, tested, models, strategy)
+    agenda = _agenda(tested.values(), final)
+    calls: dict[int, Call] = {}
     for now in track(sorted(agenda)):
-        wait_until(now)
-        results = []
-        while endings and endings[0][0] <= now:
-            results.append(histories[endings.popleft()[1]].as_of(now))
-        result.history += 0 if called else len(results)
-        if lessons := sorted(filter(None, results), key=lambda event: (event.start, event.home, event.key)):
-            for learner in models.values():
-                learner.update(lessons, now)
-        seen, events = events, _coming(tested, [*events, *agenda[now]], now)
-        # A forecast is renewed only with its event's price, as later results would be unfair to an old price.
-        repriced = set(agenda[now]) if strategy else set()
-        asked = [event for number, event in events.items() if number not in seen or number in repriced]
-        for name, learner in models.items():
-            kept = {number: forecast for number, forecast in forecasts[name].items() if number in events}
-            forecasts[name] = kept | (learner.forecast(asked, now) if asked else {})
-        board = board_of(now, events, forecasts, sport.blend)
-        for number in [number for number in board.forecasts[model] if number not in called]:
-            called.add(number)
-            result.calls.append(Call(events[number], board.forecasts[model][number], final[number]))
-        if betting:
-            betting.decide(board, agenda[now])
-    wait_until(END_OF_TIME)
-    result.bets = [with_real_clv(bet, final, at_closing) for bet in betting.finish(END_OF_TIME)] if betting else []
-    result.calls.sort(key=lambda call: (call.ended.start, call.ended.competition, call.ended.home, call.ended.key))
+        walker.wait_until(now)
+        learnt = models.learn_until(now)
+        if not calls:
+            result.history += learnt
+        board = walker.reprice(agenda[now], now)
+        for number, forecast in board.forecasts[model].items():
+            if number not in calls:
+                calls[number] = Call(walker.coming[number], forecast, final[number])
+
+    result.bets = [with_real_clv(bet, final, at_closing) for bet in walker.finish()]
+    result.calls = sorted(calls.values(), key=_order)
     return result
 
 
@@ -122,54 +90,60 @@ def as_ended(histories: Iterable[EventHistory]) -> Iterator[Event]:
     return filter(None, (history.as_of(END_OF_TIME) for history in histories))
 
 
-def _endings(
-    histories: Sequence[EventHistory], models: Iterable[Model], tested: set[str]
-) -> deque[tuple[datetime, int]]:
-    """When each result that can matter became known, with its history's place."""
-    held = {history.competition for history in histories}
-    needed = set[str]().union(*(m.learns_from(tested) if isinstance(m, Regional) else held for m in models))
-    results = ((_confirmed_at(d), place) for place, d in enumerate(histories) if d.competition in needed)
-    return deque(sorted((instant, place) for instant, place in results if instant))
+class _Walker:
+    """Keeps the coming events as they stand, has them forecast, and lets the strategy decide, if there is one."""
+
+    def __init__(
+        self, sport: Sport, tested: Mapping[int, EventHistory], models: WalkModels, strategy: Strategy | None
+    ) -> None:
+        self._sport, self._tested, self._models = sport, tested, models
+        self._replay = Replay(sport, strategy, tested) if strategy else None
+        self.coming: dict[int, Event] = {}
+
+    def wait_until(self, instant: datetime) -> None:
+        """Between two changes of price, time alone can bring tips."""
+        while self._replay and (due := self._replay.next_at) and due < instant:
+            self._replay.decide(self._board(self._still_coming(self.coming, due), due), ())
+
+    def reprice(self, repriced: Sequence[int], now: datetime) -> Board:
+        """These events have new prices, or are seen for the first time."""
+        seen_before = self.coming
+        self.coming = self._still_coming([*seen_before, *repriced], now)
+        # A forecast is renewed only with its event's price, as later results would be unfair to an old price.
+        renewed = set(repriced) if self._replay else set()
+        asked = [event for number, event in self.coming.items() if number not in seen_before or number in renewed]
+        self._models.forecast(asked, self.coming, now)
+        board = self._board(self.coming, now)
+        if self._replay:
+            self._replay.decide(board, repriced)
+        return board
+
+    def finish(self) -> list[Bet]:
+        self.wait_until(END_OF_TIME)
+        return self._replay.finish(END_OF_TIME) if self._replay else []
+
+    def _board(self, events: Mapping[int, Event], now: datetime) -> Board:
+        return board_of(now, events, self._models.forecasts, self._sport.blend)
+
+    def _still_coming(self, numbers: Iterable[int], now: datetime) -> dict[int, Event]:
+        known = (self._tested[number].as_of(now) for number in dict.fromkeys(numbers))
+        return {event.id: event for event in known if event and event.start > now and not event.ended}
 
 
-def _confirmed_at(history: EventHistory) -> datetime | None:
-    """As in training, a live feed's score teaches nothing."""
-    results = (known for known in history.facts if known.kind.role is Role.RESULT)
-    return next((r.at for r in results if r.official or ((event := history.as_of(r.at)) and event.confirmed)), None)
+def _agenda(histories: Iterable[EventHistory], final: Mapping[int, Event]) -> dict[datetime, list[int]]:
+    """The instants to stop at, each with the events to look at."""
+    agenda = defaultdict(list)
+    for history in histories:
+        for instant in _stops(history, final[history.id]):
+            agenda[instant].append(history.id)
+    return agenda
 
 
-def _priced(sport: Sport, histories: Sequence[EventHistory], final: Mapping[int, Event]) -> dict[int, EventHistory]:
-    """Where history holds only closing prices, they are offered at the start. A gap in a priced round stays a gap."""
-    early = {each.id for each in histories if any(at < final[each.id].start for at in each.price_changes)}
-    days = {(final[number].competition, final[number].day.toordinal()) for number in early if sport.match_format}
-    rounds = {(competition, day + gap) for competition, day in days for gap in range(-ROUND, ROUND + 1)}
-
-    def is_priced(event: Event) -> bool:
-        return event.id in early or (event.competition, event.day.toordinal()) in rounds
-
-    return {each.id: each if is_priced(final[each.id]) else _at_closing(each, final[each.id]) for each in histories}
-
-
-def _at_closing(history: EventHistory, event: Event) -> EventHistory:
-    at, facts, quotes = event.start - AT_THE_OFF, [], []
-    for known in history.facts:
-        price = known.fact.as_price() if known.kind.role is Role.CLOSING else None
-        if isinstance(price, Prices):
-            quotes.append(FeedQuotes.of(price, at, known.origin, rank=known.rank))
-        elif price:
-            facts.append(Known.of(price, at, known.origin, known.rank))
-    if not (facts or quotes):
-        return history
-    every = sorted([*history.facts, *facts], key=lambda known: known.at)
-    return replace(history, facts=every, quotes=[*quotes, *history.quotes])
-
-
-def _arrivals(history: EventHistory, event: Event) -> set[datetime]:
+def _stops(history: EventHistory, event: Event) -> set[datetime]:
     """When its prices changed, or that morning if it had none."""
     morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
     return {at for at in history.price_changes if at < event.start} or {max(morning, history.facts[0].at)}
 
 
-def _coming(histories: Mapping[int, EventHistory], numbers: Iterable[int], now: datetime) -> dict[int, Event]:
-    known = (histories[number].as_of(now) for number in dict.fromkeys(numbers))
-    return {event.id: event for event in known if event and event.start > now and not event.ended}
+def _order(call: Call) -> tuple[datetime, str, str, str]:
+    return call.ended.start, call.ended.competition, call.ended.home, call.ended.key

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from statistics import fmean, stdev
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from betting.facts import ExpectedGoals, Score
 from betting.forecasts import Forecast, MatchForecast
 from betting.markets import MarketCode
 from betting.prices import consensus, current_books
-from betting.record import Z95
+from betting.record import mean_of
 from betting.sources import PlanContext, Request
 from betting.sport import Model
 from betting.sports.predictions import Prediction
@@ -24,8 +23,9 @@ from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest
 from research.charts import calibration_chart
 from research.context import ResearchContext
 from research.judges.football import claims, rps
-from research.report import NONE, show, show_calibration
+from research.report import show_calibration
 from research.scorecard import Band, calibration
+from research.tables import NONE, show
 from research.walk import Call, events_in, walk
 from sources.football_data.source import past_season
 
@@ -127,7 +127,7 @@ def _chances(calls: Sequence[Call]) -> Chances:
 
 def _row(name: str, chances: Chances, results: Mapping[int, int]) -> list[str]:
     scores = [rps(chances[event], result) for event, result in results.items() if event in chances]
-    ours = f"{fmean(scores):.4f} ± {Z95 * stdev(scores) / len(scores) ** 0.5:.4f}" if scores[1:] else NONE
+    ours = f"{mean_of(scores):.4f}" if scores[1:] else NONE
     return [name, f"{CLAIMED[name]:.4f}" if name in CLAIMED else NONE, ours, str(len(scores))]
 
 

@@ -1,18 +1,15 @@
 """Tony Corke's test of HELP (Matter of Stats, 2010): would the search find as good a model in shuffled results?"""
 
 from collections.abc import Sequence
-from math import sqrt
-
-from rich import box
-from rich.table import Table
 
 from betting.errors import UserError
-from betting.record import Z95
+from betting.record import margin_of_share
 from models.afl.rounds import extend
 from models.afl.search import CANDIDATES
 from research.context import ResearchContext
 from research.studies.help.picture import draw
 from research.studies.help.trial import AUTHORS, SHUFFLES, Trial, pairs, trial
+from research.tables import ResultTable
 from research.walk import as_ended
 from sources.afl.workbook import Workbook
 
@@ -31,18 +28,14 @@ def run(context: ResearchContext, shuffles: int = SHUFFLES) -> None:
     picture = context.pictures / "help-shuffles.png"
     draw(trials, picture)
 
-    context.console.print(
-        f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
-    )
-    context.console.print(_searches(trials))
-    context.console.print("What the chosen subset did next")
-    context.console.print(_sequels(trials))
+    context.console.print(_searches(trials, shuffles), _sequels(trials), "")
     context.console.print("\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
 
 
-def _searches(trials: Sequence[Trial]) -> Table:
-    table = Table("Seasons", "Games", "Real", "Shuffled", "p", "95% interval", f"≥ {AUTHORS:.1%}", box=box.SIMPLE_HEAD)
-    table.add_row("Author's", "", f"{AUTHORS:.1%}", "", "", "0.05 to 0.35", "5 to 35%", style="italic")
+def _searches(trials: Sequence[Trial], shuffles: int) -> ResultTable:
+    title = f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
+    table = ResultTable(title, "Seasons", "Games", "Real", "Shuffled", "p", "95% interval", f"≥ {AUTHORS:.1%}")
+    table.add_row("Author's", "", f"{AUTHORS:.1%}", "", "", "0.05 to 0.35", "5 to 35%")
     for each in trials:
         shares = (f"{share:.1%}" for share in (each.best, each.shuffled.mean()))
         luck = f"{each.p:.3f}", "{:.3f} to {:.3f}".format(*each.interval)
@@ -50,8 +43,8 @@ def _searches(trials: Sequence[Trial]) -> Table:
     return table
 
 
-def _sequels(trials: Sequence[Trial]) -> Table:
-    table = Table("Chosen on", "Windows", "Next season", "Right", box=box.SIMPLE_HEAD)
+def _sequels(trials: Sequence[Trial]) -> ResultTable:
+    table = ResultTable("What the chosen subset did next", "Chosen on", "Windows", "Next season", "Right")
     for each in trials:
         sequel = ["not held"]
         if each.next_games:
@@ -77,7 +70,7 @@ def _findings(trials: Sequence[Trial]) -> list[str]:
         said[-1] += " No lines are held for his seasons, so the test is run on those that have them."
     if games := sum(each.next_games for each in trials):
         share = sum(each.next_hits for each in trials) / games
-        margin = Z95 * sqrt(share * (1 - share) / games)
+        margin = margin_of_share(share, games)
         said.append(
             f"In the seasons after, the chosen subsets were right in {share:.1%} ± {margin:.1%} of {games:,} games. "
             f"At {PRICE:.2f} it takes {1 / PRICE:.1%} to break even."

@@ -77,5 +77,5 @@ def trial(rounds: Sequence[Round], year: int, shuffles: int = SHUFFLES) -> Trial
 
 
 def _best(stretch: Stretch, seed: np.random.SeedSequence) -> int:
-    dice = np.random.default_rng(seed)
-    return search(stretch.shuffled(dice), dice).hits
+    rng = np.random.default_rng(seed)
+    return search(stretch.shuffled(rng), rng).hits

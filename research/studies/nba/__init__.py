@@ -11,10 +11,10 @@ from betting.sports.nba import season_name
 from models.lines import Floats
 from models.nba.paper import LEARNERS
 from research.context import ResearchContext
-from research.report import NONE, show
 from research.studies.nba import chart, trials
 from research.studies.nba.games import BETS, PAPERS_TEST, PAPERS_TRAINING, Games, games_of
 from research.studies.nba.scoring import BREAK_EVEN, CLAIMED, CLAIMED_GAMES, Showing, best_reaches, showing, usual_best
+from research.tables import NONE, show
 from research.walk import as_ended
 from sources.nba.sbr import SEASONS, Archive
 

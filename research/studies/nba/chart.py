@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from research.charts import COLOURS
+from research.chart_style import COLOURS, frame, new_figure
 from research.studies.nba.games import BETS
 from research.studies.nba.scoring import BREAK_EVEN, CLAIMED, Showing
 from research.studies.nba.trials import SUBSETS, Sweep
@@ -16,13 +15,12 @@ Showings = Mapping[str, Mapping[str, Showing]]  # by bet, then by forecaster
 
 
 def draw(path: Path, periods: Mapping[str, Showings], sweeps: Sequence[Sweep], line_spread: float) -> None:
-    figure = Figure(figsize=(14, 5.4), dpi=110, layout="constrained")
+    figure = new_figure(14, 5.4)
     *panels, last = figure.subplots(1, 3)
     for axes, bet in zip(panels, BETS, strict=True):
         _draw_shares(axes, bet, {period: showings[bet] for period, showings in periods.items()})
     _draw_collapse(last, [sweep for sweep in sweeps if sweep.bet == "margin"], line_spread)
     for axes in figure.axes:
-        axes.spines[["top", "right"]].set_visible(False)
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2, frameon=False)
     figure.savefig(path)
 
@@ -38,7 +36,8 @@ def _draw_shares(axes: Axes, bet: str, periods: Mapping[str, Mapping[str, Showin
     axes.set_yticks(range(len(names)), names)
     axes.invert_yaxis()
     axes.xaxis.set(major_locator=MaxNLocator(steps=[1, 2, 5, 10]), major_formatter=PercentFormatter(1, decimals=0))
-    axes.set(title=f"Bets on the {bet}", xlabel="Won against the closing line, with 95% intervals")
+    frame(axes, f"Bets on the {bet}")
+    axes.set(xlabel="Won against the closing line, with 95% intervals")
 
 
 def _draw_collapse(axes: Axes, sweeps: Sequence[Sweep], line_spread: float) -> None:
@@ -46,4 +45,5 @@ def _draw_collapse(axes: Axes, sweeps: Sequence[Sweep], line_spread: float) -> N
         points = [(sweep.phi, sweep.spread) for sweep in sweeps if sweep.subset == subset]
         axes.plot(*zip(*points, strict=True), "o-", color=colour, label=f"{subset} features")
     axes.axhline(line_spread, color="black", linewidth=1, label="the closing line")
-    axes.set(title="AdaBoostRT on margins", xlabel="Threshold φ", ylabel="Standard deviation of forecasts, points")
+    frame(axes, "AdaBoostRT on margins")
+    axes.set(xlabel="Threshold φ", ylabel="Standard deviation of forecasts, points")

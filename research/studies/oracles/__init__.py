@@ -62,8 +62,7 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
         card = ours.card([match for match in held.matches if (match.season < UNTUNED) == tuned])
         if card.matches:
             shown.append(tables.gates(f"Does the gate help the shipped oracles? Every call {title}", card, ours))
-    for table in shown:
-        say(table, "")
+    say(*shown, "")
     say("Pictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
 
 

@@ -5,9 +5,9 @@ from math import ceil
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from models.football.oracles.genome import Floats
+from research.chart_style import frame, new_figure
 
 STAKE = 10  # as in the report
 HOME_SIDES = "every home side"
@@ -16,7 +16,7 @@ HOME_SIDES = "every home side"
 def draw(path: Path, title: str, panels: Mapping[str, Mapping[str, Floats]], columns: int) -> None:
     """A curve is the profits of a unit on each match. Given a row for each seed, it has a band of their spread."""
     rows = ceil(len(panels) / columns)
-    figure = Figure(figsize=(5.2 * columns, 3.5 * rows + 0.5), dpi=110, layout="constrained")
+    figure = new_figure(5.2 * columns, 3.5 * rows + 0.5)
     figure.suptitle(title, weight="bold")
     figure.supxlabel("Bets")
     figure.supylabel(f"Profit, at {STAKE} a bet and average prices")
@@ -31,7 +31,6 @@ def draw(path: Path, title: str, panels: Mapping[str, Mapping[str, Floats]], col
             else:
                 (line,) = axes.plot(mean, label=label, linewidth=1.2)
                 axes.fill_between(range(len(mean)), mean - spread, mean + spread, color=line.get_color(), alpha=0.12)
-        axes.set_title(name, loc="left", size=10)
-        axes.spines[["top", "right"]].set_visible(False)
+        frame(axes, name)
         axes.legend(frameon=False, fontsize=8, ncols=ceil(len(curves) / 6))
     figure.savefig(path)

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from rich import box
-from rich.table import Table
 
-from betting.record import Z95, Estimate
+from betting.record import mean_of
 from betting.sports.oracles import Gate
 from betting.strategies.slip import GATE
 from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints
@@ -15,23 +13,24 @@ from research.studies.oracles.experiments import FINAL, LONG, Experiment, Varian
 from research.studies.oracles.shipped import Shipped
 from research.studies.oracles.splits import Card
 from research.studies.oracles.trials import Trial
+from research.tables import ResultTable
 
 NAIVE = {"every home side": HOME, "every draw": DRAW, "every away side": AWAY}
 GATES = dict.fromkeys([Gate(3, 3), Gate(5, 5), Gate(10, 20), GATE, Gate(15, 20)])
 
 
-def naive(card: Card, shipped: Shipped) -> Table:
-    table = _table("Naive betting, and the oracles that we ship", "", "Right", "Yield, 95% interval")
+def naive(card: Card, shipped: Shipped) -> ResultTable:
+    table = ResultTable("Naive betting, and the oracles that we ship", "", "Right", "Yield, 95% interval")
     table.caption = "The report: backing the home sides pays."
     backed: dict[str, Ints | int] = {**NAIVE, "the shipped oracles": shipped.calls(card)}
     for label, called in backed.items():
-        table.add_row(label, f"{np.mean(called == card.results):.1%}", _interval(card.profits(called)))
+        table.add_row(label, f"{np.mean(called == card.results):.1%}", str(mean_of(card.profits(called))))
     return table
 
 
-def experiment(tried: Experiment, trial: Trial) -> Table:
+def experiment(tried: Experiment, trial: Trial) -> ResultTable:
     headings = [heading for judging in Judging for heading in (f"Yield by {judging.value}", "H/D/A %")]
-    table = _table(tried.title, "", *headings)
+    table = ResultTable(tried.title, "", *headings)
     table.caption = f"The report: {tried.claim}."
     for label, variant in tried.variants.items():
         cells = []
@@ -43,8 +42,8 @@ def experiment(tried: Experiment, trial: Trial) -> Table:
     return table
 
 
-def inside(trial: Trial) -> Table:
-    table = _table("Inside the final variant", "", *(f"By {judging.value}" for judging in Judging))
+def inside(trial: Trial) -> ResultTable:
+    table = ResultTable("Inside the final variant", "", *(f"By {judging.value}" for judging in Judging))
     table.caption = "The report: Gaussian children outnumber Cauchy's throughout."
     for recipe, epochs in ((FINAL, slice(0, 10)), (FINAL, slice(30, 40)), (LONG, slice(490, 500))):
         shares = ([run[0].evolved.cauchy_shares[epochs] for run in trial.runs(recipe, j)] for j in Judging)
@@ -58,8 +57,8 @@ def inside(trial: Trial) -> Table:
     return table
 
 
-def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> Table:
-    table = _table(title, "From", "Bets", "Home", "Draw", "Away", "By errors", "By rewards", "Shipped")
+def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> ResultTable:
+    table = ResultTable(title, "From", "Bets", "Home", "Draw", "Away", "By errors", "By rewards", "Shipped")
     rows: dict[str, list[Floats]] = {}
     for trial in trials:
         card = trial.split.card
@@ -74,9 +73,9 @@ def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> Table:
     return table
 
 
-def genes(trial: Trial, shipped: Mapping[str, Floats]) -> Table:
+def genes(trial: Trial, shipped: Mapping[str, Floats]) -> ResultTable:
     split, training = trial.split, trial.split.training
-    table = _table("Genes when training ends", "", "Points", "The final variant's", "The lone shipped oracle's")
+    table = ResultTable("Genes when training ends", "", "Points", "The final variant's", "The lone shipped oracle's")
     evolved = trial.runs(FINAL, Judging.REWARDS)[0][0].evolved.population.genes[0]
     last = training.seasons == training.seasons.max()
     points = sum(
@@ -98,14 +97,14 @@ def genes(trial: Trial, shipped: Mapping[str, Floats]) -> Table:
     return table
 
 
-def gates(title: str, card: Card, shipped: Shipped) -> Table:
-    table = _table(title, "Consulted", "Right", "Yield", "Beside five, 95% interval")
+def gates(title: str, card: Card, shipped: Shipped) -> ResultTable:
+    table = ResultTable(title, "Consulted", "Right", "Yield", "Beside five, 95% interval")
     five = shipped.calls(card)
     ways = {"always five": five, "always one": shipped.calls(card, alone=True)}
     ways |= {f"gate: {gate}{' (shipped)' * (gate == GATE)}": shipped.through(gate, card) for gate in GATES}
     for label, called in ways.items():
         profits = card.profits(called)
-        gain = "" if called is five else _interval(profits - card.profits(five))
+        gain = "" if called is five else str(mean_of(profits - card.profits(five)))
         table.add_row(label, f"{np.mean(called == card.results):.1%}", f"{profits.mean():+.1%}", gain)
     table.caption = (
         f"{len(five):,} calls. The five are unanimous on {shipped.unanimity(card):.0%}, "
@@ -114,19 +113,6 @@ def gates(title: str, card: Card, shipped: Shipped) -> Table:
     return table
 
 
-def _table(title: str, first: str, *figures: str) -> Table:
-    table = Table(first, title=title, box=box.SIMPLE_HEAD, title_justify="left", caption_justify="left", min_width=78)
-    table.pad_edge, table.collapse_padding = False, True
-    for heading in figures:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table
-
-
 def _spread(profits: Floats) -> str:
     yields = profits.mean(axis=1)
     return f"{yields.mean():+.1%} ± {yields.std(ddof=1):.1%}"
-
-
-def _interval(profits: Floats) -> str:
-    count = len(profits)
-    return str(Estimate(profits.mean(), Z95 * profits.std() / count**0.5, count))

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from math import log
-from statistics import fmean, stdev
+from statistics import fmean
 
 import numpy as np
 
-from betting.record import Z95
+from betting.record import mean_of
 from models.trotting import gap
 from models.trotting.features import NAMES
 from models.trotting.form import NETWORK
 from models.trotting.scorer import Recipe, Scorer
 from research.context import ResearchContext
-from research.studies.v75.material import NORMALISED, Case, Material, fitting, table
+from research.studies.v75.material import NORMALISED, Case, Material, fitting
+from research.tables import ResultTable
 
 LOGIT = replace(NETWORK, hidden=0)
 EVERY = range(len(NAMES))
@@ -44,17 +45,17 @@ def _features(context: ResearchContext, material: Material) -> None:
         kept = [column for column in EVERY if groups[column] != group]
         costs[group] = np.subtract(log_losses(test, form_chances(training, test, columns=kept)), whole).tolist()
     caption = f"With all {len(NAMES)} features the log loss is {fmean(whole):.4f}. ± is a 95% interval."
-    made = table("What form loses when it is trained without a group", "", "Features", "Log loss", caption=caption)
+    made = ResultTable(
+        "What form loses when it is trained without a group", "", "Features", "Log loss", caption=caption
+    )
     for group, cost in sorted(costs.items(), key=lambda item: -fmean(item[1])):
-        made.add_row(
-            group, str(groups.count(group)), f"{fmean(cost):+.4f} ± {Z95 * stdev(cost) / len(cost) ** 0.5:.4f}"
-        )
+        made.add_row(group, str(groups.count(group)), f"{mean_of(cost):+.4f}")
     context.console.print(made)
 
 
 def _sizes(context: ResearchContext, material: Material, whole: gap.Network) -> None:
     caption = "The linear model is a conditional logit on form's features."
-    made = table("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
+    made = ResultTable("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
     test = material.test
     sets = [material.training[-round(part * len(material.training)) :] for part in PARTS]
     networks = chain(fitting([(training, whole.design) for training in sets[:-1]]), [whole])

@@ -6,7 +6,6 @@ from math import exp
 from random import Random
 
 from joblib import Parallel, delayed
-from rich.table import Table
 
 from betting.errors import UserError
 from betting.events import Event, EventHistory, Known
@@ -87,13 +86,6 @@ def fitting(orders: Sequence[tuple[Sequence[Case], gap.Design]], trials: int = 0
     fits = (delayed(gap.fit)([case.theirs for case in cases], design, trials) for cases, design in orders)
     networks: Iterator[gap.Network] = Parallel(n_jobs=len(NETWORKS), return_as="generator")(fits)
     return networks
-
-
-def table(title: str, *columns: str, caption: str = "") -> Table:
-    made = Table(*columns, title=title, caption=caption, title_justify="left", caption_justify="left", min_width=72)
-    for column in made.columns[1:]:
-        column.justify = "right"
-    return made
 
 
 def _at_the_close(event: Event) -> Event:

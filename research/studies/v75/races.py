@@ -8,8 +8,10 @@ from matplotlib.figure import Figure
 from betting.pools.facts import Chances
 from betting.pools.pickers import ranked
 from models.trotting.gap import Network
+from research.chart_style import frame, new_figure
 from research.context import ResearchContext
-from research.studies.v75.material import NORMALISED, RAW, Case, Forecasts, table
+from research.studies.v75.material import NORMALISED, RAW, Case, Forecasts
+from research.tables import ResultTable
 
 Placings = Sequence[tuple[int, int]]  # each finisher's place, and the one that was forecast
 
@@ -25,12 +27,12 @@ SHOWN, DRAWN = 6, 10  # places, in tables and in the chart
 
 
 def show(context: ResearchContext, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
-    searched = table("What keras-tuner chose: activation and units", "", "Ours", "Thesis")
+    searched = ResultTable("What keras-tuner chose: activation and units", "", "Ours", "Thesis")
     for name, network in networks.items():
         design = network.design
         searched.add_row(name, f"{design.activation}, {design.units}", DESIGNS[name])
     placed = {name: placings(test, chances) for name, chances in forecasts.items()}
-    summary = table(
+    summary = ResultTable(
         "Single races: places right, winners found, and places off",
         "",
         "Right",
@@ -46,7 +48,7 @@ def show(context: ResearchContext, test: Sequence[Case], networks: Mapping[str, 
         summary.add_row(name, f"{exact:.1%}", right, f"{top(pairs, 1):.1%}", winners, f"{distance:.2f}", off)
     context.console.print(searched, summary)
     for title, (measure, style) in MEASURES.items():
-        by_place = table(title, "", *map(str, range(1, SHOWN + 1)))
+        by_place = ResultTable(title, "", *map(str, range(1, SHOWN + 1)))
         for name, pairs in placed.items():
             by_place.add_row(name, *(f"{measure(pairs, place):{style}}" for place in range(1, SHOWN + 1)))
         context.console.print(by_place)
@@ -88,12 +90,12 @@ def _mean(values: Sequence[float]) -> float:
 
 
 def _draw(placed: Mapping[str, Placings]) -> Figure:
-    figure, places = Figure((13, 4.4), layout="constrained"), range(1, DRAWN + 1)
+    figure, places = new_figure(13, 4.4), range(1, DRAWN + 1)
     for axes, (title, (measure, _)) in zip(figure.subplots(1, len(MEASURES)), MEASURES.items(), strict=True):
         for name, pairs in placed.items():
             axes.plot(places, [measure(pairs, place) for place in places], marker=".", label=name)
-        axes.set(title=title, xticks=places, xlabel="x" if measure is top else "Place", ylim=(0, None))
+        frame(axes, title)
+        axes.set(xticks=places, xlabel="x" if measure is top else "Place", ylim=(0, None))
         axes.yaxis.set_major_formatter("{x:.0f}" if measure is distance else "{x:.0%}")
-        axes.grid(alpha=0.3)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=len(placed), frameon=False)
     return figure

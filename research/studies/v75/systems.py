@@ -15,7 +15,8 @@ from betting.pools.settlement import settle
 from betting.pools.systems import pool_of, system
 from betting.wagers import Bet, PoolSystem
 from research.context import ResearchContext
-from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material, table
+from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material
+from research.tables import ResultTable
 
 SYSTEMS = 285
 BUDGETS = 124, 1024, 8192
@@ -70,7 +71,7 @@ def _pools(rounds: Sequence[Event], chances: Mapping[str, Chances]) -> Iterator[
 
 def _random_races(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     title = f"{SYSTEMS} systems on seven random races: how many had at least 7 / 6 / 5 right"
-    made = table(title, "", "kr", "Ours", "Thesis", "Mean right")
+    made = ResultTable(title, "", "kr", "Ours", "Thesis", "Mean right")
     for place, kronor in enumerate(BUDGETS):
         for name, picker in PLAYERS:
             right = [legs_right(races, forecasts[name], picker, kronor) for races in sevens]
@@ -84,7 +85,7 @@ def _random_races(context: ResearchContext, sevens: Sequence[Sequence[Case]], fo
 def _forced_singles(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     pickers = [name for name in PICKERS if name.startswith("greedy")]
     caption = "The thesis finds no measurable gain from forcing singles."
-    made = table("Mean legs right, by forced singles", "", "kr", *map(str, range(len(pickers))), caption=caption)
+    made = ResultTable("Mean legs right, by forced singles", "", "kr", *map(str, range(len(pickers))), caption=caption)
     for name in THESIS:
         for kronor in BUDGETS:
             means = (fmean(legs_right(races, forecasts[name], how, kronor) for races in sevens) for how in pickers)
@@ -97,7 +98,7 @@ def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: F
         "In and Out are kronor. One win can decide what comes back, so Fair is the return to be expected "
         "if the races' last win odds, which no picker could have had, are right. Said is what the systems claimed."
     )
-    made = table("", "", "kr", "Hits", "In", "Out", "Back", "Said", "Fair", caption=caption)
+    made = ResultTable("", "", "kr", "Hits", "In", "Out", "Back", "Said", "Fair", caption=caption)
     fair = {event.id: pool for event, pool in _pools(rounds, forecasts[ODDS])}
     for kronor in BUDGETS:
         for name, picker in (*PLAYERS, *IN_REAL_POOLS):
@@ -119,7 +120,7 @@ def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: F
 
 
 def _best_budget(context: ResearchContext, rounds: Sequence[Event], chances: Mapping[str, Chances]) -> None:
-    made = table(
+    made = ResultTable(
         "The best budget, for blend's likeliest systems", "kr", "Mean chance", "Expected back", "Back", "Profit a round"
     )
     profits = {}

@@ -181,7 +181,7 @@ def _words(name: str) -> tuple[str, ...]:
 @cache
 def _keywords() -> dict[str, str]:
     """Each translation lists the forms in which the word is typed, with spaces between."""
-    found = {}
+    found: dict[str, str] = {}
     for code in languages():
         with speaking(code):
             forms = {

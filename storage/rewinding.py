@@ -20,6 +20,7 @@ from storage.tables import (
     OutboxRow,
     QuoteChangeRow,
     QuoteRow,
+    TeamFollowRow,
     TipRow,
     WagerRow,
 )
@@ -35,6 +36,7 @@ def rewind(session: Session, now: datetime, can_poll: bool) -> None:
         _restamp(session, now, last_right)
     _reopen_tips(session, now)
     session.exec(update(OutboxRow).values(retry_at=None))
+    session.exec(update(TeamFollowRow).where(col(TeamFollowRow.since) > now).values(since=now))
     for chat in session.exec(select(ChatRow).where(col(ChatRow.digest_at) > now)).all():
         chat.digest_at = msgspec.json.decode(chat.preferences, type=Preferences).next_digest(now)
     clock.note(session, now)

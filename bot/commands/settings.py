@@ -123,9 +123,9 @@ def _screen(context: CommandContext, name: str) -> Reply:
             follows = [strategy for strategy in context.bot.strategies if strategy in context.chat.follows]
             return views.overview(mine, follows, options, context.bot.competitions)
         case "leagues":
-            return replace(views.leagues_screen(mine, context.bot.competitions), expects="/settings leagues")
+            return views.leagues_screen(mine, context.bot.competitions)
         case "bookmakers":
-            return replace(BookmakerChoice(context).screen(mine), expects="/settings bookmakers")
+            return BookmakerChoice(context).screen(mine)
         case "value":
             return views.value_screen(mine)
     titles = [*views.SCREENS.values(), *(option.title for option in options.values())]

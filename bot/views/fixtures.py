@@ -26,7 +26,7 @@ def day_name(day: date, today: date) -> str:
 
 def fixtures(shown: Sequence[Fixture], title: str, in_all: int, formatter: Formatter) -> list[Paragraph]:
     """Those of one league must be next to each other."""
-    heading = [Bold(ngettext("{day}: {count} match", "{day}: {count} matches", in_all, day=title))]
+    heading: list[str] = [Bold(ngettext("{day}: {count} match", "{day}: {count} matches", in_all, day=title))]
     markets = {match_format.main_market for _event, match_format, forecast in shown if forecast}
     if MarketCode.RESULT in markets:
         heading.append(_("Our chances in %: home win, draw, away win"))

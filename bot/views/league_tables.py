@@ -13,9 +13,9 @@ WORTH_NAMING = 0.05
 
 def chance(share: float) -> str:
     """A simulation proves nothing certain or impossible."""
-    if share < 0.005:
+    if share < 0.01:
         return "<" + numbers.percent(0.01, 0)
-    return ">" + numbers.percent(0.99, 0) if share >= 0.995 else numbers.percent(share, 0)
+    return ">" + numbers.percent(0.99, 0) if share > 0.99 else numbers.percent(share, 0)
 
 
 def as_of_line(table: LeagueTable) -> str:
@@ -23,7 +23,8 @@ def as_of_line(table: LeagueTable) -> str:
 
 
 def caption(table: LeagueTable, title: str) -> list[Paragraph]:
-    said, notes = [Bold(title)], []
+    said: list[str] = [Bold(title)]
+    notes = []
     if table.simulations:
         first = {row.team: row.first or 0 for row in table.standings}
         said.append(_("To finish first: {teams}", teams=_likeliest(first)))

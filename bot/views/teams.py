@@ -29,7 +29,7 @@ def listing(followed: Sequence[tuple[str, str]], offered: Sequence[tuple[str, st
         _("To follow one, send its name like this: /team arsenal"),
     ]
     keys = switches(sorted({*followed, *offered}), followed)
-    return Reply([said], [*keys, [Button(_("‹ Settings"), "settings")]], expects="/team")
+    return Reply([said], [*keys, [Button(_("‹ Settings"), "settings")]])
 
 
 def switches(offered: Sequence[tuple[str, str]], followed: Sequence[tuple[str, str]]) -> list[Sequence[Button]]:

@@ -17,7 +17,7 @@ from models.football.form import Form
 from models.football.scores import Floats
 
 SIMULATIONS = 4000  # a chance is then within 1.6 points of its limit, 19 times in 20
-DOUBT = 0.15  # of a team's strength over the rest of a season, in log goals
+DOUBT = 0.15  # of a team's strength over the rest of a season, in log goals; the best of four tried on 2021 to 2025
 FEWEST_ROUNDS = 3  # before that, not every team of the league need have been seen
 # A team's points, goal difference and goals scored are one number, which sorts as the table does.
 POINT, GOAL_AHEAD, UPPER_HALF = 1e7, 1e3, 1e11

@@ -48,7 +48,7 @@ def test_every_setting_is_changed_in_one_message(stage, api):
     tap(api, menu, "Strategies", "football/value", "Settings")
 
     assert stage.chat().preferences == Preferences(
-        "Australia/Melbourne", time(7), None, ("D1",), ("Coral",), Staking(flat=25_00), odds_format="american"
+        "Australia/Melbourne", time(7), None, ("D1",), ("Coral",), staking=Staking(flat=25_00), odds_format="american"
     )
     assert "Following: football/daily, football/value" in menu.text and api.to(7)[-1] is menu
 

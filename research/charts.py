@@ -9,12 +9,13 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
+from betting.calibration import Band
 from betting.money import START
 from betting.record import decided
 from betting.wagers import Bet
 from bot.charts import FAINT
 from research.chart_style import COLOURS, frame, new_figure
-from research.scorecard import Band, Scorecard
+from research.scorecard import Scorecard
 
 FEWEST = 10  # claims, for a band to be drawn
 

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from rich.console import Console
 
+from betting.calibration import Band
 from betting.forecasts import MatchForecast
 from betting.luck import FEWEST, verdict
 from betting.markets import MarketCode
@@ -20,7 +21,7 @@ from betting.strategies.fixed_odds import FixedOdds
 from betting.wagers import Bet, FixedOddsWager, PoolSystem
 from research.judges import judge_of
 from research.real_prices import has_assumed_price
-from research.scorecard import Band, Loss, Scorecard
+from research.scorecard import Loss, Scorecard
 from research.tables import NONE, show
 from research.walk import Call, Walk
 

@@ -1,8 +1,7 @@
 """A walk's figures: losses beside the market's, calibration, and the same for each season and league."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import isnan
@@ -10,13 +9,12 @@ from statistics import fmean
 
 import numpy as np
 
-from betting.record import Estimate, margin_of_share, mean_of
+from betting.calibration import Band, calibration
+from betting.record import Estimate, mean_of
 from betting.wagers import Bet, PoolSystem
 from research.judges import Judge, Scored
 from research.real_prices import has_assumed_price
 from research.walk import Walk
-
-EDGES = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,31 +23,6 @@ class Loss:
     ours: float
     market: float | None = None
     ratio: Estimate | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Band:
-    """The claims within a range of probabilities."""
-
-    count: int
-    said: float
-    happened: float
-
-    @property
-    def margin(self) -> float:
-        """How far from what was said 95% of such bands would fall, were the claims right."""
-        return margin_of_share(self.said, self.count)
-
-
-def calibration(claims: Iterable[tuple[float, bool]], edges: Sequence[float] = EDGES) -> dict[str, Band]:
-    """By the band's name, such as "10-20%", from the lowest up."""
-    bands: dict[int, list[tuple[float, bool]]] = defaultdict(list)
-    for claim in claims:
-        bands[bisect_right(edges, claim[0], 1, len(edges) - 1)].append(claim)
-    return {
-        f"{100 * edges[top - 1]:.0f}-{edges[top]:.0%}": Band(len(band), *map(fmean, zip(*band, strict=True)))
-        for top, band in sorted(bands.items())
-    }
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 import numpy as np
 
+from betting.calibration import Band, calibration
 from betting.errors import UserError
 from betting.events import Event, EventHistory
 from betting.facts import ExpectedGoals, Score
@@ -24,7 +25,6 @@ from research.charts import calibration_chart
 from research.context import ResearchContext
 from research.judges.football import claims, rps
 from research.report import show_calibration
-from research.scorecard import Band, calibration
 from research.tables import NONE, show
 from research.walk import Call, events_in, walk
 from sources.football_data.source import past_season

@@ -13,6 +13,7 @@ import pytest
 from msgspec.structs import replace as replace_field
 from rich.console import Console
 
+from betting.calibration import calibration
 from betting.errors import UserError
 from betting.facts import ExpectedGoals, Score
 from betting.quotes import Prices
@@ -22,7 +23,7 @@ from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from research.judges import Scored
 from research.judges.football import JUDGE
-from research.scorecard import Scorecard, calibration
+from research.scorecard import Scorecard
 from research.studies import xg_forest
 from sources.football_data.parser import parse
 from sources.football_data.source import BASE

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 
 from betting.summary import Point
 
-LEFT, RIGHT, TOP, BOTTOM = 46, 324, 8, 172  # of the plot, in a picture of 340 by 208
+LEFT, RIGHT, TOP, BOTTOM = 46, 316, 8, 172  # of the plot, in a picture of 340 by 208
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,6 +93,7 @@ class Site:
             summary=summary,
             rivals=rivals,
             months={month: records[month] for month in months},
+            has_systems=isinstance(bets[0].wager, PoolSystem),
             leagues=_settled(summary.splits[Split.LEAGUE]),
             bookmakers=_settled(summary.splits[Split.BOOKMAKER]),
             references=_settled(summary.splits[Split.REFERENCE]),

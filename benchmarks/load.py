@@ -21,7 +21,7 @@ from benchmarks import Figure, fastest
 from betting.preferences import Preferences
 from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
-from bot.messages import Batch
+from bot.messages import Batch, Buttons
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.collect import collect
 from jobs.settle import settle
@@ -123,7 +123,7 @@ class _Everyone:
     def __init__(self, crowd: int) -> None:
         self.waiting, self.served = crowd, asyncio.Event()
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+    async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
         self.waiting -= lines is batch.messages[-1].lines
         if not self.waiting:
             self.served.set()

@@ -23,7 +23,7 @@ from sqlmodel import func, select
 
 from benchmarks import Figure
 from betting.sources import Answer, ParseResult, PlanContext, Request, every
-from bot.messages import Batch
+from bot.messages import Batch, Buttons
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs import tasks
 from sources.http import Client
@@ -85,11 +85,11 @@ class FirstMessage:
     def __init__(self) -> None:
         self.times: list[float] = []
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+    async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
         self.times.append(time.process_time())
         return 1
 
-    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
         pass
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from betting.money import Money
 from betting.staking import Staking
+from betting.wagers import FixedOddsWager, Wager
 
 DEFAULT_BUDGET: Money = 124_00
 
@@ -30,10 +31,13 @@ class Preferences(Struct, frozen=True):
     def local(self, instant: datetime) -> datetime:
         return instant.astimezone(ZoneInfo(self.zone))
 
-    def accepts_price(self, odds: float, edge: float) -> bool:
-        """Of a value tip. The edge counts as it is shown, to a tenth of a percent."""
+    def accepts(self, offer: Wager, now: datetime) -> bool:
+        """By the filters for value tips. Odds and edge count as they are shown, so rounded."""
+        if not (isinstance(offer, FixedOddsWager) and offer.value):
+            return True
+        odds, from_ = round(offer.odds, 2), self.accepts_from(offer.start)
         lowest, highest = self.odds_range or (odds, odds)
-        return lowest <= odds <= highest and round(edge, 3) >= self.min_edge
+        return lowest <= odds <= highest and round(offer.edge, 3) >= self.min_edge and (from_ is None or from_ <= now)
 
     def accepts_from(self, start: datetime) -> datetime | None:
         """When a value tip with this start comes within `hours_before`."""

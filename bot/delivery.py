@@ -8,18 +8,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot import new_tips
+from bot import new_tips, pick_lists
 from bot.booking import in_play
 from bot.context import BotContext
 from bot.edits import edits
+from bot.language import ENGLISH, speaking
 from bot.messages import Batch, Message, merged
 from bot.open_tips import OpenTips, are_unchanged
+from bot.team_news import team_parts
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
+from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from storage import bets, chats, deliveries, ledger, outbox, own_bets
 from storage.chats import Chat
+from storage.deliveries import PickList
 from storage.outbox import News
 from storage.tables import OutboxRow
 
@@ -38,10 +42,14 @@ class Composer:
                 unsent = [tip for message in unfinished.messages for tip in message.tips]
                 if are_unchanged(session, unsent, now):
                     return replace(unfinished, silent=chat is not None and chat.preferences.is_quiet(now))
+        with speaking(chat.preferences.language if chat else ENGLISH):
+            return replace(self._compose(chat_id, chat, pending, now), written_from=written_from)
+
+    def _compose(self, chat_id: int, chat: Chat | None, pending: Sequence[OutboxRow], now: datetime) -> Batch:
         # Edits keep their own place in the queue, behind every chat's new tips.
         urgent = [row for row in pending if row.kind != News.EDITS]
         news = urgent if any(not outbox.is_parked(row, now) for row in urgent) else pending
-        kinds, batch = {row.kind for row in news}, Batch(chat_id, [row.id for row in news], written_from=written_from)
+        kinds, batch = {row.kind for row in news}, Batch(chat_id, [row.id for row in news])
         parts = [Message(notice_lines(outbox.notice_of(row))) for row in news if row.kind == News.NOTICE]
         if chat:
             batch.topic, batch.silent = chat.topic, chat.preferences.is_quiet(now)
@@ -53,8 +61,10 @@ class Composer:
         shown = booked.shown
         if booked.undecided or booked.awaits_refund:
             _park(batch, news, News.TIPS, booked.undecided)
-        parts = [*new_tips.other_parts(shown, formatter), *parts, *self._results_and_digest(chat, kinds, formatter)]
-        batch.messages = [*new_tips.value_messages(shown, formatter), *merged(parts)]
+        parts = [*new_tips.system_parts(shown, formatter), *parts, *self._results_and_digest(chat, kinds, formatter)]
+        parts += team_parts(self._context, chat.id, news, formatter)
+        picks = self._picks(chat, booked.fillers, formatter)
+        batch.messages = [*new_tips.value_messages(shown, formatter), *picks, *merged(parts)]
         if News.EDITS in kinds:
             with self._context.database.read() as session:
                 tips = self._open_tips.for_chat(session, self._context.strategies, chat.preferences, now)
@@ -101,6 +111,21 @@ class Composer:
             tips = self._open_tips.for_chat(session, chat.follows, chat.preferences, now)
             return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
 
+    def _last_line(self) -> str:
+        """What ends a message of picks and the digest, if anything. The bot edits neither of its own accord."""
+        return ""
+
+    def _picks(self, chat: Chat, fillers: Sequence[new_tips.NewTip], formatter: Formatter) -> list[Message]:
+        if not fillers:
+            return []
+        consulted, has_switched = pick_lists.consulted_for(fillers), False
+        if consulted and consulted.switched:
+            with self._context.database.read() as session:
+                before = deliveries.last_consulted(session, chat.id)
+            has_switched = before is not None and before.alone != consulted.alone
+        ending = PickList(consulted=consulted, has_switched=has_switched, last_line=self._last_line())
+        return pick_lists.messages(fillers, ending, formatter)
+
     def _results_and_digest(self, chat: Chat, kinds: Collection[str], formatter: Formatter) -> list[Message]:
         """They end with the bankroll, and the chat's own bets follow."""
         if News.RESULTS not in kinds and News.DIGEST not in kinds:
@@ -116,10 +141,12 @@ class Composer:
             reported = {held.bet.id: held.paid for held in settled}
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
         told = [bet_views.rescheduled(held.bet, starts) for held in unsettled if wanted and held.told]
-        if digest := bet_views.digest(told, formatter):
-            parts.append(Message(digest))
+        digested = digest(told, formatter)
+        parts += map(Message, digested)
         if parts:
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
+        if digested and (last_line := self._last_line()):
+            parts[-1].lines = [*parts[-1].lines, last_line]
         if own:
             profits = {one.bet.id: one.bet.profit for one in own}
             parts.append(Message(own_bet_views.results(own, formatter), own_reported=profits))

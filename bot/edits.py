@@ -10,7 +10,7 @@ from betting.wagers import FixedOddsWager
 from bot.messages import Message
 from bot.open_tips import ChatTip
 from bot.views.formatting import Formatter
-from bot.views.tips import value_gone, value_now
+from bot.views.tips import value_buttons, value_gone, value_now
 from storage import bets, wagers
 from storage.chats import Chat
 from storage.deliveries import Delivery
@@ -38,4 +38,5 @@ def edits(
             lines = value_now(best, told, bet, formatter, is_back=delivery.gone)
         else:
             lines = value_gone(told, why, start, bet, formatter)
-        yield Message(lines, [stored], edits=replace(delivery, gone=best is None, start=start))
+        edited = replace(delivery, gone=best is None, start=start)
+        yield Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)])

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from betting.money import Money
-from bot.replies import pack
+from bot.replies import Button, pack
 from storage.chats import Chat
 from storage.deliveries import Delivery
 from storage.open_tips import StoredTip
+
+Buttons = Sequence[Sequence[Button]]  # in rows
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Message:
     own_reported: dict[int, Money] = field(default_factory=dict)  # profits, by own bet
     send_by: datetime | None = None  # the earliest start among its tips
     edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
+    buttons: Buttons = ()  # a message that has any is never merged
 
 
 @dataclass

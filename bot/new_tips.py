@@ -1,88 +1,129 @@
 """Booking the tips that a chat has yet to get, at the prices of this moment."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from msgspec import structs
 from sqlmodel import Session
 
 from betting.journal import Why
+from betting.money import Money
 from betting.settlement import has_moved
-from betting.wagers import FixedOddsWager, Wager, rules_out
-from bot.booking import Booking
-from bot.messages import Message
+from betting.wagers import FixedOddsWager, PoolSystem, Wager, rules_out
+from bot.booking import Booking, Objection
+from bot.messages import Buttons, Message
 from bot.open_tips import ChatTip
+from bot.views import systems
 from bot.views.formatting import Formatter
-from bot.views.tips import ShownTip, sections, value_tip
+from bot.views.notes import note_lines
+from bot.views.tips import not_booked, value_buttons, value_tip
 from storage import bets, deliveries, ledger, wagers
 from storage.bets import HeldBet
 from storage.chats import Chat
 from storage.deliveries import Delivery
+from storage.open_tips import StoredTip
+
+
+@dataclass
+class NewTip:
+    """A pick that one chat is about to be told of."""
+
+    tips: list[StoredTip]  # the one that it is booked under, and any others on the same pick
+    wager: Wager  # at the chat's bookmaker, or for its budget
+    wager_id: int | None
+    stake: Money | None = None
+    bet: int | None = None
+    objection: Objection | None = None  # why it is not booked
+
+    def message(self, lines: Sequence[str], buttons: Buttons = ()) -> Message:
+        stored, *repeats = self.tips
+        delivered = [Delivery(stored.id, self.wager_id if self.wager.value else None)]
+        delivered += [Delivery(each.id) for each in repeats]
+        told, send_by = [self.bet] if self.bet else [], min(self.wager.start, stored.availability.start)
+        return Message(lines, [stored], delivered, told, send_by=send_by, buttons=buttons)
 
 
 @dataclass
 class NewTips:
-    shown: list[ShownTip] = field(default_factory=list)
+    shown: list[NewTip] = field(default_factory=list)
     undecided: set[int] = field(default_factory=set)  # tips that may follow once they are decided
     awaits_refund: bool = False  # one follows once the chat's void bet on its match has been settled
+
+    @property
+    def fillers(self) -> list[NewTip]:
+        return [tip for tip in self.shown if _is_filler(tip.wager)]
 
 
 def book(
     session: Session, chat: Chat, tips: Sequence[ChatTip], delivered: Mapping[int, Delivery], now: datetime
 ) -> NewTips:
-    """Value tips go first, and singles before multiples. `tips` are all that are open, as they stand in this write."""
+    """Value tips go first, and singles before multiples. `tips` are all that are open, as they stand in this write.
+
+    A pick is told once, however many strategies make it, and a filler that cannot be booked is not told at all.
+    """
     unsettled = _without_dead_bets(session, chat, tips, now)
     booking, earlier = Booking(session, chat, unsettled, now), {held.tip: held for held in unsettled}
     told_as_value = {tip.stored.tip.wager.backs for tip in tips if _stands_as_told(tip, delivered.get(tip.stored.id))}
     due = [(tip.stored, tip.wager) for tip in tips if tip.wager and tip.stored.id not in delivered]
     due.sort(key=lambda pair: (pair[0].id not in earlier, not pair[1].value, len(pair[1].legs)))
     new = NewTips(undecided={tip.stored.id for tip in tips if tip.undecided} - delivered.keys())
+    by_pick: dict[object, NewTip] = {}
     booked, passed_over = [], []
-    repeats: dict[object, list[int]] = {}  # by value pick: the other tips that its message stands for
     for stored, offered in due:
         held = earlier.get(stored.id)  # from an attempt that failed, or was cut off
         wager = held.bet.wager if held else offered
-        if held is None and wager.value and wager.backs in told_as_value:
-            passed_over.append(Delivery(stored.id))
-            continue
-        if held is None and wager.value and wager.backs in repeats:
-            repeats[wager.backs].append(stored.id)
-            continue
-        if wager.value:
-            repeats.setdefault(wager.backs, [])
+        same, tip = by_pick.get(wager.backs), None
         if held:
-            new.shown.append(ShownTip(stored, wager, held.bet.stake, bet=held.bet.id, wager_id=held.wager_id))
+            tip = NewTip([stored], wager, held.wager_id, held.bet.stake, held.bet.id)
+        elif wager.value and wager.backs in told_as_value:
+            passed_over.append(Delivery(stored.id))
+        elif same and (same.wager.value or not wager.value):
+            same.tips.append(stored)
         elif any(_is_void_and_in_the_way(each, wager) for each in unsettled):
             new.awaits_refund = True
-        elif objection := booking.objection(wager):
+        elif (objection := booking.objection(wager)) and _is_filler(wager):
+            passed_over.append(Delivery(stored.id))
+        elif objection:
             terms = wagers.intern(session, stored.sport, wager) if wager.value else None
-            new.shown.append(ShownTip(stored, wager, None, objection, wager_id=terms))
+            tip = NewTip([stored], wager, terms, objection=objection)
         elif (terms := wagers.intern_open(session, stored.sport, wager)) is not None:
             row = booking.add(wager, terms, stored.strategy, stored.id)
-            booked.append((ShownTip(stored, wager, row.stake, wager_id=terms), row))
+            tip = NewTip([stored], wager, terms, row.stake)
+            booked.append((tip, row))
+        if tip:
+            new.shown.append(tip)
+            by_pick[wager.backs] = tip
     booking.commit()
+    for tip, row in booked:
+        tip.bet = row.id
     deliveries.add(session, chat.id, passed_over, now)
-    shown = new.shown + [replace(tip, bet=row.id) for tip, row in booked]
-    new.shown = [replace(tip, repeats=repeats[tip.wager.backs]) if tip.wager.value else tip for tip in shown]
     return new
 
 
-def value_messages(shown: Sequence[ShownTip], formatter: Formatter) -> list[Message]:
+def value_messages(shown: Sequence[NewTip], formatter: Formatter) -> list[Message]:
     """One for each, so that it can be edited when its value has gone."""
-    value = sorted((tip for tip in shown if tip.wager.value), key=lambda tip: tip.wager.start)
-    return [_message(value_tip(tip, formatter), tip, Delivery(tip.stored.id, tip.wager_id)) for tip in value]
+    messages = []
+    for tip in sorted(shown, key=lambda tip: tip.wager.start):
+        if isinstance(tip.wager, FixedOddsWager) and tip.wager.value:
+            lines = value_tip(tip.wager, tip.stake, tip.objection, formatter)
+            messages.append(tip.message(lines, [value_buttons(tip.tips[0].id, tip.wager)]))
+    return messages
 
 
-def other_parts(shown: Sequence[ShownTip], formatter: Formatter) -> list[Message]:
-    others = [tip for tip in shown if not tip.wager.value]
-    return [_message(lines, tip, Delivery(tip.stored.id)) for lines, tip in sections(others, formatter)]
+def system_parts(shown: Sequence[NewTip], formatter: Formatter) -> list[Message]:
+    parts = []
+    for tip in sorted(shown, key=lambda tip: tip.wager.start):
+        if isinstance(tip.wager, PoolSystem):
+            published = tip.tips[0].tip
+            notes = note_lines((*published.preface, *published.notes), tip.wager)
+            unbooked = [not_booked(tip.objection, tip.wager, formatter)] if tip.objection else []
+            parts.append(tip.message([*systems.coupon(tip.wager, formatter), *notes, *unbooked]))
+    return parts
 
 
-def _message(lines: Sequence[str], tip: ShownTip, delivery: Delivery) -> Message:
-    send_by = min(tip.wager.start, tip.stored.availability.start)
-    delivered = [delivery, *map(Delivery, tip.repeats)]
-    return Message(lines, [tip.stored], delivered, told=[tip.bet] if tip.bet else [], send_by=send_by)
+def _is_filler(wager: Wager) -> bool:
+    return isinstance(wager, FixedOddsWager) and not wager.value
 
 
 def _stands_as_told(tip: ChatTip, delivery: Delivery | None) -> bool:

@@ -22,6 +22,7 @@ class ChatTip:
     stored: StoredTip
     wager: Wager | None  # at the chat's best bookmaker, or for its budget; none if the chat cannot have it
     undecided: bool  # its prices have changed or expired, and it has yet to be decided again
+    filtered_out: bool = False  # it is value at the chat's bookmakers, but outside its filters
 
 
 @dataclass
@@ -47,11 +48,14 @@ class OpenTips:
             stored = cached.stored
             if stored.strategy not in strategies or stored.strategy not in self._context.strategies:
                 continue
-            if stored.availability.start > now + LAST_CALL:
-                if _is_undecided(stored, changed, now):
-                    tips.append(ChatTip(stored, None, undecided=True))
-                else:
-                    tips.append(ChatTip(stored, self._wager(session, cached, preferences, now), undecided=False))
+            if stored.availability.start <= now + LAST_CALL:
+                continue
+            if _is_undecided(stored, changed, now):
+                tips.append(ChatTip(stored, None, undecided=True))
+            elif (wager := self._wager(session, cached, preferences, now)) and not preferences.accepts(wager, now):
+                tips.append(ChatTip(stored, None, undecided=False, filtered_out=True))
+            else:
+                tips.append(ChatTip(stored, wager, undecided=False))
         return tips
 
     def undecided(self, session: Session, now: datetime) -> set[int]:

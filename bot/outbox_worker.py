@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from bot.context import BotContext
 from bot.delivery import Composer
-from bot.messages import Batch, Message
+from bot.messages import Batch, Buttons, Message
 from storage import chats, outbox
 from storage.database import Changes
 
@@ -28,11 +28,11 @@ GRACE = 5.0  # seconds for messages under way at a stop
 class Transport(Protocol):
     """Both raise ChatBusy, ChatMuted, ChatGone, ChatMoved, or any other error if the message's fate is unknown."""
 
-    async def push(self, batch: Batch, lines: Sequence[str]) -> int:
+    async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
         """Returns the message's id."""
 
-    async def edit(self, batch: Batch, message: int, lines: Sequence[str]) -> None:
-        """A message that no longer exists needs no edit."""
+    async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
+        """The buttons replace its own. A message that no longer exists needs no edit."""
 
 
 class ChatBusy(Exception):
@@ -168,9 +168,9 @@ class OutboxWorker:
 
     async def _send(self, batch: Batch, message: Message) -> int:
         if message.edits and message.edits.message:
-            await self._transport.edit(batch, message.edits.message, message.lines)
+            await self._transport.edit(batch, message.edits.message, message.lines, message.buttons)
             return message.edits.message
-        return await self._transport.push(batch, message.lines)
+        return await self._transport.push(batch, message.lines, message.buttons)
 
     async def _mark(self, chat: int) -> bool:
         go_on = await asyncio.to_thread(self._unmarked[chat])

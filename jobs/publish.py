@@ -11,7 +11,9 @@ from betting.board import Board
 from betting.deciding import Decision, OpenTip, decide
 from betting.sport import Sport
 from betting.words import counted
+from jobs import filtered_chats
 from jobs.context import JobContext, JobResult
+from jobs.filtered_chats import FilteredChats
 from storage import bets, changed_events, deliveries, forecasts, job_state, journal, open_tips, outbox, wagers
 from storage.open_tips import StoredTip
 from storage.outbox import News
@@ -32,17 +34,19 @@ def publish(context: JobContext, sport: Sport) -> JobResult:
         if due_at is None or due_at <= now:
             changed, due_at = set(board.events), now + (BUSY if board.events else IDLE)
         decisions = dict(_decide(session, sport, board, changed, stored))
+        filtered = _filtered_chats(session, sport, board, _standing(decisions, stored))
     with context.database.write() as session:
         now = context.clock()
         if _is_overtaken(session, sport, decisions, marks.keys(), now):
             return JobResult(next_at=now)
-        _store(session, sport, decisions, stored, now)
+        _store(session, sport, decisions, stored, filtered, now)
         _tell_of_scratchings(session, sport, board, changed)
         changed_events.clear(session, marks.keys())
         outbox.unpark(session)
     published = sum(len(decision.published) for decision in decisions.values())
-    next_at = min([due_at, *(decision.next_at for decision in decisions.values() if decision.next_at)])
-    return JobResult(counted(published, "new tip") if published else "", next_at)
+    times = [decision.next_at for decision in decisions.values() if decision.next_at]
+    times += [at for availability in _standing(decisions, stored) for at in filtered.times(availability)]
+    return JobResult(counted(published, "new tip") if published else "", min([due_at, *times]))
 
 
 def _decide(
@@ -58,6 +62,22 @@ def _decide(
         yield name, decision
 
 
+def _still_open(decisions: Mapping[str, Decision], stored: Sequence[StoredTip]) -> list[StoredTip]:
+    return [tip for tip in stored if tip.strategy in decisions and tip.id not in decisions[tip.strategy].closed]
+
+
+def _standing(decisions: Mapping[str, Decision], stored: Sequence[StoredTip]) -> list[Availability]:
+    """Every open tip, as it has now been decided."""
+    earlier = _still_open(decisions, stored)
+    new = [availability for decision in decisions.values() for _, availability in decision.published]
+    return new + [decisions[tip.strategy].repriced.get(tip.id, tip.availability) for tip in earlier]
+
+
+def _filtered_chats(session: Session, sport: Sport, board: Board, standing: Sequence[Availability]) -> FilteredChats:
+    chats = deliveries.chats_with_filters(session) if any(tip.value_at for tip in standing) else {}
+    return FilteredChats(chats, board, filtered_chats.checked_at(session, sport.name, board.now) if chats else None)
+
+
 def _is_overtaken(
     session: Session, sport: Sport, decisions: Mapping[str, Decision], marks: Set[int], now: datetime
 ) -> bool:
@@ -68,7 +88,12 @@ def _is_overtaken(
 
 
 def _store(
-    session: Session, sport: Sport, decisions: Mapping[str, Decision], stored: Sequence[StoredTip], now: datetime
+    session: Session,
+    sport: Sport,
+    decisions: Mapping[str, Decision],
+    stored: Sequence[StoredTip],
+    filtered: FilteredChats,
+    now: datetime,
 ) -> None:
     """Tips and the news of them go in together, or not at all."""
     before = {tip.id: tip.availability for tip in stored}
@@ -93,12 +118,32 @@ def _store(
             elif number in before and (had != has or after.is_decided != was.is_decided):
                 to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=bool(had and has)))
     open_tips.close(session, [tip.id for tip in stored if tip.strategy not in decisions])  # it is no longer run
+    for chat, start in _newly_within_filters(session, sport, decisions, stored, filtered):
+        deadlines[chat] = min(start, deadlines.get(chat, start))
+    if filtered.chats:
+        filtered_chats.mark_checked(session, sport.name, filtered.board.now)
     by_deadline = defaultdict(list)
     for chat, deadline in deadlines.items():
         by_deadline[deadline].append(chat)
     for deadline, chats in by_deadline.items():
         outbox.post(session, chats, News.TIPS, deadline)
     outbox.post(session, sorted(to_edit), News.EDITS, now + outbox.LAST)
+
+
+def _newly_within_filters(
+    session: Session,
+    sport: Sport,
+    decisions: Mapping[str, Decision],
+    stored: Sequence[StoredTip],
+    filtered: FilteredChats,
+) -> Iterator[tuple[int, datetime]]:
+    """Each chat with its tip's start. Time alone can do it, so tips that were not priced again count too."""
+    strategies = {sport.full_name(strategy): strategy for strategy in sport.strategies}
+    for tip in _still_open(decisions, stored) if filtered.chats else ():
+        after = decisions[tip.strategy].repriced.get(tip.id, tip.availability)
+        if within := set(filtered.newly_within(strategies[tip.strategy], tip.availability, after)):
+            untold = deliveries.untold_followers(session, tip.strategy, tip.id)
+            yield from ((chat, after.start) for chat in untold if chat in within)
 
 
 def _tell_of_scratchings(session: Session, sport: Sport, board: Board, changed: Set[int]) -> None:

@@ -2,41 +2,36 @@
 
 from dataclasses import replace
 
-from bot.replies import Bold, Button, Reply
+from bot.commands.teams import team
+from bot.language import N_
+from bot.match_search import teams_like
+from bot.replies import Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
-from bot.views.keyboards import rows, switch
-from bot.views.strategies import about_line
+from bot.views import following
 from storage import chats, outbox
 from storage.outbox import News
 
 
-@command("follow", "choose sports and strategies", rank=60)
-def follow(context: CommandContext, _words: str) -> Reply:
-    followed = context.chat.follows
-    said = [
-        [Bold(sport.title), *(f"{each.name}: {about_line(sport.full_name(each))}" for each in sport.strategies)]
-        for sport in context.bot.sports
-    ]
-    keys = [switch(name, name in followed, "follow", name) for name in context.bot.strategies]
-    last = [
-        "If in doubt, take a sport's first. Those named after a model are experiments.",
-        "Tap to follow or leave. /record shows what each has been worth.",
-    ]
-    return Reply([*said, last], [*rows(keys, 2), [Button("‹ Settings", "settings")]])
+@command("follow", N_("choose sports and strategies"), rank=60)
+def follow(context: CommandContext, words: str) -> Reply:
+    if words and context.is_private and teams_like(context, words):  # in a group, /team checks for an admin
+        return team(context, words)
+    return _screen(context, context.bot.sports[0].name)
 
 
 @button("strategies")
-def open_strategies(context: CommandContext, _argument: str) -> Reply:
-    return replace(follow(context, ""), edit=True)
+def open_strategies(context: CommandContext, sport: str) -> Reply:
+    is_known = sport and context.bot.runs(sport)
+    return replace(_screen(context, sport if is_known else context.bot.sports[0].name), edit=True)
 
 
 @button("follow", Access.OWNER)
 def toggle(context: CommandContext, argument: str) -> Reply:
-    state, _, name = argument.partition(":")
+    state, _colon, name = argument.partition(":")
     if name not in context.bot.strategies or state not in ("on", "off"):
         return out_of_date(context)
     set_follows(context, [name], state == "on")
-    return open_strategies(context.again(), "")
+    return open_strategies(context.again(), name.partition("/")[0])
 
 
 def set_follows(context: CommandContext, strategies: list[str], follows: bool) -> None:
@@ -45,3 +40,7 @@ def set_follows(context: CommandContext, strategies: list[str], follows: bool) -
             chats.set_follow(session, context.chat_id, name, follows)
         if follows and context.chat.subscribed:
             outbox.post(session, [context.chat_id], News.TIPS, context.now)
+
+
+def _screen(context: CommandContext, sport: str) -> Reply:
+    return following.screen(context.bot.sport(sport), context.bot.sports, context.chat.follows)

@@ -1,4 +1,4 @@
-"""Bets in brief: results, the digest and lists."""
+"""Bets in brief: results and lists."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -67,23 +67,6 @@ def corrected_from(profit: Money) -> str:
     return " " + _("(corrected from {profit})", profit=signed(profit))
 
 
-def digest(bets: Sequence[Bet], formatter: Formatter) -> Paragraph:
-    """From the chat's open bets, as one paragraph so that no split parts it. Empty on a day with nothing to say."""
-    ordered = sorted(bets, key=lambda bet: bet.wager.start)
-    today = [bet for bet in ordered if bet.wager.start > formatter.now and formatter.is_today(bet.wager.start)]
-    started = [bet for bet in ordered if bet.wager.start <= formatter.now]
-    said: list[str] = []
-    if today:
-        said += [
-            Bold(_("Today, {day}", day=formatter.day(formatter.now))),
-            *(line for bet in today for line in _timed(bet, formatter)),
-        ]
-    if started:
-        title = _("Awaiting a result on {day}", day=formatter.day(formatter.now))
-        said += [*[""] * bool(today), Bold(title), *(line for bet in started for line in lines(bet, formatter))]
-    return said
-
-
 def bankroll_line(balance: Money, in_play: Money) -> str:
     """Open stakes count, so that it shows no loss before a match is played."""
     worth = _("Bankroll {amount} (play money)", amount=amount(balance + in_play))
@@ -111,11 +94,6 @@ def _halved(single: Bet, leg: Leg) -> str:
     line = leg.pick.line or 0
     half = _("half won") if single.profit > 0 else _("half lost")
     return f" ({half})" if line % 0.5 else ""
-
-
-def _timed(bet: Bet, formatter: Formatter) -> list[str]:
-    first, *rest = lines(bet, formatter)
-    return [first.replace("⏳", formatter.time(bet.wager.start), 1), *rest]
 
 
 def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:

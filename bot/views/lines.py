@@ -3,8 +3,13 @@
 from math import ceil
 
 from betting.markets import MarketCode, Pick, market_of
+from bot.language import N_, _
 
-NEARLY = {0.25: "wins half", 0.0: "gives the stake back", -0.25: "loses half"}  # by how far it clears the line
+NEARLY = {  # by how far the nearest miss clears the line
+    0.25: N_("Needs {result}; {near} wins half"),
+    0.0: N_("Needs {result}; {near} gives the stake back"),
+    -0.25: N_("Needs {result}; {near} loses half"),
+}
 
 
 def needs(pick: Pick) -> str:
@@ -16,18 +21,26 @@ def needs(pick: Pick) -> str:
     line = sign * market_of(pick.market).hurdle(pick.line)
     least = ceil(line + 0.5)
     if pick.market == MarketCode.HANDICAP:
-        wins, near = _at_least(least), _margin(least - 1)
+        result, near = _at_least(least), _margin(least - 1)
     else:
-        wins, near = f"a total of {sign * least} or {'more' if sign > 0 else 'less'}", f"exactly {sign * (least - 1)}"
-    pays = NEARLY.get(least - 1 - line)
-    return f"Needs {wins}; {near} {pays}" if pays else f"Needs {wins}"
+        result, near = _total(sign * least, is_over=sign > 0), _("exactly {total}", total=sign * (least - 1))
+    sentence = NEARLY.get(least - 1 - line)
+    return _(sentence, result=result, near=near) if sentence else _("Needs {result}", result=result)
+
+
+def _total(total: int, *, is_over: bool) -> str:
+    return _("a total of {total} or more", total=total) if is_over else _("a total of {total} or less", total=total)
 
 
 def _at_least(margin: int) -> str:
     if margin < 0:
-        return f"no worse than {_margin(margin)}"
-    return {0: "a win or a draw", 1: "a win"}.get(margin, f"a win by {margin} or more")
+        return _("no worse than a loss by {margin}", margin=-margin)
+    if margin > 1:
+        return _("a win by {margin} or more", margin=margin)
+    return _("a win") if margin else _("a win or a draw")
 
 
 def _margin(margin: int) -> str:
-    return f"a {'win' if margin > 0 else 'loss'} by {abs(margin)}" if margin else "a draw"
+    if margin < 0:
+        return _("a loss by {margin}", margin=-margin)
+    return _("a win by {margin}", margin=margin) if margin else _("a draw")

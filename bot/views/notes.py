@@ -4,35 +4,58 @@ from collections import Counter
 from collections.abc import Iterable
 
 from betting.notes import Consulted, English, ModelChance, Note, NoTreble, SlipWorth, Votes
-from betting.sports.oracles import Gate
 from betting.wagers import FixedOddsWager, Wager
+from bot.language import _
+from bot.views.numbers import decimal, percent
 
 
 def note_lines(notes: Iterable[Note], wager: Wager) -> list[str]:
     return [line for note in notes for line in _worded(note, wager).splitlines()]
 
 
+def consulted_line(note: Consulted) -> str:
+    if note.losses == note.calls:
+        losses = _("{losses} losses in a row", losses=note.losses)
+    else:
+        losses = _("{losses} losses in {calls}", losses=note.losses, calls=note.calls)
+    if note.alone:
+        return _("One oracle is consulted, since the five had {losses}.", losses=losses)
+    if note.switched:
+        return _("Five oracles are consulted again, since the lone one had {losses}.", losses=losses)
+    return _("Five oracles are consulted: they have not had {losses} this season.", losses=losses)
+
+
 def _worded(note: Note, wager: Wager) -> str:
     match note:
         case ModelChance():
-            return f"{note.model} says {note.chance:.1%}"
+            return _("{model} says {chance}", model=note.model, chance=percent(note.chance))
         case Votes():
             assert isinstance(wager, FixedOddsWager)
-            names = {"home": wager.legs[0].home, "draw": "draw", "away": wager.legs[0].away}
-            count = ", ".join(f"{names[vote]} {votes}" for vote, votes in Counter(note.votes).most_common())
-            return f"The lone oracle's call (all five: {count})" if note.alone else f"Votes: {count}"
+            return _votes(note, wager)
         case Consulted():
-            gate = Gate(note.losses, note.calls)
-            if note.alone:
-                return f"One oracle is consulted, since the five had {gate}."
-            if note.switched:
-                return f"Five oracles are consulted again, since the lone one had {gate}."
-            return f"Five oracles are consulted: they have not had {gate} this season."
+            return consulted_line(note)
         case SlipWorth():
-            subject = "With the day's earlier tips, the slip" if note.extended else "The slip"
-            verb = "lose" if note.back < 1 else "gain"
-            return f"{subject} is expected to {verb}: {100 * note.back:.1f} back per 100 at the best prices."
+            return _slip_worth(note)
+        case NoTreble(too_few=True):
+            return _("No treble: too few matches.")
         case NoTreble():
-            return f"No treble: {'too few matches' if note.too_few else 'no one bookmaker prices three of these'}."
+            return _("No treble: no one bookmaker prices three of these.")
         case English():
             return note.text
+
+
+def _votes(note: Votes, single: FixedOddsWager) -> str:
+    names = {"home": single.legs[0].home, "draw": _("draw"), "away": single.legs[0].away}
+    votes = ", ".join(f"{names[vote]} {count}" for vote, count in Counter(note.votes).most_common())
+    if note.alone:
+        return _("The lone oracle's call (all five: {votes})", votes=votes)
+    return _("Votes: {votes}", votes=votes)
+
+
+def _slip_worth(note: SlipWorth) -> str:
+    back = decimal(100 * note.back)
+    if note.back < 1:
+        worth = _("The slip is expected to lose: {back} back per 100 at the best prices.", back=back)
+    else:
+        worth = _("The slip is expected to gain: {back} back per 100 at the best prices.", back=back)
+    return " ".join([worth, _("That counts the day's earlier tips too.")]) if note.extended else worth

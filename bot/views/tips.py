@@ -1,129 +1,192 @@
-"""Tips."""
+"""Value tips: each one's own message and its edits, and lists of them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import datetime
 
+from betting.events import Event
+from betting.forecasts import MatchForecast
 from betting.journal import Why
-from betting.money import Money, shown
-from betting.odds import break_even
+from betting.money import Money
 from betting.offers import STALE
 from betting.settlement import has_moved
-from betting.wagers import Bet, FixedOddsWager, PoolSystem, Wager, opposed_leg
+from betting.sport import Sport
+from betting.wagers import Bet, FixedOddsWager, Wager, opposed_leg
 from bot.booking import Objection
-from bot.replies import Bold, Paragraph
-from bot.views import systems
+from bot.language import N_, _, ngettext
+from bot.replies import Bold, Button, Paragraph
 from bot.views.formatting import Formatter, match, multiple, selection
 from bot.views.lines import needs
-from bot.views.notes import note_lines
-from storage.open_tips import StoredTip
+from bot.views.matches import outlook
+from bot.views.numbers import amount, percent
+from bot.views.own_bets import bet_button
+from bot.views.strategies import sport_title
 
 GONE = {
-    Why.NO_VALUE: "The value has gone: the prices have moved",
-    Why.WITHDRAWN: "The price has gone: it is no longer on offer",
-    Why.POSTPONED: "The tip has gone: the match is postponed",
-    Why.MOVED: "The tip has gone: the match has moved to another date",
+    Why.NO_VALUE: N_("The value has gone: the prices have moved"),
+    Why.WITHDRAWN: N_("The price has gone: it is no longer on offer"),
+    Why.POSTPONED: N_("The tip has gone: the match is postponed"),
+    Why.MOVED: N_("The tip has gone: the match has moved to another date"),
+}
+GONE_IN_BRIEF = {
+    Why.NO_VALUE: N_("the prices have moved"),
+    Why.WITHDRAWN: N_("it is no longer on offer"),
+    Why.POSTPONED: N_("the match is postponed"),
+    Why.MOVED: N_("the match has moved to another date"),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class ShownTip:
-    """A tip as one chat sees it."""
-
-    stored: StoredTip
-    wager: Wager  # at the chat's bookmaker, or for its budget
-    stake: Money | None
-    objection: Objection | None = None
-    bet: int | None = None
-    wager_id: int | None = None
-    held: Bet | None = None  # the chat's bet on the same pick, at another price
-    repeats: Sequence[int] = ()  # other tips on the same pick, which are told by telling this one
+def value_tip(
+    wager: FixedOddsWager, stake: Money | None, objection: Objection | None, formatter: Formatter
+) -> list[str]:
+    title, *rest = _terms(wager, formatter)
+    advice = _advice(wager, formatter) + ("" if stake is None else f" · {stake_words(stake)}")
+    unbooked = [not_booked(objection, wager, formatter)] if objection else []
+    return [Bold(title), *rest, worth(wager), advice, *unbooked]
 
 
-def sections(tips: Sequence[ShownTip], formatter: Formatter) -> Iterator[tuple[Paragraph, ShownTip]]:
-    """A paragraph for each tip, by day and strategy. A heading goes with its first tip, so no split parts them."""
-
-    def section(tip: ShownTip) -> tuple[object, ...]:
-        return formatter.preferences.local(tip.wager.start).date(), tip.stored.strategy
-
-    grouped: dict[tuple[object, ...], list[ShownTip]] = defaultdict(list)
-    for tip in sorted(tips, key=lambda tip: (len(tip.wager.legs), tip.wager.start)):
-        grouped[*section(tip), tip.stored.tip.preface].append(tip)
-    for together in sorted(grouped.values(), key=lambda members: section(members[0])):
-        first, *rest = together
-        yield [*_heading(together, formatter), *lines(first, formatter)], first
-        yield from ((lines(tip, formatter), tip) for tip in rest)
-
-
-def value_tip(tip: ShownTip, formatter: Formatter) -> list[str]:
-    """A message of its own, so it names its day and its strategy."""
-    title, *rest = lines(tip, formatter, dated=True)
-    return [Bold(title), *rest, f"From {tip.stored.strategy}"]
+def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None) -> list[Button]:
+    """With no offer the value has gone, so nothing is left to bet. In a list they carry their tip's number."""
+    before = f"{number}. " if number else ""
+    bet = [bet_button(offer, before + _("I bet this"))] if offer and len(offer.legs) == 1 else []
+    return [*bet, Button(before + _("Why?"), f"why:{tip}")]
 
 
 def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:
     """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
     is_void = why is Why.MOVED
-    title, *rest = _terms(told, formatter, dated=True, mark="🚫 ", start=None if is_void else start)
+    title, *rest = _terms(told, formatter, is_gone=True, start=None if is_void else start)
     price = rest[:1] if len(told.legs) == 1 else rest
     rest = [] if is_void else [*_new_start(told, start, formatter), *_stands(held, start, formatter)]
-    return [title, *price, Bold(GONE[why]), *rest]
+    return [title, *price, Bold(_(GONE[why])), *rest]
 
 
 def value_now(
     best: FixedOddsWager, told: FixedOddsWager, held: Bet | None, formatter: Formatter, *, is_back: bool
 ) -> list[str]:
     """In place of a value tip's message, when its value is back or its start has changed."""
-    title, *rest = _terms(best, formatter, dated=True)
-    advice = "The value is back. " * is_back + _advice(best, formatter)
+    title, *rest = _terms(best, formatter)
+    advice = f"{_('The value is back.')} " * is_back + _advice(best, formatter)
     news = [*_new_start(told, best.start, formatter), *_stands(held, best.start, formatter)]
-    return [Bold(title), *rest, _worth(best), advice, *news]
+    return [Bold(title), *rest, worth(best), advice, *news]
 
 
-def gone_line(bet: Bet, why: Why, formatter: Formatter) -> str:
-    """For /tips."""
+def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter, number: int) -> Paragraph:
+    what = " + ".join(map(match, wager.legs))
+    backed = _backed(wager, formatter)
+    if len(wager.legs) > 1:
+        backed += f" ({' + '.join(selection(leg.pick, leg) for leg in wager.legs)})"
+    said = [
+        Bold(f"{number}. ⭐ {what} · {formatter.moment(wager.start)}"),
+        f"{backed}, {seen_at(wager, formatter) if is_old(wager, formatter) else wager.bookmaker}",
+        f"{_advice(wager, formatter)} · {_('expected {edge}', edge=percent(wager.edge, sign=True))}",
+    ]
+    if held and is_as_offered(held, wager):
+        said[1] += f" · {stake_words(held.stake)}"
+    elif held:
+        said.append(_("Booked: {bet}", bet=held_terms(held, formatter)))
+    return said
+
+
+def gone_lines(gone: Sequence[tuple[FixedOddsWager, Why]], formatter: Formatter) -> Paragraph:
+    said: list[str] = [Bold(_("Gone since you were booked"))]
+    for wager, why in gone:
+        picks = " + ".join(f"{match(leg)} · {formatter.backed(leg)}" for leg in wager.legs)
+        said.append(f"🚫 {picks} · {_(GONE_IN_BRIEF[why])}")
+    return said
+
+
+def forecasts_only(sport: Sport, coming: Sequence[tuple[Event, MatchForecast]], formatter: Formatter) -> Paragraph:
+    assert sport.match_format
+    said: list[str] = [Bold(_("{sport}: no prices yet, so forecasts and no bets", sport=sport_title(sport)))]
+    for event, forecast in coming:
+        said.append(
+            f"{match(event)} · {formatter.moment(event.start)} · {outlook(event, sport.match_format, forecast)}"
+        )
+    return said
+
+
+def being_checked(tips: int) -> str:
+    return ngettext(
+        "The prices of {count} tip are being checked. Ask again in a moment.",
+        "The prices of {count} tips are being checked. Ask again in a moment.",
+        tips,
+    )
+
+
+def outside_filters(tips: int) -> str:
+    return ngettext(
+        "{count} value tip is outside your filters (/settings).",
+        "{count} value tips are outside your filters (/settings).",
+        tips,
+    )
+
+
+def no_tips(*, is_choosy: bool) -> str:
+    if is_choosy:
+        return _("No tip is open at your bookmakers and in your leagues (/settings).")
+    return _("No tip is open just now.")
+
+
+def no_value(*, is_choosy: bool) -> str:
+    if is_choosy:
+        return _("Nothing is value at your bookmakers and in your leagues just now (/settings).")
+    return _("Nothing is value just now. Value is rare, and often gone within the hour.")
+
+
+def follows_nothing() -> str:
+    return _("You follow no strategy, so you get no tips. Choose one with /follow.")
+
+
+def not_booked(objection: Objection, wager: Wager, formatter: Formatter) -> str:
+    held = objection.held
+    if held is None:
+        return _("Not booked: your bankroll cannot cover it")
+    if leg := opposed_leg(held, wager):
+        picked = selection(leg.pick, leg)
+        if len(wager.legs) == 1:
+            return _("Not booked: you already have {selection} in this match", selection=picked)
+        return _("Not booked: you already have {selection} in {match}", selection=picked, match=match(leg))
+    if isinstance(held, FixedOddsWager) and wager.value:
+        odds = formatter.odds(held.odds)
+        return _("This has become value. You hold it at {odds}, so it is not booked again", odds=odds)
+    return _("Not booked: you already have a bet on this")
+
+
+def stake_words(stake: Money) -> str:
+    return _("stake {stake}", stake=amount(stake))
+
+
+def worth(wager: FixedOddsWager) -> str:
+    return _("Our chance {chance} · expected {edge}", chance=percent(wager.chance), edge=percent(wager.edge, sign=True))
+
+
+def held_terms(bet: Bet, formatter: Formatter) -> str:
     assert isinstance(bet.wager, FixedOddsWager)
-    picks = " + ".join(f"{match(leg)} · {formatter.backed(leg)}" for leg in bet.wager.legs)
-    return f"🚫 {picks} · {GONE[why].partition(': ')[2]}"
+    stake, odds = amount(bet.stake), formatter.odds(bet.wager.odds)
+    return _("{stake} at {odds}, {bookmaker}", stake=stake, odds=odds, bookmaker=bet.wager.bookmaker)
 
 
-def lines(tip: ShownTip, formatter: Formatter, dated: bool = False) -> list[str]:
-    wager, notes = tip.wager, note_lines(tip.stored.tip.notes, tip.wager)
-    booked = [_unbooked(tip, formatter)] if tip.stake is None else []
-    if isinstance(wager, PoolSystem):
-        return [*systems.coupon(wager, formatter), *notes, *booked]
-    stake = "" if tip.stake is None else f" · stake {shown(tip.stake)}"
-    return [*_terms(wager, formatter, dated), *notes, _worth(wager), _advice(wager, formatter) + stake, *booked]
+def is_as_offered(bet: Bet, offer: FixedOddsWager) -> bool:
+    held = bet.wager
+    return isinstance(held, FixedOddsWager) and (held.bookmaker, held.odds) == (offer.bookmaker, offer.odds)
 
 
-def why_not(objection: Objection, wager: Wager) -> str:
-    if objection.held is None:
-        return "your bankroll cannot cover it"
-    if leg := opposed_leg(objection.held, wager):
-        where = "this match" if len(wager.legs) == 1 else match(leg)
-        return f"you already have {selection(leg.pick, leg)} in {where}"
-    return "you already have a bet on this"
+def is_old(wager: FixedOddsWager, formatter: Formatter) -> bool:
+    return formatter.now - wager.priced_at > STALE
 
 
-def _unbooked(tip: ShownTip, formatter: Formatter) -> str:
-    if tip.held:
-        return f"Your bet: {_held(tip.held, formatter)}"
-    if tip.objection is None:
-        return "Not booked"
-    held = tip.objection.held
-    if isinstance(held, FixedOddsWager) and tip.wager.value and held.backs == tip.wager.backs:
-        return f"This has become value. You hold it at {formatter.odds(held.odds)}, so it is not booked again"
-    return f"Not booked: {why_not(tip.objection, tip.wager)}"
-
-
-def _held(bet: Bet, formatter: Formatter) -> str:
-    assert isinstance(bet.wager, FixedOddsWager)
-    return f"{shown(bet.stake)} at {formatter.odds(bet.wager.odds)}, {bet.wager.bookmaker}"
+def seen_at(wager: FixedOddsWager, formatter: Formatter, *, warns: bool = True) -> str:
+    """The bookmaker, and when its price was seen."""
+    seen = formatter.moment(wager.priced_at)
+    if warns and is_old(wager, formatter):
+        return _("{bookmaker} (seen {when}: an old price, check it)", bookmaker=wager.bookmaker, when=seen)
+    return _("{bookmaker} (seen {when})", bookmaker=wager.bookmaker, when=seen)
 
 
 def _new_start(told: FixedOddsWager, start: datetime, formatter: Formatter) -> list[str]:
-    return [] if start == told.start else [Bold(f"The start has changed: it was {formatter.moment(told.start)}")]
+    if start == told.start:
+        return []
+    return [Bold(_("The start has changed: it was {when}", when=formatter.moment(told.start)))]
 
 
 def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str]:
@@ -131,42 +194,26 @@ def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str
     if held is None or not isinstance(held.wager, FixedOddsWager):
         return []
     is_void = len(held.wager.legs) == 1 and has_moved(held.wager.legs[0], start)
-    return [] if is_void else [f"Your bet stands: {_held(held, formatter)}"]
+    return [] if is_void else [_("Your bet stands: {bet}", bet=held_terms(held, formatter))]
 
 
 def _terms(
-    wager: FixedOddsWager, formatter: Formatter, dated: bool, mark: str = "", start: datetime | None = None
+    wager: FixedOddsWager, formatter: Formatter, is_gone: bool = False, start: datetime | None = None
 ) -> list[str]:
-    old = ": an old price, check it" if formatter.now - wager.priced_at > STALE and not mark else ""
-    mark = mark or "⭐ " * wager.value
-    where = f"{wager.bookmaker} (seen {formatter.moment(wager.priced_at)}{old})"
-    when = (formatter.moment if dated else formatter.time)(start or wager.start)
+    mark, when = "🚫" if is_gone else "⭐", formatter.moment(start or wager.start)
+    price = f"{_backed(wager, formatter)}, {seen_at(wager, formatter, warns=not is_gone)}"
+    if len(wager.legs) > 1:
+        return [f"{mark} {price} · {when}", *(f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs)]
+    (leg,) = wager.legs
+    title = f"{mark} {match(leg)} · {formatter.competition(leg.competition)} · {when}"
+    return [title, price, *filter(None, [needs(leg.pick)])]
+
+
+def _backed(wager: FixedOddsWager, formatter: Formatter) -> str:
     if len(wager.legs) == 1:
-        (leg,) = wager.legs
-        title = f"{mark}{match(leg)} · {formatter.competition(leg.competition)} · {when}"
-        return [title, f"{formatter.backed(leg)}, {where}", *filter(None, [needs(leg.pick)])]
-    legs = [f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs]
-    title = f"{mark}{multiple(len(legs))} at {formatter.odds(wager.odds)}, {where}"
-    return [f"{title} · {when}" if dated else title, *legs]
-
-
-def _worth(wager: FixedOddsWager) -> str:
-    return f"Our chance {wager.chance:.1%} · expected {wager.edge:+.1%}"
+        return formatter.backed(wager.legs[0])
+    return _("{selection} at {odds}", selection=multiple(len(wager.legs)), odds=formatter.odds(wager.odds))
 
 
 def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:
-    fair = formatter.odds(break_even(wager.chance))
-    if wager.value:
-        return f"Take {formatter.odds(wager.min_odds or wager.odds)} or better"
-    if wager.edge <= 0:
-        return f"No edge: fair odds {fair}"
-    return f"{'Edge too thin to trust' if wager.reference else 'No sharp price backs this edge'}: fair odds {fair}"
-
-
-def _heading(tips: Sequence[ShownTip], formatter: Formatter) -> list[str]:
-    first = tips[0]
-    preface = note_lines(first.stored.tip.preface, first.wager)
-    if isinstance(first.wager, PoolSystem):
-        return preface
-    legend = " (⭐ = value)" if any(tip.wager.value for tip in tips) else ""
-    return [Bold(f"Tips for {formatter.day(first.wager.start)} · {first.stored.strategy}{legend}"), *preface, ""]
+    return _("Take {odds} or better", odds=formatter.least_odds(wager.min_odds or wager.odds, wager.odds))

@@ -19,7 +19,8 @@ DIVIDED = "away", "home", "home", "home", "away"
         (SlipWorth(0.9268, extended=False), "The slip is expected to lose: 92.7 back per 100 at the best prices."),
         (
             SlipWorth(1.02, extended=True),
-            "With the day's earlier tips, the slip is expected to gain: 102.0 back per 100 at the best prices.",
+            "The slip is expected to gain: 102.0 back per 100 at the best prices. "
+            "That counts the day's earlier tips too.",
         ),
         (NoTreble(too_few=True), "No treble: too few matches."),
         (NoTreble(too_few=False), "No treble: no one bookmaker prices three of these."),

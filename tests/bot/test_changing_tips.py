@@ -97,7 +97,7 @@ def test_value_that_went_untold_is_not_pushed_as_value_and_is_news_when_it_is_ba
     move(stage, NO_EDGE)
 
     (filler,) = stage.deliver()
-    assert "⭐" not in filler and "stake 10.00" in filler
+    assert "⭐" not in filler and "10.00 each" in filler
 
     move(stage, value)
     assert "This has become value" in stage.deliver()[0]
@@ -209,7 +209,7 @@ def test_a_message_that_says_gone_follows_the_start_too(told):
 
 def test_tips_bets_and_the_digest_show_the_present_start(told):
     move(told, VALUE, start=KICK_OFF + DAY + HOUR)
-    assert "Sun 19 April" in told.text("/tips") and "16:00" in told.text("/tips")
+    assert "Sun 16:00" in told.text("/tips")
     assert "Sun 19 April" in told.text("/bets") and "moved to Sun 16:00" in told.text("/bets")
 
     pushed = []
@@ -218,7 +218,7 @@ def test_tips_bets_and_the_digest_show_the_present_start(told):
         digest(told.job_context)
         pushed += told.deliver()
 
-    assert [text.splitlines()[1][:13] for text in pushed] == ["16:00 Ashwick"]
+    assert [text.splitlines()[1][:15] for text in pushed] == ["16:00 ⭐ Ashwick"]
 
 
 def test_a_tip_that_is_decided_while_its_chat_is_being_served_waits_no_longer(stage):

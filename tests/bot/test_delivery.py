@@ -27,8 +27,7 @@ def test_a_tip_tells_all_that_is_needed_to_play_it(tipped):
         "⭐ Ashwick v Dunmere · Premier League · Sat 15:00\n"
         "Ashwick at 2.10, Bet365 (seen Fri 17:00)\n"
         "Our chance 50.0% · expected +5.0%\n"
-        "Take 2.03 or better · stake 113.63\n"
-        "From football/daily"
+        "Take 2.03 or better · stake 113.63"
     ]
     assert tipped.balance() == 10_000_00 - 113_63
 
@@ -38,7 +37,7 @@ def test_a_bet_that_is_expected_to_lose_says_so(stage):
     stage.fixture()
     stage.publish()
 
-    assert stage.deliver()[0].endswith("expected -2.0%\nNo edge: fair odds 2.00 · stake 10.00")
+    assert stage.deliver()[0].startswith("Saturday's picks · no edge, 10.00 each")
 
 
 def test_a_latecomer_gets_only_what_has_not_started_and_is_warned_of_an_old_price(stage):
@@ -50,7 +49,7 @@ def test_a_latecomer_gets_only_what_has_not_started_and_is_warned_of_an_old_pric
 
     (message,) = stage.deliver()
 
-    assert "Early" not in message and "an old price" in message
+    assert "Early" not in message and "old price" in message
     assert [bet.wager.legs[0].home for bet in stage.bets()] == ["Late"]
 
 
@@ -99,17 +98,6 @@ def test_a_value_tip_that_two_strategies_make_is_told_once(tipped):
     assert tipped.deliver() == [] and len(tipped.bets(7)) == len(tipped.bets(8)) == 1
 
 
-def test_a_pick_that_repeats_one_held_is_shown_but_not_booked(stage):
-    stage.subscribe()
-    stage.fixture()
-    stage.publish()
-    stage.press(stage.ask("/match ashwick").buttons[0][0].data)
-
-    (message,) = stage.deliver()
-
-    assert "Not booked: you already have a bet on this" in message and len(stage.bets()) == 1
-
-
 def test_what_the_bankroll_cannot_cover_is_not_booked(stage):
     stage.subscribe()
     stage.ask("/settings staking flat 1000")
@@ -128,8 +116,8 @@ class Everything(FixedOdds):
 
 def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
     stage.subscribe()
-    for n in range(40):
-        stage.fixture(f"Team {n}")
+    for n in range(24):
+        stage.fixture(f"Team {n} of a town with a name that is as long as a name can be")
     stage.sport = replace(stage.sport, strategies=[Everything(name="daily")])
     stage.publish()
     composer = Composer(stage.bot_context)
@@ -138,8 +126,8 @@ def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):
 
     rest = "".join(stage.deliver())
 
-    assert 0 < len(batch.messages[0].told) == 40 - rest.count("No edge") < 40
-    assert len(stage.bets()) == 40
+    assert 0 < len(batch.messages[0].told) == 24 - rest.count("Bet365") < 24
+    assert len(stage.bets()) == 24 and rest.startswith("Saturday's picks")
 
 
 def test_the_chat_with_the_earliest_start_goes_first(stage):
@@ -175,8 +163,8 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
 
     assert morning(18, "07:59") == []
     assert morning(18) == [
-        "Today, Sat 18 April\n15:00 Ashwick v Dunmere · Ashwick at 2.10 · stake 113.63\n"
-        "Bankroll 9,886.37 (play money) · 113.63 more in open bets"
+        "Today, Sat 18 April\n15:00 ⭐ Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63\n"
+        "Bankroll 10,000.00 (play money) · 113.63 of it in open bets"
     ]
     assert morning(18, "08:05") == []
     assert [text.split("\n")[0] for text in morning(22)] == ["Awaiting a result on Wed 22 April"]

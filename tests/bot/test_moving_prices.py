@@ -23,7 +23,7 @@ from tests.kit.subscribers import Inbox
 HOUR = timedelta(hours=1)
 POLLED = Feed(shelf_life=timedelta(days=1), polled=True)
 CUT = VALUE | {"Bet365": (1.9, 3.6, 3.6), "Coral": (1.9, 3.6, 3.6)}
-AWAY_VALUE = {"Average": FAIR, "Bet365": (1.8, 3.6, 4.2)}
+AWAY_VALUE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (1.8, 3.6, 4.2)}
 
 
 @pytest.fixture
@@ -295,7 +295,7 @@ def test_a_treble_goes_with_singles_on_its_own_sides_and_never_against_one(stage
     heard = "\n".join(stage.deliver())
 
     assert [len(bet.wager.legs) for bet in stage.bets()] == [1, 1, 1, *[3] * booked]
-    assert ("Not booked: you already have Dunmere in Ashwick v Dunmere" in heard) != booked
+    assert ("Treble: " in heard) == booked
 
 
 def test_a_match_that_moves_far_ahead_is_marked_gone_and_its_bet_void(told):
@@ -312,7 +312,7 @@ def test_tips_shows_today_s_price_beside_the_bet_that_is_held_and_what_has_gone(
     assert "stake 113.63" in told.text("/tips")
 
     move(told, VALUE | {"Bet365": (1.9, 3.6, 3.6)})
-    assert "Ashwick at 2.06, Coral" in told.text("/tips") and "Your bet: 113.63 at 2.10, Bet365" in told.text("/tips")
+    assert "Ashwick at 2.06, Coral" in told.text("/tips") and "Booked: 113.63 at 2.10, Bet365" in told.text("/tips")
 
     move(told, CUT)
     assert (

@@ -48,14 +48,14 @@ def test_a_game_goes_from_espn_to_a_pushed_tip_and_its_settlement(world):
         assert not record(world)  # the lines are up, but it is not yet evening
 
         world.at(utc("2026-04-16T16:05"))
-        eventually(lambda: "GSW v UTA · NBA · 01:30" in api.heard(7))
+        eventually(lambda: "01:30 GSW v UTA" in api.heard(7))
 
         world.sites[0].tonight = game("final", (105, 101))
         world.at(utc("2026-04-17T07:00"))
         eventually(lambda: "Results: " in api.heard(7))
 
     handicap, total = sorted(record(world), key=lambda bet: bet.wager.legs[0].pick.market)
-    assert "GSW -4 at 2.00, DraftKings" in api.heard(7) and api.heard(7).count("No edge") == 2
+    assert "GSW -4 at 2.00, DraftKings" in api.heard(7) and "picks · no edge" in api.heard(7)
     assert "↩️ GSW 105-101 UTA · GSW -4 at 2.00 · stake back" in api.heard(7)
     assert handicap.outcome.clv > 0.1  # the line closed at -6.5
     assert total.profit == (892 if total.wager.legs[0].pick.selection == "under" else -1000)

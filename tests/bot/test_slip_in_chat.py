@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from betting.sports.oracles import Gate
+from bot.routing import CommandContext, pressed
 from storage import journal, open_tips
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
@@ -16,8 +17,10 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
     world.at(world.clock.now)
     with bot_running(world.bot_context) as api:
         api.subscribe(7)
-        eventually(lambda: "Treble at" in api.heard(7))
-        first = api.ask(7, "/slip").text
+        eventually(lambda: "Treble: " in api.heard(7))
+        brief = api.ask(7, "/slip").text
+        days = [pressed(f"tips:slip:{day}").answer(CommandContext(world.bot_context, 7, 7)) for day in range(1, 5)]
+        first = "\n".join(line for day in days for lines in day.paragraphs for line in lines)
 
         world.at(utc("2026-04-20T09:00"))
         world.at(utc("2026-04-24T16:05"))
@@ -27,5 +30,6 @@ def test_a_new_chat_gets_the_slip_and_the_stored_results_move_the_gate(tmp_path,
     losses = sum(bet.profit < 0 for bet in settled)
 
     assert all(part in first for part in ("Five oracles are consulted:", "Votes: ", "back per 100", "No treble"))
+    assert "oracle" not in brief
     (who,) = second
     assert losses and who.alone

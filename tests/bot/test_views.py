@@ -1,22 +1,18 @@
 """What a beginner is told, beside the figures."""
 
 import re
-from datetime import timedelta
 from fractions import Fraction
 
 import pytest
 
-from betting.availability import Availability
 from betting.markets import MarketCode, Pick
-from betting.notes import English
 from betting.outcomes import LegOutcome, Outcome
 from betting.preferences import Preferences
-from betting.wagers import Bet, Tip
-from bot.views import bets, tips
+from betting.wagers import Bet
+from bot.views import bets
 from bot.views.formatting import Formatter
 from bot.views.lines import needs
-from storage.open_tips import StoredTip
-from tests.kit.builders import FRIDAY, KICK_OFF, wager
+from tests.kit.builders import FRIDAY, wager
 
 FORMATTER = Formatter(Preferences(), FRIDAY, {})
 
@@ -57,14 +53,3 @@ def test_a_result_says_when_only_half_was_won_or_lost(paid, ending):
     outcome = Outcome(paid.as_integer_ratio(), (LegOutcome(paid, (1, 1)),))
     (line,) = bets.lines(Bet(1, "daily", FRIDAY, quarter, 10_00, outcome), FORMATTER)
     assert line.endswith(ending)
-
-
-def test_two_slips_on_one_local_day_come_in_the_order_of_their_starts():
-    def shown(preface, start):
-        terms = wager(start=start)
-        tip = Tip(terms, 1, preface=(English(preface),))
-        return tips.ShownTip(StoredTip(1, "football", "football/oracle-slip", tip, Availability(start), 1), terms, 1)
-
-    slips = [shown("A later slip", KICK_OFF), shown("The first slip", KICK_OFF - timedelta(hours=5))]
-
-    assert [lines[1] for lines, _ in tips.sections(slips, FORMATTER)] == ["The first slip", "A later slip"]

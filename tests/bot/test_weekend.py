@@ -16,7 +16,7 @@ def test_a_subscriber_gets_tips_then_results_and_can_ask_for_the_bankroll(tmp_pa
         assert "Fridays" in api.ask(7, "/tips").text
 
         world.at(utc("2026-04-17T16:05"))
-        eventually(lambda: "Tips for Sat 18 April" in api.heard(7))
+        eventually(lambda: "Saturday's picks" in api.heard(7))
 
         world.at(utc("2026-04-20T09:00"))
         results = eventually(lambda: [message for message in api.to(7) if "Results: " in message.text])

@@ -11,13 +11,14 @@ from betting.money import START, shown
 from betting.offers import offers
 from betting.settlement import ABANDONED
 from betting.wagers import PoolSystem
-from bot.views.formatting import match
+from bot.views.formatting import match, selection
 from jobs.check import check
 from jobs.model_store import ModelStore
 from research.walk import END_OF_TIME
 from storage import bets, chats, facts, job_state, journal, ledger, outbox
 
 DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
+PICKS = re.compile(r"^\w+'s picks · [a-z ]+(?:, (\S+) each)?((?:\n.+)+)", re.MULTILINE)
 RESULTS_WITHIN = timedelta(days=3)
 
 
@@ -64,19 +65,35 @@ def in_the_end(season):
 def _holds_what_it_was_told(season, chat, holdings):
     heard = [season.arrivals[message.id] for message in season.api.to(chat)]
     for held in holdings:
-        bet, wager = held.bet, held.bet.wager
-        if isinstance(wager, PoolSystem):
-            signs = [wager.game, " rows"]
-        else:
-            signs = [match(wager.legs[0]), f"{wager.odds:.2f}, {wager.bookmaker}", f"stake {shown(bet.stake)}"]
+        bet = held.bet
         in_time = (text for at, text in heard if bet.placed_at <= at < bet.wager.start)
         if held.told:
-            assert any(all(sign in text for sign in signs) for text in in_time), f"chat {chat} never got {bet}"
+            assert any(_tells(text, bet) for text in in_time), f"chat {chat} never got {bet}"
         else:
             assert bet.profit == 0
-    staked = sum(len(re.findall(r"(?:odds [\d.,]+|or better) · stake", text)) for text in {text for _, text in heard})
+    staked = sum(len(_bets_in(text)) for text in {text for _, text in heard})
     told = sum(held.told and not isinstance(held.bet.wager, PoolSystem) for held in holdings)
     assert staked == told or (season.in_doubt[chat] and staked > told), f"chat {chat} was told of bets that it lacks"
+
+
+def _tells(text, bet):
+    wager = bet.wager
+    if isinstance(wager, PoolSystem):
+        return wager.game in text and " rows" in text
+    names = [match(wager.legs[0])] if len(wager.legs) == 1 else [selection(leg.pick, leg) for leg in wager.legs]
+    signs = [*names, f"{wager.odds:.2f}, {wager.bookmaker}"]
+    return any(stake == shown(bet.stake) and all(sign in words for sign in signs) for words, stake in _bets_in(text))
+
+
+def _bets_in(text):
+    """The words and the stake of each bet at fixed odds that a message says is booked."""
+    if value := re.search(r"or better · stake (\S+)", text):
+        return [(text, value[1])]
+    return [
+        (line, each or line.rpartition(" · stake ")[2])
+        for each, lines in PICKS.findall(text)
+        for line in lines.strip().splitlines()
+    ]
 
 
 def _booked_at_prices_that_stood(season, session):

@@ -223,13 +223,13 @@ class Season:
         honest = self.honest.handle_request(request)
         return self.distort(honest) if self.distort else honest
 
-    async def edit(self, batch, message, lines):
-        await Sender(self._bot).edit(batch, message, lines)
+    async def edit(self, batch, message, lines, buttons):
+        await Sender(self._bot).edit(batch, message, lines, buttons)
 
-    async def push(self, batch, lines):
+    async def push(self, batch, lines, buttons):
         if not self.late:
-            return await Sender(self._bot).push(batch, lines)
-        sending = asyncio.create_task(Sender(self._bot).push(batch, lines))
+            return await Sender(self._bot).push(batch, lines, buttons)
+        sending = asyncio.create_task(Sender(self._bot).push(batch, lines, buttons))
         before = len(self.arrivals)
         await asyncio.to_thread(eventually, lambda: len(self.arrivals) > before)
         sending.cancel()  # as the library does when its patience ends

@@ -62,6 +62,7 @@ class Stage:
             blend=believe,
             strategies=[Daily(default=True), Value()],
             minimum_history=1,
+            league_table=None,
         )
         shared = {"database": database, "clock": self.clock, "sports": [self.sport]}
         self.job_context = JobContext(home=database.path.parent, client=None, **shared)
@@ -112,6 +113,7 @@ class Stage:
         asyncio.run(OutboxWorker(self.bot_context, inbox, ChatLocks(), pause=0).drain())
         self.pushed += inbox.pushed
         self.edited += inbox.edited
+        self.buttons = inbox.buttons
         return [text for _, text in inbox.pushed]
 
     def chat(self, chat=7):

@@ -22,14 +22,17 @@ class Inbox:
 
     def __init__(self, send=None):
         self.pushed, self.edited, self._send = [], [], send
+        self.buttons = []  # of each push and edit
 
-    async def push(self, batch, lines):
+    async def push(self, batch, lines, buttons):
         if self._send:
             await self._send(batch, lines)
         self.pushed.append((batch, "\n".join(lines)))
+        self.buttons.append([key for row in buttons for key in row])
         return len(self.pushed)
 
-    async def edit(self, batch, message, lines):
+    async def edit(self, batch, message, lines, buttons):
+        self.buttons.append([key for row in buttons for key in row])
         self.edited.append((batch.chat, message, "\n".join(lines)))
 
 

@@ -18,6 +18,7 @@ from betting.outcomes import Outcome, Void
 from betting.quotes import Prices
 from betting.wagers import PoolSystem
 from bot import commands, routing  # noqa: F401
+from bot.routing import CommandContext, pressed
 from bot.views import systems
 from bot.views.notes import note_lines
 from jobs.check import check
@@ -145,7 +146,8 @@ def test_the_first_release_s_open_tips_are_not_pushed_again_and_their_bets_settl
     assert [chat for chat, text in pushed if "stake" in text and chat != 9] == []
     with world.database.read() as session:
         assert old_tips >= {held.tip for held in bets.unsettled(session, 9)} != set()
-    assert any("Votes: " in text and "oracles are consulted" in text for chat, text in pushed if chat == 9)
+    details = pressed("tips:slip:1").answer(CommandContext(world.bot_context, 9, 9)).paragraphs
+    assert "Votes: " in str(details) and "oracles are consulted" in str(details)
 
     world.at(END + timedelta(days=4))
 

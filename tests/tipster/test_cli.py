@@ -108,7 +108,7 @@ def test_a_real_weekend_is_tipped_in_the_terminal(home, recorded, tmp_path):
         bot = subprocess.Popen(command(home, *replay, "run"), env=settings, stdin=subprocess.PIPE, stdout=output)
     with bot:
         try:
-            eventually(lambda: "Tips for Sat 18 April · football/daily" in screen.read_text(), seconds=120)
+            eventually(lambda: "Saturday's picks" in screen.read_text(), seconds=120)
             bot.stdin.write(b"/record\n")
             bot.stdin.flush()
             eventually(lambda: "Replay: " in screen.read_text())

@@ -1,0 +1,144 @@
+"""Tips that are not value: a line each under one heading a day, with the rest behind a button."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from betting.money import Money
+from betting.odds import break_even
+from betting.wagers import Bet, FixedOddsWager, Leg, Tip
+from bot.language import _
+from bot.replies import Bold, Button, Heading, Paragraph
+from bot.views.formatting import Formatter, match, multiple, selection
+from bot.views.keyboards import rows, tick
+from bot.views.lines import needs
+from bot.views.notes import note_lines
+from bot.views.numbers import amount
+from bot.views.tips import held_terms, is_old, seen_at, stake_words, worth
+
+A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
+
+
+@dataclass(frozen=True, slots=True)
+class ListedPick:
+    wager: FixedOddsWager  # at the chat's bookmaker
+    stake: Money | None  # none unless it is booked at this price
+    tipped_by: Sequence[tuple[str, Tip]]  # each strategy that made it, with its tip
+    held: Bet | None = None  # the chat's bet on it, at another price
+
+
+def by_day(picks: Sequence[ListedPick], formatter: Formatter) -> list[list[ListedPick]]:
+    """Within a day the singles come first, by their starts."""
+
+    def day(pick: ListedPick) -> int:
+        return formatter.preferences.local(pick.wager.start).toordinal()
+
+    ordered = sorted(picks, key=lambda pick: (day(pick), len(pick.wager.legs), pick.wager.start))
+    return [list(same_day) for _day, same_day in groupby(ordered, day)]
+
+
+def brief(picks: Sequence[ListedPick], formatter: Formatter) -> list[Paragraph]:
+    return [_day_in_brief(day, formatter) for day in by_day(picks, formatter)]
+
+
+def details_button(data: str) -> Button:
+    """Its handler gets `data`, then a colon and the page: from 1 for the details, and 0 for the way back."""
+    return Button(_("Details"), f"{data}:1")
+
+
+def details(
+    picks: Sequence[ListedPick], page: int, data: str, formatter: Formatter
+) -> tuple[list[Paragraph], list[Sequence[Button]]]:
+    """One day, or a part of a long one, with buttons to the others and back."""
+    pages = [day[at : at + A_PAGE] for day in by_day(picks, formatter) for at in range(0, len(day), A_PAGE)]
+    page = min(page, len(pages))
+    days = [formatter.weekday(each[0].wager.start, short=True) for each in pages]
+    labels = [f"{day} {days[:n].count(day)}" if days.count(day) > 1 else day for n, day in enumerate(days, 1)]
+    turns = [Button(tick(label, n == page), f"{data}:{n}") for n, label in enumerate(labels, 1)]
+    shown = pages[page - 1]
+    said: list[Paragraph] = [[Bold(_title(shown, formatter))], *(_in_detail(pick, formatter) for pick in shown)]
+    if prefaces := _prefaces(shown):
+        said.append(prefaces)
+    return said, [*(rows(turns, 4) if len(turns) > 1 else ()), [Button(_("‹ Back"), f"{data}:0")]]
+
+
+def terms(wager: FixedOddsWager, formatter: Formatter) -> str:
+    """A whole bet on one line."""
+    price = f"{formatter.odds(wager.odds)}, {wager.bookmaker}"
+    if len(wager.legs) > 1:
+        return f"{multiple(len(wager.legs))}: {' + '.join(map(_leg_of_multiple, wager.legs))} · {price}"
+    (leg,) = wager.legs
+    if leg.pick.line is None:
+        return f"{match(leg)}: {selection(leg.pick, leg)} {price}"
+    return f"{match(leg)}: {formatter.backed(leg)}, {wager.bookmaker}"  # or the line would run into the odds
+
+
+def _leg_of_multiple(leg: Leg) -> str:
+    picked = selection(leg.pick, leg)
+    return picked if leg.pick.selection in ("home", "away") else f"{picked} ({match(leg)})"
+
+
+def _day_in_brief(picks: Sequence[ListedPick], formatter: Formatter) -> Paragraph:
+    stakes = {pick.stake for pick in picks if pick.stake is not None}
+    common = min(stakes) if len(stakes) == 1 else None
+    verdict = _("no edge") if all(pick.wager.edge <= 0 for pick in picks) else _("no proven edge")
+    if common is not None:
+        verdict += ", " + _("{stake} each", stake=amount(common))
+    said: list[str] = [Heading(f"{_title(picks, formatter)} · {verdict}")]
+    for pick in picks:
+        parts = [f"{formatter.time(pick.wager.start)} {terms(pick.wager, formatter)}"]
+        if is_old(pick.wager, formatter):
+            parts.append(_("old price"))
+        if pick.held:
+            parts.append(_("booked: {bet}", bet=held_terms(pick.held, formatter)))
+        elif pick.stake is None and stakes:
+            parts.append(_("not booked"))
+        elif pick.stake is not None and common is None:
+            parts.append(stake_words(pick.stake))
+        said.append(" · ".join(parts))
+    return said
+
+
+def _title(picks: Sequence[ListedPick], formatter: Formatter) -> str:
+    title = _("{weekday}'s picks", weekday=formatter.weekday(picks[0].wager.start))
+    return title[:1].upper() + title[1:]
+
+
+def _in_detail(pick: ListedPick, formatter: Formatter) -> Paragraph:
+    wager, time = pick.wager, formatter.time(pick.wager.start)
+    if len(wager.legs) == 1:
+        (leg,) = wager.legs
+        title, backed = f"{match(leg)} · {formatter.competition(leg.competition)}", formatter.backed(leg)
+        more = [*filter(None, [needs(leg.pick)])]
+    else:
+        title, backed = multiple(len(wager.legs)), formatter.odds(wager.odds)
+        more = [f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs]
+    stake = "" if pick.stake is None else f" · {stake_words(pick.stake)}"
+    return [
+        Bold(f"{time} {title}"),
+        f"{backed}, {seen_at(wager, formatter)}",
+        *more,
+        worth(wager),
+        _verdict(wager, formatter) + stake,
+        *(tipped_by_line(strategy, tip) for strategy, tip in pick.tipped_by),
+    ]
+
+
+def tipped_by_line(strategy: str, tip: Tip) -> str:
+    return " · ".join([_("From {strategy}", strategy=strategy), *note_lines(tip.notes, tip.wager)])
+
+
+def _verdict(wager: FixedOddsWager, formatter: Formatter) -> str:
+    fair = formatter.least_odds(break_even(wager.chance))
+    if wager.edge <= 0:
+        return _("No edge: fair odds {odds}", odds=fair)
+    if wager.reference:
+        return _("Edge too thin to trust: fair odds {odds}", odds=fair)
+    return _("No sharp price backs this edge: fair odds {odds}", odds=fair)
+
+
+def _prefaces(picks: Sequence[ListedPick]) -> list[str]:
+    """A slip that has been extended has several, of which the latest speaks for all."""
+    made = [pair for pick in picks for pair in pick.tipped_by if pair[1].preface]
+    latest = dict(sorted(made, key=lambda pair: pair[1].wager.priced_at))
+    return [line for tip in latest.values() for line in note_lines(tip.preface, tip.wager)]

@@ -32,7 +32,8 @@ class SubscriptionLost(Struct, frozen=True, tag="subscription-lost"):
 
 class Broken(Struct, frozen=True, tag="broken"):
     component: str
-    problem: str  # as the source or the job reported it
+    problem: str  # with `values`, the parts of a `Problem`
+    values: dict[str, str] = {}
 
 
 class Recovered(Struct, frozen=True, tag="recovered"):
@@ -58,6 +59,5 @@ class SendLimit(Struct, frozen=True, tag="send-limit"):
     minutes: int  # until its start
 
 
-Notice = (
-    Scratched | Restored | SubscriptionLost | Broken | Recovered | HistoryRead | ReadingHistory | SendLimit | English
-)
+OperatorNotice = Broken | Recovered | HistoryRead | ReadingHistory | SendLimit
+Notice = Scratched | Restored | SubscriptionLost | OperatorNotice | English

@@ -39,6 +39,7 @@ class ParseResult:
     reading: Reading = field(default_factory=Reading)
     follow: Sequence["Request"] = ()  # pages that it points to; it counts as read only when they are
     memo: Mapping[str, str] = field(default_factory=dict)  # for the source's later plans
+    lists_matches: bool = False  # for the source's health, where the reading leaves out what is known already
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
     not_before: datetime | None = None  # even if it has never been read
+    is_paid: bool = False  # it costs credits, so `doctor` never makes it
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
     # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
     memo_on_failure: Callable[[Answer], Mapping[str, str]] = lambda answer: {}

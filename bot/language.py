@@ -4,7 +4,7 @@ Whoever answers a command or composes a push says which language is spoken. View
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -67,9 +67,13 @@ def pgettext(context: str, message: str, /, **values: object) -> str:
 
 
 def explained(error: UserError) -> str:
+    return translated(error.template, error.values)
+
+
+def translated(template: str, values: Mapping[str, object]) -> str:
     """One with no values may be whole already, with a user's braces in it."""
-    translated = _catalog(spoken()).gettext(error.template)
-    return translated.format(**error.values) if error.values else translated
+    text = _catalog(spoken()).gettext(template)
+    return text.format(**values) if values else text
 
 
 def N_(message: str) -> str:

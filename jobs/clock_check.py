@@ -37,7 +37,7 @@ def check_clock(context: JobContext, accept: bool = False) -> bool:
             clock.note(session, now)
             return False
         if clock.is_behind(session, now) and not accept:  # it would tip matches that have been played
-            raise UserError(clock.problem(session, now))
+            raise UserError(str(clock.problem(session, now)))
         for sport in context.sports:
             trained_at = job_state.job(session, "train", sport.name).succeeded_at
             for model in sport.live_models if trained_at and trained_at > now else ():

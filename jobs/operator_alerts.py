@@ -4,14 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import datetime, timedelta
-from textwrap import shorten
 
 import msgspec
 
-from betting.notices import Backfill, Broken, HistoryRead, Notice, ReadingHistory, Recovered, SendLimit
+from betting.notices import Broken, HistoryRead, Notice, ReadingHistory, Recovered, SendLimit
 from jobs.context import JobContext
 from storage import health, outbox
-from storage.health import Backlog, Component
+from storage.health import Backlog, Component, Health
 from storage.state import State
 
 log = logging.getLogger(__name__)
@@ -43,7 +42,7 @@ def alert_operators(context: JobContext) -> None:
     notices = [
         *_backlog(told, report.backlog, now),
         *_changes(told, report.components, now),
-        *_backfills(told, report.backfills, now),
+        *_backfills(told, report, now),
     ]
     if told != before:
         with context.database.write() as session:
@@ -57,22 +56,24 @@ def alert_operators(context: JobContext) -> None:
 def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Iterator[Notice]:
     told.broken &= {part.name for part in components}  # one that has been turned off has not recovered
     changed = [part for part in components if bool(part.problem) != (part.name in told.broken)]
-    told.changing = {part.name: told.changing.get(part.name, now) for part in changed}
+    told.changing = {part.name: min(told.changing.get(part.name, now), now) for part in changed}
     for part in changed:
         if part.urgent or now - told.changing[part.name] >= SETTLED:
             del told.changing[part.name]
             told.broken ^= {part.name}
-            yield Broken(part.name, shorten(part.problem, 300)) if part.problem else Recovered(part.name)
+            yield (
+                Broken(part.name, part.fault.template, dict(part.fault.values)) if part.fault else Recovered(part.name)
+            )
 
 
-def _backfills(told: _Told, backfills: Sequence[Backfill], now: datetime) -> Iterator[Notice]:
+def _backfills(told: _Told, report: Health, now: datetime) -> Iterator[Notice]:
     """Only a sport's first: each new season turns one more page into history."""
-    first = [backfill for backfill in backfills if backfill.sport not in told.backfilled]
-    if done := [backfill.sport for backfill in first if not backfill.owed]:
+    first = [backfill for backfill in report.backfills if backfill.sport not in told.backfilled]
+    if done := [backfill.sport for backfill in first if backfill.sport in report.history_read]:
         told.backfilled |= set(done)
         yield HistoryRead(tuple(done))
     reached = ReadingHistory(tuple(backfill for backfill in first if backfill.owed))
-    is_news = told.backfill is None or (now - told.backfill[0] >= PROGRESS and reached != told.backfill[1])
+    is_news = told.backfill is None or (abs(now - told.backfill[0]) >= PROGRESS and reached != told.backfill[1])
     if reached.backfills and is_news:
         told.backfill = now, reached
         yield reached

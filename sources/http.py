@@ -23,6 +23,7 @@ class Limits:
     megabytes: int = 32  # of an answer, once decoded
     silence: float = 20  # seconds without a byte
     longest: float = 120  # seconds for a whole fetch with its retries, however the answer trickles
+    attempts: int = 3  # at a source that is down
     pause: float = 1.0  # seconds between requests to one host
 
 
@@ -79,7 +80,7 @@ class Client:
         headers = {**request.headers, **{name: value for name, value in validators.items() if value}}
         retrying = Retrying(
             retry=retry_if_exception(lambda error: type(error) is Unreachable),
-            stop=stop_after_attempt(3) | stop_before_delay(self._limits.longest),
+            stop=stop_after_attempt(self._limits.attempts) | stop_before_delay(self._limits.longest),
             wait=wait_exponential(multiplier=2 * self._pause),
             reraise=True,
         )

@@ -20,10 +20,15 @@ def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: da
     """For every source. Returns the sport that has this team, and the team as the primary source spells it."""
     name, team = " ".join(name.split()), " ".join(team.split())
     if not 0 < len(name) <= LONGEST:
-        raise UserError(f"An alias has 1 to {LONGEST} characters.")
+        raise UserError("An alias has 1 to {most} characters.", most=LONGEST)
     sport, found = find_team(session, sports, team)
     if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
-        raise UserError(f"{name!r} is a {sport.name} team of its own. If it is the same club as {found}, use merge.")
+        raise UserError(
+            "{name!r} is a {sport} team of its own. If it is the same club as {team}, use merge.",
+            name=name,
+            sport=sport.name,
+            team=found,
+        )
     for earlier in _named(session, name):
         if earlier.sport == sport.name:
             session.delete(earlier)
@@ -39,9 +44,14 @@ def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: 
     sport, into = find_team(session, sports, " ".join(team.split()))
     _, old = find_team(session, [sport], " ".join(name.split()))
     if old == into:
-        raise UserError(f"Both names already mean {into}.")
+        raise UserError("Both names already mean {team}.", team=into)
     if day := respellings.proof_of_two(session, sport.name, (old, into)):
-        raise UserError(f"{old} and {into} are two clubs: they met, or each had a match of its own, on {day}.")
+        raise UserError(
+            "{name} and {team} are two clubs: they met, or each had a match of its own, on {day}.",
+            name=old,
+            team=into,
+            day=str(day),
+        )
     twice = merging.merge_teams(session, sport.name, old, into, now)
     job_state.ask_for_reading(session, sport.name, now)
     for job in ("settle", "train"):
@@ -53,10 +63,14 @@ def undo(session: Session, name: str, now: datetime) -> list[str]:
     """Returns the teams that it meant. A learnt alias is remembered as wrong, or its fixture would teach it again."""
     rows = _named(session, " ".join(name.split()))
     if not rows:
-        raise UserError(f"No alias that was added or learnt is called {name.strip()[:LONGEST]!r}.")
+        raise UserError("No alias that was added or learnt is called {name!r}.", name=name.strip()[:LONGEST])
     for row in rows:
         if row.source == EVERY_SOURCE and row.learnt_at:
-            raise UserError(f"{row.name} has been merged with {row.team}. Only restoring a backup parts them again.")
+            raise UserError(
+                "{name} has been merged with {team}. Only restoring a backup parts them again.",
+                name=row.name,
+                team=row.team,
+            )
         if row.source == EVERY_SOURCE:
             session.delete(row)
         else:
@@ -78,11 +92,14 @@ def find_team(session: Session, sports: Sequence[Sport], team: str) -> tuple[Spo
         sports, team = named, rest
     found = [(sport, own) for sport in sports if (own := Names(session, sport.name, sport.aliases()).team(team))]
     if len(found) > 1:
-        raise UserError(f"Write {' or '.join(f'{sport.name}/{own}' for sport, own in found)}, to say which is meant.")
+        *others, last = (f"{sport.name}/{own}" for sport, own in found)
+        raise UserError("Write {one} or {other}, to say which is meant.", one=", ".join(others), other=last)
     if not found:
         close = get_close_matches(team.title(), [own for sport in sports for own in teams(session, sport.name)])
-        mend = f"Did you mean {' or '.join(close)}?" if close else "Spell it as the tips do."
-        raise UserError(f"No team is called {team[:LONGEST]!r}. {mend}")
+        name = team[:LONGEST]
+        if close:
+            raise UserError("No team is called {name!r}. Did you mean {teams}?", name=name, teams=" / ".join(close))
+        raise UserError("No team is called {name!r}. Spell it as the tips do.", name=name)
     return found[0]
 
 

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import msgspec
 from sqlmodel import Session, col, func, select
 
+from betting.problems import Problem
 from storage import journal
 from storage.state import State
 from storage.tables import EventRow, JobRow, TipRow
@@ -49,14 +50,20 @@ def is_behind(session: Session, now: datetime) -> bool:
     return any(session.exec(query.limit(1)).first() for query in (select(TipRow.id), later_result))
 
 
-def problem(session: Session, now: datetime) -> str:
-    """For the operator; empty if there is none."""
+def problem(session: Session, now: datetime) -> Problem | None:
+    """For the operator."""
     if not is_set_back(session, now):
-        return ""
-    said = f"the clock says {now:%Y-%m-%d %H:%M} UTC, but jobs have run at {_seen(session, now).last:%Y-%m-%d %H:%M}"
+        return None
+    times = {"now": f"{now:%Y-%m-%d %H:%M}", "last": f"{_seen(session, now).last:%Y-%m-%d %H:%M}"}
     if is_behind(session, now):
-        return f"{said}, so they wait. Put the clock right, or if it is right, run `tipster accept-clock`"
-    return f"{said}; the next job will mend what they left"
+        return Problem(
+            "the clock says {now} UTC, but jobs have run at {last}, so they wait. "
+            "Put the clock right, or if it is right, run `tipster accept-clock`",
+            times,
+        )
+    return Problem(
+        "the clock says {now} UTC, but jobs have run at {last}; the next job will mend what they left", times
+    )
 
 
 def last_right(session: Session, now: datetime) -> datetime:

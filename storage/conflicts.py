@@ -4,6 +4,7 @@ from datetime import datetime
 
 import msgspec
 
+from betting.problems import Problem
 from storage.state import State
 
 
@@ -12,10 +13,12 @@ class Conflict(msgspec.Struct, frozen=True):
     webhook: bool  # otherwise, another program polls with the same token
 
     @property
-    def problem(self) -> str:
+    def problem(self) -> Problem:
         if self.webhook:
-            return "a webhook takes this bot's commands (HTTP 409). Stop the program that set it, and restart this bot"
-        return (
+            return Problem(
+                "a webhook takes this bot's commands (HTTP 409). Stop the program that set it, and restart this bot"
+            )
+        return Problem(
             "a second copy of this bot uses the same token, and takes some of its commands (HTTP 409). "
             "Stop that copy, or get a new token from @BotFather"
         )

@@ -18,9 +18,13 @@ class SourceState(msgspec.Struct, frozen=True):
 
     read_at: datetime | None = None  # of its latest good answer
     fault: str = ""
+    all_missing: str = ""  # none of the pages that it wants is there; this is how the first was answered
+    is_idle: bool = False  # it has nothing to ask for, or nothing to tell of, as no match is coming
+    empty_since: datetime | None = None  # it answers, but has never had anything in an answer
     owes_from: date | None = None  # it answers, but has no results from this day on
     history_read: int = 0  # pages
     history_owed: int = 0
+    history_whole: bool = True  # nothing is owed, and if it has a history, some of that was there
 
 
 _MEMOS = State("memo", str)
@@ -92,8 +96,8 @@ def last_reads(session: Session, sport: str) -> dict[str, datetime]:
 
 
 def retry_pages(session: Session, sport: str) -> None:
-    """End the back-off of those that have failed."""
-    session.exec(update(PageRow).where(col(PageRow.sport) == sport, col(PageRow.failures) > 0).values(retry_at=None))
+    """End the back-off of those that have failed, and the wait of those that were missing."""
+    session.exec(update(PageRow).where(col(PageRow.sport) == sport, col(PageRow.error) != "").values(retry_at=None))
 
 
 def memo(session: Session, source: str) -> dict[str, str]:

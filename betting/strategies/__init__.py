@@ -41,6 +41,10 @@ class Strategy(ABC):
     def times(self, board: Board) -> Iterable[datetime]:
         """The instants at which it may tip although no price has changed."""
 
+    def regular_times(self, board: Board) -> Iterable[datetime]:
+        """Those of its `times` at which tips are to be expected."""
+        return self.times(board)
+
     @abstractmethod
     def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
         """Where a published wager can be had now."""

@@ -42,6 +42,11 @@ class FixedOdds(Strategy):
     def times(self, board: Board) -> Iterable[datetime]:
         return [day.picked_at for day in self.pick_time.match_days(board)]
 
+    def regular_times(self, board: Board) -> Iterable[datetime]:
+        """Until some event has a price, it is not known whether the picks will wait for their usual time."""
+        is_known = self.pick_time.always or any(event.quotes for event in board.events.values())
+        return [day.picked_at for day in self.pick_time.match_days(board) if is_known]
+
     def singles(self, board: Board, events: Iterable[Event], model: str) -> list[FixedOddsWager]:
         """Every pick at its best price, valued by this model, the best first."""
         wagers: list[FixedOddsWager] = []

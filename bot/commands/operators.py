@@ -1,32 +1,42 @@
 """For TIPSTER_ADMINS alone: /status, /run, /alias and /merge."""
 
 from betting.errors import UserError
+from bot.language import N_, _
 from bot.replies import Reply, say
 from bot.routing import Access, CommandContext, command
 from bot.views import names as name_views
 from bot.views import status as views
-from storage import aliases, health, job_state, names
+from bot.views.strategies import sport_title
+from storage import aliases, health, job_state, names, readiness
 
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
-ALIAS = "/alias THEIR NAME = OUR TEAM"
-UNDO = "/alias undo THEIR NAME"
+ALIAS = N_("/alias THEIR NAME = OUR TEAM")
+UNDO = N_("/alias undo THEIR NAME")
+UNDO_WORDS = "undo", "ångra"
 
 
-@command("status", "sources, jobs and outbox", Access.OPERATOR)
+@command("status", N_("sports, sources, jobs and outbox"), Access.OPERATOR)
 def status(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.read() as session:
         report = health.read(session, [sport.name for sport in context.bot.sports], context.now)
-        said = views.status(report, names.unknown(session), context.now, ALIAS)
-    return Reply([*said, ["/run JOB starts a job now, and /alias lists unknown and learnt names."]])
+        outlooks = [(sport, readiness.outlook(session, sport, context.now)) for sport in context.bot.sports]
+        unknown = names.unknown(session)
+    return Reply([*views.status(report, outlooks, unknown, context.formatter, _(ALIAS)), [views.hint()]])
 
 
-@command("run", "start a job now", Access.OPERATOR)
+@command("run", N_("start a job now"), Access.OPERATOR)
 def run(context: CommandContext, words: str) -> Reply:
     jobs, sports = (*SPORTS_JOBS, *SHARED_JOBS), [sport.name for sport in context.bot.sports]
-    asked = set(words.lower().replace("/", " ").split())  # in either order, as /status writes "football collect"
+    typed = words.lower().replace("/", " ").split()  # in either order, as /status writes "football collect"
+    titles = {sport_title(sport).lower(): sport.name for sport in context.bot.sports}
+    asked = {titles.get(word, word) for word in typed}
     named = [job for job in jobs if job in asked]
     if len(named) != 1 or asked - {*jobs, *sports}:
-        raise UserError(f"Send /run and one of: {', '.join(jobs)}. A sport may follow: {', '.join(sports)}.")
+        raise UserError(
+            "Send /run and one of: {jobs}. A sport may follow: {sports}.",
+            jobs=", ".join(jobs),
+            sports=", ".join(sports),
+        )
     job = named[0]
     chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
     with context.bot.database.write() as session:
@@ -37,26 +47,27 @@ def run(context: CommandContext, words: str) -> Reply:
                 job_state.retry_pages(session, sport)
             elif job == "publish":
                 job_state.ask_for(session, "forecast", sport, context.now)
-    scope = "" if job in SHARED_JOBS else f" for {', '.join(chosen)}"
-    return say(f"Starting {job}{scope}. /status shows how it went.")
+    return say(views.starting(job, [sport for sport in chosen if sport]))
 
 
-@command("alias", "teams' names: list, add or undo", Access.OPERATOR)
+@command("alias", N_("teams' names: list, add or undo"), Access.OPERATOR)
 def alias(context: CommandContext, words: str) -> Reply:
     if not words:
         with context.bot.database.read() as session:
-            return Reply(name_views.listing(names.unknown(session), aliases.in_use(session), ALIAS, UNDO))
+            return Reply(name_views.listing(names.unknown(session), aliases.in_use(session), _(ALIAS), _(UNDO)))
     name, equals, team = words.partition("=")
-    verb, _, undone = words.partition(" ")
+    verb, _space, undone = words.partition(" ")
     with context.bot.database.write() as session:
         if equals:
             return say(name_views.added(name, *aliases.add(session, context.bot.sports, name, team, context.now)))
-        if verb.lower() == "undo":
+        if verb.lower() in UNDO_WORDS:
             return say(name_views.undone(undone, aliases.undo(session, undone, context.now)))
-    raise UserError(f"Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {UNDO}")
+    raise UserError(
+        "Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {undo}", undo=_(UNDO)
+    )
 
 
-@command("merge", "make one team of two", Access.OPERATOR)
+@command("merge", N_("make one team of two"), Access.OPERATOR)
 def merge(context: CommandContext, words: str) -> Reply:
     name, equals, team = words.partition("=")
     if not equals:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from bot.language import _
 from bot.replies import Bold, Paragraph
+from bot.views.numbers import whole
 from storage.tables import AliasRow, UnknownNameRow
 
 MOST = 100
@@ -10,42 +12,59 @@ MOST = 100
 
 def listing(unknown: Sequence[UnknownNameRow], aliases: Sequence[AliasRow], add: str, undo: str) -> list[Paragraph]:
     """`add` and `undo` say how that is done, where this is read."""
-    paragraphs: list[Paragraph] = [[Bold("Unknown names"), *unknown_names(unknown, add, MOST)]]
+    paragraphs: list[Paragraph] = [[Bold(_("Unknown names")), *unknown_names(unknown, add, MOST)]]
     if not unknown:
-        paragraphs = [[f"No name is unknown. To add one: {add}"]]
+        paragraphs = [[_("No name is unknown. To add one: {add}", add=add)]]
     if aliases:
         lines = [_alias(row) for row in aliases[:MOST]]
         if len(aliases) > MOST:
-            lines.append(f"and {len(aliases) - MOST:,} older ones, which the command tipster alias lists")
-        paragraphs.append([Bold("Aliases"), *lines, f"To take one back: {undo}"])
+            older = whole(len(aliases) - MOST)
+            lines.append(_("and {older} more, which the command tipster alias lists", older=older))
+        paragraphs.append([Bold(_("Aliases")), *lines, _("To take one back: {undo}", undo=undo)])
     return paragraphs
 
 
 def unknown_names(unknown: Sequence[UnknownNameRow], add: str, most: int) -> list[str]:
-    lines = [f"{row.name} · {row.sport}, from {row.origin}" for row in unknown[:most]]
+    if not unknown:
+        return []
+    lines = [
+        _("{name} · {sport}, from {source}", name=row.name, sport=row.sport, source=row.origin)
+        for row in unknown[:most]
+    ]
     if len(unknown) > most:
-        lines.append(f"and {len(unknown) - most:,} more")
-    return (
-        [*lines, f"Their matches are set aside until a fixture shows the team, or you name it: {add}"] if lines else []
-    )
+        lines.append(_("and {others} more", others=whole(len(unknown) - most)))
+    return [*lines, _("Their matches are set aside until a fixture shows the team, or you name it: {add}", add=add)]
 
 
 def added(name: str, sport: str, team: str) -> str:
-    return f"{name.strip()} now means {team} in {sport}. What was set aside is now taken up, at no cost."
+    return _(
+        "{name} now means {team} in {sport}. What was set aside is now taken up, at no cost.",
+        name=name.strip(),
+        team=team,
+        sport=sport,
+    )
 
 
 def merged(name: str, team: str, twice: int) -> str:
-    joined = f" Matches that were stored twice, and are now one: {twice:,}." if twice else ""
-    return f"{name} is now {team}.{joined} Bets are settled again, and the models learn again."
+    sentences = [_("{name} is now {team}.", name=name, team=team)]
+    if twice:
+        sentences.append(_("Matches that were stored twice, and are now one: {matches}.", matches=whole(twice)))
+    return " ".join([*sentences, _("Bets are settled again, and the models learn again.")])
 
 
 def undone(name: str, teams: Sequence[str]) -> str:
-    return (
-        f"{name.strip()} no longer means {' or '.join(teams)}. Prices under that name go when their feed is next read."
+    return _(
+        "{name} no longer means {teams}. Prices under that name go when their feed is next read.",
+        name=name.strip(),
+        teams=" / ".join(teams),
     )
 
 
 def _alias(row: AliasRow) -> str:
-    how = f"learnt from {row.source}" if row.source else "merged"
-    whence = f"{how} on {row.learnt_at:%Y-%m-%d}" if row.learnt_at else "added by an operator"
+    if row.learnt_at is None:
+        whence = _("added by an operator")
+    elif row.source:
+        whence = _("learnt from {source} on {day}", source=row.source, day=row.learnt_at.date().isoformat())
+    else:
+        whence = _("merged on {day}", day=row.learnt_at.date().isoformat())
     return f"{row.name} = {row.team} · {whence}"

@@ -1,54 +1,46 @@
 """Notices: to a system's holders, after a restore, and to the operators."""
 
+from babel.dates import format_date
+
 from betting.notes import English
-from betting.notices import (
-    Backfill,
-    Broken,
-    HistoryRead,
-    Notice,
-    ReadingHistory,
-    Recovered,
-    Restored,
-    Scratched,
-    SendLimit,
-    SubscriptionLost,
-)
+from betting.notices import Notice, Restored, Scratched, SubscriptionLost
+from bot.language import _, spoken
+from bot.views.operator_notices import operator_line
 
 
 def notice_lines(notice: Notice) -> list[str]:
     match notice:
         case Scratched():
-            reserve = f"Reserve {notice.reserve} {notice.reserve_name}"
-            who = reserve if notice.reserve else "The next horse in ATG's reserve order"
-            return [
-                f"{notice.game} {notice.venue}, leg {notice.leg}: {notice.number} {notice.name} is scratched.",
-                f"{who} takes its place.",
-            ]
+            return _scratched(notice)
         case Restored():
-            return [
-                f"This bot was put back to how it stood on {notice.as_of:%-d %B at %H:%M} UTC. Tips, bets and settings "
-                "from after that are lost, and results since then will come again. /bankroll and /bets show what you "
-                "hold now."
-            ]
+            return [_restored(notice)]
         case SubscriptionLost():
-            return ["This bot was put back to a time when you were not subscribed. Send /start to get tips again."]
-        case Broken():
-            return [f"⚠️ {notice.component}: {notice.problem}"]
-        case Recovered():
-            return [f"✅ {notice.component} works again."]
-        case HistoryRead():
-            return [f"✅ All history is read: {', '.join(notice.sports)}."]
-        case ReadingHistory():
-            reached = ", ".join(map(backfill_line, notice.backfills))
-            return [f"⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more."]
-        case SendLimit():
-            return [
-                f"⚠️ Telegram's send limit will keep about {notice.chats:,} chats from getting a tip that starts in "
-                f"{notice.minutes} min. No bet counts for them. A channel reaches any number at once."
-            ]
+            return [_("This bot was put back to a time when you were not subscribed. Send /start to get tips again.")]
         case English():
             return notice.text.splitlines()
+        case _:
+            return [operator_line(notice)]
 
 
-def backfill_line(backfill: Backfill) -> str:
-    return f"{backfill.sport} {backfill.read:,} of {backfill.read + backfill.owed:,} pages"
+def _scratched(notice: Scratched) -> list[str]:
+    scratched = _(
+        "{game} {venue}, leg {leg}: {number} {name} is scratched.",
+        game=notice.game,
+        venue=notice.venue,
+        leg=notice.leg,
+        number=notice.number,
+        name=notice.name,
+    )
+    if notice.reserve:
+        reserve = _("Reserve {number} {name} takes its place.", number=notice.reserve, name=notice.reserve_name)
+        return [scratched, reserve]
+    return [scratched, _("The next horse in ATG's reserve order takes its place.")]
+
+
+def _restored(notice: Restored) -> str:
+    return _(
+        "This bot was put back to how it stood on {day} at {time} UTC. Tips, bets and settings from after that are "
+        "lost, and results since then will come again. /bankroll and /bets show what you hold now.",
+        day=format_date(notice.as_of, "d MMMM", locale=spoken()),
+        time=f"{notice.as_of:%H:%M}",
+    )

@@ -19,7 +19,8 @@ def remember(code: str, answer: Answer) -> dict[str, str]:
         return {}
     until = answer.at + REST
     why = f"{REASONS[answer.status].format(code=code)} (HTTP {answer.status})"
-    return {TROUBLE: f"{why}. It is not asked again until {until:%H:%M %Z}", _entry(code): until.isoformat()}
+    rest = f"After that, the bot leaves it alone for {REST // timedelta(hours=1)} hours"
+    return {TROUBLE: f"{why}. {rest}", _entry(code): until.isoformat()}
 
 
 def resting_until(code: str, memo: Mapping[str, str]) -> datetime | None:

@@ -63,7 +63,8 @@ class _Plan:
             cost = len(self.query.asked_for(with_lines=False)) * len(self.regions)
             lines_cost = len(self.query.optional) * len(self.regions)
             calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight, lines_cost)
-            return ParseResult(reader.listing(), memo=learn(answer) | account.listed(competition, calendar))
+            memo = learn(answer) | account.listed(competition, calendar)
+            return ParseResult(reader.listing(), memo=memo, lists_matches=bool(reader.starts))
 
         def learn(answer: Answer) -> dict[str, str]:
             return self.account.after(answer, answer.at or self.now)
@@ -99,6 +100,7 @@ class _Plan:
             every(SOONEST),
             secrets=self.secrets,
             not_before=call.at,
+            is_paid=True,
             conditional=False,
             memo_on_failure=learn,
         )

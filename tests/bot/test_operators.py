@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from betting.reports import SourceRank
 from bot.commands.operators import SHARED_JOBS, SPORTS_JOBS
 from bot.context import BotContext
 from jobs import tasks
@@ -40,12 +41,13 @@ def test_only_operators_are_served_wherever_they_ask(office, api):
     for words in ("/status", "/run collect", "/alias Ash = Ashwick"):
         assert api.ask(7, words).text == api.ask(GROUP, words, user=7).text == "That is for this bot's operators only."
     assert due(office) == [] and not {"status", "run", "alias"} & set(api.menu)
-    assert api.ask(GROUP, "/status", user=OPERATOR).text.startswith("✅ All is well")
+    assert api.ask(GROUP, "/status", user=OPERATOR).text.startswith("⏳ Not everything is working yet")
 
 
 def test_status_shows_sources_jobs_outbox_names_credits_history_and_subscribers(office, api):
     api.subscribe(7)
     office.sources.append(Pages("gazette", history=["2025", "2024"]))
+    office.served["gazette/2025"] = page(("Ashwick", "Dunmere", KICK_OFF))
     office.served["gazette/2024"] = b"<html>"
     office.collect(minutes=5)
     with office.database.write() as session:
@@ -61,6 +63,7 @@ def test_status_shows_sources_jobs_outbox_names_credits_history_and_subscribers(
     assert {
         "✅ almanac · read 5 min ago · 412 of 500 credits left",
         "⚠️ gazette · it is not JSON at /2024 · last good just now",
+        "⏳ Football · loading · tips begin at 100 results; 0 so far",
         "⏳ football 1 of 2 pages",
         "✅ football collect · ran just now · 1 new fact",
         "⚠️ football train · failed: no memory",
@@ -97,13 +100,26 @@ def test_an_alias_needs_a_known_team_and_a_later_one_replaces_it(office, api):
         "/alias Ash Ashwick": "Write it like this",
         "/alias = Ashwick": "An alias has 1 to 80",
         "/alias Ash = ashwik": "No team is called 'ashwik'. Did you mean Ashwick?",
-        "/alias dunmere = Ashwick": "already a football team",
+        "/alias dunmere = Ashwick": "is a football team of its own. If it is the same club as Ashwick, use merge.",
         "/alias Ash = Dunmere": "Ash now means Dunmere",
         "/alias ASH = football/ashwick": "ASH now means Ashwick",
     }.items():
         assert answer in api.ask(OPERATOR, words).text
     with office.database.read() as session:
         assert names.Names(session, "football", {}).team("Ash") == "Ashwick"
+
+
+def test_alias_lists_a_learnt_name_and_once_that_is_undone_it_is_not_learnt_again(office, api):
+    office.sources.append(Pages("gazette", rank=SourceRank.SECOND))
+    office.served["gazette/next"] = page(("Ashwick", "DM", KICK_OFF))
+    office.collect()
+    assert "DM = Dunmere · learnt from gazette on 2026-04-17" in api.ask(OPERATOR, "/alias").text
+
+    assert api.ask(OPERATOR, "/alias undo dm").text.startswith("dm no longer means Dunmere.")
+    office.collect(hours=1)
+    listed = api.ask(OPERATOR, "/alias").text
+    assert "DM · football, from gazette" in listed and "Dunmere" not in listed
+    assert "No alias that was added or learnt is called 'DM'" in api.ask(OPERATOR, "/alias ångra DM").text
 
 
 def test_the_command_line_shows_the_same_and_exits_with_1_when_something_is_wrong(office):

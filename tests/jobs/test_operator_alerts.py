@@ -69,7 +69,7 @@ def test_a_source_with_no_results_for_what_it_listed_is_stale_until_one_comes(of
     watched(office, 0, 4 * 1440, 10)
     assert told(office) == []
     watched(office, 1440, 10, 30 * 1440, 10)
-    assert told(office) == ["⚠️ almanac: stale: no results from 17 April on"]
+    assert told(office) == ["⚠️ almanac: stale: no results from 2026-04-17 on"]
     office.served["almanac/next"] = page(("Dunmere", "Eastmoor", office.clock(), (1, 0)))
     watched(office, 60, 10)
     assert told(office) == ["✅ almanac works again."]
@@ -110,7 +110,8 @@ def test_a_first_backfill_is_followed_to_its_end_and_later_ones_are_not(office):
     office.sources = [Pages(history=["2025", "2024", "2023"], options={"may_be_missing": True})]
     collect(office.job_context, office.sport, seconds=-1)
     alert_operators(office.job_context)
-    office.served = {"almanac/2024": b"<html>", "almanac/2023": (404, b"")}
+    played = page(("Ashwick", "Dunmere", FRIDAY - timedelta(300), (1, 0)))
+    office.served = {"almanac/2025": played, "almanac/2024": b"<html>", "almanac/2023": (404, b"")}
     watched(office, 1)
     assert [text.split(".")[0] for text in told(office)] == ["⏳ Reading history: football 0 of 3 pages"]
     watched(office, 30, 30)

@@ -5,23 +5,27 @@ from typing import Annotated
 import typer
 
 from betting.errors import UserError
-from tipster.cli.app import app, job_context, say
+from tipster.cli.app import app, job_context, say, settings_of
 
 ALIAS = 'tipster alias "THEIR NAME" "OUR TEAM"'
 
 
 @app.command()
 def status(cli: typer.Context) -> None:
-    """Show the health of sources, jobs and outbox. The exit status is 1 if anything is wrong."""
+    """Show how the sports, sources, jobs and outbox stand. The exit status is 1 if anything is wrong."""
+    from betting.preferences import Preferences
     from bot.views import status as views
+    from bot.views.formatting import Formatter
     from jobs import locks
-    from storage import health, names
+    from storage import health, names, readiness
 
     context = job_context(cli)
     now = context.clock()
+    formatter = Formatter(Preferences(zone=settings_of(cli).timezone), now, {})
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
-        paragraphs = views.status(report, names.unknown(session), now, ALIAS)
+        outlooks = [(sport, readiness.outlook(session, sport, now)) for sport in context.sports]
+        paragraphs = views.status(report, outlooks, names.unknown(session), formatter, ALIAS)
     print("\n\n".join("\n".join(lines) for lines in paragraphs))
     if locks.heartbeat(context.home).exists():
         locks.require_health(context.home)

@@ -62,7 +62,8 @@ def _calendar(league: str, now: datetime, answer: Answer) -> ParseResult:
     """Without a calendar of days, any day may have matches."""
     listed = Scoreboard(league, answer.body).match_days()
     days = [day for day in _around(now, 2 * VALUE_HORIZON) if listed is None or day in listed]
-    return ParseResult(memo={_calendar_key(league): " ".join(map(date.isoformat, days)), TROUBLE: ""})
+    memo = {_calendar_key(league): " ".join(map(date.isoformat, days)), TROUBLE: ""}
+    return ParseResult(memo=memo, lists_matches=bool(listed))
 
 
 def _day(reader: LeagueReader, day: date, now: datetime, answer: Answer) -> ParseResult:

@@ -1,0 +1,39 @@
+"""`doctor`."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from betting.errors import UserError
+from tipster.cli.app import app, say, settings_of
+
+
+@app.command()
+def doctor(
+    cli: typer.Context,
+    save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the raw answers, without secrets.")] = None,
+) -> None:
+    """Ask Telegram and each source once, at no cost, and say what they gave. The exit status is 1 if any fails."""
+    from sources.http import Limits
+    from tipster.doctor.findings import Verdict
+    from tipster.doctor.saving import AnswerFolder
+    from tipster.doctor.sources import examine_sources
+    from tipster.doctor.telegram import examine_telegram
+    from tipster.wiring import clock_from
+
+    settings, limits = settings_of(cli), Limits(attempts=1)
+    if settings.now and not settings.mirror:
+        raise UserError("A replay reads sources only through TIPSTER_MIRROR. Set that, or unset TIPSTER_NOW and --now.")
+    folder = AnswerFolder(save) if save else None
+    now, failures = clock_from(settings.now)(), 0
+    for finding in chain([examine_telegram(settings, limits)], examine_sources(settings, limits, now)):
+        print(finding.line, flush=True)
+        failures += finding.verdict is Verdict.FAILS
+        if folder:
+            folder.add(finding)
+    say(f"{failures} failed. Run this again when you have mended them." if failures else "Nothing failed.")
+    if save:
+        say(f"The answers are in {save}. They are their publishers' data, so share only what a report needs.")
+    raise typer.Exit(bool(failures))

@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import sqrt
 from statistics import fmean
 
-from betting.record import Z95
+from betting.record import margin_of_share
 
 EDGES = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)
 
@@ -25,7 +24,7 @@ class Band:
     @property
     def margin(self) -> float:
         """How far from what was said 95% of such bands would fall, were the claims right."""
-        return Z95 * sqrt(self.said * (1 - self.said) / self.count)
+        return margin_of_share(self.said, self.count)
 
 
 def calibration(claims: Iterable[Claim], edges: Sequence[float] = EDGES) -> dict[str, Band]:

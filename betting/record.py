@@ -12,6 +12,8 @@ from betting.money import Money
 from betting.wagers import Bet, Wager
 
 Z95 = 1.96
+FEWEST_FOR_YIELD = 20  # of fewer bets it is one winner's odds, and no measure of anything
+FEWEST_FOR_INTERVAL = 5
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,17 @@ from sqlmodel import Session, col, delete, func, select
 from betting.facts import Role
 from storage import quotes, wagers
 from storage.database import Database, batches
-from storage.tables import ChangedEventRow, DeliveryRow, EventRow, FactRow, LegRow, OpenTipRow, OutboxRow, WagerRow
+from storage.tables import (
+    ChangedEventRow,
+    DeliveryRow,
+    EventRow,
+    FactRow,
+    LegRow,
+    OpenTipRow,
+    OutboxRow,
+    TipRow,
+    WagerRow,
+)
 
 OLD_NEWS = timedelta(days=7)  # past its deadline
 OLD_PRICES = timedelta(days=30)  # after their event
@@ -19,6 +29,7 @@ def prune(database: Database, now: datetime) -> int:
     """Returns the number of rows."""
     long_ago = now - OLD_PRICES
     _prune_marks(database, long_ago)
+    _close_tips(database, now - OLD_NEWS)
     return (
         _prune_outbox(database, now - OLD_NEWS)
         + _prune_quotes(database, long_ago)
@@ -31,6 +42,13 @@ def _prune_marks(database: Database, before: datetime) -> None:
     """Only a sport that is imported but not run leaves its events marked as changed."""
     with database.write() as session:
         session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < before))
+
+
+def _close_tips(database: Database, before: datetime) -> None:
+    """Only a sport that has been turned off leaves its tips open past their start."""
+    started = select(TipRow.id).join(WagerRow).where(WagerRow.start < before)
+    with database.write() as session:
+        session.exec(delete(OpenTipRow).where(col(OpenTipRow.tip_id).in_(started)))
 
 
 def _prune_outbox(database: Database, before: datetime) -> int:

@@ -32,7 +32,9 @@ class Simulation:
             journal.enter_replay(session)
         self.sites = [site for sport in sports for site in sport.simulated()]
         client = partial(Client, transport=simulated.transport(self.sites, self.clock))
-        self.job_context = JobContext(home=home, database=self.database, clock=self.clock, sports=sports, client=client)
+        self.job_context = JobContext(
+            home=home, database=self.database, clock=self.clock, sports=sports, client=client, simulated=True
+        )
         self.bot_context = BotContext(database=self.database, clock=self.clock, sports=sports, simulated=True)
 
     def at(self, instant: datetime) -> None:

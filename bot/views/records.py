@@ -6,7 +6,7 @@ from datetime import date
 from babel.dates import format_date
 
 from betting.luck import Finding
-from betting.record import Estimate, Record, record_of
+from betting.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
 from betting.splits import Split, split
 from betting.summary import Summary
 from betting.wagers import Bet, PoolSystem
@@ -16,8 +16,6 @@ from bot.views.backtests import backtest_lines
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount, estimate, percent, signed, whole
 
-FEWEST_FOR_YIELD = 20  # of fewer bets it is one winner's odds, and no measure of anything
-FEWEST_FOR_INTERVAL = 5
 SPLITS: dict[str, str] = {
     Split.BOOKMAKER: N_("By bookmaker"),
     Split.LEAGUE: N_("By league"),

@@ -8,12 +8,10 @@ from betting import money
 from betting.luck import Finding
 from betting.markets import MarketCode
 from betting.outcomes import Void
-from betting.record import Record
+from betting.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Record
 from betting.wagers import Bet, Leg
 from betting.words import counted
 
-FEWEST_FOR_YIELD = 20  # of fewer bets it is one winner's odds, and no measure of anything
-FEWEST_FOR_INTERVAL = 5
 NONE = "–"
 VOID = {
     Void.MOVED: "the match was moved",

@@ -32,7 +32,7 @@ def verify(
         raise UserError("A seal is 32 digits and letters from a to f. Copy it whole from its message.")
     try:
         with PACKED.get(file.suffix.lower(), lambda plain: plain.open("rb"))(file) as opened:
-            text = text_of(data).rstrip() if (data := opened.read()) else ""
+            text = text_of(opened.read()).rstrip()
     except (EOFError, LZMAError, zlib.error) as error:
         raise UserError(f"{file} cannot be unpacked ({error}). Fetch it again.") from None
     try:

@@ -66,7 +66,7 @@ def rebuilt(session: Session, chat: int, first_tip: int, page: int, formatter: F
     if not page:
         return Reply([*views.brief(picks, formatter), *_ending(listed)], [[views.details_button(data)]], edit=True)
     said, buttons = views.details(picks, page, data, formatter)
-    return Reply([*said, *_ending(PickList(last_line=listed.last_line))], buttons, edit=True)
+    return Reply(said, buttons, edit=True)
 
 
 def _listed(tip: NewTip) -> ListedPick:
@@ -75,6 +75,4 @@ def _listed(tip: NewTip) -> ListedPick:
 
 
 def _ending(listed: PickList) -> list[Paragraph]:
-    switch = consulted_line(listed.consulted) if listed.consulted and listed.has_switched else ""
-    lines = [line for line in (switch, listed.last_line) if line]
-    return [lines] if lines else []
+    return [[consulted_line(listed.consulted)]] if listed.consulted and listed.has_switched else []

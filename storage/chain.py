@@ -106,7 +106,7 @@ def _last_line(session: Session) -> str | None:
 def _public(session: Session, after: int) -> Sequence[Any]:
     first = aliased(JournalRow)
     entry = col(JournalRow.id), col(JournalRow.at), col(JournalRow.tip_id), col(JournalRow.body)
-    terms = col(TipRow.strategy), col(WagerRow.body).label("wager"), col(first.body).label("published")
+    terms: list[Any] = [TipRow.strategy, col(WagerRow.body).label("wager"), col(first.body).label("published")]
     query = select_columns(*entry, *terms).select_from(JournalRow).join(TipRow).join(WagerRow)
     query = query.join(first, (col(first.tip_id) == TipRow.id) & (col(first.kind) == PUBLIC[0]))
     query = query.where(col(JournalRow.id) > after, col(JournalRow.kind).in_(PUBLIC)).order_by(col(JournalRow.id))

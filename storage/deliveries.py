@@ -27,7 +27,6 @@ class PickList(msgspec.Struct, frozen=True, omit_defaults=True):
     picks: tuple[StoredPick, ...] = ()
     consulted: Consulted | None = None  # for the slip among them
     has_switched: bool = False  # since the chat's last slip, so the message says who is consulted
-    last_line: str = ""
 
 
 @dataclass(frozen=True, slots=True)

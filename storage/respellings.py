@@ -34,7 +34,7 @@ def mend(
 
     Each of `distinct` holds names that are known to be of different teams.
     """
-    merged = []
+    merged: list[tuple[str, str]] = []
     while True:
         candidates = (clash for clash in clashes(session, sport, days) if _is_respelling(session, clash, distinct, now))
         if (clash := next(candidates, None)) is None:

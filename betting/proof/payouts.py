@@ -21,9 +21,9 @@ def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
     """`events` numbers the matches as they come, as tips on one match count as one trial."""
     if system := tip.system:
         coupons = tuple(Coupon(ticket.picks, ticket.reserves) for ticket in system.coupons)
-        round_ = events.setdefault(system.round, len(events)), system.round, system.game, system.venue
-        terms = tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance
-        return PoolSystem(*round_, system.day, system.start, (), *terms)
+        event = events.setdefault(system.round, len(events))
+        round_ = event, system.round, system.game, system.venue, system.day, system.start
+        return PoolSystem(*round_, (), tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance)
     legs = []
     for leg in tip.legs:
         event = events.setdefault((leg.home, leg.away, leg.day), len(events))

@@ -1,6 +1,7 @@
 """Value tips stand alone with their buttons, and all else is a line each, with the rest behind [Details]."""
 
 import asyncio
+import gzip
 import io
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -9,12 +10,15 @@ import pytest
 from rich.console import Console
 
 from betting.notes import Consulted, Votes
+from betting.proof.verifying import verify
 from betting.strategies.fixed_odds import FixedOdds
 from betting.strategies.singles import choose, days_to_fill, staked, still_held
 from bot.adapters.terminal import CHAT, Terminal
-from bot.delivery import Composer
+from bot.commands.proof import PACKED_FROM
 from bot.replies import Heading, pack
 from jobs.digest import digest
+from storage import chain
+from storage.tables import ChainRow
 from tests.kit.builders import KICK_OFF, utc
 from tests.kit.stage import NO_EDGE, VALUE
 
@@ -117,24 +121,35 @@ def test_one_chat_cannot_open_another_s_details(weekend):
     assert "out of date" in weekend.press(weekend.buttons[1][0].data, 8).toast
 
 
-def test_a_last_line_ends_the_picks_their_details_and_the_digest(weekend):
-    class Signing(Composer):
-        def _last_line(self):
-            return "The end"
-
-    composer = Signing(weekend.bot_context)
-    batch = composer.prepare(7)
-    for message in batch.messages:
-        composer.confirm(batch, message, 1, weekend.clock.now)
-    value, picks = batch.messages
-    details = weekend.press(picks.buttons[0][0].data)
-    back = weekend.press(keys(details)["‹ Back"])
+def test_the_seal_follows_the_picks_silently_in_a_message_that_no_button_edits_and_ends_the_digest(weekend):
+    weekend.deliver()
+    with weekend.database.read() as session:
+        line = f"🔏 Seal {chain.newest_seal(session)} · /proof"
     weekend.clock.now = utc("2026-04-18T08:00")
     digest(weekend.job_context)
-    (morning,) = composer.prepare(7).messages
 
-    assert {picks.lines[-1], morning.lines[-1], *(text(each)[-7:] for each in (details, back))} == {"The end"}
-    assert "The end" not in value.lines
+    (morning,) = weekend.deliver()
+
+    assert [(batch.silent, said, buttons) for batch, said, buttons in weekend.seals] == [(True, line, [])]
+    assert morning.startswith("Today") and morning.endswith(line)
+
+
+def test_proof_sends_a_record_that_ends_at_the_seal_that_it_names(weekend):
+    reply = weekend.ask("/proof")
+
+    record = verify(reply.attachment.content.decode().splitlines())
+
+    (said,) = reply.paragraphs
+    assert len(said) == 3 and record.bets and record.seals[said[-1][-32:]] == len(record.seals)
+
+
+def test_a_long_record_is_sent_packed(weekend):
+    with weekend.database.write() as session:
+        session.add(ChainRow(id=PACKED_FROM, journal_id=None, line="the last line"))
+
+    file = weekend.ask("/proof").attachment
+
+    assert file.name == "record.jsonl.gz" and gzip.decompress(file.content).endswith(b"\nthe last line\n")
 
 
 def test_the_oracles_are_explained_unasked_only_when_the_gate_has_switched(stage):

@@ -28,7 +28,13 @@ from tipster.simulation import Clock
 
 FAIR = (2.0, 4.0, 4.0)
 NO_EDGE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (1.96, 3.7, 3.7)}  # the home side is the least bad, at -2%
-VALUE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (2.1, 3.6, 3.6), "bwin": (1.9, 3.6, 3.6), "Coral": (2.06, 3.6, 3.6)}
+VALUE = {
+    "Average": FAIR,
+    "Smarkets": FAIR,
+    "Bet365": (2.1, 3.6, 3.6),
+    "bwin": (1.9, 3.6, 3.6),
+    "Coral": (2.06, 3.6, 3.6),
+}
 
 
 @dataclass
@@ -56,6 +62,7 @@ def visitors(home):
 class Stage:
     def __init__(self, database, football, **bot_context):
         self.database, self.clock, self.pushed, self.edited = database, Clock(FRIDAY), [], []
+        self.seals = []
         self.sport = replace(
             football,
             models={"form": Learner},
@@ -112,6 +119,7 @@ class Stage:
         inbox = Inbox(send)
         asyncio.run(OutboxWorker(self.bot_context, inbox, ChatLocks(), pause=0).drain())
         self.pushed += inbox.pushed
+        self.seals += inbox.seals
         self.edited += inbox.edited
         self.buttons = inbox.buttons
         return [text for _, text in inbox.pushed]

@@ -1,0 +1,19 @@
+"""Seals, and what they prove."""
+
+from bot.language import _
+
+
+def seal_line(seal: str) -> str:
+    return _("🔏 Seal {seal} · /proof", seal=seal)
+
+
+def explanation(seal: str, file: str) -> list[str]:
+    return [
+        _("This file is every tip and result. Each line holds a fingerprint of the last, so none can change unseen."),
+        _("A seal is one line's fingerprint. Save one from an old message, and it pins all that came before it."),
+        _("Anyone can check both with: {command}", command=f"tipster verify {file} --seal {seal}"),
+    ]
+
+
+def nothing_yet() -> str:
+    return _("No tip has been published yet, so there is no record to check.")

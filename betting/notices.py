@@ -15,6 +15,7 @@ class Scratched(Struct, frozen=True, tag="scratched"):
     name: str
     reserve: int | None  # none if ATG's own order has to decide
     reserve_name: str
+    varies: bool = False  # from coupon to coupon, so no one reserve is named
 
     @property
     def key(self) -> str:

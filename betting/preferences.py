@@ -25,6 +25,7 @@ class Preferences(Struct, frozen=True):
     budget: Money = DEFAULT_BUDGET  # for a pool system
     extra_rounds: bool = False  # pool rounds on other days than Saturday
     jackpots_only: bool = False  # of those rounds, only the ones with a jackpot
+    reduced: bool = False  # its systems are reduced ones, and not one coupon
     odds_format: str = "decimal"
     language: str = "en"
 

@@ -70,6 +70,7 @@ class PlanContext:
     memo: Mapping[str, str]  # shared by all sports that have a source of this name
     staked: Collection[int] = ()  # the events with bets that are not yet settled
     team: Callable[[str], str | None] = lambda name: None  # as the primary source spells it, if it is known
+    held: Collection[int] = ()  # those of `staked` in which a chat has a bet, and not only the public record
 
 
 class Source(Protocol):

@@ -57,6 +57,7 @@ class Sport:
     aliases: Callable[[], Aliases] = dict
     settle: Settle = settle
     scratchings: Callable[[Wager, Event], Iterable[Scratched]] | None = None  # for the holders of an open bet
+    progress: Callable[[Event], str] | None = None  # how far an event has come; its holders hear when that changes
     match_format: MatchFormat | None = None  # none for pool rounds, which have no teams
     league_table: Callable[[Any, Sequence[Event], datetime], LeagueTable | None] | None = None  # from `form`
 

@@ -15,13 +15,16 @@ from bot.edits import edits
 from bot.language import ENGLISH, speaking
 from bot.messages import Batch, Message, merged
 from bot.open_tips import OpenTips, are_unchanged
+from bot.round_news import round_messages
 from bot.team_news import team_parts
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
+from bot.views import shares as share_views
 from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
-from storage import bets, chats, deliveries, ledger, outbox, own_bets
+from bot.views.proof import seal_line
+from storage import bets, chain, chats, deliveries, held_systems, ledger, outbox, own_bets, system_shares
 from storage.chats import Chat
 from storage.deliveries import PickList
 from storage.outbox import News
@@ -61,10 +64,18 @@ class Composer:
         shown = booked.shown
         if booked.undecided or booked.awaits_refund:
             _park(batch, news, News.TIPS, booked.undecided)
-        parts = [*new_tips.system_parts(shown, formatter), *parts, *self._results_and_digest(chat, kinds, formatter)]
+        parts = [*parts, *self._results_and_digest(chat, kinds, formatter)]
         parts += team_parts(self._context, chat.id, news, formatter)
+        if News.SEAL in kinds and (seal := self._seal()):
+            parts.append(Message(seal))
+        batch.silent |= kinds == {News.SEAL}
         picks = self._picks(chat, booked.fillers, formatter)
-        batch.messages = [*new_tips.value_messages(shown, formatter), *picks, *merged(parts)]
+        batch.messages = [
+            *new_tips.value_messages(shown, formatter),
+            *picks,
+            *new_tips.system_messages(shown, formatter),
+        ]
+        batch.messages += [*round_messages(self._context, chat.id, news), *merged(parts)]
         if News.EDITS in kinds:
             with self._context.database.read() as session:
                 tips = self._open_tips.for_chat(session, self._context.strategies, chat.preferences, now)
@@ -90,8 +101,12 @@ class Composer:
                 own_bets.mark_reported(session, message.own_reported)
                 told = [replace(each, message=sent_as) if each.wager else each for each in message.delivered]
                 deliveries.add(session, batch.chat, told, arrived)
+                if any(each.picks for each in told):  # [Details] edits that message, so its seal needs another
+                    outbox.post(session, [batch.chat], News.SEAL, now + outbox.LAST)
                 if message.edits:
                     deliveries.mark_edited(session, batch.chat, message.edits)
+                if message.round:
+                    held_systems.save_round_message(session, batch.chat, replace(message.round, message=sent_as))
                 is_editable = message.edits or any(each.wager for each in told)
                 if is_editable and not are_unchanged(session, message.tips, now):  # while it was on its way
                     outbox.post(session, [batch.chat], News.EDITS, now + outbox.LAST)
@@ -111,9 +126,10 @@ class Composer:
             tips = self._open_tips.for_chat(session, chat.follows, chat.preferences, now)
             return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
 
-    def _last_line(self) -> str:
-        """What ends a message of picks and the digest, if anything. The bot edits neither of its own accord."""
-        return ""
+    def _seal(self) -> list[str]:
+        with self._context.database.read() as session:
+            seal = chain.newest_seal(session)
+        return [seal_line(seal)] if seal else []
 
     def _picks(self, chat: Chat, fillers: Sequence[new_tips.NewTip], formatter: Formatter) -> list[Message]:
         if not fillers:
@@ -123,7 +139,7 @@ class Composer:
             with self._context.database.read() as session:
                 before = deliveries.last_consulted(session, chat.id)
             has_switched = before is not None and before.alone != consulted.alone
-        ending = PickList(consulted=consulted, has_switched=has_switched, last_line=self._last_line())
+        ending = PickList(consulted=consulted, has_switched=has_switched)
         return pick_lists.messages(fillers, ending, formatter)
 
     def _results_and_digest(self, chat: Chat, kinds: Collection[str], formatter: Formatter) -> list[Message]:
@@ -133,6 +149,7 @@ class Composer:
         with self._context.database.read() as session:
             settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
             balance, own = ledger.balance(session, chat.bankroll), own_bets.unreported(session, chat.id)
+            shared = [share_views.listed(one.bet, system_shares.of_bet(session, one.bet.id)) for one in own]
             superseded = chats.is_digest_due(session, chat.id, formatter.now) or _next_digest_is_near(formatter)
             wanted = News.DIGEST in kinds and not superseded
             starts = self._open_tips.starts(session) if wanted else {}
@@ -145,11 +162,16 @@ class Composer:
         parts += map(Message, digested)
         if parts:
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
-        if digested and (last_line := self._last_line()):
-            parts[-1].lines = [*parts[-1].lines, last_line]
+        if digested:
+            parts[-1].lines = [*parts[-1].lines, *self._seal()]
         if own:
             profits = {one.bet.id: one.bet.profit for one in own}
-            parts.append(Message(own_bet_views.results(own, formatter), own_reported=profits))
+            parts.append(
+                Message(
+                    [*own_bet_views.results(own, formatter), *(line for lines in shared for line in lines)],
+                    own_reported=profits,
+                )
+            )
         return parts
 
 

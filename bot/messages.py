@@ -8,6 +8,7 @@ from betting.money import Money
 from bot.replies import Button, pack
 from storage.chats import Chat
 from storage.deliveries import Delivery
+from storage.held_systems import RoundMessage
 from storage.open_tips import StoredTip
 
 Buttons = Sequence[Sequence[Button]]  # in rows
@@ -23,7 +24,13 @@ class Message:
     own_reported: dict[int, Money] = field(default_factory=dict)  # profits, by own bet
     send_by: datetime | None = None  # the earliest start among its tips
     edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
+    round: RoundMessage | None = None  # it follows that round, in place of any earlier message that did
     buttons: Buttons = ()  # a message that has any is never merged
+
+    @property
+    def replaces(self) -> int | None:
+        earlier = self.edits or self.round
+        return earlier.message if earlier else None
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from msgspec import structs
+from msgspec import json, structs
 from sqlmodel import Session
 
 from betting.journal import Why
@@ -14,7 +14,7 @@ from betting.wagers import FixedOddsWager, PoolSystem, Wager, rules_out
 from bot.booking import Booking, Objection
 from bot.messages import Buttons, Message
 from bot.open_tips import ChatTip
-from bot.views import systems
+from bot.views import system_buttons, systems
 from bot.views.formatting import Formatter
 from bot.views.notes import note_lines
 from bot.views.tips import not_booked, value_buttons, value_tip
@@ -111,15 +111,16 @@ def value_messages(shown: Sequence[NewTip], formatter: Formatter) -> list[Messag
     return messages
 
 
-def system_parts(shown: Sequence[NewTip], formatter: Formatter) -> list[Message]:
-    parts = []
+def system_messages(shown: Sequence[NewTip], formatter: Formatter) -> list[Message]:
+    messages = []
     for tip in sorted(shown, key=lambda tip: tip.wager.start):
         if isinstance(tip.wager, PoolSystem):
             published = tip.tips[0].tip
             notes = note_lines((*published.preface, *published.notes), tip.wager)
             unbooked = [not_booked(tip.objection, tip.wager, formatter)] if tip.objection else []
-            parts.append(tip.message([*systems.coupon(tip.wager, formatter), *notes, *unbooked]))
-    return parts
+            buttons = system_buttons.pushed(tip.wager, wagers.digest_of(json.encode(tip.wager)) if tip.bet else None)
+            messages.append(tip.message([*systems.coupon(tip.wager, formatter), *notes, *unbooked], buttons))
+    return messages
 
 
 def _is_filler(wager: Wager) -> bool:

@@ -105,6 +105,17 @@ OPTIONS = {
         N_("Systems on other days than Saturday too: some three more a week, each for your whole budget."),
         _yes, shown.on_or_off, ("on", "off"), sport="trotting",
     ),
+    "jackpots": Option(
+        N_("Jackpots only"), "jackpots_only",
+        N_("Systems only for rounds with a jackpot. No others can be worth over 100 kr per 100, and most of these "
+           "are not either."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
+    ),
+    "reduced": Option(
+        N_("Reduced system"), "reduced",
+        N_("You are sent, and booked, a reduced system in place of one coupon. It is handed in as a file."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
+    ),
 }  # fmt: skip
 VALUE_FILTERS = "edge", "range", "hours"  # they share a screen
 SYNONYMS = {

@@ -167,9 +167,9 @@ class OutboxWorker:
             await asyncio.to_thread(self._composer.confirm, batch, None, None, self._context.clock())
 
     async def _send(self, batch: Batch, message: Message) -> int:
-        if message.edits and message.edits.message:
-            await self._transport.edit(batch, message.edits.message, message.lines, message.buttons)
-            return message.edits.message
+        if message.replaces:
+            await self._transport.edit(batch, message.replaces, message.lines, message.buttons)
+            return message.replaces
         return await self._transport.push(batch, message.lines, message.buttons)
 
     async def _mark(self, chat: int) -> bool:

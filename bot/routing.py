@@ -43,6 +43,7 @@ class CommandContext:
     topic: int | None = None
     is_admin: bool = True  # an adapter need only look this up where `Route.needs_admin` says so
     app_language: str = ""  # of the user's app, as Telegram codes it
+    user_name: str = ""  # the first name, which is stored only with a share in a group's system
 
     @cached_property
     def now(self) -> datetime:

@@ -7,7 +7,7 @@ from betting.reports import Reading
 from betting.sources import PlanContext
 from betting.sport import Sport
 from jobs.context import JobContext
-from storage import facts, job_state, names, unmatched_reports, wagers
+from storage import facts, held_systems, job_state, names, unmatched_reports, wagers
 from storage.recorder import Recorder
 
 RECENT = timedelta(weeks=3)
@@ -28,7 +28,7 @@ class Intake:
         if has_news:
             self._load()
         team = partial(self._recorder.names.team, origin=source)
-        return PlanContext(self._clock(), self.events, memo, self._staked, team)
+        return PlanContext(self._clock(), self.events, memo, self._staked, team, self._held)
 
     def store(self, reading: Reading) -> None:
         """A report with an unknown name is kept until the name is known."""
@@ -45,6 +45,7 @@ class Intake:
         with self._database.read() as session:
             self.events = facts.events(session, self._sport, now, (now - RECENT).date())
             self._staked = wagers.staked_events(session, self._sport)
+            self._held = held_systems.held_events(session, self._sport)
             self._newest_fact = facts.newest(session)
 
     def _take_up_kept_reports(self) -> None:

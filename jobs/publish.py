@@ -14,6 +14,7 @@ from betting.words import counted
 from jobs import filtered_chats
 from jobs.context import JobContext, JobResult
 from jobs.filtered_chats import FilteredChats
+from jobs.round_news import post_round_news
 from storage import bets, changed_events, deliveries, forecasts, job_state, journal, open_tips, outbox, wagers
 from storage.open_tips import StoredTip
 from storage.outbox import News
@@ -41,6 +42,7 @@ def publish(context: JobContext, sport: Sport) -> JobResult:
             return JobResult(next_at=now)
         _store(session, sport, decisions, stored, filtered, now)
         _tell_of_scratchings(session, sport, board, changed)
+        post_round_news(session, sport, set(marks.values()), now)
         changed_events.clear(session, marks.keys())
         outbox.unpark(session)
     published = sum(len(decision.published) for decision in decisions.values())

@@ -17,6 +17,8 @@ from storage.tables import (
     FollowRow,
     OutboxRow,
     OwnBetRow,
+    SystemDraftRow,
+    SystemShareRow,
     TeamFollowRow,
     TeamNewsRow,
 )
@@ -64,8 +66,13 @@ def unsubscribe(session: Session, chat: int) -> None:
 
 
 def forget(session: Session, chat: int) -> None:
-    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it."""
+    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it.
+
+    A private chat's id is its user's, so what groups hold of that user goes too.
+    """
     departures.note(session, chat, Wish.ERASED)
+    session.exec(delete(SystemDraftRow).where(col(SystemDraftRow.user_id) == chat))
+    session.exec(update(SystemShareRow).where(col(SystemShareRow.user_id) == chat).values(user_id=None, name=""))
     session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
     session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
 
@@ -82,8 +89,8 @@ def renumber(session: Session, old: int, new: int) -> None:
         session.flush()
     for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
-    for of_teams in (TeamFollowRow, TeamNewsRow):
-        session.exec(update(of_teams).prefix_with("OR IGNORE").where(col(of_teams.chat_id) == old).values(chat_id=new))
+    for keyed in (TeamFollowRow, TeamNewsRow, SystemDraftRow):
+        session.exec(update(keyed).prefix_with("OR IGNORE").where(col(keyed.chat_id) == old).values(chat_id=new))
     # The old group's messages cannot be edited from the new one.
     told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)
     session.exec(told.values(chat_id=new, message_id=None))

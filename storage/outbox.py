@@ -26,6 +26,8 @@ class News(StrEnum):
     DIGEST = "digest"
     NOTICE = "notice"
     TEAM = "team"  # a followed team's forecast or result
+    LEGS = "legs"  # a round in which the chat holds a system has come further; the body is the event's id
+    SEAL = "seal"  # of the record, after a day's picks
     EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or moved
 
 

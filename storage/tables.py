@@ -320,6 +320,44 @@ class OwnBetRow(SQLModel, table=True):
     reported: int | None = None  # the profit that the chat last heard of
 
 
+class SystemShareRow(SQLModel, table=True):
+    """A member's shares in his group's system. They stay, nameless, if he is erased, so the others' are unchanged."""
+
+    __tablename__ = "system_share"
+
+    id: int = Field(default=None, primary_key=True)
+    own_bet_id: int = Field(foreign_key="own_bet.id", ondelete="CASCADE", index=True)
+    user_id: int | None
+    name: str = ""
+    shares: int = 0
+
+
+class SystemDraftRow(SQLModel, table=True):
+    """One player's choices for a round, and the system that he was last shown."""
+
+    __tablename__ = "system_draft"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    event_id: int = Field(primary_key=True)
+    user_id: int = Field(primary_key=True)
+    start: datetime = Field(default=None, index=True)
+    draft: str = ""
+    basis: str = ""
+    digest: str = ""
+    system: str = ""
+
+
+class RoundMessageRow(SQLModel, table=True):
+    """The message that is edited after each leg."""
+
+    __tablename__ = "round_message"
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
+    event_id: int = Field(primary_key=True)
+    message_id: int | None
+    shown: str
+
+
 class LedgerRow(SQLModel, table=True):
     """Triggers refuse any change, and any deletion but that of a whole chat."""
 
@@ -334,7 +372,7 @@ class LedgerRow(SQLModel, table=True):
 
 
 class OutboxRow(SQLModel, table=True):
-    """A chat has news. Only a notice and a team's news have a body; the rest is looked up when it is sent."""
+    """A chat has news. Only a notice and news of a team or a round have a body; the rest is looked up when sent."""
 
     __tablename__ = "outbox"
     __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
+from math import ceil
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -23,20 +24,26 @@ class BettingFile(NamedTuple):
 
 
 def betting_files(system: PoolSystem, now: datetime) -> list[BettingFile]:
+    return [betting_file(system, part, now) for part in range(1, file_count(system) + 1)]
+
+
+def file_count(system: PoolSystem) -> int:
     """Several if there are more coupons than one may hold."""
+    return ceil(len(system.coupons) / rules_of(system.game, system.day).coupons_in_file)
+
+
+def betting_file(system: PoolSystem, part: int, now: datetime) -> BettingFile:
+    """The parts count from 1."""
     for leg, race in enumerate(system.legs, 1):
         if max(race.picks) > MARKS:
             raise UserError(
                 "ATG's file has no place for number {n} in leg {leg}. Exclude it.", n=max(race.picks), leg=leg
             )
-    most = rules_of(system.game, system.day).coupons_in_file
-    parts = [system.coupons[first : first + most] for first in range(0, len(system.coupons), most)]
-    files = []
-    for place, coupons in enumerate(parts, 1):
-        content, part = _content(system, coupons, now), f"_{place}of{len(parts)}" if len(parts) > 1 else ""
-        name = f"{system.game}_{system.day}{part}_{checksum(content):04X}.xml"
-        files.append(BettingFile(name, content, len(coupons), sum(coupon.rows for coupon in coupons)))
-    return files
+    most, parts = rules_of(system.game, system.day).coupons_in_file, file_count(system)
+    coupons = system.coupons[(part - 1) * most : part * most]
+    content, place = _content(system, coupons, now), f"_{part}of{parts}" if parts > 1 else ""
+    name = f"{system.game}_{system.day}{place}_{checksum(content):04X}.xml"
+    return BettingFile(name, content, len(coupons), sum(coupon.rows for coupon in coupons))
 
 
 def checksum(content: bytes) -> int:

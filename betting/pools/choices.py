@@ -77,6 +77,15 @@ class Choices(Struct, frozen=True, omit_defaults=True):
     def drop(self, condition: Condition) -> "Choices":
         return replace(self, conditions=tuple(held for held in self.conditions if held != condition))
 
+    @property
+    def keys(self) -> KeyHorses:
+        """For a player who has one set of key horses, as in the chat."""
+        return next((held for held in self.conditions if isinstance(held, KeyHorses)), KeyHorses(()))
+
+    def with_keys(self, keys: KeyHorses) -> "Choices":
+        """In place of that set. With no horses, there is none."""
+        return self.drop(self.keys).require(keys) if keys.horses else self.drop(self.keys)
+
     def locks_in(self, leg: int) -> list[int]:
         return sorted({horse.number for horse in self.locked if horse.leg == leg})
 

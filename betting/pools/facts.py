@@ -82,6 +82,10 @@ class Card(Fact, frozen=True):
 
     races: tuple[Race, ...]  # in the order of the legs
 
+    @property
+    def venue(self) -> str:
+        return " & ".join(dict.fromkeys(race.track for race in self.races))
+
 
 class Shares(Fact, frozen=True):
     """How the stakes lie."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from betting.events import Event
 from betting.money import Money
-from betting.pools.facts import Card, Progress
+from betting.pools.facts import Card, Progress, RoundResult
 from betting.pools.games import rules_of
 from betting.pools.payouts import by_legs_wrong
 from betting.pools.reserves import finished_legs, legs_so_far, running
@@ -41,6 +41,15 @@ class Standing(Struct, frozen=True):
     last_leg: tuple[IfItWins, ...] = ()  # when only that is left: the horses on rows that are alive
     coupons_left: int | None = None  # all right so far, in the whole pool
     value: Money | None = None  # the top tier's money over those
+
+
+def stage(event: Event) -> str:
+    """It changes whenever a system's standing may have. Empty until a leg has been run."""
+    card, known = event.get(Card), event.versions(RoundResult if event.ended else Progress)
+    if not (card and (event.ended or finished_legs(event))):
+        return ""
+    scratched = sum(len(race.scratched) for race in card.races)
+    return f"{known[-1].kind.kind}/{known[-1].at.isoformat()}/{scratched}"
 
 
 def standing(system: PoolSystem, event: Event) -> Standing:

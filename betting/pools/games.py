@@ -6,11 +6,12 @@ from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
 from betting.errors import UserError
-from betting.money import Money, shown
+from betting.money import Money
 
 SWEDEN = ZoneInfo("Europe/Stockholm")
 SATURDAY = 5
 PAYBACK = 0.65  # the share of the stakes that goes to the winners
+RUNS_FOR = timedelta(hours=5)  # a round, at the longest
 LARGEST_BUDGET: Money = 100_000_00
 MILLION: Money = 1_000_000_00
 
@@ -39,7 +40,13 @@ class Rules:
     coupons_in_file: int = 5000  # at most
 
     def rows_for(self, budget: Money) -> int:
-        _require(budget, self.row, f"One row of {self.game} costs")
+        if budget < self.row:
+            raise UserError(
+                "One row of {game} costs {kronor}.{ore} kr, so the budget must be at least that.",
+                game=self.game, kronor=self.row // 100, ore=f"{self.row % 100:02}",
+            )  # fmt: skip
+        if budget > LARGEST_BUDGET:
+            raise UserError("The largest budget is {thousands},000 kr.", thousands=LARGEST_BUDGET // 1000_00)
         return budget // self.row
 
 
@@ -67,11 +74,4 @@ def rules_of(game: str, day: date) -> Rules:
 
 def check_budget(amount: Money) -> None:
     """A standing budget must buy a row of every game."""
-    _require(amount, max(rules.row for rules in RULES), "A row costs up to")
-
-
-def _require(budget: Money, row: Money, costs: str) -> None:
-    if budget < row:
-        raise UserError(f"{costs} {shown(row)} kr, so the budget must be at least that.")
-    if budget > LARGEST_BUDGET:
-        raise UserError(f"The largest budget is {LARGEST_BUDGET // 100:,} kr.")
+    max(RULES, key=lambda rules: rules.row).rows_for(amount)

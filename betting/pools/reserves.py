@@ -68,7 +68,7 @@ def scratchings(wager: Wager, event: Event) -> Iterator[Scratched]:
             reserve, *others = {change[out] for change in changes if out in change}
             reserve = None if others else reserve
             name = race.name_of(reserve) if reserve else ""
-            yield Scratched(wager.game, wager.venue, leg + 1, out, race.name_of(out), reserve, name)
+            yield Scratched(wager.game, wager.venue, leg + 1, out, race.name_of(out), reserve, name, bool(others))
 
 
 def _stand_ins(picks: Numbers, order: Sequence[int], scratched: Collection[int]) -> dict[int, int | None]:

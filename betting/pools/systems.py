@@ -15,6 +15,7 @@ from betting.pools.games import GAMES, SATURDAY, rules_of
 from betting.pools.payouts import Picks, Pool, estimate
 from betting.pools.pickers import REDUCING, picker_named, ranked, rows_of
 from betting.pools.turnover import closing_turnover
+from betting.pools.turns import in_turn
 from betting.wagers import Coupon, PoolLeg, PoolSystem
 
 RESERVES = 2  # a leg, on ATG's coupon
@@ -53,11 +54,14 @@ def system(
 
     Raises UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
     """
+    return in_turn(pool.rules.rows_for(budget), lambda: _system(event, pool, budget, picker, now, choices))
+
+
+def _system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime, choices: Choices) -> PoolSystem:
     card, shares, pick = event.get(Card), event.get(Shares), picker_named(picker)
     assert card is not None
     check_on_card(choices.excluded, [[starter.number for starter in race.starters] for race in card.races])
     picked = (picker_named(REDUCING) if choices.conditions else pick)(pool, pool.rules.rows_for(budget), choices)
-    venue = " & ".join(dict.fromkeys(race.track for race in card.races))
     frame = [sorted(set[int]().union(*leg)) for leg in zip(*picked, strict=True)]
     legs = tuple(
         PoolLeg(
@@ -71,7 +75,7 @@ def system(
     cost, expected = sum(map(rows_of, picked)) * pool.rules.row, estimate(pool, picked)
     filled = shares.turnover / pool.turnover if shares else 0
     return PoolSystem(
-        *(event.id, event.key, event.competition, venue, event.day, event.start, legs),
+        *(event.id, event.key, event.competition, card.venue, event.day, event.start, legs),
         priced_at=shares_read_at(event) or now,
         edge=claimed(expected.payout / cost, filled, pool.jackpot > 0) - 1,
         cost=cost,
@@ -113,7 +117,11 @@ def saturdays(events: Iterable[Event]) -> list[Event]:
     return list({event.day: event for event in sorted(rivals, key=precedence, reverse=True)}.values())
 
 
-def next_round(game: str, events: Iterable[Event]) -> Event | None:
+def rounds_of(game: str, events: Iterable[Event]) -> list[Event]:
+    """V75 also stands for Saturday's main round."""
     events = list(events)
-    rounds = [event for event in events if event.competition == game] + (saturdays(events) if game == "V75" else [])
-    return min(rounds, key=lambda event: event.start, default=None)
+    return [event for event in events if event.competition == game] + (saturdays(events) if game == "V75" else [])
+
+
+def next_round(game: str, events: Iterable[Event]) -> Event | None:
+    return min(rounds_of(game, events), key=lambda event: event.start, default=None)

@@ -8,7 +8,7 @@ from betting.availability import Availability
 from betting.board import Board
 from betting.money import Money
 from betting.pools.games import check_budget
-from betting.pools.pickers import picker_named
+from betting.pools.pickers import REDUCING, picker_named
 from betting.pools.systems import jackpot_of, pool_of, saturdays, system
 from betting.preferences import DEFAULT_BUDGET, Preferences
 from betting.strategies import Strategy, recent
@@ -49,7 +49,7 @@ class Systems(Strategy):
         return Availability(min(wager.start, board.events[wager.event].start), (wager,))
 
     def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:
-        """Built anew for another budget, or if a pick has been scratched."""
+        """Built anew for another budget or picker, or if a pick has been scratched."""
         (wager,), rounds = offers, board()
         assert isinstance(wager, PoolSystem)
         event = rounds.events.get(wager.event)
@@ -59,10 +59,14 @@ class Systems(Strategy):
             return None
         if preferences.jackpots_only and not jackpot_of(event):
             return None
-        pool = pool_of(event, rounds.forecasts[self.model].get(event.id))
+        pool, picker = pool_of(event, rounds.forecasts[self.model].get(event.id)), self.picker_for(preferences)
+        is_usual = (preferences.budget, picker) == (self.budget, self.picker)
         if pool is None:
-            return wager if preferences.budget == self.budget else None
+            return wager if is_usual else None
         all_run = all(leg.keys() >= set(ours.picks) for ours, leg in zip(wager.legs, pool.chances, strict=True))
-        if all_run and preferences.budget == self.budget:
+        if all_run and is_usual:
             return wager
-        return system(event, pool, preferences.budget, self.picker, rounds.now)
+        return system(event, pool, preferences.budget, picker, rounds.now)
+
+    def picker_for(self, preferences: Preferences) -> str:
+        return REDUCING if preferences.reduced else self.picker

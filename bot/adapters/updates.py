@@ -205,7 +205,8 @@ class UpdateHandler:
         message = update.effective_message
         topic = message.message_thread_id if message and message.is_topic_message else None
         language = update.effective_user.language_code if update.effective_user else None
-        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language or "")
+        name = update.effective_user.first_name if update.effective_user else ""
+        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language or "", name)
 
     async def _answer(
         self,

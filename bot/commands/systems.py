@@ -1,71 +1,63 @@
-"""/v75 and the other games: a system for any budget, from stored forecasts, and its race cards."""
+"""/v75 and the other games: the round that is being run, the systems that the chat holds, or one for any budget."""
 
-import re
+from datetime import timedelta
 from functools import partial
 
-from betting.board import Board
 from betting.errors import UserError
 from betting.events import Event
-from betting.money import Money, parse
-from betting.pools.facts import Card, Shares
-from betting.pools.games import GAMES
-from betting.pools.pickers import PICKERS
-from betting.pools.systems import next_round, pool_of, system
-from betting.strategies.pools import Systems
-from bot.replies import Button, Reply
-from bot.routing import CommandContext, button, command, out_of_date
-from bot.views import systems
-from bot.views.keyboards import rows, tick
-from storage import forecasts
+from betting.pools.facts import Card
+from betting.pools.games import GAMES, RUNS_FOR
+from betting.pools.systems import next_round, rounds_of
+from bot.language import N_
+from bot.replies import Reply
+from bot.routing import CommandContext, command
+from bot.system_editor import SPORT, USUAL, SystemEditor
+from bot.system_screens import system_screen
+from bot.system_words import changed_by
+from bot.views import legs, system_buttons, systems
+from storage import facts, forecasts, held_systems
 
-SPORT = "trotting"
-USUAL = Systems()
-AIMS = {"value": "Best payout", "likeliest": "Best chance"}  # by picker
+SUMMARY = N_("a system for any budget: /v75 300; also /v85, /v86, /gs75, /v64 and /v65")
 
 
 def ask(game: str, context: CommandContext, words: str) -> Reply:
-    """A picker's name may go with the budget: /v75 300 likeliest."""
-    picker = next((word for word in words.lower().split() if word in PICKERS), USUAL.picker)
-    amount = " ".join(word for word in words.split() if word.lower() != picker)
-    budget, board = parse(amount) if amount else context.chat.preferences.budget, _board(context)
-    event = next_round(game, board.events.values())
-    if event is None:
-        raise UserError(f"No {game} round is listed just now. ATG puts out a card some five days ahead.")
-    return _page(context, board, event, budget, picker, leg=0)
-
-
-@button("system", sport=SPORT)
-def turn(context: CommandContext, argument: str) -> Reply:
-    asked, board = re.fullmatch(r"(\d{1,12}):(\d{1,9}):([\w-]+):(\d)", argument), _board(context)
-    if not asked or int(asked[1]) not in board.events:
-        return out_of_date(context)
-    return _page(context, board, board.events[int(asked[1])], int(asked[2]), asked[3], int(asked[4]), edit=True)
-
-
-def _board(context: CommandContext) -> Board:
+    """With any words, it builds a system for the next round that is open."""
     with context.bot.database.read() as session:
-        return forecasts.board(session, context.bot.sport(SPORT), context.now)
+        board = forecasts.board(session, context.bot.sport(SPORT), context.now)
+    event = next_round(game, board.events.values())
+    if not (words and event) and (running := _running(context, game)):
+        return _running_round(context, running, event)
+    if event is None:
+        raise UserError("No {game} round is listed just now. ATG puts out a card some five days ahead.", game=game)
+    if not words and (held := _held(context, event)):
+        return held
+    editor = SystemEditor(context, event, board.forecasts[USUAL.model].get(event.id))
+    return system_screen(editor, changed_by(editor.resumed(), words))
 
 
-def _page(
-    context: CommandContext, board: Board, event: Event, budget: Money, picker: str, leg: int, edit: bool = False
-) -> Reply:
-    """The system for leg 0, and otherwise that leg's card."""
-    pool, card, shares = pool_of(event, board.forecasts[USUAL.model].get(event.id)), event.get(Card), event.get(Shares)
-    if pool is None or card is None:
-        raise UserError(f"The {event.competition} card is in, but it has no forecast yet. Try again in a few minutes.")
-    wager = system(event, pool, budget, picker, context.now)
-    if 0 < leg <= len(card.races):
-        race = card.races[leg - 1]
-        lines = systems.card(wager, leg, race, pool.chances[leg - 1], shares.among(leg - 1, race) if shares else None)
-    else:
-        lines = systems.preview(wager, context.formatter)
-    data = f"system:{event.id}:{budget}"
-    legs = [Button(tick(f"Leg {n}", n == leg), f"{data}:{picker}:{n}") for n in range(1, len(card.races) + 1)]
-    aims = [Button(tick(aim, how == picker and not leg), f"{data}:{how}:0") for how, aim in AIMS.items()]
-    return Reply([lines], [*rows(legs, 4), aims], edit=edit)
+def _running(context: CommandContext, game: str) -> Event | None:
+    with context.bot.database.read() as session:
+        recent = facts.events(session, SPORT, context.now, context.now.date() - timedelta(1))
+    begun = (event for event in rounds_of(game, recent) if timedelta() <= context.now - event.start < RUNS_FOR)
+    return next((event for event in begun if event.get(Card) and not (event.ended or event.called_off)), None)
+
+
+def _running_round(context: CommandContext, event: Event, coming: Event | None) -> Reply:
+    with context.bot.database.read() as session:
+        held = held_systems.of_chat(session, context.chat_id, event.id)
+    said = [*legs.round_so_far(event, held, with_coupons=True), [legs.freshness(event, bool(held), context.formatter)]]
+    return Reply(said, [[system_buttons.next_round(coming.id)]] if coming else [])
+
+
+def _held(context: CommandContext, event: Event) -> Reply | None:
+    with context.bot.database.read() as session:
+        held = held_systems.of_chat(session, context.chat_id, event.id)
+    if not held:
+        return None
+    said = [[*systems.coupon(each.system, context.formatter, event), systems.booked_as(each.own_bet)] for each in held]
+    buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
+    return Reply(said, [*buttons, system_buttons.building(event.id, held[-1].system)])
 
 
 for _game in GAMES:
-    _summary = "a system for any budget: /v75 300; also /v85, /v86, /gs75, /v64 and /v65" if _game == "V75" else ""
-    command(_game.lower(), _summary, sport=SPORT, rank=12)(partial(ask, _game))
+    command(_game.lower(), SUMMARY if _game == "V75" else "", sport=SPORT, rank=12)(partial(ask, _game))

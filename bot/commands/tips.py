@@ -19,7 +19,7 @@ from bot.routing import CommandContext, button, command, out_of_date
 from bot.standing_tips import StandingTips, standing_tips
 from bot.views import picks, systems, tips
 from bot.views.strategies import rhythm_line
-from storage import forecasts
+from storage import facts, forecasts
 
 SLIP = "football/oracle-slip"
 MOST_FORECASTS = 10
@@ -77,9 +77,10 @@ def _tips(context: CommandContext, asked: str, page: int) -> Reply:
             return Reply(*picks.details(standing.picks, page, f"tips:{asked}", formatter))
         waiting = _not_ready(session, context, strategies)
         unpriced = list(_unpriced(session, context, sports)) if asked == "tips" else []
+        rounds = facts.by_id(session, [system.event for system in standing.systems], context.now)
     said, buttons = _value(standing, context)
     said += picks.brief(standing.picks, formatter)
-    said += [systems.coupon(system, formatter) for system in standing.systems]
+    said += [systems.coupon(system, formatter, rounds.get(system.event)) for system in standing.systems]
     if standing.gone:
         said.append(tips.gone_lines(standing.gone, formatter))
     remarks = _remarks(standing.undecided, standing.filtered_out)

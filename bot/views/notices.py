@@ -31,6 +31,8 @@ def _scratched(notice: Scratched) -> list[str]:
         number=notice.number,
         name=notice.name,
     )
+    if notice.varies:
+        return [scratched, _("In your reduced system, each coupon's own reserve takes its place.")]
     if notice.reserve:
         reserve = _("Reserve {number} {name} takes its place.", number=notice.reserve, name=notice.reserve_name)
         return [scratched, reserve]

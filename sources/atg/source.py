@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
-from betting.pools.games import GAMES, SWEDEN
+from betting.pools.games import GAMES, RUNS_FOR, SWEDEN
 from betting.reports import Reading
 from betting.sources import Answer, ParseResult, PlanContext, Request, every
 from sources.atg import parser
@@ -18,7 +18,7 @@ DAYS_AHEAD = 8
 BARREN = 45  # days in a row that have yielded no race, beyond which the backfill does not look
 AMENDED_WITHIN = timedelta(days=10)
 HOUR = timedelta(hours=1)
-FOLLOWING, RUNS_FOR = timedelta(minutes=1), 5 * HOUR  # how often a running round is read, and for how long at most
+FOLLOWING = timedelta(minutes=1)  # between readings of a running round in which a chat holds a system
 POLLING = (  # from this long after a round's start, it is read this often until it has a result
     (-48 * HOUR, HOUR),
     (-5 * HOUR, HOUR / 12),
@@ -39,7 +39,7 @@ class Atg:
         ended = {event.key for event in context.events if event.ended}
         for event in sorted(context.events, key=lambda event: abs(event.start - context.now)):
             if event.competition in GAMES:
-                yield _round(base, event.key, event.start, event.ended, listed=False, held=event.id in context.staked)
+                yield _round(base, event.key, event.start, event.ended, listed=False, held=event.id in context.held)
         for ahead in range(DAYS_AHEAD):
             yield _calendar(base, today + timedelta(ahead), ended, backfill=False)
         day, races, barren = today, 0, 0

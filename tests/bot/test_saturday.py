@@ -20,7 +20,7 @@ FRIDAY = utc("2026-04-17T12:00")
 
 @pytest.fixture(scope="module")
 def friday(tmp_path_factory, every_sport):
-    """With its history collected, its model trained, and one subscriber. Tests only read it."""
+    """With its history collected, its model trained, and one subscriber. Tests book nothing in it."""
     world = Simulation(tmp_path_factory.mktemp("friday"), [every_sport["trotting"]], FRIDAY)
     world.at(FRIDAY)
     subscribe(CommandContext(world.bot_context, 7, 7))
@@ -51,7 +51,10 @@ def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(f
         world.at(saturday.start - timedelta(hours=1))
         eventually(lambda: re.search(rf"leg {leg + 1}: {number} .* is scratched.\nReserve \d", api.heard(7)))
 
+        world.at(saturday.start + timedelta(minutes=5))
+        (following,) = eventually(lambda: [message for message in api.to(7) if "after leg 1" in message.text])
         world.at(saturday.start + timedelta(hours=4))
+        eventually(lambda: "all legs run" in following.text)
         eventually(lambda: re.search(r"\d of 7 right.*\n +7 right: .*\n +6 right: .*\n +5 right: ", api.heard(7)))
 
 

@@ -73,8 +73,8 @@ def test_pruning_keeps_the_shares_as_they_stood_at_each_hour(database):
 def test_a_running_round_is_read_every_minute_only_while_a_system_is_held():
     held = replace(event(competition="V75", start=ROUND.start), key=ROUND.id)
 
-    def pause(now, staked):
-        return next(Atg().plan(PlanContext(now, [held], {}, staked))).again(now) - now
+    def pause(now, by_chats):
+        return next(Atg().plan(PlanContext(now, [held], {}, staked={held.id}, held=by_chats))).again(now) - now
 
     assert pause(after(1), {held.id}) == MINUTE
     assert pause(after(1), ()) == pause(ROUND.start - timedelta(hours=40), ()) == 60 * MINUTE

@@ -1,4 +1,4 @@
-from betting.pools import reserves, settlement
+from betting.pools import following, reserves, settlement
 from betting.pools.games import GAMES
 from betting.sport import Sport
 from betting.strategies.pools import Systems
@@ -26,4 +26,5 @@ def sport(settings: Settings) -> Sport:
         competitions={game: game for game in GAMES},
         settle=settlement.settle,
         scratchings=reserves.scratchings,
+        progress=following.stage,
     )

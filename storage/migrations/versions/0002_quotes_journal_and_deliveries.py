@@ -143,6 +143,29 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "system_share",
+        column("id", sa.Integer, primary_key=True),
+        column("own_bet_id", sa.Integer, "own_bet.id", index=True, ondelete="CASCADE"),
+        column("user_id", sa.Integer, nullable=True),
+        column("name", sa.String),
+        column("shares", sa.Integer),
+    )
+    op.create_table(
+        "system_draft",
+        column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
+        column("event_id", sa.Integer, primary_key=True),
+        column("user_id", sa.Integer, primary_key=True),
+        column("start", sa.DateTime, index=True),
+        *(column(name, sa.String) for name in ("draft", "basis", "digest", "system")),
+    )
+    op.create_table(
+        "round_message",
+        column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
+        column("event_id", sa.Integer, primary_key=True),
+        column("message_id", sa.Integer, nullable=True),
+        column("shown", sa.String),
+    )
+    op.create_table(
         "team_follow",
         column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
         column("sport", sa.String, primary_key=True),

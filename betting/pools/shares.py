@@ -1,0 +1,13 @@
+"""Splitting a system's cost and payout between those who have shares in it."""
+
+from collections.abc import Sequence
+
+from betting.money import Money
+
+
+def split(total: Money, shares: Sequence[int]) -> list[Money]:
+    """In whole hundredths that add up. Those left over go to the largest remainders, and then to the earliest."""
+    parts = [divmod(total * own, sum(shares)) for own in shares]
+    left_over = total - sum(whole for whole, _ in parts)
+    rounded_up = sorted(range(len(parts)), key=lambda place: -parts[place][1])[:left_over]
+    return [whole + (place in rounded_up) for place, (whole, _) in enumerate(parts)]

@@ -11,7 +11,7 @@ def explanation(seal: str, file: str) -> list[str]:
     return [
         _("This file is every tip and result. Each line holds a fingerprint of the last, so none can change unseen."),
         _("A seal is one line's fingerprint. Save one from an old message, and it pins all that came before it."),
-        _("Anyone can check both with: {command}", command=f"tipster verify {file} --seal {seal}"),
+        _("Anyone can check both with: tipster verify {file} --seal {seal}", file=file, seal=seal),
     ]
 
 

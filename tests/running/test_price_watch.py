@@ -21,7 +21,7 @@ from storage import health, job_state, journal
 from tests.kit.bot_api import eventually
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.servers import serving
-from tests.kit.stage import NO_EDGE, VALUE, believe
+from tests.kit.stage import NO_EDGE, VALUE, believe, visitors
 
 POLL = timedelta(minutes=3)
 
@@ -38,7 +38,7 @@ class Odds:
     def parse(self, answer):
         def report(home, odds):
             prices = Prices(books(**{name: tuple(book) for name, book in odds.items()}))
-            match = "E0", home, "Dunmere", KICK_OFF.date(), [(prices, answer.at)]
+            match = "E0", home, visitors(home), KICK_OFF.date(), [(prices, answer.at)]
             return Report(self.name, SourceRank.SECOND, *match, feed=Feed(timedelta(hours=1), polled=True))
 
         reports = [report(*match) for match in json.loads(answer.body).items()]

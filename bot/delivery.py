@@ -66,9 +66,10 @@ class Composer:
             _park(batch, news, News.TIPS, booked.undecided)
         parts = [*parts, *self._results_and_digest(chat, kinds, formatter)]
         parts += team_parts(self._context, chat.id, news, formatter)
-        if News.SEAL in kinds and (seal := self._seal()):
-            parts.append(Message(seal))
-        batch.silent |= kinds == {News.SEAL}
+        if (News.SEAL in kinds or any(part.is_digest for part in parts)) and (seal := self._seal()):
+            parts.append(Message([seal]))
+            batch.has_seal = True
+            batch.silent |= kinds == {News.SEAL}
         picks = self._picks(chat, booked.fillers, formatter)
         batch.messages = [
             *new_tips.value_messages(shown, formatter),
@@ -101,7 +102,7 @@ class Composer:
                 own_bets.mark_reported(session, message.own_reported)
                 told = [replace(each, message=sent_as) if each.wager else each for each in message.delivered]
                 deliveries.add(session, batch.chat, told, arrived)
-                if any(each.picks for each in told):  # [Details] edits that message, so its seal needs another
+                if any(each.picks for each in told) and not batch.has_seal:  # [Details] edits the picks, so not there
                     outbox.post(session, [batch.chat], News.SEAL, now + outbox.LAST)
                 if message.edits:
                     deliveries.mark_edited(session, batch.chat, message.edits)
@@ -126,10 +127,10 @@ class Composer:
             tips = self._open_tips.for_chat(session, chat.follows, chat.preferences, now)
             return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
 
-    def _seal(self) -> list[str]:
+    def _seal(self) -> str:
         with self._context.database.read() as session:
             seal = chain.newest_seal(session)
-        return [seal_line(seal)] if seal else []
+        return seal_line(seal) if seal else ""
 
     def _picks(self, chat: Chat, fillers: Sequence[new_tips.NewTip], formatter: Formatter) -> list[Message]:
         if not fillers:
@@ -159,11 +160,9 @@ class Composer:
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
         told = [bet_views.rescheduled(held.bet, starts) for held in unsettled if wanted and held.told]
         digested = digest(told, formatter)
-        parts += map(Message, digested)
+        parts += [Message(lines, is_digest=True) for lines in digested]
         if parts:
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
-        if digested:
-            parts[-1].lines = [*parts[-1].lines, *self._seal()]
         if own:
             profits = {one.bet.id: one.bet.profit for one in own}
             parts.append(

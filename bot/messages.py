@@ -26,6 +26,7 @@ class Message:
     edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
     round: RoundMessage | None = None  # it follows that round, in place of any earlier message that did
     buttons: Buttons = ()  # a message that has any is never merged
+    is_digest: bool = False
 
     @property
     def replaces(self) -> int | None:
@@ -41,6 +42,7 @@ class Batch:
     awaited: set[int] = field(default_factory=set)  # the undecided tips that they wait for
     topic: int | None = None
     silent: bool = False
+    has_seal: bool = False  # one of its messages carries the record's seal
     messages: list[Message] = field(default_factory=list)
     written_from: tuple[Chat | None, list[int]] | None = None  # the chat and all its outbox rows, as they stood
 

@@ -3,24 +3,25 @@
 import asyncio
 import logging
 import sys
-import time
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import monotonic
 
 from rich.console import Console
 
+from bot import routing
 from bot.adapters.terminal import CHAT, WIDTH, Terminal
-from sources.simulated.football import TEAMS
-from storage import chats
+from bot.routing import CommandContext
+from sources.football_data.leagues import in_london
 from tipster import logs, sports
 from tipster.settings import Settings
 from tipster.simulation import Simulation
 
 START = datetime(2026, 4, 16, 8, 10, tzinfo=UTC)  # a Thursday on which every sport is in season
-DAYS = 5
-HOURS = (0, 4, 8, 12)  # the jobs are run at 09:10, 13:10, 17:10 and 21:10 in London
+WEEK = "Thu", "Fri", "Sat", "Sun"
+LEAGUE = "E0"
 BEAT = 1.5  # seconds to read a message, on a terminal
 
 
@@ -34,7 +35,7 @@ def show() -> None:
 class _Demo:
     def __init__(self, home: Path) -> None:
         # The user's own settings play no part.
-        settings = Settings.model_construct(leagues=tuple(TEAMS), contact="demo@example.org")
+        settings = Settings.model_construct(leagues=(LEAGUE,), contact="demo@example.org")
         self.world = Simulation(home, list(sports.every(settings).values()), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
         self.chat = Terminal(self.world.bot_context, home, self.console)
@@ -44,27 +45,36 @@ class _Demo:
         with self.console.status("Collecting history and training the models"):
             self.world.at(START)
         await self.type("/start")
-        await self.type("1")
-        self.follow_every_sport()
-        for day in range(DAYS):
-            for hours in HOURS:
-                with self.console.status("Time passes"):
-                    self.world.at(START + timedelta(day, hours=hours))
-                await self.deliver()
+        await self.press("18")
+        await self.wait_until("Fri 17:10")
+        await self.press("Why?")
+        await self.type("/bet pendle 2.45 80 unibet")
+        await self.wait_until("Fri 21:10", "Sat 09:10", "Sat 14:10", "Sat 16:10", "Sat 21:10", "Sun 13:50", "Sun 19:10")
+        await self.type("/settings language svenska")
         await self.type("/bankroll")
-        await self.type("/record")
+        self.speak_english()
         self.console.rule("The end of the simulated week")
         if sys.stdin.isatty() and self.console.is_terminal:
-            self.console.print("Your turn: try /help, /bets or /match Ashwick. Ctrl-D ends the demo.")
+            self.console.print("Your turn: try /help, /today, /table, /record or /follow. Ctrl-D ends the demo.")
             worker = asyncio.create_task(self.chat.worker.run())
             await self.chat.converse()
             worker.cancel()
         self.world.database.close()
 
-    def follow_every_sport(self) -> None:
-        with self.world.database.write() as session:
-            for sport in self.world.job_context.sports:
-                chats.set_follow(session, CHAT, sport.full_name(sport.strategies[0]), True)
+    async def wait_until(self, *moments: str) -> None:
+        """The jobs run only at these times of the week, in London."""
+        for moment in moments:
+            weekday, clock = moment.split()
+            day = START.date() + timedelta(WEEK.index(weekday))
+            with self.console.status("Time passes"):
+                self.world.at(in_london(day, time.fromisoformat(clock)))
+            await self.deliver()
+
+    def speak_english(self) -> None:
+        routing.typed("/settings language english").answer(CommandContext(self.world.bot_context, CHAT, CHAT))
+
+    async def press(self, label: str) -> None:
+        await self.type(self.chat.number_of(label))
 
     async def type(self, line: str) -> None:
         await self.pause()
@@ -78,4 +88,4 @@ class _Demo:
     async def pause(self) -> None:
         """The time that the jobs took counts as reading time."""
         if self.console.is_terminal:
-            await asyncio.sleep(self.chat.drawn_at + BEAT - time.monotonic())
+            await asyncio.sleep(self.chat.drawn_at + BEAT - monotonic())

@@ -45,6 +45,10 @@ class Terminal:
             with speaking(self._context().preferences.language):
                 self._show(reply)
 
+    def number_of(self, label: str) -> str:
+        """What to type for the latest button that has this in its label."""
+        return str(max(number for number, button in enumerate(self._buttons, 1) if label in button.label))
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Whoever runs the bot is its first subscriber, and starts in the terminal's language."""

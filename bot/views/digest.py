@@ -26,4 +26,4 @@ def digest(bets: Sequence[Bet], formatter: Formatter) -> list[Paragraph]:
 def _line(bet: Bet, formatter: Formatter) -> str:
     wager = bet.wager
     what = systems.title(wager) if isinstance(wager, PoolSystem) else picks.terms(wager, formatter)
-    return f"{'⭐ ' * wager.value}{what} · {stake_words(bet.stake)}"
+    return f"{what} · {stake_words(bet.stake)}"  # with no star, as the value that it was booked at may have gone

@@ -10,8 +10,8 @@ from storage.backups import LONGEST
 def commands(menu: Mapping[str, str], is_subscribed: bool) -> Reply:
     offered = ({} if is_subscribed else {"start": _("subscribe")}) | dict(menu)
     privacy = _(
-        "We keep this chat's id, settings and bets. /forget erases them, and they leave the backups within "
-        "{days} days.",
+        "We keep this chat's id, settings and bets, and in a group the id and first name of a member who builds or "
+        "shares a system. /forget erases them, and they leave the backups within {days} days.",
         days=LONGEST.days,
     )
     care = _(

@@ -162,8 +162,8 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
         return tipped.deliver()
 
     assert morning(18, "07:59") == []
-    assert morning(18) == [
-        "Today, Sat 18 April\n15:00 ⭐ Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63\n"
+    assert [text.partition("\n\n🔏 Seal ")[0] for text in morning(18)] == [
+        "Today, Sat 18 April\n15:00 Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63\n"
         "Bankroll 10,000.00 (play money) · 113.63 of it in open bets"
     ]
     assert morning(18, "08:05") == []

@@ -1,17 +1,15 @@
 from tests.kit.cli import tipster
-from tipster.settings import SPORTS
 
-SIGNS = {"football": "football/daily", "trotting": "V75", "nba": "nba/daily", "afl": "afl/daily"}
+STORY = (
+    "⭐ Pendle Heath v Northwold", "Sharp price", "Your bet #1", "🚫 Pendle Heath v Northwold", "value has gone",
+    "Saturday's picks", "🔏 Seal", "after leg 3 of 7", "all legs run", "Your own bets", "Spelkassa",
+)  # fmt: skip
 
 
-def test_the_demo_shows_a_week_of_every_sport_and_leaves_nothing_behind(tmp_path):
+def test_the_demo_tells_a_short_week_and_leaves_nothing_behind(tmp_path):
     done = tipster(tmp_path / "home", "demo", sports="football", telegram_token="1:unused")
 
-    week, _, standing = done.stdout.partition("You: /bankroll")
+    places = [done.stdout.find(words) for words in STORY]
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(SIGNS[sport] in week for sport in SPORTS) and "oracle-slip" in week
-    assert (
-        week.index("⭐ Larkfield v Marlstone") < week.index("🚫 Larkfield v Marlstone") < week.index("value has gone")
-    )
-    assert "Results: " in week and "Deepest fall" in standing and "Simulated" in standing
+    assert min(places) >= 0 and places == sorted(places) and len(done.stdout.splitlines()) < 200
     assert list(tmp_path.iterdir()) == []

@@ -38,11 +38,13 @@ def extend(session: Session) -> None:
         writer.add(Gap, None, at=until, since=datetime.fromisoformat(since), lost_seals=(), before_chain=True)
     for row in _public(session, entered):
         kind, fields = _entry(session, row)
+        if kind is TipEntry and row.id > old:
+            fields["clock_set_back"] = _latest(session) >= wagers.wager_of(row.wager).start
         writer.add(kind, row.id, at=row.at, tip=row.tip_id, before_chain=row.id <= old, **fields)
 
 
 def begin(database: Database) -> None:
-    """For a reader: an upgraded home's old tips are entered now, if no job has written since."""
+    """An upgraded home's old tips are entered at once, while the results that they were settled on still stand."""
     with database.read() as session:
         is_waiting = not length(session) and (BEGINS_AFTER.get(session) or GAPS.all(session))
     if is_waiting:
@@ -97,6 +99,12 @@ class _Writer:
         line = entries.line_of(kind(version=VERSION, previous=self._previous, replay=self._replay, **fields))
         self._session.connection().execute(insert(ChainRow), [{"journal_id": journal_id, "line": line}])
         self._previous = entries.hash_of(line)
+
+
+def _latest(session: Session) -> datetime:
+    """The latest instant of any entry or gap."""
+    of_kinds = (session.exec(select(func.max(JournalRow.at)).where(JournalRow.kind == kind)).one() for kind in PUBLIC)
+    return max(filter(None, [*of_kinds, *GAPS.all(session).values()]))
 
 
 def _last_line(session: Session) -> str | None:

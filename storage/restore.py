@@ -91,6 +91,9 @@ def _lost_seals(session: Session, replaced: Path) -> list[str] | None:
     """Those of the lines that the backup lacks, and any that an earlier restore lost. None if they are unknown."""
     try:
         with closing(backups.connect(replaced)) as connection:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            if "tip" in tables and "chain" not in tables:  # release 0.1.0 gave out no seals
+                return []
             lines = [line for (line,) in connection.execute("SELECT line FROM chain ORDER BY id")]
         kept = set(chain.lines(session))
         lost = [line for line in lines if line not in kept]

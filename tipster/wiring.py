@@ -7,7 +7,7 @@ from functools import partial
 
 from jobs.context import JobContext
 from sources.http import Client
-from storage import journal
+from storage import chain, journal
 from storage.database import Database
 from tipster import sports
 from tipster.settings import Settings
@@ -26,6 +26,7 @@ def open_job_context(settings: Settings) -> JobContext:
     if settings.now:
         with database.write() as session:
             journal.enter_replay(session)
+    chain.begin(database)
     return JobContext(
         home=settings.home,
         database=database,

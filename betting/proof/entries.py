@@ -73,6 +73,7 @@ class TipEntry(Entry, frozen=True, tag="tip"):
     value: bool = False
     legs: tuple[Selection, ...] = ()
     system: System | None = None
+    clock_set_back: bool = False  # an earlier line is dated after its start, as the clock was ahead then
 
     @property
     def start(self) -> datetime:

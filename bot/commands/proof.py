@@ -15,7 +15,6 @@ PACKED_FROM = 5_000  # lines, or some 2 MB
 
 @command("proof", N_("the record, as a file that anyone can check"), rank=41)
 def proof(context: CommandContext, _words: str) -> Reply:
-    chain.begin(context.bot.database)
     with context.bot.database.read() as session:
         seal = chain.newest_seal(session)
         if seal is None:

@@ -109,6 +109,11 @@ def test_a_changed_line_is_found_at_the_next(sunday):
         verify(lines)
 
 
+def one_more(entries, **more):
+    """The first tip again, once its match has been played."""
+    return entries[0] | {"tip": sum(entry["entry"] == "tip" for entry in entries) + 1, **more}
+
+
 def settlement(entries):
     return next(entry for entry in entries if entry["entry"] == "settlement")
 
@@ -121,11 +126,13 @@ def settlement(entries):
         (lambda entries: settlement(entries).update(payout=99_999_00), "is paid 99,999.00, but its result gives"),
         (lambda entries: settlement(entries).update(legs=[{}]), "a leg has no score"),
         (lambda entries: entries.append(settlement(entries)), "settled twice"),
+        (lambda entries: entries.append(one_more(entries)), "is backdated: an earlier line is from after its start"),
+        (lambda entries: entries.append(one_more(entries, before_chain=True)), "marked as from before the chain"),
+        (lambda entries: settlement(entries).update(legs=[{"void": "x"}]), "'x' is no reason for a void"),
         (lambda entries: entries[0].update(version=2), "line 1: it is of version 2, which needs a newer Tipster"),
         (lambda entries: entries[0].update(stake="much"), "line 1: it is no entry of a record"),
         (lambda entries: entries[0]["legs"][0].update(market="corners"), "line 1: .*corners"),
     ],
-    ids=["a tip dropped", "a late tip", "a payout", "no score", "paid twice", "a newer one", "junk", "no such market"],
 )
 def test_a_chain_that_is_made_again_still_has_to_follow_the_rules(sunday, forge, fault):
     entries = list(map(json.loads, lines_of(sunday)))
@@ -133,6 +140,30 @@ def test_a_chain_that_is_made_again_still_has_to_follow_the_rules(sunday, forge,
 
     with pytest.raises(Fault, match=fault):
         verify(chained(entries))
+
+
+def test_what_an_honest_record_could_hold_too_is_no_fault_but_is_told(sunday, run):
+    entries = list(map(json.loads, lines_of(sunday)))
+    first = settlement(entries)
+    twin = entries[first["tip"] - 1] | {"tip": one_more(entries)["tip"], "clock_set_back": True}
+    home, away = first["legs"][0]["score"]
+    entries += [twin, first | {"tip": twin["tip"], "legs": [{"score": [home + 1, away + 1]}]}]
+    entries.append(first | {"entry": "correction", "closing": 1.01, "at": "2027-01-01T00:00:00Z"})
+
+    said = run(chained(entries))
+
+    for count in ("clock was set back, whose instants nothing proves: 1", "replaced later: 1", "different scores: 1"):
+        assert count in said
+    assert "still open three weeks" in said and "still open three weeks" not in run(lines_of(sunday))
+
+
+def test_a_tip_that_follows_an_entry_of_a_clock_that_was_ahead_says_so_and_is_no_fault(stage):
+    with stage.database.write() as session:
+        chain.enter_gap(session, KICK_OFF, KICK_OFF.replace(day=28), ())
+    stage.fixture(odds=VALUE)
+    stage.publish()
+
+    assert verify(lines_of(stage)).clock_set_back == 2
 
 
 def test_a_seal_pins_what_came_before_it_and_catches_a_forgery_that_follows_the_rules(sunday, run):
@@ -182,7 +213,7 @@ def test_after_a_restore_a_seal_from_the_lost_stretch_is_neither_sound_nor_a_for
 
     lines = lines_of(world)
     assert run(lines, "--seal", lost).startswith(said) and "A restore lost what came" in run(lines, "--seal", kept)
-    assert ("rewritten" in run(lines, "--seal", "f" * 32)) != is_gone and check(world.job_context) == []
+    assert ("has been rewritten" in run(lines, "--seal", "f" * 32)) != is_gone and check(world.job_context) == []
 
 
 def test_without_the_open_tips_the_chain_ends_before_the_first_of_them(stage):

@@ -73,7 +73,5 @@ def export(
 def _export_record(cli: typer.Context) -> None:
     from storage import chain
 
-    database = job_context(cli).database
-    chain.begin(database)
-    with database.read() as session:
+    with job_context(cli).database.read() as session:
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in chain.lines(session))

@@ -15,6 +15,7 @@ from tipster.cli.app import app
 
 if TYPE_CHECKING:
     from betting.proof.verifying import Verified
+    from betting.record import Record
 
 
 @app.command()
@@ -63,7 +64,9 @@ def _pinned(record: "Verified", seal: str) -> str:
         raise UserError(
             f"This seal is from {stretch}. What it sealed there cannot be checked. Try an older or newer one."
         )
-    raise UserError(f"No line has this seal. If it is from {stretch}, that is why. Try an older or newer one.")
+    raise UserError(
+        f"No line has this seal. If it is from {stretch}, that is why; a rewritten record would look the same."
+    )
 
 
 def _limits(record: "Verified") -> list[str]:
@@ -73,16 +76,25 @@ def _limits(record: "Verified") -> list[str]:
     ]
     if record.replay:
         said.append("This is a replay: its clock was set by hand, so these are not live tips.")
-    if record.before_chain:
-        said.append(f"Tips from before the chain, whose instants nothing proves: {record.before_chain:,}.")
-    if record.corrections:
-        said.append(f"Payouts that were corrected later: {record.corrections:,}.")
+    counts = {
+        "Tips from before the chain, whose instants nothing proves": record.before_chain,
+        "Tips that came after the clock was set back, whose instants nothing proves": record.clock_set_back,
+        "Payouts that were corrected later": record.corrections,
+        "Closing prices that were replaced later": record.new_closes,
+        "Matches whose tips are settled on different scores": record.disputed,
+        "Tips that are still open three weeks after their start": record.overdue,
+    }
+    said += [f"{what}: {count:,}." for what, count in counts.items() if count]
     return said
+
+
+def _rough_yield(record: "Record") -> str:
+    return f"yield {record.yield_.mean:+.1%}, of too few bets to mean anything" if record.yield_ else "no yield"
 
 
 def _figures(record: "Verified") -> list[str]:
     from betting.money import signed
-    from betting.record import record_of
+    from betting.record import FEWEST_FOR_YIELD, record_of
 
     by_strategy = defaultdict(list)
     for bet in record.bets.values():
@@ -91,6 +103,7 @@ def _figures(record: "Verified") -> list[str]:
     for name, bets in sorted(by_strategy.items()):
         own = record_of(bets)
         counts = f"{own.bets:,} settled, {len(bets) - own.bets - own.open:,} void, {own.open:,} open"
-        figures = f"profit {signed(own.profit)} · yield {own.yield_ or 'none'} · CLV {own.clv or 'none'}"
+        yield_ = f"yield {own.yield_}" if own.bets >= FEWEST_FOR_YIELD else _rough_yield(own)
+        figures = f"profit {signed(own.profit)} · {yield_} · CLV {own.clv or 'none'}"
         lines.append(f"{name if name.isprintable() else repr(name)}: {counts} · {figures}")
     return lines

@@ -33,7 +33,7 @@ browser: $(NEEDS)
 	$(RUN) --with 'playwright>=1.50,<2' pytest tests/browser/site_in_chromium.py
 
 fuzz: $(NEEDS)
-	EXAMPLES=$(or $(EXAMPLES),3000) $(RUN) pytest -n 2 tests/sources/test_fuzz.py
+	EXAMPLES=$(or $(EXAMPLES),3000) $(RUN) pytest -n 2 tests/sources/test_fuzz.py tests/running/test_kills.py
 
 fixture: $(NEEDS)
 	$(RUN) python -m tests.releases.make

@@ -11,7 +11,7 @@ from betting.events import Event
 from betting.markets import MarketCode, Pick, market_of
 from betting.odds import without_margin
 from betting.opinions import Reference, is_fault, is_real, opinions
-from betting.prices import FRESH, SAME_MOMENT, current_quotes
+from betting.prices import FRESH, current_quotes, is_outdated
 from betting.quotes import Quote
 
 OUTLIER = 1.25  # a price this far above the consensus is a data fault
@@ -27,7 +27,7 @@ class Offer(Struct, frozen=True, gc=False):
     seen_at: datetime
     expires_at: datetime | None
     fair: float  # the pick's margin-free probability, by the consensus
-    outdated: bool  # other prices have moved since it was seen, so it may well have moved too
+    outdated: bool  # it may well have moved since it was seen, so it cannot gain value
     reference: Reference | None  # the sharp price, if that is fresh beside it and not only its own
 
 
@@ -39,11 +39,13 @@ def offers(event: Event, market: str) -> Offers:
     quotes = [quote for quote in event.quotes if quote.book.market == market]
     if not quotes:
         return {}
-    current, moved_at = current_quotes(event), max(feed.moved_at for feed in event.feeds)
+    current = current_quotes(event)
+    outdated = {feed.seen_at: is_outdated(feed.seen_at, event.feeds) for feed in event.feeds}
     books = [quote.book for quote in current]
     found: dict[Pick, list[Offer]] = {}
     for line in dict.fromkeys(quote.book.line for quote in quotes):
         said = opinions(books, market, line)
+        keen = [said.reference.chances] if said.reference else []
         if not said.typical:  # only a sharp feed is current, so the older offers are judged by each other
             said = opinions([quote.book for quote in quotes], market, line)
         if not (said.typical and (chances := said.consensus)):
@@ -51,16 +53,16 @@ def offers(event: Event, market: str) -> Offers:
         picks = [Pick(market, selection, line) for selection in market_of(market).selections]
         reference, sharp_at = _reference(current, market, line)
         for quote in quotes:
-            book, outdated = quote.book, moved_at - quote.seen_at > SAME_MOMENT
+            book, is_old = quote.book, outdated[quote.seen_at]
             if book.line != line or not bookmaker(book.bookmaker).can_be_tipped:
                 continue
-            if not is_real(book.odds) or is_fault(without_margin(book.odds), chances):
+            if not is_real(book.odds) or any(is_fault(without_margin(book.odds), view) for view in (chances, *keen)):
                 continue
             is_fresh = sharp_at is not None and quote.seen_at - sharp_at <= FRESH
             fresh = reference if reference and is_fresh and reference.firms != (book.bookmaker,) else None
             for pick, odds, usual, fair in zip(picks, book.odds, said.typical, chances, strict=True):
                 if odds <= OUTLIER * usual:
-                    offer = Offer(pick, book.bookmaker, odds, quote.seen_at, quote.expires_at, fair, outdated, fresh)
+                    offer = Offer(pick, book.bookmaker, odds, quote.seen_at, quote.expires_at, fair, is_old, fresh)
                     found.setdefault(pick, []).append(offer)
     return {pick: sorted(its, key=lambda offer: -offer.odds) for pick, its in found.items()}
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from betting.bookmakers import AVERAGE, Kind, bookmaker
 from betting.events import Event
 from betting.opinions import Chances, opinions
-from betting.quotes import Book, Closing, Quote
+from betting.quotes import Book, Closing, FeedQuotes, Quote
 
 SHARP_SHARE = 0.8  # of the market's belief, where the sharp book is thin; by football's seasons before 2019/20
 CURRENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
@@ -82,6 +82,11 @@ def trust(books: Collection[Book], market: str, line: float | None = None) -> fl
     """In the sharp price, from 0 to 1."""
     said = opinions(books, market, line)
     return said.reference.trust if said.reference and not said.is_disputed else 0.0
+
+
+def is_outdated(seen_at: datetime, feeds: Iterable[FeedQuotes]) -> bool:
+    """Prices that were seen then may have moved since, as others have, or are no longer judged beside the same ones."""
+    return any(feed.moved_at - seen_at > SAME_MOMENT or feed.seen_at - seen_at > FRESH for feed in feeds)
 
 
 def is_sharp(quote: Quote) -> bool:

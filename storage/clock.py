@@ -13,7 +13,8 @@ from storage import journal
 from storage.state import State
 from storage.tables import EventRow, JobRow, TipRow
 
-SLACK = timedelta(minutes=90)  # some job runs every hour, and a smaller step back only delays the next
+SLACK = timedelta(minutes=90)  # some job runs every hour, so a longer silence is a leap
+STEP_BACK = timedelta(minutes=10)  # a smaller one only delays the next poll a little
 NOTE_EVERY = timedelta(minutes=5)
 DOUBT = timedelta(weeks=1)  # for so long after a leap, the time that it skipped makes nothing old
 LEAPS = 50  # that are remembered
@@ -29,7 +30,7 @@ _SEEN = State("clock", _Seen)
 
 def is_noted(session: Session, now: datetime) -> bool:
     seen = _SEEN.get(session)
-    return seen is not None and -SLACK <= now - seen.last < NOTE_EVERY
+    return seen is not None and -STEP_BACK <= now - seen.last < NOTE_EVERY
 
 
 def note(session: Session, now: datetime) -> None:
@@ -38,12 +39,13 @@ def note(session: Session, now: datetime) -> None:
 
 
 def is_set_back(session: Session, now: datetime) -> bool:
-    return _seen(session, now).last - now > SLACK
+    return _seen(session, now).last - now > STEP_BACK
 
 
 def is_behind(session: Session, now: datetime) -> bool:
-    """It has been set back, and nothing shows that it was ahead before. A replay's may be set at will."""
-    if not is_set_back(session, now) or journal.is_replay(session) or _false_leap(_seen(session, now), now):
+    """It has been set far back, and nothing shows that it was ahead before. A replay's may be set at will."""
+    seen = _seen(session, now)
+    if seen.last - now <= SLACK or journal.is_replay(session) or _false_leap(seen, now):
         return False
     # A home that was begun with a wrong clock has seen no leap. It can go on if it knows nothing of what is to come.
     later_result = select(EventRow.id).where(col(EventRow.ended), EventRow.last_day > now.date())

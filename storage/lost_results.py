@@ -40,10 +40,14 @@ def reconcile(
         absent = _absent(session, sport, competition, own, days, now)
         lost = [e for e in absent if (said := e.versions(Score)[-1]).origin == origin and not said.fact.withdrawn]
         for event in lost if len(lost) <= MOST else ():
-            if right := next((n for n, report in own.items() if n in new and _is_same(report, event, whole)), None):
+            in_its_days = first <= event.day <= last + NEAR * whole  # any other may be the last season's
+            if not (in_its_days or whole or own.keys() - new):  # nothing shows that it is a later copy
+                continue
+            same = (n for n, report in own.items() if n in new and _is_same(report, event, whole and in_its_days))
+            if right := next(same, None):
                 rows = session.get_one(EventRow, right), session.get_one(EventRow, event.id)
                 merging.merge_events(session, *rows, now)
-            elif whole and first <= event.day <= last + NEAR:  # any other may be the last season's
+            elif whole and in_its_days:
                 yield _withdrawal(event, now), event.id
 
 
@@ -61,9 +65,10 @@ def _absent(
     return [event for event in events.values() if event.versions(Score)]
 
 
-def _is_same(report: Report, event: Event, whole: bool) -> bool:
-    """A pair can meet twice in a season, so in a part of one the score has to agree too."""
-    return (report.home, report.away) == (event.home, event.away) and (whole or event.get(Score) in dict(report.facts))
+def _is_same(report: Report, event: Event, is_surely_missing: bool) -> bool:
+    """A pair can meet twice, so unless the file would have had both matches, the score has to agree too."""
+    has_its_score = event.get(Score) in [fact for fact, _ in report.facts]
+    return (report.home, report.away) == (event.home, event.away) and (is_surely_missing or has_its_score)
 
 
 def _withdrawal(event: Event, now: datetime) -> Report:

@@ -1,7 +1,8 @@
 """Making one of two teams that are the same club, or of two events that are the same match."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, or_, select, update
@@ -11,6 +12,7 @@ from storage import changed_events
 from storage.state import State
 from storage.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
 
+MOVE = timedelta(days=3)  # by which a fixture often differs from the day on which it is played
 _MERGES = State("merges", int)
 
 
@@ -32,11 +34,16 @@ def merge_teams(session: Session, sport: str, name: str, into: str, now: datetim
 
     plays = EventRow.sport == sport, or_(EventRow.home == into, EventRow.away == into)
     matches = session.exec(select(EventRow).where(*plays, col(EventRow.merged_into).is_(None))).all()
-    kept: dict[tuple[object, ...], EventRow] = {}
+    kept: dict[tuple[str, str, str], list[EventRow]] = defaultdict(list)
     for match in sorted(matches, key=lambda match: (not match.ended, match.id)):
-        same = match.competition, match.home, match.away, match.last_day
-        kept[same] = merge_events(session, kept[same], match, now) if same in kept else match
-    return len(matches) - len(kept)
+        pair = kept[match.competition, match.home, match.away]
+        slack = timedelta(0) if match.ended else MOVE
+        twin = next((n for n, other in enumerate(pair) if abs(other.last_day - match.last_day) <= slack), None)
+        if twin is None:
+            pair.append(match)
+        else:
+            pair[twin] = merge_events(session, pair[twin], match, now)
+    return len(matches) - sum(map(len, kept.values()))
 
 
 def merge_events(session: Session, right: EventRow, wrong: EventRow, now: datetime) -> EventRow:

@@ -4,9 +4,10 @@ A team plays one match at a time. So if the league, the start and one side agree
 on the other side is that match's other team.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterator, Sequence
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from sqlmodel import Session
@@ -17,6 +18,7 @@ from storage import facts
 from storage.names import Names
 from storage.tables import AliasRow
 
+PLACEHOLDER = re.compile(r"\b(tb[acd]|winner|loser)\b", re.IGNORECASE)
 DAY = timedelta(days=1)
 SAME_START = timedelta(hours=1)  # sources round a start differently, and one that is delayed drifts
 
@@ -29,21 +31,37 @@ class Fixture(NamedTuple):
     rank: SourceRank
 
 
-def learn(session: Session, sport: str, names: Names, reports: Iterable[Report], now: datetime) -> list[AliasRow]:
+def learn(session: Session, sport: str, names: Names, reports: Sequence[Report], now: datetime) -> list[AliasRow]:
     """Teaches `names`, and returns the aliases for storing. One name can lead to the next."""
     fixtures = {
         Fixture(source_of(report.origin), report.competition, report.start, (report.home, report.away), report.rank)
         for report in reports
         if report.away and not (names.team(report.home, report.origin) and names.team(report.away, report.origin))
-        if report.start
+        if report.start and not PLACEHOLDER.search(f"{report.home} {report.away}")
     }
-    matches = dict(_matches(session, sport, fixtures, now))
+    if not fixtures:
+        return []
+    playing = {(names.team(side, each.origin), each.day) for each in reports for side in (each.home, each.away)}
+    matches = {
+        fixture: [event for event in near if not _is_replaced(names, fixture, event, playing)]
+        for fixture, near in _matches(session, sport, fixtures, now)
+    }
     learnt = []
     while lessons := _agreed(names, matches):
         for (source, name), team in lessons.items():
             names.learn(name, source, team)
             learnt.append(AliasRow(sport=sport, source=source, name=name, team=team, learnt_at=now))
     return learnt
+
+
+def _is_replaced(names: Names, fixture: Fixture, event: Event, playing: Collection[tuple[str | None, date]]) -> bool:
+    """The team that an unknown name would mean plays another match in the same answer, so the name is another's."""
+    meant = [
+        team
+        for name, team in zip(fixture.sides, (event.home, event.away), strict=True)
+        if not names.team(name, fixture.source)
+    ]
+    return any((team, event.day + days * DAY) in playing for team in meant for days in (-1, 0, 1))
 
 
 def _matches(

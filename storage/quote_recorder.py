@@ -1,12 +1,13 @@
 """Storing reported prices: which of them become a feed's current quotes, and which quotes are withdrawn."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlmodel import Session
 
+from betting.prices import is_outdated
 from betting.quotes import FeedQuotes, Prices, changes, encode
 from betting.reports import Coverage, Report
 from storage import facts, open_tips, quotes
@@ -50,7 +51,7 @@ class QuoteRecorder:
             else:
                 listed = self._stamped_after(was, listed, now)
                 is_news = writer.put(event, listed)
-                if listed.seen_at > was.seen_at and (event in tipped or _is_outdated(was, feeds.values())):
+                if listed.seen_at > was.seen_at and (event in tipped or is_outdated(was.seen_at, feeds.values())):
                     seen_again.append((event, now))
             if is_news:
                 changed.append((event, listed.known_at))
@@ -105,7 +106,3 @@ def _emptied(was: FeedQuotes, now: datetime) -> FeedQuotes:
 def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime) -> bool:
     """An edition that has come before its usual time is no newer for being read again."""
     return dated > listed.seen_at and not listed.feed.polled and not changes(was.books, listed.books)
-
-
-def _is_outdated(was: FeedQuotes, feeds: Iterable[FeedQuotes]) -> bool:
-    return any(other.moved_at > was.seen_at for other in feeds)

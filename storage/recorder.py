@@ -60,7 +60,9 @@ class Recorder:
             find = self.names.team if report.rank is SourceRank.SECOND else self.names.admit
             written = report.home, report.away
             home, away = find(report.home, report.origin), find(report.away, report.origin)
-            if home is not None and away is not None:
+            if home and home == away:
+                reading.skip("events in which a team meets itself", home)
+            elif home is not None and away is not None:
                 named.append(report if (home, away) == written else replace(report, home=home, away=away))
             elif (written, report.day) not in skipped:  # a source can make several reports of one event
                 skipped.add((written, report.day))

@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date, datetime
-from itertools import combinations
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, or_, select
 
 from betting.facts import Score
 from storage import facts, merging
+from storage.merging import MOVE
 from storage.tables import EventRow
 
 ALWAYS = date.min, date.max
 
 
 class Clash(NamedTuple):
-    """Two matches of one team, on the same day and side, against opponents of different names."""
+    """Two matches of one team, on the same side, against opponents of different names.
+
+    They are on one day; or a few days apart, if one is a fixture against a name that has never had a result.
+    """
 
     team: str
     opponents: tuple[str, str]
@@ -39,24 +43,29 @@ def mend(
         candidates = (clash for clash in clashes(session, sport, days) if _is_respelling(session, clash, distinct, now))
         if (clash := next(candidates, None)) is None:
             return merged
-        name, into = sorted(clash.opponents, key=lambda team: _standing(session, sport, team))
+        name, into = sorted(
+            clash.opponents, key=lambda team: (_results(session, sport, team), team)
+        )  # the better known stays
         merging.merge_teams(session, sport, name, into, now)
         merged.append((name, into))
 
 
 def clashes(session: Session, sport: str, days: tuple[date, date] = ALWAYS) -> Iterator[Clash]:
-    matches = col(EventRow.sport) == sport, col(EventRow.last_day).between(*days), col(EventRow.away) != ""
-    held = select(EventRow).where(*matches, col(EventRow.merged_into).is_(None))
-    playing: dict[tuple[date, int, str], list[tuple[int, str]]] = defaultdict(list)
+    first, last = days if days is ALWAYS else (days[0] - MOVE, days[1] + MOVE)
+    matches = col(EventRow.sport) == sport, col(EventRow.last_day).between(first, last), col(EventRow.away) != ""
+    held = select(EventRow).where(*matches, col(EventRow.merged_into).is_(None)).order_by(col(EventRow.last_day))
+    playing: dict[tuple[str, int, str], list[Any]] = defaultdict(list)  # by competition, side and team
     for row in session.connection().execute(held):
-        number, day, teams = row.id, row.last_day, (row.home, row.away)
-        for side in (0, 1):
-            playing[day, side, teams[side]].append((number, teams[1 - side]))
-    for (*_, team), its in playing.items():
-        for (one, opponent), (other, second) in combinations(its, 2):
-            rows = session.get_one(EventRow, one), session.get_one(EventRow, other)
-            if opponent != second and rows[0].competition == rows[1].competition:
-                yield Clash(team, (opponent, second), rows)
+        playing[row.competition, 0, row.home].append(row)
+        playing[row.competition, 1, row.away].append(row)
+    for (_, side, team), its in playing.items():
+        for one, other in pairwise(its):
+            opponents = (one.home, other.home) if side else (one.away, other.away)
+            apart = other.last_day - one.last_day
+            if opponents[0] == opponents[1] or apart > MOVE or (apart and one.ended == other.ended):
+                continue
+            if not apart or not _results(session, sport, opponents[one.ended]):
+                yield Clash(team, opponents, (session.get_one(EventRow, one.id), session.get_one(EventRow, other.id)))
 
 
 def proof_of_two(session: Session, sport: str, names: tuple[str, str]) -> date | None:
@@ -67,7 +76,8 @@ def proof_of_two(session: Session, sport: str, names: tuple[str, str]) -> date |
     for one in _matches(session, sport, names[0]):
         day, place = one.last_day.toordinal(), (one.competition, one.last_day, one.home == names[0])
         for other in (*others[day - 1], *others[day], *others[day + 1]):
-            if one is other or place != (other.competition, other.last_day, other.home == names[1]):
+            is_moved = not (one.ended and other.ended) and _opponent(one, names[0]) == _opponent(other, names[1])
+            if one is other or not (is_moved or place == (other.competition, other.last_day, other.home == names[1])):
                 return one.last_day
     return None
 
@@ -79,6 +89,10 @@ def faults(session: Session, sport: str, now: datetime) -> Iterator[str]:
             continue
         if all(match.ended for match in clash.matches) or not proof_of_two(session, sport, clash.opponents):
             yield f"{clash.team} on {clash.matches[0].last_day}, against {' and '.join(clash.opponents)}"
+    played = select(EventRow).where(EventRow.sport == sport, col(EventRow.ended), col(EventRow.merged_into).is_(None))
+    rows = session.connection().execute(played).all()
+    for team, day in sorted({(row.home, row.last_day) for row in rows} & {(row.away, row.last_day) for row in rows}):
+        yield f"{team} on {day}, at home and away"
 
 
 def _is_respelling(session: Session, clash: Clash, distinct: Collection[Collection[str]], now: datetime) -> bool:
@@ -91,9 +105,13 @@ def _is_respelling(session: Session, clash: Clash, distinct: Collection[Collecti
     return proof_of_two(session, clash.matches[0].sport, clash.opponents) is None
 
 
-def _standing(session: Session, sport: str, team: str) -> tuple[int, str]:
-    """The name with more results is the one that is kept."""
-    return sum(match.ended for match in _matches(session, sport, team)), team
+def _results(session: Session, sport: str, team: str) -> int:
+    return sum(match.ended for match in _matches(session, sport, team))
+
+
+def _opponent(match: EventRow, team: str) -> tuple[bool, str]:
+    """With whether that is at home."""
+    return (False, match.away) if match.home == team else (True, match.home)
 
 
 def _matches(session: Session, sport: str, team: str) -> list[EventRow]:

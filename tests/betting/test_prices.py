@@ -66,8 +66,8 @@ def test_an_old_price_is_not_believed_beside_much_newer_ones(hours, believed):
 
 @pytest.mark.parametrize(
     ("moved", "seen", "outdated"),
-    [(5, 5, set()), (6, 6, {"Bet365"}), (0, 60, set())],
-    ids=["at much the same moment", "later", "a poll that finds no change"],
+    [(5, 5, set()), (6, 6, {"Bet365"}), (0, 30, set()), (0, 31, {"Bet365"})],
+    ids=["at much the same moment", "later", "a poll that finds no change", "one that comes much later"],
 )
 def test_an_offer_is_outdated_once_other_prices_have_moved_since_it_was_seen(moved, seen, outdated):
     moved_at, seen_at = (FRIDAY + timedelta(minutes=minutes) for minutes in (moved, seen))

@@ -57,6 +57,20 @@ def test_yesterday_s_offers_still_fill_the_day_where_only_a_sharp_feed_is_polled
     assert [(wager.odds, wager.value) for wager in wagers(morning, *feeds, strategy=Daily())] == [(1.9, False)]
 
 
+@pytest.mark.parametrize(("minutes", "tips"), [(30, 1), (31, 0)])
+def test_an_offer_gains_no_value_by_time_alone_as_the_prices_beside_it_age(minutes, tips):
+    later = FRIDAY + minutes * MINUTE
+
+    assert len(wagers(later, quoted(Bet365=GENEROUS), quoted(origin="sharp", seen=later, Polymarket=FAIR))) == tips
+
+
+def test_an_old_book_is_still_a_fault_beside_the_sharp_price():
+    later = FRIDAY + 4 * HOUR
+    match = fixture(quoted(Bet365=(3.9, 3.5, 1.9)), quoted(origin="sharp", seen=later, Polymarket=FAIR)).as_of(later)
+
+    assert offers(match, "1x2") == {}
+
+
 def deep(depth, odds=FAIR):
     return (Book("Polymarket", "1x2", None, odds, depth),)
 

@@ -218,7 +218,7 @@ def test_tips_bets_and_the_digest_show_the_present_start(told):
         digest(told.job_context)
         pushed += told.deliver()
 
-    assert [text.splitlines()[1][:15] for text in pushed] == ["16:00 ⭐ Ashwick"]
+    assert [text.splitlines()[1][:15] for text in pushed] == ["16:00 Ashwick v"]
 
 
 def test_a_tip_that_is_decided_while_its_chat_is_being_served_waits_no_longer(stage):

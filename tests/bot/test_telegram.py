@@ -46,8 +46,8 @@ def test_only_pressing_18_subscribes_and_the_open_tips_follow_at_once(stage, api
 
     api.press(offer, "18")
 
-    eventually(lambda: "<b>Fenwick</b> & Holt at 1.96" in api.heard(7))
-    assert "You are subscribed" in api.to(7)[-2].text
+    eventually(lambda: "<b>Fenwick</b> & Holt 1.96" in api.heard(7))
+    assert "You are subscribed" in api.to(7)[2].text
 
 
 def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
@@ -70,7 +70,7 @@ def test_a_tip_that_telegram_could_not_take_is_sent_again_and_booked_once(stage,
 
     def heard():
         stage.clock.now += timedelta(seconds=0.1)
-        return "Ashwick at 1.96" in api.heard(7)
+        return "Ashwick 1.96" in api.heard(7)
 
     eventually(heard)
     assert len(stage.bets()) == 1
@@ -130,12 +130,12 @@ def test_chatter_edits_and_other_bots_commands_are_left_alone(api):
 def test_tips_go_to_the_topic_where_the_group_subscribed_until_it_is_deleted(stage, api):
     api.subscribe(GROUP, ADMIN, message_thread_id=9, is_topic_message=True)
     tip(stage)
-    eventually(lambda: "Ashwick" in api.heard(GROUP))
+    eventually(lambda: "🔏" in api.heard(GROUP))
     api.fault = refusing(Refusal(400, "Bad Request: message thread not found"))
     tip(stage, "Calder")
     eventually(lambda: "Calder" in api.heard(GROUP))
 
-    assert [message.topic for message in api.to(GROUP)] == [9, 9, 9, None]
+    assert [message.topic for message in api.to(GROUP) if "🔏" not in message.text] == [9, 9, 9, None]
 
 
 def test_an_admin_moves_the_tips_to_another_topic_with_start(stage, api):
@@ -192,7 +192,7 @@ def test_a_group_keeps_its_bankroll_when_it_becomes_a_supergroup(stage, api, ann
 
     tip(stage)
 
-    eventually(lambda: "Ashwick at 1.96" in api.heard(SUPERGROUP))
+    eventually(lambda: "Ashwick 1.96" in api.heard(SUPERGROUP))
     assert (stage.chat(GROUP), stage.chat(SUPERGROUP).bankroll, len(stage.bets(SUPERGROUP))) == (None, bankroll, 1)
 
 
@@ -202,8 +202,8 @@ def test_an_operator_makes_the_bot_post_to_a_channel_by_adding_it(stage, api):
     api.membership(CHANNEL - 1, "administrator", by=MEMBER, can_post_messages=True)
     api.membership(CHANNEL, "administrator", by=OPERATOR, can_post_messages=True)
 
-    eventually(lambda: "Ashwick at 1.96" in api.heard(CHANNEL) and "Tips <&> more" in api.heard(OPERATOR))
-    assert stage.chat(CHANNEL - 1) is None
+    eventually(lambda: "🔏 Seal" in api.heard(CHANNEL) and "Tips <&> more" in api.heard(OPERATOR))
+    assert "Ashwick 1.96" in api.heard(CHANNEL) and stage.chat(CHANNEL - 1) is None
     records = api.ask(CHANNEL, "/record", kind="channel_post")
     assert "admins" in api.press(records, "football/daily", MEMBER)
 

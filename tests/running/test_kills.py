@@ -1,5 +1,9 @@
-"""A kill before each commit of each job, and of the delivery between them, changes nothing in the end."""
+"""A kill before each commit of each job, and of the delivery between them, changes nothing in the end.
 
+The test suite has time for every third commit, and `make fuzz` tries them all.
+"""
+
+import os
 import shutil
 from math import inf
 
@@ -19,7 +23,7 @@ def standing(world):
 
 
 @pytest.mark.parametrize(("stage", "then"), [("thursday", "2026-04-17T16:05"), ("friday", "2026-04-18T09:00")])
-def test_a_kill_at_every_commit_loses_and_doubles_nothing(world_on, homes, stage, then):
+def test_a_kill_at_any_commit_loses_and_doubles_nothing(world_on, homes, stage, then):
     world = world_on(stage)
 
     def play():
@@ -29,7 +33,7 @@ def test_a_kill_at_every_commit_loses_and_doubles_nothing(world_on, homes, stage
     with killed_at(inf) as commits:
         assert {chat for chat, _ in play()} == {1, 2, 3}
     expected = standing(world)
-    for commit in commits:
+    for commit in commits[:: 1 if "EXAMPLES" in os.environ else 3]:
         backups.transfer(homes / stage / "tipster.db", world.database.path)
         shutil.copytree(homes / stage / "models", world.job_context.home / "models", dirs_exist_ok=True)
         with killed_at(commit):

@@ -206,3 +206,14 @@ def test_a_replay_that_is_set_back_still_hides_what_is_to_come(world_on):
     ended = sum(event.ended for event in read(world, facts.events, "football", world.clock.now))
     world.at(FRIDAY)
     assert 0 < sum(event.ended for event in read(world, facts.events, "football", FRIDAY)) < ended
+
+
+def test_a_clock_that_is_put_back_by_an_hour_is_mended_without_waiting(stage):
+    stage.fixture(odds=VALUE, feed=Feed(timedelta(hours=2), polled=True))
+    stage.publish()
+    check_clock(stage.job_context)
+    stage.clock.now -= 60 * MINUTE
+
+    assert check_clock(stage.job_context)
+    match = read(stage, facts.events, "football", FRIDAY)[-1]
+    assert [quotes.seen_at < stage.clock.now for quotes in match.feeds] == [True]

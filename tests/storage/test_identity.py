@@ -195,7 +195,9 @@ def test_a_new_opponent_under_one_id_is_another_game_and_bets_on_the_old_one_are
         stage.clock.now += timedelta(hours=1)
         dated = [(fact, stage.clock.now) for fact in (Schedule(KICK_OFF.date(), KICK_OFF), *said)]
         report = Report("scores", SourceRank.LISTING, "E0", "Ashwick", away, KICK_OFF.date(), dated, key="401")
-        Recorder(stage.database, "football", {"": {"CAL": "Calder"}}, live=True).record(Reading([report]), stage.clock.now)
+        Recorder(stage.database, "football", {"": {"CAL": "Calder"}}, live=True).record(
+            Reading([report]), stage.clock.now
+        )
 
     stage.subscribe()
     game("Dunmere", Prices(books(**VALUE)))
@@ -234,3 +236,43 @@ def test_a_score_that_is_held_as_played_is_not_made_an_award_by_a_guess(stage):
     stage.settle()
 
     assert paid(stage) == [2.1]
+
+
+def test_a_respelt_club_whose_match_is_played_a_day_later_is_one_club_too(stage):
+    season(stage, *EARLIER, days=-2)
+    bet_on(stage, home="Ash. Wick")
+
+    season(stage, *EARLIER, PLAYED.replace("18/04", "19/04"), days=3)
+
+    assert (matches(stage), paid(stage)) == ([("Ashwick", "Dunmere", 19)], [2.1])
+
+
+def test_a_new_opponent_is_no_new_spelling_if_the_old_one_plays_elsewhere_that_day(stage):
+    season(stage, *EARLIER, days=-2)
+    bet_on(stage)
+
+    season(stage, *EARLIER, PLAYED.replace("Dunmere", "Newcomer"), PLAYED.replace("Ashwick", "Calder"))
+
+    assert paid(stage) == [None] and ("Ashwick", "Newcomer", 18) in matches(stage)
+
+
+def test_a_match_from_last_season_s_july_is_not_taken_for_this_season_s(stage):
+    season(stage, "E0,02/07/2026,15:00,Ashwick,Dunmere,1,0", days=80)
+
+    season(stage, "E0,15/08/2026,15:00,Elder,Calder,1,1", "E0,22/11/2026,15:00,Ashwick,Dunmere,0,3", days=230)
+
+    assert len(matches(stage)) == 3
+
+
+def test_an_imported_part_with_a_pair_s_second_meeting_leaves_the_first(stage):
+    season(stage, PLAYED, live=False)
+
+    season(stage, PLAYED.replace("18/04", "16/05"), days=40, live=False)
+
+    assert len(matches(stage)) == 2
+
+
+def test_the_audit_finds_a_team_that_plays_at_home_and_away_at_once(stage):
+    season(stage, PLAYED, "E0,18/04/2026,15:00,Calder,Ashwick,1,1")
+
+    assert [finding.first for finding in check(stage.job_context)] == ["Ashwick on 2026-04-18, at home and away"]

@@ -62,8 +62,9 @@ def test_a_fixture_teaches_the_name_of_its_other_side_and_its_prices_are_stored_
         priced("Ashwick", "Dunmere FC", competition="E1"),
         priced("Dunmere FC", "Ashwick"),
         priced("Ashwik", "Dunmere FC Women"),
+        priced("Ashwick", "TBD Away"),
     ],
-    ids=["another start", "another league", "the other way round", "no side agrees"],
+    ids=["another start", "another league", "the other way round", "no side agrees", "a placeholder"],
 )
 def test_likeness_alone_teaches_nothing(record, database, report):
     assert record(report) == {}

@@ -47,7 +47,7 @@ def test_a_file_that_is_no_season_file_gets_a_line_and_stops_no_other(home, tmp_
     done = tipster(home, "import", "football-data", "good.csv", "shopping.csv", "torn.csv.gz")
 
     torn, shopping, tally = done.stderr.splitlines()
-    assert torn.startswith("torn.csv.gz: it cannot be opened") and "no column Div, Date" in shopping
+    assert torn.startswith("torn.csv.gz: it cannot be opened") and "no column Date, HomeTeam" in shopping
     assert (done.returncode, tally) == (1, "Read 2 events in 1 file: 6 new facts.")
 
 
@@ -101,8 +101,8 @@ def test_the_bot_process_loads_nothing_heavy():
 
 def test_a_real_weekend_is_tipped_in_the_terminal(home, recorded, tmp_path):
     replay, seasons = ["--now", "2026-04-17T17:10Z"], recorded / "football/football-data/mmz4281"
-    assert tipster(home, *replay, "import", "football-data", seasons / "2526").returncode == 0
-    settings, screen = environment(sports="football", mirror=""), tmp_path / "screen"
+    assert tipster(home, *replay, "import", "football-data", seasons / "2526/E0.csv").returncode == 0
+    settings, screen = environment(sports="football", leagues="E0", mirror=""), tmp_path / "screen"
 
     with screen.open("wb") as output:
         bot = subprocess.Popen(command(home, *replay, "run"), env=settings, stdin=subprocess.PIPE, stdout=output)

@@ -1,3 +1,5 @@
+import re
+
 from tests.kit.cli import tipster
 
 STORY = (
@@ -9,7 +11,6 @@ STORY = (
 def test_the_demo_tells_a_short_week_and_leaves_nothing_behind(tmp_path):
     done = tipster(tmp_path / "home", "demo", sports="football", telegram_token="1:unused")
 
-    places = [done.stdout.find(words) for words in STORY]
     assert (done.returncode, done.stderr) == (0, "")
-    assert min(places) >= 0 and places == sorted(places) and len(done.stdout.splitlines()) < 200
+    assert re.search(".*".join(STORY), done.stdout, re.DOTALL) and len(done.stdout.splitlines()) < 200
     assert list(tmp_path.iterdir()) == []

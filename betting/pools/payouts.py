@@ -48,6 +48,11 @@ class Pool:
         jackpot = self.jackpot * (part if rules.spreads_jackpot else not wrong)
         return (PAYBACK * part * (turnover + stake) + jackpot) / (backed * (turnover / rules.row / BIAS[wrong]) + own)
 
+    def most_backed(self, top_dividend: Money, stake: Money) -> float:
+        """The `backed` at which a row's top dividend is this. It is not positive if even a lone winner gets less."""
+        alone, if_all_back_it = self.dividend(0, np.array([0.0, 1.0]), np.array([1.0, 0.0]), stake)
+        return float(if_all_back_it * (1 / top_dividend - 1 / alone))
+
     def paid(self, wrong: int, dividend: Floats) -> Floats:
         """On average: the real dividend scatters, is rounded down to kronor, and is not paid if it is too small."""
         spread = SCATTER[wrong]

@@ -1,6 +1,8 @@
 """The picker `rows`: rows chosen one by one for their expected payout, within the player's choices."""
 
 from collections.abc import Sequence
+from functools import partial
+from math import inf, log
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,11 +23,10 @@ from betting.pools.choices import (
 from betting.pools.merging import merged
 from betting.pools.payouts import Floats, Picks, Pool
 from betting.pools.row_values import row_values
-from betting.pools.search import Count, Packed, Rows, Search, unpacked
+from betting.pools.search import Count, Limit, Packed, Rows, Search, unpacked
 
 # Candidates are the best rows by chance over share to these powers.
 LEANINGS = 0, 0.5, 0.7, 0.85, 1
-OUTSIDERS = 1.3, 2  # as well, where a least dividend may rule those out
 SPARE = 20_000  # candidates beyond the rows wanted, at most, for each leaning
 HALVINGS = 10  # in the search for the weight of being all right
 
@@ -65,16 +66,13 @@ def _candidates(pool: Pool, legs: Picks, choices: Choices, many: int, system_siz
     search, wanted = Search(legs, _counts(pool, choices)), many + min(max(many, 200), SPARE)
     chance, share = (np.log(each.clip(1e-9)) for each in (pool.chance_table, pool.share_table))
     least = max((each.amount for each in choices.conditions if isinstance(each, LeastDividend)), default=0)
-    scores = [chance - leaning * share for leaning in LEANINGS]
-    if least:  # the shares alone find a row that pays enough, if there is one
-        scores += [*(chance - leaning * share for leaning in OUTSIDERS), -share]
+    best = search.best
+    if least:
+        backed = pool.most_backed(least, system_size * pool.rules.row)
+        best = partial(search.best_within, Limit(share, log(backed) if backed > 0 else -inf))
     candidates = np.zeros(0, np.int64)
-    for score in scores:
-        found = search.best(score, wanted)
-        if least:
-            backed = _product(pool.share_table, unpacked(found, len(legs)))
-            found = found[pool.dividend(0, backed, 1, system_size * pool.rules.row) >= least]
-        candidates = np.sort(np.append(candidates, found))
+    for leaning in LEANINGS:
+        candidates = np.sort(np.append(candidates, best(chance - leaning * share, wanted)))
         candidates = candidates[np.diff(candidates, prepend=0) > 0]
     return candidates
 

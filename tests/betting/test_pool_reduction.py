@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 from random import Random
 
@@ -27,7 +27,7 @@ from betting.pools.merging import merged
 from betting.pools.payouts import Pool, estimate
 from betting.pools.reduction import reduced
 from betting.pools.row_values import row_values
-from betting.pools.search import Count, Search, unpacked
+from betting.pools.search import Count, Limit, Search, unpacked
 from betting.pools.systems import system
 from tests.kit.rounds import FALLING, SATURDAY, pool_round
 
@@ -78,6 +78,20 @@ def test_the_search_finds_the_best_rows_that_meet_the_counts(seed, many, least, 
     assert sorted(map(tuple, unpacked(found, 4).T.tolist())) == sorted(best)
 
 
+@settings(max_examples=40)
+@given(st.integers(0, 99), st.integers(1, 90), st.integers(0, 3), st.floats(-6, 6))
+def test_the_search_finds_the_best_rows_within_a_limit(seed, many, least, most):
+    (scores, weights), frame = np.random.default_rng(seed).normal(size=(2, 4, 4)), [[1, 2, 3]] * 4
+    allowed = [row for row in product(*frame) if row.count(1) >= least and weights[range(4), row].sum() <= most]
+    best = sorted((scores[range(4), row].sum() for row in allowed), reverse=True)[:many]
+
+    found = Search(frame, [Count([{1}] * 4, least, 4)]).best_within(Limit(weights, most), scores, many + 3)
+
+    rows = set(map(tuple, unpacked(found, 4).T.tolist()))
+    assert rows <= set(allowed) and len(rows) == min(many + 3, len(allowed))
+    assert sorted((scores[range(4), row].sum() for row in rows), reverse=True)[:many] == best
+
+
 @pytest.mark.parametrize("game", ["V65", "V75", "V85"])
 def test_a_rows_quick_value_is_near_its_sampled_one(game):
     rules = rules_of(game, SATURDAY.date())
@@ -121,6 +135,31 @@ def test_a_condition_reduces_the_system_whatever_the_picker():
     wager = built(NO_CHOICES.require(RankCount("A", 2, 2)), "likeliest", budget=20_00)
 
     assert {row.count(1) for row in rows_in(coupon.picks for coupon in wager.coupons)} == {2}
+
+
+@pytest.mark.parametrize("least", [2_000_00, 20_000_00, 100_000_00, 1_000_000_00])
+def test_a_least_dividend_gives_the_likeliest_rows_that_pay_it(least):
+    five = NO_CHOICES.exclude(*(Horse(leg, number) for leg in range(1, 8) for number in (4, 6, 7)))
+    every = np.array(list(product((1, 2, 3, 5, 8), repeat=7)))
+    chance, backed = (table[range(7), every].prod(axis=1) for table in (POOL.chance_table, POOL.share_table))
+    pays = POOL.dividend(0, backed, 1, 100 * V75.row) >= least
+
+    rows = np.array(rows_in(reduced(POOL, 100, five.require(LeastDividend(least)), least_chance=1)))
+
+    assert POOL.dividend(0, POOL.share_table[range(7), rows].prod(axis=1), 1, 100 * V75.row).min() >= least
+    assert POOL.chance_table[range(7), rows].prod(axis=1).sum() == pytest.approx(np.sort(chance[pays])[-100:].sum())
+
+
+def test_the_chance_falls_smoothly_as_the_least_dividend_doubles():
+    chances = [built(NO_CHOICES.require(LeastDividend(10_000_00 * 2**n)), budget=50_00).chance for n in range(6)]
+
+    assert all(0.4 < later / earlier < 0.75 for earlier, later in pairwise(chances))
+
+
+def test_a_least_dividend_that_every_row_pays_changes_nothing():
+    assert set(rows_in(reduced(POOL, 100, NO_CHOICES.require(LeastDividend(1))))) == set(
+        rows_in(reduced(POOL, 100, NO_CHOICES))
+    )
 
 
 def test_a_least_dividend_is_met_however_far_from_the_best_rows_it_lies():

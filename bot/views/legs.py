@@ -23,8 +23,8 @@ def round_so_far(event: Event, held: Sequence[HeldSystem], *, with_coupons: bool
     standings = [standing(each.system, event) for each in held]
     for leg, (finish, race) in enumerate(zip(run, card.races, strict=False), 1):
         winners = " / ".join(f"{number} {race.name_of(number)}" for number in finish.winners) or _("cancelled")
-        marks = "".join("✓" if each.legs[leg - 1].right else "✗" for each in standings)
-        said.append(f"{leg}: {winners} {marks}".rstrip())
+        mark = _mark(standings[0], leg) if len(held) == 1 else ""  # several systems each get a line of their own
+        said.append(f"{leg}: {winners} {mark}".rstrip())
     progress = None if event.ended else event.get(Progress)
     if progress and progress.coupons_left is not None:
         left = _("Systems left in the pool: {count}", count=whole(progress.coupons_left))
@@ -35,7 +35,8 @@ def round_so_far(event: Event, held: Sequence[HeldSystem], *, with_coupons: bool
     for each, now in zip(held, standings, strict=True):
         heading = Bold(f"{systems.booked_as(each.own_bet)} · {systems.rows(each.system.rows)}")
         coupon = systems.horses(each.system, event) if with_coupons else []
-        paragraphs.append([heading, *coupon, *(_how_it_stands(now, len(card.races)) if run else ())])
+        marks = [_leg_by_leg(now)] if run and len(held) > 1 else []
+        paragraphs.append([heading, *coupon, *marks, *(_how_it_stands(now, len(card.races)) if run else ())])
     return paragraphs
 
 
@@ -52,6 +53,15 @@ def _stage(event: Event, run: int, legs: int) -> str:
     if event.ended:
         return _("all legs run") if run else _("cancelled")
     return _("after leg {leg} of {legs}", leg=run, legs=legs) if run else _("no winner yet")
+
+
+def _mark(now: Standing, leg: int) -> str:
+    return "✓" if now.legs[leg - 1].right else "✗"
+
+
+def _leg_by_leg(now: Standing) -> str:
+    marks = (f"{leg}{_mark(now, leg)}" for leg in range(1, len(now.legs) + 1))
+    return _("Leg by leg: {marks}", marks=" ".join(marks))
 
 
 def _how_it_stands(now: Standing, legs: int) -> list[str]:

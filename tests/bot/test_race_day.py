@@ -200,6 +200,19 @@ def test_after_a_scratching_the_coupon_has_the_reserve_and_a_lock_is_dropped(day
     assert "does not run" in day.text(f"/v75 lock {LATE_LEG}:{LATE_NUMBER}")
 
 
+def test_each_of_two_systems_has_its_legs_marked_under_its_own_heading(day):
+    first, other, second = (entry.number for entry in (*ROUND.order(0)[:2], ROUND.order(1)[0]))
+    for number in first, other:
+        day.tap(day.ask(f"/v75 20 lock 1:{number} 2:{second}"), "I bet this")
+    day.after_leg(2)
+
+    legs, right, wrong = day.ask("/v75").paragraphs[:3]
+
+    assert not {"✓", "✗"} & set("".join(legs))
+    assert "#1" in right[0] and "Leg by leg: 1✓ 2✓" in right
+    assert "#2" in wrong[0] and "Leg by leg: 1✗ 2✓" in wrong
+
+
 def test_a_holder_gets_one_message_that_is_edited_once_for_each_leg_also_after_a_restart(start):
     day = start()
     day.ask("/stop", GROUP)

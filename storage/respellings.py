@@ -90,7 +90,7 @@ def faults(session: Session, sport: str, now: datetime) -> Iterator[str]:
         if all(match.ended for match in clash.matches) or not proof_of_two(session, sport, clash.opponents):
             yield f"{clash.team} on {clash.matches[0].last_day}, against {' and '.join(clash.opponents)}"
     played = select(EventRow).where(EventRow.sport == sport, col(EventRow.ended), col(EventRow.merged_into).is_(None))
-    rows = session.connection().execute(played).all()
+    rows = session.connection().execute(played.where(EventRow.away != "")).all()  # a pool round has no teams
     for team, day in sorted({(row.home, row.last_day) for row in rows} & {(row.away, row.last_day) for row in rows}):
         yield f"{team} on {day}, at home and away"
 

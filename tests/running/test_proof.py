@@ -4,7 +4,10 @@ import gzip
 import hashlib
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -236,3 +239,16 @@ def test_the_audit_finds_a_chain_that_was_changed_behind_its_guards(sunday):
         connection.executescript("DROP TRIGGER chain_refuses_delete; DELETE FROM chain WHERE id > 2")
 
     assert "faults in the chain" in [finding.fault for finding in check(sunday.job_context)]
+
+
+def test_the_manual_s_ten_lines_check_the_chain_and_a_seal(sunday, tmp_path):
+    script = (Path(__file__).parents[2] / "docs/proof.md").read_text("utf-8").split("```")[1].removeprefix("python\n")
+    lines = lines_of(sunday)
+
+    def said(kept):
+        (path := tmp_path / "record.jsonl").write_text("".join(f"{line}\n" for line in kept))
+        done = subprocess.run([sys.executable, "-c", script, path, seal_of(lines[4])], capture_output=True, text=True)
+        return (done.stdout + done.stderr).strip()
+
+    assert len(script.splitlines()) == 10 and said(lines).endswith("the seal is in it.")
+    assert (said(lines[:3])[-10:], said(lines[1:])) == ("NOT in it.", "The chain breaks at line 1.")

@@ -1,30 +1,43 @@
-"""A bet as people type it: arsenal -0,5 4,7 80 kr unibet."""
+"""A bet as people type it: arsenal -0,5 4,7 80 kr unibet. No word is passed over, as it may change the bet."""
 
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
-from fractions import Fraction
-from math import ceil
 
-from betting import money
 from betting.bookmakers import known_names
 from betting.errors import UserError
 from betting.money import Money
-from betting.odds import is_price
-from bot.input_parsing import among, plain
+from bot import bet_figures
+from bot.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
+from bot.input_parsing import among, has_every_word, plain
 from bot.own_bet_terms import is_line
-from bot.views.numbers import amount
 
-LARGEST_STAKE = 10_000_000_00
-CURRENCY = r"(?:kr|kronor|sek|:-|eur|gbp|usd|[£$€])"
-FIGURE = re.compile(rf"[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs", re.IGNORECASE)
-FILLER = re.compile(rf"{CURRENCY}\.?|@|at|hos|till|på", re.IGNORECASE)
-VERSUS = re.compile(r" (?:vs?\.?|mot|-) ", re.IGNORECASE)
+FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
+HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
+VERSUS = re.compile(r" (?:vs?\.?|mot|-|@) ", re.IGNORECASE)
 SELECTIONS = {
     "draw": "draw", "x": "draw", "oavgjort": "draw", "kryss": "draw",
     "over": "over", "över": "over", "under": "under",
 }  # fmt: skip
 NO_BET_ON_DRAW = "dnb"
+WINS = "win", "wins", "ml", "vinner", "vinst", "seger"
+PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
+NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
+AT = "@"
+# Other ways to write the same, in the order in which they are replaced.
+SPELLINGS = (
+    (r"[−–]", "-"),
+    (r",(?=\s|$)|[()]", " "),
+    (r"\bdraw no bet\b", NO_BET_ON_DRAW),  # not shown
+    (r"\b(?:to win|att vinna)\b", "win"),  # not shown
+    (r"(?<!\S)(?:over|över|o|ö) ?(?=\d)", "over "),
+    (r"(?<!\S)(?:under|u(?!(?:1[5-9]|2[0-3])\s))(?=\d)", "under "),  # U21 is a team
+    (r"\b((?:over|över|under) [\d.,]+) (?:goals?|mål|points|poäng)\b", r"\1"),
+    (r"(?<!\S)(?:ah|asian handicap|handicap|handikapp|hcp) ?(?=[+-]\d|0\s)", ""),  # not shown
+    (rf"(?<=\d) ?({CURRENCY})\.?(?!\S)", r"\1"),
+    (r"(?<!\S)(?:at|hos|till|på|odds)(?!\S)|@", f" {AT} "),
+    (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
+)
 
 
 class When(Enum):
@@ -54,67 +67,85 @@ class TypedBet:
     odds: float
     stake: Money
     bookmaker: str
+    ends_in_win: bool  # which says nothing of who is backed, if two teams are named
 
 
 def bet(text: str) -> TypedBet:
-    named, numbers, bookmaker = _parts(_words(text))
+    named, numbers, rest = _parts(_words(text))
     when = WHEN[named.pop(0).lower()] if len(named) > 1 and named[0].lower() in WHEN else When.CURRENT
-    while len(numbers) > 2 and re.fullmatch(r"0\d|[1-9]\d+", numbers[0]) and not _has_selection(named):
-        named.append(numbers.pop(0))  # as in Schalke 04
-    selection, line = None, None
-    if _has_selection(named):
-        selection = SELECTIONS[named.pop().lower()]
-    elif len(named) > 1 and named[0].lower() in SELECTIONS:
-        selection = SELECTIONS[named.pop(0).lower()]
-    if selection in ("over", "under"):
-        if len(numbers) < 3:
-            raise UserError("Give the line, the odds and the stake, like /bet arsenal over 2.5 1.90 80.")
-        line = abs(_line(numbers.pop(0)))
-    elif selection is None and len(named) > 1 and named[-1].lower() == NO_BET_ON_DRAW:
-        named, line = named[:-1], 0.0
-    elif selection is None and len(numbers) > 2 and re.fullmatch(r"0|[+-]\d\d?([.,]\d+)?", numbers[0]):
-        line = _line(numbers.pop(0))
+    bookmaker = _bookmaker(numbers, rest, fewest=2)
+    if named and named[-1].lower() not in PICK_WORDS and _ends_a_name(numbers):
+        named.append(numbers.pop(0))
+    selection, line = _pick(named, numbers)
+    ends_in_win = selection is None and len(named) > 1 and named[-1].lower() in WINS
+    if selection is None:
+        named = [word for word in named if word.lower() not in WINS]
     if not named or len(numbers) < 2:
         raise UserError("Give the team, the odds and the stake, like /bet arsenal 2.10 80.")
     teams = VERSUS.split(" ".join(named), maxsplit=1)
-    return TypedBet(teams, selection, line, when, _odds(numbers[0]), _stake(numbers[1:]), bookmaker_named(bookmaker))
+    return TypedBet(teams, selection, line, when, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
 
 
-def figures(text: str) -> Figures:
-    """For a bet whose pick is known: a stake, or odds and a stake, and then a bookmaker."""
+def figures(text: str, stake_was_asked: bool = False) -> Figures:
+    """For a bet whose pick is known: the odds, the stake or both, and then a bookmaker."""
     words = _words(text)
     count = next((place for place, word in enumerate(words) if not FIGURE.fullmatch(word)), len(words))
-    numbers, bookmaker = words[:count], " ".join(words[count:])
-    has_odds = len(numbers) > 1 and not re.match(r"0\d\d", numbers[1])  # 1 000 is a stake
-    odds = _odds(numbers.pop(0)) if has_odds else None
-    return Figures(odds, _stake(numbers) if numbers else None, bookmaker_named(bookmaker) or None)
+    numbers = words[:count]
+    bookmaker = _bookmaker(numbers, words[count:], fewest=1) if numbers else ""
+    return Figures(*bet_figures.odds_or_stake(numbers, stake_was_asked), bookmaker or None)
 
 
 def bookmaker_named(text: str) -> str:
     """By our name for it if we know it, and else as it was typed."""
-    joined = plain(text).replace(" ", "")
-    fitting = {name for name in known_names() if plain(name).replace(" ", "") == joined} or among(text, known_names())
+    fitting = _bookmakers_like(text)
     return fitting.pop() if len(fitting) == 1 else text[:30]
 
 
 def _words(text: str) -> list[str]:
-    spaced = text[:200].replace("−", "-").replace("–", "-").replace("@", " @ ")
-    words = [word.removesuffix(",") for word in spaced.split()]
-    return [word for word in words if word and not FILLER.fullmatch(word)]
+    text = " ".join(text[:200].split())
+    for pattern, plainer in SPELLINGS:
+        text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
+    return text.split()
 
 
-def _parts(words: list[str]) -> tuple[list[str], list[str], str]:
+def _parts(words: list[str]) -> tuple[list[str], list[str], list[str]]:
     """What stands before the last run of two or more figures, that run, and what follows it."""
     kinds = "".join("9" if FIGURE.fullmatch(word) else "a" for word in words)
     runs = [run.span() for run in re.finditer("99+", kinds)]
     start, end = runs[-1] if runs else (len(words), len(words))
-    if words[end - 1 : end] == ["888"] and end - start > 2:  # the bookmaker
-        end -= 1
-    return words[:start], words[start:end], " ".join(words[end:])
+    return words[:start], words[start:end], words[end:]
 
 
-def _has_selection(named: list[str]) -> bool:
-    return bool(named) and named[-1].lower() in SELECTIONS
+def _ends_a_name(numbers: list[str]) -> bool:
+    """Whether the first does, as in Schalke 04."""
+    if len(numbers) < 3 or not re.fullmatch(r"\d\d+", numbers[0]):
+        return False
+    if not bet_figures.are_odds_and_stake(numbers[1:]):
+        return bool(HANDICAP.fullmatch(numbers[1]))
+    if bet_figures.are_odds_and_stake(numbers):  # hannover 96 2 100
+        first, second, *rest = numbers
+        raise bet_figures.two_ways(numbers, f"{first} {second}{''.join(rest)}", f"{second}.00 {''.join(rest)}")
+    return True
+
+
+def _pick(named: list[str], numbers: list[str]) -> tuple[str | None, float | None]:
+    """The selection and the line, which it takes out of the lists."""
+    selection = None
+    if named and named[-1].lower() in SELECTIONS:
+        selection = SELECTIONS[named.pop().lower()]
+    elif len(named) > 1 and named[0].lower() in SELECTIONS:
+        selection = SELECTIONS[named.pop(0).lower()]
+    if selection == "draw":
+        return selection, None
+    if selection:
+        if len(numbers) < 3:
+            raise UserError("Give the line, the odds and the stake, like /bet arsenal over 2.5 1.90 80.")
+        return selection, abs(_line(numbers.pop(0)))
+    if len(named) > 1 and named[-1].lower() == NO_BET_ON_DRAW:
+        named.pop()
+        return None, 0.0
+    has_line = len(numbers) > 2 and HANDICAP.fullmatch(numbers[0])
+    return None, _line(numbers.pop(0)) if has_line else None
 
 
 def _line(text: str) -> float:
@@ -125,25 +156,38 @@ def _line(text: str) -> float:
     return line
 
 
-def _odds(text: str) -> float:
-    """Decimal, fractional or American."""
-    written, price = text.lower().replace(",", "."), Fraction(0)
-    if written in ("evens", "evs"):
-        price = Fraction(2)
-    elif re.fullmatch(r"\d{1,4}/[1-9]\d{0,3}", written):
-        price = 1 + Fraction(written)
-    elif re.fullmatch(r"[+-][1-9]\d{2,5}", written):
-        price = 1 + (Fraction(int(written), 100) if written[0] == "+" else Fraction(-100, int(written)))
-    elif re.fullmatch(r"\d{1,4}(\.\d{1,4})?", written):
-        price = Fraction(written)
-    odds = ceil(price * 10**6) / 10**6  # up, as payouts are rounded down: 30.00 at 1/3 has to pay 40.00
-    if not is_price(odds):
-        raise UserError("“{text}” is no price. Write odds above 1, like 2.10, 11/10 or +110.", text=text[:20])
-    return odds
+def _bookmaker(numbers: list[str], rest: list[str], fewest: int) -> str:
+    """From the words after the figures, or else from the last figure, if `fewest` are left without it."""
+    if not rest:
+        return _numbered_bookmaker(numbers) if len(numbers) > fewest else ""
+    words = [word for word in rest if word != AT]
+    name = " ".join(words)
+    if any(word.lower() in PICK_WORDS for word in words):
+        raise UserError("“{text}” goes before the odds, like /bet arsenal draw 3.60 50.", text=name[:30])
+    if rest[0] != AT and not _bookmakers_like(name):
+        raise UserError(
+            "I know no bookmaker “{text}”. If it is one, write “at {text}”. What you bet on goes before the odds.",
+            text=name[:30],
+        )
+    return bookmaker_named(name)
 
 
-def _stake(words: list[str]) -> Money:
-    stake = money.parse(re.sub(rf"^[£$€]|{CURRENCY}$", "", " ".join(words), flags=re.IGNORECASE))
-    if not 0 < stake <= LARGEST_STAKE:
-        raise UserError("Give a stake above 0 and up to {most}, like 80.", most=amount(LARGEST_STAKE))
-    return stake
+def _numbered_bookmaker(numbers: list[str]) -> str:
+    """It takes the number out of the list."""
+    name = NUMBERED_BOOKMAKERS.get(numbers[-1].removeprefix(PRICE_SIGN))
+    if name is None:
+        return ""
+    before, last = numbers[-2:]
+    if bet_figures.is_stake([before, last]):  # 100 365
+        raise bet_figures.two_ways([before, last], before + last, f"{before} {name}")
+    if not (before.isdecimal() or MONEY_SIGN.search(before) or last.startswith(PRICE_SIGN)):
+        return ""  # a stake, as in 2.10 365
+    numbers.pop()
+    return bookmaker_named(name)
+
+
+def _bookmakers_like(text: str) -> set[str]:
+    joined = plain(text).replace(" ", "")
+    if same := {name for name in known_names() if plain(name).replace(" ", "") == joined}:
+        return same
+    return {name for name in among(text, known_names()) if len(joined) > 2 and has_every_word(name, text)}

@@ -1,6 +1,6 @@
 """Finding the match and the pick that a typed bet is on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -9,12 +9,13 @@ from betting.events import Event
 from betting.markets import MarketCode, Pick
 from betting.sport import Sport
 from bot.bet_parsing import TypedBet, When
-from bot.match_search import not_ready_lines, teams_like, unknown_team
+from bot.match_search import MOST_WORDS, Team, TeamNames, halves, not_ready_lines, unknown_team
 from bot.routing import CommandContext
 from storage import facts
 
 LATELY = timedelta(days=7)
 UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result
+SHORTEST_NAME = 3  # letters, for one of two teams with nothing between them
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,9 @@ class Found:
 
 
 def match_of(context: CommandContext, typed: TypedBet) -> Found:
-    named = [_teams(context, words) for words in typed.teams]
+    named = _teams(context, typed.teams)
+    if len(named) > 1 and typed.ends_in_win:
+        raise UserError("Which of them is to win? Name that team alone, like /bet arsenal 2.10 80.")
     opponents, now = named[1] if len(named) > 1 else None, context.now
     found = []
     with context.bot.database.read() as session:
@@ -62,13 +65,35 @@ def pick_of(typed: TypedBet, found: Found) -> Pick:
     return Pick(MarketCode.HANDICAP, side, (typed.line if side == "home" else -typed.line) + 0.0)
 
 
-def _teams(context: CommandContext, words: str) -> set[tuple[str, str]]:
-    teams = {(sport, team) for sport, team in teams_like(context, words) if context.bot.sport(sport).match_format}
-    if not teams and not_ready_lines(context):
-        raise unknown_team(context, words)
-    if not teams:
-        raise UserError("I know no team like “{team}”. Write a bet like /bet arsenal 2.10 80.", team=words[:40])
-    return teams
+def _teams(context: CommandContext, names: Sequence[str]) -> list[set[Team]]:
+    """What each name may mean. A single one may prove to be two, as in "swansea southampton"."""
+    known = TeamNames(context)
+
+    def like(words: str) -> set[Team]:
+        return {team for team in known.like(words, every_word=True) if context.bot.sport(team[0]).match_format}
+
+    splits = [pair for pair in halves(names[0]) if len(names) == 1 and min(map(len, pair)) >= SHORTEST_NAME]
+    for reading in (names, *splits):
+        teams = [like(words) for words in reading]
+        if all(teams):
+            return teams
+    unknown = next(words for words in names if not like(words))
+    if not_ready_lines(context):
+        raise unknown_team(context, unknown)
+    raise _not_understood(unknown, like)
+
+
+def _not_understood(text: str, like: Callable[[str], set[Team]]) -> UserError:
+    words = text.split()
+    for length in reversed(range(1, min(len(words), MOST_WORDS))):
+        for name, rest in ((words[:length], words[length:]), (words[-length:], words[:-length])):
+            if len("".join(name)) >= SHORTEST_NAME and like(" ".join(name)):
+                return UserError(
+                    "I do not understand “{text}”. After the team, write nothing for a win, +0.5 for a win or a draw, "
+                    "or else draw, dnb, -1.5 or over 2.5. Then the odds and the stake.",
+                    text=" ".join(rest)[:40],
+                )
+    return UserError("I know no team like “{team}”. Write a bet like /bet arsenal 2.10 80.", team=text[:40])
 
 
 def _meant(events: Sequence[Event], when: When, now: datetime) -> Event | None:

@@ -160,6 +160,20 @@ def among(text: str, names: Iterable[str]) -> set[str]:
     return {joined[close] for close in get_close_matches("".join(wanted), joined, n=3, cutoff=0.8)}
 
 
+def has_every_word(name: str, text: str) -> bool:
+    """For a name that `among` has found, whose likeness may have passed over a short word."""
+    typed, left = [word for word in _words(text[:60]) if word not in FILLERS], list(_words(name))
+    if "".join(typed) == "".join(left) or (len(typed) == 1 and typed[0].isalpha()):
+        return True
+    for word in typed:
+        begun = [each for each in left if each.startswith(word)]
+        fitting = begun or (get_close_matches(word, left, n=1, cutoff=0.7) if word.isalpha() else [])
+        if not fitting:
+            return False
+        left.remove(fitting[0])
+    return True
+
+
 def plain(text: str) -> str:
     """Without accents, case or punctuation."""
     messages = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))

@@ -59,16 +59,16 @@ def still_listed(context: CommandContext, event: str) -> Listed:
 
 
 def teams_like(context: CommandContext, words: str) -> set[Team]:
-    return _TeamNames(context).like(words)
+    return TeamNames(context).like(words)
 
 
 def search(context: CommandContext, words: str) -> tuple[set[Team], list[Listed]]:
     """The teams that the words may mean, and their next matches. Two teams that are to meet mean that match."""
-    known, listed = _TeamNames(context), list(coming(context))
+    known, listed = TeamNames(context), list(coming(context))
     teams = known.like(words)
     if found := next_matches(listed, teams):  # before any split, as "man united" is not Man City v Leeds United
         return teams, found
-    for first, second in _halves(words):
+    for first, second in halves(words):
         one, other = known.like(first), known.like(second)
         meetings = [each for each in listed if any(a in one and b in other for a, b in permutations(each.teams))]
         if meetings:
@@ -106,7 +106,7 @@ def unknown_team(context: CommandContext, words: str) -> UserError:
     return UserError("I know no team like “{words}”. Try the first few letters of its name.", words=words[:40])
 
 
-class _TeamNames:
+class TeamNames:
     def __init__(self, context: CommandContext) -> None:
         self._spellings: dict[str, set[Team]] = defaultdict(set)
         self._nicknames: dict[str, set[Team]] = defaultdict(set)
@@ -120,15 +120,17 @@ class _TeamNames:
                     for nickname in nicknames if (team := known.team(name) or "") in own else ():
                         self._nicknames[nickname].add((sport.name, team))
 
-    def like(self, words: str) -> set[Team]:
+    def like(self, words: str, *, every_word: bool = False) -> set[Team]:
         """A nickname counts only whole, and then beside a name that is just the same."""
         typed, fitting = input_parsing.plain(words), input_parsing.among(words, self._spellings)
+        if every_word:
+            fitting = {name for name in fitting if input_parsing.has_every_word(name, words)}
         if nicknamed := self._nicknames.get(typed, set()):
             fitting = {name for name in fitting if input_parsing.plain(name) == typed}
         return nicknamed.union(*(self._spellings[name] for name in fitting))
 
 
-def _halves(text: str) -> list[tuple[str, str]]:
+def halves(text: str) -> list[tuple[str, str]]:
     """Each way in which it may name two teams."""
     if len(sides := VERSUS.split(text, maxsplit=1)) == 2:
         return [(sides[0], sides[1])]

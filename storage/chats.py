@@ -8,7 +8,7 @@ import msgspec
 from sqlmodel import Session, col, delete, func, select, update
 
 from betting.preferences import Preferences
-from storage import departures, ledger
+from storage import departures, erasure, ledger, wagers
 from storage.departures import Wish
 from storage.tables import (
     BankrollRow,
@@ -18,7 +18,6 @@ from storage.tables import (
     OutboxRow,
     OwnBetRow,
     SystemDraftRow,
-    SystemShareRow,
     TeamFollowRow,
     TeamNewsRow,
 )
@@ -66,15 +65,15 @@ def unsubscribe(session: Session, chat: int) -> None:
 
 
 def forget(session: Session, chat: int) -> None:
-    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it.
+    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it, and the wagers that it alone held.
 
-    A private chat's id is its user's, so what groups hold of that user goes too.
+    A private chat's id is its user's, so what groups hold of that user goes too, even if he has never subscribed.
     """
     departures.note(session, chat, Wish.ERASED)
-    session.exec(delete(SystemDraftRow).where(col(SystemDraftRow.user_id) == chat))
-    session.exec(update(SystemShareRow).where(col(SystemShareRow.user_id) == chat).values(user_id=None, name=""))
-    session.exec(delete(ChatRow).where(col(ChatRow.id) == chat))
-    session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
+    departures.note_member(session, chat)
+    wagers.retire_ids(session)
+    erasure.erase_chat(erasure.connection_of(session), chat)
+    session.expunge_all()
 
 
 def renumber(session: Session, old: int, new: int) -> None:

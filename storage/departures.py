@@ -1,7 +1,8 @@
 """Which chats have sent /stop or /forget, in a file beside the database, so that their wish outlives it.
 
 A bankroll stands for its chat, whose id can change. The file holds only a digest of the bankroll's number and opening
-instant, which means nothing without a copy of the database that has that bankroll.
+instant, which means nothing without a copy of the database that has that bankroll. An erased member of a group is
+there in the same way, as a digest of each row that named him.
 """
 
 import os
@@ -14,13 +15,15 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from storage import backups
+from storage import backups, erasure
+from storage.state import State
 
 # In plain SQL, which every release's database answers.
 BANKROLLS = (
     "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
 )
 ERASED_MARKS = "SELECT substr(name, 8) FROM mark WHERE name LIKE 'erased/%'"
+ERASED = State("erased", bool)  # a trigger leaves one for each bankroll that /forget deletes
 
 
 class Wish(StrEnum):
@@ -43,6 +46,19 @@ def note(session: Session, chat: int, wish: Wish) -> None:
     held = connection.exec_driver_sql(f"{BANKROLLS} WHERE chat.id = ?", (chat,))
     news = [bankroll for bankroll, _, subscribed in held if wish != (Wish.RESUMED if subscribed else Wish.STOPPED)]
     _append(Path(connection.engine.url.database or ""), dict.fromkeys(map(key, news), wish))
+
+
+def note_member(session: Session, user: int) -> None:
+    """As `note`, for his erasure from groups. The backups may hold rows of his that the database has dropped."""
+    database = Path(session.connection().engine.url.database or "")
+    digests = {row.digest for row in erasure.member_rows(erasure.connection_of(session), user)}
+    for copy in backups.folder(database).glob("*.db"):
+        if backups.with_side_files(copy) == [copy]:  # opening a ruined one with its log would change it
+            with suppress(sqlite3.DatabaseError), closing(backups.connect(copy)) as connection:
+                digests.update(row.digest for row in erasure.member_rows(connection, user))
+    _append(database, dict.fromkeys(map(key, digests), Wish.ERASED))
+    for digest in digests:
+        ERASED.put(session, True, digest)
 
 
 def read(database: Path) -> dict[str, Wish]:
@@ -80,14 +96,19 @@ def erased_chats(bankrolls: Iterable[tuple[str, int, bool]], wishes: Mapping[str
     return {chat for bankroll, chat, _ in bankrolls if wishes.get(key(bankroll)) is Wish.ERASED}
 
 
+def erase_members(connection: sqlite3.Connection, wishes: Mapping[str, Wish]) -> None:
+    erased = [row for row in erasure.member_rows(connection) if wishes.get(key(row.digest)) is Wish.ERASED]
+    erasure.erase_member_rows(connection, erased)
+
+
 def erase_from(copy: Path, wishes: Mapping[str, Wish]) -> None:
-    """Take the erased chats out of a backup, in one transaction."""
+    """Take the erased chats and members out of a backup, in one transaction."""
     with closing(backups.connect(copy)) as connection:
         connection.executescript("PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON")
-        erased = [(chat,) for chat in erased_chats(connection.execute(BANKROLLS), wishes)]
         with connection:
-            connection.executemany("DELETE FROM chat WHERE id = ?", erased)
-            connection.executemany("DELETE FROM outbox WHERE chat_id = ?", erased)
+            for chat in erased_chats(connection.execute(BANKROLLS), wishes):
+                erasure.erase_chat(connection, chat)
+            erase_members(connection, wishes)
 
 
 def _append(database: Path, wishes: Mapping[str, Wish]) -> None:

@@ -10,15 +10,17 @@ from typing import Any
 
 from msgspec import structs
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, delete, func, select, update
+from sqlmodel import Session, col, func, select, update
 
 from betting.bookmakers import known_names
 from betting.money import Money, payout
-from betting.outcomes import Outcome
+from betting.outcomes import Outcome, Void
 from betting.own_bets import LATE, OWN
+from betting.settlement import settle_again
+from betting.sport import Sport
 from betting.wagers import Bet, FixedOddsWager, Wager
-from storage import wagers
-from storage.tables import ChatRow, OwnBetRow, WagerRow
+from storage import facts, merging, wagers
+from storage.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
 
 REPEAT = timedelta(minutes=1)  # the same bet again within this time is a second press, or a message that came twice
 
@@ -47,11 +49,38 @@ def add(session: Session, chat: int, sport: str, wager: Wager, stake: Money, now
 def correct(session: Session, own: OwnBet, wager: Wager, stake: Money) -> OwnBet:
     """It keeps its number, and the instant at which it was recorded."""
     row = session.get_one(OwnBetRow, own.bet.id)
-    return _saved(session, row.sqlmodel_update(_columns(session, own.sport, wager, stake)))
+    before = row.wager_id
+    corrected = _saved(session, row.sqlmodel_update(_columns(session, own.sport, wager, stake)))
+    wagers.delete_unused(session, [before])
+    return corrected
 
 
 def remove(session: Session, own: OwnBet) -> None:
-    session.exec(delete(OwnBetRow).where(col(OwnBetRow.id) == own.bet.id))
+    row = session.get_one(OwnBetRow, own.bet.id)
+    session.delete(row)
+    wagers.delete_unused(session, [row.wager_id])
+
+
+def settle_now(session: Session, sport: Sport, own: OwnBet, now: datetime, earlier: Outcome | None = None) -> OwnBet:
+    """For a reply that shows the result. `earlier` is the outcome that the bet had before it was corrected.
+
+    A wager that others hold too is left to the job, which has their payouts and the journal to see to.
+    """
+    row = session.get_one(OwnBetRow, own.bet.id)
+    if own.bet.outcome or _is_shared(session, row):
+        return own
+    wager = wagers.by_id(session, [row.wager_id])[row.wager_id]
+    now_called = {number: number for number in wager.events} | merging.redirects(session, set(wager.events))
+    found = facts.by_id(session, set(now_called.values()), now)
+    events = {number: replace(found[into], id=number) for number, into in now_called.items() if into in found}
+    was_not_played = earlier is not None and any(leg.void == Void.NOT_PLAYED for leg in earlier.legs)
+    abandoned = wager.events if was_not_played else ()
+    if len(events) < len(now_called) or not (outcome := settle_again(sport.settle, wager, events, abandoned, earlier)):
+        return own
+    wagers.set_outcome(session, row.wager_id, outcome)
+    wagers.mark_paid(session, [row.wager_id])
+    row.profit = row.reported = profit(row.stake, outcome)
+    return _saved(session, row)
 
 
 def find(session: Session, chat: int, number: int) -> OwnBet | None:
@@ -122,6 +151,15 @@ def _columns(session: Session, sport: str, wager: Wager, stake: Money) -> dict[s
     if outcome := wagers.outcome_of(session.get_one(WagerRow, number).outcome):
         columns["profit"] = columns["reported"] = profit(stake, outcome)
     return columns
+
+
+def _is_shared(session: Session, row: OwnBetRow) -> bool:
+    others = (
+        select(TipRow.id).where(TipRow.wager_id == row.wager_id),
+        select(BetRow.id).where(BetRow.wager_id == row.wager_id),
+        select(OwnBetRow.id).where(OwnBetRow.wager_id == row.wager_id, OwnBetRow.id != row.id),
+    )
+    return any(session.exec(query.limit(1)).first() for query in others)
 
 
 def _saved(session: Session, row: OwnBetRow) -> OwnBet:

@@ -7,7 +7,7 @@ from itertools import groupby
 from sqlmodel import Session, col, delete, func, select
 
 from betting.facts import Role
-from storage import quotes, wagers
+from storage import erasure, quotes, wagers
 from storage.database import Database, batches
 from storage.tables import (
     ChangedEventRow,
@@ -35,6 +35,7 @@ def prune(database: Database, now: datetime) -> int:
         + _prune_quotes(database, long_ago)
         + _prune_pool_shares(database, long_ago)
         + _prune_deliveries(database, long_ago)
+        + _prune_wagers(database, long_ago)
     )
 
 
@@ -86,6 +87,18 @@ def _prune_deliveries(database: Database, before: datetime) -> int:
     for batch in batches(old_tips, 1):
         with database.write() as session:
             rows += session.exec(delete(DeliveryRow).where(col(DeliveryRow.tip_id).in_(batch), is_closed)).rowcount
+    return rows
+
+
+def _prune_wagers(database: Database, before: datetime) -> int:
+    """Those that nothing names: their deliveries have been pruned, or release 0.1.0 left them after a /forget."""
+    with database.read() as session:
+        started = session.exec(select(WagerRow.id).where(WagerRow.start < before)).all()
+        unused = erasure.unused_wagers(erasure.connection_of(session), started)
+    rows = 0
+    for batch in batches(unused, 200):
+        with database.write() as session:
+            rows += wagers.delete_unused(session, batch)
     return rows
 
 

@@ -13,15 +13,12 @@ from sqlmodel import Session, col, delete, func, select
 from betting.errors import UserError
 from betting.notices import Restored, SubscriptionLost
 from betting.proof.entries import Gap, entry_of, seal_of
-from storage import backups, chain, chats, departures, journal, open_tips, outbox, schema
+from storage import backups, chain, chats, departures, erasure, journal, open_tips, outbox, schema
 from storage.backups import Damaged, Occasion
 from storage.database import Database
-from storage.departures import BANKROLLS, ERASED_MARKS, Wish
+from storage.departures import BANKROLLS, ERASED, ERASED_MARKS, Wish
 from storage.outbox import News
-from storage.state import State
 from storage.tables import BankrollRow, ChatRow, JobRow, JournalRow, LedgerRow, OutboxRow
-
-ERASED = State("erased", bool)  # a trigger leaves one for each bankroll that /forget deletes
 
 
 @dataclass
@@ -29,7 +26,7 @@ class ChatRequests:
     """What chats have asked for: by the file of departures, and by the replaced database as far as it can be read."""
 
     wishes: Mapping[str, Wish]
-    erased: set[str] = field(default_factory=set)  # bankrolls
+    erased: set[str] = field(default_factory=set)  # bankrolls, and rows that named a group's member
     subscribed: dict[int, set[str]] = field(default_factory=dict)  # chats, with their bankrolls
     read_whole: bool = False
 
@@ -119,6 +116,7 @@ def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
     stopped = {chat for chat, key in current.items() if requests.wishes.get(key) is Wish.STOPPED} - erased
     for chat in erased:
         chats.forget(session, chat)
+    departures.erase_members(erasure.connection_of(session), requests.wishes)
     for chat in stopped:
         chats.unsubscribe(session, chat)
     for bankroll in requests.erased:  # for a later restore, of a backup that has them

@@ -266,7 +266,7 @@ class DeliveryRow(SQLModel, table=True):
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     tip_id: int = Field(foreign_key="tip.id", primary_key=True, index=True)
     told_at: datetime
-    wager_id: int | None = Field(foreign_key="wager.id")
+    wager_id: int | None = Field(foreign_key="wager.id", index=True)
     message_id: int | None
     gone: bool
     start: datetime | None = None  # as of the message's last edit

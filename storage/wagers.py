@@ -5,14 +5,17 @@ from datetime import datetime
 from hashlib import sha256
 
 import msgspec
-from sqlmodel import Session, col, or_, select, update
+from sqlmodel import Session, col, func, or_, select, update
 
 from betting.outcomes import Outcome
 from betting.wagers import Wager
+from storage import erasure
+from storage.state import State
 from storage.tables import AlertRow, LegRow, WagerRow
 
 _WAGER: msgspec.json.Decoder[Wager] = msgspec.json.Decoder(Wager)
 _OUTCOME = msgspec.json.Decoder(Outcome)
+_LAST_RETIRED = State("last-retired-wager", int)
 
 
 def wager_of(body: str) -> Wager:
@@ -33,7 +36,7 @@ def intern(session: Session, sport: str, wager: Wager) -> int:
     digest = digest_of(body)
     if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
         return found
-    row = WagerRow(sport=sport, digest=digest, start=wager.start, body=body.decode())
+    row = WagerRow(id=_last_id(session) + 1, sport=sport, digest=digest, start=wager.start, body=body.decode())
     session.add(row)
     session.flush()
     session.add_all(LegRow(event_id=event, wager_id=row.id) for event in set(wager.events))
@@ -46,6 +49,17 @@ def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
     if found := session.exec(same).first():
         return None if found[1] else found[0]
     return intern(session, sport, wager)
+
+
+def delete_unused(session: Session, among: Collection[int]) -> int:
+    """Those that no tip, bet or delivery names any more. Returns how many went."""
+    retire_ids(session)
+    return erasure.delete_unused_wagers(erasure.connection_of(session), among)
+
+
+def retire_ids(session: Session) -> None:
+    """Before any is deleted. SQLite would give its id to the next, and a running job would settle that in its place."""
+    _LAST_RETIRED.put(session, _last_id(session))
 
 
 def is_settled(session: Session, wager: Wager) -> bool:
@@ -108,3 +122,7 @@ def is_new_alert(session: Session, wager: int, key: str) -> bool:
         return False
     session.add(AlertRow(wager_id=wager, key=key))
     return True
+
+
+def _last_id(session: Session) -> int:
+    return max(session.exec(select(func.max(WagerRow.id))).one() or 0, _LAST_RETIRED.get(session) or 0)

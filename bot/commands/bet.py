@@ -14,7 +14,7 @@ from betting.money import Money
 from betting.own_bets import own_single, repriced
 from betting.sport import Sport
 from betting.wagers import FixedOddsWager
-from bot import bet_parsing, bet_search
+from bot import bet_figures, bet_parsing, bet_search
 from bot.language import N_
 from bot.own_bet_terms import Terms
 from bot.replies import Reply
@@ -56,7 +56,7 @@ def ask_for_stake(context: CommandContext, packed: str) -> Reply:
 def choose_stake(context: CommandContext, argument: str) -> Reply:
     stake, _colon, packed = argument.partition(":")
     terms = _unpacked(packed)
-    if not (terms and 0 < _number(stake) <= bet_parsing.LARGEST_STAKE):
+    if not (terms and 0 < _number(stake) <= bet_figures.LARGEST_STAKE):
         return out_of_date(context)
     return replace(_record(context, terms, int(stake)), edit=True)
 
@@ -78,7 +78,7 @@ def ask_for_correction(context: CommandContext, number: str) -> Reply:
 
 
 def _complete(context: CommandContext, packed: str, words: str) -> Reply:
-    terms, typed = _unpacked(packed), bet_parsing.figures(words)
+    terms, typed = _unpacked(packed), bet_parsing.figures(words, stake_was_asked=True)
     if terms is None or typed.stake is None:
         raise UserError("Type your stake, like 80, or the odds and the stake, like 2.10 80.")
     terms = replace(terms, odds=typed.odds or terms.odds, bookmaker=typed.bookmaker or terms.bookmaker)
@@ -90,12 +90,13 @@ def _record(context: CommandContext, terms: Terms, stake: Money) -> Reply:
         sport, single = _single(session, context, terms)
     with context.bot.database.write() as session:
         own = own_bets.add(session, context.chat_id, sport.name, single, stake, context.now)
+        own = own_bets.settle_now(session, sport, own, context.now)
     return views.recorded(own, context.formatter)
 
 
 def _correct(context: CommandContext, number: str, words: str) -> Reply:
     typed = bet_parsing.figures(words)
-    if typed.stake is None:
+    if not (typed.odds or typed.stake):
         raise UserError("Type your stake, like 80, or the odds and the stake, like 2.10 80.")
     with context.bot.database.write() as session:
         own = _held(session, context, number)
@@ -104,7 +105,10 @@ def _correct(context: CommandContext, number: str, words: str) -> Reply:
             raise UserError("Only a single can be corrected. Undo this bet, and record it again.")
         if typed.odds or typed.bookmaker:
             wager = repriced(wager, typed.odds or wager.odds, typed.bookmaker or wager.bookmaker)
-        own = own_bets.correct(session, own, wager, typed.stake)
+        earlier = own.bet.outcome
+        own = own_bets.correct(session, own, wager, typed.stake or own.bet.stake)
+        if context.bot.runs(own.sport):
+            own = own_bets.settle_now(session, context.bot.sport(own.sport), own, context.now, earlier)
     return views.recorded(own, context.formatter, corrected=True)
 
 

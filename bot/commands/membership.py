@@ -97,21 +97,27 @@ def stop(context: CommandContext, _words: str) -> Reply:
     return say(_("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back."))
 
 
-@command("forget", N_("erase this chat's data"), Access.OWNER, rank=81)
+@command("forget", N_("erase this chat's data"), Access.ADMIN, rank=81)
 def forget(context: CommandContext, _words: str) -> Reply:
-    question = _("Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first.")
+    if context.known:
+        question = _(
+            "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
+        )
+    elif context.is_private:
+        question = _("Erase your id, first name and choices from the systems that you have built or shared in groups?")
+    else:
+        return say(_("I keep nothing of this chat."))
     erase = Button(_("Erase it all"), f"forget:{int(context.now.timestamp())}")
     return Reply([[question]], [[erase, Button(_("Cancel"), "cancel")]])
 
 
-@button("forget", Access.OWNER)
+@button("forget", Access.ADMIN)
 def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
     with context.bot.database.write() as session:
-        opened = int(ledger.opened_at(session, context.chat.bankroll).timestamp())
+        opened = int(ledger.opened_at(session, context.known.bankroll).timestamp()) if context.known else 0
         now = int(context.now.timestamp())
-        if not (
-            asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
-        ):  # an old button erases nothing
+        is_fresh = asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
+        if not is_fresh:  # an old button erases nothing
             return out_of_date(context)
         chats.forget(session, context.chat_id)
     return Reply(
@@ -119,7 +125,7 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
     )
 
 
-@button("cancel", Access.OWNER)
+@button("cancel", Access.ADMIN)
 def cancel(_context: CommandContext, _argument: str) -> Reply:
     return Reply([[_("Nothing was changed.")]], edit=True)
 

@@ -52,6 +52,7 @@ def book(context: CommandContext, argument: str) -> Reply:
     with context.bot.database.write() as session:
         own = own_bets.find(session, context.chat_id, held.own_bet) if held.own_bet else None
         own = own or own_bets.add(session, context.chat_id, SPORT, held.system, held.system.cost, context.now)
+        own = own_bets.settle_now(session, context.bot.sport(SPORT), own, context.now)
     return _recorded(context, own)
 
 

@@ -11,7 +11,11 @@ def explanation(seal: str, file: str) -> list[str]:
     return [
         _("This file is every tip and result. Each line holds a fingerprint of the last, so none can change unseen."),
         _("A seal is one line's fingerprint. Save one from an old message, and it pins all that came before it."),
-        _("Anyone can check both with: tipster verify {file} --seal {seal}", file=file, seal=seal),
+        _(
+            "Check with a seal that you saved earlier: tipster verify {file} --seal SEAL. For next time, save {seal}",
+            file=file,
+            seal=seal,
+        ),
     ]
 
 

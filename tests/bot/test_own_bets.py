@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import text
 
 from betting.markets import Pick
+from betting.own_bets import repriced
 from betting.preferences import Preferences
 from betting.sport import MatchFormat
 from bot import routing
@@ -109,12 +110,31 @@ def test_a_settled_bet_can_be_corrected_and_keeps_its_clv(stage):
     finish(stage, 1, 0)
 
     press(stage, reply, "Correct")
-    stage.ask("3 50 coral")
-    stage.settle()
 
-    (told,) = stage.deliver()
-    assert "Your own bets: -75.00" in told and "+100.00 (corrected from +175.00)" in told and "CLV +20.0%" in told
+    assert "Result: +100.00" in stage.text("3 50 coral") and faults(stage) == []
+    assert book(stage)[0].outcome.clv == pytest.approx(0.2)
+    stage.settle()
     assert "Result: +20.00" in stage.text("/bet #1 10") and stage.deliver() == [] and faults(stage) == []
+
+
+def test_a_price_alone_corrects_the_odds_and_keeps_the_stake(stage):
+    stage.ask("/bet ashwick 2 100")
+
+    assert "the odds or the stake" in stage.text("/bet #1 2.30")
+    stage.ask("/bet #1 @2.30")
+
+    assert [(bet.wager.odds, bet.stake) for bet in book(stage)] == [(2.3, 100_00)]
+
+
+def test_a_bet_on_an_ended_match_shows_its_result_at_once_and_follows_a_corrected_score(stage):
+    finish(stage, 1, 0)
+
+    assert "Result: +20.00" in stage.text("/bet ashwick 3 10") and faults(stage) == []
+    stage.settle()
+    assert stage.deliver() == []
+
+    stage.clock.now += timedelta(hours=1)
+    assert "Your own bets: -30.00" in finish(stage, 1, 1)[0]
 
 
 def test_a_corrected_score_corrects_an_own_bet(stage):
@@ -138,7 +158,7 @@ def test_a_bet_on_a_match_under_way_is_marked_and_gets_no_clv(stage):
     assert (book(stage)[0].payout, book(stage)[0].outcome.clv) == (30_00, None)
 
 
-def test_a_bet_on_an_ended_match_makes_settling_due_with_no_new_fact(stage):
+def test_a_bet_that_is_left_open_on_an_ended_match_makes_settling_due_with_no_new_fact(stage):
     finish(stage, 1, 0)
     stage.fixture("Ashwick", "Calder", start=KICK_OFF + timedelta(days=3))
     task = next(task for task in scheduled(stage.job_context) if task.name == "settle")
@@ -148,7 +168,9 @@ def test_a_bet_on_an_ended_match_makes_settling_due_with_no_new_fact(stage):
             return task.inputs(session, stage.clock.now)
 
     before = inputs()
-    stage.ask("/bet last ashwick 3 10")
+    single = repriced(stage.bets()[0].wager, 3, "Coral")
+    with stage.database.write() as session:
+        own_bets.add(session, 7, "football", single, 10_00, stage.clock.now)
 
     assert inputs() != before
     stage.settle()
@@ -161,6 +183,19 @@ def test_a_team_that_is_unknown_or_unclear_records_nothing(stage):
     assert "no team like “<nobody>”" in stage.text("/bet <nobody> 2 10")
     assert "Which team: Ashford, Ashwick?" in stage.text("/bet ash 2 10")
     assert "no such match" in stage.text("/bet old town 2 10") and book(stage) == []
+
+
+def test_no_word_is_lost_in_a_team_s_name(stage):
+    for word in ("1x", "x2", "ht", "u21", "12", "d"):
+        assert f"I do not understand “{word}”" in stage.text(f"/bet ashwick {word} 1.3 80")
+    assert "Which of them is to win?" in stage.text("/bet ashwick dunmere to win 2 10") and book(stage) == []
+
+
+def test_a_typing_slip_and_two_teams_with_nothing_between_them_are_understood(stage):
+    stage.ask("/bet ashwik 2 10")
+    stage.ask("/bet dunmere ashwick 4 10")
+
+    assert [bet.wager.legs[0].pick.selection for bet in book(stage)] == ["home", "away"]
 
 
 def test_in_a_group_only_admins_record(stage):
@@ -181,7 +216,7 @@ def test_a_stopped_chat_s_bets_settle_in_silence(stage):
 
 
 def test_the_book_is_exported_follows_a_supergroup_and_is_erased_whole(stage):
-    stage.ask("/bet ashwick 2 10 =Uncle Bob")
+    stage.ask("/bet ashwick 2 10 at =Uncle Bob")
     (row,) = csv.DictReader(
         press(stage, stage.ask("/export"), "Your own bets").attachment.content.decode().splitlines()
     )

@@ -141,6 +141,7 @@ def test_proof_sends_a_record_that_ends_at_the_seal_that_it_names(weekend):
 
     (said,) = reply.paragraphs
     assert len(said) == 3 and record.bets and record.seals[said[-1][-32:]] == len(record.seals)
+    assert "a seal that you saved earlier" in said[-1] and f"--seal {said[-1][-32:]}" not in said[-1]
 
 
 def test_a_long_record_is_sent_packed(weekend):

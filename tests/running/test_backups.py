@@ -193,7 +193,7 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
         wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
 
     assert prune(database, KICK_OFF + 29 * DAY) == 0
-    assert prune(database, KICK_OFF + 32 * DAY) == 3
+    assert prune(database, KICK_OFF + 32 * DAY) == 3 + 1  # and the wager, which nothing names
     with database.read() as session:
         (history,) = facts.histories(session, "football")
     left = [(quotes.known_at, quotes.books[0].odds[0]) for quotes in history.quotes]

@@ -184,7 +184,7 @@ def _create_tables() -> None:
         column("chat_id", sa.Integer, "chat.id", primary_key=True, ondelete="CASCADE"),
         column("tip_id", sa.Integer, "tip.id", primary_key=True, index=True),
         column("told_at", sa.DateTime),
-        column("wager_id", sa.Integer, "wager.id", nullable=True),
+        column("wager_id", sa.Integer, "wager.id", nullable=True, index=True),
         column("message_id", sa.Integer, nullable=True),
         column("gone", sa.Boolean),
         column("start", sa.DateTime, nullable=True),

@@ -1,12 +1,10 @@
 """Settling wagers, and paying the bets on them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.events import Event
 from betting.facts import Role
 from betting.outcomes import Outcome
 from betting.settlement import is_abandoned, settle_again
@@ -94,18 +92,11 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
 
 
-def _events(session: Session, named: set[int], now: datetime) -> dict[int, Event]:
-    """By the ids that wagers name. An event that has been merged into another is settled as that one."""
-    now_called = {number: number for number in named} | merging.redirects(session, named)
-    found = facts.by_id(session, set(now_called.values()), now)
-    return {number: replace(found[into], id=number) for number, into in now_called.items() if into in found}
-
-
 def _judge(
     session: Session, sport: Sport, pending: Mapping[int, tuple[Wager, Outcome | None]], now: datetime
 ) -> dict[int, Outcome]:
     """The outcomes of those that are decided. Each wager comes with the outcome that it has had so far."""
-    events = _events(session, {event for wager, _ in pending.values() for event in wager.events}, now)
+    events = merging.events_named(session, {event for wager, _ in pending.values() for event in wager.events}, now)
     read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
     return {

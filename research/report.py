@@ -147,6 +147,8 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
         if set(playable).isdisjoint(strategy.markets):
             mend = f"Choose --market from: {', '.join(playable)}" if playable else "Import bookmakers' prices"
             yield f"no {' or '.join(strategy.markets)} price is held that {strategy.model} can value. {mend}."
+        elif not any(_has_reference(call, market) for call in walked.calls for market in strategy.markets):
+            yield "no sharp price is held beside a bookmaker's, and nothing is value without one. Import odds-history."
     if missed := walked.events - len(walked.calls):
         yield f"{strategy.model} had too little to go on for {missed:,} {of_all}."
     if walked.history < sport.minimum_history:
@@ -154,6 +156,10 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
             f"the first forecast had {walked.history:,} results to learn from, and live tips wait for "
             f"{sport.minimum_history:,}. Import earlier seasons, or start later."
         )
+
+
+def _has_reference(call: Call, market: str) -> bool:
+    return any(offer.reference for its in offers(call.asked, market).values() for offer in its)
 
 
 def _is_playable(call: Call, market: str) -> bool:

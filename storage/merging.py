@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, or_, select, update
 
+from betting.events import Event
 from betting.reports import EVERY_SOURCE
-from storage import changed_events
+from storage import changed_events, facts
 from storage.state import State
 from storage.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
 
@@ -69,10 +71,12 @@ def merge_events(session: Session, right: EventRow, wrong: EventRow, now: dateti
     return left
 
 
-def redirects(session: Session, events: Collection[int]) -> dict[int, int]:
-    """For those that have been merged into another event: that one."""
-    merged = select(EventRow.id, EventRow.merged_into).where(col(EventRow.id).in_(events))
-    return {number: into for number, into in session.exec(merged) if into}
+def events_named(session: Session, named: Collection[int], now: datetime) -> dict[int, Event]:
+    """By the ids that wagers name. An event that has been merged into another is settled as that one."""
+    rows = session.exec(select(EventRow.id, EventRow.merged_into).where(col(EventRow.id).in_(named)))
+    now_called = {number: into or number for number, into in rows}
+    found = facts.by_id(session, set(now_called.values()), now)
+    return {number: replace(found[into], id=number) for number, into in now_called.items() if into in found}
 
 
 def _has_wagers(session: Session, event: EventRow) -> bool:

@@ -19,7 +19,7 @@ from betting.own_bets import LATE, OWN
 from betting.settlement import settle_again
 from betting.sport import Sport
 from betting.wagers import Bet, FixedOddsWager, Wager
-from storage import facts, merging, wagers
+from storage import merging, wagers
 from storage.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
 
 REPEAT = timedelta(minutes=1)  # the same bet again within this time is a second press, or a message that came twice
@@ -70,12 +70,12 @@ def settle_now(session: Session, sport: Sport, own: OwnBet, now: datetime, earli
     if own.bet.outcome or _is_shared(session, row):
         return own
     wager = wagers.by_id(session, [row.wager_id])[row.wager_id]
-    now_called = {number: number for number in wager.events} | merging.redirects(session, set(wager.events))
-    found = facts.by_id(session, set(now_called.values()), now)
-    events = {number: replace(found[into], id=number) for number, into in now_called.items() if into in found}
+    events = merging.events_named(session, set(wager.events), now)
     was_not_played = earlier is not None and any(leg.void == Void.NOT_PLAYED for leg in earlier.legs)
     abandoned = wager.events if was_not_played else ()
-    if len(events) < len(now_called) or not (outcome := settle_again(sport.settle, wager, events, abandoned, earlier)):
+    if events.keys() < set(wager.events) or not (
+        outcome := settle_again(sport.settle, wager, events, abandoned, earlier)
+    ):
         return own
     wagers.set_outcome(session, row.wager_id, outcome)
     wagers.mark_paid(session, [row.wager_id])

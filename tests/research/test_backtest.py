@@ -181,6 +181,15 @@ def test_a_market_that_cannot_be_played_gets_a_note_with_those_that_can(context)
     assert "--market" not in run(context, WEEKEND, strategy="value")
 
 
+def test_with_no_sharp_price_the_report_says_why_nothing_was_value(tmp_path, every_sport, context):
+    soft = context_with(tmp_path, every_sport, ["2425/E0"])
+    with soft.jobs.database.write() as session:
+        session.connection().exec_driver_sql("UPDATE quote SET body = replace(body, 'Betfair Exchange', 'Coral')")
+
+    assert "no sharp price is held" in run(soft, WEEKEND, strategy="value", markets=["total"])
+    assert "no sharp price is held" not in run(context, WEEKEND, strategy="value", markets=["total"])
+
+
 def test_closing_prices_alone_are_said_to_flatter(tmp_path, every_sport):
     context = context_with(tmp_path, every_sport, ["2425/E0"], lambda fact: not isinstance(fact, Prices))
 

@@ -10,9 +10,9 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run test lint bench browser fuzz migration fixture translations
+.PHONY: demo run doctor test lint bench browser fuzz migration fixture translations
 
-demo run: $(NEEDS)
+demo run doctor: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
 
 test: lint

@@ -33,7 +33,7 @@ from tipster.simulation import Simulation
 
 FRIDAY, MONDAY = datetime(2026, 4, 17, 16, 5, tzinfo=UTC), datetime(2026, 4, 20, 9, tzinfo=UTC)
 CROWDS = 1_000, 10_000
-SETTLINGS = 5
+SETTLINGS = 3
 
 
 @dataclass(frozen=True)

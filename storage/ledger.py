@@ -60,7 +60,8 @@ def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Out
     A bet that its chat was never told of gets its stake back. Returns the bankrolls that have something to hear.
     """
     missed = col(BetRow.payout).is_(None) & col(BetRow.told_at).is_(None) & (col(WagerRow.start) <= now)
-    owed = col(BetRow.bankroll_id).in_(bankrolls), or_(col(BetRow.wager_id).in_(outcomes), missed)
+    decided = (col(BetRow.wager_id) + 0).in_(outcomes)  # by that column's index, SQLite would read every chat's bets
+    owed = col(BetRow.bankroll_id).in_(bankrolls), or_(decided, missed)
     entries, payouts, news = [], [], set()
     for bet in session.connection().execute(select(BetRow).join(WagerRow).where(*owed)):
         due = payout(bet.stake, outcomes[bet.wager_id].for_bet_made(bet.told_at).returns) if bet.told_at else bet.stake

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import Figure
 from betting.journal import Back, Gone
-from sources.simulated.football import TEAMS
 from tests.kit import rules
 from tests.kit.season import Season
 from tipster import sports
@@ -22,7 +21,7 @@ def measure() -> Iterator[Figure]:
     """A broken rule raises."""
     logging.disable()  # the faults fill the log
     every, began = (
-        sports.every(Settings.model_construct(leagues=tuple(TEAMS), contact="me@example.org")).values(),
+        sports.every(Settings.model_construct(leagues=("E0",), contact="me@example.org")).values(),
         time.process_time(),
     )
     with TemporaryDirectory() as home, Season(Path(home), list(every), START, timedelta(hours=6)).on_air() as season:

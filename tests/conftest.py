@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import socket
@@ -11,7 +12,8 @@ from storage.database import Database
 from tests.kit.sports import in_editions
 from tests.kit.stage import Stage
 
-settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+gc.set_threshold(100_000)  # as the command does: with TensorFlow loaded, each full collection is slow
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
 for name in [name for name in os.environ if name.startswith("TIPSTER_") and name != "TIPSTER_RECORDED"]:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,8 @@ from time import monotonic
 
 from rich.console import Console
 
+from betting.board import BLEND
+from betting.sport import Sport
 from bot import routing
 from bot.adapters.terminal import CHAT, WIDTH, Terminal
 from bot.routing import CommandContext
@@ -32,11 +35,16 @@ def show() -> None:
         asyncio.run(_Demo(Path(folder)).play())
 
 
+def _without_experiments(sport: Sport) -> Sport:
+    """The papers' models take longer to train than all else in the demo."""
+    return replace(sport, strategies=[each for each in sport.strategies if each.default or each.model == BLEND])
+
+
 class _Demo:
     def __init__(self, home: Path) -> None:
         # The user's own settings play no part.
         settings = Settings.model_construct(leagues=(LEAGUE,), contact="demo@example.org")
-        self.world = Simulation(home, list(sports.every(settings).values()), START)
+        self.world = Simulation(home, list(map(_without_experiments, sports.every(settings).values())), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
         self.chat = Terminal(self.world.bot_context, home, self.console)
 
@@ -49,10 +57,11 @@ class _Demo:
         await self.wait_until("Fri 17:10")
         await self.press("Why?")
         await self.type("/bet pendle 2.45 80 unibet")
-        await self.wait_until("Fri 21:10", "Sat 09:10", "Sat 14:10", "Sat 16:10", "Sat 21:10", "Sun 13:50", "Sun 19:10")
-        await self.type("/settings language svenska")
-        await self.type("/bankroll")
-        self.speak_english()
+        await self.wait_until("Fri 21:10", "Sat 11:50", "Sat 14:10", "Sat 16:10", "Sat 21:10", "Sun 13:50", "Sun 19:10")
+        self.console.rule("The same chat, in Swedish")
+        self.speak("svenska")
+        await self.type("/mine")
+        self.speak("english")
         self.console.rule("The end of the simulated week")
         if sys.stdin.isatty() and self.console.is_terminal:
             self.console.print("Your turn: try /help, /today, /table, /record or /follow. Ctrl-D ends the demo.")
@@ -70,8 +79,8 @@ class _Demo:
                 self.world.at(in_london(day, time.fromisoformat(clock)))
             await self.deliver()
 
-    def speak_english(self) -> None:
-        routing.typed("/settings language english").answer(CommandContext(self.world.bot_context, CHAT, CHAT))
+    def speak(self, language: str) -> None:
+        routing.typed(f"/settings language {language}").answer(CommandContext(self.world.bot_context, CHAT, CHAT))
 
     async def press(self, label: str) -> None:
         await self.type(self.chat.number_of(label))

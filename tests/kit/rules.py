@@ -103,9 +103,14 @@ def _booked_at_prices_that_stood(season, session):
         if bet.placed_at > season.priced_up_to and not isinstance(bet.wager, PoolSystem):
             events = facts.by_id(session, bet.wager.events, bet.placed_at)
             for leg in bet.wager.legs:
-                its = offers(events[leg.event], leg.pick.market).get(leg.pick, ())
+                its = offers(_as_read_live(events[leg.event]), leg.pick.market).get(leg.pick, ())
                 assert (bet.wager.bookmaker, leg.odds) in [(o.bookmaker, o.odds) for o in its], f"a dead price: {bet}"
     season.priced_up_to = max((bet.placed_at for bet in held), default=season.priced_up_to)
+
+
+def _as_read_live(event):
+    """A season file gives the edition's first prices again afterwards, dated back to the edition."""
+    return replace(event, feeds=[feed for feed in event.feeds if feed.origin != "football-data"])
 
 
 def _hears_nothing_twice(season, chat):

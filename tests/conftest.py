@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import Engine, event
 
 from benchmarks import DATA
 from storage.database import Database
@@ -29,6 +30,20 @@ def _loopback_only(host, *rest, **options):
 
 
 socket.getaddrinfo = _loopback_only
+
+
+class _SharedStatements(dict):
+    """Each test has an engine of its own, which would compile every statement anew. A key begins with its dialect."""
+
+    def get(self, key):
+        return super().get(key[1:])
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__(key[1:], compiled)
+
+
+_STATEMENTS = _SharedStatements()
+event.listen(Engine, "engine_connect", lambda connection: connection.execution_options(compiled_cache=_STATEMENTS))
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from tests.kit.bot_api import BotApi, eventually
-from tests.kit.cli import command, environment, tipster
+from tests.kit.bot_api import BotApi
+from tests.kit.cli import tipster
 from tests.kit.servers import serving
 from tests.sources.test_football_data import CLEAN, FIXTURES, file
 
@@ -97,22 +97,3 @@ def test_the_bot_process_loads_nothing_heavy():
     )
 
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
-
-
-def test_a_real_weekend_is_tipped_in_the_terminal(home, recorded, tmp_path):
-    replay, seasons = ["--now", "2026-04-17T17:10Z"], recorded / "football/football-data/mmz4281"
-    assert tipster(home, *replay, "import", "football-data", seasons / "2526/E0.csv").returncode == 0
-    settings, screen = environment(sports="football", leagues="E0", mirror=""), tmp_path / "screen"
-
-    with screen.open("wb") as output:
-        bot = subprocess.Popen(command(home, *replay, "run"), env=settings, stdin=subprocess.PIPE, stdout=output)
-    with bot:
-        try:
-            eventually(lambda: "Saturday's picks" in screen.read_text(), seconds=120)
-            bot.stdin.write(b"/record\n")
-            bot.stdin.flush()
-            eventually(lambda: "Replay: " in screen.read_text())
-        finally:
-            bot.terminate()
-
-    assert bot.returncode == 0

@@ -207,7 +207,7 @@ class BotApi:
 
 @contextmanager
 def bot_running(bot_context, api=None, limits=UNPACED):
-    """The real adapter and courier, on an event loop of their own. Yields the stand-in."""
+    """The real adapter and outbox worker, on an event loop of their own. Yields the stand-in."""
     api, up, over = api or BotApi(), threading.Event(), threading.Event()
 
     async def run(url):

@@ -27,8 +27,9 @@ from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client
 from storage import bets, chats, facts
+from storage.pruning import OLD_PRICES
 from storage.recorder import Recorder
-from storage.tables import FactRow, QuoteChangeRow
+from storage.tables import EventRow, FactRow, QuoteChangeRow, QuoteRow
 from tests.kit import rules
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, eventually
 from tests.kit.faults import WRONG_ANSWERS, Withholding, full_disk, killed_at
@@ -119,10 +120,11 @@ class Season:
         self._worker = OutboxWorker(self.world.bot_context, self, ChatLocks(), pause=0)
 
     def wrong_answers(self, how):
-        before, asked, self.distort = self._stored_facts(), self.asked, how
+        unpruned = (self.clock.now + self.step - OLD_PRICES).date()  # the night's pruning writes older quotes anew
+        before, asked, self.distort = self._newest_rows(unpruned), self.asked, how
         self.work()
         self.distort = None
-        assert self._stored_facts() == before, f"wrong answers were stored at {self.clock.now}"
+        assert self._newest_rows(unpruned) == before, f"wrong answers were stored at {self.clock.now}"
         self.deliver()
         return self.asked > asked
 
@@ -253,11 +255,11 @@ class Season:
         self.api.fault = fault
         return refused
 
-    def _stored_facts(self):
+    def _newest_rows(self, since):
+        """The ids of the last fact, and of the last change of quotes among the events from this day on."""
+        changes = select(func.max(QuoteChangeRow.id)).join(QuoteRow).join(EventRow).where(EventRow.last_day >= since)
         with self.database.read() as session:
-            return session.exec(select(func.max(FactRow.id))).one(), session.exec(
-                select(func.max(QuoteChangeRow.id))
-            ).one()
+            return session.exec(select(func.max(FactRow.id))).one(), session.exec(changes).one()
 
     def _backed(self, suits):
         """The matches of the witness's singles, the latest first."""

@@ -62,7 +62,7 @@ class Market:
 
     def price(self, match: int, bookmaker: str, side: int) -> float:
         """The first match has margins too wide for value, until the benchmark gives it some."""
-        margin, stray = (0.01, 0.004) if bookmaker == "betfair_ex_uk" else (0.09 if match else 0.15, 0.02)
+        margin, stray = (0.01, 0.004) if bookmaker == "betfair_ex_uk" else (0.09 if match else 0.12, 0.02)
         return round(exp(self.dice.gauss(-margin, stray)) / self.fair[match][side], 2)
 
     def move(self, now: datetime, share: float = CHANGING) -> None:
@@ -135,7 +135,7 @@ def measure() -> Iterator[Figure]:
             record = journal.record(session, "football/daily")
         tipped = {(bet.wager.legs[0].home, bet.wager.legs[0].away) for bet in record if bet.wager.value}
         advance()
-        generous = zip((1.15, 0.82, 0.82), market.fair[0], strict=True)
+        generous = zip((1.07, 0.84, 0.84), market.fair[0], strict=True)
         market.games[0].odds["bookmaker1"] = [round(worth / chance, 2) for worth, chance in generous]
         advance(share=0)
         began, first = time.process_time(), FirstMessage()

@@ -24,7 +24,10 @@ SAVE = """INSERT INTO quote
     shelf_life = excluded.shelf_life, polled = excluded.polled, known_at = excluded.known_at,
     seen_at = excluded.seen_at, body = excluded.body, has_history = excluded.has_history"""
 APPEND = "INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)"
-LAST_SEEN = "UPDATE quote_change SET seen_at = ? WHERE quote_id = ? AND known_at = ?"
+# The search goes back from the newest change, so that its cost does not grow with the history.
+LAST_SEEN = """UPDATE quote_change SET seen_at = :seen WHERE quote_id = :quote AND known_at = :known
+    AND id > coalesce((SELECT id FROM quote_change WHERE quote_id = :quote AND known_at < :known
+        ORDER BY id DESC LIMIT 1), 0)"""
 
 
 @dataclass
@@ -47,7 +50,7 @@ class QuoteWriter:
         self._touched: dict[int, Stored] = {}
         self._steps: dict[int, list[FeedQuotes]] = {}  # a file that is imported again asks for them at each snapshot
         self._history: list[tuple[int, str, str, str]] = []
-        self._last_seen: list[tuple[str, int, str]] = []
+        self._last_seen: list[dict[str, object]] = []
 
     def feeds(self, event: int) -> dict[str, FeedQuotes]:
         """By origin."""
@@ -71,7 +74,8 @@ class QuoteWriter:
             if not stored.has_history:
                 self._history.append(_history_row(stored.id, was, was.books))
             elif was.seen_at > was.known_at:
-                self._last_seen.append((stored_instant(was.seen_at), stored.id, stored_instant(was.known_at)))
+                seen, known = stored_instant(was.seen_at), stored_instant(was.known_at)
+                self._last_seen.append({"quote": stored.id, "seen": seen, "known": known})
             self._history.append(_history_row(stored.id, listed, changed))
             stored.quotes, stored.has_history = replace(listed, body=encode(with_changes(was.books, changed))), True
         else:

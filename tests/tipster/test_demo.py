@@ -4,7 +4,7 @@ from tests.kit.cli import tipster
 
 STORY = (
     "⭐ Pendle Heath v Northwold", "Sharp price", "Your bet #1", "🚫 Pendle Heath v Northwold", "value has gone",
-    "Saturday's picks", "🔏 Seal", "after leg 3 of 7", "all legs run", "Your own bets", "Spelkassa",
+    "Saturday's picks", "🔏 Seal", "after leg 3 of 7", "all legs run", "Your own bets", "Dina egna spel",
 )  # fmt: skip
 
 

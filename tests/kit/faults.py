@@ -85,6 +85,7 @@ class Withholding:
     def _parse(self, parse, answer):
         parsed = parse(answer)
         for report in parsed.reading.reports:
-            if (report.home, report.away, report.day) in self.unplayed:
+            teams = (name.removesuffix(" FC") for name in (report.home, report.away))  # the simulated ESPN adds it
+            if (*teams, report.day) in self.unplayed:
                 report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.NOTICE, Role.PRICE)]
         return replace(parsed, follow=[self._through(request) for request in parsed.follow])

@@ -1,4 +1,4 @@
-"""The short season. The long one is a benchmark."""
+"""The short season, in a new chat's sports. The long one, in all of them, is a benchmark."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -10,7 +10,7 @@ from tests.kit.sports import live
 
 
 def test_every_fault_around_the_spring_clock_change_leaves_the_rules_whole(tmp_path):
-    every_sport = live(leagues=("E0",), kambi="ubse")
+    every_sport = {name: sport for name, sport in live(leagues=("E0",)).items() if name in ("football", "trotting")}
     sports = [replace(sport, strategies=sport.strategies[:1]) for sport in every_sport.values()]
     with Season(tmp_path, sports, utc("2026-03-26T10:10"), timedelta(hours=6)).on_air() as season:
         season.calm(1)

@@ -16,7 +16,7 @@ from betting.errors import UserError
 from betting.money import START
 from betting.odds import STYLES, is_price
 from betting.staking import Staking
-from bot.language import languages, pgettext, speaking
+from bot.language import languages, meanings, pgettext
 from bot.views import numbers
 
 OFF = "off", "none", "no", "never"
@@ -136,12 +136,12 @@ def language(text: str) -> str:
 
 def in_english(text: str) -> str:
     """In lower case, with the words that the readers here know put into English, from any language of ours."""
-    return re.sub(r"[^\W\d_]+", lambda word: _keywords().get(word[0], word[0]), text.lower())
+    return re.sub(r"[^\W\d_]+", lambda word: meanings(_keywords).get(word[0], word[0]), text.lower())
 
 
 def listed(text: str) -> list[str]:
     """The parts of "a, b and c"."""
-    conjunctions = "|".join(["and", *(word for word, meaning in _keywords().items() if meaning == "and")])
+    conjunctions = "|".join(["and", *(word for word, meaning in meanings(_keywords).items() if meaning == "and")])
     return [part.strip() for part in re.split(rf"[,;]|\s(?:{conjunctions})\s", text.lower()) if part.strip()]
 
 
@@ -192,23 +192,24 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple("united" if word == "utd" else word for word in plain(name).split())
 
 
-@cache
 def _keywords() -> dict[str, str]:
-    """Each translation lists the forms in which the word is typed, with spaces between."""
-    found: dict[str, str] = {}
-    for code in languages():
-        with speaking(code):
-            forms = {
-                "on": pgettext("typed", "on"), "off": pgettext("typed", "off"), "all": pgettext("typed", "all"),
-                "and": pgettext("typed", "and"), "from": pgettext("typed", "from"), "to": pgettext("typed", "to"),
-                "flat": pgettext("typed", "flat"), "full": pgettext("typed", "full"),
-                "half": pgettext("typed", "half"), "quarter": pgettext("typed", "quarter"),
-                "fractional": pgettext("typed", "fractional"), "american": pgettext("typed", "american"),
-                "hours": pgettext("typed", "hours"), "days": pgettext("typed", "days"),
-                "tomorrow": pgettext("typed", "tomorrow"),
-            }  # fmt: skip
-        found |= {form: word for word, its in forms.items() for form in its.split()}
-    return found
+    return {
+        "on": pgettext("typed", "on"),
+        "off": pgettext("typed", "off"),
+        "all": pgettext("typed", "all"),
+        "and": pgettext("typed", "and"),
+        "from": pgettext("typed", "from"),
+        "to": pgettext("typed", "to"),
+        "flat": pgettext("typed", "flat"),
+        "full": pgettext("typed", "full"),
+        "half": pgettext("typed", "half"),
+        "quarter": pgettext("typed", "quarter"),
+        "fractional": pgettext("typed", "fractional"),
+        "american": pgettext("typed", "american"),
+        "hours": pgettext("typed", "hours"),
+        "days": pgettext("typed", "days"),
+        "tomorrow": pgettext("typed", "tomorrow"),
+    }
 
 
 @cache

@@ -4,7 +4,7 @@ Whoever answers a command or composes a push says which language is spoken. View
 """
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -64,6 +64,16 @@ def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """For a word that is the same in English, but not in every language."""
     return _catalog(spoken()).pgettext(context, message).format(**values)
+
+
+@cache
+def meanings(forms: Callable[[], Mapping[str, str]]) -> dict[str, str]:
+    """What each keyword means, as typed in any language. `forms` gives a meaning's words, with spaces between."""
+    found: dict[str, str] = {}
+    for code in languages():
+        with speaking(code):
+            found |= {word: meaning for meaning, words in forms().items() for word in words.split()}
+    return found
 
 
 def explained(error: UserError) -> str:

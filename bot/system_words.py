@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from msgspec.structs import replace
 
@@ -19,7 +18,7 @@ from betting.pools.choices import (
     horses_in,
 )
 from betting.pools.pickers import PICKERS, REDUCING
-from bot.language import languages, pgettext, speaking
+from bot.language import meanings, pgettext
 from storage.system_drafts import Draft
 
 RANKS = {rank.lower(): rank for rank in LEAST_CHANCE}
@@ -31,12 +30,13 @@ Clause = tuple[str, list[str]]  # a keyword's meaning, and the words after it
 def changed_by(draft: Draft, text: str) -> Draft:
     """What the words do not name stays as it was."""
     clauses: list[Clause] = [("budget", [])]
+    keywords = meanings(_keywords)
     for word in _words(text):
-        meaning = _keywords().get(word, word)
+        meaning = keywords.get(word, word)
         if meaning in PICKERS or meaning == "clear":
             draft = replace(draft, choices=NO_CHOICES) if meaning == "clear" else replace(draft, picker=meaning)
             clauses.append(("budget", []))
-        elif word in _keywords() or word in RANKS:
+        elif word in keywords or word in RANKS:
             clauses.append((meaning, []))
         else:
             clauses[-1][1].append(word)
@@ -136,20 +136,13 @@ def _words(text: str) -> list[str]:
     return re.sub(r",\s+", ",", spaced).split()
 
 
-@cache
 def _keywords() -> dict[str, str]:
-    """Each translation lists the forms in which the word is typed, with spaces between."""
-    found: dict[str, str] = {}
-    for code in languages():
-        with speaking(code):
-            forms = {
-                "lock": pgettext("typed", "lock"),
-                "exclude": pgettext("typed", "exclude"),
-                "free": pgettext("typed", "free"),
-                "key": pgettext("typed", "key"),
-                "dividend": pgettext("typed", "dividend"),
-                "clear": pgettext("typed", "clear"),
-                REDUCING: pgettext("typed", "reduced"),
-            }
-        found |= {form: meaning for meaning, written in forms.items() for form in written.split()}
-    return found
+    return {
+        "lock": pgettext("typed", "lock"),
+        "exclude": pgettext("typed", "exclude"),
+        "free": pgettext("typed", "free"),
+        "key": pgettext("typed", "key"),
+        "dividend": pgettext("typed", "dividend"),
+        "clear": pgettext("typed", "clear"),
+        REDUCING: pgettext("typed", "reduced"),
+    }

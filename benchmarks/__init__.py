@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Recorded files of the publishers, which are not ours to ship. Benchmarks that need them are skipped without them.
-DATA = Path(os.environ.get("TIPSTER_RECORDED", Path(__file__).resolve().parents[2] / "shared" / "data"))
+DATA = Path(os.environ.get("TIPSTER_RECORDED") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
 
 class Skipped(Exception):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+from sources.afl import archives, workbook
 from tests.kit.builders import utc
 
 WORKBOOK = {
@@ -56,3 +57,17 @@ def feed(home=(), away=(), **book):
     ]
     game = {"matchId": "CD_M1", "closeTime": "2016-05-07T04:10:00.000+0000", "propositions": sides} | book
     return json.dumps({"competition": {"books": [game, game | {"matchId": None}]}}).encode()
+
+
+def from_workbook(*changes):
+    return workbook.parse(table(WORKBOOK, *changes))
+
+
+def from_afltables(*changes):
+    return archives.parse_afltables(table(AFLTABLES, *changes))
+
+
+def said(reading, kind, place=0):
+    """One of the facts of this kind, with its instant."""
+    found = [(fact, at) for report in reading.reports for fact, at in report.facts if type(fact) is kind]
+    return found[place] if found else (None, None)

@@ -20,8 +20,8 @@ from jobs.check import check
 from jobs.digest import digest
 from jobs.model_store import ModelStore
 from storage import journal
-from tests.bot.test_moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
+from tests.kit.moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.stage import NO_EDGE, VALUE
 
 DAY = timedelta(days=1)
@@ -35,15 +35,6 @@ def priced(fair, bet365):
 
 async def down(batch, lines):
     raise ConnectionError
-
-
-@pytest.fixture
-def told(stage):
-    """Chat 7 holds Ashwick at 2.10."""
-    stage.subscribe()
-    move(stage, VALUE)
-    assert len(stage.deliver()) == 1
-    return stage
 
 
 def decide_again(stage):

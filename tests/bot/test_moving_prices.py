@@ -14,45 +14,15 @@ from betting.strategies.singles import staked
 from bot.delivery import Composer
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.check import check
-from storage import chats, journal, outbox
+from storage import chats, outbox
 from tests.kit.bot_api import Refusal, bot_running, eventually
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
+from tests.kit.moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.stage import FAIR, NO_EDGE, VALUE
 from tests.kit.subscribers import Inbox
 
-HOUR = timedelta(hours=1)
 POLLED = Feed(shelf_life=timedelta(days=1), polled=True)
-CUT = VALUE | {"Bet365": (1.9, 3.6, 3.6), "Coral": (1.9, 3.6, 3.6)}
 AWAY_VALUE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (1.8, 3.6, 4.2)}
-
-
-@pytest.fixture
-def told(stage):
-    """Chat 7 holds Ashwick at 2.10."""
-    stage.subscribe()
-    move(stage, VALUE)
-    assert len(stage.deliver()) == 1
-    return stage
-
-
-def move(stage, odds, **more):
-    stage.clock.now += timedelta(minutes=3)
-    stage.fixture(odds=odds, **more)
-    stage.publish()
-
-
-def held(stage, chat=7):
-    return [(bet.wager.legs[0].pick.selection, bet.wager.odds) for bet in stage.bets(chat) if not bet.outcome]
-
-
-def story(stage, tip=1):
-    with stage.database.read() as session:
-        return [line.entry for line in journal.lines(session) if line.tip == tip]
-
-
-def record(stage):
-    with stage.database.read() as session:
-        return [(bet.wager.legs[0].home, bet.wager.odds) for bet in journal.record(session, "football/daily")]
 
 
 def test_a_cut_price_is_marked_gone_stays_with_its_holder_and_is_booked_for_nobody_else(told):

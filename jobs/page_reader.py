@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from email.utils import parsedate_to_datetime
 from math import inf
 
 from betting.errors import Unreadable
@@ -47,6 +48,8 @@ class PageReader:
         validators = (page.etag, page.modified) if request.conditional else ()
         try:
             answer = self._client.fetch(request, *validators)
+            if answer and _is_older_copy(answer, page.modified, now):
+                answer = None
             parsed = parse_answer(request, answer, self._clock()) if answer else ParseResult()
         except Unreadable as fault:
             if isinstance(fault, Missing) and request.may_be_missing:
@@ -86,3 +89,11 @@ class PageReader:
 
     def _is_out_of_time(self) -> bool:
         return time.monotonic() > self._history_until
+
+
+def _is_older_copy(answer: Answer, last_read: str, now: datetime) -> bool:
+    """A cache can serve a page from before the one last read, which would take back its newest results."""
+    try:
+        return parsedate_to_datetime(answer.headers.get("last-modified", "")) < parsedate_to_datetime(last_read) <= now
+    except (ValueError, TypeError):  # one has no date, or no time zone
+        return False

@@ -45,6 +45,23 @@ def test_an_unchanged_page_counts_as_read(office, conditional, statuses):
         assert (given, job_state.results_read(session, "football")) == (statuses, {"E0": office.clock()})
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "goals"),
+    [
+        ("Fri, 17 Apr 2026 09:00:00 GMT", "Thu, 16 Apr 2026 22:00:00 GMT", 2),
+        ("Fri, 17 Apr 2026 09:00:00 GMT", "Fri, 17 Apr 2026 10:00:00 GMT", 3),
+        ("Fri, 17 Apr 2026 09:00:00 GMT", "yesterday", 3),
+        ("Sat, 17 Apr 2027 09:00:00 GMT", "Fri, 17 Apr 2026 10:00:00 GMT", 3),  # the server's clock was wrong
+    ],
+)
+def test_a_copy_from_before_the_one_last_read_changes_nothing(office, first, second, goals):
+    office.served["almanac/next"] = 200, page((*PLAYED, (2, 1))), {"Last-Modified": first}
+    office.collect()
+    office.served["almanac/next"] = 200, page((*PLAYED, (3, 1))), {"Last-Modified": second}
+    assert not office.collect(hours=1).trouble
+    assert [event.get(Score) for event in office.events] == [Score(goals, 1)]
+
+
 @pytest.mark.parametrize("wrong", [b"<html>Back soon</html>", page((*PLAYED, (0, 0)))[:-9], b"[]", (403, b""), DOWN])
 def test_a_wrong_answer_changes_nothing_and_stops_no_other_source(office, wrong):
     office.sources.append(Pages("gazette"))

@@ -1,7 +1,7 @@
 """What a backtest or a study works with."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import track
 
 from betting.events import EventHistory
+from betting.reports import source_of
 from betting.sources import Source
 from betting.sport import Sport
 from jobs.collect import collect
@@ -28,6 +29,7 @@ class ResearchContext:
     sports: Mapping[str, Sport]
     console: Console = field(default_factory=lambda: Console(markup=False, highlight=False, emoji=False))
     pictures: Path = Path()  # the folder for a study's charts
+    sources_off: Collection[str] = ()
 
     def histories(self, sport: Sport, until: date = date.max) -> list[EventHistory]:
         with self.jobs.database.read() as session:
@@ -35,6 +37,9 @@ class ResearchContext:
 
     def fetch(self, sport: Sport, source: Source) -> None:
         """Read all that this source plans. What is no longer served is reported, and the study goes on without it."""
+        if source_of(source.name) in self.sources_off:
+            log.warning("Not fetching from %s, as TIPSTER_SOURCES_OFF names it", source.name)
+            return
         done = collect(self.jobs, sport, [source], seconds=float("inf"))
         if done.trouble:
             log.warning("Could not fetch %s", done.trouble)

@@ -54,6 +54,17 @@ def test_with_nothing_held_or_served_it_says_what_to_import(tmp_path, database, 
         oracles.run(offline(tmp_path, database, every_sport))
 
 
+def test_a_source_that_is_turned_off_is_not_fetched_from(tmp_path, every_sport, caplog):
+    world = Simulation(tmp_path, [every_sport["football"]], utc("2026-08-01"))
+    context = ResearchContext(world.job_context, every_sport, sources_off=("football-data",))
+
+    with pytest.raises(UserError, match="import football-data"):
+        oracles.run(context)
+
+    assert context.histories(every_sport["football"]) == [] and "TIPSTER_SOURCES_OFF" in caplog.text
+    world.database.close()
+
+
 def test_training_ends_before_the_test_and_teams_that_it_never_saw_are_left_out():
     matches = [
         match("1993-05-01"),

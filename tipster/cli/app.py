@@ -49,7 +49,10 @@ def research_context(cli: typer.Context, pictures: Path = Path()) -> "ResearchCo
     from research.context import ResearchContext
     from tipster import sports
 
-    return ResearchContext(job_context(cli), sports.every(settings_of(cli)), pictures=pictures)
+    settings = settings_of(cli)
+    return ResearchContext(
+        job_context(cli), sports.every(settings), pictures=pictures, sources_off=settings.sources_off
+    )
 
 
 def choose(what: str, name: str, among: Mapping[str, T]) -> T:

@@ -66,9 +66,10 @@ def _games(context: ResearchContext, sport: Sport) -> Games:
         return games_of(sorted((e for e in events if e.confirmed), key=lambda e: (e.day, e.start, e.home)))
 
     games = held()
-    if len(games.held()) < 2:
+    espn = next((source for source in sport.sources() if source.name == "espn"), None)
+    if espn and len(games.held()) < 2:
         log.info("Reading two seasons from ESPN, at a game a second. If stopped, it goes on from there next time.")
-        context.fetch(sport, sport.sources()[0])
+        context.fetch(sport, espn)
         games = held()
     if archived := [year for year in games.unlined() if year in SEASONS]:
         context.fetch(sport, Archive(archived))

@@ -25,6 +25,7 @@ from betting.pools.systems import system
 from bot.commands.membership import subscribe
 from bot.routing import CommandContext, typed
 from jobs.collect import collect
+from jobs.forecast import forecast
 from jobs.publish import publish
 from models.trotting.form import NETWORK
 from research.studies.v75.extensions import LOGIT, form_chances, log_losses
@@ -62,6 +63,7 @@ def measure() -> Iterator[Figure]:
         yield Figure("trotting: memory for that", megabytes, "MB", at_most=2000)
 
         collect(world.job_context, sport, seconds=0)
+        forecast(world.job_context, sport)
         publish(world.job_context, sport)
         subscribe(CommandContext(world.bot_context, 1, 1))
         slowest = max(fastest(partial(_ask, world, 100_000, how)) for how in ONE_COUPON)

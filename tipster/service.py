@@ -75,5 +75,5 @@ def _chat(settings: Settings, job_context: JobContext) -> AbstractAsyncContextMa
         invite=settings.invite.get_secret_value() if settings.invite and token else "",
     )
     if token:
-        return telegram.running(bot_context, token.get_secret_value().strip(), settings.telegram_url)
+        return telegram.running(bot_context, token.get_secret_value(), settings.telegram_url)
     return terminal.Terminal(bot_context, job_context.home).running()

@@ -73,10 +73,14 @@ class Settings(BaseSettings):
     def _known_leagues(cls, leagues: tuple[str, ...]) -> tuple[str, ...]:
         return _among([league.upper() for league in leagues], (*MAIN, *EXTRA))
 
-    @field_validator("odds_api_key", mode="before")
+    @field_validator("telegram_token", "invite", "odds_api_key", mode="before")
     @classmethod
-    def _trimmed(cls, key: object) -> object:
-        return (key.strip() or None) if isinstance(key, str) else key
+    def _trimmed(cls, secret: object, info: ValidationInfo) -> object:
+        if not isinstance(secret, str):
+            return secret
+        if info.field_name == "invite" and secret.isspace():  # taking it for none would let anyone in
+            raise ValueError("it is only white space; write a code, or leave it empty")
+        return secret.strip() or None
 
     @field_validator("odds_api_regions")
     @classmethod

@@ -27,3 +27,12 @@ def test_an_env_file_may_begin_with_a_byte_order_mark(tmp_path):
 def test_a_host_or_contact_that_cannot_be_sent_is_refused_by_name(name, value):
     with pytest.raises(UserError, match=f"^TIPSTER_{name.upper()}: write"):
         load(**{name: value})
+
+
+def test_secrets_are_trimmed_so_that_the_log_hides_what_is_sent():
+    assert load(telegram_token="123:abc\r", invite=" code ", odds_api_key="key\n").secrets == ["123:abc", "code", "key"]
+
+
+def test_an_invite_code_of_white_space_does_not_open_the_bot_to_all():
+    with pytest.raises(UserError, match=r"^TIPSTER_INVITE: .*white space"):
+        load(invite=" ")

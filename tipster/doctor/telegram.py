@@ -20,7 +20,7 @@ NO_ADMINS = "Nobody is told of faults: send it /id, and put that number in TIPST
 def examine_telegram(settings: Settings, limits: Limits) -> Finding:
     if settings.telegram_token is None:
         return Finding(NAME, Verdict.NOTHING, NO_TOKEN)
-    token = settings.telegram_token.get_secret_value().strip()
+    token = settings.telegram_token.get_secret_value()
     request = Request(f"{settings.telegram_url}/bot{quote(token, safe=':')}/getMe", lambda _: ParseResult(), never)
     answer = None
     try:

@@ -162,7 +162,7 @@ def _bookmaker(numbers: list[str], rest: list[str], fewest: int) -> str:
         return _numbered_bookmaker(numbers) if len(numbers) > fewest else ""
     words = [word for word in rest if word != AT]
     name = " ".join(words)
-    if any(word.lower() in PICK_WORDS for word in words):
+    if any(word.lower() in PICK_WORDS or HANDICAP.fullmatch(word) for word in words):
         raise UserError("“{text}” goes before the odds, like /bet arsenal draw 3.60 50.", text=name[:30])
     if rest[0] != AT and not _bookmakers_like(name):
         raise UserError(

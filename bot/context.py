@@ -10,6 +10,14 @@ from betting.strategies import Strategy
 from storage.database import Database
 
 
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The bot has asked a chat for a value."""
+
+    command: str  # that the chat's next plain text completes
+    until: datetime
+
+
 @dataclass(frozen=True, kw_only=True)
 class BotContext:
     database: Database
@@ -19,7 +27,7 @@ class BotContext:
     admins: Sequence[int] = ()
     invite: str = field(default="", repr=False)
     simulated: bool = False
-    expected: dict[int, str] = field(default_factory=dict)  # by chat: the command that its next plain text completes
+    questions: dict[int, Question] = field(default_factory=dict)  # by chat
 
     def runs(self, sport: str) -> bool:
         """What names no sport is for all."""

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 from enum import Enum, auto
 from functools import cached_property
@@ -12,7 +12,7 @@ from functools import cached_property
 from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.registry import Registry
-from bot.context import BotContext
+from bot.context import BotContext, Question
 from bot.language import N_, _, explained, speaking, supported
 from bot.replies import Reply, say
 from bot.views.formatting import Formatter
@@ -23,6 +23,7 @@ from storage.chats import Chat
 log = logging.getLogger(__name__)
 
 ADMINS_ONLY = N_("Only this group's admins can do that.")
+ANSWER_WITHIN = timedelta(hours=1)
 
 
 class Access(Enum):
@@ -123,6 +124,7 @@ class Route:
     handler: Handler
     words: str
     pressed: bool = False
+    is_answer: bool = False  # to a question of the bot's
 
     @property
     def understood(self) -> bool:
@@ -135,15 +137,18 @@ class Route:
     def answer(self, context: CommandContext) -> Reply:
         """Always answers, in the chat's language. It blocks, so an event loop runs it in a thread."""
         language = context.app_language  # in case the chat's own cannot be read
+        questions = context.bot.questions
+        if self.understood and not self.is_answer:
+            questions.pop(context.chat_id, None)
         try:
             language = context.preferences.language
             with speaking(language):
                 self._admit(context)
                 reply = self.handler.handle(context, self.words)
-            if self.understood:  # after a mistyped value, the next try still counts
-                context.bot.expected.pop(context.chat_id, None)
+            if self.is_answer:  # not before, as after a mistyped value the next try still counts
+                questions.pop(context.chat_id, None)
             if reply.expects and context.is_private:
-                context.bot.expected[context.chat_id] = reply.expects
+                questions[context.chat_id] = Question(reply.expects, context.now + ANSWER_WITHIN)
             return reply
         except UserError as error:
             problem = error
@@ -183,8 +188,9 @@ def out_of_date(_context: CommandContext, _argument: str = "") -> Reply:
 
 
 def _not_understood(context: CommandContext, text: str) -> Reply:
-    if (begun := context.bot.expected.get(context.chat_id)) and text.strip() and not text.lstrip().startswith("/"):
-        return typed(f"{begun} {text}").answer(context)
+    question = context.bot.questions.get(context.chat_id)
+    if question and context.now < question.until and text.strip() and not text.lstrip().startswith("/"):
+        return replace(typed(f"{question.command} {text}"), is_answer=True).answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
     if close := get_close_matches(word, ["start", *menu(context.bot)], n=1, cutoff=0.7):
         return say(_("Did you mean /{command}? /help lists all that I can do.", command=close[0]))

@@ -67,7 +67,13 @@ def _add(standing: StandingTips, tips: Sequence[ChatTip], bet: Bet | None, muted
         standing.undecided_value += any(tip.stored.availability.value_at for tip in tips)
     elif any(tip.filtered_out for tip in tips):
         standing.filtered_out += 1
-    elif bet and isinstance(bet.wager, FixedOddsWager):
+    elif bet and isinstance(bet.wager, FixedOddsWager) and not _is_offered_at(tips, bet.wager.bookmaker):
         why = tips[-1].stored.availability.gone
         if why or not any(leg.competition in muted for leg in bet.wager.legs):
             standing.gone.append((bet.wager, why or Why.NO_VALUE))
+
+
+def _is_offered_at(tips: Sequence[ChatTip], bookmaker: str) -> bool:
+    """A bet has not gone merely because the chat has since dropped its bookmaker."""
+    offers = (offer for tip in tips for offer in tip.stored.availability.offers)
+    return any(isinstance(offer, FixedOddsWager) and offer.bookmaker == bookmaker for offer in offers)

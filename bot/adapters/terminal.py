@@ -39,7 +39,7 @@ class Terminal:
     async def hear(self, line: str) -> None:
         numbers = {str(number): button for number, button in enumerate(self._buttons, 1)}
         chosen = numbers.get(line.strip())
-        route = routing.pressed(chosen.data) if chosen else routing.typed(line)
+        route = routing.pressed(chosen.data) if chosen else routing.typed(line.strip().removeprefix("="))
         async with self._locks.of(CHAT):
             reply = await asyncio.to_thread(route.answer, self._context())
             with speaking(self._context().preferences.language):
@@ -92,6 +92,8 @@ class Terminal:
         if reply.buttons or reply.edit:
             self._buttons = []
         after += self._numbered(reply.buttons)
+        if reply.buttons and reply.expects:
+            after.append(_("A button's number presses it. To answer with that number, type = before it."))
         if reply.attachment:
             path = self._folder / reply.attachment.name
             try:

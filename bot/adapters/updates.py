@@ -28,7 +28,7 @@ from bot.context import BotContext
 from bot.language import N_, _, speaking, supported
 from bot.outbox_worker import ChatLocks
 from bot.replies import Reply, say
-from bot.routing import ADMINS_ONLY, Access, CommandContext
+from bot.routing import ADMINS_ONLY, CommandContext
 from storage import chats
 
 log = logging.getLogger(__name__)
@@ -191,7 +191,7 @@ class UpdateHandler:
             return "" if await self._admins.includes(chat.id, user) else await _translated(context, CHANNEL_ADMINS_ONLY)
         if chat.type == Chat.PRIVATE or not route.needs_admin or await self._admins.includes(chat.id, user):
             return ""
-        subscribes = route.handler.access is Access.ADMIN
+        subscribes = route.handler is routing.BUTTONS["join"]
         if subscribes and await self._admins.may_have_started(chat.id, user):
             return ""
         code = self._admins.hold(chat.id, user, press)

@@ -3,18 +3,24 @@
 from dataclasses import replace
 
 from bot.commands.teams import team
+from bot.input_parsing import ANY, in_english, plain
 from bot.language import N_
 from bot.match_search import teams_like
 from bot.replies import Reply
 from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import following
+from bot.views.strategies import sport_title
 from storage import chats, outbox
 from storage.outbox import News
 
 
 @command("follow", N_("choose sports and strategies"), rank=60)
 def follow(context: CommandContext, words: str) -> Reply:
-    if words and context.is_private and teams_like(context, words):  # in a group, /team checks for an admin
+    for sport in context.bot.sports:
+        if plain(words) in (sport.name, plain(sport_title(sport))):
+            return _screen(context, sport.name)
+    may_be_team = words and in_english(words) not in ANY
+    if may_be_team and context.is_private and teams_like(context, words):  # in a group, /team checks for an admin
         return team(context, words)
     return _screen(context, context.bot.sports[0].name)
 

@@ -1,14 +1,17 @@
 """/match: a team's next match, and buttons to record one's own bet."""
 
 from dataclasses import replace
-from itertools import islice
+
+from msgspec import structs
 
 from betting.markets import MarketCode, Pick, market_of
+from betting.preferences import Preferences
 from betting.prices import current_books, main_line
 from betting.strategies.fixed_odds import FixedOdds, Part
 from betting.wagers import FixedOddsWager
 from bot.language import N_, _
 from bot.match_search import Listed, not_ready_lines, search, still_listed, unknown_team
+from bot.open_tips import OpenTips
 from bot.replies import Button, Reply, say
 from bot.routing import CommandContext, button, command
 from bot.views import formatting
@@ -68,16 +71,29 @@ def _follow_keys(context: CommandContext, listed: Listed) -> list[Button]:
 
 
 def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
-    """Each selection on each market's main line, at the chat's best bookmaker."""
+    """Each selection on each market's main line, at the chat's best bookmaker. Only an open tip is value."""
     rules, event = listed.sport.strategies[0], listed.event
     if listed.forecast is None or not isinstance(rules, FixedOdds):
         return []
     singles: list[FixedOddsWager] = []
-    mine = context.chat.preferences.bookmakers
+    mine, tipped = context.chat.preferences.bookmakers, _value_tips(context, event.id)
     for market in MarketCode:
         line = main_line(current_books(event), market)
         for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
             offers = [o for o in listed.board.offers(event.id, market).get(pick, ()) if not mine or o.bookmaker in mine]
-            if offers and (prospect := listed.forecast.prospect(pick)):
-                singles += islice(filter(None, (rules.wager([Part(event, offer, prospect)]) for offer in offers)), 1)
+            if pick in tipped:
+                singles.append(tipped[pick])
+            elif offers and (prospect := listed.forecast.prospect(pick)):
+                priced = (rules.wager([Part(event, offer, prospect)]) for offer in offers)
+                if best := next(filter(None, priced), None):
+                    singles.append(structs.replace(best, value=False, min_odds=None))
     return singles
+
+
+def _value_tips(context: CommandContext, event: int) -> dict[Pick, FixedOddsWager]:
+    """At the chat's bookmakers. Its filters play no part, as it has asked for this match."""
+    unfiltered = Preferences(zone=context.bot.zone, bookmakers=context.chat.preferences.bookmakers)
+    with context.bot.database.read() as session:
+        tips = OpenTips(context.bot).for_chat(session, context.bot.strategies, unfiltered, context.now)
+    wagers = (tip.wager for tip in tips if isinstance(tip.wager, FixedOddsWager) and tip.wager.value)
+    return {wager.legs[0].pick: wager for wager in wagers if [leg.event for leg in wager.legs] == [event]}

@@ -11,6 +11,7 @@ from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import numbers
 from bot.views.strategies import sport_title
 from storage import chats, ledger, outbox
+from storage.backups import LONGEST
 from storage.outbox import News
 
 
@@ -120,9 +121,8 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
         if not is_fresh:  # an old button erases nothing
             return out_of_date(context)
         chats.forget(session, context.chat_id)
-    return Reply(
-        [[_("Erased. It leaves the backups as they rotate. /start begins afresh.")]], edit=True, new_language=True
-    )
+    erased = _("Erased. It leaves the backups within {days} days. /start begins afresh.", days=LONGEST.days)
+    return Reply([[erased]], edit=True, new_language=True)
 
 
 @button("cancel", Access.ADMIN)

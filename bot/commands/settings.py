@@ -80,15 +80,12 @@ def switch_bookmaker(context: CommandContext, argument: str) -> Reply:
         change(context, bookmakers=())
         return open_screen(context.again(), "bookmakers")
     state, _colon, subject = argument.partition(":")
-    country, _colon, name = subject.partition(":") if ":" in subject else (None, "", subject)
+    country, _colon, name = subject.partition(":")
     choice = BookmakerChoice(context)
-    countries = [code for code, names in choice.offered.items() if name in names]
-    if state not in ("on", "off") or not countries:
+    if state not in ("on", "off") or name not in choice.offered.get(country, ()):
         return out_of_date(context)
     change(context, bookmakers=_switched(context.preferences.bookmakers, [name], state == "on"))
-    return replace(
-        choice.screen(context.again().preferences, country if country in countries else countries[0]), edit=True
-    )
+    return replace(choice.screen(context.again().preferences, country), edit=True)
 
 
 def change(context: CommandContext, **values: object) -> None:

@@ -77,11 +77,12 @@ def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter,
         backed += f" ({' + '.join(selection(leg.pick, leg) for leg in wager.legs)})"
     said = [
         Bold(f"{number}. ⭐ {what} · {formatter.moment(wager.start)}"),
-        f"{backed}, {seen_at(wager, formatter) if is_old(wager, formatter) else wager.bookmaker}",
-        f"{_advice(wager, formatter)} · {_('expected {edge}', edge=percent(wager.edge, sign=True))}",
+        f"{backed}, {seen_at(wager, formatter)}",
+        worth(wager),
+        _advice(wager, formatter),
     ]
     if held and is_as_offered(held, wager):
-        said[1] += f" · {stake_words(held.stake)}"
+        said[-1] += f" · {stake_words(held.stake)}"
     elif held:
         said.append(_("Booked: {bet}", bet=held_terms(held, formatter)))
     return said

@@ -55,6 +55,7 @@ def test_a_bet_is_read_as_people_type_it(text, meant):
         ("arsenal 1.5 1.9 80", "is no amount"),
         ("arsenal 2.1 80 dnb", "“dnb” goes before the odds"),
         ("arsenal 2.1 80 unibet over", "goes before the odds"),
+        ("arsenal 2.1 80 at unibet -1.5", "goes before the odds"),
         ("arsenal 2.1 80 at draw", "“draw” goes before the odds"),
         ("arsenal 2.1 80 corners", "write “at corners”"),
         ("arsenal 2.1 80 unibet ht", "no bookmaker “unibet ht”"),

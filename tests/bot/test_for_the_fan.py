@@ -160,3 +160,12 @@ def test_the_job_stores_a_table_that_the_bot_draws_and_that_follows_each_result(
     forecast(stage.job_context, sport)
     with stage.database.read() as session:
         assert TABLES.get(session, "D1").remaining == 0
+
+
+def test_follow_takes_a_sport_s_name_and_the_word_all_for_no_team(stage, every_sport):
+    stage.subscribe()
+    stage.fixture("Alloa")
+    stage.bot_context = replace(stage.bot_context, sports=list(every_sport.values()))
+
+    assert stage.ask("/follow NBA").paragraphs == stage.press("strategies:nba").paragraphs
+    assert stage.ask("/follow all").paragraphs == stage.ask("/follow").paragraphs != stage.ask("/follow nba").paragraphs

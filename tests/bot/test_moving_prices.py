@@ -337,3 +337,22 @@ def test_on_telegram_the_tip_s_own_message_is_edited_also_after_an_outage_or_if_
         eventually(is_done)
 
     assert "The value has gone" in kept.text and kept.edits == 1 and len(api.sent) == before
+
+
+def test_match_shows_an_open_tip_as_value_does_after_a_later_sharp_price(told):
+    told.clock.now += 2 * HOUR
+    told.fixture(odds={"Smarkets": FAIR}, origin="live", feed=Feed(POLLED.shelf_life, polled=True, leads=True))
+    told.publish()
+
+    assert "Ashwick at 2.10, Bet365" in told.text("/value")
+    assert "⭐ Ashwick" in told.text("/match ashwick") and "best 2.10, Bet365" in told.text("/match ashwick")
+
+
+def test_match_stars_nothing_that_has_not_been_tipped(stage):
+    stage.subscribe()
+    stage.fixture(odds=VALUE, start=FRIDAY + timedelta(days=9))
+    stage.publish()
+
+    shown = stage.text("/match ashwick")
+
+    assert "best 2.10, Bet365" in shown and "⭐" not in shown

@@ -75,7 +75,7 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
     stage.fixture(odds=VALUE)
     stage.fixture("Elsewhere", odds=VALUE | {"Coral": (1.9, 3.6, 3.6)})
     stage.fixture("Muted", odds=VALUE, competition="D1")
-    for data in ("book:on:Coral", "league:off:D1", "set:odds:fractional", "zone:Stockholm"):
+    for data in ("book:on:GB:Coral", "league:off:D1", "set:odds:fractional", "zone:Stockholm"):
         api.press(api.welcome, "", data=data)
 
     stage.publish()

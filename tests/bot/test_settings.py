@@ -1,4 +1,4 @@
-from datetime import time
+from datetime import time, timedelta
 
 import pytest
 
@@ -83,3 +83,25 @@ def test_every_bookmaker_that_a_feed_names_is_on_the_list():
     named = {name for name in (*TITLES.values(), *NAMES.values()) if bookmaker(name).can_be_tipped}
 
     assert named <= {name for names in by_country().values() for name in names}
+
+
+def test_a_question_outlasts_a_mistyped_answer_but_not_another_command_or_an_hour(stage):
+    for typed in ("/settings hours", "soon", "36"):
+        stage.ask(typed)
+    for typed in ("/settings hours", "/reset abc", "12"):
+        stage.ask(typed)
+    stage.ask("/settings hours")
+    stage.clock.now += timedelta(hours=1)
+
+    assert "only understand commands" in stage.text("6")
+    assert stage.chat().preferences.hours_before == 36
+
+
+def test_a_bet_has_not_gone_because_its_bookmaker_was_dropped(stage):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    assert stage.deliver()
+
+    stage.ask("/settings bookmakers bwin")
+
+    assert "Gone" not in stage.text("/tips")

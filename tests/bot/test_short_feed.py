@@ -214,7 +214,7 @@ def test_tips_and_the_digest_are_as_short(weekend):
     weekend.clock.now = utc("2026-04-18T08:00")
     digest(weekend.job_context)
 
-    assert len(text(listed).splitlines()) == 9 and "Votes" in text(details) and text(back) == text(listed)
+    assert len(text(listed).splitlines()) == 10 and "Votes" in text(details) and text(back) == text(listed)
     assert weekend.deliver()[0].splitlines()[1:3] == [
         "14:00 Fenwick v Garside: Fenwick 1.96, Bet365 · stake 10.00",
         "17:00 Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63",

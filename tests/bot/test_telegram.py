@@ -78,7 +78,7 @@ def test_a_tip_that_telegram_could_not_take_is_sent_again_and_booked_once(stage,
 
 def test_plain_text_completes_a_command_that_only_a_chat_s_owner_may_use(stage, api):
     stage.subscribe()
-    stage.bot_context.expected[7] = "/settings zone"
+    stage.ask("/settings zone")
 
     api.ask(7, "Stockholm")
 

@@ -56,6 +56,7 @@ def test_an_anonymous_admin_subscribes_with_start_and_the_button_which_a_member_
 
     assert api.press(offer, "18", HIDDEN) == "" and stage.chat(GROUP).subscribed
     assert "admins" in api.press(offer, "", HIDDEN, data="sport:off:football")
+    assert "admins" in api.press(api.ask(GROUP, "/forget", **AS_GROUP), "Erase", HIDDEN) and stage.chat(GROUP)
 
 
 def test_a_stranger_cannot_subscribe_a_group_unless_an_anonymous_admin_has_asked(stage, api):

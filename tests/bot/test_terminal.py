@@ -42,3 +42,10 @@ def test_a_file_that_cannot_be_saved_does_not_end_the_chat(stage, tmp_path):
     shown = screen(stage, tmp_path / "gone", "/export", "/id")
 
     assert "could not be saved" in shown and "Your user id" in shown
+
+
+def test_a_value_that_is_also_a_button_s_number_is_typed_after_an_equals_sign(stage, tmp_path):
+    stage.subscribe(CHAT)
+
+    assert "type = before it" in screen(stage, tmp_path, "/settings hours", "=6")
+    assert stage.chat(CHAT).preferences.hours_before == 6

@@ -40,7 +40,10 @@ def test_value_lists_the_best_first_at_the_chat_s_bookmakers_and_each_pick_once(
     everywhere = stage.ask("/value")
     stage.ask("/settings bookmakers coral")
 
-    assert [lines[1] for lines in everywhere.paragraphs] == ["Calder at 2.16, Bet365", "Ashwick at 2.10, Bet365"]
+    assert [lines[1:3] for lines in everywhere.paragraphs] == [
+        ["Calder at 2.16, Bet365 (seen Fri 17:06)", "Our chance 50.0% · expected +8.0%"],
+        ["Ashwick at 2.10, Bet365 (seen Fri 17:03)", "Our chance 50.0% · expected +5.0%"],
+    ]
     assert [key.label for key in everywhere.buttons[1]] == ["2. I bet this", "2. Why?"]
     assert stage.text("/value").count("2.06, Coral") == 2
     stage.ask("/settings bookmakers bwin")

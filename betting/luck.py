@@ -7,6 +7,7 @@ from enum import StrEnum
 from betting import significance
 from betting.record import Z95, Estimate, Record, decided, record_of
 from betting.wagers import Bet
+from betting.words import N_
 
 FEWEST = 50
 # One side of a 95% interval. It keeps false calls under 5% where the market's chances are a little off.
@@ -14,16 +15,16 @@ LEVEL = 0.025
 
 
 class Finding(StrEnum):
-    """With its words in a backtest's report. The chat has them in its own language."""
+    """With its words, which the chat translates."""
 
-    TOO_EARLY = "too early to tell"
-    LUCK = "no better than luck so far"
-    LUCK_AND_LOSING = "no better than luck, and expected to lose money"
-    SHOPPING = "it beats the closing prices, by shopping around: its picks are no better than luck so far"
-    SKILL_BUT_LOSING = "better than luck explains, but still expected to lose money"
-    SKILL = "better than luck explains, but not shown to make money"
-    SKILL_AND_PROFIT = "better than luck explains, and in profit"
-    SKILL_AND_CLV = "better than luck explains, and it beats the closing prices"
+    TOO_EARLY = N_("too early to tell")
+    LUCK = N_("no better than luck so far")
+    LUCK_AND_LOSING = N_("no better than luck, and expected to lose money")
+    SHOPPING = N_("it beats the closing prices, by shopping around: its picks are no better than luck so far")
+    SKILL_BUT_LOSING = N_("better than luck explains, but still expected to lose money")
+    SKILL = N_("better than luck explains, but not shown to make money")
+    SKILL_AND_PROFIT = N_("better than luck explains, and in profit")
+    SKILL_AND_CLV = N_("better than luck explains, and it beats the closing prices")
 
 
 @dataclass(frozen=True, slots=True)

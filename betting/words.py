@@ -3,3 +3,8 @@
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def N_(message: str) -> str:
+    """Marks a constant for translation. The chat translates it when it is shown."""
+    return message

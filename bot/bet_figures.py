@@ -22,9 +22,9 @@ LONG_ODDS = 10  # from here on, a whole number is more often a stake than a pric
 def odds_and_stake(figures: Sequence[str]) -> tuple[float, Money]:
     """Of two figures or more. The odds come first, unless a sign says otherwise, as in 80 @2.10 or 80kr 2.10."""
     is_stake_first = figures[-1].startswith(PRICE_SIGN) or any(MONEY_SIGN.search(each) for each in figures[:-1])
-    price, staked = (figures[-1], figures[:-1]) if is_stake_first else (figures[0], figures[1:])
-    odds, stake = _odds(price), _stake(staked)
-    whole = price.removeprefix(PRICE_SIGN)
+    priced, staked = (figures[-1], figures[:-1]) if is_stake_first else (figures[0], figures[1:])
+    odds, stake = _odds(priced), _stake(staked)
+    whole = priced.removeprefix(PRICE_SIGN)
     if whole.isdecimal() and odds >= LONG_ODDS and _has_decimals(staked[0]) and 1 < stake / 100 < odds:
         raise two_ways(figures, f"{staked[0]} {whole}", f"{whole}.00 {staked[0]}")
     return odds, stake
@@ -44,7 +44,7 @@ def odds_or_stake(figures: Sequence[str], stake_was_asked: bool) -> tuple[float 
 
 
 def are_odds_and_stake(figures: Sequence[str]) -> bool:
-    return len(figures) > 1 and _price(figures[0]) is not None and is_stake(figures[1:])
+    return len(figures) > 1 and price(figures[0]) is not None and is_stake(figures[1:])
 
 
 def is_stake(figures: Sequence[str]) -> bool:
@@ -63,7 +63,7 @@ def two_ways(figures: Sequence[str], one: str, other: str) -> UserError:
 
 
 def _one_figure(figure: str, stake_was_asked: bool) -> tuple[float | None, Money | None]:
-    odds = _price(figure)
+    odds = price(figure)
     if figure.startswith(PRICE_SIGN) or (odds and not is_stake([figure])):
         return _odds(figure), None
     if odds:
@@ -80,23 +80,23 @@ def _has_decimals(figure: str) -> bool:
     return bool(re.fullmatch(r"\d+[.,]\d+", figure))
 
 
-def _price(figure: str) -> float | None:
+def price(figure: str) -> float | None:
     """Decimal, fractional or American."""
-    written, price = figure.removeprefix(PRICE_SIGN).lower().replace(",", "."), Fraction(0)
+    written, exact = figure.removeprefix(PRICE_SIGN).lower().replace(",", "."), Fraction(0)
     if written in ("evens", "evs"):
-        price = Fraction(2)
+        exact = Fraction(2)
     elif re.fullmatch(r"\d{1,4}/[1-9]\d{0,3}", written):
-        price = 1 + Fraction(written)
+        exact = 1 + Fraction(written)
     elif re.fullmatch(r"[+-][1-9]\d{2,5}", written):
-        price = 1 + (Fraction(int(written), 100) if written[0] == "+" else Fraction(-100, int(written)))
+        exact = 1 + (Fraction(int(written), 100) if written[0] == "+" else Fraction(-100, int(written)))
     elif re.fullmatch(r"[1-9]\d{0,3}(\.\d{1,4})?", written):
-        price = Fraction(written)
-    odds = ceil(price * 10**6) / 10**6  # up, as payouts are rounded down: 30.00 at 1/3 has to pay 40.00
+        exact = Fraction(written)
+    odds = ceil(exact * 10**6) / 10**6  # up, as payouts are rounded down: 30.00 at 1/3 has to pay 40.00
     return odds if is_price(odds) else None
 
 
 def _odds(figure: str) -> float:
-    if odds := _price(figure):
+    if odds := price(figure):
         return odds
     raise UserError("“{text}” is no price. Write odds above 1, like 2.10, 11/10 or +110.", text=figure[:20])
 

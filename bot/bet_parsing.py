@@ -9,18 +9,15 @@ from betting.errors import UserError
 from betting.money import Money
 from bot import bet_figures
 from bot.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
-from bot.input_parsing import among, has_every_word, plain
+from bot.input_parsing import among, has_every_word, plain, sides
+from bot.language import meanings, pgettext
 from bot.own_bet_terms import is_line
 
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
-VERSUS = re.compile(r" (?:vs?\.?|mot|-|@) ", re.IGNORECASE)
-SELECTIONS = {
-    "draw": "draw", "x": "draw", "oavgjort": "draw", "kryss": "draw",
-    "over": "over", "över": "over", "under": "under",
-}  # fmt: skip
+SELECTIONS = {"draw": "draw", "x": "draw", "over": "over", "under": "under"}
 NO_BET_ON_DRAW = "dnb"
-WINS = "win", "wins", "ml", "vinner", "vinst", "seger"
+WINS = "win", "wins", "ml"
 PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
 NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
 AT = "@"
@@ -29,13 +26,13 @@ SPELLINGS = (
     (r"[−–]", "-"),
     (r",(?=\s|$)|[()]", " "),
     (r"\bdraw no bet\b", NO_BET_ON_DRAW),  # not shown
-    (r"\b(?:to win|att vinna)\b", "win"),  # not shown
-    (r"(?<!\S)(?:over|över|o|ö) ?(?=\d)", "over "),
+    (r"\bto win\b", "win"),  # not shown
+    (r"(?<!\S)(?:over|o) ?(?=\d)", "over "),
     (r"(?<!\S)(?:under|u(?!(?:1[5-9]|2[0-3])\s))(?=\d)", "under "),  # U21 is a team
-    (r"\b((?:over|över|under) [\d.,]+) (?:goals?|mål|points|poäng)\b", r"\1"),
-    (r"(?<!\S)(?:ah|asian handicap|handicap|handikapp|hcp) ?(?=[+-]\d|0\s)", ""),  # not shown
+    (r"\b((?:over|under) [\d.,]+) (?:goals?|points)\b", r"\1"),
+    (r"(?<!\S)(?:ah|asian handicap|handicap|hcp) ?(?=[+-]\d|0\s)", ""),  # not shown
     (rf"(?<=\d) ?({CURRENCY})\.?(?!\S)", r"\1"),
-    (r"(?<!\S)(?:at|hos|till|på|odds)(?!\S)|@", f" {AT} "),
+    (r"(?<!\S)(?:at|odds)(?!\S)|@", f" {AT} "),
     (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
 )
 
@@ -46,7 +43,7 @@ class When(Enum):
     LAST = auto()
 
 
-WHEN = {"next": When.NEXT, "nästa": When.NEXT, "last": When.LAST, "senaste": When.LAST, "förra": When.LAST}
+WHEN = {"next": When.NEXT, "last": When.LAST}
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +79,7 @@ def bet(text: str) -> TypedBet:
         named = [word for word in named if word.lower() not in WINS]
     if not named or len(numbers) < 2:
         raise UserError("Give the team, the odds and the stake, like /bet arsenal 2.10 80.")
-    teams = VERSUS.split(" ".join(named), maxsplit=1)
+    teams = sides(" ".join(named))
     return TypedBet(teams, selection, line, when, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
 
 
@@ -102,7 +99,8 @@ def bookmaker_named(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    text = " ".join(text[:200].split())
+    keywords = meanings(_keywords)
+    text = re.sub(r"[^\W\d_]+", lambda word: keywords.get(word[0].lower(), word[0]), " ".join(text[:200].split()))
     for pattern, plainer in SPELLINGS:
         text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
     return text.split()
@@ -191,3 +189,19 @@ def _bookmakers_like(text: str) -> set[str]:
     if same := {name for name in known_names() if plain(name).replace(" ", "") == joined}:
         return same
     return {name for name in among(text, known_names()) if len(joined) > 2 and has_every_word(name, text)}
+
+
+def _keywords() -> dict[str, str]:
+    return {
+        "draw": pgettext("typed in a bet", "draw"),
+        "over": pgettext("typed in a bet", "over"),
+        "under": pgettext("typed in a bet", "under"),
+        "to": pgettext("typed in a bet", "to"),
+        "win": pgettext("typed in a bet", "win"),
+        "goals": pgettext("typed in a bet", "goals"),
+        "points": pgettext("typed in a bet", "points"),
+        "handicap": pgettext("typed in a bet", "handicap"),
+        "at": pgettext("typed in a bet", "at"),
+        "next": pgettext("typed in a bet", "next"),
+        "last": pgettext("typed in a bet", "last"),
+    }

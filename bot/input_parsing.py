@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import time
 from difflib import get_close_matches
-from fractions import Fraction
 from functools import cache, lru_cache
 from zoneinfo import available_timezones
 
@@ -14,8 +13,9 @@ from babel import Locale
 from betting import money
 from betting.errors import UserError
 from betting.money import START
-from betting.odds import STYLES, is_price
+from betting.odds import STYLES
 from betting.staking import Staking
+from bot import bet_figures
 from bot.language import languages, meanings, pgettext
 from bot.views import numbers
 
@@ -110,8 +110,9 @@ def edge(text: str) -> float:
 
 def odds_range(text: str) -> tuple[float, float]:
     """1.5-4, 1,50 to 4 or 1/2 to 3/1."""
-    ends = [_price(end) for end in re.split(r"\s*(?:[-–—]|to)\s*|\s+", text.strip().removeprefix("from "))]
-    if len(ends) != 2 or not all(end == 1 or is_price(end) for end in ends) or max(ends) == 1:
+    written = re.split(r"\s*(?:[-–—]|to)\s*|\s+", text.strip().removeprefix("from "))
+    ends = [1 if re.fullmatch(r"1([.,]00?)?", end) else round(bet_figures.price(end) or 0, 2) for end in written]
+    if len(ends) != 2 or not all(ends) or max(ends) == 1:
         raise UserError("Give the lowest and the highest odds, like 1.50-4, or any.")
     return min(ends), max(ends)
 
@@ -145,6 +146,12 @@ def listed(text: str) -> list[str]:
     return [part.strip() for part in re.split(rf"[,;]|\s(?:{conjunctions})\s", text.lower()) if part.strip()]
 
 
+def sides(text: str) -> list[str]:
+    """The two teams of "a v b", or else the text alone."""
+    versus = "|".join(word for word, meaning in meanings(_keywords).items() if meaning == "vs")
+    return re.split(rf" (?:(?:v|{versus})\.?|[-–@]) ", text, maxsplit=1, flags=re.IGNORECASE)
+
+
 def among(text: str, names: Iterable[str]) -> set[str]:
     """The names that someone may mean. Only a person's words are matched by likeness, never a source's."""
     wanted, spelt = _words(text[:60]), {name: _words(name) for name in names}
@@ -176,15 +183,8 @@ def has_every_word(name: str, text: str) -> bool:
 
 def plain(text: str) -> str:
     """Without accents, case or punctuation."""
-    messages = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
-    return " ".join(re.findall(r"[^\W_]+", "".join(char for char in messages if not unicodedata.combining(char))))
-
-
-def _price(text: str) -> float:
-    """0 for what is none."""
-    if re.fullmatch(r"\d{1,4}/[1-9]\d{0,2}", text):
-        return round(float(1 + Fraction(text)), 2)
-    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,4}(?:[.,]\d\d?)?", text) else 0
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
+    return " ".join(re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char))))
 
 
 @lru_cache(maxsize=2**13)  # every spelling of every team, for each way to split what was typed
@@ -209,6 +209,9 @@ def _keywords() -> dict[str, str]:
         "hours": pgettext("typed", "hours"),
         "days": pgettext("typed", "days"),
         "tomorrow": pgettext("typed", "tomorrow"),
+        "vs": pgettext("typed", "vs"),
+        "mine": pgettext("typed", "mine"),
+        "undo": pgettext("typed", "undo"),
     }
 
 

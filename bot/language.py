@@ -17,6 +17,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 
 from betting.errors import UserError
+from betting.words import N_ as N_
 
 ENGLISH = "en"
 FOLDER = Path(__file__).parent / "locale"
@@ -84,11 +85,6 @@ def translated(template: str, values: Mapping[str, object]) -> str:
     """One with no values may be whole already, with a user's braces in it."""
     text = _catalog(spoken()).gettext(template)
     return text.format(**values) if values else text
-
-
-def N_(message: str) -> str:
-    """Marks a constant for translation. It goes through `_` when it is shown."""
-    return message
 
 
 @cache

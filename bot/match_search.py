@@ -1,6 +1,5 @@
 """Finding the coming matches that someone's words may mean."""
 
-import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -19,7 +18,6 @@ from bot.readiness import not_ready_line
 from bot.routing import CommandContext
 from storage import forecasts, names
 
-VERSUS = re.compile(r" (?:vs?\.?|mot|[-–@]) ", re.IGNORECASE)
 MOST_WORDS = 6  # in two teams' names
 
 Team = tuple[str, str]  # its sport's name, and its own
@@ -73,7 +71,7 @@ def search(context: CommandContext, words: str) -> tuple[set[Team], list[Listed]
         meetings = [each for each in listed if any(a in one and b in other for a, b in permutations(each.teams))]
         if meetings:
             return one | other, meetings
-        if not teams and (VERSUS.search(words) or len(one) == len(other) == 1):
+        if not teams and (len(input_parsing.sides(words)) == 2 or len(one) == len(other) == 1):
             teams = one | other
     return teams, next_matches(listed, teams)
 
@@ -132,7 +130,7 @@ class TeamNames:
 
 def halves(text: str) -> list[tuple[str, str]]:
     """Each way in which it may name two teams."""
-    if len(sides := VERSUS.split(text, maxsplit=1)) == 2:
+    if len(sides := input_parsing.sides(text)) == 2:
         return [(sides[0], sides[1])]
     words = text.replace("-", " ").split()[:MOST_WORDS]
     return [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]

@@ -14,7 +14,7 @@ from bot.context import BotContext
 from storage import forecasts, open_tips
 from storage.open_tips import StoredTip
 
-LAST_CALL = timedelta(seconds=20)  # a message takes a moment to arrive
+DELIVERY_MARGIN = timedelta(seconds=20)  # a message takes a moment to arrive
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class OpenTips:
             stored = cached.stored
             if stored.strategy not in strategies or stored.strategy not in self._context.strategies:
                 continue
-            if stored.availability.start <= now + LAST_CALL:
+            if stored.availability.start <= now + DELIVERY_MARGIN:
                 continue
             if _is_undecided(stored, changed, now):
                 tips.append(ChatTip(stored, None, undecided=True))

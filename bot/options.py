@@ -98,7 +98,7 @@ OPTIONS = {
     ),
     "budget": Option(
         N_("V75 budget"), "budget", N_("The most that a pushed system may cost."),
-        _budget, shown.kronor, ("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
+        _budget, shown.budget, ("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
     ),
     "rounds": Option(
         N_("Extra rounds"), "extra_rounds",

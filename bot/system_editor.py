@@ -11,14 +11,13 @@ from msgspec.structs import replace
 from betting.errors import UserError
 from betting.events import Event
 from betting.forecasts import Forecast
-from betting.pools.choices import NO_CHOICES, Condition, Horse, Impossible, Problem, check_on_card, frame
+from betting.pools.choices import NO_CHOICES, ChoiceProblem, Condition, Horse, Impossible, check_on_card, frame
 from betting.pools.facts import Card
 from betting.pools.payouts import Pool
 from betting.pools.systems import pool_of, shares_read_at, system
 from betting.pools.turns import LARGE
 from betting.strategies.pools import Systems
 from bot.routing import CommandContext
-from bot.views.conditions import refusal
 from storage import system_drafts, wagers
 from storage.system_drafts import Built, Draft
 
@@ -67,8 +66,8 @@ class SystemEditor:
             self._check(draft)
             built = self._built(draft, is_put_off)
         except Impossible as error:
-            if error.problem is not Problem.LOOSEN:
-                raise refusal(error) from None
+            if error.problem is not ChoiceProblem.LOOSEN:
+                raise
             loosen = error.condition
         context = self.context
         with context.bot.database.write() as session:

@@ -12,7 +12,7 @@ from bot.views.formatting import Formatter
 from storage import facts, forecasts, teams
 from storage.outbox import News
 from storage.tables import OutboxRow
-from storage.teams import FORECAST
+from storage.teams import FORECAST, subject_of
 
 
 def team_parts(context: BotContext, chat: int, rows: Sequence[OutboxRow], formatter: Formatter) -> list[Message]:
@@ -31,7 +31,7 @@ def team_parts(context: BotContext, chat: int, rows: Sequence[OutboxRow], format
             ):
                 continue
             sport, score = context.sport(news.sport), event.get(Score)
-            if score and not score.withdrawn and news.subject == f"{score.home}-{score.away}":
+            if score and not score.withdrawn and news.subject == subject_of(score):
                 parts.append(Message(views.result(event, score, news.corrects, formatter)))
             elif news.subject == FORECAST and sport.match_format and not event.called_off:
                 forecast = forecasts.board(session, sport, now, event.start - now).forecasts[BLEND].get(event.id)

@@ -19,7 +19,7 @@ from storage import bets, changed_events, deliveries, forecasts, job_state, jour
 from storage.open_tips import StoredTip
 from storage.outbox import News
 
-LAST_CALL = timedelta(minutes=2)  # a later tip could reach nobody in time
+PUBLISH_MARGIN = timedelta(minutes=2)  # a later tip could reach nobody in time
 BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # between looks at every event, whether or not it has changed
 
 
@@ -58,7 +58,7 @@ def _decide(
         name = sport.full_name(strategy)
         record = journal.record(session, name, strategy.remembers_from(board.now))
         own = {tip.id: OpenTip(tip.tip.wager, tip.availability) for tip in stored if tip.strategy == name}
-        decision = decide(strategy, board, changed, record, own, LAST_CALL)
+        decision = decide(strategy, board, changed, record, own, PUBLISH_MARGIN)
         # A match that has moved back can show the very terms that are void. Its new tip waits for a newer price.
         decision.published = [new for new in decision.published if not wagers.is_settled(session, new[0].wager)]
         yield name, decision

@@ -8,7 +8,7 @@ from betting.facts import Score
 from betting.sport import Sport
 from jobs.context import JobContext
 from storage import facts, forecasts, outbox, teams
-from storage.teams import FORECAST, TeamNews
+from storage.teams import FORECAST, TeamNews, subject_of
 
 AHEAD = timedelta(hours=6)  # the forecast job runs at least every hour, so a forecast comes five to six hours ahead
 LATEST = timedelta(days=7)  # after which a result is no news
@@ -39,7 +39,7 @@ def post_team_news(context: JobContext, sport: Sport) -> None:
 def _subject(event: Event, forecast: set[int], now: datetime) -> str:
     """What there is to tell of it, if anything."""
     if score := event.get(Score):
-        return "" if score.withdrawn or now - event.start > LATEST else f"{score.home}-{score.away}"
+        return "" if score.withdrawn or now - event.start > LATEST else subject_of(score)
     return FORECAST if event.id in forecast and not event.called_off else ""
 
 

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, or_, select
 
+from betting.facts import Score
 from storage import outbox
 from storage.outbox import News
 from storage.tables import ChatRow, EventRow, OutboxRow, TeamFollowRow, TeamNewsRow
@@ -22,6 +23,10 @@ class TeamNews(msgspec.Struct, frozen=True):
     event: int
     subject: str  # FORECAST, or the score
     corrects: bool = False  # the chat has had another score
+
+
+def subject_of(score: Score) -> str:
+    return f"{score.home}-{score.away}"
 
 
 def followed(session: Session, chat: int) -> list[tuple[str, str]]:

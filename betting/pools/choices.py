@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from betting.errors import UserError
 from betting.money import Money
 from betting.pools.facts import Chances
+from betting.words import N_
 
 Rank = Literal["A", "B", "C", "D"]
 
@@ -93,7 +94,7 @@ class Choices(Struct, frozen=True, omit_defaults=True):
 NO_CHOICES = Choices()
 
 
-class Problem(StrEnum):
+class ChoiceProblem(StrEnum):
     NO_SUCH_LEG = "no-such-leg"
     NOT_RUNNING = "not-running"
     LOCKED_AND_EXCLUDED = "locked-and-excluded"
@@ -104,21 +105,23 @@ class Problem(StrEnum):
 
 
 class Impossible(UserError):
-    """Choices that give no system. A chat words it from `problem`, and from the horse or the condition at fault."""
+    """Choices that give no system. It names the horse or the condition at fault."""
 
-    def __init__(self, problem: Problem, horse: Horse | None = None, condition: Condition | None = None) -> None:
-        super().__init__(_ENGLISH[problem], **(horse._asdict() if horse else {}))
+    def __init__(self, problem: ChoiceProblem, horse: Horse | None = None, condition: Condition | None = None) -> None:
+        super().__init__(_SENTENCES[problem], **(horse._asdict() if horse else {}))
         self.problem, self.horse, self.condition = problem, horse, condition
 
 
-_ENGLISH = {
-    Problem.NO_SUCH_LEG: "This round has no leg {leg}.",
-    Problem.NOT_RUNNING: "Number {number} does not run in leg {leg}. Choose another.",
-    Problem.LOCKED_AND_EXCLUDED: "Number {number} in leg {leg} is both locked and excluded. Choose one.",
-    Problem.EMPTY_LEG: "Every horse in leg {leg} is excluded. Let one back in.",
-    Problem.LOCKS_OVER_BUDGET: "The locked horses need more rows than the budget buys. Raise it, or lock fewer.",
-    Problem.TOO_MANY_CONDITIONS: "There are too many conditions. Remove one.",
-    Problem.LOOSEN: "No row meets the conditions. Loosen one.",
+_SENTENCES = {
+    ChoiceProblem.NO_SUCH_LEG: N_("This round has no leg {leg}."),
+    ChoiceProblem.NOT_RUNNING: N_("Number {number} does not run in leg {leg}. Choose another."),
+    ChoiceProblem.LOCKED_AND_EXCLUDED: N_("Number {number} in leg {leg} is both locked and excluded. Choose one."),
+    ChoiceProblem.EMPTY_LEG: N_("Every horse in leg {leg} is excluded. Let one back in."),
+    ChoiceProblem.LOCKS_OVER_BUDGET: N_(
+        "The locked horses need more rows than the budget buys. Raise it, or lock fewer."
+    ),
+    ChoiceProblem.TOO_MANY_CONDITIONS: N_("There are too many conditions. Remove one."),
+    ChoiceProblem.LOOSEN: N_("No row meets the conditions. Loosen one."),
 }
 
 
@@ -142,21 +145,21 @@ def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dic
 def check_on_card(horses: Iterable[Horse], fields: Sequence[Collection[int]]) -> None:
     for horse in horses:
         if not 1 <= horse.leg <= len(fields):
-            raise Impossible(Problem.NO_SUCH_LEG, horse)
+            raise Impossible(ChoiceProblem.NO_SUCH_LEG, horse)
         if horse.number not in fields[horse.leg - 1]:
-            raise Impossible(Problem.NOT_RUNNING, horse)
+            raise Impossible(ChoiceProblem.NOT_RUNNING, horse)
 
 
 def frame(runners: Sequence[Collection[int]], choices: Choices) -> list[list[int]]:
     """The horses that the locks and exclusions leave in each leg."""
     check_on_card(choices.locked, runners)
     if both := set(choices.locked) & set(choices.excluded):
-        raise Impossible(Problem.LOCKED_AND_EXCLUDED, min(both))
+        raise Impossible(ChoiceProblem.LOCKED_AND_EXCLUDED, min(both))
     legs = []
     for leg, field in enumerate(runners, 1):
         legs.append(choices.locks_in(leg) or [n for n in sorted(field) if (leg, n) not in choices.excluded])
         if not legs[-1]:
-            raise Impossible(Problem.EMPTY_LEG, Horse(leg, min(field)))
+            raise Impossible(ChoiceProblem.EMPTY_LEG, Horse(leg, min(field)))
     return legs
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import inf, log, prod
 
 from betting.errors import UserError
-from betting.pools.choices import Choices, Impossible, Problem, frame
+from betting.pools.choices import ChoiceProblem, Choices, Impossible, frame
 from betting.pools.payouts import Picks, Pool, estimate
 from betting.pools.reduction import reduced
 
@@ -84,7 +84,7 @@ def _one_coupon(pick: Callable[[Scores, int], Picks], legs: Scores, rows: int, c
     free = [leg for leg in range(len(legs)) if not choices.locks_in(leg + 1)]
     left = rows // rows_of([numbers for leg, numbers in enumerate(allowed) if leg not in free])
     if not left:
-        raise Impossible(Problem.LOCKS_OVER_BUDGET)
+        raise Impossible(ChoiceProblem.LOCKS_OVER_BUDGET)
     picked = dict(zip(free, pick([{n: legs[leg][n] for n in allowed[leg]} for leg in free], left), strict=True))
     return [[picked.get(leg, numbers) for leg, numbers in enumerate(allowed)]]
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from betting.pools.choices import (
     MOST_CONDITIONS,
+    ChoiceProblem,
     Choices,
     Condition,
     Horse,
     Impossible,
     KeyHorses,
     LeastDividend,
-    Problem,
     RankCount,
     frame,
     ranks,
@@ -37,11 +37,11 @@ def reduced(pool: Pool, rows: int, choices: Choices, least_chance: float = 0) ->
     There are fewer rows if no more meet the conditions.
     """
     if len(choices.conditions) > MOST_CONDITIONS:
-        raise Impossible(Problem.TOO_MANY_CONDITIONS)
+        raise Impossible(ChoiceProblem.TOO_MANY_CONDITIONS)
     legs = frame(pool.chances, choices)
     best = _best(pool, legs, choices, rows, rows, least_chance)
     if not len(best):
-        raise Impossible(Problem.LOOSEN, condition=_to_loosen(pool, legs, choices, rows))
+        raise Impossible(ChoiceProblem.LOOSEN, condition=_to_loosen(pool, legs, choices, rows))
     return merged(unpacked(_with_every_lock(pool, legs, choices, best, rows), len(legs)))
 
 
@@ -105,7 +105,7 @@ def _with_every_lock(pool: Pool, legs: Picks, choices: Choices, best: Packed, ro
     owed = np.concatenate([_best(pool, _held_to(legs, horse), choices, 1, rows) for horse in choices.locked])
     owed = np.unique(owed)
     if len(owed) > rows:
-        raise Impossible(Problem.LOCKS_OVER_BUDGET)
+        raise Impossible(ChoiceProblem.LOCKS_OVER_BUDGET)
     return np.append(owed, best[~np.isin(best, owed)])[:rows]
 
 

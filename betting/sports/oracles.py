@@ -19,7 +19,7 @@ class OracleForecast(MatchForecast, frozen=True):
         return self.votes[0] if alone else Counter(self.votes).most_common(1)[0][0]
 
 
-class Settled(NamedTuple):
+class SettledCall(NamedTuple):
     """A call whose result is known."""
 
     made: date
@@ -46,7 +46,7 @@ class Gate:
     losses: int
     calls: int
 
-    def after(self, calls: Iterable[Settled], state: GateState | None = None) -> GateState:
+    def after(self, calls: Iterable[SettledCall], state: GateState | None = None) -> GateState:
         """`calls` are in the order of play."""
         state = state or GateState()
         alone, switched, lost = state.alone, state.switched, state.lost

@@ -8,7 +8,7 @@ from itertools import combinations, takewhile
 
 from betting.board import BLEND, Board
 from betting.notes import Consulted, Note, NoTreble, SlipWorth, Votes
-from betting.sports.oracles import Gate, GateState, OracleForecast, Settled
+from betting.sports.oracles import Gate, GateState, OracleForecast, SettledCall
 from betting.strategies.fixed_odds import FixedOdds
 from betting.strategies.singles import choose, days_to_fill, staked, still_held
 from betting.wagers import Bet, FixedOddsWager, Tip
@@ -79,7 +79,7 @@ def gate_state(gate: Gate, record: Sequence[Bet], now: datetime) -> GateState:
         for bet in takewhile(lambda bet: bet.placed_at >= opening, reversed(record))
         if isinstance(bet.wager, FixedOddsWager) and len(bet.wager.legs) == 1 and bet.outcome and not bet.outcome.void
     ]
-    return gate.after(Settled(made.date(), start.date(), lost) for start, _, made, lost in sorted(results))
+    return gate.after(SettledCall(made.date(), start.date(), lost) for start, _, made, lost in sorted(results))
 
 
 def _season_opening(now: datetime) -> datetime:

@@ -8,6 +8,7 @@ from betting.record import record_of
 from betting.splits import Split
 from betting.wagers import Bet
 from bot.charts import profit_chart
+from bot.input_parsing import in_english
 from bot.language import N_, _
 from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.routing import CommandContext, button, command, out_of_date
@@ -18,7 +19,7 @@ from bot.views.pages import Page
 from storage import bets, facts, ledger, own_bets
 
 NO_BETS = N_("You have no bets yet. Each tip is booked as it reaches you; /tips says when the next are due.")
-OWN = "mine", "own", "mina", "egna"
+OWN = "mine", "own"
 
 
 @command("bankroll", N_("your play money, and how it has done"), rank=30)
@@ -68,7 +69,7 @@ def turn_page(context: CommandContext, page: str) -> Reply:
 @command("export", N_("your bets as a CSV file"), rank=32)
 @button("export")
 def export(context: CommandContext, words: str) -> Reply:
-    wants_own = words.lower() in OWN
+    wants_own = in_english(words) in OWN
     with context.bot.database.read() as session:
         played = [] if wants_own else [held.bet for held in bets.of_chat(session, context.chat_id)]
         own = [one.bet for one in own_bets.of_chat(session, context.chat_id)]

@@ -1,6 +1,7 @@
 """For TIPSTER_ADMINS alone: /status, /run, /alias and /merge."""
 
 from betting.errors import UserError
+from bot.input_parsing import in_english
 from bot.language import N_, _
 from bot.replies import Reply, say
 from bot.routing import Access, CommandContext, command
@@ -12,7 +13,6 @@ from storage import aliases, health, job_state, names, readiness
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")
 UNDO = N_("/alias undo THEIR NAME")
-UNDO_WORDS = "undo", "ångra"
 
 
 @command("status", N_("sports, sources, jobs and outbox"), Access.OPERATOR)
@@ -60,7 +60,7 @@ def alias(context: CommandContext, words: str) -> Reply:
     with context.bot.database.write() as session:
         if equals:
             return say(name_views.added(name, *aliases.add(session, context.bot.sports, name, team, context.now)))
-        if verb.lower() in UNDO_WORDS:
+        if in_english(verb) == "undo":
             return say(name_views.undone(undone, aliases.undo(session, undone, context.now)))
     raise UserError(
         "Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {undo}", undo=_(UNDO)

@@ -14,8 +14,9 @@ from betting.wagers import Bet, FixedOddsWager, Leg, PoolSystem
 from bot.language import _
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.formatting import Formatter, match, multiple, void_reason
+from bot.views.formatting import Formatter, match, void_reason
 from bot.views.numbers import amount, percent, signed
+from bot.views.tips import backed_at, stake_words
 from storage.bets import HeldBet
 
 
@@ -23,7 +24,7 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     """One line for an open single, and a few for a multiple or a system. A result adds its CLV."""
     wager, outcome = bet.wager, bet.outcome
     if outcome is None:
-        mark, money = "⏳", _("stake {stake}", stake=amount(bet.stake))
+        mark, money = "⏳", stake_words(bet.stake)
     elif outcome.void or outcome.returns == 1:
         mark, money = "↩️", _("stake back")
     else:
@@ -34,8 +35,7 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     close = _close(wager, outcome, formatter) if outcome else []
     if len(legs) == 1:
         return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}", *close]
-    backed = _("{selection} at {odds}", selection=multiple(len(legs)), odds=formatter.odds(wager.odds))
-    return [f"{mark} {backed} · {money}", *(f"   • {leg}" for leg in legs), *close]
+    return [f"{mark} {backed_at(wager, formatter)} · {money}", *(f"   • {leg}" for leg in legs), *close]
 
 
 def rescheduled(bet: Bet, starts: Mapping[int, datetime]) -> Bet:

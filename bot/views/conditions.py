@@ -3,21 +3,18 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from betting.errors import UserError
 from betting.pools.choices import (
     LEAST_CHANCE,
     Choices,
     Condition,
     Horse,
-    Impossible,
     KeyHorses,
     LeastDividend,
-    Problem,
     RankCount,
 )
 from betting.pools.games import rules_of
 from betting.wagers import PoolSystem
-from bot.language import N_, _
+from bot.language import _
 from bot.replies import Bold, Button
 from bot.views.keyboards import rows, tick
 from bot.views.numbers import percent
@@ -27,18 +24,6 @@ from storage.system_drafts import Draft
 KEYS, DIVIDEND = "key", "dividend"
 SUBJECTS = *LEAST_CHANCE, KEYS, DIVIDEND
 DIVIDENDS = 1_000, 5_000, 10_000, 25_000, 50_000, 100_000  # kronor
-REFUSALS = {
-    Problem.NO_SUCH_LEG: N_("This round has no leg {leg}."),
-    Problem.NOT_RUNNING: N_("Number {number} does not run in leg {leg}. Choose another."),
-    Problem.LOCKED_AND_EXCLUDED: N_("Number {number} in leg {leg} is both locked and excluded. Choose one."),
-    Problem.EMPTY_LEG: N_("Every horse in leg {leg} is excluded. Let one back in."),
-    Problem.LOCKS_OVER_BUDGET: N_("The locked horses need more rows than the budget buys. Raise it, or lock fewer."),
-    Problem.TOO_MANY_CONDITIONS: N_("There are too many conditions. Remove one."),
-}
-
-
-def refusal(error: Impossible) -> UserError:
-    return UserError(REFUSALS[error.problem], **error.values)
 
 
 def subject_of(condition: Condition) -> str:

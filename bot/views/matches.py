@@ -59,11 +59,15 @@ def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) ->
 
 def expected_score(match_format: MatchFormat, forecast: MatchForecast) -> str:
     """Empty if the forecast has none."""
+    score = mean_score(forecast, match_format.score_decimals)
+    return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
+
+
+def mean_score(forecast: MatchForecast, decimals: int) -> tuple[str, str] | None:
     if not (forecast.margins and forecast.totals):
-        return ""
+        return None
     margin, total = forecast.margins.mean, forecast.totals.mean
-    home, away = (numbers.decimal((total + lead) / 2, match_format.score_decimals) for lead in (margin, -margin))
-    return _("Expected score {home} - {away}", home=home, away=away)
+    return numbers.decimal((total + margin) / 2, decimals), numbers.decimal((total - margin) / 2, decimals)
 
 
 def chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, int]:

@@ -57,7 +57,7 @@ def hours_before(count: int | None) -> str:
     return ngettext("{count} hour", "{count} hours", count) if count else _("no limit")
 
 
-def kronor(amount: Money) -> str:
+def budget(amount: Money) -> str:
     return f"{_round_amount(amount)} kr"
 
 

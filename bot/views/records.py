@@ -5,7 +5,6 @@ from datetime import date
 
 from babel.dates import format_date
 
-from betting.luck import Finding
 from betting.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
 from betting.splits import Split, split
 from betting.summary import Summary
@@ -20,16 +19,6 @@ SPLITS: dict[str, str] = {
     Split.BOOKMAKER: N_("By bookmaker"),
     Split.LEAGUE: N_("By league"),
     Split.MONTH: N_("By month"),
-}
-VERDICTS = {
-    Finding.TOO_EARLY: N_("too early to tell"),
-    Finding.LUCK: N_("no better than luck so far"),
-    Finding.LUCK_AND_LOSING: N_("no better than luck, and expected to lose money"),
-    Finding.SHOPPING: N_("it beats the closing prices, by shopping around: its picks are no better than luck so far"),
-    Finding.SKILL_BUT_LOSING: N_("better than luck explains, but still expected to lose money"),
-    Finding.SKILL: N_("better than luck explains, but not shown to make money"),
-    Finding.SKILL_AND_PROFIT: N_("better than luck explains, and in profit"),
-    Finding.SKILL_AND_CLV: N_("better than luck explains, and it beats the closing prices"),
 }
 
 
@@ -83,7 +72,7 @@ def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]
         Bold(name),
         _("Live: {profit}", profit=profit_line(summary.record)),
         *figures(summary.record),
-        _("Verdict: {verdict}", verdict=_(VERDICTS[summary.verdict(rivals).words])),
+        _("Verdict: {verdict}", verdict=_(summary.verdict(rivals).words)),
         *backtest_lines(name),
     ]
 

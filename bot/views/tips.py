@@ -72,7 +72,7 @@ def value_now(
 
 def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter, number: int) -> Paragraph:
     what = " + ".join(map(match, wager.legs))
-    backed = _backed(wager, formatter)
+    backed = backed_at(wager, formatter)
     if len(wager.legs) > 1:
         backed += f" ({' + '.join(selection(leg.pick, leg) for leg in wager.legs)})"
     said = [
@@ -202,7 +202,7 @@ def _terms(
     wager: FixedOddsWager, formatter: Formatter, is_gone: bool = False, start: datetime | None = None
 ) -> list[str]:
     mark, when = "🚫" if is_gone else "⭐", formatter.moment(start or wager.start)
-    price = f"{_backed(wager, formatter)}, {seen_at(wager, formatter, warns=not is_gone)}"
+    price = f"{backed_at(wager, formatter)}, {seen_at(wager, formatter, warns=not is_gone)}"
     if len(wager.legs) > 1:
         return [f"{mark} {price} · {when}", *(f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs)]
     (leg,) = wager.legs
@@ -210,7 +210,7 @@ def _terms(
     return [title, price, *filter(None, [needs(leg.pick)])]
 
 
-def _backed(wager: FixedOddsWager, formatter: Formatter) -> str:
+def backed_at(wager: FixedOddsWager, formatter: Formatter) -> str:
     if len(wager.legs) == 1:
         return formatter.backed(wager.legs[0])
     return _("{selection} at {odds}", selection=multiple(len(wager.legs)), odds=formatter.odds(wager.odds))

@@ -14,7 +14,8 @@ from betting.wagers import Leg
 from bot.language import _, pgettext
 from bot.replies import Bold, Paragraph
 from bot.views.formatting import Formatter, match, selection
-from bot.views.numbers import decimal, percent
+from bot.views.matches import mean_score
+from bot.views.numbers import percent
 
 MOST_BOOKMAKERS = 6
 
@@ -96,8 +97,7 @@ def _result(margin: int) -> str:
 
 def _expected_score(reasons: Reasons) -> list[str]:
     forecast = reasons.forecast
-    if forecast is None or not (forecast.margins and forecast.totals):
+    if forecast is None or not (score := mean_score(forecast, reasons.score_decimals)):
         return []
-    margin, total = forecast.margins.mean, forecast.totals.mean
-    home, away = (decimal((total + sign * margin) / 2, reasons.score_decimals) for sign in (1, -1))
+    home, away = score
     return [_("Expected score: {score}", score=f"{reasons.leg.home} {home} - {away} {reasons.leg.away}")]

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from betting.errors import UserError
 from betting.pools.choices import (
     NO_CHOICES,
+    ChoiceProblem,
     Choices,
     Horse,
     Impossible,
     KeyHorses,
     LeastDividend,
-    Problem,
     RankCount,
     horses_in,
     ranks,
@@ -178,17 +178,17 @@ def test_a_least_dividend_is_met_however_far_from_the_best_rows_it_lies():
 def test_conditions_that_leave_no_row_name_the_one_to_loosen(conditions, at_fault):
     error = refusal(Choices(conditions=conditions))
 
-    assert (error.problem, error.condition) == (Problem.LOOSEN, conditions[at_fault])
+    assert (error.problem, error.condition) == (ChoiceProblem.LOOSEN, conditions[at_fault])
 
 
 @pytest.mark.parametrize(
     ("choices", "problem"),
     [
-        (Choices(locked=(Horse(8, 1),)), Problem.NO_SUCH_LEG),
-        (Choices(locked=(Horse(1, 9),)), Problem.NOT_RUNNING),
-        (Choices((Horse(1, 2),), (Horse(1, 2),)), Problem.LOCKED_AND_EXCLUDED),
-        (Choices(excluded=tuple(horses_in("3:1,2,3,4,5,6,7,8"))), Problem.EMPTY_LEG),
-        (Choices(locked=tuple(horses_in("3:1,2,3"))), Problem.LOCKS_OVER_BUDGET),
+        (Choices(locked=(Horse(8, 1),)), ChoiceProblem.NO_SUCH_LEG),
+        (Choices(locked=(Horse(1, 9),)), ChoiceProblem.NOT_RUNNING),
+        (Choices((Horse(1, 2),), (Horse(1, 2),)), ChoiceProblem.LOCKED_AND_EXCLUDED),
+        (Choices(excluded=tuple(horses_in("3:1,2,3,4,5,6,7,8"))), ChoiceProblem.EMPTY_LEG),
+        (Choices(locked=tuple(horses_in("3:1,2,3"))), ChoiceProblem.LOCKS_OVER_BUDGET),
     ],
 )
 def test_choices_that_cannot_be_had_give_their_cause(choices, problem):

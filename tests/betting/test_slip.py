@@ -13,7 +13,7 @@ from betting.forecasts import MatchForecast
 from betting.notes import Consulted, NoTreble, SlipWorth, Votes
 from betting.outcomes import Outcome, Void
 from betting.settlement import settle
-from betting.sports.oracles import Gate, OracleForecast, Settled
+from betting.sports.oracles import Gate, OracleForecast, SettledCall
 from betting.strategies.slip import OracleSlip, gate_state
 from betting.wagers import Bet
 from tests.betting.boards import published, tipped
@@ -50,7 +50,7 @@ def past(results, ending=FRIDAY - timedelta(10)):
 
 def daily(losses):
     days = (FRIDAY.date() + timedelta(number) for number in range(len(losses)))
-    return [Settled(day, day, lost) for day, lost in zip(days, losses, strict=True)]
+    return [SettledCall(day, day, lost) for day, lost in zip(days, losses, strict=True)]
 
 
 def backed(tips):

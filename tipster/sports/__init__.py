@@ -31,33 +31,33 @@ def with_live_prices(sport: Sport, settings: Settings) -> Sport:
     if settings.odds_api_key is None or sport.name not in QUERIES:
         return sport
     account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
-    source = made("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
+    source = lazy_instance("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
     return replace(sport, feeds=lambda: [*sport.feeds(), source()])
 
 
 def keyless_prices(sport: str, competitions: Collection[str], settings: Settings) -> list[Source]:
     """Polymarket, and the Kambi bookmaker that the operator has named."""
-    feeds = [made("sources.polymarket.source:Polymarket", sport, competitions)()]
+    feeds = [lazy_instance("sources.polymarket.source:Polymarket", sport, competitions)()]
     if settings.kambi:
-        feeds.append(made("sources.kambi.source:Kambi", sport, competitions, settings.kambi)())
+        feeds.append(lazy_instance("sources.kambi.source:Kambi", sport, competitions, settings.kambi)())
     return feeds
 
 
-def made(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
+def lazy_instance(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
     """A part that is imported only when it is wanted, by calling "module:name"."""
     return lambda: resolve_name(factory)(*arguments, **options)
 
 
-def sites(*factories: str) -> Callable[[], list[Any]]:
+def lazy_instances(*factories: str) -> Callable[[], list[Any]]:
     """The simulated publishers, each named as "module:name"."""
     return lambda: [resolve_name(factory)() for factory in factories]
 
 
-def called(function: str) -> Callable[..., Any]:
+def lazy_function(function: str) -> Callable[..., Any]:
     """A function that is imported only when it is called, named as "module:name"."""
     return lambda *arguments: resolve_name(function)(*arguments)
 
 
-def named(*values: str) -> Callable[[], list[Any]]:
+def lazy_values(*values: str) -> Callable[[], list[Any]]:
     """Values that are imported only when they are wanted, each named as "module:name"."""
     return lambda: [resolve_name(value) for value in values]

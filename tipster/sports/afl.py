@@ -9,7 +9,7 @@ from betting.strategies.match_days import PickTime
 from betting.strategies.singles import Backing, Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import called, made, named, sites
+from tipster.sports import lazy_function, lazy_instance, lazy_instances, lazy_values
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
 PICK_TIME = PickTime(time(9), MELBOURNE)
@@ -17,24 +17,27 @@ SHORTEST = 1.5  # odds, for a tip that only makes up the day's number
 
 
 def sport(settings: Settings) -> Sport:
-    squiggle, workbook = made("sources.afl.squiggle:Squiggle", settings.contact), made("sources.afl.workbook:Workbook")
+    squiggle, workbook = (
+        lazy_instance("sources.afl.squiggle:Squiggle", settings.contact),
+        lazy_instance("sources.afl.workbook:Workbook"),
+    )
     return Sport(
         name="afl",
         title="AFL",
         sources=lambda: [squiggle(), workbook()],
-        feeds=lambda: [made("sources.afl.wagering:Wagering")()],
-        importers=named(
+        feeds=lambda: [lazy_instance("sources.afl.wagering:Wagering")()],
+        importers=lazy_values(
             "sources.afl.workbook:IMPORTER",
             "sources.afl.archives:AFLTABLES",
             "sources.afl.archives:FOOTYWIRE",
             "sources.odds_history:IMPORTER",
         ),
-        simulated=sites("sources.simulated.afl:AflSite"),
+        simulated=lazy_instances("sources.simulated.afl:AflSite"),
         models={
-            "form": made("models.afl.form:Form"),
-            "help": made("models.afl.help:Help"),
+            "form": lazy_instance("models.afl.form:Form"),
+            "help": lazy_instance("models.afl.help:Help"),
         },
-        blend=called("models.afl.blend:blend"),
+        blend=lazy_function("models.afl.blend:blend"),
         price_models=("help",),
         strategies=[
             Daily(markets=MARKETS, pick_time=PICK_TIME, shortest=SHORTEST),

@@ -13,7 +13,7 @@ from betting.strategies.slip import OracleSlip
 from sources import aliases
 from sources.football_data.leagues import EXTRA, LONDON, MAIN
 from tipster.settings import Settings
-from tipster.sports import called, keyless_prices, made, named, sites
+from tipster.sports import keyless_prices, lazy_function, lazy_instance, lazy_instances, lazy_values
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
 VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
@@ -21,9 +21,11 @@ PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
 
 
 def sport(settings: Settings) -> Sport:
-    football_data = made("sources.football_data.source:FootballData", settings.leagues)
-    fixtures = made("sources.football_data.source:Fixtures", settings.leagues)
-    espn = made("sources.espn.soccer.source:EspnSoccer", settings.leagues, settings.contact, settings.espn_host)
+    football_data = lazy_instance("sources.football_data.source:FootballData", settings.leagues)
+    fixtures = lazy_instance("sources.football_data.source:Fixtures", settings.leagues)
+    espn = lazy_instance(
+        "sources.espn.soccer.source:EspnSoccer", settings.leagues, settings.contact, settings.espn_host
+    )
     is_polled = (
         settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
     )
@@ -32,25 +34,25 @@ def sport(settings: Settings) -> Sport:
         title="Football",
         sources=lambda: [football_data()],
         feeds=lambda: [fixtures(), espn(), *keyless_prices("football", settings.leagues, settings)],
-        importers=named(
+        importers=lazy_values(
             "sources.football_data.parser:IMPORTER",
             "sources.understat:IMPORTER",
             "sources.fivethirtyeight:IMPORTER",
             "sources.odds_history:IMPORTER",
         ),
-        simulated=sites(
+        simulated=lazy_instances(
             "sources.simulated.football:FootballSite",
             "sources.simulated.espn_soccer:EspnSoccerSite",
             "sources.simulated.polymarket:FootballSite",
             "sources.simulated.kambi:FootballSite",
         ),
         models={
-            "form": made("models.football.form:Form"),
-            "dixon-coles": made("models.football.dixon_coles:DixonColes"),
-            "xg-forest": made("models.football.xg_forest:XgForest"),
-            "oracle": made("models.football.oracles.model:Oracles"),
+            "form": lazy_instance("models.football.form:Form"),
+            "dixon-coles": lazy_instance("models.football.dixon_coles:DixonColes"),
+            "xg-forest": lazy_instance("models.football.xg_forest:XgForest"),
+            "oracle": lazy_instance("models.football.oracles.model:Oracles"),
         },
-        blend=called("models.football.blend:blend"),
+        blend=lazy_function("models.football.blend:blend"),
         strategies=[
             Daily(
                 markets=VALUE_MARKETS,
@@ -70,7 +72,7 @@ def sport(settings: Settings) -> Sport:
         aliases=partial(aliases.shipped, "football"),
         settle=goal_lines.settle,
         match_format=MatchFormat(MarketCode.RESULT, score_decimals=1),
-        league_table=called("models.football.season:league_table"),
+        league_table=lazy_function("models.football.season:league_table"),
     )
 
 

@@ -9,7 +9,7 @@ from betting.strategies.match_days import PickTime
 from betting.strategies.singles import Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
-from tipster.sports import called, keyless_prices, made, named, sites
+from tipster.sports import keyless_prices, lazy_function, lazy_instance, lazy_instances, lazy_values
 
 MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
 NOON = PickTime(time(12), EASTERN, always=True)  # an earlier line is thin, and knows nothing of who will play
@@ -18,24 +18,26 @@ LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r"
 
 
 def sport(settings: Settings) -> Sport:
-    espn = made("sources.espn.source:Espn", settings.contact, settings.espn_host)
-    archive = made("sources.nba.sbr:Archive")
-    scoreboard = made("sources.espn.source:Scoreboard", settings.contact, settings.espn_host)
+    espn = lazy_instance("sources.espn.source:Espn", settings.contact, settings.espn_host)
+    archive = lazy_instance("sources.nba.sbr:Archive")
+    scoreboard = lazy_instance("sources.espn.source:Scoreboard", settings.contact, settings.espn_host)
     backed = partial(backing, markets=MARKETS, pick_time=NOON)
     return Sport(
         name="nba",
         title="NBA",
         sources=lambda: [espn(), archive()],
         feeds=lambda: [scoreboard(), *keyless_prices("nba", [NBA], settings)],
-        importers=named("sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.odds_history:IMPORTER"),
-        simulated=sites(
+        importers=lazy_values(
+            "sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.odds_history:IMPORTER"
+        ),
+        simulated=lazy_instances(
             "sources.simulated.nba:NbaSite", "sources.simulated.polymarket:NbaSite", "sources.simulated.kambi:NbaSite"
         ),
         models={
-            "form": made("models.nba.form:Form"),
-            **{name: made("models.nba.paper:PaperModel", name) for name in LEARNERS},
+            "form": lazy_instance("models.nba.form:Form"),
+            **{name: lazy_instance("models.nba.paper:PaperModel", name) for name in LEARNERS},
         },
-        blend=called("models.nba.blend:blend"),
+        blend=lazy_function("models.nba.blend:blend"),
         strategies=[
             Daily(markets=MARKETS, pick_time=NOON),
             Value(markets=MARKETS, pick_time=NOON),

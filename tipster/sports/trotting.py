@@ -3,21 +3,21 @@ from betting.pools.games import GAMES
 from betting.sport import Sport
 from betting.strategies.pools import Systems
 from tipster.settings import Settings
-from tipster.sports import made, named, sites
+from tipster.sports import lazy_instance, lazy_instances, lazy_values
 
 
 def sport(settings: Settings) -> Sport:
-    atg = made("sources.atg.source:Atg", host=settings.atg_host)
+    atg = lazy_instance("sources.atg.source:Atg", host=settings.atg_host)
     return Sport(
         name="trotting",
         title="Trotting",
         sources=lambda: [atg()],
-        importers=named("sources.atg.parser:IMPORTER"),
-        simulated=sites("sources.simulated.trotting:AtgSite"),
+        importers=lazy_values("sources.atg.parser:IMPORTER"),
+        simulated=lazy_instances("sources.simulated.trotting:AtgSite"),
         models={
-            "blend": made("models.trotting.form:Blend"),
-            "form": made("models.trotting.form:Form"),
-            "gap-network": made("models.trotting.gap:GapNetwork"),
+            "blend": lazy_instance("models.trotting.form:Blend"),
+            "form": lazy_instance("models.trotting.form:Form"),
+            "gap-network": lazy_instance("models.trotting.gap:GapNetwork"),
         },
         price_models=("blend", "gap-network"),
         strategies=[Systems(default=True)],

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from joblib import Parallel, delayed
 
-from betting.sports.oracles import Gate, GateState, Settled
+from betting.sports.oracles import Gate, GateState, SettledCall
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Expert, Judging, Matches, Recipe, consult, train
 from research.studies.oracles.experiments import Variant
@@ -55,7 +55,7 @@ def gated(gate: Gate, card: Card, one: Ints, five: Ints) -> Ints:
         for day, rows in groupby(season, lambda row: row[1].day):
             places = [place for place, _ in rows]
             calls[places] = (one if state.alone else five)[places]
-            state = gate.after((Settled(day, day, lost) for lost in calls[places] != card.results[places]), state)
+            state = gate.after((SettledCall(day, day, lost) for lost in calls[places] != card.results[places]), state)
     return calls
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import sub
 from statistics import fmean, median
 
 from betting.bookmakers import AVERAGE, Kind, bookmaker
@@ -49,7 +50,7 @@ class Opinions:
 
 
 def opinions(books: Iterable[Book], market: str, line: float | None = None) -> Opinions:
-    return _opinions(tuple(book for book in books if book.market == market and book.line == line))
+    return _opinions(tuple([book for book in books if book.market == market and book.line == line]))
 
 
 @lru_cache(maxsize=2**14)
@@ -83,7 +84,7 @@ def is_fault(own: Chances, usual: Chances) -> bool:
 
 
 def _distance(one: Chances, other: Chances) -> float:
-    return max([abs(ours - theirs) for ours, theirs in zip(one, other, strict=True)])
+    return max(map(abs, map(sub, one, other)))
 
 
 def _typical(books: Sequence[Book]) -> Sequence[float] | None:

@@ -84,7 +84,7 @@ def is_fault(own: Chances, usual: Chances) -> bool:
 
 
 def _distance(one: Chances, other: Chances) -> float:
-    return max(map(abs, map(sub, one, other)))
+    return float(max(map(abs, map(sub, one, other))))
 
 
 def _typical(books: Sequence[Book]) -> Sequence[float] | None:

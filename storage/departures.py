@@ -7,7 +7,7 @@ there in the same way, as a digest of each row that named him.
 
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from enum import StrEnum
 from hashlib import sha256
@@ -22,6 +22,7 @@ from storage.state import State
 BANKROLLS = (
     "SELECT bankroll.id || '@' || opened_at, chat_id, subscribed FROM bankroll JOIN chat ON chat.id = bankroll.chat_id"
 )
+_OF_CHAT = f"{BANKROLLS} WHERE chat.id = ?"
 ERASED_MARKS = "SELECT substr(name, 8) FROM mark WHERE name LIKE 'erased/%'"
 ERASED = State("erased", bool)  # a trigger leaves one for each bankroll that /forget deletes
 
@@ -42,21 +43,29 @@ def key(bankroll: str) -> str:
 
 def note(session: Session, chat: int, wish: Wish) -> None:
     """Call it before the change, within its write. The file is then never behind the database."""
-    connection = session.connection()
-    held = connection.exec_driver_sql(f"{BANKROLLS} WHERE chat.id = ?", (chat,))
-    news = [bankroll for bankroll, _, subscribed in held if wish != (Wish.RESUMED if subscribed else Wish.STOPPED)]
-    _append(Path(connection.engine.url.database or ""), dict.fromkeys(map(key, news), wish))
+    held = erasure.connection_of(session).execute(_OF_CHAT, (chat,))
+    news = {bankroll for bankroll, _, subscribed in held if wish != (Wish.RESUMED if subscribed else Wish.STOPPED)}
+    if not (news or wish is Wish.ERASED):
+        return
+    dropped = bankrolls_in_backups(session, chat) - news  # by a restore
+    _append(_path_of(session), dict.fromkeys(map(key, news | dropped), wish))
+    if wish is Wish.ERASED:
+        for bankroll in dropped:
+            ERASED.put(session, True, bankroll)
+
+
+def bankrolls_in_backups(session: Session, chat: int) -> set[str]:
+    return _in_backups(session, lambda copy: (bankroll for bankroll, _, _ in copy.execute(_OF_CHAT, (chat,))))
 
 
 def note_member(session: Session, user: int) -> None:
     """As `note`, for his erasure from groups. The backups may hold rows of his that the database has dropped."""
-    database = Path(session.connection().engine.url.database or "")
-    digests = {row.digest for row in erasure.member_rows(erasure.connection_of(session), user)}
-    for copy in backups.folder(database).glob("*.db"):
-        if backups.with_side_files(copy) == [copy]:  # opening a ruined one with its log would change it
-            with suppress(sqlite3.DatabaseError), closing(backups.connect(copy)) as connection:
-                digests.update(row.digest for row in erasure.member_rows(connection, user))
-    _append(database, dict.fromkeys(map(key, digests), Wish.ERASED))
+
+    def digests_in(connection: sqlite3.Connection) -> set[str]:
+        return {row.digest for row in erasure.member_rows(connection, user)}
+
+    digests = digests_in(erasure.connection_of(session)) | _in_backups(session, digests_in)
+    _append(_path_of(session), dict.fromkeys(map(key, digests), Wish.ERASED))
     for digest in digests:
         ERASED.put(session, True, digest)
 
@@ -109,6 +118,19 @@ def erase_from(copy: Path, wishes: Mapping[str, Wish]) -> None:
             for chat in erased_chats(connection.execute(BANKROLLS), wishes):
                 erasure.erase_chat(connection, chat)
             erase_members(connection, wishes)
+
+
+def _path_of(session: Session) -> Path:
+    return Path(session.connection().engine.url.database or "")
+
+
+def _in_backups(session: Session, find: Callable[[sqlite3.Connection], Iterable[str]]) -> set[str]:
+    found: set[str] = set()
+    for copy in backups.folder(_path_of(session)).glob("*.db"):
+        if backups.with_side_files(copy) == [copy]:  # opening a ruined one with its log would change it
+            with suppress(sqlite3.DatabaseError), closing(backups.connect(copy)) as connection:
+                found.update(find(connection))
+    return found
 
 
 def _append(database: Path, wishes: Mapping[str, Wish]) -> None:

@@ -15,10 +15,13 @@ _WAGERS_OF_CHAT = {
     "bet": "SELECT wager_id FROM bet JOIN bankroll ON bankroll.id = bankroll_id WHERE chat_id = ?",
 }
 # What groups hold of a member: each row's number, its user, and what tells it from any other row, then or later.
+# That includes an instant, so that a digest cannot be guessed from a user's id.
 _MEMBER_ROWS = {
     "system_share": "SELECT system_share.id, user_id, system_share.id || '@' || placed_at "
     "FROM system_share JOIN own_bet ON own_bet.id = own_bet_id",
-    "system_draft": "SELECT rowid, user_id, chat_id || '@' || event_id FROM system_draft",
+    "system_draft": "SELECT rowid, user_id, chat_id || '@' || event_id || '@' || "
+    "coalesce((SELECT min(opened_at) FROM bankroll WHERE bankroll.chat_id = draft.chat_id), '') "
+    "FROM system_draft AS draft",
 }
 _ERASE_MEMBER_ROW = {
     "system_share": "UPDATE system_share SET user_id = NULL, name = '' WHERE id = ?",

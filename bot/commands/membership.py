@@ -10,7 +10,7 @@ from bot.replies import Bold, Button, Reply, say
 from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import numbers
 from bot.views.strategies import sport_title
-from storage import chats, ledger, outbox
+from storage import chats, departures, ledger, outbox
 from storage.backups import LONGEST
 from storage.outbox import News
 
@@ -100,7 +100,9 @@ def stop(context: CommandContext, _words: str) -> Reply:
 
 @command("forget", N_("erase this chat's data"), Access.ADMIN, rank=81)
 def forget(context: CommandContext, _words: str) -> Reply:
-    if context.known:
+    with context.bot.database.read() as session:
+        is_held = context.known is not None or bool(departures.bankrolls_in_backups(session, context.chat_id))
+    if is_held:
         question = _(
             "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
         )

@@ -2,11 +2,12 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
 from betting.own_bets import repriced
-from storage import audit, backups, departures, own_bets, pruning, system_shares, wagers
+from storage import audit, backups, departures, erasure, own_bets, pruning, system_shares, wagers
 from storage.restore import restore
 from storage.tables import SystemDraftRow
 from tests.kit.builders import KICK_OFF
@@ -119,3 +120,35 @@ def test_a_share_that_only_a_backup_holds_is_erased_and_a_later_one_is_kept(grou
         departures.erase_from(copy, departures.gather(group.database.path))
 
     assert (None, "", 1) in ask(earlier, SHARES) and (MEMBER, "Åsa", 2) in ask(later, SHARES)
+
+
+@pytest.mark.parametrize(("chat", "rejoins"), [(7, True), (7, False), (GROUP, False)])
+def test_forget_reaches_the_copy_from_before_a_restore_that_dropped_the_chat(stage, chat, rejoins):
+    path, without = stage.database.path, back_up(stage)
+    stage.subscribe(chat)
+    stage.database.close()
+    kept = restore(path, without, stage.clock.now).kept
+    stage.clock.now += timedelta(hours=1)
+    if rejoins:
+        stage.subscribe(chat)
+
+    forget(stage, chat)
+    stage.database.close()
+    restore(path, kept, stage.clock.now)
+
+    assert ask(path, "SELECT id FROM chat") == []
+
+
+def test_a_draft_s_digest_does_not_follow_from_the_ids_alone(group):
+    def digests():
+        with group.database.write() as session:
+            return {row.digest for row in erasure.member_rows(erasure.connection_of(session), MEMBER)}
+
+    first = digests()
+    forget(group, GROUP)
+    group.clock.now += timedelta(hours=1)
+    group.subscribe(GROUP)
+    with group.database.write() as session:
+        session.add(SystemDraftRow(chat_id=GROUP, event_id=1, user_id=MEMBER, start=KICK_OFF))
+
+    assert digests() and digests().isdisjoint(first)

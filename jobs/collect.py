@@ -37,8 +37,9 @@ def collect(
     with closing(context.client()) as client:
         round_ = _Round(context, sport, client, sources or sport.sources(), routine=not sources)
         result = round_.run(seconds)
-    with context.database.write() as session:
-        _BACKFILLING.put(session, round_.owes_history, sport.name)
+    if not sources:
+        with context.database.write() as session:
+            _BACKFILLING.put(session, round_.owes_history, sport.name)
     return result
 
 

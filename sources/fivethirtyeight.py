@@ -9,8 +9,9 @@ from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from betting.sports.predictions import Prediction
 from sources.football_data.leagues import in_london, morning_after
+from sources.plausible import are_teams
 from sources.tables import count, days, number, read_table
-from sources.xg import are_opponents, expected_goals
+from sources.xg import expected_goals
 
 ORIGIN = "fivethirtyeight"
 SLACK = 2  # days; its dates are American
@@ -25,7 +26,7 @@ def parse(data: bytes, _path: str = "") -> Reading:
     dates = days(row["date"] for _, row in rows)
     for line, row in rows:
         day, teams = dates[row["date"]], (" ".join(row["team1"].split()), " ".join(row["team2"].split()))
-        if not (day and are_opponents(*teams)):
+        if not (day and are_teams(*teams)):
             reading.skip("rows with no valid date or teams", f"line {line}")
         elif facts := list(_facts(row, day, reading, f"line {line}")):
             reading.reports.append(Report(ORIGIN, SourceRank.SECOND, "", *teams, day, facts, slack=SLACK))

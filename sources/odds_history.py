@@ -12,7 +12,7 @@ from betting.quotes import Book, Prices
 from betting.reports import HISTORY, Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.leagues import season_of
-from sources.odds_api.parser import LISTED_WITHIN, TERMS, Game, Outcome, _book
+from sources.odds_api.parser import LISTED_WITHIN, TERMS, Outcome, book_of
 from sources.odds_api.queries import FIRMS, LINES, NAME, QUERIES
 from sources.tables import instants, number, read_table
 
@@ -128,9 +128,7 @@ def _books(pair: Pair, markets: Markets, reading: Reading) -> Iterator[Book]:
             reading.skip("markets that are not read", repr(market[:40]))
         elif (firm, market) not in seen:  # the exchange is listed once for each region
             try:
-                if book := _book(
-                    Game("", datetime(2020, 1, 1, tzinfo=UTC), pair.home, pair.away), firm, known[market], outcomes
-                ):
+                if book := book_of(pair.home, pair.away, firm, known[market], outcomes):
                     seen.add((firm, market))
                     yield book
             except ValueError:

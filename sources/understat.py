@@ -14,8 +14,9 @@ from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.football_data.leagues import morning_after
 from sources.lenient_json import typed_rows
+from sources.plausible import are_teams
 from sources.tables import days, read_table, text_of
-from sources.xg import are_opponents, expected_goals
+from sources.xg import expected_goals
 
 ORIGIN = "understat"
 TRUST = 1  # above FiveThirtyEight
@@ -60,7 +61,7 @@ def _season(text: str) -> Reading:
     rows = season.dates if isinstance(season, _Season) else season
     for place, match in typed_rows(rows, _Match, reading, "matches that cannot be read", "match", strict=False):
         day, xg = days([match.datetime])[match.datetime], expected_goals(str(match.xg.h), str(match.xg.a))
-        if match.played and not are_opponents(match.h.title, match.a.title):
+        if match.played and not are_teams(match.h.title, match.a.title):
             reading.skip("matches without two teams", f"match {place}")
         elif match.played and day and xg:
             reading.reports.append(_report(match.h.title, match.a.title, day, xg))
@@ -83,7 +84,7 @@ def _team_rows(data: bytes) -> Reading:
         else:
             reading.skip("rows with no valid date, team, side or xG", f"line {line}")
     for (day, xg), lines in matches.items():
-        if len(lines) == 2 and len(teams := dict(lines.keys())) == 2 and are_opponents(*teams.values()):
+        if len(lines) == 2 and len(teams := dict(lines.keys())) == 2 and are_teams(*teams.values()):
             reading.reports.append(_report(teams["h"], teams["a"], day, xg))
         else:
             for line in lines.values():

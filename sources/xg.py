@@ -9,7 +9,3 @@ MOST = 20  # for one side in a match
 def expected_goals(home: str, away: str) -> ExpectedGoals | None:
     sides = [goals for goals in map(number, (home, away)) if goals is not None and 0 <= goals < MOST]
     return ExpectedGoals(*sides) if len(sides) == 2 else None
-
-
-def are_opponents(home: str, away: str) -> bool:
-    return len({" ".join(name.casefold().split()) for name in (home, away)} - {""}) == 2

@@ -15,7 +15,6 @@ from betting.forecasts import Forecast, MatchForecast
 from betting.markets import MarketCode
 from betting.prices import consensus, current_books
 from betting.record import mean_of
-from betting.sources import PlanContext, Request
 from betting.sport import Model
 from betting.sports.predictions import Prediction
 from models.football.evidence import played
@@ -27,7 +26,7 @@ from research.judges.football import claims, rps
 from research.report import show_calibration
 from research.tables import NONE, show
 from research.walk import Call, events_in, walk
-from sources.football_data.source import past_season
+from sources.football_data.source import PastSeasons
 
 LEAGUE, PERIOD, MATCHES = "E0", (date(2017, 11, 18), date(2018, 5, 13)), 270
 PAPERS, OURS = "Paper's forest", "xg-forest"
@@ -52,20 +51,11 @@ class Watched(XgForest):
         return super().forecast(events, now)
 
 
-class PapersSeasons:
-    """Their results and prices are still served. Their xG is not."""
-
-    name = "football-data"
-
-    def plan(self, situation: PlanContext) -> list[Request]:
-        return [past_season(LEAGUE, year) for year in (2016, 2017)]
-
-
 def run(context: ResearchContext, trees: int = 1000) -> None:
     sport = context.sports["football"]
     histories = context.histories(sport)
     if len(events_in(histories, PERIOD, [LEAGUE])) < MATCHES:
-        context.fetch(sport, PapersSeasons())
+        context.fetch(sport, PastSeasons([(LEAGUE, 2016), (LEAGUE, 2017)]))  # their xG is no longer served
         histories = context.histories(sport)
     league, period = _test_set(histories)
 

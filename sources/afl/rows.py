@@ -14,8 +14,10 @@ from betting.odds import is_price
 from betting.quotes import Book
 from betting.reports import Reading, Report, SourceRank
 from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
+from sources import plausible
 from sources.cells import CellReader
 from sources.lenient_json import Node
+from sources.plausible import are_teams
 from sources.tables import count, days, number, read_table, time_of_day
 
 FINALS = "finals"
@@ -156,11 +158,6 @@ def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Ite
             yield row, Game(row.cell(home), row.cell(away), start, venue)
 
 
-def are_teams(home: str, away: str) -> bool:
-    """A name with markup in it would become a new team."""
-    return bool(home and away) and not re.search(r"[<>*\x00-\x1f]", home + away) and home.casefold() != away.casefold()
-
-
 def filled(reading: Reading, reports: Iterable[Report]) -> Reading:
     reading.reports.extend(reports)
     return reading.unless_empty("game")
@@ -181,5 +178,4 @@ def _points(cell: str) -> int | None:
 
 
 def _line(cell: str) -> float | None:
-    line = number(cell)
-    return line + 0.0 if line is not None and abs(line) < MOST_POINTS and (2 * line).is_integer() else None
+    return plausible.line(number(cell), -MOST_POINTS, MOST_POINTS, step=0.5)

@@ -11,9 +11,10 @@ from betting.facts import Fact, Score
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request
 from betting.sports.afl import AFL, MELBOURNE, ground
-from sources.afl.rows import FINALS, Game, Row, are_teams, at, filled, json_rows
+from sources.afl.rows import FINALS, Game, Row, at, filled, json_rows
 from sources.flags import flag
 from sources.lenient_json import Node
+from sources.plausible import are_teams
 from sources.tables import count
 
 NAME = "squiggle"

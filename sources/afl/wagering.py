@@ -11,8 +11,9 @@ from betting.quotes import Book, Feed, Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every
 from betting.sports.afl import AFL
-from sources.afl.rows import Game, Row, are_teams, books, json_rows
+from sources.afl.rows import Game, Row, books, json_rows
 from sources.lenient_json import Node
+from sources.plausible import are_teams
 
 NAME = "afl.com.au"
 TOKEN = "https://api.afl.com.au/cfs/afl/WMCTok"

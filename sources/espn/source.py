@@ -1,6 +1,6 @@
 """What to ask ESPN for, and when. A scoreboard points to each ended game's summary, and that to its odds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
@@ -12,11 +12,11 @@ from betting.events import Event
 from betting.facts import Fact
 from betting.quotes import Closing, Prices
 from betting.reports import Coverage, Reading
-from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every, never
+from betting.sources import TROUBLE, Again, Answer, ParseResult, PlanContext, Request, every, never
 from betting.sports.nba import NBA, day_of, in_new_york
 from sources.espn.games import ORIGIN, Game, box_score, counts, game_of
 from sources.espn.odds import core_books, site_books
-from sources.espn.site import HOST, address, headers_for
+from sources.espn.site import HOST, address, headers_for, refusal
 from sources.lenient_json import Node
 from sources.nba.games import announced, morning_after
 
@@ -50,9 +50,8 @@ class Espn:
             month = day_of(context.now) + relativedelta(months=-back, day=1)
             if month.month not in SUMMER:
                 again = every(DAILY, in_new_york(month + relativedelta(months=1), time()) + SETTLED)
-                url = f"{self.site}/scoreboard?dates={month:%Y%m}&limit=500"
-                parse, results_of = partial(self._scoreboard, context, None), (NBA,) if back == 0 else ()
-                yield Request(url, parse, again, backfill=True, results_of=results_of, headers=self.headers)
+                page, parse = f"scoreboard?dates={month:%Y%m}&limit=500", partial(self._scoreboard, context, None)
+                yield replace(self._request(page, parse, again), backfill=True, results_of=(NBA,) if back == 0 else ())
 
     def _scoreboard(self, context: PlanContext, day: date | None, answer: Answer) -> ParseResult:
         """A day's is the whole truth about that day's prices. A month's is read too seldom to give any."""
@@ -61,7 +60,8 @@ class Espn:
             raise Unreadable("it is not an NBA scoreboard")
         reading.covers = Coverage(ORIGIN, [NBA], day) if day else None
         now, backfill, listed = answer.at or context.now, day is None, {event.key for event in context.events}
-        for event in filter(counts, page["events"].items()):
+        counted = list(filter(counts, page["events"].items()))
+        for event in counted:
             if (game := game_of(event)) is None:
                 reading.skip("games with no id, date or teams", f"event {event['id'].cell()[:20]}")
                 continue
@@ -69,12 +69,18 @@ class Espn:
                 prices = _prices(game, event, now, reading) if day else []
                 reading.reports.append(game.report([*_facts(game, reading), *prices]))
             ended += [game] if game.score else []
+        if day and counted and not any(report.day == day for report in reading.reports):
+            raise Unreadable(f"no game of {day} could be read")
         newest_first = sorted(ended, key=lambda game: game.schedule.start, reverse=True)
-        return ParseResult(reading, [self._summary_request(game, now, backfill) for game in newest_first])
+        summaries = [self._summary_request(game, now, backfill) for game in newest_first]
+        return ParseResult(reading, summaries, memo={TROUBLE: ""})
+
+    def _request(self, page: str, parse: Callable[[Answer], ParseResult], again: Again) -> Request:
+        return Request(f"{self.site}/{page}", parse, again, headers=self.headers, memo_on_failure=refusal)
 
     def _summary_request(self, game: Game, now: datetime, backfill: bool) -> Request:
-        url, parse = f"{self.site}/summary?event={game.id}", partial(self._summary, game, now, backfill)
-        return Request(url, parse, never, backfill, may_be_missing=True, headers=self.headers)
+        page, parse = f"summary?event={game.id}", partial(self._summary, game, now, backfill)
+        return replace(self._request(page, parse, never), backfill=backfill, may_be_missing=True)
 
     def _summary(self, game: Game, now: datetime, backfill: bool, answer: Answer) -> ParseResult:
         page, reading = Node.parse(answer.body), Reading()
@@ -91,8 +97,8 @@ class Espn:
             facts.append((Closing(books), game.schedule.start))
         reading.reports += [game.report(facts)] if facts else []
         url = f"{CORE}/events/{game.id}/competitions/{game.id}/odds"
-        odds = replace(self._summary_request(game, now, backfill), url=url, parse=partial(_odds, game))
-        return ParseResult(reading, [] if books else [odds])
+        odds = Request(url, partial(_odds, game), never, backfill, may_be_missing=True, headers=self.headers)
+        return ParseResult(reading, [] if books else [odds], memo={TROUBLE: ""})
 
 
 @dataclass(frozen=True)
@@ -103,8 +109,8 @@ class Scoreboard(Espn):
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         for day in (day_of(context.now) + timedelta(days) for days in DAYS):
-            url, parse = f"{self.site}/scoreboard?dates={day:%Y%m%d}", partial(self._scoreboard, context, day)
-            yield Request(url, parse, _next_look(day, context.events), headers=self.headers, conditional=False)
+            page, parse = f"scoreboard?dates={day:%Y%m%d}", partial(self._scoreboard, context, day)
+            yield replace(self._request(page, parse, _next_look(day, context.events)), conditional=False)
 
 
 def _prices(game: Game, event: Node, now: datetime, reading: Reading) -> list[tuple[Fact, datetime]]:

@@ -15,6 +15,7 @@ from betting.odds import is_price, overround
 from betting.quotes import Book, Closing, Feed, Prices
 from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
+from sources import plausible
 from sources.cells import CellReader
 from sources.football_data.awards import Awards
 from sources.football_data.columns import BookColumns, book_columns
@@ -270,8 +271,7 @@ def _price(cell: str) -> float:
 
 @lru_cache(maxsize=2**8)
 def _handicap(cell: str) -> float | None:
-    line = number(cell)
-    return line + 0.0 if line is not None and (line * 4).is_integer() else None  # adding 0 turns -0 into 0
+    return plausible.line(number(cell), -TOO_MANY_GOALS, TOO_MANY_GOALS)
 
 
 def _values(table: Table, column: str) -> set[str]:

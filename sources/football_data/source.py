@@ -1,6 +1,6 @@
 """What to ask football-data.co.uk for, and when."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -55,20 +55,29 @@ class Fixtures:
     def plan(self, context: PlanContext) -> Iterator[Request]:
         for page, kind in (("fixtures.csv", MAIN), ("new_league_fixtures.csv", EXTRA)):
             if leagues := [league for league in self.leagues if league in kind]:
-                yield Request(f"{BASE}/{page}", partial(_fixtures, leagues), _next_look)
+                memo = {page: " ".join(leagues)}  # an unchanged page is news to a league that has been added
+                is_as_before = context.memo.get(page) == memo[page]
+                yield Request(f"{BASE}/{page}", partial(_fixtures, leagues, memo), _next_look, conditional=is_as_before)
 
 
-def _fixtures(leagues: Sequence[str], answer: Answer) -> ParseResult:
+def _fixtures(leagues: Sequence[str], memo: Mapping[str, str], answer: Answer) -> ParseResult:
     reading = _whole(answer).unless_empty("row")
     reading.reports = [report for report in reading.reports if report.competition in leagues]
     reading.covers = Coverage(parser.FIXTURES, leagues)
-    return ParseResult(reading)
+    return ParseResult(reading, memo=memo)
 
 
-def past_season(league: str, year: int) -> Request:
-    """A finished season's file, which is read once."""
-    parse = partial(_season, league, year)
-    return Request(_season_url(league, year), parse, never, backfill=True, may_be_missing=True)
+@dataclass(frozen=True)
+class PastSeasons:
+    """Finished seasons' files, by league and first year, which are read once."""
+
+    wanted: Sequence[tuple[str, int]]
+    name: str = "football-data"
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        for league, year in self.wanted:
+            parse = partial(_season, league, year)
+            yield Request(_season_url(league, year), parse, never, backfill=True, may_be_missing=True)
 
 
 def _season_url(league: str, year: int) -> str:

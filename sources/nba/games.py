@@ -8,6 +8,7 @@ from betting.facts import Schedule, Score
 from betting.odds import is_price
 from betting.reports import Reading
 from betting.sports.nba import in_new_york, season_of
+from sources import plausible
 from sources.tables import Table, count, number
 
 USUAL_START = time(19)  # the files give no time
@@ -34,10 +35,6 @@ def morning_after(day: date) -> datetime:
     return in_new_york(day + timedelta(1), RESULTS_KNOWN)
 
 
-def are_teams(home: str, away: str) -> bool:
-    return bool(home and away) and home.casefold() != away.casefold()
-
-
 def final(home: str, away: str) -> Score | None:
     """None unless a game can end like that."""
     points = [figure for cell in (home, away) if (figure := count(cell)) and POINTS[0] <= figure <= POINTS[1]]
@@ -59,12 +56,11 @@ def decimal(american: str) -> float | None:
 
 def spread(cell: str) -> float | None:
     figure = 0.0 if cell.strip().lower() in ("pk", "p", "pick", "even") else number(cell)
-    return figure + 0.0 if figure is not None and abs(figure) <= WIDEST_SPREAD and figure % 0.25 == 0 else None
+    return plausible.line(figure, -WIDEST_SPREAD, WIDEST_SPREAD)
 
 
 def total(cell: str) -> float | None:
-    figure = number(cell)
-    return figure if figure is not None and TOTALS[0] <= figure <= TOTALS[1] and figure % 0.25 == 0 else None
+    return plausible.line(number(cell), *TOTALS)
 
 
 def rows(table: Table, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:

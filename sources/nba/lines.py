@@ -10,6 +10,7 @@ from betting.sports.nba import NBA, PLAYOFFS, season_of
 from sources.flags import flag
 from sources.nba import games, sbr
 from sources.nba.closing import closing
+from sources.plausible import are_teams
 from sources.tables import Table, count, days, read_table
 
 EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
@@ -37,7 +38,7 @@ def _extract(table: Table) -> Reading:
     reading = Reading()
     dates = days((row["date"] for _, row in table.records()), day_first=False)
     for where, row in games.rows(table, reading):
-        if not games.are_teams(row["home"], row["away"]):
+        if not are_teams(row["home"], row["away"]):
             reading.skip("rows with no two teams", where)
         elif (day := dates[row["date"]]) and _is_in_season(day, row):
             reading.reports.append(_report(day, row, reading, where))

@@ -17,6 +17,7 @@ from betting.sources import Answer, ParseResult, PlanContext, Request, never
 from betting.sports.nba import NBA, Opening, season_name, season_of
 from sources.nba import games
 from sources.nba.closing import closing
+from sources.plausible import are_teams
 from sources.tables import Table, count, table_of, text_of
 
 Row = dict[str, str]
@@ -117,7 +118,7 @@ def read(table: Table, season: int) -> Reading:
 
 
 def _are_opponents(home: Row, away: Row) -> bool:
-    return (away["vh"] + home["vh"]).upper() in ("VH", "NN") and games.are_teams(home["team"], away["team"])
+    return (away["vh"] + home["vh"]).upper() in ("VH", "NN") and are_teams(home["team"], away["team"])
 
 
 def _day(cell: str, season: int) -> date | None:

@@ -17,12 +17,14 @@ from betting.odds import is_price
 from betting.quotes import Book, Feed, Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from betting.sources import PlanContext
+from sources import plausible
 from sources.football_data.leagues import season_of
 from sources.lenient_json import typed_rows
 from sources.odds_api import extra_time
 from sources.odds_api.queries import FIRMS, NAME, SportQuery
 from sources.tables import count
 
+LONGEST_LINE = 400  # points, in any sport
 LISTED_WITHIN = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
 SAME_START = timedelta(minutes=2)
@@ -166,7 +168,8 @@ class Reader:
             for quote in firm.markets:
                 if (market := self._query.markets.get(quote.key)) and (quote.last_update or since) >= since:
                     try:
-                        if book := _book(game, name, market, msgspec.json.decode(quote.outcomes, type=list[Outcome])):
+                        outcomes = msgspec.json.decode(quote.outcomes, type=list[Outcome])
+                        if book := book_of(game.home_team, game.away_team, name, market, outcomes):
                             books.setdefault((name, market), book)
                     except ValueError:
                         self._skip("impossible or incomplete prices", game)
@@ -201,9 +204,9 @@ class Reader:
         self.reading.skip(what, f"{game.home_team} v {game.away_team}")
 
 
-def _book(game: Game, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> Book | None:
+def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> Book | None:
     """None for another bet under the same name: a winner's market with a draw. Raises ValueError if it is wrong."""
-    sides = {game.home_team: "home", game.away_team: "away"}
+    sides = {home: "home", away: "away"}
     named = {sides.get(outcome.name, outcome.name.lower()): outcome for outcome in outcomes}  # they come in any order
     if market is MarketCode.WINNER and "draw" in named:
         return None
@@ -214,8 +217,9 @@ def _book(game: Game, firm: str, market: MarketCode, outcomes: Sequence[Outcome]
         raise ValueError("no price")
     line = None
     if market_of(market).has_line:
-        line, other = (outcome.point for outcome in ordered)
-        if line is None or not (line * 4).is_integer() or other != (line if market is MarketCode.TOTAL else -line):
+        first, other = (outcome.point for outcome in ordered)
+        is_total = market is MarketCode.TOTAL
+        line = plausible.line(first, 0.5 if is_total else -LONGEST_LINE, LONGEST_LINE)
+        if line is None or other != (line if is_total else -line):
             raise ValueError("no line")
-        line += 0.0  # turns -0 into 0
     return Book(firm, market.value, line, tuple(outcome.price for outcome in ordered))

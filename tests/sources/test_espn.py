@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from betting.errors import Unreadable
 from betting.facts import Schedule, Score
 from betting.quotes import Book, Closing, Prices
-from betting.sources import Answer, PlanContext
-from betting.sports.nba import Box, BoxScore
+from betting.sources import TROUBLE, Answer, PlanContext
+from betting.sports.nba import Box, BoxScore, day_of
 from jobs.collect import collect
 from sources.espn.source import Espn, Scoreboard
 from storage import facts
@@ -29,7 +29,10 @@ def plan(now, events=(), source=Scoreboard, **options):
 
 
 def read(body, now=BEFORE, events=(), source=Scoreboard):
-    return plan(now, events, source)[0].parse(Answer(body))
+    """As the page of the day that it was in New York six hours earlier, or else as this month's."""
+    requests = plan(now, events, source)
+    day = f"dates={day_of(now - timedelta(hours=6)):%Y%m%d}"
+    return next((request for request in requests if day in request.url), requests[0]).parse(Answer(body))
 
 
 def said(parsed):
@@ -37,7 +40,7 @@ def said(parsed):
 
 
 def follow(body, now=AFTER):
-    (request,) = read(scoreboard(FINAL), now).follow
+    (request,) = read(scoreboard(FINAL), now, source=Espn).follow
     return request.parse(Answer(body))
 
 
@@ -148,6 +151,19 @@ def test_a_wrong_answer_is_refused(wrong):
             parse(wrong)
 
 
+def test_another_day_s_page_is_refused_so_that_it_withdraws_no_price():
+    with pytest.raises(Unreadable, match="no game of 2026-04-17"):
+        read(scoreboard(FINAL), BEFORE + timedelta(1))
+
+
+@pytest.mark.parametrize("source", [Espn, Scoreboard])
+def test_a_refusal_names_the_setting_until_a_page_is_read(source):
+    refused = plan(BEFORE, source=source)[0].memo_on_failure(Answer(b"", status=403))
+
+    assert "TIPSTER_ESPN_HOST" in refused[TROUBLE]
+    assert read(scoreboard(FINAL), source=source).memo == {TROUBLE: ""}
+
+
 def damaged(tree, dice):
     if dice.random() < 0.03:
         return dice.choice([None, [], {}, "", "-", -1, 1e99, True, [None], "9999-12-31T23:59Z"])
@@ -235,5 +251,5 @@ def test_recorded_answers_are_read_whole(recorded):
     assert {book.line for book in said(closing)[Closing].books if book.market == "handicap"} == {-12, -12.5}
     for nothing in ("scoreboard_20260215_allstar", "scoreboard_20261003_preseason"):
         assert not said(read(body(nothing)))
-    postponed = said(read(body("scoreboard_20201223_postponed")))
+    postponed = said(read(body("scoreboard_20201223_postponed"), utc("2020-12-23T20:00")))
     assert postponed.keys() == {Schedule} and postponed[Schedule].called_off

@@ -73,3 +73,11 @@ def test_only_the_chosen_leagues_fixtures_are_kept():
     body = file(FIXTURES, "E0,18/04/2026,15:00,A,B,2,3.5,4,,,", "SP1,18/04/2026,15:00,C,D,2,3.5,4,,,")
 
     assert [report.home for report in plan()["fixtures.csv"].parse(Answer(body)).reading.reports] == ["A"]
+
+
+def test_unchanged_fixtures_are_read_again_for_a_league_that_has_been_added():
+    memo = plan(leagues=["E0"])["fixtures.csv"].parse(Answer(file(FIXTURES))).memo
+
+    (same,), (more,) = (Fixtures(leagues).plan(PlanContext(FRIDAY, (), memo)) for leagues in (["E0"], ["E0", "D1"]))
+
+    assert same.conditional and not more.conditional

@@ -70,7 +70,7 @@ def _findings(trials: Sequence[Trial]) -> list[str]:
         said[-1] += " No lines are held for his seasons, so the test is run on those that have them."
     if games := sum(each.next_games for each in trials):
         share = sum(each.next_hits for each in trials) / games
-        margin = margin_of_share(share, games)
+        margin = margin_of_share(0.5, games)
         said.append(
             f"In the seasons after, the chosen subsets were right in {share:.1%} ± {margin:.1%} of {games:,} games. "
             f"At {PRICE:.2f} it takes {1 / PRICE:.1%} to break even."

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from scipy.stats import binom, binomtest
+from scipy.stats import binom
 
+from betting.record import margin_of_share
 from models.lines import Floats
 
 BREAK_EVEN = 110 / 210
@@ -25,9 +26,9 @@ class Showing:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        low, high = binomtest(self.won, self.bets).proportion_ci(method="wilson") if self.bets else (0, 1)
-        return float(low), float(high)
+        """At 95%."""
+        margin = margin_of_share(0.5, self.bets) if self.bets else 0
+        return self.share - margin, self.share + margin
 
 
 def showing(forecasts: Floats, lines: Floats, results: Floats) -> Showing | None:

@@ -19,6 +19,7 @@ from research.studies.oracles.shipped import Shipped
 from research.studies.oracles.splits import LEAGUES, Match, Split
 from research.studies.oracles.trials import Trial, trial
 from sources.football_data.leagues import EXTRA, MAIN, season_name
+from sources.football_data.source import PastSeasons
 
 SEEDS = 5
 UNTUNED = 2019  # the first season on which nothing of the shipped oracles was tuned
@@ -32,7 +33,7 @@ READINGS = (
 
 
 @dataclass(frozen=True)
-class HeldBet:
+class Material:
     """What the study has to work on."""
 
     histories: list[EventHistory]
@@ -66,13 +67,13 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
     say("Pictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
 
 
-def gather(context: ResearchContext) -> HeldBet:
+def gather(context: ResearchContext) -> Material:
     """The report's leagues, fetched if need be. Failing those, the league of which most is held."""
     football = context.sports["football"]
     histories = context.histories(football)
     matches = splits.played(histories)
     if wanted := splits.missing(matches, context.jobs.clock().date()):
-        context.fetch(football, splits.PastSeasons(wanted))
+        context.fetch(football, PastSeasons(wanted))
         histories = context.histories(football)
         matches = splits.played(histories)
     largest = [league for league, _ in Counter(match.league for match in matches).most_common(1)]
@@ -81,7 +82,7 @@ def gather(context: ResearchContext) -> HeldBet:
             first = next(iter(periods.values()))
             main = splits.the_reports(matches, first[0].league) or max(first, key=_size)
             own = [history for history in histories if history.competition in periods]
-            return HeldBet(own, [match for match in matches if match.league in periods], periods, main)
+            return Material(own, [match for match in matches if match.league in periods], periods, main)
     raise UserError(
         "The study needs two seasons of one league, the second with prices, and could not fetch them. "
         "Add some with: tipster import football-data FOLDER"
@@ -92,7 +93,7 @@ def _size(split: Split) -> int:
     return len(split.training.results) * len(split.card.matches)
 
 
-def _setting(held: HeldBet, seeds: int) -> str:
+def _setting(held: Material, seeds: int) -> str:
     split, seasons = held.main, set(held.main.training.seasons.tolist())
     whole = split.league == LEAGUES[0] and seasons == set(range(splits.FIRST_TRAINED, splits.FIRST_TESTED))
     opening = "The report's split" if whole else "The report's seasons are not all to be had, so this uses those held"
@@ -107,7 +108,7 @@ def _setting(held: HeldBet, seeds: int) -> str:
 
 
 def _draw(
-    context: ResearchContext, held: HeldBet, main: Trial, experiments: Sequence[Experiment], ours: Shipped
+    context: ResearchContext, held: Material, main: Trial, experiments: Sequence[Experiment], ours: Shipped
 ) -> list[str]:
     card, drawn = main.split.card, []
 

@@ -1,6 +1,6 @@
 """The study's matches, and how they are split into training and test."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -11,13 +11,11 @@ from betting.events import EventHistory
 from betting.facts import Score
 from betting.markets import MarketCode
 from betting.prices import closing_books, current_books, typical_odds
-from betting.sources import PlanContext, Request
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
 from models.football.scores import result_of
 from research.walk import as_ended
 from sources.football_data.leagues import season_name, season_of
-from sources.football_data.source import past_season
 
 LEAGUES = "E0", "D1"
 FIRST_TRAINED, FIRST_TESTED, LAST_DAY = 1993, 2005, date(2007, 2, 11)  # the report's split
@@ -37,17 +35,6 @@ class Match:
     @property
     def season(self) -> int:
         return season_of(self.day)
-
-
-@dataclass(frozen=True)
-class PastSeasons:
-    """The source of these leagues' seasons."""
-
-    wanted: Sequence[tuple[str, int]]
-    name: str = "football-data"
-
-    def plan(self, situation: PlanContext) -> Iterator[Request]:
-        return (past_season(league, year) for league, year in self.wanted)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from betting.facts import Score
 from betting.markets import MarketCode
 from betting.quotes import Book
 from betting.reports import Reading
+from sources import plausible
 from sources.espn.odds import SIDES, Markets, site_books
 from sources.espn.site import CALLED_OFF
 from sources.espn.soccer.leagues import SLUGS, espn_day
@@ -116,8 +117,7 @@ def _score(contest: Node, extra_time: bool) -> Score | None:
 
 
 def _goal_line(cell: str) -> float | None:
-    line = number(cell)
-    return line + 0.0 if line is not None and abs(line) < TOO_MANY_GOALS and line % 0.25 == 0 else None  # never -0
+    return plausible.line(number(cell), -TOO_MANY_GOALS, TOO_MANY_GOALS)
 
 
 def _total(cell: str) -> float | None:

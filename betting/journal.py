@@ -8,6 +8,8 @@ from betting.money import Money
 from betting.notes import Note
 from betting.outcomes import Outcome
 
+PUBLISHED, OUTCOMES = "published", ("settled", "corrected")  # the tags of entries, as they are stored
+
 
 class Why(StrEnum):
     """A tip can no longer be had."""

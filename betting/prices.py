@@ -85,7 +85,7 @@ def trust(books: Collection[Book], market: str, line: float | None = None) -> fl
 
 
 def is_outdated(seen_at: datetime, feeds: Iterable[FeedQuotes]) -> bool:
-    """Prices that were seen then may have moved since, as others have, or are no longer judged beside the same ones."""
+    """Prices that were seen then may be gone: a feed has moved since, or has been read much later."""
     return any(feed.moved_at - seen_at > SAME_MOMENT or feed.seen_at - seen_at > FRESH for feed in feeds)
 
 

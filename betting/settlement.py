@@ -90,7 +90,7 @@ def _why_void(leg: Leg, priced_at: datetime, event: Event, abandoned: Collection
 
 
 def is_abandoned(event: Event, read_at: datetime | None, last_result: date | None) -> bool:
-    """It has no result, though its source, read long afterwards, has later ones. A silent source voids nothing."""
+    """It still has no result 14 days on, although later matches have theirs. A source that is down voids nothing."""
     if event.ended or read_at is None or last_result is None:
         return False
     return read_at >= event.start + ABANDONED and last_result > event.day

@@ -15,7 +15,7 @@ from sqlmodel import Session, col, select
 
 from betting.availability import Availability
 from betting.facts import KINDS
-from betting.journal import Corrected, Entry, Settled
+from betting.journal import PUBLISHED, Corrected, Entry, Settled
 from betting.money import payout
 from betting.notices import Notice
 from betting.outcomes import Outcome
@@ -91,7 +91,7 @@ def _altered_terms(session: Session) -> Iterator[str]:
 
 
 def _late_tips(session: Session) -> Iterator[str]:
-    published = select(TipRow.id).join(WagerRow).join(JournalRow).where(JournalRow.kind == journal.PUBLISHED)
+    published = select(TipRow.id).join(WagerRow).join(JournalRow).where(JournalRow.kind == PUBLISHED)
     late = published.where(JournalRow.at >= WagerRow.start)
     return (f"tip {tip}" for tip in session.exec(late))
 

@@ -10,7 +10,7 @@ from sqlalchemy import select as select_columns
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
-from betting.journal import Corrected, Published, Settled
+from betting.journal import OUTCOMES, PUBLISHED, Corrected, Published, Settled
 from betting.pools.facts import Finish, RoundResult
 from betting.proof import entries
 from betting.proof.entries import FIRST, VERSION, AnyEntry, Correction, Gap, Settlement, TipEntry
@@ -21,7 +21,7 @@ from storage.database import Database
 from storage.state import State
 from storage.tables import ChainRow, JournalRow, OpenTipRow, TipRow, WagerRow
 
-PUBLIC = "published", "settled", "corrected"
+PUBLIC = PUBLISHED, *OUTCOMES
 REPLAY = State("replay", bool)
 GAPS = State("gap", datetime)  # their ends, by their starts
 BEGINS_AFTER = State("chain-begins-after", int)  # the journal's last entry before there was a chain
@@ -116,7 +116,7 @@ def _public(session: Session, after: int) -> Sequence[Any]:
     entry = col(JournalRow.id), col(JournalRow.at), col(JournalRow.tip_id), col(JournalRow.body)
     terms: list[Any] = [TipRow.strategy, col(WagerRow.body).label("wager"), col(first.body).label("published")]
     query = select_columns(*entry, *terms).select_from(JournalRow).join(TipRow).join(WagerRow)
-    query = query.join(first, (col(first.tip_id) == TipRow.id) & (col(first.kind) == PUBLIC[0]))
+    query = query.join(first, (col(first.tip_id) == TipRow.id) & (col(first.kind) == PUBLISHED))
     query = query.where(col(JournalRow.id) > after, col(JournalRow.kind).in_(PUBLIC)).order_by(col(JournalRow.id))
     return session.connection().execute(query).all()
 

@@ -10,15 +10,12 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, func, select
 
 from betting.errors import UserError
-from betting.journal import Corrected, Entry, Published, Settled
+from betting.journal import PUBLISHED, Corrected, Entry, Published, Settled
 from betting.outcomes import Outcome
 from betting.wagers import Bet, Tip
 from storage import chain, wagers
 from storage.chain import GAPS, REPLAY
 from storage.tables import JournalRow, TipRow, WagerRow
-
-PUBLISHED = "published"
-OUTCOMES = "settled", "corrected"
 
 _ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _PUBLISHED = msgspec.json.Decoder(Published)

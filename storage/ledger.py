@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from sqlalchemy import insert
+from sqlalchemy import ColumnElement, insert
 from sqlmodel import Session, col, func, or_, select, update
 
 from betting.money import START, Money, payout
@@ -49,8 +49,7 @@ def refund(session: Session, bets: Collection[int], now: datetime) -> None:
 def holders(session: Session, wagers: Collection[int], now: datetime) -> list[int]:
     """The bankrolls that may be owed something: on these wagers, or for a bet that started untold."""
     held = select(BetRow.bankroll_id).where(col(BetRow.wager_id).in_(wagers))
-    untold = col(BetRow.payout).is_(None), col(BetRow.told_at).is_(None), WagerRow.start <= now
-    missed = select(BetRow.bankroll_id).join(WagerRow).where(*untold)
+    missed = select(BetRow.bankroll_id).join(WagerRow).where(_started_untold(now))
     return sorted({*session.exec(held.distinct()), *session.exec(missed)})
 
 
@@ -59,9 +58,8 @@ def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Out
 
     A bet that its chat was never told of gets its stake back. Returns the bankrolls that have something to hear.
     """
-    missed = col(BetRow.payout).is_(None) & col(BetRow.told_at).is_(None) & (col(WagerRow.start) <= now)
     decided = (col(BetRow.wager_id) + 0).in_(outcomes)  # by that column's index, SQLite would read every chat's bets
-    owed = col(BetRow.bankroll_id).in_(bankrolls), or_(decided, missed)
+    owed = col(BetRow.bankroll_id).in_(bankrolls), or_(decided, _started_untold(now))
     entries, payouts, news = [], [], set()
     for bet in session.connection().execute(select(BetRow).join(WagerRow).where(*owed)):
         due = payout(bet.stake, outcomes[bet.wager_id].for_bet_made(bet.told_at).returns) if bet.told_at else bet.stake
@@ -79,3 +77,7 @@ def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Out
 
 def _entry(bankroll: int, bet: int, at: datetime, kind: str, amount: Money) -> dict[str, object]:
     return {"bankroll_id": bankroll, "bet_id": bet, "at": at, "kind": kind, "amount": amount}
+
+
+def _started_untold(now: datetime) -> ColumnElement[bool]:
+    return col(BetRow.payout).is_(None) & col(BetRow.told_at).is_(None) & (col(WagerRow.start) <= now)

@@ -1,4 +1,4 @@
-"""The tips that have yet to start, each with where it can be had. Only `jobs/publish.py` writes them."""
+"""The tips that have yet to start, each with where it can be had. `jobs/publish.py` decides that."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, delete, select
 
 from betting.availability import Availability
+from betting.journal import PUBLISHED
 from betting.wagers import Tip
 from storage import journal
 from storage.tables import ChangedEventRow, JournalRow, LegRow, OpenTipRow, TipRow, WagerRow
@@ -32,7 +33,7 @@ def read(session: Session, sport: str | None = None, ids: Collection[int] | None
     names = col(TipRow.id), col(WagerRow.sport), col(TipRow.strategy), col(OpenTipRow.revision)
     query = select_columns(*names, col(JournalRow.body), col(WagerRow.body), col(OpenTipRow.body))
     query = query.select_from(OpenTipRow).join(TipRow).join(WagerRow).join(JournalRow)
-    query = query.where(col(JournalRow.kind) == journal.PUBLISHED, col(TipRow.id).in_(select(OpenTipRow.tip_id)))
+    query = query.where(col(JournalRow.kind) == PUBLISHED, col(TipRow.id).in_(select(OpenTipRow.tip_id)))
     if sport:
         query = query.where(col(WagerRow.sport) == sport)
     if ids is not None:

@@ -7,7 +7,7 @@ import msgspec
 from sqlmodel import Session, col, delete, or_, select, update
 
 from betting.availability import Availability
-from betting.journal import Gone
+from betting.journal import PUBLISHED, Gone
 from betting.preferences import Preferences
 from betting.reports import HISTORY
 from storage import changed_events, clock, job_state, journal, open_tips, quotes, wagers
@@ -68,7 +68,7 @@ def _restamp(session: Session, now: datetime, last_right: datetime) -> None:
 def _reopen_tips(session: Session, now: datetime) -> None:
     """They were closed as if they had started. `publish` finds their prices, and tells the chats that missed them."""
     coming = WagerRow.start > now, col(WagerRow.outcome).is_(None), col(TipRow.id).not_in(select(OpenTipRow.tip_id))
-    published = JournalRow.kind == journal.PUBLISHED, JournalRow.at <= now
+    published = JournalRow.kind == PUBLISHED, JournalRow.at <= now
     query = select(TipRow.id, WagerRow.sport, WagerRow.body).select_from(TipRow).join(WagerRow).join(JournalRow)
     for tip, sport, body in session.exec(query.where(*coming, *published)).all():
         wager, last = wagers.wager_of(body), journal.last_of(session, tip)

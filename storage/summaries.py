@@ -12,6 +12,7 @@ import msgspec
 from sqlalchemy.exc import OperationalError
 from sqlmodel import Session
 
+from betting.journal import OUTCOMES, PUBLISHED
 from betting.summary import Summary, summarise, with_open
 from storage import journal
 from storage.database import Database
@@ -73,9 +74,9 @@ def _catch_up(session: Session, stored: _Stored) -> set[str]:
     outdated, published = set(), defaultdict(list)
     for entry, kind, strategy in journal.entries_after(session, stored.entry):
         stored.entry = entry
-        if kind == journal.PUBLISHED:
+        if kind == PUBLISHED:
             published[strategy].append(entry)
-        elif kind in journal.OUTCOMES:
+        elif kind in OUTCOMES:
             outdated.add(strategy)
     for strategy, entries in published.items():
         if strategy in outdated or strategy not in stored.by_strategy or len(entries) > MANY:

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlmodel import Session, col
 
+from betting.journal import PUBLISHED
 from betting.wagers import Tip
 from storage import journal
 from storage.tables import JournalRow, TipRow, WagerRow
@@ -22,7 +23,7 @@ class PublishedTip:
 def by_id(session: Session, ids: Collection[int]) -> dict[int, PublishedTip]:
     columns = col(TipRow.id), col(TipRow.strategy), col(JournalRow.at), col(JournalRow.body), col(WagerRow.body)
     query = select(*columns).select_from(TipRow).join(WagerRow).join(JournalRow)
-    query = query.where(col(JournalRow.kind) == journal.PUBLISHED, col(TipRow.id).in_(ids))
+    query = query.where(col(JournalRow.kind) == PUBLISHED, col(TipRow.id).in_(ids))
     return {
         number: PublishedTip(strategy, journal.tip_of(entry, wager), at)
         for number, strategy, at, entry, wager in session.connection().execute(query)

@@ -40,7 +40,7 @@ def likeliest(legs: Scores, rows: int) -> Picks:
 
 
 def greedy(legs: Scores, rows: int, singles: int = 0) -> Picks:
-    """Hagstrand's: each leg's best horse, and then whichever is least behind its leg's best, if the budget allows.
+    """Each leg's best horse, and then whichever is least behind its leg's best, as in Hagstrand's thesis (2023).
 
     The `singles` legs with the clearest winner get no second horse.
     """

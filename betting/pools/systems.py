@@ -31,7 +31,10 @@ def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
         return None
     rules = rules_of(event.competition, event.day)
     shares = shares or Shares(({},) * rules.legs)
-    backed = [ours | (shares.among(leg, card.races[leg]) or {}) for leg, ours in enumerate(chances)]
+    backed = []
+    for leg, ours in enumerate(chances):  # a horse that the forecast lacks is left out until the next one
+        theirs = shares.among(leg, card.races[leg]) or {}
+        backed.append({number: theirs.get(number, chance) for number, chance in ours.items()})
     turnover = closing_turnover(rules, event.day, shares, event.start - (shares_read_at(event) or event.start))
     return Pool(rules, chances, backed, turnover, shares.jackpot)
 

@@ -13,7 +13,7 @@ from betting.errors import UserError
 from betting.events import Known
 from betting.pools.choices import NO_CHOICES
 from betting.pools.claims import claimed
-from betting.pools.facts import Shares, normalised
+from betting.pools.facts import RoundForecast, Shares, normalised
 from betting.pools.games import RULES, Crowd, Rules, check_budget, rules_of
 from betting.pools.payouts import BIAS, Pool, estimate
 from betting.pools.pickers import PICKERS, greedy, likeliest, rows_of, value
@@ -213,3 +213,12 @@ def test_a_chat_gets_a_system_for_its_own_budget_and_none_with_a_scratched_horse
 
     assert 124_00 < richer.cost <= 1000_00
     assert 1 in tip.wager.legs[0].picks and 1 not in late.legs[0].picks
+
+
+def test_a_horse_that_the_forecast_lacks_is_left_out_though_it_is_backed():
+    without_8 = RoundForecast((normalised({number: FALLING[number] for number in range(1, 8)}),) * 7)
+    event = pool_round(Shares((FALLING,) * 7))
+
+    built = system(event, pool_of(event, without_8), 124_00, "value", SATURDAY)
+
+    assert built.cost and all(8 not in leg.picks for leg in built.legs)

@@ -12,7 +12,7 @@ from betting.quotes import Prices
 from betting.reports import Coverage, Reading, Report, SourceRank
 from jobs.check import check
 from sources.football_data.parser import FIXTURES, parse
-from storage import aliases, facts, job_state, names
+from storage import aliases, facts, job_state, names, recent_form
 from storage.recorder import Recorder
 from storage.tables import EventRow
 from tests.kit.builders import FRIDAY, KICK_OFF, books
@@ -129,6 +129,20 @@ def test_bets_on_both_twins_are_settled_on_the_one_result(stage):
     season(stage, PLAYED)
 
     assert (matches(stage), paid(stage), check(stage.job_context)) == ([("Ashwick", "Dunmere", 18)], [2.1, 2.1], [])
+
+
+def test_a_match_that_was_stored_twice_counts_once_in_recent_form(stage):
+    stage.result("Ashwick", "Calder", 0, 0, start=FRIDAY - timedelta(20))
+    for days in (13, 6):
+        for home, away in (("Ashwick", "Dunmere"), ("Ash. Wick", "Dun. Mere")):
+            stage.result(home, away, 1, 0, start=FRIDAY - timedelta(days))
+    with stage.database.write() as session:
+        for names_ in (("Ash. Wick", "Ashwick"), ("Dun. Mere", "Dunmere")):
+            aliases.merge(session, [stage.sport], *names_, FRIDAY)
+
+        form = recent_form.last_matches(session, "football", "Ashwick", FRIDAY, 3)
+
+    assert [event.away for event in form] == ["Dunmere", "Dunmere", "Calder"]
 
 
 def test_two_clubs_that_have_played_apart_cannot_be_merged(stage):

@@ -36,17 +36,9 @@ class Reference:
 @dataclass(frozen=True, slots=True)
 class Opinions:
     typical: Sequence[float] | None  # odds: the source's own average, or else the bookmakers' median
+    consensus: Chances | None  # the same without their margin
     reference: Reference | None
-
-    @property
-    def consensus(self) -> Chances | None:
-        return without_margin(self.typical) if self.typical else None
-
-    @property
-    def is_disputed(self) -> bool:
-        """The sharp price and the consensus cannot both be right, and too few books say which is."""
-        broad = self.consensus
-        return bool(broad and self.reference and is_fault(self.reference.chances, broad))
+    is_disputed: bool  # the sharp price and the consensus cannot both be right, and too few books say which is
 
 
 def opinions(books: Iterable[Book], market: str, line: float | None = None) -> Opinions:
@@ -65,7 +57,10 @@ def _opinions(books: tuple[Book, ...]) -> Opinions:
     if len(views) >= 3:
         middle = tuple(map(median, zip(*views, strict=True)))
         real = [book for book in real if not is_fault(without_margin(book.odds), middle)]
-    return Opinions(_typical(real), _reference(real))
+    typical, reference = _typical(real), _reference(real)
+    consensus = without_margin(typical) if typical else None
+    is_disputed = bool(consensus and reference and is_fault(reference.chances, consensus))
+    return Opinions(typical, consensus, reference, is_disputed)
 
 
 def _is_empty_exchange(book: Book) -> bool:

@@ -22,11 +22,13 @@ ROUNDS = 4
 
 def blend(form: Forecast, event: Event) -> Forecast:
     assert isinstance(form, GoalsForecast)
-    return _forecast(score_matrices(np.array([form.rates]))[0], current_books(event), form.informed)
+    return _forecast(form.rates, tuple(current_books(event)), form.informed)
 
 
-def _forecast(matrix: Floats, books: Collection[Book], informed: bool) -> MatchForecast:
+@lru_cache(maxsize=256)  # a match is decided again as time passes, often with the same prices
+def _forecast(rates: tuple[float, ...], books: tuple[Book, ...], informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
+    matrix = score_matrices(np.array([rates]))[0]
     forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, MarketCode.HANDICAP)
     quoted = consensus(books, MarketCode.HANDICAP, line)
     ours = forecast.prospect(Pick(MarketCode.HANDICAP, "home", line)) if quoted else None

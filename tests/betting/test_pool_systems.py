@@ -217,7 +217,7 @@ def test_a_chat_gets_a_system_for_its_own_budget_and_none_with_a_scratched_horse
 
 def test_a_horse_that_the_forecast_lacks_is_left_out_though_it_is_backed():
     without_8 = RoundForecast((normalised({number: FALLING[number] for number in range(1, 8)}),) * 7)
-    event = pool_round(Shares((FALLING,) * 7))
+    event = pool_round(Shares((dict.fromkeys(FALLING, 1250),) * 7))
 
     built = system(event, pool_of(event, without_8), 124_00, "value", SATURDAY)
 

@@ -14,9 +14,8 @@ from betting.wagers import Bet, FixedOddsWager, Leg, PoolSystem
 from bot.language import _
 from bot.replies import Bold, Paragraph
 from bot.views import systems
-from bot.views.formatting import Formatter, match, void_reason
+from bot.views.formatting import Formatter, backed_at, match, stake_words, void_reason
 from bot.views.numbers import amount, percent, signed
-from bot.views.tips import backed_at, stake_words
 from storage.bets import HeldBet
 
 

@@ -6,8 +6,7 @@ from betting.wagers import Bet, PoolSystem
 from bot.language import _
 from bot.replies import Heading, Paragraph
 from bot.views import picks, systems
-from bot.views.formatting import Formatter
-from bot.views.tips import stake_words
+from bot.views.formatting import Formatter, stake_words
 
 
 def digest(bets: Sequence[Bet], formatter: Formatter) -> list[Paragraph]:

@@ -8,12 +8,13 @@ from babel.dates import format_date
 
 from betting.events import Event
 from betting.markets import MarketCode, Pick
+from betting.money import Money
 from betting.odds import LONGEST, written, written_at_least
 from betting.outcomes import LegOutcome, Void
 from betting.preferences import Preferences
-from betting.wagers import Leg
+from betting.wagers import FixedOddsWager, Leg
 from bot.language import N_, _, spoken
-from bot.views.numbers import local
+from bot.views.numbers import amount, local
 
 SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
 VOID = {
@@ -83,3 +84,13 @@ def void_reason(leg: LegOutcome) -> str:
 
 def multiple(legs: int) -> str:
     return {2: _("Double"), 3: _("Treble")}.get(legs) or _("{legs}-fold", legs=legs)
+
+
+def stake_words(stake: Money) -> str:
+    return _("stake {stake}", stake=amount(stake))
+
+
+def backed_at(wager: FixedOddsWager, formatter: Formatter) -> str:
+    if len(wager.legs) == 1:
+        return formatter.backed(wager.legs[0])
+    return _("{selection} at {odds}", selection=multiple(len(wager.legs)), odds=formatter.odds(wager.odds))

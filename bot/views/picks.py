@@ -9,12 +9,12 @@ from betting.odds import break_even
 from betting.wagers import Bet, FixedOddsWager, Leg, Tip
 from bot.language import _
 from bot.replies import Bold, Button, Heading, Paragraph
-from bot.views.formatting import Formatter, match, multiple, selection
+from bot.views.formatting import Formatter, match, multiple, selection, stake_words
 from bot.views.keyboards import rows, tick
 from bot.views.lines import needs
 from bot.views.notes import note_lines
 from bot.views.numbers import amount
-from bot.views.tips import held_terms, is_old, seen_at, stake_words, worth
+from bot.views.tips import held_terms, is_old, seen_at, worth
 
 A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
 

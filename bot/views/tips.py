@@ -14,7 +14,7 @@ from betting.wagers import Bet, FixedOddsWager, Wager, opposed_leg
 from bot.booking import Objection
 from bot.language import N_, _, ngettext
 from bot.replies import Bold, Button, Paragraph
-from bot.views.formatting import Formatter, match, multiple, selection
+from bot.views.formatting import Formatter, backed_at, match, selection, stake_words
 from bot.views.lines import needs
 from bot.views.matches import outlook
 from bot.views.numbers import amount, percent
@@ -153,10 +153,6 @@ def not_booked(objection: Objection, wager: Wager, formatter: Formatter) -> str:
     return _("Not booked: you already have a bet on this")
 
 
-def stake_words(stake: Money) -> str:
-    return _("stake {stake}", stake=amount(stake))
-
-
 def worth(wager: FixedOddsWager) -> str:
     return _("Our chance {chance} · expected {edge}", chance=percent(wager.chance), edge=percent(wager.edge, sign=True))
 
@@ -208,12 +204,6 @@ def _terms(
     (leg,) = wager.legs
     title = f"{mark} {match(leg)} · {formatter.competition(leg.competition)} · {when}"
     return [title, price, *filter(None, [needs(leg.pick)])]
-
-
-def backed_at(wager: FixedOddsWager, formatter: Formatter) -> str:
-    if len(wager.legs) == 1:
-        return formatter.backed(wager.legs[0])
-    return _("{selection} at {odds}", selection=multiple(len(wager.legs)), odds=formatter.odds(wager.odds))
 
 
 def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:

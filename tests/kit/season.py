@@ -18,15 +18,18 @@ from telegram import Bot
 
 from betting.events import OF_RECORD
 from betting.facts import Schedule, Score
+from betting.journal import Back
 from betting.preferences import Preferences
+from betting.quotes import Prices
 from betting.reports import Reading, Report, SourceRank
 from bot.adapters.sender import Sender
 from bot.outbox_worker import ChatLocks, OutboxWorker
 from jobs.model_store import ModelStore
+from jobs.publish import publish
 from jobs.tasks import catch_up
 from sources import simulated
 from sources.http import Client
-from storage import bets, chats, facts
+from storage import bets, chats, facts, journal
 from storage.pruning import OLD_PRICES
 from storage.recorder import Recorder
 from storage.tables import EventRow, FactRow, QuoteChangeRow, QuoteRow
@@ -68,6 +71,7 @@ class Season:
         self.faults = {name: partial(self.wrong_answers, how) for name, how in WRONG_ANSWERS.items()} | {
             "corrected result": self.corrected_result,
             "postponed match": self.postponed_match,
+            "wrong price": self.wrong_price,
             "Telegram down": self.telegram_down,
             "late answer": self.late_answer,
             "block": self.block,
@@ -143,6 +147,20 @@ class Season:
                 return True
             later = {"day": event.day + timedelta(3), "start": event.start + timedelta(3)}
             return self._amend(event, msgspec.structs.replace(event.get(Schedule), **later))
+        return False
+
+    def wrong_price(self):
+        """A bookmaker is too long on a home side, suspends the match, repeats the price and then corrects it."""
+        for event in self._backed(lambda held: held.bet.outcome is None and held.bet.wager.start > self.clock.now):
+            for quotes in (quotes for quotes in event.feeds if quotes.feed.polled and not quotes.feed.leads):
+                before, wrong = self._returned_value(), tuple(map(_too_long, quotes.books))
+                for books in (wrong, (), wrong, quotes.books):
+                    self.clock.now += timedelta(minutes=1)
+                    self._record(event, quotes, Prices(books), feed=quotes.feed)
+                    publish(self.job_context, self._sport_of(event))
+                    self.deliver()
+                if self._returned_value() > before:
+                    return True
         return False
 
     def telegram_down(self):
@@ -271,10 +289,27 @@ class Season:
 
     def _amend(self, event, fact):
         """The source that had the last word on this kind of fact changes it."""
-        last = event.versions(type(fact))[-1]
-        sport = next(sport for sport in self.job_context.sports if event.competition in sport.competitions)
-        rank = SourceRank.RECORD if last.official else SourceRank.LISTING
-        names = event.competition, event.home, event.away, event.day
-        report = Report(last.origin, rank, *names, [(fact, self.clock.now)], event.key, trust=last.rank % OF_RECORD)
-        assert Recorder(self.database, sport.name, {}, live=True).record(Reading([report]), self.clock.now) == 1
+        assert self._record(event, event.versions(type(fact))[-1], fact) == 1
         return True
+
+    def _record(self, event, earlier, fact, **more):
+        """In the name of the source that said `earlier`."""
+        rank = SourceRank.RECORD if earlier.rank >= OF_RECORD else SourceRank.LISTING
+        names, said = (event.competition, event.home, event.away, event.day), [(fact, self.clock.now)]
+        report = Report(earlier.origin, rank, *names, said, event.key, trust=earlier.rank % OF_RECORD, **more)
+        recorder = Recorder(self.database, self._sport_of(event).name, {}, live=True)
+        return recorder.record(Reading([report]), self.clock.now)
+
+    def _sport_of(self, event):
+        return next(sport for sport in self.job_context.sports if event.competition in sport.competitions)
+
+    def _returned_value(self):
+        """How often a value tip has come back."""
+        with self.database.read() as session:
+            value = {tip.id for tip in journal.record(session) if tip.wager.value}
+            return sum(isinstance(line.entry, Back) and line.tip in value for line in journal.lines(session))
+
+
+def _too_long(book):
+    first, *others = book.odds
+    return msgspec.structs.replace(book, odds=(round(first * 1.14, 2), *(round(1 + (o - 1) * 0.9, 2) for o in others)))

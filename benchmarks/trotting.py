@@ -66,9 +66,9 @@ def measure() -> Iterator[Figure]:
         forecast(world.job_context, sport)
         publish(world.job_context, sport)
         subscribe(CommandContext(world.bot_context, 1, 1))
-        slowest = max(fastest(partial(_ask, world, 100_000, how)) for how in ONE_COUPON)
+        slowest = max(_answer_time(world, 100_000, how) for how in ONE_COUPON)
         yield Figure("/v86 100000 on one coupon, slowest picker", slowest, "s", at_most=1)
-        yield Figure("/v86 1024 rows", fastest(partial(_ask, world, 1024, REDUCING)), "s", at_most=1)
+        yield Figure("/v86 1024 rows", _answer_time(world, 1024, REDUCING), "s", at_most=1)
         world.database.close()
     yield from widest_rounds()
     yield Figure("trotting form's log loss, against a conditional logit's", _against_logit(), at_most=1)
@@ -113,6 +113,11 @@ def _history() -> Iterator[bytes]:
         if held := round_on(site.seed, then.date()):
             races += len(held.fields)
             yield site.answer(f"{BASE}/games/{held.id}", then + timedelta(1)) or b""
+
+
+def _answer_time(world: Simulation, kronor: int, picker: str) -> float:
+    """Each try has a budget of its own, as the bot keeps the system that it has last built."""
+    return min(fastest(partial(_ask, world, kronor - less, picker), runs=1) for less in range(3))
 
 
 def _ask(world: Simulation, kronor: int, picker: str) -> None:

@@ -6,7 +6,7 @@ import re
 def are_teams(home: str, away: str) -> bool:
     """Two different names. One with markup in it would become a new team."""
     names = {" ".join(name.casefold().split()) for name in (home, away)} - {""}
-    return len(names) == 2 and not re.search(r"[<>*\x00-\x1f]", "".join(names))
+    return len(names) == 2 and not re.search(r"[<>*\x00-\x1f]", home + away)
 
 
 def line(figure: float | None, lowest: float, highest: float, step: float = 0.25) -> float | None:

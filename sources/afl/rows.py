@@ -178,4 +178,5 @@ def _points(cell: str) -> int | None:
 
 
 def _line(cell: str) -> float | None:
-    return plausible.line(number(cell), -MOST_POINTS, MOST_POINTS, step=0.5)
+    widest = MOST_POINTS - 0.5
+    return plausible.line(number(cell), -widest, widest, step=0.5)

@@ -271,7 +271,8 @@ def _price(cell: str) -> float:
 
 @lru_cache(maxsize=2**8)
 def _handicap(cell: str) -> float | None:
-    return plausible.line(number(cell), -TOO_MANY_GOALS, TOO_MANY_GOALS)
+    widest = TOO_MANY_GOALS - 0.25
+    return plausible.line(number(cell), -widest, widest)
 
 
 def _values(table: Table, column: str) -> set[str]:

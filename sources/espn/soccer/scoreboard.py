@@ -117,7 +117,8 @@ def _score(contest: Node, extra_time: bool) -> Score | None:
 
 
 def _goal_line(cell: str) -> float | None:
-    return plausible.line(number(cell), -TOO_MANY_GOALS, TOO_MANY_GOALS)
+    widest = TOO_MANY_GOALS - 0.25
+    return plausible.line(number(cell), -widest, widest)
 
 
 def _total(cell: str) -> float | None:

@@ -10,7 +10,7 @@ from betting.money import Money
 from bot import bet_figures
 from bot.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
 from bot.input_parsing import among, has_every_word, plain, sides
-from bot.language import meanings, pgettext
+from bot.language import pgettext, with_meanings
 from bot.own_bet_terms import is_line
 
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
@@ -99,8 +99,7 @@ def bookmaker_named(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    keywords = meanings(_keywords)
-    text = re.sub(r"[^\W\d_]+", lambda word: keywords.get(word[0].lower(), word[0]), " ".join(text[:200].split()))
+    text = with_meanings(" ".join(text[:200].split()), _keywords)
     for pattern, plainer in SPELLINGS:
         text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
     return text.split()

@@ -16,7 +16,7 @@ from betting.money import START
 from betting.odds import STYLES
 from betting.staking import Staking
 from bot import bet_figures
-from bot.language import languages, meanings, pgettext
+from bot.language import languages, meanings, pgettext, with_meanings
 from bot.views import numbers
 
 OFF = "off", "none", "no", "never"
@@ -137,7 +137,7 @@ def language(text: str) -> str:
 
 def in_english(text: str) -> str:
     """In lower case, with the words that the readers here know put into English, from any language of ours."""
-    return re.sub(r"[^\W\d_]+", lambda word: meanings(_keywords).get(word[0], word[0]), text.lower())
+    return with_meanings(text.lower(), _keywords)
 
 
 def listed(text: str) -> list[str]:

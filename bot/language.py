@@ -4,6 +4,7 @@ Whoever answers a command or composes a push says which language is spoken. View
 """
 
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -75,6 +76,12 @@ def meanings(forms: Callable[[], Mapping[str, str]]) -> dict[str, str]:
         with speaking(code):
             found |= {word: meaning for meaning, words in forms().items() for word in words.split()}
     return found
+
+
+def with_meanings(text: str, forms: Callable[[], Mapping[str, str]]) -> str:
+    """Each keyword is replaced by its meaning, and all other words stay as they were typed."""
+    keywords = meanings(forms)
+    return re.sub(r"[^\W\d_]+", lambda word: keywords.get(word[0].lower(), word[0]), text)
 
 
 def explained(error: UserError) -> str:

@@ -14,8 +14,8 @@ import openpyxl
 from benchmarks import recorded
 from sources.afl import workbook
 from sources.atg import source as atg
-from sources.football_data import source as football_data
-from sources.football_data.leagues import MAIN
+from sources.football.football_data import source as football_data
+from sources.football.football_data.leagues import MAIN
 from sources.nba import sbr
 from sources.simulated.afl import AflSite
 from sources.simulated.nba import NbaSite

@@ -1,7 +1,7 @@
 """Recorded season files as events' histories, without a database."""
 
 from benchmarks import recorded
-from sources.football_data.parser import parse
+from sources.football.football_data.parser import parse
 from tests.kit.builders import history_of
 
 

@@ -7,12 +7,13 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest
-from betting.outcomes import LegOutcome, Outcome
-from betting.wagers import Tip
-from bot import charts
-from storage import journal, ledger, wagers
-from storage.database import Database
-from storage.tables import BetRow
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.wagers import Tip
+from bot.charts import bankroll as charts
+from storage.db.database import Database
+from storage.db.tables import BetRow
+from storage.money import ledger, wagers
+from storage.tips import journal
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 from tests.kit.sports import in_editions
 from tests.kit.stage import Stage

@@ -8,8 +8,8 @@ from itertools import pairwise
 from statistics import mean, median
 
 from benchmarks import Figure
-from sources.football_data.leagues import MAIN
-from sources.odds_api.queries import FOOTBALL
+from sources.feeds.odds_api.queries import FOOTBALL
+from sources.football.football_data.leagues import MAIN
 from tests.kit.odds_api_month import APRIL, HOUR, MAY, Month
 
 LEAGUES = [league for league in MAIN if league in FOOTBALL]

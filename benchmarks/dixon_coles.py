@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks import Figure, Skipped, fastest, recorded
-from betting.events import Event, EventHistory, Known
-from betting.facts import Score
+from betting.events.events import Event, EventHistory, FactVersion
+from betting.events.facts import Score
 from models.football.dixon_coles import DECAY, MEMORY, DixonColes
 from research.walk import END_OF_TIME
-from sources.football_data.parser import parse
+from sources.football.football_data.parser import parse
 
 SEASONS = "1920", "2021", "2122", "2223", "2324", "2425"
 FIRST_FRIDAY = date(2024, 11, 15)  # by when the promoted teams are established, so that both fit the plain likelihood
@@ -41,7 +41,9 @@ def measure() -> Iterator[Figure]:
 def events_of(files: Sequence[bytes]) -> list[Event]:
     reports = [report for data in files for report in parse(data).reports]
     histories = (
-        EventHistory(number, report.competition, report.home, report.away, [Known.of(*fact) for fact in report.facts])
+        EventHistory(
+            number, report.competition, report.home, report.away, [FactVersion.of(*fact) for fact in report.facts]
+        )
         for number, report in enumerate(reports)
     )
     return [event for history in histories if (event := history.as_of(END_OF_TIME))]

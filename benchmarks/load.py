@@ -19,15 +19,17 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest
 from betting.preferences import Preferences
-from bot import charts, routing
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
-from bot.messages import Batch, Buttons
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from jobs.collect import collect
+from bot.charts import bankroll as charts
+from bot.core import routing
+from bot.delivery.messages import Batch, Buttons
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from jobs.collecting.collect import collect
 from jobs.settle import settle
 from sources.simulated.football import TEAMS
-from storage import backups, chats, outbox
-from storage.outbox import News
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
+from storage.upkeep import backups
 from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks import Figure, fastest
-from betting.luck import verdict
+from betting.records.luck import verdict
 from tests.kit.bettors import UNSKILLED, singles
 
 TRIALS = 4000

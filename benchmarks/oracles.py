@@ -17,7 +17,7 @@ from models.football.oracles.model import Oracles
 from models.football.oracles.rowan import THRESHOLDS, PointsFitness, Recipe, train
 from research.studies.oracles import splits
 from research.walk import END_OF_TIME
-from sources.football_data.leagues import MAIN
+from sources.football.football_data.leagues import MAIN
 
 RECIPE = Recipe()  # 100 individuals and 40 epochs
 SATURDAY = date(2025, 3, 15)

@@ -22,16 +22,16 @@ import httpx
 from sqlmodel import func, select
 
 from benchmarks import Figure
-from betting.sources import Answer, ParseResult, PlanContext, Request, every
-from bot.messages import Batch, Buttons
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from jobs import tasks
-from sources.http import Client
-from sources.odds_api.parser import Reader
-from sources.odds_api.queries import QUERIES
+from betting.sources import ParseResult, PlanContext, Request, Response, every
+from bot.delivery.messages import Batch, Buttons
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from jobs.runtime import tasks
+from sources.feeds.odds_api.parser import Reader
+from sources.feeds.odds_api.queries import QUERIES
+from sources.fetching.http import Client
 from sources.simulated.football import TEAMS
-from storage import journal
-from storage.tables import QuoteChangeRow
+from storage.db.tables import QuoteChangeRow
+from storage.tips import journal
 from tests.kit.odds_api import Game
 from tests.kit.sports import in_editions
 from tests.kit.subscribers import deliver, join
@@ -75,7 +75,7 @@ class Market:
         self.body = json.dumps([game.priced(now) for game in self.games]).encode()
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        def parse(answer: Answer) -> ParseResult:
+        def parse(answer: Response) -> ParseResult:
             return ParseResult(Reader(QUERIES["football"], "E0", context, answer.body, answer.at).odds())
 
         yield Request("https://feed.invalid/odds", parse, every(POLL), conditional=False)

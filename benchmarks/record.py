@@ -18,15 +18,18 @@ from sqlalchemy import insert
 from sqlmodel import Session
 
 from benchmarks import Figure, fastest
-from betting.journal import Published
-from betting.outcomes import LegOutcome, Outcome
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.wagers import Tip
 from betting.preferences import Preferences
-from betting.wagers import Tip
-from bot import charts, commands, routing  # noqa: F401
-from bot.context import BotContext
-from storage import chats, journal, summaries
-from storage.database import Database
-from storage.tables import BetRow, EventRow, JournalRow, TipRow, WagerRow
+from betting.tips.journal import Published
+from bot import commands  # noqa: F401
+from bot.charts import bankroll
+from bot.core import routing
+from bot.core.context import BotContext
+from storage.chats import chats
+from storage.db.database import Database
+from storage.db.tables import BetRow, EventRow, JournalRow, TipRow, WagerRow
+from storage.tips import journal, summaries
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 from tests.kit.sports import in_editions
 
@@ -71,7 +74,7 @@ def _in_new_process(path: Path) -> float:
 def _peak_megabytes(path: Path) -> float:
     import tipster.service  # noqa: F401  # all that the bot loads
 
-    charts.warm_up()
+    bankroll.warm_up()
     with closing(Database(path)) as database, ThreadPoolExecutor(CHATS) as threads:
         context = _context(database)
         for command in ASKED:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure
-from betting.journal import Back, Gone
+from betting.tips.journal import Back, Gone
 from tests.kit import rules
 from tests.kit.season import Season
 from tipster import sports

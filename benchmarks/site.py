@@ -17,19 +17,19 @@ from sqlalchemy import insert
 from sqlmodel import Session
 
 from benchmarks import Figure, fastest
-from betting.facts import Schedule, Score
-from betting.forecasts import MatchForecast
-from betting.journal import Published, Settled
-from betting.outcomes import LegOutcome, Outcome
-from jobs.context import JobContext
-from jobs.site.job import write_site
-from jobs.site.pages import RECORD
-from storage import chain
-from storage.database import Database
-from storage.tables import EventRow, FactRow, ForecastRow, JournalRow, TipRow, WagerRow
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.events.facts import Schedule, Score
+from betting.forecasts.forecasts import MatchForecast
+from betting.tips.journal import Published, Settled
+from jobs.runtime.context import JobContext
+from storage.db.database import Database
+from storage.db.tables import EventRow, FactRow, ForecastRow, JournalRow, TipRow, WagerRow
+from storage.tips import chain
 from tests.kit.builders import FRIDAY, KICK_OFF, leg, wager
 from tests.kit.sports import in_editions
 from tipster.cli.proof import verify
+from tipster.site import write_site
+from web.site.pages import RECORD
 
 FEW, MANY = 1_000, 10_000
 STRATEGIES = "football/value", "football/daily", "football/form"

@@ -14,8 +14,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest, recorded
-from betting.events import EventHistory, Known
-from betting.facts import Schedule
+from betting.events.events import EventHistory, FactVersion
+from betting.events.facts import Schedule
 from betting.pools.choices import NO_CHOICES, Choices, Horse, KeyHorses, LeastDividend, RankCount
 from betting.pools.facts import Card, Race, Starter, normalised
 from betting.pools.games import LARGEST_BUDGET, rules_of
@@ -23,17 +23,17 @@ from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS, REDUCING
 from betting.pools.systems import system
 from bot.commands.membership import subscribe
-from bot.routing import CommandContext, typed
-from jobs.collect import collect
-from jobs.forecast import forecast
-from jobs.publish import publish
+from bot.core.routing import CommandContext, typed
+from jobs.collecting.collect import collect
+from jobs.modelling.forecast import forecast
+from jobs.publishing.publish import publish
 from models.trotting.form import NETWORK
 from research.studies.v75.extensions import LOGIT, form_chances, log_losses
 from research.studies.v75.material import material_of
 from sources.atg.parser import read
 from sources.atg.source import BASE
 from sources.simulated.trotting import AtgSite, round_on
-from storage.recorder import Recorder
+from storage.ingest.recorder import Recorder
 from tipster.settings import Settings
 from tipster.simulation import Simulation
 from tipster.sports import trotting
@@ -81,7 +81,7 @@ def widest_rounds() -> Iterator[Figure]:
     shares = [normalised({n: leg[n] * random.lognormvariate(0, 0.3) for n in numbers}) for leg in chances]
     card = Card((Race("", tuple(Starter(number, "") for number in numbers)),) * 8)
     for game in ("V85", "V86"):
-        facts = [Known.of(fact, NOW) for fact in (Schedule(NOW.date(), NOW), card)]
+        facts = [FactVersion.of(fact, NOW) for fact in (Schedule(NOW.date(), NOW), card)]
         event, rules = EventHistory(1, game, "", "", facts).as_of(NOW), rules_of(game, NOW.date())
         assert event is not None
         build = partial(system, event, Pool(rules, chances, shares, rules.crowd.turnover), picker=REDUCING, now=NOW)
@@ -99,7 +99,7 @@ def widest_rounds() -> Iterator[Figure]:
 
 def _against_logit() -> float:
     reports = read(lzma.decompress(recorded("trotting/history/games_2026.jsonl.xz").read_bytes())).reports
-    known = ([Known.of(fact, at) for fact, at in report.facts] for report in reports)
+    known = ([FactVersion.of(fact, at) for fact, at in report.facts] for report in reports)
     material = material_of([EventHistory(number, "", "", "", facts) for number, facts in enumerate(known)])
     chances = (form_chances(material.training, material.test, recipe) for recipe in (NETWORK, LOGIT))
     ours, linear = (sum(log_losses(material.test, each)) for each in chances)

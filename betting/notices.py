@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from betting.notes import English
+from betting.tips.notes import English
 
 
 class Scratched(Struct, frozen=True, tag="scratched"):

@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from betting.money import Money
-from betting.staking import Staking
-from betting.wagers import FixedOddsWager, Wager
+from betting.bets.money import Money
+from betting.bets.staking import Staking
+from betting.bets.wagers import FixedOddsWager, Wager
 
 DEFAULT_BUDGET: Money = 124_00
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Protocol
 
-from betting.events import Event
-from betting.reports import Reading
+from betting.events.events import Event
+from betting.events.reports import ParsedBatch
 
 Again = Callable[[datetime], datetime | None]
 
@@ -25,7 +25,7 @@ def never(read_at: datetime) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Response:
     body: bytes
     headers: Mapping[str, str] = field(default_factory=dict)  # with lower-case names
     status: int = 200
@@ -36,7 +36,7 @@ class Answer:
 class ParseResult:
     """What an answer yields."""
 
-    reading: Reading = field(default_factory=Reading)
+    reading: ParsedBatch = field(default_factory=ParsedBatch)
     follow: Sequence["Request"] = ()  # pages that it points to; it counts as read only when they are
     memo: Mapping[str, str] = field(default_factory=dict)  # for the source's later plans
     lists_matches: bool = False  # for the source's health, where the reading leaves out what is known already
@@ -45,7 +45,7 @@ class ParseResult:
 @dataclass(frozen=True, slots=True)
 class Request:
     url: str
-    parse: Callable[[Answer], ParseResult]  # raises Unreadable if the answer is wrong
+    parse: Callable[[Response], ParseResult]  # raises Unreadable if the answer is wrong
     again: Again  # from the instant of the last good read to that of the next, or None for never
     backfill: bool = False  # history, which can wait
     may_be_missing: bool = False  # a 404 or a redirect means "not yet", and is no failure
@@ -58,7 +58,7 @@ class Request:
     is_paid: bool = False  # it costs credits, so `doctor` never makes it
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
     # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
-    memo_on_failure: Callable[[Answer], Mapping[str, str]] = lambda answer: {}
+    memo_on_failure: Callable[[Response], Mapping[str, str]] = lambda answer: {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +92,10 @@ class Importer:
 
     name: str
     suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked
-    parse: Callable[[bytes, str], Reading]  # from a file's bytes and its path; raises Unreadable
+    parse: Callable[[bytes, str], ParsedBatch]  # from a file's bytes and its path; raises Unreadable
     sport_of: Mapping[str, str] | None = None  # by competition, if its files can hold several sports
     # For `--league`: from a league's code to a `parse` for files that name none. It raises UserError for a wrong code.
-    parser_for_league: Callable[[str], Callable[[bytes, str], Reading]] | None = None
+    parser_for_league: Callable[[str], Callable[[bytes, str], ParsedBatch]] | None = None
 
 
 class Site(Protocol):

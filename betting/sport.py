@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol
 
-from betting.board import BLEND, FORM, Blend
+from betting.bets.settlement import Settle, settle
+from betting.bets.wagers import Wager
+from betting.competitions.league_tables import LeagueTable
 from betting.errors import UserError
-from betting.events import Event
-from betting.forecasts import Forecast
+from betting.events.events import Event
+from betting.events.reports import Aliases
+from betting.forecasts.board import BLEND, FORM, Blend
+from betting.forecasts.forecasts import Forecast
 from betting.notices import Scratched
-from betting.reports import Aliases
-from betting.settlement import Settle, settle
 from betting.sources import Importer, Site, Source
-from betting.sports.league_tables import LeagueTable
-from betting.strategies import Strategy
-from betting.wagers import Wager
+from betting.tips.strategies import Strategy
 
 
 class Model(Protocol):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from betting.errors import UserError
-from betting.events import Event
-from betting.markets import MarketCode, Pick
+from betting.events.events import Event
+from betting.prices.markets import MarketCode, Pick
 from betting.sport import Sport
-from bot.bet_parsing import TypedBet, When
+from bot.core.routing import CommandContext
 from bot.match_search import MOST_WORDS, Team, TeamNames, halves, not_ready_lines, unknown_team
-from bot.routing import CommandContext
-from storage import facts
+from bot.parsing.bet_parsing import TypedBet, When
+from storage.events import facts
 
 LATELY = timedelta(days=7)
 UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result

@@ -4,15 +4,15 @@ from datetime import timedelta
 
 from babel.core import get_global
 
-from betting.bookmakers import bookmaker, by_country
-from betting.events import Event
+from betting.events.events import Event
 from betting.preferences import Preferences
-from bot import input_parsing
-from bot.replies import Reply
-from bot.routing import CommandContext
+from betting.prices.bookmakers import bookmaker, by_country
+from bot.core.replies import Reply
+from bot.core.routing import CommandContext
+from bot.parsing import input_parsing
 from bot.views import settings as views
 from bot.views.strategies import sport_title
-from storage import facts
+from storage.events import facts
 
 LATELY = timedelta(days=21)
 MOST_UNLISTED = 70  # a message takes 100 buttons

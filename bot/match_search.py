@@ -8,15 +8,16 @@ from functools import cache
 from importlib.resources import files
 from itertools import permutations
 
-from betting.board import BLEND, Board
 from betting.errors import UserError
-from betting.events import Event
-from betting.forecasts import MatchForecast
+from betting.events.events import Event
+from betting.forecasts.board import BLEND, Board
+from betting.forecasts.forecasts import MatchForecast
 from betting.sport import MatchFormat, Sport
-from bot import input_parsing
-from bot.readiness import not_ready_line
-from bot.routing import CommandContext
-from storage import forecasts, names
+from bot.core.readiness import not_ready_line
+from bot.core.routing import CommandContext
+from bot.parsing import input_parsing
+from storage.events import forecasts
+from storage.identity import names
 
 MOST_WORDS = 6  # in two teams' names
 

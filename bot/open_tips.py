@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.board import Board
+from betting.bets.wagers import Wager
+from betting.forecasts.board import Board
 from betting.preferences import Preferences
-from betting.wagers import Wager
-from bot.context import BotContext
-from storage import forecasts, open_tips
-from storage.open_tips import StoredTip
+from bot.core.context import BotContext
+from storage.events import forecasts
+from storage.tips import open_tips
+from storage.tips.open_tips import StoredTip
 
 DELIVERY_MARGIN = timedelta(seconds=20)  # a message takes a moment to arrive
 

@@ -7,14 +7,14 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from betting.journal import Why
-from betting.wagers import Bet, FixedOddsWager, PoolSystem
-from bot.context import BotContext
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
+from betting.tips.journal import Why
+from bot.core.context import BotContext
 from bot.open_tips import ChatTip, OpenTips
 from bot.views.picks import ListedPick
 from bot.views.tips import is_as_offered
-from storage import bets
-from storage.chats import Chat
+from storage.chats.chats import Chat
+from storage.money import bets
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,8 @@ def standing_tips(
 ) -> StandingTips:
     by_pick: dict[object, list[ChatTip]] = defaultdict(list)
     for tip in OpenTips(context).for_chat(session, strategies, chat.preferences, now):
-        by_pick[tip.stored.tip.wager.backs].append(tip)
-    held = {each.bet.wager.backs: each.bet for each in bets.unsettled(session, chat.id) if each.told}
+        by_pick[tip.stored.tip.wager.selection_key].append(tip)
+    held = {each.bet.wager.selection_key: each.bet for each in bets.unsettled(session, chat.id) if each.told}
     standing = StandingTips()
     for pick, tips in by_pick.items():
         _add(standing, tips, held.get(pick), chat.preferences.muted)

@@ -5,19 +5,24 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.facts import Role
-from betting.outcomes import Outcome
-from betting.settlement import is_abandoned, settle_again
+from betting.bets.outcomes import Outcome
+from betting.bets.settlement import is_abandoned, settle_again
+from betting.bets.wagers import Wager
+from betting.events.facts import Role
 from betting.sport import Sport
-from betting.wagers import Wager
 from betting.words import counted
-from jobs.context import JobContext, JobResult
-from jobs.team_news import post_team_news
-from storage import bets, facts, job_state, journal, ledger, merging, outbox, own_bets, respellings, summaries, wagers
-from storage.database import batches
-from storage.names import distinct_teams
-from storage.outbox import News
-from storage.state import State
+from jobs.publishing.team_news import post_team_news
+from jobs.runtime.context import JobContext, JobResult
+from storage.chats import outbox
+from storage.chats.outbox import News
+from storage.db.database import batches
+from storage.db.state import State
+from storage.events import facts
+from storage.identity import merging, respellings
+from storage.identity.names import distinct_teams
+from storage.money import bets, ledger, own_bets, wagers
+from storage.status import job_state
+from storage.tips import journal, summaries
 
 AGAIN = timedelta(minutes=20)  # bets that were never told become void by the clock alone
 _MENDED = State("twins-mended", bool)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.forecasts import Distribution, Forecast, MatchForecast
-from betting.lines import NORMAL, Scatter, implied, implied_margin, implied_total
-from betting.markets import MarketCode, market_of
-from betting.prices import main_line
-from betting.quotes import Book
+from betting.forecasts.forecasts import Distribution, Forecast, MatchForecast
+from betting.prices.lines import NORMAL, Scatter, implied, implied_margin, implied_total
+from betting.prices.markets import MarketCode, market_of
+from betting.prices.prices import main_line
+from betting.prices.quotes import MarketOdds
 
 Floats = NDArray[np.float64]
 
@@ -70,12 +70,12 @@ class LineBlend:
     margin_weight: float  # of `form`, against the line
     total_weight: float = 0.0
 
-    def joined(self, ours: Forecast, books: Collection[Book]) -> MatchForecast:
+    def joined(self, ours: Forecast, books: Collection[MarketOdds]) -> MatchForecast:
         assert isinstance(ours, MatchForecast) and ours.margins
         total = ours.totals.mean if ours.totals else None
         return _forecast(self._margins(ours.margins.mean, books), self._totals(total, books))
 
-    def _margins(self, ours: float, books: Collection[Book]) -> Curve:
+    def _margins(self, ours: float, books: Collection[MarketOdds]) -> Curve:
         deviation, theirs = self.scatter.margin, implied_margin(books, self.scatter)
         if theirs is None:
             return Curve.about(ours, deviation, self.scatter.narrow)
@@ -89,7 +89,7 @@ class LineBlend:
                 wanted.append((figure, NORMAL.cdf((even + pull - figure) / deviation)))
         return Curve.about(theirs + pull, deviation, self.scatter.narrow).bent(wanted)
 
-    def _totals(self, ours: float | None, books: Collection[Book]) -> Curve | None:
+    def _totals(self, ours: float | None, books: Collection[MarketOdds]) -> Curve | None:
         deviation, theirs = self.scatter.total, implied_total(books, self.scatter)
         if theirs is None:
             return None if ours is None else Curve.about(ours, deviation)

@@ -10,15 +10,15 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
+from betting.bets.export import bets_csv, spreadsheet_safe
+from betting.bets.money import Money
 from betting.errors import UserError
-from betting.events import Event
-from betting.export import bets_csv, spreadsheet_safe
-from betting.markets import MarketCode
-from betting.money import Money
+from betting.events.events import Event
+from betting.prices.markets import MarketCode
 from betting.sport import Sport
-from betting.strategies import Strategy
-from betting.strategies.fixed_odds import FixedOdds
-from betting.strategies.singles import Daily
+from betting.tips.strategies import Strategy
+from betting.tips.strategies.fixed_odds import FixedOdds
+from betting.tips.strategies.singles import Daily
 from research.context import ResearchContext
 from research.judges import Judge, judge_of
 from research.report import report

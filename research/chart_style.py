@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bot.charts import AMBER, FAINT, INK
+from bot.charts.bankroll import AMBER, FAINT, INK
 
 COLOURS = INK, AMBER, FAINT
 

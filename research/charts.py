@@ -9,11 +9,11 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from betting.calibration import Band
-from betting.money import START
-from betting.record import decided
-from betting.wagers import Bet
-from bot.charts import FAINT
+from betting.bets.money import START
+from betting.bets.wagers import Bet
+from betting.records.calibration import Band
+from betting.records.record import decided
+from bot.charts.bankroll import FAINT
 from research.chart_style import COLOURS, frame, new_figure
 from research.scorecard import Scorecard
 

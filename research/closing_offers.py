@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from betting.events import Event, EventHistory, Known
-from betting.facts import Role
-from betting.quotes import FeedQuotes, Prices
+from betting.events.events import Event, EventHistory, FactVersion
+from betting.events.facts import Role
+from betting.prices.quotes import FeedQuotes, Prices
 from betting.sport import Sport
 
 AT_THE_OFF = timedelta(seconds=1)  # before the start
@@ -37,7 +37,7 @@ def _with_closing_as_price(history: EventHistory, event: Event) -> EventHistory 
         if isinstance(price, Prices):
             quotes.append(FeedQuotes.of(price, at, known.origin, rank=known.rank))
         elif price:
-            facts.append(Known.of(price, at, known.origin, known.rank))
+            facts.append(FactVersion.of(price, at, known.origin, known.rank))
     if not (facts or quotes):
         return None
     every_fact = sorted([*history.facts, *facts], key=lambda known: known.at)

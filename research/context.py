@@ -10,13 +10,13 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
-from betting.events import EventHistory
-from betting.reports import source_of
+from betting.events.events import EventHistory
+from betting.events.reports import source_of
 from betting.sources import Source
 from betting.sport import Sport
-from jobs.collect import collect
-from jobs.context import JobContext
-from storage import facts
+from jobs.collecting.collect import collect
+from jobs.runtime.context import JobContext
+from storage.events import facts
 
 log = logging.getLogger(__name__)
 

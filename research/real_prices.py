@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from betting.events import Event
-from betting.quotes import Closing
-from betting.wagers import Bet, FixedOddsWager, Leg
+from betting.bets.wagers import Bet, FixedOddsWager, Leg
+from betting.events.events import Event
+from betting.prices.quotes import Closing
 from sources.nba.closing import ASSUMED
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from betting.board import Board
-from betting.deciding import OpenTip, decide
-from betting.events import EventHistory
-from betting.settlement import settle_again
+from betting.bets.settlement import settle_again
+from betting.bets.wagers import Bet
+from betting.events.events import EventHistory
+from betting.forecasts.board import Board
 from betting.sport import Sport
-from betting.strategies import Strategy
-from betting.wagers import Bet
+from betting.tips.deciding import OpenTip, decide
+from betting.tips.strategies import Strategy
 
 
 class Replay:

@@ -8,17 +8,17 @@ from statistics import fmean
 
 from rich.console import Console
 
-from betting.calibration import Band
-from betting.forecasts import MatchForecast
-from betting.luck import FEWEST, verdict
-from betting.markets import MarketCode
-from betting.money import START, shown, signed
-from betting.offers import offers
-from betting.record import Estimate, decided, margin_of_share, record_of
+from betting.bets.money import START, shown, signed
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import MarketCode
+from betting.prices.offers import offers
+from betting.records.calibration import Band
+from betting.records.luck import FEWEST, verdict
+from betting.records.record import Estimate, decided, margin_of_share, record_of
 from betting.sport import Sport
-from betting.strategies import Strategy
-from betting.strategies.fixed_odds import FixedOdds
-from betting.wagers import Bet, FixedOddsWager, PoolSystem
+from betting.tips.strategies import Strategy
+from betting.tips.strategies.fixed_odds import FixedOdds
 from research.judges import judge_of
 from research.real_prices import has_assumed_price
 from research.scorecard import Loss, Scorecard

@@ -9,9 +9,9 @@ from statistics import fmean
 
 import numpy as np
 
-from betting.calibration import Band, calibration
-from betting.record import Estimate, mean_of
-from betting.wagers import Bet, PoolSystem
+from betting.bets.wagers import Bet, PoolSystem
+from betting.records.calibration import Band, calibration
+from betting.records.record import Estimate, mean_of
 from research.judges import Judge, Scored
 from research.real_prices import has_assumed_price
 from research.walk import Walk

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 
-from betting.board import Board, board_of
-from betting.events import Event, EventHistory
-from betting.forecasts import Forecast
+from betting.bets.wagers import Bet
+from betting.events.events import Event, EventHistory
+from betting.forecasts.board import Board, board_of
+from betting.forecasts.forecasts import Forecast
 from betting.sport import Sport
-from betting.strategies import Strategy
-from betting.wagers import Bet
+from betting.tips.strategies import Strategy
 from research.closing_offers import offered_at_closing
 from research.real_prices import with_real_clv
 from research.replay import Replay

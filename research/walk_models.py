@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol, runtime_checkable
 
-from betting.events import Event, EventHistory
-from betting.facts import Role
-from betting.forecasts import Forecast
+from betting.events.events import Event, EventHistory
+from betting.events.facts import Role
+from betting.forecasts.forecasts import Forecast
 from betting.sport import Model
 
 

@@ -9,7 +9,7 @@ from hypothesis import settings
 from sqlalchemy import Engine, event
 
 from benchmarks import DATA
-from storage.database import Database
+from storage.db.database import Database
 from tests.kit.sports import in_editions
 from tests.kit.stage import Stage
 

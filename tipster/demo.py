@@ -12,12 +12,12 @@ from time import monotonic
 
 from rich.console import Console
 
-from betting.board import BLEND
+from betting.forecasts.board import BLEND
 from betting.sport import Sport
-from bot import routing
 from bot.adapters.terminal import CHAT, WIDTH, Terminal
-from bot.routing import CommandContext
-from sources.football_data.leagues import in_london
+from bot.core import routing
+from bot.core.routing import CommandContext
+from sources.football.football_data.leagues import in_london
 from tipster import logs, sports
 from tipster.settings import Settings
 from tipster.simulation import Simulation

@@ -25,5 +25,5 @@ def configure(secrets: Sequence[str]) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns of every tick that finds the last one running
-    for ours in ("tipster", "research", "bot", "jobs"):
+    for ours in ("tipster", "research", "bot", "web", "jobs", "services"):
         logging.getLogger(ours).setLevel(logging.INFO)

@@ -10,14 +10,15 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, sup
 from dataclasses import replace
 from pathlib import Path
 
-from bot import charts
 from bot.adapters import telegram, terminal
-from bot.context import BotContext
-from jobs import locks
-from jobs.context import JobContext
-from jobs.scheduler import Scheduler
-from jobs.tasks import scheduled
+from bot.charts import bankroll as charts
+from bot.core.context import BotContext
+from jobs.runtime import locks
+from jobs.runtime.context import JobContext
+from jobs.runtime.scheduler import Scheduler
+from jobs.runtime.tasks import scheduled
 from tipster.settings import Settings
+from tipster.site import site_tasks
 from tipster.wiring import open_job_context
 
 log = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ async def _serve(settings: Settings, job_context: JobContext) -> None:
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
-    scheduler = Scheduler(job_context, scheduled(job_context), command)
+    scheduler = Scheduler(job_context, [*scheduled(job_context), *site_tasks(job_context)], command)
     scheduler.start()  # the public record goes on while Telegram cannot be reached
     async with AsyncExitStack() as chat:
         try:

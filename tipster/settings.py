@@ -12,8 +12,8 @@ from pydantic import BeforeValidator, Field, SecretStr, ValidationError, Validat
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from betting.errors import UserError
-from sources.football_data.leagues import EXTRA, MAIN
-from sources.odds_api.queries import REGIONS
+from sources.feeds.odds_api.queries import REGIONS
+from sources.football.football_data.leagues import EXTRA, MAIN
 
 SPORTS = ("football", "trotting", "nba", "afl")
 SOURCES = (

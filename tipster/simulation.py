@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from betting.sport import Sport
-from bot.context import BotContext
-from jobs.context import JobContext
-from jobs.tasks import catch_up
+from bot.core.context import BotContext
+from jobs.runtime.context import JobContext
+from jobs.runtime.tasks import catch_up
 from sources import simulated
-from sources.http import Client
-from storage import journal
-from storage.database import Database
+from sources.fetching.http import Client
+from storage.db.database import Database
+from storage.tips import journal
 
 
 @dataclass

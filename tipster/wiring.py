@@ -5,10 +5,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from jobs.context import JobContext
-from sources.http import Client
-from storage import chain, journal
-from storage.database import Database
+from jobs.runtime.context import JobContext
+from sources.fetching.http import Client
+from storage.db.database import Database
+from storage.tips import chain, journal
 from tipster import sports
 from tipster.settings import Settings
 

@@ -7,9 +7,9 @@ from math import ceil
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from betting.bets.wagers import Coupon, PoolSystem
 from betting.errors import UserError
 from betting.pools.games import SWEDEN, rules_of
-from betting.wagers import Coupon, PoolSystem
 
 UPLOAD_AT = "https://www.atg.se/spel/reducerat"
 MARKS = 15  # in a leg

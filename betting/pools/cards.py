@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from betting.events import Event
+from betting.events.events import Event
 from betting.pools.choices import NO_CHOICES, Choices, Horse, Rank, ranks
 from betting.pools.facts import Card, RoundResult, Run, Shares, Starter
 from betting.pools.payouts import Pool

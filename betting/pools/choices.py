@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from betting.bets.money import Money
 from betting.errors import UserError
-from betting.money import Money
 from betting.pools.facts import Chances
 from betting.words import N_
 

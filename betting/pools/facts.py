@@ -2,9 +2,9 @@
 
 from msgspec import Struct, field
 
-from betting.facts import Fact, Role
-from betting.forecasts import Forecast
-from betting.money import Money
+from betting.bets.money import Money
+from betting.events.facts import Fact, Role
+from betting.forecasts.forecasts import Forecast
 
 Chances = dict[int, float]  # of winning one race, by start number
 
@@ -78,7 +78,7 @@ class Race(Struct, frozen=True, omit_defaults=True):
 
 class Card(Fact, frozen=True):
     kind = "card"
-    role = Role.NOTICE
+    role = Role.PRE_MATCH
 
     races: tuple[Race, ...]  # in the order of the legs
 
@@ -144,7 +144,7 @@ class Progress(Fact, frozen=True):
     """A round that is being run. It settles nothing, and no model learns from it."""
 
     kind = "round-progress"
-    role = Role.NOTICE
+    role = Role.PRE_MATCH
 
     legs: tuple[Finish, ...]  # from the first, as far as they have been run
     coupons_left: int | None = None  # all right so far, in the whole pool

@@ -4,14 +4,14 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from betting.events import Event
-from betting.money import Money
+from betting.bets.money import Money
+from betting.bets.wagers import PoolSystem
+from betting.events.events import Event
 from betting.pools.facts import Card, Progress, RoundResult
 from betting.pools.games import rules_of
 from betting.pools.payouts import by_legs_wrong
 from betting.pools.reserves import finished_legs, legs_so_far, running
 from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
-from betting.wagers import PoolSystem
 
 
 class LegRun(Struct, frozen=True):

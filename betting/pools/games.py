@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from zoneinfo import ZoneInfo
 
+from betting.bets.money import Money
 from betting.errors import UserError
-from betting.money import Money
 
 SWEDEN = ZoneInfo("Europe/Stockholm")
 SATURDAY = 5

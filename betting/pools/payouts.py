@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.money import Money
+from betting.bets.money import Money
 from betting.pools.facts import Chances
 from betting.pools.games import PAYBACK, Rules
 

@@ -5,10 +5,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from betting.events import Event
+from betting.bets.wagers import Coupon, PoolSystem, Wager
+from betting.events.events import Event
 from betting.notices import Scratched
 from betting.pools.facts import Card, ClosingShares, Finish, Progress, RoundResult, Shares
-from betting.wagers import Coupon, PoolSystem, Wager
 
 Numbers = tuple[int, ...]
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.events import Event
-from betting.outcomes import Dividend, LegOutcome, Outcome, Void
+from betting.bets.outcomes import Dividend, LegOutcome, Outcome, Void
+from betting.bets.wagers import Coupon, PoolSystem, Wager
+from betting.events.events import Event
 from betting.pools.facts import Finish, RoundResult
 from betting.pools.payouts import by_legs_wrong
 from betting.pools.reserves import running
-from betting.wagers import Coupon, PoolSystem, Wager
 
 
 def settle(wager: Wager, events: Mapping[int, Event], abandoned: Collection[int] = ()) -> Outcome | None:

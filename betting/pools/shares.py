@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from betting.money import Money
+from betting.bets.money import Money
 
 
 def split(total: Money, shares: Sequence[int]) -> list[Money]:

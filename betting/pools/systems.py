@@ -5,9 +5,10 @@ from datetime import datetime
 from functools import cache
 from math import prod
 
-from betting.events import Event
-from betting.forecasts import Forecast
-from betting.money import Money
+from betting.bets.money import Money
+from betting.bets.wagers import Coupon, PoolLeg, PoolSystem
+from betting.events.events import Event
+from betting.forecasts.forecasts import Forecast
 from betting.pools.choices import NO_CHOICES, Choices, Horse, check_on_card
 from betting.pools.claims import claimed
 from betting.pools.facts import Card, RoundForecast, Shares
@@ -16,7 +17,6 @@ from betting.pools.payouts import Picks, Pool, estimate
 from betting.pools.pickers import REDUCING, picker_named, ranked, rows_of
 from betting.pools.turnover import closing_turnover
 from betting.pools.turns import in_turn
-from betting.wagers import Coupon, PoolLeg, PoolSystem
 
 RESERVES = 2  # a leg, on ATG's coupon
 

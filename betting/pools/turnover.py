@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from betting.money import Money
+from betting.bets.money import Money
 from betting.pools.facts import Shares
 from betting.pools.games import SATURDAY, Rules
 

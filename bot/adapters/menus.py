@@ -5,9 +5,9 @@ import logging
 from telegram import Bot, BotCommandScopeChat
 from telegram.error import TelegramError
 
-from bot import routing
-from bot.context import BotContext
-from bot.language import ENGLISH, languages, speaking, supported
+from bot.core import routing
+from bot.core.context import BotContext
+from bot.core.language import ENGLISH, languages, speaking, supported
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from storage.outbox import SEND_RATE
+from storage.chats.outbox import SEND_RATE
 
 BURST = 3  # messages to one chat at once
 GROUP_MESSAGES = 20  # in a minute, edits included

@@ -8,8 +8,8 @@ from telegram.error import TelegramError
 
 from bot.adapters.sender import Sender, is_mute
 from bot.adapters.throttle import BURST
-from bot.language import ENGLISH, speaking
-from bot.replies import Reply
+from bot.core.language import ENGLISH, speaking
+from bot.core.replies import Reply
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,9 @@ from bot.adapters.menus import Menus
 from bot.adapters.pacing import Limits, Pacer
 from bot.adapters.sender import Sender
 from bot.adapters.updates import UpdateHandler
-from bot.context import BotContext
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from storage import conflicts
+from bot.core.context import BotContext
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from storage.status import conflicts
 
 log = logging.getLogger(__name__)
 

@@ -14,14 +14,14 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from bot import routing
 from bot.commands.membership import subscribe
-from bot.context import BotContext
-from bot.language import _, speaking
-from bot.messages import Batch, Buttons
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from bot.replies import Bold, Button, Reply, pack
-from bot.routing import CommandContext
+from bot.core import routing
+from bot.core.context import BotContext
+from bot.core.language import _, speaking
+from bot.core.replies import Bold, Button, Reply, pack
+from bot.core.routing import CommandContext
+from bot.delivery.messages import Batch, Buttons
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 
 CHAT = 0  # no Telegram chat has this id
 WIDTH = 84

@@ -17,19 +17,19 @@ from telegram.constants import ChatID
 from telegram.error import TelegramError
 from telegram.ext import ContextTypes
 
-from bot import routing
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
 from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
-from bot.context import BotContext
-from bot.language import N_, _, speaking, supported
-from bot.outbox_worker import ChatLocks
-from bot.replies import Reply, say
-from bot.routing import ADMINS_ONLY, CommandContext
-from storage import chats
+from bot.core import routing
+from bot.core.context import BotContext
+from bot.core.language import N_, _, speaking, supported
+from bot.core.replies import Reply, say
+from bot.core.routing import ADMINS_ONLY, CommandContext
+from bot.delivery.outbox_worker import ChatLocks
+from storage.chats import chats
 
 log = logging.getLogger(__name__)
 

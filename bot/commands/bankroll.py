@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from betting.export import bets_csv
-from betting.record import record_of
-from betting.splits import Split
-from betting.wagers import Bet
-from bot.charts import profit_chart
-from bot.input_parsing import in_english
-from bot.language import N_, _
-from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
-from bot.routing import CommandContext, button, command, out_of_date
+from betting.bets.export import bets_csv
+from betting.bets.wagers import Bet
+from betting.records.record import record_of
+from betting.records.splits import Split
+from bot.charts.bankroll import profit_chart
+from bot.core.language import N_, _
+from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
+from bot.core.routing import CommandContext, button, command, out_of_date
+from bot.parsing.input_parsing import in_english
 from bot.views import bets as bet_views
 from bot.views import records
 from bot.views.own_bets import none_yet
 from bot.views.pages import Page
-from storage import bets, facts, ledger, own_bets
+from storage.events import facts
+from storage.money import bets, ledger, own_bets
 
 NO_BETS = N_("You have no bets yet. Each tip is booked as it reaches you; /tips says when the next are due.")
 OWN = "mine", "own"

@@ -6,22 +6,24 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from betting.board import BLEND
+from betting.bets.money import Money
+from betting.bets.own_bets import own_single, repriced
+from betting.bets.wagers import FixedOddsWager
 from betting.errors import UserError
-from betting.events import Event
-from betting.forecasts import MatchForecast
-from betting.money import Money
-from betting.own_bets import own_single, repriced
+from betting.events.events import Event
+from betting.forecasts.board import BLEND
+from betting.forecasts.forecasts import MatchForecast
 from betting.sport import Sport
-from betting.wagers import FixedOddsWager
-from bot import bet_figures, bet_parsing, bet_search
-from bot.language import N_
-from bot.own_bet_terms import Terms
-from bot.replies import Reply
-from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot import bet_search
+from bot.core.language import N_
+from bot.core.replies import Reply
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.parsing import bet_figures, bet_parsing
+from bot.parsing.own_bet_terms import Terms
 from bot.views import own_bets as views
-from storage import facts, forecasts, own_bets
-from storage.own_bets import OwnBet
+from storage.events import facts, forecasts
+from storage.money import own_bets
+from storage.money.own_bets import OwnBet
 
 USUAL_STAKES = 10_00, 25_00, 50_00, 100_00
 

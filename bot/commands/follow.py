@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from bot.commands.teams import team
-from bot.input_parsing import ANY, in_english, plain
-from bot.language import N_
+from bot.core.language import N_
+from bot.core.replies import Reply
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.match_search import teams_like
-from bot.replies import Reply
-from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot.parsing.input_parsing import ANY, in_english, plain
 from bot.views import following
 from bot.views.strategies import sport_title
-from storage import chats, outbox
-from storage.outbox import News
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
 
 
 @command("follow", N_("choose sports and strategies"), rank=60)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.language import N_
-from bot.replies import Reply
-from bot.routing import Access, CommandContext, button, command, menu
+from bot.core.language import N_
+from bot.core.replies import Reply
+from bot.core.routing import Access, CommandContext, button, command, menu
 from bot.views import help as views
 
 

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from betting.markets import MarketCode, Pick, market_of
+from betting.bets.wagers import FixedOddsWager
 from betting.preferences import Preferences
-from betting.prices import current_books, main_line
-from betting.strategies.fixed_odds import FixedOdds, Part
-from betting.wagers import FixedOddsWager
-from bot.language import N_, _
+from betting.prices.markets import MarketCode, Pick, market_of
+from betting.prices.prices import current_books, main_line
+from betting.tips.strategies.fixed_odds import FixedOdds, PricedLeg
+from bot.core.language import N_, _
+from bot.core.replies import Button, Reply, say
+from bot.core.routing import CommandContext, button, command
 from bot.match_search import Listed, not_ready_lines, search, still_listed, unknown_team
 from bot.open_tips import OpenTips
-from bot.replies import Button, Reply, say
-from bot.routing import CommandContext, button, command
 from bot.views import formatting
 from bot.views.keyboards import fitted, rows, switch
 from bot.views.matches import card
 from bot.views.own_bets import bet_button
 from bot.views.strategies import rhythm_line
-from storage import teams
+from storage.chats import team_follows
 
 MOST_CHOICES = 8
 
@@ -63,7 +63,7 @@ def match_card(context: CommandContext, listed: Listed) -> Reply:
 
 def _follow_keys(context: CommandContext, listed: Listed) -> list[Button]:
     with context.bot.database.read() as session:
-        followed = teams.followed(session, context.chat_id)
+        followed = team_follows.followed(session, context.chat_id)
     return [
         switch(_("Follow {team}", team=team[1]), team in followed, "side", f"{listed.event.id}:{side}")
         for side, team in zip(("home", "away"), listed.teams, strict=True)
@@ -84,7 +84,7 @@ def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
             if pick in tipped:
                 singles.append(tipped[pick])
             elif offers and (prospect := listed.forecast.prospect(pick)):
-                priced = (rules.wager([Part(event, offer, prospect)]) for offer in offers)
+                priced = (rules.wager([PricedLeg(event, offer, prospect)]) for offer in offers)
                 if best := next(filter(None, priced), None):
                     singles.append(structs.replace(best, value=False, min_odds=None))
     return singles

@@ -2,17 +2,19 @@
 
 import hmac
 
+from betting.bets.money import START
 from betting.errors import UserError
-from betting.money import START
 from bot.commands.welcome import welcome
-from bot.language import N_, _
-from bot.replies import Bold, Button, Reply, say
-from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.language import N_, _
+from bot.core.replies import Bold, Button, Reply, say
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import numbers
 from bot.views.strategies import sport_title
-from storage import chats, departures, ledger, outbox
-from storage.backups import LONGEST
-from storage.outbox import News
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
+from storage.money import ledger
+from storage.upkeep import opt_outs
+from storage.upkeep.backups import LONGEST
 
 
 @command("start", access=Access.ANYONE)
@@ -101,7 +103,7 @@ def stop(context: CommandContext, _words: str) -> Reply:
 @command("forget", N_("erase this chat's data"), Access.ADMIN, rank=81)
 def forget(context: CommandContext, _words: str) -> Reply:
     with context.bot.database.read() as session:
-        is_held = context.known is not None or bool(departures.bankrolls_in_backups(session, context.chat_id))
+        is_held = context.known is not None or bool(opt_outs.bankrolls_in_backups(session, context.chat_id))
     if is_held:
         question = _(
             "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."

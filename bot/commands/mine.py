@@ -1,17 +1,17 @@
 """/mine: how a chat's own bets have done."""
 
-from betting.record import record_of
-from betting.splits import Split
-from bot.charts import profit_chart
-from bot.language import N_, _
-from bot.replies import Attachment, Bold, Button, Paragraph, Reply, say
-from bot.routing import CommandContext, button, command, out_of_date
+from betting.records.record import record_of
+from betting.records.splits import Split
+from bot.charts.bankroll import profit_chart
+from bot.core.language import N_, _
+from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.views import own_bets as views
 from bot.views import records
 from bot.views.keyboards import rows
 from bot.views.pages import Page
-from storage import own_bets
-from storage.own_bets import OwnBet
+from storage.money import own_bets
+from storage.money.own_bets import OwnBet
 
 
 @command("mine", N_("your own bets, and how they have done"), rank=34)

@@ -1,14 +1,15 @@
 """For TIPSTER_ADMINS alone: /status, /run, /alias and /merge."""
 
 from betting.errors import UserError
-from bot.input_parsing import in_english
-from bot.language import N_, _
-from bot.replies import Reply, say
-from bot.routing import Access, CommandContext, command
+from bot.core.language import N_, _
+from bot.core.replies import Reply, say
+from bot.core.routing import Access, CommandContext, command
+from bot.parsing.input_parsing import in_english
 from bot.views import names as name_views
 from bot.views import status as views
 from bot.views.strategies import sport_title
-from storage import aliases, health, job_state, names, readiness
+from storage.identity import aliases, names
+from storage.status import health, job_state, readiness
 
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")

@@ -4,11 +4,11 @@ import gzip
 import io
 from collections.abc import Iterable
 
-from bot.language import N_
-from bot.replies import Attachment, Reply, say
-from bot.routing import CommandContext, command
+from bot.core.language import N_
+from bot.core.replies import Attachment, Reply, say
+from bot.core.routing import CommandContext, command
 from bot.views import proof as views
-from storage import chain
+from storage.tips import chain
 
 PACKED_FROM = 5_000  # lines, or some 2 MB
 

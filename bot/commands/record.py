@@ -6,16 +6,16 @@ from math import inf
 from sqlmodel import Session
 
 from betting.errors import UserError
-from betting.splits import Split
-from betting.summary import Summary
-from bot.charts import curve_chart
-from bot.language import N_, _
-from bot.replies import Attachment, Bold, Button, Paragraph, Reply
-from bot.routing import CommandContext, button, command
+from betting.records.splits import Split
+from betting.records.summary import Summary
+from bot.charts.bankroll import curve_chart
+from bot.core.language import N_, _
+from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply
+from bot.core.routing import CommandContext, button, command
 from bot.views import records as views
 from bot.views.keyboards import rows
 from bot.views.strategies import about_line
-from storage import journal, summaries
+from storage.tips import journal, summaries
 
 
 @command("record", N_("what each strategy has been worth"), rank=40)

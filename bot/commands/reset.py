@@ -1,13 +1,13 @@
 """/reset: a new bankroll."""
 
-from betting import money
+from betting.bets import money
+from betting.bets.money import LARGEST_START, SMALLEST_START, START
 from betting.errors import UserError
-from betting.money import LARGEST_START, SMALLEST_START, START
-from bot.language import N_, _
-from bot.replies import Button, Reply
-from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.language import N_, _
+from bot.core.replies import Button, Reply
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.numbers import amount
-from storage import ledger
+from storage.money import ledger
 
 
 @command("reset", N_("start a new bankroll: /reset 5000"), Access.OWNER, rank=75)

@@ -7,17 +7,17 @@ from functools import cache
 import msgspec
 
 from betting.errors import UserError
-from bot import input_parsing
 from bot.bookmaker_choice import BookmakerChoice
-from bot.input_parsing import ANY, OFF, in_english, plain
-from bot.language import N_, _, languages, speaking
+from bot.core.language import N_, _, languages, speaking
+from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
+from bot.core.replies import Reply
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.match_search import leagues_like
-from bot.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
-from bot.replies import Reply
-from bot.routing import Access, CommandContext, button, command, out_of_date
+from bot.parsing import input_parsing
+from bot.parsing.input_parsing import ANY, OFF, in_english, plain
 from bot.views import settings as views
-from storage import chats, outbox
-from storage.outbox import News
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
 
 WHICH_TIPS = {"bookmakers", "muted", "extra_rounds", "jackpots_only", "min_edge", "odds_range", "hours_before"}
 MOST_TYPED = 30  # names in one command

@@ -1,16 +1,16 @@
 """/table: a league's standings, beside our ratings and each team's chances."""
 
+from betting.competitions.league_tables import NO_SINGLE_TABLE, LeagueTable
 from betting.errors import UserError
-from betting.sports.league_tables import NO_SINGLE_TABLE, LeagueTable
-from bot.language import N_, _, spoken
+from bot.charts.league_table import table_picture
+from bot.core.language import N_, _, spoken
+from bot.core.replies import Attachment, Button, Reply, say
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import leagues_like, not_ready_lines, teams_like
-from bot.replies import Attachment, Button, Reply, say
-from bot.routing import CommandContext, button, command, out_of_date
-from bot.table_picture import table_picture
 from bot.views.keyboards import rows
 from bot.views.league_tables import caption
-from storage import teams
-from storage.league_tables import TABLES
+from storage.chats import team_follows
+from storage.events.league_tables import TABLES
 
 SPORT = "football"
 
@@ -80,7 +80,7 @@ def _leagues_of(names: set[str], tables: dict[str, LeagueTable]) -> list[str]:
 
 def _followed(context: CommandContext) -> set[str]:
     with context.bot.database.read() as session:
-        return _names(set(teams.followed(session, context.chat_id)))
+        return _names(set(team_follows.followed(session, context.chat_id)))
 
 
 def _names(of_any_sport: set[tuple[str, str]]) -> set[str]:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from betting.errors import UserError
 from bot.commands.match import match_card
-from bot.language import N_, _
+from bot.core.language import N_, _
+from bot.core.replies import Reply
+from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.match_search import Team, coming, next_matches, still_listed, teams_like, unknown_team
-from bot.replies import Reply
-from bot.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import teams as views
-from storage import names, teams
+from storage.chats import team_follows
+from storage.identity import names
 
 MOST = 20  # for one chat
 MOST_CHOICES = 8
@@ -43,7 +44,10 @@ def switch_team(context: CommandContext, argument: str) -> Reply:
     state, _colon, key = argument.partition(":")
     sport = key.partition(":")[0]
     with context.bot.database.read() as session:
-        known = [*teams.followed(session, context.chat_id), *((sport, name) for name in names.teams(session, sport))]
+        known = [
+            *team_follows.followed(session, context.chat_id),
+            *((sport, name) for name in names.teams(session, sport)),
+        ]
     chosen = next((one for one in known if views.key_of(one) == key), None)
     if chosen is None or state not in ("on", "off"):
         return out_of_date(context)
@@ -66,11 +70,11 @@ def switch_side(context: CommandContext, argument: str) -> Reply:
 
 def _followed(context: CommandContext) -> list[Team]:
     with context.bot.database.read() as session:
-        return teams.followed(session, context.chat_id)
+        return team_follows.followed(session, context.chat_id)
 
 
 def _set_follow(context: CommandContext, chosen: Team, follows: bool) -> None:
     with context.bot.database.write() as session:
-        if follows and len({*teams.followed(session, context.chat_id), chosen}) > MOST:
+        if follows and len({*team_follows.followed(session, context.chat_id), chosen}) > MOST:
             raise UserError("A chat can follow {most} teams. Leave one in /team first.", most=MOST)
-        teams.set_follow(session, context.chat_id, *chosen, follows, context.now)
+        team_follows.set_follow(session, context.chat_id, *chosen, follows, context.now)

@@ -6,20 +6,21 @@ from dataclasses import replace
 
 from sqlmodel import Session
 
-from betting.board import BLEND
-from betting.events import TIP_HORIZON
-from betting.forecasts import MatchForecast
+from betting.events.events import TIP_HORIZON
+from betting.forecasts.board import BLEND
+from betting.forecasts.forecasts import MatchForecast
 from betting.sport import Sport
-from betting.strategies.fixed_odds import FixedOdds
-from bot import pick_lists
-from bot.language import N_
-from bot.readiness import not_ready_line
-from bot.replies import Button, Paragraph, Reply, say
-from bot.routing import CommandContext, button, command, out_of_date
+from betting.tips.strategies.fixed_odds import FixedOdds
+from bot.core.language import N_
+from bot.core.readiness import not_ready_line
+from bot.core.replies import Button, Paragraph, Reply, say
+from bot.core.routing import CommandContext, button, command, out_of_date
+from bot.delivery import pick_lists
 from bot.standing_tips import StandingTips, standing_tips
-from bot.views import picks, systems, tips
+from bot.trotting import systems
+from bot.views import picks, tips
 from bot.views.strategies import rhythm_line
-from storage import facts, forecasts
+from storage.events import facts, forecasts
 
 SLIP = "football/oracle-slip"
 MOST_FORECASTS = 10

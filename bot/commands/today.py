@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from betting.errors import UserError
-from bot.input_parsing import in_english
-from bot.language import N_, _
+from bot.core.language import N_, _
+from bot.core.replies import Button, Reply, say
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import Listed, coming, leagues_like, not_ready_lines
-from bot.replies import Button, Reply, say
-from bot.routing import CommandContext, button, command, out_of_date
+from bot.parsing.input_parsing import in_english
 from bot.views import fixtures as views
 
 PAGE = 20  # matches

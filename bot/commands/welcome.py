@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot import input_parsing
 from bot.commands.follow import set_follows
 from bot.commands.settings import change
-from bot.language import _
-from bot.options import ZONES
-from bot.replies import Bold, Button, Reply
-from bot.routing import Access, CommandContext, button, out_of_date
+from bot.core.language import _
+from bot.core.options import ZONES
+from bot.core.replies import Bold, Button, Reply
+from bot.core.routing import Access, CommandContext, button, out_of_date
+from bot.parsing import input_parsing
 from bot.views.keyboards import rows, switch, tick
 from bot.views.strategies import sport_title
 

@@ -4,18 +4,19 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.board import BLEND
-from betting.forecasts import MatchForecast
-from betting.markets import Pick
-from betting.offers import offers
-from betting.reasons import earlier_sharp_prices, sharp_price
+from betting.bets.wagers import FixedOddsWager, Leg
+from betting.forecasts.board import BLEND
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import Pick
+from betting.prices.offers import offers
 from betting.sport import Sport
-from betting.wagers import FixedOddsWager, Leg
-from bot.replies import Reply
-from bot.routing import CommandContext, button, out_of_date
+from betting.tips.reasons import earlier_sharp_prices, sharp_price
+from bot.core.replies import Reply
+from bot.core.routing import CommandContext, button, out_of_date
 from bot.views.picks import tipped_by_line
 from bot.views.why import Reasons, explanation
-from storage import facts, forecasts, recent_form, tips
+from storage.events import facts, forecasts, recent_form
+from storage.tips import tips
 
 MATCHES = 5  # of recent form
 BEFORE_THE_TIP = timedelta(hours=1)  # value mostly comes from a move in this time

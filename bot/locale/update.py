@@ -7,11 +7,11 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from bot.language import FOLDER
+from bot.core.language import FOLDER
 
 ROOT = Path(__file__).parents[2]
 # The chat's own sentences, and the mistakes and problems that the rules and the storage can tell it of.
-IN_STORAGE = "aliases", "clock", "conflicts", "health"
+IN_STORAGE = "identity/aliases", "upkeep/clock", "status/conflicts", "status/health"
 SOURCES = "bot/**/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)
 TEXTS = {"_": 1, "N_": 1, "UserError": 1, "Problem": 1, "ngettext": 2, "pgettext": 2}  # how many each function takes
 

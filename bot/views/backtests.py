@@ -2,8 +2,8 @@
 
 from babel.dates import format_date
 
-from betting.backtests import Backtest, Caveat, backtests
-from bot.language import N_, _, spoken
+from betting.records.backtests import Backtest, Caveat, backtests
+from bot.core.language import N_, _, spoken
 from bot.views.numbers import percent
 
 CAVEATS = {

@@ -7,16 +7,16 @@ from math import prod
 
 from msgspec import structs
 
-from betting.money import Money
-from betting.odds import exact
-from betting.outcomes import LegOutcome, Outcome
-from betting.wagers import Bet, FixedOddsWager, Leg, PoolSystem
-from bot.language import _
-from bot.replies import Bold, Paragraph
-from bot.views import systems
+from betting.bets.money import Money
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.wagers import Bet, FixedOddsWager, Leg, PoolSystem
+from betting.prices.odds import exact
+from bot.core.language import _
+from bot.core.replies import Bold, Paragraph
+from bot.trotting import systems
 from bot.views.formatting import Formatter, backed_at, match, stake_words, void_reason
 from bot.views.numbers import amount, percent, signed
-from storage.bets import HeldBet
+from storage.money.bets import HeldBet
 
 
 def lines(bet: Bet, formatter: Formatter) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from betting.wagers import Bet, PoolSystem
-from bot.language import _
-from bot.replies import Heading, Paragraph
-from bot.views import picks, systems
+from betting.bets.wagers import Bet, PoolSystem
+from bot.core.language import _
+from bot.core.replies import Heading, Paragraph
+from bot.trotting import systems
+from bot.views import picks
 from bot.views.formatting import Formatter, stake_words
 
 

@@ -6,12 +6,12 @@ from itertools import groupby
 
 from babel.dates import format_date
 
-from betting.events import Event
-from betting.forecasts import MatchForecast
-from betting.markets import MarketCode
+from betting.events.events import Event
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import MarketCode
 from betting.sport import MatchFormat
-from bot.language import _, ngettext, spoken
-from bot.replies import Bold, Paragraph
+from bot.core.language import _, ngettext, spoken
+from bot.core.replies import Bold, Paragraph
 from bot.views.formatting import Formatter, match
 from bot.views.matches import chances
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from betting.sport import Sport
-from betting.strategies.singles import Backing
-from bot.language import _
-from bot.replies import Bold, Button, Paragraph, Reply
+from betting.tips.strategies.singles import Backing
+from bot.core.language import _
+from bot.core.replies import Bold, Button, Paragraph, Reply
 from bot.views.keyboards import rows, switch, tick
 from bot.views.records import worth_line
 from bot.views.strategies import about_line, sport_title

@@ -6,14 +6,14 @@ from datetime import datetime
 
 from babel.dates import format_date
 
-from betting.events import Event
-from betting.markets import MarketCode, Pick
-from betting.money import Money
-from betting.odds import LONGEST, written, written_at_least
-from betting.outcomes import LegOutcome, Void
+from betting.bets.money import Money
+from betting.bets.outcomes import LegOutcome, Void
+from betting.bets.wagers import FixedOddsWager, Leg
+from betting.events.events import Event
 from betting.preferences import Preferences
-from betting.wagers import FixedOddsWager, Leg
-from bot.language import N_, _, spoken
+from betting.prices.markets import MarketCode, Pick
+from betting.prices.odds import LONGEST, written, written_at_least
+from bot.core.language import N_, _, spoken
 from bot.views.numbers import amount, local
 
 SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.language import _
-from bot.replies import Bold, Button, Reply
-from storage.backups import LONGEST
+from bot.core.language import _
+from bot.core.replies import Bold, Button, Reply
+from storage.upkeep.backups import LONGEST
 
 
 def commands(menu: Mapping[str, str], is_subscribed: bool) -> Reply:

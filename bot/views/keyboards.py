@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.replies import Button
+from bot.core.replies import Button
 
 ACROSS = 42  # characters in a row of buttons on a phone
 

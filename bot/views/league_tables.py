@@ -2,9 +2,9 @@
 
 from babel.dates import format_date
 
-from betting.sports.league_tables import LeagueTable
-from bot.language import _, ngettext, spoken
-from bot.replies import Bold, Paragraph
+from betting.competitions.league_tables import LeagueTable
+from bot.core.language import _, ngettext, spoken
+from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 
 NAMED = 3  # teams, at each end

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from betting.events import Event
-from betting.forecasts import MatchForecast
-from betting.markets import Pick, market_of
-from betting.odds import break_even
-from betting.offers import STALE
+from betting.bets.wagers import FixedOddsWager
+from betting.events.events import Event
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import Pick, market_of
+from betting.prices.odds import break_even
+from betting.prices.offers import STALE
 from betting.sport import MatchFormat
-from betting.wagers import FixedOddsWager
-from bot.language import _
-from bot.replies import Bold, Paragraph
+from bot.core.language import _
+from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter, match, selection
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.language import _
-from bot.replies import Bold, Paragraph
+from bot.core.language import _
+from bot.core.replies import Bold, Paragraph
 from bot.views.numbers import whole
-from storage.tables import AliasRow, UnknownNameRow
+from storage.db.tables import AliasRow, UnknownNameRow
 
 MOST = 100
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from betting.notes import Consulted, English, ModelChance, Note, NoTreble, SlipWorth, Votes
-from betting.wagers import FixedOddsWager, Wager
-from bot.language import _
+from betting.bets.wagers import FixedOddsWager, Wager
+from betting.tips.notes import Consulted, English, ModelChance, Note, NoTreble, SlipWorth, Votes
+from bot.core.language import _
 from bot.views.numbers import decimal, percent
 
 

@@ -2,9 +2,9 @@
 
 from babel.dates import format_date
 
-from betting.notes import English
 from betting.notices import Notice, Restored, Scratched, SubscriptionLost
-from bot.language import _, spoken
+from betting.tips.notes import English
+from bot.core.language import _, spoken
 from bot.views.operator_notices import operator_line
 
 

@@ -4,9 +4,9 @@ from functools import cache
 
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from betting import money
-from betting.record import Estimate
-from bot.language import spoken
+from betting.bets import money
+from betting.records.record import Estimate
+from bot.core.language import spoken
 
 
 def local(figure: str) -> str:

@@ -4,7 +4,7 @@ from textwrap import shorten
 
 from betting.notices import Backfill, Broken, HistoryRead, OperatorNotice, ReadingHistory, Recovered, SendLimit
 from betting.problems import Problem
-from bot.language import _, translated
+from bot.core.language import _, translated
 from bot.views import numbers
 
 

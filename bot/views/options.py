@@ -3,10 +3,10 @@
 from datetime import time
 from fractions import Fraction
 
-from betting.money import Money
-from betting.odds import written
-from betting.staking import Staking
-from bot.language import N_, _, ngettext, pgettext
+from betting.bets.money import Money
+from betting.bets.staking import Staking
+from betting.prices.odds import written
+from bot.core.language import N_, _, ngettext, pgettext
 from bot.views import numbers
 
 STYLES = {"decimal": N_("decimal"), "fractional": N_("fractional"), "american": N_("american")}

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from betting.money import Money
-from betting.own_bets import has_expectation
-from betting.record import Record
-from betting.wagers import FixedOddsWager, PoolSystem, Wager
-from bot.language import _, ngettext
-from bot.own_bet_terms import Terms
-from bot.replies import Bold, Button, Paragraph, Reply
-from bot.views import bets, records, systems
+from betting.bets.money import Money
+from betting.bets.own_bets import has_expectation
+from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager
+from betting.records.record import Record
+from bot.core.language import _, ngettext
+from bot.core.replies import Bold, Button, Paragraph, Reply
+from bot.parsing.own_bet_terms import Terms
+from bot.trotting import systems
+from bot.views import bets, records
 from bot.views.formatting import Formatter, match
 from bot.views.numbers import amount, percent, signed
-from storage.own_bets import OwnBet
+from storage.money.own_bets import OwnBet
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
-from bot.language import _
-from bot.replies import Button
+from bot.core.language import _
+from bot.core.replies import Button
 
 T = TypeVar("T")
 SIZE = 10

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from betting.money import Money
-from betting.odds import break_even
-from betting.wagers import Bet, FixedOddsWager, Leg, Tip
-from bot.language import _
-from bot.replies import Bold, Button, Heading, Paragraph
+from betting.bets.money import Money
+from betting.bets.wagers import Bet, FixedOddsWager, Leg, Tip
+from betting.prices.odds import break_even
+from bot.core.language import _
+from bot.core.replies import Bold, Button, Heading, Paragraph
 from bot.views.formatting import Formatter, match, multiple, selection, stake_words
 from bot.views.keyboards import rows, tick
 from bot.views.lines import needs

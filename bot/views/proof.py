@@ -1,6 +1,6 @@
 """Seals, and what they prove."""
 
-from bot.language import _
+from bot.core.language import _
 
 
 def seal_line(seal: str) -> str:

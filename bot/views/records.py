@@ -5,12 +5,12 @@ from datetime import date
 
 from babel.dates import format_date
 
-from betting.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
-from betting.splits import Split, split
-from betting.summary import Summary
-from betting.wagers import Bet, PoolSystem
-from bot.language import N_, _, ngettext, spoken
-from bot.replies import Bold, Button
+from betting.bets.wagers import Bet, PoolSystem
+from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
+from betting.records.splits import Split, split
+from betting.records.summary import Summary
+from bot.core.language import N_, _, ngettext, spoken
+from bot.core.replies import Bold, Button
 from bot.views.backtests import backtest_lines
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount, estimate, percent, signed, whole

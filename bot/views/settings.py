@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from babel import Locale
 
 from betting.preferences import Preferences
-from bot.language import N_, _, pgettext, spoken
-from bot.options import OPTIONS, VALUE_FILTERS, Option
-from bot.replies import Bold, Button, Reply
+from bot.core.language import N_, _, pgettext, spoken
+from bot.core.options import OPTIONS, VALUE_FILTERS, Option
+from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}

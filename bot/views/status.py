@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 from textwrap import shorten
 
-from betting.events import FORECAST_HORIZON
+from betting.events.events import FORECAST_HORIZON
 from betting.sport import Sport
-from bot.language import N_, _, ngettext
-from bot.replies import Bold, Paragraph
+from bot.core.language import N_, _, ngettext
+from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter
 from bot.views.names import unknown_names
 from bot.views.operator_notices import backfill_line, problem_text
 from bot.views.strategies import sport_title
-from storage.health import Activity, Component, Health
-from storage.readiness import Outlook, Stage
-from storage.tables import UnknownNameRow
+from storage.db.tables import UnknownNameRow
+from storage.status.health import Activity, Component, Health
+from storage.status.readiness import Outlook, Stage
 
 MOST_NAMES = 15
 ACTIVITIES = {

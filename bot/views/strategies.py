@@ -1,7 +1,7 @@
 """What each strategy is, and when each sport's tips come."""
 
 from betting.sport import Sport
-from bot.language import N_, _
+from bot.core.language import N_, _
 
 TITLES = {"football": N_("Football"), "trotting": N_("Trotting")}
 ABOUT = {

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from betting.events import Event
-from betting.facts import Score
-from betting.forecasts import MatchForecast
+from betting.events.events import Event
+from betting.events.facts import Score
+from betting.forecasts.forecasts import MatchForecast
 from betting.sport import MatchFormat
-from bot.language import _
-from bot.replies import Bold, Button, Reply
+from bot.core.language import _
+from bot.core.replies import Bold, Button, Reply
 from bot.views.formatting import Formatter, match
 from bot.views.keyboards import rows, switch
 from bot.views.matches import chances_line, expected_score

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from betting.events import Event
-from betting.forecasts import MatchForecast
-from betting.journal import Why
-from betting.money import Money
-from betting.offers import STALE
-from betting.settlement import has_moved
+from betting.bets.money import Money
+from betting.bets.settlement import has_moved
+from betting.bets.wagers import Bet, FixedOddsWager, Wager, opposed_leg
+from betting.events.events import Event
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.offers import STALE
 from betting.sport import Sport
-from betting.wagers import Bet, FixedOddsWager, Wager, opposed_leg
-from bot.booking import Objection
-from bot.language import N_, _, ngettext
-from bot.replies import Bold, Button, Paragraph
+from betting.tips.journal import Why
+from bot.core.language import N_, _, ngettext
+from bot.core.replies import Bold, Button, Paragraph
+from bot.delivery.booking import Objection
 from bot.views.formatting import Formatter, backed_at, match, selection, stake_words
 from bot.views.lines import needs
 from bot.views.matches import outlook

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from betting.events import Event
-from betting.facts import Score
-from betting.forecasts import MatchForecast
-from betting.markets import Pick
-from betting.odds import break_even
-from betting.offers import Offer
-from betting.reasons import SharpPrice
-from betting.wagers import Leg
-from bot.language import _, pgettext
-from bot.replies import Bold, Paragraph
+from betting.bets.wagers import Leg
+from betting.events.events import Event
+from betting.events.facts import Score
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import Pick
+from betting.prices.odds import break_even
+from betting.prices.offers import Offer
+from betting.tips.reasons import SharpOdds
+from bot.core.language import _, pgettext
+from bot.core.replies import Bold, Paragraph
 from bot.views.formatting import Formatter, match, selection
 from bot.views.matches import mean_score
 from bot.views.numbers import percent
@@ -27,8 +27,8 @@ class Reasons:
     forecast: MatchForecast | None
     score_decimals: int
     sharp_pick: Pick  # the leg's own, or its team's win where no sharp firm quotes its line
-    sharp: SharpPrice | None
-    earlier: Sequence[SharpPrice]
+    sharp: SharpOdds | None
+    earlier: Sequence[SharpOdds]
     offers: Sequence[Offer]  # the best first
     form: tuple[Sequence[Event], Sequence[Event]]  # each side's last matches, the latest first
 

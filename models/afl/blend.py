@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from betting.events import Event
-from betting.forecasts import Forecast
-from betting.prices import current_books
-from betting.sports.afl import SCATTER
+from betting.competitions.afl import SCATTER
+from betting.events.events import Event
+from betting.forecasts.forecasts import Forecast
+from betting.prices.prices import current_books
 from models.lines import LineBlend
 
 WEIGHT = 0.3  # of `form` against an early line; fitted on the results of 2010 to 2013

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from betting.events import Event
-from betting.facts import Schedule, Score
-from betting.forecasts import Forecast
-from betting.lines import implied_margin
-from betting.prices import closing_books, current_books
-from betting.sports.afl import CITIES, SCATTER, City
+from betting.competitions.afl import CITIES, SCATTER, City
+from betting.events.events import Event
+from betting.events.facts import Schedule, Score
+from betting.forecasts.forecasts import Forecast
+from betting.prices.lines import implied_margin
+from betting.prices.prices import closing_books, current_books
 from models.kalman import observe
 from models.lines import Floats, forecast_of
 

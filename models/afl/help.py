@@ -6,10 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from betting.events import Event
-from betting.forecasts import Forecast
-from betting.lines import NORMAL
-from betting.sports.afl import SCATTER
+from betting.competitions.afl import SCATTER
+from betting.events.events import Event
+from betting.forecasts.forecasts import Forecast
+from betting.prices.lines import NORMAL
 from models.afl.rounds import Round, extend, line_and_price, tables
 from models.afl.search import Found, search
 from models.afl.windows import MEMORY, WINDOWS, Stretch, Subsets

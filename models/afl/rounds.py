@@ -6,10 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from betting.events import Event
-from betting.facts import Schedule, Score
-from betting.markets import MarketCode
-from betting.prices import closing_books, current_books, main_line, typical_odds
+from betting.events.events import Event
+from betting.events.facts import Schedule, Score
+from betting.prices.markets import MarketCode
+from betting.prices.prices import closing_books, current_books, main_line, typical_odds
 from models.lines import Floats
 
 LONGEST_ROUND = 5  # days from its first game to its last, unless a source says that it was split

@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
-from betting.events import Event
-from betting.forecasts import Forecast, MatchForecast
-from betting.markets import MarketCode, Pick, market_of
-from betting.opinions import FAULT
-from betting.prices import belief, consensus, current_books, main_line, trust
-from betting.quotes import Book
-from betting.sports.football import GoalsForecast
+from betting.events.events import Event
+from betting.forecasts.football import GoalsForecast
+from betting.forecasts.forecasts import Forecast, MatchForecast
+from betting.prices.market_view import FAULT
+from betting.prices.markets import MarketCode, Pick, market_of
+from betting.prices.prices import consensus, current_books, fair_probabilities, main_line, trust
+from betting.prices.quotes import MarketOdds
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
 
 # The weight of `form`, tuned on seasons before 2019/20. The result comes last, and so is met exactly.
@@ -26,7 +26,7 @@ def blend(form: Forecast, event: Event) -> Forecast:
 
 
 @lru_cache(maxsize=256)  # a match is decided again as time passes, often with the same prices
-def _forecast(rates: tuple[float, ...], books: tuple[Book, ...], informed: bool) -> MatchForecast:
+def _forecast(rates: tuple[float, ...], books: tuple[MarketOdds, ...], informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
     matrix = score_matrices(np.array([rates]))[0]
     forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, MarketCode.HANDICAP)
@@ -35,7 +35,7 @@ def _forecast(rates: tuple[float, ...], books: tuple[Book, ...], informed: bool)
     return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 
-def _joined(matrix: Floats, books: Collection[Book], informed: bool) -> Floats:
+def _joined(matrix: Floats, books: Collection[MarketOdds], informed: bool) -> Floats:
     """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices.
 
     Until it is informed, `form` has no say: it takes all teams for equals, and so would see value in every outsider.
@@ -45,7 +45,7 @@ def _joined(matrix: Floats, books: Collection[Book], informed: bool) -> Floats:
     for market, usual in WEIGHTS.items():
         line = main_line(books, market)
         weight = usual * (1 - trust(books, market, line)) if informed else 0
-        if believed := belief(books, market, line):
+        if believed := fair_probabilities(books, market, line):
             wins = _wins(market, line)
             if (ours := wins @ scores).all():
                 joined = ours**weight * np.array(believed) ** (1 - weight)

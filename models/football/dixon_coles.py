@@ -7,9 +7,9 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.events import Event
-from betting.facts import Score
-from betting.forecasts import Forecast
+from betting.events.events import Event
+from betting.events.facts import Score
+from betting.forecasts.forecasts import Forecast
 from models.football.evidence import played
 from models.football.scores import Floats, forecast_of, score_matrices
 

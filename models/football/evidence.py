@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from betting.events import Event
-from betting.facts import ExpectedGoals, Score, Shots
-from betting.markets import MarketCode
-from betting.prices import belief, closing_books, current_books
+from betting.events.events import Event
+from betting.events.facts import ExpectedGoals, Score, Shots
+from betting.prices.markets import MarketCode
+from betting.prices.prices import closing_books, current_books, fair_probabilities
 from models.football.scores import Floats, implied_rates
 
 CHUNK = 2000  # matches whose score matrices are held at once
@@ -36,12 +36,12 @@ def market_rates(matches: Sequence[Event]) -> Floats:
     quoted = np.full((len(matches), 4), np.nan)
     for row, match in zip(quoted, matches, strict=True):
         books = closing_books(match)
-        results, total = belief(books, MarketCode.RESULT), belief(books, MarketCode.TOTAL, 2.5)
+        results, total = fair_probabilities(books, MarketCode.RESULT), fair_probabilities(books, MarketCode.TOTAL, 2.5)
         if not (results and total):
             earlier = current_books(match)
             results, total = (
-                results or belief(earlier, MarketCode.RESULT),
-                total or belief(earlier, MarketCode.TOTAL, 2.5),
+                results or fair_probabilities(earlier, MarketCode.RESULT),
+                total or fair_probabilities(earlier, MarketCode.TOTAL, 2.5),
             )
         if results:
             row[:] = *results, total[0] if total else np.nan

@@ -14,9 +14,9 @@ from statistics import fmean
 import numpy as np
 from msgspec.structs import asdict
 
-from betting.events import Event
-from betting.forecasts import Forecast
-from betting.sports.football import GoalsForecast
+from betting.events.events import Event
+from betting.forecasts.football import GoalsForecast
+from betting.forecasts.forecasts import Forecast
 from models.football.evidence import Conversion, market_rates, played
 from models.football.ratings import Quality, Ratings
 from models.football.scores import Floats, forecast_of, score_matrices

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.facts import Score
-from betting.forecasts import Distribution, MatchForecast
+from betting.events.facts import Score
+from betting.forecasts.forecasts import Distribution, MatchForecast
 
 Floats = NDArray[np.float64]
 

@@ -11,8 +11,8 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from betting.events import Event
-from betting.sports.league_tables import BOTTOM, LeagueTable, Result, Season, latest_season, ranked
+from betting.competitions.league_tables import BOTTOM, LeagueTable, Result, Season, latest_season, ranked
+from betting.events.events import Event
 from models.football.form import Form
 from models.football.scores import Floats
 

@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier
 
-from betting.events import Event
-from betting.facts import ExpectedGoals, Score
-from betting.forecasts import Forecast, MatchForecast
+from betting.events.events import Event
+from betting.events.facts import ExpectedGoals, Score
+from betting.forecasts.forecasts import Forecast, MatchForecast
 from models.football.evidence import played
 from models.football.scores import Floats, result_of
 

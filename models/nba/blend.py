@@ -1,9 +1,9 @@
 """`blend`: `form` joined with the lines of the moment."""
 
-from betting.events import Event
-from betting.forecasts import Forecast
-from betting.prices import current_books
-from betting.sports.nba import SCATTER
+from betting.competitions.nba import SCATTER
+from betting.events.events import Event
+from betting.forecasts.forecasts import Forecast
+from betting.prices.prices import current_books
 from models.lines import LineBlend
 
 WEIGHT = 0.1  # of `form`, in the margin and the total alike

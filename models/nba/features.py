@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from betting.events import Event
-from betting.sports.nba import Box, BoxScore, season_of
+from betting.competitions.nba import Box, BoxScore, season_of
+from betting.events.events import Event
 from models.lines import Floats
 
 FEWEST = 10  # earlier games in the season, for each team

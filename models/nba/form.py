@@ -13,12 +13,12 @@ from math import inf
 
 import numpy as np
 
-from betting.events import Event
-from betting.facts import Schedule, Score
-from betting.forecasts import Forecast
-from betting.lines import implied_margin, implied_total
-from betting.prices import closing_books
-from betting.sports.nba import PLAYOFFS, SCATTER, Box, BoxScore, season_of
+from betting.competitions.nba import PLAYOFFS, SCATTER, Box, BoxScore, season_of
+from betting.events.events import Event
+from betting.events.facts import Schedule, Score
+from betting.forecasts.forecasts import Forecast
+from betting.prices.lines import implied_margin, implied_total
+from betting.prices.prices import closing_books
 from models.lines import Floats, forecast_of
 from models.nba.ratings import SUMMER, Dynamics, Meeting, Ratings
 

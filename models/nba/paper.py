@@ -6,10 +6,10 @@ from datetime import datetime
 
 import numpy as np
 
-from betting.events import Event
-from betting.facts import Score
-from betting.forecasts import Forecast
-from betting.sports.nba import SCATTER, season_of
+from betting.competitions.nba import SCATTER, season_of
+from betting.events.events import Event
+from betting.events.facts import Score
+from betting.forecasts.forecasts import Forecast
 from models.lines import Floats, forecast_of
 from models.nba.boosting import AdaBoostR, AdaBoostRT
 from models.nba.estimator import Learner

@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from betting.events import Event
-from betting.forecasts import Forecast
+from betting.events.events import Event
+from betting.forecasts.forecasts import Forecast
 from betting.pools.facts import Card, Chances, ClosingShares, Finish, Race, RoundForecast, RoundResult, Shares
 from betting.pools.games import GAMES
 from models.trotting.features import Array

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from betting.sports.afl import SCATTER
+from betting.competitions.afl import SCATTER
 from research.judges.lines import judge
 
 CAVEAT = (

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from math import log, nan
 
-from betting.facts import Score
-from betting.forecasts import MatchForecast
-from betting.markets import MarketCode, Pick
-from betting.prices import consensus, current_books
+from betting.events.facts import Score
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import MarketCode, Pick
+from betting.prices.prices import consensus, current_books
 from models.football.scores import result_of
 from research.judges import Judge, Scored
 from research.walk import Call
-from sources.football_data.leagues import season_name, season_of
+from sources.football.football_data.leagues import season_name, season_of
 
 OVER = Pick(MarketCode.TOTAL, "over", 2.5)
 

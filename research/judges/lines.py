@@ -6,11 +6,11 @@ from functools import partial
 from math import log, nan
 from typing import Literal
 
-from betting.facts import Score
-from betting.forecasts import MatchForecast
-from betting.lines import Scatter, implied_margin, implied_total
-from betting.markets import MarketCode
-from betting.prices import consensus, current_books
+from betting.events.facts import Score
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.lines import Scatter, implied_margin, implied_total
+from betting.prices.markets import MarketCode
+from betting.prices.prices import consensus, current_books
 from research.judges import Judge, Scored
 from research.walk import Call
 

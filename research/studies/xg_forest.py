@@ -7,16 +7,16 @@ from datetime import date, datetime
 
 import numpy as np
 
-from betting.calibration import Band, calibration
 from betting.errors import UserError
-from betting.events import Event, EventHistory
-from betting.facts import ExpectedGoals, Score
-from betting.forecasts import Forecast, MatchForecast
-from betting.markets import MarketCode
-from betting.prices import consensus, current_books
-from betting.record import mean_of
+from betting.events.events import Event, EventHistory
+from betting.events.facts import ExpectedGoals, Score
+from betting.forecasts.forecasts import Forecast, MatchForecast
+from betting.forecasts.predictions import Prediction
+from betting.prices.markets import MarketCode
+from betting.prices.prices import consensus, current_books
+from betting.records.calibration import Band, calibration
+from betting.records.record import mean_of
 from betting.sport import Model
-from betting.sports.predictions import Prediction
 from models.football.evidence import played
 from models.football.scores import result_of
 from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest
@@ -26,7 +26,7 @@ from research.judges.football import claims, rps
 from research.report import show_calibration
 from research.tables import NONE, show
 from research.walk import Call, events_in, walk
-from sources.football_data.source import PastSeasons
+from sources.football.football_data.source import PastSeasons
 
 LEAGUE, PERIOD, MATCHES = "E0", (date(2017, 11, 18), date(2018, 5, 13)), 270
 PAPERS, OURS = "Paper's forest", "xg-forest"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from betting.bookmakers import AVERAGE
 from betting.errors import Unreadable
-from betting.quotes import Closing
-from betting.reports import Reading, Report, SourceRank
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.prices.bookmakers import AVERAGE
+from betting.prices.quotes import Closing
 from betting.sources import Importer
 from sources.afl.rows import FINALS, Row, books, filled, games, json_rows, table_rows
-from sources.lenient_json import Node
-from sources.tables import count, text_of
+from sources.formats.lenient_json import Node
+from sources.formats.spreadsheets import count, text_of
 
 AFLTABLES_TRUST = 1  # below the workbook, and above Footywire
 LINES_TRUST = 3  # above the workbook, which has no lines for Footywire's seasons
@@ -21,8 +21,8 @@ LINE_PRICE = 1.91  # the usual one. The file gives only what was paid, which tel
 LAST_ROUNDS = {2010: 22, 2011: 24, 2012: 23}  # Footywire numbers the finals on from these
 
 
-def parse_afltables(data: bytes, _path: str = "") -> Reading:
-    reading = Reading()
+def parse_afltables(data: bytes, _path: str = "") -> ParsedBatch:
+    reading = ParsedBatch()
     required = ["date", "round", "home_team_name", "away_team_name", "home_team_score", "away_team_score"]
     try:
         rows = table_rows(data, required, reading)
@@ -31,8 +31,8 @@ def parse_afltables(data: bytes, _path: str = "") -> Reading:
     return filled(reading, _afltables(rows))
 
 
-def parse_footywire(data: bytes, _path: str = "") -> Reading:
-    reading = Reading()
+def parse_footywire(data: bytes, _path: str = "") -> ParsedBatch:
+    reading = ParsedBatch()
     try:
         rows = json_rows(Node.parse(text_of(data)), "game", reading)
     except Unreadable as why:
@@ -44,14 +44,14 @@ AFLTABLES = Importer("afltables", (".csv",), parse_afltables)
 FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
 
 
-def _afltables(rows: Sequence[Row]) -> Iterator[Report]:
+def _afltables(rows: Sequence[Row]) -> Iterator[EventReport]:
     for row, game in games(rows, "home_team_name", "away_team_name"):
         adds_up = all(
             row.adds_up(f"{side}_team_score", f"{side}_goals", f"{side}_behinds") for side in ("home", "away")
         )
         score = row.score("home_team_score", "away_team_score") if adds_up else None
         yield game.report(
-            "afltables", SourceRank.SECOND, game.history(_round(row, game.day), score), trust=AFLTABLES_TRUST
+            "afltables", SourceRank.SECONDARY, game.history(_round(row, game.day), score), trust=AFLTABLES_TRUST
         )
 
 
@@ -63,7 +63,7 @@ def _round(row: Row, day: date) -> str:
     return str(number - (day.year >= FIRST_OPENING_ROUND)) if number else ""
 
 
-def _footywire(rows: Sequence[Row]) -> Iterator[Report]:
+def _footywire(rows: Sequence[Row]) -> Iterator[EventReport]:
     for row, game in games(rows, "home_team", "away_team"):
         if game.day.year > LAST_OF_FOOTYWIRE:
             row.skip(f"games after {LAST_OF_FOOTYWIRE}, whose lines the workbook has more reliably")
@@ -71,12 +71,12 @@ def _footywire(rows: Sequence[Row]) -> Iterator[Report]:
         number = row.value("round_number", count) or 0
         stage = FINALS if number > LAST_ROUNDS.get(game.day.year, number) else str(number or "")
         facts = game.history(stage, row.score("home_score", "away_score"))
-        yield game.report("footywire", SourceRank.SECOND, facts)
+        yield game.report("footywire", SourceRank.SECONDARY, facts)
         winner, line = row.odds("home_win_odds", "away_win_odds"), row.line("home_line_odds", "away_line_odds")
         if line == 0 and not (winner and max(winner) < 2.1):  # between even teams, 0 is a real line
             row.skip("lines of 0 that stand for none")
             line = None
         if closing := books(AVERAGE, winner, line, (LINE_PRICE, LINE_PRICE)):  # no bookmaker is named
             yield game.report(
-                "footywire", SourceRank.SECOND, [(Closing(tuple(closing)), game.start)], trust=LINES_TRUST
+                "footywire", SourceRank.SECONDARY, [(Closing(tuple(closing)), game.start)], trust=LINES_TRUST
             )

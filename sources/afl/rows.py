@@ -8,17 +8,18 @@ from typing import Any
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
-from betting.facts import Fact, Schedule, Score
-from betting.markets import MarketCode
-from betting.odds import is_price
-from betting.quotes import Book
-from betting.reports import Reading, Report, SourceRank
-from betting.sports.afl import AFL, CITIES, MELBOURNE, ground
-from sources import plausible
-from sources.cells import CellReader
-from sources.lenient_json import Node
-from sources.plausible import are_teams
-from sources.tables import count, days, number, read_table, time_of_day
+from betting.competitions.afl import AFL, CITIES, MELBOURNE, ground
+from betting.events.facts import Fact, Schedule, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.prices.markets import MarketCode
+from betting.prices.odds import is_price
+from betting.prices.quotes import MarketOdds
+from sources.formats import plausible
+from sources.formats.cells import CellReader
+from sources.formats.dates import days, time_of_day
+from sources.formats.lenient_json import Node
+from sources.formats.plausible import are_teams
+from sources.formats.spreadsheets import count, number, read_table
 
 FINALS = "finals"
 UNTIMED = time(12)  # early, so that no game is tipped after it has started
@@ -34,7 +35,7 @@ class Row(CellReader):
 
     cells: Mapping[str, Any]  # by lower-case name
     place: str
-    reading: Reading
+    reading: ParsedBatch
 
     def cell(self, column: str) -> str:
         cell = self.cells.get(column)
@@ -107,8 +108,8 @@ class Game:
     def schedule(self, stage: str) -> Schedule:
         return Schedule(self.day, self.start, self.venue, stage)
 
-    def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], **more: Any) -> Report:
-        return Report(origin, rank, AFL, self.home, self.away, self.day, facts, slack=1, either_way=True, **more)
+    def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], **more: Any) -> EventReport:
+        return EventReport(origin, rank, AFL, self.home, self.away, self.day, facts, slack=1, either_way=True, **more)
 
     def history(self, stage: str, score: Score | None) -> list[tuple[Fact, datetime]]:
         drawn = self.monday_before - (timedelta(minutes=1) if stage == FINALS else timedelta(weeks=1))
@@ -120,12 +121,16 @@ def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:
     return datetime.combine(day, clock, zone).astimezone(UTC)
 
 
-def books(firm: str, winner: Sequence[float] | None, line: float | None, odds: Sequence[float] | None) -> list[Book]:
-    head_to_head = [Book(firm, MarketCode.WINNER, None, tuple(winner))] if winner else []
-    return head_to_head + ([Book(firm, MarketCode.HANDICAP, line, tuple(odds))] if odds and line is not None else [])
+def books(
+    firm: str, winner: Sequence[float] | None, line: float | None, odds: Sequence[float] | None
+) -> list[MarketOdds]:
+    head_to_head = [MarketOdds(firm, MarketCode.WINNER, None, tuple(winner))] if winner else []
+    return head_to_head + (
+        [MarketOdds(firm, MarketCode.HANDICAP, line, tuple(odds))] if odds and line is not None else []
+    )
 
 
-def table_rows(data: bytes, required: Sequence[str], reading: Reading, optional: Sequence[str] = ()) -> list[Row]:
+def table_rows(data: bytes, required: Sequence[str], reading: ParsedBatch, optional: Sequence[str] = ()) -> list[Row]:
     """The `optional` columns are found whatever their spaces and punctuation, as their loss would go unnoticed."""
     table, wanted = read_table(data, required), {re.sub(r"[\W_]", "", name): name for name in optional}
     columns = {wanted.get(re.sub(r"[\W_]", "", name), name): place for name, place in table.columns.items()}
@@ -134,7 +139,7 @@ def table_rows(data: bytes, required: Sequence[str], reading: Reading, optional:
     return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
 
 
-def json_rows(entries: Node, noun: str, reading: Reading) -> list[Row]:
+def json_rows(entries: Node, noun: str, reading: ParsedBatch) -> list[Row]:
     """A list of objects, read as a table's rows are."""
     rows = []
     for place, entry in enumerate(entries.required_items(f"{noun}s"), 1):
@@ -158,7 +163,7 @@ def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Ite
             yield row, Game(row.cell(home), row.cell(away), start, venue)
 
 
-def filled(reading: Reading, reports: Iterable[Report]) -> Reading:
+def filled(reading: ParsedBatch, reports: Iterable[EventReport]) -> ParsedBatch:
     reading.reports.extend(reports)
     return reading.unless_empty("game")
 

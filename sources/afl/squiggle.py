@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
+from betting.competitions.afl import AFL, MELBOURNE, ground
 from betting.errors import Unreadable
-from betting.facts import Fact, Score
-from betting.reports import Reading, Report, SourceRank
-from betting.sources import Again, Answer, ParseResult, PlanContext, Request
-from betting.sports.afl import AFL, MELBOURNE, ground
+from betting.events.facts import Fact, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.sources import Again, ParseResult, PlanContext, Request, Response
 from sources.afl.rows import FINALS, Game, Row, at, filled, json_rows
-from sources.flags import flag
-from sources.lenient_json import Node
-from sources.plausible import are_teams
-from sources.tables import count
+from sources.formats.flags import flag
+from sources.formats.lenient_json import Node
+from sources.formats.plausible import are_teams
+from sources.formats.spreadsheets import count
 
 NAME = "squiggle"
 GAMES = "https://api.squiggle.com.au/?q=games;year="
@@ -50,12 +50,12 @@ class Squiggle:
             )
 
 
-def parse(data: bytes, read_at: datetime | None = None) -> Reading:
-    reading = Reading()
+def parse(data: bytes, read_at: datetime | None = None) -> ParsedBatch:
+    reading = ParsedBatch()
     return filled(reading, _reports(json_rows(Node.parse(data)["games"], "game", reading), read_at))
 
 
-def _season(year: int, answer: Answer) -> ParseResult:
+def _season(year: int, answer: Response) -> ParseResult:
     reading = parse(answer.body, answer.at)
     own = [report for report in reading.reports if report.day.year == year]
     if reading.reports and not own:
@@ -67,7 +67,7 @@ def _season(year: int, answer: Answer) -> ParseResult:
     return ParseResult(reading)
 
 
-def _reports(rows: Sequence[Row], read_at: datetime | None) -> Iterator[Report]:
+def _reports(rows: Sequence[Row], read_at: datetime | None) -> Iterator[EventReport]:
     for row in rows:
         home, away, final = row.cell("hteam"), row.cell("ateam"), bool(row.value("is_final", _final))
         seconds = count(row.cell("unixtime"))  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
@@ -99,7 +99,7 @@ def _result(row: Row, game: Game, read_at: datetime | None) -> Score | None:
     return score
 
 
-def _report(row: Row, game: Game, final: bool, read_at: datetime | None) -> Report:
+def _report(row: Row, game: Game, final: bool, read_at: datetime | None) -> EventReport:
     number = row.value("round", count)
     stage = FINALS if final else "" if number is None else str(number)
     drawn = game.monday_before if final else at(date(game.day.year, 1, 1), time())

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
+from betting.competitions.afl import AFL
 from betting.errors import Unreadable
-from betting.quotes import Book, Feed, Prices
-from betting.reports import Coverage, Reading, Report, SourceRank
-from betting.sources import Again, Answer, ParseResult, PlanContext, Request, every
-from betting.sports.afl import AFL
+from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
+from betting.prices.quotes import Feed, MarketOdds, Prices
+from betting.sources import Again, ParseResult, PlanContext, Request, Response, every
 from sources.afl.rows import Game, Row, books, json_rows
-from sources.lenient_json import Node
-from sources.plausible import are_teams
+from sources.formats.lenient_json import Node
+from sources.formats.plausible import are_teams
 
 NAME = "afl.com.au"
 TOKEN = "https://api.afl.com.au/cfs/afl/WMCTok"
@@ -34,27 +34,27 @@ class Wagering:
             yield Request(TOKEN, partial(_token, context.now), _next_look(context), method="POST")
 
 
-def parse(data: bytes, now: datetime) -> Reading:
-    reading = Reading(covers=Coverage(NAME, [AFL]))
+def parse(data: bytes, now: datetime) -> ParsedBatch:
+    reading = ParsedBatch(covers=Coverage(NAME, [AFL]))
     for row in json_rows(Node.parse(data)["competition"]["books"], "book", reading):
         if row.cell("matchid") and (report := _report(row, now)):  # futures have no match
             reading.reports.append(report)
     return reading
 
 
-def _token(now: datetime, answer: Answer) -> ParseResult:
+def _token(now: datetime, answer: Response) -> ParseResult:
     token = Node.parse(answer.body)["token"].value
     if not isinstance(token, str) or not re.fullmatch(r"[!-~]+", token):
         raise Unreadable("it holds no token that can be sent")
     headers = {"x-media-mis-token": token}
 
-    def read(feed: Answer) -> ParseResult:
+    def read(feed: Response) -> ParseResult:
         return ParseResult(parse(feed.body, feed.at or now))
 
     return ParseResult(follow=[Request(FEED, read, every(timedelta(0)), headers=headers, conditional=False)])
 
 
-def _report(row: Row, now: datetime) -> Report | None:
+def _report(row: Row, now: datetime) -> EventReport | None:
     """With no schedule, so that only games of Squiggle's fixture are tipped: others would never get a result."""
     offered = Node(row.cells.get("propositions"))
     sides = json_rows(offered, "side", row.reading) if offered.is_list else []
@@ -67,10 +67,10 @@ def _report(row: Row, now: datetime) -> Report | None:
     if start <= now or not (found := _books(both)):
         return None
     game = Game(both.cell("name 1"), both.cell("name 2"), start)
-    return game.report(NAME, SourceRank.SECOND, [(Prices(found), now)], feed=TERMS)
+    return game.report(NAME, SourceRank.SECONDARY, [(Prices(found), now)], feed=TERMS)
 
 
-def _books(row: Row) -> tuple[Book, ...]:
+def _books(row: Row) -> tuple[MarketOdds, ...]:
     """`line` is the price, and `handicap` the points."""
     if {row.cell("bettingstatus 1"), row.cell("bettingstatus 2")} != {"PRICED"}:
         return ()

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from betting.bookmakers import AVERAGE, PINNACLE
+from betting.competitions.afl import SCATTER
 from betting.errors import Unreadable
-from betting.lines import implied
-from betting.markets import MarketCode
-from betting.prices import consensus
-from betting.quotes import Book, Closing, Prices
-from betting.reports import Reading, Report, SourceRank
-from betting.sources import Answer, Importer, ParseResult, PlanContext, Request, every
-from betting.sports.afl import SCATTER
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.prices.bookmakers import AVERAGE, PINNACLE
+from betting.prices.lines import implied
+from betting.prices.markets import MarketCode
+from betting.prices.prices import consensus
+from betting.prices.quotes import Closing, MarketOdds, Prices
+from betting.sources import Importer, ParseResult, PlanContext, Request, Response, every
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
-from sources.flags import flag
+from sources.formats.flags import flag
 
 NAME = "afl-workbook"
 URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
@@ -36,8 +36,8 @@ class Workbook:
         yield Request(URL, _parsed, every(LAG), backfill=True, rest=REFUSED)
 
 
-def parse(data: bytes, _path: str = "") -> Reading:
-    reading = Reading()
+def parse(data: bytes, _path: str = "") -> ParsedBatch:
+    reading = ParsedBatch()
     try:
         rows = table_rows(
             data, ["Date", "Home Team", "Away Team", "Home Score", "Away Score"], reading, (KICK_OFF, FINAL)
@@ -50,11 +50,11 @@ def parse(data: bytes, _path: str = "") -> Reading:
 IMPORTER = Importer(NAME, (".xlsx",), parse)
 
 
-def _parsed(answer: Answer) -> ParseResult:
+def _parsed(answer: Response) -> ParseResult:
     return ParseResult(parse(answer.body))
 
 
-def _reports(rows: Sequence[Row]) -> Iterator[Report]:
+def _reports(rows: Sequence[Row]) -> Iterator[EventReport]:
     last_result: dict[str, datetime] = {}
     for row, game in sorted(games(rows, "home team", "away team", KICK_OFF), key=lambda pair: pair[1].start):
         stage = FINALS if row.value(FINAL, flag) else ""
@@ -79,7 +79,7 @@ def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> 
     return min(max([game.monday_before, *played]), game.start - timedelta(hours=1))
 
 
-def _closing(row: Row, game: Game) -> list[Book]:
+def _closing(row: Row, game: Game) -> list[MarketOdds]:
     """Odds Portal's average is close to the closing price, and stands in where there is none."""
     average = books(AVERAGE, row.odds("home odds", "away odds"), None, None)
     if "closing figures aren" in row.cell("notes").lower():
@@ -92,7 +92,7 @@ def _closing(row: Row, game: Game) -> list[Book]:
     return average
 
 
-def _books(row: Row, game: Game, when: str) -> list[Book]:
+def _books(row: Row, game: Game, when: str) -> list[MarketOdds]:
     firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row.cell("notes").lower()
     winner = row.odds(f"home odds {when}", f"away odds {when}")
     if winner and "arbitrary odds" in notes:

@@ -7,7 +7,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from betting.reports import Aliases
+from betting.events.reports import Aliases
 
 
 @cache

@@ -6,16 +6,16 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 
+from betting.bets.money import Money
 from betting.errors import Unreadable
-from betting.facts import Fact, Schedule
-from betting.money import Money
+from betting.events.facts import Fact, Schedule
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.pools.facts import Card, ClosingShares, Progress, RoundResult, Shares
 from betting.pools.games import GAMES, SWEDEN, rules_of
-from betting.reports import Reading, Report, SourceRank
 from betting.sources import Importer
 from sources.atg import races
-from sources.lenient_json import Node
-from sources.tables import text_of
+from sources.formats.lenient_json import Node
+from sources.formats.spreadsheets import text_of
 
 OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "results", "cancelled")
 LISTED = timedelta(days=14)  # no card is out earlier
@@ -26,8 +26,8 @@ LATEST_START = timedelta(hours=36)  # from the midnight that begins a round's da
 OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
 
 
-def read(data: bytes, _path: str = "") -> Reading:
-    reading, recognised = Reading(), False
+def read(data: bytes, _path: str = "") -> ParsedBatch:
+    reading, recognised = ParsedBatch(), False
     for node in _answers(text_of(data), reading):
         if node["races"] and node["pools"]:
             add_round(node)
@@ -59,7 +59,7 @@ def game_and_day(key: str) -> tuple[str, date]:
     raise Unreadable("rounds with no proper id")
 
 
-def _answers(text: str, reading: Reading) -> Iterator[Node]:
+def _answers(text: str, reading: ParsedBatch) -> Iterator[Node]:
     try:
         whole = Node.parse(text, reading, "the whole file")
     except Unreadable:
@@ -73,7 +73,7 @@ def _answers(text: str, reading: Reading) -> Iterator[Node]:
         yield from whole.items() if whole.is_list else [whole]
 
 
-def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
+def _report(node: Node, live: bool, read_at: datetime | None) -> EventReport:
     key, status, legs = node["id"].text(), node["status"].word(), node["races"].items()
     game, day = game_and_day(key)
     if game not in GAMES and status != "results":
@@ -106,7 +106,7 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
         if any(any(leg.values()) for leg in backing):
             facts.append((shares, stamped or listed))
         origin = ("atg", SourceRank.RECORD) if live else ("atg-saved", SourceRank.LISTING)  # a saved card may be stale
-        return Report(*origin, game, "", "", day, facts, key)
+        return EventReport(*origin, game, "", "", day, facts, key)
     facts = [*((fact, start - CLOSING) for fact in notices), (ClosingShares(shares), start)]
     if status == "cancelled":
         facts.append((RoundResult((), {}), max(starts) + PAID))
@@ -114,7 +114,7 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> Report:
         facts.append((result, max(starts) + PAID))
     elif progress := _progress(legs, card, game):
         facts.append((progress, max(starts[: len(progress.legs)]) + RUN))
-    return Report("atg", SourceRank.RECORD, game, "", "", day, facts, key)
+    return EventReport("atg", SourceRank.RECORD, game, "", "", day, facts, key)
 
 
 def _progress(legs: Sequence[Node], card: Card, game: str) -> Progress | None:

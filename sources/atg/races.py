@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from datetime import date
 
+from betting.bets.money import Money
 from betting.errors import Unreadable
-from betting.money import Money
 from betting.pools.facts import Career, Finish, Race, Run, Starter, StartRecord
-from sources.lenient_json import Node
+from sources.formats.lenient_json import Node
 
 HONEST_FROM = date(2015, 2, 1)  # earlier cards show a horse's statistics as they stood long after the race
 LARGEST_FIELD = 30  # from here on, a finishing order is a code for being disqualified or scratched

@@ -6,11 +6,11 @@ from datetime import date, datetime, time, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
+from betting.events.reports import ParsedBatch
 from betting.pools.games import GAMES, RUNS_FOR, SWEDEN
-from betting.reports import Reading
-from betting.sources import Answer, ParseResult, PlanContext, Request, every
+from betting.sources import ParseResult, PlanContext, Request, Response, every
 from sources.atg import parser
-from sources.lenient_json import Node
+from sources.formats.lenient_json import Node
 
 HOST, PATH = "www.atg.se", "/services/racinginfo/v1/api"
 BASE = f"https://{HOST}{PATH}"
@@ -56,8 +56,8 @@ def _calendar(base: str, day: date, ended: Collection[str], backfill: bool) -> R
     return Request(f"{base}/calendar/day/{day}", parse, again, backfill=backfill, may_be_missing=True)
 
 
-def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer: Answer) -> ParseResult:
-    calendar = Node.parse(answer.body, Reading(), str(day))
+def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer: Response) -> ParseResult:
+    calendar = Node.parse(answer.body, ParsedBatch(), str(day))
     if calendar["date"].text() != str(day):
         raise Unreadable(f"it is not the calendar of {day}")
     rounds, races = [], set[str]()
@@ -81,8 +81,8 @@ def _round(
     return Request(f"{base}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
 
 
-def _game(key: str, answer: Answer) -> ParseResult:
-    game = Node.parse(answer.body, Reading(), key)
+def _game(key: str, answer: Response) -> ParseResult:
+    game = Node.parse(answer.body, ParsedBatch(), key)
     if game["id"].text() != key:
         raise Unreadable(f"it is not the round {key}")
     parser.add_round(game, live=True, read_at=answer.at)

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from datetime import date, datetime
 
+from betting.competitions.nba import NBA, PLAYOFFS, Box, BoxScore, season_of
 from betting.errors import Unreadable
-from betting.facts import Fact, Score
-from betting.reports import Reading, Report, SourceRank
+from betting.events.facts import Fact, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import Importer
-from betting.sports.nba import NBA, PLAYOFFS, Box, BoxScore, season_of
+from sources.formats.dates import days
+from sources.formats.spreadsheets import count, number, read_table
 from sources.nba.games import final, morning_after, rows, untimed
-from sources.tables import count, days, number, read_table
 
 Row = dict[str, str]
 
@@ -23,12 +24,12 @@ CLOCK_MINUTES, PLAYERS_MINUTES = (48, 73), 230
 MATCHUP = re.compile(r"(\w+)\s*(@|vs?\.?)\s*(\w+)", re.IGNORECASE)
 
 
-def parse(data: bytes, _path: str = "") -> Reading:
+def parse(data: bytes, _path: str = "") -> ParsedBatch:
     try:
         table = read_table(data, REQUIRED)
     except Unreadable as why:
         raise Unreadable(f"not a file of NBA box scores: {why}") from why
-    reading = Reading()
+    reading = ParsedBatch()
     dates = days((row["game_date"] for _, row in table.records()), day_first=False)
     games: dict[int, dict[str, Row]] = defaultdict(dict)
     for where, row in rows(table, reading):
@@ -65,7 +66,7 @@ def _sides(teams: dict[str, Row]) -> tuple[str, str] | None:
     return sides if sides and len(teams) == 2 and set(sides) == teams.keys() else None
 
 
-def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Report:
+def _report(game: int, day: date, home: Row, away: Row, reading: ParsedBatch) -> EventReport:
     facts: list[tuple[Fact, datetime]] = [untimed(day, STAGES[game // 10**7])]
     score, ours, theirs = final(home["pts"], away["pts"]), _box(home), _box(away)
     if _is_in_play(home, away):
@@ -78,7 +79,7 @@ def _report(game: int, day: date, home: Row, away: Row, reading: Reading) -> Rep
         facts.append((score, morning_after(day)))
         reading.skip("box scores that are incomplete or do not add up", f"game {game:010}")
     names = home["team_abbreviation"].upper(), away["team_abbreviation"].upper()
-    return Report("nba-box", SourceRank.RECORD, NBA, *names, day, facts, slack=1)
+    return EventReport("nba-box", SourceRank.RECORD, NBA, *names, day, facts, slack=1)
 
 
 def _progress(row: Row) -> tuple[bool, int]:

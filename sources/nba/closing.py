@@ -1,10 +1,10 @@
 """An archive's closing lines, as books."""
 
-from betting.lines import implied
-from betting.markets import MarketCode
-from betting.quotes import Book, Closing
-from betting.reports import Reading
-from betting.sports.nba import SCATTER
+from betting.competitions.nba import SCATTER
+from betting.events.reports import ParsedBatch
+from betting.prices.lines import implied
+from betting.prices.markets import MarketCode
+from betting.prices.quotes import Closing, MarketOdds
 from sources.nba.games import decimal
 
 # The archives name no bookmaker, and give no price for a spread or a total.
@@ -14,11 +14,11 @@ CONTRADICTION = 4.5  # points
 
 
 def closing(
-    margin: float | None, total: float | None, moneyline: tuple[str, str], reading: Reading, where: str
+    margin: float | None, total: float | None, moneyline: tuple[str, str], reading: ParsedBatch, where: str
 ) -> Closing | None:
     """`margin` is the home side's by the spread, and its moneyline comes first."""
     home, away = map(decimal, moneyline)
-    winner = [Book(ARCHIVE, MarketCode.WINNER, None, (home, away))] if home and away else []
+    winner = [MarketOdds(ARCHIVE, MarketCode.WINNER, None, (home, away))] if home and away else []
     by_winner = implied(winner, MarketCode.WINNER, SCATTER)
     if by_winner is None and any(cell.upper() not in ("", "NL") for cell in moneyline):
         reading.skip("impossible moneylines", where)
@@ -30,6 +30,6 @@ def closing(
     if total is None:
         reading.skip("missing or impossible totals", where)
     books = [] if by_winner is None else winner
-    books += [] if margin is None else [Book(ASSUMED, MarketCode.HANDICAP, 0.0 - margin, USUAL)]
-    books += [] if total is None else [Book(ASSUMED, MarketCode.TOTAL, total, USUAL)]
+    books += [] if margin is None else [MarketOdds(ASSUMED, MarketCode.HANDICAP, 0.0 - margin, USUAL)]
+    books += [] if total is None else [MarketOdds(ASSUMED, MarketCode.TOTAL, total, USUAL)]
     return Closing(tuple(books)) if books else None

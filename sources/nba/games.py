@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
-from betting.facts import Schedule, Score
-from betting.odds import is_price
-from betting.reports import Reading
-from betting.sports.nba import in_new_york, season_of
-from sources import plausible
-from sources.tables import Table, count, number
+from betting.competitions.nba import in_new_york, season_of
+from betting.events.facts import Schedule, Score
+from betting.events.reports import ParsedBatch
+from betting.prices.odds import is_price
+from sources.formats import plausible
+from sources.formats.spreadsheets import Table, count, number
 
 USUAL_START = time(19)  # the files give no time
 RESULTS_KNOWN = time(2)
@@ -63,7 +63,7 @@ def total(cell: str) -> float | None:
     return plausible.line(number(cell), *TOTALS)
 
 
-def rows(table: Table, reading: Reading) -> Iterator[tuple[str, dict[str, str]]]:
+def rows(table: Table, reading: ParsedBatch) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row, with where it is."""
     table.note_cut(reading)
     return ((f"line {line}", row) for line, row in table.records())

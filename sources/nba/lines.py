@@ -2,22 +2,23 @@
 
 from datetime import date, datetime
 
+from betting.competitions.nba import NBA, PLAYOFFS, season_of
 from betting.errors import Unreadable
-from betting.facts import Fact
-from betting.reports import Reading, Report, SourceRank
+from betting.events.facts import Fact
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import Importer
-from betting.sports.nba import NBA, PLAYOFFS, season_of
-from sources.flags import flag
+from sources.formats.dates import days
+from sources.formats.flags import flag
+from sources.formats.plausible import are_teams
+from sources.formats.spreadsheets import Table, count, read_table
 from sources.nba import games, sbr
 from sources.nba.closing import closing
-from sources.plausible import are_teams
-from sources.tables import Table, count, days, read_table
 
 EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
 TRUST = 1  # of the extract, above the archive
 
 
-def parse(data: bytes, path: str) -> Reading:
+def parse(data: bytes, path: str) -> ParsedBatch:
     try:
         if sbr.is_page(data):
             page = sbr.page_of(data)
@@ -34,8 +35,8 @@ def parse(data: bytes, path: str) -> Reading:
 IMPORTER = Importer("nba-lines", (".csv", ".xlsx", ".html", ".htm"), parse)
 
 
-def _extract(table: Table) -> Reading:
-    reading = Reading()
+def _extract(table: Table) -> ParsedBatch:
+    reading = ParsedBatch()
     dates = days((row["date"] for _, row in table.records()), day_first=False)
     for where, row in games.rows(table, reading):
         if not are_teams(row["home"], row["away"]):
@@ -52,7 +53,7 @@ def _is_in_season(day: date, row: dict[str, str]) -> bool:
     return day >= games.FIRST_GAME and count(row.get("season", "")) in (None, season_of(day), season_of(day) + 1)
 
 
-def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Report:
+def _report(day: date, row: dict[str, str], reading: ParsedBatch, where: str) -> EventReport:
     playoffs = flag(row.get("playoffs") or "no")
     if playoffs is None:
         reading.skip("playoff flags that say neither yes nor no", where)
@@ -68,4 +69,6 @@ def _report(day: date, row: dict[str, str], reading: Reading, where: str) -> Rep
         facts.append((score, games.morning_after(day)))
     elif any(points):
         reading.skip("impossible scores", where)
-    return Report("nba-closing", SourceRank.SECOND, NBA, row["home"], row["away"], day, facts, slack=1, trust=TRUST)
+    return EventReport(
+        "nba-closing", SourceRank.SECONDARY, NBA, row["home"], row["away"], day, facts, slack=1, trust=TRUST
+    )

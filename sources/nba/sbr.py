@@ -10,15 +10,15 @@ from pathlib import PurePath
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup
 
+from betting.competitions.nba import NBA, Opening, season_name, season_of
 from betting.errors import Unreadable
-from betting.facts import Fact
-from betting.reports import Reading, Report, SourceRank
-from betting.sources import Answer, ParseResult, PlanContext, Request, never
-from betting.sports.nba import NBA, Opening, season_name, season_of
+from betting.events.facts import Fact
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.sources import ParseResult, PlanContext, Request, Response, never
+from sources.formats.plausible import are_teams
+from sources.formats.spreadsheets import Table, count, table_of, text_of
 from sources.nba import games
 from sources.nba.closing import closing
-from sources.plausible import are_teams
-from sources.tables import Table, count, table_of, text_of
 
 Row = dict[str, str]
 
@@ -53,7 +53,7 @@ class Archive:
             yield Request(url, parse, never, backfill=True, may_be_missing=True, rest=REFUSED)
 
 
-def _page(year: int, answer: Answer) -> ParseResult:
+def _page(year: int, answer: Response) -> ParseResult:
     page = page_of(answer.body)
     titled = year if page.titled == SHARED_TITLE and year in OPENING_GAMES else page.titled
     if (page.season or titled or year) != year:
@@ -96,8 +96,8 @@ def season_of_file(path: str, page: Page | None = None) -> int:
     raise Unreadable("its dates have no year. Put the season in the file's name, as in nba_odds_2019-20.xlsx")
 
 
-def read(table: Table, season: int) -> Reading:
-    reading = Reading()
+def read(table: Table, season: int) -> ParsedBatch:
+    reading = ParsedBatch()
     rows: dict[tuple[date, int], tuple[str, Row]] = {}
     for where, row in games.rows(table, reading):
         day, rotation = _day(row["date"], season), count(row["rot"])
@@ -131,7 +131,7 @@ def _day(cell: str, season: int) -> date | None:
     return None
 
 
-def _report(day: date, home: Row, away: Row, reading: Reading, where: str) -> Report:
+def _report(day: date, home: Row, away: Row, reading: ParsedBatch, where: str) -> EventReport:
     schedule, announced = games.untimed(day, neutral=home["vh"].upper() == "N")
     facts: list[tuple[Fact, datetime]] = [(schedule, announced)]
     margin, total = _lines(home["close"], away["close"])
@@ -147,7 +147,7 @@ def _report(day: date, home: Row, away: Row, reading: Reading, where: str) -> Re
         facts.append((score, games.morning_after(day + timedelta(1))))
     else:
         reading.skip("impossible scores", where)
-    return Report("sbr", SourceRank.SECOND, NBA, home["team"], away["team"], day, facts, slack=1)
+    return EventReport("sbr", SourceRank.SECONDARY, NBA, home["team"], away["team"], day, facts, slack=1)
 
 
 def _lines(home: str, away: str) -> tuple[float | None, float | None]:

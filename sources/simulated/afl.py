@@ -9,7 +9,7 @@ from random import Random
 from statistics import NormalDist
 from zoneinfo import ZoneInfo
 
-from betting.sports.afl import CITIES, MELBOURNE, SCATTER
+from betting.competitions.afl import CITIES, MELBOURNE, SCATTER
 from sources.afl import squiggle, wagering, workbook
 from sources.afl.rows import Game, at
 

@@ -7,11 +7,11 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 from zlib import crc32
 
-from betting.forecasts import MatchForecast
-from betting.markets import MarketCode, Pick
-from sources.espn.odds import SIDES
-from sources.espn.soccer.leagues import SLUGS, espn_day
-from sources.football_data.leagues import season_of
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import MarketCode, Pick
+from sources.feeds.espn.odds import SIDES
+from sources.feeds.espn.soccer.leagues import SLUGS, espn_day
+from sources.football.football_data.leagues import season_of
 from sources.simulated.football import Match, matches_on
 
 PAGE = re.compile(r"https://[\w.]+/apis/site/v2/sports/soccer/([\w.]+)/scoreboard(?:\?dates=(\d{8}))?")

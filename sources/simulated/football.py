@@ -11,10 +11,10 @@ from random import Random
 
 import numpy as np
 
-from betting.forecasts import Distribution, MatchForecast
-from betting.markets import MarketCode, Pick
-from sources.football_data.leagues import edition, in_london, morning_after, season_of
-from sources.football_data.source import BASE
+from betting.forecasts.forecasts import Distribution, MatchForecast
+from betting.prices.markets import MarketCode, Pick
+from sources.football.football_data.leagues import edition, in_london, morning_after, season_of
+from sources.football.football_data.source import BASE
 
 FIRST_SEASON = 2024
 TEAMS = {

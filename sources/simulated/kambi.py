@@ -10,11 +10,11 @@ from functools import partial
 from itertools import islice
 from zlib import crc32
 
-from betting.forecasts import MatchForecast
-from betting.markets import MarketCode, Pick
-from betting.sports.nba import NBA
-from sources.kambi.leagues import FORMATS, SportFormat
-from sources.kambi.operators import BASE
+from betting.competitions.nba import NBA
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.markets import MarketCode, Pick
+from sources.feeds.kambi.leagues import FORMATS, SportFormat
+from sources.feeds.kambi.operators import BASE
 from sources.simulated import nba_prices
 from sources.simulated.football import TEAMS, Match, matches_on
 from sources.simulated.nba import Game
@@ -91,15 +91,21 @@ class FootballSite(_Site):
                     yield _Fixture(self._sport.paths[league], teams, match.start, offers)
 
     def _offers(self, match: Match, teams: Sequence[str], now: datetime) -> Iterator[Json]:
-        belief, (result, handicap, total) = match.believed(now - LAG), self._sport.criteria.values()
-        chances = {"OT_ONE": belief.home, "OT_CROSS": belief.draw, "OT_TWO": belief.away}
+        fair_probabilities, (result, handicap, total) = match.believed(now - LAG), self._sport.criteria.values()
+        chances = {
+            "OT_ONE": fair_probabilities.home,
+            "OT_CROSS": fair_probabilities.draw,
+            "OT_TWO": fair_probabilities.away,
+        }
         yield _offer({"id": int(result)}, [_outcome(kind, chance) for kind, chance in chances.items()])
         line = round(4 * (match.opening[1] - match.opening[0])) / 4
-        covers = _chance(belief, Pick(MarketCode.HANDICAP, "home", line))
+        covers = _chance(fair_probabilities, Pick(MarketCode.HANDICAP, "home", line))
         sides = zip(teams, (covers, 1 - covers), (line, -line), strict=True)
         outcomes = [_outcome("OT_UNTYPED", chance, own) | {"participant": team} for team, chance, own in sides]
         yield _offer({"id": int(handicap)}, outcomes)
-        yield _offer({"id": int(total)}, _over_under(_chance(belief, Pick(MarketCode.TOTAL, "over", 2.5)), 2.5))
+        yield _offer(
+            {"id": int(total)}, _over_under(_chance(fair_probabilities, Pick(MarketCode.TOTAL, "over", 2.5)), 2.5)
+        )
 
 
 class NbaSite(_Site):
@@ -119,8 +125,8 @@ class NbaSite(_Site):
         yield _offer(total, _over_under(nba_prices.goes_over(line, points), points))
 
 
-def _chance(belief: MatchForecast, pick: Pick) -> float:
-    prospect = belief.prospect(pick)
+def _chance(fair_probabilities: MatchForecast, pick: Pick) -> float:
+    prospect = fair_probabilities.prospect(pick)
     assert prospect
     return prospect.chance
 

@@ -9,12 +9,12 @@ from random import Random
 
 from msgspec.structs import astuple
 
-from betting.lines import NORMAL
-from betting.odds import written
-from betting.sports.nba import Box, day_of, in_new_york, season_of
-from sources.espn.games import STATISTICS
-from sources.espn.odds import SIDES
-from sources.espn.source import Espn
+from betting.competitions.nba import Box, day_of, in_new_york, season_of
+from betting.prices.lines import NORMAL
+from betting.prices.odds import written
+from sources.feeds.espn.games import STATISTICS
+from sources.feeds.espn.odds import SIDES
+from sources.feeds.espn.source import Espn
 
 TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday

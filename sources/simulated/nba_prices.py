@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from betting.lines import NORMAL
-from betting.sports.nba import SCATTER, season_of
+from betting.competitions.nba import SCATTER, season_of
+from betting.prices.lines import NORMAL
 from sources.simulated.nba import TEAM_NEWS, Game, Line, season
 
 # The other teams go by their codes, as a name is learnt only from a fixture whose other side is known.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import parse_qsl
 
-from betting.sports.nba import NBA, day_of
-from sources.polymarket.series import FOOTBALL, FORMATS
-from sources.polymarket.source import EVENTS
+from betting.competitions.nba import NBA, day_of
+from sources.feeds.polymarket.series import FOOTBALL, FORMATS
+from sources.feeds.polymarket.source import EVENTS
 from sources.simulated import nba_prices
 from sources.simulated.football import TEAMS, matches_on
 
@@ -52,8 +52,12 @@ class FootballSite(_Site):
         matches = [match for league in leagues for match in matches_on(self.seed, league, first.date(), last.date())]
         for match in (match for match in matches if first <= match.start <= last):
             home, away = (f"{match.fixture[side]} FC" for side in ("HomeTeam", "AwayTeam"))
-            belief, title = match.believed(now), f"{home} vs. {away}"
-            chances = {home: belief.home, f"Draw ({title})": belief.draw, away: belief.away}
+            fair_probabilities, title = match.believed(now), f"{home} vs. {away}"
+            chances = {
+                home: fair_probabilities.home,
+                f"Draw ({title})": fair_probabilities.draw,
+                away: fair_probabilities.away,
+            }
             markets = [
                 _market("moneyline", f"{name}?", ("Yes", "No"), chance, match.start - now)
                 | {"groupItemTitle": name, "groupItemThreshold": str(place)}

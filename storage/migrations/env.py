@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from storage.tables import EventRow
+from storage.db.tables import EventRow
 
 context.configure(context.config.attributes["connection"], target_metadata=EventRow.metadata, render_as_batch=True)
 context.run_migrations()

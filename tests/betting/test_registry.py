@@ -1,7 +1,8 @@
 import pytest
 
-from betting.facts import KINDS, Fact, Score
-from bot import commands, routing  # noqa: F401
+from betting.events.facts import KINDS, Fact, Score
+from bot import commands  # noqa: F401
+from bot.core import routing
 
 
 def test_a_second_kind_of_fact_of_the_same_name_is_refused():

@@ -7,11 +7,13 @@ from functools import partial
 
 import pytest
 
-from betting.facts import Score
-from betting.quotes import Closing
-from jobs.collect import collect
-from sources.http import Client
-from storage import forecasts, health, journal
+from betting.events.facts import Score
+from betting.prices.quotes import Closing
+from jobs.collecting.collect import collect
+from sources.fetching.http import Client
+from storage.events import forecasts
+from storage.status import health
+from storage.tips import journal
 from tests.kit import builders
 from tests.kit.builders import utc
 from tests.kit.servers import mirror_of, serving

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from storage import journal
+from storage.tips import journal
 from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import utc
 from tests.kit.espn import game, scoreboard, site_odds, summary

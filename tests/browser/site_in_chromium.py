@@ -13,11 +13,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from betting.proof.verifying import verify
-from jobs.site.job import write_site
+from betting.records.proof.verifying import verify
 from tests.kit.builders import utc
 from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
+from tipster.site import write_site
 
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
 START, DAYS = utc("2026-03-20T17:10"), 36

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from storage import job_state
+from storage.status import job_state
 from tests.kit.builders import KICK_OFF
 
 

@@ -2,8 +2,8 @@
 
 from math import prod
 
-from betting.outcomes import LegOutcome, Outcome
-from betting.wagers import Bet, Coupon, PoolLeg, PoolSystem
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.wagers import Bet, Coupon, PoolLeg, PoolSystem
 from tests.kit.builders import FRIDAY, KICK_OFF, leg, wager
 
 

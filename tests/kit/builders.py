@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from betting.events import EventHistory, Known
-from betting.facts import Schedule
-from betting.forecasts import Prospect
-from betting.markets import Pick
-from betting.quotes import ARCHIVE, Book, FeedQuotes, Prices
-from betting.wagers import FixedOddsWager, Leg
+from betting.bets.wagers import FixedOddsWager, Leg
+from betting.events.events import EventHistory, FactVersion
+from betting.events.facts import Schedule
+from betting.forecasts.forecasts import WinPushChance
+from betting.prices.markets import Pick
+from betting.prices.quotes import ARCHIVE, FeedQuotes, MarketOdds, Prices
 
 FRIDAY = datetime(2026, 4, 17, 16, tzinfo=UTC)
 KICK_OFF = FRIDAY + timedelta(hours=22)
@@ -19,7 +19,7 @@ def utc(text):
 
 def books(market="1x2", line=None, **odds):
     """books(Bet365=(2.0, 3.4, 3.8), Betfair_Exchange=...)"""
-    return tuple(Book(firm.replace("_", " "), market, line, prices) for firm, prices in odds.items())
+    return tuple(MarketOdds(firm.replace("_", " "), market, line, prices) for firm, prices in odds.items())
 
 
 def event(*facts, id=1, start=KICK_OFF, home="Ashwick", away="Dunmere", competition="E0", **odds):
@@ -31,14 +31,14 @@ def event(*facts, id=1, start=KICK_OFF, home="Ashwick", away="Dunmere", competit
 def history_of(said, id=1, competition="E0", home="Ashwick", away="Dunmere", feed=ARCHIVE):
     """From facts and prices, each with its instant and its origin."""
     said = sorted(said, key=lambda each: each[1])
-    facts = [Known.of(*each) for each in said if not isinstance(each[0], Prices)]
+    facts = [FactVersion.of(*each) for each in said if not isinstance(each[0], Prices)]
     quotes = [FeedQuotes.of(*each, feed) for each in said if isinstance(each[0], Prices)]
     return EventHistory(id, competition, home, away, facts, quotes=quotes)
 
 
 def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1, start=KICK_OFF):
     match = event, "E0", "Ashwick", "Dunmere", start.date(), start
-    return Leg(*match, Pick(market, selection, line), Prospect(chance), odds, fair=chance)
+    return Leg(*match, Pick(market, selection, line), WinPushChance(chance), odds, fair=chance)
 
 
 def wager(*legs, **single):

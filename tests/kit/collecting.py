@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from betting.errors import Unreadable
-from betting.facts import Schedule, Score
-from betting.reports import Reading, Report, SourceRank
+from betting.events.facts import Schedule, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import ParseResult, Request, every
-from jobs import tasks
-from jobs.context import JobContext
-from sources.http import Client
-from storage import facts, health
+from jobs.runtime import tasks
+from jobs.runtime.context import JobContext
+from sources.fetching.http import Client
+from storage.events import facts
+from storage.status import health
 from tests.kit.builders import FRIDAY
 from tests.kit.servers import serving
 from tipster.simulation import Clock
@@ -55,9 +56,9 @@ class Pages:
         for home, away, written, *score in body["matches"]:
             start = datetime.fromisoformat(written)
             said = [(Schedule(start.date(), start), start - timedelta(3)), *((Score(*s), start) for s in score)]
-            reports.append(Report(self.name, self.rank, "E0", home, away, start.date(), said))
+            reports.append(EventReport(self.name, self.rank, "E0", home, away, start.date(), said))
         follow = [self.request(name, lambda read_at: None) for name in body["follow"]]
-        return ParseResult(Reading(reports), follow, body["memo"])
+        return ParseResult(ParsedBatch(reports), follow, body["memo"])
 
 
 class Office:

@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
-from jobs.collect import read_feed
-from sources.espn.soccer.source import EspnSoccer
-from sources.http import Client
-from storage import facts
+from jobs.collecting.collect import read_feed
+from sources.feeds.espn.soccer.source import EspnSoccer
+from sources.fetching.http import Client
+from storage.events import facts
 from tests.kit.builders import KICK_OFF
 from tests.kit.espn import site_odds
 

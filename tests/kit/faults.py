@@ -9,7 +9,7 @@ from functools import partial
 import httpx
 from sqlalchemy import Engine, event
 
-from betting.facts import Role
+from betting.events.facts import Role
 
 
 class Killed(BaseException):
@@ -87,5 +87,5 @@ class Withholding:
         for report in parsed.reading.reports:
             teams = (name.removesuffix(" FC") for name in (report.home, report.away))  # the simulated ESPN adds it
             if (*teams, report.day) in self.unplayed:
-                report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.NOTICE, Role.PRICE)]
+                report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.PRE_MATCH, Role.PRICE)]
         return replace(parsed, follow=[self._through(request) for request in parsed.follow])

@@ -21,12 +21,12 @@ def rounds(years, seed=0, edge=0.0, a_season=27, games=(9, 9, 9, 8, 6, 4)):
 
 def plain_scores(stretch, subsets):
     """One `lstsq` for each candidate and round. The windows' opinions are worked out once, as the fast way's are."""
-    opinions, played = stretch.opinions(), stretch.covers != 0
+    market_view, played = stretch.market_view(), stretch.covers != 0
     steps = []
-    for now in range(stretch.first, len(opinions)):
+    for now in range(stretch.first, len(market_view)):
         past = slice(max(now - MEMORY, 0), now)
         steps.append(
-            (opinions[past][played[past]], stretch.covers[past][played[past]], opinions[now], stretch.covers[now])
+            (market_view[past][played[past]], stretch.covers[past][played[past]], market_view[now], stretch.covers[now])
         )
     scores = []
     for subset in subsets:

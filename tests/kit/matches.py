@@ -5,8 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from betting.facts import ExpectedGoals, Schedule, Score
-from betting.quotes import Closing
+from betting.events.facts import ExpectedGoals, Schedule, Score
+from betting.prices.quotes import Closing
 from models.football.scores import OVER_UNDER, RESULTS, chances, score_matrices
 from tests.kit.builders import KICK_OFF, books, event, history_of
 

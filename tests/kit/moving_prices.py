@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from storage import journal
+from storage.tips import journal
 from tests.kit.stage import VALUE
 
 HOUR = timedelta(hours=1)

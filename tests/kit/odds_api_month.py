@@ -7,13 +7,13 @@ from itertools import count, product
 from random import Random
 from urllib.parse import urlencode
 
-from betting.events import EventHistory, Known
-from betting.facts import Schedule
-from betting.quotes import Book, Feed, FeedQuotes, Prices
-from betting.sources import Answer, PlanContext
-from sources.odds_api.parser import TERMS
-from sources.odds_api.queries import NAME, QUERIES
-from sources.odds_api.source import OddsApi
+from betting.events.events import EventHistory, FactVersion
+from betting.events.facts import Schedule
+from betting.prices.quotes import Feed, FeedQuotes, MarketOdds, Prices
+from betting.sources import PlanContext, Response
+from sources.feeds.odds_api.parser import TERMS
+from sources.feeds.odds_api.queries import NAME, QUERIES
+from sources.feeds.odds_api.source import OddsApi
 from tests.kit.builders import utc
 from tests.kit.odds_api import KEY, Game, OddsService
 from tests.kit.servers import Asked
@@ -35,7 +35,7 @@ class Match:
 
     def __init__(self, number, competition, game, market):
         self.game, self.market, self.chance = game, market, 0.5  # of the home side
-        listed = Known.of(Schedule(game.start.date(), game.start), APRIL)
+        listed = FactVersion.of(Schedule(game.start.date(), game.start), APRIL)
         self.event = EventHistory(number, competition, game.home, game.away, [listed]).as_of(APRIL)
         self.move(0, APRIL)
 
@@ -48,7 +48,7 @@ class Match:
 
     def _quote(self, origin, terms, firm, now):
         chances = (self.chance, 0.25, 0.75 - self.chance) if self.market == "1x2" else (self.chance, 1 - self.chance)
-        prices = Prices((Book(firm, self.market, None, tuple(1 / chance for chance in chances)),))
+        prices = Prices((MarketOdds(firm, self.market, None, tuple(1 / chance for chance in chances)),))
         others = [feed for feed in self.event.feeds if feed.origin != origin]
         self.event = replace(self.event, feeds=[*others, FeedQuotes.of(prices, now, origin, terms)])
 
@@ -106,7 +106,7 @@ class Month:
             if dues[-1] <= now:
                 path = f"{request.url[7:]}{'&' if '?' in request.url else '?'}{urlencode(request.secrets)}"
                 status, body, *headers = self.service.answer(Asked(path, {}, b""))
-                answer = Answer(body, {name: str(value) for name, value in dict(*headers).items()}, status, now)
+                answer = Response(body, {name: str(value) for name, value in dict(*headers).items()}, status, now)
                 if status != 200:
                     self.memo |= request.memo_on_failure(answer)
                     break

@@ -7,15 +7,16 @@ from functools import partial
 
 import httpx
 
-from betting.facts import Schedule
-from betting.reports import Reading, Report, SourceRank
-from betting.sports.nba import EASTERN, NBA
-from jobs.collect import read_feed
-from jobs.context import JobContext
-from sources.football_data.leagues import LONDON
-from sources.http import Client
-from storage import facts, health
-from storage.recorder import Recorder
+from betting.competitions.nba import EASTERN, NBA
+from betting.events.facts import Schedule
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from jobs.collecting.collect import read_feed
+from jobs.runtime.context import JobContext
+from sources.fetching.http import Client
+from sources.football.football_data.leagues import LONDON
+from storage.events import facts
+from storage.ingest.recorder import Recorder
+from storage.status import health
 from tipster.simulation import Clock
 
 
@@ -37,12 +38,12 @@ class FeedReader:
         return httpx.Response(200, content=answer if isinstance(answer, bytes) else json.dumps(answer).encode())
 
     def record(self, *reports):
-        Recorder(self.database, self.sport.name, {}, live=True).record(Reading(list(reports)), self.clock())
+        Recorder(self.database, self.sport.name, {}, live=True).record(ParsedBatch(list(reports)), self.clock())
 
     def announce(self, home, away, start, competition="E0"):
         day = start.astimezone(EASTERN if competition == NBA else LONDON).date()
         said = [(Schedule(day, start), self.clock())]
-        self.record(Report("almanac", SourceRank.LISTING, competition, home, away, day, said))
+        self.record(EventReport("almanac", SourceRank.LISTING, competition, home, away, day, said))
 
     def read(self, **later):
         """Move the clock on, and read what is due. `asked` then holds what was asked for."""

@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 
 from betting.pools.facts import Card, RoundForecast, Shares, normalised
-from bot import routing
+from bot.core import routing
 from sources.atg.source import Atg
 from sources.simulated.trotting import round_on
-from storage import held_systems
+from storage.chats import held_systems
 from tests.kit.builders import utc
 from tests.kit.stage import Stage
 from tipster.simulation import Simulation

@@ -3,10 +3,10 @@
 import json
 from datetime import timedelta
 
-from betting.facts import Schedule
+from betting.bets.wagers import Coupon, PoolLeg, PoolSystem
+from betting.events.facts import Schedule
 from betting.pools.facts import Card, Race, RoundForecast, Starter, normalised
 from betting.pools.games import rules_of
-from betting.wagers import Coupon, PoolLeg, PoolSystem
 from sources.atg.parser import read
 from sources.atg.source import BASE
 from sources.simulated.trotting import AtgSite, round_on

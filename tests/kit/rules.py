@@ -5,17 +5,21 @@ from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
 
-from betting.events import TIP_HORIZON, VALUE_HORIZON
-from betting.journal import Gone
-from betting.money import START, shown
-from betting.offers import offers
-from betting.settlement import ABANDONED
-from betting.wagers import PoolSystem
+from betting.bets.money import START, shown
+from betting.bets.settlement import ABANDONED
+from betting.bets.wagers import PoolSystem
+from betting.events.events import TIP_HORIZON, VALUE_HORIZON
+from betting.prices.offers import offers
+from betting.tips.journal import Gone
 from bot.views.formatting import match, selection
-from jobs.check import check
-from jobs.model_store import ModelStore
+from jobs.modelling.model_store import ModelStore
+from jobs.upkeep.check import check
 from research.walk import END_OF_TIME
-from storage import bets, chats, facts, job_state, journal, ledger, outbox
+from storage.chats import chats, outbox
+from storage.events import facts
+from storage.money import bets, ledger
+from storage.status import job_state
+from storage.tips import journal
 
 DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
 PICKS = re.compile(r"^\w+'s picks · [a-z ]+(?:, (\S+) each)?((?:\n.+)+)", re.MULTILINE)

@@ -16,23 +16,26 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import func, select
 from telegram import Bot
 
-from betting.events import OF_RECORD
-from betting.facts import Schedule, Score
-from betting.journal import Back
+from betting.events.events import OF_RECORD
+from betting.events.facts import Schedule, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.preferences import Preferences
-from betting.quotes import Prices
-from betting.reports import Reading, Report, SourceRank
+from betting.prices.quotes import Prices
+from betting.tips.journal import Back
 from bot.adapters.sender import Sender
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from jobs.model_store import ModelStore
-from jobs.publish import publish
-from jobs.tasks import catch_up
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from jobs.modelling.model_store import ModelStore
+from jobs.publishing.publish import publish
+from jobs.runtime.tasks import catch_up
 from sources import simulated
-from sources.http import Client
-from storage import bets, chats, facts, journal
-from storage.pruning import OLD_PRICES
-from storage.recorder import Recorder
-from storage.tables import EventRow, FactRow, QuoteChangeRow, QuoteRow
+from sources.fetching.http import Client
+from storage.chats import chats
+from storage.db.tables import EventRow, FactRow, QuoteChangeRow, QuoteRow
+from storage.events import facts
+from storage.ingest.recorder import Recorder
+from storage.money import bets
+from storage.tips import journal
+from storage.upkeep.pruning import OLD_PRICES
 from tests.kit import rules
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, eventually
 from tests.kit.faults import WRONG_ANSWERS, Withholding, full_disk, killed_at
@@ -296,9 +299,9 @@ class Season:
         """In the name of the source that said `earlier`."""
         rank = SourceRank.RECORD if earlier.rank >= OF_RECORD else SourceRank.LISTING
         names, said = (event.competition, event.home, event.away, event.day), [(fact, self.clock.now)]
-        report = Report(earlier.origin, rank, *names, said, event.key, trust=earlier.rank % OF_RECORD, **more)
+        report = EventReport(earlier.origin, rank, *names, said, event.key, trust=earlier.rank % OF_RECORD, **more)
         recorder = Recorder(self.database, self._sport_of(event).name, {}, live=True)
-        return recorder.record(Reading([report]), self.clock.now)
+        return recorder.record(ParsedBatch([report]), self.clock.now)
 
     def _sport_of(self, event):
         return next(sport for sport in self.job_context.sports if event.competition in sport.competitions)

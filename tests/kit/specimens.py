@@ -10,9 +10,9 @@ from functools import partial
 import httpx
 import openpyxl
 
-from jobs.collect import collect
+from jobs.collecting.collect import collect
 from sources import simulated
-from sources.http import Client
+from sources.fetching.http import Client
 from sources.nba import sbr
 from tests.kit.builders import KICK_OFF, utc
 from tests.kit.odds_api import Game, OddsService

@@ -4,24 +4,26 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
-from betting.facts import Schedule, Score
-from betting.forecasts import MatchForecast
-from betting.prices import consensus, current_books
-from betting.quotes import Closing, Prices
-from betting.reports import Reading, Report, SourceRank
-from betting.strategies.singles import Daily, Value
-from bot import commands, routing  # noqa: F401
-from bot.context import BotContext
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from bot.replies import pack
-from jobs.context import JobContext
-from jobs.forecast import forecast
-from jobs.publish import publish
+from betting.events.facts import Schedule, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.prices import consensus, current_books
+from betting.prices.quotes import Closing, Prices
+from betting.tips.strategies.singles import Daily, Value
+from bot import commands  # noqa: F401
+from bot.core import routing
+from bot.core.context import BotContext
+from bot.core.replies import pack
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from jobs.modelling.forecast import forecast
+from jobs.modelling.train import train
+from jobs.publishing.publish import publish
+from jobs.runtime.context import JobContext
 from jobs.settle import settle
-from jobs.train import train
-from sources.football_data.parser import EDITION
-from storage import bets, chats, ledger
-from storage.recorder import Recorder
+from sources.football.football_data.parser import EDITION
+from storage.chats import chats
+from storage.ingest.recorder import Recorder
+from storage.money import bets, ledger
 from tests.kit.builders import FRIDAY, KICK_OFF, books
 from tests.kit.subscribers import Inbox
 from tipster.simulation import Clock
@@ -80,8 +82,8 @@ class Stage:
     def report(self, home, away, start, *facts, competition="E0", rank=SourceRank.RECORD, origin="script", **more):
         dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
         season = (start - timedelta(days=200)).date()
-        report = Report(origin, rank, competition, home, away, start.date(), dated, "", 3, season, **more)
-        return Recorder(self.database, "football", {}, live=True).record(Reading([report]), self.clock.now)
+        report = EventReport(origin, rank, competition, home, away, start.date(), dated, "", 3, season, **more)
+        return Recorder(self.database, "football", {}, live=True).record(ParsedBatch([report]), self.clock.now)
 
     def fixture(self, home="Ashwick", away="", start=KICK_OFF, odds=NO_EDGE, **more):
         prices = [(Prices(books(**odds)), self.clock.now)] if odds else []

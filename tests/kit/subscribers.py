@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import replace
 
 from bot.commands.membership import subscribe
-from bot.outbox_worker import ChatLocks, OutboxWorker
-from bot.routing import CommandContext
-from storage import chats
+from bot.core.routing import CommandContext
+from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from storage.chats import chats
 
 
 def join(bot_context, chat, zone="Europe/London", everything=False):

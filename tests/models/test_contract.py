@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 import msgspec
 import pytest
 
-from betting.board import board_of
-from betting.facts import Role
-from betting.forecasts import KINDS
-from betting.quotes import encode
-from jobs.collect import collect, read_feed
+from betting.events.facts import Role
+from betting.forecasts.board import board_of
+from betting.forecasts.forecasts import KINDS
+from betting.prices.quotes import encode
+from jobs.collecting.collect import collect, read_feed
 from research.walk import walk
-from storage import facts
+from storage.events import facts
 from tests.kit.builders import utc
 from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
@@ -77,7 +77,7 @@ def scrambled(histories, after):
     """Results, details and prices from after the instant, dealt out again among the events."""
     future = defaultdict(list)
     for known in (known for history in histories for known in history.facts):
-        if known.at > after and known.kind.role is not Role.NOTICE:
+        if known.at > after and known.kind.role is not Role.PRE_MATCH:
             future[known.kind].append(known.body)
     for bodies in future.values():
         Random(1).shuffle(bodies)

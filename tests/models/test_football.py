@@ -8,10 +8,10 @@ from scipy.optimize import minimize
 from scipy.stats import poisson
 from sklearn.ensemble import RandomForestClassifier
 
-from betting.facts import ExpectedGoals, Score, Shots
-from betting.markets import Pick
-from betting.odds import without_margin
-from betting.quotes import Prices
+from betting.events.facts import ExpectedGoals, Score, Shots
+from betting.prices.markets import Pick
+from betting.prices.odds import without_margin
+from betting.prices.quotes import Prices
 from models.football.blend import blend
 from models.football.dixon_coles import DECAY, DixonColes
 from models.football.form import Form

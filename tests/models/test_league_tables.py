@@ -7,8 +7,8 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from betting.facts import Score
-from betting.sports.league_tables import latest_season
+from betting.competitions.league_tables import latest_season
+from betting.events.facts import Score
 from models.football.season import final_places, fixtures_left
 from tests.kit.builders import FRIDAY, event
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from betting.facts import Score
-from betting.lines import NORMAL, Scatter, implied_margin, implied_total, settling
-from betting.markets import Pick
-from betting.offers import offers
-from betting.prices import current_books
-from betting.quotes import Closing, Prices
+from betting.events.facts import Score
+from betting.prices.lines import NORMAL, Scatter, implied_margin, implied_total, settling
+from betting.prices.markets import Pick
+from betting.prices.offers import offers
+from betting.prices.prices import current_books
+from betting.prices.quotes import Closing, Prices
 from models.lines import LineBlend, forecast_of
 from tests.kit.builders import books, event, wager
 

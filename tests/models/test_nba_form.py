@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from betting.facts import Schedule, Score
-from betting.quotes import Closing
-from betting.sports.nba import PLAYOFFS, Box, BoxScore
+from betting.competitions.nba import PLAYOFFS, Box, BoxScore
+from betting.events.facts import Schedule, Score
+from betting.prices.quotes import Closing
 from models.nba.features import Averages
 from models.nba.form import Form
 from models.nba.paper import PaperModel

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from betting.facts import Score
+from betting.events.facts import Score
 from models.football.oracles.evolution import evolve, founders
 from models.football.oracles.genome import PairResults, Population
 from models.football.oracles.model import USUAL_THRESHOLDS, Oracles, ProperFitness, Tuning

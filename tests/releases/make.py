@@ -13,7 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from betting.notices import Recovered
-from storage import chats, ledger, outbox
+from storage.chats import chats, outbox
+from storage.money import ledger
 from tests.kit.builders import utc
 from tests.kit.subscribers import deliver, join
 from tipster import sports

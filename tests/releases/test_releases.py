@@ -12,24 +12,31 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from betting.journal import Published
+from betting.bets.outcomes import Outcome, Void
+from betting.bets.wagers import PoolSystem
 from betting.notices import Scratched
-from betting.outcomes import Outcome, Void
-from betting.quotes import Prices
-from betting.wagers import PoolSystem
-from bot import commands, routing  # noqa: F401
-from bot.routing import CommandContext, pressed
-from bot.views import systems
+from betting.prices.quotes import Prices
+from betting.tips.journal import Published
+from bot import commands  # noqa: F401
+from bot.core import routing
+from bot.core.routing import CommandContext, pressed
+from bot.trotting import systems
 from bot.views.notes import note_lines
-from jobs.check import check
-from jobs.operator_alerts import alert_operators
-from jobs.publish import publish
+from jobs.publishing.publish import publish
 from jobs.settle import settle
-from sources.odds_api import parser as odds_api
-from storage import bets, facts, job_state, journal, open_tips, outbox, restore, unmatched_reports, wagers
-from storage.database import Database
-from storage.names import Names
-from storage.outbox import News
+from jobs.upkeep.check import check
+from jobs.upkeep.operator_alerts import alert_operators
+from sources.feeds.odds_api import parser as odds_api
+from storage.chats import outbox
+from storage.chats.outbox import News
+from storage.db.database import Database
+from storage.events import facts
+from storage.identity.names import Names
+from storage.ingest import unmatched_reports
+from storage.money import bets, wagers
+from storage.status import job_state
+from storage.tips import journal, open_tips
+from storage.upkeep import restore
 from tests.kit.builders import utc
 from tests.kit.sports import in_editions
 from tests.kit.subscribers import deliver, join

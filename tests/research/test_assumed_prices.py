@@ -7,16 +7,16 @@ from datetime import date, timedelta
 
 from rich.console import Console
 
-from betting.outcomes import LegOutcome, Outcome
-from betting.quotes import Book, Closing
-from betting.wagers import Bet
-from jobs.context import JobContext
+from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.wagers import Bet
+from betting.prices.quotes import Closing, MarketOdds
+from jobs.runtime.context import JobContext
 from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from research.real_prices import with_real_clv
 from sources.nba import lines
 from sources.nba.closing import ASSUMED
-from storage.recorder import Recorder
+from storage.ingest.recorder import Recorder
 from tests.kit.builders import event, leg, utc, wager
 
 NOW, FIRST = utc("2026-06-01"), date(2025, 11, 1)
@@ -44,7 +44,7 @@ def test_a_real_price_has_no_clv_against_an_assumed_close():
     bet = Bet(1, "any", NOW, wager(taken), 100, outcome=Outcome((2, 1), (LegOutcome(2),), clv=0.05))
 
     def clv(bookmaker):
-        ended = event(Closing((Book(bookmaker, taken.pick.market, None, (2, 4, 4)),)))
+        ended = event(Closing((MarketOdds(bookmaker, taken.pick.market, None, (2, 4, 4)),)))
         return with_real_clv(bet, {taken.event: ended}, ()).outcome.clv
 
     assert (clv(ASSUMED), clv("Bet365")) == (None, 0.05)

@@ -13,23 +13,23 @@ import pytest
 from msgspec.structs import replace as replace_field
 from rich.console import Console
 
-from betting.calibration import calibration
+from betting.bets.wagers import Bet, PoolSystem
 from betting.errors import UserError
-from betting.facts import ExpectedGoals, Score
-from betting.quotes import Prices
-from betting.wagers import Bet, PoolSystem
-from jobs.context import JobContext
+from betting.events.facts import ExpectedGoals, Score
+from betting.prices.quotes import Prices
+from betting.records.calibration import calibration
+from jobs.runtime.context import JobContext
 from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from research.judges import Scored
 from research.judges.football import JUDGE
 from research.scorecard import Scorecard
 from research.studies import xg_forest
-from sources.football_data.parser import parse
-from sources.football_data.source import BASE
+from sources.football.football_data.parser import parse
+from sources.football.football_data.source import BASE
 from sources.simulated.football import FootballSite
-from storage.database import Database
-from storage.recorder import Recorder
+from storage.db.database import Database
+from storage.ingest.recorder import Recorder
 from tests.kit.builders import leg, utc, wager
 from tests.kit.cli import tipster
 

@@ -2,9 +2,9 @@ from math import isnan
 
 import pytest
 
-from betting.facts import Score
-from betting.lines import Scatter
-from betting.quotes import Prices
+from betting.events.facts import Score
+from betting.prices.lines import Scatter
+from betting.prices.quotes import Prices
 from models.lines import forecast_of
 from research.judges.lines import judge
 from research.walk import Call

@@ -9,8 +9,8 @@ from rich.console import Console
 
 from benchmarks._seasons import seasons
 from betting.errors import UserError
-from betting.sports.oracles import Gate
-from jobs.context import JobContext
+from betting.forecasts.oracles import Gate
+from jobs.runtime.context import JobContext
 from models.football.oracles.genome import AWAY, HOME
 from models.football.oracles.rowan import Judging
 from research.context import ResearchContext

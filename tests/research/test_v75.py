@@ -5,7 +5,7 @@ from math import log
 import pytest
 
 from betting.errors import UserError
-from betting.events import EventHistory, Known
+from betting.events.events import EventHistory, FactVersion
 from betting.pools.facts import Finish, RoundResult, Shares
 from betting.pools.pickers import ranked
 from models.trotting.learner import by_number
@@ -22,7 +22,7 @@ def histories():
     days = (SATURDAY - timedelta(back) for back in range(22))
     reports = parsed(*(answer(start=day) for day in days if round_on(1, day.date()))).reports
     return [
-        EventHistory(number, report.competition, "", "", [Known.of(*dated) for dated in report.facts], report.key)
+        EventHistory(number, report.competition, "", "", [FactVersion.of(*dated) for dated in report.facts], report.key)
         for number, report in enumerate(reports)
     ]
 

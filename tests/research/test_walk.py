@@ -5,12 +5,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from betting.facts import Score
-from betting.forecasts import MatchForecast
-from betting.quotes import Closing, Prices
-from betting.strategies.singles import Daily, Value
+from betting.events.facts import Score
+from betting.forecasts.forecasts import MatchForecast
+from betting.prices.quotes import Closing, Prices
+from betting.tips.strategies.singles import Daily, Value
 from research.walk import walk
-from tests.betting.boards import HOUR, fixture, home_at
+from tests.kit.boards import HOUR, fixture, home_at
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.matches import history
 

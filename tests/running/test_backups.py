@@ -7,20 +7,24 @@ from datetime import timedelta
 
 import pytest
 
+from betting.bets.wagers import FixedOddsWager
 from betting.errors import UserError
-from betting.facts import Schedule, Score
-from betting.quotes import Prices
-from betting.reports import Reading, Report, SourceRank
-from betting.wagers import FixedOddsWager
-from jobs.backup import backup
-from jobs.tasks import is_due, run, scheduled
+from betting.events.facts import Schedule, Score
+from betting.events.reports import EventReport, ParsedBatch, SourceRank
+from betting.prices.quotes import Prices
+from jobs.runtime.tasks import is_due, run, scheduled
+from jobs.upkeep.backup import backup
 from research.walk import END_OF_TIME
-from storage import backups, chats, facts, outbox, schema, wagers
-from storage.backups import Occasion
-from storage.database import Database
-from storage.outbox import News
-from storage.pruning import prune
-from storage.recorder import Recorder
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
+from storage.db import schema
+from storage.db.database import Database
+from storage.events import facts
+from storage.ingest.recorder import Recorder
+from storage.money import wagers
+from storage.upkeep import backups
+from storage.upkeep.backups import Occasion
+from storage.upkeep.pruning import prune
 from tests.kit.builders import FRIDAY, KICK_OFF, books, leg, utc
 from tests.kit.faults import full_disk
 from tests.kit.subscribers import join
@@ -187,8 +191,8 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     hours = [FRIDAY + timedelta(hours=hour) for hour in range(6)]
     snapshots = [(Prices(books(Bet365=(2 + n / 10, 3.4, 3.8))), at) for n, at in enumerate(hours)]
     said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *snapshots, (Score(1, 0), KICK_OFF + DAY)]
-    report = Report("feed", SourceRank.LISTING, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
-    Recorder(database, "football", {}, live=False).record(Reading([report]), FRIDAY)
+    report = EventReport("feed", SourceRank.LISTING, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
+    Recorder(database, "football", {}, live=False).record(ParsedBatch([report]), FRIDAY)
     with database.write() as session:
         wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
 

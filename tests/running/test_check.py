@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from jobs.check import check
-from storage.audit import BOOKS, SOUNDNESS
+from jobs.upkeep.check import check
+from storage.upkeep.audit import BOOKS, SOUNDNESS
 from tests.kit.cli import tipster
 
 PAID = "(SELECT min(id) FROM bet WHERE payout IS NOT NULL)"

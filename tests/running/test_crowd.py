@@ -3,8 +3,8 @@
 from sqlalchemy import Engine, event
 
 from betting.preferences import Preferences
-from storage import chats
-from storage.database import Database
+from storage.chats import chats
+from storage.db.database import Database
 from tests.kit.stage import Stage
 
 

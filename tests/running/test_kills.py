@@ -9,8 +9,10 @@ from math import inf
 
 import pytest
 
-from jobs.check import check
-from storage import backups, bets, journal, ledger
+from jobs.upkeep.check import check
+from storage.money import bets, ledger
+from storage.tips import journal
+from storage.upkeep import backups
 from tests.kit.builders import utc
 from tests.kit.faults import killed_at
 from tests.kit.subscribers import deliver

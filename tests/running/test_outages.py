@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from jobs.digest import digest
+from jobs.publishing.digest import digest
 from tests.kit.builders import KICK_OFF, utc
 from tests.kit.faults import full_disk
 from tests.kit.subscribers import worker_of

@@ -9,15 +9,16 @@ from functools import partial
 
 import pytest
 
-from betting.quotes import Feed, Prices
-from betting.reports import Coverage, Reading, Report, SourceRank
+from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
+from betting.prices.quotes import Feed, Prices
 from betting.sources import ParseResult, Request, every
-from jobs import tasks
-from jobs.context import JobResult
-from jobs.price_watch import PriceWatcher, Stuck
-from jobs.tasks import Task
-from sources.http import Client
-from storage import health, job_state, journal
+from jobs.runtime import tasks
+from jobs.runtime.context import JobResult
+from jobs.runtime.price_watch import PriceWatcher, Stuck
+from jobs.runtime.tasks import Task
+from sources.fetching.http import Client
+from storage.status import health, job_state
+from storage.tips import journal
 from tests.kit.bot_api import eventually
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.servers import serving
@@ -39,10 +40,10 @@ class Odds:
         def report(home, odds):
             prices = Prices(books(**{name: tuple(book) for name, book in odds.items()}))
             match = "E0", home, visitors(home), KICK_OFF.date(), [(prices, answer.at)]
-            return Report(self.name, SourceRank.SECOND, *match, feed=Feed(timedelta(hours=1), polled=True))
+            return EventReport(self.name, SourceRank.SECONDARY, *match, feed=Feed(timedelta(hours=1), polled=True))
 
         reports = [report(*match) for match in json.loads(answer.body).items()]
-        return ParseResult(Reading(reports, Coverage(self.name, ["E0"])))
+        return ParseResult(ParsedBatch(reports, Coverage(self.name, ["E0"])))
 
 
 @contextmanager

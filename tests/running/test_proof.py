@@ -14,12 +14,12 @@ from typer.testing import CliRunner
 
 import tipster.cli.proof  # noqa: F401
 from betting.errors import UserError
-from betting.proof.entries import seal_of
-from betting.proof.verifying import Fault, verify
-from betting.record import record_of
-from jobs.check import check
-from storage import chain, journal
-from storage.restore import restore
+from betting.records.proof.entries import seal_of
+from betting.records.proof.verifying import Fault, verify
+from betting.records.record import record_of
+from jobs.upkeep.check import check
+from storage.tips import chain, journal
+from storage.upkeep.restore import restore
 from tests.kit.builders import KICK_OFF
 from tests.kit.stage import VALUE
 from tipster.cli.app import app

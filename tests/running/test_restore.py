@@ -8,13 +8,16 @@ import pytest
 from sqlmodel import select
 
 from betting.errors import UserError
-from jobs import locks
-from jobs.backup import backup
-from jobs.check import check
-from storage import backups, chats, departures, journal, ledger, outbox, summaries
-from storage.outbox import News
-from storage.restore import restore
-from storage.tables import ChatRow, LedgerRow, OutboxRow
+from jobs.runtime import locks
+from jobs.upkeep.backup import backup
+from jobs.upkeep.check import check
+from storage.chats import chats, outbox
+from storage.chats.outbox import News
+from storage.db.tables import ChatRow, LedgerRow, OutboxRow
+from storage.money import ledger
+from storage.tips import journal, summaries
+from storage.upkeep import backups, opt_outs
+from storage.upkeep.restore import restore
 from tests.kit.builders import utc
 from tests.kit.cli import tipster
 from tests.kit.subscribers import deliver, join
@@ -152,13 +155,13 @@ def test_a_stop_outlasts_the_restore_of_a_backup_that_lacks_the_chat(world, frid
 
 
 def test_an_erasure_leaves_a_private_line_with_no_id_or_time_even_after_a_cut_one(world):
-    file = departures.file_of(world.database.path)
+    file = opt_outs.file_of(world.database.path)
     join(world.bot_context, 987654321)
     with world.database.write() as session:
         chats.unsubscribe(session, 1)
         file.write_bytes(file.read_bytes()[:4] + b"\xff")
         chats.forget(session, 987654321)
-    assert list(departures.read(world.database.path).values()) == ["erased"]
+    assert list(opt_outs.read(world.database.path).values()) == ["erased"]
     assert re.fullmatch(b"erased [0-9a-f]{32}", file.read_bytes().splitlines()[-1])
     assert file.stat().st_mode & 0o777 == 0o600
 
@@ -167,7 +170,7 @@ def test_what_only_the_database_knew_is_in_the_file_after_a_night(world, friday)
     with world.database.write() as session:
         chats.unsubscribe(session, 1)
         chats.forget(session, 2)
-    departures.file_of(world.database.path).unlink()
+    opt_outs.file_of(world.database.path).unlink()
     backup(world.job_context)
     world.database.close()
     backups.discard(world.database.path)

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 import pytest
 from filelock import Timeout
 
-from jobs import locks
-from jobs.backup import night_of
-from storage import job_state
+from jobs.runtime import locks
+from jobs.upkeep.backup import night_of
+from storage.status import job_state
 from tests.kit.bot_api import eventually
 from tests.kit.cli import command, environment, tipster
 from tests.kit.servers import serving

@@ -12,11 +12,11 @@ from threading import Thread
 import pytest
 
 from betting.errors import UserError
-from jobs import locks, price_watch
-from jobs.context import JobResult
-from jobs.scheduler import Scheduler
-from jobs.tasks import Task
-from storage import health, job_state
+from jobs.runtime import locks, price_watch
+from jobs.runtime.context import JobResult
+from jobs.runtime.scheduler import Scheduler
+from jobs.runtime.tasks import Task
+from storage.status import health, job_state
 from tests.kit.bot_api import eventually
 from tests.kit.faults import full_disk
 
@@ -87,7 +87,11 @@ def test_a_price_watcher_that_dies_is_started_again_at_once_and_then_backs_off(s
 
 
 def test_one_training_runs_at_a_time_and_settling_waits_for_collecting(stage):
-    every = [task("collect"), task("settle", after="collect"), *(task("train", s, alone=True) for s in ("nba", "afl"))]
+    every = [
+        task("collect"),
+        task("settle", after="collect"),
+        *(task("train", s, exclusive=True) for s in ("nba", "afl")),
+    ]
     with scheduled(stage.job_context, dict.fromkeys(every, SLEEP)) as started:
         eventually(locks.heartbeat(stage.job_context.home).exists)
         time.sleep(0.1)
@@ -96,7 +100,7 @@ def test_one_training_runs_at_a_time_and_settling_waits_for_collecting(stage):
 
 def test_a_task_gives_way_to_an_earlier_turn_only_while_that_is_due_or_runs(stage):
     def waiting(name, sport, turn):
-        return task(name, sport, turn=lambda session: turn, gives_way=lambda session: True)
+        return task(name, sport, priority=lambda session: turn, yields=lambda session: True)
 
     scripts = {
         waiting("train", "nba", 2): SLEEP,

@@ -7,17 +7,21 @@ import pytest
 from sqlmodel import select
 
 from betting.errors import UserError
-from betting.facts import Schedule
-from betting.quotes import Feed
-from jobs import tasks
-from jobs.backup import backup
-from jobs.check import check
-from jobs.clock_check import check_clock
-from jobs.context import JobResult
-from storage import backups, facts, health, job_state, journal, open_tips, outbox
-from storage.backups import Occasion
-from storage.outbox import News
-from storage.tables import ChatRow, OutboxRow
+from betting.events.facts import Schedule
+from betting.prices.quotes import Feed
+from jobs.runtime import tasks
+from jobs.runtime.clock_check import check_clock
+from jobs.runtime.context import JobResult
+from jobs.upkeep.backup import backup
+from jobs.upkeep.check import check
+from storage.chats import outbox
+from storage.chats.outbox import News
+from storage.db.tables import ChatRow, OutboxRow
+from storage.events import facts
+from storage.status import health, job_state
+from storage.tips import journal, open_tips
+from storage.upkeep import backups
+from storage.upkeep.backups import Occasion
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.collecting import Office, page
 from tests.kit.stage import VALUE, Stage

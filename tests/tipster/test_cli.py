@@ -10,7 +10,7 @@ import pytest
 from tests.kit.bot_api import BotApi
 from tests.kit.cli import tipster
 from tests.kit.servers import serving
-from tests.sources.test_football_data import CLEAN, FIXTURES, file
+from tests.sources.football.test_football_data import CLEAN, FIXTURES, file
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 import tipster.cli.doctor  # noqa: F401 - it adds the command
 from betting.errors import UserError
-from sources.http import Client
-from sources.trial import try_source
+from sources.fetching.http import Client
+from sources.fetching.trial import try_source
 from tests.kit.bot_api import TOKEN, BotApi
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.collecting import Pages, page

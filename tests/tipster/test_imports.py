@@ -2,7 +2,7 @@ from graphlib import TopologicalSorter
 
 import grimp
 
-PACKAGES = "tipster", "research", "bot", "jobs", "sources", "storage", "models", "betting"
+PACKAGES = "tipster", "research", "bot", "web", "jobs", "services", "sources", "storage", "models", "betting"
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -12,4 +12,4 @@ def test_no_modules_import_each_other_in_a_circle():
 
     order = list(TopologicalSorter(imports).static_order())
 
-    assert order.index("betting.money") < order.index("bot.delivery")
+    assert order.index("betting.bets.money") < order.index("bot.delivery.news")

@@ -10,7 +10,7 @@ import typer
 from betting.errors import UserError
 
 if TYPE_CHECKING:
-    from jobs.context import JobContext
+    from jobs.runtime.context import JobContext
     from research.context import ResearchContext
     from tipster.settings import Settings
 

@@ -20,8 +20,8 @@ def import_(
     league: Annotated[str | None, typer.Option(help="For football-data files that name no league, such as E0.")] = None,
 ) -> None:
     """Read files from a source. Importing twice changes nothing."""
-    from jobs.importing import Import
-    from sources.files import find
+    from jobs.collecting.importing import Import
+    from sources.formats.files import find
 
     context = research_context(cli)
     importers = {importer.name: importer for sport in context.sports.values() for importer in sport.importers()}
@@ -50,8 +50,10 @@ def export(
     own: Annotated[bool, typer.Option("--own", help="The bets that the chat has recorded for itself.")] = False,
 ) -> None:
     """Write bets as CSV, or the public record as a chain of JSON lines."""
-    from betting.export import bets_csv
-    from storage import bets, chats, journal, own_bets
+    from betting.bets.export import bets_csv
+    from storage.chats import chats
+    from storage.money import bets, own_bets
+    from storage.tips import journal
 
     if choose("export", what, {"bets": False, "record": True}):
         if chat is not None:
@@ -71,7 +73,7 @@ def export(
 
 
 def _export_record(cli: typer.Context) -> None:
-    from storage import chain
+    from storage.tips import chain
 
     with job_context(cli).database.read() as session:
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in chain.lines(session))

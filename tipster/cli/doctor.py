@@ -16,7 +16,7 @@ def doctor(
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the raw answers, without secrets.")] = None,
 ) -> None:
     """Ask Telegram and each source once, at no cost, and say what they gave. The exit status is 1 if any fails."""
-    from sources.http import Limits
+    from sources.fetching.http import Limits
     from tipster.doctor.findings import Verdict
     from tipster.doctor.saving import AnswerFolder
     from tipster.doctor.sources import examine_sources

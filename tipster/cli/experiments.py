@@ -27,7 +27,7 @@ def backtest(
     chart: Annotated[Path | None, typer.Option(help="Draw the bankroll and calibration to this PNG file.")] = None,
 ) -> None:
     """Walk forward over a period, learning from all before it: the model beside the market, and the bets' record."""
-    from betting.money import parse
+    from betting.bets.money import parse
     from research.backtest import BacktestOptions, backtest
 
     options = BacktestOptions(

@@ -16,8 +16,9 @@ def status(cli: typer.Context) -> None:
     from betting.preferences import Preferences
     from bot.views import status as views
     from bot.views.formatting import Formatter
-    from jobs import locks
-    from storage import health, names, readiness
+    from jobs.runtime import locks
+    from storage.identity import names
+    from storage.status import health, readiness
 
     context = job_context(cli)
     now = context.clock()
@@ -43,7 +44,7 @@ def alias(
 ) -> None:
     """Say which team a second source's name means. With no arguments, list the unknown names and the aliases."""
     from bot.views import names as views
-    from storage import aliases, names
+    from storage.identity import aliases, names
 
     context = job_context(cli)
     if name is None and not undo:
@@ -74,7 +75,7 @@ def merge(
 ) -> None:
     """Make one team of two that are the same club, and one match of each that is stored twice."""
     from bot.views.names import merged
-    from storage import aliases
+    from storage.identity import aliases
 
     context = job_context(cli)
     with context.database.write() as session:

@@ -14,8 +14,8 @@ from betting.words import counted
 from tipster.cli.app import app
 
 if TYPE_CHECKING:
-    from betting.proof.verifying import Verified
-    from betting.record import Record
+    from betting.records.proof.verifying import Verified
+    from betting.records.record import Record
 
 
 @app.command()
@@ -24,9 +24,9 @@ def verify(
     seal: Annotated[str | None, typer.Option(help="A seal that you saved from a message.")] = None,
 ) -> None:
     """Check a record's chain, tips and payouts, and work out every strategy's yield and CLV afresh."""
-    from betting.proof import verifying
-    from sources.files import PACKED
-    from sources.tables import text_of
+    from betting.records.proof import verifying
+    from sources.formats.files import PACKED
+    from sources.formats.spreadsheets import text_of
 
     seal = seal if seal is None else "".join(seal.lower().split())
     if seal is not None and not re.fullmatch(r"[0-9a-f]{32}", seal):
@@ -47,7 +47,7 @@ def verify(
 
 
 def _pinned(record: "Verified", seal: str) -> str:
-    from betting.proof.verifying import Sealed
+    from betting.records.proof.verifying import Sealed
 
     found, gap = record.sealed(seal)
     if found is Sealed.FOUND:
@@ -93,8 +93,8 @@ def _rough_yield(record: "Record") -> str:
 
 
 def _figures(record: "Verified") -> list[str]:
-    from betting.money import signed
-    from betting.record import FEWEST_FOR_YIELD, record_of
+    from betting.bets.money import signed
+    from betting.records.record import FEWEST_FOR_YIELD, record_of
 
     by_strategy = defaultdict(list)
     for bet in record.bets.values():

@@ -40,7 +40,7 @@ def job(
 ) -> None:
     """Run one job once."""
     os.nice(10)  # replies come first
-    from jobs import tasks
+    from jobs.runtime import tasks
 
     context = job_context(cli)
     name = choose("job", name, {job: job for job in JOBS})
@@ -56,14 +56,17 @@ def child(cli: typer.Context, name: str, sport: Annotated[str, typer.Argument()]
     threading.Thread(target=_end_with_parent, daemon=True).start()
     import faulthandler
 
-    from jobs import price_watch, tasks
+    from jobs.runtime import price_watch, tasks
+    from tipster.site import site_tasks
 
     context = job_context(cli)
     if name == price_watch.NAME:
         watcher = price_watch.PriceWatcher(context, tasks.watched(context))
         watcher.run(threading.Event(), alive=lambda: faulthandler.dump_traceback_later(STALLED, exit=True))
     os.nice(10)
-    chosen = [task for task in tasks.scheduled(context) if (task.name, task.sport) == (name, sport)]
+    chosen = [
+        task for task in (*tasks.scheduled(context), *site_tasks(context)) if (task.name, task.sport) == (name, sport)
+    ]
     raise typer.Exit(not tasks.run_now(context, chosen))
 
 

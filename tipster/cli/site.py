@@ -18,7 +18,7 @@ def site(
     ] = None,
 ) -> None:
     """Write the public record as static pages, which begin at DIR/index.html."""
-    from jobs.site.job import write_site
+    from tipster.site import write_site
 
     context = job_context(cli)
     done = write_site(context, folder.expanduser(), context.site_open_tips if open_tips is None else open_tips)

@@ -10,10 +10,10 @@ from betting.errors import UserError
 from tipster.cli.app import app, choose, job_context, settings_of
 
 if TYPE_CHECKING:
-    from betting.events import Event
+    from betting.bets.wagers import PoolSystem
+    from betting.events.events import Event
     from betting.pools.payouts import Pool
-    from betting.wagers import PoolSystem
-    from jobs.context import JobContext
+    from jobs.runtime.context import JobContext
 
 SPORT = "trotting"
 
@@ -42,13 +42,13 @@ def system(
     """Print a system for the next round. Nothing is booked or published."""
     from dataclasses import replace
 
-    from betting.money import parse
+    from betting.bets.money import parse
     from betting.pools import games, pickers, systems
     from betting.pools.choices import Choices, horses_in
     from betting.preferences import Preferences
-    from betting.strategies.pools import Systems
+    from betting.tips.strategies.pools import Systems
+    from bot.trotting.systems import preview
     from bot.views.formatting import Formatter
-    from bot.views.systems import preview
     from tipster import sports
 
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()
@@ -89,9 +89,9 @@ def write_files(wager: "PoolSystem", folder: Path, now: datetime) -> None:
 def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":
     """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
     from betting.pools.systems import next_round, pool_of
-    from jobs import locks, tasks
-    from jobs.model_store import ModelStore
-    from storage import forecasts
+    from jobs.modelling.model_store import ModelStore
+    from jobs.runtime import locks, tasks
+    from storage.events import forecasts
 
     for task in [*tasks.of_job(context, "collect"), *tasks.of_job(context, "train")]:
         with context.database.read() as session:

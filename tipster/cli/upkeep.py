@@ -12,7 +12,7 @@ from tipster.cli.app import app, job_context, say, settings_of
 @app.command()
 def check(cli: typer.Context) -> None:
     """Audit the database, the ledger and the record. Works while the bot runs."""
-    from jobs.check import check
+    from jobs.upkeep.check import check
 
     if not (path := settings_of(cli).home / "tipster.db").exists():  # a new one would pass
         raise UserError(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
@@ -29,8 +29,9 @@ def restore(
     cli: typer.Context, file: Annotated[Path, typer.Argument(help="A backup, such as one in HOME/backups.")]
 ) -> None:
     """Put a backup back. What it replaces is kept, and chats that have left since stay gone."""
-    from jobs import locks, model_store
-    from storage.restore import restore
+    from jobs.modelling import model_store
+    from jobs.runtime import locks
+    from storage.upkeep.restore import restore
     from tipster.wiring import clock_from
 
     settings = settings_of(cli)
@@ -51,7 +52,7 @@ def restore(
 @app.command()
 def accept_clock(cli: typer.Context) -> None:
     """Say that the clock is right, when the jobs wait because it has been set back."""
-    from jobs.clock_check import check_clock
+    from jobs.runtime.clock_check import check_clock
 
     if not check_clock(job_context(cli), accept=True):
         say("The clock has not been set back, so there is nothing to accept.")
@@ -60,7 +61,7 @@ def accept_clock(cli: typer.Context) -> None:
 @app.command()
 def health(cli: typer.Context) -> None:
     """Exit with 0 if the bot's scheduler is alive, and else with 1: for Docker and other monitors."""
-    from jobs.locks import require_health
+    from jobs.runtime.locks import require_health
 
     require_health(settings_of(cli).home)
     print("The scheduler is running.")

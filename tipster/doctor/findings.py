@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from urllib.parse import quote
 
-from betting.sources import Answer
+from betting.sources import Response
 
 
 class Verdict(Enum):
@@ -19,7 +19,7 @@ class Finding:
     name: str
     verdict: Verdict
     text: str  # what was found, or the cause and the mend
-    answers: Mapping[str, Answer] = field(default_factory=dict)  # by address
+    answers: Mapping[str, Response] = field(default_factory=dict)  # by address
     secrets: Collection[str] = field(default=(), repr=False)  # any of these may be echoed in an answer
 
     @property

@@ -5,13 +5,13 @@ from contextlib import closing
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from betting.facts import Role
-from betting.reports import Reading, Report, source_of
+from betting.events.facts import Role
+from betting.events.reports import EventReport, ParsedBatch, source_of
 from betting.sources import NOTE, TROUBLE, lack_of
 from betting.sport import Sport
 from betting.words import counted
-from sources.http import BAD_PROXY, Client, Limits, Missing, Refused, Throttled, Unreachable
-from sources.trial import Trial, try_source
+from sources.fetching.http import BAD_PROXY, Client, Limits, Missing, Refused, Throttled, Unreachable
+from sources.fetching.trial import Trial, try_source
 from tipster import sports
 from tipster.doctor.findings import Finding, Verdict
 from tipster.settings import Settings
@@ -28,7 +28,7 @@ def examine_sources(settings: Settings, limits: Limits, now: datetime) -> Iterat
 
 
 def _examine_sport(sport: Sport, client: Client, settings: Settings, now: datetime) -> Iterator[Finding]:
-    listed: list[Report] = []
+    listed: list[EventReport] = []
     for source in (*sport.sources(), *sport.feeds()):
         name = f"{source.name} ({sport.name})"
         if lack := lack_of(source):
@@ -55,7 +55,7 @@ def _judge(source: str, trial: Trial, settings: Settings) -> tuple[Verdict, str]
     return Verdict.WORKS if trial.reading.reports else Verdict.NOTHING, "; ".join(filter(None, said)) + "."
 
 
-def _contents(reading: Reading) -> str:
+def _contents(reading: ParsedBatch) -> str:
     parts = [counted(len(reading.reports), "event")]
     for role, words in SHOWN.items():
         if count := sum(any(fact.role is role for fact, _ in report.facts) for report in reading.reports):

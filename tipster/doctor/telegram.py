@@ -4,9 +4,9 @@ from contextlib import closing
 from urllib.parse import quote
 
 from betting.errors import Unreadable
-from betting.sources import Answer, ParseResult, Request, never
-from sources.http import Client, Limits, Missing, Refused, Throttled, Unreachable
-from sources.lenient_json import Node
+from betting.sources import ParseResult, Request, Response, never
+from sources.fetching.http import Client, Limits, Missing, Refused, Throttled, Unreachable
+from sources.formats.lenient_json import Node
 from tipster.doctor.findings import Finding, Verdict
 from tipster.settings import Settings
 
@@ -25,7 +25,7 @@ def examine_telegram(settings: Settings, limits: Limits) -> Finding:
     answer = None
     try:
         with closing(Client(limits=limits)) as client:
-            answer = client.fetch(request) or Answer(b"")
+            answer = client.fetch(request) or Response(b"")
         verdict, text = Verdict.WORKS, f"the bot is @{_username(answer)}."
         if not settings.admins:
             text += f" {NO_ADMINS}"
@@ -35,7 +35,7 @@ def examine_telegram(settings: Settings, limits: Limits) -> Finding:
     return Finding(NAME, verdict, text, {"getMe": answer} if answer else {}, [token, *settings.secrets])
 
 
-def _username(answer: Answer) -> str:
+def _username(answer: Response) -> str:
     if username := Node.parse(answer.body)["result"]["username"].text():
         return username
     raise Unreadable("the answer names no bot")

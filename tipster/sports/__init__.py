@@ -6,10 +6,10 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
-from betting.reports import source_of
+from betting.events.reports import source_of
 from betting.sources import Source
 from betting.sport import Sport
-from sources.odds_api.queries import QUERIES
+from sources.feeds.odds_api.queries import QUERIES
 from tipster.settings import SPORTS, Settings
 
 
@@ -31,15 +31,15 @@ def with_live_prices(sport: Sport, settings: Settings) -> Sport:
     if settings.odds_api_key is None or sport.name not in QUERIES:
         return sport
     account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
-    source = lazy_instance("sources.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
+    source = lazy_instance("sources.feeds.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
     return replace(sport, feeds=lambda: [*sport.feeds(), source()])
 
 
 def keyless_prices(sport: str, competitions: Collection[str], settings: Settings) -> list[Source]:
     """Polymarket, and the Kambi bookmaker that the operator has named."""
-    feeds = [lazy_instance("sources.polymarket.source:Polymarket", sport, competitions)()]
+    feeds = [lazy_instance("sources.feeds.polymarket.source:Polymarket", sport, competitions)()]
     if settings.kambi:
-        feeds.append(lazy_instance("sources.kambi.source:Kambi", sport, competitions, settings.kambi)())
+        feeds.append(lazy_instance("sources.feeds.kambi.source:Kambi", sport, competitions, settings.kambi)())
     return feeds
 
 

@@ -1,12 +1,12 @@
 from datetime import time
 from functools import partial
 
-from betting.lines import settling
-from betting.markets import MarketCode
+from betting.competitions.afl import AFL, MELBOURNE, SCATTER
+from betting.prices.lines import settling
+from betting.prices.markets import MarketCode
 from betting.sport import MatchFormat, Sport
-from betting.sports.afl import AFL, MELBOURNE, SCATTER
-from betting.strategies.match_days import PickTime
-from betting.strategies.singles import Backing, Daily, Value, backing
+from betting.tips.strategies.match_days import PickTime
+from betting.tips.strategies.singles import Backing, Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import lazy_function, lazy_instance, lazy_instances, lazy_values
@@ -30,7 +30,7 @@ def sport(settings: Settings) -> Sport:
             "sources.afl.workbook:IMPORTER",
             "sources.afl.archives:AFLTABLES",
             "sources.afl.archives:FOOTYWIRE",
-            "sources.odds_history:IMPORTER",
+            "sources.feeds.odds_api.history:IMPORTER",
         ),
         simulated=lazy_instances("sources.simulated.afl:AflSite"),
         models={

@@ -1,17 +1,17 @@
 from datetime import time
 from functools import partial
 
-import betting.sports.football
-import betting.sports.predictions  # noqa: F401 - these register their kinds of forecast and fact
-from betting.markets import MarketCode
+import betting.forecasts.football
+import betting.forecasts.predictions  # noqa: F401 - these register their kinds of forecast and fact
+from betting.prices import goal_lines
+from betting.prices.markets import MarketCode
 from betting.sport import MatchFormat, Sport
-from betting.sports import goal_lines
-from betting.strategies import Strategy
-from betting.strategies.match_days import PickTime
-from betting.strategies.singles import Daily, Value, backing
-from betting.strategies.slip import OracleSlip
+from betting.tips.strategies import Strategy
+from betting.tips.strategies.match_days import PickTime
+from betting.tips.strategies.singles import Daily, Value, backing
+from betting.tips.strategies.slip import OracleSlip
 from sources import aliases
-from sources.football_data.leagues import EXTRA, LONDON, MAIN
+from sources.football.football_data.leagues import EXTRA, LONDON, MAIN
 from tipster.settings import Settings
 from tipster.sports import keyless_prices, lazy_function, lazy_instance, lazy_instances, lazy_values
 
@@ -21,10 +21,10 @@ PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
 
 
 def sport(settings: Settings) -> Sport:
-    football_data = lazy_instance("sources.football_data.source:FootballData", settings.leagues)
-    fixtures = lazy_instance("sources.football_data.source:Fixtures", settings.leagues)
+    football_data = lazy_instance("sources.football.football_data.source:FootballData", settings.leagues)
+    fixtures = lazy_instance("sources.football.football_data.source:Fixtures", settings.leagues)
     espn = lazy_instance(
-        "sources.espn.soccer.source:EspnSoccer", settings.leagues, settings.contact, settings.espn_host
+        "sources.feeds.espn.soccer.source:EspnSoccer", settings.leagues, settings.contact, settings.espn_host
     )
     is_polled = (
         settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
@@ -35,10 +35,10 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [football_data()],
         feeds=lambda: [fixtures(), espn(), *keyless_prices("football", settings.leagues, settings)],
         importers=lazy_values(
-            "sources.football_data.parser:IMPORTER",
-            "sources.understat:IMPORTER",
-            "sources.fivethirtyeight:IMPORTER",
-            "sources.odds_history:IMPORTER",
+            "sources.football.football_data.parser:IMPORTER",
+            "sources.football.understat:IMPORTER",
+            "sources.football.fivethirtyeight:IMPORTER",
+            "sources.feeds.odds_api.history:IMPORTER",
         ),
         simulated=lazy_instances(
             "sources.simulated.football:FootballSite",

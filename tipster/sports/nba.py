@@ -1,12 +1,12 @@
 from datetime import time
 from functools import partial
 
-from betting.lines import settling
-from betting.markets import MarketCode
+from betting.competitions.nba import EASTERN, NBA, SCATTER
+from betting.prices.lines import settling
+from betting.prices.markets import MarketCode
 from betting.sport import MatchFormat, Sport
-from betting.sports.nba import EASTERN, NBA, SCATTER
-from betting.strategies.match_days import PickTime
-from betting.strategies.singles import Daily, Value, backing
+from betting.tips.strategies.match_days import PickTime
+from betting.tips.strategies.singles import Daily, Value, backing
 from sources import aliases
 from tipster.settings import Settings
 from tipster.sports import keyless_prices, lazy_function, lazy_instance, lazy_instances, lazy_values
@@ -18,9 +18,9 @@ LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r"
 
 
 def sport(settings: Settings) -> Sport:
-    espn = lazy_instance("sources.espn.source:Espn", settings.contact, settings.espn_host)
+    espn = lazy_instance("sources.feeds.espn.source:Espn", settings.contact, settings.espn_host)
     archive = lazy_instance("sources.nba.sbr:Archive")
-    scoreboard = lazy_instance("sources.espn.source:Scoreboard", settings.contact, settings.espn_host)
+    scoreboard = lazy_instance("sources.feeds.espn.source:Scoreboard", settings.contact, settings.espn_host)
     backed = partial(backing, markets=MARKETS, pick_time=NOON)
     return Sport(
         name="nba",
@@ -28,7 +28,7 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [espn(), archive()],
         feeds=lambda: [scoreboard(), *keyless_prices("nba", [NBA], settings)],
         importers=lazy_values(
-            "sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.odds_history:IMPORTER"
+            "sources.nba.box:IMPORTER", "sources.nba.lines:IMPORTER", "sources.feeds.odds_api.history:IMPORTER"
         ),
         simulated=lazy_instances(
             "sources.simulated.nba:NbaSite", "sources.simulated.polymarket:NbaSite", "sources.simulated.kambi:NbaSite"

@@ -1,7 +1,7 @@
 from betting.pools import following, reserves, settlement
 from betting.pools.games import GAMES
 from betting.sport import Sport
-from betting.strategies.pools import Systems
+from betting.tips.strategies.pools import Systems
 from tipster.settings import Settings
 from tipster.sports import lazy_instance, lazy_instances, lazy_values
 

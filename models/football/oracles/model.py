@@ -10,11 +10,11 @@ from zlib import crc32
 import numpy as np
 from numpy.random import Generator
 
-from betting.events import Event
-from betting.facts import Score
-from betting.forecasts import Forecast
-from betting.markets import MarketCode, market_of
-from betting.sports.oracles import OracleForecast
+from betting.events.events import Event
+from betting.events.facts import Score
+from betting.forecasts.forecasts import Forecast
+from betting.forecasts.oracles import OracleForecast
+from betting.prices.markets import MarketCode, market_of
 from models.football.form import TIERS, pyramid
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
 from models.football.oracles.genome import AWAY, HOME, Floats, Ints, PairResults, Population

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from betting.errors import UserError
-from betting.record import margin_of_share
+from betting.records.record import margin_of_share
 from models.afl.rounds import extend
 from models.afl.search import CANDIDATES
 from research.context import ResearchContext

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
-from bot.charts import AMBER, FAINT, INK
+from bot.charts.bankroll import AMBER, FAINT, INK
 from research.chart_style import frame, new_figure
 from research.studies.help.trial import AUTHORS, Trial
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from betting.competitions.nba import season_name
 from betting.errors import UserError
 from betting.sport import Sport
-from betting.sports.nba import season_name
 from models.lines import Floats
 from models.nba.paper import LEARNERS
 from research.context import ResearchContext

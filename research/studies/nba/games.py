@@ -7,11 +7,11 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.events import Event
-from betting.facts import Schedule
-from betting.lines import implied_margin, implied_total
-from betting.prices import closing_books
-from betting.sports.nba import SCATTER, Opening
+from betting.competitions.nba import SCATTER, Opening
+from betting.events.events import Event
+from betting.events.facts import Schedule
+from betting.prices.lines import implied_margin, implied_total
+from betting.prices.prices import closing_books
 from models.lines import Floats
 from models.nba.features import Averages
 from models.nba.form import Form

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from scipy.stats import binom
 
-from betting.record import margin_of_share
+from betting.records.record import margin_of_share
 from models.lines import Floats
 
 BREAK_EVEN = 110 / 210

@@ -8,7 +8,7 @@ import numpy as np
 from joblib import parallel_config
 
 from betting.errors import UserError
-from betting.events import EventHistory
+from betting.events.events import EventHistory
 from models.football.oracles.genome import HOME, Floats
 from models.football.oracles.rowan import Judging
 from research.context import ResearchContext
@@ -18,8 +18,8 @@ from research.studies.oracles.pictures import HOME_SIDES
 from research.studies.oracles.shipped import Shipped
 from research.studies.oracles.splits import LEAGUES, Match, Split
 from research.studies.oracles.trials import Trial, trial
-from sources.football_data.leagues import EXTRA, MAIN, season_name
-from sources.football_data.source import PastSeasons
+from sources.football.football_data.leagues import EXTRA, MAIN, season_name
+from sources.football.football_data.source import PastSeasons
 
 SEEDS = 5
 UNTUNED = 2019  # the first season on which nothing of the shipped oracles was tuned

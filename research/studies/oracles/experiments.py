@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from betting.sports.oracles import Gate
+from betting.forecasts.oracles import Gate
 from models.football.oracles.evolution import Adaptation, Adapted, Breeding, Mutation, Scaling
 from models.football.oracles.rowan import Recipe
 

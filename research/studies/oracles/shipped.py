@@ -6,16 +6,16 @@ from datetime import date
 
 import numpy as np
 
-from betting.events import EventHistory
-from betting.markets import MarketCode, market_of
-from betting.sports.oracles import Gate, OracleForecast
+from betting.events.events import EventHistory
+from betting.forecasts.oracles import Gate, OracleForecast
+from betting.prices.markets import MarketCode, market_of
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.model import Oracles
 from research.context import ResearchContext
 from research.studies.oracles.splits import Card, Match, Split
 from research.studies.oracles.trials import gated
 from research.walk import END_OF_TIME, as_ended, walk
-from sources.football_data.leagues import season_of
+from sources.football.football_data.leagues import season_of
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from betting.events import EventHistory
-from betting.facts import Score
-from betting.markets import MarketCode
-from betting.prices import closing_books, current_books, typical_odds
+from betting.events.events import EventHistory
+from betting.events.facts import Score
+from betting.prices.markets import MarketCode
+from betting.prices.prices import closing_books, current_books, typical_odds
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
 from models.football.scores import result_of
 from research.walk import as_ended
-from sources.football_data.leagues import season_name, season_of
+from sources.football.football_data.leagues import season_name, season_of
 
 LEAGUES = "E0", "D1"
 FIRST_TRAINED, FIRST_TESTED, LAST_DAY = 1993, 2005, date(2007, 2, 11)  # the report's split

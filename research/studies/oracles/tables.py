@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from betting.record import mean_of
-from betting.sports.oracles import Gate
-from betting.strategies.slip import GATE
+from betting.forecasts.oracles import Gate
+from betting.records.record import mean_of
+from betting.tips.strategies.slip import GATE
 from models.football.oracles.genome import AWAY, DRAW, HOME, Floats, Ints
 from models.football.oracles.rowan import Judging, calls
 from research.studies.oracles.experiments import FINAL, LONG, Experiment, Variant

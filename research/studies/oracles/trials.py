@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from joblib import Parallel, delayed
 
-from betting.sports.oracles import Gate, GateState, SettledCall
+from betting.forecasts.oracles import Gate, GateState, SettledCall
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Expert, Judging, Matches, Recipe, consult, train
 from research.studies.oracles.experiments import Variant

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from betting.record import mean_of
+from betting.records.record import mean_of
 from models.trotting import gap
 from models.trotting.features import NAMES
 from models.trotting.form import NETWORK

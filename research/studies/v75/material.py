@@ -8,7 +8,7 @@ from random import Random
 from joblib import Parallel, delayed
 
 from betting.errors import UserError
-from betting.events import Event, EventHistory, Known
+from betting.events.events import Event, EventHistory, FactVersion
 from betting.pools.facts import Career, Chances, ClosingShares, Shares, Starter, normalised
 from models.trotting import form, gap
 from models.trotting.formbook import market_of
@@ -90,7 +90,11 @@ def fitting(orders: Sequence[tuple[Sequence[Case], gap.Design]], trials: int = 0
 
 def _at_the_close(event: Event) -> Event:
     closing = event.get(ClosingShares)
-    return replace(event, known={**event.known, Shares: [Known.of(closing.shares, event.start)]}) if closing else event
+    return (
+        replace(event, known={**event.known, Shares: [FactVersion.of(closing.shares, event.start)]})
+        if closing
+        else event
+    )
 
 
 def _win_rate(runner: Starter) -> float:

@@ -5,7 +5,8 @@ from datetime import date
 from random import Random
 from statistics import fmean
 
-from betting.events import Event
+from betting.bets.wagers import Bet, PoolSystem
+from betting.events.events import Event
 from betting.pools.choices import NO_CHOICES
 from betting.pools.facts import Card, Chances, RoundForecast
 from betting.pools.games import rules_of
@@ -13,7 +14,6 @@ from betting.pools.payouts import Pool, estimate
 from betting.pools.pickers import PICKERS
 from betting.pools.settlement import settle
 from betting.pools.systems import pool_of, system
-from betting.wagers import Bet, PoolSystem
 from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material
 from research.tables import ResultTable

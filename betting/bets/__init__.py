@@ -1,0 +1,1 @@
+"""The terms of a bet, its stake and its settlement."""

@@ -1,0 +1,56 @@
+"""How a wager ended, in codes and figures."""
+
+from datetime import datetime
+from enum import StrEnum
+from fractions import Fraction
+
+from msgspec import Struct
+
+from betting.bets.money import Money
+
+
+class Void(StrEnum):
+    """Why a stake comes back."""
+
+    MOVED = "moved"
+    STARTED = "started"  # before the bet was made, as it turned out
+    AWARDED = "awarded"
+    WITHDRAWN = "withdrawn"  # the result, by its source
+    NOT_PLAYED = "not-played"
+    CANCELLED = "cancelled"
+    UNDELIVERED = "undelivered"  # the chat was not told of it while it could be had
+
+
+class LegOutcome(Struct, frozen=True, omit_defaults=True):
+    returns: float  # on a stake of 1; in a pool, 1 for a leg that was right and 0 for one that was not
+    score: tuple[int, int] | None = None
+    winners: tuple[int, ...] = ()  # of a race; none if it was cancelled
+    void: Void | None = None
+
+
+class Dividend(Struct, frozen=True):
+    right: int  # legs
+    amount: Money  # for one row; 0 where the tier was carried over
+    rows: int  # of the system's, in this tier
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    ratio: tuple[int, int]  # what a stake of 1 pays, exactly
+    legs: tuple[LegOutcome, ...]
+    clv: float | None = None
+    void: bool = False
+    dividends: tuple[Dividend, ...] = ()
+    began_at: datetime | None = None  # the real start, where it came before the one that the wager names
+
+    @classmethod
+    def voided(cls, legs: int, reason: Void) -> "Outcome":
+        return cls((1, 1), (LegOutcome(1, void=reason),) * legs, void=True)
+
+    @property
+    def returns(self) -> Fraction:
+        return Fraction(*self.ratio)
+
+    def for_bet_made(self, at: datetime) -> "Outcome":
+        """Many bets share a wager. Those that were made after its real start are void."""
+        too_late = self.began_at is not None and at >= self.began_at
+        return Outcome.voided(len(self.legs), Void.STARTED) if too_late else self

@@ -1,0 +1,43 @@
+"""The wager behind a single that someone has made at a price of their own."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from betting.bets.settlement import MOVED
+from betting.bets.wagers import Bet, FixedOddsWager, Leg
+from betting.events.events import Event
+from betting.forecasts.forecasts import WinPushChance
+from betting.prices.markets import Pick
+
+OWN, LATE = "own", "own/late"  # they stand for the strategy
+
+
+def own_single(
+    event: Event, pick: Pick, odds: float, bookmaker: str, prospect: WinPushChance | None, now: datetime
+) -> FixedOddsWager:
+    """Where we have no forecast, the price is taken at its word."""
+    prospect = prospect or WinPushChance(1 / odds)
+    leg = Leg(event.id, event.competition, event.home, event.away, event.day, event.start, pick, prospect, odds)
+    # A wager that is priced after the start is void, but a bet that is only recorded late stands.
+    priced_at = now if now < event.start else event.start - MOVED
+    return FixedOddsWager((leg,), bookmaker, priced_at, prospect.edge(odds))
+
+
+def repriced(single: FixedOddsWager, odds: float, bookmaker: str) -> FixedOddsWager:
+    (leg,) = single.legs
+    prospect = leg.prospect if _has_forecast(leg) else WinPushChance(1 / odds)
+    return FixedOddsWager(
+        (replace(leg, odds=odds, prospect=prospect),), bookmaker, single.priced_at, prospect.edge(odds)
+    )
+
+
+def has_expectation(bet: Bet) -> bool:
+    """False for an own bet of which we had no forecast."""
+    return (
+        bet.strategy not in (OWN, LATE) or not isinstance(bet.wager, FixedOddsWager) or _has_forecast(bet.wager.legs[0])
+    )
+
+
+def _has_forecast(leg: Leg) -> bool:
+    return leg.prospect != WinPushChance(1 / leg.odds)

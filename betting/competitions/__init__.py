@@ -1,0 +1,1 @@
+"""The competitions, and the rules and calendars that they are played by."""

@@ -1,0 +1,1 @@
+"""Matches and pool rounds, and what sources say of them."""

@@ -1,0 +1,1 @@
+"""What models and markets expect, and the board that strategies decide from."""

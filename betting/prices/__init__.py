@@ -1,0 +1,1 @@
+"""Odds, markets and bookmakers, and what their prices say."""

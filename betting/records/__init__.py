@@ -1,0 +1,1 @@
+"""What a run of bets has been worth, and the proof of it."""

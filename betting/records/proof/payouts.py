@@ -1,0 +1,58 @@
+"""Working a tip's bet out afresh from the chain: its wager from its terms, and its outcome from the scores."""
+
+from fractions import Fraction
+from math import prod
+
+import numpy as np
+
+from betting.bets.outcomes import Outcome
+from betting.bets.wagers import Coupon, FixedOddsWager, Leg, PoolSystem, Wager
+from betting.forecasts.forecasts import WinPushChance
+from betting.pools.facts import Finish
+from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
+from betting.prices.markets import Pick
+from betting.prices.odds import exact
+from betting.records.proof.entries import Settlement, TipEntry
+
+VOID = Outcome((1, 1), (), void=True)
+
+
+def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
+    """`events` numbers the matches as they come, as tips on one match count as one trial."""
+    if system := tip.system:
+        coupons = tuple(Coupon(ticket.picks, ticket.reserves) for ticket in system.coupons)
+        event = events.setdefault(system.round, len(events))
+        round_ = event, system.round, system.game, system.venue, system.day, system.start
+        return PoolSystem(*round_, (), tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance)
+    legs = []
+    for leg in tip.legs:
+        event = events.setdefault((leg.home, leg.away, leg.day), len(events))
+        match = event, leg.competition, leg.home, leg.away, leg.day, leg.start
+        legs.append(Leg(*match, Pick(leg.market, leg.selection, leg.line), WinPushChance(leg.chance), leg.odds))
+    return FixedOddsWager(tuple(legs), tip.bookmaker, tip.priced_at, tip.expected - 1, tip.value)
+
+
+def outcome_of(wager: Wager, settled: Settlement) -> Outcome:
+    """Raises ValueError if the settlement does not fit the wager."""
+    if settled.legs and all(leg.void for leg in settled.legs):
+        return VOID
+    if isinstance(wager, PoolSystem):
+        return Outcome((_dividends(wager, settled), wager.cost), ())
+    standing = [(leg, ended.score) for leg, ended in zip(wager.legs, settled.legs, strict=True) if not ended.void]
+    returns = Fraction(1)
+    for leg, score in standing:
+        if score is None:
+            raise ValueError("a leg has no score")
+        returns *= leg.pick.returns(exact(leg.odds), *score)
+    clv = prod(leg.odds for leg, _ in standing) / settled.closing - 1 if settled.closing else None
+    return Outcome(returns.as_integer_ratio(), (), clv)
+
+
+def _dividends(system: PoolSystem, settled: Settlement) -> int:
+    legs = len(system.coupons[0].picks)
+    if len(settled.legs) != legs or not all(0 <= right <= legs for right, _ in settled.dividends):
+        raise ValueError("its legs are not the system's")
+    finishes = [Finish(leg.winners, (), leg.scratched, leg.reserve_order) for leg in settled.legs]
+    right = np.array([picks_right(system.coupons, leg, finish) for leg, finish in enumerate(finishes)])
+    rows = rows_by_legs_wrong(picks_marked(system.coupons), right)
+    return sum(rows[legs - tier] * amount for tier, amount in settled.dividends)

@@ -1,0 +1,124 @@
+"""What a run of bets has been worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from betting.bets.money import Money
+from betting.bets.wagers import Bet, Wager
+
+Z95 = 1.96
+FEWEST_FOR_YIELD = 20  # of fewer bets it is one winner's odds, and no measure of anything
+FEWEST_FOR_INTERVAL = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    mean: float
+    margin: float | None  # half the 95% interval; None where one observation is all there is to go by
+    count: int
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __format__(self, style: str) -> str:
+        """As a number is formatted, such as by "+.4f". The margin never has a sign."""
+        style = style or "+.1%"
+        return f"{self.mean:{style}}" + ("" if self.margin is None else f" ± {self.margin:{style.lstrip('+')}}")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    bets: int  # settled, and not void
+    open: int
+    staked: Money
+    profit: Money
+    yield_: Estimate | None
+    clv: Estimate | None
+    deepest_fall: Money
+
+
+def decided(bets: Sequence[Bet]) -> list[Bet]:
+    """The bets that were won or lost, in the order in which that happened."""
+    played = (bet for bet in bets if bet.outcome and not bet.outcome.void)
+    return sorted(played, key=lambda bet: (bet.wager.last_start, bet.id))
+
+
+def record_of(bets: Sequence[Bet]) -> Record:
+    played = decided(bets)
+    groups = linked([bet.wager.events for bet in played])
+    stakes, profits = [bet.stake for bet in played], [bet.profit for bet in played]
+    risk = sum(bet.stake**2 * _variance(bet.wager) for bet in played)
+    values = np.array([bet.outcome.clv for bet in played if bet.outcome], float)
+    known = ~np.isnan(values)
+    curve = list(accumulate(profits, initial=0))
+    return Record(
+        bets=len(played),
+        open=sum(bet.outcome is None for bet in bets),
+        staked=sum(stakes),
+        profit=sum(profits),
+        yield_=_yield(np.array(profits, float), np.array(stakes, float), groups, risk),
+        clv=mean_of(values[known], groups[known]) if known.any() else None,
+        deepest_fall=max(peak - level for peak, level in zip(accumulate(curve, max), curve, strict=True)),
+    )
+
+
+def linked(events: Sequence[Sequence[object]]) -> NDArray[np.intp]:
+    """A group's number for each bet, given its events. Bets that share one, even through others, count as one trial."""
+    leaders = list(range(len(events)))
+    first: dict[object, int] = {}
+
+    def leader(bet: int) -> int:
+        while leaders[bet] != bet:
+            leaders[bet] = leaders[leaders[bet]]
+            bet = leaders[bet]
+        return bet
+
+    for bet, own in enumerate(events):
+        for event in own:
+            if (other := first.setdefault(event, bet)) != bet:
+                leaders[leader(other)] = bet
+    for bet in reversed(range(len(leaders))):  # a leader comes after those that it leads
+        leaders[bet] = leaders[leaders[bet]]
+    return np.array(leaders, np.intp)
+
+
+def mean_of(observations: ArrayLike, groups: NDArray[np.intp] | None = None) -> Estimate:
+    """With Student's interval. Observations that share a group's number count as one trial."""
+    values = np.asarray(observations, float)
+    mean, count = float(values.mean()), len(values)
+    groups = np.arange(count) if groups is None else groups
+    trials = len(np.unique(groups))
+    if trials == 1:
+        return Estimate(mean, None, count)
+    from scipy.special import stdtrit  # a quarter of a second to import, which the bot's start need not wait for
+
+    squares = float(np.square(np.bincount(groups, values - mean)).sum())
+    error = sqrt(squares * trials / (trials - 1)) / count
+    return Estimate(mean, float(stdtrit(trials - 1, 0.975)) * error, count)
+
+
+def margin_of_share(chance: float, trials: int) -> float:
+    """How far from their chance the share of so many trials that succeed can fall, 95% of the time."""
+    return Z95 * sqrt(chance * (1 - chance) / trials)
+
+
+def _variance(wager: Wager) -> float:
+    """Of what a stake of 1 returns, if it pays all or nothing."""
+    chance = wager.chance
+    return (1 + wager.edge) ** 2 * (1 / chance - 1) if 0 < chance < 1 else 0.0
+
+
+def _yield(
+    profits: NDArray[np.float64], stakes: NDArray[np.float64], groups: NDArray[np.intp], risk: float
+) -> Estimate | None:
+    """Never surer than the odds allow: a run of losers, or long shots that have yet to land, show no spread."""
+    if not (staked := float(stakes.sum())):
+        return None
+    mean = float(profits.sum()) / staked
+    seen = float(np.square(np.bincount(groups, profits - mean * stakes)).sum())
+    return Estimate(mean, Z95 * sqrt(max(seen, risk)) / staked, len(stakes))

@@ -1,0 +1,132 @@
+"""`value`, `daily`, and backing one model: the strategies that football, the NBA and the AFL share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from betting.bets.money import START
+from betting.bets.staking import Staking
+from betting.bets.wagers import Bet, FixedOddsWager, Tip
+from betting.events.events import VALUE_HORIZON, Event
+from betting.forecasts.board import BLEND, Board
+from betting.tips.availability import Availability
+from betting.tips.notes import ModelChance, Note
+from betting.tips.strategies import recent
+from betting.tips.strategies.fixed_odds import FixedOdds
+
+A_DAY = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(FixedOdds):
+    name: str = "value"
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
+
+    def times(self, board: Board) -> Iterable[datetime]:
+        return [*super().times(board), *(event.start - VALUE_HORIZON for event in board.events.values())]
+
+    def new_value(self, board: Board, changed: Set[int], held: Sequence[FixedOddsWager]) -> list[FixedOddsWager]:
+        """One at a time on each measure of a match, and one for good on each side of it. A filler takes no place."""
+        events = [
+            event
+            for day in self.pick_time.match_days(board)
+            if not self.pick_time.always or day.picked_at <= board.now
+            for event in day.events
+            if event.id in changed
+            if event.start - board.now <= VALUE_HORIZON and not self.awaits_forecast(board, event.id)
+        ]
+        value = [wager for wager in self.singles(board, events, self.model) if wager.value]
+        candidates = {wager.legs[0].event for wager in value}
+        earlier = [wager for wager in held if wager.value and wager.legs[0].event in candidates]
+        sides = {_side(wager) for wager in earlier}
+        standing = [
+            wager for wager in earlier if self.availability(wager, board, Availability(wager.start, (wager,))).offers
+        ]
+        return choose([wager for wager in value if _side(wager) not in sides], standing)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Daily(Value):
+    name: str = "daily"
+    value_only: tuple[str, ...] = ()  # markets that do not make up a day's number
+    shortest: float = 1.0  # nor do shorter odds: in a sport of lopsided games they would take every place
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        held = still_held(record, board)
+        value = self.new_value(board, changed, held)
+        held += value
+        fillers = [
+            wager
+            for wager in self.singles(board, days_to_fill(self, board, held, A_DAY), self.model)
+            if wager.legs[0].pick.market not in self.value_only and wager.odds >= self.shortest
+        ]
+        return [staked(wager) for wager in (*value, *choose(fillers, held, A_DAY))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Backing(FixedOdds):
+    """One model's largest edges. The model chooses, but `blend` says what each bet is worth and so sets the stake."""
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((BLEND, self.model)))
+
+    def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
+        held = still_held(record, board)
+        events = days_to_fill(self, board, held, A_DAY)
+        honest = {wager.selection_key: wager for wager in self.singles(board, events, BLEND)}
+        believed = {wager.selection_key: wager for wager in self.singles(board, events, self.model)}
+        chosen = choose([honest[pick] for pick in believed if pick in honest], held, A_DAY)
+        return [staked(wager, ModelChance(self.model, believed[wager.selection_key].chance)) for wager in chosen]
+
+
+def _side(wager: FixedOddsWager) -> tuple[object, ...]:
+    leg = wager.legs[0]
+    return leg.event, leg.pick.measure, leg.pick.selection
+
+
+def backing(model: str, **settings: Any) -> Backing:
+    return Backing(name=model, model=model, **settings)
+
+
+def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:
+    """The earlier tips that take a place today or on a day to come."""
+    standing = (bet for bet in recent(record, board.now) if not (bet.outcome and bet.outcome.void))
+    return [bet.wager for bet in standing if isinstance(bet.wager, FixedOddsWager)]
+
+
+def days_to_fill(strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWager], a_day: int) -> list[Event]:
+    """The events of the days whose time has come, that have a place left, and whose forecasts are all in."""
+    taken = Counter(wager.legs[0].day for wager in held if len(wager.legs) == 1)
+    return [
+        event
+        for day in strategy.pick_time.match_days(board)
+        if taken[day.day] < a_day and day.picked_at <= board.now
+        if not any(strategy.awaits_forecast(board, event.id) for event in day.events)
+        for event in day.events
+    ]
+
+
+def choose(
+    ranked: Iterable[FixedOddsWager], held: Sequence[FixedOddsWager], a_day: int | None = None
+) -> list[FixedOddsWager]:
+    """Singles from the top, one on each measure of a match, until each day has its number if there is one."""
+    singles = [wager.legs[0] for wager in held if len(wager.legs) == 1]
+    taken = {(leg.event, leg.pick.measure) for leg in singles}
+    days = Counter(leg.day for leg in singles)
+    chosen = []
+    for wager in ranked:
+        (leg,) = wager.legs
+        if (leg.event, leg.pick.measure) not in taken and (a_day is None or days[leg.day] < a_day):
+            taken.add((leg.event, leg.pick.measure))
+            days[leg.day] += 1
+            chosen.append(wager)
+    return chosen
+
+
+def staked(wager: FixedOddsWager, *notes: Note) -> Tip:
+    return Tip(wager, Staking().stake(wager, START), notes)

@@ -1,0 +1,1 @@
+"""Pictures, sized for a phone."""

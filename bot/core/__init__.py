@@ -1,0 +1,1 @@
+"""What every command works with: its context, routing, replies and language."""

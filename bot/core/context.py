@@ -1,0 +1,46 @@
+"""What the chat side works with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from betting.sport import Sport
+from betting.tips.strategies import Strategy
+from storage.db.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The bot has asked a chat for a value."""
+
+    command: str  # that the chat's next plain text completes
+    until: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotContext:
+    database: Database
+    clock: Callable[[], datetime]
+    sports: Sequence[Sport]
+    zone: str = "Europe/London"  # a new chat's
+    admins: Sequence[int] = ()
+    invite: str = field(default="", repr=False)
+    simulated: bool = False
+    questions: dict[int, Question] = field(default_factory=dict)  # by chat
+
+    def runs(self, sport: str) -> bool:
+        """What names no sport is for all."""
+        return not sport or any(running.name == sport for running in self.sports)
+
+    def sport(self, name: str) -> Sport:
+        return next(sport for sport in self.sports if sport.name == name)
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        """By their full names."""
+        return {sport.full_name(strategy): strategy for sport in self.sports for strategy in sport.strategies}
+
+    @cached_property
+    def competitions(self) -> dict[str, str]:
+        return {code: name for sport in self.sports for code, name in sport.competitions.items()}

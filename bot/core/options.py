@@ -1,0 +1,124 @@
+"""The settings that have one value: how each is shown, offered and read. Buttons and typing share the reading."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from betting.bets import money
+from betting.errors import UserError
+from betting.pools.games import check_budget
+from betting.preferences import Preferences
+from betting.prices.odds import STYLES
+from bot.core.language import N_, languages
+from bot.parsing import input_parsing
+from bot.parsing.input_parsing import ANY, OFF
+from bot.views import options as shown
+
+ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"  # not shown
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    title: str
+    field: str  # of Preferences
+    about: str
+    read: Callable[[str], object]  # raises UserError
+    shown: Callable[[Any], str]  # a value of the field
+    choices: Sequence[str]  # what each button types
+    example: str = ""  # of a value to type
+    sport: str = ""  # it is only offered where this sport runs
+    label: Callable[[Any], str] | None = None  # on a button, where that differs from `shown`
+
+    def current(self, preferences: Preferences) -> str:
+        return self.shown(getattr(preferences, self.field))
+
+
+def _or_off(read: Callable[[str], object]) -> Callable[[str], object]:
+    return lambda text: None if text in OFF else read(text)
+
+
+def _or_any(read: Callable[[str], object], unlimited: object = None) -> Callable[[str], object]:
+    return lambda text: unlimited if text in (*ANY, *OFF) else read(text)
+
+
+def _budget(text: str) -> money.Money:
+    amount = money.parse(text)
+    check_budget(amount)
+    return amount
+
+
+def _yes(text: str) -> bool:
+    if text not in ("on", "yes", "all", "saturday", *OFF):
+        raise UserError("That can be on or off.")
+    return text in ("on", "yes", "all")
+
+
+OPTIONS = {
+    "language": Option(
+        N_("Language"), "language", N_("All but English are translated by a language model."),
+        input_parsing.language, languages().__getitem__, list(languages()),
+    ),
+    "zone": Option(
+        N_("Time zone"), "zone", N_("All times are shown in it."),
+        input_parsing.zone, str, ZONES, "oslo", label=shown.city,
+    ),
+    "digest": Option(
+        N_("Digest"), "digest", N_("Today's bets and your bankroll, on each day that has any."),
+        _or_off(input_parsing.time_of_day), shown.time_of_day,
+        ("07:00", "08:00", "09:00", "10:00", "12:00", "off"), "9:30",
+    ),
+    "quiet": Option(
+        N_("Quiet hours"), "quiet", N_("Messages still come in time, but without a sound."),
+        _or_off(input_parsing.hours), shown.hours, ("22-7", "23-8", "0-9", "off"), "23-7",
+    ),
+    "staking": Option(
+        N_("Staking"), "staking",
+        N_("Kelly stakes more on a larger edge, from 0.25% to 2% of the bankroll, and 0.1% with no edge. "
+           "Flat stakes the same on every tip, also those that are expected to lose."),
+        input_parsing.staking, shown.staking,
+        ("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "50",
+    ),
+    "odds": Option(
+        N_("Odds"), "odds_format", N_("How prices are written."),
+        input_parsing.odds_style, shown.odds_style, STYLES, label=shown.odds_example,
+    ),
+    "edge": Option(
+        N_("Least edge"), "min_edge",
+        N_("Value tips that are expected to return less are left out. A high limit leaves few."),
+        _or_any(input_parsing.edge, 0.0), shown.edge, ("any", "2", "2.5", "3", "4", "5"), "6",
+    ),
+    "range": Option(
+        N_("Odds range"), "odds_range", N_("Value tips at shorter or longer odds are left out."),
+        _or_any(input_parsing.odds_range), shown.odds_range, ("any", "1-2", "1-3", "1.5-3", "1.5-4", "2-6"), "2-5",
+    ),
+    "hours": Option(
+        N_("Hours before the start"), "hours_before",
+        N_("A value tip waits until its match is this near, and comes only if it is still value then."),
+        _or_any(input_parsing.hours_before), shown.hours_before, ("any", "2", "6", "12", "24", "48"), "36",
+    ),
+    "budget": Option(
+        N_("V75 budget"), "budget", N_("The most that a pushed system may cost."),
+        _budget, shown.budget, ("50 kr", "124 kr", "200 kr", "300 kr", "500 kr", "1 024 kr"), "250kr", sport="trotting",
+    ),
+    "rounds": Option(
+        N_("Extra rounds"), "extra_rounds",
+        N_("Systems on other days than Saturday too: some three more a week, each for your whole budget."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
+    ),
+    "jackpots": Option(
+        N_("Jackpots only"), "jackpots_only",
+        N_("Systems only for rounds with a jackpot. No others can be worth over 100 kr per 100, and most of these "
+           "are not either."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
+    ),
+    "reduced": Option(
+        N_("Reduced system"), "reduced",
+        N_("You are sent, and booked, a reduced system in place of one coupon. It is handed in as a file."),
+        _yes, shown.on_or_off, ("on", "off"), sport="trotting",
+    ),
+}  # fmt: skip
+VALUE_FILTERS = "edge", "range", "hours"  # they share a screen
+SYNONYMS = {
+    "timezone": "zone", "tz": "zone", "stake": "staking", "stakes": "staking", "v75": "budget", "league": "leagues",
+    "bookmaker": "bookmakers", "bookies": "bookmakers", "filters": "value",
+}  # fmt: skip

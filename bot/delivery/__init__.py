@@ -1,0 +1,1 @@
+"""Turning a chat's news into messages, and sending them."""

@@ -1,0 +1,66 @@
+"""What is pushed to a chat, and what its arrival proves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from betting.bets.money import Money
+from bot.core.replies import Button, pack
+from storage.chats.chats import Chat
+from storage.chats.deliveries import Delivery
+from storage.chats.held_systems import RoundMessage
+from storage.tips.open_tips import StoredTip
+
+Buttons = Sequence[Sequence[Button]]  # in rows
+
+
+@dataclass
+class Message:
+    lines: Sequence[str] = ()
+    tips: list[StoredTip] = field(default_factory=list)  # as they stood when it was written
+    delivered: list[Delivery] = field(default_factory=list)
+    told: list[int] = field(default_factory=list)  # bets
+    reported: dict[int, Money] = field(default_factory=dict)  # payouts, by bet
+    own_reported: dict[int, Money] = field(default_factory=dict)  # profits, by own bet
+    send_by: datetime | None = None  # the earliest start among its tips
+    edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
+    round: RoundMessage | None = None  # it follows that round, in place of any earlier message that did
+    buttons: Buttons = ()  # a message that has any is never merged
+    is_digest: bool = False
+
+    @property
+    def replaces(self) -> int | None:
+        earlier = self.edits or self.round
+        return earlier.message if earlier else None
+
+
+@dataclass
+class Batch:
+    chat: int
+    news: list[int]  # the outbox rows that it answers
+    parked: list[int] = field(default_factory=list)  # those that wait for a tip to be decided, or a bet settled
+    awaited: set[int] = field(default_factory=set)  # the undecided tips that they wait for
+    topic: int | None = None
+    silent: bool = False
+    has_seal: bool = False  # one of its messages carries the record's seal
+    messages: list[Message] = field(default_factory=list)
+    written_from: tuple[Chat | None, list[int]] | None = None  # the chat and all its outbox rows, as they stood
+
+
+def merged(parts: Sequence[Message]) -> list[Message]:
+    """As few messages as hold them."""
+    messages = []
+    for text in pack([part.lines for part in parts]):
+        ended = [parts[place] for place in text.ends]
+        messages.append(
+            Message(
+                text.lines,
+                tips=[tip for part in ended for tip in part.tips],
+                delivered=[delivery for part in ended for delivery in part.delivered],
+                told=[bet for part in ended for bet in part.told],
+                reported={bet: payout for part in ended for bet, payout in part.reported.items()},
+                own_reported={bet: profit for part in ended for bet, profit in part.own_reported.items()},
+                send_by=min((part.send_by for part in ended if part.send_by), default=None),
+            )
+        )
+    return messages

@@ -1,0 +1,1 @@
+"""V75 and the other pool games in the chat."""

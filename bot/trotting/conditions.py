@@ -1,0 +1,138 @@
+"""A player's choices and conditions in words, and the buttons that set the conditions."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from betting.bets.wagers import PoolSystem
+from betting.pools.choices import (
+    LEAST_CHANCE,
+    Choices,
+    Condition,
+    Horse,
+    KeyHorses,
+    LeastDividend,
+    RankCount,
+)
+from betting.pools.games import rules_of
+from bot.core.language import _
+from bot.core.replies import Bold, Button
+from bot.trotting.systems import kronor
+from bot.views.keyboards import rows, tick
+from bot.views.numbers import percent
+from storage.chats.system_drafts import Draft
+
+KEYS, DIVIDEND = "key", "dividend"
+SUBJECTS = *LEAST_CHANCE, KEYS, DIVIDEND
+DIVIDENDS = 1_000, 5_000, 10_000, 25_000, 50_000, 100_000  # kronor
+
+
+def subject_of(condition: Condition) -> str:
+    if isinstance(condition, RankCount):
+        return condition.rank
+    return KEYS if isinstance(condition, KeyHorses) else DIVIDEND
+
+
+def condition_on(choices: Choices, subject: str) -> Condition:
+    """The player's, or else one that asks for nothing."""
+    unset: list[Condition] = [*map(RankCount, LEAST_CHANCE), KeyHorses(()), LeastDividend(0)]
+    return next(each for each in (*choices.conditions, *unset) if subject_of(each) == subject)
+
+
+def choice_lines(choices: Choices) -> list[str]:
+    said = [_("🔒 Locked: {horses}", horses=_horses(choices.locked))] if choices.locked else []
+    if choices.excluded:
+        said.append(_("🚫 Excluded: {horses}", horses=_horses(choices.excluded)))
+    return [*said, *(f"• {_worded(each)}" for each in choices.conditions)]
+
+
+def listed(game: str, choices: Choices) -> list[str]:
+    each_row = [f"• {_worded(each)}" for each in choices.conditions]
+    return [Bold(_("{game}: conditions for each row", game=game)), *(each_row or [_("None yet.")])]
+
+
+def to_loosen(condition: Condition) -> str:
+    return _("⚠️ No row meets them all. Loosen or remove this one: {condition}", condition=_worded(condition))
+
+
+def lock_dropped(horse: Horse) -> str:
+    return _("⚠️ Number {number} in leg {leg} is scratched, so its lock is gone.", number=horse.number, leg=horse.leg)
+
+
+def has_every_row(system: PoolSystem, draft: Draft) -> bool:
+    return bool(draft.choices.conditions) and system.rows < rules_of(system.game, system.day).rows_for(draft.budget)
+
+
+def every_row() -> str:
+    return _("We found no more rows that meet them, so part of the budget is left.")
+
+
+def explanation(game: str, subject: str, choices: Choices) -> list[str]:
+    command = f"/{game.lower()}"
+    if subject == DIVIDEND:
+        return [_("Rows that we estimate would pay less when all right are left out.")]
+    if subject == KEYS and not choices.keys.horses:
+        return [_("Mark your key horses on the race cards first, or send {command} key 2 1:7 3:2 5:4", command=command)]
+    if subject == KEYS:
+        return [_("Choose how many of your key horses a row has: at least (≥), and at most (≤).")]
+    if subject:
+        least = {rank.lower(): percent(chance, 0) for rank, chance in LEAST_CHANCE.items()}
+        ranks = _(
+            "By our chance, A is from {a} and each leg's likeliest, B from {b} and C from {c}. You can change a rank "
+            "on the race cards.",
+            **least,
+        )
+        return [_("Choose how many {rank} horses a row has: at least (≥), and at most (≤).", rank=subject), ranks]
+    return [
+        _("A condition makes the system reduced. It gets the best rows that meet them all, up to your budget."),
+        _("You can also type: {command} 500 lock 1:7 exclude 3:2 A 2-4 dividend 5000", command=command),
+    ]
+
+
+def buttons(address: str, subject: str, choices: Choices, legs: int) -> list[list[Button]]:
+    keys = [Button(tick(_title(each), each == subject), f"{address}:conditions:{each}") for each in SUBJECTS]
+    remove = [Button(f"✖ {_title(each)}", f"{address}:drop:{each}") for each in map(subject_of, choices.conditions)]
+    values = _values(address, condition_on(choices, subject), legs) if subject else []
+    return [list(row) for row in (*rows(keys, 3), *values, *rows(remove, 3))]
+
+
+def _values(address: str, condition: Condition, legs: int) -> list[list[Button]]:
+    subject = subject_of(condition)
+    if isinstance(condition, LeastDividend):
+        labels = {least: tick(kronor(least * 100), least * 100 == condition.amount) for least in DIVIDENDS}
+        keys = [Button(label, f"{address}:least:{subject}:{least}") for least, label in labels.items()]
+        return [keys[:3], keys[3:]]
+    if isinstance(condition, KeyHorses) and not condition.horses:
+        return []
+    most = legs if condition.most is None else condition.most
+    return [
+        list(row)
+        for end, sign, chosen in (("least", "≥", condition.least), ("most", "≤", most))
+        for row in rows(
+            [Button(tick(f"{sign}{n}", n == chosen), f"{address}:{end}:{subject}:{n}") for n in range(legs + 1)], 5
+        )
+    ]
+
+
+def _title(subject: str) -> str:
+    return {KEYS: _("Key horses"), DIVIDEND: _("Least dividend")}.get(subject) or _("{rank} horses", rank=subject)
+
+
+def _worded(condition: Condition) -> str:
+    if isinstance(condition, LeastDividend):
+        return f"{_title(DIVIDEND)}: {kronor(condition.amount)}"
+    horses = f" ({_horses(condition.horses)})" if isinstance(condition, KeyHorses) else ""
+    return f"{_title(subject_of(condition))}{horses}: {_how_many(condition.least, condition.most)}"
+
+
+def _how_many(least: int, most: int | None) -> str:
+    if most is None:
+        return _("at least {least}", least=least)
+    if least == most:
+        return _("exactly {count}", count=most)
+    return f"{least}–{most}" if least else _("at most {most}", most=most)
+
+
+def _horses(horses: Iterable[Horse]) -> str:
+    """As they are typed."""
+    by_leg = groupby(sorted(horses), key=lambda horse: horse.leg)
+    return " ".join(f"{leg}:{','.join(str(horse.number) for horse in its)}" for leg, its in by_leg)

@@ -1,0 +1,31 @@
+"""What goes with ATG's betting file."""
+
+from betting.bets.wagers import PoolSystem
+from betting.pools.atg_file import UPLOAD_AT, BettingFile, file_count
+from betting.pools.games import rules_of
+from bot.core.language import _
+from bot.core.replies import Bold, Button
+from bot.trotting import system_buttons
+from bot.trotting.systems import coupons, rows
+from bot.views.numbers import amount
+
+
+def caption(system: PoolSystem, file: BettingFile, part: int, has_scratching: bool) -> list[str]:
+    cost, parts = file.rows * rules_of(system.game, system.day).row, file_count(system)
+    said = [Bold(f"{system.game} · {system.venue}"), f"{rows(file.rows)} · {coupons(file.coupons)} · {amount(cost)} kr"]
+    if parts > 1:
+        said.append(_("File {part} of {parts}. The system is whole only with all of them.", part=part, parts=parts))
+    said += [
+        _("Upload it at {address}, under Filinlämning, and keep its name.", address=UPLOAD_AT),
+        _("It follows ATG's schema, but no upload has been tried. Check the sum that ATG shows before you confirm."),
+    ]
+    if has_scratching:
+        said.append(_("⚠️ A horse in it has been scratched, and ATG may refuse it. A new system leaves that horse out."))
+    return said
+
+
+def buttons(system: PoolSystem, digest: str, part: int) -> list[list[Button]]:
+    if part == file_count(system):
+        return []
+    label = _("File {part} of {parts}", part=part + 1, parts=file_count(system))
+    return [[system_buttons.file(system, digest, part + 1, label)]]

@@ -1,0 +1,130 @@
+"""Pool systems: the coupon, and its result."""
+
+from betting.bets.outcomes import Dividend, LegOutcome, Outcome
+from betting.bets.wagers import PoolLeg, PoolSystem
+from betting.events.events import Event
+from betting.pools.games import SWEDEN, rules_of
+from betting.pools.reserves import scratchings, with_reserves
+from bot.core.language import N_, _, ngettext
+from bot.core.replies import Bold
+from bot.views.formatting import Formatter, void_reason
+from bot.views.numbers import amount, percent, whole
+
+ALL_RIGHT = {6: N_("All six right: {chance}"), 7: N_("All seven right: {chance}"), 8: N_("All eight right: {chance}")}
+
+
+def title(wager: PoolSystem) -> str:
+    """For lists of bets."""
+    return f"{wager.game} · {wager.venue} · {rows(wager.rows)}"
+
+
+def rows(count: int) -> str:
+    """English has it in the plural always, as on a coupon."""
+    return ngettext("{count} rows", "{count} rows", count)
+
+
+def coupons(count: int) -> str:
+    return ngettext("{count} coupon", "{count} coupons", count)
+
+
+def coupon(wager: PoolSystem, formatter: Formatter, event: Event | None = None) -> list[str]:
+    """With its round, it has the reserves in place of any horses that have been scratched."""
+    start = event.start if event else wager.start
+    closes = f"{formatter.moment(start)} {formatter.preferences.local(start):%Z}"
+    heading = _("{game} · {venue} · closes {when}", game=wager.game, venue=wager.venue, when=closes)
+    return [Bold(heading), *horses(wager, event), *summary(wager), *_prospects(wager, formatter)]
+
+
+def horses(wager: PoolSystem, event: Event | None) -> list[str]:
+    shown = with_reserves(wager, event) if event else wager
+    is_reduced = len(shown.coupons) > 1
+    reserves = ((),) * len(shown.legs) if is_reduced else shown.coupons[0].reserves
+    said = [_leg(number, leg, reserves[number - 1]) for number, leg in enumerate(shown.legs, 1)]
+    if is_reduced:
+        said.append(_("Reduced: {coupons} among these horses", coupons=coupons(len(shown.coupons))))
+    for out in scratchings(wager, event) if event else ():
+        said.append(
+            _("Leg {leg}: a reserve is in for number {number}, which is scratched", leg=out.leg, number=out.number)
+        )
+    return said
+
+
+def summary(wager: PoolSystem) -> list[str]:
+    chance = percent(wager.chance, 0) if wager.chance >= 0.2 else _("1 in {tries}", tries=whole(1 / wager.chance))
+    return [f"{rows(wager.rows)} · {amount(wager.cost)} kr", _(ALL_RIGHT[len(wager.legs)], chance=chance)]
+
+
+def preview(wager: PoolSystem, formatter: Formatter) -> list[str]:
+    """A system that somebody asked for."""
+    if formatter.now.astimezone(SWEDEN).date() < wager.day:
+        status = _("Not booked. Provisional: the shares will move, and horses may be scratched.")
+    else:
+        status = _("Not booked")
+    return [*coupon(wager, formatter), status]
+
+
+def booked_as(own_bet: int | None) -> str:
+    return _("Your bet #{number}", number=own_bet) if own_bet else _("Booked with play money")
+
+
+def details(wager: PoolSystem, outcome: Outcome) -> list[str]:
+    """What follows a system's line among the results."""
+    if outcome.void:
+        return [_("Void: {reason}", reason=void_reason(outcome.legs[0]))]
+    winners = " · ".join(f"{_winners(leg)}{'✓' if leg.returns else '✗'}" for leg in outcome.legs)
+    return [f"   {line}" for line in (f"{_most_right(wager, outcome)}: {winners}", *map(_dividend, outcome.dividends))]
+
+
+def best_row(right: int, legs: int) -> str:
+    return _("Best row {right} of {legs} right", right=right, legs=legs)
+
+
+def kronor(hundredths: int) -> str:
+    return f"{whole(hundredths // 100)} kr"
+
+
+def _prospects(wager: PoolSystem, formatter: Formatter) -> list[str]:
+    said, back = [], whole(100 * (1 + wager.edge))
+    if wager.top_dividend:
+        low, high = wager.top_dividend
+        said.append(_("Likely top dividend then: {low}–{high}", low=whole(low // 100), high=kronor(high)))
+    if wager.edge < 0:
+        said.append(_("Expected back: {back} kr per 100, so expect to lose", back=back))
+    else:
+        said.append(_("Expected back: {back} kr per 100, a rough estimate that rests on rare wins", back=back))
+    if wager.jackpot:
+        jackpot = kronor(wager.jackpot)
+        said.append(_("Jackpot {jackpot}. Only such a round can be worth over 100, and most are not.", jackpot=jackpot))
+    if wager.filled == 0:
+        return [*said, _("Nobody has bet yet, so the shares are our guess")]
+    return [*said, _("Shares read {when}", when=formatter.moment(wager.priced_at))]
+
+
+def _most_right(wager: PoolSystem, outcome: Outcome) -> str:
+    """A reduced system can have every winner, and yet on no one row. Its outcome counts rows in the paying tiers."""
+    legs = len(wager.legs)
+    if len(wager.coupons) == 1:
+        return _("{right} of {legs} right", right=sum(leg.returns > 0 for leg in outcome.legs), legs=legs)
+    if reached := [tier.right for tier in outcome.dividends if tier.rows]:
+        return best_row(max(reached), legs)
+    return _("No row with {right} right or more", right=min(rules_of(wager.game, wager.day).tiers))
+
+
+def _leg(number: int, leg: PoolLeg, spare: tuple[int, ...]) -> str:
+    if len(leg.picks) == 1:
+        picks = _("{number} {name} (single)", number=leg.picks[0], name=leg.name)
+    else:
+        picks = ", ".join(map(str, leg.picks))
+    reserves = ngettext("reserve {numbers}", "reserves {numbers}", len(spare), numbers=", ".join(map(str, spare)))
+    return f"{number}: {picks} · {reserves}" if spare else f"{number}: {picks}"
+
+
+def _winners(leg: LegOutcome) -> str:
+    return "/".join(map(str, leg.winners)) or _("cancelled")
+
+
+def _dividend(tier: Dividend) -> str:
+    if not tier.amount:
+        return _("{right} right: carried over", right=tier.right)
+    ours = f" × {whole(tier.rows)} = {amount(tier.rows * tier.amount)}" if tier.rows else ""
+    return _("{right} right: {dividend}", right=tier.right, dividend=kronor(tier.amount) + ours)

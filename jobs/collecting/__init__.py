@@ -1,0 +1,1 @@
+"""Reading sources and files into the database."""

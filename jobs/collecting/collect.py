@@ -1,0 +1,129 @@
+"""Reading a sport's sources and feeds: what is upcoming first, and then history for a minute."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from betting.sources import Request, Source, lack_of
+from betting.sport import Sport
+from betting.words import counted
+from jobs.collecting.page_reader import PageReader
+from jobs.collecting.pages import Pages
+from jobs.collecting.source_states import state_of
+from jobs.collecting.sport_ingest import SportIngest
+from jobs.runtime.context import JobContext, JobResult
+from sources.fetching.http import Client
+from storage.db.state import State
+from storage.status import job_state
+from storage.status.job_state import SourceState
+
+BACKFILL_SECONDS = 60.0
+LONGEST_REST = timedelta(hours=1)
+UNREAD = SourceState(history_whole=False)
+_BACKFILLING = State("backfill", bool)
+
+Plans = Mapping[str, Sequence[Request]]  # by source
+
+
+def collect(
+    context: JobContext, sport: Sport, sources: Sequence[Source] | None = None, seconds: float = BACKFILL_SECONDS
+) -> JobResult:
+    """With `sources`, these are read in place of the sport's own, and play no part in its health."""
+    if context.client is None:
+        return JobResult("a replay reads sources only through TIPSTER_MIRROR")
+    with closing(context.client()) as client:
+        round_ = CollectRun(context, sport, client, sources or sport.sources(), routine=not sources)
+        result = round_.run(seconds)
+    if not sources:
+        with context.database.write() as session:
+            _BACKFILLING.put(session, round_.owes_history, sport.name)
+    return result
+
+
+def read_feed(context: JobContext, sport: Sport, feed: Source) -> JobResult:
+    """Prices change all day, so only trouble is worth a line in the log."""
+    if context.client is None:
+        return JobResult()
+    with closing(context.client()) as client:
+        round_ = CollectRun(context, sport, client, [feed], routine=True)
+        return replace(round_.run(BACKFILL_SECONDS), summary="; ".join(round_.reader.remarks[:3]))
+
+
+def is_backfilling(session: Session, sport: Sport) -> bool:
+    return bool(_BACKFILLING.get(session, sport.name))
+
+
+class CollectRun:
+    """With `routine`, it ends by storing how its sources stand."""
+
+    def __init__(
+        self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source], routine: bool
+    ) -> None:
+        self.context, self.sport, self.sources, self.routine = context, sport, sources, routine
+        self.pages, self.intake = Pages(context, sport.name), SportIngest(context, sport)
+        self.reader = PageReader(client, self.pages, self.intake, context.clock)
+        self.owes_history = False
+        with context.database.read() as session:
+            stored = job_state.sources(session, sport.name)
+        self.before = {source.name: stored.get(source.name, UNREAD) for source in sources}
+        self.had_yielded = {
+            name for name, state in self.before.items() if self.pages.last_read(name) and not state.empty_since
+        }
+
+    def run(self, seconds: float) -> JobResult:
+        self.read(seconds)
+        for name in self.reader.answered:
+            if self.before[name].all_missing:  # it is back, so what seemed to be missing may be there
+                self.pages.retry_missing(name)
+        plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
+        if self.routine:
+            self.save_states(plans)
+        return self.result(plans)
+
+    def plan(self, source: Source) -> list[Request]:
+        return list(source.plan(self.intake.plan_context(source.name)))
+
+    def read(self, seconds: float) -> None:
+        history = []
+        for source in self.sources:
+            for request in self.plan(source):  # only now, so that it knows what the sources before it have said
+                if request.backfill:
+                    history.append((source.name, request))
+                else:
+                    self.reader.visit(source.name, request)
+        self.reader.allow_history(seconds)
+        for name, request in history:
+            self.reader.visit(name, request)
+
+    def save_states(self, plans: Plans) -> None:
+        """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""
+        own = {source.name: self.state(source, plans[source.name]) for source in self.sources}
+        in_use = [source.name for source in (*self.sport.sources(), *self.sport.feeds())]
+        with self.context.database.write() as session:
+            states = job_state.sources(session, self.sport.name) | own
+            job_state.save_sources(session, self.sport.name, {name: states.get(name, UNREAD) for name in in_use})
+
+    def state(self, source: Source, plan: Sequence[Request]) -> SourceState:
+        if lack := lack_of(source):
+            return SourceState(fault=lack, history_whole=False)
+        name, now = source.name, self.context.clock()
+        has_yielded = name in self.had_yielded or name in self.reader.yielded
+        return state_of(name, plan, self.pages, self.intake.events, self.before[name], has_yielded, now)
+
+    def result(self, plans: Plans) -> JobResult:
+        now = self.context.clock()
+        wanted = [(name, request) for name, plan in plans.items() for request in plan]
+        due = [(request, at) for name, request in wanted if (at := self.pages.due_at(name, request, now))]
+        self.owes_history = any(request.backfill and at <= now for request, at in due)
+        said = [counted(self.intake.added, "new fact")] if self.intake.added else []
+        if self.owes_history:
+            history = [self.pages.page(name, request.url) for name, request in wanted if request.backfill]
+            read = sum(page.read_at is not None for page in history)
+            said.append(f"history: {read:,} of {len(history):,} pages read so far")
+        next_at = min([now + LONGEST_REST, *(at for _, at in due)])
+        faults = self.reader.faults
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        return JobResult("; ".join(said + self.reader.remarks[:3]), next_at, faults[0] + more if faults else "")

@@ -1,0 +1,67 @@
+"""`tipster import`: files, through the parsers that `collect` uses."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from betting.errors import Unreadable
+from betting.events.reports import ParsedBatch
+from betting.sources import Importer
+from betting.sport import Sport
+from jobs.runtime.context import JobContext
+from sources.formats.files import TooLarge, unpack
+from storage.ingest.recorder import Recorder
+
+
+@dataclass
+class ImportCounts:
+    files: int = 0
+    refused: set[Path] = field(default_factory=set)
+    events: int = 0
+    facts: int = 0  # new ones
+
+
+@dataclass
+class Import:
+    context: JobContext
+    sports: Sequence[Sport]  # those that have this importer
+    importer: Importer
+    counts: ImportCounts = field(default_factory=ImportCounts)
+
+    def run(self, paths: Iterable[Path]) -> Iterator[str]:
+        """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
+        database = self.context.database
+        recorders = {sport.name: Recorder(database, sport.name, sport.aliases(), live=False) for sport in self.sports}
+        for path in paths:
+            try:
+                for name, data in unpack(path, self.importer.suffixes):
+                    yield from self._one(recorders, path, name, data)
+            except Unreadable as why:
+                yield self._refuse(path, str(path), why)
+
+    def _one(self, recorders: Mapping[str, Recorder], path: Path, name: str, data: bytes) -> Iterator[str]:
+        try:
+            reading = self._parse(name, data)
+        except Unreadable as why:
+            yield self._refuse(path, name, why)
+            return
+        reading.drop_early_results(max(self.context.clock(), datetime.now(UTC)))  # a replay may import its own future
+        sport_of = self.importer.sport_of
+        for sport, recorder in recorders.items():
+            own = [report for report in reading.reports if not sport_of or sport_of[report.competition] == sport]
+            self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock())
+        self.counts.files += 1
+        self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
+        yield from (f"{name}: {remark}" for remark in reading.remarks())
+
+    def _parse(self, name: str, data: bytes) -> ParsedBatch:
+        with suppress(MemoryError):  # a small machine can run short within the limits on a file's size
+            return self.importer.parse(data, name)
+        raise TooLarge("it is too large for this machine's memory; split it")
+
+    def _refuse(self, path: Path, name: str, why: Unreadable) -> str:
+        self.counts.refused.add(path)
+        # A parser puts "not a ... file" before the cause, which is untrue of one that is only too large.
+        return f"{name}: {why.__cause__ if isinstance(why.__cause__, TooLarge) else why}."

@@ -1,0 +1,99 @@
+"""Reading one page if it is due: fetching, parsing and storing it, or backing off."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from math import inf
+
+from betting.errors import Unreadable
+from betting.sources import TROUBLE, ParseResult, Request, Response
+from jobs.collecting.pages import Pages
+from jobs.collecting.sport_ingest import SportIngest
+from sources.fetching.http import Client, Missing, Refused, Throttled, Unreachable
+from sources.fetching.parsing import parse_answer
+
+GIVE_UP_AFTER = 3  # failures in a row, before a source's other pages wait too
+
+
+class PageReader:
+    def __init__(self, client: Client, pages: Pages, intake: SportIngest, clock: Callable[[], datetime]) -> None:
+        self._client, self._pages, self._intake, self._clock = client, pages, intake, clock
+        self._history_until = inf
+        self._unanswered: Counter[str] = Counter()  # requests in a row, by source
+        self.answered: set[str] = set()  # the sources that gave a good answer
+        self.yielded: set[str] = set()  # and those that had something in one
+        self.remarks: list[str] = []
+        self.faults: list[str] = []
+
+    def allow_history(self, seconds: float) -> None:
+        self._history_until = time.monotonic() + seconds
+
+    def visit(self, source: str, request: Request) -> bool:
+        """Read the page if it is due, and those that it points to. False if any of that is still owed."""
+        now, page = self._clock(), self._pages.page(source, request.url)
+        due = self._pages.due_at(source, request, now)
+        if due is None:
+            return True
+        if due > now:
+            return not (page.failures or self._pages.whole(source).failures)
+        if request.backfill and self._is_out_of_time():
+            return False
+        return self._read(source, request, now)
+
+    def _read(self, source: str, request: Request, now: datetime) -> bool:
+        page, answer = self._pages.page(source, request.url), None
+        validators = (page.etag, page.modified) if request.conditional else ()
+        try:
+            answer = self._client.fetch(request, *validators)
+            if answer and _is_older_copy(answer, page.modified, now):
+                answer = None
+            parsed = parse_answer(request, answer, self._clock()) if answer else ParseResult()
+        except Unreadable as fault:
+            if isinstance(fault, Missing) and request.may_be_missing:
+                self._pages.mark_missing(page, request, str(fault))
+                return True
+            self._fail(source, request, fault, fault.answer if isinstance(fault, Refused) else answer)
+            return False
+        self._store(source, request, parsed)
+        finished = [self.visit(source, further) for further in parsed.follow]
+        if not all(finished):
+            if not self._is_out_of_time():  # one of them failed, and must not be pressed
+                self._pages.back_off(page, "a page that it points to could not be read")
+            return False
+        if answer and request.conditional and not parsed.follow:  # a 304 would not repeat the pointers
+            page.etag, page.modified = answer.headers.get("etag", ""), answer.headers.get("last-modified", "")
+        self._pages.mark_read(page, request, now)
+        return True
+
+    def _store(self, source: str, request: Request, parsed: ParseResult) -> None:
+        self._intake.store(parsed.reading)
+        self._pages.mark_answering(source, parsed.memo)
+        self.remarks += [f"{request.url}: {remark}" for remark in parsed.reading.remarks()]
+        self._unanswered[source] = 0
+        self.answered.add(source)
+        if parsed.reading.reports or parsed.lists_matches:
+            self.yielded.add(source)
+
+    def _fail(self, source: str, request: Request, fault: Unreadable, answer: Response | None) -> None:
+        memo = request.memo_on_failure(replace(answer, at=self._clock())) if answer else {}
+        why = memo.get(TROUBLE) or str(fault)
+        self.faults.append(f"{request.url}: {why}")
+        self._pages.back_off(self._pages.page(source, request.url), why, memo, request.rest)
+        if isinstance(fault, Unreachable):
+            self._unanswered[source] += 1
+        if memo.get(TROUBLE) or isinstance(fault, Throttled) or self._unanswered[source] >= GIVE_UP_AFTER:
+            self._pages.back_off(self._pages.whole(source), why)
+
+    def _is_out_of_time(self) -> bool:
+        return time.monotonic() > self._history_until
+
+
+def _is_older_copy(answer: Response, last_read: str, now: datetime) -> bool:
+    """A cache can serve a page from before the one last read, which would take back its newest results."""
+    try:
+        return parsedate_to_datetime(answer.headers.get("last-modified", "")) < parsedate_to_datetime(last_read) <= now
+    except (ValueError, TypeError):  # one has no date, or no time zone
+        return False

@@ -1,0 +1,1 @@
+"""Deciding the tips, and calling for the news that chats are to get."""

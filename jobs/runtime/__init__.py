@@ -1,0 +1,1 @@
+"""Which tasks there are, when each is due, and what runs them."""

@@ -1,0 +1,1 @@
+"""Backups, the audit, and alerts to the operators."""

@@ -1,0 +1,1 @@
+"""The live feeds of fixtures, prices and scores."""

@@ -1,0 +1,75 @@
+"""ESPN's two shapes of odds. Only the American prices are read, as the decimal ones are cut short."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from betting.events.reports import ParsedBatch
+from betting.prices.markets import MarketCode, market_of
+from betting.prices.quotes import MarketOdds
+from sources.formats.lenient_json import Node
+from sources.nba.games import decimal, spread, total
+
+SIDES, TOTALS = ("home", "away"), ("over", "under")
+SPELLINGS = {"Draft Kings": "DraftKings"}
+NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
+FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
+
+Odds = tuple[MarketCode, str, Sequence[str]]  # with its line (the home side's) and its American prices
+Markets = Mapping[MarketCode, Callable[[str], float | None] | None]  # a sport's, each with what reads its line
+
+BASKETBALL: Markets = {MarketCode.HANDICAP: spread, MarketCode.TOTAL: total, MarketCode.WINNER: None}
+NAMES = {
+    MarketCode.HANDICAP: "pointSpread",
+    MarketCode.TOTAL: "total",
+    MarketCode.WINNER: "moneyline",
+    MarketCode.RESULT: "moneyline",
+}
+
+
+def site_books(
+    providers: Node, reading: ParsedBatch, where: str, markets: Markets = BASKETBALL
+) -> tuple[MarketOdds, ...]:
+    """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
+
+    def quotes(odds: Node) -> Iterator[Odds]:
+        for market in markets:
+            closes = [odds[NAMES[market]][side]["close"] for side in market_of(market).selections]
+            yield market, closes[0]["line"].cell().lstrip("o"), [close["odds"].cell() for close in closes]
+
+    return _books(providers, quotes, markets, reading, where)
+
+
+def core_books(providers: Node, reading: ParsedBatch, where: str) -> tuple[MarketOdds, ...]:
+    """The closing lines. `current` is never read, as it can have been taken in play."""
+
+    def quotes(odds: Node) -> Iterator[Odds]:
+        teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
+        yield (
+            MarketCode.HANDICAP,
+            teams[0]["pointSpread"]["american"].cell(),
+            [t["spread"]["american"].cell() for t in teams],
+        )
+        yield MarketCode.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
+        yield MarketCode.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
+
+    return _books(providers, quotes, BASKETBALL, reading, where)
+
+
+def _books(
+    providers: Node, quotes: Callable[[Node], Iterator[Odds]], markets: Markets, reading: ParsedBatch, where: str
+) -> tuple[MarketOdds, ...]:
+    books: dict[tuple[str, str], MarketOdds] = {}
+    for odds in providers.items():
+        name = odds["provider"]["name"].cell()
+        if not name or NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
+            continue
+        firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states
+        for market, written, american in quotes(odds):
+            read_line = markets[market]
+            line = read_line(written) if read_line else None
+            prices = tuple(filter(None, map(decimal, american)))
+            if len(prices) == len(american) and (line is not None or not read_line):
+                books.setdefault((firm, market), MarketOdds(firm, market, line, prices))
+            elif all(price.upper() not in ("", "OFF", "0") for price in american):
+                reading.skip("impossible lines or prices", where)
+    return tuple(books.values())

@@ -1,0 +1,100 @@
+"""What is known of the operator's account, from the answers so far. All sports read and write the same memo."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from hashlib import sha256
+
+import msgspec
+
+from betting.sources import NOTE, TROUBLE, Response
+from sources.feeds.odds_api.budget import FREE_PLAN, Calendar, Credits, Endpoint
+from sources.feeds.odds_api.moves import Chances, Savings
+from sources.formats.spreadsheets import number
+
+SPENT = "the month's credits are spent, so live prices wait for the 1st"
+REFUSED = "the key was refused; mend TIPSTER_ODDS_API_KEY and restart"
+ASK_AGAIN = timedelta(days=1)  # with a refused key, for nothing: a lapsed one can be renewed
+
+
+@dataclass(frozen=True)
+class Account:
+    memo: Mapping[str, str]
+    mark: str  # of the key: it tells a new one from the last, and reveals neither
+
+    @staticmethod
+    def of(memo: Mapping[str, str], key: str) -> "Account":
+        return Account(memo, sha256(key.encode()).hexdigest()[:8])
+
+    @property
+    def is_new(self) -> bool:
+        """Nothing has been heard with this key."""
+        return self.memo.get("key") != self.mark
+
+    @property
+    def barred_until(self) -> datetime | None:
+        refused = not self.is_new and self.memo.get("refused")
+        return datetime.fromisoformat(refused) + ASK_AGAIN if refused else None
+
+    def credits(self, now: datetime) -> Credits:
+        known = not self.is_new and self.memo.get("credits")
+        return msgspec.json.decode(known, type=Credits).as_of(now) if known else Credits(FREE_PLAN, FREE_PLAN, now)
+
+    @cached_property
+    def calendars(self) -> dict[str, Calendar]:
+        return {name: msgspec.json.decode(body, type=Calendar) for name, body in self._under("calendar").items()}
+
+    @cached_property
+    def calls_made(self) -> dict[tuple[str, Endpoint], datetime]:
+        return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
+
+    @property
+    def has_lines(self) -> bool:
+        """The last poll bought the markets that only a large plan does."""
+        return bool(self.memo.get("lines"))
+
+    def sharp_at_last_call(self, competition: str) -> dict[int, Chances]:
+        return msgspec.json.decode(self.memo.get(f"sharp/{competition}", "{}"), type=dict[int, Chances])
+
+    def savings(self, sport: str) -> Savings | None:
+        return msgspec.json.decode(self.memo.get(f"savings/{sport}", "null"), type=Savings | None)
+
+    def after(self, answer: Response, now: datetime) -> dict[str, str]:
+        """What an answer, good or bad, changes in the memo."""
+        if answer.status == 401 and b"OUT_OF_USAGE_CREDITS" not in answer.body:
+            return {"key": self.mark, "refused": now.isoformat(), "credits": "", NOTE: "", TROUBLE: REFUSED}
+        credits = _in_headers(answer, now) or self.credits(now)
+        left = 0 if answer.status == 401 else credits.left
+        return {
+            "key": self.mark,
+            "refused": "",
+            "credits": msgspec.json.encode(Credits(left, credits.monthly, now)).decode(),
+            NOTE: f"{left:,} of {credits.monthly:,} credits left",
+            TROUBLE: "" if left else SPENT,
+        }
+
+    def _under(self, folder: str) -> dict[str, str]:
+        parts = ((name.partition("/"), value) for name, value in self.memo.items())
+        return {rest: value for (first, _, rest), value in parts if first == folder}
+
+
+def listed(competition: str, calendar: Calendar) -> dict[str, str]:
+    return {f"calendar/{competition}": msgspec.json.encode(calendar).decode()}
+
+
+def called(competition: str, endpoint: Endpoint, now: datetime) -> dict[str, str]:
+    return {f"{endpoint}/{competition}": now.isoformat()}
+
+
+def priced(competition: str, sharp: Mapping[int, Chances], with_lines: bool) -> dict[str, str]:
+    return {f"sharp/{competition}": msgspec.json.encode(sharp).decode(), "lines": "yes" * with_lines}
+
+
+def saved(sport: str, savings: Savings) -> dict[str, str]:
+    return {f"savings/{sport}": msgspec.json.encode(savings).decode()}
+
+
+def _in_headers(answer: Response, now: datetime) -> Credits | None:
+    left, used = (number(answer.headers.get(f"x-requests-{name}", "")) for name in ("remaining", "used"))
+    return None if left is None or used is None else Credits(max(0, int(left)), max(0, int(left + used)), now)

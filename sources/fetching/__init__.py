@@ -1,0 +1,1 @@
+"""Asking a source, and running its parser on the answer."""

@@ -1,0 +1,145 @@
+"""The one HTTP client: time-outs, retries, pacing, the size cap, conditional requests and the mirror."""
+
+import socket
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import urlsplit
+from weakref import WeakSet
+
+import httpx
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, stop_before_delay, wait_exponential
+
+from betting.errors import Unreadable
+from betting.sources import Request, Response
+from sources.fetching.deadline import Deadline
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    megabytes: int = 32  # of an answer, once decoded
+    silence: float = 20  # seconds without a byte
+    longest: float = 120  # seconds for a whole fetch with its retries, however the answer trickles
+    attempts: int = 3  # at a source that is down
+    pause: float = 1.0  # seconds between requests to one host
+
+
+USUAL = Limits()
+BAD_PROXY = (
+    "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used; "
+    "write it like http://HOST:PORT or socks5://HOST:PORT, or unset it"
+)
+_certificates = cache(httpx.create_ssl_context)  # slow to load
+
+
+class Missing(Unreadable):
+    """The page is not there. A redirect counts, as football-data sends one to another league's file."""
+
+
+class Refused(Unreadable):
+    """The request was not accepted, and the answer may say why."""
+
+    def __init__(self, why: str, answer: Response) -> None:
+        super().__init__(why)
+        self.answer = answer
+
+
+class Unreachable(Unreadable):
+    """The source is down or overloaded, so its other pages should wait too."""
+
+
+class Throttled(Refused, Unreachable):
+    """The source has asked for fewer requests, so this one is not repeated now."""
+
+
+class Client:
+    def __init__(
+        self, mirror: str = "", contact: str = "", transport: httpx.BaseTransport | None = None, limits: Limits = USUAL
+    ) -> None:
+        self._mirror, self._limits = mirror.rstrip("/"), limits
+        self._pause = 0.0 if mirror or transport else limits.pause
+        self._asked_at: dict[str, float] = {}
+        agent = f"tipster/{version('tipster')} ({f'+{contact}' if contact else 'a private play-money bot'})"
+        self._connections = WeakSet[socket.socket]()
+        self._http: httpx.Client | None
+        try:
+            self._http = httpx.Client(headers={"User-Agent": agent}, transport=transport, verify=_certificates())
+        except (ValueError, ImportError, httpx.InvalidURL):  # each fetch then says why, which status shows
+            self._http = None
+
+    def close(self) -> None:
+        if self._http:
+            self._http.close()
+
+    def fetch(self, request: Request, etag: str = "", modified: str = "") -> Response | None:
+        """None if the page is unchanged since the answer that had these validators. Raises Unreadable."""
+        validators = {"If-None-Match": etag, "If-Modified-Since": modified}
+        headers = {**request.headers, **{name: value for name, value in validators.items() if value}}
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: type(error) is Unreachable),
+            stop=stop_after_attempt(self._limits.attempts) | stop_before_delay(self._limits.longest),
+            wait=wait_exponential(multiplier=2 * self._pause),
+            reraise=True,
+        )
+        with Deadline(self._limits.longest, self._connections) as deadline:
+            return retrying(self._ask, request, headers, deadline)
+
+    def _ask(self, request: Request, headers: Mapping[str, str], deadline: Deadline) -> Response | None:
+        if self._http is None:
+            raise Unreadable(BAD_PROXY)
+        host, limits = urlsplit(request.url).netloc, self._limits
+        time.sleep(max(0.0, self._asked_at.get(host, 0.0) + self._pause - time.monotonic()))
+        url = httpx.URL(request.url.replace("https://", f"{self._mirror}/", 1) if self._mirror else request.url)
+        url = url.copy_merge_params(dict(request.secrets)) if request.secrets else url
+        silence, trace = min(limits.silence, deadline.left), {"trace": partial(_trace, deadline)}
+        try:
+            with self._http.stream(request.method, url, headers=headers, timeout=silence, extensions=trace) as response:
+                return _read(response, limits, deadline)
+        except httpx.RequestError as error:
+            _check(deadline, limits)
+            # The error's own text and its cause may hold the URL, and with it a key.
+            raise Unreachable(f"no answer ({type(error).__name__})") from None
+        finally:
+            self._asked_at[host] = time.monotonic()
+
+
+def _trace(deadline: Deadline, event: str, info: Mapping[str, Any]) -> None:
+    deadline.watch(event, info)
+    if event.startswith("socks.") and event.endswith(".failed"):  # httpx lets the SOCKS library's own errors through
+        raise httpx.ProxyError(event)
+
+
+def _check(deadline: Deadline, limits: Limits) -> None:
+    if not deadline.left:
+        raise Unreachable(f"the answer took over {limits.longest:g} s") from None
+
+
+def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> Response | None:
+    status = response.status_code
+    why = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    if status == httpx.codes.NOT_MODIFIED:
+        return None
+    if status == httpx.codes.NOT_FOUND or 300 <= status < 400:
+        raise Missing(why)
+    if status == httpx.codes.TOO_MANY_REQUESTS:
+        raise Throttled(why, Response(b"", dict(response.headers), status))
+    if status >= 500:
+        raise Unreachable(why)
+    answer = Response(_body(response, limits, deadline), dict(response.headers), status)
+    if status != httpx.codes.OK:
+        raise Refused(why, answer)
+    return answer
+
+
+def _body(response: httpx.Response, limits: Limits, deadline: Deadline) -> bytes:
+    body = bytearray()
+    for chunk in response.iter_bytes():
+        body += chunk
+        if len(body) > limits.megabytes * 2**20:
+            raise Unreadable(f"the answer is over {limits.megabytes} MB")
+        _check(deadline, limits)
+    _check(deadline, limits)  # an answer of no stated length seems to end when its connection is shut
+    return bytes(body)

@@ -1,0 +1,1 @@
+"""The publishers of football's history."""

@@ -1,0 +1,128 @@
+"""What to ask football-data.co.uk for, and when."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from statistics import median_low
+
+from betting.errors import Unreadable
+from betting.events.reports import Coverage, ParsedBatch
+from betting.sources import Again, ParseResult, PlanContext, Request, Response, never
+from sources.football.football_data import parser
+from sources.football.football_data.leagues import EXTRA, MAIN, edition, season_of
+
+BASE = "https://football-data.co.uk"
+SEASONS = 6
+AROUND_AN_EDITION = timedelta(hours=-2), timedelta(hours=4)
+BRISK, USUAL = timedelta(minutes=3), timedelta(hours=1)
+AWAITED, IDLE = timedelta(hours=3), timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class FootballData:
+    """The season files."""
+
+    leagues: Sequence[str]
+    name: str = "football-data"
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        main, extra = ([league for league in self.leagues if league in kind] for kind in (MAIN, EXTRA))
+        for league in extra:
+            parse, again = partial(_season, league, None), _when_changed(league, context)
+            yield Request(f"{BASE}/new/{league}.csv", parse, again, results_of=(league,))
+        current = season_of(context.now.date())
+        for year in range(current, current - SEASONS, -1):
+            closed = datetime(year + 1, 8, 15, tzinfo=UTC)
+            for league in main:
+                yield Request(
+                    _season_url(league, year),
+                    partial(_season, league, year),
+                    _when_changed(league, context, closed),
+                    backfill=year < current,
+                    may_be_missing=True,
+                    results_of=(league,) if context.now < closed else (),
+                )
+
+
+@dataclass(frozen=True)
+class Fixtures:
+    """The coming matches, with their prices."""
+
+    leagues: Sequence[str]
+    name: str = parser.FIXTURES
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        for page, kind in (("fixtures.csv", MAIN), ("new_league_fixtures.csv", EXTRA)):
+            if leagues := [league for league in self.leagues if league in kind]:
+                memo = {page: " ".join(leagues)}  # an unchanged page is news to a league that has been added
+                is_as_before = context.memo.get(page) == memo[page]
+                yield Request(f"{BASE}/{page}", partial(_fixtures, leagues, memo), _next_look, conditional=is_as_before)
+
+
+def _fixtures(leagues: Sequence[str], memo: Mapping[str, str], answer: Response) -> ParseResult:
+    reading = _whole(answer).unless_empty("row")
+    reading.reports = [report for report in reading.reports if report.competition in leagues]
+    reading.covers = Coverage(parser.FIXTURES, leagues)
+    return ParseResult(reading, memo=memo)
+
+
+@dataclass(frozen=True)
+class PastSeasons:
+    """Finished seasons' files, by league and first year, which are read once."""
+
+    wanted: Sequence[tuple[str, int]]
+    name: str = "football-data"
+
+    def plan(self, context: PlanContext) -> Iterator[Request]:
+        for league, year in self.wanted:
+            parse = partial(_season, league, year)
+            yield Request(_season_url(league, year), parse, never, backfill=True, may_be_missing=True)
+
+
+def _season_url(league: str, year: int) -> str:
+    return f"{BASE}/mmz4281/{year % 100:02}{(year + 1) % 100:02}/{league}.csv"
+
+
+def _season(league: str, year: int | None, answer: Response) -> ParseResult:
+    """A file that does not exist yet can be answered with another one, and only its rows tell."""
+    reading = _whole(answer)
+    if others := {report.competition for report in reading.reports} - {league}:
+        raise Unreadable(f"asked for {league} and got {min(others)[:20]}")
+    if year and reading.reports and season_of(median_low(report.day for report in reading.reports)) != year:
+        raise Unreadable(f"asked for the season from {year} and got another")
+    if year:  # a mistyped year would make a second match, which no correction takes away
+        first, last = date(year, 6, 1), date(year + 1, 9, 1)
+        for stray in [report for report in reading.reports if not first <= report.day <= last]:
+            reading.reports.remove(stray)
+            reading.skip("rows dated outside their season", f"{stray.home} v {stray.away}, {stray.day}")
+    reading.whole_seasons = reading.set_aside.keys() <= parser.PRICE_FAULTS  # a row that was left out is not withdrawn
+    return ParseResult(reading)
+
+
+def _whole(answer: Response) -> ParsedBatch:
+    tables = parser.tables_of(answer.body)
+    if any(table.cut_short for table in tables):
+        raise Unreadable("the file is cut short")
+    return parser.read(tables)
+
+
+def _next_look(read_at: datetime) -> datetime:
+    """Friday's prices can come half an hour before the first kick-off, so the polling quickens around an edition."""
+    early, late = AROUND_AN_EDITION
+    expected = edition(read_at.date())
+    if expected + early <= read_at < expected + late:
+        return read_at + BRISK
+    return min(read_at + USUAL, expected + early) if read_at < expected else read_at + USUAL
+
+
+def _when_changed(league: str, context: PlanContext, closed: datetime | None = None) -> Again:
+    """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
+    awaited = [event.start for event in context.events if event.competition == league and not event.confirmed]
+
+    def again(read_at: datetime) -> datetime | None:
+        if closed and read_at >= closed:
+            return None
+        return min([read_at + IDLE, *(max(read_at, start) + AWAITED for start in awaited)])
+
+    return again

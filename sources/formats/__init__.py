@@ -1,0 +1,1 @@
+"""Reading files and answers that nobody vouches for."""

@@ -1,0 +1,192 @@
+"""Tables as people save them: CSV with any common separator, or a workbook, under title rows and in any case."""
+
+import csv
+import io
+import re
+import sys
+import warnings
+import zipfile
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, zip_longest
+from math import isfinite
+from typing import Any
+
+from bs4.dammit import UnicodeDammit
+
+from betting.errors import Unreadable
+from betting.events.reports import ParsedBatch
+from sources.formats.files import LARGEST, TooLarge
+
+TITLE_ROWS = 30
+MOST_ROWS, MOST_CELLS = 400_000, 12_000_000  # short rows and cells take far more memory than their bytes do
+
+Row = tuple[int, list[str]]  # with its line's number
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    columns: dict[str, int]  # by lower-case name
+    rows: list[Row]  # each at least as long as the header
+    cut_short: bool = False  # the file ends in the middle of a row, which is left out
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, cells in self.rows:
+            yield line, {name: cells[place].strip() for name, place in self.columns.items()}
+
+    def note_cut(self, reading: ParsedBatch) -> None:
+        """Count the row that was left out, if there is one."""
+        if self.cut_short:
+            reading.skip("rows that are cut short", "the last line")
+
+
+def text_of(data: bytes) -> str:
+    """Of a page or a saved file, whose encoding has to be guessed."""
+    if data in (b"", BOM_UTF8):  # the guesser takes an empty text for a failure, and logs that
+        return ""
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Table:
+    return next(read_tables(data, required, synonyms))
+
+
+def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Iterator[Table]:
+    """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
+    finder = _TableFinder(required, synonyms or {})
+    if data.startswith(b"PK\x03\x04"):
+        yield from filter(None, map(finder.table_in, _sheets(data)))
+    elif table := finder.table_in_csv(text := text_of(data)):
+        yield table
+    elif not data.strip():
+        raise Unreadable("it is empty")
+    elif text.lstrip().startswith("<"):
+        raise Unreadable("it is a web page, not a table")
+    if finder.missing:
+        raise finder.no_column()
+
+
+def table_of(rows: Iterable[list[str]], required: Sequence[str]) -> Table:
+    """From rows that are split into cells already, such as a web page's."""
+    finder = _TableFinder(required, {})
+    if table := finder.table_in(rows):
+        return table
+    raise finder.no_column()
+
+
+class _TableFinder:
+    """Looks for a header with the required columns in one file, and reads the rows below it."""
+
+    def __init__(self, required: Sequence[str], synonyms: Mapping[str, str]) -> None:
+        self._wanted = {name.lower() for name in required}
+        self._spellings = {squeezed(name): name for name in self._wanted} | dict(synonyms)
+        self._required = required
+        self.missing = list(required)  # from the row that has come nearest to being the header
+        self._rows_held = self._cells_held = 0
+
+    def no_column(self) -> Unreadable:
+        return Unreadable(f"it has no column {', '.join(self.missing)}")
+
+    def table_in_csv(self, text: str) -> Table | None:
+        """By the first separator that gives a header."""
+        for separator in ",;\t|":
+            lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+            try:
+                if table := self.table_in(lines, quoted=True, ended=text.endswith(("\n", "\r"))):
+                    return table
+            except csv.Error as error:
+                raise Unreadable(f"it is not a table ({error})") from error
+        return None
+
+    def table_in(self, sheet: Iterable[list[str]], *, quoted: bool = False, ended: bool = True) -> Table | None:
+        """Only text has `quoted` cells, or can lack the end of its last row."""
+        rows = enumerate(sheet, 1)
+        for _, header in islice(rows, TITLE_ROWS):
+            names = self._names(header)
+            missing = [name for name in self._required if name.lower() not in names]
+            self.missing = min(self.missing, missing, key=len)
+            if not missing:
+                return _table(names, list(self._filled(names, rows, quoted)), ended)
+        return None
+
+    def _names(self, header: list[str]) -> list[str]:
+        written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
+        return [self._spellings.get(name) or self._spellings.get(squeezed(name), name) for name in written]
+
+    def _filled(self, names: list[str], rows: Iterable[Row], quoted: bool) -> Iterator[Row]:
+        """Files that were pasted together repeat their headers, and are one table only if those agree."""
+        for line, cells in rows:
+            if cells and self._names(cells[:1]) == names[:1] and self._wanted <= set(again := self._names(cells)):
+                if any(ours != theirs for ours, theirs in zip_longest(names, again, fillvalue="")):
+                    raise Unreadable(f"line {line} starts a table with other columns; save each in a file of its own")
+            elif quoted and 0 < len(cells) < len(names) and "\n" in cells[-1]:
+                raise Unreadable(f"line {line} opens a quotation mark that swallows the lines below")
+            elif any(map(str.strip, cells)):
+                self._rows_held += 1
+                self._cells_held += max(len(cells), len(names))
+                if self._rows_held > MOST_ROWS or self._cells_held > MOST_CELLS:
+                    raise TooLarge(f"it has over {MOST_ROWS:,} rows or {MOST_CELLS:,} cells; split it")
+                yield line, list(map(sys.intern, cells))  # most cells repeat others
+
+
+def number(cell: str) -> float | None:
+    """With a decimal point or comma. None if the cell holds no number."""
+    try:
+        value = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if isfinite(value) else None
+
+
+@lru_cache(maxsize=2**10)
+def count(cell: str) -> int | None:
+    """A whole number that is not negative, such as a score."""
+    value = number(cell)
+    return int(value) if value is not None and value >= 0 and value.is_integer() else None
+
+
+def squeezed(name: str) -> str:
+    return re.sub(r"[\s_]", "", name)
+
+
+def _table(names: list[str], filled: list[Row], ended: bool) -> Table:
+    columns = {name: place for place, name in reversed(list(enumerate(names))) if name}
+    usual = min((len(cells) for _, cells in filled[:-1]), default=len(names))
+    cut_short = not ended and bool(filled) and len(filled[-1][1]) < min(usual, len(names))
+    whole = filled[:-1] if cut_short else filled
+    for _, cells in whole:
+        cells += [""] * (len(names) - len(cells))
+    return Table(columns, whole, cut_short)
+
+
+def _sheets(data: bytes) -> Iterator[Iterator[list[str]]]:
+    import openpyxl  # slow to import, and most tables are text
+
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
+    with _as_workbook():
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    if unpacked > LARGEST:
+        raise TooLarge(f"it is over {LARGEST // 2**20} MB once unpacked; save it as CSV")
+    with _as_workbook():
+        sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+    return map(_sheet_rows, sheets)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
+    with _as_workbook():
+        sheet.reset_dimensions()  # the size that a sheet claims can be far too small, or billions of cells
+        for row in sheet.values:
+            yield ["" if cell is None else str(cell) for cell in row]
+
+
+@contextmanager
+def _as_workbook() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:  # a damaged workbook can raise nearly anything
+        raise Unreadable(f"it is no workbook that can be read ({error})") from error

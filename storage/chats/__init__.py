@@ -1,0 +1,1 @@
+"""Subscribers: their choices, their systems, and what they have been told."""

@@ -1,0 +1,142 @@
+"""Subscribers, what they follow, and their preferences."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from sqlmodel import Session, col, delete, func, select, update
+
+from betting.preferences import Preferences
+from storage.db.tables import (
+    BankrollRow,
+    ChatRow,
+    DeliveryRow,
+    FollowRow,
+    OutboxRow,
+    OwnBetRow,
+    SystemDraftRow,
+    TeamFollowRow,
+    TeamNewsRow,
+)
+from storage.money import ledger, wagers
+from storage.upkeep import erasure, opt_outs
+from storage.upkeep.opt_outs import OptOut
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    id: int
+    subscribed: bool
+    topic: int | None
+    preferences: Preferences
+    bankroll: int  # the current one
+    follows: frozenset[str]  # strategies
+
+
+def find(session: Session, chat: int) -> Chat | None:
+    row = session.get(ChatRow, chat)
+    if row is None:
+        return None
+    bankroll = session.exec(select(func.max(BankrollRow.id)).where(BankrollRow.chat_id == chat)).one()
+    follows = session.exec(select(FollowRow.strategy).where(FollowRow.chat_id == chat))
+    return Chat(chat, row.subscribed, row.topic, _preferences(row), bankroll, frozenset(follows))
+
+
+def subscribe(
+    session: Session, chat: int, topic: int | None, preferences: Preferences, strategies: Iterable[str], now: datetime
+) -> None:
+    """A chat that comes back keeps its bankroll and its choices."""
+    row = session.get(ChatRow, chat)
+    if row is None:
+        row = ChatRow(id=chat, preferences=msgspec.json.encode(preferences).decode())
+        session.add(row)
+        session.flush()
+        session.add_all(FollowRow(chat_id=chat, strategy=strategy) for strategy in strategies)
+        ledger.open_bankroll(session, chat, now)
+    else:
+        opt_outs.note(session, chat, OptOut.RESUMED)
+    row.subscribed, row.topic, row.digest_at = True, topic, _preferences(row).next_digest(now)
+
+
+def unsubscribe(session: Session, chat: int) -> None:
+    opt_outs.note(session, chat, OptOut.STOPPED)
+    session.exec(update(ChatRow).where(col(ChatRow.id) == chat).values(subscribed=False, digest_at=None))
+    session.exec(delete(OutboxRow).where(col(OutboxRow.chat_id) == chat))
+
+
+def forget(session: Session, chat: int) -> None:
+    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it, and the wagers that it alone held.
+
+    A private chat's id is its user's, so what groups hold of that user goes too, even if he has never subscribed.
+    """
+    opt_outs.note(session, chat, OptOut.ERASED)
+    opt_outs.note_member(session, chat)
+    wagers.retire_ids(session)
+    erasure.erase_chat(erasure.connection_of(session), chat)
+    session.expunge_all()
+
+
+def renumber(session: Session, old: int, new: int) -> None:
+    """A group has become a supergroup. Telegram says so more than once."""
+    row = session.get(ChatRow, old)
+    if row is None:
+        return
+    if session.get(ChatRow, new):  # it has subscribed afresh, so that bankroll is the current one
+        session.exec(delete(FollowRow).where(col(FollowRow.chat_id) == old))
+    else:
+        session.add(ChatRow.model_validate(row.model_dump() | {"id": new}))
+        session.flush()
+    for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
+        session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
+    for keyed in (TeamFollowRow, TeamNewsRow, SystemDraftRow):
+        session.exec(update(keyed).prefix_with("OR IGNORE").where(col(keyed.chat_id) == old).values(chat_id=new))
+    # The old group's messages cannot be edited from the new one.
+    told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)
+    session.exec(told.values(chat_id=new, message_id=None))
+    session.delete(row)
+
+
+def set_preferences(session: Session, chat: int, preferences: Preferences, now: datetime) -> None:
+    row = session.get_one(ChatRow, chat)
+    before, row.preferences = _preferences(row), msgspec.json.encode(preferences).decode()
+    if row.subscribed and (before.zone, before.digest) != (preferences.zone, preferences.digest):
+        row.digest_at = preferences.next_digest(now)
+
+
+def set_topic(session: Session, chat: int, topic: int | None) -> None:
+    session.get_one(ChatRow, chat).topic = topic
+
+
+def set_follow(session: Session, chat: int, strategy: str, follows: bool) -> None:
+    row = session.get(FollowRow, (chat, strategy))
+    if follows and row is None:
+        session.add(FollowRow(chat_id=chat, strategy=strategy))
+    elif row and not follows:
+        session.delete(row)
+
+
+def count_subscribed(session: Session) -> int:
+    return session.exec(select(func.count()).where(col(ChatRow.subscribed))).one()
+
+
+def digests_due(session: Session, now: datetime, limit: int | None = None) -> Sequence[int]:
+    return session.exec(select(ChatRow.id).where(col(ChatRow.digest_at) <= now).limit(limit)).all()
+
+
+def is_digest_due(session: Session, chat: int, now: datetime) -> bool:
+    """The digest job has yet to call for it."""
+    due = session.exec(select(ChatRow.id).where(ChatRow.id == chat, col(ChatRow.digest_at) <= now))
+    return due.first() is not None
+
+
+def advance_digests(session: Session, chats: Collection[int], now: datetime) -> list[int]:
+    """Move these chats' digests on to their next time. Returns those that were still due."""
+    rows = session.exec(select(ChatRow).where(col(ChatRow.id).in_(chats), col(ChatRow.digest_at) <= now)).all()
+    for row in rows:
+        row.digest_at = _preferences(row).next_digest(now)
+    return [row.id for row in rows]
+
+
+def _preferences(row: ChatRow) -> Preferences:
+    return msgspec.json.decode(row.preferences, type=Preferences)

@@ -1,0 +1,67 @@
+"""The systems that chats hold, in a bankroll or as their own bets, and the message that follows each round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session, col, or_, select
+
+from betting.bets.wagers import PoolSystem
+from storage.db.tables import BankrollRow, BetRow, ChatRow, LegRow, OwnBetRow, RoundMessageRow, WagerRow
+from storage.money.wagers import wager_of
+
+
+@dataclass(frozen=True, slots=True)
+class HeldSystem:
+    system: PoolSystem
+    digest: str
+    own_bet: int | None  # none if it is only in a bankroll
+
+
+@dataclass(frozen=True, slots=True)
+class RoundMessage:
+    event: int
+    message: int | None = None  # none until it has been sent
+    shown: str = ""  # a digest of its text
+
+
+def of_chat(session: Session, chat: int, event: int) -> list[HeldSystem]:
+    """In one round: its own bets first, and each system once."""
+    of_round = select(LegRow.wager_id).where(LegRow.event_id == event)
+    recorded = OwnBetRow.chat_id == chat, col(OwnBetRow.wager_id).in_(of_round)
+    own = dict(session.exec(select(OwnBetRow.wager_id, OwnBetRow.id).where(*recorded)).all())
+    bankrolls = select(BankrollRow.id).where(BankrollRow.chat_id == chat)
+    told = col(BetRow.bankroll_id).in_(bankrolls), col(BetRow.told_at).is_not(None), col(BetRow.wager_id).in_(of_round)
+    booked = session.exec(select(BetRow.wager_id).where(*told))
+    rows = [session.get_one(WagerRow, number) for number in dict.fromkeys([*sorted(own), *booked])]
+    return [
+        HeldSystem(wager, row.digest, own.get(row.id))
+        for row in rows
+        if isinstance(wager := wager_of(row.body), PoolSystem)
+    ]
+
+
+def held_events(session: Session, sport: str) -> set[int]:
+    """Those in which a subscribed chat has an open bet. The public record's alone do not count."""
+    booked = select(BetRow.id).join(BankrollRow).join(ChatRow).where(BetRow.wager_id == WagerRow.id)
+    own = select(OwnBetRow.id).join(ChatRow).where(OwnBetRow.wager_id == WagerRow.id)
+    is_held = or_(*(bets.where(col(ChatRow.subscribed)).exists() for bets in (booked, own)))
+    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None), is_held)
+    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
+
+
+def starting_after(session: Session, sport: str, since: datetime) -> Sequence[tuple[int, int]]:
+    """Wagers, each with its event."""
+    query = select(LegRow.wager_id, LegRow.event_id).join(WagerRow)
+    return session.exec(query.where(WagerRow.sport == sport, WagerRow.start > since)).all()
+
+
+def round_message(session: Session, chat: int, event: int) -> RoundMessage:
+    row = session.get(RoundMessageRow, (chat, event))
+    return RoundMessage(event, row.message_id, row.shown) if row else RoundMessage(event)
+
+
+def save_round_message(session: Session, chat: int, sent: RoundMessage) -> None:
+    """A chat that has been erased meanwhile gets none."""
+    if session.get(ChatRow, chat):
+        session.merge(RoundMessageRow(chat_id=chat, event_id=sent.event, message_id=sent.message, shown=sent.shown))

@@ -1,0 +1,105 @@
+"""Connections and transactions."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import URL, Connection, event
+from sqlmodel import Session, create_engine
+
+from storage.db.schema import migrate
+from storage.upkeep.backups import PATIENCE, connect, with_side_files
+
+T = TypeVar("T")
+
+
+class Database:
+    """One SQLite file, brought up to this release's schema on opening."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():  # closing a second handle on a file would drop this process's locks on it
+            path.touch(mode=0o600)  # SQLite gives its side files the same mode
+        migrate(path)
+        if path.stat().st_mode & 0o077:  # copied in from elsewhere
+            for file in with_side_files(path):
+                file.chmod(0o600)
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE}, hide_parameters=True
+        )
+        self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
+        self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
+        event.listen(self._engine, "connect", _prepare)
+        event.listen(self._engine, "begin", _begin)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view, beside any writer."""
+        with Session(self._engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """Committed at the end, or undone. Keep it short, and never hold it across an `await`."""
+        with self._writing, Session(self._writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def checkpoint(self) -> None:
+        """Empty the write-ahead log, where erased rows linger, unless a reader is in the way."""
+        with closing(connect(self.path)) as connection:
+            connection.executescript("PRAGMA busy_timeout=200; PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+
+class Changes:
+    """Tells a loop that waits for work whether it is worth looking, at a thousandth of the cost of a query."""
+
+    def __init__(self, database: Database, patience: float) -> None:
+        """It also says yes every `patience` seconds, as the clock alone can bring work."""
+        self._connection, self._patience = connect(database.path), patience
+        self._version, self._said_at = -1, 0.0
+
+    def any(self) -> bool:
+        """Since it last said so, from any connection of any process."""
+        (version,) = self._connection.execute("PRAGMA data_version").fetchone()
+        if version == self._version and time.monotonic() - self._said_at < self._patience:
+            return False
+        self._version, self._said_at = version, time.monotonic()
+        return True
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+@lru_cache(maxsize=4096)
+def stored_instant(instant: datetime) -> str:
+    """As SQLAlchemy writes one, for statements that go straight to the driver."""
+    return instant.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """Slices for short writes. SQLite has no queue of writers, so without the pauses a reply could starve."""
+    for start in range(0, len(items), size):
+        if start:
+            time.sleep(0.015)
+        yield items[start : start + size]
+
+
+def _prepare(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # the driver would begin only before a write, leaving reads outside
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(connection: Connection) -> None:
+    # A transaction that reads and then writes fails at once unless it began as a writer.
+    connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))

@@ -1,0 +1,1 @@
+"""Reading events, with their facts, quotes and forecasts."""

@@ -1,0 +1,118 @@
+"""Reading facts and quotes as of an instant."""
+
+from collections.abc import Collection, Iterable
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, func
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select
+
+from betting.events.events import Event, EventHistory, FactVersion
+from betting.events.facts import KINDS, Role
+from storage.db.tables import EventRow, FactRow
+from storage.events import quotes
+
+
+def histories(session: Session, sport: str, until: date = date.max) -> list[EventHistory]:
+    """All that is held on a sport's events up to a day, whenever it became known."""
+    return _histories(session, None, col(EventRow.sport) == sport, col(EventRow.first_day) <= until)
+
+
+def history(session: Session, event: int) -> EventHistory | None:
+    return next(iter(_histories(session, None, col(EventRow.id) == event)), None)
+
+
+def events(session: Session, sport: str, now: datetime, since: date = date.min) -> list[Event]:
+    """A sport's events from a day on, by their starts."""
+    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since)
+
+
+def upcoming(session: Session, sport: str, now: datetime, within: timedelta) -> list[Event]:
+    """The events that have yet to start, and do so within this time."""
+    since, until = now.date() - timedelta(1), (now + within).date() + timedelta(1)
+    near = col(EventRow.sport) == sport, col(EventRow.last_day) >= since, col(EventRow.first_day) <= until
+    return [event for event in _as_of(session, now, *near) if now < event.start <= now + within and not event.ended]
+
+
+def of_competition(
+    session: Session, sport: str, competition: str, days: tuple[date, date], now: datetime
+) -> list[Event]:
+    """Those that have been scheduled for any day from the first to the last."""
+    near = col(EventRow.last_day) >= days[0], col(EventRow.first_day) <= days[1]
+    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.competition) == competition, *near)
+
+
+def of_team(session: Session, sport: str, team: str, since: date, now: datetime) -> list[Event]:
+    """Its matches from a day on, by their starts."""
+    plays = (col(EventRow.home) == team) | (col(EventRow.away) == team)
+    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since, plays)
+
+
+def sport_of(session: Session, event: int) -> str | None:
+    return session.exec(select(EventRow.sport).where(EventRow.id == event)).first()
+
+
+def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Event]:
+    return {event.id: event for event in _as_of(session, now, col(EventRow.id).in_(ids))}
+
+
+def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]:
+    """The day of each competition's latest result."""
+    known = FactRow.sport == sport, FactRow.role == Role.RESULT, FactRow.known_at <= now
+    query = select(EventRow.competition, func.max(EventRow.last_day)).join(FactRow).where(*known)
+    return dict(session.exec(query.group_by(EventRow.competition)).all())
+
+
+def newest(session: Session) -> int | None:
+    """The id of the last fact that was stored."""
+    return session.exec(select(func.max(FactRow.id))).one()
+
+
+def count_coming(session: Session, sport: str, now: datetime) -> int:
+    return session.exec(select(func.count()).where(EventRow.sport == sport, EventRow.last_day >= now.date())).one()
+
+
+def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
+    """How far knowledge of these roles reaches: the newest row, and the latest instant. It moves with any news."""
+    rows, instants = [], []
+    for role in roles:
+        of_role = FactRow.sport == sport, FactRow.role == role
+        if latest := session.exec(select(func.max(FactRow.known_at)).where(*of_role, FactRow.known_at <= now)).one():
+            rows.append(session.exec(select(func.max(FactRow.id)).where(*of_role)).one())
+            instants.append(latest)
+    return (max(rows), max(instants)) if rows else None
+
+
+def changed(
+    session: Session, sport: str, roles: Iterable[Role], since: tuple[int, datetime], now: datetime
+) -> set[int]:
+    """The events with facts that lie beyond an earlier `watermark`."""
+    known = FactRow.sport == sport, col(FactRow.role).in_(list(roles)), FactRow.known_at <= now
+    beyond = FactRow.id > since[0], FactRow.known_at > since[1]
+    return {event for news in beyond for event in session.exec(select(FactRow.event_id).where(*known, news))}
+
+
+def _as_of(session: Session, now: datetime, *which: ColumnElement[bool]) -> list[Event]:
+    found = (history.as_of(now) for history in _histories(session, now, *which))
+    return sorted(filter(None, found), key=lambda event: (event.start, event.home, event.key))
+
+
+def _histories(session: Session, known_by: datetime | None, *which: ColumnElement[bool]) -> list[EventHistory]:
+    connection = session.connection()
+    names: list[Any] = [EventRow.id, EventRow.competition, EventRow.home, EventRow.away, EventRow.key]
+    found = {
+        number: EventHistory(number, competition, home, away, [], key)
+        for number, competition, home, away, key in connection.execute(select_columns(*names).where(*which))
+    }
+    parts: list[Any] = [FactRow.event_id, FactRow.kind, FactRow.body, FactRow.known_at, FactRow.origin]
+    query: Any = select_columns(*parts, col(FactRow.rank)).join(EventRow).where(*which).order_by(col(FactRow.id))
+    if known_by:
+        query = query.where(col(FactRow.known_at) <= known_by)
+    for event, kind, body, known_at, origin, rank in connection.execute(query):
+        found[event].facts.append(FactVersion(KINDS[kind], body, known_at, origin, rank))
+    for history in found.values():
+        history.facts.sort(key=lambda known: known.at)
+    for event, its in quotes.read(session, known_by, *which).items():
+        found[event].quotes.extend(its)
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Which team a name means, and which match a report means."""

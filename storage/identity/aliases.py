@@ -1,0 +1,108 @@
+"""The aliases that the operator adds, and those that were learnt, which the operator can undo."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from difflib import get_close_matches
+
+from sqlmodel import Session, col, select
+
+from betting.errors import UserError
+from betting.events.reports import EVERY_SOURCE
+from betting.sport import Sport
+from storage.db.tables import AliasRow
+from storage.identity import merging, respellings
+from storage.identity.names import Names, forget_known, teams
+from storage.status import job_state
+
+LONGEST = 80
+
+
+def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str]:
+    """For every source. Returns the sport that has this team, and the team as the primary source spells it."""
+    name, team = " ".join(name.split()), " ".join(team.split())
+    if not 0 < len(name) <= LONGEST:
+        raise UserError("An alias has 1 to {most} characters.", most=LONGEST)
+    sport, found = find_team(session, sports, team)
+    if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
+        raise UserError(
+            "{name!r} is a {sport} team of its own. If it is the same club as {team}, use merge.",
+            name=name,
+            sport=sport.name,
+            team=found,
+        )
+    for earlier in _named(session, name):
+        if earlier.sport == sport.name:
+            session.delete(earlier)
+    session.flush()
+    session.merge(AliasRow(sport=sport.name, source=EVERY_SOURCE, name=name, team=found))
+    forget_known(session, sport.name, Names(session, sport.name, sport.aliases()))
+    job_state.ask_for_reading(session, sport.name, now)  # which takes up what was set aside
+    return sport.name, found
+
+
+def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str, int]:
+    """Two stored teams become the second. Returns both names, and how many matches had been stored twice."""
+    sport, into = find_team(session, sports, " ".join(team.split()))
+    _, old = find_team(session, [sport], " ".join(name.split()))
+    if old == into:
+        raise UserError("Both names already mean {team}.", team=into)
+    if day := respellings.proof_of_two(session, sport.name, (old, into)):
+        raise UserError(
+            "{name} and {team} are two clubs: they met, or each had a match of its own, on {day}.",
+            name=old,
+            team=into,
+            day=str(day),
+        )
+    twice = merging.merge_teams(session, sport.name, old, into, now)
+    job_state.ask_for_reading(session, sport.name, now)
+    for job in ("settle", "train"):
+        job_state.ask_for(session, job, sport.name, now)
+    return old, into, twice
+
+
+def undo(session: Session, name: str, now: datetime) -> list[str]:
+    """Returns the teams that it meant. A learnt alias is remembered as wrong, or its fixture would teach it again."""
+    rows = _named(session, " ".join(name.split()))
+    if not rows:
+        raise UserError("No alias that was added or learnt is called {name!r}.", name=name.strip()[:LONGEST])
+    for row in rows:
+        if row.source == EVERY_SOURCE and row.learnt_at:
+            raise UserError(
+                "{name} has been merged with {team}. Only restoring a backup parts them again.",
+                name=row.name,
+                team=row.team,
+            )
+        if row.source == EVERY_SOURCE:
+            session.delete(row)
+        else:
+            row.undone = True
+        job_state.ask_for_reading(session, row.sport, now)
+    return sorted({row.team for row in rows})
+
+
+def in_use(session: Session) -> Sequence[AliasRow]:
+    """The operator's own first, and then the latest that were learnt."""
+    order = col(AliasRow.learnt_at).desc().nulls_first(), col(AliasRow.name)
+    return session.exec(select(AliasRow).where(~col(AliasRow.undone)).order_by(*order)).all()
+
+
+def find_team(session: Session, sports: Sequence[Sport], team: str) -> tuple[Sport, str]:
+    """A team may be written with its sport, as in "afl/Sydney"."""
+    prefix, _, rest = team.partition("/")
+    if named := [sport for sport in sports if sport.name == prefix.lower()]:
+        sports, team = named, rest
+    found = [(sport, own) for sport in sports if (own := Names(session, sport.name, sport.aliases()).team(team))]
+    if len(found) > 1:
+        *others, last = (f"{sport.name}/{own}" for sport, own in found)
+        raise UserError("Write {one} or {other}, to say which is meant.", one=", ".join(others), other=last)
+    if not found:
+        close = get_close_matches(team.title(), [own for sport in sports for own in teams(session, sport.name)])
+        name = team[:LONGEST]
+        if close:
+            raise UserError("No team is called {name!r}. Did you mean {teams}?", name=name, teams=" / ".join(close))
+        raise UserError("No team is called {name!r}. Spell it as the tips do.", name=name)
+    return found[0]
+
+
+def _named(session: Session, name: str) -> list[AliasRow]:
+    return [row for row in in_use(session) if row.name.casefold() == name.casefold()]

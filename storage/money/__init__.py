@@ -1,0 +1,1 @@
+"""Wagers, the bets on them, and the ledger."""

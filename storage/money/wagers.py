@@ -1,0 +1,128 @@
+"""Wagers and their outcomes."""
+
+from collections.abc import Collection
+from datetime import datetime
+from hashlib import sha256
+
+import msgspec
+from sqlmodel import Session, col, func, or_, select, update
+
+from betting.bets.outcomes import Outcome
+from betting.bets.wagers import Wager
+from storage.db.state import State
+from storage.db.tables import AlertRow, LegRow, WagerRow
+from storage.upkeep import erasure
+
+_WAGER: msgspec.json.Decoder[Wager] = msgspec.json.Decoder(Wager)
+_OUTCOME = msgspec.json.Decoder(Outcome)
+_LAST_RETIRED = State("last-retired-wager", int)
+
+
+def wager_of(body: str) -> Wager:
+    return _WAGER.decode(body)
+
+
+def outcome_of(body: str | None) -> Outcome | None:
+    return _OUTCOME.decode(body) if body else None
+
+
+def digest_of(body: bytes) -> str:
+    return sha256(body).hexdigest()[:32]
+
+
+def intern(session: Session, sport: str, wager: Wager) -> int:
+    """The id of these terms, stored now if they are new."""
+    body = msgspec.json.encode(wager)
+    digest = digest_of(body)
+    if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
+        return found
+    row = WagerRow(id=_last_id(session) + 1, sport=sport, digest=digest, start=wager.start, body=body.decode())
+    session.add(row)
+    session.flush()
+    session.add_all(LegRow(event_id=event, wager_id=row.id) for event in set(wager.events))
+    return row.id
+
+
+def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
+    """None if these very terms have been settled, as void for instance: a new bet on them would never be paid."""
+    same = select(WagerRow.id, WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    if found := session.exec(same).first():
+        return None if found[1] else found[0]
+    return intern(session, sport, wager)
+
+
+def delete_unused(session: Session, among: Collection[int]) -> int:
+    """Those that no tip, bet or delivery names any more. Returns how many went."""
+    retire_ids(session)
+    return erasure.delete_unused_wagers(erasure.connection_of(session), among)
+
+
+def retire_ids(session: Session) -> None:
+    """Before any is deleted. SQLite would give its id to the next, and a running job would settle that in its place."""
+    _LAST_RETIRED.put(session, _last_id(session))
+
+
+def is_settled(session: Session, wager: Wager) -> bool:
+    same = select(WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    return session.exec(same).first() is not None
+
+
+def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
+    rows = session.exec(select(WagerRow.id, WagerRow.body).where(col(WagerRow.id).in_(ids)))
+    return {number: wager_of(body) for number, body in rows}
+
+
+def staked_events(session: Session, sport: str) -> set[int]:
+    """Those with a wager that is not yet settled."""
+    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
+    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
+
+
+def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:
+    """The open wagers, and the settled ones on events that have changed."""
+    touched = {wager for event, wager in session.exec(select(LegRow.event_id, LegRow.wager_id)) if event in changed}
+    wanted = or_(col(WagerRow.outcome).is_(None), col(WagerRow.id).in_(touched))
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, wanted))
+    return {row.id: (wager_of(row.body), outcome_of(row.outcome)) for row in rows}
+
+
+def settled(session: Session, sport: str) -> dict[int, tuple[Wager, Outcome]]:
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport))
+    return {row.id: (wager_of(row.body), outcome) for row in rows if (outcome := outcome_of(row.outcome))}
+
+
+def set_outcome(session: Session, wager: int, outcome: Outcome) -> None:
+    body = msgspec.json.encode(outcome).decode()
+    session.exec(update(WagerRow).where(col(WagerRow.id) == wager).values(outcome=body, owing=True))
+
+
+def owing(session: Session, sport: str) -> dict[int, Outcome]:
+    """Outcomes that have yet to be paid to every holder."""
+    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, col(WagerRow.owing)))
+    return {row.id: outcome for row in rows if (outcome := outcome_of(row.outcome))}
+
+
+def mark_paid(session: Session, wagers: Collection[int]) -> None:
+    session.exec(update(WagerRow).where(col(WagerRow.id).in_(wagers)).values(owing=False))
+
+
+def any_open(session: Session, sport: str) -> bool:
+    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
+    return session.exec(waiting.limit(1)).first() is not None
+
+
+def not_started(session: Session, sport: str, now: datetime) -> dict[int, Wager]:
+    waiting = WagerRow.sport == sport, WagerRow.start > now, col(WagerRow.outcome).is_(None)
+    return {row.id: wager_of(row.body) for row in session.exec(select(WagerRow).where(*waiting))}
+
+
+def is_new_alert(session: Session, wager: int, key: str) -> bool:
+    """True the first time only."""
+    if session.get(AlertRow, (wager, key)):
+        return False
+    session.add(AlertRow(wager_id=wager, key=key))
+    return True
+
+
+def _last_id(session: Session) -> int:
+    return max(session.exec(select(func.max(WagerRow.id))).one() or 0, _LAST_RETIRED.get(session) or 0)

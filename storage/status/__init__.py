@@ -1,0 +1,1 @@
+"""How the jobs, the sources and the bot stand."""

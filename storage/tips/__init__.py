@@ -1,0 +1,1 @@
+"""The published tips: their journal, its chain, and where the open ones can be had."""

@@ -1,0 +1,130 @@
+"""The journal: all that has happened to each tip, append-only. The strategies' public records are read from it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from sqlalchemy import ColumnElement, insert
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, func, select
+
+from betting.bets.outcomes import Outcome
+from betting.bets.wagers import Bet, Tip
+from betting.errors import UserError
+from betting.tips.journal import PUBLISHED, Corrected, Entry, Published, Settled
+from storage.db.tables import JournalRow, TipRow, WagerRow
+from storage.money import wagers
+from storage.tips import chain
+from storage.tips.chain import GAPS, REPLAY
+
+_ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
+_PUBLISHED = msgspec.json.Decoder(Published)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    at: datetime
+    tip: int
+    entry: Entry
+
+
+def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
+    """Returns the tip's id."""
+    row = TipRow(strategy=strategy, wager_id=wagers.intern(session, sport, tip.wager))
+    session.add(row)
+    session.flush()
+    append(session, row.id, Published(tip.stake, tip.notes, tip.preface), now)
+    return row.id
+
+
+def append(session: Session, tip: int, entry: Entry, now: datetime) -> None:
+    row = {"at": now, "tip_id": tip, "kind": entry.__struct_config__.tag, "body": msgspec.json.encode(entry).decode()}
+    session.connection().execute(insert(JournalRow), [row])
+    if row["kind"] in chain.PUBLIC:
+        chain.extend(session)
+
+
+def settle(session: Session, wager: int, outcome: Outcome, earlier: Outcome | None, now: datetime) -> None:
+    """Enter a wager's new outcome for each tip that is on it."""
+    published = select(TipRow.id, JournalRow.at).join(JournalRow).where(JournalRow.kind == PUBLISHED)
+    for tip, at in session.exec(published.where(TipRow.wager_id == wager)).all():
+        if earlier is None:
+            append(session, tip, Settled(outcome.for_bet_made(at)), now)
+        elif earlier.for_bet_made(at) != outcome.for_bet_made(at):
+            append(session, tip, Corrected(outcome.for_bet_made(at)), now)
+
+
+def lines(session: Session) -> Iterator[Line]:
+    for row in session.connection().execute(select(JournalRow).order_by(col(JournalRow.id))):
+        yield Line(row.at, row.tip_id, _ENTRY.decode(row.body))
+
+
+def tip_of(entry: str, wager: str) -> Tip:
+    """From the bodies of its first entry and its wager."""
+    published = _PUBLISHED.decode(entry)
+    return Tip(wagers.wager_of(wager), published.stake, published.notes, published.preface)
+
+
+def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
+    """One strategy's tips, or every strategy's, oldest first."""
+    which = [col(JournalRow.kind) == PUBLISHED]
+    if strategy:
+        which.append(col(TipRow.strategy) == strategy)
+    if since:
+        which.append(col(JournalRow.at) >= since)
+    return _bets(session, *which)
+
+
+def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
+    """The tips that these entries published."""
+    return _bets(session, col(JournalRow.id).in_(entries))
+
+
+def strategies(session: Session) -> set[str]:
+    """Those that have published a tip."""
+    return set(session.exec(select(TipRow.strategy).distinct()))
+
+
+def last_entry(session: Session) -> int:
+    return session.exec(select(func.max(JournalRow.id))).one() or 0
+
+
+def entries_after(session: Session, entry: int) -> Sequence[tuple[int, str, str]]:
+    """Each as its id, its kind and its tip's strategy, oldest first."""
+    later = select(JournalRow.id, JournalRow.kind, TipRow.strategy).join(TipRow).where(JournalRow.id > entry)
+    return session.exec(later.order_by(col(JournalRow.id))).all()
+
+
+def last_of(session: Session, tip: int) -> Entry:
+    its = select(JournalRow.body).where(JournalRow.tip_id == tip)
+    return _ENTRY.decode(session.exec(its.order_by(col(JournalRow.id).desc()).limit(1)).one())
+
+
+def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
+    tip = col(TipRow.id), col(TipRow.strategy), col(JournalRow.at), col(JournalRow.body)
+    query = select_columns(*tip, col(WagerRow.body), col(WagerRow.outcome)).select_from(JournalRow)
+    query = query.join(TipRow).join(WagerRow).where(*which)
+    bets = []
+    for number, name, at, entry, wager, ended in session.connection().execute(query):
+        outcome, stake = wagers.outcome_of(ended), _PUBLISHED.decode(entry).stake
+        bets.append(Bet(number, name, at, wagers.wager_of(wager), stake, outcome and outcome.for_bet_made(at)))
+    return sorted(bets, key=lambda bet: bet.id)
+
+
+def gaps(session: Session) -> list[tuple[datetime, datetime]]:
+    """Tips that were published in these times are missing from the record."""
+    return sorted((datetime.fromisoformat(start), end) for start, end in GAPS.all(session).items())
+
+
+def is_replay(session: Session) -> bool:
+    return bool(REPLAY.get(session))
+
+
+def enter_replay(session: Session) -> None:
+    """With a clock that can be set, anyone can tip yesterday's winners. So the record says "replay" for good."""
+    if is_replay(session):
+        return
+    if session.exec(select(TipRow.id).limit(1)).first():
+        raise UserError("This home has published live tips, so its clock cannot be set. Replay in another --home.")
+    REPLAY.put(session, True)

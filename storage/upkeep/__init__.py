@@ -1,0 +1,1 @@
+"""Backups, pruning, erasure, the audit, and a clock that has been wrong."""

@@ -1,0 +1,61 @@
+"""Writing the site, and knowing when it is out of date."""
+
+from datetime import datetime, timedelta
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from sqlmodel import Session
+
+from betting.events.facts import Role
+from betting.words import counted
+from jobs.runtime.context import JobContext, JobResult
+from jobs.runtime.locks import lock
+from jobs.runtime.tasks import Task
+from storage.events import facts
+from storage.status import job_state
+from storage.tips import chain, journal, summaries
+from web.site import folder
+
+NAME = "site"
+PAUSE = timedelta(minutes=5)  # between the job's runs, as tips and results come in bursts
+
+
+def site_tasks(context: JobContext) -> list[Task]:
+    """Return the task that keeps the site current, if the operator has named a folder."""
+    if not (path := context.site):
+        return []
+    return [
+        Task(NAME, "", partial(write_site, context, path, context.site_open_tips), partial(outdated, context, path))
+    ]
+
+
+def write_site(context: JobContext, path: Path, open_tips: bool) -> JobResult:
+    from web.site.pages import Site  # so that no other job loads Jinja2
+
+    chain.begin(context.database)
+    with lock(context.home, "site-folder"), context.database.read() as session:
+        now = context.clock()
+        edition = _edition(context, session, now, open_tips)
+        site = Site(
+            context.database, session, context.sports, now, shows_open_tips=open_tips, simulated=context.simulated
+        )
+        files = folder.replace(path, site.files(), edition)
+    return JobResult(f"{counted(sum(name.endswith('.html') for name in files), 'page')} in {path}")
+
+
+def outdated(context: JobContext, path: Path, session: Session, now: datetime) -> str:
+    """The task's inputs, which are empty while the folder shows what a new site would."""
+    last_run = job_state.job(session, NAME, "").succeeded_at
+    if last_run and last_run <= now < last_run + PAUSE:
+        return ""
+    is_current = folder.edition_of(path) == _edition(context, session, now, context.site_open_tips)
+    return "" if is_current else now.isoformat()
+
+
+def _edition(context: JobContext, session: Session, now: datetime, open_tips: bool) -> str:
+    """A digest of all that the pages depend on. Prices that move are no part of that."""
+    strategies = [sport.full_name(strategy) for sport in context.sports for strategy in sport.strategies]
+    results = [facts.watermark(session, sport.name, [Role.RESULT], now) for sport in context.sports]
+    record = chain.newest_seal(session), chain.first_open(session), journal.is_replay(session)
+    return sha256(repr((summaries.RELEASE, open_tips, strategies, results, record)).encode()).hexdigest()

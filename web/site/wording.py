@@ -1,0 +1,79 @@
+"""The templates' filters: codes and figures in English."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from typing import Any
+
+from betting.bets import money
+from betting.bets.outcomes import Void
+from betting.bets.wagers import Bet, Leg
+from betting.prices.markets import MarketCode
+from betting.records.luck import Finding
+from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Record
+from betting.words import counted
+
+NONE = "–"
+VOID = {
+    Void.MOVED: "the match was moved",
+    Void.STARTED: "it had already started",
+    Void.AWARDED: "the result was awarded",
+    Void.WITHDRAWN: "the result was withdrawn",
+    Void.NOT_PLAYED: "not played",
+}
+
+
+def verdict(finding: Finding) -> str:
+    return finding.value.capitalize()
+
+
+def yield_of(record: Record) -> str:
+    return str(record.yield_) if record.yield_ and record.bets >= FEWEST_FOR_YIELD else NONE
+
+
+def clv_of(record: Record) -> str:
+    if record.clv is None:
+        return NONE
+    return str(record.clv) if record.clv.count >= FEWEST_FOR_INTERVAL else f"{record.clv.mean:+.1%}"
+
+
+def selection(leg: Leg) -> str:
+    pick = leg.pick
+    name = {"home": leg.home, "away": leg.away}.get(pick.selection, pick.selection.title())
+    if pick.line is None:
+        return name
+    if pick.market == MarketCode.HANDICAP:
+        line = pick.line if pick.selection == "home" else -pick.line
+        return f"{name} {line:+g}" if line else f"{name} 0"
+    return f"{name} {pick.line:g}"
+
+
+def ending(bet: Bet) -> str:
+    if bet.outcome is None:
+        return "open"
+    if bet.outcome.void:
+        return "void"
+    return "won" if bet.profit > 0 else "lost" if bet.profit < 0 else "push"
+
+
+def moment(instant: datetime) -> str:
+    utc = instant.astimezone(UTC)
+    return f"{utc.day} {utc:%b %Y %H:%M}"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "amount": money.shown,
+    "signed": money.signed,
+    "counted": counted,
+    "whole": "{:,}".format,
+    "odds": "{:.2f}".format,
+    "percent": "{:.1%}".format,
+    "change": "{:+.1%}".format,
+    "month": lambda month: f"{date.fromisoformat(f'{month}-01'):%B %Y}",
+    "moment": moment,
+    "verdict": verdict,
+    "yield": yield_of,
+    "clv": clv_of,
+    "selection": selection,
+    "ending": ending,
+    "void": lambda reason: VOID.get(reason, reason),
+}

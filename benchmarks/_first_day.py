@@ -15,7 +15,7 @@ from benchmarks import recorded
 from sources.afl import workbook
 from sources.atg import source as atg
 from sources.football.football_data import source as football_data
-from sources.football.football_data.leagues import MAIN
+from sources.football.football_data.leagues import MAIN, codes_of
 from sources.nba import sbr
 from sources.simulated.afl import AflSite
 from sources.simulated.nba import NbaSite
@@ -47,7 +47,7 @@ def fixtures():
 def _football():
     """A default start reads 22 leagues. Each that is not recorded gets a recorded one's files, with other names."""
     yield f"{football_data.BASE}/fixtures.csv", recorded("football/football-data/fixtures.csv").read_bytes()
-    for place, league in enumerate(MAIN):
+    for place, league in enumerate(codes_of(MAIN)):
         like = league if league in RECORDED_LEAGUES else RECORDED_LEAGUES[place % len(RECORDED_LEAGUES)]
         for season in SEASONS:
             file = recorded(f"football/football-data/mmz4281/{season}/{like}.csv")

@@ -8,11 +8,11 @@ from itertools import pairwise
 from statistics import mean, median
 
 from benchmarks import Figure
-from sources.feeds.odds_api.queries import FOOTBALL
-from sources.football.football_data.leagues import MAIN
+from betting.competitions.rules import FOOTBALL
+from sources.football.football_data.leagues import MAIN, codes_of
 from tests.kit.odds_api_month import APRIL, HOUR, MAY, Month
 
-LEAGUES = [league for league in MAIN if league in FOOTBALL]
+LEAGUES = [league for league in codes_of(MAIN) if league in FOOTBALL]
 SHARP = [*LEAGUES[::2], "NBA"]
 MINUTE = timedelta(minutes=1)
 NEAR = {20_000: 10, 100_000: 4}  # the most minutes between polls in a match's last hour, by plan

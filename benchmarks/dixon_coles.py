@@ -9,10 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks import Figure, Skipped, fastest, recorded
-from betting.events.events import Event, EventHistory, FactVersion
-from betting.events.facts import Score
+from betting.events.events import END_OF_TIME, Event, EventHistory, FactVersion
 from models.football.dixon_coles import DECAY, MEMORY, DixonColes
-from research.walk import END_OF_TIME
 from sources.football.football_data.parser import parse
 
 SEASONS = "1920", "2021", "2122", "2223", "2324", "2425"
@@ -63,7 +61,7 @@ def theirs(weeks: Sequence[Sequence[Event]], gradient: bool = True) -> Chances:
 
     rows, chances = [], []
     for past, coming in pairwise(weeks):
-        rows += [(m.day, score.home, score.away, m.home, m.away) for m in past if (score := m.get(Score))]
+        rows += [(m.day, score.home, score.away, m.home, m.away) for m in past if (score := m.score)]
         latest = max(day for day, *_ in rows)
         days, *columns = map(list, zip(*(row for row in rows if (latest - row[0]).days < MEMORY), strict=True))
         model = DixonColesGoalModel(*columns, dixon_coles_weights(days, DECAY))

@@ -12,12 +12,12 @@ from deap import base, creator, tools
 
 from benchmarks import Figure, fastest
 from benchmarks._seasons import seasons
+from betting.events.events import END_OF_TIME
 from models.football.oracles.genome import Population
 from models.football.oracles.model import Oracles
 from models.football.oracles.rowan import THRESHOLDS, PointsFitness, Recipe, train
 from research.studies.oracles import splits
-from research.walk import END_OF_TIME
-from sources.football.football_data.leagues import MAIN
+from sources.football.football_data.leagues import MAIN, codes_of
 
 RECIPE = Recipe()  # 100 individuals and 40 epochs
 SATURDAY = date(2025, 3, 15)
@@ -66,7 +66,7 @@ def _deap(split, seed):
 def _training() -> Iterator[Figure]:
     """Six seasons of the Championship, which is as large as any league, stand in for each of the 22."""
     played = [history.as_of(END_OF_TIME) for history in seasons("E1", range(2019, 2025))]
-    events = [replace(event, competition=league) for event in played for league in MAIN]
+    events = [replace(event, competition=league) for event in played for league in codes_of(MAIN)]
     model = Oracles()
 
     def update(results):

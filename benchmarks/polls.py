@@ -25,7 +25,7 @@ from benchmarks import Figure
 from betting.sources import ParseResult, PlanContext, Request, Response, every
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
-from jobs.runtime import tasks
+from jobs.runtime import running, tasks
 from sources.feeds.odds_api.parser import Reader
 from sources.feeds.odds_api.queries import QUERIES
 from sources.fetching.http import Client
@@ -107,7 +107,7 @@ def measure() -> Iterator[Figure]:
         def poll() -> float:
             began = time.process_time()
             for task in watched:
-                tasks.run(context, task)
+                running.run(context, task)
             return time.process_time() - began
 
         def history() -> int:

@@ -34,6 +34,7 @@ from sources.atg.parser import read
 from sources.atg.source import BASE
 from sources.simulated.trotting import AtgSite, round_on
 from storage.ingest.recorder import Recorder
+from tests.kit.builders import no_aliases
 from tipster.settings import Settings
 from tipster.simulation import Simulation
 from tipster.sports import trotting
@@ -50,7 +51,7 @@ def measure() -> Iterator[Figure]:
     sport = trotting.sport(Settings.model_construct())
     with TemporaryDirectory() as home:
         world = Simulation(Path(home), [sport], NOW)
-        Recorder(world.database, sport.name, {}, live=False).record(read(b"\n".join(_history())), NOW)
+        Recorder(world.database, sport.name, no_aliases, live=False).record(read(b"\n".join(_history())), NOW)
         began = time.perf_counter()
         words = "-m", "tipster", "--home", home, "--now", NOW.isoformat(), "job", "train"
         job = subprocess.Popen(

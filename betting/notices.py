@@ -4,8 +4,6 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from betting.tips.notes import English
-
 
 class Scratched(Struct, frozen=True, tag="scratched"):
     game: str
@@ -61,4 +59,4 @@ class SendLimit(Struct, frozen=True, tag="send-limit"):
 
 
 OperatorNotice = Broken | Recovered | HistoryRead | ReadingHistory | SendLimit
-Notice = Scratched | Restored | SubscriptionLost | OperatorNotice | English
+Notice = Scratched | Restored | SubscriptionLost | OperatorNotice

@@ -1,11 +1,13 @@
 """What a source is: what to request and when, and parsers from bytes to reports. Fetching is someone else's job."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Protocol
 
-from betting.events.events import Event
+from betting.events.events import VALUE_HORIZON, Event
 from betting.events.reports import ParsedBatch
 
 Again = Callable[[datetime], datetime | None]
@@ -18,6 +20,12 @@ TROUBLE = "trouble"  # why it cannot serve; empty once it can
 def every(interval: timedelta, until: datetime | None = None) -> Again:
     """Read again after this long, unless the last read came after `until`, when the page had stopped changing."""
     return lambda read_at: None if until and read_at >= until else read_at + interval
+
+
+def next_read(pace: Mapping[timedelta, timedelta], starts: Iterable[datetime], read_at: datetime) -> datetime:
+    """`pace` gives the time between reads, by how near the first start is. A slow pace ends where a quicker begins."""
+    start = min(starts)
+    return min(max(read_at + interval, start - within) for within, interval in pace.items())
 
 
 def never(read_at: datetime) -> None:
@@ -39,7 +47,7 @@ class ParseResult:
     reading: ParsedBatch = field(default_factory=ParsedBatch)
     follow: Sequence["Request"] = ()  # pages that it points to; it counts as read only when they are
     memo: Mapping[str, str] = field(default_factory=dict)  # for the source's later plans
-    lists_matches: bool = False  # for the source's health, where the reading leaves out what is known already
+    lists_matches: bool = False  # for the source's health, where a calendar shows matches but reports none
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +64,13 @@ class Request:
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
     not_before: datetime | None = None  # even if it has never been read
     is_paid: bool = False  # it costs credits, so `doctor` never makes it
+    missing_status: int = 404  # with which this source says that a page is not there
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
     # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
     memo_on_failure: Callable[[Response], Mapping[str, str]] = lambda answer: {}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PlanContext:
     """What a source may know when it plans."""
 
@@ -69,8 +78,22 @@ class PlanContext:
     events: Sequence[Event]  # the sport's, from three weeks ago onwards
     memo: Mapping[str, str]  # shared by all sports that have a source of this name
     staked: Collection[int] = ()  # the events with bets that are not yet settled
-    team: Callable[[str], str | None] = lambda name: None  # as the primary source spells it, if it is known
     held: Collection[int] = ()  # those of `staked` in which a chat has a bet, and not only the public record
+    keys: Mapping[int, str] = field(default_factory=dict)  # the source's own ids, by event
+
+    @cached_property
+    def by_competition(self) -> Mapping[str, Sequence[Event]]:
+        found = defaultdict(list)
+        for event in self.events:
+            found[event.competition].append(event)
+        return found
+
+    def coming(self, competition: str) -> list[Event]:
+        """Return the matches of the next seven days."""
+        now, end = self.now, self.now + VALUE_HORIZON
+        return [
+            event for event in self.by_competition[competition] if now < event.start <= end and not event.called_off
+        ]
 
 
 class Source(Protocol):
@@ -93,7 +116,6 @@ class Importer:
     name: str
     suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked
     parse: Callable[[bytes, str], ParsedBatch]  # from a file's bytes and its path; raises Unreadable
-    sport_of: Mapping[str, str] | None = None  # by competition, if its files can hold several sports
     # For `--league`: from a league's code to a `parse` for files that name none. It raises UserError for a wrong code.
     parser_for_league: Callable[[str], Callable[[bytes, str], ParsedBatch]] | None = None
 

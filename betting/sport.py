@@ -3,17 +3,17 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any, Protocol
 
-from betting.bets.settlement import Settle, settle
-from betting.bets.wagers import Wager
+from betting.competitions.competition import competition_of, of_sport
 from betting.competitions.league_tables import LeagueTable
+from betting.competitions.rules import RULES, MatchRules
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.events.reports import Aliases
 from betting.forecasts.board import BLEND, FORM, Blend
 from betting.forecasts.forecasts import Forecast
-from betting.notices import Scratched
 from betting.sources import Importer, Site, Source
 from betting.tips.strategies import Strategy
 
@@ -26,14 +26,6 @@ class Model(Protocol):
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         """By event id, leaving out what it cannot forecast. It changes nothing that a later forecast depends on."""
-
-
-@dataclass(frozen=True, slots=True)
-class MatchFormat:
-    """How a sport of two teams is spoken of."""
-
-    main_market: str  # who wins
-    score_decimals: int  # of an expected score: goals need one, and points none
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,20 +46,25 @@ class Sport:
     minimum_history: int  # ended events, before the first tip
     priced_in_editions: bool = False  # no feed is polled, so tips come only when prices are put out
     competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code
-    aliases: Callable[[], Aliases] = dict
-    settle: Settle = settle
-    scratchings: Callable[[Wager, Event], Iterable[Scratched]] | None = None  # for the holders of an open bet
-    progress: Callable[[Event], str] | None = None  # how far an event has come; its holders hear when that changes
-    match_format: MatchFormat | None = None  # none for pool rounds, which have no teams
+    aliases: Callable[[str], Aliases] = lambda namespace: {}
     league_table: Callable[[Any, Sequence[Event], datetime], LeagueTable | None] | None = None  # from `form`
+
+    @property
+    def rules(self) -> MatchRules | None:
+        """A sport of pool rounds has none, as it has no teams."""
+        rules = of_sport(self.name)[0].rules
+        return None if rules is RULES["pool"] else rules
+
+    match_format = rules
 
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"
 
-    @property
+    @cached_property
     def live_models(self) -> list[str]:
         """The models that the strategies need, in the strategies' order."""
-        return self.to_train(model for strategy in self.strategies for model in strategy.models)
+        is_wanted = any(competition_of(code).has_models for code in self.competitions)
+        return self.to_train(model for strategy in self.strategies for model in strategy.models if is_wanted)
 
     @property
     def model_names(self) -> list[str]:

@@ -8,11 +8,12 @@ from functools import cache
 from importlib.resources import files
 from itertools import permutations
 
+from betting.competitions.rules import MatchRules
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.forecasts.board import BLEND, Board
 from betting.forecasts.forecasts import MatchForecast
-from betting.sport import MatchFormat, Sport
+from betting.sport import Sport
 from bot.core.readiness import not_ready_line
 from bot.core.routing import CommandContext
 from bot.parsing import input_parsing
@@ -27,7 +28,7 @@ Team = tuple[str, str]  # its sport's name, and its own
 @dataclass(frozen=True)
 class Listed:
     sport: Sport
-    match_format: MatchFormat
+    match_format: MatchRules
     board: Board
     event: Event
 
@@ -111,7 +112,10 @@ class TeamNames:
         self._nicknames: dict[str, set[Team]] = defaultdict(set)
         with context.bot.database.read() as session:
             for sport in context.bot.sports:
-                own, known = set(names.teams(session, sport.name)), names.Names(session, sport.name, sport.aliases())
+                own, known = (
+                    set(names.teams(session, sport.name)),
+                    names.Names(session, sport.name, sport.aliases(sport.name)),
+                )
                 for name, team in sorted(known.spellings):
                     if team in own:
                         self._spellings[name].add((sport.name, team))

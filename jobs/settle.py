@@ -1,13 +1,15 @@
 """Settling wagers, and paying the bets on them."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.bets.outcomes import Outcome
-from betting.bets.settlement import is_abandoned, settle_again
+from betting.bets import settlement
+from betting.bets.outcomes import Outcome, Void
+from betting.bets.settlement import is_overdue
 from betting.bets.wagers import Wager
+from betting.events.events import END_OF_TIME
 from betting.events.facts import Role
 from betting.sport import Sport
 from betting.words import counted
@@ -18,22 +20,19 @@ from storage.chats.outbox import News
 from storage.db.database import batches
 from storage.db.state import State
 from storage.events import facts
-from storage.identity import merging, respellings
-from storage.identity.names import distinct_teams
+from storage.identity import clashes, merging
 from storage.money import bets, ledger, own_bets, wagers
-from storage.status import job_state
+from storage.status import source_states
 from storage.tips import journal, summaries
 
 AGAIN = timedelta(minutes=20)  # bets that were never told become void by the clock alone
-_MENDED = State("twins-mended", bool)
 _SETTLED_UP_TO = State("settled", tuple[int, datetime])  # a watermark of facts
 
 
 def settle(context: JobContext, sport: Sport) -> JobResult:
     """Safe to stop anywhere and to run again: outcomes are stored first, and stay owing until all are paid."""
     now = context.clock()
-    _mend_old_twins(context, sport, now)
-    settled = _decide(context, sport, now)
+    settled, waits = _decide(context, sport, now)
     with context.database.read() as session:
         owing = wagers.owing(session, sport.name)
         bankrolls = ledger.holders(session, owing, now)
@@ -52,40 +51,35 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
         waiting = wagers.any_open(session, sport.name)
     post_team_news(context, sport)
     summaries.refresh(context.database)
-    return JobResult(f"{counted(settled, 'wager')} settled" if settled else "", now + AGAIN if waiting else None)
+    summary, trouble = f"{counted(settled, 'wager')} settled" if settled else "", "; ".join(waits[:3])
+    return JobResult(summary, now + AGAIN if waiting else None, trouble and f"bets wait: {trouble}")
 
 
 def misjudged(session: Session, sport: Sport) -> Iterator[int]:
     """The wagers whose outcomes do not follow from the results that they were settled on."""
     if since := _SETTLED_UP_TO.get(session, sport.name):
-        newer = facts.changed(session, sport.name, Role, since, datetime.max.replace(tzinfo=UTC))
+        newer = facts.changed(session, sport.name, Role, since, END_OF_TIME)
         stored = wagers.settled(session, sport.name)
         same = {
             number: (wager, outcome) for number, (wager, outcome) in stored.items() if newer.isdisjoint(wager.events)
         }
-        judged = _judge(session, sport, same, since[1])
-        yield from (number for number, outcome in judged.items() if outcome.returns != stored[number][1].returns)
+        judged, _ = _judge(session, sport, same, since[1])
+        for number, outcome in judged.items():
+            was = stored[number][1]
+            # Earlier releases voided a bet for good as soon as its match was listed at another time.
+            if outcome.returns != was.returns and not any(leg.void and not leg.score for leg in was.legs):
+                yield number
 
 
-def _mend_old_twins(context: JobContext, sport: Sport, now: datetime) -> None:
-    """Release 0.1.0 stored a respelt club's match twice. The recorder mends any new twins as they come."""
-    with context.database.read() as session:
-        if _MENDED.get(session, sport.name):
-            return
-    with context.database.write() as session:
-        respellings.mend(session, sport.name, now, distinct_teams(sport.aliases()))
-        _MENDED.put(session, True, sport.name)
-
-
-def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
-    """Store the outcomes that are new or have changed, and count those that move money."""
+def _decide(context: JobContext, sport: Sport, now: datetime) -> tuple[int, list[str]]:
+    """Store the outcomes that are new or have changed. Return how many move money, and why some bets have to wait."""
     with context.database.read() as session:
         watermark, since = facts.watermark(session, sport.name, Role, now), _SETTLED_UP_TO.get(session, sport.name)
         changed = facts.changed(session, sport.name, Role, since, now) if since else set()
         pending = wagers.to_settle(session, sport.name, changed)
-        judged = _judge(session, sport, pending, now)
+        judged, waits = _judge(session, sport, pending, now)
     earlier = {number: outcome for number, (_, outcome) in pending.items() if outcome}
-    outcomes = [(number, outcome) for number, outcome in judged.items() if outcome != earlier.get(number)]
+    outcomes = [(number, outcome) for number, outcome in judged.items() if _is_news(outcome, earlier.get(number))]
     for batch in batches(outcomes, 200):
         with context.database.write() as session:
             for number, outcome in batch:
@@ -94,19 +88,31 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> int:
     if watermark:
         with context.database.write() as session:
             _SETTLED_UP_TO.put(session, watermark, sport.name)
-    return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes)
+    return sum(number not in earlier or earlier[number].ratio != outcome.ratio for number, outcome in outcomes), waits
+
+
+def _is_news(outcome: Outcome, earlier: Outcome | None) -> bool:
+    """A bet that was void before its match had a score needs no correction for being void with one."""
+    if earlier and earlier.void and outcome.void and not any(leg.score for leg in earlier.legs):
+        return False
+    return outcome != earlier
 
 
 def _judge(
     session: Session, sport: Sport, pending: Mapping[int, tuple[Wager, Outcome | None]], now: datetime
-) -> dict[int, Outcome]:
-    """The outcomes of those that are decided. Each wager comes with the outcome that it has had so far."""
+) -> tuple[dict[int, Outcome], list[str]]:
+    """Return the outcomes of the wagers that are decided, and the merges that could decide some more."""
     events = merging.events_named(session, {event for wager, _ in pending.values() for event in wager.events}, now)
-    read, last = job_state.results_read(session, sport.name), facts.last_results(session, sport.name, now)
-    abandoned = {e.id for e in events.values() if is_abandoned(e, read.get(e.competition), last.get(e.competition))}
-    return {
-        number: outcome
-        for number, (wager, earlier) in pending.items()
-        if set(wager.events) <= events.keys()  # a replay can be set back to before them
-        and (outcome := settle_again(sport.settle, wager, events, abandoned, earlier))
+    read, last = source_states.results_read(session, sport.name), facts.last_results(session, sport.name, now)
+    overdue = (e for e in events.values() if is_overdue(e, read.get(e.competition), last.get(e.competition)))
+    unplayed, waits = {event.id: Void.NOT_PLAYED for event in overdue}, {}
+    for clash in clashes.with_played(session, sport.name, events.values(), now):
+        if clash.may_be_one_match:
+            waits[clash.unplayed.id] = clash.suggestion
+        else:
+            unplayed[clash.unplayed.id] = Void.CANCELLED
+    known = events.keys() - waits.keys()  # a replay can be set back to before some of them
+    judged = {
+        n: settlement.settle(wager, events, unplayed) for n, (wager, _) in pending.items() if set(wager.events) <= known
     }
+    return {number: outcome for number, outcome in judged.items() if outcome}, list(waits.values())

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from betting.forecasts.forecasts import Distribution, Forecast, MatchForecast
 from betting.prices.lines import NORMAL, Scatter, implied, implied_margin, implied_total
+from betting.prices.market_view import main_line
 from betting.prices.markets import MarketCode, market_of
-from betting.prices.prices import main_line
 from betting.prices.quotes import MarketOdds
 
 Floats = NDArray[np.float64]
@@ -70,10 +70,13 @@ class LineBlend:
     margin_weight: float  # of `form`, against the line
     total_weight: float = 0.0
 
-    def joined(self, ours: Forecast, books: Collection[MarketOdds]) -> MatchForecast:
-        assert isinstance(ours, MatchForecast) and ours.margins
-        total = ours.totals.mean if ours.totals else None
-        return _forecast(self._margins(ours.margins.mean, books), self._totals(total, books))
+    def joined(self, ours: Forecast | None, books: Collection[MarketOdds]) -> MatchForecast | None:
+        """Where `form` says nothing, the lines alone make the forecast."""
+        margins, totals = (ours.margins, ours.totals) if isinstance(ours, MatchForecast) else (None, None)
+        margin = margins.mean if margins else implied_margin(books, self.scatter)
+        if margin is None:
+            return None
+        return _forecast(self._margins(margin, books), self._totals(totals.mean if totals else None, books))
 
     def _margins(self, ours: float, books: Collection[MarketOdds]) -> Curve:
         deviation, theirs = self.scatter.margin, implied_margin(books, self.scatter)

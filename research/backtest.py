@@ -20,9 +20,9 @@ from betting.tips.strategies import Strategy
 from betting.tips.strategies.fixed_odds import FixedOdds
 from betting.tips.strategies.singles import Daily
 from research.context import ResearchContext
-from research.judges import Judge, judge_of
+from research.judges import Judge
 from research.report import report
-from research.scorecard import Scorecard
+from research.scorecard import Scorecard, judge_of
 from research.walk import Walk, events_in, walk
 
 
@@ -43,7 +43,7 @@ class BacktestOptions:
 
 
 def backtest(context: ResearchContext, sport: Sport, options: BacktestOptions) -> None:
-    strategy, judge = strategy_for(sport, options), judge_of(sport.name)
+    strategy, judge = strategy_for(sport, options), judge_of(sport)
     first, last = options.period
     if first > last:
         raise UserError(f"--from {first} is after --to {last}. Swap them.")

@@ -18,7 +18,7 @@ def offered_at_closing(
 ) -> dict[int, EventHistory]:
     """By id, the histories that this gives a price. A match with no price in a priced round stays without one."""
     priced = {each.id for each in histories if any(at < final[each.id].start for at in each.price_changes)}
-    priced_days = {(final[number].competition, final[number].day) for number in priced if sport.match_format}
+    priced_days = {(final[number].competition, final[number].day) for number in priced if sport.rules}
     priced_rounds = {(league, day + timedelta(gap)) for league, day in priced_days for gap in range(-ROUND, ROUND + 1)}
     offered = {}
     for history in histories:

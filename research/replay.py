@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from betting.bets.settlement import settle_again
+from betting.bets.settlement import settle
 from betting.bets.wagers import Bet
 from betting.events.events import EventHistory
 from betting.forecasts.board import Board
 from betting.sport import Sport
 from betting.tips.deciding import OpenTip, decide
 from betting.tips.strategies import Strategy
+from betting.tips.timers import Timers
 
 
 class Replay:
@@ -19,13 +20,13 @@ class Replay:
         self._bets: list[Bet] = []
         self._open: dict[int, OpenTip] = {}  # by their places among the bets
         self._unsettled: list[int] = []
-        self.next_at: datetime | None = None
+        self.timers = Timers()
 
     def decide(self, board: Board, changed: Iterable[int]) -> None:
-        """As in the `publish` job, every event counts as changed once the strategy's own time has come."""
+        """As in the `publish` job, an event also counts as changed when its time has come."""
         self._unsettled = self._settle(self._unsettled, board.now)
-        is_due = self.next_at is not None and self.next_at <= board.now
-        decision = decide(self._strategy, board, set(board.events if is_due else changed), self._bets, self._open)
+        decided = self.timers.due(board).union(changed)
+        decision = decide(self._strategy, board, decided, self._bets, self._open)
         for place in decision.closed:
             del self._open[place]
         for place, availability in decision.repriced.items():
@@ -35,7 +36,7 @@ class Replay:
             self._bets.append(Bet(place + 1, self._sport.full_name(self._strategy), board.now, tip.wager, tip.stake))
             self._open[place] = OpenTip(tip.wager, availability)
             self._unsettled.append(place)
-        self.next_at = decision.next_at
+        self.timers.restart(board, decided, [self._strategy])
 
     def finish(self, end: datetime) -> list[Bet]:
         """Every bet is settled once more, for later corrections."""
@@ -47,8 +48,11 @@ class Replay:
         still_open = []
         for place in places:
             bet = self._bets[place]
+            if now < bet.wager.start:
+                still_open.append(place)
+                continue
             events = {number: event for number in bet.wager.events if (event := self._histories[number].as_of(now))}
-            if outcome := settle_again(self._sport.settle, bet.wager, events, (), bet.outcome):
+            if outcome := settle(bet.wager, events):
                 self._bets[place] = replace(bet, outcome=outcome.for_bet_made(bet.placed_at))
             else:
                 still_open.append(place)

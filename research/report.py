@@ -12,16 +12,15 @@ from betting.bets.money import START, shown, signed
 from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import MarketCode
-from betting.prices.offers import offers
+from betting.prices.offers import best_odds, offers
 from betting.records.calibration import Band
 from betting.records.luck import FEWEST, verdict
 from betting.records.record import Estimate, decided, margin_of_share, record_of
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
 from betting.tips.strategies.fixed_odds import FixedOdds
-from research.judges import judge_of
 from research.real_prices import has_assumed_price
-from research.scorecard import Loss, Scorecard
+from research.scorecard import Loss, Scorecard, judge_of
 from research.tables import NONE, show
 from research.walk import Call, Walk
 
@@ -138,7 +137,7 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
             f"the archives give lines with no prices for {assumed:,} of the {len(walked.bets):,} picks, so nothing is "
             "said of what those would have paid. --bets lists them at an assumed -110."
         )
-    if walked.bets and (caveat := judge_of(sport.name).caveat):
+    if walked.bets and (caveat := judge_of(sport).caveat):
         yield caveat
     if walked.unpriced:
         yield f"no prices are held for {walked.unpriced:,} {of_all}. Import them, if any exist, for bets and a market."
@@ -159,12 +158,12 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
 
 
 def _has_reference(call: Call, market: str) -> bool:
-    return any(offer.reference for its in offers(call.asked, market).values() for offer in its)
+    return any(offer.reference for pick in best_odds(call.asked, market) for offer in offers(call.asked, pick))
 
 
 def _is_playable(call: Call, market: str) -> bool:
     forecast = call.forecast
-    return isinstance(forecast, MatchForecast) and any(map(forecast.prospect, offers(call.asked, market)))
+    return isinstance(forecast, MatchForecast) and any(map(forecast.prospect, best_odds(call.asked, market)))
 
 
 def _verdict(bets: Sequence[Bet], rivals: int) -> str:

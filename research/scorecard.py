@@ -12,9 +12,14 @@ import numpy as np
 from betting.bets.wagers import Bet, PoolSystem
 from betting.records.calibration import Band, calibration
 from betting.records.record import Estimate, mean_of
-from research.judges import Judge, Scored
+from betting.sport import Sport
+from research.judges import Judge, Scored, matches, trotting
 from research.real_prices import has_assumed_price
 from research.walk import Walk
+
+
+def judge_of(sport: Sport) -> Judge:
+    return matches.judge(sport.name, sport.rules) if sport.rules else trotting.JUDGE
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 
 from betting.bets.wagers import Bet
-from betting.events.events import Event, EventHistory
+from betting.events.events import END_OF_TIME, Event, EventHistory
 from betting.forecasts.board import Board, board_of
 from betting.forecasts.forecasts import Forecast
 from betting.sport import Sport
@@ -16,7 +16,6 @@ from research.real_prices import with_real_clv
 from research.replay import Replay
 from research.walk_models import WalkModels
 
-END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 MORNING = time(7)  # UTC
 
 
@@ -68,8 +67,8 @@ def walk(
         if not calls:
             result.history += learnt
         board = walker.reprice(agenda[now], now)
-        for number, forecast in board.forecasts[model].items():
-            if number not in calls:
+        for number in (number for number in walker.coming if number not in calls):
+            if forecast := board.forecasts[model].get(number):
                 calls[number] = Call(walker.coming[number], forecast, final[number])
 
     result.bets = [with_real_clv(bet, final, at_closing) for bet in walker.finish()]
@@ -99,11 +98,13 @@ class _Walker:
         self._sport, self._tested, self._models = sport, tested, models
         self._replay = Replay(sport, strategy, tested) if strategy else None
         self.coming: dict[int, Event] = {}
+        self._stands_until: dict[int, datetime] = {}
 
     def wait_until(self, instant: datetime) -> None:
         """Between two changes of price, time alone can bring tips."""
-        while self._replay and (due := self._replay.next_at) and due < instant:
-            self._replay.decide(self._board(self._still_coming(self.coming, due), due), ())
+        while self._replay and (due := self._replay.timers.next_at) < instant:
+            self.coming = self._still_coming(self.coming, due)
+            self._replay.decide(self._board(self.coming, due), ())
 
     def reprice(self, repriced: Sequence[int], now: datetime) -> Board:
         """These events have new prices, or are seen for the first time."""
@@ -126,8 +127,16 @@ class _Walker:
         return board_of(now, events, self._models.forecasts, self._sport.blend)
 
     def _still_coming(self, numbers: Iterable[int], now: datetime) -> dict[int, Event]:
-        known = (self._tested[number].as_of(now) for number in dict.fromkeys(numbers))
+        known = (self._as_of(number, now) for number in dict.fromkeys(numbers))
         return {event.id: event for event in known if event and event.start > now and not event.ended}
+
+    def _as_of(self, number: int, now: datetime) -> Event | None:
+        """An event that has not changed stays the same object, and keeps what has been worked out of its prices."""
+        if number in self.coming and now < self._stands_until[number]:
+            return self.coming[number]
+        if event := self._tested[number].as_of(now):
+            self._stands_until[number] = self._tested[number].stands_until(event)
+        return event
 
 
 def _agenda(histories: Iterable[EventHistory], final: Mapping[int, Event]) -> dict[datetime, list[int]]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol, runtime_checkable
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event, EventHistory
 from betting.events.facts import Role
 from betting.forecasts.forecasts import Forecast
@@ -23,7 +24,7 @@ class WalkModels:
     def __init__(self, models: Mapping[str, Model], histories: Sequence[EventHistory], tested: Collection[str]) -> None:
         """`tested` are the competitions that will be forecast."""
         self._models = models
-        self._unlearnt = _results_in_order(_relevant(histories, models.values(), tested))
+        self._unlearnt = _results_in_order(_relevant(list(filter(_has_models, histories)), models.values(), tested))
         self.forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}  # then by event
 
     def learn_until(self, now: datetime) -> int:
@@ -41,9 +42,14 @@ class WalkModels:
 
     def forecast(self, asked: Sequence[Event], coming: Collection[int], now: datetime) -> None:
         """Forecast the `asked` events afresh. The others keep their forecasts for as long as they are `coming`."""
+        asked = list(filter(_has_models, asked))
         for name, model in self._models.items():
             kept = {number: forecast for number, forecast in self.forecasts[name].items() if number in coming}
             self.forecasts[name] = kept | (model.forecast(asked, now) if asked else {})
+
+
+def _has_models(event: Event | EventHistory) -> bool:
+    return competition_of(event.competition).has_models
 
 
 def _relevant(

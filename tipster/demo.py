@@ -12,12 +12,12 @@ from time import monotonic
 
 from rich.console import Console
 
+from betting.competitions.rules import LONDON, instant_at
 from betting.forecasts.board import BLEND
 from betting.sport import Sport
 from bot.adapters.terminal import CHAT, WIDTH, Terminal
 from bot.core import routing
 from bot.core.routing import CommandContext
-from sources.football.football_data.leagues import in_london
 from tipster import logs, sports
 from tipster.settings import Settings
 from tipster.simulation import Simulation
@@ -76,7 +76,7 @@ class _Demo:
             weekday, clock = moment.split()
             day = START.date() + timedelta(WEEK.index(weekday))
             with self.console.status("Time passes"):
-                self.world.at(in_london(day, time.fromisoformat(clock)))
+                self.world.at(instant_at(day, time.fromisoformat(clock), LONDON))
             await self.deliver()
 
     def speak(self, language: str) -> None:

@@ -14,8 +14,8 @@ from bot.adapters import telegram, terminal
 from bot.charts import bankroll as charts
 from bot.core.context import BotContext
 from jobs.runtime import locks
+from jobs.runtime.children import supervised
 from jobs.runtime.context import JobContext
-from jobs.runtime.scheduler import Scheduler
 from jobs.runtime.tasks import scheduled
 from tipster.settings import Settings
 from tipster.site import site_tasks
@@ -54,15 +54,12 @@ async def _serve(settings: Settings, job_context: JobContext) -> None:
     main, loop = asyncio.current_task(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stop)
-    scheduler = Scheduler(job_context, [*scheduled(job_context), *site_tasks(job_context)], command)
-    scheduler.start()  # the public record goes on while Telegram cannot be reached
     async with AsyncExitStack() as chat:
-        try:
+        # The jobs start first and end first, so the public record goes on while Telegram cannot be reached.
+        with supervised(job_context, [*scheduled(job_context), *site_tasks(job_context)], command):
             await chat.enter_async_context(_chat(settings, job_context))
             loop.run_in_executor(None, charts.warm_up)
             await asyncio.Event().wait()
-        finally:
-            await scheduler.stop()
 
 
 def _chat(settings: Settings, job_context: JobContext) -> AbstractAsyncContextManager[None]:

@@ -11,9 +11,9 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from betting.competitions.competition import of_sport
 from betting.errors import UserError
 from sources.feeds.odds_api.queries import REGIONS
-from sources.football.football_data.leagues import EXTRA, MAIN
 
 SPORTS = ("football", "trotting", "nba", "afl")
 SOURCES = (
@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     admins: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_split)] = ()
     invite: SecretStr | None = None
     sports: Names = SPORTS
-    leagues: Names = tuple(MAIN)
+    leagues: Names = Field(default_factory=lambda: tuple(each.code for each in of_sport("football") if each.is_default))
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
     odds_api_regions: Names = ()  # none: each sport's own
@@ -71,7 +71,7 @@ class Settings(BaseSettings):
     @field_validator("leagues")
     @classmethod
     def _known_leagues(cls, leagues: tuple[str, ...]) -> tuple[str, ...]:
-        return _among([league.upper() for league in leagues], (*MAIN, *EXTRA))
+        return _among([league.upper() for league in leagues], tuple(each.code for each in of_sport("football")))
 
     @field_validator("telegram_token", "invite", "odds_api_key", mode="before")
     @classmethod

@@ -11,7 +11,7 @@ from betting.events.facts import Role
 from betting.words import counted
 from jobs.runtime.context import JobContext, JobResult
 from jobs.runtime.locks import lock
-from jobs.runtime.tasks import Task
+from jobs.runtime.running import Task
 from storage.events import facts
 from storage.status import job_state
 from storage.tips import chain, journal, summaries

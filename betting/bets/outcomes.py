@@ -15,6 +15,7 @@ class Void(StrEnum):
     MOVED = "moved"
     STARTED = "started"  # before the bet was made, as it turned out
     AWARDED = "awarded"
+    ABANDONED = "abandoned"
     WITHDRAWN = "withdrawn"  # the result, by its source
     NOT_PLAYED = "not-played"
     CANCELLED = "cancelled"

@@ -1,53 +1,45 @@
-"""Settling fixed-odds wagers as bookmakers do, and their closing-line value."""
+"""Settling wagers as bookmakers do, and their closing-line value."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from math import prod
 
-from msgspec.structs import replace
-
 from betting.bets.outcomes import LegOutcome, Outcome, Void
-from betting.bets.wagers import FixedOddsWager, Leg, Wager
+from betting.bets.wagers import Leg, PoolSystem, Wager
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.events.facts import Schedule, Score
+from betting.pools import settlement as pool_settlement
+from betting.prices import goal_lines, lines
+from betting.prices.closing import books_to_beat
+from betting.prices.market_view import consensus
 from betting.prices.odds import exact
-from betting.prices.prices import books_to_beat, consensus
 from betting.prices.quotes import MarketOdds
 
 MOVED = timedelta(hours=48)
-ABANDONED = timedelta(days=14)
-
-Settle = Callable[[Wager, Mapping[int, Event], Collection[int]], Outcome | None]
+OVERDUE = timedelta(days=14)
 
 
-def closing_value(leg: Leg, close: Sequence[MarketOdds]) -> float | None:
-    """Odds taken x the margin-free closing probability - 1. None where that line has no closing price."""
-    chances = consensus(close, leg.pick.market, leg.pick.line)
-    return None if chances is None else leg.odds * chances[leg.pick.place] - 1
-
-
-def settle(
-    wager: Wager,
-    events: Mapping[int, Event],
-    abandoned: Collection[int] = (),
-    value_at_close: Callable[[Leg, Sequence[MarketOdds]], float | None] = closing_value,
-) -> Outcome | None:
-    """None while any leg is undecided. A void leg counts as odds of 1."""
-    assert isinstance(wager, FixedOddsWager)
+def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Void] | None = None) -> Outcome | None:
+    """Return None while any leg is undecided. `unplayed` says why some events will never have a result."""
+    if isinstance(wager, PoolSystem):
+        return pool_settlement.settle(wager, events, unplayed or ())
     paid, legs, standing, starts = Fraction(1), [], [], []
     for leg in wager.legs:
         event = events[leg.event]
-        score = event.get(Score)
-        if reason := _why_void(leg, wager.priced_at, event, abandoned):
-            legs.append(LegOutcome(1, (score.home, score.away) if score else None, void=reason))
-        elif score:
+        score = event.score
+        if score is None:
+            if (reason := (unplayed or {}).get(leg.event) or _why_void_unplayed(leg, event)) is None:
+                return None
+            legs.append(LegOutcome(1, void=reason))
+        elif reason := _why_void_played(leg, wager.priced_at, event, score):
+            legs.append(LegOutcome(1, (score.home, score.away), void=reason))
+        else:
             share = leg.pick.returns(exact(leg.odds), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(float(share), (score.home, score.away)))
-            standing.append(value_at_close(leg, books_to_beat(event, wager.bookmaker, wager.priced_at)))
-        else:
-            return None
+            standing.append(closing_value(leg, books_to_beat(event, wager.bookmaker, wager.priced_at)))
         if reason in (None, Void.STARTED):
             starts.append(event.start)
     values = [value for value in standing if value is not None]
@@ -56,41 +48,49 @@ def settle(
     return Outcome(paid.as_integer_ratio(), tuple(legs), clv, void=not standing, began_at=began_at)
 
 
-def settle_again(
-    rule: Settle, wager: Wager, events: Mapping[int, Event], abandoned: Collection[int], earlier: Outcome | None
-) -> Outcome | None:
-    """By a sport's rule, but a leg that its date made void before it had a score stays void.
-
-    Its match may have been tipped anew since. A void that came with a score is corrected like any other result.
-    """
-    legs = enumerate(earlier.legs if earlier and isinstance(wager, FixedOddsWager) else ())
-    final = {place: leg for place, leg in legs if leg.void in (Void.MOVED, Void.STARTED) and leg.score is None}
-    if len(final) == len(wager.legs):
-        return earlier
-    outcome = rule(wager, events, {*abandoned, *(wager.events[place] for place in final)})
-    return outcome and replace(outcome, legs=tuple(final.get(place, leg) for place, leg in enumerate(outcome.legs)))
+def closing_value(leg: Leg, close: Sequence[MarketOdds]) -> float | None:
+    """Return the odds taken x the margin-free closing probability - 1, or None if the close cannot price the pick."""
+    pick, scatter = leg.pick, competition_of(leg.competition).rules.scatter
+    if chances := consensus(close, pick.market, pick.line):
+        return leg.odds * chances[pick.place] - 1
+    if pick.line is None:
+        return None
+    chance = (
+        lines.chance_at_moved_line(pick, close, scatter) if scatter else goal_lines.chance_at_moved_line(pick, close)
+    )
+    return None if chance is None else leg.odds * chance - 1
 
 
 def has_moved(leg: Leg, start: datetime) -> bool:
-    """So far that a bet on it is void."""
+    """Say whether a match that is played at this start has moved so far that the leg is void."""
     return abs(start - leg.start) > MOVED
 
 
-def _why_void(leg: Leg, priced_at: datetime, event: Event, abandoned: Collection[int]) -> Void | None:
-    score = event.get(Score)
+def _why_void_played(leg: Leg, priced_at: datetime, event: Event, score: Score) -> Void | None:
     if has_moved(leg, event.start):
         return Void.MOVED
     if event.start < priced_at:  # it was listed with too late a start
         return Void.STARTED
-    if score and score.awarded:
+    if score.abandoned:
+        return Void.ABANDONED
+    if score.awarded:
         return Void.WITHDRAWN if score.withdrawn else Void.AWARDED
+    return None
+
+
+def _why_void_unplayed(leg: Leg, event: Event) -> Void | None:
+    """A listed start can be wrong, or can move back. So it voids nothing until the 48 hours are over."""
     if (schedule := event.get(Schedule)) and schedule.cancelled:
         return Void.CANCELLED
-    return Void.NOT_PLAYED if event.id in abandoned else None
+    if event.instant <= leg.start + MOVED:
+        return None
+    if has_moved(leg, event.start):
+        return Void.MOVED
+    return Void.NOT_PLAYED if event.called_off else None
 
 
-def is_abandoned(event: Event, read_at: datetime | None, last_result: date | None) -> bool:
+def is_overdue(event: Event, read_at: datetime | None, last_result: date | None) -> bool:
     """It still has no result 14 days on, although later matches have theirs. A source that is down voids nothing."""
     if event.ended or read_at is None or last_result is None:
         return False
-    return read_at >= event.start + ABANDONED and last_result > event.day
+    return read_at >= event.start + OVERDUE and last_result > event.day

@@ -1,14 +1,14 @@
-"""What the AFL's sources and models both need to know: its grounds, its clock, and how far its margins scatter."""
+"""What the AFL's sources and models both need to know: its grounds, and how far its margins scatter."""
 
 from dataclasses import dataclass
 from math import acos, cos, radians, sin
-from zoneinfo import ZoneInfo
+from typing import cast
 
+from betting.competitions.rules import AUSTRALIAN_FOOTBALL
 from betting.prices.lines import Scatter
 
 AFL = "AFL"
-MELBOURNE = ZoneInfo("Australia/Melbourne")
-SCATTER = Scatter(margin=36, total=28)
+SCATTER = cast(Scatter, AUSTRALIAN_FOOTBALL.scatter)
 EARTH = 6371  # km
 
 

@@ -1,4 +1,4 @@
-"""A football league's table, and how each league's season is played."""
+"""A football league's season and its table."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -7,38 +7,10 @@ from datetime import date
 
 from msgspec import Struct
 
+from betting.competitions.competition import TableFormat, competition_of
 from betting.events.events import Event
-from betting.events.facts import Score
 
 BOTTOM = 3  # places
-
-
-@dataclass(frozen=True, slots=True)
-class Format:
-    meetings: int = 2  # of each pair, in the regular season
-    split: int = 0  # the meetings within each half afterwards, where all points are kept and no team leaves its half
-    later_groups: bool = False  # groups follow whose rules we do not simulate, such as halved points
-    first_month: int = 7
-
-
-_CALENDAR = Format(first_month=1)
-_FORMATS = {
-    **dict.fromkeys(("SC1", "SC2", "SC3"), Format(meetings=4)),
-    **dict.fromkeys(("SC0", "SWZ"), Format(meetings=3, split=1)),
-    **dict.fromkeys(("AUT", "G1", "ROU"), Format(later_groups=True)),
-    **dict.fromkeys(("BRA", "CHN", "NOR", "SWE"), _CALENDAR),
-    "DNK": Format(split=2),
-    "FIN": Format(later_groups=True, first_month=1),
-    "IRL": Format(meetings=4, first_month=1),
-}
-NO_SINGLE_TABLE = {"ARG", "JPN", "MEX", "USA"}  # they have conferences, or two short seasons a year
-BELGIAN_PLAY_OFFS_END = date(2026, 7, 1)
-
-
-def format_of(league: str, day: date) -> Format:
-    if league == "B1" and day < BELGIAN_PLAY_OFFS_END:
-        return Format(later_groups=True)
-    return _FORMATS.get(league, Format())
 
 
 class Standing(Struct, frozen=True):
@@ -74,11 +46,15 @@ class Result:
 
 @dataclass(frozen=True)
 class Season:
-    format: Format
+    format: TableFormat
     as_of: date
     teams: Sequence[str]
     regular: Sequence[Result]
     after_split: Sequence[Result]
+
+    @property
+    def has_later_groups(self) -> bool:
+        return self.as_of <= self.format.later_groups_until
 
     @property
     def remaining(self) -> int:
@@ -98,11 +74,11 @@ class Season:
 
 def latest_season(league: str, events: Sequence[Event]) -> Season | None:
     """That of the last result among these events, which are in the order of their starts. Play-offs are left out."""
-    scores = [(event, score) for event in events if (score := event.get(Score)) and not score.withdrawn]
-    if not scores or league in NO_SINGLE_TABLE:
+    scores = [(event, score) for event in events if (score := event.score) and not score.withdrawn]
+    rules = competition_of(league).table
+    if not scores or rules is None:
         return None
     last = scores[-1][0].day
-    rules = format_of(league, last)
     began = date(last.year - (last.month < rules.first_month), rules.first_month, 1)
     results = [Result(event.home, event.away, score.home, score.away) for event, score in scores if event.day >= began]
     played = Counter(team for result in results for team in (result.home, result.away))

@@ -1,18 +1,17 @@
-"""What is known of a basketball game beyond its score, and the NBA's calendar."""
+"""What is known of a basketball game beyond its score."""
 
-from datetime import UTC, date, datetime, time
-from zoneinfo import ZoneInfo
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from betting.competitions.rules import BASKETBALL
 from betting.events.facts import Fact, Role
 from betting.prices.lines import Scatter
 
 NBA = "NBA"
-EASTERN = ZoneInfo("America/New_York")  # a game's day is its day there
+SCATTER = cast(Scatter, BASKETBALL.scatter)
 PLAYOFFS = "playoffs"  # the stage of play-in games too; the regular season has none
-SCATTER = Scatter(margin=13.0, total=18.0, narrow=(0.0, 0.7, 0.95))  # overtime leaves no draws, and fewer close games
 
 
 class Box(Struct, frozen=True, array_like=True, gc=False):
@@ -61,20 +60,3 @@ class Opening(Fact, frozen=True):
 
     margin: float  # home minus away
     total: float
-
-
-def in_new_york(day: date, clock: time) -> datetime:
-    return datetime.combine(day, clock, EASTERN).astimezone(UTC)
-
-
-def day_of(instant: datetime) -> date:
-    return instant.astimezone(EASTERN).date()
-
-
-def season_of(day: date) -> int:
-    """The year in which it began. The latest end was on 11 October (2020), and the earliest start on the 16th."""
-    return day.year - (day < date(day.year, 10, 13))
-
-
-def season_name(year: int) -> str:
-    return f"{year}-{(year + 1) % 100:02}"

@@ -2,25 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
-from functools import cached_property
+from datetime import UTC, date, datetime, timedelta
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import Generic, TypeVar, cast
 
 import msgspec
 
+from betting.competitions.competition import competition_of
 from betting.events.facts import Fact, Role, Schedule, Score
-from betting.prices.quotes import FeedQuotes, Quote, standing_quotes
+from betting.prices.market_view import Books
+from betting.prices.quotes import FeedQuotes, Quote, latest, standing_quotes
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
 TIP_HORIZON = timedelta(days=4)  # how far ahead tips look, value tips aside
 VALUE_HORIZON = timedelta(days=7)
 FORECAST_HORIZON = timedelta(days=10)
+END_OF_TIME = datetime.max.replace(tzinfo=UTC)
+_WEIGHT = attrgetter("rank", "at")
 OF_RECORD = 100  # a fact of this rank or more is from the sport's source of record
 
 
-@dataclass(frozen=True, slots=True)
-class FactVersion(Generic[F]):
+class FactVersion(msgspec.Struct, Generic[F], frozen=True, gc=False):
     """A fact, with when and from where it became known. It is kept as JSON, as history unpacked fills a gigabyte."""
 
     kind: type[F]
@@ -35,14 +39,17 @@ class FactVersion(Generic[F]):
 
     @property
     def fact(self) -> F:
-        return msgspec.json.decode(self.body, type=self.kind)
+        return cast(F, _decoder(self.kind).decode(self.body))
 
     @property
     def official(self) -> bool:
         return self.rank >= OF_RECORD
 
 
-@dataclass(frozen=True)
+_decoder = cache(msgspec.json.Decoder)
+
+
+@dataclass
 class Event:
     """A match or a pool round. It holds nothing that became known later, so whoever reads it cannot look ahead."""
 
@@ -66,14 +73,36 @@ class Event:
         return cast("Sequence[FactVersion[F]]", self.known.get(kind, ()))
 
     @cached_property
+    def score(self) -> Score | None:
+        """The weightiest source's score stands. But a file can list an abandoned match's as if it had been played."""
+        scores = [version.fact for version in self.versions(Score)]
+        if not scores:
+            return None
+        last = scores[-1]
+        return next(
+            (each for each in scores if each.abandoned and (each.home, each.away) == (last.home, last.away)), last
+        )
+
+    @cached_property
     def quotes(self) -> list[Quote]:
         """Those that stand; once it has started, those that stood last. A match that is called off has none."""
         return [] if self.called_off else standing_quotes(self.feeds, min(self.instant, self.start))
 
+    @cached_property
+    def books(self) -> Books:
+        """These say what the market believes now: in each market, none is much older than the newest."""
+        return Books([quote.book for quote in (self.quotes if len(self.feeds) == 1 else latest(self.quotes))])
+
+    def has_prices_from(self, origin: str) -> bool:
+        return any(book.odds for quotes in self.feeds if quotes.origin == origin for book in quotes.books)
+
+    def schedule_of(self, origin: str) -> Schedule | None:
+        return next((version.fact for version in self.versions(Schedule) if version.origin == origin), None)
+
     @property
     def sharp_moved_at(self) -> datetime | None:
         """When a feed of sharp prices last changed its word. An offer that was seen earlier is worth another look."""
-        return max((quotes.moved_at for quotes in self.feeds if quotes.feed.leads), default=None)
+        return max((quotes.moved_at for quotes in self.feeds if quotes.feed.is_sharp), default=None)
 
     @property
     def ended(self) -> bool:
@@ -102,21 +131,40 @@ class EventHistory:
     quotes: list[FeedQuotes] = field(default_factory=list)  # likewise, for each feed
 
     def as_of(self, instant: datetime) -> Event | None:
-        """None until the event has been announced."""
-        latest = {(known.kind, known.origin): known for known in self.facts if known.at <= instant}
+        """Return the event as it was known then, or None if it had not been announced."""
+        last_facts = {(version.kind, version.origin): version for version in self.facts if version.at <= instant}
         kinds: dict[type[Fact], list[FactVersion[Fact]]] = {}
-        for known in sorted(latest.values(), key=lambda known: (known.rank, known.at)):
-            kinds.setdefault(known.kind, []).append(known)
+        for version in sorted(last_facts.values(), key=_WEIGHT):
+            kinds.setdefault(version.kind, []).append(version)
         if Schedule not in kinds:
             return None
-        schedule = cast("Schedule", kinds[Schedule][-1].fact)
+        schedule = _schedule(self.competition, cast("list[FactVersion[Schedule]]", kinds[Schedule]))
         last_words = {quotes.origin: quotes for quotes in self.quotes if quotes.known_at <= instant}
         feeds = [quotes.as_of(instant) for quotes in last_words.values()]
         names = self.id, self.competition, self.home, self.away
         return Event(*names, schedule.day, schedule.start, kinds, self.key, schedule.called_off, feeds, instant)
+
+    def stands_until(self, event: Event) -> datetime:
+        """Return the first instant at which `as_of` could give something other than this event, which it gave."""
+        now = event.instant
+        later = [version.at for version in self.facts if version.at > now]
+        later += [max(quotes.known_at, now) for quotes in self.quotes if quotes.seen_at > now or quotes.known_at > now]
+        later += [at for quotes in event.feeds if (at := quotes.expires_at) and now < at <= event.start]
+        return min(later, default=END_OF_TIME)
 
     @property
     def price_changes(self) -> set[datetime]:
         """When a quote or a pool's shares changed."""
         shares = {known.at for known in self.facts if known.kind.role is Role.PRICE}
         return shares | {quotes.known_at for quotes in self.quotes}
+
+
+def _schedule(competition: str, versions: Sequence[FactVersion[Schedule]]) -> Schedule:
+    """The weightiest source names the day. On that day the earliest time stands, as no tip may come after the start."""
+    schedule = versions[-1].fact
+    if len(versions) == 1 or versions[-1].official:
+        return schedule
+    listers = competition_of(competition).fixtures  # an archive may only have guessed the time
+    others = (version.fact for version in versions if version.origin.partition("/")[0] in listers)
+    start = min([schedule.start, *(other.start for other in others if other.day == schedule.day)])
+    return msgspec.structs.replace(schedule, start=start)

@@ -58,6 +58,7 @@ class Score(Fact, frozen=True):
     awarded: bool = False  # decided off the pitch: bets are void, and models learn nothing
     provisional: bool = False  # a live feed's word: bets are settled on it, but models wait for the record
     withdrawn: bool = False  # its source has taken it back, and it counts as awarded until there is another
+    abandoned: bool = False  # play stopped at this score, and it counts as awarded
 
 
 class Shots(Fact, frozen=True):

@@ -1,16 +1,18 @@
 """What a parser makes of a file or an answer."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from enum import IntEnum
 
 from msgspec import structs
 
+from betting.competitions.competition import competition_of
 from betting.errors import Unreadable
-from betting.events.events import OF_RECORD
+from betting.events.events import OF_RECORD, VALUE_HORIZON
 from betting.events.facts import Fact, Role, Schedule, Score
+from betting.events.listings import Listing, Status
 from betting.prices.markets import market_of
 from betting.prices.quotes import ARCHIVE, Closing, Feed, MarketOdds, Prices
 
@@ -30,56 +32,102 @@ class SourceRank(IntEnum):
     RECORD = 2  # the primary source, afterwards: its word also beats any other's
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EventReport:
     """What one source says of one event. With no `Schedule` among its facts, it can only add to a known event."""
 
     origin: str  # the source, or the part of it, that speaks: a changed fact replaces that origin's earlier one
     rank: SourceRank
-    competition: str
+    competition: str  # empty if the source does not say which league
     home: str
     away: str
     day: date
     facts: list[tuple[Fact, datetime]]  # each with the instant from which it was known, or is assumed to have been
-    key: str = ""  # the primary source's id; events with different keys are never the same event
-    slack: int = 0  # a stored event of the same pair within so many days is the same event
-    postponed_from: date | None = None  # so is one since this day that has no result
-    either_way: bool = False  # so is one with home and away swapped; for reports of schedules, scores and prices
-    trust: int = 0  # decides between two sources of record, or between two others
+    key: str = ""  # the source's own id for the event
+    slack: int | None = None  # the days by which its date can be off, if that is not as the rules say
+    priority: int = 0  # decides between two sources of record, or between two others
     feed: Feed = ARCHIVE  # how its prices behave
-    listed_start: datetime | None = None  # as this source has it, where the report has no `Schedule`
+    listing: Listing | None = None  # if it was made from one
+    is_turned: bool = False  # its source has the other team at home
+
+    @property
+    def schedule(self) -> Schedule | None:
+        return next((fact for fact, _ in self.facts if isinstance(fact, Schedule)), None)
 
     @property
     def start(self) -> datetime | None:
-        """Names are learnt by it."""
-        return next((fact.start for fact, _ in self.facts if isinstance(fact, Schedule)), self.listed_start)
+        timed = self.listing or self.schedule
+        return timed.start if timed else None
 
     @property
     def precedence(self) -> int:
-        """The rank that its facts and quotes are stored with."""
-        return self.trust + (OF_RECORD if self.rank is SourceRank.RECORD else 0)
+        """Its facts and quotes are stored with this rank."""
+        return self.priority + (OF_RECORD if self.rank is SourceRank.RECORD else 0)
+
+    def has(self, role: Role) -> bool:
+        return any(fact.role is role for fact, _ in self.facts)
 
     def turned(self) -> "EventReport":
-        """The same, with the other team at home."""
-        return replace(self, home=self.away, away=self.home, facts=[(_turned(fact), at) for fact, at in self.facts])
+        """Return the same report with the other team at home."""
+        facts = [(_turned(fact), at) for fact, at in self.facts]
+        return replace(self, home=self.away, away=self.home, facts=facts, is_turned=True)
+
+
+def report_of(listing: Listing, origin: str, feed: Feed, seen_at: datetime) -> EventReport:
+    """Turn a listing into facts. Its competition's row says what this source may tell, and how much that weighs."""
+    competition, source = competition_of(listing.competition), source_of(origin)
+    start, is_final = listing.start, source == competition.results
+    day, is_called_off = competition.day_of(start), listing.status is Status.CALLED_OFF
+    facts: list[tuple[Fact, datetime]] = []
+    if source in competition.fixtures and (listing.is_timed or is_called_off):
+        schedule = Schedule(day, start, listing.venue, listing.stage, listing.is_neutral, is_called_off)
+        facts.append((schedule, seen_at if seen_at < start else start - VALUE_HORIZON))
+    if listing.score:
+        is_abandoned = listing.status is Status.ABANDONED
+        score = Score(*listing.score, awarded=is_abandoned, provisional=not is_final, abandoned=is_abandoned)
+        facts.append((score, competition.morning_after(day)))
+    if listing.books is not None:
+        facts.append((Prices(listing.books), seen_at))
+    rank, priority = SourceRank.RECORD if is_final else SourceRank.SECONDARY, competition.priority_of(source)
+    names = listing.competition, listing.home, listing.away
+    return EventReport(origin, rank, *names, day, facts, listing.key, None, priority, feed, listing)
 
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """The events of which a feed's answer is the whole truth. Where it lists no prices, they are withdrawn."""
+    """An answer is the whole truth about these events. Where it lists no prices, they are withdrawn."""
 
     origin: str
     competitions: Collection[str]
-    day: date | None = None  # or else every day
+    period: tuple[datetime, datetime] | None = None  # the first start, and the first that is beyond it; or else any
+    has_every_fixture: bool = False  # so a match that it stops listing is off
+    details: tuple[str, ...] = ()  # other origins of the same source, whose prices go when this one's do
+
+
+@dataclass(frozen=True, slots=True)
+class Listings:
+    """These are the matches in one answer of a feed."""
+
+    origin: str
+    feed: Feed
+    seen_at: datetime
+    matches: Sequence[Listing]
+
+    def reports(self) -> list[EventReport]:
+        return [report_of(match, self.origin, self.feed, self.seen_at) for match in self.matches]
 
 
 @dataclass(slots=True)
 class ParsedBatch:
     reports: list[EventReport] = field(default_factory=list)
+    listings: Listings | None = None  # a feed has these in place of reports
     covers: Coverage | None = None
     set_aside: Counter[str] = field(default_factory=Counter)  # what was left out: "rows with no date"
     examples: dict[str, str] = field(default_factory=dict)  # where each such thing was first seen
     whole_seasons: bool = False  # it has every result of its seasons so far, so one that it lacks is withdrawn
+
+    def all_reports(self) -> list[EventReport]:
+        return self.reports + (self.listings.reports() if self.listings else [])
 
     def skip(self, what: str, where: str) -> None:
         self.set_aside[what] += 1
@@ -90,7 +138,7 @@ class ParsedBatch:
 
         def is_early(report: EventReport) -> bool:
             ahead = report.day > now.date() + timedelta(1) or (report.day >= now.date() and (report.start or now) > now)
-            return ahead and any(fact.role is Role.RESULT for fact, _ in report.facts)
+            return ahead and report.has(Role.RESULT)
 
         for report in filter(is_early, self.reports):
             self.skip("results dated in the future", f"{report.home} v {report.away}, {report.day}")

@@ -1,17 +1,28 @@
-"""What a strategy decides from."""
+"""The board: what a strategy decides from."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any, TypeVar
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
-from betting.forecasts.forecasts import Forecast
-from betting.prices.offers import Offers, offers
+from betting.forecasts.forecasts import Forecast, MatchForecast, WinPushChance
+from betting.prices.market_view import fair_probabilities
+from betting.prices.markets import Pick
 
 BLEND, FORM = "blend", "form"
+T = TypeVar("T")
+# It joins `form`'s forecast, if there is one, with the event's quotes. Unless its last argument is true, it may leave
+# out the lines, which cost most.
+Blend = Callable[[Forecast | None, Event, bool], MatchForecast | None]
 
-Blend = Callable[[Forecast, Event], Forecast]  # joins `form`'s forecast with the event's quotes
+
+def market_forecast(event: Event) -> MatchForecast | None:
+    """Return who wins by the prices alone. This is the forecast of any match for which no model speaks."""
+    chances = fair_probabilities(event.books, competition_of(event.competition).rules.main_market)
+    return MatchForecast(chances[0], sum(chances[1:-1]), chances[-1]) if chances else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +34,30 @@ class Board:
     forecasts: Mapping[str, Mapping[int, Forecast]]  # by model, then by event
     # By model: the events that it has yet to see as they now stand. Its last forecast is too old for a new tip.
     awaited: Mapping[str, Set[int]] = field(default_factory=dict)
-    _offers: dict[tuple[int, str], Offers] = field(default_factory=dict)
+    is_form_serving: bool = True  # otherwise it is untrained or broken, and no value tip waits for it
+    _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
-    def offers(self, event: int, market: str) -> Offers:
-        """Worked out once for all strategies."""
-        if (event, market) not in self._offers:
-            self._offers[event, market] = offers(self.events[event], market)
-        return self._offers[event, market]
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Do a piece of work once for all strategies."""
+        if key not in self._remembered:
+            self._remembered[key] = work()
+        found: T = self._remembered[key]
+        return found
+
+    def starting_after(self, instant: datetime) -> "Board":
+        """Return the board without the events that start by then, or are called off."""
+
+        def later() -> Board:
+            return replace(
+                self, events={n: e for n, e in self.events.items() if e.start > instant and not e.called_off}
+            )
+
+        return self.remember(instant, later)
+
+    def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
+        made = self.forecasts[model]
+        forecast = made.blended(event, pick.line is not None) if isinstance(made, _Blended) else made.get(event)
+        return forecast.prospect(pick) if isinstance(forecast, MatchForecast) else None
 
 
 def board_of(
@@ -38,13 +66,14 @@ def board_of(
     forecasts: Mapping[str, Mapping[int, Forecast]],
     blend: Blend | None,
     awaited: Mapping[str, Set[int]] | None = None,
+    is_form_serving: bool = True,
 ) -> Board:
-    """With a `blend`, that model needs no forecasts of its own: they follow from `form`'s and the quotes."""
+    """With a `blend`, that model needs no forecasts of its own: they follow from the quotes, and from `form`'s."""
     every: dict[str, Mapping[int, Forecast]] = defaultdict(dict, forecasts)
     awaited = dict(awaited or {})
     if blend:
         every[BLEND], awaited[BLEND] = _Blended(events, every[FORM], blend), awaited.get(FORM, set())
-    return Board(now, events, every, awaited)
+    return Board(now, events, every, awaited, is_form_serving)
 
 
 class _Blended(Mapping[int, Forecast]):
@@ -52,18 +81,20 @@ class _Blended(Mapping[int, Forecast]):
 
     def __init__(self, events: Mapping[int, Event], form: Mapping[int, Forecast], blend: Blend) -> None:
         self._events, self._form, self._blend = events, form, blend
-        self._made: dict[int, Forecast] = {}
+        self._made: dict[tuple[int, bool], MatchForecast | None] = {}
+
+    def blended(self, event: int, with_lines: bool) -> MatchForecast | None:
+        if (event, with_lines) not in self._made:
+            self._made[event, with_lines] = self._blend(self._form.get(event), self._events[event], with_lines)
+        return self._made[event, with_lines]
 
     def __getitem__(self, event: int) -> Forecast:
-        if event not in self._made:
-            self._made[event] = self._blend(self._form[event], self._events[event])
-        return self._made[event]
-
-    def __contains__(self, event: object) -> bool:
-        return event in self._form and event in self._events
+        if (forecast := self.blended(event, with_lines=True)) is None:
+            raise KeyError(event)
+        return forecast
 
     def __iter__(self) -> Iterator[int]:
-        return (event for event in self._form if event in self._events)
+        return (event for event in self._events if event in self._form or self.blended(event, with_lines=False))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -40,6 +40,11 @@ def bookmaker(name: str) -> Bookmaker:
     return _known().get(name) or Bookmaker(name)
 
 
+@cache
+def can_be_tipped(name: str) -> bool:
+    return bookmaker(name).can_be_tipped
+
+
 def known_names() -> list[str]:
     return [name for name, known in _known().items() if known.kind is not Kind.AVERAGE]
 

@@ -9,23 +9,18 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from betting.bets import settlement
-from betting.bets.wagers import Leg
 from betting.forecasts.forecasts import Distribution, MatchForecast
+from betting.prices.market_view import consensus, main_line
 from betting.prices.markets import MarketCode, Pick, market_of
-from betting.prices.prices import consensus, main_line
 from betting.prices.quotes import MarketOdds
 
 MOST_GOALS = 15
 USUAL_TOTAL = 2.7
 
 
-def value_at_close(leg: Leg, books: Sequence[MarketOdds]) -> float | None:
-    """CLV. Where the line taken has no closing price, goals are fitted to the closing line and price it."""
-    market, quoted = leg.pick.market, settlement.closing_value(leg, books)
-    if quoted is not None or market == MarketCode.RESULT:
-        return quoted
-    total = _fitted(books, MarketCode.TOTAL, _with_total, 0.5, 8)
+def chance_at_moved_line(pick: Pick, books: Sequence[MarketOdds]) -> float | None:
+    """Fit goals to the closing line, and price with them the line of a pick, which is no longer quoted."""
+    market, total = pick.market, _fitted(books, MarketCode.TOTAL, _with_total, 0.5, 8)
     if market == MarketCode.TOTAL:
         closing = None if total is None else _with_total(total)
     else:
@@ -33,11 +28,8 @@ def value_at_close(leg: Leg, books: Sequence[MarketOdds]) -> float | None:
         with_share = partial(_with_share, total=total or USUAL_TOTAL, draw=results[1] if results else None)
         share = _fitted(books, market, with_share, 0.02, 0.98)
         closing = None if share is None else with_share(share)
-    prospect = closing.prospect(leg.pick) if closing else None
-    return leg.odds * prospect.chance - 1 if prospect else None
-
-
-settle = partial(settlement.settle, value_at_close=value_at_close)
+    prospect = closing.prospect(pick) if closing else None
+    return prospect.chance if prospect else None
 
 
 def _fitted(

@@ -2,13 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 from statistics import NormalDist, fmean, median
 
-from betting.bets.settlement import Settle, closing_value, settle
-from betting.bets.wagers import Leg
-from betting.prices.markets import MarketCode, Measure, market_of
-from betting.prices.prices import consensus, sharp, trust
+from betting.prices.market_view import consensus, sharp, trust
+from betting.prices.markets import MarketCode, Measure, Pick, market_of
 from betting.prices.quotes import MarketOdds
 
 NORMAL = NormalDist()
@@ -54,18 +51,10 @@ def implied_total(books: Collection[MarketOdds], scatter: Scatter) -> float | No
     return implied(books, MarketCode.TOTAL, scatter)
 
 
-def value_at_close(leg: Leg, close: Sequence[MarketOdds], scatter: Scatter) -> float | None:
-    """CLV. Where the line has moved, the closing prices are carried along the normal curve to the line taken."""
-    market, quoted = leg.pick.market, closing_value(leg, close)
-    if quoted is not None or market == MarketCode.WINNER:
-        return quoted
-    expected = implied(close, market, scatter)
+def chance_at_moved_line(pick: Pick, close: Sequence[MarketOdds], scatter: Scatter) -> float | None:
+    """Carry the closing prices along the normal curve to the line of a pick, which they no longer quote."""
+    expected = implied(close, pick.market, scatter)
     if expected is None:
         return None
-    above = NORMAL.cdf((expected - market_of(market).hurdle(leg.pick.line)) / scatter.of(market))
-    return leg.odds * (above if leg.pick.place == 0 else 1 - above) - 1
-
-
-def settling(scatter: Scatter) -> Settle:
-    """For `Sport.settle`."""
-    return partial(settle, value_at_close=partial(value_at_close, scatter=scatter))
+    above = NORMAL.cdf((expected - market_of(pick.market).hurdle(pick.line)) / scatter.of(pick.market))
+    return above if pick.place == 0 else 1 - above

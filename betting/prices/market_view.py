@@ -1,12 +1,14 @@
 """What the books of one market say, once the faulty ones are set aside: the consensus, and the sharp reference."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import repeat
+from math import dist, fsum
 from operator import sub
-from statistics import fmean, median
 
-from betting.prices.bookmakers import AVERAGE, Kind, bookmaker
+from msgspec import Struct
+
+from betting.prices.bookmakers import Bookmaker, Kind, bookmaker
 from betting.prices.odds import overround, without_margin
 from betting.prices.quotes import MarketOdds
 
@@ -15,14 +17,14 @@ FAULT = 0.08  # two views of a probability that are this far apart mean a stale 
 CLEAR_FAVOURITE = 0.05  # between two sides' chances; in a closer match, a mirrored book looks like any other
 TIGHT, WIDE = 1.02, 1.04  # overrounds: up to the first a sharp book can be trusted in full, and at the second not
 AGREE = 0.01  # between a sharp book's chances and the others'
+SHARP_SHARE = 0.8  # of the fair chances, where the sharp book is thin; by football's seasons before 2019/20
 DEPTHS = {100_000: 1.0, 10_000: 0.5}  # dollars on offer, and the support that they give a lone book
 
 Chances = tuple[float, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SharpPrice:
-    """The sharp price: where winners are welcome, at exchanges with a tight book and at sharp bookmakers."""
+class SharpPrice(Struct, frozen=True, gc=False):
+    """The price where winners are welcome: at exchanges with a tight book, and at sharp bookmakers."""
 
     chances: Chances
     firms: tuple[str, ...]
@@ -33,73 +35,133 @@ class SharpPrice:
         return " + ".join(self.firms)
 
 
-@dataclass(frozen=True, slots=True)
-class MarketView:
+class MarketView(Struct, frozen=True, gc=False):
     typical: Sequence[float] | None  # odds: the source's own average, or else the bookmakers' median
     consensus: Chances | None  # the same without their margin
     reference: SharpPrice | None
     is_disputed: bool  # the sharp price and the consensus cannot both be right, and too few books say which is
 
 
+class Books(tuple[MarketOdds, ...]):
+    """Some bookmakers' books for one event. It remembers the view of each market, as many ask for the same."""
+
+    @cached_property
+    def views(self) -> dict[tuple[str, float | None], MarketView]:
+        return {}
+
+
 def market_view(books: Iterable[MarketOdds], market: str, line: float | None = None) -> MarketView:
-    return _market_view(tuple([book for book in books if book.market == market and book.line == line]))
+    views = books.views if isinstance(books, Books) else {}
+    if (market, line) not in views:
+        views[market, line] = _market_view([book for book in books if book.market == market and book.line == line])
+    return views[market, line]
 
 
-@lru_cache(maxsize=2**14)
-def is_real(odds: tuple[float, ...]) -> bool:
-    return REAL_BOOK[0] <= overround(odds) <= REAL_BOOK[1]
+def consensus(books: Iterable[MarketOdds], market: str, line: float | None = None) -> Chances | None:
+    """Return the whole market's margin-free probabilities."""
+    return market_view(books, market, line).consensus
 
 
-@lru_cache(maxsize=2**11)  # one market is asked about by the model, each strategy and the judge
-def _market_view(books: tuple[MarketOdds, ...]) -> MarketView:
-    real = [book for book in books if is_real(book.odds) and not _is_empty_exchange(book)]
-    views = [without_margin(book.odds) for book in _one_of_each_family(real)]
-    if len(views) >= 3:
-        middle = tuple(map(median, zip(*views, strict=True)))
-        real = [book for book in real if not is_fault(without_margin(book.odds), middle)]
-    typical, reference = _typical(real), _reference(real)
-    consensus = without_margin(typical) if typical else None
-    is_disputed = bool(consensus and reference and is_fault(reference.chances, consensus))
-    return MarketView(typical, consensus, reference, is_disputed)
+def sharp(books: Iterable[MarketOdds], market: str, line: float | None = None) -> Chances | None:
+    reference = market_view(books, market, line).reference
+    return reference.chances if reference else None
 
 
-def _is_empty_exchange(book: MarketOdds) -> bool:
-    return bookmaker(book.bookmaker).is_exchange and round(overround(book.odds), 3) > WIDE
+def fair_probabilities(books: Iterable[MarketOdds], market: str, line: float | None = None) -> Chances | None:
+    """Return the best guess that the prices allow: the sharp view, with some of the consensus if its book is thin."""
+    view = market_view(books, market, line)
+    broad, reference = view.consensus, view.reference
+    if reference is None or view.is_disputed:
+        return broad
+    if broad is None:
+        return reference.chances
+    share = SHARP_SHARE + reference.trust * (1 - SHARP_SHARE)
+    return tuple([usual + share * (own - usual) for usual, own in zip(broad, reference.chances, strict=True)])
 
 
-def _one_of_each_family(books: Iterable[MarketOdds]) -> list[MarketOdds]:
-    return list({bookmaker(book.bookmaker).family or book.bookmaker: book for book in books}.values())
+def trust(books: Iterable[MarketOdds], market: str, line: float | None = None) -> float:
+    """Return how far the sharp price is trusted, from 0 to 1."""
+    view = market_view(books, market, line)
+    return view.reference.trust if view.reference and not view.is_disputed else 0.0
+
+
+def main_line(books: Iterable[MarketOdds], market: str) -> float | None:
+    """Return the line that most firms quote."""
+    lines = [book.line for book in books if book.market == market]
+    return max(lines, key=lines.count, default=None)
+
+
+class _Opinion(Struct, frozen=True, gc=False):
+    """One real book, with the chances that it implies."""
+
+    book: MarketOdds
+    firm: Bookmaker
+    family: str
+    chances: Chances
+
+
+@lru_cache(maxsize=2**15)  # from one poll to the next, few books change
+def _opinion(book: MarketOdds) -> _Opinion | None:
+    firm, margin = bookmaker(book.bookmaker), overround(book.odds)
+    if not REAL_BOOK[0] <= margin <= REAL_BOOK[1] or (firm.is_exchange and round(margin, 3) > WIDE):
+        return None
+    return _Opinion(book, firm, firm.family or firm.name, without_margin(book.odds))
+
+
+def chances_of(book: MarketOdds) -> Chances | None:
+    """Return a book's margin-free chances, or None if its margin is a data fault or an empty exchange's."""
+    opinion = _opinion(book)
+    return opinion.chances if opinion else None
+
+
+def _market_view(books: Sequence[MarketOdds]) -> MarketView:
+    real = list(filter(None, map(_opinion, books)))
+    by_family = {each.family: each.chances for each in real}
+    if len(by_family) >= 3:
+        middle = _medians(by_family.values())
+        if not _are_all_near([each.chances for each in real], middle):
+            real = [each for each in real if not is_fault(each.chances, middle)]
+    typical, reference = _typical(real), _reference([each for each in real if each.firm.kind is Kind.SHARP])
+    broad = without_margin(typical) if typical else None
+    return MarketView(typical, broad, reference, bool(broad and reference and is_fault(reference.chances, broad)))
 
 
 def is_fault(own: Chances, usual: Chances) -> bool:
-    """It is far from the others, or it has the first side's price for the last side's."""
+    """A book is at fault if it is far from the others, or has the first side's price for the last side's."""
     lead, own_lead = usual[0] - usual[-1], own[0] - own[-1]
     mirrors = abs(lead) >= CLEAR_FAVOURITE and abs(own_lead + lead) < abs(lead) / 2
     return mirrors or _distance(own, usual) > FAULT
+
+
+def _are_all_near(books: Sequence[Chances], usual: Chances) -> bool:
+    """This is the usual case, and is quicker to see than that no book is at fault."""
+    return max(map(dist, books, repeat(usual))) < min(CLEAR_FAVOURITE, FAULT)
 
 
 def _distance(one: Chances, other: Chances) -> float:
     return float(max(map(abs, map(sub, one, other))))
 
 
-def _typical(books: Sequence[MarketOdds]) -> Sequence[float] | None:
-    for book in books:
-        if book.bookmaker == AVERAGE:
-            return book.odds
-    offered = _one_of_each_family(book for book in books if bookmaker(book.bookmaker).can_be_tipped)
-    return [median(prices) for prices in zip(*(book.odds for book in offered), strict=True)] or None
+def _medians(rows: Collection[Sequence[float]]) -> tuple[float, ...]:
+    low, high = (len(rows) - 1) // 2, len(rows) // 2
+    return tuple([(column[low] + column[high]) / 2 for column in map(sorted, zip(*rows, strict=True))])
 
 
-def _reference(books: Sequence[MarketOdds]) -> SharpPrice | None:
+def _typical(books: Sequence[_Opinion]) -> Sequence[float] | None:
+    for each in books:
+        if each.firm.kind is Kind.AVERAGE:
+            return each.book.odds
+    return _medians({each.family: each.book.odds for each in books if not each.firm.commission}.values()) or None
+
+
+def _reference(books: Sequence[_Opinion]) -> SharpPrice | None:
     """It is trusted as far as its book is tight, and is borne out by other sharp books or by its depth."""
-    sharp = [book for book in books if bookmaker(book.bookmaker).kind is Kind.SHARP]
-    if not sharp:
+    if not books:
         return None
-    views = [without_margin(book.odds) for book in sharp]
-    chances = tuple(map(fmean, zip(*views, strict=True)))
-    tightness = (WIDE - min(overround(book.odds) for book in sharp)) / (WIDE - TIGHT)
-    agreeing = [book for book, view in zip(sharp, views, strict=True) if _distance(view, chances) <= AGREE]
+    chances = tuple([fsum(column) / len(books) for column in zip(*[each.chances for each in books], strict=True)])
+    tightness = (WIDE - min([overround(each.book.odds) for each in books])) / (WIDE - TIGHT)
+    agreeing = [each.book for each in books if _distance(each.chances, chances) <= AGREE]
     by_depth = [support for book in agreeing for depth, support in DEPTHS.items() if book.depth >= depth]
     support = (len(agreeing) - 1) / 2 + max(by_depth, default=0)
-    firms = tuple(sorted(book.bookmaker for book in sharp))
+    firms = tuple(sorted([each.firm.name for each in books]))
     return SharpPrice(chances, firms, min(max(tightness, 0), 1) * min(max(support, 0), 1))

@@ -1,13 +1,16 @@
 """Quotes: what each feed says that a bookmaker offers, and how long that can be believed."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from betting.events.facts import Fact, Role
+from betting.prices.bookmakers import Kind, bookmaker
 
 
 class MarketOdds(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -45,16 +48,20 @@ class Feed(Struct, frozen=True):
     """How a source's prices behave. The defaults are an archive's."""
 
     shelf_life: timedelta | None = None  # a quote that has not been seen for this long is withdrawn
-    polled: bool = False  # its prices keep coming, and do not appear all at once in an edition
-    leads: bool = False  # it has sharp prices and no offers, so the other feeds are read again when it moves
+    is_live: bool = False  # its prices keep coming, and do not appear all at once in an edition
+    is_sharp: bool = False  # it has sharp prices and no offers, so the other feeds are read again when it moves
 
 
 ARCHIVE = Feed()
+CURRENT = timedelta(hours=3)  # older prices beside newer ones would show edges that are long gone
+FRESH = timedelta(minutes=30)  # the same for a sharp price, on which value rests
+SAME_MOMENT = timedelta(minutes=5)  # feeds are not read at quite the same instant
+NO_BOOKS = "[]"
+_PLACE = attrgetter("bookmaker", "market")
 _BOOKS = msgspec.json.Decoder(tuple[MarketOdds, ...])
 
 
-@dataclass(frozen=True, slots=True)
-class FeedQuotes:
+class FeedQuotes(Struct, frozen=True, gc=False):
     """One feed's quotes for one event, from one change until the next. They stay JSON until they are needed."""
 
     origin: str
@@ -85,7 +92,7 @@ class FeedQuotes:
         """Polls that found nothing new are not kept, so quotes seen before and after an instant count as seen at it."""
         if self.seen_at <= instant:
             return self
-        return replace(self, seen_at=instant if self.feed.polled else self.moved_at)
+        return replace(self, seen_at=instant if self.feed.is_live else self.moved_at)
 
 
 class Quote(Struct, frozen=True, gc=False):
@@ -96,27 +103,68 @@ class Quote(Struct, frozen=True, gc=False):
     expires_at: datetime | None
 
 
-def standing_quotes(feeds: Iterable[FeedQuotes], now: datetime) -> list[Quote]:
+def standing_quotes(feeds: Sequence[FeedQuotes], now: datetime) -> list[Quote]:
     """For each bookmaker and market, the feed that saw it last decides, and between equals the higher rank.
 
     That holds for a quote that is withdrawn or has expired too, so an older price from another feed never returns.
     """
-    latest: dict[tuple[str, str], tuple[FeedQuotes, list[MarketOdds]]] = {}
+    quotes: list[Quote] = []
     for feed in sorted(feeds, key=lambda feed: (feed.seen_at, feed.rank)):
-        latest |= {key: (feed, books) for key, books in _by_market(feed.books).items()}
-    quotes = []
-    for feed, books in latest.values():
-        expires_at = feed.expires_at
+        books, seen_at, expires_at = feed.books, feed.seen_at, feed.expires_at
+        if quotes:
+            markets = set(map(_PLACE, books))
+            quotes = [quote for quote in quotes if _PLACE(quote.book) not in markets]
         if expires_at is None or now < expires_at:
-            quotes += [Quote(book, feed.seen_at, expires_at) for book in books if book.odds]
+            quotes += [Quote(book, seen_at, expires_at) for book in books if book.odds]
     return quotes
 
 
-def changes(before: Sequence[MarketOdds], listed: Sequence[MarketOdds]) -> list[MarketOdds]:
-    """The books that differ. An answer is the whole truth, so a market that it leaves out is withdrawn."""
+def latest(quotes: Sequence[Quote]) -> list[Quote]:
+    """Leave out the quotes that are much older than the newest in their market, and sharp ones sooner than others."""
+    in_order = sorted(quotes, key=lambda quote: quote.seen_at)
+    if not quotes or in_order[-1].seen_at - in_order[0].seen_at <= FRESH:
+        return list(quotes)
+    newest = {quote.book.market: quote.seen_at for quote in in_order}
+    newest_sharp = {quote.book.market: quote.seen_at for quote in in_order if _is_sharp(quote)}
+    return [
+        quote
+        for quote in quotes
+        if newest[quote.book.market] - quote.seen_at <= CURRENT
+        if not _is_sharp(quote) or newest_sharp[quote.book.market] - quote.seen_at <= FRESH
+    ]
+
+
+def is_outdated(seen_at: datetime, feeds: Iterable[FeedQuotes]) -> bool:
+    """Prices that were seen then may be gone, if a feed has moved since or has been read much later."""
+    return any(feed.moved_at - seen_at > SAME_MOMENT or feed.seen_at - seen_at > FRESH for feed in feeds)
+
+
+def sighting_matters(before: datetime, after: datetime, others: Iterable[FeedQuotes]) -> bool:
+    """Say whether seeing a feed's quotes again, unchanged, alters how they stand beside the other feeds' quotes."""
+
+    def standing(seen_at: datetime, other: FeedQuotes) -> tuple[int, bool]:
+        gap = other.seen_at - seen_at
+        return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), other.moved_at - seen_at > SAME_MOMENT
+
+    return any(standing(before, other) != standing(after, other) for other in others)
+
+
+def _is_sharp(quote: Quote) -> bool:
+    return bookmaker(quote.book.bookmaker).kind is Kind.SHARP
+
+
+def compare(before: Sequence[MarketOdds], listed: Sequence[MarketOdds]) -> tuple[list[MarketOdds], list[MarketOdds]]:
+    """Return the books that differ, and all the books as they now stand.
+
+    An answer is the whole truth, so a market that it leaves out is withdrawn, and stands with no odds.
+    """
+    places = list(map(_PLACE, listed))
+    if places == list(map(_PLACE, before)) and len(set(places)) == len(places):  # as in most polls
+        return [new for old, new in zip(before, listed, strict=True) if new != old], list(listed)
     old = _by_market(before)
-    new = {key: [MarketOdds(*key, None, ())] for key in old} | _by_market(listed)
-    return [book for key, books in new.items() if books != old.get(key) for book in books]
+    new = {place: [MarketOdds(*place, None, ())] for place in old} | _by_market(listed)
+    changed = [book for place, books in new.items() if books != old.get(place) for book in books]
+    return changed, [book for books in new.values() for book in books]
 
 
 def with_changes(before: Sequence[MarketOdds], changed: Sequence[MarketOdds]) -> list[MarketOdds]:
@@ -135,5 +183,5 @@ def _by_market(books: Iterable[MarketOdds]) -> dict[tuple[str, str], list[Market
     """A bookmaker can quote several lines of one market."""
     grouped: dict[tuple[str, str], list[MarketOdds]] = {}
     for book in books:
-        grouped.setdefault((book.bookmaker, book.market), []).append(book)
+        grouped.setdefault(_PLACE(book), []).append(book)
     return grouped

@@ -33,10 +33,4 @@ class NoTreble(Struct, frozen=True, tag="no-treble"):
     too_few: bool  # matches; otherwise no one bookmaker prices three of them
 
 
-class English(Struct, frozen=True, tag="english"):
-    """Words that release 0.1.0 stored. Nothing new is written this way."""
-
-    text: str
-
-
-Note = ModelChance | Votes | Consulted | SlipWorth | NoTreble | English
+Note = ModelChance | Votes | Consulted | SlipWorth | NoTreble

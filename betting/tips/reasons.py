@@ -8,7 +8,6 @@ from typing import NamedTuple
 from betting.events.events import EventHistory
 from betting.prices.market_view import market_view
 from betting.prices.markets import Pick
-from betting.prices.prices import current_books
 
 
 class SharpOdds(NamedTuple):
@@ -19,7 +18,7 @@ class SharpOdds(NamedTuple):
 
 def sharp_price(history: EventHistory, pick: Pick, at: datetime) -> SharpOdds | None:
     event = history.as_of(at)
-    reference = market_view(current_books(event), pick.market, pick.line).reference if event else None
+    reference = market_view(event.books, pick.market, pick.line).reference if event else None
     return SharpOdds(at, round(1 / reference.chances[pick.place], 2), reference.name) if reference else None
 
 

@@ -17,6 +17,7 @@ from telegram.constants import ChatID
 from telegram.error import TelegramError
 from telegram.ext import ContextTypes
 
+from betting.words import N_
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
@@ -25,7 +26,7 @@ from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
 from bot.core.context import BotContext
-from bot.core.language import N_, _, speaking, supported
+from bot.core.language import _, speaking, supported
 from bot.core.replies import Reply, say
 from bot.core.routing import ADMINS_ONLY, CommandContext
 from bot.delivery.outbox_worker import ChatLocks

@@ -7,8 +7,9 @@ from betting.bets.export import bets_csv
 from betting.bets.wagers import Bet
 from betting.records.record import record_of
 from betting.records.splits import Split
+from betting.words import N_
 from bot.charts.bankroll import profit_chart
-from bot.core.language import N_, _
+from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.parsing.input_parsing import in_english

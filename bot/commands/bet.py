@@ -14,8 +14,8 @@ from betting.events.events import Event
 from betting.forecasts.board import BLEND
 from betting.forecasts.forecasts import MatchForecast
 from betting.sport import Sport
+from betting.words import N_
 from bot import bet_search
-from bot.core.language import N_
 from bot.core.replies import Reply
 from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.parsing import bet_figures, bet_parsing

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from betting.words import N_
 from bot.commands.teams import team
-from bot.core.language import N_
 from bot.core.replies import Reply
 from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.match_search import teams_like

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.language import N_
+from betting.words import N_
 from bot.core.replies import Reply
 from bot.core.routing import Access, CommandContext, button, command, menu
 from bot.views import help as views

@@ -6,10 +6,12 @@ from msgspec import structs
 
 from betting.bets.wagers import FixedOddsWager
 from betting.preferences import Preferences
+from betting.prices.market_view import main_line
 from betting.prices.markets import MarketCode, Pick, market_of
-from betting.prices.prices import current_books, main_line
+from betting.prices.offers import offers
 from betting.tips.strategies.fixed_odds import FixedOdds, PricedLeg
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 from bot.core.replies import Button, Reply, say
 from bot.core.routing import CommandContext, button, command
 from bot.match_search import Listed, not_ready_lines, search, still_listed, unknown_team
@@ -78,13 +80,13 @@ def _singles(context: CommandContext, listed: Listed) -> list[FixedOddsWager]:
     singles: list[FixedOddsWager] = []
     mine, tipped = context.chat.preferences.bookmakers, _value_tips(context, event.id)
     for market in MarketCode:
-        line = main_line(current_books(event), market)
+        line = main_line(event.books, market)
         for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
-            offers = [o for o in listed.board.offers(event.id, market).get(pick, ()) if not mine or o.bookmaker in mine]
+            shown = [o for o in offers(event, pick) if not mine or o.bookmaker in mine]
             if pick in tipped:
                 singles.append(tipped[pick])
-            elif offers and (prospect := listed.forecast.prospect(pick)):
-                priced = (rules.wager([PricedLeg(event, offer, prospect)]) for offer in offers)
+            elif shown and (prospect := listed.forecast.prospect(pick)):
+                priced = (rules.wager([PricedLeg(event, offer, prospect)]) for offer in shown)
                 if best := next(filter(None, priced), None):
                     singles.append(structs.replace(best, value=False, min_odds=None))
     return singles

@@ -4,8 +4,9 @@ import hmac
 
 from betting.bets.money import START
 from betting.errors import UserError
+from betting.words import N_
 from bot.commands.welcome import welcome
-from bot.core.language import N_, _
+from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply, say
 from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.views import numbers

@@ -1,7 +1,8 @@
 """For TIPSTER_ADMINS alone: /status, /run, /alias and /merge."""
 
 from betting.errors import UserError
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 from bot.core.replies import Reply, say
 from bot.core.routing import Access, CommandContext, command
 from bot.parsing.input_parsing import in_english
@@ -9,9 +10,9 @@ from bot.views import names as name_views
 from bot.views import status as views
 from bot.views.strategies import sport_title
 from storage.identity import aliases, names
-from storage.status import health, job_state, readiness
+from storage.status import health, job_state, pages, readiness
+from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
-SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")
 UNDO = N_("/alias undo THEIR NAME")
 
@@ -42,12 +43,12 @@ def run(context: CommandContext, words: str) -> Reply:
     chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
     with context.bot.database.write() as session:
         for sport in chosen:
-            job_state.ask_for(session, job, sport, context.now)
+            job_state.ask_for(session, job, sport)
             if job == "collect":
-                job_state.ask_for_reading(session, sport, context.now)
-                job_state.retry_pages(session, sport)
+                job_state.ask_for_reading(session, sport)
+                pages.retry_pages(session, sport)
             elif job == "publish":
-                job_state.ask_for(session, "forecast", sport, context.now)
+                job_state.ask_for(session, "forecast", sport)
     return say(views.starting(job, [sport for sport in chosen if sport]))
 
 

@@ -4,7 +4,7 @@ import gzip
 import io
 from collections.abc import Iterable
 
-from bot.core.language import N_
+from betting.words import N_
 from bot.core.replies import Attachment, Reply, say
 from bot.core.routing import CommandContext, command
 from bot.views import proof as views

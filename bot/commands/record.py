@@ -8,8 +8,9 @@ from sqlmodel import Session
 from betting.errors import UserError
 from betting.records.splits import Split
 from betting.records.summary import Summary
+from betting.words import N_
 from bot.charts.bankroll import curve_chart
-from bot.core.language import N_, _
+from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.core.routing import CommandContext, button, command
 from bot.views import records as views

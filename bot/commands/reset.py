@@ -3,7 +3,8 @@
 from betting.bets import money
 from betting.bets.money import LARGEST_START, SMALLEST_START, START
 from betting.errors import UserError
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 from bot.core.replies import Button, Reply
 from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.views.numbers import amount

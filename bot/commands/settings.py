@@ -7,8 +7,9 @@ from functools import cache
 import msgspec
 
 from betting.errors import UserError
+from betting.words import N_
 from bot.bookmaker_choice import BookmakerChoice
-from bot.core.language import N_, _, languages, speaking
+from bot.core.language import _, languages, speaking
 from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
 from bot.core.replies import Reply
 from bot.core.routing import Access, CommandContext, button, command, out_of_date

@@ -1,9 +1,11 @@
 """/table: a league's standings, beside our ratings and each team's chances."""
 
-from betting.competitions.league_tables import NO_SINGLE_TABLE, LeagueTable
+from betting.competitions.competition import competition_of
+from betting.competitions.league_tables import LeagueTable
 from betting.errors import UserError
+from betting.words import N_
 from bot.charts.league_table import table_picture
-from bot.core.language import N_, _, spoken
+from bot.core.language import _, spoken
 from bot.core.replies import Attachment, Button, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import leagues_like, not_ready_lines, teams_like
@@ -48,7 +50,7 @@ def _picture(context: CommandContext, tables: dict[str, LeagueTable], code: str)
     title = context.bot.competitions[code]
     if code not in context.bot.sport(SPORT).competitions:
         raise UserError("There are tables for football only.")
-    if code in NO_SINGLE_TABLE:
+    if competition_of(code).table is None:
         raise UserError("{league} does not play in a single table, so I show none.", league=title)
     if code not in tables:
         return _no_table(context)

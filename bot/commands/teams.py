@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from betting.errors import UserError
+from betting.words import N_
 from bot.commands.match import match_card
-from bot.core.language import N_, _
+from bot.core.language import _
 from bot.core.replies import Reply
 from bot.core.routing import Access, CommandContext, button, command, out_of_date
 from bot.match_search import Team, coming, next_matches, still_listed, teams_like, unknown_team

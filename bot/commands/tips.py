@@ -11,7 +11,7 @@ from betting.forecasts.board import BLEND
 from betting.forecasts.forecasts import MatchForecast
 from betting.sport import Sport
 from betting.tips.strategies.fixed_odds import FixedOdds
-from bot.core.language import N_
+from betting.words import N_
 from bot.core.readiness import not_ready_line
 from bot.core.replies import Button, Paragraph, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date

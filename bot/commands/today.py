@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from betting.errors import UserError
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 from bot.core.replies import Button, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import Listed, coming, leagues_like, not_ready_lines

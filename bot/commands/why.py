@@ -59,6 +59,6 @@ def _reasons(session: Session, sport: Sport, leg: Leg, tipped_at: datetime, now:
         sharp_pick=pick,
         sharp=sharp,
         earlier=earlier_sharp_prices(history, pick, [tipped_at - BEFORE_THE_TIP], sharp) if sharp else [],
-        offers=offers(event, leg.pick.market).get(leg.pick, ()),
+        offers=offers(event, leg.pick),
         form=(home, away),
     )

@@ -9,7 +9,8 @@ from betting.errors import UserError
 from betting.pools.games import check_budget
 from betting.preferences import Preferences
 from betting.prices.odds import STYLES
-from bot.core.language import N_, languages
+from betting.words import N_
+from bot.core.language import languages
 from bot.parsing import input_parsing
 from bot.parsing.input_parsing import ANY, OFF
 from bot.views import options as shown

@@ -9,7 +9,7 @@ from betting.forecasts.board import BLEND
 from betting.sport import Sport
 from bot.core.language import _
 from bot.views.strategies import sport_title
-from storage.status import job_state, readiness
+from storage.status import job_state, readiness, source_states
 from storage.status.readiness import Stage
 
 
@@ -22,7 +22,7 @@ def not_ready_line(session: Session, sport: Sport, now: datetime, models: Collec
         if job_state.job(session, "train", sport.name).error:
             return _("{sport} has no forecasts, since its models could not be trained. I keep trying.", sport=title)
         return _("{sport} is still training its models. Ask again in a few minutes.", sport=title)
-    is_gone = any(source.all_missing for source in job_state.sources(session, sport.name).values())
+    is_gone = any(source.all_missing for source in source_states.sources(session, sport.name).values())
     if is_gone or job_state.job(session, "collect", sport.name).error:
         return _("{sport} is still loading, and a source cannot be read just now. I keep trying.", sport=title)
     return _("{sport} is still loading its history. Ask again in a while.", sport=title)

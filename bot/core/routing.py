@@ -12,8 +12,9 @@ from functools import cached_property
 from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.registry import Registry
+from betting.words import N_
 from bot.core.context import BotContext, Question
-from bot.core.language import N_, _, explained, speaking, supported
+from bot.core.language import _, explained, speaking, supported
 from bot.core.replies import Reply, say
 from bot.views.formatting import Formatter
 from bot.views.strategies import TITLES

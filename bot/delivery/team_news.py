@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from betting.events.facts import Score
 from betting.forecasts.board import BLEND
 from betting.forecasts.forecasts import MatchForecast
 from bot.core.context import BotContext
@@ -31,7 +30,7 @@ def team_parts(context: BotContext, chat: int, rows: Sequence[OutboxRow], format
                 event and context.runs(news.sport) and followed & {(news.sport, event.home), (news.sport, event.away)}
             ):
                 continue
-            sport, score = context.sport(news.sport), event.get(Score)
+            sport, score = context.sport(news.sport), event.score
             if score and not score.withdrawn and news.subject == subject_of(score):
                 parts.append(Message(views.result(event, score, news.corrects, formatter)))
             elif news.subject == FORECAST and sport.match_format and not event.called_off:

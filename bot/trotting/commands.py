@@ -8,7 +8,7 @@ from betting.events.events import Event
 from betting.pools.facts import Card
 from betting.pools.games import GAMES, RUNS_FOR
 from betting.pools.systems import next_round, rounds_of
-from bot.core.language import N_
+from betting.words import N_
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, command
 from bot.trotting import legs, system_buttons, systems

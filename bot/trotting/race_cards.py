@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from betting.pools.cards import Entry
 from betting.pools.facts import Race, Run, Starter
-from bot.core.language import N_, _, pgettext
+from betting.words import N_
+from bot.core.language import _, pgettext
 from bot.core.replies import Bold, Button, Paragraph
 from bot.views.keyboards import rows, tick
 from bot.views.numbers import decimal, percent, whole

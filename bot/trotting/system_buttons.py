@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from betting.bets.wagers import PoolSystem
 from betting.pools.choices import NO_CHOICES, Choices
 from betting.pools.pickers import REDUCING
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 from bot.core.replies import Button
 from bot.views.keyboards import rows, tick
 from storage.chats.held_systems import HeldSystem

@@ -5,7 +5,8 @@ from betting.bets.wagers import PoolLeg, PoolSystem
 from betting.events.events import Event
 from betting.pools.games import SWEDEN, rules_of
 from betting.pools.reserves import scratchings, with_reserves
-from bot.core.language import N_, _, ngettext
+from betting.words import N_
+from bot.core.language import _, ngettext
 from bot.core.replies import Bold
 from bot.views.formatting import Formatter, void_reason
 from bot.views.numbers import amount, percent, whole

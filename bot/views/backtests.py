@@ -3,7 +3,8 @@
 from babel.dates import format_date
 
 from betting.records.backtests import Backtest, Caveat, backtests
-from bot.core.language import N_, _, spoken
+from betting.words import N_
+from bot.core.language import _, spoken
 from bot.views.numbers import percent
 
 CAVEATS = {

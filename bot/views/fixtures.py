@@ -6,16 +6,16 @@ from itertools import groupby
 
 from babel.dates import format_date
 
+from betting.competitions.rules import MatchRules
 from betting.events.events import Event
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import MarketCode
-from betting.sport import MatchFormat
 from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Paragraph
 from bot.views.formatting import Formatter, match
 from bot.views.matches import chances
 
-Fixture = tuple[Event, MatchFormat, MatchForecast | None]
+Fixture = tuple[Event, MatchRules, MatchForecast | None]
 
 
 def day_name(day: date, today: date) -> str:
@@ -37,7 +37,7 @@ def fixtures(shown: Sequence[Fixture], title: str, in_all: int, formatter: Forma
     return [heading, *listed]
 
 
-def _line(event: Event, match_format: MatchFormat, forecast: MatchForecast | None, formatter: Formatter) -> str:
+def _line(event: Event, match_format: MatchRules, forecast: MatchForecast | None, formatter: Formatter) -> str:
     if event.called_off or forecast is None:
         said = _("postponed") if event.called_off else _("no forecast yet")
     else:

@@ -13,13 +13,15 @@ from betting.events.events import Event
 from betting.preferences import Preferences
 from betting.prices.markets import MarketCode, Pick
 from betting.prices.odds import LONGEST, written, written_at_least
-from bot.core.language import N_, _, spoken
+from betting.words import N_
+from bot.core.language import _, spoken
 from bot.views.numbers import amount, local
 
 SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
 VOID = {
     Void.MOVED: N_("moved"),
     Void.STARTED: N_("already started"),
+    Void.ABANDONED: N_("abandoned"),
     Void.AWARDED: N_("awarded"),
     Void.WITHDRAWN: N_("result withdrawn"),
     Void.NOT_PLAYED: N_("not played"),

@@ -3,7 +3,8 @@
 from math import ceil
 
 from betting.prices.markets import MarketCode, Pick, market_of
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 
 NEARLY = {  # by how far the nearest miss clears the line
     0.25: N_("Needs {result}; {near} wins half"),

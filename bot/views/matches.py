@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from betting.bets.wagers import FixedOddsWager
+from betting.competitions.rules import MatchRules
 from betting.events.events import Event
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import Pick, market_of
 from betting.prices.odds import break_even
 from betting.prices.offers import STALE
-from betting.sport import MatchFormat
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
@@ -17,7 +17,7 @@ from bot.views.formatting import Formatter, match, selection
 
 def card(
     event: Event,
-    match_format: MatchFormat,
+    match_format: MatchRules,
     forecast: MatchForecast | None,
     singles: Sequence[FixedOddsWager],
     formatter: Formatter,
@@ -46,7 +46,7 @@ def card(
     return [*said, [seen, _("If you have bet on one, tap it to record the bet.")]]
 
 
-def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:
+def outlook(event: Event, match_format: MatchRules, forecast: MatchForecast) -> str:
     if score := expected_score(match_format, forecast):
         return score
     team, share = max((event.home, forecast.home), (event.away, forecast.away), key=lambda side: side[1])
@@ -57,7 +57,7 @@ def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) ->
     return _("{team} to win: {chance}", team=team, chance=chance)
 
 
-def expected_score(match_format: MatchFormat, forecast: MatchForecast) -> str:
+def expected_score(match_format: MatchRules, forecast: MatchForecast) -> str:
     """Empty if the forecast has none."""
     score = mean_score(forecast, match_format.score_decimals)
     return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
@@ -70,7 +70,7 @@ def mean_score(forecast: MatchForecast, decimals: int) -> tuple[str, str] | None
     return numbers.decimal((total + margin) / 2, decimals), numbers.decimal((total - margin) / 2, decimals)
 
 
-def chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, int]:
+def chances(match_format: MatchRules, forecast: MatchForecast) -> dict[Pick, int]:
     """Of each way to end, in whole percent that sum to 100."""
     shares = _main_chances(match_format, forecast)
     exact = {pick: 100 * share / sum(shares.values()) for pick, share in shares.items()}
@@ -78,12 +78,12 @@ def chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, in
     return {pick: int(percent) + (pick in nearest_up) for pick, percent in exact.items()}
 
 
-def chances_line(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:
+def chances_line(event: Event, match_format: MatchRules, forecast: MatchForecast) -> str:
     each = chances(match_format, forecast).items()
     return " · ".join(f"{selection(pick, event)} {numbers.percent(percent / 100, 0)}" for pick, percent in each)
 
 
-def _main_chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, float]:
+def _main_chances(match_format: MatchRules, forecast: MatchForecast) -> dict[Pick, float]:
     picks = (Pick(match_format.main_market, name) for name in market_of(match_format.main_market).selections)
     return {pick: prospect.chance for pick in picks if (prospect := forecast.prospect(pick)) and prospect.chance}
 

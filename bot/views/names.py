@@ -28,7 +28,7 @@ def unknown_names(unknown: Sequence[UnknownNameRow], add: str, most: int) -> lis
     if not unknown:
         return []
     lines = [
-        _("{name} · {sport}, from {source}", name=row.name, sport=row.sport, source=row.origin)
+        _("{name} · {sport}, from {source}", name=row.name, sport=row.namespace, source=row.origin)
         for row in unknown[:most]
     ]
     if len(unknown) > most:

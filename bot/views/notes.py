@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from betting.bets.wagers import FixedOddsWager, Wager
-from betting.tips.notes import Consulted, English, ModelChance, Note, NoTreble, SlipWorth, Votes
+from betting.tips.notes import Consulted, ModelChance, Note, NoTreble, SlipWorth, Votes
 from bot.core.language import _
 from bot.views.numbers import decimal, percent
 
 
 def note_lines(notes: Iterable[Note], wager: Wager) -> list[str]:
-    return [line for note in notes for line in _worded(note, wager).splitlines()]
+    return [_worded(note, wager) for note in notes]
 
 
 def consulted_line(note: Consulted) -> str:
@@ -40,8 +40,6 @@ def _worded(note: Note, wager: Wager) -> str:
             return _("No treble: too few matches.")
         case NoTreble():
             return _("No treble: no one bookmaker prices three of these.")
-        case English():
-            return note.text
 
 
 def _votes(note: Votes, single: FixedOddsWager) -> str:

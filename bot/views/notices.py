@@ -3,7 +3,6 @@
 from babel.dates import format_date
 
 from betting.notices import Notice, Restored, Scratched, SubscriptionLost
-from betting.tips.notes import English
 from bot.core.language import _, spoken
 from bot.views.operator_notices import operator_line
 
@@ -16,10 +15,8 @@ def notice_lines(notice: Notice) -> list[str]:
             return [_restored(notice)]
         case SubscriptionLost():
             return [_("This bot was put back to a time when you were not subscribed. Send /start to get tips again.")]
-        case English():
-            return notice.text.splitlines()
         case _:
-            return [operator_line(notice)]
+            return operator_line(notice).splitlines()
 
 
 def _scratched(notice: Scratched) -> list[str]:

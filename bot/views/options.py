@@ -6,7 +6,8 @@ from fractions import Fraction
 from betting.bets.money import Money
 from betting.bets.staking import Staking
 from betting.prices.odds import written
-from bot.core.language import N_, _, ngettext, pgettext
+from betting.words import N_
+from bot.core.language import _, ngettext, pgettext
 from bot.views import numbers
 
 STYLES = {"decimal": N_("decimal"), "fractional": N_("fractional"), "american": N_("american")}

@@ -9,7 +9,8 @@ from betting.bets.wagers import Bet, PoolSystem
 from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
 from betting.records.splits import Split, split
 from betting.records.summary import Summary
-from bot.core.language import N_, _, ngettext, spoken
+from betting.words import N_
+from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Button
 from bot.views.backtests import backtest_lines
 from bot.views.formatting import Formatter

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from babel import Locale
 
 from betting.preferences import Preferences
-from bot.core.language import N_, _, pgettext, spoken
+from betting.words import N_
+from bot.core.language import _, pgettext, spoken
 from bot.core.options import OPTIONS, VALUE_FILTERS, Option
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick

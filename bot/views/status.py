@@ -6,7 +6,8 @@ from textwrap import shorten
 
 from betting.events.events import FORECAST_HORIZON
 from betting.sport import Sport
-from bot.core.language import N_, _, ngettext
+from betting.words import N_
+from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter

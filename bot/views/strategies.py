@@ -1,7 +1,8 @@
 """What each strategy is, and when each sport's tips come."""
 
 from betting.sport import Sport
-from bot.core.language import N_, _
+from betting.words import N_
+from bot.core.language import _
 
 TITLES = {"football": N_("Football"), "trotting": N_("Trotting")}
 ABOUT = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from betting.competitions.rules import MatchRules
 from betting.events.events import Event
 from betting.events.facts import Score
 from betting.forecasts.forecasts import MatchForecast
-from betting.sport import MatchFormat
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply
 from bot.views.formatting import Formatter, match
@@ -44,7 +44,7 @@ def now_following(team: tuple[str, str], coming: Sequence[str], is_subscribed: b
     return Reply([said, coming or [_("No coming match is listed yet.")]], [[leave]])
 
 
-def preview(event: Event, match_format: MatchFormat, forecast: MatchForecast | None, formatter: Formatter) -> list[str]:
+def preview(event: Event, match_format: MatchRules, forecast: MatchForecast | None, formatter: Formatter) -> list[str]:
     title = Bold(f"📣 {match(event)} · {formatter.competition(event.competition)} · {formatter.moment(event.start)}")
     if event.called_off or forecast is None:
         return [title, _("The match is postponed.") if event.called_off else _("There is no forecast yet.")]

@@ -11,7 +11,8 @@ from betting.forecasts.forecasts import MatchForecast
 from betting.prices.offers import STALE
 from betting.sport import Sport
 from betting.tips.journal import Why
-from bot.core.language import N_, _, ngettext
+from betting.words import N_
+from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph
 from bot.delivery.booking import Objection
 from bot.views.formatting import Formatter, backed_at, match, selection, stake_words

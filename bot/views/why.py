@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from betting.bets.wagers import Leg
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import Pick
 from betting.prices.odds import break_even
@@ -83,7 +82,7 @@ def _ours(reasons: Reasons, formatter: Formatter) -> list[str]:
 def _form(team: str, played: Sequence[Event]) -> str:
     results = []
     for event in played:
-        if (score := event.get(Score)) and not (score.awarded or score.withdrawn):
+        if (score := event.score) and not (score.awarded or score.withdrawn):
             scored, conceded = (score.home, score.away) if event.home == team else (score.away, score.home)
             results.append(f"{_result(scored - conceded)} {scored}-{conceded}")
     return f"{team}: {', '.join(results) or _('no results are known')}"

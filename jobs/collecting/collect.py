@@ -7,18 +7,19 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
+from betting.events.events import Event
 from betting.sources import Request, Source, lack_of
 from betting.sport import Sport
 from betting.words import counted
 from jobs.collecting.page_reader import PageReader
 from jobs.collecting.pages import Pages
-from jobs.collecting.source_states import state_of
+from jobs.collecting.source_health import state_of
 from jobs.collecting.sport_ingest import SportIngest
 from jobs.runtime.context import JobContext, JobResult
 from sources.fetching.http import Client
 from storage.db.state import State
-from storage.status import job_state
-from storage.status.job_state import SourceState
+from storage.status import pages, source_states
+from storage.status.source_states import SourceState
 
 BACKFILL_SECONDS = 60.0
 LONGEST_REST = timedelta(hours=1)
@@ -35,11 +36,11 @@ def collect(
     if context.client is None:
         return JobResult("a replay reads sources only through TIPSTER_MIRROR")
     with closing(context.client()) as client:
-        round_ = CollectRun(context, sport, client, sources or sport.sources(), routine=not sources)
-        result = round_.run(seconds)
+        run = CollectRun(context, sport, client, sources or sport.sources(), routine=not sources)
+        result = run.run(seconds)
     if not sources:
         with context.database.write() as session:
-            _BACKFILLING.put(session, round_.owes_history, sport.name)
+            _BACKFILLING.put(session, run.owes_history, sport.name)
     return result
 
 
@@ -48,8 +49,8 @@ def read_feed(context: JobContext, sport: Sport, feed: Source) -> JobResult:
     if context.client is None:
         return JobResult()
     with closing(context.client()) as client:
-        round_ = CollectRun(context, sport, client, [feed], routine=True)
-        return replace(round_.run(BACKFILL_SECONDS), summary="; ".join(round_.reader.remarks[:3]))
+        run = CollectRun(context, sport, client, [feed], routine=True)
+        return replace(run.run(BACKFILL_SECONDS), summary="; ".join(run.reader.remarks[:3]))
 
 
 def is_backfilling(session: Session, sport: Sport) -> bool:
@@ -63,62 +64,65 @@ class CollectRun:
         self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source], routine: bool
     ) -> None:
         self.context, self.sport, self.sources, self.routine = context, sport, sources, routine
-        self.pages, self.intake = Pages(context, sport.name), SportIngest(context, sport)
-        self.reader = PageReader(client, self.pages, self.intake, context.clock)
+        self.pages, self.ingest = Pages(context, sport.name), context.kept(SportIngest, sport)
+        self.reader = PageReader(client, self.pages, self.ingest, context.clock)
         self.owes_history = False
         with context.database.read() as session:
-            stored = job_state.sources(session, sport.name)
+            stored = source_states.sources(session, sport.name)
         self.before = {source.name: stored.get(source.name, UNREAD) for source in sources}
-        self.had_yielded = {
-            name for name, state in self.before.items() if self.pages.last_read(name) and not state.empty_since
-        }
+        self.events: Sequence[Event] = ()
 
     def run(self, seconds: float) -> JobResult:
-        self.read(seconds)
+        plans = self.read(seconds)
         for name in self.reader.answered:
             if self.before[name].all_missing:  # it is back, so what seemed to be missing may be there
                 self.pages.retry_missing(name)
-        plans = {source.name: self.plan(source) for source in self.sources}  # what was read can change what is wanted
+        if self.reader.answered or self.reader.faults:  # what was read can change what is wanted
+            plans = {source.name: self.plan(source) for source in self.sources}
         if self.routine:
             self.save_states(plans)
         return self.result(plans)
 
     def plan(self, source: Source) -> list[Request]:
-        return list(source.plan(self.intake.plan_context(source.name)))
+        context = self.ingest.plan_context(source.name)
+        self.events, plan = context.events, list(source.plan(context))
+        self.pages.load(source.name, (request.url for request in plan))
+        return plan
 
-    def read(self, seconds: float) -> None:
-        history = []
+    def read(self, seconds: float) -> Plans:
+        plans = {}
         for source in self.sources:
-            for request in self.plan(source):  # only now, so that it knows what the sources before it have said
-                if request.backfill:
-                    history.append((source.name, request))
-                else:
-                    self.reader.visit(source.name, request)
+            plans[source.name] = self.plan(source)  # only now, so that it knows what the sources before it have said
+            for request in (request for request in plans[source.name] if not request.backfill):
+                self.reader.visit(source.name, request)
         self.reader.allow_history(seconds)
-        for name, request in history:
-            self.reader.visit(name, request)
+        for name, plan in plans.items():
+            for request in (request for request in plan if request.backfill):
+                self.reader.visit(name, request)
+        return plans
 
     def save_states(self, plans: Plans) -> None:
         """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""
-        own = {source.name: self.state(source, plans[source.name]) for source in self.sources}
         in_use = [source.name for source in (*self.sport.sources(), *self.sport.feeds())]
         with self.context.database.write() as session:
-            states = job_state.sources(session, self.sport.name) | own
-            job_state.save_sources(session, self.sport.name, {name: states.get(name, UNREAD) for name in in_use})
+            own = {source.name: self.state(session, source, plans[source.name]) for source in self.sources}
+            states = source_states.sources(session, self.sport.name) | own
+            source_states.save_sources(session, self.sport.name, {name: states.get(name, UNREAD) for name in in_use})
 
-    def state(self, source: Source, plan: Sequence[Request]) -> SourceState:
+    def state(self, session: Session, source: Source, plan: Sequence[Request]) -> SourceState:
         if lack := lack_of(source):
             return SourceState(fault=lack, history_whole=False)
-        name, now = source.name, self.context.clock()
-        has_yielded = name in self.had_yielded or name in self.reader.yielded
-        return state_of(name, plan, self.pages, self.intake.events, self.before[name], has_yielded, now)
+        name, before = source.name, self.before[source.name]
+        has_yielded = (before.read_at is not None and not before.empty_since) or name in self.reader.yielded
+        read_at = pages.last_read(session, self.sport.name, name)
+        return state_of(name, plan, self.pages, self.events, before, read_at, has_yielded, self.context.clock())
 
     def result(self, plans: Plans) -> JobResult:
         now = self.context.clock()
         wanted = [(name, request) for name, plan in plans.items() for request in plan]
         due = [(request, at) for name, request in wanted if (at := self.pages.due_at(name, request, now))]
         self.owes_history = any(request.backfill and at <= now for request, at in due)
-        said = [counted(self.intake.added, "new fact")] if self.intake.added else []
+        said = [counted(self.reader.added, "new fact")] if self.reader.added else []
         if self.owes_history:
             history = [self.pages.page(name, request.url) for name, request in wanted if request.backfill]
             read = sum(page.read_at is not None for page in history)

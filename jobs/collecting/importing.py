@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from betting.competitions.competition import competition_of
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
 from betting.sources import Importer
@@ -33,7 +34,7 @@ class Import:
     def run(self, paths: Iterable[Path]) -> Iterator[str]:
         """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
         database = self.context.database
-        recorders = {sport.name: Recorder(database, sport.name, sport.aliases(), live=False) for sport in self.sports}
+        recorders = {sport.name: Recorder(database, sport.name, sport.aliases, live=False) for sport in self.sports}
         for path in paths:
             try:
                 for name, data in unpack(path, self.importer.suffixes):
@@ -48,10 +49,13 @@ class Import:
             yield self._refuse(path, name, why)
             return
         reading.drop_early_results(max(self.context.clock(), datetime.now(UTC)))  # a replay may import its own future
-        sport_of = self.importer.sport_of
         for sport, recorder in recorders.items():
-            own = [report for report in reading.reports if not sport_of or sport_of[report.competition] == sport]
-            self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock())
+            own = [
+                report
+                for report in reading.reports
+                if len(recorders) == 1 or competition_of(report.competition).sport == sport
+            ]
+            self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock()).added
         self.counts.files += 1
         self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
         yield from (f"{name}: {remark}" for remark in reading.remarks())

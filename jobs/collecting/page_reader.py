@@ -12,19 +12,21 @@ from betting.errors import Unreadable
 from betting.sources import TROUBLE, ParseResult, Request, Response
 from jobs.collecting.pages import Pages
 from jobs.collecting.sport_ingest import SportIngest
-from sources.fetching.http import Client, Missing, Refused, Throttled, Unreachable
+from sources.fetching.http import Client, Refused, Throttled, Unreachable, is_missing
 from sources.fetching.parsing import parse_answer
+from storage.ingest.recorder import Recorded
 
 GIVE_UP_AFTER = 3  # failures in a row, before a source's other pages wait too
 
 
 class PageReader:
-    def __init__(self, client: Client, pages: Pages, intake: SportIngest, clock: Callable[[], datetime]) -> None:
-        self._client, self._pages, self._intake, self._clock = client, pages, intake, clock
+    def __init__(self, client: Client, pages: Pages, ingest: SportIngest, clock: Callable[[], datetime]) -> None:
+        self._client, self._pages, self._ingest, self._clock = client, pages, ingest, clock
         self._history_until = inf
         self._unanswered: Counter[str] = Counter()  # requests in a row, by source
         self.answered: set[str] = set()  # the sources that gave a good answer
         self.yielded: set[str] = set()  # and those that had something in one
+        self.added = 0  # facts and changed quotes
         self.remarks: list[str] = []
         self.faults: list[str] = []
 
@@ -52,12 +54,13 @@ class PageReader:
                 answer = None
             parsed = parse_answer(request, answer, self._clock()) if answer else ParseResult()
         except Unreadable as fault:
-            if isinstance(fault, Missing) and request.may_be_missing:
+            if is_missing(request, fault):
                 self._pages.mark_missing(page, request, str(fault))
                 return True
             self._fail(source, request, fault, fault.answer if isinstance(fault, Refused) else answer)
             return False
-        self._store(source, request, parsed)
+        if self._store(source, request, parsed).is_in_doubt:  # the next answer has to be whole, and not a 304
+            answer, page.etag, page.modified = None, "", ""
         finished = [self.visit(source, further) for further in parsed.follow]
         if not all(finished):
             if not self._is_out_of_time():  # one of them failed, and must not be pressed
@@ -68,14 +71,17 @@ class PageReader:
         self._pages.mark_read(page, request, now)
         return True
 
-    def _store(self, source: str, request: Request, parsed: ParseResult) -> None:
-        self._intake.store(parsed.reading)
+    def _store(self, source: str, request: Request, parsed: ParseResult) -> Recorded:
+        batch = parsed.reading
+        if batch.reports or (batch.listings and batch.listings.matches) or parsed.lists_matches:
+            self.yielded.add(source)
+        done = self._ingest.store(batch)
+        self.added += done.added
         self._pages.mark_answering(source, parsed.memo)
-        self.remarks += [f"{request.url}: {remark}" for remark in parsed.reading.remarks()]
+        self.remarks += [f"{request.url}: {remark}" for remark in batch.remarks()]
         self._unanswered[source] = 0
         self.answered.add(source)
-        if parsed.reading.reports or parsed.lists_matches:
-            self.yielded.add(source)
+        return done
 
     def _fail(self, source: str, request: Request, fault: Unreadable, answer: Response | None) -> None:
         memo = request.memo_on_failure(replace(answer, at=self._clock())) if answer else {}

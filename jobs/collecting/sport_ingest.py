@@ -1,69 +1,153 @@
-"""What a round of reading knows of its sport, and the storing of what it reads."""
+"""What the readers of a sport's sources know of it, and the storing of what they read.
 
-from datetime import timedelta
-from functools import partial
+Most answers of a feed list the same matches as its last one did. Then only their prices are looked at, and only the
+books that differ are stored.
+"""
 
-from betting.events.reports import ParsedBatch
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from msgspec import structs
+
+from betting.events.events import END_OF_TIME, Event
+from betting.events.facts import Role
+from betting.events.listings import LISTED_WITHIN
+from betting.events.reports import EventReport, Listings, ParsedBatch, report_of
+from betting.prices.quotes import FeedQuotes, MarketOdds, sighting_matters
 from betting.sources import PlanContext
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
 from storage.chats import held_systems
-from storage.events import facts
-from storage.identity import names
-from storage.ingest import unmatched_reports
-from storage.ingest.recorder import Recorder
+from storage.events import quotes
+from storage.events.event_cache import RECENT
+from storage.ingest.listing_rules import takes_prices
+from storage.ingest.recorder import Recorded, Recorder
 from storage.money import wagers
-from storage.status import job_state
+from storage.status import source_states
 
-RECENT = timedelta(weeks=3)
+MOST_REMEMBERED = 500  # answers
 
 
 class SportIngest:
+    """One of these serves all the sport's readers in a process."""
+
     def __init__(self, context: JobContext, sport: Sport) -> None:
-        self._database, self._clock = context.database, context.clock
-        self._sport, self._aliases = sport.name, sport.aliases()
-        self.added = 0  # facts
-        self._load()
+        self._database, self._clock, self._sport = context.database, context.clock, sport
+        self._cache, self._loads = context.event_cache(sport), 0
+        self._recorder = Recorder(self._database, sport.name, sport.aliases, live=True)
+        # By an answer's outline: where each of its listings was placed, and whether that was the other way round.
+        self._placements: dict[Hashable, list[tuple[int, bool] | None]] = {}
+        self._books: dict[tuple[str, int], Sequence[MarketOdds] | None] = {}  # last stored, by origin and event
+        self._unnamed: dict[Hashable, EventReport] = {}  # kept so that an alias needs no second, paid request
 
     def plan_context(self, source: str) -> PlanContext:
-        """With all that has been stored so far, by this round or by any other."""
-        with self._database.read() as session:
-            has_news = facts.newest(session) != self._newest_fact
-            memo = job_state.memo(session, source)
-        if has_news:
-            self._load()
-        team = partial(self._recorder.names.team, origin=source)
-        return PlanContext(self._clock(), self.events, memo, self._staked, team, self._held)
+        """It holds all that has been stored so far, by any process."""
+        with self._cache.lock:
+            if self._refresh() and self._take_up_unnamed():
+                self._refresh()
+            with self._database.read() as session:
+                now, name = self._clock(), self._sport.name
+                staked, held = wagers.staked_events(session, name), held_systems.held_events(session, name)
+                memo = source_states.memo(session, source)
+            return PlanContext(now, self._cache.events(now), memo, staked, held, self._cache.keys(source))
 
-    def store(self, reading: ParsedBatch) -> None:
-        """A report with an unknown name is kept until the name is known."""
-        self.added += self._recorder.record(reading, self._clock())
-        known = self._recorder.names
-        if unknown := [report for report in reading.reports if unmatched_reports.has_unknown_team(report, known)]:
-            with self._database.write() as session:
-                unmatched_reports.keep(session, self._sport, unknown)
-
-    def _load(self) -> None:
-        self._recorder = Recorder(self._database, self._sport, self._aliases, live=True)
-        self._take_up_kept_reports()
-        now = self._clock()
-        with self._database.read() as session:
-            self.events = facts.events(session, self._sport, now, (now - RECENT).date())
-            self._staked = wagers.staked_events(session, self._sport)
-            self._held = held_systems.held_events(session, self._sport)
-            self._newest_fact = facts.newest(session)
-
-    def _take_up_kept_reports(self) -> None:
-        """Those whose names have become known. They go in first, as they are older than what is read next."""
-        now, known = self._clock(), self._recorder.names
-        with self._database.read() as session:
-            ready = unmatched_reports.ready(session, self._sport, known)
-            any_unknown = bool(names.unknown(session))
-        if ready:  # as saved snapshots, which cannot replace newer prices
-            self.added += Recorder(self._database, self._sport, self._aliases, live=False).record(
-                ParsedBatch(ready), now
+    def store(self, batch: ParsedBatch) -> Recorded:
+        with self._cache.lock:
+            now, listings = self._clock(), batch.listings
+            outline = listings and _outline(listings, batch, now)
+            done = (
+                self._store_prices(listings, self._placements[outline], now)
+                if listings and outline in self._placements
+                else None
             )
-        if ready or any_unknown:
-            with self._database.write() as session:
-                unmatched_reports.clear(session, self._sport, known, before=(now - RECENT).date())
-                names.forget_known(session, self._sport, known)
+            if done is None:
+                done = self._recorder.record(batch, now)
+                self._unnamed |= {
+                    (each.origin, each.home, each.away, each.day, each.has(Role.RESULT)): each for each in done.unnamed
+                }
+                if listings:
+                    self._remember(listings, outline, done)
+            if done.only_quotes:
+                self._cache.follow(done.writes, done.quotes, now)
+            return done
+
+    def _refresh(self) -> bool:
+        """Return whether the events have been read again, with which all that was remembered of them goes."""
+        with self._database.read() as session:
+            self._cache.refresh(session, self._clock())
+        if self._loads == self._cache.loads:
+            return False
+        self._loads, self._placements, self._books = self._cache.loads, {}, {}
+        self._recorder = Recorder(self._database, self._sport.name, self._sport.aliases, live=True)
+        return True
+
+    def _take_up_unnamed(self) -> bool:
+        """Store the reports whose teams have become known, as saved snapshots, which cannot replace newer prices."""
+        now = self._clock()
+        self._unnamed = {key: each for key, each in self._unnamed.items() if each.day >= (now - RECENT).date()}
+        ready = [self._unnamed.pop(key) for key, each in list(self._unnamed.items()) if self._recorder.knows(each)]
+        for report in ready:
+            Recorder(self._database, self._sport.name, self._sport.aliases, live=False).record(
+                ParsedBatch([report]), now
+            )
+        return bool(ready)
+
+    def _remember(self, listings: Listings, outline: Hashable, done: Recorded) -> None:
+        places = {id(report.listing): (event, report.is_turned) for report, event in done.placed}
+        self._books |= {
+            (each.origin, event): each.listing.books
+            for each, event in done.placed
+            if each.listing and each.has(Role.PRICE)
+        }
+        if len(self._placements) >= MOST_REMEMBERED:
+            self._placements.clear()
+        if done.only_quotes and done.is_repeatable and not done.is_in_doubt:
+            self._placements[outline] = [places.get(id(listing)) for listing in listings.matches]
+
+    def _store_prices(
+        self, listings: Listings, places: Sequence[tuple[int, bool] | None], now: datetime
+    ) -> Recorded | None:
+        """Return None if something has been written since the listings were placed, as they have to be placed anew."""
+        origin, seen_at = listings.origin, listings.seen_at
+        with self._database.write() as session:
+            if not self._cache.is_current(session, now) or self._loads != self._cache.loads:
+                return None
+            changed, same, to_decide, books = [], [], [], {}
+            for listing, place in zip(listings.matches, places, strict=True):
+                event = place and self._cache.event(place[0], now)
+                if not (place and event and listing.books) or not takes_prices(listing, event, now):
+                    continue
+                was = _standing(event, origin, seen_at)
+                if was and listing.books == self._books.get((origin, event.id)):
+                    same.append((event.id, structs.replace(was, seen_at=seen_at)))
+                    if sighting_matters(was.seen_at, seen_at, [other for other in event.feeds if other is not was]):
+                        to_decide.append((event.id, now))
+                else:
+                    report = report_of(listing, origin, listings.feed, seen_at)
+                    changed.append((report.turned() if place[1] else report, event.id))
+                    books[origin, event.id] = listing.books
+            quotes.mark_seen(session, origin, [event for event, _ in same], seen_at)
+            done = self._recorder.record_prices(session, changed, to_decide, now)
+        self._books |= books
+        return replace(done, quotes=done.quotes + same)
+
+
+def _outline(listings: Listings, batch: ParsedBatch, now: datetime) -> Hashable:
+    """Return all that an answer says but its prices, with all that the passing of time changes in its placing."""
+    horizon = now + LISTED_WITHIN
+    matches = tuple(
+        [
+            (structs.replace(each, books=None), bool(each.books), each.start > (now if each.score else horizon))
+            for each in listings.matches
+        ]
+    )
+    return listings.origin, repr(batch.covers), tuple(batch.set_aside), matches
+
+
+def _standing(event: Event, origin: str, at: datetime) -> FeedQuotes | None:
+    """Return the origin's quotes, if they are older than this instant and have not expired by it."""
+    for standing in event.feeds:
+        if standing.origin == origin and standing.seen_at <= at and (standing.expires_at or END_OF_TIME) > at:
+            return standing
+    return None

@@ -3,19 +3,18 @@
 import logging
 from datetime import timedelta
 
+from betting.competitions.competition import competition_of
 from betting.forecasts.board import Board
 from betting.sport import Sport
 from jobs.modelling.league_tables import store_tables
 from jobs.modelling.model_store import ModelStore
 from jobs.publishing.team_news import post_team_news
 from jobs.runtime.context import JobContext, JobResult
-from storage.db.state import State
 from storage.events import forecasts
 
 log = logging.getLogger(__name__)
 
 AGAIN = timedelta(hours=1)  # events come into view by the clock alone
-_STAMPS = State("forecast", int)  # of the saved model that made the stored forecasts
 
 
 def forecast(context: JobContext, sport: Sport) -> JobResult:
@@ -29,6 +28,7 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: forecasting with %s failed", sport.name, model)
             failed.append(f"{model}: {error!r}")
+            _stop_serving(context, sport, model)
     post_team_news(context, sport)
     try:
         store_tables(context, sport)
@@ -43,17 +43,25 @@ def _forecast(context: JobContext, sport: Sport, model: str, board: Board) -> No
     store, name = ModelStore(context.home, sport.name), f"{sport.name}/{model}"
     stamp = store.stamp(model)
     with context.database.read() as session:
-        if _STAMPS.get(session, name) == stamp and not board.awaited[model]:
+        if forecasts.SERVING.get(session, name) == stamp and not board.awaited[model]:
             return
     trained = store.load(model)
     if trained is None or stamp is None:  # its last forecasts serve until it has been trained again
+        _stop_serving(context, sport, model)
         return
     if trained.watermark[1] > board.now:  # a replay was set back, and the model knows what is to come
         with context.database.write() as session:
-            forecasts.drop(session, model, board.events)
+            forecasts.drop(session, sport, model, board.events, board.now)
+        _stop_serving(context, sport, model)
         return
-    events = list(board.events.values())
-    made = trained.model.forecast(events, board.now)
+    events = [event for event in board.events.values() if competition_of(event.competition).has_models]
+    made = trained.model.forecast(events, board.now) if events else {}
     with context.database.write() as session:
         forecasts.save(session, sport, model, events, made, context.clock())
-        _STAMPS.put(session, stamp, name)
+        forecasts.SERVING.put(session, stamp, name)
+
+
+def _stop_serving(context: JobContext, sport: Sport, model: str) -> None:
+    """Value tips then go by the market, and do not wait for the model."""
+    with context.database.write() as session:
+        forecasts.SERVING.drop(session, f"{sport.name}/{model}")

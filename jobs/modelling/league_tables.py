@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from betting.competitions.competition import competition_of
 from betting.forecasts.board import FORM
 from betting.sport import Sport
 from jobs.modelling.model_store import ModelStore
@@ -23,7 +24,7 @@ def store_tables(context: JobContext, sport: Sport) -> None:
     days = now.date() - SEASON, now.date() + SEASON
     with context.database.read() as session:
         results, bases = league_tables.newest_results(session, sport.name, days[0], now), _BASES.all(session)
-    leagues = [code for code in sport.competitions if code in results]
+    leagues = [code for code in sport.competitions if code in results and competition_of(code).table]
     whole = f"{store.stamp(FORM)} {[results[code] for code in leagues]}"
     trained = store.load(FORM) if whole != bases.get(sport.name) else None
     if trained is None or trained.watermark[1] > now:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.events.facts import Role
 from betting.sport import Sport
@@ -24,7 +25,8 @@ def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResul
     now, awaited = context.clock(), awaited_models(context, sport)
     with context.database.read() as session:
         watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
-        history = [event for event in facts.events(session, sport.name, now) if event.confirmed]
+        ended = (event for event in facts.events(session, sport.name, now) if event.confirmed)
+        history = [event for event in ended if competition_of(event.competition).has_models]
     if watermark is None or len(history) < sport.minimum_history:
         return JobResult(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
     said: list[str] = []
@@ -46,7 +48,11 @@ def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResul
 def awaited_models(context: JobContext, sport: Sport) -> list[str]:
     """Those that a new chat's strategies need, and that have not been trained yet."""
     needed = sport.to_train(model for strategy in sport.strategies if strategy.default for model in strategy.models)
-    return [model for model in needed if ModelStore(context.home, sport.name).stamp(model) is None]
+    return [
+        model
+        for model in needed
+        if model in sport.live_models and ModelStore(context.home, sport.name).stamp(model) is None
+    ]
 
 
 def _train(
@@ -73,7 +79,7 @@ def _train(
     trained.latest |= {event.competition: event.start for event in fresh}
     store.save(name, trained)
     with context.database.write() as session:  # the scheduler sees no file change, and the next model may take long
-        job_state.ask_for(session, "forecast", sport.name, context.clock())
+        job_state.ask_for(session, "forecast", sport.name)
     return f"{how} {counted(len(fresh), 'result')}"
 
 

@@ -1,162 +1,146 @@
-"""Deciding the events that have changed: new tips, where the open ones can be had, and who is to hear of it."""
+"""Deciding the events that have changed, or whose time has come: new tips, and where the open ones can be had."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.forecasts.board import Board
+from betting.bets.wagers import Bet
+from betting.events.events import END_OF_TIME, FORECAST_HORIZON
+from betting.forecasts.board import FORM, Board
 from betting.sport import Sport
-from betting.tips.availability import Availability
 from betting.tips.deciding import Decision, OpenTip, decide
+from betting.tips.timers import Timers
 from betting.words import counted
-from jobs.publishing import filtered_chats
-from jobs.publishing.filtered_chats import FilteredChats
+from jobs.publishing.audience import Audience
 from jobs.publishing.round_news import post_round_news
 from jobs.runtime.context import JobContext, JobResult
-from storage.chats import deliveries, outbox
-from storage.chats.outbox import News
+from storage.chats import outbox
 from storage.events import changed_events, forecasts
-from storage.money import bets, wagers
+from storage.money import wagers
 from storage.status import job_state
 from storage.tips import journal, open_tips
-from storage.tips.open_tips import StoredTip
 
 PUBLISH_MARGIN = timedelta(minutes=2)  # a later tip could reach nobody in time
-BUSY, IDLE = timedelta(minutes=10), timedelta(hours=1)  # between looks at every event, whether or not it has changed
+RESTAMP = timedelta(minutes=15)  # an open tip then learns when its unchanged prices were last seen
+RETRY = timedelta(minutes=1)  # for a match that waits for `form`, which may break down meanwhile
+LONGEST_REST = timedelta(hours=1)
 
 
 def publish(context: JobContext, sport: Sport) -> JobResult:
-    """It loads no model. When its own time has come, every event counts as changed."""
-    now = context.clock()
-    with context.database.read() as session:
-        due_at = job_state.job(session, "publish", sport.name).next_at
-        marks = changed_events.due(session, sport.name, now)
-        stored = open_tips.read(session, sport.name)
-        board = forecasts.board(session, sport, now, also={event for tip in stored for event in tip.tip.wager.events})
-        changed = set(marks.values())
-        if due_at is None or due_at <= now:
-            changed, due_at = set(board.events), now + (BUSY if board.events else IDLE)
-        decisions = dict(_decide(session, sport, board, changed, stored))
-        filtered = _filtered_chats(session, sport, board, _standing(decisions, stored))
-    with context.database.write() as session:
-        now = context.clock()
-        if _is_overtaken(session, sport, decisions, marks.keys(), now):
-            return JobResult(next_at=now)
-        _store(session, sport, decisions, stored, filtered, now)
-        _tell_of_scratchings(session, sport, board, changed)
-        post_round_news(session, sport, set(marks.values()), now)
-        changed_events.clear(session, marks.keys())
-        outbox.unpark(session)
-    published = sum(len(decision.published) for decision in decisions.values())
-    times = [decision.next_at for decision in decisions.values() if decision.next_at]
-    times += [at for availability in _standing(decisions, stored) for at in filtered.times(availability)]
-    return JobResult(counted(published, "new tip") if published else "", min([due_at, *times]))
+    """It loads no model."""
+    with context.event_cache(sport).lock:
+        return context.kept(Publisher, sport).run()
 
 
-def _decide(
-    session: Session, sport: Sport, board: Board, changed: Set[int], stored: Sequence[StoredTip]
-) -> Iterator[tuple[str, Decision]]:
-    for strategy in sport.strategies:
-        name = sport.full_name(strategy)
-        record = journal.record(session, name, strategy.remembers_from(board.now))
-        own = {tip.id: OpenTip(tip.tip.wager, tip.availability) for tip in stored if tip.strategy == name}
-        decision = decide(strategy, board, changed, record, own, PUBLISH_MARGIN)
+class Publisher:
+    """It keeps a sport's recent tips and its timers in memory. A new one reads the tips, and decides every event."""
+
+    def __init__(self, context: JobContext, sport: Sport) -> None:
+        self._context, self._sport, self._cache = context, sport, context.event_cache(sport)
+        self._strategies = {sport.full_name(strategy): strategy for strategy in sport.strategies}
+        self._records: dict[str, list[Bet]] = {}  # by strategy
+        self._open: dict[str, dict[int, OpenTip]] = {}
+        self._revision: object = None  # of the stored tips, when the two above were right
+        self._timers, self._ran_at = Timers(), END_OF_TIME
+
+    def run(self) -> JobResult:
+        database, sport = self._context.database, self._sport
+        with database.read() as session:
+            now = self._context.clock()
+            board, marks = self._board(session, now), changed_events.due(session, sport.name, now)
+            changed = set(marks.values()) | self._timers.due(board)
+            decisions = {name: self._decide(session, name, board, changed) for name in self._open}
+        revision, self._revision = self._revision, None  # so a failure from here on has the tips read again
+        with database.write() as session:
+            now = self._context.clock()
+            if revision != open_tips.revision(session, sport.name) or self._is_overtaken(
+                session, decisions, marks, now
+            ):
+                return JobResult(next_at=now)
+            audience = Audience(session, sport, board)
+            for name, decision in decisions.items():
+                self._store(session, name, decision, audience, now)
+            audience.post(now)
+            if not sport.rules:
+                post_round_news(session, sport, board, changed, now)
+            changed_events.clear(session, marks.keys())
+            outbox.unpark(session)
+            revision = open_tips.revision(session, sport.name)
+        self._revision = revision
+        published = sum(len(decision.published) for decision in decisions.values())
+        next_at = min([self._set_timers(board, changed), *audience.times, now + LONGEST_REST])
+        return JobResult(counted(published, "new tip") if published else "", next_at)
+
+    def _board(self, session: Session, now: datetime) -> Board:
+        """An event with an open tip is on it however far ahead it has moved."""
+        sport = self._sport
+        if now < self._ran_at:  # the first run, or the clock has been set back
+            self._timers = Timers()
+        self._ran_at = now
+        self._cache.refresh(session, now)
+        if self._revision != (revision := open_tips.revision(session, sport.name)):
+            self._read_tips(session, now)
+            self._revision = revision
+        coming = [event for event in self._cache.events(now) if event.start > now and not event.ended]
+        tipped = self._tipped() if any(event.start > now + FORECAST_HORIZON for event in coming) else set()
+        events = {event.id: event for event in coming if event.start <= now + FORECAST_HORIZON or event.id in tipped}
+        is_serving = forecasts.SERVING.get(session, f"{sport.name}/{FORM}") is not None
+        is_serving = is_serving and not job_state.job(session, "forecast", sport.name).failures
+        return self._cache.forecasts(session, now).board(sport, events, now, is_serving)
+
+    def _read_tips(self, session: Session, now: datetime) -> None:
+        self._records = {
+            name: journal.record(session, name, each.remembers_from(now)) for name, each in self._strategies.items()
+        }
+        self._open = {name: {} for name in self._strategies}
+        for tip in open_tips.read(session, self._sport.name):
+            self._open.setdefault(tip.strategy, {})[tip.id] = OpenTip(tip.tip.wager, tip.availability)
+
+    def _decide(self, session: Session, name: str, board: Board, changed: Set[int]) -> Decision:
+        if name not in self._strategies:  # it is no longer run
+            return Decision(closed=list(self._open[name]))
+        decision = decide(self._strategies[name], board, changed, self._records[name], self._open[name], PUBLISH_MARGIN)
         # A match that has moved back can show the very terms that are void. Its new tip waits for a newer price.
         decision.published = [new for new in decision.published if not wagers.is_settled(session, new[0].wager)]
-        yield name, decision
+        return decision
 
+    def _is_overtaken(
+        self, session: Session, decisions: Mapping[str, Decision], marks: Mapping[int, int], now: datetime
+    ) -> bool:
+        """Say whether a new tip's event has changed again or started meanwhile. The record is for good."""
+        new = [tip.wager for decision in decisions.values() for tip, _ in decision.published]
+        later = changed_events.due(session, self._sport.name, now).items() if new else ()
+        since = {event for mark, event in later if mark not in marks}
+        return any(wager.start <= now or not since.isdisjoint(wager.events) for wager in new)
 
-def _still_open(decisions: Mapping[str, Decision], stored: Sequence[StoredTip]) -> list[StoredTip]:
-    return [tip for tip in stored if tip.strategy in decisions and tip.id not in decisions[tip.strategy].closed]
-
-
-def _standing(decisions: Mapping[str, Decision], stored: Sequence[StoredTip]) -> list[Availability]:
-    """Every open tip, as it has now been decided."""
-    earlier = _still_open(decisions, stored)
-    new = [availability for decision in decisions.values() for _, availability in decision.published]
-    return new + [decisions[tip.strategy].repriced.get(tip.id, tip.availability) for tip in earlier]
-
-
-def _filtered_chats(session: Session, sport: Sport, board: Board, standing: Sequence[Availability]) -> FilteredChats:
-    chats = deliveries.chats_with_filters(session) if any(tip.value_at for tip in standing) else {}
-    return FilteredChats(chats, board, filtered_chats.checked_at(session, sport.name, board.now) if chats else None)
-
-
-def _is_overtaken(
-    session: Session, sport: Sport, decisions: Mapping[str, Decision], marks: Set[int], now: datetime
-) -> bool:
-    """A new tip's event has changed again or started meanwhile. The record is for good, so all is decided afresh."""
-    new = [tip.wager for decision in decisions.values() for tip, _ in decision.published]
-    since = {event for mark, event in changed_events.due(session, sport.name, now).items() if mark not in marks}
-    return any(wager.start <= now or not since.isdisjoint(wager.events) for wager in new)
-
-
-def _store(
-    session: Session,
-    sport: Sport,
-    decisions: Mapping[str, Decision],
-    stored: Sequence[StoredTip],
-    filtered: FilteredChats,
-    now: datetime,
-) -> None:
-    """Tips and the news of them go in together, or not at all."""
-    before = {tip.id: tip.availability for tip in stored}
-    deadlines: dict[int, datetime] = {}  # by chat: the earliest start among the tips that may be news to it
-    to_edit: set[int] = set()
-    for strategy, decision in decisions.items():
-        decided = dict(decision.repriced)
-        for tip, availability in decision.published:
-            decided[journal.publish(session, sport.name, strategy, tip, now)] = availability
+    def _store(self, session: Session, name: str, decision: Decision, audience: Audience, now: datetime) -> None:
+        """Tips and the news of them go in together, or not at all."""
+        standing, decided = self._open[name], dict(decision.repriced)
+        for number in decision.closed:
+            del standing[number]
+        for number, tip in standing.items():
+            audience.note(name, number, tip.availability, decided.get(number, tip.availability))
+        standing |= {number: OpenTip(standing[number].wager, after) for number, after in decided.items()}
+        for new, availability in decision.published:
+            number = journal.publish(session, self._sport.name, name, new, now)
+            decided[number], standing[number] = availability, OpenTip(new.wager, availability)
+            self._records[name].append(Bet(number, name, now, new.wager, new.stake))
+            audience.note(name, number, None, availability)
         for number, entry in decision.entries:
             journal.append(session, number, entry, now)
         open_tips.save(session, decided)
         open_tips.close(session, decision.closed)
-        for number, after in decided.items():
-            was = before.get(number, Availability(after.start))
-            if after.bookmakers - was.bookmakers:
-                for chat in deliveries.untold_followers(session, strategy, number):
-                    deadlines[chat] = min(after.start, deadlines.get(chat, after.start))
-            had, has = was.value_at, after.value_at
-            if after.start != was.start:
-                to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=False))
-            elif number in before and (had != has or after.is_decided != was.is_decided):
-                to_edit.update(deliveries.with_message(session, number, with_own_bookmakers=bool(had and has)))
-    open_tips.close(session, [tip.id for tip in stored if tip.strategy not in decisions])  # it is no longer run
-    for chat, start in _newly_within_filters(session, sport, decisions, stored, filtered):
-        deadlines[chat] = min(start, deadlines.get(chat, start))
-    if filtered.chats:
-        filtered_chats.mark_checked(session, sport.name, filtered.board.now)
-    by_deadline = defaultdict(list)
-    for chat, deadline in deadlines.items():
-        by_deadline[deadline].append(chat)
-    for deadline, chats in by_deadline.items():
-        outbox.post(session, chats, News.TIPS, deadline)
-    outbox.post(session, sorted(to_edit), News.EDITS, now + outbox.LAST)
 
+    def _set_timers(self, board: Board, decided: Set[int]) -> datetime:
+        """Return when the first of them is due, or an open tip starts."""
+        decided = decided & board.events.keys()
+        self._timers.restart(board, decided, self._sport.strategies)
+        self._timers.bring_forward(decided & self._tipped(), board.now + RESTAMP)
+        awaited = board.awaited.get(FORM, ()) if board.is_form_serving else ()
+        self._timers.bring_forward([event for event in decided if event in awaited], board.now + RETRY)
+        starts = (tip.availability.start for tips in self._open.values() for tip in tips.values())
+        return min([self._timers.next_at, *(start for start in starts if start > board.now)])
 
-def _newly_within_filters(
-    session: Session,
-    sport: Sport,
-    decisions: Mapping[str, Decision],
-    stored: Sequence[StoredTip],
-    filtered: FilteredChats,
-) -> Iterator[tuple[int, datetime]]:
-    """Each chat with its tip's start. Time alone can do it, so tips that were not priced again count too."""
-    strategies = {sport.full_name(strategy): strategy for strategy in sport.strategies}
-    for tip in _still_open(decisions, stored) if filtered.chats else ():
-        after = decisions[tip.strategy].repriced.get(tip.id, tip.availability)
-        if within := set(filtered.newly_within(strategies[tip.strategy], tip.availability, after)):
-            untold = deliveries.untold_followers(session, tip.strategy, tip.id)
-            yield from ((chat, after.start) for chat in untold if chat in within)
-
-
-def _tell_of_scratchings(session: Session, sport: Sport, board: Board, changed: Set[int]) -> None:
-    if sport.scratchings is None:
-        return
-    for number, wager in wagers.not_started(session, sport.name, board.now).items():
-        for event in changed & board.events.keys() & set(wager.events):
-            for notice in sport.scratchings(wager, board.events[event]):
-                if wagers.is_new_alert(session, number, notice.key):
-                    outbox.post_notice(session, bets.told_holders(session, number), notice, wager.start)
+    def _tipped(self) -> set[int]:
+        return {event for tips in self._open.values() for tip in tips.values() for event in tip.wager.events}

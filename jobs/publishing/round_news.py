@@ -1,10 +1,12 @@
-"""Calling for word to a system's holders when its round has come further."""
+"""Calling for word to a system's holders when a horse is scratched, and when its round has come further."""
 
 from collections.abc import Set
 from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
+from betting.forecasts.board import Board
+from betting.pools import following, reserves
 from betting.sport import Sport
 from storage.chats import held_systems, outbox
 from storage.chats.outbox import News
@@ -15,13 +17,18 @@ LATEST = timedelta(days=2)  # after the start, for a result that was missed whil
 NEXT_LEG = timedelta(minutes=20)
 
 
-def post_round_news(session: Session, sport: Sport, changed: Set[int], now: datetime) -> None:
-    """Within the write that clears these events' marks, so that a restart neither loses nor repeats any."""
-    if sport.progress is None or not changed:
+def post_round_news(session: Session, sport: Sport, board: Board, changed: Set[int], now: datetime) -> None:
+    """Call it within the write that clears these events' marks, so that a restart neither loses nor repeats any."""
+    if not changed:
         return
+    for number, wager in wagers.not_started(session, sport.name, board.now).items():
+        for round_ in changed & board.events.keys() & set(wager.events):
+            for notice in reserves.scratchings(wager, board.events[round_]):
+                if wagers.is_new_alert(session, number, notice.key):
+                    outbox.post_notice(session, bets.told_holders(session, number), notice, wager.start)
     recent = held_systems.starting_after(session, sport.name, now - LATEST)
     for event in facts.by_id(session, changed & {event for _, event in recent}, now).values():
-        if stage := sport.progress(event):
+        if stage := following.stage(event):
             fresh = [wager for wager, its in recent if its == event.id and wagers.is_new_alert(session, wager, stage)]
             holders = {chat for wager in fresh for chat in bets.told_holders(session, wager)}
             outbox.post(session, sorted(holders), News.LEGS, now + NEXT_LEG, str(event.id))

@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.board import BLEND
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
@@ -41,7 +40,7 @@ def post_team_news(context: JobContext, sport: Sport) -> None:
 
 def _subject(event: Event, forecast: set[int], now: datetime) -> str:
     """What there is to tell of it, if anything."""
-    if score := event.get(Score):
+    if score := event.score:
         return "" if score.withdrawn or now - event.start > LATEST else subject_of(score)
     return FORECAST if event.id in forecast and not event.called_off else ""
 

@@ -1,19 +1,12 @@
-"""The jobs as tasks: when each is due, and one run of it under its lock.
+"""The tasks of every job, and their order on a first start."""
 
-What is due follows from the database and the clock alone, so downtime and clock changes skip and repeat nothing.
-"""
-
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
 from math import inf
 
 from sqlmodel import Session
 
-from betting.errors import UserError
 from betting.events.facts import Role
 from betting.sport import Sport
 from jobs.collecting.collect import BACKFILL_SECONDS, collect, is_backfilling, read_feed
@@ -22,9 +15,9 @@ from jobs.modelling.model_store import ModelStore
 from jobs.modelling.train import TRAINING_ROLES, awaited_models, train
 from jobs.publishing.digest import digest
 from jobs.publishing.publish import publish
-from jobs.runtime.clock_check import checked_clock
+from jobs.runtime import running
 from jobs.runtime.context import JobContext, JobResult
-from jobs.runtime.locks import lock
+from jobs.runtime.running import Task
 from jobs.settle import settle
 from jobs.upkeep.backup import backup, night_of
 from storage.chats import chats
@@ -32,29 +25,10 @@ from storage.events import changed_events, facts, quotes
 from storage.money import own_bets
 from storage.status import job_state
 from storage.status.job_state import FEED
-from storage.upkeep import clock
-
-log = logging.getLogger(__name__)
 
 REFIT_WHILE_BACKFILLING = timedelta(minutes=30)
 FIRST_BACKFILL_SECONDS = 20.0  # enough for about a season, so that the first tips need not wait for the rest
 LONG = timedelta(hours=6)  # for a first fit, or the audit of a large ledger, on a slow server
-
-
-@dataclass(frozen=True)
-class Task:
-    name: str
-    sport: str  # empty if it serves all sports
-    work: Callable[[], JobResult]
-    inputs: Callable[[Session, datetime], str]  # it is due when this differs from its last good run's; "" is no work
-    after: str = ""  # it does not start while this job of its sport runs, so that it sees a whole batch of results
-    exclusive: bool = False  # one at a time, across sports
-    time_limit: timedelta = timedelta(hours=1)  # it then counts as stuck
-    priority: Callable[[Session], float] = lambda session: inf  # on a first start, the lowest is the most urgent
-    yields: Callable[[Session], bool] = lambda session: False  # to any task with a lower priority that is due or runs
-
-    def __str__(self) -> str:
-        return f"{self.sport} {self.name}".strip()
 
 
 def scheduled(context: JobContext, in_turns: bool = True) -> list[Task]:
@@ -80,50 +54,6 @@ def of_job(context: JobContext, job: str) -> list[Task]:
     return [task for task in every if task.name in (("forecast", job) if job == "publish" else (job,))]
 
 
-def is_due(session: Session, task: Task, now: datetime) -> bool:
-    row = job_state.job(session, task.name, task.sport)
-    if clock.is_set_back(session, now):  # its timer means nothing, unless it has just failed
-        return not (row.failures and row.next_at and now < row.next_at <= now + job_state.LONGEST_BACKOFF)
-    timer = row.next_at is not None and row.next_at <= now
-    return timer or (not row.failures and task.inputs(session, now) not in ("", row.inputs))
-
-
-def run(context: JobContext, task: Task) -> JobResult:
-    """A failure is recorded, and so backs off, before it is raised."""
-    shared = lock(context.home, f"{task.name}-any") if task.exclusive else nullcontext()
-    with lock(context.home, f"{task.name.replace('/', '-')}-{task.sport or 'all'}"), shared:
-        with context.database.read() as session:
-            inputs = task.inputs(session, context.clock())
-        try:
-            with checked_clock(context):
-                done = task.work()
-        except Exception as error:
-            with context.database.write() as session:
-                job_state.job_failed(session, task.name, task.sport, str(error) or repr(error), context.clock())
-            raise
-        with context.database.write() as session:
-            row = job_state.job_succeeded(session, task.name, task.sport, context.clock())
-            row.inputs, row.next_at = inputs, done.next_at
-            row.summary, row.error = done.summary or row.summary, done.trouble
-    if done.summary:
-        log.info("%s: %s", task, done.summary)
-    if done.trouble:
-        log.warning("%s: %s", task, done.trouble)
-    return done
-
-
-def run_now(context: JobContext, chosen: Sequence[Task]) -> bool:
-    """False if any has failed or had trouble. One sport's failure stops no other."""
-    well = True
-    for task in chosen:
-        try:
-            well &= not run(context, task).trouble
-        except Exception as error:
-            log.error("%s failed: %s", task, error, exc_info=not isinstance(error, UserError | OSError))
-            well = False
-    return well
-
-
 def catch_up(context: JobContext) -> None:
     """Run in this process whatever is due, until nothing is: for a world whose clock moves in steps."""
     every = _in_order(context)
@@ -131,9 +61,9 @@ def catch_up(context: JobContext) -> None:
         ran = False
         for task in every:
             with context.database.read() as session:
-                due = is_due(session, task, context.clock())
+                due = running.is_due(session, task, context.clock())
             if due:
-                run(context, task)
+                running.run(context, task)
                 ran = True
         if not ran:
             return
@@ -149,11 +79,10 @@ def _in_order(context: JobContext) -> list[Task]:
 def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     def fixtures(session: Session, now: datetime) -> str:
         """What a feed wants to read depends on what is coming, and on where the sharp price has moved."""
-        moved_at = quotes.last_change(session, sport.name, now, sharp=True)
-        return f"{facts.count_coming(session, sport.name, now)} {moved_at}"
+        return str(quotes.coming_and_last_sharp_move(session, sport.name, now))
 
     def changes(session: Session, now: datetime) -> str:
-        return str(changed_events.newest(session, sport.name, now) or "")
+        return str(max(changed_events.due(session, sport.name, now), default=""))
 
     for feed in sport.feeds():
         yield Task(FEED + feed.name, sport.name, partial(read_feed, context, sport, feed), fixtures)
@@ -179,7 +108,7 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
         missing = [model for model in sport.live_models if store.stamp(model) is None]
         recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
         watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
-        if watermark is None or (recent and not missing and is_backfilling(session, sport)):
+        if watermark is None or not sport.live_models or (recent and not missing and is_backfilling(session, sport)):
             return ""
         return f"{watermark} {missing}"
 
@@ -211,7 +140,13 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
     )
     wanted = f"{list(sport.competitions)} {context.client is not None}"
     yield Task(
-        "collect", sport.name, collecting, lambda session, now: wanted, priority=priority, yields=has_never_collected
+        "collect",
+        sport.name,
+        collecting,
+        lambda session, now: wanted,
+        mostly_waits=True,
+        priority=priority,
+        yields=has_never_collected,
     )
 
 

@@ -4,9 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from jobs.runtime.context import JobContext, JobResult
 from jobs.upkeep.check import check
+from storage.status import pages
 from storage.upkeep import backups, clock, opt_outs
 from storage.upkeep.pruning import prune
 
+OLD_PAGES = timedelta(days=60)
 NIGHT = timedelta(hours=3)  # after midnight UTC
 
 
@@ -26,6 +28,9 @@ def backup(context: JobContext) -> JobResult:
     with context.database.read() as session:
         surely_past = clock.without_leaps(session, now)
     pruned = prune(context.database, surely_past)
+    with context.database.write() as session:
+        for sport in context.sports:
+            pruned += pages.prune(session, sport.name, [feed.name for feed in sport.feeds()], surely_past - OLD_PAGES)
     context.database.checkpoint()
     summary = f"{taken}, {taken.stat().st_size / 2**20:,.1f} MB, verified" + f"; {pruned:,} rows pruned" * bool(pruned)
     found = check(context)  # a finding's row may be a chat, whose id must stay out of the log

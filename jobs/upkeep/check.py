@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from jobs.runtime.context import JobContext
 from jobs.settle import misjudged
-from storage.identity import respellings
+from storage.identity import clashes
 from storage.upkeep import audit
 
 
@@ -17,7 +17,7 @@ def check(context: JobContext) -> list[audit.Finding]:
         return (f"wager {wager}" for sport in context.sports for wager in misjudged(session, sport))
 
     def twins(session: Session) -> Iterator[str]:
-        return (fault for sport in context.sports for fault in respellings.faults(session, sport.name, context.clock()))
+        return (fault for sport in context.sports for fault in clashes.played_twice(session, sport.name))
 
     more = {
         "outcomes that do not follow from the results": against_results,

@@ -10,10 +10,10 @@ import numpy as np
 
 from betting.competitions.afl import CITIES, SCATTER, City
 from betting.events.events import Event
-from betting.events.facts import Schedule, Score
+from betting.events.facts import Schedule
 from betting.forecasts.forecasts import Forecast
+from betting.prices.closing import closing_books
 from betting.prices.lines import implied_margin
-from betting.prices.prices import closing_books, current_books
 from models.kalman import observe
 from models.lines import Floats, forecast_of
 
@@ -83,8 +83,8 @@ class Form:
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
         for event in results:
-            if (score := event.get(Score)) and not score.awarded:
-                line = implied_margin(closing_books(event) or current_books(event), SCATTER)
+            if (score := event.score) and not score.awarded:
+                line = implied_margin(closing_books(event) or event.books, SCATTER)
                 self.learn(event, score.home - score.away, line)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:

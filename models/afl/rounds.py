@@ -7,9 +7,10 @@ from datetime import date
 import numpy as np
 
 from betting.events.events import Event
-from betting.events.facts import Schedule, Score
+from betting.events.facts import Schedule
+from betting.prices.closing import closing_books
+from betting.prices.market_view import main_line, market_view
 from betting.prices.markets import MarketCode
-from betting.prices.prices import closing_books, current_books, main_line, typical_odds
 from models.lines import Floats
 
 LONGEST_ROUND = 5  # days from its first game to its last, unless a source says that it was split
@@ -25,8 +26,8 @@ class LineAndPrice:
 
 def line_and_price(event: Event) -> LineAndPrice | None:
     """The prices that could be bet on. History with no others has the closing ones."""
-    books = list(current_books(event) or closing_books(event))
-    line, odds = main_line(books, MarketCode.HANDICAP), typical_odds(books, MarketCode.WINNER)
+    books = list(event.books or closing_books(event))
+    line, odds = main_line(books, MarketCode.HANDICAP), market_view(books, MarketCode.WINNER).typical
     return LineAndPrice(line, odds[0]) if line is not None and odds else None
 
 
@@ -52,7 +53,7 @@ class Round:
 
 def extend(rounds: list[Round], results: Iterable[Event]) -> list[Round]:
     for event in results:
-        score = event.get(Score)
+        score = event.score
         if score is None or score.awarded:
             continue
         if not (rounds and rounds[-1].takes(event)):

@@ -20,9 +20,9 @@ class Scorer:
     """Counts the results that subsets call rightly. All that does not depend on the subset is worked out once."""
 
     def __init__(self, stretch: Stretch) -> None:
-        market_view = stretch.market_view()
-        left, right = stretch.equations(market_view)
-        agreement = (market_view * stretch.covers[..., None])[stretch.first :]
+        opinions = stretch.opinions()
+        left, right = stretch.equations(opinions)
+        agreement = (opinions * stretch.covers[..., None])[stretch.first :]
         self._arrays = [np.ascontiguousarray(each.T) for each in (left[:-1], right[:-1], agreement)]
 
     def __call__(self, subsets: Subsets) -> Counts:

@@ -59,22 +59,22 @@ class Stretch:
         slope = (sxy - sx * sy / count) / np.maximum(sxx - sx * sx / count, 1e-9)
         return ready * (sy - slope * sx) / count, ready * slope
 
-    def market_view(self) -> Floats:
+    def opinions(self) -> Floats:
         """What each window's model said beforehand, by round, game and window."""
         intercept, slope = (each[:-1, None, :] for each in self.lines())
         return np.where(self.covers[..., None] != 0, intercept + slope * self.chances[..., None], 0)
 
-    def equations(self, market_view: Floats) -> tuple[Floats, Floats]:
+    def equations(self, opinions: Floats) -> tuple[Floats, Floats]:
         """The normal equations of all 47 windows for each round that is forecast, and for the one after the last."""
-        across = market_view.transpose(0, 2, 1)
-        left, right = _running(across @ market_view), _running((across @ self.covers[..., None])[..., 0])
+        across = opinions.transpose(0, 2, 1)
+        left, right = _running(across @ opinions), _running((across @ self.covers[..., None])[..., 0])
         ends = np.arange(self.first, len(left))
         starts = np.maximum(ends - MEMORY, 0)
         return left[ends] - left[starts] + RIDGE * np.eye(len(WINDOWS)), right[ends] - right[starts]
 
     def next_line(self, subset: Subsets) -> tuple[float, float]:
         """The intercept and slope of the weighted subset, for the round to come."""
-        left, right = self.equations(self.market_view())
+        left, right = self.equations(self.opinions())
         weights = np.linalg.solve(left[-1][np.ix_(subset, subset)], right[-1][subset])
         intercept, slope = self.lines()
         return float(intercept[-1, subset] @ weights), float(slope[-1, subset] @ weights)

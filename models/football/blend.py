@@ -1,59 +1,78 @@
 """`blend`: `form` joined with the margin-free prices of the moment."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from betting.events.events import Event
+from betting.forecasts.board import market_forecast
 from betting.forecasts.football import GoalsForecast
 from betting.forecasts.forecasts import Forecast, MatchForecast
-from betting.prices.market_view import FAULT
+from betting.prices.market_view import FAULT, Books, consensus, fair_probabilities, main_line, trust
 from betting.prices.markets import MarketCode, Pick, market_of
-from betting.prices.prices import consensus, current_books, fair_probabilities, main_line, trust
-from betting.prices.quotes import MarketOdds
-from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, score_matrices
+from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, rough_rates, score_matrices
 
 # The weight of `form`, tuned on seasons before 2019/20. The result comes last, and so is met exactly.
-WEIGHTS = {MarketCode.HANDICAP: 0.13, MarketCode.TOTAL: 0.15, MarketCode.RESULT: 0.13}
+WEIGHTS: dict[str, float] = {MarketCode.HANDICAP: 0.13, MarketCode.TOTAL: 0.15, MarketCode.RESULT: 0.13}
 ROUNDS = 4
 
 
-def blend(form: Forecast, event: Event) -> Forecast:
+def blend(form: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
+    """Where `form` says nothing, the prices alone make the forecast."""
+    if form is None:
+        market = market_forecast(event)
+        if market is None or not with_lines:
+            return market
+        return _forecast(rough_rates(np.array([market.home - market.away])), event.books, informed=False)
     assert isinstance(form, GoalsForecast)
-    return _forecast(form.rates, tuple(current_books(event)), form.informed)
+    if with_lines:
+        return _forecast(np.array([form.rates]), event.books, form.informed)
+    ours = form.home, form.draw, form.away
+    return MatchForecast(*(_target(ours, event.books, MarketCode.RESULT, None, form.informed) or ours))
 
 
-@lru_cache(maxsize=256)  # a match is decided again as time passes, often with the same prices
-def _forecast(rates: tuple[float, ...], books: tuple[MarketOdds, ...], informed: bool) -> MatchForecast:
+def _forecast(rates: Floats, books: Books, informed: bool) -> MatchForecast:
     """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
-    matrix = score_matrices(np.array([rates]))[0]
-    forecast, line = forecast_of(_joined(matrix, books, informed)), main_line(books, MarketCode.HANDICAP)
+    forecast = forecast_of(_joined(score_matrices(rates)[0], books, informed))
+    line = main_line(books, MarketCode.HANDICAP)
     quoted = consensus(books, MarketCode.HANDICAP, line)
     ours = forecast.prospect(Pick(MarketCode.HANDICAP, "home", line)) if quoted else None
     return replace(forecast, margins=None) if quoted and ours and abs(ours.chance - quoted[0]) > FAULT else forecast
 
 
-def _joined(matrix: Floats, books: Collection[MarketOdds], informed: bool) -> Floats:
-    """The score matrix, scaled until each priced market has the geometric mean of `form` and the prices.
+def _joined(matrix: Floats, books: Books, informed: bool) -> Floats:
+    """Scale the score matrix until each priced market meets its target."""
+    scores, targets = matrix.ravel(), []
+    for market in WEIGHTS:
+        line = main_line(books, market)
+        if fair_probabilities(books, market, line):
+            wins = _wins(market, line)
+            if wanted := _target((wins @ scores).tolist(), books, market, line, informed):
+                targets.append((wins, wanted))
+    for wins, wanted in targets * ROUNDS:
+        ours = wins.dot(scores).tolist()
+        whole = sum(ours)  # pushes keep their chance
+        scores = scores + scores * np.dot(
+            [want * whole / have - 1 for want, have in zip(wanted, ours, strict=True)], wins
+        )
+    return np.reshape(scores / scores.sum(), matrix.shape)
+
+
+def _target(ours: Sequence[float], books: Books, market: str, line: float | None, informed: bool) -> list[float] | None:
+    """Return the weighted geometric mean of `form`'s chances and the prices', or None if either is lacking.
 
     Until it is informed, `form` has no say: it takes all teams for equals, and so would see value in every outsider.
     Nor has it any against a sharp price that is trusted in full.
     """
-    scores, targets = matrix.ravel(), []
-    for market, usual in WEIGHTS.items():
-        line = main_line(books, market)
-        weight = usual * (1 - trust(books, market, line)) if informed else 0
-        if believed := fair_probabilities(books, market, line):
-            wins = _wins(market, line)
-            if (ours := wins @ scores).all():
-                joined = ours**weight * np.array(believed) ** (1 - weight)
-                targets.append((wins, joined / joined.sum()))
-    for wins, wanted in targets * ROUNDS:
-        ours = wins @ scores
-        scores = scores * (1 + (wanted * ours.sum() / ours - 1) @ wins)  # pushes keep their chance
-    return np.reshape(scores / scores.sum(), matrix.shape)
+    believed = fair_probabilities(books, market, line)
+    if not (believed and all(ours)):
+        return None
+    weight = WEIGHTS[market] * (1 - trust(books, market, line)) if informed else 0
+    joined: list[float] = [own**weight * fair ** (1 - weight) for own, fair in zip(ours, believed, strict=True)]
+    whole = sum(joined)
+    return [chance / whole for chance in joined]
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.forecasts import Forecast
 from models.football.evidence import played
 from models.football.scores import Floats, forecast_of, score_matrices
@@ -82,7 +81,7 @@ class League:
         rows = [
             (match.day.toordinal(), self._place(match.home), self._place(match.away), score.home, score.away)
             for match in matches
-            if (score := match.get(Score))
+            if (score := match.score)
         ]
         held = np.vstack([self.matches, rows])
         self.matches = held[held[:, 0] > held[:, 0].max() - MEMORY]

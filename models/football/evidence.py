@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from betting.events.events import Event
-from betting.events.facts import ExpectedGoals, Score, Shots
+from betting.events.facts import ExpectedGoals, Shots
+from betting.prices.closing import closing_books
+from betting.prices.market_view import fair_probabilities
 from betting.prices.markets import MarketCode
-from betting.prices.prices import closing_books, current_books, fair_probabilities
 from models.football.scores import Floats, implied_rates
 
 CHUNK = 2000  # matches whose score matrices are held at once
@@ -28,7 +29,7 @@ SHOTS, ON_TARGET, XG = Measure("shots", 0.23, 0.105, 1.9), Measure("on", 0.17, 0
 
 
 def played(results: Sequence[Event]) -> list[Event]:
-    return [event for event in results if (score := event.get(Score)) and not score.awarded]
+    return [event for event in results if (score := event.score) and not score.awarded]
 
 
 def market_rates(matches: Sequence[Event]) -> Floats:
@@ -38,7 +39,7 @@ def market_rates(matches: Sequence[Event]) -> Floats:
         books = closing_books(match)
         results, total = fair_probabilities(books, MarketCode.RESULT), fair_probabilities(books, MarketCode.TOTAL, 2.5)
         if not (results and total):
-            earlier = current_books(match)
+            earlier = match.books
             results, total = (
                 results or fair_probabilities(earlier, MarketCode.RESULT),
                 total or fair_probabilities(earlier, MarketCode.TOTAL, 2.5),
@@ -61,7 +62,7 @@ class Conversion:
 
     def worth(self, match: Event) -> tuple[float, float]:
         """The goals that each side's play was worth, by all that was counted. The match then joins the counts."""
-        score = match.get(Score)
+        score = match.score
         assert score is not None
         goals = score.home + score.away
         weight, total, lead = GOALS_WEIGHT, GOALS_WEIGHT * goals, GOALS_WEIGHT * (score.home - score.away)

@@ -14,6 +14,7 @@ from statistics import fmean
 import numpy as np
 from msgspec.structs import asdict
 
+from betting.competitions.competition import pyramid
 from betting.events.events import Event
 from betting.forecasts.football import GoalsForecast
 from betting.forecasts.forecasts import Forecast
@@ -21,8 +22,6 @@ from models.football.evidence import Conversion, market_rates, played
 from models.football.ratings import Quality, Ratings
 from models.football.scores import Floats, forecast_of, score_matrices
 
-PYRAMIDS = [codes.split() for codes in ("E0 E1 E2 E3 EC", "SC0 SC1 SC2 SC3", "D1 D2", "I1 I2", "SP1 SP2", "F1 F2")]
-TIERS = {league: tier for codes in PYRAMIDS for tier, league in enumerate(codes)}
 STRENGTH = Quality(
     sign=-1, usual=0.28, league_drift=0.0005, drift=0.002, summer_drift=0.083, passing=0.059, spread=0.35,
     market_doubt=0.048, play_doubt=0.45, reaction=0.019,
@@ -40,9 +39,9 @@ FOUNDING = 60  # days in which a new league's teams are no newcomers
 LOWER_STEP = 0.5  # the gap between two lower divisions, against that below the top one
 
 
-def pyramid(league: str) -> list[str]:
-    """The divisions that it exchanges teams with, from the top down."""
-    return next((codes for codes in PYRAMIDS if league in codes), [league])
+def tier_of(league: str) -> int:
+    """Return 0 for a top division, 1 for the one below it, and so on."""
+    return pyramid(league).index(league)
 
 
 @dataclass
@@ -154,12 +153,12 @@ class Form:
     def _prior(self, team: str, match: Event, quality: int) -> tuple[float, float]:
         """The rating with which a team joins a league, and its doubt. Some of it comes from its former division."""
         league, former = self._league(match), self._former(team, match)
-        habits, tier = league.qualities[quality].quality, TIERS.get(match.competition, 0)
+        habits, tier = league.qualities[quality].quality, tier_of(match.competition)
         if (match.day - league.founded).days < FOUNDING:
             return 0.0, habits.spread
         offset = habits.newcomer[tier > 0]
         if former:
-            left, former_tier = self.leagues[former], TIERS[former]
+            left, former_tier = self.leagues[former], tier_of(former)
             lead = left.qualities[quality].lasting(left.seats[team]) - left.average(quality, match.day)
             step = habits.promoted if tier < former_tier else habits.relegated
             offset = habits.carried * lead + step * (LOWER_STEP if tier and former_tier else 1)

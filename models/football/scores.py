@@ -40,6 +40,11 @@ def chances(matrices: Floats, selections: Floats) -> Floats:
     return matrices.reshape(len(matrices), -1) @ selections.reshape(len(selections), -1).T
 
 
+def rough_rates(leads: Floats) -> Floats:
+    """Return a first guess of the expected goals (match, side), from the home side's chance less the away side's."""
+    return np.exp(0.3 + np.outer(leads, [0.8, -0.8]))
+
+
 def implied_rates(results: Floats, over: Floats) -> Floats:
     """The expected goals that these 1X2 chances imply. The total follows `over` (2.5), or the draw where it is NaN."""
     has_total = ~np.isnan(over)
@@ -50,7 +55,7 @@ def implied_rates(results: Floats, over: Floats) -> Floats:
         return np.column_stack([home - away, np.where(has_total, chances(matrices, OVER_UNDER)[:, 0], draw)])
 
     wanted = np.column_stack([results[:, 0] - results[:, 2], np.where(has_total, over, results[:, 1])])
-    logs = 0.3 + np.outer(wanted[:, 0], [0.8, -0.8])
+    logs = np.log(rough_rates(wanted[:, 0]))
     for _ in range(4):  # Newton's method
         here = summary(logs)
         slopes = np.stack([(summary(logs + step) - here) / 1e-5 for step in np.eye(2) * 1e-5], axis=2)

@@ -33,7 +33,13 @@ def league_table(form: Form, events: Sequence[Event], now: datetime) -> LeagueTa
     rules, sample = season.format, replace(events[-1], day=max(now.date(), season.as_of))
     standings, count = season.standings(), len(season.teams)
     table = LeagueTable(
-        sample.competition, season.as_of, tuple(standings), season.remaining, 0, bool(rules.split), rules.later_groups
+        sample.competition,
+        season.as_of,
+        tuple(standings),
+        season.remaining,
+        0,
+        bool(rules.split),
+        season.has_later_groups,
     )
     if not form.knows(sample) or count <= BOTTOM:
         return table

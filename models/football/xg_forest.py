@@ -10,7 +10,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import RandomForestClassifier
 
 from betting.events.events import Event
-from betting.events.facts import ExpectedGoals, Score
+from betting.events.facts import ExpectedGoals
 from betting.forecasts.forecasts import Forecast, MatchForecast
 from models.football.evidence import played
 from models.football.scores import Floats, result_of
@@ -78,7 +78,7 @@ class XgForest:
         return features
 
     def _note(self, match: Event) -> None:
-        league, score, xg = match.competition, match.get(Score), match.get(ExpectedGoals)
+        league, score, xg = match.competition, match.score, match.get(ExpectedGoals)
         if xg is None or score is None:
             self.dry[league] += 1
             if self.dry[league] >= DRY:

@@ -2,12 +2,11 @@
 
 from betting.competitions.nba import SCATTER
 from betting.events.events import Event
-from betting.forecasts.forecasts import Forecast
-from betting.prices.prices import current_books
+from betting.forecasts.forecasts import Forecast, MatchForecast
 from models.lines import LineBlend
 
 WEIGHT = 0.1  # of `form`, in the margin and the total alike
 
 
-def blend(form: Forecast, event: Event) -> Forecast:
-    return LineBlend(SCATTER, WEIGHT, WEIGHT).joined(form, current_books(event))
+def blend(form: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
+    return LineBlend(SCATTER, WEIGHT, WEIGHT).joined(form, event.books)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from betting.competitions.nba import Box, BoxScore, season_of
+from betting.competitions.nba import Box, BoxScore
+from betting.competitions.rules import BASKETBALL
 from betting.events.events import Event
 from models.lines import Floats
 
@@ -18,12 +19,12 @@ class Averages:
     def add(self, game: Event) -> None:
         if boxes := game.get(BoxScore):
             for team, own, other in ((game.home, boxes.home, boxes.away), (game.away, boxes.away, boxes.home)):
-                key = season_of(game.day), team
+                key = BASKETBALL.season_of(game.day), team
                 self.sums[key] = self.sums.get(key, 0) + np.array([1.0, *_figures(own), *_figures(other)])
 
     def features(self, game: Event) -> Floats | None:
         """The home team, its opponents, the road team and its opponents. None early in a season."""
-        home, away = (self.sums.get((season_of(game.day), team)) for team in (game.home, game.away))
+        home, away = (self.sums.get((BASKETBALL.season_of(game.day), team)) for team in (game.home, game.away))
         if home is None or away is None or min(home[0], away[0]) < FEWEST:
             return None
         return np.concatenate([home[1:] / home[0], away[1:] / away[0]])

@@ -13,12 +13,13 @@ from math import inf
 
 import numpy as np
 
-from betting.competitions.nba import PLAYOFFS, SCATTER, Box, BoxScore, season_of
+from betting.competitions.nba import PLAYOFFS, SCATTER, Box, BoxScore
+from betting.competitions.rules import BASKETBALL
 from betting.events.events import Event
 from betting.events.facts import Schedule, Score
 from betting.forecasts.forecasts import Forecast
+from betting.prices.closing import closing_books
 from betting.prices.lines import implied_margin, implied_total
-from betting.prices.prices import closing_books
 from models.lines import Floats, forecast_of
 from models.nba.ratings import SUMMER, Dynamics, Meeting, Ratings
 
@@ -67,7 +68,7 @@ class Form:
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
         for game in results:
-            if score := game.get(Score):
+            if score := game.score:
                 self._learn(game, score)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
@@ -92,7 +93,7 @@ class Form:
         self.scoring.learn(outlook.scoring, home + away - paced, None if line is None else line - paced)
         for team in (game.home, game.away):
             self.played[team] = [*self.played.get(team, ())[-2:], game.day.toordinal()]
-            self.games[season_of(game.day), team] += 1
+            self.games[BASKETBALL.season_of(game.day), team] += 1
 
     def _outlook(self, game: Event) -> Outlook:
         day, schedules = game.day.toordinal(), [known.fact for known in game.versions(Schedule)]
@@ -122,7 +123,7 @@ class Form:
 
     def _left(self, game: Event, team: str) -> float:
         """Games of the regular season, this one included; none are counted down in the playoffs."""
-        left = SEASON - self.games[season_of(game.day), team]
+        left = SEASON - self.games[BASKETBALL.season_of(game.day), team]
         return left if left > 0 and not game.versions(Schedule)[-1].fact.stage else inf
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:

@@ -6,9 +6,9 @@ from datetime import datetime
 
 import numpy as np
 
-from betting.competitions.nba import SCATTER, season_of
+from betting.competitions.nba import SCATTER
+from betting.competitions.rules import BASKETBALL
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.forecasts import Forecast
 from models.lines import Floats, forecast_of
 from models.nba.boosting import AdaBoostR, AdaBoostRT
@@ -41,10 +41,10 @@ class Example:
 
 def example_of(game: Event, averages: Averages) -> Example | None:
     """From the averages as they stood before the game."""
-    features, score = averages.features(game), game.get(Score)
+    features, score = averages.features(game), game.score
     if features is None or score is None:
         return None
-    return Example(season_of(game.day), features, score.home - score.away, score.home + score.away)
+    return Example(BASKETBALL.season_of(game.day), features, score.home - score.away, score.home + score.away)
 
 
 @dataclass

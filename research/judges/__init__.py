@@ -1,9 +1,8 @@
-"""How each sport's forecasts are written down, and scored beside the market. A sport's module has a `JUDGE`."""
+"""How each sport's forecasts are written down, and scored beside the market."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from importlib import import_module
 
 from research.walk import Call
 
@@ -26,8 +25,3 @@ class Judge:
     rooted: Sequence[str] = ()  # the measures that are shown as the root of their mean
     needs: Mapping[str, str] = field(default_factory=dict)  # by model: what it cannot forecast without
     caveat: str = ""  # said under every backtest with bets
-
-
-def judge_of(sport: str) -> Judge:
-    judge: Judge = import_module(f"{__name__}.{sport}").JUDGE
-    return judge

@@ -9,11 +9,11 @@ import numpy as np
 
 from betting.errors import UserError
 from betting.events.events import Event, EventHistory
-from betting.events.facts import ExpectedGoals, Score
+from betting.events.facts import ExpectedGoals
 from betting.forecasts.forecasts import Forecast, MatchForecast
 from betting.forecasts.predictions import Prediction
+from betting.prices.market_view import consensus
 from betting.prices.markets import MarketCode
-from betting.prices.prices import consensus, current_books
 from betting.records.calibration import Band, calibration
 from betting.records.record import mean_of
 from betting.sport import Model
@@ -22,7 +22,7 @@ from models.football.scores import result_of
 from models.football.xg_forest import FEWEST, FOLDS, WARM_UP, XgForest
 from research.charts import calibration_chart
 from research.context import ResearchContext
-from research.judges.football import claims, rps
+from research.judges.matches import claims, rps
 from research.report import show_calibration
 from research.tables import NONE, show
 from research.walk import Call, events_in, walk
@@ -66,7 +66,7 @@ def run(context: ResearchContext, trees: int = 1000) -> None:
     forests = {PAPERS: Watched(trees=FOLDS * trees, leaf=0), OURS: Watched(trees=trees)}
     own_league = [history for history in histories if history.competition == league]
     tested, ours = calls(PAPERS, forests[PAPERS], own_league), calls(OURS, forests[OURS], histories)
-    results = {call.ended.id: result_of(score) for call in tested if (score := call.ended.get(Score))}
+    results = {call.ended.id: result_of(score) for call in tested if (score := call.ended.score)}
     forecasters = {
         PAPERS: _chances(tested),
         f"{PAPERS}, unscaled": forests[PAPERS].unscaled,
@@ -74,7 +74,7 @@ def run(context: ResearchContext, trees: int = 1000) -> None:
         f"{OURS}, unscaled": forests[OURS].unscaled,
         "form": _chances(calls("form", sport.model("form"), histories)),
         "FiveThirtyEight": {c.ended.id: (p.home, p.draw, p.away) for c in tested if (p := c.ended.get(Prediction))},
-        "Market": {c.ended.id: m for c in tested if (m := consensus(current_books(c.asked), MarketCode.RESULT))},
+        "Market": {c.ended.id: m for c in tested if (m := consensus(c.asked.books, MarketCode.RESULT))},
     }
     if (league, period) != (LEAGUE, PERIOD):
         context.console.print("No xG is held for the paper's matches, so its figures do not compare with these.")

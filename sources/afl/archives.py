@@ -13,8 +13,8 @@ from sources.afl.rows import FINALS, Row, books, filled, games, json_rows, table
 from sources.formats.lenient_json import Node
 from sources.formats.spreadsheets import count, text_of
 
-AFLTABLES_TRUST = 1  # below the workbook, and above Footywire
-LINES_TRUST = 3  # above the workbook, which has no lines for Footywire's seasons
+AFLTABLES_PRIORITY = 1  # below the workbook, and above Footywire
+LINES_PRIORITY = 3  # above the workbook, which has no lines for Footywire's seasons
 FIRST_OPENING_ROUND = 2024
 LAST_OF_FOOTYWIRE = 2012  # some of its later lines were taken in play
 LINE_PRICE = 1.91  # the usual one. The file gives only what was paid, which tells the result
@@ -51,7 +51,7 @@ def _afltables(rows: Sequence[Row]) -> Iterator[EventReport]:
         )
         score = row.score("home_team_score", "away_team_score") if adds_up else None
         yield game.report(
-            "afltables", SourceRank.SECONDARY, game.history(_round(row, game.day), score), trust=AFLTABLES_TRUST
+            "afltables", SourceRank.SECONDARY, game.history(_round(row, game.day), score), priority=AFLTABLES_PRIORITY
         )
 
 
@@ -78,5 +78,5 @@ def _footywire(rows: Sequence[Row]) -> Iterator[EventReport]:
             line = None
         if closing := books(AVERAGE, winner, line, (LINE_PRICE, LINE_PRICE)):  # no bookmaker is named
             yield game.report(
-                "footywire", SourceRank.SECONDARY, [(Closing(tuple(closing)), game.start)], trust=LINES_TRUST
+                "footywire", SourceRank.SECONDARY, [(Closing(tuple(closing)), game.start)], priority=LINES_PRIORITY
             )

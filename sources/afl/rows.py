@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
-from betting.competitions.afl import AFL, CITIES, MELBOURNE, ground
+from betting.competitions.afl import AFL, CITIES, ground
+from betting.competitions.competition import COMPETITIONS
+from betting.competitions.rules import MELBOURNE, instant_at
 from betting.events.facts import Fact, Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.markets import MarketCode
@@ -23,7 +25,6 @@ from sources.formats.spreadsheets import count, number, read_table
 
 FINALS = "finals"
 UNTIMED = time(12)  # early, so that no game is tipped after it has started
-RESULTS_KNOWN = time(6)  # the next morning
 MOST_POINTS = 300
 FIRST_SEASON = 1897
 KICK_OFFS = time(10), time(22)  # at the ground; anything else is a filler, or in another zone, or has lost its "PM"
@@ -103,13 +104,13 @@ class Game:
 
     @property
     def morning_after(self) -> datetime:
-        return at(self.day + timedelta(1), RESULTS_KNOWN)
+        return COMPETITIONS[AFL].morning_after(self.day)
 
     def schedule(self, stage: str) -> Schedule:
         return Schedule(self.day, self.start, self.venue, stage)
 
     def report(self, origin: str, rank: SourceRank, facts: list[tuple[Fact, datetime]], **more: Any) -> EventReport:
-        return EventReport(origin, rank, AFL, self.home, self.away, self.day, facts, slack=1, either_way=True, **more)
+        return EventReport(origin, rank, AFL, self.home, self.away, self.day, facts, **more)
 
     def history(self, stage: str, score: Score | None) -> list[tuple[Fact, datetime]]:
         drawn = self.monday_before - (timedelta(minutes=1) if stage == FINALS else timedelta(weeks=1))
@@ -118,7 +119,7 @@ class Game:
 
 
 def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:
-    return datetime.combine(day, clock, zone).astimezone(UTC)
+    return instant_at(day, clock, zone)
 
 
 def books(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
-from betting.competitions.afl import AFL, MELBOURNE, ground
+from betting.competitions.afl import AFL, ground
+from betting.competitions.rules import MELBOURNE
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank

@@ -8,10 +8,11 @@ from functools import partial
 
 from betting.competitions.afl import AFL
 from betting.errors import Unreadable
-from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
-from betting.prices.quotes import Feed, MarketOdds, Prices
+from betting.events.listings import Listing
+from betting.events.reports import Coverage, Listings, ParsedBatch
+from betting.prices.quotes import Feed, MarketOdds
 from betting.sources import Again, ParseResult, PlanContext, Request, Response, every
-from sources.afl.rows import Game, Row, books, json_rows
+from sources.afl.rows import Row, books, json_rows
 from sources.formats.lenient_json import Node
 from sources.formats.plausible import are_teams
 
@@ -22,7 +23,7 @@ FIRM = "afl.com.au's bookmaker"  # the feed does not say whose prices they are
 GAME_WEEK = timedelta(weeks=1)
 USUAL, IDLE = timedelta(hours=2), timedelta(days=1)
 LAST_LOOK = timedelta(minutes=15)  # before a start, for the line that `form` learns from
-TERMS = Feed(shelf_life=timedelta(hours=5), polled=True)  # one reading may be missed
+TERMS = Feed(shelf_life=timedelta(hours=5), is_live=True)  # one reading may be missed
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,9 @@ class Wagering:
 
 def parse(data: bytes, now: datetime) -> ParsedBatch:
     reading = ParsedBatch(covers=Coverage(NAME, [AFL]))
-    for row in json_rows(Node.parse(data)["competition"]["books"], "book", reading):
-        if row.cell("matchid") and (report := _report(row, now)):  # futures have no match
-            reading.reports.append(report)
+    rows = json_rows(Node.parse(data)["competition"]["books"], "book", reading)
+    listings = (_listing(row, now) for row in rows if row.cell("matchid"))  # futures have no match
+    reading.listings = Listings(NAME, TERMS, now, list(filter(None, listings)))
     return reading
 
 
@@ -54,8 +55,7 @@ def _token(now: datetime, answer: Response) -> ParseResult:
     return ParseResult(follow=[Request(FEED, read, every(timedelta(0)), headers=headers, conditional=False)])
 
 
-def _report(row: Row, now: datetime) -> EventReport | None:
-    """With no schedule, so that only games of Squiggle's fixture are tipped: others would never get a result."""
+def _listing(row: Row, now: datetime) -> Listing | None:
     offered = Node(row.cells.get("propositions"))
     sides = json_rows(offered, "side", row.reading) if offered.is_list else []
     ordered = {side.cell("sortorder"): side.cells for side in sides}
@@ -66,8 +66,7 @@ def _report(row: Row, now: datetime) -> EventReport | None:
         return None
     if start <= now or not (found := _books(both)):
         return None
-    game = Game(both.cell("name 1"), both.cell("name 2"), start)
-    return game.report(NAME, SourceRank.SECONDARY, [(Prices(found), now)], feed=TERMS)
+    return Listing(row.cell("matchid"), AFL, both.cell("name 1"), both.cell("name 2"), start, books=found)
 
 
 def _books(row: Row) -> tuple[MarketOdds, ...]:

@@ -9,8 +9,8 @@ from betting.errors import Unreadable
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.bookmakers import AVERAGE, PINNACLE
 from betting.prices.lines import implied
+from betting.prices.market_view import consensus
 from betting.prices.markets import MarketCode
-from betting.prices.prices import consensus
 from betting.prices.quotes import Closing, MarketOdds, Prices
 from betting.sources import Importer, ParseResult, PlanContext, Request, Response, every
 from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
@@ -19,7 +19,7 @@ from sources.formats.flags import flag
 NAME = "afl-workbook"
 URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
 KICK_OFF, FINAL = "kick off (local)", "play off game?"
-TRUST = 2  # above AFL Tables and Footywire
+PRIORITY = 2  # above AFL Tables and Footywire
 BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
 LAG = timedelta(days=3)  # of the file, behind the games
 A_ROUND_AHEAD = timedelta(days=5)  # from a Monday, back to the eve of the round before
@@ -65,7 +65,7 @@ def _reports(rows: Sequence[Row]) -> Iterator[EventReport]:
         if closing := _closing(row, game):
             facts.append((Closing(tuple(closing)), game.start))
         last_result |= dict.fromkeys(teams, game.morning_after)
-        yield game.report(NAME, SourceRank.LISTING, facts, trust=TRUST)
+        yield game.report(NAME, SourceRank.LISTING, facts, priority=PRIORITY)
 
 
 def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> datetime:

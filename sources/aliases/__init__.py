@@ -1,6 +1,6 @@
 """Sources' spellings of teams. Each file maps a team, as its primary source spells it, to its other names.
 
-`SPORT.SOURCE.toml` holds for that source alone, and `SPORT.toml` for all.
+`NAMESPACE.SOURCE.toml` holds for that source alone, and `NAMESPACE.toml` for all.
 """
 
 import tomllib
@@ -11,11 +11,11 @@ from betting.events.reports import Aliases
 
 
 @cache
-def shipped(sport: str) -> Aliases:
+def shipped(namespace: str) -> Aliases:
     found = {}
     for file in files(__name__).iterdir():
-        own_sport, _, source = file.name.removesuffix(".toml").partition(".")
-        if own_sport == sport:
+        own, _, source = file.name.removesuffix(".toml").partition(".")
+        if own == namespace:
             table = tomllib.loads(file.read_text(encoding="utf-8"))
             found[source] = {alias: team for team, aliases in table.items() for alias in aliases}
     return found

@@ -27,6 +27,7 @@ class Limits:
     pause: float = 1.0  # seconds between requests to one host
 
 
+RELEASE = version("tipster")
 USUAL = Limits()
 BAD_PROXY = (
     "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used; "
@@ -55,6 +56,13 @@ class Throttled(Refused, Unreachable):
     """The source has asked for fewer requests, so this one is not repeated now."""
 
 
+def is_missing(request: Request, fault: Unreadable) -> bool:
+    """Say whether the fault only means that a page which need not be there is not."""
+    if isinstance(fault, Refused) and fault.answer.status == request.missing_status:
+        return request.may_be_missing
+    return isinstance(fault, Missing) and request.may_be_missing
+
+
 class Client:
     def __init__(
         self, mirror: str = "", contact: str = "", transport: httpx.BaseTransport | None = None, limits: Limits = USUAL
@@ -62,7 +70,7 @@ class Client:
         self._mirror, self._limits = mirror.rstrip("/"), limits
         self._pause = 0.0 if mirror or transport else limits.pause
         self._asked_at: dict[str, float] = {}
-        agent = f"tipster/{version('tipster')} ({f'+{contact}' if contact else 'a private play-money bot'})"
+        agent = f"tipster/{RELEASE} ({f'+{contact}' if contact else 'a private play-money bot'})"
         self._connections = WeakSet[socket.socket]()
         self._http: httpx.Client | None
         try:

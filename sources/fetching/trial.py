@@ -9,7 +9,7 @@ from betting.events.events import VALUE_HORIZON, Event, EventHistory, FactVersio
 from betting.events.facts import Schedule
 from betting.events.reports import EventReport, ParsedBatch
 from betting.sources import PlanContext, Request, Response, Source
-from sources.fetching.http import Client, Missing, Refused
+from sources.fetching.http import Client, Refused, is_missing
 from sources.fetching.parsing import parse_answer
 
 MOST_EMPTY = 3  # answers with no match in them, before that is taken for the truth
@@ -26,7 +26,7 @@ class Trial:
     reading: ParsedBatch = field(default_factory=ParsedBatch)  # of the last page that was read
     memo: dict[str, str] = field(default_factory=dict)
     fault: Unreadable | None = None  # at the last address
-    missing: list[Missing] = field(default_factory=list)  # pages that need not be there
+    missing: list[Unreadable] = field(default_factory=list)  # pages that need not be there
     tokens: set[str] = field(default_factory=set)  # that the source handed out, and was sent back
 
     @property
@@ -94,7 +94,7 @@ def _ask(request: Request, client: Client, trial: Trial, now: datetime) -> Seque
         answer = trial.answers[request.url] = client.fetch(request) or Response(b"")
         parsed = parse_answer(request, answer, now)
     except Unreadable as fault:
-        if isinstance(fault, Missing) and request.may_be_missing:
+        if is_missing(request, fault):
             trial.missing.append(fault)
             return ()
         if isinstance(fault, Refused):
@@ -103,6 +103,6 @@ def _ask(request: Request, client: Client, trial: Trial, now: datetime) -> Seque
             trial.memo |= request.memo_on_failure(replace(trial.answers[request.url], at=now))
         trial.fault = fault
         return ()
-    trial.reading = parsed.reading
+    trial.reading = replace(parsed.reading, reports=parsed.reading.all_reports(), listings=None)
     trial.memo |= parsed.memo
-    return () if parsed.reading.reports else parsed.follow
+    return () if trial.reading.reports else parsed.follow

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
 
+from betting.competitions.rules import LONDON, instant_at
 from betting.errors import Unreadable
 from betting.events.facts import Fact
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.forecasts.predictions import Prediction
 from betting.sources import Importer
-from sources.football.football_data.leagues import in_london, morning_after
+from sources.football.football_data.leagues import morning_after
 from sources.football.xg import expected_goals
 from sources.formats.dates import days
 from sources.formats.plausible import are_teams
@@ -42,7 +43,7 @@ def _facts(row: Mapping[str, str], day: date, reading: ParsedBatch, where: str) 
     cells = [row.get(column, "") for column in ("prob1", "probtie", "prob2")]
     chances = [chance for chance in map(number, cells) if chance is not None and 0 <= chance <= 1]
     if len(chances) == 3 and abs(sum(chances) - 1) < 0.02:
-        yield Prediction(*chances), in_london(day, time(9))
+        yield Prediction(*chances), instant_at(day, time(9), LONDON)
     elif any(cells):
         reading.skip("forecasts that cannot be read", where)
     xg = expected_goals(row["xg1"], row["xg2"])

@@ -20,7 +20,7 @@ from sources.formats.plausible import are_teams
 from sources.formats.spreadsheets import read_table, text_of
 
 ORIGIN = "understat"
-TRUST = 1  # above FiveThirtyEight
+PRIORITY = 1  # above FiveThirtyEight
 SLACK = 21  # days; a match that was broken off and resumed has either date
 
 
@@ -59,7 +59,7 @@ IMPORTER = Importer(ORIGIN, (".json", ".csv", ".xlsx"), parse)
 
 def _season(text: str) -> ParsedBatch:
     reading, season = ParsedBatch(), msgspec.json.decode(text, type=_Season | list[msgspec.Raw])
-    rows = season.dates if isinstance(season, _Season) else season
+    rows = msgspec.json.encode(season.dates if isinstance(season, _Season) else season)
     for place, match in typed_rows(rows, _Match, reading, "matches that cannot be read", "match", strict=False):
         day, xg = days([match.datetime])[match.datetime], expected_goals(str(match.xg.h), str(match.xg.a))
         if match.played and not are_teams(match.h.title, match.a.title):
@@ -97,5 +97,5 @@ def _team_rows(data: bytes) -> ParsedBatch:
 def _report(home: str, away: str, day: date, xg: ExpectedGoals) -> EventReport:
     teams = " ".join(home.split()), " ".join(away.split())
     return EventReport(
-        ORIGIN, SourceRank.SECONDARY, "", *teams, day, [(xg, morning_after(day))], slack=SLACK, trust=TRUST
+        ORIGIN, SourceRank.SECONDARY, "", *teams, day, [(xg, morning_after(day))], slack=SLACK, priority=PRIORITY
     )

@@ -2,11 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
-from typing import TypeVar
+from functools import cache, lru_cache
+from typing import Any, TypeVar, cast
 from unicodedata import normalize
 
 import msgspec
@@ -40,7 +41,8 @@ class Node:
         return self.value is not None
 
     def __getitem__(self, key: str) -> "Node":
-        return Node((self._as(dict) or {}).get(key), self.reading, self.where)
+        members = self.value if type(self.value) is dict else self._as(dict) or {}
+        return Node(members.get(key), self.reading, self.where)
 
     @property
     def is_list(self) -> bool:
@@ -64,10 +66,11 @@ class Node:
 
     def cell(self) -> str:
         """A string or a number as it is written, for a publisher that sends either."""
-        return str(self.value).strip() if isinstance(self.value, str | int | float) else ""
+        return str(self.value).strip() if isinstance(self.value, (str, int, float)) else ""
 
     def text(self) -> str:
-        return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", normalize("NFC", self._as(str) or "")).split())
+        text = self._as(str) or ""
+        return _tidied(text) if len(text) < 200 else _tidied.__wrapped__(text)
 
     def word(self) -> str:
         """One of a publisher's fixed terms, such as a status."""
@@ -77,7 +80,7 @@ class Node:
         return self._as(bool)
 
     def number(self, least: float = 0, most: float = LARGEST) -> float | None:
-        if isinstance(self.value, int | float) and not isinstance(self.value, bool) and least <= self.value <= most:
+        if isinstance(self.value, (int, float)) and not isinstance(self.value, bool) and least <= self.value <= most:
             return self.value
         self._reject()
         return None
@@ -113,11 +116,32 @@ class Node:
 
 
 def typed_rows(
-    rows: Iterable[msgspec.Raw], kind: type[T], reading: ParsedBatch, fault: str, where: str, *, strict: bool = True
-) -> Iterator[tuple[int, T]]:
-    """For rows that are of use only whole: those that fit `kind`, numbered from 1. The others count as `fault`."""
+    text: bytes | msgspec.Raw, kind: type[T], reading: ParsedBatch, fault: str, where: str, *, strict: bool = True
+) -> Iterable[tuple[int, T]]:
+    """Return the rows of a JSON list that fit `kind`, numbered from 1. The others count as `fault`.
+
+    This is for rows that are of use only whole. It raises Unreadable if the text is no list.
+    """
+    with suppress(ValueError, RecursionError):  # usually every row fits
+        return enumerate(_list_decoder(cast(Any, kind), strict).decode(text), 1)
+    try:
+        rows = msgspec.json.decode(text, type=list[msgspec.Raw])
+    except (ValueError, RecursionError):
+        raise Unreadable("it is not a JSON list") from None
+    fitting = []
     for place, row in enumerate(rows, 1):
         try:
-            yield place, msgspec.json.decode(row, type=kind, strict=strict)
+            fitting.append((place, msgspec.json.decode(row, type=kind, strict=strict)))
         except ValueError as why:
             reading.skip(fault, f"{where} {place}, {why}")
+    return fitting
+
+
+@cache
+def _list_decoder(kind: Any, strict: bool) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(list[kind], strict=strict)
+
+
+@lru_cache(maxsize=2**12)
+def _tidied(text: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", normalize("NFC", text)).split())

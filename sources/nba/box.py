@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from datetime import date, datetime
 
-from betting.competitions.nba import NBA, PLAYOFFS, Box, BoxScore, season_of
+from betting.competitions.nba import NBA, PLAYOFFS, Box, BoxScore
+from betting.competitions.rules import BASKETBALL
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
@@ -38,7 +39,7 @@ def parse(data: bytes, _path: str = "") -> ParsedBatch:
             reading.skip("rows with no game id", where)
         elif game // 10**7 not in STAGES:
             reading.skip("rows of preseason, All-Star and other leagues' games", where)
-        elif not (day := dates[row["game_date"]]) or season_of(day) % 100 != game // 10**5 % 100:
+        elif not (day := dates[row["game_date"]]) or BASKETBALL.season_of(day) % 100 != game // 10**5 % 100:
             reading.skip("rows with no valid date", where)  # an id's next two digits are its season
         else:
             team = row["team_abbreviation"].upper()

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 
-from betting.competitions.nba import in_new_york, season_of
+from betting.competitions.competition import COMPETITIONS
+from betting.competitions.nba import NBA
+from betting.competitions.rules import BASKETBALL, EASTERN, instant_at
 from betting.events.facts import Schedule, Score
 from betting.events.reports import ParsedBatch
 from betting.prices.odds import is_price
@@ -12,7 +14,6 @@ from sources.formats import plausible
 from sources.formats.spreadsheets import Table, count, number
 
 USUAL_START = time(19)  # the files give no time
-RESULTS_KNOWN = time(2)
 BUBBLE = date(2020, 7, 30), date(2020, 10, 11)  # all games were in Orlando, which only one archive tells
 WIDEST_SPREAD = 30
 TOTALS = 140, 300
@@ -22,17 +23,17 @@ FIRST_GAME = date(1946, 11, 1)
 
 def announced(day: date) -> datetime:
     """One instant for a whole season, so that a game's new time is a change to its old one."""
-    return in_new_york(date(season_of(day), 9, 1), time())
+    return instant_at(date(BASKETBALL.season_of(day), 9, 1), time(), EASTERN)
 
 
 def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule, datetime]:
     """A schedule with a guessed start. ESPN's has a higher rank, and so replaces it."""
     neutral = neutral or BUBBLE[0] <= day <= BUBBLE[1]
-    return Schedule(day, in_new_york(day, USUAL_START), stage=stage, neutral=neutral), announced(day)
+    return Schedule(day, instant_at(day, USUAL_START, EASTERN), stage=stage, neutral=neutral), announced(day)
 
 
 def morning_after(day: date) -> datetime:
-    return in_new_york(day + timedelta(1), RESULTS_KNOWN)
+    return COMPETITIONS[NBA].morning_after(day)
 
 
 def final(home: str, away: str) -> Score | None:

@@ -2,7 +2,8 @@
 
 from datetime import date, datetime
 
-from betting.competitions.nba import NBA, PLAYOFFS, season_of
+from betting.competitions.nba import NBA, PLAYOFFS
+from betting.competitions.rules import BASKETBALL
 from betting.errors import Unreadable
 from betting.events.facts import Fact
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
@@ -15,7 +16,7 @@ from sources.nba import games, sbr
 from sources.nba.closing import closing
 
 EXTRACT = "date", "home", "away", "whos_favored", "spread", "total"
-TRUST = 1  # of the extract, above the archive
+PRIORITY = 1  # of the extract, above the archive
 
 
 def parse(data: bytes, path: str) -> ParsedBatch:
@@ -50,7 +51,11 @@ def _extract(table: Table) -> ParsedBatch:
 
 def _is_in_season(day: date, row: dict[str, str]) -> bool:
     """The extract names a season by its last year, and other files by its first."""
-    return day >= games.FIRST_GAME and count(row.get("season", "")) in (None, season_of(day), season_of(day) + 1)
+    return day >= games.FIRST_GAME and count(row.get("season", "")) in (
+        None,
+        BASKETBALL.season_of(day),
+        BASKETBALL.season_of(day) + 1,
+    )
 
 
 def _report(day: date, row: dict[str, str], reading: ParsedBatch, where: str) -> EventReport:
@@ -70,5 +75,5 @@ def _report(day: date, row: dict[str, str], reading: ParsedBatch, where: str) ->
     elif any(points):
         reading.skip("impossible scores", where)
     return EventReport(
-        "nba-closing", SourceRank.SECONDARY, NBA, row["home"], row["away"], day, facts, slack=1, trust=TRUST
+        "nba-closing", SourceRank.SECONDARY, NBA, row["home"], row["away"], day, facts, slack=1, priority=PRIORITY
     )

@@ -10,7 +10,8 @@ from pathlib import PurePath
 
 from bs4 import BeautifulSoup, ParserRejectedMarkup
 
-from betting.competitions.nba import NBA, Opening, season_name, season_of
+from betting.competitions.nba import NBA, Opening
+from betting.competitions.rules import BASKETBALL
 from betting.errors import Unreadable
 from betting.events.facts import Fact
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
@@ -49,7 +50,7 @@ class Archive:
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         for year in sorted(self.seasons, reverse=True):
-            url, parse = f"{BASE}/nba-odds-{season_name(year)}/", partial(_page, year)
+            url, parse = f"{BASE}/nba-odds-{BASKETBALL.season_name(year)}/", partial(_page, year)
             yield Request(url, parse, never, backfill=True, may_be_missing=True, rest=REFUSED)
 
 
@@ -57,7 +58,7 @@ def _page(year: int, answer: Response) -> ParseResult:
     page = page_of(answer.body)
     titled = year if page.titled == SHARED_TITLE and year in OPENING_GAMES else page.titled
     if (page.season or titled or year) != year:
-        raise Unreadable(f"asked for {season_name(year)} and got another season")
+        raise Unreadable(f"asked for {BASKETBALL.season_name(year)} and got another season")
     return ParseResult(read(page.table, year))
 
 
@@ -126,7 +127,7 @@ def _day(cell: str, season: int) -> date | None:
     month, day = divmod(count(games.ungrouped(cell)) or 0, 100)
     for year in (season, season + 1):
         with suppress(ValueError, OverflowError):
-            if season_of(date(year, month, day)) == season:
+            if BASKETBALL.season_of(date(year, month, day)) == season:
                 return date(year, month, day)
     return None
 

@@ -9,7 +9,8 @@ from random import Random
 from statistics import NormalDist
 from zoneinfo import ZoneInfo
 
-from betting.competitions.afl import CITIES, MELBOURNE, SCATTER
+from betting.competitions.afl import CITIES, SCATTER
+from betting.competitions.rules import MELBOURNE
 from sources.afl import squiggle, wagering, workbook
 from sources.afl.rows import Game, at
 

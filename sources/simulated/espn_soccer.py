@@ -1,4 +1,4 @@
-"""The invented divisions, as ESPN's soccer scoreboard shows real ones."""
+"""The invented divisions and cups, as ESPN's soccer scoreboard shows real ones."""
 
 import json
 import re
@@ -7,15 +7,15 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 from zlib import crc32
 
+from betting.competitions.competition import Competition, with_id
+from betting.competitions.rules import FOOTBALL
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import MarketCode, Pick
 from sources.feeds.espn.odds import SIDES
-from sources.feeds.espn.soccer.leagues import SLUGS, espn_day
-from sources.football.football_data.leagues import season_of
+from sources.feeds.espn.site import SOCCER, espn_day
 from sources.simulated.football import Match, matches_on
 
-PAGE = re.compile(r"https://[\w.]+/apis/site/v2/sports/soccer/([\w.]+)/scoreboard(?:\?dates=(\d{8}))?")
-LEAGUES = {slug: league for league, slug in SLUGS.items()}
+PAGE = re.compile(r"https://[\w.]+/apis/site/v2/sports/(soccer/[\w.]+)/scoreboard(?:\?dates=(\d{8}))?")
 LAG = timedelta(minutes=20)  # before DraftKings hears the news
 MARGIN = 0.05
 LASTS = timedelta(minutes=113)
@@ -34,15 +34,22 @@ class EspnSoccerSite:
 
     def answer(self, url: str, now: datetime) -> bytes | None:
         asked = PAGE.fullmatch(url)
-        if not asked or asked[1] not in LEAGUES:
+        if not asked or not (competition := with_id(SOCCER).get(asked[1])):
             return None
         day = date.fromisoformat(asked[2]) if asked[2] else espn_day(now)
-        days = _match_days(self.seed, LEAGUES[asked[1]], season_of(day))
+        days = _match_days(self.seed, competition.code, FOOTBALL.season_of(day))
         if not asked[2]:  # it then shows the next match day
             day = min((later for later in days if later >= day), default=day)
         calendar = [f"{each}T07:00Z" for each in days]
-        league = {"slug": asked[1], "calendarType": "day", "calendarIsWhitelist": True, "calendar": calendar}
-        return json.dumps({"leagues": [league], "events": [_event(match, now) for match in days.get(day, ())]}).encode()
+        league = {
+            "slug": asked[1].removeprefix("soccer/"),
+            "calendarType": "day",
+            "calendarIsWhitelist": True,
+            "calendar": calendar,
+        }
+        return json.dumps(
+            {"leagues": [league], "events": [_event(match, competition, now) for match in days.get(day, ())]}
+        ).encode()
 
 
 @lru_cache(maxsize=64)
@@ -53,9 +60,11 @@ def _match_days(seed: int, league: str, year: int) -> dict[date, list[Match]]:
     return days
 
 
-def _event(match: Match, now: datetime) -> Json:
+def _event(match: Match, competition: Competition, now: datetime) -> Json:
     state = "pre" if now < match.start else "in" if now < match.start + LASTS else "post"
-    names = f"{match.fixture['HomeTeam']} FC", f"{match.fixture['AwayTeam']} FC"
+    names = [
+        f"{match.fixture[side]}{' FC' * (competition.namespace != 'nations')}" for side in ("HomeTeam", "AwayTeam")
+    ]
     goals = (match.result["FTHG"], match.result["FTAG"]) if state == "post" else (0, 0)
     competitors = [
         {"homeAway": side, "score": str(score), "team": {"id": _id(name), "displayName": name}}
@@ -63,7 +72,7 @@ def _event(match: Match, now: datetime) -> Json:
     ]
     odds = _odds(match.believed(now - LAG)) if state == "pre" else None
     return {
-        "id": _id(f"{names}{match.day}"),
+        "id": _id(f"{tuple(names)}{match.day}"),
         "date": f"{match.start:%Y-%m-%dT%H:%MZ}",
         "name": f"{names[1]} at {names[0]}",
         "status": {"type": STATUSES[state]},

@@ -1,4 +1,4 @@
-"""Two invented divisions, published as football-data.co.uk publishes real ones."""
+"""Two invented divisions, published as football-data.co.uk publishes real ones, and invented cups."""
 
 import csv
 import io
@@ -11,9 +11,11 @@ from random import Random
 
 import numpy as np
 
+from betting.competitions.competition import competition_of, of_sport
+from betting.competitions.rules import FOOTBALL, LONDON, instant_at
 from betting.forecasts.forecasts import Distribution, MatchForecast
 from betting.prices.markets import MarketCode, Pick
-from sources.football.football_data.leagues import edition, in_london, morning_after, season_of
+from sources.football.football_data.leagues import edition, morning_after
 from sources.football.football_data.source import BASE
 
 FIRST_SEASON = 2024
@@ -23,6 +25,8 @@ TEAMS = {
     "D1": "Adlerfeld, Birkenau 04, Drachenberg, Eichwalde, Falkenried, Grünthal, Hirschbach, Kranichsee, "
     "Lindenhof, Mühlgrund, Nebelstadt, Rabenstein, Silberau, Tannenbrück, Ulmenhain, Wolkenburg",
 }
+OUTSIDERS = "Valdoria, Porto Sereno, Karsk Dynamo, Olympos Thera"  # clubs of no league that is read
+NATIONS = "Arvenia, Belmark, Corvania, Drusland, Estovia, Faloria, Grevia, Halvenor"
 # Days after Friday, and the time in London.
 SLOTS = [(0, time(20)), (1, time(12, 30)), *[(1, time(15))] * 3, (1, time(17, 30)), (2, time(14)), (2, time(16, 30))]
 # Each firm's margin, and how far it strays from the market.
@@ -85,7 +89,7 @@ class FootballSite:
         return _csv(list(played[0]), played) if played else None
 
     def _fixtures(self, now: datetime) -> bytes:
-        matches = [match for league in TEAMS for match in season(self.seed, league, season_of(now.date()))]
+        matches = [match for league in TEAMS for match in season(self.seed, league, FOOTBALL.season_of(now.date()))]
         latest = max((edition(match.day) for match in matches if edition(match.day) <= now), default=None)
         rows = (match.listed(now) for match in matches if edition(match.day) == latest)
         return _csv(list(matches[0].fixture), [row for row in rows if row])
@@ -113,15 +117,39 @@ def season(seed: int, league: str, year: int) -> list[Match]:
             result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
             fixture |= _handicaps(lines, rates, "", doubt=0.04)
             result |= _handicaps(lines, rates, "C", doubt=0.015)
-            start = in_london(day, clock)
+            start = instant_at(day, clock, LONDON)
             matches.append(Match(day, start, fixture, result, *_moves(moves, edition(day)), *_news(news, rates, start)))
     return matches
 
 
-def matches_on(seed: int, league: str, first: date, last: date) -> list[Match]:
-    """For the other publishers' sites. A league that is not invented has none."""
-    years = range(max(season_of(first), FIRST_SEASON), season_of(last) + 1) if league in TEAMS else ()
-    return [match for year in years for match in season(seed, league, year) if first <= match.day <= last]
+def matches_on(seed: int, code: str, first: date, last: date) -> list[Match]:
+    """Return a competition's matches, for the other publishers' sites. A league that is not invented has none."""
+    invent = season if code in TEAMS else None if competition_of(code).has_models else cup_season
+    years = range(max(FOOTBALL.season_of(first), FIRST_SEASON), FOOTBALL.season_of(last) + 1)
+    return [
+        match for year in years for match in (invent(seed, code, year) if invent else ()) if first <= match.day <= last
+    ]
+
+
+@cache
+def cup_season(seed: int, code: str, year: int) -> list[Match]:
+    """Invent midweek ties for any competition with no model. Each has its own weeks, so that no team plays twice."""
+    competition, dice = competition_of(code), Random(f"{seed}{code}{year}")
+    rivals = [
+        each.code for each in of_sport("football") if each.namespace == competition.namespace and not each.has_models
+    ]
+    teams = (NATIONS if competition.namespace == "nations" else ", ".join([*TEAMS.values(), OUTSIDERS])).split(", ")
+    first_tuesday = date(year, 10, 19) + timedelta((1 - date(year, 10, 19).weekday()) % 7)
+    matches = []
+    for week in range(rivals.index(code), 29, len(rivals)):
+        drawn, day = dice.sample(teams, 6), first_tuesday + timedelta(weeks=week)
+        for home, away in zip(drawn[::2], drawn[1::2], strict=True):
+            rates, start = (exp(dice.gauss(0.4, 0.25)), exp(dice.gauss(0.15, 0.25))), instant_at(day, time(20), LONDON)
+            fixture: Row = {"HomeTeam": home, "AwayTeam": away}
+            matches.append(
+                Match(day, start, fixture, _play(dice, rates), *_moves(dice, start), *_news(dice, rates, start))
+            )
+    return matches
 
 
 def _news(dice: Random, rates: Rates, start: datetime) -> tuple[Rates, Rates, datetime]:

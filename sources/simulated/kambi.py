@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
+from typing import ClassVar
 from zlib import crc32
 
+from betting.competitions.competition import COMPETITIONS, of_sport
 from betting.competitions.nba import NBA
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import MarketCode, Pick
-from sources.feeds.kambi.leagues import FORMATS, SportFormat
 from sources.feeds.kambi.operators import BASE
+from sources.feeds.kambi.sports import FORMATS, NAME, SportFormat
 from sources.simulated import nba_prices
-from sources.simulated.football import TEAMS, Match, matches_on
+from sources.simulated.football import Match, matches_on
 from sources.simulated.nba import Game
 
 LAG, LISTED_FOR = timedelta(minutes=45), timedelta(days=6)
@@ -51,6 +53,7 @@ class _Fixture:
 
 @dataclass(frozen=True)
 class _Site(ABC):
+    _name: ClassVar[str]  # of the sport
     seed: int = 1
 
     def answer(self, url: str, now: datetime) -> bytes | None:
@@ -59,7 +62,7 @@ class _Site(ABC):
         return json.dumps(page).encode() if page else None
 
     def _list(self, path: str, now: datetime) -> Json | None:
-        if path not in self._sport.paths.values():
+        if path not in {each.ids.get(NAME) for each in of_sport(self._name)}:
             return None
         rows = []
         for fixture in (fixture for fixture in self._fixtures(now) if fixture.path == path):
@@ -72,48 +75,48 @@ class _Site(ABC):
         return {"events": [fixture.event], "betOffers": list(fixture.offers())} if fixture else None
 
     @property
-    @abstractmethod
-    def _sport(self) -> SportFormat: ...
+    def _sport(self) -> SportFormat:
+        return FORMATS[self._name]
 
     @abstractmethod
     def _fixtures(self, now: datetime) -> Iterator[_Fixture]: ...
 
 
 class FootballSite(_Site):
-    _sport = FORMATS["football"]
+    _name = "football"
 
     def _fixtures(self, now: datetime) -> Iterator[_Fixture]:
-        for league in TEAMS:
-            for match in matches_on(self.seed, league, now.date(), (now + LISTED_FOR).date()):
+        for competition in (each for each in of_sport("football") if NAME in each.ids):
+            for match in matches_on(self.seed, competition.code, now.date(), (now + LISTED_FOR).date()):
                 if now < match.start:
                     teams = [f"FC {match.fixture[side]}" for side in ("HomeTeam", "AwayTeam")]
                     offers = partial(self._offers, match, teams, now)
-                    yield _Fixture(self._sport.paths[league], teams, match.start, offers)
+                    yield _Fixture(competition.ids[NAME], teams, match.start, offers)
 
     def _offers(self, match: Match, teams: Sequence[str], now: datetime) -> Iterator[Json]:
-        fair_probabilities, (result, handicap, total) = match.believed(now - LAG), self._sport.criteria.values()
+        believed, (result, handicap, total) = match.believed(now - LAG), self._sport.criteria.values()
         chances = {
-            "OT_ONE": fair_probabilities.home,
-            "OT_CROSS": fair_probabilities.draw,
-            "OT_TWO": fair_probabilities.away,
+            "OT_ONE": believed.home,
+            "OT_CROSS": believed.draw,
+            "OT_TWO": believed.away,
         }
         yield _offer({"id": int(result)}, [_outcome(kind, chance) for kind, chance in chances.items()])
         line = round(4 * (match.opening[1] - match.opening[0])) / 4
-        covers = _chance(fair_probabilities, Pick(MarketCode.HANDICAP, "home", line))
+        covers = _chance(believed, Pick(MarketCode.HANDICAP, "home", line))
         sides = zip(teams, (covers, 1 - covers), (line, -line), strict=True)
         outcomes = [_outcome("OT_UNTYPED", chance, own) | {"participant": team} for team, chance, own in sides]
         yield _offer({"id": int(handicap)}, outcomes)
-        yield _offer(
-            {"id": int(total)}, _over_under(_chance(fair_probabilities, Pick(MarketCode.TOTAL, "over", 2.5)), 2.5)
-        )
+        yield _offer({"id": int(total)}, _over_under(_chance(believed, Pick(MarketCode.TOTAL, "over", 2.5)), 2.5))
 
 
 class NbaSite(_Site):
-    _sport = FORMATS["nba"]
+    _name = "nba"
 
     def _fixtures(self, now: datetime) -> Iterator[_Fixture]:
         for game in nba_prices.games_between(self.seed, now, now + LISTED_FOR):
-            yield _Fixture(self._sport.paths[NBA], nba_prices.names(game), game.start, partial(self._offers, game, now))
+            yield _Fixture(
+                COMPETITIONS[NBA].ids[NAME], nba_prices.names(game), game.start, partial(self._offers, game, now)
+            )
 
     def _offers(self, game: Game, now: datetime) -> Iterator[Json]:
         line = nba_prices.believed(game, now - LAG)
@@ -125,8 +128,8 @@ class NbaSite(_Site):
         yield _offer(total, _over_under(nba_prices.goes_over(line, points), points))
 
 
-def _chance(fair_probabilities: MatchForecast, pick: Pick) -> float:
-    prospect = fair_probabilities.prospect(pick)
+def _chance(believed: MatchForecast, pick: Pick) -> float:
+    prospect = believed.prospect(pick)
     assert prospect
     return prospect.chance
 

@@ -9,12 +9,14 @@ from random import Random
 
 from msgspec.structs import astuple
 
-from betting.competitions.nba import Box, day_of, in_new_york, season_of
+from betting.competitions.competition import COMPETITIONS
+from betting.competitions.nba import NBA, Box
+from betting.competitions.rules import BASKETBALL, EASTERN, instant_at
 from betting.prices.lines import NORMAL
 from betting.prices.odds import written
-from sources.feeds.espn.games import STATISTICS
+from sources.feeds.espn.nba import STATISTICS
 from sources.feeds.espn.odds import SIDES
-from sources.feeds.espn.source import Espn
+from sources.feeds.espn.site import HOST, address, espn_day
 
 TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday
@@ -48,17 +50,24 @@ class NbaSite:
     seed: int = 1
 
     def answer(self, url: str, now: datetime) -> bytes | None:
-        site, page = re.escape(Espn().site), None
+        site, page = re.escape(address(HOST, COMPETITIONS[NBA])), None
         if asked := re.fullmatch(rf"{site}/scoreboard\?dates=(\d+)(&limit=500)?", url):
-            games = [game for game in self._listed(now) if f"{day_of(game.start):%Y%m%d}".startswith(asked[1])]
+            games = [
+                game
+                for game in self._listed(now)
+                if f"{COMPETITIONS[NBA].day_of(game.start):%Y%m%d}".startswith(asked[1])
+            ]
             page = scoreboard(games, now)
+        elif re.fullmatch(rf"{site}/scoreboard", url):
+            calendar = sorted({f"{espn_day(game.start)}T07:00Z" for game in self._games(now)})
+            page = {"leagues": [{"slug": "nba", "calendar": calendar}], "events": []}
         elif asked := re.fullmatch(rf"{site}/summary\?event=(\d+)", url):
             ended = (game for game in self._games(now) if game.start + LENGTH <= now)
             page = next((summary(game, now) for game in ended if str(game.id) == asked[1]), None)
         return None if page is None else json.dumps(page).encode()
 
     def _games(self, now: datetime) -> list[Game]:
-        return [game for back in (1, 0, -1) for game in season(self.seed, season_of(now.date()) - back)]
+        return [game for back in (1, 0, -1) for game in season(self.seed, BASKETBALL.season_of(now.date()) - back)]
 
     def _listed(self, now: datetime) -> list[Game]:
         games = self._games(now)
@@ -81,7 +90,7 @@ def season(seed: int, year: int) -> list[Game]:
             )
             number = FIRST_ID + 1000 * year + len(games)
             games.append(
-                Game(number, in_new_york(day, tip_off), (home, away), _play(dice, ours, theirs), early, closing)
+                Game(number, instant_at(day, tip_off, EASTERN), (home, away), _play(dice, ours, theirs), early, closing)
             )
     return games
 
@@ -136,7 +145,7 @@ def _event(game: Game, now: datetime) -> Json:
     return {
         "id": str(game.id),
         "date": f"{game.start:%Y-%m-%dT%H:%MZ}",
-        "season": {"year": season_of(day_of(game.start)) + 1, "type": 2},
+        "season": {"year": BASKETBALL.season_of(COMPETITIONS[NBA].day_of(game.start)) + 1, "type": 2},
         "status": {"type": {"name": f"STATUS_{name}", "state": state, "completed": ended}},
         "competitions": [contest],
     }

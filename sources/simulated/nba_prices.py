@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from betting.competitions.nba import SCATTER, season_of
+from betting.competitions.nba import SCATTER
+from betting.competitions.rules import BASKETBALL
 from betting.prices.lines import NORMAL
 from sources.simulated.nba import TEAM_NEWS, Game, Line, season
 
@@ -11,7 +12,7 @@ NICKNAMES = {"ALD": "Alders", "CPR": "Coppers", "FOX": "Foxes"}
 
 
 def games_between(seed: int, first: datetime, last: datetime) -> list[Game]:
-    years = range(season_of(first.date()), season_of(last.date()) + 1)
+    years = range(BASKETBALL.season_of(first.date()), BASKETBALL.season_of(last.date()) + 1)
     return [game for year in years for game in season(seed, year) if first <= game.start <= last]
 
 

@@ -5,13 +5,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import ClassVar
 from urllib.parse import parse_qsl
 
-from betting.competitions.nba import NBA, day_of
-from sources.feeds.polymarket.series import FOOTBALL, FORMATS
+from betting.competitions.competition import COMPETITIONS, Competition, with_id
+from betting.competitions.nba import NBA
+from sources.feeds.polymarket.parser import NAME
 from sources.feeds.polymarket.source import EVENTS
 from sources.simulated import nba_prices
-from sources.simulated.football import TEAMS, matches_on
+from sources.simulated.football import matches_on
 
 TRADED_FROM = timedelta(days=5)  # before the start; until then a book is empty
 BUSY_FROM = timedelta(days=1)
@@ -22,6 +24,7 @@ Json = dict[str, object]
 
 @dataclass(frozen=True)
 class _Site(ABC):
+    _sport: ClassVar[str]
     seed: int = 1
 
     def answer(self, url: str, now: datetime) -> bytes | None:
@@ -29,34 +32,29 @@ class _Site(ABC):
         if address != EVENTS:
             return None
         query = dict(parse_qsl(written))
-        series = int(query["series_id"])
-        if not self._has(series):
+        series = with_id(NAME).get(query["series_id"])
+        if series is None or series.sport != self._sport:
             return None
         first, last = (datetime.fromisoformat(query[f"start_time_{end}"]) for end in ("min", "max"))
         events = list(self._events(series, max(first, now - CLOSED_AFTER), last, now))
         return json.dumps(events[int(query["offset"]) :][: int(query["limit"])]).encode()
 
     @abstractmethod
-    def _has(self, series: int) -> bool: ...
-
-    @abstractmethod
-    def _events(self, series: int, first: datetime, last: datetime, now: datetime) -> Iterator[Json]: ...
+    def _events(self, series: Competition, first: datetime, last: datetime, now: datetime) -> Iterator[Json]: ...
 
 
 class FootballSite(_Site):
-    def _has(self, series: int) -> bool:
-        return series in FOOTBALL.values()
+    _sport = "football"
 
-    def _events(self, series: int, first: datetime, last: datetime, now: datetime) -> Iterator[Json]:
-        leagues = [league for league in TEAMS if FOOTBALL[league] == series]
-        matches = [match for league in leagues for match in matches_on(self.seed, league, first.date(), last.date())]
+    def _events(self, series: Competition, first: datetime, last: datetime, now: datetime) -> Iterator[Json]:
+        matches = matches_on(self.seed, series.code, first.date(), last.date())
         for match in (match for match in matches if first <= match.start <= last):
             home, away = (f"{match.fixture[side]} FC" for side in ("HomeTeam", "AwayTeam"))
-            fair_probabilities, title = match.believed(now), f"{home} vs. {away}"
+            believed, title = match.believed(now), f"{home} vs. {away}"
             chances = {
-                home: fair_probabilities.home,
-                f"Draw ({title})": fair_probabilities.draw,
-                away: fair_probabilities.away,
+                home: believed.home,
+                f"Draw ({title})": believed.draw,
+                away: believed.away,
             }
             markets = [
                 _market("moneyline", f"{name}?", ("Yes", "No"), chance, match.start - now)
@@ -67,10 +65,9 @@ class FootballSite(_Site):
 
 
 class NbaSite(_Site):
-    def _has(self, series: int) -> bool:
-        return series == FORMATS["nba"].series[NBA]
+    _sport = "nba"
 
-    def _events(self, series: int, first: datetime, last: datetime, now: datetime) -> Iterator[Json]:
+    def _events(self, series: Competition, first: datetime, last: datetime, now: datetime) -> Iterator[Json]:
         for game in nba_prices.games_between(self.seed, first, last):
             (home, away), line, left = nba_prices.names(game), nba_prices.believed(game, now), game.start - now
             margin, total = nba_prices.half_point(line.margin), nba_prices.half_point(line.total)
@@ -81,17 +78,19 @@ class NbaSite(_Site):
                 _market("spreads", f"Spread: {sides[0]} (-{abs(margin)})", sides, chance, left),
                 _market("totals", f"{title}: O/U {total}", ("Over", "Under"), nba_prices.goes_over(line, total), left),
             ]
-            yield _event(series, f"{away[:3]}-{home[:3]}-{day_of(game.start)}", title, game.start, now, markets)
+            yield _event(
+                series, f"{away[:3]}-{home[:3]}-{COMPETITIONS[NBA].day_of(game.start)}", title, game.start, now, markets
+            )
 
 
-def _event(series: int, slug: str, title: str, start: datetime, now: datetime, markets: list[Json]) -> Json:
+def _event(series: Competition, slug: str, title: str, start: datetime, now: datetime, markets: list[Json]) -> Json:
     return {
         "slug": f"sim-{slug.lower()}",
         "title": title,
         "startTime": f"{start:%Y-%m-%dT%H:%M:%SZ}",
         "closed": False,
         "live": start <= now,
-        "series": [{"id": str(series)}],
+        "series": [{"id": series.ids[NAME]}],
         "markets": markets,
     }
 

@@ -8,6 +8,7 @@ import msgspec
 from sqlmodel import Session, col, delete, func, select, update
 
 from betting.preferences import Preferences
+from storage.db.driver import connection_of
 from storage.db.tables import (
     BankrollRow,
     ChatRow,
@@ -73,7 +74,7 @@ def forget(session: Session, chat: int) -> None:
     opt_outs.note(session, chat, OptOut.ERASED)
     opt_outs.note_member(session, chat)
     wagers.retire_ids(session)
-    erasure.erase_chat(erasure.connection_of(session), chat)
+    erasure.erase_chat(connection_of(session), chat)
     session.expunge_all()
 
 

@@ -5,8 +5,6 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -78,12 +76,6 @@ class Changes:
 
     def close(self) -> None:
         self._connection.close()
-
-
-@lru_cache(maxsize=4096)
-def stored_instant(instant: datetime) -> str:
-    """As SQLAlchemy writes one, for statements that go straight to the driver."""
-    return instant.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
 
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

@@ -3,10 +3,10 @@
 from typing import Generic, TypeVar
 
 import msgspec
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session
 
 from betting.registry import Registry
-from storage.db.tables import StateRow
+from storage.db.driver import execute
 
 T = TypeVar("T")
 
@@ -21,17 +21,20 @@ class State(Generic[T]):
         _KINDS.add(kind, self)
 
     def get(self, session: Session, name: str = "") -> T | None:
-        row = session.get(StateRow, self._prefix + name)
-        return self._decoder.decode(row.value) if row else None
+        row = execute(session, "SELECT value FROM mark WHERE name = ?", self._prefix + name).fetchone()
+        return self._decoder.decode(row[0]) if row else None
 
     def put(self, session: Session, value: T, name: str = "") -> None:
-        session.merge(StateRow(name=self._prefix + name, value=msgspec.json.encode(value).decode()))
+        body = msgspec.json.encode(value).decode()
+        execute(session, "INSERT OR REPLACE INTO mark (name, value) VALUES (?, ?)", self._prefix + name, body)
 
     def drop(self, session: Session, name: str = "") -> None:
-        session.exec(delete(StateRow).where(col(StateRow.name) == self._prefix + name))
+        execute(session, "DELETE FROM mark WHERE name = ?", self._prefix + name)
 
     def all(self, session: Session, under: str = "") -> dict[str, T]:
-        """Those whose names begin so, by the rest of their names."""
+        """Return those whose names begin so, by the rest of their names."""
         prefix = self._prefix + under
-        rows = session.exec(select(StateRow).where(col(StateRow.name).startswith(prefix, autoescape=True)))
-        return {row.name.removeprefix(prefix): self._decoder.decode(row.value) for row in rows}
+        rows = execute(
+            session, "SELECT name, value FROM mark WHERE name BETWEEN ? AND ?", prefix, f"{prefix}\U0010ffff"
+        )
+        return {name.removeprefix(prefix): self._decoder.decode(value) for name, value in rows}

@@ -14,7 +14,7 @@ class EventRow(SQLModel, table=True):
 
     id: int = Field(default=None, primary_key=True)
     sport: str
-    key: str
+    key: str  # the id that its source of record has for it
     competition: str
     home: str
     away: str
@@ -22,6 +22,7 @@ class EventRow(SQLModel, table=True):
     last_day: date
     ended: bool = False
     merged_into: int | None = None  # it has proved to be that event, and has no facts of its own
+    feed_keys: str = Field(default="{}", sa_column_kwargs={"server_default": "{}"})  # the other sources' ids for it
 
 
 class FactRow(SQLModel, table=True):
@@ -86,7 +87,7 @@ class AliasRow(SQLModel, table=True):
 
     __tablename__ = "alias"
 
-    sport: str = Field(primary_key=True)
+    namespace: str = Field(primary_key=True)
     source: str = Field(primary_key=True)  # empty for the operator's, which hold for every source
     name: str = Field(primary_key=True)
     team: str
@@ -97,15 +98,18 @@ class AliasRow(SQLModel, table=True):
 class UnknownNameRow(SQLModel, table=True):
     __tablename__ = "unknown_name"
 
-    sport: str = Field(primary_key=True)
+    namespace: str = Field(primary_key=True)
     name: str = Field(primary_key=True)
     origin: str
+    team: str | None = None  # whose place it has taken in a match, though it does not resemble that team
+    event_id: int | None = None  # that match
 
 
 class PageRow(SQLModel, table=True):
     """How the reading of one address stands."""
 
     __tablename__ = "page"
+    __table_args__ = (Index("page_read", "sport", "source", "read_at"),)
 
     sport: str = Field(primary_key=True)
     url: str = Field(primary_key=True)
@@ -135,6 +139,7 @@ class JobRow(SQLModel, table=True):
     inputs: str = ""  # what the last good run had to work on
     succeeded_at: datetime | None = None
     next_at: datetime | None = None  # due by then, whatever its inputs
+    requests: int = Field(default=0, sa_column_kwargs={"server_default": "0"})  # that no run has yet answered
     failures: int = 0
     summary: str = ""  # what the last run that had work did
     error: str = ""  # what went wrong in the last run

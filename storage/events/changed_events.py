@@ -6,28 +6,37 @@ A change and its mark are written together, and no tip on a marked event is book
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import insert
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session
 
-from storage.db.tables import ChangedEventRow
+from storage.db.driver import execute, execute_many, stored_instant
+from storage.db.state import State
+
+_REVISIONS = State("revision", int)  # by sport
 
 
-def mark(session: Session, sport: str, changes: Iterable[tuple[int, datetime]]) -> None:
-    """Each event comes with the instant at which its change is known."""
-    if rows := [{"sport": sport, "event_id": event, "at": at} for event, at in changes]:
-        session.connection().execute(insert(ChangedEventRow), rows)
+def mark(session: Session, sport: str, changes: Iterable[tuple[int, datetime]] = ()) -> None:
+    """Call this in every write to a sport's events, names or forecasts, so that copies in memory are read again.
+
+    Each of `changes` is an event to decide again, with the instant at which its change is known.
+    """
+    _REVISIONS.put(session, revision(session, sport) + 1, sport)
+    rows = [(sport, event, stored_instant(at)) for event, at in changes]
+    execute_many(session, "INSERT INTO changed_event (sport, event_id, at) VALUES (?, ?, ?)", rows)
+
+
+def revision(session: Session, sport: str) -> int:
+    """Return how often `mark` has been called for the sport."""
+    return _REVISIONS.get(session, sport) or 0
 
 
 def due(session: Session, sport: str, now: datetime) -> dict[int, int]:
-    """Events, by their marks' ids."""
-    marks = select(ChangedEventRow.id, ChangedEventRow.event_id)
-    return dict(session.exec(marks.where(ChangedEventRow.sport == sport, ChangedEventRow.at <= now)).all())
-
-
-def newest(session: Session, sport: str, now: datetime) -> int | None:
-    marks = select(func.max(ChangedEventRow.id))
-    return session.exec(marks.where(ChangedEventRow.sport == sport, ChangedEventRow.at <= now)).one()
+    """Return the events by their marks' ids."""
+    return dict(
+        execute(
+            session, "SELECT id, event_id FROM changed_event WHERE sport = ? AND at <= ?", sport, stored_instant(now)
+        )
+    )
 
 
 def clear(session: Session, marks: Collection[int]) -> None:
-    session.connection().execute(delete(ChangedEventRow).where(col(ChangedEventRow.id).in_(marks)))
+    execute_many(session, "DELETE FROM changed_event WHERE id = ?", [(mark,) for mark in marks])

@@ -1,17 +1,24 @@
 """Reading facts and quotes as of an instant."""
 
+import json
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
-from typing import Any
+from operator import attrgetter
+from sys import intern
 
 from sqlalchemy import ColumnElement, func
-from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from betting.events.events import Event, EventHistory, FactVersion
 from betting.events.facts import KINDS, Role
+from storage.db.driver import JSON_LIST, execute, instant_of
 from storage.db.tables import EventRow, FactRow
 from storage.events import quotes
+
+_NAMES = f"SELECT id, competition, home, away, key FROM event WHERE id IN {JSON_LIST}"
+_FACTS = (
+    f"SELECT event_id, kind, body, known_at, origin, rank FROM fact WHERE event_id IN {JSON_LIST} ORDER BY event_id, id"
+)
 
 
 def histories(session: Session, sport: str, until: date = date.max) -> list[EventHistory]:
@@ -49,12 +56,24 @@ def of_team(session: Session, sport: str, team: str, since: date, now: datetime)
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since, plays)
 
 
+def ids_from(session: Session, sport: str, competitions: Collection[str], since: date) -> set[int]:
+    query = f"SELECT id FROM event WHERE sport = ? AND last_day >= ? AND competition IN {JSON_LIST}"
+    return {number for (number,) in execute(session, query, sport, since.isoformat(), json.dumps(list(competitions)))}
+
+
 def sport_of(session: Session, event: int) -> str | None:
     return session.exec(select(EventRow.sport).where(EventRow.id == event)).first()
 
 
 def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Event]:
-    return {event.id: event for event in _as_of(session, now, col(EventRow.id).in_(ids))}
+    return {
+        event.id: event for event in in_order(each.as_of(now) for each in read_histories(session, ids, now).values())
+    }
+
+
+def in_order(events: Iterable[Event | None]) -> list[Event]:
+    """Return those that are known, by their starts."""
+    return sorted(filter(None, events), key=attrgetter("start", "home", "key"))
 
 
 def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]:
@@ -62,15 +81,6 @@ def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]
     known = FactRow.sport == sport, FactRow.role == Role.RESULT, FactRow.known_at <= now
     query = select(EventRow.competition, func.max(EventRow.last_day)).join(FactRow).where(*known)
     return dict(session.exec(query.group_by(EventRow.competition)).all())
-
-
-def newest(session: Session) -> int | None:
-    """The id of the last fact that was stored."""
-    return session.exec(select(func.max(FactRow.id))).one()
-
-
-def count_coming(session: Session, sport: str, now: datetime) -> int:
-    return session.exec(select(func.count()).where(EventRow.sport == sport, EventRow.last_day >= now.date())).one()
 
 
 def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
@@ -94,25 +104,26 @@ def changed(
 
 
 def _as_of(session: Session, now: datetime, *which: ColumnElement[bool]) -> list[Event]:
-    found = (history.as_of(now) for history in _histories(session, now, *which))
-    return sorted(filter(None, found), key=lambda event: (event.start, event.home, event.key))
+    return in_order(history.as_of(now) for history in _histories(session, now, *which))
 
 
 def _histories(session: Session, known_by: datetime | None, *which: ColumnElement[bool]) -> list[EventHistory]:
-    connection = session.connection()
-    names: list[Any] = [EventRow.id, EventRow.competition, EventRow.home, EventRow.away, EventRow.key]
+    return list(read_histories(session, session.exec(select(EventRow.id).where(*which)).all(), known_by).values())
+
+
+def read_histories(session: Session, ids: Collection[int], now: datetime | None) -> dict[int, EventHistory]:
+    """Return every fact of these events, and enough of their quotes to tell how they stood at `now` or later.
+
+    With no instant, that is every change of the quotes.
+    """
+    asked = json.dumps(list(ids))
     found = {
-        number: EventHistory(number, competition, home, away, [], key)
-        for number, competition, home, away, key in connection.execute(select_columns(*names).where(*which))
+        n: EventHistory(n, code, home, away, [], key) for n, code, home, away, key in execute(session, _NAMES, asked)
     }
-    parts: list[Any] = [FactRow.event_id, FactRow.kind, FactRow.body, FactRow.known_at, FactRow.origin]
-    query: Any = select_columns(*parts, col(FactRow.rank)).join(EventRow).where(*which).order_by(col(FactRow.id))
-    if known_by:
-        query = query.where(col(FactRow.known_at) <= known_by)
-    for event, kind, body, known_at, origin, rank in connection.execute(query):
-        found[event].facts.append(FactVersion(KINDS[kind], body, known_at, origin, rank))
+    for event, kind, body, known_at, origin, rank in execute(session, _FACTS, asked):
+        found[event].facts.append(FactVersion(KINDS[kind], body, instant_of(known_at), intern(origin), rank))
     for history in found.values():
-        history.facts.sort(key=lambda known: known.at)
-    for event, its in quotes.read(session, known_by, *which).items():
+        history.facts.sort(key=attrgetter("at"))
+    for event, its in quotes.read(session, ids, now).items():
         found[event].quotes.extend(its)
-    return list(found.values())
+    return found

@@ -1,19 +1,50 @@
 """Stored forecasts, and the board of coming events that strategies and the bot work from."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import cast
 
 import msgspec
-from sqlalchemy import insert
-from sqlmodel import Session, col, delete, select
+from sqlalchemy import delete, insert
+from sqlmodel import Session, col
 
+from betting.competitions.competition import competition_of
 from betting.events.events import FORECAST_HORIZON, Event
 from betting.forecasts.board import Board, board_of
 from betting.forecasts.forecasts import KINDS, Forecast
 from betting.sport import Sport
+from storage.db.driver import JSON_LIST, execute, instant_of
+from storage.db.state import State
 from storage.db.tables import ForecastRow
 from storage.events import changed_events, facts
+
+SERVING = State("forecast", int)  # by "sport/model": the stamp of the saved model that makes its forecasts, if any does
+
+
+@dataclass(frozen=True)
+class StoredForecasts:
+    """Both fields are by model, and then by event."""
+
+    made: Mapping[str, Mapping[int, Forecast]]
+    bases: Mapping[str, Mapping[int, datetime | None]]  # the event's last change that the model knew of
+
+    def board(self, sport: Sport, events: Mapping[int, Event], now: datetime, is_form_serving: bool = True) -> Board:
+        awaited = {model: _Awaited(sport, model, events, self.bases[model]) for model in sport.live_models}
+        return board_of(now, events, self.made, sport.blend, awaited, is_form_serving)
+
+
+def read(session: Session, events: Collection[int]) -> StoredForecasts:
+    made: dict[str, dict[int, Forecast]] = defaultdict(dict)
+    bases: dict[str, dict[int, datetime | None]] = defaultdict(dict)
+    query = f"SELECT event_id, model, kind, body, basis FROM forecast WHERE event_id IN {JSON_LIST}"
+    for event, model, kind, body, basis in execute(session, query, json.dumps(list(events))):
+        bases[model][event] = basis and instant_of(basis)
+        if kind:
+            made[model][event] = msgspec.json.decode(body, type=KINDS[kind])
+    return StoredForecasts(made, bases)
 
 
 def board(
@@ -23,31 +54,47 @@ def board(
     events = {event.id: event for event in facts.upcoming(session, sport.name, now, within)}
     if beyond := set(also) - events.keys():
         events |= {n: e for n, e in facts.by_id(session, beyond, now).items() if e.start > now and not e.ended}
-    made: dict[str, dict[int, Forecast]] = defaultdict(dict)
-    awaited = {model: set(events) for model in sport.live_models}
-    for row in session.connection().execute(select(ForecastRow).where(col(ForecastRow.event_id).in_(events))):
-        if row.kind:
-            made[row.model][row.event_id] = msgspec.json.decode(row.body, type=KINDS[row.kind])
-        if row.model in awaited and row.basis == _basis(sport, row.model, events[row.event_id]):
-            awaited[row.model].discard(row.event_id)
-    return board_of(now, events, made, sport.blend, awaited)
+    return read(session, events).board(sport, events, now)
 
 
 def save(
     session: Session, sport: Sport, model: str, asked: Sequence[Event], made: Mapping[int, Forecast], now: datetime
 ) -> None:
-    """They replace the model's earlier forecasts of these events, whose tips are then decided again."""
-    drop(session, model, [event.id for event in asked])
+    """Replace the model's earlier forecasts of these events, whose tips are then decided again."""
+    drop(session, sport, model, [event.id for event in asked], now)
     rows = [
         {"event_id": event.id, "model": model, "basis": _basis(sport, model, event), **_stored(made.get(event.id))}
         for event in asked
     ]
-    session.connection().execute(insert(ForecastRow), rows)
-    changed_events.mark(session, sport.name, [(event.id, now) for event in asked])
+    if rows:
+        session.connection().execute(insert(ForecastRow), rows)
 
 
-def drop(session: Session, model: str, events: Collection[int]) -> None:
+def drop(session: Session, sport: Sport, model: str, events: Collection[int], now: datetime) -> None:
     session.exec(delete(ForecastRow).where(col(ForecastRow.model) == model, col(ForecastRow.event_id).in_(events)))
+    changed_events.mark(session, sport.name, [(event, now) for event in events])
+
+
+@dataclass(frozen=True, eq=False)
+class _Awaited(Set[int]):
+    """These events have changed since a model last saw them. Each is looked at only when it is asked about."""
+
+    sport: Sport
+    model: str
+    events: Mapping[int, Event]
+    bases: Mapping[int, datetime | None]
+
+    def __contains__(self, number: object) -> bool:
+        event = self.events.get(cast(int, number))
+        if event is None or not competition_of(event.competition).has_models:
+            return False
+        return self.bases.get(event.id) != _basis(self.sport, self.model, event)
+
+    def __iter__(self) -> Iterator[int]:
+        return (number for number in self.events if number in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def _basis(sport: Sport, model: str, event: Event) -> datetime:
@@ -55,8 +102,6 @@ def _basis(sport: Sport, model: str, event: Event) -> datetime:
 
 
 def _stored(forecast: Forecast | None) -> dict[str, str]:
-    return (
-        {"kind": forecast.kind, "body": msgspec.json.encode(forecast).decode()}
-        if forecast
-        else {"kind": "", "body": ""}
-    )
+    if forecast is None:
+        return {"kind": "", "body": ""}
+    return {"kind": forecast.kind, "body": msgspec.json.encode(forecast).decode()}

@@ -3,23 +3,25 @@
 A feed's quotes for one event share a row, as a row for each of history's millions of prices is ten times the size.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
+from functools import cache
 
-from sqlalchemy import ColumnElement
+from msgspec.structs import replace
 from sqlmodel import Session, col, delete, func, select
 
-from betting.events.reports import HISTORY, Coverage
-from betting.prices.quotes import Feed, FeedQuotes, MarketOdds, changes, decode, encode, with_changes
-from storage.db.database import stored_instant
+from betting.events.reports import HISTORY
+from betting.prices.quotes import NO_BOOKS, Feed, FeedQuotes, MarketOdds, compare, decode, encode, with_changes
+from storage.db.driver import JSON_LIST, execute, execute_many, instant_of, stored_instant
 from storage.db.tables import EventRow, QuoteChangeRow, QuoteRow
 
-# Straight to the driver, as SQLAlchemy's conversion of each row takes longer than SQLite does.
-SAVE = """INSERT INTO quote
-    (id, event_id, origin, rank, shelf_life, polled, leads, known_at, seen_at, body, has_history)
+COLUMNS = "id, event_id, origin, rank, shelf_life, polled, leads, known_at, seen_at, body, has_history"
+CURRENT = f"SELECT {COLUMNS} FROM quote WHERE event_id IN {JSON_LIST} ORDER BY id"
+CHANGES = "SELECT known_at, seen_at, body FROM quote_change WHERE quote_id = ? ORDER BY id"
+SAVE = f"""INSERT INTO quote ({COLUMNS})
     VALUES (?,?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank, leads = excluded.leads,
     shelf_life = excluded.shelf_life, polled = excluded.polled, known_at = excluded.known_at,
     seen_at = excluded.seen_at, body = excluded.body, has_history = excluded.has_history"""
@@ -43,11 +45,12 @@ class QuoteWriter:
 
     def __init__(self, session: Session, events: Collection[int]) -> None:
         self._session = session
-        self._last_id = session.exec(select(func.max(QuoteRow.id))).one() or 0
+        (self._last_id,) = execute(session, "SELECT coalesce(max(id), 0) FROM quote").fetchone()
         self._stored: dict[int, dict[str, Stored]] = defaultdict(dict)
-        for stored in _stored(session, col(QuoteRow.event_id).in_(events)):
+        for stored in _stored(session, events):
             self._stored[stored.event][stored.quotes.origin] = stored
         self._touched: dict[int, Stored] = {}
+        self.written: list[tuple[int, FeedQuotes]] = []  # each with its event
         self._steps: dict[int, list[FeedQuotes]] = {}  # a file that is imported again asks for them at each snapshot
         self._history: list[tuple[int, str, str, str]] = []
         self._last_seen: list[dict[str, object]] = []
@@ -60,16 +63,16 @@ class QuoteWriter:
         """Make these the feed's current quotes, as of their `known_at` if any has changed. True if one has."""
         stored = self._stored[event].get(listed.origin)
         if stored is None:
-            if listed.body == encode(()):
+            if listed.body == NO_BOOKS:
                 return False
             self._last_id += 1
             stored = Stored(self._last_id, event, listed, has_history=False)
             self._stored[event][listed.origin] = self._touched[stored.id] = stored
             return True
         was = stored.quotes
-        changed = [] if listed.body == was.body else changes(was.books, listed.books)
+        changed, books = ([], []) if listed.body == was.body else compare(was.books, listed.books)
         if not changed and _had_expired(was, listed):
-            changed = list(listed.books)
+            changed, books = list(listed.books), list(was.books)
         if changed:
             if not stored.has_history:
                 self._history.append(_history_row(stored.id, was, was.books))
@@ -77,7 +80,7 @@ class QuoteWriter:
                 seen, known = stored_instant(was.seen_at), stored_instant(was.known_at)
                 self._last_seen.append({"quote": stored.id, "seen": seen, "known": known})
             self._history.append(_history_row(stored.id, listed, changed))
-            stored.quotes, stored.has_history = replace(listed, body=encode(with_changes(was.books, changed))), True
+            stored.quotes, stored.has_history = replace(listed, body=encode(books)), True
         else:
             stored.quotes = replace(listed, body=was.body, known_at=was.known_at)
         if stored.quotes != was:
@@ -94,7 +97,7 @@ class QuoteWriter:
         before = [step for step in steps if step.moved_at <= listed.seen_at]
         later = steps[len(before) :]
         if before and listed.seen_at <= (standing := before[-1]).seen_at:
-            if listed.seen_at in (standing.moved_at, standing.seen_at) or not changes(standing.books, listed.books):
+            if listed.seen_at in (standing.moved_at, standing.seen_at) or not compare(standing.books, listed.books)[0]:
                 return False
             before[-1] = replace(standing, seen_at=standing.moved_at)  # it did not stand throughout, after all
             later.insert(0, replace(standing, known_at=standing.seen_at))
@@ -104,18 +107,16 @@ class QuoteWriter:
         return True
 
     def save(self) -> None:
-        if self._touched:
-            self._session.connection().exec_driver_sql(SAVE, list(map(_current_row, self._touched.values())))
-        if self._history:
-            self._session.connection().exec_driver_sql(APPEND, self._history)
-        if self._last_seen:
-            self._session.connection().exec_driver_sql(LAST_SEEN, self._last_seen)
+        execute_many(self._session, SAVE, map(_current_row, self._touched.values()))
+        execute_many(self._session, APPEND, self._history)
+        execute_many(self._session, LAST_SEEN, self._last_seen)
+        self.written += [(stored.event, stored.quotes) for stored in self._touched.values()]
         self._touched, self._steps, self._history, self._last_seen = {}, {}, [], []
 
 
-def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) -> dict[int, list[FeedQuotes]]:
-    """By event: enough to tell how its quotes stood at `now`, or with no instant, every change."""
-    current = _stored(session, *which)
+def read(session: Session, events: Collection[int], now: datetime | None) -> dict[int, list[FeedQuotes]]:
+    """Return, by event, enough to tell how its quotes stood at `now` or later. With no instant, return every change."""
+    current = _stored(session, events)
     steps = _steps(session, [stored for stored in current if now is None or stored.quotes.known_at > now])
     found: dict[int, list[FeedQuotes]] = defaultdict(list)
     for stored in current:
@@ -123,24 +124,26 @@ def read(session: Session, now: datetime | None, *which: ColumnElement[bool]) ->
     return found
 
 
-def of_feed(session: Session, sport: str, coverage: Coverage, since: date) -> list[int]:
-    """The events from a day on, that this feed has quoted."""
-    which = [
-        col(EventRow.sport) == sport,
-        col(EventRow.last_day) >= since,
-        col(EventRow.competition).in_(coverage.competitions),
-        col(QuoteRow.origin) == coverage.origin,
-    ]
-    rows = session.exec(select(QuoteRow.event_id).join(EventRow).where(*which))
-    return list(rows)
+def mark_seen(session: Session, origin: str, events: Collection[int], at: datetime) -> None:
+    """Note that a feed's current quotes for these events still stand."""
+    seen = f"UPDATE quote SET seen_at = ? WHERE origin = ? AND event_id IN {JSON_LIST}"
+    execute(session, seen, stored_instant(at), origin, json.dumps(list(events)))
 
 
-def last_change(session: Session, sport: str, now: datetime, *, sharp: bool = False) -> datetime | None:
-    """Among the quotes of events that are still to come; with `sharp`, in the feeds that lead."""
+def last_change(session: Session, sport: str, now: datetime) -> datetime | None:
+    """Return when a quote last changed, among the events that are still to come."""
     coming = [EventRow.sport == sport, EventRow.last_day >= now.date() - timedelta(1), QuoteRow.known_at <= now]
-    if sharp:
-        coming.append(QuoteRow.leads)
     return session.exec(select(func.max(QuoteRow.known_at)).join(EventRow).where(*coming)).one()
+
+
+def coming_and_last_sharp_move(session: Session, sport: str, now: datetime) -> tuple[int, str | None]:
+    """Return how many events are to come, and when a feed of sharp prices last changed one of them."""
+    query = """SELECT count(DISTINCT event.id), max(known_at) FROM event
+        LEFT JOIN quote ON event_id = event.id AND leads AND known_at <= ? WHERE sport = ? AND last_day >= ?"""
+    coming, moved_at = execute(
+        session, query, stored_instant(now), sport, (now.date() - timedelta(1)).isoformat()
+    ).fetchone()
+    return coming, moved_at
 
 
 def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int]]:
@@ -151,9 +154,9 @@ def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int
     return session.exec(query.group_by(col(QuoteRow.id)).having(func.count() > 2)).all()
 
 
-def thin(session: Session, quote: int, keep: Collection[datetime]) -> int:
+def thin(session: Session, quote: int, event: int, keep: Collection[datetime]) -> int:
     """Leave the first quotes, the last, and those that stood at these instants. Returns how many changes went."""
-    steps = _steps(session, _stored(session, col(QuoteRow.id) == quote))[quote]
+    steps = _steps(session, [stored for stored in _stored(session, [event]) if stored.id == quote])[quote]
     standing = {max((n for n, step in enumerate(steps) if step.moved_at <= at), default=0) for at in keep}
     corrected = {n for n, step in enumerate(steps) if step.moved_at in keep}  # an edition's versions share its time
     kept = [steps[place] for place in sorted({0, len(steps) - 1} | standing | corrected)]
@@ -162,13 +165,19 @@ def thin(session: Session, quote: int, keep: Collection[datetime]) -> int:
     return len(steps) - len(kept)
 
 
-def _stored(session: Session, *which: ColumnElement[bool]) -> list[Stored]:
-    def quotes(row: Any) -> FeedQuotes:
-        feed = Feed(timedelta(seconds=row.shelf_life) if row.shelf_life else None, row.polled, row.leads)
-        return FeedQuotes(row.origin, feed, row.rank, row.body, row.known_at, row.seen_at)
+def _stored(session: Session, events: Collection[int]) -> list[Stored]:
+    found = []
+    for row in execute(session, CURRENT, json.dumps(list(events))):
+        number, event, origin, rank, shelf_life, is_live, is_sharp, known_at, seen_at, body, has_history = row
+        feed = _feed(shelf_life, is_live, is_sharp)
+        quotes = FeedQuotes(origin, feed, rank, body, instant_of(known_at), instant_of(seen_at))
+        found.append(Stored(number, event, quotes, bool(has_history)))
+    return found
 
-    rows = session.connection().execute(select(QuoteRow).join(EventRow).where(*which))
-    return [Stored(row.id, row.event_id, quotes(row), row.has_history) for row in rows]
+
+@cache
+def _feed(shelf_life: int | None, is_live: int, is_sharp: int) -> Feed:
+    return Feed(timedelta(seconds=shelf_life) if shelf_life else None, bool(is_live), bool(is_sharp))
 
 
 def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQuotes]]:
@@ -178,12 +187,13 @@ def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQu
         if not stored.has_history:
             steps[stored.id] = [stored.quotes]
             continue
-        query = select(QuoteChangeRow).where(QuoteChangeRow.quote_id == stored.id).order_by(col(QuoteChangeRow.id))
         books: list[MarketOdds] = []
         steps[stored.id] = []
-        for row in session.connection().execute(query):
-            books = with_changes(books, decode(row.body))
-            step = replace(stored.quotes, body=encode(books), known_at=row.known_at, seen_at=row.seen_at)
+        for known_at, seen_at, body in execute(session, CHANGES, stored.id):
+            books = with_changes(books, decode(body))
+            step = replace(
+                stored.quotes, body=encode(books), known_at=instant_of(known_at), seen_at=instant_of(seen_at)
+            )
             steps[stored.id].append(step)
         steps[stored.id][-1] = stored.quotes  # the history learns when quotes were last seen only as they change
     return steps
@@ -196,13 +206,13 @@ def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQ
     books: list[MarketOdds] = []
     for step in steps:
         is_back = bool(merged) and _had_expired(merged[-1][0], step)
-        if changed := changes(books, step.books) or list(step.books if is_back else ()):
+        if changed := compare(books, step.books)[0] or list(step.books if is_back else ()):
             merged.append((step, changed))
             books = with_changes(books, changed)
         elif merged:
             same, changed = merged[-1]
             merged[-1] = replace(same, seen_at=step.seen_at), changed
-    session.connection().exec_driver_sql(APPEND, [_history_row(quote, step, changed) for step, changed in merged])
+    execute_many(session, APPEND, [_history_row(quote, step, changed) for step, changed in merged])
     return replace(merged[-1][0], body=encode(books))
 
 
@@ -217,6 +227,6 @@ def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[MarketOdds]) 
 
 def _current_row(stored: Stored) -> tuple[object, ...]:
     quotes, feed = stored.quotes, stored.quotes.feed
-    terms = int(feed.shelf_life.total_seconds()) if feed.shelf_life else None, feed.polled, feed.leads
+    terms = int(feed.shelf_life.total_seconds()) if feed.shelf_life else None, feed.is_live, feed.is_sharp
     instants = stored_instant(quotes.known_at), stored_instant(quotes.seen_at)
     return stored.id, stored.event, quotes.origin, quotes.rank, *terms, *instants, quotes.body, stored.has_history

@@ -10,8 +10,9 @@ from betting.errors import UserError
 from betting.events.reports import EVERY_SOURCE
 from betting.sport import Sport
 from storage.db.tables import AliasRow
-from storage.identity import merging, respellings
-from storage.identity.names import Names, forget_known, teams
+from storage.events import changed_events
+from storage.identity import clashes, merging
+from storage.identity.names import Names, forget_known, namespaces, sport_of, teams
 from storage.status import job_state
 
 LONGEST = 80
@@ -22,41 +23,42 @@ def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: da
     name, team = " ".join(name.split()), " ".join(team.split())
     if not 0 < len(name) <= LONGEST:
         raise UserError("An alias has 1 to {most} characters.", most=LONGEST)
-    sport, found = find_team(session, sports, team)
-    if name.casefold() in (own.casefold() for own in teams(session, sport.name)):
+    sport, namespace, found = find_team(session, sports, team)
+    if name.casefold() in (own.casefold() for own in teams(session, namespace)):
         raise UserError(
             "{name!r} is a {sport} team of its own. If it is the same club as {team}, use merge.",
             name=name,
-            sport=sport.name,
+            sport=namespace,
             team=found,
         )
     for earlier in _named(session, name):
-        if earlier.sport == sport.name:
+        if earlier.namespace == namespace:
             session.delete(earlier)
     session.flush()
-    session.merge(AliasRow(sport=sport.name, source=EVERY_SOURCE, name=name, team=found))
-    forget_known(session, sport.name, Names(session, sport.name, sport.aliases()))
-    job_state.ask_for_reading(session, sport.name, now)  # which takes up what was set aside
-    return sport.name, found
+    session.merge(AliasRow(namespace=namespace, source=EVERY_SOURCE, name=name, team=found))
+    forget_known(session, Names(session, namespace, sport.aliases(namespace)))
+    _read_again(session, sport.name)
+    return namespace, found
 
 
 def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str, int]:
     """Two stored teams become the second. Returns both names, and how many matches had been stored twice."""
-    sport, into = find_team(session, sports, " ".join(team.split()))
-    _, old = find_team(session, [sport], " ".join(name.split()))
+    sport, namespace, into = find_team(session, sports, " ".join(team.split()))
+    bare = " ".join(name.split()).removeprefix(f"{namespace}/")
+    *_, old = find_team(session, [sport], f"{namespace}/{bare}")
     if old == into:
         raise UserError("Both names already mean {team}.", team=into)
-    if day := respellings.proof_of_two(session, sport.name, (old, into)):
+    if day := clashes.proof_of_two(session, namespace, (old, into)):
         raise UserError(
             "{name} and {team} are two clubs: they met, or each had a match of its own, on {day}.",
             name=old,
             team=into,
             day=str(day),
         )
-    twice = merging.merge_teams(session, sport.name, old, into, now)
-    job_state.ask_for_reading(session, sport.name, now)
+    twice = merging.merge_teams(session, namespace, old, into, now)
+    _read_again(session, sport.name)
     for job in ("settle", "train"):
-        job_state.ask_for(session, job, sport.name, now)
+        job_state.ask_for(session, job, sport.name)
     return old, into, twice
 
 
@@ -76,7 +78,7 @@ def undo(session: Session, name: str, now: datetime) -> list[str]:
             session.delete(row)
         else:
             row.undone = True
-        job_state.ask_for_reading(session, row.sport, now)
+        _read_again(session, sport_of(row.namespace))
     return sorted({row.team for row in rows})
 
 
@@ -86,17 +88,19 @@ def in_use(session: Session) -> Sequence[AliasRow]:
     return session.exec(select(AliasRow).where(~col(AliasRow.undone)).order_by(*order)).all()
 
 
-def find_team(session: Session, sports: Sequence[Sport], team: str) -> tuple[Sport, str]:
-    """A team may be written with its sport, as in "afl/Sydney"."""
+def find_team(session: Session, sports: Sequence[Sport], team: str) -> tuple[Sport, str, str]:
+    """Return a team's sport, namespace and own name. It may be written with its namespace, as in "nations/Andorra"."""
+    spaces = {namespace: sport for sport in sports for namespace in namespaces(sport.name)}
     prefix, _, rest = team.partition("/")
-    if named := [sport for sport in sports if sport.name == prefix.lower()]:
-        sports, team = named, rest
-    found = [(sport, own) for sport in sports if (own := Names(session, sport.name, sport.aliases()).team(team))]
+    if prefix.lower() in spaces:
+        spaces, team = {prefix.lower(): spaces[prefix.lower()]}, rest
+    meant = ((sport, space, Names(session, space, sport.aliases(space)).team(team)) for space, sport in spaces.items())
+    found = [(sport, namespace, own) for sport, namespace, own in meant if own]
     if len(found) > 1:
-        *others, last = (f"{sport.name}/{own}" for sport, own in found)
+        *others, last = (f"{namespace}/{own}" for _, namespace, own in found)
         raise UserError("Write {one} or {other}, to say which is meant.", one=", ".join(others), other=last)
     if not found:
-        close = get_close_matches(team.title(), [own for sport in sports for own in teams(session, sport.name)])
+        close = get_close_matches(team.title(), [own for namespace in spaces for own in teams(session, namespace)])
         name = team[:LONGEST]
         if close:
             raise UserError("No team is called {name!r}. Did you mean {teams}?", name=name, teams=" / ".join(close))
@@ -106,3 +110,9 @@ def find_team(session: Session, sports: Sequence[Sport], team: str) -> tuple[Spo
 
 def _named(session: Session, name: str) -> list[AliasRow]:
     return [row for row in in_use(session) if row.name.casefold() == name.casefold()]
+
+
+def _read_again(session: Session, sport: str) -> None:
+    """The readers then take up what they had set aside."""
+    changed_events.mark(session, sport)
+    job_state.ask_for_reading(session, sport)

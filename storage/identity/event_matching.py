@@ -1,40 +1,65 @@
-"""Which stored event a report is about."""
+"""The one matcher: it says which stored event a report is about, whichever source or file the report came from."""
 
+import json
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import Any, cast
 
-from sqlalchemy import ColumnElement
-from sqlalchemy.dialects.sqlite import insert
-from sqlmodel import Session, col, func, or_, select
+from sqlmodel import Session
 
-from betting.events.facts import Role, Schedule
-from betting.events.reports import EventReport
-from storage.db.tables import EventRow
+from betting.competitions.competition import competition_of
+from betting.events.events import END_OF_TIME, Event, EventHistory, FactVersion
+from betting.events.facts import Role
+from betting.events.listings import LISTED_WITHIN, Listing, Status
+from betting.events.reports import EventReport, SourceRank, source_of
+from storage.db.driver import JSON_LIST, execute, execute_many
+from storage.events import facts
 
-LONGEST_MOVE = timedelta(days=14)
-LONGEST_DELAY = timedelta(days=366)
+LONGEST_MOVE = timedelta(days=14)  # of a match that has not been called off
+SAME_START = timedelta(hours=1)
+SAME_GAME = timedelta(hours=2, minutes=30)  # the two games of a doubleheader start further apart
+COLUMNS = "id, competition, home, away, first_day, last_day, ended, key, feed_keys"
+NEAR = f"""SELECT {COLUMNS} FROM event WHERE sport = ? AND last_day >= ? AND first_day <= ? AND merged_into IS NULL
+    AND (last_day >= ? OR NOT ended) AND home IN {JSON_LIST}
+    UNION SELECT {COLUMNS} FROM event WHERE sport = ? AND key IN {JSON_LIST}"""
+SAVE = f"""INSERT INTO event (sport, {COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET
+    first_day = excluded.first_day, last_day = excluded.last_day, ended = excluded.ended, key = excluded.key,
+    feed_keys = excluded.feed_keys"""
+OF_RECORD = ""  # in place of a source's name, for the id that the source of record has
 
 
 @dataclass
-class Entry:
-    """An `EventRow` without the ORM, which would double the time of an import."""
+class Match:
+    """This is an event's row, without the ORM, which would double the time of an import."""
 
     id: int
-    sport: str
-    key: str
     competition: str
     home: str
     away: str
     first_day: date
     last_day: date
     ended: bool = False
-    merged_into: None = None
+    keys: dict[str, str] = field(default_factory=dict)  # by source
+
+    @classmethod
+    def of(cls, row: tuple[Any, ...]) -> "Match":
+        number, competition, home, away, first, last, ended, key, feed_keys = row
+        keys = json.loads(feed_keys) | ({OF_RECORD: key} if key else {})
+        return cls(
+            number, competition, home, away, date.fromisoformat(first), date.fromisoformat(last), bool(ended), keys
+        )
+
+    @property
+    def row(self) -> tuple[Any, ...]:
+        others = json.dumps({source: key for source, key in self.keys.items() if source != OF_RECORD})
+        days = self.first_day.isoformat(), self.last_day.isoformat()
+        return self.id, self.competition, self.home, self.away, *days, self.ended, self.keys.get(OF_RECORD, ""), others
 
 
 class EventMatcher:
-    """The stored events that a batch of reports may be about, within one write. Reports come in the order of days."""
+    """It places one batch of reports within one write: by their keys, or else by competition, sides and start."""
 
     def __init__(
         self,
@@ -42,105 +67,166 @@ class EventMatcher:
         sport: str,
         reports: Sequence[EventReport],
         claimed: dict[int, date],
-        lists_all_from: date | None = None,
+        now: datetime,
+        *,
+        live: bool,
     ) -> None:
-        """`claimed` lasts for a whole file: two of its rows on different days are two events.
+        """`claimed` lasts for a whole answer or file. It holds the day on which a report has put each event."""
+        self._session, self._sport, self._claimed, self._now, self._live = session, sport, claimed, now, live
+        (self._last_id,) = execute(session, "SELECT coalesce(max(id), 0) FROM event").fetchone()
+        first, last = min(report.day for report in reports), max(report.day for report in reports)
+        days = (day.isoformat() for day in (first - timedelta(366), last + LONGEST_MOVE, first - LONGEST_MOVE))
+        homes = json.dumps(list({home for report in reports for home, _ in _pairs(report)}))
+        keys = json.dumps([report.key for report in reports if report.key])
+        self._stored = {row[0]: row for row in execute(session, NEAR, sport, *days, homes, sport, keys)}
+        self._by_pair: dict[tuple[str, str], list[Match]] = defaultdict(list)
+        for match in map(Match.of, self._stored.values()):
+            self._by_pair[match.home, match.away].append(match)
+        # A file's rows seldom need more than the days, and there can be thousands.
+        unended = [row[0] for row in self._stored.values() if not row[6]]
+        self.events = facts.by_id(session, self._stored if reports[0].listing else unended, END_OF_TIME)
+        self._placed: dict[int, Match] = {}
+        self.has_twins = False  # the answer lists some match twice
 
-        If the file lists every coming match, `lists_all_from` is today: a match that it has on another day has moved.
+    @property
+    def held(self) -> Set[int]:
+        """These events were stored before."""
+        return self._stored.keys()
+
+    def place(self, reports: Sequence[EventReport]) -> Iterator[tuple[EventReport, Match | None]]:
+        """Yield each report, the right way round, with its event: a new one if it may create that, or else None.
+
+        Of two listings of one match, only the one that agrees with the stored start, or else the fuller, is yielded.
         """
-        self._session, self._sport, self._claimed, self._today = session, sport, claimed, lists_all_from
-        self.replaced: list[Entry] = []  # their source has given their key to another pairing
-        self._last_id = session.exec(select(func.max(EventRow.id))).one() or 0
-        self._entered: dict[int, Entry] = {}
-        since = min(report.day - timedelta(report.slack) for report in reports)
-        until = max(report.day + timedelta(report.slack) for report in reports)
-        if lists_all_from:
-            since, until = min(since, lists_all_from), until + LONGEST_MOVE
-        waiting = min(report.postponed_from or since for report in reports)
-        near = self._stored(
-            col(EventRow.last_day).between(min(since, waiting), until + LONGEST_DELAY),
-            col(EventRow.first_day) <= until,
-            or_(EventRow.last_day >= since, ~col(EventRow.ended)),
-            col(EventRow.home).in_({home for report in reports for home, _ in _pairs(report)}),
+        for report in sorted(reports, key=self._doubt) if reports[0].listing else reports:
+            if report.listing and self._is_twin(report):
+                self.has_twins = True
+            elif match := self._find(report) or self._create(report):
+                self._enter(report, match)
+                yield report.turned() if report.away and report.home == match.away else report, match
+            else:
+                yield report, None
+
+    def save(self) -> bool:
+        """Return whether any event is new, or has changed."""
+        rows = [row for match in self._placed.values() if (row := match.row) != self._stored.get(match.id)]
+        execute_many(self._session, SAVE, [(self._sport, *row) for row in rows])
+        return bool(rows)
+
+    def _find(self, report: EventReport) -> Match | None:
+        source, pair = _key_source(report), list(self._of_pair(report))
+        for match in pair if report.key else ():
+            if match.keys.get(source) == report.key and (
+                not match.ended or self._is_near(report, match) or not report.listing
+            ):
+                return match
+        free = sorted(
+            (match for match in pair if self._is_free(report, match)), key=lambda match: self._gap(report, match)
         )
-        if keys := {report.key for report in reports if report.key}:
-            near |= self._stored(col(EventRow.key).in_(keys))
-        self.held = near.keys()  # the events that can have facts already
-        self._by_key = {event.key: event for event in near.values() if event.key}
-        self._by_pair: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-        for event in near.values():
-            self._by_pair[event.home, event.away].append(event)
+        near = (match for match in free if self._is_near(report, match))
+        moved = (match for match in free if self._has_moved(report, match))
+        return next(near, None) or next(moved, None)
 
-    def enter(self, report: EventReport) -> tuple[EventReport, int | None]:
-        """The report, the right way round, and its event: a new one if need be, or None for want of a schedule."""
-        kinds = [type(fact) for fact, _ in report.facts]
-        event = self._by_key.get(report.key)
-        if event and event.away and Schedule in kinds and (event.home, event.away) not in _pairs(report):
-            event.key, self._entered[event.id] = "", event
-            self.replaced.append(event)
-            event = None
-        event = event or self._same_pair(report)
-        if Schedule in kinds:
-            event = event or self._new(report)
-            event.first_day, event.last_day = min(event.first_day, report.day), max(event.last_day, report.day)
-        if event is None:
-            return report, None
-        if report.key:
-            event.key, self._by_key[report.key] = report.key, event
-        event.ended = event.ended or any(kind.role is Role.RESULT for kind in kinds)
-        self._claimed[event.id], self._entered[event.id] = report.day, event
-        return report.turned() if report.either_way and report.home == event.away else report, event.id
+    def _of_pair(self, report: EventReport) -> Iterator[Match]:
+        """Files differ on the league of a play-off, and some name none. But a cup tie is never a league match."""
+        in_league = competition_of(report.competition).has_models and bool(report.away)
+        for pair in _pairs(report):
+            for match in self._by_pair[pair]:
+                if match.competition == report.competition or (
+                    in_league and competition_of(match.competition).has_models
+                ):
+                    yield match
 
-    def entered_from(self, day: date) -> set[int]:
-        """Those of the reports' events that have been scheduled for this day or later."""
-        return {event.id for event in self._entered.values() if event.last_day >= day}
+    def _is_free(self, report: EventReport, match: Match) -> bool:
+        """An archive's ids tell its events apart, and so do the days of two rows in one file."""
+        if report.listing:
+            return match.id not in self._claimed
+        has_other_key = report.key and _key_source(report) in match.keys
+        return not has_other_key and self._claimed.get(match.id, report.day) == report.day
 
-    def save(self) -> None:
-        if self._entered:
-            new = insert(EventRow)
-            changes = {name: new.excluded[name] for name in ("key", "first_day", "last_day", "ended")}
-            rows = [vars(event) for event in self._entered.values()]
-            self._session.connection().execute(new.on_conflict_do_update(["id"], set_=changes), rows)
+    def _is_near(self, report: EventReport, match: Match) -> bool:
+        rules, (days, time) = competition_of(report.competition).rules, self._gap(report, match)
+        slack = rules.slack if report.slack is None else report.slack
+        return days <= slack and not (rules.doubleheaders and time > SAME_GAME)
 
-    def _new(self, report: EventReport) -> Entry:
+    def _gap(self, report: EventReport, match: Match) -> tuple[int, timedelta]:
+        """Return how far apart they are in days, and in time as far as that is known."""
+        event, days = (
+            self.events.get(match.id),
+            (abs((report.day - day).days) for day in (match.first_day, match.last_day)),
+        )
+        return min(days), abs(event.start - report.start) if event and report.start else timedelta(0)
+
+    def _has_moved(self, report: EventReport, match: Match) -> bool:
+        """Say whether the report gives a new date to a match of this season that has not been played."""
+        rules, event = competition_of(report.competition).rules, self.events.get(match.id)
+        if match.ended or not (rules.replays and report.schedule) or match.competition != report.competition:
+            return False
+        if rules.season_of(match.last_day) != rules.season_of(report.day):
+            return False
+        if event and event.called_off:
+            return True
+        if self._live and event and event.start > self._now:
+            return not report.has(Role.RESULT) and abs(event.day - report.day) <= LONGEST_MOVE
+        return match.last_day < report.day and self._has_later_results(match)  # until then, it may have been played
+
+    def _has_later_results(self, match: Match) -> bool:
+        query = "SELECT 1 FROM event WHERE sport = ? AND last_day > ? AND competition = ? AND ended"
+        if execute(self._session, query, self._sport, match.last_day.isoformat(), match.competition).fetchone():
+            return True
+        same = (other for other in self._placed.values() if other.competition == match.competition)
+        return any(other.ended and other.last_day > match.last_day for other in same)
+
+    def _doubt(self, report: EventReport) -> tuple[bool, bool, int]:
+        """Order the listings so that, of two for one match, the one that is to stand comes first."""
+        assert report.listing
+        agrees = any(self._gap(report, match) <= (0, SAME_START) for match in self._of_pair(report))
+        return report.listing.status is Status.CALLED_OFF, not agrees, -len(report.listing.books or ())
+
+    def _is_twin(self, report: EventReport) -> bool:
+        rules = competition_of(report.competition).rules
+        placed = [match for match in self._of_pair(report) if match.id in self._claimed]
+        is_coming = rules.replays and not report.has(Role.RESULT)
+        return any(self._is_near(report, match) or (is_coming and not match.ended) for match in placed)
+
+    def _create(self, report: EventReport) -> Match | None:
+        if (schedule := report.schedule) is None:
+            return None
+        if report.listing and not self._may_create(report, report.listing):
+            return None
         self._last_id += 1
-        names = report.key, report.competition, report.home, report.away
-        event = Entry(self._last_id, self._sport, *names, report.day, report.day)
-        self._by_pair[report.home, report.away].append(event)
-        return event
+        match = Match(self._last_id, report.competition, report.home, report.away, report.day, report.day)
+        self._by_pair[report.home, report.away].append(match)
+        if report.listing:
+            history = EventHistory(
+                match.id, match.competition, match.home, match.away, [FactVersion.of(schedule, self._now)]
+            )
+            self.events[match.id] = cast(Event, history.as_of(self._now))
+        return match
 
-    def _same_pair(self, report: EventReport) -> Entry | None:
-        def gap(event: Entry) -> int:
-            return min(abs((report.day - day).days) for day in (event.first_day, event.last_day))
+    def _may_create(self, report: EventReport, listing: Listing) -> bool:
+        """A feed adds only what is soon to come, unless it is the source of record.
 
-        def is_free(event: Entry) -> bool:
-            return self._claimed.get(event.id, report.day) == report.day and not (report.key and event.key)
+        A match that is called off ahead is worth storing, as another source may yet list it.
+        """
+        if listing.status is Status.CALLED_OFF:
+            return self._now < listing.start and not any(self._of_pair(report))
+        is_soon = listing.status is Status.WAITING and self._now < listing.start <= self._now + LISTED_WITHIN
+        return is_soon or report.rank is SourceRank.RECORD
 
-        pair = sorted((event for teams in _pairs(report) for event in self._by_pair[teams] if is_free(event)), key=gap)
-        same = (e for e in pair if gap(e) <= report.slack or self._moved(e, report) or self._postponed(e, report))
-        return next(same, None)
+    def _enter(self, report: EventReport, match: Match) -> None:
+        if report.schedule:
+            match.first_day, match.last_day = min(match.first_day, report.day), max(match.last_day, report.day)
+        if report.key:
+            match.keys[_key_source(report)] = report.key
+        match.ended = match.ended or report.has(Role.RESULT)
+        self._claimed[match.id], self._placed[match.id] = report.day, match
 
-    def _moved(self, event: Entry, report: EventReport) -> bool:
-        if self._today is None or report.postponed_from is None or event.competition != report.competition:
-            return False
-        return not event.ended and event.last_day >= self._today and abs(event.last_day - report.day) <= LONGEST_MOVE
 
-    def _postponed(self, event: Entry, report: EventReport) -> bool:
-        """Its day has passed without a result, though later results are in. Until they are, it may have been played."""
-        if event.ended or report.postponed_from is None or event.competition != report.competition:
-            return False
-        if not report.postponed_from <= event.last_day < report.day:
-            return False
-        others = (self._stored(col(EventRow.last_day) > event.last_day) | self._entered).values()
-        return any(e.ended and e.competition == event.competition and e.last_day > event.last_day for e in others)
-
-    def _stored(self, *which: ColumnElement[bool]) -> dict[int, Entry]:
-        rows = self._session.connection().execute(
-            select(EventRow).where(EventRow.sport == self._sport, col(EventRow.merged_into).is_(None), *which)
-        )
-        return {row.id: Entry(**row._asdict()) for row in rows}
+def _key_source(report: EventReport) -> str:
+    return source_of(report.origin) if report.rank is SourceRank.SECONDARY else OF_RECORD
 
 
 def _pairs(report: EventReport) -> list[tuple[str, str]]:
     teams = report.home, report.away
-    return [teams, teams[::-1]] if report.either_way else [teams]
+    return [teams, teams[::-1]] if competition_of(report.competition).rules.either_way else [teams]

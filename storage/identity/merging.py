@@ -6,13 +6,16 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import insert
-from sqlmodel import Session, col, delete, or_, select, update
+from sqlmodel import Session, col, delete, select, update
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.events.reports import EVERY_SOURCE
 from storage.db.state import State
 from storage.db.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
 from storage.events import changed_events, facts
+from storage.identity.clashes import matches_of
+from storage.identity.names import sport_of, within
 
 MOVE = timedelta(days=3)  # by which a fixture often differs from the day on which it is played
 _MERGES = State("merges", int)
@@ -23,19 +26,20 @@ def merges(session: Session, sport: str) -> int:
     return _MERGES.get(session, sport) or 0
 
 
-def merge_teams(session: Session, sport: str, name: str, into: str, now: datetime) -> int:
-    """`name` becomes an alias of the other team. Returns how many matches had been stored twice."""
+def merge_teams(session: Session, namespace: str, name: str, into: str, now: datetime) -> int:
+    """Make `name` an alias of the other team, and return how many matches had been stored twice."""
+    sport = sport_of(namespace)
+    if any(competition_of(match.competition).has_models for match in matches_of(session, namespace, name)):
+        _MERGES.put(session, merges(session, sport) + 1, sport)
     for side in ("home", "away"):
-        own = col(EventRow.sport) == sport, getattr(EventRow, side) == name
-        session.exec(update(EventRow).where(*own).values({side: into}))
-    session.exec(update(AliasRow).where(col(AliasRow.sport) == sport, col(AliasRow.team) == name).values(team=into))
-    followed = col(TeamFollowRow.sport) == sport, col(TeamFollowRow.team) == name
+        session.exec(update(EventRow).where(within(namespace), getattr(EventRow, side) == name).values({side: into}))
+    aliased = col(AliasRow.namespace) == namespace, col(AliasRow.team) == name
+    session.exec(update(AliasRow).where(*aliased).values(team=into))
+    followed = col(TeamFollowRow.sport) == namespace, col(TeamFollowRow.team) == name
     session.exec(update(TeamFollowRow).where(*followed).values(team=into).prefix_with("OR REPLACE"))
-    session.merge(AliasRow(sport=sport, source=EVERY_SOURCE, name=name, team=into, learnt_at=now))
-    _MERGES.put(session, merges(session, sport) + 1, sport)
-
-    plays = EventRow.sport == sport, or_(EventRow.home == into, EventRow.away == into)
-    matches = session.exec(select(EventRow).where(*plays, col(EventRow.merged_into).is_(None))).all()
+    session.merge(AliasRow(namespace=namespace, source=EVERY_SOURCE, name=name, team=into, learnt_at=now))
+    matches = matches_of(session, namespace, into)
+    changed_events.mark(session, sport, [(match.id, now) for match in matches if not match.ended])
     kept: dict[tuple[str, str, str], list[EventRow]] = defaultdict(list)
     for match in sorted(matches, key=lambda match: (not match.ended, match.id)):
         pair = kept[match.competition, match.home, match.away]
@@ -66,8 +70,7 @@ def merge_events(session: Session, right: EventRow, wrong: EventRow, now: dateti
     gone.key, gone.merged_into = "", left.id
     session.flush()
     _MERGES.put(session, merges(session, left.sport) + 1, left.sport)
-    if not left.ended:
-        changed_events.mark(session, left.sport, [(left.id, now)])
+    changed_events.mark(session, left.sport, [] if left.ended else [(left.id, now)])
     return left
 
 

@@ -1,103 +1,136 @@
 """Learning a source's names from its fixtures.
 
-A team plays one match at a time. So if the league, the start and one side agree with a stored match, an unknown name
-on the other side is that match's other team.
+A team plays one match at a time. So if the competition, the start and one side agree with a stored match, a name on
+the other side that resembles that match's other team is that team. One that does not resemble it has to take its place
+in two matches, as the pairing may simply have changed.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
-from sqlmodel import Session
+from sqlmodel import Session, col, func, select
 
-from betting.events.events import Event
+from betting.competitions.competition import Competition, competition_of
+from betting.events.events import END_OF_TIME, Event
 from betting.events.reports import EventReport, SourceRank, source_of
-from storage.db.tables import AliasRow
+from betting.events.team_names import are_same_kind, is_placeholder, resembles
+from storage.db.tables import AliasRow, EventRow
 from storage.events import facts
-from storage.identity.names import Names
+from storage.identity import merging
+from storage.identity.names import Names, note_unknown, within
 
-PLACEHOLDER = re.compile(r"\b(tb[acd]|winner|loser)\b", re.IGNORECASE)
 DAY = timedelta(days=1)
 SAME_START = timedelta(hours=1)  # sources round a start differently, and one that is delayed drifts
 
 
-class Fixture(NamedTuple):
-    source: str
-    competition: str
-    start: datetime
-    sides: tuple[str, str]
-    rank: SourceRank
+@dataclass(frozen=True)
+class Lesson:
+    """A source has put this name in the place of a stored match's team."""
+
+    origin: str
+    name: str
+    team: str
+    event: int
+    is_alike: bool
+    known_as: str | None  # the team that the name means so far
 
 
-def learn(session: Session, sport: str, names: Names, reports: Sequence[EventReport], now: datetime) -> list[AliasRow]:
-    """Teaches `names`, and returns the aliases for storing. One name can lead to the next."""
-    fixtures = {
-        Fixture(source_of(report.origin), report.competition, report.start, (report.home, report.away), report.rank)
-        for report in reports
-        if report.away and not (names.team(report.home, report.origin) and names.team(report.away, report.origin))
-        if report.start and not PLACEHOLDER.search(f"{report.home} {report.away}")
-    }
-    if not fixtures:
-        return []
-    playing = {(names.team(side, each.origin), each.day) for each in reports for side in (each.home, each.away)}
-    matches = {
-        fixture: [event for event in near if not _is_replaced(names, fixture, event, playing)]
-        for fixture, near in _matches(session, sport, fixtures, now)
-    }
-    learnt = []
-    while lessons := _agreed(names, matches):
-        for (source, name), team in lessons.items():
-            names.learn(name, source, team)
-            learnt.append(AliasRow(sport=sport, source=source, name=name, team=team, learnt_at=now))
-    return learnt
+def lessons(session: Session, names: Names, reports: Sequence[EventReport], now: datetime) -> list[Lesson]:
+    """Return what the reports that fit no stored pairing say of names. They are all of one namespace."""
+    found = []
+    for code in {report.competition for report in reports}:
+        own = [report for report in reports if report.competition == code and report.away and report.start]
+        found += list(_in_competition(session, names, competition_of(code), own, now)) if own else []
+    return found
 
 
-def _is_replaced(names: Names, fixture: Fixture, event: Event, playing: Collection[tuple[str | None, date]]) -> bool:
-    """The team that an unknown name would mean plays another match in the same answer, so the name is another's."""
-    meant = [
-        team
-        for name, team in zip(fixture.sides, (event.home, event.away), strict=True)
-        if not names.team(name, fixture.source)
-    ]
-    return any((team, event.day + days * DAY) in playing for team in meant for days in (-1, 0, 1))
+def learn(session: Session, names: Names, taught: Collection[Lesson], now: datetime) -> bool:
+    """Store what these lessons prove, and return whether any name now means something new."""
+    by_name: dict[tuple[str, str], list[Lesson]] = defaultdict(list)
+    for lesson in taught:
+        by_name[source_of(lesson.origin), lesson.name].append(lesson)
+    has_learnt = False
+    for (source, name), said in sorted(by_name.items()):
+        team, known_as = said[0].team, said[0].known_as
+        is_disputed = any(lesson.team != team for lesson in said)
+        if is_disputed or names.was_undone(name, source, team) or not _is_proved(session, names.namespace, said):
+            continue
+        if known_as is None:
+            session.merge(AliasRow(namespace=names.namespace, source=source, name=name, team=team, learnt_at=now))
+        else:
+            old, new = (known_as, team) if known_as in names.cup_only else (team, known_as)
+            merging.merge_teams(session, names.namespace, old, new, now)
+        has_learnt = True
+    return has_learnt
 
 
-def _matches(
-    session: Session, sport: str, fixtures: set[Fixture], now: datetime
-) -> Iterator[tuple[Fixture, list[Event]]]:
-    """Each fixture, with the stored matches of its league that start when it does."""
-    for competition in {fixture.competition for fixture in fixtures}:
-        own = [fixture for fixture in fixtures if fixture.competition == competition]
-        first, last = min(fixture.start for fixture in own), max(fixture.start for fixture in own)
-        stored = facts.of_competition(
-            session, sport, competition, ((first - DAY).date(), (last + DAY).date()), max(now, last)
-        )
-        for fixture in own:
-            yield fixture, [event for event in stored if abs(event.start - fixture.start) <= SAME_START]
+def _is_proved(session: Session, namespace: str, said: Sequence[Lesson]) -> bool:
+    """One match is remembered with the unknown name, until a second agrees."""
+    first = said[0]
+    if any(lesson.is_alike for lesson in said):
+        return True
+    row = note_unknown(session, namespace, first.name, first.origin)
+    events = {lesson.event for lesson in said} | ({row.event_id} if row.team == first.team else set())
+    row.team, row.event_id = first.team, first.event
+    return len(events) > 1
 
 
-def _agreed(names: Names, matches: dict[Fixture, list[Event]]) -> dict[tuple[str, str], str]:
-    """Teams by source and name. A name of which two fixtures say different things stays unknown."""
-    said: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for fixture, near in matches.items():
-        for name, team in _lessons(names, fixture, near):
-            said[fixture.source, name].add(team)
-    agreed = {key: teams.pop() for key, teams in sorted(said.items()) if len(teams) == 1}
-    return {(source, name): team for (source, name), team in agreed.items() if not names.was_undone(name, source, team)}
-
-
-def _lessons(names: Names, fixture: Fixture, near: Sequence[Event]) -> Iterator[tuple[str, str]]:
-    """A side that is known has to agree. If neither is, one that is spelt much like its team will do."""
-    home, away = known = [names.team(name, fixture.source) for name in fixture.sides]
-    if home or away:
-        found = [event for event in near if event.home == home or event.away == away]
-    elif fixture.rank is not SourceRank.SECONDARY:  # two new names from the primary source are two new teams
+def _in_competition(
+    session: Session, names: Names, competition: Competition, reports: Sequence[EventReport], now: datetime
+) -> Iterator[Lesson]:
+    first, last = min(report.day for report in reports), max(report.day for report in reports)
+    near = within(names.namespace), EventRow.competition == competition.code, col(EventRow.merged_into).is_(None)
+    days = EventRow.last_day >= first - DAY, EventRow.first_day <= last + DAY
+    stored = session.exec(select(EventRow.id, EventRow.home, EventRow.away).where(*near, *days)).all()
+    if not stored:
         return
-    else:
-        homes, aways = map(names.alike, fixture.sides)
-        found = [event for event in near if event.home in homes or event.away in aways]
-    if len(found) == 1:
-        sides = zip(fixture.sides, known, (found[0].home, found[0].away), strict=True)
-        yield from ((name, team) for name, already, team in sides if not already)
+    known = [[names.team_in(competition, name, each.origin) for name in (each.home, each.away)] for each in reports]
+    pairs, listed = {(home, away) for _, home, away in stored}, {(home, away) for home, away in known}
+    strays = [report for report, (home, away) in zip(reports, known, strict=True) if (home, away) not in pairs]
+    unlisted = [number for number, home, away in stored if (home, away) not in listed] if strays else []
+    matches = facts.by_id(session, unlisted, END_OF_TIME).values()
+    playing = {(team, report.day) for report, teams in zip(reports, known, strict=True) for team in teams}
+    for report in strays:
+        fits = (_fit(session, names, report, match) for match in matches if _starts_with(report, match))
+        if len(fitting := [fit for fit in fits if fit]) == 1:
+            elsewhere = {(lesson.team, report.day + days * DAY) for lesson in fitting[0] for days in (-1, 0, 1)}
+            if playing.isdisjoint(elsewhere):
+                yield from fitting[0]
+
+
+def _starts_with(report: EventReport, match: Event) -> bool:
+    """A file of results can have another time than the fixture had."""
+    assert report.start
+    return abs(match.start - report.start) <= SAME_START or (report.listing is None and report.day == match.day)
+
+
+def _fit(session: Session, names: Names, report: EventReport, match: Event) -> list[Lesson]:
+    """Return what the report would teach if it is this match, or nothing if it cannot be."""
+    competition, found = competition_of(report.competition), []
+    for name, team in ((report.home, match.home), (report.away, match.away)):
+        known_as = names.team(name, report.origin)
+        if known_as == team:
+            continue
+        is_alike = names.is_like(name, team) or bool(known_as and resembles(known_as, team))
+        is_unknown = known_as is None or (known_as in names.cup_only and competition.has_models)
+        if is_placeholder(name) or not are_same_kind(name, team):
+            return []
+        if not is_unknown and not (is_alike and _has_no_match_of_its_own(session, names, team)):
+            return []
+        found.append(Lesson(report.origin, name, team, match.id, is_alike, known_as))
+    if report.rank is not SourceRank.SECONDARY:  # where in doubt, a new name from the source of record is a new team
+        return found if len(found) == 1 and found[0].is_alike else []
+    if all(lesson.is_alike for lesson in found):
+        return found
+    can_wait = len(found) == 1 or any(lesson.is_alike for lesson in found)
+    return [replace(lesson, is_alike=False) for lesson in found] if can_wait else []
+
+
+def _has_no_match_of_its_own(session: Session, names: Names, team: str) -> bool:
+    """Say whether a stored team may be just a spelling: it has no league, or no other match than the one in hand."""
+    if team in names.cup_only or team in names.vetted:
+        return team in names.cup_only
+    plays = within(names.namespace), (col(EventRow.home) == team) | (col(EventRow.away) == team)
+    return session.exec(select(func.count()).where(*plays)).one() == 1

@@ -1,32 +1,35 @@
 """Teams' names. An alias belongs to one source, and names are never matched by likeness alone."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from sqlalchemy import union
+from sqlalchemy import ColumnElement, union
 from sqlmodel import Session, col, select
 
+from betting.competitions.competition import COMPETITIONS, Competition, competition_of, of_sport
 from betting.events.reports import EVERY_SOURCE, Aliases, source_of
+from betting.events.team_names import are_same_kind, resembles
 from storage.db.tables import AliasRow, EventRow, UnknownNameRow
-
-CLUB_WORDS = {"fc", "afc", "cf", "sc", "ac", "fk", "sk", "if", "bk", "cd", "club"}
 
 
 class Names:
-    """One sport's teams, as each source spells them. Letter case does not count."""
+    """The teams of one namespace, as each source spells them. Letter case does not count."""
 
-    def __init__(self, session: Session, sport: str, shipped: Aliases) -> None:
-        self._own = {team.casefold(): team for table in shipped.values() for team in table.values()}
-        self._own |= {team.casefold(): team for team in teams(session, sport)}
+    def __init__(self, session: Session, namespace: str, shipped: Aliases) -> None:
+        self.namespace = namespace
+        self.vetted = {team for table in shipped.values() for team in table.values()}  # no two of them are one team
+        played = _teams_by_competition(session, namespace)
+        self._own = {team.casefold(): team for team in (*self.vetted, *(team for _, team in played))}
+        # A club that is first met in a cup has that source's spelling, which gives way to its league's.
+        in_leagues = {team for code, team in played if competition_of(code).has_models}
+        self.cup_only = {team for _, team in played} - in_leagues - self.vetted
         self._aliases: dict[str, dict[str, str]] = defaultdict(dict)  # by source
         for source, table in shipped.items():
             self._aliases[source] = {name.casefold(): team for name, team in table.items()}
         self._typed: dict[str, str] = {}  # by the operator, whose word stands
         self._undone: set[tuple[str, str, str]] = set()
-        for row in session.exec(select(AliasRow).where(AliasRow.sport == sport).order_by(col(AliasRow.source))):
+        for row in session.exec(select(AliasRow).where(AliasRow.namespace == namespace).order_by(col(AliasRow.source))):
             if row.undone:
                 self._undone.add((row.source, row.name.casefold(), row.team))
             elif row.source == EVERY_SOURCE:
@@ -36,64 +39,86 @@ class Names:
 
     def team(self, name: str, origin: str = EVERY_SOURCE) -> str | None:
         key = name.casefold()
-        tables = self._typed, self._aliases[source_of(origin)], self._aliases[EVERY_SOURCE], self._own
-        team = next((table[key] for table in tables if key in table), None)
-        return team and self._typed.get(team.casefold(), team)  # a shipped alias can name a team that has been merged
+        for table in (self._typed, self._aliases[source_of(origin)], self._aliases[EVERY_SOURCE], self._own):
+            if (team := table.get(key)) is not None:
+                return self._typed.get(team.casefold(), team)  # a shipped alias can name a team that has been merged
+        return None
 
-    def admit(self, name: str, origin: str) -> str:
-        """A name from the primary source, where a new one is a new team."""
-        return self.team(name, origin) or self._own.setdefault(name.casefold(), name)
+    def team_in(self, competition: Competition, name: str, origin: str) -> str | None:
+        """As `team`, but a league does not know a club by the spelling that it has only from a cup."""
+        team = self.team(name, origin)
+        return None if competition.has_models and team in self.cup_only else team
 
-    def learn(self, name: str, source: str, team: str) -> None:
-        self._aliases[source][name.casefold()] = team
+    def admit(self, competition: Competition, name: str, origin: str) -> str:
+        """Take a name from the source of record, where a new one is a new team."""
+        team = self.team(name, origin)
+        if team is None and not competition.has_models:
+            self.cup_only.add(name)
+        elif competition.has_models:
+            self.cup_only.discard(team)
+        return team or self._own.setdefault(name.casefold(), name)
 
     def was_undone(self, name: str, source: str, team: str) -> bool:
         return (source, name.casefold(), team) in self._undone
 
-    def alike(self, name: str) -> set[str]:
-        """The teams that anyone spells much like this. Only a fixture can confirm one."""
-        return self._by_stem.get(_stem(name), set())
+    def is_like(self, name: str, team: str) -> bool:
+        """Say whether a name resembles any source's spelling of a team."""
+        return are_same_kind(name, team) and any(resembles(name, each) for each in (team, *self._by_team[team]))
 
     @property
     def spellings(self) -> set[tuple[str, str]]:
-        """Every source's, each with its team."""
+        """These are all the sources' names, each with its team."""
         return {pair for table in (self._own, self._typed, *self._aliases.values()) for pair in table.items()}
 
     @cached_property
-    def _by_stem(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
+    def _by_team(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
         for name, team in self.spellings:
-            found[_stem(name)].add(team)
+            found[team].append(name)
         return found
 
 
-def distinct_teams(shipped: Aliases) -> list[set[str]]:
-    """The teams that have shipped aliases have been looked at, and no two of them are one club."""
-    return [{team for table in shipped.values() for team in table.values()}]
+def namespaces(sport: str) -> list[str]:
+    """Return the sport's own, which is named after it, and then any other."""
+    return list(dict.fromkeys([sport, *(each.namespace for each in of_sport(sport))]))
 
 
-def teams(session: Session, sport: str) -> list[str]:
-    sides = (select(side).where(EventRow.sport == sport) for side in (EventRow.home, EventRow.away))
-    return [name for name in session.connection().execute(union(*sides)).scalars() if name]
+def sport_of(namespace: str) -> str:
+    return next((each.sport for each in COMPETITIONS.values() if each.namespace == namespace), namespace)
 
 
-def note_unknown(session: Session, sport: str, name: str, origin: str) -> None:
-    session.merge(UnknownNameRow(sport=sport, name=name, origin=origin))
+def within(namespace: str) -> ColumnElement[bool]:
+    """Return the condition that an event is between teams of this namespace."""
+    sport = sport_of(namespace)
+    others = [each.code for each in of_sport(sport) if each.namespace != namespace]
+    own = [each.code for each in of_sport(sport) if each.namespace == namespace]
+    code = col(EventRow.competition)
+    return (col(EventRow.sport) == sport) & (code.not_in(others) if namespace == sport else code.in_(own))
 
 
-def forget_known(session: Session, sport: str, known: Names) -> None:
-    """A name stops being unknown through an alias, or when the primary source begins to use it."""
+def teams(session: Session, namespace: str) -> list[str]:
+    return sorted({team for _, team in _teams_by_competition(session, namespace)})
+
+
+def note_unknown(session: Session, namespace: str, name: str, origin: str) -> UnknownNameRow:
+    row = session.get(UnknownNameRow, (namespace, name))
+    if row is None or source_of(row.origin) != source_of(origin):
+        row = session.merge(UnknownNameRow(namespace=namespace, name=name, origin=origin, team=None, event_id=None))
+    return row
+
+
+def forget_known(session: Session, known: Names) -> None:
+    """A name stops being unknown through an alias, or when the source of record begins to use it."""
     for row in unknown(session):
-        if row.sport == sport and known.team(row.name, row.origin):
+        team = known.team(row.name, row.origin) if row.namespace == known.namespace else None
+        if team and (team != row.name or team not in known.cup_only):
             session.delete(row)
 
 
 def unknown(session: Session) -> Sequence[UnknownNameRow]:
-    return session.exec(select(UnknownNameRow).order_by(UnknownNameRow.sport, UnknownNameRow.name)).all()
+    return session.exec(select(UnknownNameRow).order_by(UnknownNameRow.namespace, UnknownNameRow.name)).all()
 
 
-def _stem(name: str) -> str:
-    """Without accents, numbers and words such as FC."""
-    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    words = [word for word in re.findall(r"[a-z]+", plain) if word not in CLUB_WORDS | {"and"}]
-    return " ".join(words) or name
+def _teams_by_competition(session: Session, namespace: str) -> list[tuple[str, str]]:
+    sides = (select(EventRow.competition, side).where(within(namespace)) for side in (EventRow.home, EventRow.away))
+    return [(code, team) for code, team in session.connection().execute(union(*sides)) if team]

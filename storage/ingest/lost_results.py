@@ -1,80 +1,90 @@
-"""Results that a season file no longer has where it had them: their source has dated them anew, or taken them back."""
+"""Results that a season file no longer has where it had them. The file is stale, or has redated or withdrawn them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, timedelta
 
-from msgspec.structs import replace
 from sqlmodel import Session, col, select
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
-from betting.events.facts import Score
-from betting.events.reports import EventReport, SourceRank
+from betting.events.facts import Role, Score
+from betting.events.reports import EventReport
 from storage.db.tables import EventRow
 from storage.events import facts
 from storage.identity import merging
+from storage.ingest.absences import missed_twice, restated
+from storage.ingest.ingest_mode import Placed
 
 NEAR = timedelta(weeks=5)
 MOST = 3  # in one league; a file that lacks more is a part or an old copy, and is not the source's last word
 
 
-def reconcile(
-    session: Session,
-    sport: str,
-    placed: Sequence[tuple[EventReport, int]],
-    new: Collection[int],
-    now: datetime,
-    *,
-    whole: bool,
-) -> Iterator[tuple[EventReport, int]]:
-    """Merges each misdated match into its right one, and yields the reports that withdraw the others' results.
+class LostResults:
+    """These are the stored results of one league that a file from the same origin lacks."""
 
-    `new` are the events of which the file has said something new. Only a file that is known to be `whole` withdraws.
-    """
-    results = [
-        (report, event) for report, event in placed if report.rank is SourceRank.RECORD and report.postponed_from
-    ]
-    for competition in {report.competition for report, _ in results}:
-        own = {event: report for report, event in results if report.competition == competition}
-        first, last = min(report.day for report in own.values()), max(report.day for report in own.values())
-        origin = next(iter(own.values())).origin
-        days = _seasons(own.values()) if whole else (first - NEAR, last + NEAR)
-        absent = _absent(session, sport, competition, own, days, now)
-        lost = [e for e in absent if (said := e.versions(Score)[-1]).origin == origin and not said.fact.withdrawn]
-        for event in lost if len(lost) <= MOST else ():
-            in_its_days = first <= event.day <= last + NEAR * whole  # any other may be the last season's
-            if not (in_its_days or whole or own.keys() - new):  # nothing shows that it is a later copy
-                continue
-            same = (n for n, report in own.items() if n in new and _is_same(report, event, whole and in_its_days))
-            if right := next(same, None):
-                rows = session.get_one(EventRow, right), session.get_one(EventRow, event.id)
-                merging.merge_events(session, *rows, now)
-            elif whole and in_its_days:
-                yield _withdrawal(event, now), event.id
+    def __init__(
+        self, session: Session, sport: str, results: Sequence[EventReport], now: datetime, *, whole: bool
+    ) -> None:
+        """A file that is known to be `whole` has every result of its seasons so far."""
+        self._results, self._now, self._whole = results, now, whole
+        code, self._origin, rules = (
+            results[0].competition,
+            results[0].origin,
+            competition_of(results[0].competition).rules,
+        )
+        self._days = first, last = min(report.day for report in results), max(report.day for report in results)
+        opening, following = (
+            date(year, *rules.season_opens) for year in (rules.season_of(first), rules.season_of(last) + 1)
+        )
+        days = (opening, following - timedelta(1)) if whole else (first - NEAR, last + NEAR)
+        ended = EventRow.sport == sport, EventRow.competition == code, col(EventRow.ended)
+        held = select(col(EventRow.id), col(EventRow.home), col(EventRow.away), col(EventRow.last_day))
+        rows = session.exec(held.where(*ended, col(EventRow.last_day).between(*days))).all()
+        listed = {(report.home, report.away, report.day) for report in results}
+        unlisted = facts.by_id(session, [row[0] for row in rows if row[1:] not in listed], now).values()
+        slack = timedelta(rules.slack)
+        self._lost = [event for event in unlisted if self._is_ours(event) and not self._rows_of(event, slack)]
+        self._name, self._present = (
+            f"{self._origin}/{code}",
+            {row[0] for row in rows} - {each.id for each in self._lost},
+        )
 
+    def are_in_doubt(self, session: Session) -> bool:
+        """Say whether this is the first answer to lack some of them. It may be a stale copy, and is then of no use."""
+        lost = {event.id for event in self._lost if self._is_in_its_days(event)} if self._whole else set()
+        return self._whole and missed_twice(session, self._name, lost, self._present, self._now) != lost
 
-def _seasons(reports: Collection[EventReport]) -> tuple[date, date]:
-    openings = [report.postponed_from for report in reports if report.postponed_from]
-    return min(openings), max(openings) + timedelta(days=364)
+    def settle(self, session: Session, placed: Placed, new: Collection[int]) -> Iterator[tuple[EventReport, int]]:
+        """Merge each misdated match into its right one, and yield the reports that withdraw the others' results.
 
+        `new` are the events of which the file has said something new.
+        """
+        events = {(report.home, report.away, report.day): event for report, event in placed if report.has(Role.RESULT)}
+        for event in self._lost if len(self._lost) <= MOST else ():
+            is_surely_missing = self._whole and self._is_in_its_days(event)
+            if event.id in events.values() or not (
+                self._is_in_its_days(event) or self._whole or set(events.values()) - set(new)
+            ):
+                continue  # nothing shows that it is a later copy, and not the next season's
+            # A pair can meet twice, so unless the file would have had both matches, the score has to agree too.
+            same = (
+                each for each in self._rows_of(event) if is_surely_missing or event.score in [f for f, _ in each.facts]
+            )
+            if right := next((n for each in same if (n := events.get((each.home, each.away, each.day))) in new), None):
+                merging.merge_events(
+                    session, session.get_one(EventRow, right), session.get_one(EventRow, event.id), self._now
+                )
+            elif is_surely_missing:
+                yield restated(event, Score, self._origin, self._now, awarded=True, withdrawn=True), event.id
 
-def _absent(
-    session: Session, sport: str, competition: str, listed: Collection[int], days: tuple[date, date], now: datetime
-) -> list[Event]:
-    ended = EventRow.sport == sport, EventRow.competition == competition, col(EventRow.ended)
-    held = session.exec(select(EventRow.id).where(*ended, col(EventRow.last_day).between(*days)))
-    events = facts.by_id(session, set(held).difference(listed), now)
-    return [event for event in events.values() if event.versions(Score)]
+    def _is_ours(self, event: Event) -> bool:
+        said = event.versions(Score)
+        return bool(said) and said[-1].origin == self._origin and not said[-1].fact.withdrawn
 
+    def _is_in_its_days(self, event: Event) -> bool:
+        """Any other match may be the last season's."""
+        return self._days[0] <= event.day <= self._days[1] + NEAR * self._whole
 
-def _is_same(report: EventReport, event: Event, is_surely_missing: bool) -> bool:
-    """A pair can meet twice, so unless the file would have had both matches, the score has to agree too."""
-    has_its_score = event.get(Score) in [fact for fact, _ in report.facts]
-    return (report.home, report.away) == (event.home, event.away) and (is_surely_missing or has_its_score)
-
-
-def _withdrawal(event: Event, now: datetime) -> EventReport:
-    said = event.versions(Score)[-1]
-    taken_back = replace(said.fact, awarded=True, withdrawn=True)
-    return EventReport(
-        said.origin, SourceRank.RECORD, event.competition, event.home, event.away, event.day, [(taken_back, now)]
-    )
+    def _rows_of(self, event: Event, slack: timedelta = timedelta.max) -> list[EventReport]:
+        pair = (report for report in self._results if (report.home, report.away) == (event.home, event.away))
+        return [report for report in pair if abs(report.day - event.day) <= slack]

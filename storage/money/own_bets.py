@@ -12,10 +12,10 @@ from msgspec import structs
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select, update
 
+from betting.bets import settlement
 from betting.bets.money import Money, payout
-from betting.bets.outcomes import Outcome, Void
+from betting.bets.outcomes import Outcome
 from betting.bets.own_bets import LATE, OWN
-from betting.bets.settlement import settle_again
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
 from betting.prices.bookmakers import known_names
 from betting.sport import Sport
@@ -72,11 +72,10 @@ def settle_now(session: Session, sport: Sport, own: OwnBet, now: datetime, earli
         return own
     wager = wagers.by_id(session, [row.wager_id])[row.wager_id]
     events = merging.events_named(session, set(wager.events), now)
-    was_not_played = earlier is not None and any(leg.void == Void.NOT_PLAYED for leg in earlier.legs)
-    abandoned = wager.events if was_not_played else ()
-    if events.keys() < set(wager.events) or not (
-        outcome := settle_again(sport.settle, wager, events, abandoned, earlier)
-    ):
+    unplayed = {
+        event: leg.void for event, leg in zip(wager.events, earlier.legs if earlier else (), strict=False) if leg.void
+    }
+    if events.keys() < set(wager.events) or not (outcome := settlement.settle(wager, events, unplayed)):
         return own
     wagers.set_outcome(session, row.wager_id, outcome)
     wagers.mark_paid(session, [row.wager_id])

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, or_, select, update
 
 from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Wager
+from storage.db.driver import connection_of
 from storage.db.state import State
 from storage.db.tables import AlertRow, LegRow, WagerRow
 from storage.upkeep import erasure
@@ -54,7 +55,7 @@ def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
 def delete_unused(session: Session, among: Collection[int]) -> int:
     """Those that no tip, bet or delivery names any more. Returns how many went."""
     retire_ids(session)
-    return erasure.delete_unused_wagers(erasure.connection_of(session), among)
+    return erasure.delete_unused_wagers(connection_of(session), among)
 
 
 def retire_ids(session: Session) -> None:

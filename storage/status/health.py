@@ -12,9 +12,10 @@ from betting.problems import Problem
 from betting.sources import NOTE, TROUBLE
 from storage.chats import chats
 from storage.chats.outbox import SEND_RATE, News
-from storage.db.tables import JobRow, OutboxRow
-from storage.status import conflicts, job_state
-from storage.status.job_state import SourceState
+from storage.db.tables import OutboxRow
+from storage.status import conflicts, job_state, source_states
+from storage.status.job_state import Job
+from storage.status.source_states import SourceState
 from storage.upkeep import clock
 
 LONG_EMPTY = timedelta(days=1)  # a feed may lack a first match's prices for some hours
@@ -87,7 +88,7 @@ class Health:
 
 def read(session: Session, sports: Collection[str], now: datetime) -> Health:
     """It touches no table that grows with history, so it is quick."""
-    states = {sport: job_state.sources(session, sport) for sport in sports}
+    states = {sport: source_states.sources(session, sport) for sport in sports}
     backfills = [
         Backfill(sport, sum(s.history_read for s in own.values()), sum(s.history_owed for s in own.values()))
         for sport, own in states.items()
@@ -113,7 +114,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
 
 def _source(session: Session, name: str, states: Sequence[SourceState], now: datetime) -> Component:
     """One part for all the sports that share it, so that the operator hears of it once."""
-    memo = job_state.memo(session, name)
+    memo = source_states.memo(session, name)
     problems = [Problem(memo[TROUBLE])] if memo.get(TROUBLE) else [_source_problem(state, now) for state in states]
     read_at = max((state.read_at for state in states if state.read_at), default=None)
     activity = min(map(_activity, states))
@@ -153,16 +154,16 @@ def _telegram(session: Session, now: datetime) -> list[Component]:
     return [Component("telegram", worked_at=now)]
 
 
-def _is_shown(row: JobRow) -> bool:
+def _is_shown(row: Job) -> bool:
     """A feed is among the sources, unless its reading breaks down altogether."""
     return bool(row.failures) or not row.name.startswith(job_state.FEED)
 
 
-def _job(row: JobRow, now: datetime) -> Component:
+def _job(row: Job, now: datetime) -> Component:
     return Component(f"{row.sport} {row.name}".strip(), _job_problem(row, now), row.succeeded_at, row.summary)
 
 
-def _job_problem(row: JobRow, now: datetime) -> Problem | None:
+def _job_problem(row: Job, now: datetime) -> Problem | None:
     if row.failures > 1:
         return Problem("failed {count} times: {error}", {"count": str(row.failures), "error": row.error})
     if row.failures:

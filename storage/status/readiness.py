@@ -7,12 +7,13 @@ from enum import Enum, auto
 
 from sqlmodel import Session, col, func, select
 
+from betting.competitions.competition import of_sport
 from betting.events.events import FORECAST_HORIZON, VALUE_HORIZON
 from betting.forecasts.board import BLEND, Board
 from betting.sport import Sport
 from storage.db.tables import EventRow, ForecastRow
 from storage.events import facts
-from storage.status import job_state
+from storage.status import job_state, source_states
 
 
 class Stage(Enum):
@@ -31,13 +32,13 @@ class Outlook:
 
 def stage(session: Session, sport: Sport, now: datetime, models: Collection[str] = (BLEND,)) -> Stage:
     """It is ready once these models forecast."""
-    if all(has_forecasts(session, sport.name, model, now) for model in sport.to_train(models)):
+    if not sport.live_models or all(has_forecasts(session, sport.name, model, now) for model in sport.to_train(models)):
         return Stage.READY
     if results_held(session, sport.name, sport.minimum_history) < sport.minimum_history:
         return Stage.LOADING
     if has_coming_events(session, sport.name, now) or job_state.job(session, "train", sport.name).failures:
         return Stage.TRAINING
-    is_reading = any(source.history_owed for source in job_state.sources(session, sport.name).values())
+    is_reading = any(source.history_owed for source in source_states.sources(session, sport.name).values())
     return Stage.LOADING if is_reading else Stage.READY
 
 
@@ -61,6 +62,9 @@ def results_held(session: Session, sport: str, at_most: int) -> int:
 def has_coming_events(session: Session, sport: str, now: datetime) -> bool:
     near = col(EventRow.first_day) <= (now + VALUE_HORIZON).date(), col(EventRow.last_day) >= now.date()
     coming = select(EventRow.id).where(EventRow.sport == sport, ~col(EventRow.ended), *near)
+    coming = coming.where(
+        col(EventRow.competition).not_in([each.code for each in of_sport(sport) if not each.has_models])
+    )
     return session.exec(coming.where(col(EventRow.merged_into).is_(None)).limit(1)).first() is not None
 
 

@@ -1,7 +1,7 @@
 """The chain: a line for each public entry of the journal, and for each gap. Lines are stored as they are published."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -11,6 +11,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from betting.bets.wagers import PoolSystem, Wager
+from betting.events.events import END_OF_TIME
 from betting.pools.facts import Finish, RoundResult
 from betting.records.proof import entries
 from betting.records.proof.entries import FIRST, VERSION, AnyEntry, Correction, Gap, Settlement, TipEntry
@@ -134,6 +135,6 @@ def _entry(session: Session, row: Any) -> tuple[type[AnyEntry], dict[str, Any]]:
 def _finishes(session: Session, wager: Wager) -> Sequence[Finish]:
     if not isinstance(wager, PoolSystem):
         return ()
-    event = facts.by_id(session, wager.events, datetime.max.replace(tzinfo=UTC)).get(wager.event)
+    event = facts.by_id(session, wager.events, END_OF_TIME).get(wager.event)
     result = event.get(RoundResult) if event else None
     return result.legs if result else ()

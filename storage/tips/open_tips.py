@@ -12,6 +12,7 @@ from sqlmodel import Session, col, delete, select
 from betting.bets.wagers import Tip
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED
+from storage.db.driver import execute
 from storage.db.tables import ChangedEventRow, JournalRow, LegRow, OpenTipRow, TipRow, WagerRow
 from storage.tips import journal
 
@@ -47,6 +48,13 @@ def read(session: Session, sport: str | None = None, ids: Collection[int] | None
 
 def revisions(session: Session) -> dict[int, int]:
     return dict(session.exec(select(OpenTipRow.tip_id, OpenTipRow.revision)).all())
+
+
+def revision(session: Session, sport: str) -> tuple[object, ...]:
+    """Return a value that changes with every entry in the journal, and with any change of the sport's open tips."""
+    query = """SELECT (SELECT max(id) FROM journal), count(*), total(revision) FROM open_tip
+        CROSS JOIN tip ON tip.id = tip_id WHERE strategy LIKE ?"""
+    return tuple(execute(session, query, f"{sport}/%").fetchone())
 
 
 def undecided(session: Session, now: datetime) -> set[int]:

@@ -9,12 +9,12 @@ from contextlib import suppress
 from importlib.metadata import version
 
 import msgspec
-from sqlalchemy.exc import OperationalError
 from sqlmodel import Session
 
 from betting.records.summary import Summary, summarise, with_open
 from betting.tips.journal import OUTCOMES, PUBLISHED
 from storage.db.database import Database
+from storage.db.driver import FAILURES
 from storage.db.state import State
 from storage.tips import journal
 
@@ -54,7 +54,7 @@ def refresh(database: Database) -> dict[str, Summary]:
                 stored, outdated = _Stored(RELEASE, journal.last_entry(session), {}), journal.strategies(session)
             for strategy in sorted(outdated):
                 stored.by_strategy[strategy] = summarise(journal.record(session, strategy))
-        with suppress(OperationalError), database.write() as session:  # with a full disk they can still be shown
+        with suppress(*FAILURES), database.write() as session:  # with a full disk they can still be shown
             other = _load(session)
             if other is None or other.entry < stored.entry:
                 _STORED.put(session, stored)

@@ -10,7 +10,6 @@ from itertools import combinations, groupby
 from typing import Any
 
 import msgspec
-from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session, col, select
 
 from betting.bets.money import payout
@@ -23,6 +22,7 @@ from betting.prices.quotes import MarketOdds
 from betting.records.proof.verifying import Fault, verify
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED, Corrected, Entry, Settled
+from storage.db.driver import FAILURES
 from storage.db.state import State
 from storage.db.tables import BetRow, JournalRow, OwnBetRow, TipRow, WagerRow
 from storage.money import own_bets, wagers
@@ -63,8 +63,8 @@ def _apply(session: Session, fault: str, check: Check) -> Finding | None:
         rows = iter(check(session))
         first = next(rows, None)
         return None if first is None else Finding(fault, 1 + sum(1 for _ in rows), " ".join(str(first).split()))
-    except DatabaseError as error:
-        return Finding(f"could not look for {fault}", 1, str(error.orig))
+    except FAILURES as error:
+        return Finding(f"could not look for {fault}", 1, str(getattr(error, "orig", error)))
     except (TypeError, ValueError, msgspec.DecodeError) as error:  # a cell that is not of its column's kind
         return Finding(f"could not look for {fault}", 1, str(error))
 

@@ -81,7 +81,7 @@ def transfer(source: Path, target: Path) -> None:
 
 def connect(path: Path) -> sqlite3.Connection:
     """To a file that exists, and with none of the settings that would write to it."""
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=PATIENCE)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=PATIENCE, check_same_thread=False)
 
 
 def with_side_files(database: Path) -> list[Path]:

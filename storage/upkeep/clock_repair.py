@@ -1,9 +1,9 @@
 """Mending what was stamped with a time that is still to come, once the clock has been set back."""
 
-from dataclasses import replace
 from datetime import datetime
 
 import msgspec
+from msgspec.structs import replace
 from sqlmodel import Session, col, delete, or_, select, update
 
 from betting.events.reports import HISTORY
@@ -13,6 +13,7 @@ from betting.tips.journal import PUBLISHED, Gone
 from storage.db.tables import (
     ChangedEventRow,
     ChatRow,
+    EventRow,
     FactRow,
     JournalRow,
     OpenTipRow,
@@ -25,7 +26,7 @@ from storage.db.tables import (
 )
 from storage.events import changed_events, quotes
 from storage.money import wagers
-from storage.status import job_state
+from storage.status import job_state, pages, source_states
 from storage.tips import journal, open_tips
 from storage.upkeep import clock
 
@@ -33,7 +34,8 @@ from storage.upkeep import clock
 def rewind(session: Session, now: datetime, can_poll: bool) -> None:
     """The journal and the ledger stay as they are. So do a replay's facts, which its clock will come to again."""
     last_right = clock.last_right(session, now)
-    job_state.rewind(session, now)
+    for module in (job_state, pages, source_states):
+        module.rewind(session, now)
     if can_poll:
         _forget_polls(session, now, last_right)
     if not journal.is_replay(session):
@@ -43,6 +45,8 @@ def rewind(session: Session, now: datetime, can_poll: bool) -> None:
     session.exec(update(TeamFollowRow).where(col(TeamFollowRow.since) > now).values(since=now))
     for chat in session.exec(select(ChatRow).where(col(ChatRow.digest_at) > now)).all():
         chat.digest_at = msgspec.json.decode(chat.preferences, type=Preferences).next_digest(now)
+    for sport in session.exec(select(EventRow.sport).distinct()).all():
+        changed_events.mark(session, sport)
     clock.note(session, now)
 
 
@@ -50,12 +54,13 @@ def _forget_polls(session: Session, now: datetime, last_right: datetime) -> None
     """A live price of unknown age is worth nothing, and would stand in the way of the next."""
     ahead = or_(col(QuoteRow.known_at) > now, col(QuoteRow.seen_at) > now)
     which = ahead, col(QuoteRow.polled).is_(True), ~col(QuoteRow.origin).endswith(HISTORY)
-    histories = quotes.read(session, None, *which)
+    polls = set(session.exec(select(QuoteRow.event_id, QuoteRow.origin).where(*which)))
+    histories = quotes.read(session, {event for event, _ in polls}, None)
     session.exec(delete(QuoteChangeRow).where(col(QuoteChangeRow.quote_id).in_(select(QuoteRow.id).where(*which))))
     session.exec(delete(QuoteRow).where(*which))
     writer = quotes.QuoteWriter(session, ())
     for event, steps in histories.items():
-        for step in (step for step in steps if step.known_at <= now):
+        for step in (step for step in steps if step.known_at <= now and (event, step.origin) in polls):
             writer.put(event, step if step.seen_at <= now else replace(step, seen_at=max(step.known_at, last_right)))
     writer.save()
 

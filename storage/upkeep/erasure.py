@@ -4,9 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator
 from hashlib import sha256
-from typing import NamedTuple, cast
-
-from sqlmodel import Session
+from typing import NamedTuple
 
 PARTS_OF_A_WAGER = "leg", "alert"
 _WAGERS_OF_CHAT = {
@@ -33,12 +31,6 @@ class MemberRow(NamedTuple):
     table: str
     number: int
     digest: str  # the same in every copy of the database, and meaningless without one
-
-
-def connection_of(session: Session) -> sqlite3.Connection:
-    """Within the session's transaction."""
-    session.flush()
-    return cast(sqlite3.Connection, session.connection().connection.driver_connection)
 
 
 def erase_chat(connection: sqlite3.Connection, chat: int) -> None:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from sqlmodel import Session
 
+from storage.db.driver import connection_of
 from storage.db.state import State
 from storage.upkeep import backups, erasure
 
@@ -43,7 +44,7 @@ def key(bankroll: str) -> str:
 
 def note(session: Session, chat: int, wish: OptOut) -> None:
     """Call it before the change, within its write. The file is then never behind the database."""
-    held = erasure.connection_of(session).execute(_OF_CHAT, (chat,))
+    held = connection_of(session).execute(_OF_CHAT, (chat,))
     news = {bankroll for bankroll, _, subscribed in held if wish != (OptOut.RESUMED if subscribed else OptOut.STOPPED)}
     if not (news or wish is OptOut.ERASED):
         return
@@ -64,7 +65,7 @@ def note_member(session: Session, user: int) -> None:
     def digests_in(connection: sqlite3.Connection) -> set[str]:
         return {row.digest for row in erasure.member_rows(connection, user)}
 
-    digests = digests_in(erasure.connection_of(session)) | _in_backups(session, digests_in)
+    digests = digests_in(connection_of(session)) | _in_backups(session, digests_in)
     _append(_path_of(session), dict.fromkeys(map(key, digests), OptOut.ERASED))
     for digest in digests:
         ERASED.put(session, True, digest)

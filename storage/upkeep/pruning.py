@@ -8,6 +8,7 @@ from sqlmodel import Session, col, delete, func, select
 
 from betting.events.facts import Role
 from storage.db.database import Database, batches
+from storage.db.driver import connection_of
 from storage.db.tables import (
     ChangedEventRow,
     DeliveryRow,
@@ -66,7 +67,7 @@ def _prune_quotes(database: Database, before: datetime) -> int:
     for batch in batches(long_histories, 2):
         with database.write() as session:
             for quote, event in batch:
-                rows += quotes.thin(session, quote, keep=_wagers_priced_at(session, event))
+                rows += quotes.thin(session, quote, event, keep=_wagers_priced_at(session, event))
     return rows
 
 
@@ -93,10 +94,10 @@ def _prune_deliveries(database: Database, before: datetime) -> int:
 
 
 def _prune_wagers(database: Database, before: datetime) -> int:
-    """Those that nothing names: their deliveries have been pruned, or release 0.1.0 left them after a /forget."""
+    """Those that nothing names any more, as their deliveries have been pruned."""
     with database.read() as session:
         started = session.exec(select(WagerRow.id).where(WagerRow.start < before)).all()
-        unused = erasure.unused_wagers(erasure.connection_of(session), started)
+        unused = erasure.unused_wagers(connection_of(session), started)
     rows = 0
     for batch in batches(unused, 200):
         with database.write() as session:

@@ -17,9 +17,10 @@ from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.db import schema
 from storage.db.database import Database
+from storage.db.driver import connection_of
 from storage.db.tables import BankrollRow, ChatRow, JobRow, JournalRow, LedgerRow, OutboxRow
 from storage.tips import chain, journal, open_tips
-from storage.upkeep import backups, erasure, opt_outs
+from storage.upkeep import backups, opt_outs
 from storage.upkeep.backups import Damaged, Occasion
 from storage.upkeep.opt_outs import BANKROLLS, ERASED, ERASED_MARKS, OptOut
 
@@ -119,7 +120,7 @@ def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
     stopped = {chat for chat, key in current.items() if requests.wishes.get(key) is OptOut.STOPPED} - erased
     for chat in erased:
         chats.forget(session, chat)
-    opt_outs.erase_members(erasure.connection_of(session), requests.wishes)
+    opt_outs.erase_members(connection_of(session), requests.wishes)
     for chat in stopped:
         chats.unsubscribe(session, chat)
     for bankroll in requests.erased:  # for a later restore, of a backup that has them

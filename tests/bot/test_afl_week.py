@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 
+from betting.bets import settlement
 from betting.events.facts import Score
 from betting.prices.quotes import Closing
 from jobs.collecting.collect import collect
@@ -104,7 +105,7 @@ def test_another_seasons_games_are_refused(week):
 def test_a_draw_pays_half_price_head_to_head_and_settles_a_line_by_its_points(every_sport, pick, paid):
     drawn = builders.event(Score(80, 80), Closing(builders.books("handicap", -6.5, Bet365=(1.9, 1.9))))
 
-    assert every_sport["afl"].settle(builders.wager(odds=1.9, **pick), {1: drawn}, ()).returns == paid
+    assert settlement.settle(builders.wager(odds=1.9, **pick), {1: drawn}).returns == paid
 
 
 def test_without_a_contact_squiggle_is_not_asked_and_its_health_line_says_why(week):

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from storage.status import job_state
+from storage.status import source_states
 from tests.kit.builders import KICK_OFF
 
 
@@ -50,6 +50,10 @@ def test_a_closing_price_that_comes_later_adds_clv_and_no_message(holder):
 def test_a_match_moved_by_days_gives_the_stake_back(holder):
     holder.fixture(start=KICK_OFF + timedelta(days=3))
     holder.settle()
+    assert holder.deliver() == []
+
+    holder.clock.now = KICK_OFF + timedelta(hours=49)
+    holder.settle()
 
     assert "(void: moved)" in holder.deliver()[0]
     assert holder.balance() == 10_000_00
@@ -61,7 +65,7 @@ def test_a_result_that_never_comes_voids_the_bet_once_the_source_has_been_read(h
     assert holder.bets()[0].outcome is None
 
     with holder.database.write() as session:
-        job_state.mark_results_read(session, "football", "E0", holder.clock.now)
+        source_states.mark_results_read(session, "football", "E0", holder.clock.now)
     holder.settle()
 
     assert holder.bets()[0].outcome.void and holder.balance() == 10_000_00

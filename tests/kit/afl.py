@@ -69,5 +69,5 @@ def from_afltables(*changes):
 
 def said(reading, kind, place=0):
     """One of the facts of this kind, with its instant."""
-    found = [(fact, at) for report in reading.reports for fact, at in report.facts if type(fact) is kind]
+    found = [(fact, at) for report in reading.all_reports() for fact, at in report.facts if type(fact) is kind]
     return found[place] if found else (None, None)

@@ -1,7 +1,8 @@
 """Matches whose prices move, and the boards that strategies see them on."""
 
-from dataclasses import replace
 from datetime import timedelta
+
+from msgspec.structs import replace
 
 from betting.bets.wagers import Bet
 from betting.events.events import EventHistory, FactVersion
@@ -13,7 +14,7 @@ from tests.kit.builders import FRIDAY, KICK_OFF, books
 
 EVEN = MatchForecast(0.5, 0.25, 0.25)
 HOUR = timedelta(hours=1)
-POLLED, EDITION = Feed(shelf_life=timedelta(days=1), polled=True), Feed(shelf_life=timedelta(days=4))
+POLLED, EDITION = Feed(shelf_life=timedelta(days=1), is_live=True), Feed(shelf_life=timedelta(days=4))
 
 
 def quoted(at=FRIDAY, origin="a feed", feed=POLLED, rank=0, seen=None, **odds):

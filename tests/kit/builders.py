@@ -7,6 +7,7 @@ from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
 from betting.forecasts.forecasts import WinPushChance
 from betting.prices.markets import Pick
+from betting.prices.offers import best_odds, offers
 from betting.prices.quotes import ARCHIVE, FeedQuotes, MarketOdds, Prices
 
 FRIDAY = datetime(2026, 4, 17, 16, tzinfo=UTC)
@@ -44,3 +45,12 @@ def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1
 def wager(*legs, **single):
     legs = legs or [leg(**single)]
     return FixedOddsWager.of(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)), value_from=0.01)
+
+
+def no_aliases(namespace):
+    return {}
+
+
+def offers_in(match, market):
+    """By pick, for those that have any."""
+    return {pick: its for pick in best_odds(match, market) if (its := offers(match, pick))}

@@ -10,7 +10,7 @@ from betting.errors import Unreadable
 from betting.events.facts import Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import ParseResult, Request, every
-from jobs.runtime import tasks
+from jobs.runtime import running, tasks
 from jobs.runtime.context import JobContext
 from sources.fetching.http import Client
 from storage.events import facts
@@ -85,7 +85,7 @@ class Office:
         """Move the clock on, and run the job. `asked` then holds what it asked for."""
         self.clock.now += timedelta(**later)
         self.asked.clear()
-        return tasks.run(
+        return running.run(
             self.job_context, next(task for task in tasks.scheduled(self.job_context) if task.name == "collect")
         )
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import httpx
 
 from jobs.collecting.collect import read_feed
-from sources.feeds.espn.soccer.source import EspnSoccer
+from sources.feeds.espn.source import Espn as EspnFeed
 from sources.fetching.http import Client
 from storage.events import facts
 from tests.kit.builders import KICK_OFF
@@ -67,13 +67,14 @@ class Espn:
 
     def __init__(self, stage):
         self.stage, self.matches, self.asked, self.refusing = stage, [], [], False
-        self.feed = EspnSoccer(["E0"])
+        self.empty = False  # every day's page has no events
+        self.feed = EspnFeed(["E0"])
         self.sport = replace(stage.sport, feeds=lambda: [self.feed])
         self.job_context = replace(stage.job_context, client=partial(Client, transport=httpx.MockTransport(self)))
 
     def __call__(self, request):
         self.asked.append((self.stage.clock(), day := request.url.params.get("dates", "")))
-        listed = [match for match in self.matches if f"{match.day:%Y%m%d}" == day]
+        listed = [match for match in self.matches if f"{match.day:%Y%m%d}" == day and not self.empty]
         body = scoreboard(*listed, calendar=[f"{match.day}T07:00Z" for match in self.matches])
         return httpx.Response(403 if self.refusing else 200, content=body)
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import httpx
+from msgspec import structs
 from sqlalchemy import Engine, event
 
+from betting.competitions.competition import competition_of
 from betting.events.facts import Role
 
 
@@ -85,7 +87,16 @@ class Withholding:
     def _parse(self, parse, answer):
         parsed = parse(answer)
         for report in parsed.reading.reports:
-            teams = (name.removesuffix(" FC") for name in (report.home, report.away))  # the simulated ESPN adds it
-            if (*teams, report.day) in self.unplayed:
+            if self._is_unplayed(report, report.day):
                 report.facts[:] = [(fact, at) for fact, at in report.facts if fact.role in (Role.PRE_MATCH, Role.PRICE)]
+        if listings := parsed.reading.listings:
+            parsed.reading.listings = replace(listings, matches=list(map(self._listed, listings.matches)))
         return replace(parsed, follow=[self._through(request) for request in parsed.follow])
+
+    def _listed(self, match):
+        is_unplayed = self._is_unplayed(match, competition_of(match.competition).day_of(match.start))
+        return structs.replace(match, score=None) if is_unplayed else match
+
+    def _is_unplayed(self, match, day):
+        teams = (name.removesuffix(" FC") for name in (match.home, match.away))  # the simulated ESPN adds it
+        return (*teams, day) in self.unplayed

@@ -21,7 +21,7 @@ def rounds(years, seed=0, edge=0.0, a_season=27, games=(9, 9, 9, 8, 6, 4)):
 
 def plain_scores(stretch, subsets):
     """One `lstsq` for each candidate and round. The windows' opinions are worked out once, as the fast way's are."""
-    market_view, played = stretch.market_view(), stretch.covers != 0
+    market_view, played = stretch.opinions(), stretch.covers != 0
     steps = []
     for now in range(stretch.first, len(market_view)):
         past = slice(max(now - MEMORY, 0), now)

@@ -7,6 +7,7 @@ from itertools import count, product
 from random import Random
 from urllib.parse import urlencode
 
+from betting.competitions.competition import COMPETITIONS, of_sport
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
 from betting.prices.quotes import Feed, FeedQuotes, MarketOdds, Prices
@@ -41,7 +42,7 @@ class Match:
 
     def move(self, by, now):
         self.chance = min(0.7, max(0.2, self.chance + by))
-        self._quote("sharp", Feed(leads=True), "Pinnacle", now)
+        self._quote("sharp", Feed(is_sharp=True), "Pinnacle", now)
 
     def quote(self, now):
         self._quote(NAME, TERMS, "Coral", now)
@@ -60,13 +61,13 @@ class Month:
     """
 
     def __init__(self, monthly=500, sports=QUERIES, start=APRIL, leagues=LEAGUES, sharp=()):
-        codes = {sport: leagues if sport == "football" else list(QUERIES[sport].keys) for sport in sports}
+        codes = {sport: leagues if sport == "football" else [each.code for each in of_sport(sport)] for sport in sports}
         self.sources = [OddsApi(sport, codes[sport], KEY) for sport in sports]
         games, self.matches, numbers = [], [], count(100)
         for sport, own in codes.items():
             for code, week, (n, hours) in product(own, range(6), enumerate(STARTS[sport])):
                 at = APRIL + (168 * week + hours) * HOUR
-                games.append(game := Game(QUERIES[sport].keys[code], f"{code} {n}", "Visitors", at, odds={}))
+                games.append(game := Game(COMPETITIONS[code].ids[NAME], f"{code} {n}", "Visitors", at, odds={}))
                 if code in sharp:
                     self.matches.append(Match(next(numbers), code, game, QUERIES[sport].markets["h2h"].value))
         self.clock, self.memo, self.read_at, self.bets, self.news = Clock(start), {}, {}, [], []

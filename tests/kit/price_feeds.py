@@ -7,16 +7,17 @@ from functools import partial
 
 import httpx
 
-from betting.competitions.nba import EASTERN, NBA
+from betting.competitions.nba import NBA
+from betting.competitions.rules import EASTERN, LONDON
 from betting.events.facts import Schedule
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from jobs.collecting.collect import read_feed
 from jobs.runtime.context import JobContext
 from sources.fetching.http import Client
-from sources.football.football_data.leagues import LONDON
 from storage.events import facts
 from storage.ingest.recorder import Recorder
 from storage.status import health
+from tests.kit.builders import no_aliases
 from tipster.simulation import Clock
 
 
@@ -38,7 +39,7 @@ class FeedReader:
         return httpx.Response(200, content=answer if isinstance(answer, bytes) else json.dumps(answer).encode())
 
     def record(self, *reports):
-        Recorder(self.database, self.sport.name, {}, live=True).record(ParsedBatch(list(reports)), self.clock())
+        Recorder(self.database, self.sport.name, no_aliases, live=True).record(ParsedBatch(list(reports)), self.clock())
 
     def announce(self, home, away, start, competition="E0"):
         day = start.astimezone(EASTERN if competition == NBA else LONDON).date()

@@ -6,15 +6,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from betting.bets.money import START, shown
-from betting.bets.settlement import ABANDONED
+from betting.bets.settlement import OVERDUE
 from betting.bets.wagers import PoolSystem
-from betting.events.events import TIP_HORIZON, VALUE_HORIZON
+from betting.events.events import END_OF_TIME, TIP_HORIZON, VALUE_HORIZON
 from betting.prices.offers import offers
 from betting.tips.journal import Gone
 from bot.views.formatting import match, selection
 from jobs.modelling.model_store import ModelStore
 from jobs.upkeep.check import check
-from research.walk import END_OF_TIME
 from storage.chats import chats, outbox
 from storage.events import facts
 from storage.money import bets, ledger
@@ -52,7 +51,7 @@ def in_the_end(season):
         assert [(job.sport, job.name, job.error) for job in job_state.jobs(session) if job.error] == []
         for tip in journal.record(session):
             unplayed = any(event in season.unplayed.values() for event in tip.wager.events)
-            due = tip.wager.last_start + RESULTS_WITHIN + ABANDONED * unplayed
+            due = tip.wager.last_start + RESULTS_WITHIN + OVERDUE * unplayed
             assert tip.outcome or now < due, f"never settled: {tip}"
             assert not (tip.outcome and unplayed and len(tip.wager.legs) == 1) or tip.outcome.void
         for chat in (chats.find(session, chat) for chat in season.chats):
@@ -107,7 +106,7 @@ def _booked_at_prices_that_stood(season, session):
         if bet.placed_at > season.priced_up_to and not isinstance(bet.wager, PoolSystem):
             events = facts.by_id(session, bet.wager.events, bet.placed_at)
             for leg in bet.wager.legs:
-                its = offers(_as_read_live(events[leg.event]), leg.pick.market).get(leg.pick, ())
+                its = offers(_as_read_live(events[leg.event]), leg.pick)
                 assert (bet.wager.bookmaker, leg.odds) in [(o.bookmaker, o.odds) for o in its], f"a dead price: {bet}"
     season.priced_up_to = max((bet.placed_at for bet in held), default=season.priced_up_to)
 

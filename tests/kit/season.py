@@ -17,7 +17,7 @@ from sqlmodel import func, select
 from telegram import Bot
 
 from betting.events.events import OF_RECORD
-from betting.events.facts import Schedule, Score
+from betting.events.facts import Schedule
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.preferences import Preferences
 from betting.prices.quotes import Prices
@@ -38,6 +38,7 @@ from storage.tips import journal
 from storage.upkeep.pruning import OLD_PRICES
 from tests.kit import rules
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, eventually
+from tests.kit.builders import no_aliases
 from tests.kit.faults import WRONG_ANSWERS, Withholding, full_disk, killed_at
 from tests.kit.servers import serving
 from tests.kit.subscribers import join
@@ -138,7 +139,7 @@ class Season:
     def corrected_result(self):
         """The result of a single that the witness has heard of is turned round."""
         for event in self._backed(lambda held: held.reported is not None and not held.bet.outcome.void):
-            if (score := event.get(Score)) and score.home != score.away:
+            if (score := event.score) and score.home != score.away:
                 return self._amend(event, msgspec.structs.replace(score, home=score.away, away=score.home))
         return False
 
@@ -155,7 +156,7 @@ class Season:
     def wrong_price(self):
         """A bookmaker is too long on a home side, suspends the match, repeats the price and then corrects it."""
         for event in self._backed(lambda held: held.bet.outcome is None and held.bet.wager.start > self.clock.now):
-            for quotes in (quotes for quotes in event.feeds if quotes.feed.polled and not quotes.feed.leads):
+            for quotes in (quotes for quotes in event.feeds if quotes.feed.is_live and not quotes.feed.is_sharp):
                 before, wrong = self._returned_value(), tuple(map(_too_long, quotes.books))
                 for books in (wrong, (), wrong, quotes.books):
                     self.clock.now += timedelta(minutes=1)
@@ -292,15 +293,15 @@ class Season:
 
     def _amend(self, event, fact):
         """The source that had the last word on this kind of fact changes it."""
-        assert self._record(event, event.versions(type(fact))[-1], fact) == 1
+        assert self._record(event, event.versions(type(fact))[-1], fact).added == 1
         return True
 
     def _record(self, event, earlier, fact, **more):
         """In the name of the source that said `earlier`."""
         rank = SourceRank.RECORD if earlier.rank >= OF_RECORD else SourceRank.LISTING
         names, said = (event.competition, event.home, event.away, event.day), [(fact, self.clock.now)]
-        report = EventReport(earlier.origin, rank, *names, said, event.key, trust=earlier.rank % OF_RECORD, **more)
-        recorder = Recorder(self.database, self._sport_of(event).name, {}, live=True)
+        report = EventReport(earlier.origin, rank, *names, said, event.key, priority=earlier.rank % OF_RECORD, **more)
+        recorder = Recorder(self.database, self._sport_of(event).name, no_aliases, live=True)
         return recorder.record(ParsedBatch([report]), self.clock.now)
 
     def _sport_of(self, event):

@@ -77,7 +77,7 @@ class Sampling:
 
     def _parse(self, request, answer):
         parsed = request.parse(answer)
-        kinds = sorted({fact.kind for report in parsed.reading.reports for fact, _ in report.facts})
+        kinds = sorted({fact.kind for report in parsed.reading.all_reports() for fact, _ in report.facts})
         if kinds or parsed.follow:
             specimen = Specimen(request.url, answer.body, lambda b: request.parse(replace(answer, body=b)).reading)
             self.found.setdefault((self.name, *kinds), specimen)

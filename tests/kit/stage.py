@@ -7,7 +7,7 @@ from datetime import timedelta
 from betting.events.facts import Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.forecasts.forecasts import MatchForecast
-from betting.prices.prices import consensus, current_books
+from betting.prices.market_view import consensus
 from betting.prices.quotes import Closing, Prices
 from betting.tips.strategies.singles import Daily, Value
 from bot import commands  # noqa: F401
@@ -24,7 +24,7 @@ from sources.football.football_data.parser import EDITION
 from storage.chats import chats
 from storage.ingest.recorder import Recorder
 from storage.money import bets, ledger
-from tests.kit.builders import FRIDAY, KICK_OFF, books
+from tests.kit.builders import FRIDAY, KICK_OFF, books, no_aliases
 from tests.kit.subscribers import Inbox
 from tipster.simulation import Clock
 
@@ -50,9 +50,9 @@ class Learner:
         return {event.id: MatchForecast(0.45, 0.25, 0.3) for event in events}
 
 
-def believe(form, event):
+def believe(form, event, with_lines):
     """A `blend` that takes the average prices at their word."""
-    chances = consensus(current_books(event), "1x2")
+    chances = consensus(event.books, "1x2")
     return MatchForecast(*chances) if chances else form
 
 
@@ -81,9 +81,12 @@ class Stage:
 
     def report(self, home, away, start, *facts, competition="E0", rank=SourceRank.RECORD, origin="script", **more):
         dated = [(Schedule(start.date(), start), start - timedelta(days=1)), *facts]
-        season = (start - timedelta(days=200)).date()
-        report = EventReport(origin, rank, competition, home, away, start.date(), dated, "", 3, season, **more)
-        return Recorder(self.database, "football", {}, live=True).record(ParsedBatch([report]), self.clock.now)
+        report = EventReport(origin, rank, competition, home, away, start.date(), dated, **more)
+        return (
+            Recorder(self.database, "football", no_aliases, live=True)
+            .record(ParsedBatch([report]), self.clock.now)
+            .added
+        )
 
     def fixture(self, home="Ashwick", away="", start=KICK_OFF, odds=NO_EDGE, **more):
         prices = [(Prices(books(**odds)), self.clock.now)] if odds else []

@@ -143,7 +143,7 @@ def test_each_of_the_47_windows_is_a_straight_line_through_its_last_rounds(stret
     x, y = (each[90 - window : 90][stretch.covers[90 - window : 90] != 0] for each in (stretch.chances, stretch.covers))
 
     assert list(WINDOWS) == list(range(6, 53))
-    assert stretch.market_view()[90, 0, window - 6] == pytest.approx(
+    assert stretch.opinions()[90, 0, window - 6] == pytest.approx(
         np.polyval(np.polyfit(x, y, 1), stretch.chances[90, 0])
     )
 

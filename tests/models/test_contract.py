@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 import pytest
+from msgspec import structs
 
 from betting.events.facts import Role
 from betting.forecasts.board import board_of
@@ -83,19 +84,24 @@ def scrambled(histories, after):
         Random(1).shuffle(bodies)
 
     def dealt(known):
-        return replace(known, body=future[known.kind].pop()) if known.at > after and future[known.kind] else known
+        is_dealt = known.at > after and future[known.kind]
+        return structs.replace(known, body=future[known.kind].pop()) if is_dealt else known
 
     def requoted(quotes):
         """Every feed moves its prices just afterwards too, as the simulated history has few later ones."""
         known, soon = [each for each in quotes if each.known_at <= after], after + timedelta(seconds=1)
-        moved = [replace(each, body=reversed_odds(each), known_at=soon, seen_at=soon) for each in known]
-        return known + moved + [replace(each, body=reversed_odds(each)) for each in quotes if each.known_at > after]
+        moved = [structs.replace(each, body=reversed_odds(each), known_at=soon, seen_at=soon) for each in known]
+        return (
+            known
+            + moved
+            + [structs.replace(each, body=reversed_odds(each)) for each in quotes if each.known_at > after]
+        )
 
     return [replace(each, facts=list(map(dealt, each.facts)), quotes=requoted(each.quotes)) for each in histories]
 
 
 def reversed_odds(quotes):
-    return encode([msgspec.structs.replace(book, odds=book.odds[::-1]) for book in quotes.books])
+    return encode([structs.replace(book, odds=book.odds[::-1]) for book in quotes.books])
 
 
 @blend_too

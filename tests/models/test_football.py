@@ -187,7 +187,7 @@ def test_blend_leans_on_an_exchange_as_it_did_on_pinnacle_but_not_on_a_faulty_pr
 
 def test_dixon_coles_finds_the_optimum_of_the_published_likelihood():
     home, away = (np.array([list(TEAMS).index(getattr(m, side)) for m in PLAIN]) for side in ("home", "away"))
-    x, y = np.array([(m.get(Score).home, m.get(Score).away) for m in PLAIN]).T
+    x, y = np.array([(m.score.home, m.score.away) for m in PLAIN]).T
     weights = np.exp([DECAY * (m.day - PLAIN[-1].day).days for m in PLAIN])
 
     def goals(p, home, away):

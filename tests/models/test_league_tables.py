@@ -56,7 +56,7 @@ def test_play_offs_and_their_guests_stay_out_of_the_table():
     played = season("B1", [*in_order(2), ("D", "A", 9, 0), ("D", "A", 9, 0), ("D", "Guest", 9, 0)])
 
     assert [(row.team, row.played) for row in played.standings()] == [(team, 6) for team in TEAMS]
-    assert played.format.later_groups and played.remaining == 0
+    assert played.has_later_groups and played.remaining == 0
 
 
 def test_a_season_begins_in_july_or_with_the_year():

@@ -1,22 +1,22 @@
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from msgspec import structs
 
+from betting.bets.settlement import settle
 from betting.events.facts import Score
-from betting.prices.lines import NORMAL, Scatter, implied_margin, implied_total, settling
+from betting.prices.lines import NORMAL, Scatter, chance_at_moved_line, implied_margin, implied_total
 from betting.prices.markets import Pick
-from betting.prices.offers import offers
-from betting.prices.prices import current_books
 from betting.prices.quotes import Closing, Prices
 from models.lines import LineBlend, forecast_of
-from tests.kit.builders import books, event, wager
+from tests.kit.builders import books, event, leg, offers_in, wager
 
 NO_DRAWS, DRAWS = Scatter(12, 18, narrow=(0, 0.7)), Scatter(34, 28)
 EVEN = (1.91, 1.91)
 
 
 def blended(game, margin, total, scatter=NO_DRAWS, weight=0.0):
-    return LineBlend(scatter, weight, weight).joined(forecast_of(margin, total, scatter), current_books(game))
+    return LineBlend(scatter, weight, weight).joined(forecast_of(margin, total, scatter), game.books)
 
 
 def priced(chance):
@@ -61,7 +61,7 @@ def test_blend_finds_no_edge_in_one_bookmakers_own_prices(halves, cover, steepne
 
     forecast = blended(game, 9, 200, scatter)
 
-    every = [offer for market in ("handicap", "total", "winner") for (offer,) in offers(game, market).values()]
+    every = [offer for market in ("handicap", "total", "winner") for (offer,) in offers_in(game, market).values()]
     assert len(every) == 6
     for offer in every:
         assert forecast.prospect(offer.pick).chance == pytest.approx(offer.fair, abs=0.012)
@@ -97,7 +97,13 @@ def test_with_no_line_blend_is_form():
     ],
 )
 def test_closing_value_follows_a_line_that_has_moved(market, selection, taken, closed, chance):
-    game = event(Score(110, 100), Closing(books(market, closed, A=EVEN)))
-    bet = wager(market=market, selection=selection, line=taken, odds=1.91)
+    close = books(market, closed, A=EVEN)
 
-    assert settling(NO_DRAWS)(bet, {game.id: game}, ()).clv == pytest.approx(1.91 * chance - 1)
+    assert chance_at_moved_line(Pick(market, selection, taken), close, NO_DRAWS) == pytest.approx(chance)
+
+
+def test_a_game_s_closing_value_goes_by_its_own_sport_s_scatter():
+    game = event(Score(110, 100), Closing(books("total", 216, A=EVEN)), competition="NBA")
+    taken = structs.replace(leg("under", 1.91, market="total", line=220.5), competition="NBA")
+
+    assert settle(wager(taken), {game.id: game}).clv == pytest.approx(1.91 * NORMAL.cdf(4.5 / 18) - 1)

@@ -26,15 +26,12 @@ from jobs.publishing.publish import publish
 from jobs.settle import settle
 from jobs.upkeep.check import check
 from jobs.upkeep.operator_alerts import alert_operators
-from sources.feeds.odds_api import parser as odds_api
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.db.database import Database
 from storage.events import facts
-from storage.identity.names import Names
-from storage.ingest import unmatched_reports
 from storage.money import bets, wagers
-from storage.status import job_state
+from storage.status import source_states
 from storage.tips import journal, open_tips
 from storage.upkeep import restore
 from tests.kit.builders import utc
@@ -119,13 +116,15 @@ def test_the_first_release_s_tips_keep_their_stakes_and_words_and_its_results_th
     results = ask(first_release, "SELECT id, outcome FROM wager WHERE outcome IS NOT NULL")
     with closing(Database(first_release / "tipster.db")) as database, database.read() as session:
         published = [line for line in journal.lines(session) if isinstance(line.entry, Published)]
+        terms = {bet.id: bet.wager for bet in journal.record(session)}
         settled = {number: each for sport in SPORTS for number, each in wagers.settled(session, sport).items()}
 
-    def words(notes):
-        return "\n".join(note_lines(notes, None))
+    def words(notes, tip):
+        return "\n".join(note_lines(notes, terms[tip]))
 
     assert [(n, utc(at), *rest) for n, at, *rest in tips] == [
-        (line.tip, line.at, line.entry.stake, words(line.entry.notes), words(line.entry.preface)) for line in published
+        (line.tip, line.at, line.entry.stake, words(line.entry.notes, line.tip), words(line.entry.preface, line.tip))
+        for line in published
     ]
     assert any(note for *_, note, _ in tips) and any(preface for *_, preface in tips)
     for number, body in results:
@@ -189,12 +188,8 @@ def test_what_the_first_release_s_fixture_lacks_is_carried_over_too(first_releas
     world = Simulation(first_release, [every_sport["football"]], END)
 
     with world.database.write() as session:
-        (report,) = unmatched_reports.ready(
-            session, "football", Names(session, "football", {"": {"Ashwick FC": "Ashwick"}})
-        )
-        assert report.feed == odds_api.TERMS and report.facts[0][0].books[0].bookmaker == "Coral"
         assert journal.gaps(session) == [(utc("2026-04-01T03:00"), utc("2026-04-02T09:00"))]
-        assert job_state.memo(session, "the-odds-api") == {"note": "480 of 500 credits left"}
+        assert source_states.memo(session, "the-odds-api") == {"note": "480 of 500 credits left"}
         assert not wagers.is_new_alert(session, 1, Scratched("V75", "Granåsen", 2, 7, "Fjord", 3, "Sky").key)
         assert journal.record(session)[0].outcome == Outcome.voided(1, Void.NOT_PLAYED)
         assert list(restore.ERASED.all(session).values()) == [True]

@@ -25,7 +25,7 @@ NOW, FIRST = utc("2026-06-01"), date(2025, 11, 1)
 def test_picks_at_assumed_prices_get_a_share_won_but_no_yield_clv_or_verdict(database, tmp_path, every_sport):
     games = (f"{FIRST + timedelta(n)},bos,mia,{100 + n % 3 * 9},104,home,2.5,{205.5 + n % 5}\n" for n in range(40))
     extract = "date,home,away,score_home,score_away,whos_favored,spread,total\n" + "".join(games)
-    Recorder(database, "nba", every_sport["nba"].aliases(), live=False).record(lines.parse(extract.encode(), ""), NOW)
+    Recorder(database, "nba", every_sport["nba"].aliases, live=False).record(lines.parse(extract.encode(), ""), NOW)
     console = Console(file=io.StringIO(), width=80, markup=False)
     jobs = JobContext(home=tmp_path, database=database, clock=lambda: NOW, sports=[], client=None)
     options = BacktestOptions(period=(FIRST, NOW.date()), bets=tmp_path / "bets.csv")

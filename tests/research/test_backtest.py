@@ -14,15 +14,16 @@ from msgspec.structs import replace as replace_field
 from rich.console import Console
 
 from betting.bets.wagers import Bet, PoolSystem
+from betting.competitions.rules import FOOTBALL
 from betting.errors import UserError
-from betting.events.facts import ExpectedGoals, Score
+from betting.events.facts import ExpectedGoals
 from betting.prices.quotes import Prices
 from betting.records.calibration import calibration
 from jobs.runtime.context import JobContext
 from research.backtest import BacktestOptions, backtest
 from research.context import ResearchContext
 from research.judges import Scored
-from research.judges.football import JUDGE
+from research.judges.matches import judge
 from research.scorecard import Scorecard
 from research.studies import xg_forest
 from sources.football.football_data.parser import parse
@@ -30,7 +31,7 @@ from sources.football.football_data.source import BASE
 from sources.simulated.football import FootballSite
 from storage.db.database import Database
 from storage.ingest.recorder import Recorder
-from tests.kit.builders import leg, utc, wager
+from tests.kit.builders import leg, no_aliases, utc, wager
 from tests.kit.cli import tipster
 
 NOW = utc("2026-06-01")
@@ -43,7 +44,7 @@ def context_with(home, sports, pages=("2425/E0", "2526/E0", "2425/D1", "2526/D1"
     for page in pages:
         reading = parse(FootballSite().answer(f"{BASE}/mmz4281/{page}.csv", NOW))
         reading.reports = [replace(r, facts=[dated for dated in r.facts if keep(dated[0])]) for r in reading.reports]
-        Recorder(database, "football", {}, live=False).record(reading, NOW)
+        Recorder(database, "football", no_aliases, live=False).record(reading, NOW)
     return ResearchContext(
         JobContext(home=home, database=database, clock=lambda: NOW, sports=[], client=None), sports, pictures=home
     )
@@ -95,7 +96,7 @@ def test_the_report_has_the_market_calibration_splits_and_ends_with_a_verdict(wh
 
 def test_the_reports_figures_are_those_of_its_files(context, whole):
     (text, files), ended = whole, (history.as_of(NOW) for history in context.histories(context.sports["football"]))
-    scores = {(str(event.day), event.home): event.get(Score) for event in ended}
+    scores = {(str(event.day), event.home): event.score for event in ended}
     forecasts, bets = rows(files["forecasts"]), rows(files["bets"])
     played = [(row, scores[row["date"], row["home"]]) for row in forecasts]
     errors = [(float(r["p_home"]) - (s.home > s.away), float(r["p_away"]) - (s.home < s.away)) for r, s in played]
@@ -208,7 +209,7 @@ def test_a_period_with_no_odds_still_scores_the_model_and_draws(tmp_path, every_
 def test_a_loss_is_compared_only_where_there_was_a_market_and_a_squared_one_is_rooted():
     scores = [(NOW.date(), "NBA", Scored({"RMSE": pair})) for pair in ((7, 1), (11, 7), (400, nan))]
 
-    loss = Scorecard(replace(JUDGE, rooted=["RMSE"]), scores, []).loss("RMSE")
+    loss = Scorecard(replace(judge("football", FOOTBALL), rooted=["RMSE"]), scores, []).loss("RMSE")
 
     assert (loss.count, loss.ours, loss.market, loss.ratio.mean) == (2, 3, 2, 1.5)
 
@@ -218,7 +219,7 @@ def test_a_split_puts_a_system_under_its_game_and_a_multiple_across_leagues_apar
     double = wager(leg(), replace_field(leg(event=2), competition="D1"))
     bets = [Bet(number, "any", NOW, placed, 100) for number, placed in enumerate((system, double, wager()))]
 
-    parts = Scorecard(JUDGE, [], bets).split(lambda day, league: league)
+    parts = Scorecard(judge("football", FOOTBALL), [], bets).split(lambda day, league: league)
 
     assert {name: [bet.id for bet in part.bets] for name, part in parts.items()} == {
         "V75": [0],

@@ -40,7 +40,9 @@ class Homebody(Spy):
 def walked(every_sport):
     def run(histories, strategy=None, model=None, period=ALWAYS, leagues=()):
         spy = model or Spy()
-        sport = replace(every_sport["football"], models={"form": lambda: spy}, blend=lambda form, event: form)
+        sport = replace(
+            every_sport["football"], models={"form": lambda: spy}, blend=lambda form, event, with_lines: form
+        )
         return walk(sport, histories, period, "blend", strategy, leagues), spy
 
     return run
@@ -55,8 +57,8 @@ def test_a_match_is_forecast_once_as_of_its_first_price_from_the_results_known_b
     ((event, now, learnt),) = spy.asked
     assert (now, learnt, result.history) == (KICK_OFF - timedelta(hours=22), [1], 1)
     assert tuple(quote.book for quote in event.quotes) == EARLY.books
-    assert (event.get(Closing), event.get(Score)) == (None, None)
-    assert result.calls[0].ended.get(Score) == WON
+    assert (event.get(Closing), event.score) == (None, None)
+    assert result.calls[0].ended.score == WON
 
 
 def test_a_match_with_no_price_is_forecast_that_morning(walked):

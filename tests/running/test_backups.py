@@ -9,12 +9,13 @@ import pytest
 
 from betting.bets.wagers import FixedOddsWager
 from betting.errors import UserError
+from betting.events.events import END_OF_TIME
 from betting.events.facts import Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import Prices
-from jobs.runtime.tasks import is_due, run, scheduled
+from jobs.runtime.running import is_due, run
+from jobs.runtime.tasks import scheduled
 from jobs.upkeep.backup import backup
-from research.walk import END_OF_TIME
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.db import schema
@@ -25,7 +26,7 @@ from storage.money import wagers
 from storage.upkeep import backups
 from storage.upkeep.backups import Occasion
 from storage.upkeep.pruning import prune
-from tests.kit.builders import FRIDAY, KICK_OFF, books, leg, utc
+from tests.kit.builders import FRIDAY, KICK_OFF, books, leg, no_aliases, utc
 from tests.kit.faults import full_disk
 from tests.kit.subscribers import join
 
@@ -192,7 +193,7 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     snapshots = [(Prices(books(Bet365=(2 + n / 10, 3.4, 3.8))), at) for n, at in enumerate(hours)]
     said = [(Schedule(KICK_OFF.date(), KICK_OFF), FRIDAY), *snapshots, (Score(1, 0), KICK_OFF + DAY)]
     report = EventReport("feed", SourceRank.LISTING, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
-    Recorder(database, "football", {}, live=False).record(ParsedBatch([report]), FRIDAY)
+    Recorder(database, "football", no_aliases, live=False).record(ParsedBatch([report]), FRIDAY)
     with database.write() as session:
         wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
 

@@ -2,22 +2,20 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
-import pytest
-
 from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import Feed, Prices
 from betting.sources import ParseResult, Request, every
-from jobs.runtime import tasks
+from jobs.runtime import price_watch, supervisor, tasks
 from jobs.runtime.context import JobResult
-from jobs.runtime.price_watch import PriceWatcher, Stuck
-from jobs.runtime.tasks import Task
+from jobs.runtime.running import Task
 from sources.fetching.http import Client
-from storage.status import health, job_state
+from storage.status import health, source_states
 from storage.tips import journal
 from tests.kit.bot_api import eventually
 from tests.kit.builders import KICK_OFF, books
@@ -40,29 +38,24 @@ class Odds:
         def report(home, odds):
             prices = Prices(books(**{name: tuple(book) for name, book in odds.items()}))
             match = "E0", home, visitors(home), KICK_OFF.date(), [(prices, answer.at)]
-            return EventReport(self.name, SourceRank.SECONDARY, *match, feed=Feed(timedelta(hours=1), polled=True))
+            return EventReport(self.name, SourceRank.SECONDARY, *match, feed=Feed(timedelta(hours=1), is_live=True))
 
         reports = [report(*match) for match in json.loads(answer.body).items()]
-        return ParseResult(ParsedBatch(reports, Coverage(self.name, ["E0"])))
+        return ParseResult(ParsedBatch(reports, covers=Coverage(self.name, ["E0"])))
 
 
 @contextmanager
 def watching(stage, answers, **sport):
     """`answers` has a function for each feed's name."""
-    feeds, stop = [Odds(name) for name in answers], threading.Event()
+    feeds = [Odds(name) for name in answers]
     for home in ("Ashwick", "Calder"):
         stage.fixture(home, odds={})
     stage.publish()
     with serving(lambda asked: (200, json.dumps(answers[asked.path[1:].split(".")[0]]()).encode())) as url:
         watched = replace(stage.sport, feeds=lambda: feeds, **sport)
         context = replace(stage.job_context, sports=[watched], client=partial(Client, url))
-        thread = threading.Thread(target=PriceWatcher(context, tasks.watched(context)).run, args=(stop,))
-        thread.start()
-        try:
+        with price_watch.watching(context, tasks.watched(context)):
             yield
-        finally:
-            stop.set()
-            thread.join()
 
 
 def entries(stage):
@@ -73,7 +66,7 @@ def entries(stage):
 def poll_again(stage):
     stage.clock.now += POLL
     with stage.database.write() as session:  # the watcher would notice the clock by itself, but only after seconds
-        job_state.remember(session, "test", {"at": str(stage.clock.now)})
+        source_states.remember(session, "test", {"at": str(stage.clock.now)})
 
 
 def test_a_feed_that_hangs_delays_no_other_and_a_tip_follows_its_price(stage):
@@ -89,9 +82,9 @@ def test_a_feed_that_hangs_delays_no_other_and_a_tip_follows_its_price(stage):
 
 
 def test_only_the_events_that_changed_are_decided_again(stage):
-    def blend(form, event):
+    def blend(form, event, with_lines):
         blended.append(event.home)
-        return believe(form, event)
+        return believe(form, event, with_lines)
 
     blended, prices = [], {"Ashwick": NO_EDGE, "Calder": NO_EDGE}
     with watching(stage, {"feed": lambda: prices}, blend=blend):
@@ -103,10 +96,13 @@ def test_only_the_events_that_changed_are_decided_again(stage):
     assert blended[2:] == ["Calder"]
 
 
-def test_a_task_that_is_stuck_ends_the_watcher_so_that_another_can_start(stage):
-    over = threading.Event()
-    stuck = Task("feed slow", "football", lambda: over.wait() and JobResult(), lambda *_: "", time_limit=timedelta(0))
+def test_a_task_that_is_stuck_ends_the_signs_of_life_so_that_another_watcher_can_start(stage):
+    def signs_of_life(time_limit):
+        over, signs = threading.Event(), []
+        slow = Task("feed slow", "football", lambda: over.wait() and JobResult(), lambda *_: "", time_limit=time_limit)
+        with price_watch.watching(stage.job_context, [slow], lambda: signs.append(True)):
+            time.sleep(0.3)
+        over.set()
+        return len(signs)
 
-    with pytest.raises(Stuck, match="football feed slow"):
-        PriceWatcher(stage.job_context, [stuck]).run(threading.Event())
-    over.set()
+    assert signs_of_life(timedelta(hours=1)) > signs_of_life(timedelta(seconds=-supervisor.GRACE - 1)) == 0

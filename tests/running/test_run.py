@@ -23,8 +23,7 @@ def running(database, **settings):
     """Yields the bot once its `collect` waits for an answer."""
     home, asked, over = database.path.parent, threading.Event(), threading.Event()
     with database.write() as session:  # so that only one job starts
-        (backup := job_state.job(session, "backup", "")).inputs = night_of(clock_from(None)())
-        session.add(backup)
+        job_state.save(session, job_state.job(session, "backup", ""), inputs=night_of(clock_from(None)()))
 
     def hang(_request):
         asked.set()

@@ -9,7 +9,7 @@ from sqlmodel import select
 from betting.errors import UserError
 from betting.events.facts import Schedule
 from betting.prices.quotes import Feed
-from jobs.runtime import tasks
+from jobs.runtime import running, tasks
 from jobs.runtime.clock_check import check_clock
 from jobs.runtime.context import JobResult
 from jobs.upkeep.backup import backup
@@ -18,7 +18,7 @@ from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.db.tables import ChatRow, OutboxRow
 from storage.events import facts
-from storage.status import health, job_state
+from storage.status import health, job_state, source_states
 from storage.tips import journal, open_tips
 from storage.upkeep import backups
 from storage.upkeep.backups import Occasion
@@ -82,7 +82,7 @@ def test_time_that_was_leapt_over_prunes_nothing_until_a_week_has_borne_it_out(s
         outbox.post(session, [9], News.RESULTS, FRIDAY)
     for days, waiting in ((0, 1), (3, 1), (8, 0)):
         stage.clock.now = FRIDAY + MONTH + days * DAY
-        tasks.run_now(stage.job_context, tasks.of_job(stage.job_context, "backup"))
+        running.run_now(stage.job_context, tasks.of_job(stage.job_context, "backup"))
         assert len(read(stage, outbox.pending, 9)) == waiting
 
 
@@ -101,10 +101,10 @@ def test_collecting_goes_on_at_once_and_without_the_memo_of_the_wrong_time(datab
         office.clock.now = FRIDAY + 120 * MINUTE
         assert "the clock says" in office.health.jobs[0].problem
         (collecting,) = tasks.of_job(office.job_context, "collect")
-        assert read(office, tasks.is_due, collecting, office.clock.now)
+        assert read(office, running.is_due, collecting, office.clock.now)
         office.collect()
         assert office.asked == ["almanac/next"] and not office.health.problems
-        assert read(office, job_state.memo, "almanac") == {"calendar": "as before"}
+        assert read(office, source_states.memo, "almanac") == {"calendar": "as before"}
 
 
 def test_open_tips_timers_and_the_digest_come_back_and_nothing_is_sent_twice(stage):
@@ -145,7 +145,7 @@ def test_what_was_learnt_at_the_wrong_time_is_known_at_once_and_the_model_is_fit
 
 def test_a_live_price_from_the_wrong_time_is_not_offered_and_does_not_block_the_next(stage):
     def poll(home_odds):
-        stage.fixture("Brindle", odds={"Bet365": (home_odds, 3.6, 3.6)}, feed=Feed(30 * MINUTE, polled=True))
+        stage.fixture("Brindle", odds={"Bet365": (home_odds, 3.6, 3.6)}, feed=Feed(30 * MINUTE, is_live=True))
 
     context = replace(stage.job_context, client=lambda: None)
     poll(2.0)
@@ -164,11 +164,11 @@ def test_a_bet_that_the_wrong_clock_gave_up_on_is_paid_when_its_result_comes(sta
     today = stage.clock.now
     round_at(stage, today)
     with stage.database.write() as session:
-        job_state.mark_results_read(session, "football", "E0", today + MONTH)
+        source_states.mark_results_read(session, "football", "E0", today + MONTH)
     round_at(stage, today + MONTH)
     assert stage.bets()[0].outcome.void
     round_at(stage, today + MINUTE)
-    assert read(stage, job_state.results_read, "football") == {}
+    assert read(stage, source_states.results_read, "football") == {}
     stage.result("Ashwick", "Dunmere", 1, 0)
     round_at(stage, today + 2 * MINUTE)
     assert stage.bets()[0].profit > 0 and check(stage.job_context) == []
@@ -181,9 +181,9 @@ def test_a_job_that_was_running_as_the_clock_was_put_right_is_not_put_off(stage)
         return JobResult(next_at=FRIDAY + MONTH + DAY)
 
     stage.clock.now = FRIDAY + MONTH
-    tasks.run(stage.job_context, slow := tasks.Task("slow", "", work, lambda session, now: ""))
+    running.run(stage.job_context, slow := tasks.Task("slow", "", work, lambda session, now: ""))
     round_at(stage, FRIDAY + 2 * MINUTE)
-    assert read(stage, tasks.is_due, slow, stage.clock.now)
+    assert read(stage, running.is_due, slow, stage.clock.now)
 
 
 def test_jobs_wait_for_a_clock_that_is_behind_and_go_on_when_it_is_right(stage):
@@ -191,8 +191,8 @@ def test_jobs_wait_for_a_clock_that_is_behind_and_go_on_when_it_is_right(stage):
     stage.clock.now = FRIDAY - MONTH
     (publishing,) = tasks.watched(stage.job_context)
     with pytest.raises(UserError, match="accept-clock"):
-        tasks.run(stage.job_context, publishing)
-    assert not read(stage, tasks.is_due, publishing, stage.clock.now)
+        running.run(stage.job_context, publishing)
+    assert not read(stage, running.is_due, publishing, stage.clock.now)
     assert "jobs have run at 2026-04-17 16:00" in problems(stage)[0]
     round_at(stage, FRIDAY + MINUTE)
     assert (problems(stage), read(stage, facts.histories, "football")) == ([], before)
@@ -213,7 +213,7 @@ def test_a_replay_that_is_set_back_still_hides_what_is_to_come(world_on):
 
 
 def test_a_clock_that_is_put_back_by_an_hour_is_mended_without_waiting(stage):
-    stage.fixture(odds=VALUE, feed=Feed(timedelta(hours=2), polled=True))
+    stage.fixture(odds=VALUE, feed=Feed(timedelta(hours=2), is_live=True))
     stage.publish()
     check_clock(stage.job_context)
     stage.clock.now -= 60 * MINUTE

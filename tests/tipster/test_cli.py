@@ -92,7 +92,8 @@ def test_a_replays_export_says_so_beside_its_csv(home):
 def test_the_bot_process_loads_nothing_heavy():
     script = (
         "import sys, tipster.service, tipster.settings, tipster.sports\n"
-        "for sport in tipster.sports.every(tipster.settings.Settings.model_construct()).values(): sport.aliases()\n"
+        "for sport in tipster.sports.every(tipster.settings.Settings.model_construct()).values():\n"
+        "    sport.aliases(sport.name)\n"
         "print(*{'pandas', 'sklearn', 'scipy', 'tensorflow', 'keras', 'numba'} & sys.modules.keys())"
     )
 

@@ -17,7 +17,7 @@ from betting.forecasts.forecasts import MatchForecast
 from betting.pools.facts import Finish, RoundForecast, RoundResult
 from betting.records.proof.verifying import verify
 from betting.records.summary import Point
-from jobs.runtime import tasks
+from jobs.runtime import running
 from jobs.runtime.context import JobContext
 from storage.events import past_forecasts
 from storage.tips import chain, summaries
@@ -101,6 +101,7 @@ def test_a_tip_that_is_void_as_its_match_has_moved_is_kept_back_while_that_is_ti
     stage.fixture(odds=VALUE)
     stage.publish()
     stage.fixture(start=KICK_OFF + timedelta(days=3), odds=VALUE)
+    stage.clock.now = KICK_OFF + timedelta(hours=49)
     stage.publish()
     stage.settle()
 
@@ -207,7 +208,7 @@ def test_the_job_is_due_only_when_the_folder_is_out_of_date_and_it_has_paused(st
         context = replace(stage.job_context, site=home / "site", **settings)
         (task,) = site_tasks(context)
         with stage.database.read() as session:
-            return tasks.is_due(session, task, stage.clock.now) and tasks.run_now(context, [task])
+            return running.is_due(session, task, stage.clock.now) and running.run_now(context, [task])
 
     assert not site_tasks(stage.job_context)
     assert runs() and not runs()

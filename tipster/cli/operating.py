@@ -49,8 +49,8 @@ def alias(
     context = job_context(cli)
     if name is None and not undo:
         with context.database.read() as session:
-            lines = [f"{row.sport}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]
-            known = [f"{row.sport}\t{row.name}\t{row.source}\t{row.team}\n" for row in aliases.in_use(session)]
+            lines = [f"{row.namespace}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]
+            known = [f"{row.namespace}\t{row.name}\t{row.source}\t{row.team}\n" for row in aliases.in_use(session)]
         print(*lines, *known, sep="", end="")
         say(f"To name the team: {ALIAS}" if lines else "No name is unknown.")
     elif name is None or (undo and team):

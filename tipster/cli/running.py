@@ -10,7 +10,6 @@ import typer
 
 from tipster.cli.app import app, choose, job_context, settings_of
 
-JOBS = "collect", "train", "publish", "settle", "digest", "backup"
 STALLED = 120  # seconds without a look at its tasks, after which the price watcher ends itself
 
 
@@ -40,13 +39,14 @@ def job(
 ) -> None:
     """Run one job once."""
     os.nice(10)  # replies come first
-    from jobs.runtime import tasks
+    from jobs.runtime import running, tasks
+    from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
     context = job_context(cli)
-    name = choose("job", name, {job: job for job in JOBS})
-    sport = sport and choose("running sport", sport, {running.name: running.name for running in context.sports})
+    name = choose("job", name, {job: job for job in (*SPORTS_JOBS, *SHARED_JOBS)})
+    sport = sport and choose("running sport", sport, {each.name: each.name for each in context.sports})
     chosen = [task for task in tasks.of_job(context, name) if not sport or task.sport in (sport, "")]
-    raise typer.Exit(not tasks.run_now(context, chosen))
+    raise typer.Exit(not running.run_now(context, chosen))
 
 
 @app.command(hidden=True)
@@ -56,18 +56,20 @@ def child(cli: typer.Context, name: str, sport: Annotated[str, typer.Argument()]
     threading.Thread(target=_end_with_parent, daemon=True).start()
     import faulthandler
 
-    from jobs.runtime import price_watch, tasks
+    from jobs.runtime import price_watch, running, tasks
     from tipster.site import site_tasks
 
     context = job_context(cli)
     if name == price_watch.NAME:
-        watcher = price_watch.PriceWatcher(context, tasks.watched(context))
-        watcher.run(threading.Event(), alive=lambda: faulthandler.dump_traceback_later(STALLED, exit=True))
+        with price_watch.watching(
+            context, tasks.watched(context), lambda: faulthandler.dump_traceback_later(STALLED, exit=True)
+        ):
+            threading.Event().wait()
     os.nice(10)
     chosen = [
         task for task in (*tasks.scheduled(context), *site_tasks(context)) if (task.name, task.sport) == (name, sport)
     ]
-    raise typer.Exit(not tasks.run_now(context, chosen))
+    raise typer.Exit(not all(running.attempt(context, task) for task in chosen))
 
 
 def _end_with_parent() -> None:

@@ -90,14 +90,14 @@ def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Po
     """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
     from betting.pools.systems import next_round, pool_of
     from jobs.modelling.model_store import ModelStore
-    from jobs.runtime import locks, tasks
+    from jobs.runtime import locks, running, tasks
     from storage.events import forecasts
 
     for task in [*tasks.of_job(context, "collect"), *tasks.of_job(context, "train")]:
         with context.database.read() as session:
-            due = tasks.is_due(session, task, context.clock())
+            due = running.is_due(session, task, context.clock())
         if due and not locks.is_running(context.home):
-            tasks.run(context, task)
+            running.run(context, task)
     with context.database.read() as session:
         board = forecasts.board(session, context.sports[0], context.clock())
     event = next_round(game, board.events.values())

@@ -1,13 +1,18 @@
 """Trying each source that is in use, and saying what it gave, or the cause of its failure and the mend."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
+from typing import Any
 from urllib.parse import urlsplit
 
+from betting.competitions.competition import competition_of
 from betting.events.facts import Role
 from betting.events.reports import EventReport, ParsedBatch, source_of
-from betting.sources import NOTE, TROUBLE, lack_of
+from betting.prices.quotes import Prices
+from betting.sources import NOTE, TROUBLE, Response, lack_of
 from betting.sport import Sport
 from betting.words import counted
 from sources.fetching.http import BAD_PROXY, Client, Limits, Missing, Refused, Throttled, Unreachable
@@ -38,6 +43,28 @@ def _examine_sport(sport: Sport, client: Client, settings: Settings, now: dateti
         listed += trial.reading.reports
         verdict, text = _judge(source.name, trial, settings)
         yield Finding(name, verdict, text, trial.answers, [*settings.secrets, *trial.tokens])
+        if verdict is not Verdict.FAILS:
+            yield from _unconfirmed(source, sport, client, now)
+
+
+def _unconfirmed(source: Any, sport: Sport, client: Client, now: datetime) -> Iterator[Finding]:
+    """Try by itself each competition whose id at this source is a guess. A wrong guess is no failure."""
+    said, answers = defaultdict(list), dict[str, Response]()
+    for code in sport.competitions:
+        if source_of(source.name) in competition_of(code).unconfirmed:
+            trial = try_source(replace(source, competitions=[code]), client, [], [code], now)
+            said[
+                "lists matches for"
+                if trial.reading.reports
+                else "does not know"
+                if trial.fault
+                else "lists nothing just now for"
+            ].append(code)
+            answers |= trial.answers
+    if said:
+        text = "; ".join(f"it {words} {', '.join(codes)}" for words, codes in said.items())
+        verdict = Verdict.WORKS if list(said) == ["lists matches for"] else Verdict.NOTHING
+        yield Finding(f"{source.name} ({sport.name}, unconfirmed ids)", verdict, f"{text}.", answers)
 
 
 def _judge(source: str, trial: Trial, settings: Settings) -> tuple[Verdict, str]:
@@ -58,7 +85,7 @@ def _judge(source: str, trial: Trial, settings: Settings) -> tuple[Verdict, str]
 def _contents(reading: ParsedBatch) -> str:
     parts = [counted(len(reading.reports), "event")]
     for role, words in SHOWN.items():
-        if count := sum(any(fact.role is role for fact, _ in report.facts) for report in reading.reports):
+        if count := sum(_shows(report, role) for report in reading.reports):
             parts.append(f"{count:,} {words}")
     last = max(reading.reports, key=lambda report: report.day)
     example = f"{last.home} v {last.away}" if last.away else last.key
@@ -83,3 +110,7 @@ def _mend(source: str, trial: Trial, settings: Settings) -> str:
     if isinstance(trial.fault, Refused):
         return f"It refuses this machine: {report}, or do without it with TIPSTER_SOURCES_OFF={source_of(source)}."
     return f"Its format may have changed, or something else answers in its place: {report}."
+
+
+def _shows(report: EventReport, role: Role) -> bool:
+    return any(fact.role is role and fact != Prices(()) for fact, _ in report.facts)

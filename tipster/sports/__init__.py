@@ -1,63 +1,54 @@
-"""The sports. Each is a module here with `sport(settings)`."""
+"""The sports. Each is a module here with `sport(settings)`.
 
-from collections.abc import Callable, Collection, Sequence
+Sources and models are imported inside the functions that make them, so that a process loads only what it uses.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
-from pkgutil import resolve_name
-from typing import Any
 
+from betting.competitions.competition import of_sport
 from betting.events.reports import source_of
 from betting.sources import Source
 from betting.sport import Sport
-from sources.feeds.odds_api.queries import QUERIES
-from tipster.settings import SPORTS, Settings
+from sources import aliases
+from tipster.settings import Settings
+from tipster.sports import afl, football, nba, trotting
 
 
 def every(settings: Settings) -> dict[str, Sport]:
-    """Also those that the bot does not run, which can still be imported and backtested."""
-    sports = (import_module(f"{__name__}.{name}").sport(settings) for name in SPORTS)
-    return {sport.name: _without(with_live_prices(sport, settings), settings.sources_off) for sport in sports}
+    """Return also those that the bot does not run, which can still be imported and backtested."""
+    return {
+        each.name: _wired(each, settings)
+        for each in (module.sport(settings) for module in (football, trotting, nba, afl))
+    }
 
 
-def _without(sport: Sport, off: Collection[str]) -> Sport:
-    def used(every: Callable[[], Sequence[Source]]) -> Callable[[], list[Source]]:
-        return lambda: [source for source in every() if source_of(source.name) not in off]
+def _wired(sport: Sport, settings: Settings) -> Sport:
+    """Add what follows from the competitions' rows, and leave out the sources that the operator has turned off."""
+    rows = {each.code: each for each in of_sport(sport.name)}
+    codes = settings.leagues if sport.name == "football" else list(rows)
 
-    return replace(sport, sources=used(sport.sources), feeds=used(sport.feeds))
+    def used(every: Sequence[Source]) -> list[Source]:
+        return [source for source in every if source_of(source.name) not in settings.sources_off]
+
+    return replace(
+        sport,
+        competitions={code: rows[code].name for code in codes},
+        aliases=aliases.shipped,
+        sources=lambda: used(sport.sources()),
+        feeds=lambda: used([*sport.feeds(), *_price_feeds(sport.name, codes, settings)]),
+    )
 
 
-def with_live_prices(sport: Sport, settings: Settings) -> Sport:
-    """With a key, The Odds API is one more feed."""
-    if settings.odds_api_key is None or sport.name not in QUERIES:
-        return sport
-    account = settings.odds_api_key.get_secret_value(), settings.odds_api_regions
-    source = lazy_instance("sources.feeds.odds_api.source:OddsApi", sport.name, tuple(sport.competitions), *account)
-    return replace(sport, feeds=lambda: [*sport.feeds(), source()])
+def _price_feeds(sport: str, codes: Sequence[str], settings: Settings) -> list[Source]:
+    """Return the feeds that serve every sport, as far as they have its competitions and are set up."""
+    from sources.feeds.kambi.source import Kambi
+    from sources.feeds.odds_api.source import OddsApi
+    from sources.feeds.polymarket.source import Polymarket
 
-
-def keyless_prices(sport: str, competitions: Collection[str], settings: Settings) -> list[Source]:
-    """Polymarket, and the Kambi bookmaker that the operator has named."""
-    feeds = [lazy_instance("sources.feeds.polymarket.source:Polymarket", sport, competitions)()]
+    feeds: list[Source] = [Polymarket(codes)]
     if settings.kambi:
-        feeds.append(lazy_instance("sources.feeds.kambi.source:Kambi", sport, competitions, settings.kambi)())
-    return feeds
-
-
-def lazy_instance(factory: str, *arguments: object, **options: object) -> Callable[[], Any]:
-    """A part that is imported only when it is wanted, by calling "module:name"."""
-    return lambda: resolve_name(factory)(*arguments, **options)
-
-
-def lazy_instances(*factories: str) -> Callable[[], list[Any]]:
-    """The simulated publishers, each named as "module:name"."""
-    return lambda: [resolve_name(factory)() for factory in factories]
-
-
-def lazy_function(function: str) -> Callable[..., Any]:
-    """A function that is imported only when it is called, named as "module:name"."""
-    return lambda *arguments: resolve_name(function)(*arguments)
-
-
-def lazy_values(*values: str) -> Callable[[], list[Any]]:
-    """Values that are imported only when they are wanted, each named as "module:name"."""
-    return lambda: [resolve_name(value) for value in values]
+        feeds.append(Kambi(codes, settings.kambi))
+    if settings.odds_api_key:
+        feeds.append(OddsApi(sport, codes, settings.odds_api_key.get_secret_value(), settings.odds_api_regions))
+    return [feed for feed in feeds if any(feed.name in each.ids for each in of_sport(sport))]

@@ -1,15 +1,14 @@
 from datetime import time
 from functools import partial
 
-from betting.competitions.afl import AFL, MELBOURNE, SCATTER
-from betting.prices.lines import settling
+from betting.competitions.rules import MELBOURNE
 from betting.prices.markets import MarketCode
-from betting.sport import MatchFormat, Sport
+from betting.sources import Importer, Site, Source
+from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value, backing
-from sources import aliases
+from models.afl.blend import blend
 from tipster.settings import Settings
-from tipster.sports import lazy_function, lazy_instance, lazy_instances, lazy_values
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
 PICK_TIME = PickTime(time(9), MELBOURNE)
@@ -17,27 +16,15 @@ SHORTEST = 1.5  # odds, for a tip that only makes up the day's number
 
 
 def sport(settings: Settings) -> Sport:
-    squiggle, workbook = (
-        lazy_instance("sources.afl.squiggle:Squiggle", settings.contact),
-        lazy_instance("sources.afl.workbook:Workbook"),
-    )
     return Sport(
         name="afl",
         title="AFL",
-        sources=lambda: [squiggle(), workbook()],
-        feeds=lambda: [lazy_instance("sources.afl.wagering:Wagering")()],
-        importers=lazy_values(
-            "sources.afl.workbook:IMPORTER",
-            "sources.afl.archives:AFLTABLES",
-            "sources.afl.archives:FOOTYWIRE",
-            "sources.feeds.odds_api.history:IMPORTER",
-        ),
-        simulated=lazy_instances("sources.simulated.afl:AflSite"),
-        models={
-            "form": lazy_instance("models.afl.form:Form"),
-            "help": lazy_instance("models.afl.help:Help"),
-        },
-        blend=lazy_function("models.afl.blend:blend"),
+        sources=partial(_sources, settings),
+        feeds=_feeds,
+        importers=_importers,
+        simulated=_simulated,
+        models={"form": _form, "help": _help},
+        blend=blend,
         price_models=("help",),
         strategies=[
             Daily(markets=MARKETS, pick_time=PICK_TIME, shortest=SHORTEST),
@@ -46,13 +33,47 @@ def sport(settings: Settings) -> Sport:
         ],
         backing=_backing,
         minimum_history=200,
-        competitions={AFL: "AFL"},
-        aliases=partial(aliases.shipped, "afl"),
-        settle=settling(SCATTER),
-        match_format=MatchFormat(MarketCode.WINNER, score_decimals=0),
     )
 
 
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
     return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)
+
+
+def _sources(settings: Settings) -> list[Source]:
+    from sources.afl.squiggle import Squiggle
+    from sources.afl.workbook import Workbook
+
+    return [Squiggle(settings.contact), Workbook()]
+
+
+def _feeds() -> list[Source]:
+    from sources.afl.wagering import Wagering
+
+    return [Wagering()]
+
+
+def _importers() -> list[Importer]:
+    from sources.afl import archives, workbook
+    from sources.feeds.odds_api import history
+
+    return [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER]
+
+
+def _simulated() -> list[Site]:
+    from sources.simulated.afl import AflSite
+
+    return [AflSite()]
+
+
+def _form() -> Model:
+    from models.afl.form import Form
+
+    return Form()
+
+
+def _help() -> Model:
+    from models.afl.help import Help
+
+    return Help()

@@ -1,30 +1,45 @@
-from betting.pools import following, reserves, settlement
-from betting.pools.games import GAMES
-from betting.sport import Sport
+from betting.sources import Site
+from betting.sport import Model, Sport
 from betting.tips.strategies.pools import Systems
+from sources.atg.parser import IMPORTER
+from sources.atg.source import Atg
 from tipster.settings import Settings
-from tipster.sports import lazy_instance, lazy_instances, lazy_values
 
 
 def sport(settings: Settings) -> Sport:
-    atg = lazy_instance("sources.atg.source:Atg", host=settings.atg_host)
     return Sport(
         name="trotting",
         title="Trotting",
-        sources=lambda: [atg()],
-        importers=lazy_values("sources.atg.parser:IMPORTER"),
-        simulated=lazy_instances("sources.simulated.trotting:AtgSite"),
-        models={
-            "blend": lazy_instance("models.trotting.form:Blend"),
-            "form": lazy_instance("models.trotting.form:Form"),
-            "gap-network": lazy_instance("models.trotting.gap:GapNetwork"),
-        },
+        sources=lambda: [Atg(host=settings.atg_host)],
+        importers=lambda: [IMPORTER],
+        simulated=_simulated,
+        models={"blend": _blend, "form": _form, "gap-network": _gap_network},
         price_models=("blend", "gap-network"),
         strategies=[Systems(default=True)],
         backing=lambda model: Systems(model=model),
         minimum_history=20,
-        competitions={game: game for game in GAMES},
-        settle=settlement.settle,
-        scratchings=reserves.scratchings,
-        progress=following.stage,
     )
+
+
+def _simulated() -> list[Site]:
+    from sources.simulated.trotting import AtgSite
+
+    return [AtgSite()]
+
+
+def _blend() -> Model:
+    from models.trotting.form import Blend
+
+    return Blend()
+
+
+def _form() -> Model:
+    from models.trotting.form import Form
+
+    return Form()
+
+
+def _gap_network() -> Model:
+    from models.trotting.gap import GapNetwork
+
+    return GapNetwork()

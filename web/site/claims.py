@@ -7,7 +7,6 @@ from itertools import chain
 
 from betting.bets.wagers import Bet, PoolSystem
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.forecasts import Forecast, MatchForecast
 from betting.pools.facts import RoundForecast, RoundResult
 from betting.records.calibration import Band, Claim, calibration
@@ -44,7 +43,7 @@ def of_tips(bets: Iterable[Bet]) -> Calibration:
 
 def _contests(forecast: Forecast, event: Event) -> Iterator[list[Claim]]:
     """Who wins a match, or each race of a round."""
-    if isinstance(forecast, MatchForecast) and (score := event.get(Score)) and not (score.awarded or score.withdrawn):
+    if isinstance(forecast, MatchForecast) and (score := event.score) and not (score.awarded or score.withdrawn):
         lead = score.home - score.away
         claims = (forecast.home, lead > 0), (forecast.draw, lead == 0), (forecast.away, lead < 0)
         yield [claim for claim in claims if claim[0]]  # not every sport has draws

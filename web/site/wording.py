@@ -16,6 +16,7 @@ NONE = "–"
 VOID = {
     Void.MOVED: "the match was moved",
     Void.STARTED: "it had already started",
+    Void.ABANDONED: "the match was abandoned",
     Void.AWARDED: "the result was awarded",
     Void.WITHDRAWN: "the result was withdrawn",
     Void.NOT_PLAYED: "not played",

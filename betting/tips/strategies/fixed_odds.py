@@ -1,8 +1,9 @@
 """What the strategies for matches share: pricing a pick at each bookmaker, and saying whether it is value."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,11 +11,11 @@ from msgspec.structs import replace
 from betting.bets.wagers import FixedOddsWager, Leg, Wager
 from betting.events.events import Event
 from betting.forecasts.board import BLEND, Board
-from betting.forecasts.forecasts import MatchForecast, WinPushChance
+from betting.forecasts.forecasts import WinPushChance
 from betting.preferences import Preferences
-from betting.prices.markets import MarketCode
-from betting.prices.offers import Offer
-from betting.prices.prices import current_books, sharp
+from betting.prices.market_view import sharp
+from betting.prices.markets import MarketCode, Pick
+from betting.prices.offers import Offer, best_odds, offers
 from betting.tips.availability import Availability
 from betting.tips.journal import Why
 from betting.tips.strategies import Strategy
@@ -48,21 +49,26 @@ class FixedOdds(Strategy):
         return [day.picked_at for day in self.pick_time.match_days(board) if is_known]
 
     def singles(self, board: Board, events: Iterable[Event], model: str) -> list[FixedOddsWager]:
-        """Every pick at its best price, valued by this model, the best first."""
-        wagers: list[FixedOddsWager] = []
-        for event in events:
-            if event.quotes and isinstance(forecast := board.forecasts[model].get(event.id), MatchForecast):
-                wagers.extend(self._singles(board, event, forecast))
-        return sorted(wagers, key=lambda wager: (-round(wager.edge, 9), wager.start, wager.legs[0].home))
+        """Return every pick at its best price, valued by this model, the best first."""
+        picks = ((event, pick) for event in events for market in self.markets for pick in best_odds(event, market))
+        return self._ranked(board, picks, model)
 
-    def _singles(self, board: Board, event: Event, forecast: MatchForecast) -> Iterator[FixedOddsWager]:
-        for market in self.markets:
-            for pick, offers in board.offers(event.id, market).items():
-                if prospect := forecast.prospect(pick):
-                    priced = (self.wager([PricedLeg(event, offer, prospect)]) for offer in offers)
-                    best = next(filter(None, priced), None)
-                    if best and best.odds <= self.longest:
-                        yield best
+    def value_singles(self, board: Board, events: Iterable[Event]) -> list[FixedOddsWager]:
+        """Return those of `singles` that are value. Few picks pass the screen, and only they are priced in full."""
+        least, picks = min(self.value_from, LEAST_EDGE), []
+        for event in events:
+            screen = partial(_near_value, board, event, self.model, self.markets, least)
+            picks += [(event, pick) for pick in board.remember((event.id, self.model, self.markets, least), screen)]
+        return [wager for wager in self._ranked(board, picks, self.model) if wager.value]
+
+    def _ranked(self, board: Board, picks: Iterable[tuple[Event, Pick]], model: str) -> list[FixedOddsWager]:
+        wagers = []
+        for event, pick in picks:
+            if chance := board.chance(model, event.id, pick):
+                priced = (self.wager([PricedLeg(event, offer, chance)]) for offer in _offers(board, event, pick))
+                if (best := next(filter(None, priced), None)) and best.odds <= self.longest:
+                    wagers.append(best)
+        return sorted(wagers, key=lambda wager: (-round(wager.edge, 9), wager.start, wager.legs[0].home))
 
     def wager(self, parts: Sequence[PricedLeg], earlier: FixedOddsWager | None = None) -> FixedOddsWager | None:
         """From offers of one bookmaker. It is value only against a fresh sharp price, within this strategy's bounds.
@@ -97,31 +103,30 @@ class FixedOdds(Strategy):
         pick = offer.pick
         if offer.reference is None:
             return False
-        keen = None if pick.line is None else sharp(current_books(event), pick.market, pick.line)
+        keen = None if pick.line is None else sharp(event.books, pick.market, pick.line)
         denied = keen is not None and keen[pick.place] * offer.odds < 1
         return pick.market in self.markets and offer.odds <= self.longest and not denied
 
-    def parts(self, legs: Sequence[Leg], board: Board) -> list[list[PricedLeg]]:
-        """These picks at each bookmaker that offers them all, with what `blend` now makes of them."""
+    def priced_legs(self, legs: Sequence[Leg], board: Board) -> list[list[PricedLeg]]:
+        """Return these picks at each bookmaker that offers them all, with what `blend` now makes of them."""
         by_bookmaker: dict[str, list[PricedLeg]] = {}
         for leg in legs:
-            forecast = board.forecasts[BLEND].get(leg.event)
-            prospect = forecast.prospect(leg.pick) if isinstance(forecast, MatchForecast) else None
-            if prospect is None:
+            event, chance = board.events[leg.event], board.chance(BLEND, leg.event, leg.pick)
+            if chance is None:
                 return []
-            for offer in board.offers(leg.event, leg.pick.market).get(leg.pick, ()):
-                by_bookmaker.setdefault(offer.bookmaker, []).append(PricedLeg(board.events[leg.event], offer, prospect))
+            for offer in _offers(board, event, leg.pick):
+                by_bookmaker.setdefault(offer.bookmaker, []).append(PricedLeg(event, offer, chance))
         return [parts for parts in by_bookmaker.values() if len(parts) == len(legs)]
 
     def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
         assert isinstance(wager, FixedOddsWager)
         start = min(board.events[event].start for event in wager.events)
-        if not all(event in board.forecasts[BLEND] for event in wager.events):
-            return Availability(start, gone=was.gone)
         earlier = {offer.bookmaker: offer for offer in was.offers if isinstance(offer, FixedOddsWager)}
-        quoted = self.parts(wager.legs, board)
+        quoted = self.priced_legs(wager.legs, board)
         offers, expiries = [], []
         for parts in quoted:
+            if wager.value and len(parts) == 1 and parts[0].prospect.edge(parts[0].offer.odds) <= 0:
+                break  # the best price came first
             priced = self.wager(parts, earlier.get(parts[0].offer.bookmaker))
             if priced and (priced.value if wager.value else priced.edge >= wager.edge - SLIPPAGE * len(parts)):
                 offers.append(priced)
@@ -137,3 +142,19 @@ class FixedOdds(Strategy):
             if not preferences.bookmakers or wager.bookmaker in preferences.bookmakers:
                 return None if any(leg.competition in preferences.muted for leg in wager.legs) else wager
         return None
+
+
+def _offers(board: Board, event: Event, pick: Pick) -> list[Offer]:
+    return board.remember((event.id, pick), lambda: offers(event, pick))
+
+
+def _near_value(board: Board, event: Event, model: str, markets: Iterable[str], least: float) -> list[Pick]:
+    """Return the picks that could be value at their highest price. A line's sharp price spares the costly forecast."""
+    found = []
+    for market in markets:
+        for pick, odds in best_odds(event, market).items():
+            keen = None if pick.line is None else sharp(event.books, market, pick.line)
+            if keen is None or keen[pick.place] * odds >= 1:
+                chance = board.chance(model, event.id, pick)
+                found += [pick] if chance and chance.edge(odds) > least else []
+    return found

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from betting.competitions.competition import competition_of
+from betting.competitions.rules import instant_at
 from betting.events.events import TIP_HORIZON, Event
 from betting.forecasts.board import Board
 
@@ -24,13 +26,17 @@ class PickTime:
     zone: tzinfo = UTC  # that of the events' days
     always: bool = False  # value tips wait for it too, and so do prices that come in an edition
 
-    def match_days(self, board: Board) -> Iterator[MatchDay]:
+    def match_days(self, board: Board) -> list[MatchDay]:
+        """Return the days of the competitions that have picks, which are those with models."""
+        return board.remember(self, lambda: list(self._match_days(board)))
+
+    def _match_days(self, board: Board) -> Iterator[MatchDay]:
         """While any feed's prices keep coming, each day has one time. Else it is as soon as all of it can be tipped."""
+        picked = [event for event in board.events.values() if competition_of(event.competition).has_models]
         days: dict[date, list[Event]] = defaultdict(list)
-        for event in board.events.values():
+        for event in picked:
             days[event.day].append(event)
-        waits = self.always or any(quotes.feed.polled for event in board.events.values() for quotes in event.feeds)
+        waits = self.always or any(quotes.feed.is_live for event in picked for quotes in event.feeds)
         for day, events in days.items():
-            starts, usual = [event.start for event in events], datetime.combine(day, self.clock, self.zone)
-            picked_at = min(usual.astimezone(UTC), min(starts) - NOTICE) if waits else max(starts) - TIP_HORIZON
-            yield MatchDay(day, events, picked_at)
+            starts, usual = [event.start for event in events], instant_at(day, self.clock, self.zone)
+            yield MatchDay(day, events, min(usual, min(starts) - NOTICE) if waits else max(starts) - TIP_HORIZON)

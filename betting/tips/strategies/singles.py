@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from betting.bets.money import START
@@ -26,27 +25,25 @@ class Value(FixedOdds):
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
 
-    def times(self, board: Board) -> Iterable[datetime]:
-        return [*super().times(board), *(event.start - VALUE_HORIZON for event in board.events.values())]
-
     def new_value(self, board: Board, changed: Set[int], held: Sequence[FixedOddsWager]) -> list[FixedOddsWager]:
-        """One at a time on each measure of a match, and one for good on each side of it. A filler takes no place."""
-        events = [
-            event
-            for day in self.pick_time.match_days(board)
-            if not self.pick_time.always or day.picked_at <= board.now
-            for event in day.events
-            if event.id in changed
-            if event.start - board.now <= VALUE_HORIZON and not self.awaits_forecast(board, event.id)
-        ]
-        value = [wager for wager in self.singles(board, events, self.model) if wager.value]
+        """A match has at most one open value tip on its margin and one on its total. A side is never tipped twice.
+
+        Picks that only fill a day do not count.
+        """
+        days = self.pick_time.match_days(board) if self.pick_time.always else ()
+        too_early = {event.id for day in days if day.picked_at > board.now for event in day.events}
+        awaited = {number for number in changed if board.is_form_serving and self.awaits_forecast(board, number)}
+        ready = (board.events[number] for number in sorted(changed - too_early - awaited))
+        value = self.value_singles(board, (event for event in ready if event.start - board.now <= VALUE_HORIZON))
         candidates = {wager.legs[0].event for wager in value}
         earlier = [wager for wager in held if wager.value and wager.legs[0].event in candidates]
         sides = {_side(wager) for wager in earlier}
+        new = [wager for wager in value if _side(wager) not in sides]
+        rivals = [wager for wager in earlier if any(wager.events == other.events for other in new)]
         standing = [
-            wager for wager in earlier if self.availability(wager, board, Availability(wager.start, (wager,))).offers
+            wager for wager in rivals if self.availability(wager, board, Availability(wager.start, (wager,))).offers
         ]
-        return choose([wager for wager in value if _side(wager) not in sides], standing)
+        return choose(new, standing)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -65,7 +65,7 @@ class OracleSlip(FixedOdds):
         ranked = [single.legs[0] for single in sorted(singles, key=lambda single: -single.edge)]
         for three in combinations(ranked, TREBLE):
             legs = sorted(three, key=lambda leg: (leg.start, leg.home))
-            priced = filter(None, map(self.wager, self.parts(legs, board)))
+            priced = filter(None, map(self.wager, self.priced_legs(legs, board)))
             if best := min(priced, key=lambda treble: (-treble.odds, treble.bookmaker), default=None):
                 return best
         return None

@@ -10,12 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.random import Generator
 
+from betting.competitions.competition import pyramid
 from betting.events.events import Event
-from betting.events.facts import Score
 from betting.forecasts.forecasts import Forecast
 from betting.forecasts.oracles import OracleForecast
 from betting.prices.markets import MarketCode, market_of
-from models.football.form import TIERS, pyramid
+from models.football.form import tier_of
 from models.football.oracles.evolution import UNLIMITED, Breeding, Scaling, evolve, founders
 from models.football.oracles.genome import AWAY, HOME, Floats, Ints, PairResults, Population
 from models.football.scores import result_of
@@ -141,7 +141,7 @@ class Oracles:
     def update(self, results: Sequence[Event], now: datetime) -> None:
         fresh = defaultdict(list)
         for match in sorted(results, key=lambda match: (match.day, match.home, match.away)):
-            if (score := match.get(Score)) and not score.awarded:
+            if (score := match.score) and not score.awarded:
                 spells = self._enter(match.home, match), self._enter(match.away, match)
                 fresh[match.competition].append((match.day.toordinal(), *spells, result_of(score)))
         for code, rows in fresh.items():
@@ -197,4 +197,4 @@ class Oracles:
 
 
 def _above(league: str) -> list[str]:
-    return pyramid(league)[: TIERS.get(league, 0)]
+    return pyramid(league)[: tier_of(league)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from betting.competitions.nba import season_name
+from betting.competitions.rules import BASKETBALL
 from betting.errors import UserError
 from betting.sport import Sport
 from models.lines import Floats
@@ -106,7 +106,13 @@ def _show_seasons(context: ResearchContext, seasons: Mapping[int, chart.Showings
     rows = []
     for year, showings in seasons.items():
         best = max(showings[bet][name].share for bet in BETS for name in LEARNERS)
-        rows.append([season_name(year), *(f"{showings[bet][name].share:.1%}" for bet, name in winners), f"{best:.1%}"])
+        rows.append(
+            [
+                BASKETBALL.season_name(year),
+                *(f"{showings[bet][name].share:.1%}" for bet, name in winners),
+                f"{best:.1%}",
+            ]
+        )
     columns = ["Season", *(f"{name}, {bet}" for bet, name in winners), f"Best of {len(LEARNERS) * len(BETS)}"]
     show(context.console, "The paper's winners: bets won by season", columns, rows)
 
@@ -126,7 +132,7 @@ def _show_sweeps(context: ResearchContext, sweeps: Sequence[trials.Sweep], seaso
             if s.bet == bet and s.showing
         )
         columns = ["φ", "Features", "Recruited", "Forecasts' SD", "RMSE", "Won", "95% interval"]
-        show(context.console, f"AdaBoostRT on the {bet}, {season_name(season)}", columns, rows)
+        show(context.console, f"AdaBoostRT on the {bet}, {BASKETBALL.season_name(season)}", columns, rows)
     margins = [sweep for sweep in sweeps if sweep.bet == "margin"]
     context.console.print(
         "\nThe paper won 54.6% on totals (φ 0.23, 5 features, 3 recruited) and 54.0% (φ 0.24, 10, 37).\n"
@@ -152,4 +158,4 @@ def _won(shown: Showing) -> list[str]:
 
 
 def _span(years: Sequence[int]) -> str:
-    return " to ".join(dict.fromkeys(season_name(year) for year in (years[0], years[-1])))
+    return " to ".join(dict.fromkeys(BASKETBALL.season_name(year) for year in (years[0], years[-1])))

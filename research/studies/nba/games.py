@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from betting.competitions.nba import SCATTER, Opening
 from betting.events.events import Event
 from betting.events.facts import Schedule
+from betting.prices.closing import closing_books
 from betting.prices.lines import implied_margin, implied_total
-from betting.prices.prices import closing_books
 from models.lines import Floats
 from models.nba.features import Averages
 from models.nba.form import Form

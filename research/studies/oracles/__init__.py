@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from joblib import parallel_config
 
+from betting.competitions.competition import competition_of
+from betting.competitions.rules import FOOTBALL
 from betting.errors import UserError
 from betting.events.events import EventHistory
 from models.football.oracles.genome import HOME, Floats
@@ -18,12 +20,10 @@ from research.studies.oracles.pictures import HOME_SIDES
 from research.studies.oracles.shipped import Shipped
 from research.studies.oracles.splits import LEAGUES, Match, Split
 from research.studies.oracles.trials import Trial, trial
-from sources.football.football_data.leagues import EXTRA, MAIN, season_name
 from sources.football.football_data.source import PastSeasons
 
 SEEDS = 5
 UNTUNED = 2019  # the first season on which nothing of the shipped oracles was tuned
-NAMES = MAIN | EXTRA
 READINGS = (
     "The report describes its fitness in two ways, so each experiment is run with both. By errors: the gap between "
     "the points called and those won is minimised (section 2.1). By rewards: a right call earns its points "
@@ -56,10 +56,13 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
     shown = [tables.naive(held.main.card, ours), *(tables.experiment(tried, main) for tried in experiments)]
     shown += [tables.inside(main), tables.genes(main, shipped.genes(held.histories, held.main))]
     for league, periods in held.periods.items():
-        name = NAMES.get(league, league)
+        name = competition_of(league).name
         trials = [trial(split, [FINAL], seeds) for split in context.track(f"Evolving on the {name}")(periods)]
         shown.append(tables.periods(f"{name}: yield in each period", trials, ours))
-    for title, tuned in ((f"before {season_name(UNTUNED)}", True), (f"from {season_name(UNTUNED)}", False)):
+    for title, tuned in (
+        (f"before {FOOTBALL.season_name(UNTUNED)}", True),
+        (f"from {FOOTBALL.season_name(UNTUNED)}", False),
+    ):
         card = ours.card([match for match in held.matches if (match.season < UNTUNED) == tuned])
         if card.matches:
             shown.append(tables.gates(f"Does the gate help the shipped oracles? Every call {title}", card, ours))
@@ -99,7 +102,7 @@ def _setting(held: Material, seeds: int) -> str:
     opening = "The report's split" if whole else "The report's seasons are not all to be had, so this uses those held"
     without = f", without the teams that training never saw: {', '.join(split.left_out)}" if split.left_out else ""
     return (
-        f"{opening}: {NAMES.get(split.league, split.league)}, trained on {split.trained} "
+        f"{opening}: {competition_of(split.league).name}, trained on {split.trained} "
         f"({len(split.training.results):,} matches) and tested on {split.tested}, to {split.card.matches[-1].day}"
         f"{without} ({len(split.card.matches):,} matches; the report has 559). Every call is backed at the average "
         f"price, where the report takes the highest. A variant's yield is the mean ± the standard deviation of {seeds} "
@@ -125,8 +128,8 @@ def _draw(
     for league, periods in held.periods.items():
         curves = [(split.card.profits(HOME), split.card.profits(ours.calls(split.card))) for split in periods]
         naive, oracles = np.concatenate(curves, axis=1)
-        overview[f"{NAMES.get(league, league)}, every period"] = {HOME_SIDES: naive, "five shipped oracles": oracles}
-    setting = f"{NAMES.get(main.split.league, main.split.league)}, {main.split.tested}"
+        overview[f"{competition_of(league).name}, every period"] = {HOME_SIDES: naive, "five shipped oracles": oracles}
+    setting = f"{competition_of(main.split.league).name}, {main.split.tested}"
     picture("profit", f"Evolved oracles: {setting}", overview, columns=2)
     for judging in Judging:
         panels = {e.title: home | {n: main.profits(v, judging) for n, v in e.variants.items()} for e in experiments}

@@ -6,7 +6,8 @@ from datetime import date
 
 import numpy as np
 
-from betting.events.events import EventHistory
+from betting.competitions.rules import FOOTBALL
+from betting.events.events import END_OF_TIME, EventHistory
 from betting.forecasts.oracles import Gate, OracleForecast
 from betting.prices.markets import MarketCode, market_of
 from models.football.oracles.genome import Floats, Ints
@@ -14,8 +15,7 @@ from models.football.oracles.model import Oracles
 from research.context import ResearchContext
 from research.studies.oracles.splits import Card, Match, Split
 from research.studies.oracles.trials import gated
-from research.walk import END_OF_TIME, as_ended, walk
-from sources.football.football_data.leagues import season_of
+from research.walk import as_ended, walk
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def genes(histories: Sequence[EventHistory], split: Split) -> dict[str, Floats]:
     """The lone oracle's, for the teams in the league when the split's training ends."""
     events = as_ended(history for history in histories if history.competition == split.league)
     last = split.training.seasons.max()
-    history = [event for event in events if event.ended and season_of(event.day) <= last]
+    history = [event for event in events if event.ended and FOOTBALL.season_of(event.day) <= last]
     model = Oracles()
     model.update(history, END_OF_TIME)
     league, day = model.leagues[split.league], max(event.day for event in history)

@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from betting.competitions.rules import FOOTBALL
 from betting.events.events import EventHistory
-from betting.events.facts import Score
+from betting.prices.closing import closing_books
+from betting.prices.market_view import market_view
 from betting.prices.markets import MarketCode
-from betting.prices.prices import closing_books, current_books, typical_odds
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
 from models.football.scores import result_of
 from research.walk import as_ended
-from sources.football.football_data.leagues import season_name, season_of
 
 LEAGUES = "E0", "D1"
 FIRST_TRAINED, FIRST_TESTED, LAST_DAY = 1993, 2005, date(2007, 2, 11)  # the report's split
@@ -34,7 +34,7 @@ class Match:
 
     @property
     def season(self) -> int:
-        return season_of(self.day)
+        return FOOTBALL.season_of(self.day)
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,8 @@ class Split:
 def played(histories: Iterable[EventHistory]) -> list[Match]:
     matches = []
     for event in as_ended(histories):
-        if (score := event.get(Score)) and not score.awarded:
-            odds = typical_odds(current_books(event) or closing_books(event), MarketCode.RESULT)
+        if (score := event.score) and not score.awarded:
+            odds = market_view(event.books or closing_books(event), MarketCode.RESULT).typical
             result = result_of(score)
             matches.append(Match(event.id, event.competition, event.day, event.home, event.away, result, odds))
     return sorted(matches, key=lambda match: (match.day, match.league, match.home))
@@ -90,7 +90,7 @@ def played(histories: Iterable[EventHistory]) -> list[Match]:
 def missing(matches: Sequence[Match], today: date) -> list[tuple[str, int]]:
     """Finished seasons of the report's leagues, from its first on, of which nothing is held."""
     held = {(match.league, match.season) for match in matches}
-    years = range(FIRST_TRAINED, season_of(today))
+    years = range(FIRST_TRAINED, FOOTBALL.season_of(today))
     return [(league, year) for league in LEAGUES for year in years if (league, year) not in held]
 
 
@@ -123,4 +123,4 @@ def _teams(matches: Iterable[Match]) -> set[str]:
 
 
 def _span(seasons: Sequence[int]) -> str:
-    return " to ".join(dict.fromkeys(season_name(season) for season in (min(seasons), max(seasons))))
+    return " to ".join(dict.fromkeys(FOOTBALL.season_name(season) for season in (min(seasons), max(seasons))))

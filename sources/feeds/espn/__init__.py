@@ -1,1 +1,1 @@
-"""ESPN's unofficial JSON: the NBA's games, lines and box scores, and football in `soccer`."""
+"""ESPN's unofficial JSON: every sport's scoreboard, and the NBA's box scores and closing lines."""

@@ -17,7 +17,7 @@ FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
 Odds = tuple[MarketCode, str, Sequence[str]]  # with its line (the home side's) and its American prices
 Markets = Mapping[MarketCode, Callable[[str], float | None] | None]  # a sport's, each with what reads its line
 
-BASKETBALL: Markets = {MarketCode.HANDICAP: spread, MarketCode.TOTAL: total, MarketCode.WINNER: None}
+NBA_MARKETS: Markets = {MarketCode.HANDICAP: spread, MarketCode.TOTAL: total, MarketCode.WINNER: None}
 NAMES = {
     MarketCode.HANDICAP: "pointSpread",
     MarketCode.TOTAL: "total",
@@ -27,7 +27,7 @@ NAMES = {
 
 
 def site_books(
-    providers: Node, reading: ParsedBatch, where: str, markets: Markets = BASKETBALL
+    providers: Node, reading: ParsedBatch, where: str, markets: Markets = NBA_MARKETS
 ) -> tuple[MarketOdds, ...]:
     """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
 
@@ -52,7 +52,7 @@ def core_books(providers: Node, reading: ParsedBatch, where: str) -> tuple[Marke
         yield MarketCode.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
         yield MarketCode.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
 
-    return _books(providers, quotes, BASKETBALL, reading, where)
+    return _books(providers, quotes, NBA_MARKETS, reading, where)
 
 
 def _books(

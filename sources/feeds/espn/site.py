@@ -1,17 +1,34 @@
 """How ESPN is asked, whatever the sport."""
 
 from collections.abc import Mapping
+from datetime import date, datetime, time, timedelta
 
 import httpx
 
+from betting.competitions.competition import Competition
+from betting.competitions.rules import EASTERN, instant_at
 from betting.sources import TROUBLE, Response
 
+SOCCER, OTHER_SPORTS = "espn-soccer", "espn"
 HOST = "site.api.espn.com"
-CALLED_OFF = "STATUS_POSTPONED", "STATUS_CANCELED"
 
 
-def address(host: str, sport: str, league: str) -> str:
-    return f"https://{host}/apis/site/v2/sports/{sport}/{league}"
+def address(host: str, competition: Competition) -> str:
+    return f"https://{host}/apis/site/v2/sports/{competition.ids[source_name(competition)]}"
+
+
+def source_name(competition: Competition) -> str:
+    """Football's scoreboards have a name of their own, so that an operator can turn them off alone."""
+    return SOCCER if SOCCER in competition.ids else OTHER_SPORTS
+
+
+def espn_day(instant: datetime) -> date:
+    """A scoreboard's day is New York's, whatever the competition."""
+    return instant.astimezone(EASTERN).date()
+
+
+def period_of(day: date) -> tuple[datetime, datetime]:
+    return instant_at(day, time(), EASTERN), instant_at(day + timedelta(1), time(), EASTERN)
 
 
 def headers_for(contact: str) -> Mapping[str, str]:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from betting.competitions.competition import Competition
 from betting.errors import Unreadable
+from betting.events.listings import Listing
 from betting.events.reports import ParsedBatch
 from betting.prices.markets import MarketCode
-from sources.feeds.coming_matches import Listed
-from sources.feeds.kambi.leagues import SportFormat
 from sources.feeds.kambi.offers import books
+from sources.feeds.kambi.sports import NAME, SportFormat
 from sources.formats.lenient_json import Node
 
 
@@ -21,49 +22,56 @@ class Parser:
     """What it leaves out is counted in the `ParsedBatch` that it is given. A match in play has no books."""
 
     sport: SportFormat
-    competition: str
+    competition: Competition
     bookmaker: str
 
-    def league(self, body: bytes, reading: ParsedBatch) -> dict[int, Listed]:
-        """By Kambi's ids. Raises Unreadable."""
-        listed = Node.parse(body, reading, self.competition)["events"].required_items("events")
+    def league(self, body: bytes, reading: ParsedBatch) -> list[Listing]:
+        """Raises Unreadable."""
+        listed = Node.parse(body, reading, self.competition.code)["events"].required_items("events")
         rows = [row for row in listed if not _is_season_bet(row["event"])]
         own = [row for row in rows if self._is_of_league(row["event"])]
         if rows and not own:
             raise OtherLeague("it holds only matches of another league")
         criteria = {market: self.sport.criteria[market] for market in self.sport.listed}
-        matches = {}
+        matches = []
         for row in rows:
             if not self._is_of_league(row["event"]):
                 row.skip("matches of another league")
             elif match := self._match(row["event"], row["betOffers"].items(), criteria):
-                matches[row["event"]["id"].whole()] = match
+                matches.append(match)
             else:
                 row.skip("matches with no id, teams or start")
         if own and not matches:
             raise Unreadable("no match in the list can be read")
         return matches
 
-    def match(self, body: bytes, number: int, reading: ParsedBatch) -> Listed:
+    def match(self, body: bytes, number: str, reading: ParsedBatch) -> Listing:
         """Raises Unreadable."""
         page = Node.parse(body, reading, f"match {number}")
         event, offers = page["events"].first(), page["betOffers"]
         match = self._match(event, offers.items(), self.sport.criteria)
-        if match is None or event["id"].whole() != number or not offers.is_list:
+        if match is None or match.key != number or not offers.is_list:
             raise Unreadable(f"it is not the page of match {number}")
         return match
 
     def _is_of_league(self, event: Node) -> bool:
         """Leagues share names, and video games borrow the clubs', so only the path tells."""
         path = "/".join(step["termKey"].text() for step in event["path"].items())
-        return path in ("", self.sport.paths[self.competition])
+        return path in ("", self.competition.ids[NAME])
 
-    def _match(self, event: Node, offers: Sequence[Node], criteria: Mapping[MarketCode, str]) -> Listed | None:
+    def _match(self, event: Node, offers: Sequence[Node], criteria: Mapping[MarketCode, str]) -> Listing | None:
         home, away, start = event["homeName"].text(), event["awayName"].text(), event["start"].instant()
         if not (event["id"].whole() and home and away and home != away and start):
             return None
         offers = offers if event["state"].word() == "not_started" else []
-        return Listed(home, away, start, books(offers, criteria, self.bookmaker, home, away))
+        return Listing(
+            str(event["id"].whole()),
+            self.competition.code,
+            home,
+            away,
+            start,
+            books=books(offers, criteria, self.bookmaker, home, away),
+        )
 
 
 def _is_season_bet(event: Node) -> bool:

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 from unicodedata import normalize
 
+from betting.competitions.competition import competition_of, with_id
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Schedule
+from betting.events.listings import LISTED_WITHIN
 from betting.events.reports import HISTORY, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import MarketOdds, Prices
 from betting.sources import Importer
-from sources.feeds.odds_api.parser import LISTED_WITHIN, TERMS, Outcome, book_of
+from sources.feeds.odds_api.parser import TERMS, Outcome, book_of
 from sources.feeds.odds_api.queries import FIRMS, LINES, NAME, QUERIES
-from sources.football.football_data.leagues import season_of
 from sources.formats.dates import instants
 from sources.formats.spreadsheets import number, read_table
 
@@ -37,18 +38,16 @@ TITLES = {
     "unibet_se": "Unibet (SE)", "unibet_uk": "Unibet", "virginbet": "Virgin Bet", "williamhill": "William Hill",
     "williamhill_us": "Caesars", "winamax_de": "Winamax (DE)", "winamax_fr": "Winamax (FR)",
 }  # fmt: skip
-COMPETITIONS = {key: (sport, code) for sport, query in QUERIES.items() for code, key in query.keys.items()}
-SPORTS = {code: sport for sport, code in COMPETITIONS.values()}
 
 
 class Pair(NamedTuple):
-    sport_key: str
+    competition: str
     home: str
     away: str
 
 
-class Listing(NamedTuple):
-    """A game in one poll."""
+class Sighting(NamedTuple):
+    """A game was in the poll of this instant, with this start."""
 
     taken_at: datetime
     start: datetime
@@ -62,19 +61,19 @@ def parse(data: bytes, _path: str = "") -> ParsedBatch:
     pairs = _pairs(data, reading)
     polls: dict[str, set[datetime]] = defaultdict(set)
     for pair, listings in pairs.items():
-        polls[pair.sport_key] |= {listing.taken_at for listing in listings}
+        polls[pair.competition] |= {listing.taken_at for listing in listings}
     for pair, listings in sorted(pairs.items()):
         for game in _games(pair, sorted(listings)):
             books = {listing: tuple(_books(pair, listings[listing], reading)) for listing in game}
             if any(books.values()):
-                reading.reports.append(_report(pair, books, polls[pair.sport_key]))
+                reading.reports.append(_report(pair, books, polls[pair.competition]))
     return reading.unless_empty("poll")
 
 
-IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse, sport_of=SPORTS)
+IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
 
 
-def _pairs(data: bytes, reading: ParsedBatch) -> dict[Pair, dict[Listing, Markets]]:
+def _pairs(data: bytes, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Markets]]:
     try:
         table = read_table(data, COLUMNS)
     except Unreadable as why:
@@ -82,19 +81,21 @@ def _pairs(data: bytes, reading: ParsedBatch) -> dict[Pair, dict[Listing, Market
     table.note_cut(reading)
     places = table.columns["taken_at"], table.columns["commence_time"]
     times = instants(cells[place].strip() for _, cells in table.rows for place in places)
-    found: dict[Pair, dict[Listing, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    found: dict[Pair, dict[Sighting, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    competitions = with_id(NAME)
     for line, row in table.records():
-        pair = Pair(row["sport_key"].lower(), _name(row["home_team"]), _name(row["away_team"]))
+        competition = competitions.get(row["sport_key"].lower())
+        pair = Pair(competition.code if competition else "", _name(row["home_team"]), _name(row["away_team"]))
         taken_at, start = times[row["taken_at"]], times[row["commence_time"]]
-        if pair.sport_key not in COMPETITIONS:
-            reading.skip("rows of competitions that are not tipped", pair.sport_key[:60])
+        if competition is None:
+            reading.skip("rows of competitions that are not tipped", row["sport_key"].lower()[:60])
         elif not (taken_at and start and pair.home and pair.away and row["bookmaker"]) or pair.home == pair.away:
             reading.skip("rows with no valid times, teams or bookmaker", f"line {line}")
         elif taken_at >= start:
             reading.skip("prices from play", f"line {line}")
         elif start - taken_at <= LISTED_WITHIN:
             outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row.get("point", "")))
-            listing = Listing(taken_at, start.replace(second=0, microsecond=0))
+            listing = Sighting(taken_at, start.replace(second=0, microsecond=0))
             outcomes = found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()]
             if outcome not in outcomes:
                 outcomes.append(outcome)
@@ -105,13 +106,13 @@ def _name(cell: str) -> str:
     return " ".join(normalize("NFC", cell).split())
 
 
-def _games(pair: Pair, listings: Sequence[Listing]) -> list[list[Listing]]:
+def _games(pair: Pair, listings: Sequence[Sighting]) -> list[list[Sighting]]:
     """The file has no ids, and a start drifts between polls. So two teams' listings are told apart by their days."""
-    query = QUERIES[COMPETITIONS[pair.sport_key][0]]
-    games: list[list[Listing]] = []
+    competition = competition_of(pair.competition)
+    games: list[list[Sighting]] = []
     for listing in listings:
-        day = listing.start.astimezone(query.zone).date()
-        near = (game for game in games if abs(game[-1].start.astimezone(query.zone).date() - day).days <= query.slack)
+        day = competition.day_of(listing.start)
+        near = (game for game in games if abs(competition.day_of(game[-1].start) - day).days <= competition.rules.slack)
         if game := next(near, None):
             game.append(listing)
         else:
@@ -120,7 +121,7 @@ def _games(pair: Pair, listings: Sequence[Listing]) -> list[list[Listing]]:
 
 
 def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[MarketOdds]:
-    known, seen = LINES | dict(QUERIES[COMPETITIONS[pair.sport_key][0]].markets), set()
+    known, seen = LINES | dict(QUERIES[competition_of(pair.competition).sport].markets), set()
     for (key, market), outcomes in sorted(markets.items()):
         firm = FIRMS.get(key) or TITLES.get(key, key[:80])
         if market.endswith("_lay"):  # an exchange's other side comes unasked
@@ -136,30 +137,18 @@ def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[Marke
                 reading.skip("impossible or incomplete prices", f"{pair.home} v {pair.away}")
 
 
-def _report(pair: Pair, books: Mapping[Listing, tuple[MarketOdds, ...]], polls: set[datetime]) -> EventReport:
+def _report(pair: Pair, books: Mapping[Sighting, tuple[MarketOdds, ...]], polls: set[datetime]) -> EventReport:
     """A poll of its competition that leaves the game out withdraws its prices."""
-    sport, competition = COMPETITIONS[pair.sport_key]
-    query, listed = QUERIES[sport], {listing.taken_at: listing for listing in books}
+    competition, listed = competition_of(pair.competition), {listing.taken_at: listing for listing in books}
     facts: list[tuple[Fact, datetime]] = []
     schedule = None
     for at in sorted(at for at in polls if at >= min(listed)):
         listing = listed.get(at)
         if listing and (schedule is None or listing.start != schedule.start):
-            schedule = Schedule(listing.start.astimezone(query.zone).date(), listing.start.astimezone(UTC))
+            schedule = Schedule(competition.day_of(listing.start), listing.start.astimezone(UTC))
             facts.append((schedule, at))
         if schedule and at < schedule.start:
             facts.append((Prices(books[listing] if listing else ()), at))
     assert schedule
-    return EventReport(
-        origin=NAME + HISTORY,
-        rank=SourceRank.SECONDARY,
-        competition=competition,
-        home=pair.home,
-        away=pair.away,
-        day=schedule.day,
-        facts=facts,
-        slack=query.slack,
-        postponed_from=date(season_of(schedule.day), 7, 1) if query.replays else None,
-        either_way=query.either_way,
-        feed=TERMS,
-    )
+    rank = SourceRank.SECONDARY if competition.has_models else SourceRank.LISTING  # a cup has no archive of names
+    return EventReport(NAME + HISTORY, rank, *pair, schedule.day, facts, feed=TERMS)

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from betting.events.events import Event
+from betting.prices.market_view import consensus
 from betting.prices.odds import without_margin
-from betting.prices.prices import consensus
 from sources.feeds.odds_api.budget import DAY, LAST_CALL, period
 from sources.feeds.odds_api.queries import NAME
 
@@ -22,9 +22,8 @@ QUIET_CALL = SMALLEST / 0.75  # with no move, a call is made only while the savi
 class SharpPrices:
     """Of one competition's coming events, in the market of who wins."""
 
-    def __init__(self, competition: str, events: Sequence[Event], market: str, now: datetime) -> None:
-        own = (event for event in events if event.competition == competition)
-        coming = (event for event in own if event.start > now + LAST_CALL and not event.called_off)
+    def __init__(self, events: Sequence[Event], market: str, now: datetime) -> None:
+        coming = (event for event in events if event.start > now + LAST_CALL and not event.called_off)
         self._events, self._market, self._now = sorted(coming, key=lambda event: event.start), market, now
         self.chances = {event.id: chances for event in self._events if (chances := self._sharp(event))}
 
@@ -53,7 +52,7 @@ class SharpPrices:
         return _distance(chances, quoted) if quoted else 0.0
 
     def _sharp(self, event: Event) -> Chances | None:
-        leading = (f for f in event.feeds if f.feed.leads and (f.expires_at is None or self._now < f.expires_at))
+        leading = (f for f in event.feeds if f.feed.is_sharp and (f.expires_at is None or self._now < f.expires_at))
         books = (book for feed in leading for book in feed.books if book.market == self._market and book.odds)
         return next((without_margin(book.odds) for book in books), None)
 

@@ -1,34 +1,30 @@
 """The service's three answers: events, odds and scores. Each is a list of games."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Sequence, Set
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
+from betting.competitions.competition import Competition
 from betting.errors import Unreadable
-from betting.events.events import Event
-from betting.events.facts import Fact, Schedule, Score
-from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
+from betting.events.listings import LISTED_WITHIN, Listing, Status
+from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.markets import MarketCode, market_of
 from betting.prices.odds import is_price
-from betting.prices.quotes import Feed, MarketOdds, Prices
-from betting.sources import PlanContext
+from betting.prices.quotes import Feed, MarketOdds
 from sources.feeds.odds_api import extra_time
-from sources.feeds.odds_api.queries import FIRMS, NAME, SportQuery
-from sources.football.football_data.leagues import season_of
+from sources.feeds.odds_api.queries import FIRMS, NAME, QUERIES
 from sources.formats import plausible
 from sources.formats.lenient_json import typed_rows
 from sources.formats.spreadsheets import count
 
 LONGEST_LINE = 400  # points, in any sport
-LISTED_WITHIN = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
-SAME_START = timedelta(minutes=2)
-TERMS = Feed(shelf_life=timedelta(days=1), polled=True)  # the free plan reads some leagues only once a day
+TERMS = Feed(shelf_life=timedelta(days=1), is_live=True)  # the free plan reads some leagues only once a day
 
 Instant = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -40,13 +36,16 @@ class Outcome(Struct):
     point: float | None = None
 
 
-class MarketEntry(Struct):
+_OUTCOMES = msgspec.json.Decoder(list[Outcome])
+
+
+class MarketEntry(Struct, gc=False):
     key: str
     outcomes: Raw
     last_update: Instant | None = None
 
 
-class BookmakerEntry(Struct):
+class BookmakerEntry(Struct, gc=False):
     key: str
     title: Name
     markets: list[MarketEntry]
@@ -62,146 +61,106 @@ class Game(Struct):
     commence_time: Instant
     home_team: Name
     away_team: Name
-    bookmakers: list[Raw] = []
+    id: str = ""
+    bookmakers: Raw = Raw(b"[]")
     completed: bool = False
     scores: list[TeamScore] | None = None
 
     def __post_init__(self) -> None:
         if not 2000 < self.commence_time.year < 2200 or self.home_team == self.away_team:
             raise ValueError("no real game")
+        self.commence_time = self.commence_time.astimezone(UTC).replace(second=0)
 
 
 class Reader:
-    """One answer about one competition."""
+    """It reads one answer about one competition."""
 
-    def __init__(self, query: SportQuery, competition: str, context: PlanContext, body: bytes, now: datetime) -> None:
-        self._query, self._competition, self._team, self._now = query, competition, context.team, now
-        self._stored: dict[tuple[str | None, str | None], list[Event]] = defaultdict(list)
-        for event in context.events:
-            self._stored[event.home, event.away].append(event)
-        self.reading = ParsedBatch()
-        self._games = [(game, self._event(game)) for game in self._decode(body)]
+    def __init__(self, competition: Competition, body: bytes, now: datetime) -> None:
+        self._competition, self._markets, self._now = competition, QUERIES[competition.sport].markets, now
+        self._batch = ParsedBatch()
+        self._games = [game for _, game in typed_rows(body, Game, self._batch, "games that cannot be read", "number")]
+        if self._batch.set_aside and not self._games:
+            raise Unreadable("no game in the answer can be read")
+        if any(game.sport_key != competition.ids[NAME] for game in self._games):
+            raise Unreadable(f"asked for {competition.code} and got another competition")
+        self._ahead = [game for game in self._games if now < game.commence_time <= now + LISTED_WITHIN]
 
     @property
     def starts(self) -> list[datetime]:
-        return [game.commence_time for game, _ in self._games if self._is_ahead(game)]
+        return [game.commence_time for game in self._ahead]
 
-    def listing(self) -> ParsedBatch:
-        for game, event in self._games:
-            if self._is_ahead(game):
-                self._report(game, self._schedule(game, event))
-        return self.reading
+    def fixtures(self) -> ParsedBatch:
+        return self._with([self._listing(game) for game in self._ahead], self._now)
 
     def odds(self) -> ParsedBatch:
-        firms = [self._bookmakers(game) for game, _ in self._games]
-        updates = [q.last_update for own in firms for firm in own for q in firm.markets if q.last_update]
-        newest = max(updates, default=self._now)
+        """A game in play is listed with live prices, so none counts that has started by the answer's own time."""
+        firms = [self._bookmakers(game) for game in self._ahead]
+        updates = {quote.last_update for own in firms for firm in own for quote in firm.markets}
+        newest = max(filter(None, updates), default=self._now)
         taken = min(newest, self._now)
-        for (game, event), own in zip(self._games, firms, strict=True):
-            start = min(game.commence_time, event.start) if event else game.commence_time
-            if newest < start and self._now < start and self._is_ahead(game):  # a game in play has live prices
-                facts = self._schedule(game, event)
-                if books := self._books(game, own, taken - SUSPENDED):
-                    facts.append((Prices(books), taken))
-                self._report(game, facts)
-        self.reading.covers = Coverage(NAME, [self._competition])
-        return self.reading
+        suspended = {at for at in updates if at and at < taken - SUSPENDED}
+        listings = [
+            self._listing(game, books=self._books(game, own, suspended))
+            for game, own in zip(self._ahead, firms, strict=True)
+            if newest < game.commence_time
+        ]
+        self._batch.covers = Coverage(NAME, [self._competition.code])
+        return self._with(listings, taken)
 
     def scores(self) -> ParsedBatch:
-        for game, event in self._games:
-            unknown = not (self._team(game.home_team) and self._team(game.away_team))
-            if game.completed and game.commence_time < self._now and (unknown or (event and not event.confirmed)):
-                points = {score.name: count(str(score.score)) for score in game.scores or ()}
-                home, away = points.get(game.home_team), points.get(game.away_team)
-                if home is None or away is None:
-                    self._skip("results with no score", game)
-                elif self._may_include_extra_time(game, event, home + away):
-                    self._skip("results that may include extra time", game)
-                else:
-                    known = game.commence_time + self._query.scores_after
-                    self._report(game, [(Score(home, away, provisional=True), known)])
-        return self.reading
+        listings = []
+        for game in (game for game in self._games if game.completed and game.commence_time < self._now):
+            points = {score.name: count(str(score.score)) for score in game.scores or ()}
+            home, away = points.get(game.home_team), points.get(game.away_team)
+            if home is None or away is None:
+                self._skip("results with no score", game)
+            elif not extra_time.is_ruled_out(self._competition.code, game.commence_time, home + away, self._now):
+                self._skip("results that may include extra time", game)
+            else:  # a played game carries a time of its own, which is no fixture's
+                listings.append(replace(self._listing(game), status=Status.BEGUN, score=(home, away), is_timed=False))
+        return self._with(listings, self._now)
 
-    def _may_include_extra_time(self, game: Game, event: Event | None, goals: int) -> bool:
-        start = min(game.commence_time, event.start) if event else game.commence_time
-        return self._query.extra_time and not extra_time.is_ruled_out(self._competition, start, goals, self._now)
+    def _listing(self, game: Game, books: tuple[MarketOdds, ...] | None = None) -> Listing:
+        return Listing(game.id, self._competition.code, game.home_team, game.away_team, game.commence_time, books=books)
 
-    def _decode(self, body: bytes) -> list[Game]:
-        try:
-            rows = msgspec.json.decode(body, type=list[Raw])
-        except (ValueError, RecursionError):
-            raise Unreadable("the answer is not a list of games") from None
-        games = [
-            replace(game, commence_time=game.commence_time.astimezone(UTC).replace(second=0))
-            for _, game in typed_rows(rows, Game, self.reading, "games that cannot be read", "number")
-        ]
-        if rows and not games:
-            raise Unreadable("no game in the answer can be read")
-        if any(game.sport_key != self._query.keys[self._competition] for game in games):
-            raise Unreadable(f"asked for {self._competition} and got another competition")
-        return games
-
-    def _event(self, game: Game) -> Event | None:
-        teams, day = (self._team(game.home_team), self._team(game.away_team)), self._day(game)
-        pair = self._stored[teams] + (self._stored[teams[::-1]] if self._query.either_way else [])
-        near = (event for event in pair if abs(event.day - day).days <= self._query.slack)
-        return min(near, key=lambda event: abs(event.start - game.commence_time), default=None)
-
-    def _schedule(self, game: Game, event: Event | None) -> list[tuple[Fact, datetime]]:
-        """Another source's time stands, unless this one is earlier: no tip may come after the start."""
-        day, start = self._day(game), game.commence_time
-        if event is None:
-            return [(Schedule(day, start), self._now)]
-        held = event.versions(Schedule)[-1]
-        moved = start < event.start - SAME_START or (held.origin == NAME and start > event.start + SAME_START)
-        return [(replace(held.fact, day=day, start=start), self._now)] if moved and not held.official else []
+    def _with(self, listings: Sequence[Listing], seen_at: datetime) -> ParsedBatch:
+        self._batch.listings = Listings(NAME, TERMS, seen_at, listings)
+        return self._batch
 
     def _bookmakers(self, game: Game) -> list[BookmakerEntry]:
         where = f"{game.home_team} v {game.away_team}, number"
-        entries = typed_rows(game.bookmakers, BookmakerEntry, self.reading, "bookmakers that cannot be read", where)
-        return [entry for _, entry in entries]
+        try:
+            return [
+                firm
+                for _, firm in typed_rows(
+                    game.bookmakers, BookmakerEntry, self._batch, "bookmakers that cannot be read", where
+                )
+            ]
+        except Unreadable:
+            self._skip("bookmakers that cannot be read", game)
+            return []
 
-    def _books(self, game: Game, firms: Sequence[BookmakerEntry], since: datetime) -> tuple[MarketOdds, ...]:
+    def _books(self, game: Game, firms: Sequence[BookmakerEntry], suspended: Set[datetime]) -> tuple[MarketOdds, ...]:
         books: dict[tuple[str, str], MarketOdds] = {}  # the exchange is listed once for each region
+        home, away, markets = game.home_team, game.away_team, self._markets
         for firm in firms:
             name = FIRMS.get(firm.key, firm.title)
             for quote in firm.markets:
-                if (market := self._query.markets.get(quote.key)) and (quote.last_update or since) >= since:
+                if (market := markets.get(quote.key)) and not (suspended and quote.last_update in suspended):
                     try:
-                        outcomes = msgspec.json.decode(quote.outcomes, type=list[Outcome])
-                        if book := book_of(game.home_team, game.away_team, name, market, outcomes):
-                            books.setdefault((name, market), book)
+                        if book := _book(home, away, name, market, bytes(quote.outcomes)):
+                            books.setdefault((name, quote.key), book)
                     except ValueError:
                         self._skip("impossible or incomplete prices", game)
         return tuple(books.values())
 
-    def _report(self, game: Game, facts: list[tuple[Fact, datetime]]) -> None:
-        if facts:
-            query, day = self._query, self._day(game)
-            self.reading.reports.append(
-                EventReport(
-                    origin=NAME,
-                    rank=SourceRank.SECONDARY,
-                    competition=self._competition,
-                    home=game.home_team,
-                    away=game.away_team,
-                    day=day,
-                    facts=facts,
-                    slack=query.slack,
-                    postponed_from=date(season_of(day), 7, 1) if query.replays else None,
-                    either_way=query.either_way,
-                    feed=TERMS,
-                )
-            )
-
-    def _is_ahead(self, game: Game) -> bool:
-        return self._now < game.commence_time <= self._now + LISTED_WITHIN
-
-    def _day(self, game: Game) -> date:
-        return game.commence_time.astimezone(self._query.zone).date()
-
     def _skip(self, what: str, game: Game) -> None:
-        self.reading.skip(what, f"{game.home_team} v {game.away_team}")
+        self._batch.skip(what, f"{game.home_team} v {game.away_team}")
+
+
+@lru_cache(maxsize=2**15)  # from one poll to the next, few books change
+def _book(home: str, away: str, firm: str, market: MarketCode, outcomes: bytes) -> MarketOdds | None:
+    return book_of(home, away, firm, market, _OUTCOMES.decode(outcomes))
 
 
 def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> MarketOdds | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from betting.competitions.competition import competition_of
 from betting.sources import ParseResult, PlanContext, Request, Response, every
 from sources.feeds.odds_api import account, budget
 from sources.feeds.odds_api.account import Account
@@ -34,7 +35,7 @@ class OddsApi:
 class _Plan:
     def __init__(self, source: OddsApi, context: PlanContext) -> None:
         self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
-        self.competitions = [competition for competition in source.competitions if competition in self.query.keys]
+        self.competitions = [code for code in source.competitions if NAME in competition_of(code).ids]
         self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
         self.sport, self.account = source.sport, Account.of(context.memo, source.key)
 
@@ -58,13 +59,13 @@ class _Plan:
 
         def parse(answer: Response) -> ParseResult:
             now = answer.at or self.now
-            reader = Reader(self.query, competition, self.context, answer.body, now)
+            reader = Reader(competition_of(competition), answer.body, now)
             begun = [start for start in starts if now - budget.DAY < start <= now]  # they keep their match day in place
             cost = len(self.query.asked_for(with_lines=False)) * len(self.regions)
             lines_cost = len(self.query.optional) * len(self.regions)
             calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight, lines_cost)
             memo = learn(answer) | account.listed(competition, calendar)
-            return ParseResult(reader.listing(), memo=memo, lists_matches=bool(reader.starts))
+            return ParseResult(reader.fixtures(), memo=memo, lists_matches=bool(reader.starts))
 
         def learn(answer: Response) -> dict[str, str]:
             return self.account.after(answer, answer.at or self.now)
@@ -73,14 +74,14 @@ class _Plan:
             checks = (start - LAST_CHECK for start in starts if start - LAST_CHECK > read_at)
             return min([read_at + (IN_SEASON if starts else IDLE), *checks])
 
-        url = f"{BASE}/{self.query.keys[competition]}/events"
+        url = f"{BASE}/{competition_of(competition).ids[NAME]}/events"
         return Request(
             url, parse, again, may_be_missing=True, secrets=self.secrets, conditional=False, memo_on_failure=learn
         )
 
     def paid(self, call: Call) -> Request:
         def parse(answer: Response) -> ParseResult:
-            reader = Reader(self.query, call.competition, self.context, answer.body, answer.at or self.now)
+            reader = Reader(competition_of(call.competition), answer.body, answer.at or self.now)
             return ParseResult(
                 reader.odds() if call.endpoint is Endpoint.PRICES else reader.scores(), memo=learn(answer)
             )
@@ -93,7 +94,7 @@ class _Plan:
 
         prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.asked_for(self.spending.with_lines))}"
         query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={budget.SCORES_KEPT.days}"
-        url = f"{BASE}/{self.query.keys[call.competition]}/{call.endpoint}?{query}"
+        url = f"{BASE}/{competition_of(call.competition).ids[NAME]}/{call.endpoint}?{query}"
         return Request(
             url,
             parse,

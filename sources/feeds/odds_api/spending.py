@@ -20,7 +20,7 @@ class Spending:
         self._calendars, self._credits = known.calendars, known.credits(context.now)
         self._staked = [event for event in context.events if event.id in context.staked and not event.ended]
         self._sharp = {
-            name: SharpPrices(name, context.events, self._query.markets["h2h"], self._now)
+            name: SharpPrices(context.by_competition[name], self._query.markets["h2h"], self._now)
             for name in competitions
             if name in self._calendars
         }
@@ -57,7 +57,7 @@ class Spending:
     def _wanted(self) -> Iterator[Call]:
         for name, calendar in self._calendars.items():
             staked = [event.start for event in self._staked if event.competition == name]
-            prompt = [start for start in staked if self._query.extra_time and extra_time.is_possible(name, start)]
+            prompt = [start for start in staked if extra_time.is_possible(name, start)]
             usual = [start for start in staked if start not in prompt]
             yield from budget.prompt_score_calls(name, prompt, self._now)
             yield from budget.score_calls(name, usual, self._query.scores_after, self._now)

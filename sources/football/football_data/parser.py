@@ -8,6 +8,8 @@ from statistics import median_high
 from typing import TypeVar
 from unicodedata import normalize
 
+from betting.competitions.competition import competition_of
+from betting.competitions.rules import LONDON, instant_at
 from betting.errors import Unreadable, UserError
 from betting.events.facts import ExpectedGoals, Fact, Schedule, Score, Shots
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
@@ -18,7 +20,14 @@ from betting.sources import Importer
 from sources.football.football_data.awards import Awards
 from sources.football.football_data.columns import BookColumns, book_columns
 from sources.football.football_data.dates import MatchDays
-from sources.football.football_data.leagues import EXTRA, MAIN, edition, in_london, morning_after, season_of
+from sources.football.football_data.leagues import (
+    EXTRA,
+    MAIN,
+    NAME,
+    codes_of,
+    edition,
+    morning_after,
+)
 from sources.formats import plausible
 from sources.formats.cells import CellReader
 from sources.formats.dates import days, time_of_day
@@ -34,7 +43,6 @@ SYNONYMS = {
 MATCH_COLUMNS = "Date", "HomeTeam", "AwayTeam"
 NAME_THE_LEAGUE = "give its code, as in `tipster import football-data --league E0 FILE`"
 ROWS_NAMED = 5
-CODES = {country.upper(): code for code, country in EXTRA.items()}
 UNTIMED = time(12)  # early, so that no match is tipped after it has started
 ONE_EDITION = timedelta(days=60)
 TOO_MANY_GOALS, TOO_MANY_SHOTS = 20, 100
@@ -42,7 +50,6 @@ WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices a
 PRICE_FAULTS = {"averages that no market has", "handicaps with no line", "impossible or incomplete prices"}
 FIXTURES = "football-data/fixtures"
 EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
-LONG_WEEKEND = 3  # days by which a match is often moved
 
 
 def tables_of(data: bytes, required: Sequence[str] = ("Div", *MATCH_COLUMNS)) -> list[Table]:
@@ -73,8 +80,8 @@ def parse(data: bytes, _path: str = "", league: str = "") -> ParsedBatch:
 
 def _parser_for(league: str) -> Callable[[bytes, str], ParsedBatch]:
     code = _code(league)
-    if code not in MAIN | EXTRA:
-        raise UserError(f"There is no league {league!r}. Choose from: {', '.join(MAIN | EXTRA)}.")
+    if code not in codes_of(MAIN, EXTRA):
+        raise UserError(f"There is no league {league!r}. Choose from: {', '.join(codes_of(MAIN, EXTRA))}.")
     return partial(parse, league=code)
 
 
@@ -165,11 +172,13 @@ class _File(CellReader):
         return day, self.cell("hometeam"), self.cell("awayteam")
 
     def report(self, league: str, day: date, results: Sequence[Fact]) -> EventReport:
-        start = in_london(day, self.value("time", time_of_day) or UNTIMED)
+        start = instant_at(day, self.value("time", time_of_day) or UNTIMED, LONDON)
         listed = min(edition(day), start - timedelta(hours=1))
         facts: list[tuple[Fact, datetime]] = [(Schedule(day, start), listed)]
         prices, closing = self.books(self.prices), self.books(self.closing)
-        if self.is_season and league in EXTRA:  # these hold only closing prices, which older copies do not mark with C
+        if (
+            self.is_season and competition_of(league).ids.get(NAME) == EXTRA
+        ):  # these hold only closing prices, which older copies do not mark with C
             prices, closing = (), tuple({(book.bookmaker, book.market): book for book in prices + closing}.values())
         if prices:
             facts.append((Prices(prices), listed))
@@ -184,8 +193,6 @@ class _File(CellReader):
             away=_team(self.cell("awayteam")),
             day=day,
             facts=facts,
-            slack=LONG_WEEKEND,
-            postponed_from=date(season_of(day), 7, 1),
             feed=EDITION,
         )
 
@@ -281,8 +288,10 @@ def _values(table: Table, column: str) -> set[str]:
     return set() if place is None else {cells[place].strip() for _, cells in table.rows} - {""}
 
 
+@lru_cache(maxsize=2**8)
 def _code(league: str) -> str:
-    return CODES.get(league.upper(), league.upper())
+    countries = {competition_of(code).name.upper(): code for code in codes_of(EXTRA)}
+    return countries.get(league.upper(), league.upper())
 
 
 def _team(cell: str) -> str:

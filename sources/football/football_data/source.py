@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from statistics import median_low
 
+from betting.competitions.rules import FOOTBALL
 from betting.errors import Unreadable
 from betting.events.reports import Coverage, ParsedBatch
 from betting.sources import Again, ParseResult, PlanContext, Request, Response, never
 from sources.football.football_data import parser
-from sources.football.football_data.leagues import EXTRA, MAIN, edition, season_of
+from sources.football.football_data.leagues import EXTRA, MAIN, codes_of, edition
 
 BASE = "https://football-data.co.uk"
 SEASONS = 6
@@ -27,11 +28,11 @@ class FootballData:
     name: str = "football-data"
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        main, extra = ([league for league in self.leagues if league in kind] for kind in (MAIN, EXTRA))
+        main, extra = ([league for league in self.leagues if league in codes_of(kind)] for kind in (MAIN, EXTRA))
         for league in extra:
             parse, again = partial(_season, league, None), _when_changed(league, context)
             yield Request(f"{BASE}/new/{league}.csv", parse, again, results_of=(league,))
-        current = season_of(context.now.date())
+        current = FOOTBALL.season_of(context.now.date())
         for year in range(current, current - SEASONS, -1):
             closed = datetime(year + 1, 8, 15, tzinfo=UTC)
             for league in main:
@@ -54,7 +55,7 @@ class Fixtures:
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         for page, kind in (("fixtures.csv", MAIN), ("new_league_fixtures.csv", EXTRA)):
-            if leagues := [league for league in self.leagues if league in kind]:
+            if leagues := [league for league in self.leagues if league in codes_of(kind)]:
                 memo = {page: " ".join(leagues)}  # an unchanged page is news to a league that has been added
                 is_as_before = context.memo.get(page) == memo[page]
                 yield Request(f"{BASE}/{page}", partial(_fixtures, leagues, memo), _next_look, conditional=is_as_before)
@@ -89,7 +90,7 @@ def _season(league: str, year: int | None, answer: Response) -> ParseResult:
     reading = _whole(answer)
     if others := {report.competition for report in reading.reports} - {league}:
         raise Unreadable(f"asked for {league} and got {min(others)[:20]}")
-    if year and reading.reports and season_of(median_low(report.day for report in reading.reports)) != year:
+    if year and reading.reports and FOOTBALL.season_of(median_low(report.day for report in reading.reports)) != year:
         raise Unreadable(f"asked for the season from {year} and got another")
     if year:  # a mistyped year would make a second match, which no correction takes away
         first, last = date(year, 6, 1), date(year + 1, 9, 1)

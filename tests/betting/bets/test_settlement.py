@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from betting.bets.outcomes import Void
-from betting.bets.settlement import is_abandoned, settle
+from betting.bets.settlement import is_overdue, settle
 from betting.events.facts import Score
 from betting.prices.quotes import Closing
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event, leg, wager
@@ -60,7 +60,7 @@ def test_a_void_leg_leaves_the_rest_of_a_multiple_standing():
     events = {1: event(Score(1, 0)), 2: event(id=2), 3: event(Score(2, 0), id=3)}
 
     assert settle(treble, events) is None
-    outcome = settle(treble, events, abandoned={2})
+    outcome = settle(treble, events, {2: Void.NOT_PLAYED})
     assert (outcome.returns, outcome.void, outcome.legs[1].void) == (6, False, Void.NOT_PLAYED)
 
 
@@ -68,4 +68,4 @@ def test_a_void_leg_leaves_the_rest_of_a_multiple_standing():
 def test_a_missing_result_voids_only_when_its_source_has_later_ones(read_after, result_after, abandoned):
     read_at, last = KICK_OFF + timedelta(read_after), KICK_OFF.date() + timedelta(result_after)
 
-    assert is_abandoned(event(), read_at, last) == abandoned
+    assert is_overdue(event(), read_at, last) == abandoned

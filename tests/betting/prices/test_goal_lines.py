@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from betting.bets.settlement import closing_value, settle
 from betting.bets.wagers import Bet
 from betting.events.facts import Score
 from betting.forecasts.board import Board
 from betting.forecasts.forecasts import Distribution, MatchForecast
-from betting.prices import goal_lines
 from betting.prices.markets import Pick
 from betting.prices.quotes import Prices
 from betting.tips.strategies.singles import Daily, Value
@@ -63,9 +63,7 @@ def picks(tipped):
     ],
 )
 def test_lines_pay_as_bookmakers_pay_them(market, selection, line, score, pays):
-    outcome = goal_lines.settle(
-        wager(market=market, selection=selection, line=line, odds=1.9), {1: event(Score(*score))}
-    )
+    outcome = settle(wager(market=market, selection=selection, line=line, odds=1.9), {1: event(Score(*score))})
 
     assert outcome.returns == pays
 
@@ -117,7 +115,7 @@ def test_a_bet_whose_line_has_moved_is_valued_at_what_the_close_implies_for_its_
     closing = fair("1x2", None, "home draw away") + fair("handicap", -1, "home away") + fair("total", 3, "over under")
     taken = leg(selection, odds=2.0, market=market, line=line)
 
-    value = goal_lines.value_at_close(taken, closing)
+    value = closing_value(taken, closing)
 
     assert value == pytest.approx(2.0 * FORECAST.prospect(taken.pick).chance - 1, abs=0.02)
 
@@ -125,11 +123,11 @@ def test_a_bet_whose_line_has_moved_is_valued_at_what_the_close_implies_for_its_
 def test_a_line_that_stood_is_valued_at_its_own_closing_price():
     closed = books("handicap", -1, Average=(1.9, 1.9))
 
-    assert goal_lines.value_at_close(leg(odds=2.1, market="handicap", line=-1), closed) == pytest.approx(0.05)
+    assert closing_value(leg(odds=2.1, market="handicap", line=-1), closed) == pytest.approx(0.05)
 
 
 @pytest.mark.parametrize(("market", "selection"), [("handicap", "home"), ("total", "over")])
 def test_a_market_with_no_closing_price_has_no_closing_value(market, selection):
     closed = books(Average=(2.0, 3.4, 3.8))
 
-    assert goal_lines.value_at_close(leg(selection, market=market, line=1.5), closed) is None
+    assert closing_value(leg(selection, market=market, line=1.5), closed) is None

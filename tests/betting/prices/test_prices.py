@@ -3,20 +3,20 @@ from datetime import timedelta
 import pytest
 
 from betting.events.events import FactVersion
+from betting.prices.closing import books_to_beat
+from betting.prices.market_view import consensus, sharp
 from betting.prices.markets import Pick
 from betting.prices.odds import without_margin
-from betting.prices.offers import offers
-from betting.prices.prices import books_to_beat, consensus, current_books, sharp
 from betting.prices.quotes import Closing
 from tests.kit.boards import HOUR, fixture, quoted
-from tests.kit.builders import FRIDAY, KICK_OFF, books, event
+from tests.kit.builders import FRIDAY, KICK_OFF, books, event, offers_in
 
 USUAL, KEEN = (1.9, 3.6, 4.0), (2.0, 3.9, 3.9)
 HOME = Pick("1x2", "home")
 
 
 def best(match):
-    return {pick.selection: (its[0].bookmaker, its[0].odds) for pick, its in offers(match, "1x2").items()}
+    return {pick.selection: (its[0].bookmaker, its[0].odds) for pick, its in offers_in(match, "1x2").items()}
 
 
 def test_the_average_and_exchanges_are_no_bookmakers():
@@ -34,7 +34,7 @@ def test_a_price_far_from_the_others_is_a_fault_and_not_value():
 def test_a_picks_offers_come_best_first():
     match = event(Coral=(1.85, 3.6, 4.0), Bet365=(2.0, 3.5, 3.8), bwin=USUAL)
 
-    assert [offer.bookmaker for offer in offers(match, "1x2")[HOME]] == ["Bet365", "bwin", "Coral"]
+    assert [offer.bookmaker for offer in offers_in(match, "1x2")[HOME]] == ["Bet365", "bwin", "Coral"]
 
 
 def test_an_empty_exchange_book_is_not_believed():
@@ -61,7 +61,7 @@ def test_an_old_price_is_not_believed_beside_much_newer_ones(hours, believed):
     later = FRIDAY + hours * HOUR
     match = fixture(quoted(Bet365=USUAL), quoted(later, "another", bwin=USUAL)).as_of(later)
 
-    assert {book.bookmaker for book in current_books(match)} == believed
+    assert {book.bookmaker for book in match.books} == believed
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_an_offer_is_outdated_once_other_prices_have_moved_since_it_was_seen(mov
     moved_at, seen_at = (FRIDAY + timedelta(minutes=minutes) for minutes in (moved, seen))
     match = fixture(quoted(Bet365=USUAL), quoted(moved_at, "another", seen=seen_at, bwin=USUAL)).as_of(seen_at)
 
-    assert {offer.bookmaker for offer in offers(match, "1x2")[HOME] if offer.outdated} == outdated
+    assert {offer.bookmaker for offer in offers_in(match, "1x2")[HOME] if offer.outdated} == outdated
 
 
 def close_of(*quotes):

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from betting.prices.quotes import ARCHIVE, MarketOdds, changes, decode, encode, standing_quotes, with_changes
+from betting.prices.quotes import ARCHIVE, MarketOdds, compare, decode, encode, standing_quotes, with_changes
 from tests.kit.boards import EDITION, HOUR, fixture, quoted
 from tests.kit.builders import FRIDAY, KICK_OFF, books
 
@@ -65,13 +65,13 @@ def test_a_match_that_is_called_off_has_no_quotes():
 def test_only_the_books_that_differ_are_changes_and_one_that_is_left_out_is_withdrawn():
     before, listed = books(Bet365=OLD, bwin=OLD, Coral=OLD), books(Bet365=NEW, bwin=OLD)
 
-    assert changes(before, listed) == list(books(Bet365=NEW, Coral=()))
+    assert compare(before, listed)[0] == list(books(Bet365=NEW, Coral=()))
 
 
 def test_a_line_that_has_moved_replaces_the_old_one():
     before, listed = (books("handicap", line, Bet365=(1.9, 1.9)) for line in (-0.5, -0.75))
 
-    assert with_changes(before, changes(before, listed)) == list(listed)
+    assert with_changes(before, compare(before, listed)[0]) == list(listed)
 
 
 def answer(dice):
@@ -82,7 +82,7 @@ def answer(dice):
 def test_changes_rebuild_each_answer_and_the_same_answer_again_changes_nothing():
     dice, held = Random(1), []
     for listed in (answer(dice) for _ in range(200)):
-        held = with_changes(held, decode(encode(changes(held, listed))))
+        held = with_changes(held, decode(encode(compare(held, listed)[0])))
 
         assert {book for book in held if book.odds} == set(listed)
-        assert changes(held, listed) == []
+        assert compare(held, listed)[0] == []

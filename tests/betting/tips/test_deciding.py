@@ -4,10 +4,12 @@ from datetime import timedelta
 
 import pytest
 
+from betting.events.events import END_OF_TIME
 from betting.forecasts.forecasts import MatchForecast
 from betting.tips.deciding import OpenTip, decide
 from betting.tips.journal import Back, Gone, Why
 from betting.tips.strategies.singles import Daily, Value
+from betting.tips.timers import Timers
 from tests.kit.boards import EDITION, HOUR, board_at, fixture, home_at, published, quoted
 from tests.kit.builders import FRIDAY, KICK_OFF
 
@@ -107,10 +109,10 @@ def test_once_a_tip_s_value_has_gone_the_other_side_can_be_tipped():
     assert [tip.wager.legs[0].pick.selection for tip in desk.tips] == ["home", "away"]
 
 
-def test_a_tip_without_a_forecast_is_neither_offered_nor_gone():
-    decision = Desk(VALUE).decide(LATER, VALUE, says=None)
-
-    assert decision.entries == [] and not decision.repriced[0].is_decided
+def next_timer(now, *fixtures):
+    board, timers = board_at(now, *fixtures), Timers()
+    timers.restart(board, timers.due(board), [Value()])
+    return timers
 
 
 def test_a_tip_is_closed_at_its_start_and_is_not_gone():
@@ -141,18 +143,23 @@ def test_only_the_events_that_changed_are_priced_again():
     assert list(decision.repriced) == [0] and [tip.wager.events for tip, _ in decision.published] == [[4]]
 
 
-def test_it_asks_to_decide_again_when_a_tips_quote_expires():
-    match = fixture(home_at(2.1), start=KICK_OFF + timedelta(2))
-    desk = Desk(match)
+def test_an_event_alone_is_due_again_when_its_quote_expires():
+    matches = fixture(home_at(2.1), start=KICK_OFF + timedelta(2)), fixture(id=2, start=KICK_OFF + timedelta(2))
+    timers = next_timer(FRIDAY, *matches)
 
-    assert desk.opening.next_at == desk.decide(LATER, match, changed=set()).next_at == FRIDAY + timedelta(1)
+    assert timers.next_at == FRIDAY + timedelta(1)
+    assert [timers.due(board_at(at, *matches)) for at in (LATER, timers.next_at)] == [set(), {1}]
 
 
-def test_it_asks_to_decide_again_when_the_days_picks_are_due_and_then_no_more():
+def test_an_event_is_due_when_it_comes_within_seven_days():
+    assert next_timer(FRIDAY, fixture(start=FRIDAY + timedelta(days=7, hours=1))).next_at == FRIDAY + HOUR
+
+
+def test_every_event_is_due_when_the_days_picks_are_and_then_no_more():
     match, morning = fixture(home_at(1.9)), KICK_OFF.replace(hour=9)
-    desk = Desk(match)
 
-    assert (desk.opening.next_at, desk.decide(morning, match).next_at) == (morning, None)
+    assert (next_timer(FRIDAY, match).next_at, next_timer(morning, match).next_at) == (morning, END_OF_TIME)
+    assert next_timer(FRIDAY, match).due(board_at(morning, match)) == {1}
 
 
 def test_an_outdated_offer_keeps_its_value():

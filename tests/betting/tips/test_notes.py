@@ -1,6 +1,6 @@
 import pytest
 
-from betting.tips.notes import Consulted, English, ModelChance, NoTreble, SlipWorth, Votes
+from betting.tips.notes import Consulted, ModelChance, NoTreble, SlipWorth, Votes
 from bot.views.notes import note_lines
 from tests.kit.builders import wager
 
@@ -24,7 +24,6 @@ DIVIDED = "away", "home", "home", "home", "away"
         ),
         (NoTreble(too_few=True), "No treble: too few matches."),
         (NoTreble(too_few=False), "No treble: no one bookmaker prices three of these."),
-        (English("As it was\nstored"), "As it was\nstored"),
     ],
 )
 def test_a_note_is_put_into_words(note, words):

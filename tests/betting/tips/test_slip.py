@@ -195,7 +195,7 @@ def test_a_void_leg_leaves_a_double():
     treble = tipped(SLIP, board(match(1, 2.0), match(2, 1.8), match(3)))[-1].wager
     ended = {number: event(Score(1, 0), id=number) for number in (1, 2)}
 
-    outcome = settle(treble, ended | {3: match(3, start=KICK_OFF + timedelta(30))})
+    outcome = settle(treble, ended | {3: event(Score(1, 0), id=3, start=KICK_OFF + timedelta(30))})
 
     assert float(outcome.returns) == pytest.approx(3.6)
 

@@ -14,6 +14,7 @@ from betting.tips.availability import Availability
 from betting.tips.notes import ModelChance
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value
+from betting.tips.timers import Timers
 from models.lines import forecast_of
 from tests.kit.boards import EDITION, EVEN, HOUR, board_at, fixture, home_at, published, quoted, tipped
 from tests.kit.builders import FRIDAY, KICK_OFF, books, event
@@ -132,7 +133,9 @@ def test_value_looks_seven_days_ahead_and_others_four(strategy, odds, days):
     within, beyond = (board(odds, start=start) for start in (edge, edge + timedelta(minutes=1)))
 
     assert (odds_of(tipped(strategy, within)), tipped(strategy, beyond)) == ([odds], [])
-    assert FRIDAY + timedelta(minutes=1) in strategy.times(beyond)
+    timers = Timers()
+    timers.restart(beyond, beyond.events.keys(), [strategy])
+    assert timers.next_at == FRIDAY + timedelta(minutes=1)
 
 
 @pytest.mark.parametrize(("prices", "side"), [((2.1, 3.4, 3.4), "home"), ((1.8, 3.4, 4.2), "away")])

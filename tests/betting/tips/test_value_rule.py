@@ -5,13 +5,11 @@ from datetime import timedelta
 import pytest
 
 from betting.forecasts.forecasts import MatchForecast, WinPushChance
-from betting.prices.market_view import market_view
-from betting.prices.offers import offers
-from betting.prices.prices import fair_probabilities, sharp
+from betting.prices.market_view import fair_probabilities, market_view, sharp
 from betting.prices.quotes import MarketOdds
 from betting.tips.strategies.singles import Daily, Value
 from tests.kit.boards import HOUR, board_at, fixture, quoted, tipped
-from tests.kit.builders import FRIDAY, books, event
+from tests.kit.builders import FRIDAY, books, event, offers_in
 
 FAIR, SOFT, GENEROUS = (2.0, 4.0, 4.0), (1.9, 3.7, 3.7), (2.1, 3.4, 3.4)
 EXCHANGES = dict.fromkeys(["Betfair_Exchange", "Matchbook", "Smarkets"], FAIR)
@@ -68,7 +66,7 @@ def test_an_old_book_is_still_a_fault_beside_the_sharp_price():
     later = FRIDAY + 4 * HOUR
     match = fixture(quoted(Bet365=(3.9, 3.5, 1.9)), quoted(origin="sharp", seen=later, Polymarket=FAIR)).as_of(later)
 
-    assert offers(match, "1x2") == {}
+    assert offers_in(match, "1x2") == {}
 
 
 def deep(depth, odds=FAIR):
@@ -127,7 +125,7 @@ def test_a_faulty_book_is_set_aside_whole(faulty):
     usual = (2.45, 3.4, 2.9)
     match = event(Bet365=faulty, bwin=usual, Coral=usual, Smarkets=(2.55, 3.55, 3.05))
 
-    assert {offer.bookmaker for its in offers(match, "1x2").values() for offer in its} == {"bwin", "Coral"}
+    assert {offer.bookmaker for its in offers_in(match, "1x2").values() for offer in its} == {"bwin", "Coral"}
 
 
 def test_a_sharp_book_that_mirrors_the_others_is_no_reference():
@@ -144,4 +142,4 @@ def test_one_family_cannot_outvote_the_others():
     family = dict.fromkeys(["Casumo", "Grosvenor", "LeoVegas"], (2.9, 3.4, 2.45))
     match = event(**family, bwin=(2.45, 3.4, 2.9), Smarkets=(2.55, 3.55, 3.05))
 
-    assert {offer.bookmaker for its in offers(match, "1x2").values() for offer in its} == {"bwin"}
+    assert {offer.bookmaker for its in offers_in(match, "1x2").values() for offer in its} == {"bwin"}

@@ -5,7 +5,7 @@ import threading
 import time
 from datetime import timedelta
 
-from betting.tips.notes import English
+from betting.notices import Recovered
 from bot.adapters.pacing import REFUSALS, Limits, Pacer
 from storage.chats import outbox
 from tests.kit.bot_api import BotApi, Refusal, bot_running, eventually
@@ -137,11 +137,11 @@ def test_a_long_batch_is_paced_and_no_part_of_it_comes_twice(stage):
     value_tips(stage, 3)
     with stage.database.write() as session:
         for letter in "abcd":
-            outbox.post_notice(session, [7], English(letter * 3000), stage.clock.now)
+            outbox.post_notice(session, [7], Recovered(letter * 3000), stage.clock.now)
     with bot_running(stage.bot_context, limits=Limits(gap=0, chat_gap=0.2)) as api:
         eventually(lambda: "ddd" in api.heard(7))
 
-    assert [message.text[0] for message in api.sent] == [*"⭐⭐⭐abcd"] and len(stage.bets()) == 3
+    assert [message.text.removeprefix("✅ ")[0] for message in api.sent] == [*"⭐⭐⭐abcd"] and len(stage.bets()) == 3
     assert api.sent[-1].at - api.sent[0].at > 0.6
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from betting.bets.own_bets import repriced
 from storage.chats import system_shares
+from storage.db.driver import connection_of
 from storage.db.tables import SystemDraftRow
 from storage.money import own_bets, wagers
 from storage.upkeep import audit, backups, erasure, opt_outs, pruning
@@ -144,7 +145,7 @@ def test_forget_reaches_the_copy_from_before_a_restore_that_dropped_the_chat(sta
 def test_a_draft_s_digest_does_not_follow_from_the_ids_alone(group):
     def digests():
         with group.database.write() as session:
-            return {row.digest for row in erasure.member_rows(erasure.connection_of(session), MEMBER)}
+            return {row.digest for row in erasure.member_rows(connection_of(session), MEMBER)}
 
     first = digests()
     forget(group, GROUP)

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 
 from betting.events.reports import SourceRank
-from bot.commands.operators import SHARED_JOBS, SPORTS_JOBS
 from bot.core.context import BotContext
 from jobs.runtime import tasks
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.identity import names
 from storage.status import job_state
+from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 from tests.kit.bot_api import bot_running
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.cli import tipster
@@ -35,7 +35,7 @@ def api(office):
 
 def due(office):
     with office.database.read() as session:
-        return [f"{row.sport} {row.name}".strip() for row in job_state.jobs(session) if row.next_at <= office.clock()]
+        return [f"{row.sport} {row.name}".strip() for row in job_state.jobs(session) if row.requests]
 
 
 def test_only_operators_are_served_wherever_they_ask(office, api):
@@ -54,8 +54,8 @@ def test_status_shows_sources_jobs_outbox_names_credits_history_and_subscribers(
     office.collect(minutes=5)
     with office.database.write() as session:
         names.note_unknown(session, "football", "Ash & Wick", "gazette")
-        job_state.job_failed(session, "train", "football", "no memory", office.clock())
-        job_state.job_failed(session, "train", "nba", "no longer run", office.clock())
+        job_state.job_failed(session, job_state.job(session, "train", "football"), "no memory", office.clock())
+        job_state.job_failed(session, job_state.job(session, "train", "nba"), "no longer run", office.clock())
         outbox.post(session, [8], News.NOTICE, FRIDAY, "stuck")
         for _ in range(10):
             outbox.defer(session, 8, office.clock())
@@ -113,15 +113,15 @@ def test_an_alias_needs_a_known_team_and_a_later_one_replaces_it(office, api):
 
 def test_alias_lists_a_learnt_name_and_once_that_is_undone_it_is_not_learnt_again(office, api):
     office.sources.append(Pages("gazette", rank=SourceRank.SECONDARY))
-    office.served["gazette/next"] = page(("Ashwick", "DM", KICK_OFF))
+    office.served["gazette/next"] = page(("Ashwick", "Dunm", KICK_OFF))
     office.collect()
-    assert "DM = Dunmere · learnt from gazette on 2026-04-17" in api.ask(OPERATOR, "/alias").text
+    assert "Dunm = Dunmere · learnt from gazette on 2026-04-17" in api.ask(OPERATOR, "/alias").text
 
-    assert api.ask(OPERATOR, "/alias undo dm").text.startswith("dm no longer means Dunmere.")
+    assert api.ask(OPERATOR, "/alias undo dunm").text.startswith("dunm no longer means Dunmere.")
     office.collect(hours=1)
     listed = api.ask(OPERATOR, "/alias").text
-    assert "DM · football, from gazette" in listed and "Dunmere" not in listed
-    assert "No alias that was added or learnt is called 'DM'" in api.ask(OPERATOR, "/alias ångra DM").text
+    assert "Dunm · football, from gazette" in listed and "Dunmere" not in listed
+    assert "No alias that was added or learnt is called 'Dunm'" in api.ask(OPERATOR, "/alias ångra Dunm").text
 
 
 def test_the_command_line_shows_the_same_and_exits_with_1_when_something_is_wrong(office):

@@ -1,16 +1,17 @@
 """The bets that a chat records for itself."""
 
 import csv
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import text
 
 from betting.bets.own_bets import repriced
+from betting.competitions.rules import AUSTRALIAN_FOOTBALL
 from betting.preferences import Preferences
 from betting.prices.markets import Pick
-from betting.sport import MatchFormat
+from betting.sport import Sport
 from bot.core import routing
 from bot.views.formatting import Formatter
 from bot.views.own_bets import bet_button, recorded
@@ -285,7 +286,10 @@ def test_the_book_holds_a_pool_system_too(stage):
 
 
 def test_a_sport_with_no_draw_backs_the_winner_and_refuses_the_draw(stage):
-    sport = replace(stage.sport, match_format=MatchFormat("winner", 0))
+    class WithoutDraws(Sport):
+        rules = match_format = AUSTRALIAN_FOOTBALL
+
+    sport = WithoutDraws(**{each.name: getattr(stage.sport, each.name) for each in fields(Sport)})
     stage.bot_context = replace(stage.bot_context, sports=[sport])
 
     assert "no bet on the draw" in stage.text("/bet ashwick draw 15 10")

@@ -171,7 +171,7 @@ def test_our_own_words_are_translated_and_a_source_s_stay_as_they_are(office):
     office.served["almanac/next"] = GONE
     office.collect()
     with office.database.write() as session:
-        job_state.job_failed(session, "train", "football", "no {memory}", office.clock())
+        job_state.job_failed(session, job_state.job(session, "train", "football"), "no {memory}", office.clock())
     with speaking("sv"):
         lines, said = shown(office.job_context), told(office.job_context)
     assert lines[0] == "⚠️ 2 problem"

@@ -8,19 +8,18 @@ from datetime import timedelta
 import pytest
 from msgspec import structs
 
-from betting.bets.outcomes import Void
-from betting.bets.settlement import settle, settle_again
+from betting.bets.outcomes import Outcome, Void
 from betting.bets.wagers import Tip
-from betting.events.facts import Score
 from betting.preferences import Preferences
-from betting.tips.journal import Gone, Published, Settled, Why
+from betting.tips.journal import Back, Gone, Published, Settled
 from bot.delivery.news import Composer
 from bot.views.formatting import Formatter
 from jobs.modelling.model_store import ModelStore
 from jobs.publishing.digest import digest
 from jobs.upkeep.check import check
+from storage.money import wagers
 from storage.tips import journal
-from tests.kit.builders import FRIDAY, KICK_OFF, event, leg, utc, wager
+from tests.kit.builders import FRIDAY, KICK_OFF, leg, utc, wager
 from tests.kit.moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.stage import NO_EDGE, VALUE
 
@@ -94,22 +93,30 @@ def test_value_that_went_untold_is_not_pushed_as_value_and_is_news_when_it_is_ba
     assert "This has become value" in stage.deliver()[0]
 
 
-def test_a_match_that_has_moved_by_days_is_tipped_anew_to_the_holders_of_the_old_tip(told):
+def two_days_on(stage, odds):
+    stage.clock.now = KICK_OFF + timedelta(hours=49)
+    move(stage, odds, start=FAR)
+
+
+def test_a_match_that_has_moved_by_days_is_tipped_anew_to_the_holders_once_the_old_tip_is_void(told):
     move(told, VALUE, start=FAR)
+    told.settle()
+    assert told.deliver() == [] and told.bets()[0].outcome is None
+
+    two_days_on(told, VALUE)
     told.settle()
     told.deliver()
     decide_again(told)
 
     (message,) = told.deliver()
-
-    assert "Tue 21 April 15:00" in message and "stake" in message and held(told) == [("home", 2.1)]
+    assert "Tue 15:00" in message and "stake" in message and held(told) == [("home", 2.1)]
 
 
 def test_a_new_tip_waits_for_the_refund_of_the_void_bet_that_it_repeats(stage):
     stage.subscribe()
     move(stage, NO_EDGE)
     stage.deliver()
-    move(stage, VALUE, start=FAR)
+    two_days_on(stage, VALUE)
     assert stage.deliver() == []
 
     stage.settle()
@@ -117,30 +124,32 @@ def test_a_new_tip_waits_for_the_refund_of_the_void_bet_that_it_repeats(stage):
     assert len(stage.deliver()) == 2 and held(stage) == [("home", 2.1)] and check(stage.job_context) == []
 
 
-def test_a_void_stands_when_its_match_moves_back_and_the_match_is_tipped_anew(told):
+def test_a_bet_stands_when_its_match_moves_by_days_and_back_and_is_played_on_time(told):
     move(told, CUT, start=FAR)
     told.settle()
     told.deliver()
-    move(told, VALUE | {"Bet365": (2.2, 3.5, 3.5)})
-    told.settle()
-    assert "at 2.20" in told.deliver()[0] and "moved to another date" in told.edited[-1][2]
+    assert "moved to another date" in told.edited[-1][2]
 
-    told.result("Ashwick", "Dunmere", 0, 1)
+    move(told, VALUE)
+    told.result("Ashwick", "Dunmere", 1, 0)
     told.settle()
 
-    old, new = told.bets()
-    assert "corrected" not in told.deliver()[0] and old.outcome.void and told.balance() == 10_000_00 - new.stake
-    assert list(map(type, story(told))) == [Published, Gone, Settled] and story(told)[1] == Gone(Why.MOVED)
-    assert record(told) == [("Ashwick", 2.1), ("Ashwick", 2.2)] and check(told.job_context) == []
+    (bet,) = told.bets()
+    assert float(bet.outcome.returns) == 2.1 and record(told) == [("Ashwick", 2.1)]
+    assert list(map(type, story(told))) == [Published, Gone, Back, Settled] and check(told.job_context) == []
 
 
 def test_the_very_terms_that_are_void_are_not_published_again(stage):
-    for start in (KICK_OFF, FAR, KICK_OFF):
-        stage.fixture(start=start, odds=VALUE if start == KICK_OFF else None)
-        stage.publish()
-        stage.settle()
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    with stage.database.write() as session:  # as an earlier release did as soon as the match was listed as moved
+        wagers.set_outcome(session, 1, void := Outcome.voided(1, Void.MOVED))
+        journal.settle(session, 1, void, None, stage.clock.now)
 
-    assert record(stage) == [("Ashwick", 2.1)] and story(stage)[-1].outcome.void and check(stage.job_context) == []
+    stage.job_context = replace(stage.job_context)
+    stage.publish()
+
+    assert record(stage) == [("Ashwick", 2.1)]
 
 
 def test_a_wrong_date_on_a_match_that_has_its_result_is_corrected_like_a_wrong_score(told):
@@ -154,15 +163,6 @@ def test_a_wrong_date_on_a_match_that_has_its_result_is_corrected_like_a_wrong_s
 
     assert balances == [9_886_37, 10_000_00, 9_886_37] and check(told.job_context) == []
     assert "(void: moved)" in told.pushed[-2][1] and "corrected" in told.pushed[-1][1]
-
-
-def test_a_multiple_s_void_leg_stays_void_while_its_other_legs_are_corrected():
-    double = wager(leg(odds=2.0, event=1), leg(odds=3.0, event=2))
-    earlier = settle(double, {1: event(Score(0, 1)), 2: event(id=2, start=FAR)})
-
-    outcome = settle_again(settle, double, {1: event(Score(1, 0)), 2: event(Score(1, 0), id=2)}, (), earlier)
-
-    assert (outcome.returns, outcome.legs[1].void) == (2, Void.MOVED)
 
 
 def test_tips_shows_a_filler_that_has_become_value_once(stage):

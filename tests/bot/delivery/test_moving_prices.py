@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from sqlalchemy.exc import IntegrityError
 
 from betting.prices.quotes import Feed
 from betting.tips.journal import Back, Corrected, Gone, Published, Settled, Why
@@ -15,13 +14,14 @@ from bot.delivery.news import Composer
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from jobs.upkeep.check import check
 from storage.chats import chats, outbox
+from storage.db.driver import FAILURES
 from tests.kit.bot_api import Refusal, bot_running, eventually
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.stage import FAIR, NO_EDGE, VALUE
 from tests.kit.subscribers import Inbox
 
-POLLED = Feed(shelf_life=timedelta(days=1), polled=True)
+POLLED = Feed(shelf_life=timedelta(days=1), is_live=True)
 AWAY_VALUE = {"Average": FAIR, "Smarkets": FAIR, "Bet365": (1.8, 3.6, 4.2)}
 
 
@@ -53,7 +53,7 @@ def test_nobody_is_booked_between_a_cut_and_the_decision_on_it(stage):
 
 
 def test_nobody_is_booked_at_a_price_past_its_shelf_life_though_nothing_is_deciding(stage):
-    move(stage, VALUE, feed=Feed(shelf_life=HOUR, polled=True))
+    move(stage, VALUE, feed=Feed(shelf_life=HOUR, is_live=True))
     stage.clock.now += HOUR
     stage.subscribe()
 
@@ -250,7 +250,7 @@ class HomeTreble(FixedOdds):
     def tips(self, board, changed, record):
         singles = self.singles(board, board.events.values(), "blend")
         legs = [single.legs[0] for single in singles if single.legs[0].pick.selection == "home"]
-        return [] if record else [staked(self.wager(self.parts(legs, board)[0]))]
+        return [] if record else [staked(self.wager(self.priced_legs(legs, board)[0]))]
 
 
 @pytest.mark.parametrize(("odds", "booked"), [(NO_EDGE, True), (AWAY_VALUE, False)])
@@ -268,13 +268,17 @@ def test_a_treble_goes_with_singles_on_its_own_sides_and_never_against_one(stage
     assert ("Treble: " in heard) == booked
 
 
-def test_a_match_that_moves_far_ahead_is_marked_gone_and_its_bet_void(told):
+def test_a_match_that_moves_far_ahead_is_marked_gone_and_its_bet_is_void_after_48_hours(told):
     told.fixture(start=KICK_OFF + timedelta(days=3), odds=VALUE)
     told.publish()
     told.settle()
     told.deliver()
 
     assert "moved to another date" in told.edited[0][2] and "stands" not in told.edited[0][2]
+    assert told.bets()[0].outcome is None
+
+    told.clock.now = KICK_OFF + timedelta(hours=49)
+    told.settle()
     assert told.bets()[0].outcome.void
 
 
@@ -301,7 +305,7 @@ def test_the_journal_tells_a_tip_s_whole_life_and_cannot_be_changed(told):
     assert list(map(type, story(told))) == [Published, Gone, Back, Settled, Corrected]
     assert [entry.outcome.legs[0].score for entry in story(told)[3:]] == [(1, 0), (1, 1)]
     for statement in ("DELETE FROM journal", "UPDATE journal SET kind = 'back'"):
-        with pytest.raises(IntegrityError, match="append-only"), told.database.write() as session:
+        with pytest.raises(FAILURES, match="append-only"), told.database.write() as session:
             session.connection().exec_driver_sql(statement)
 
 
@@ -341,7 +345,7 @@ def test_on_telegram_the_tip_s_own_message_is_edited_also_after_an_outage_or_if_
 
 def test_match_shows_an_open_tip_as_value_does_after_a_later_sharp_price(told):
     told.clock.now += 2 * HOUR
-    told.fixture(odds={"Smarkets": FAIR}, origin="live", feed=Feed(POLLED.shelf_life, polled=True, leads=True))
+    told.fixture(odds={"Smarkets": FAIR}, origin="live", feed=Feed(POLLED.shelf_life, is_live=True, is_sharp=True))
     told.publish()
 
     assert "Ashwick at 2.10, Bet365" in told.text("/value")

@@ -8,7 +8,7 @@ from betting.events.reports import SourceRank
 from betting.sources import TROUBLE
 from jobs.collecting.collect import collect, is_backfilling
 from storage.identity import names
-from storage.status import job_state
+from storage.status import source_states
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.collecting import Pages, page
 
@@ -43,7 +43,7 @@ def test_an_unchanged_page_counts_as_read(office, conditional, statuses):
     office.collect()
     office.collect(hours=1)
     with office.database.read() as session:
-        assert (given, job_state.results_read(session, "football")) == (statuses, {"E0": office.clock()})
+        assert (given, source_states.results_read(session, "football")) == (statuses, {"E0": office.clock()})
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_copy_from_before_the_one_last_read_changes_nothing(office, first, sec
     office.collect()
     office.served["almanac/next"] = 200, page((*PLAYED, (3, 1))), {"Last-Modified": second}
     assert not office.collect(hours=1).trouble
-    assert [event.get(Score) for event in office.events] == [Score(goals, 1)]
+    assert [event.score for event in office.events] == [Score(goals, 1)]
 
 
 @pytest.mark.parametrize("wrong", [b"<html>Back soon</html>", page((*PLAYED, (0, 0)))[:-9], b"[]", (403, b""), DOWN])
@@ -70,7 +70,7 @@ def test_a_wrong_answer_changes_nothing_and_stops_no_other_source(office, wrong)
     office.collect()
     office.served = {"almanac/next": wrong, "gazette/next": page(("Eastmoor", "Larkfield", KICK_OFF))}
     assert office.collect(hours=1).trouble.startswith("https://almanac.invalid/next: ")
-    assert [(event.home, event.get(Score)) for event in office.events] == [("Ashwick", Score(2, 1)), ("Eastmoor", None)]
+    assert [(event.home, event.score) for event in office.events] == [("Ashwick", Score(2, 1)), ("Eastmoor", None)]
 
 
 def test_a_wrong_answers_validator_is_not_kept(office):
@@ -150,14 +150,14 @@ def test_a_page_counts_as_read_only_when_those_that_it_points_to_are(office):
 def test_a_source_plans_with_what_those_before_it_have_said_and_with_its_own_memo(office):
     class Witness(Pages):
         def plan(self, context):
-            seen.append((len(context.events), context.team("ashwick"), dict(context.memo)))
+            seen.append((len(context.events), dict(context.memo)))
             return super().plan(context)
 
     seen = []
     office.sources.append(Witness("gazette"))
     office.served = {"almanac/next": page(MATCH, other="x"), "gazette/next": page(token="t")}
     office.collect()
-    assert seen == [(1, "Ashwick", {}), (1, "Ashwick", {"token": "t"})]
+    assert seen == [(1, {}), (1, {"token": "t"})]
 
 
 def test_what_an_unknown_name_set_aside_is_taken_up_when_the_team_appears(office):
@@ -169,7 +169,7 @@ def test_what_an_unknown_name_set_aside_is_taken_up_when_the_team_appears(office
     office.served = {"almanac/next": page(PLAYED)}
     office.collect(hours=1)
     with office.database.read() as session:
-        assert ([event.get(Score) for event in office.events], names.unknown(session)) == ([Score(2, 1)], [])
+        assert ([event.score for event in office.events], names.unknown(session)) == ([Score(2, 1)], [])
 
 
 def test_reading_a_studys_own_sources_leaves_the_sports_health_alone(office):

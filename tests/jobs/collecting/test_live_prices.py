@@ -9,7 +9,7 @@ import pytest
 from pydantic import SecretStr
 
 from betting.events.facts import Schedule, Score
-from betting.prices.prices import closing_books, current_books
+from betting.prices.closing import closing_books
 from betting.prices.quotes import MarketOdds
 from jobs.collecting.collect import collect, read_feed
 from jobs.modelling.model_store import ModelStore
@@ -83,7 +83,7 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
         eventually(lambda: "BetVictor" in api.heard(7))  # before football-data has listed the match
         world.at(utc("2026-04-17T15:00"))
         world.at(utc("2026-04-17T16:05"))
-        assert firms(current_books(evening(world))) >= {"Bet365", "BetVictor"}
+        assert firms(evening(world).books) >= {"Bet365", "BetVictor"}
         world.at(start - timedelta(minutes=15))
         assert firms(closing_books(evening(world))) == {"William Hill", "Coral", "Betfair Exchange", "BetVictor"}
         store = ModelStore(world.job_context.home, "football")
@@ -96,7 +96,7 @@ def test_a_tip_at_a_live_price_is_settled_that_night_and_corrected_by_the_record
 
         world.at(utc("2026-04-19T09:00"))
         eventually(lambda: "{} {}-{}".format(world.evening.home, *true_score) in api.heard(7))
-    assert evening(world).get(Score) == Score(*true_score) and tip(world).outcome.ratio != early.ratio
+    assert evening(world).score == Score(*true_score) and tip(world).outcome.ratio != early.ratio
     assert "Average" in firms(closing_books(evening(world)))
     assert look(world, job_state.job, "train", "football").summary == "form updated with 5 results"
     assert len(look(world, facts.events, "football", world.clock(), FRIDAY.date())) == 8
@@ -131,7 +131,7 @@ def test_an_alias_brings_in_the_prices_that_were_set_aside_at_no_cost(world):
         ({"key": "another"}, "the key was refused", 1),
         ({"monthly": 0}, "credits are spent", 3),
         ({"instead": lambda endpoint: (500, b"")}, "HTTP 500", 9),
-        ({"instead": lambda endpoint: (200, KEY.encode()) if endpoint == "odds" else None}, "not a list of games", 6),
+        ({"instead": lambda endpoint: (200, KEY.encode()) if endpoint == "odds" else None}, "not a JSON list", 6),
     ],
 )
 def test_the_keyless_source_carries_on_and_the_key_shows_nowhere(world, caplog, fault, problem, most_calls):
@@ -164,4 +164,4 @@ def test_live_prices_join_a_game_that_the_keyless_source_has_listed(tmp_path, na
     after = look(world, facts.upcoming, name, FRIDAY, timedelta(9))
     world.database.close()
     assert [event.get(Schedule) for event in after] == [event.get(Schedule) for event in before]
-    assert MarketOdds("Coral", "winner", None, (1.5, 2.6)) in current_books(after[0])
+    assert MarketOdds("Coral", "winner", None, (1.5, 2.6)) in after[0].books

@@ -6,7 +6,7 @@ import pytest
 
 from jobs.modelling.model_store import ModelStore
 from jobs.modelling.train import train
-from jobs.runtime import tasks
+from jobs.runtime import running, tasks
 from storage.status import job_state
 from tests.kit.builders import FRIDAY
 from tests.kit.stage import Learner
@@ -79,23 +79,23 @@ def test_the_first_training_ends_with_the_default_strategies_models_and_stays_du
     with stage.database.read() as session:
         assert task.priority(session) == 0
 
-    assert tasks.run(context, task).summary == "needed fitted on 1 result"
+    assert running.run(context, task).summary == "needed fitted on 1 result"
     with stage.database.read() as session:
-        assert task.priority(session) == inf and tasks.is_due(session, task, stage.clock())
-    assert tasks.run(context, task).summary == "other fitted on 1 result"
+        assert task.priority(session) == inf and running.is_due(session, task, stage.clock())
+    assert running.run(context, task).summary == "other fitted on 1 result"
 
 
 def test_the_train_command_trains_every_model_in_one_run(stage):
     context = untrained(stage)
     (task,) = tasks.of_job(context, "train")
 
-    assert tasks.run(context, task).summary == "needed fitted on 1 result, other fitted on 1 result"
+    assert running.run(context, task).summary == "needed fitted on 1 result, other fitted on 1 result"
 
 
 def test_a_broken_default_model_holds_back_no_other_model_and_no_other_sport(stage):
     context = untrained(stage, needed=lambda: 1 / 0)
 
-    assert not tasks.run_now(context, [scheduled(context, "train")])
+    assert not running.run_now(context, [scheduled(context, "train")])
     with stage.database.read() as session:
         assert scheduled(context, "collect").priority(session) == inf
     assert ModelStore(context.home, "football").load("other")
@@ -105,22 +105,23 @@ def test_only_a_sports_first_collecting_gives_way(stage):
     task = scheduled(stage.job_context, "collect")
     with stage.database.read() as session:
         assert task.yields(session)
-    tasks.run(stage.job_context, task)
+    running.run(stage.job_context, task)
     with stage.database.read() as session:
         assert not task.yields(session)
 
 
 def test_forecasts_are_asked_for_before_the_next_model_is_trained(stage):
     with stage.database.write() as session:
-        job_state.job_succeeded(session, "forecast", "football", stage.clock())
-    asked_at = []
+        job_state.job_succeeded(session, job_state.job(session, "forecast", "football"), stage.clock())
+        before = job_state.job(session, "forecast", "football").requests
+    requests = []
 
     def other():
         with stage.database.read() as session:
-            asked_at.append(job_state.job(session, "forecast", "football").next_at)
+            requests.append(job_state.job(session, "forecast", "football").requests)
         return Learner()
 
     context = untrained(stage)
     train(context, replace(context.sports[0], models={"needed": Learner, "other": other}))
 
-    assert asked_at == [stage.clock()]
+    assert requests == [before + 1]

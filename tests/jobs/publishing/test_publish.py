@@ -2,6 +2,8 @@ from datetime import timedelta
 
 from jobs.modelling.model_store import ModelStore
 from jobs.modelling.train import train
+from jobs.publishing.publish import publish
+from storage.status import job_state
 from storage.tips import journal
 from tests.kit.builders import FRIDAY
 from tests.kit.stage import VALUE
@@ -35,13 +37,25 @@ def test_nothing_is_tipped_that_has_started_or_is_over_four_days_away(stage):
     assert [home for _, home, _ in published(stage)] == ["Soon"]
 
 
-def test_a_new_match_waits_for_a_model_that_has_gone(stage):
-    stage.fixture()
-    before = published(stage)
+def test_a_value_tip_goes_by_the_market_when_the_model_has_gone_but_picks_wait_for_it(stage):
     ModelStore(stage.job_context.home, "football").path("form").write_bytes(b"torn")
+    stage.fixture()
     stage.fixture("Calder", odds=VALUE)
 
-    assert published(stage) == before
+    assert published(stage) == [("football/daily", "Calder", 2.1), ("football/value", "Calder", 2.1)]
+
+
+def test_a_value_tip_waits_for_a_model_that_is_serving_until_that_breaks_down(stage):
+    stage.fixture()
+    stage.publish()
+    stage.fixture("Calder", odds=VALUE)
+    waited = publish(stage.job_context, stage.sport)
+    with stage.database.write() as session:
+        job_state.job_failed(session, job_state.job(session, "forecast", "football"), "killed", stage.clock.now)
+
+    stage.clock.now = waited.next_at
+
+    assert (waited.summary, publish(stage.job_context, stage.sport).summary) == ("", "2 new tips")
 
 
 def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_future(stage):

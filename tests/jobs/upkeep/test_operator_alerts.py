@@ -94,7 +94,7 @@ def test_a_source_that_is_turned_off_has_not_recovered(office):
 def test_a_failing_job_is_told_of_once_however_often_it_fails(office):
     for _ in range(4):
         with office.database.write() as session:
-            job_state.job_failed(session, "train", "football", "no memory", office.clock())
+            job_state.job_failed(session, job_state.job(session, "train", "football"), "no memory", office.clock())
         watched(office, 10)
     assert told(office) == ["⚠️ football train: failed 2 times: no memory"]
 

@@ -243,7 +243,7 @@ def test_a_workbook_saved_as_a_european_csv_reads_the_same():
 
 @pytest.mark.parametrize(("now", "kinds"), [("03:00", [Prices]), ("04:00", [Prices]), ("04:10", [])])
 def test_the_feeds_last_look_is_no_closing_price_and_prices_in_play_are_ignored(now, kinds):
-    reports = wagering.parse(afl.feed(), utc(f"2016-05-07T{now}")).reports
+    reports = wagering.parse(afl.feed(), utc(f"2016-05-07T{now}")).all_reports()
 
     assert [type(fact) for report in reports for fact, _ in report.facts] == kinds
 

@@ -7,12 +7,13 @@ from statistics import fmean
 
 import pytest
 
+from betting.bets import settlement
 from betting.bets.wagers import FixedOddsWager
 from betting.events.facts import Schedule, Score
+from betting.prices.closing import closing_books
+from betting.prices.market_view import main_line
 from betting.prices.markets import MarketCode
 from betting.prices.odds import without_margin
-from betting.prices.offers import offers
-from betting.prices.prices import closing_books, current_books, main_line
 from betting.prices.quotes import Closing
 from sources import aliases
 from sources.afl import archives, squiggle, wagering, workbook
@@ -21,14 +22,14 @@ from storage.events import facts
 from storage.ingest.recorder import Recorder
 from tests.kit import afl
 from tests.kit.afl import from_afltables, from_workbook
-from tests.kit.builders import leg, utc
+from tests.kit.builders import leg, offers_in, utc
 
 NOW, TUESDAY = utc("2026-12-01"), utc("2016-05-03")
 
 
 def stored(database, *readings, now=NOW, live=False):
     for reading in readings:
-        Recorder(database, "afl", aliases.shipped("afl"), live=live).record(reading, now)
+        Recorder(database, "afl", lambda _: aliases.shipped("afl"), live=live).record(reading, now)
     with database.read() as session:
         return facts.events(session, "afl", now)
 
@@ -83,7 +84,7 @@ def test_only_what_the_feed_still_prices_is_on_offer(database, change, left):
 
     (event,) = stored(database, wagering.parse(afl.feed(**change), later), now=later, live=True)
 
-    assert {market for market in ("winner", "handicap") if offers(event, market)} == left
+    assert {market for market in ("winner", "handicap") if offers_in(event, market)} == left
 
 
 def test_a_tip_at_the_feeds_last_quote_has_no_clv_until_the_workbook_gives_the_close(database, every_sport):
@@ -96,7 +97,7 @@ def test_a_tip_at_the_feeds_last_quote_has_no_clv_until_the_workbook_gives_the_c
     def outcome(reading):
         (event,) = stored(database, reading, live=True)
         assert event.quotes
-        return every_sport["afl"].settle(tip, {event.id: event}, ())
+        return settlement.settle(tip, {event.id: event})
 
     by_the_feed, by_the_workbook = outcome(squiggle.parse(afl.squiggle())), outcome(from_workbook())
 
@@ -110,7 +111,7 @@ def test_a_source_that_has_the_other_team_at_home_is_turned_to_fit(database):
     (event,) = stored(database, squiggle.parse(afl.squiggle(swapped)), from_workbook())
 
     assert (event.home, {known.fact for known in event.versions(Score)}) == ("Carlton", {Score(80, 100)})
-    offered = offers(event, MarketCode.HANDICAP)
+    offered = offers_in(event, MarketCode.HANDICAP)
     assert {(pick.selection, pick.line, offer.odds) for pick, its in offered.items() for offer in its} == {
         ("home", 12.5, 1.88),
         ("away", 12.5, 1.92),
@@ -140,7 +141,7 @@ def test_the_order_of_imports_changes_nothing_even_where_the_files_disagree(tmp_
     for number, order in enumerate(permutations(readings)):
         database = Database(tmp_path / f"{number}.db")
         (event,) = stored(database, *order)
-        seen.add((event.away, event.start, event.get(Score), event.get(Closing), *current_books(event)))
+        seen.add((event.away, event.start, event.score, event.get(Closing), *event.books))
         database.close()
 
     assert [known[:3] for known in seen] == [("Brisbane", utc("2011-05-07T04:10"), Score(100, 80))]
@@ -159,7 +160,7 @@ def test_afl_tables_outranks_footywire_and_squiggle_outranks_the_workbook(databa
 
     events = stored(database, *readings[::order])[1:]
 
-    assert [(event.start.hour, event.get(Score)) for event in events] == [(4, Score(100, 80))] * 2
+    assert [(event.start.hour, event.score) for event in events] == [(4, Score(100, 80))] * 2
     assert [len(event.versions(Score)) for event in events] == [2, 2]
 
 
@@ -170,11 +171,13 @@ def test_the_recorded_files_join_and_give_the_known_figures(database, recorded):
     played = workbook.parse(read("aussportsbetting_*"))
     others = archives.parse_afltables(read("afltables_*")), archives.parse_footywire(read("footywire_*"))
     week = wagering.parse(read("aflcomau_*"), utc("2021-08-23T03:00"))
-    events = stored(database, *others, played, squiggle.parse(read("squiggle_games_2024*")), week)
+    events = stored(database, *others, played, squiggle.parse(read("squiggle_games_2024*")))
+    stored(database, week, now=utc("2021-08-23T03:00"))
+    events = stored(database)
     leads = defaultdict(list)
     for event in events:
         if (line := main_line(closing_books(event), MarketCode.HANDICAP)) is not None:
-            leads[event.day.year].append(event.get(Score).home - event.get(Score).away + line)
+            leads[event.day.year].append(event.score.home - event.score.away + line)
     lines = [[main_line(feed.books, MarketCode.HANDICAP) for feed in event.feeds] for event in events]
 
     assert len(events) == len(played.reports)

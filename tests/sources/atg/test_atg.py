@@ -15,7 +15,7 @@ from sources.atg.source import BARREN, Atg
 from sources.formats.lenient_json import Node
 from storage.events import facts
 from storage.ingest.recorder import Recorder
-from tests.kit.builders import event
+from tests.kit.builders import event, no_aliases
 from tests.kit.rounds import SATURDAY, answer, facts_of, parsed
 from tipster.settings import Settings
 from tipster.sports import trotting
@@ -166,7 +166,11 @@ def test_no_value_anywhere_breaks_the_parser(random, junk):
 
 def test_importing_a_rounds_card_and_its_result_again_changes_nothing(database):
     def imported(hours):
-        return Recorder(database, "trotting", {}, live=False).record(parsed(answer(hours)), SATURDAY + timedelta(9))
+        return (
+            Recorder(database, "trotting", no_aliases, live=False)
+            .record(parsed(answer(hours)), SATURDAY + timedelta(9))
+            .added
+        )
 
     assert all(map(imported, (-30, -1, 12)))
     assert not any(map(imported, (-30, -1, 12)))
@@ -176,8 +180,8 @@ def test_a_live_card_beats_one_that_was_saved_and_imported(database):
     saved, live, now = parsed(answer(-30)), ParsedBatch(), SATURDAY - timedelta(hours=1)
     add_round(Node(answer(-1), live, ""), live=True)
 
-    Recorder(database, "trotting", {}, live=False).record(saved, now)
-    Recorder(database, "trotting", {}, live=True).record(live, now)
+    Recorder(database, "trotting", no_aliases, live=False).record(saved, now)
+    Recorder(database, "trotting", no_aliases, live=True).record(live, now)
 
     with database.read() as session:
         (held,) = facts.events(session, "trotting", now)

@@ -15,7 +15,7 @@ from sources.simulated.trotting import BETWEEN_LEGS, round_on
 from storage.events import facts
 from storage.ingest.recorder import Recorder
 from storage.upkeep.pruning import prune
-from tests.kit.builders import event
+from tests.kit.builders import event, no_aliases
 from tests.kit.rounds import SATURDAY, answer, facts_of
 
 ROUND, MINUTE = round_on(1, SATURDAY.date()), timedelta(minutes=1)
@@ -47,7 +47,7 @@ def test_an_odd_running_figure_costs_at_most_itself(systems, left):
 def test_reading_a_running_round_again_stores_nothing_until_a_leg_is_run(database):
     def read(now):
         add_round(Node(answer(0, now), reading := ParsedBatch()), live=True)
-        return Recorder(database, "trotting", {}, live=True).record(reading, now)
+        return Recorder(database, "trotting", no_aliases, live=True).record(reading, now).added
 
     read(after(1))
 
@@ -61,7 +61,7 @@ def test_pruning_keeps_the_shares_as_they_stood_at_each_hour(database):
     reads = [ROUND.start - minutes * MINUTE for minutes in (130, 110, 90, 70, 50, 30, 10)]  # from 14:10 to 16:10
     for now in (*reads, ROUND.start + 240 * MINUTE):
         add_round(Node(answer(0, now), reading := ParsedBatch()), live=True)
-        Recorder(database, "trotting", {}, live=True).record(reading, now)
+        Recorder(database, "trotting", no_aliases, live=True).record(reading, now)
 
     prune(database, ROUND.start + timedelta(40))
 

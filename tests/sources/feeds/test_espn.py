@@ -1,22 +1,25 @@
 import gzip
 import json
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from betting.competitions.nba import Box, BoxScore, day_of
+from betting.competitions.competition import COMPETITIONS
+from betting.competitions.nba import NBA, Box, BoxScore
 from betting.errors import Unreadable
 from betting.events.facts import Schedule, Score
 from betting.prices.quotes import Closing, MarketOdds, Prices
 from betting.sources import TROUBLE, PlanContext, Response
 from jobs.collecting.collect import collect
-from sources.feeds.espn.source import Espn, Scoreboard
+from sources.feeds.espn.nba import NbaHistory
+from sources.feeds.espn.source import Espn
+from sources.feeds.espn.timing import next_look
 from storage.events import facts
-from tests.kit.builders import event, utc
+from storage.ingest.recorder import Recorder
+from tests.kit.builders import event, no_aliases, utc
 from tests.kit.espn import core_odds, game, scoreboard, site_odds, summary
 from tipster.simulation import Simulation
 
@@ -24,23 +27,30 @@ BEFORE, AFTER, LONG_AFTER = utc("2026-04-16T16:00"), utc("2026-04-17T05:00"), ut
 FINAL = game("final", (112, 101))
 
 
-def plan(now, events=(), source=Scoreboard, **options):
-    return list(source(**options).plan(PlanContext(now, events, {})))
+def days(**options):
+    return Espn(["NBA"], **options, name="espn/scoreboard", further=NbaHistory(**options).summary)
 
 
-def read(body, now=BEFORE, events=(), source=Scoreboard):
+def plan(now, events=(), source=days, **options):
+    calendar = " ".join(str(now.date() + timedelta(days)) for days in range(-2, 3))
+    return list(source(**options).plan(PlanContext(now, events, {"calendar NBA": calendar})))
+
+
+def read(body, now=BEFORE, events=(), source=days):
     """As the page of the day that it was in New York six hours earlier, or else as this month's."""
     requests = plan(now, events, source)
-    day = f"dates={day_of(now - timedelta(hours=6)):%Y%m%d}"
+    day = f"dates={COMPETITIONS[NBA].day_of(now - timedelta(hours=6)):%Y%m%d}"
     return next((request for request in requests if day in request.url), requests[0]).parse(Response(body))
 
 
 def said(parsed):
-    return {type(fact): fact for report in parsed.reading.reports for fact, _ in report.facts}
+    return {
+        type(fact): fact for report in parsed.reading.all_reports() for fact, _ in report.facts if fact != Prices(())
+    }
 
 
 def follow(body, now=AFTER):
-    (request,) = read(scoreboard(FINAL), now, source=Espn).follow
+    (request,) = read(scoreboard(FINAL), now, source=NbaHistory).follow
     return request.parse(Response(body))
 
 
@@ -67,7 +77,7 @@ def test_a_game_to_come_has_its_eastern_day_and_its_current_lines_at_their_real_
 def test_preseason_all_star_and_undecided_games_are_left_out(exhibition):
     parsed = read(scoreboard(game("final", (112, 101), **exhibition)), AFTER)
 
-    assert not parsed.reading.reports and not parsed.follow
+    assert not parsed.reading.all_reports() and not parsed.follow
 
 
 @pytest.mark.parametrize("now", [BEFORE, AFTER])
@@ -87,16 +97,20 @@ def test_a_postponed_game_is_called_off_and_has_no_prices_though_its_line_is_sti
     assert known == {Schedule: Schedule(date(2026, 4, 16), utc("2026-04-17T00:30"), called_off=True)}
 
 
-def test_a_months_page_calls_off_a_game_that_is_held_and_adds_none_that_was_postponed():
-    postponed = game("postponed")
-    held = replace(event(), key=postponed["id"])
+@pytest.mark.parametrize("is_held", [True, False])
+def test_a_months_page_calls_off_a_game_that_is_held_and_adds_none_that_was_postponed(database, is_held):
+    recorder = Recorder(database, "nba", no_aliases, live=True)
+    if is_held:
+        recorder.record(read(scoreboard(game())).reading, BEFORE)
 
-    assert said(read(scoreboard(postponed), events=[held], source=Espn))[Schedule].called_off
-    assert not said(read(scoreboard(postponed), source=Espn))
+    recorder.record(read(scoreboard(game("postponed")), AFTER, source=NbaHistory).reading, AFTER)
+
+    with database.read() as session:
+        assert [event.called_off for event in facts.events(session, "nba", AFTER)] == [True] * is_held
 
 
 def test_a_months_page_neither_gives_prices_nor_withdraws_any():
-    parsed = read(scoreboard(game(odds=[site_odds()])), source=Espn)
+    parsed = read(scoreboard(game(odds=[site_odds()])), source=NbaHistory)
 
     assert said(parsed).keys() == {Schedule} and parsed.reading.covers is None
 
@@ -106,7 +120,7 @@ def test_a_bad_price_costs_its_market_and_a_bad_game_itself():
     parsed = read(scoreboard(game(odds=[odds]), game(id="2", date="soon")))
 
     assert [book.market for book in said(parsed)[Prices].books] == ["total"]
-    assert parsed.reading.set_aside == {"impossible lines or prices": 1, "games with no id, date or teams": 1}
+    assert parsed.reading.set_aside == {"impossible lines or prices": 1, "matches with no date or teams": 1}
 
 
 def test_a_summary_gives_the_box_score_without_team_turnovers_and_the_closing_lines():
@@ -151,12 +165,13 @@ def test_a_wrong_answer_is_refused(wrong):
             parse(wrong)
 
 
-def test_another_day_s_page_is_refused_so_that_it_withdraws_no_price():
-    with pytest.raises(Unreadable, match="no game of 2026-04-17"):
-        read(scoreboard(FINAL), BEFORE + timedelta(1))
+def test_another_day_s_page_withdraws_no_price():
+    assert read(scoreboard(FINAL), BEFORE + timedelta(1)).reading.covers is None
+    with pytest.raises(Unreadable, match="no match of 2026-04-18"):
+        read(scoreboard(FINAL), BEFORE + timedelta(2))
 
 
-@pytest.mark.parametrize("source", [Espn, Scoreboard])
+@pytest.mark.parametrize("source", [NbaHistory, days])
 def test_a_refusal_names_the_setting_until_a_page_is_read(source):
     refused = plan(BEFORE, source=source)[0].memo_on_failure(Response(b"", status=403))
 
@@ -185,20 +200,23 @@ def test_damage_anywhere_raises_nothing_but_unreadable(dice):
 
 def test_the_feed_reads_the_days_at_hand_and_the_source_two_seasons_by_month():
     now = utc("2026-10-21T02:00")
-    requests = plan(now) + plan(now, source=Espn)
+    requests = plan(now) + plan(now, source=NbaHistory)
     dates = [request.url.partition("dates=")[2] for request in requests]
 
-    assert dates[:6] == ["20261020", "20261019", "20261021", "20261022", "202610&limit=500", "202606&limit=500"]
+    assert dates[:8] == [*map(str, range(20261019, 20261024)), "", "202610&limit=500", "202606&limit=500"]
     assert dates[-1] == "202410&limit=500"
     assert requests[-1].backfill and requests[-1].again(now) is None
 
 
-def test_polling_is_brisk_only_on_a_day_with_games_to_come():
-    assert plan(BEFORE, [event(start=utc("2026-04-16T23:00"))])[0].again(BEFORE) == BEFORE + timedelta(minutes=30)
-    assert plan(BEFORE)[0].again(BEFORE) == BEFORE + timedelta(hours=6)
+def test_polling_is_brisk_only_near_a_game_with_a_bet():
+    tonight = event(start=BEFORE + timedelta(hours=2), competition="NBA")
+
+    waits = [next_look(COMPETITIONS["NBA"], BEFORE.date(), [tonight], staked)(BEFORE) - BEFORE for staked in ({1}, ())]
+
+    assert waits == [timedelta(minutes=15), timedelta(hours=6)]
 
 
-@pytest.mark.parametrize("source", [Espn, Scoreboard])
+@pytest.mark.parametrize("source", [NbaHistory, days])
 def test_the_program_is_named_only_in_the_form_that_espn_takes(source):
     assert plan(BEFORE, source=source)[0].headers["User-Agent"].startswith("python-httpx/")
     assert not plan(BEFORE, source=source, contact="https://example.org/bot")[0].headers
@@ -245,7 +263,7 @@ def test_recorded_answers_are_read_whole(recorded):
     )
     closing = box.follow[0].parse(Response(body("core_odds_401584793")))
 
-    assert [len(f.books) for r in pregame.reports for f, _ in r.facts if isinstance(f, Prices)] == [3] * 10
+    assert [len(game.books) for game in pregame.listings.matches if game.books] == [3] * 10
     assert not pregame.set_aside
     assert (said(box)[BoxScore].home.points, said(box)[BoxScore].away.points) == (111, 96)
     assert {book.line for book in said(closing)[Closing].books if book.market == "handicap"} == {-12, -12.5}

@@ -6,23 +6,25 @@ from itertools import pairwise
 
 import pytest
 
+from betting.competitions.competition import COMPETITIONS
 from betting.errors import Unreadable
 from betting.events.facts import Schedule, Score
+from betting.events.listings import Status
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import Feed, MarketOdds, Prices
 from betting.sources import TROUBLE, PlanContext, Response
 from jobs.collecting.collect import collect, read_feed
 from sources import aliases
-from sources.feeds.espn.soccer.scoreboard import Scoreboard
-from sources.feeds.espn.soccer.source import EspnSoccer
-from sources.feeds.espn.soccer.timing import next_look
+from sources.feeds.espn.scoreboard import Scoreboard
+from sources.feeds.espn.source import Espn as EspnFeed
+from sources.feeds.espn.timing import next_look
 from sources.football.football_data import parser as football_data
 from sources.simulated.espn_soccer import EspnSoccerSite
 from storage.events import facts
 from storage.identity import names
 from storage.ingest.recorder import Recorder
-from storage.status import job_state
-from tests.kit.builders import FRIDAY, KICK_OFF, books, event, history_of, utc
+from storage.status import source_states
+from tests.kit.builders import FRIDAY, KICK_OFF, books, event, history_of, no_aliases, utc
 from tests.kit.espn_soccer import Espn, Listed, goal, odds, scoreboard
 from tests.kit.stage import NO_EDGE
 from tipster.simulation import Simulation
@@ -36,14 +38,14 @@ END = KICK_OFF + 110 * MINUTE
 def espn(stage):
     """Ashwick and Dunmere are known teams, though no match of theirs is stored."""
     served = Espn(stage)
-    served.sport = replace(served.sport, aliases=lambda: {"": {name: name for name in ("Ashwick", "Dunmere")}})
+    served.sport = replace(served.sport, aliases=lambda _: {"": {name: name for name in ("Ashwick", "Dunmere")}})
     return served
 
 
 def listed_by_football_data(stage, home="Ashwick", away="Dunmere", start=KICK_OFF):
     said = [(Schedule(start.date(), start), stage.clock()), (Prices(books(**NO_EDGE)), stage.clock())]
     report = EventReport(football_data.FIXTURES, SourceRank.LISTING, "E0", home, away, start.date(), said, slack=3)
-    Recorder(stage.database, "football", {}, live=True).record(ParsedBatch([report]), stage.clock())
+    Recorder(stage.database, "football", no_aliases, live=True).record(ParsedBatch([report]), stage.clock())
 
 
 def draftkings(stored):
@@ -51,14 +53,14 @@ def draftkings(stored):
 
 
 def match_of(listed):
-    reading = ParsedBatch()
-    (match,) = Scoreboard("E0", scoreboard(listed)).matches(SATURDAY, reading)
+    reading = Scoreboard(COMPETITIONS["E0"], scoreboard(listed)).read(SATURDAY, FRIDAY)
+    (match,) = reading.listings.matches
     return match, reading
 
 
 def plan(calendar, leagues=("E0",), **options):
     context = PlanContext(FRIDAY, [], {})
-    feed = EspnSoccer(leagues, **options)
+    feed = EspnFeed(leagues, **options)
     memo = next(feed.plan(context)).parse(Response(scoreboard(calendar=calendar))).memo
     return list(feed.plan(replace(context, memo=memo)))
 
@@ -84,7 +86,7 @@ def test_a_bet_is_settled_that_evening_a_postponed_one_is_not_and_the_record_cor
     (results,) = stage.deliver()
     assert "Ashwick 1-0 Dunmere" in results and "Eastmoor" not in results
     assert stage.balance() == staked + 1960
-    assert [(stored.get(Score), stored.called_off) for stored in espn.events] == [
+    assert [(stored.score, stored.called_off) for stored in espn.events] == [
         (Score(1, 0, provisional=True), False),
         (None, True),
     ]
@@ -97,7 +99,7 @@ def test_a_bet_is_settled_that_evening_a_postponed_one_is_not_and_the_record_cor
 
 
 def test_a_match_that_never_ends_is_asked_for_ever_less_often_and_then_no_more():
-    again, reads = next_look(SATURDAY, [event()], staked={1}), [END]
+    again, reads = next_look(COMPETITIONS["E0"], SATURDAY, [event()], staked={1}), [END]
     while due := again(reads[-1]):
         reads.append(due)
     waits = [later - earlier for earlier, later in pairwise(reads)]
@@ -105,7 +107,7 @@ def test_a_match_that_never_ends_is_asked_for_ever_less_often_and_then_no_more()
 
 
 def test_a_match_with_no_bet_on_it_is_not_waited_for():
-    assert next_look(SATURDAY, [event()], staked=())(KICK_OFF) == KICK_OFF + 6 * HOUR
+    assert next_look(COMPETITIONS["E0"], SATURDAY, [event()], staked=())(KICK_OFF) == KICK_OFF + 6 * HOUR
 
 
 @pytest.mark.parametrize(
@@ -118,8 +120,8 @@ def test_prices_are_read_more_often_near_the_start_and_after_the_sharp_price_has
     def wait(moved_at):
         prices = Prices(books(DraftKings=(2.0, 3.5, 3.6)))
         history = history_of([(Schedule(SATURDAY, KICK_OFF), read_at, ""), (prices, read_at, "espn-soccer")])
-        history.quotes.extend(history_of([(prices, moved_at, "sharp")], feed=Feed(leads=True)).quotes)
-        return next_look(SATURDAY, [history.as_of(read_at + MINUTE)], ())(read_at) - read_at
+        history.quotes.extend(history_of([(prices, moved_at, "sharp")], feed=Feed(is_sharp=True)).quotes)
+        return next_look(COMPETITIONS["E0"], SATURDAY, [history.as_of(read_at + MINUTE)], ())(read_at) - read_at
 
     assert (wait(read_at - MINUTE), wait(read_at + MINUTE)) == (usual, after_a_move)
 
@@ -145,9 +147,9 @@ def test_it_is_asked_as_for_the_nba_and_only_for_the_leagues_that_it_has():
 def test_a_refusal_is_reported_and_makes_every_page_wait(stage, espn):
     def trouble():
         with stage.database.read() as session:
-            return job_state.memo(session, "espn-soccer")[TROUBLE]
+            return source_states.memo(session, "espn-soccer")[TROUBLE]
 
-    espn.feed, espn.refusing = EspnSoccer(["E0", "D1"]), True
+    espn.feed, espn.refusing = EspnFeed(["E0", "D1"]), True
     espn.read()
     assert len(espn.asked) == 1 and "TIPSTER_ESPN_HOST" in trouble()
     espn.refusing = False
@@ -200,10 +202,12 @@ def test_a_fixture_that_espn_lists_first_stays_one_event_when_it_moves_and_footb
     assert (stored.start, stored.called_off, len(draftkings(stored))) == (match.start, False, 3)
 
 
-def test_a_match_that_leaves_its_day_is_called_off_until_it_is_listed_again_weeks_later(espn):
+def test_a_match_that_leaves_its_day_twice_is_called_off_until_it_is_listed_again_weeks_later(espn):
     espn.matches = [match := Listed()]
     espn.read()
     match.start += 40 * DAY
+    espn.read(hours=6)
+    assert [stored.called_off for stored in espn.events] == [False]
     espn.read(hours=6)
     assert [stored.called_off for stored in espn.events] == [True]
     espn.stage.result("Eastmoor", "Larkfield", 1, 0, start=KICK_OFF + 7 * DAY)
@@ -272,8 +276,8 @@ def test_on_a_first_start_the_last_match_days_teach_the_names_once(stage, espn):
     last_week = KICK_OFF - 7 * DAY
     stage.result("Eastmoor", "Larkfield", 2, 0, start=last_week)
     espn.matches = [
-        Listed("Eastmoor FC", "The Larks", last_week, "FULL_TIME", (2, 0)),
-        Listed("The Larks", "Ashwick"),
+        Listed("Eastmoor FC", "Larkfield Town", last_week, "FULL_TIME", (2, 0)),
+        Listed("Larkfield Town", "Ashwick"),
     ]
     espn.read()
     espn.read(hours=12)
@@ -289,13 +293,12 @@ def test_on_a_first_start_the_last_match_days_teach_the_names_once(stage, espn):
         ("FINAL_AET", (1, 2), [goal("home", 2700)], None),
         ("FULL_TIME", (1, 99), [], None),
         ("END_OF_REGULATION", (1, 1), [], None),
-        ("ABANDONED", (1, 0), [], None),
         ("POSTPONED", (0, 0), [], None),
     ],
 )
 def test_only_a_90_minute_score_is_a_result(status, score, details, expected):
     match, _ = match_of(Listed(status=status, score=score, details=details))
-    assert match.score == (expected and Score(*expected, provisional=True))
+    assert match.score == expected
 
 
 def test_a_bad_price_costs_its_market_and_is_counted():
@@ -334,8 +337,8 @@ def test_a_wrong_answer_is_refused(body):
 
 
 def test_the_simulated_site_s_names_are_learnt_and_its_results_are_the_record_s(home, every_sport):
-    feed = EspnSoccer(["E0"])
-    sport = replace(every_sport["football"], feeds=lambda: [feed], aliases=dict)
+    feed = EspnFeed(["E0"])
+    sport = replace(every_sport["football"], feeds=lambda: [feed], aliases=no_aliases)
     sport = replace(sport, simulated=lambda: [*every_sport["football"].simulated(), EspnSoccerSite()])
     world = Simulation(home, [sport], utc("2024-11-06T12:00"))
 
@@ -351,8 +354,8 @@ def test_the_simulated_site_s_names_are_learnt_and_its_results_are_the_record_s(
             )
 
     assert [len(draftkings(stored)) for stored in weekend_at("2024-11-06T12:00")] == [3] * 8
-    sunday = [stored.get(Score) for stored in weekend_at("2024-11-10T20:00") if not stored.confirmed]
-    record = [stored.get(Score) for stored in weekend_at("2024-11-12T12:00")]
+    sunday = [stored.score for stored in weekend_at("2024-11-10T20:00") if not stored.confirmed]
+    record = [stored.score for stored in weekend_at("2024-11-12T12:00")]
     world.database.close()
     assert len(record) == 8 and sunday[-2:] == [Score(s.home, s.away, provisional=True) for s in record[-2:]]
 
@@ -362,7 +365,7 @@ def recording(recorded, name, league=None):
     page = json.loads(gzip.decompress((recorded / f"espn-soccer/{name}.json.gz").read_bytes()))
     page["leagues"][0]["slug"] = "eng.1"
     page["events"] = [each for each in page["events"] if not league or f"~l:{league}~" in each["uid"]]
-    return Scoreboard("E0", json.dumps(page).encode())
+    return Scoreboard(COMPETITIONS["E0"], json.dumps(page).encode())
 
 
 @pytest.mark.parametrize(
@@ -380,26 +383,25 @@ def test_recorded_results_are_football_data_s_by_the_shipped_names(recorded, nam
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     reports = [report for report in football_data.parse(data).reports if report.day == day]
     record = {(r.home, r.away, f.home, f.away) for r in reports for f, _ in r.facts if isinstance(f, Score)}
-    ours, reading = aliases.shipped("football")["espn-soccer"], ParsedBatch()
-    matches = recording(recorded, name, league).matches(day, reading)
-    read = {
-        (ours.get(m.home, m.home), ours.get(m.away, m.away), m.score.home, m.score.away) for m in matches if m.score
-    }
+    ours, reading = aliases.shipped("football")["espn-soccer"], recording(recorded, name, league).read(day, FRIDAY)
+    matches = reading.listings.matches
+    read = {(ours.get(m.home, m.home), ours.get(m.away, m.away), *m.score) for m in matches if m.score}
     assert read == record and len(read) == results and not reading.set_aside
-    assert all(match.score or match.called_off for match in matches)
+    assert all(match.score or match.status is Status.CALLED_OFF for match in matches)
 
 
 def test_recorded_prices_calendars_and_extra_time_are_read(recorded):
     def first(name, day):
-        return recording(recorded, name).matches(day, ParsedBatch())[0]
+        return recording(recorded, name).read(day, FRIDAY).listings.matches[0]
 
     assert first("eng.1_20260821_pregame_odds", date(2026, 8, 21)).books == (
         MarketOdds("DraftKings", "1x2", None, (1.1538, 7.5, 15.0)),
         MarketOdds("DraftKings", "handicap", -2.5, (2.25, 1.5128)),
         MarketOdds("DraftKings", "total", 2.5, (1.5405, 2.35)),
     )
-    assert min(recording(recorded, "eng.1_20260821_pregame_odds").match_days()) == date(2026, 8, 21)
-    assert recording(recorded, "fifa.world_empty_day").match_days() is None
-    assert first("fifa.world_20260711_after_extra_time", date(2026, 7, 11)).score == Score(1, 1, provisional=True)
+    august, winter = ([first_day + n * DAY for n in range(7)] for first_day in (date(2026, 8, 17), date(2027, 1, 1)))
+    assert min(recording(recorded, "eng.1_20260821_pregame_odds").match_days(august)) == date(2026, 8, 21)
+    assert recording(recorded, "fifa.world_empty_day").match_days(winter) == []
+    assert first("fifa.world_20260711_after_extra_time", date(2026, 7, 11)).score == (1, 1)
     playing = first("fifa.world_20260711_in_play", date(2026, 7, 11))
     assert not playing.score and not playing.books

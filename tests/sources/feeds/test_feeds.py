@@ -44,7 +44,7 @@ class Site:
         return next((body for part, body in self.pages.items() if part in url), None)
 
 
-def likes_the_home_side(form, event):
+def likes_the_home_side(form, event, with_lines):
     return MatchForecast(0.6, 0.2, 0.2) if event.competition not in ("AFL", "NBA") else MatchForecast(0.75, 0, 0.25)
 
 
@@ -68,8 +68,11 @@ class World(Simulation):
         self.job_context = replace(self.job_context, client=partial(Client, transport=transport))
         start = FRIDAY - 30 * DAY
         said = [(Schedule(start.date(), start), start), (Score(1, 0), start)]
-        played = [EventReport("past", SourceRank.RECORD, "", *pair, start.date(), said) for pair in teams]
-        Recorder(self.database, sport.name, sport.aliases(), live=False).record(ParsedBatch(played), FRIDAY)
+        played = [
+            EventReport("past", SourceRank.RECORD, next(iter(sport.competitions)), *pair, start.date(), said)
+            for pair in teams
+        ]
+        Recorder(self.database, sport.name, sport.aliases, live=False).record(ParsedBatch(played), FRIDAY)
         train(self.job_context, self.sport)
 
     def poll(self, hours=6):

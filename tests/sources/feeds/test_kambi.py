@@ -6,16 +6,17 @@ from datetime import timedelta
 import httpx
 import pytest
 
+from betting.competitions.competition import COMPETITIONS
 from betting.errors import Unreadable
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.bookmakers import bookmaker
 from betting.prices.odds import without_margin
 from betting.prices.quotes import Feed, MarketOdds, Prices
 from sources import aliases
-from sources.feeds.kambi.leagues import FORMATS
 from sources.feeds.kambi.operators import NAMES, Operator
 from sources.feeds.kambi.parser import Parser
 from sources.feeds.kambi.source import Kambi
+from sources.feeds.kambi.sports import FORMATS
 from sources.simulated import nba_prices
 from sources.simulated.football import matches_on
 from sources.simulated.kambi import LAG, FootballSite, NbaSite
@@ -65,8 +66,8 @@ def page(*offers, **about):
 
 
 def read_page(*offers):
-    parser, reading = Parser(FORMATS["football"], "E0", UNIBET), ParsedBatch()
-    return parser.match(json.dumps(page(*offers)).encode(), 41, reading).books, reading
+    parser, reading = Parser(FORMATS["football"], COMPETITIONS["E0"], UNIBET), ParsedBatch()
+    return parser.match(json.dumps(page(*offers)).encode(), "41", reading).books, reading
 
 
 class Reader(FeedReader):
@@ -79,7 +80,7 @@ class Reader(FeedReader):
         self.clock.now += timedelta(**later)
         prices = Prices((MarketOdds("Polymarket", "1x2", None, (2 + self.clock().timestamp() % 997 / 1e4, 4.0, 4.0)),))
         about = "E0", "Ashwick", "Dunmere", KICK_OFF.date(), [(prices, self.clock())]
-        self.record(EventReport("polymarket", SourceRank.SECONDARY, *about, feed=Feed(polled=True, leads=True)))
+        self.record(EventReport("polymarket", SourceRank.SECONDARY, *about, feed=Feed(is_live=True, is_sharp=True)))
 
     def offered(self):
         return {book for book in self.books() if book.bookmaker == UNIBET}
@@ -92,7 +93,7 @@ def unread(database, every_sport):
     def serve(url):
         return made.served.get(url.path.rpartition("/")[2], httpx.Response(404))
 
-    feed = Kambi("football", ("E0", "D1", "D2"), "ubse")
+    feed = Kambi(("E0", "D1", "D2"), "ubse")
     made = Reader(database, every_sport["football"], feed, KICK_OFF - 4 * DAY, serve)
     made.served = {LIST: listing(result(), total()), PAGE: page(result(), handicap(), total())}
     made.announce("Ashwick", "Dunmere", KICK_OFF)
@@ -253,7 +254,7 @@ def test_the_simulated_football_site_is_slow_to_hear_the_news(unread):
 
 def test_an_nba_list_that_has_the_lines_needs_no_game_s_page(database, every_sport):
     game = next(game for game in nba_prices.games_between(1, FRIDAY, FRIDAY + DAY) if "HAV" in game.teams)
-    feed = Kambi("nba", ["NBA"], "ubse")
+    feed = Kambi(["NBA"], "ubse")
     reader = Reader(database, every_sport["nba"], feed, FRIDAY, lambda url: NbaSite().answer(str(url), FRIDAY))
     reader.announce(*game.teams, game.start, "NBA")
     assert reader.names() + reader.names() == ["nba.json"]
@@ -266,13 +267,13 @@ def test_the_recorded_league_is_read_whole_and_is_not_taken_for_another(recorded
         gzip.decompress((recorded / "kambi/listView_la_liga_2019-10-31.json.gz").read_bytes()),
         ParsedBatch(),
     )
-    matches = Parser(FORMATS["football"], "SP1", UNIBET).league(body, reading)
-    assert len(matches) == 20 and all(match.books for match in matches.values()) and not reading.set_aside
-    match = matches[1005607361]
+    matches = Parser(FORMATS["football"], COMPETITIONS["SP1"], UNIBET).league(body, reading)
+    assert len(matches) == 20 and all(match.books for match in matches) and not reading.set_aside
+    match = next(match for match in matches if match.key == "1005607361")
     assert (match.home, aliases.shipped("football")["kambi"][match.away]) == ("Levante", "Barcelona")
     assert (match.start, match.books) == (utc("2019-11-02T15:00"), (MarketOdds(UNIBET, "1x2", None, (8.0, 5.8, 1.33)),))
     with pytest.raises(Unreadable, match="another league"):
-        Parser(FORMATS["football"], "E0", UNIBET).league(body, reading)
+        Parser(FORMATS["football"], COMPETITIONS["E0"], UNIBET).league(body, reading)
 
 
 def test_the_recorded_match_gives_three_books_of_its_266_offers(recorded):
@@ -280,14 +281,18 @@ def test_the_recorded_match_gives_three_books_of_its_266_offers(recorded):
         gzip.decompress((recorded / "kambi/betoffer_aik_vasteras_2024-04-01.json.gz").read_bytes()),
         ParsedBatch(),
     )
-    match = Parser(FORMATS["football"], "SWE", UNIBET).match(body, 1020336490, reading)
+    match = Parser(FORMATS["football"], COMPETITIONS["SWE"], UNIBET).match(body, "1020336490", reading)
     lines = [(book.line, book.odds) for book in match.books]
     assert lines == [(None, (1.67, 4.1, 5.4)), (-0.75, (1.82, 2.02)), (2.5, (1.83, 1.98))] and not reading.set_aside
 
 
 def test_the_recorded_nba_list_gives_winner_spread_and_total(recorded):
     body = (recorded / "kambi/listView_nba_2026-11-03_trimmed.json").read_bytes()
-    game = Parser(FORMATS["nba"], "NBA", UNIBET).league(body, ParsedBatch())[1028754186]
+    (game,) = (
+        each
+        for each in Parser(FORMATS["nba"], COMPETITIONS["NBA"], UNIBET).league(body, ParsedBatch())
+        if each.key == "1028754186"
+    )
     assert [aliases.shipped("nba")["kambi"][name] for name in (game.home, game.away)] == ["BKN", "CHA"]
     lines = [(book.market, book.line, book.odds) for book in game.books]
     assert lines == [("winner", None, (2.16, 1.71)), ("handicap", 2.5, (1.89, 1.93)), ("total", 214.5, (1.9, 1.92))]

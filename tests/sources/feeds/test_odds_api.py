@@ -8,16 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from betting.competitions.competition import COMPETITIONS, of_sport, with_id
 from betting.errors import Unreadable, UserError
-from betting.events.events import EventHistory, FactVersion
-from betting.events.facts import Schedule, Score
+from betting.events.facts import Score
 from betting.prices.quotes import MarketOdds, Prices
-from betting.sources import PlanContext
 from sources import aliases
 from sources.feeds.odds_api.parser import Reader
-from sources.feeds.odds_api.queries import NAME, QUERIES
+from sources.feeds.odds_api.queries import NAME
 from sources.football.football_data import columns, parser
-from tests.kit.builders import FRIDAY, KICK_OFF, event, utc
+from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.odds_api import Game, bookmaker
 from tipster import settings, sports
 
@@ -26,13 +25,12 @@ GAME = Game("basketball_nba", "Ashwick", "Dunmere", KICK_OFF)
 MINUTE = timedelta(minutes=1)
 
 
-def reader(*games, sport="football", events=(), now=FRIDAY):
-    context = PlanContext(now, events, {}, team=lambda name: name)
-    return Reader(QUERIES[sport], next(iter(QUERIES[sport].keys)), context, json.dumps(games).encode(), now)
+def reader(*games, sport="football", now=FRIDAY):
+    return Reader(of_sport(sport)[0], json.dumps(games).encode(), now)
 
 
 def facts(reading, kind):
-    return [fact for report in reading.reports for fact, _ in report.facts if isinstance(fact, kind)]
+    return [fact for report in reading.all_reports() for fact, _ in report.facts if isinstance(fact, kind)]
 
 
 def outcomes(**each):
@@ -87,19 +85,6 @@ def test_a_suspended_market_and_a_winner_with_a_draw_are_no_offers():
     assert ([book.bookmaker for book in found], reading.remarks()) == (["Coral"], [])
 
 
-@pytest.mark.parametrize(("minutes_left", "kinds"), [(21, [Prices]), (20, [Prices]), (1, [Prices]), (0, []), (-50, [])])
-def test_the_last_prices_are_quotes_like_any_other_and_those_in_play_are_never_kept(minutes_left, kinds):
-    now = KICK_OFF - minutes_left * MINUTE
-    reading = reader(MATCH.priced(now), events=[event()], now=now).odds()
-    assert [type(fact) for fact in facts(reading, object)] == kinds
-
-
-def test_a_game_is_in_play_if_the_primary_source_or_the_services_own_clock_says_so():
-    begun = event(start=KICK_OFF - 180 * MINUTE)
-    assert reader(MATCH.priced(begun.start), events=[begun], now=begun.start).odds().reports == []
-    assert reader(MATCH.priced(KICK_OFF + MINUTE), now=KICK_OFF - MINUTE).odds().reports == []
-
-
 @pytest.mark.parametrize(
     ("sport", "key", "start", "day"),
     [
@@ -109,35 +94,8 @@ def test_a_game_is_in_play_if_the_primary_source_or_the_services_own_clock_says_
     ],
 )
 def test_a_game_is_dated_as_its_primary_source_dates_it(sport, key, start, day):
-    (report,) = reader(Game(key, "A", "B", utc(start)).listed(), sport=sport).listing().reports
+    (report,) = reader(Game(key, "A", "B", utc(start)).listed(), sport=sport).fixtures().all_reports()
     assert report.day == date(2026, 4, day)
-
-
-@pytest.mark.parametrize(
-    ("origin", "later", "moves"), [("primary", 10, False), ("primary", -60, True), (NAME, 60, True), (NAME, 0, False)]
-)
-def test_another_sources_start_stands_unless_ours_is_earlier_and_its_venue_stays(origin, later, moves):
-    listed = FactVersion.of(Schedule(KICK_OFF.date(), KICK_OFF - later * MINUTE, "The Oval"), FRIDAY, origin)
-    stored = EventHistory(1, "E0", "Ashwick", "Dunmere", [listed]).as_of(FRIDAY)
-    found = facts(reader(MATCH.listed(), events=[stored]).listing(), Schedule)
-    assert found == [Schedule(KICK_OFF.date(), KICK_OFF, "The Oval")] * moves
-
-
-@pytest.mark.parametrize(
-    ("sport", "key", "same"), [("afl", "aussierules_afl", True), ("football", "soccer_epl", False)]
-)
-def test_a_game_listed_the_other_way_round_is_the_same_in_the_afl_and_a_second_leg_in_football(sport, key, same):
-    listed = Game(key, "Dunmere", "Ashwick", KICK_OFF).priced(FRIDAY)
-    assert bool(reader(listed, sport=sport, events=[event()]).listing().reports) != same
-
-
-@pytest.mark.parametrize(
-    ("hours", "held", "scores"),
-    [(1, [], []), (3, [], [Score(2, 1, provisional=True)]), (3, [Score(0, 0)], [])],
-)
-def test_only_a_final_score_counts_and_only_until_the_record_has_one(hours, held, scores):
-    now = KICK_OFF + timedelta(hours=hours)
-    assert facts(reader(MATCH.scored(now), events=[event(*held)], now=now).scores(), Score) == scores
 
 
 @pytest.mark.parametrize(
@@ -155,22 +113,11 @@ def test_only_a_final_score_counts_and_only_until_the_record_has_one(hours, held
     ],
 )
 def test_a_football_score_counts_only_where_extra_time_is_ruled_out(league, start, minutes, score, counts):
-    query, now = QUERIES["nba" if league == "NBA" else "football"], utc(start) + minutes * MINUTE
-    body = json.dumps([Game(query.keys[league], "Ashwick", "Dunmere", utc(start), score).scored(now)]).encode()
-    context = PlanContext(now, [event(start=utc(start))], {}, team=lambda name: name)
-    reading = Reader(query, league, context, body, now).scores()
+    competition, now = COMPETITIONS[league], utc(start) + minutes * MINUTE
+    body = json.dumps([Game(competition.ids[NAME], "Ashwick", "Dunmere", utc(start), score).scored(now)]).encode()
+    reading = Reader(competition, body, now).scores()
     assert facts(reading, Score) == [Score(*score, provisional=True)] * counts
     assert reading.set_aside["results that may include extra time"] == (not counts)
-
-
-def test_a_start_that_the_service_lists_too_late_lets_no_extra_time_in():
-    start = utc("2026-05-12T19:00")
-    now, listed = start + 170 * MINUTE, Game("soccer_efl_champ", "Ashwick", "Dunmere", start + 45 * MINUTE)
-    context = PlanContext(now, [event(start=start)], {}, team=lambda name: name)
-    assert (
-        Reader(QUERIES["football"], "E1", context, json.dumps([listed.scored(now)]).encode(), now).scores().reports
-        == []
-    )
 
 
 def test_footballs_handicaps_and_totals_are_read_at_quarter_lines():
@@ -184,7 +131,7 @@ def test_footballs_handicaps_and_totals_are_read_at_quarter_lines():
 @pytest.mark.parametrize("body", [b"", b"<html>", b'{"message": "no"}', b"[1]", b"[{", json.dumps([GAME.listed()])])
 def test_a_wrong_answer_is_refused_whole(body):
     with pytest.raises(Unreadable):
-        Reader(QUERIES["football"], "E0", PlanContext(FRIDAY, [], {}), body, FRIDAY)
+        Reader(COMPETITIONS["E0"], body, FRIDAY)
 
 
 ODD = st.sampled_from([None, "", -1, 1e308, [], {}, [[]], "0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-14:00"])
@@ -202,8 +149,8 @@ def test_no_damaged_value_raises_anything_but_unreadable(data):
     now = data.draw(st.sampled_from([FRIDAY, KICK_OFF + timedelta(1)]))
     game = MATCH.priced(now) | MATCH.scored(now)
     part = data.draw(st.sampled_from(["bookmakers", "scores", "commence_time", "home_team"]))
-    read = reader(game | {part: damaged(game[part])}, MATCH.priced(now), events=[event()], now=now)
-    read.listing(), read.scores()
+    read = reader(game | {part: damaged(game[part])}, MATCH.priced(now), now=now)
+    read.fixtures(), read.scores()
     assert facts(read.odds(), Prices) or now > KICK_OFF
 
 
@@ -221,11 +168,10 @@ def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
 
 
 def recorded_answers(recorded):
-    feeds = {key: (sport, code) for sport, feed in QUERIES.items() for code, key in feed.keys.items()}
     for path in sorted((recorded / "the-odds-api").rglob("odds*.json")):
-        (sport, code), games = feeds[path.parent.name], json.loads(path.read_bytes())
+        competition, games = with_id(NAME)[path.parent.name], json.loads(path.read_bytes())
         now = min(utc(game["commence_time"][:-1]) for game in games) - timedelta(hours=1)
-        yield sport, Reader(QUERIES[sport], code, PlanContext(now, [], {}), path.read_bytes(), now), games
+        yield competition.sport, Reader(competition, path.read_bytes(), now), games
 
 
 def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded):
@@ -243,7 +189,7 @@ def test_every_recorded_name_is_known_and_no_alias_is_a_club_of_its_own(recorded
 def test_recorded_prices_name_firms_as_football_data_does_and_agree_with_its_fixtures(recorded):
     body = (recorded / "the-odds-api/rebuilt-2026-04-16/soccer_epl/odds.json").read_bytes()
     now, shipped = utc("2026-04-16T19:00"), aliases.shipped("football")[NAME]
-    reading = Reader(QUERIES["football"], "E0", PlanContext(now, [], {}), body, now).odds()
+    reading = Reader(COMPETITIONS["E0"], body, now).odds()
     firms = {book.bookmaker for prices in facts(reading, Prices) for book in prices.books}
     theirs = {"William Hill", "BetVictor", "Betfred", "Sky Bet", "Paddy Power", "Betfair Sportsbook", "1xBet"}
     assert (
@@ -253,10 +199,28 @@ def test_recorded_prices_name_firms_as_football_data_does_and_agree_with_its_fix
     )
     fixtures = parser.parse((recorded / "football/football-data/fixtures.csv").read_bytes()).reports
     listed = {(report.home, report.facts[0][0]) for report in fixtures if report.competition == "E0"}
-    assert listed <= {(shipped.get(report.home, report.home), report.facts[0][0]) for report in reading.reports}
+    assert listed <= {(shipped.get(report.home, report.home), report.facts[0][0]) for report in reading.all_reports()}
 
 
 def test_recorded_answers_are_read_with_nothing_set_aside(recorded):
     readings = [read.odds() for _, read, _ in recorded_answers(recorded)]
     assert [reading.remarks() for reading in readings] == [[]] * len(readings)
     assert sum(bool(facts(reading, Prices)) for reading in readings) >= len(readings) - 1  # one was taken in play
+
+
+@pytest.mark.parametrize(("minutes_left", "prices"), [(21, 1), (1, 1), (0, 0), (-50, 0)])
+def test_the_last_prices_are_quotes_like_any_other_and_those_in_play_are_never_kept(minutes_left, prices):
+    now = KICK_OFF - minutes_left * MINUTE
+
+    assert len(facts(reader(MATCH.priced(now), now=now).odds(), Prices)) == prices
+
+
+def test_a_game_is_in_play_if_the_services_own_clock_says_so():
+    assert reader(MATCH.priced(KICK_OFF + MINUTE), now=KICK_OFF - MINUTE).odds().all_reports() == []
+
+
+@pytest.mark.parametrize(("hours", "scores"), [(1, []), (3, [Score(2, 1, provisional=True)])])
+def test_only_a_final_score_counts(hours, scores):
+    now = KICK_OFF + timedelta(hours=hours)
+
+    assert facts(reader(MATCH.scored(now), now=now).scores(), Score) == scores

@@ -12,7 +12,7 @@ from sources.fetching.http import Client
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.odds_api import KEY, Game, OddsService
 
-SHARP = Feed(shelf_life=timedelta(hours=1), polled=True, leads=True)
+SHARP = Feed(shelf_life=timedelta(hours=1), is_live=True, is_sharp=True)
 
 
 def test_a_recorded_move_of_the_sharp_price_makes_the_free_plan_call(stage):

@@ -66,7 +66,7 @@ def history(stage, sport="football"):
 def test_a_backtest_replays_every_poll_and_tips_at_the_one_that_had_value(stage, imported):
     imported(file())
 
-    sport = replace(stage.sport, blend=lambda form, event: MatchForecast(0.5, 0.25, 0.25))
+    sport = replace(stage.sport, blend=lambda form, event, with_lines: MatchForecast(0.5, 0.25, 0.25))
 
     (bet,) = walk(sport, history(stage), (FRIDAY.date(), date.max), "blend", stage.sport.strategy("value")).bets
 

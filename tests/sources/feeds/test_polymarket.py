@@ -4,13 +4,13 @@ from datetime import timedelta
 
 import pytest
 
+from betting.competitions.competition import COMPETITIONS
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
 from betting.prices.odds import overround, without_margin
 from betting.prices.quotes import MarketOdds
 from sources import aliases
 from sources.feeds.polymarket.parser import read_page
-from sources.feeds.polymarket.series import FORMATS
 from sources.feeds.polymarket.source import MOST_PAGES, PAGE, Polymarket
 from sources.simulated import nba_prices
 from sources.simulated.football import matches_on
@@ -42,7 +42,7 @@ def side_bet():
 
 def parsed(events, sport="football", competition="E0"):
     reading = ParsedBatch()
-    return read_page(json.dumps(events).encode(), FORMATS[sport], competition, reading).matches, reading
+    return read_page(json.dumps(events).encode(), COMPETITIONS[competition], reading)[0], reading
 
 
 def nba_books(*markets):
@@ -59,7 +59,7 @@ def reader(database, every_sport):
     def serve(url):
         return made.events[int(url.params["offset"]) :][:PAGE]
 
-    feed = Polymarket("football", ("E0", "D1", "E3"))
+    feed = Polymarket(("E0", "D1", "E3"))
     made = FeedReader(database, every_sport["football"], feed, KICK_OFF - HOUR, serve)
     made.events = [match()]
     made.announce("Ashwick", "Dunmere", KICK_OFF)
@@ -201,7 +201,7 @@ def test_the_simulated_football_site_quotes_what_the_market_believes(reader):
 
 def test_the_simulated_nba_site_quotes_what_the_market_believes(database, every_sport):
     games = nba_prices.games_between(1, FRIDAY, FRIDAY + DAY)
-    feed = Polymarket("nba", ["NBA"])
+    feed = Polymarket(["NBA"])
     reader = FeedReader(database, every_sport["nba"], feed, FRIDAY, lambda url: NbaSite().answer(str(url), FRIDAY))
     for game in games:
         reader.announce(*game.teams, game.start, "NBA")

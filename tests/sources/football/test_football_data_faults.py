@@ -181,11 +181,11 @@ def test_import_stores_a_file_under_the_given_league(home, database):
 
     with database.read() as session:
         (event,) = facts.events(session, "football", FRIDAY)
-    assert (event.competition, event.home, event.get(Score)) == ("E1", "Ashwick", Score(3, 1))
+    assert (event.competition, event.home, event.score) == ("E1", "Ashwick", Score(3, 1))
 
 
 def record(database, data):
-    Recorder(database, "football", aliases.shipped("football"), live=False).record(parse(data), FRIDAY)
+    Recorder(database, "football", lambda _: aliases.shipped("football"), live=False).record(parse(data), FRIDAY)
 
 
 def test_another_sources_alias_does_not_rename_a_club(database):

@@ -53,7 +53,9 @@ def held(database):
 
     def record(source, text):
         reading = source.parse(text if isinstance(text, bytes) else text.encode())
-        return reading, Recorder(database, "football", aliases.shipped("football"), live=False).record(reading, LATER)
+        return reading, Recorder(database, "football", lambda _: aliases.shipped("football"), live=False).record(
+            reading, LATER
+        ).added
 
     record(parser, SEASON)
     return record

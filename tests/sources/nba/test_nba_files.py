@@ -14,7 +14,7 @@ from betting.events.facts import Schedule, Score
 from betting.prices.quotes import Closing
 from betting.sources import PlanContext, Response
 from sources import aliases
-from sources.feeds.espn.source import Espn
+from sources.feeds.espn.nba import NbaHistory
 from sources.nba import box, lines, sbr
 from storage.db.database import Database
 from storage.events import facts
@@ -85,7 +85,10 @@ def quoted(closing):
 def stored(folder, *readings, now=NOW):
     folder.mkdir(exist_ok=True)
     database = Database(folder / "tipster.db")
-    added = [Recorder(database, "nba", aliases.shipped("nba"), live=False).record(reading, NOW) for reading in readings]
+    added = [
+        Recorder(database, "nba", lambda _: aliases.shipped("nba"), live=False).record(reading, NOW).added
+        for reading in readings
+    ]
     with database.read() as session:
         games = facts.events(session, "nba", now)
     database.close()
@@ -280,7 +283,7 @@ def three_files():
 def test_the_order_of_imports_changes_nothing_and_the_box_scores_word_holds(tmp_path, order):
     (game,), added = stored(tmp_path, *(three_files()[place] for place in order * 2))
 
-    assert (game.day, game.get(Score), game.get(BoxScore).home.points) == (date(2007, 12, 25), Score(104, 95), 104)
+    assert (game.day, game.score, game.get(BoxScore).home.points) == (date(2007, 12, 25), Score(104, 95), 104)
     assert quoted(game.get(Closing)) == {"handicap": -5, "total": 201, "winner": None}
     assert added[3:] == [0, 0, 0]
 
@@ -303,13 +306,13 @@ def test_the_same_pair_on_consecutive_nights_is_two_games(tmp_path):
 def test_the_extract_outranks_the_archive_whichever_is_imported_first(tmp_path, step):
     (game,), _ = stored(tmp_path, *three_files()[1:][::step])
 
-    assert (game.day, game.get(Score)) == (date(2007, 12, 25), Score(104, 91))
+    assert (game.day, game.score) == (date(2007, 12, 25), Score(104, 91))
     assert quoted(game.get(Closing))["handicap"] == -5
 
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_espns_starting_time_replaces_a_files_guess(tmp_path, step):
-    scoreboard = next(iter(Espn().plan(PlanContext(NOW, (), {}))))
+    scoreboard = next(iter(NbaHistory().plan(PlanContext(NOW, (), {}))))
     live = scoreboard.parse(Response(espn.scoreboard(espn.game("final", (104, 95))))).reading
     filed = box.parse((BOX + box_rows("0022500001", "2026-04-16", "GSW", "UTA")).encode())
 

@@ -12,7 +12,7 @@ from storage.events import facts
 from storage.identity import aliases as stored_aliases
 from storage.identity import names
 from storage.ingest.recorder import Recorder
-from tests.kit.builders import FRIDAY, utc
+from tests.kit.builders import FRIDAY, no_aliases, utc
 
 LATER = utc("2027-06-01")
 
@@ -24,7 +24,9 @@ def read(database):
     def read(*rows, now=LATER, live=False):
         header = "Div,Time,B365D,B365A,Date,HomeTeam,AwayTeam,B365H" + ",FTHG,FTAG" * (rows[0].count(",") > 3)
         reading = parse("\n".join([header, *(f"E0,15:00,3.5,4,{row}" for row in rows), ""]).encode())
-        return Recorder(database, "football", aliases.shipped("football"), live=live).record(reading, now)
+        return (
+            Recorder(database, "football", lambda _: aliases.shipped("football"), live=live).record(reading, now).added
+        )
 
     return read
 
@@ -43,7 +45,7 @@ def test_an_import_shows_each_fact_only_from_its_assumed_instant(read, known):
 
     assert known(FRIDAY - timedelta(seconds=1)) == []
     assert known(FRIDAY)[0].quotes and not known(utc("2026-04-18T23:00"))[0].ended
-    assert known(utc("2026-04-19T05:00"))[0].get(Score) == Score(1, 0)
+    assert known(utc("2026-04-19T05:00"))[0].score == Score(1, 0)
 
 
 def test_a_live_read_is_known_at_once_even_if_it_comes_early(read, known):
@@ -62,15 +64,15 @@ def test_a_correction_is_known_from_now_and_leaves_the_past_as_it_was(read, know
     read("18/04/2026,A,B,2,1,0")
     read("18/04/2026,A,B,2,1,1", now=noticed)
 
-    assert known(noticed - timedelta(hours=1))[0].get(Score) == Score(1, 0)
-    assert known(noticed)[0].get(Score) == Score(1, 1)
+    assert known(noticed - timedelta(hours=1))[0].score == Score(1, 0)
+    assert known(noticed)[0].score == Score(1, 1)
 
 
 def test_a_correction_can_be_corrected_back(read, known):
     for away in (0, 1, 0):
         read(f"18/04/2026,A,B,2,1,{away}")
 
-    assert known()[0].get(Score) == Score(1, 0)
+    assert known()[0].score == Score(1, 0)
 
 
 def test_a_match_moved_within_the_weekend_is_one_match_whatever_the_stale_list_says(read, known):
@@ -114,14 +116,14 @@ def test_a_second_meeting_is_not_mistaken_for_a_match_whose_result_is_merely_lat
     read("14/02/2026,A,B,2")
     read("10/01/2026,A,B,2,1,0", "14/02/2026,A,B,2,0,3")
 
-    assert [event.get(Score) for event in known()] == [Score(1, 0), Score(0, 3)]
+    assert [event.score for event in known()] == [Score(1, 0), Score(0, 3)]
 
 
 def test_a_pair_that_meets_twice_in_three_days_is_two_matches(read, known):
     for _ in range(2):
         read("10/01/2026,A,B,2,1,0", "13/01/2026,A,B,2,0,3")
 
-    assert [event.get(Score) for event in known()] == [Score(1, 0), Score(0, 3)]
+    assert [event.score for event in known()] == [Score(1, 0), Score(0, 3)]
 
 
 def test_one_club_under_two_spellings_is_one_and_similar_names_are_two(read, known):
@@ -139,7 +141,7 @@ def test_a_second_sources_unknown_name_is_set_aside_until_it_has_an_alias(databa
         reading = ParsedBatch(
             [EventReport("other", SourceRank.SECONDARY, "E0", "Ashwick Town", "B", known()[0].day, xg)]
         )
-        Recorder(database, "football", {}, live=False).record(reading, LATER)
+        Recorder(database, "football", no_aliases, live=False).record(reading, LATER)
         with database.read() as session:
             return dict(reading.set_aside), [row.name for row in names.unknown(session)], known()[0].get(ExpectedGoals)
 

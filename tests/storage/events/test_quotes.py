@@ -6,22 +6,22 @@ from random import Random
 
 import pytest
 from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import select
 
 from betting.events.facts import Schedule, Score
 from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import ARCHIVE, Feed, MarketOdds, Prices, decode
 from sources.football.football_data.parser import FIXTURES, parse
+from storage.db.driver import FAILURES
 from storage.db.tables import PageRow, QuoteChangeRow, QuoteRow
 from storage.events import changed_events, facts, quotes
 from storage.ingest.recorder import Recorder
 from storage.upkeep.pruning import prune
-from tests.kit.builders import FRIDAY, KICK_OFF, books, utc
+from tests.kit.builders import FRIDAY, KICK_OFF, books, no_aliases, utc
 from tests.kit.stage import visitors
 
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
-POLLED = Feed(shelf_life=60 * MINUTE, polled=True)
+POLLED = Feed(shelf_life=60 * MINUTE, is_live=True)
 USUAL, CUT, LONGER = (2.0, 3.4, 3.6), (1.8, 3.6, 4.2), (2.2, 3.3, 3.2)
 
 
@@ -42,12 +42,12 @@ class Store:
         )
 
     def record(self, reading, now, live=True):
-        return Recorder(self.database, "football", {}, live=live).record(reading, now)
+        return Recorder(self.database, "football", no_aliases, live=live).record(reading, now).added
 
-    def poll(self, minute, *listed, origin="feed", feed=POLLED, trust=0, **odds):
+    def poll(self, minute, *listed, origin="feed", feed=POLLED, priority=0, **odds):
         listed += books(**odds)
-        report = self.report([(Prices(listed), at(minute))] * bool(listed), origin, feed=feed, trust=trust)
-        return self.record(ParsedBatch([report], Coverage(origin, ["E0"])), at(minute))
+        report = self.report([(Prices(listed), at(minute))] * bool(listed), origin, feed=feed, priority=priority)
+        return self.record(ParsedBatch([report], covers=Coverage(origin, ["E0"])), at(minute))
 
     def snapshot(self, minute, **odds):
         return self.record(
@@ -155,7 +155,7 @@ def test_any_sequence_of_polls_can_be_read_back_as_of_each_instant(store, seed):
             markets[firm, "1x2"] = books(**{firm: dice.choice([USUAL, CUT])})[: dice.randrange(3)]
         listed = [book for its in dice.sample(list(markets.values()), len(markets)) for book in its]
         polls.append(listed if dice.random() > 0.15 else [])
-        store.poll(minute, *polls[-1], feed=Feed(polled=True))
+        store.poll(minute, *polls[-1], feed=Feed(is_live=True))
 
     history = store.history()
     for minute, listed in enumerate(polls):
@@ -231,7 +231,7 @@ def test_another_feeds_older_price_does_not_return_when_the_newer_one_is_withdra
 @pytest.mark.parametrize("order", [1, -1])
 def test_between_feeds_that_saw_a_price_at_one_instant_the_rank_decides(store, order):
     for origin, trust, odds in [("better", 1, USUAL), ("worse", 0, CUT)][::order]:
-        store.poll(0, origin=origin, trust=trust, Bet365=odds)
+        store.poll(0, origin=origin, priority=trust, Bet365=odds)
 
     assert store.standing(0) == {"Bet365": USUAL}
 
@@ -249,7 +249,7 @@ def test_thinning_leaves_whole_quotes_at_the_instants_that_are_kept(store):
 
     with store.database.write() as session:
         quote = session.exec(select(QuoteRow.id)).one()
-        gone = [quotes.thin(session, quote, [at(25)]) for _ in range(2)]
+        gone = [quotes.thin(session, quote, 1, [at(25)]) for _ in range(2)]
 
     assert gone == [2, 0]
     assert [store.standing(10 * place) for place in range(5)] == [polls[place] for place in (0, 0, 2, 2, 4)]
@@ -295,7 +295,7 @@ def test_quotes_and_their_mark_are_written_together_or_not_at_all(store, odds):
         refusal = "CREATE TRIGGER full BEFORE INSERT ON changed_event BEGIN SELECT RAISE(ABORT, 'disk full'); END"
         session.connection().execute(text(refusal))
 
-    with pytest.raises(IntegrityError, match="disk full"):
+    with pytest.raises(FAILURES, match="disk full"):
         store.poll(3, **odds)
 
     assert (store.standing(3), store.changes()) == ({"Bet365": USUAL}, [])

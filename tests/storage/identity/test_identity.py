@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from sqlmodel import update
 
 from betting.bets.outcomes import Void
 from betting.errors import UserError
@@ -12,12 +11,11 @@ from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRan
 from betting.prices.quotes import Prices
 from jobs.upkeep.check import check
 from sources.football.football_data.parser import FIXTURES, parse
-from storage.db.tables import EventRow
 from storage.events import facts, recent_form
 from storage.identity import aliases, names
 from storage.ingest.recorder import Recorder
-from storage.status import job_state
-from tests.kit.builders import FRIDAY, KICK_OFF, books
+from storage.status import source_states
+from tests.kit.builders import FRIDAY, KICK_OFF, books, no_aliases
 from tests.kit.stage import VALUE
 
 DAY = timedelta(days=1)
@@ -29,7 +27,7 @@ def season(stage, *rows, days=2, live=True):
     stage.clock.now = max(stage.clock.now, KICK_OFF + days * DAY)
     reading = parse("\n".join(["Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG", *rows, ""]).encode())
     reading.whole_seasons = live
-    added = Recorder(stage.database, "football", {}, live=live).record(reading, stage.clock.now)
+    added = Recorder(stage.database, "football", no_aliases, live=live).record(reading, stage.clock.now).added
     stage.settle()
     return added
 
@@ -62,20 +60,6 @@ def test_a_club_that_the_fixtures_respell_is_one_club_and_its_winning_bet_is_pai
         assert names.Names(session, "football", {}).team("Ash. Wick", FIXTURES) == "Ashwick"
 
 
-def test_a_match_of_two_respelt_clubs_is_paid_once_later_matches_have_shown_who_they_are(stage):
-    season(stage, *EARLIER, days=-2)
-    bet_on(stage, "Ash. Wick", "Dun. Mere")
-    season(stage, *EARLIER, PLAYED)
-    assert paid(stage) == [None]
-
-    for teams in (("Calder", "Ash. Wick"), ("Dun. Mere", "Elder")):
-        stage.fixture(*teams, start=KICK_OFF + 7 * DAY, rank=SourceRank.LISTING, origin=FIXTURES)
-    later = "E0,25/04/2026,15:00,Calder,Ashwick,0,0", "E0,25/04/2026,15:00,Dunmere,Elder,0,0"
-    season(stage, *EARLIER, PLAYED, *later, days=9)
-
-    assert (len(matches(stage)), paid(stage)) == (3, [2.1])
-
-
 def test_a_corrected_opponent_is_no_respelling_if_the_two_have_played_apart(stage):
     season(stage, *EARLIER, "E0,28/03/2026,15:00,Calder,Dunmere,1,1", days=-2)
     bet_on(stage, away="Calder")
@@ -85,39 +69,48 @@ def test_a_corrected_opponent_is_no_respelling_if_the_two_have_played_apart(stag
     assert (len(matches(stage)), paid(stage), check(stage.job_context)) == (2, [None], [])
 
 
-def twins(stage):
-    """As release 0.1.0 left them: a bet on one, and the result on the other."""
-    bet_on(stage, home="Ash. Wick")
-    stage.clock.now = KICK_OFF + 2 * DAY
-    stage.report("Ashwick", "Elsewhere", KICK_OFF, (Score(2, 0), KICK_OFF + DAY))
+@pytest.mark.parametrize(
+    ("teams", "day"), [(("Ash. Wick", "Dun. Mere"), 18), (("Ash. Wick", "Dunmere"), 19)], ids=["both", "a day later"]
+)
+def test_a_bet_on_respelt_clubs_that_may_be_others_waits_until_the_operator_merges_them(stage, teams, day):
+    bet_on(stage, *teams)
+    season(stage, PLAYED.replace("18/04", f"{day}/04"), "E0,25/04/2026,15:00,Calder,Ashwick,0,0", days=16)
     with stage.database.write() as session:
-        session.exec(update(EventRow).where(EventRow.away == "Elsewhere").values(away="Dunmere"))
-
-
-def test_the_audit_finds_twins_in_an_old_home_and_the_next_settlement_mends_them(stage):
-    twins(stage)
-    (finding,) = check(stage.job_context)
-    assert "play twice at once" in finding.fault and finding.first.startswith("Dunmere on 2026-04-18")
-
-    stage.settle()
-
-    assert (paid(stage), check(stage.job_context)) == ([2.1], [])
-
-
-def test_the_operator_merges_two_teams_and_a_bet_that_was_void_as_not_played_is_paid(stage):
-    bet_on(stage, "Ash. Wick", "Dun. Mere")
-    later = "E0,25/04/2026,15:00,Calder,Ashwick,0,0"
-    season(stage, PLAYED, later, days=16)
-    with stage.database.write() as session:
-        job_state.mark_results_read(session, "football", "E0", stage.clock.now)
-    stage.settle()
-    assert stage.bets()[0].outcome.legs[0].void is Void.NOT_PLAYED
+        source_states.mark_results_read(session, "football", "E0", stage.clock.now)
+    assert 'tipster merge "Ash. Wick" "Ashwick"' in stage.settle().trouble and paid(stage) == [None]
 
     assert "Ash. Wick is now Ashwick." in stage.text("/merge ash. wick = Ashwick", chat=1)
-    assert "are now one: 1" in stage.text("/merge Dun. Mere = Dunmere", chat=1)
-    stage.settle()
+    if "Dun. Mere" in teams:
+        assert "are now one: 1" in stage.text("/merge Dun. Mere = Dunmere", chat=1)
 
-    assert (paid(stage), check(stage.job_context)) == ([2.1], [])
+    assert (stage.settle().trouble, paid(stage), check(stage.job_context)) == ("", [2.1], [])
+
+
+def test_a_promoted_club_that_follows_another_as_the_visitors_is_not_taken_for_it(stage):
+    season(stage, *EARLIER, PLAYED)
+    tuesday = KICK_OFF + 3 * DAY
+    stage.subscribe()
+    stage.fixture("Ashwick", "Newcomer", tuesday, VALUE, rank=SourceRank.LISTING, origin=FIXTURES, slack=3)
+    stage.publish()
+    stage.deliver()
+
+    season(stage, *EARLIER, PLAYED)
+    assert (matches(stage), paid(stage)) == ([("Ashwick", "Dunmere", 18), ("Ashwick", "Newcomer", 21)], [None])
+
+    season(stage, *EARLIER, PLAYED, "E0,21/04/2026,15:00,Ashwick,Newcomer,0,1", days=5)
+    assert (paid(stage), check(stage.job_context)) == ([0], [])
+
+
+def test_a_bet_on_a_pairing_that_its_list_replaces_is_void_and_not_paid_for_the_new_one(stage):
+    season(stage, *EARLIER, days=-2)
+    bet_on(stage, away="Newcomer")
+    stage.clock.now += timedelta(hours=1)
+    stage.fixture("Ashwick", "Dunmere", odds=None, rank=SourceRank.LISTING, origin=FIXTURES)
+
+    season(stage, *EARLIER, PLAYED)
+
+    assert (paid(stage), stage.bets()[0].outcome.legs[0].void) == ([1], Void.CANCELLED)
+    assert check(stage.job_context) == []
 
 
 def test_bets_on_both_twins_are_settled_on_the_one_result(stage):
@@ -158,7 +151,8 @@ def test_two_clubs_that_have_played_apart_cannot_be_merged(stage):
 def test_a_result_that_is_misdated_and_then_corrected_is_one_match(stage, live):
     season(stage, *EARLIER, PLAYED.replace("18/04", "11/04"), live=live)
 
-    season(stage, *EARLIER, PLAYED, days=3, live=live)
+    for days in (2.5, 3)[not live :]:  # the first live answer that lacks the result may be a stale one
+        season(stage, *EARLIER, PLAYED, days=days, live=live)
 
     assert matches(stage) == [("Ashwick", "Dunmere", 18)]
     assert season(stage, *EARLIER, PLAYED, days=4, live=live) == 0
@@ -169,6 +163,7 @@ def test_a_bet_is_paid_once_its_misdated_result_has_been_corrected(stage):
     season(stage, *EARLIER, PLAYED.replace("18/04", "11/04"))
 
     season(stage, *EARLIER, PLAYED, days=3)
+    season(stage, *EARLIER, PLAYED, days=4)
 
     assert (matches(stage), paid(stage)) == ([("Ashwick", "Dunmere", 18)], [2.1])
 
@@ -178,11 +173,27 @@ def test_a_result_that_its_source_takes_back_is_void_until_it_returns(stage, res
     bet_on(stage)
     season(stage, *EARLIER, PLAYED)
 
+    season(stage, *EARLIER, *rest, days=2.5)
     season(stage, *EARLIER, *rest, days=3)
     assert (paid(stage), stage.balance()) == ([1], 10_000_00) and "result withdrawn" in stage.deliver()[-1]
 
     season(stage, *EARLIER, PLAYED, days=4)
     assert (paid(stage), check(stage.job_context)) == ([2.1], [])
+
+
+def test_one_stale_season_file_changes_nothing(stage):
+    def lines():
+        with stage.database.read() as session:
+            return session.connection().exec_driver_sql("SELECT count(*) FROM chain").scalar()
+
+    bet_on(stage)
+    season(stage, *EARLIER, PLAYED.replace("2,0", "0,1"))
+    stage.deliver()
+    before = lines(), stage.balance()
+
+    for days, rows in enumerate([EARLIER, (*EARLIER, PLAYED.replace("2,0", "0,1"))] * 2, 3):
+        assert season(stage, *rows, days=days) == 0
+        assert (paid(stage), stage.deliver(), (lines(), stage.balance())) == ([0], [], before)
 
 
 def test_an_imported_part_of_a_season_or_an_old_copy_takes_no_result_back(stage):
@@ -201,7 +212,7 @@ def test_a_match_that_the_list_of_fixtures_moves_by_a_week_stays_one_match(stage
         reading = parse(f"Div,Date,Time,HomeTeam,AwayTeam\nE0,{day}/04/2026,15:00,Ashwick,Dunmere\n".encode())
         reading.covers = Coverage(FIXTURES, ["E0"])
         stage.clock.now += timedelta(hours=1)
-        Recorder(stage.database, "football", {}, live=True).record(reading, stage.clock.now)
+        Recorder(stage.database, "football", no_aliases, live=True).record(reading, stage.clock.now)
 
     assert matches(stage) == [("Ashwick", "Dunmere", 25)]
 
@@ -211,7 +222,7 @@ def test_a_new_opponent_under_one_id_is_another_game_and_bets_on_the_old_one_are
         stage.clock.now += timedelta(hours=1)
         dated = [(fact, stage.clock.now) for fact in (Schedule(KICK_OFF.date(), KICK_OFF), *said)]
         report = EventReport("scores", SourceRank.LISTING, "E0", "Ashwick", away, KICK_OFF.date(), dated, key="401")
-        Recorder(stage.database, "football", {"": {"CAL": "Calder"}}, live=True).record(
+        Recorder(stage.database, "football", lambda _: {"": {"CAL": "Calder"}}, live=True).record(
             ParsedBatch([report]), stage.clock.now
         )
 
@@ -221,15 +232,14 @@ def test_a_new_opponent_under_one_id_is_another_game_and_bets_on_the_old_one_are
     stage.deliver()
 
     game("Calder")
-    stage.publish()
-    stage.settle()
-    assert stage.bets()[0].outcome.legs[0].void is Void.CANCELLED
     stage.clock.now = KICK_OFF + DAY
     game("Calder", Score(1, 3))
+    stage.settle()
+    assert stage.bets()[0].outcome.legs[0].void is Void.CANCELLED
 
     with stage.database.read() as session:
         events = facts.events(session, "football", stage.clock.now, since=KICK_OFF.date())
-    assert {event.away: (event.get(Score), bool(event.feeds)) for event in events} == {
+    assert {event.away: (event.score, bool(event.feeds)) for event in events} == {
         "Dunmere": (None, True),
         "Calder": (Score(1, 3), False),
     }
@@ -252,15 +262,6 @@ def test_a_score_that_is_held_as_played_is_not_made_an_award_by_a_guess(stage):
     stage.settle()
 
     assert paid(stage) == [2.1]
-
-
-def test_a_respelt_club_whose_match_is_played_a_day_later_is_one_club_too(stage):
-    season(stage, *EARLIER, days=-2)
-    bet_on(stage, home="Ash. Wick")
-
-    season(stage, *EARLIER, PLAYED.replace("18/04", "19/04"), days=3)
-
-    assert (matches(stage), paid(stage)) == ([("Ashwick", "Dunmere", 19)], [2.1])
 
 
 def test_a_new_opponent_is_no_new_spelling_if_the_old_one_plays_elsewhere_that_day(stage):
@@ -291,4 +292,6 @@ def test_an_imported_part_with_a_pair_s_second_meeting_leaves_the_first(stage):
 def test_the_audit_finds_a_team_that_plays_at_home_and_away_at_once(stage):
     season(stage, PLAYED, "E0,18/04/2026,15:00,Calder,Ashwick,1,1")
 
-    assert [finding.first for finding in check(stage.job_context)] == ["Ashwick on 2026-04-18, at home and away"]
+    assert [finding.first for finding in check(stage.job_context)] == [
+        "Ashwick on 2026-04-18, against Calder and Dunmere"
+    ]

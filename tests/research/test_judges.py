@@ -2,11 +2,12 @@ from math import isnan
 
 import pytest
 
+from betting.competitions.rules import MatchRules
 from betting.events.facts import Score
 from betting.prices.lines import Scatter
 from betting.prices.quotes import Prices
 from models.lines import forecast_of
-from research.judges.lines import judge
+from research.judges.matches import judge
 from research.walk import Call
 from tests.kit.builders import books, event
 
@@ -18,9 +19,9 @@ def call(total):
     return Call(asked, forecast_of(4, total, SCATTER), event(Score(110, 100)))
 
 
-@pytest.mark.parametrize(("measure", "losses"), [("RMSE", (36, 16)), ("MAE", (6, 4))])
-def test_a_margin_is_scored_beside_the_line_and_a_total_with_no_line_alone(measure, losses):
-    (scored,) = judge(SCATTER, measure, str).score(call(215))
+@pytest.mark.parametrize(("sport", "measure", "losses"), [("nba", "RMSE", (36, 16)), ("afl", "MAE", (6, 4))])
+def test_a_margin_is_scored_beside_the_line_and_a_total_with_no_line_alone(sport, measure, losses):
+    (scored,) = judge(sport, MatchRules(scatter=SCATTER)).score(call(215))
 
     assert scored.losses[f"margin {measure}"] == pytest.approx(losses, abs=0.01)
     assert isnan(scored.losses[f"total {measure}"][1])
@@ -28,6 +29,6 @@ def test_a_margin_is_scored_beside_the_line_and_a_total_with_no_line_alone(measu
 
 
 def test_a_forecast_with_no_total_leaves_that_column_empty():
-    (row,) = judge(SCATTER, "MAE", str).rows(call(None))
+    (row,) = judge("afl", MatchRules(scatter=SCATTER)).rows(call(None))
 
     assert row[1:5] == ["Ashwick", "Dunmere", "4.000", ""]

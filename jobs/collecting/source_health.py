@@ -6,13 +6,13 @@ from datetime import date, datetime, timedelta
 from betting.events.events import VALUE_HORIZON, Event
 from betting.events.facts import Schedule
 from betting.sources import Request
-from jobs.collecting.pages import MISSING, Pages, is_missing
-from storage.db.tables import PageRow
-from storage.status.job_state import SourceState
+from jobs.collecting.pages import MISSING, Pages
+from storage.status.pages import Page
+from storage.status.source_states import SourceState
 
 LATE_RESULT = timedelta(days=5)  # football-data can take four
 
-Wanted = Sequence[tuple[Request, PageRow]]
+Wanted = Sequence[tuple[Request, Page]]
 
 
 def state_of(
@@ -21,13 +21,13 @@ def state_of(
     pages: Pages,
     events: Sequence[Event],
     before: SourceState,
+    read_at: datetime | None,
     has_yielded: bool,
     now: datetime,
 ) -> SourceState:
     wanted = [(request, pages.page(source, request.url)) for request in plan]
-    read_at = pages.last_read(source)
     history = [page for request, page in wanted if request.backfill]
-    owed = sum(not page.read_at and not is_missing(page) for page in history)
+    owed = sum(not page.read_at and not page.is_missing for page in history)
     has_history = any(page.read_at for page in history)
     is_empty = read_at is not None and not has_yielded
     is_quiet = is_empty and not history and not any(now < event.start <= now + VALUE_HORIZON for event in events)
@@ -44,7 +44,7 @@ def state_of(
     )
 
 
-def _fault(wanted: Wanted, whole: PageRow, now: datetime) -> str:
+def _fault(wanted: Wanted, whole: Page, now: datetime) -> str:
     """One failure of a page whose moment has passed does not count."""
     failing = []
     for request, page in wanted:
@@ -57,15 +57,15 @@ def _fault(wanted: Wanted, whole: PageRow, now: datetime) -> str:
 def _all_missing(wanted: Wanted, read_at: datetime | None, now: datetime) -> str:
     """One page may be missing, but not all. Those of a new season may, if the source has answered before."""
     unfinished = [(request, page) for request, page in wanted if not page.read_at or request.again(page.read_at)]
-    missing = [page for _, page in unfinished if is_missing(page)]
+    missing = [page for _, page in unfinished if page.is_missing]
     for request, page in unfinished:
         is_seldom_read = not request.may_be_missing and page.read_at and page.read_at < now - MISSING
-        if not is_missing(page) and not is_seldom_read:
+        if not page.is_missing and not is_seldom_read:
             return ""
     return _first_of(missing) if read_at is None or any(page.read_at for page in missing) else ""
 
 
-def _first_of(pages: Sequence[PageRow]) -> str:
+def _first_of(pages: Sequence[Page]) -> str:
     if not pages:
         return ""
     more = f" (and {len(pages) - 1} more)" if len(pages) > 1 else ""

@@ -1,21 +1,19 @@
-"""The scheduler, with small scripts in place of the jobs."""
+"""The bot's supervisor, with small scripts in place of the jobs."""
 
-import asyncio
 import os
 import sys
 import time
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
-from threading import Thread
 
 import pytest
 
 from betting.errors import UserError
-from jobs.runtime import locks, price_watch
+from jobs.runtime import locks, price_watch, running
+from jobs.runtime.children import supervised
 from jobs.runtime.context import JobResult
-from jobs.runtime.scheduler import Scheduler
-from jobs.runtime.tasks import Task
+from jobs.runtime.running import Task
 from storage.status import health, job_state
 from tests.kit.bot_api import eventually
 from tests.kit.faults import full_disk
@@ -30,7 +28,7 @@ def task(name, sport="football", **more):
 @contextmanager
 def scheduled(job_context, scripts, watcher=SLEEP):
     """Yields the names of the tasks that have been started."""
-    started, over = [], []
+    started = []
 
     def command(name, sport):
         named = {(task.name, task.sport): script for task, script in scripts.items()}
@@ -38,19 +36,8 @@ def scheduled(job_context, scripts, watcher=SLEEP):
             started.append(f"{sport} {name}")
         return [sys.executable, "-c", f"import os, sys, time; {named.get((name, sport), watcher)}"]
 
-    async def run():
-        scheduler = Scheduler(job_context, list(scripts), command)
-        scheduler.start()
-        while not over:
-            await asyncio.sleep(0.01)
-        await scheduler.stop()
-
-    (thread := Thread(target=lambda: asyncio.run(run()))).start()
-    try:
+    with supervised(job_context, list(scripts), command):
         yield started
-    finally:
-        over.append(True)
-        thread.join()
 
 
 def error_of(job_context, name):
@@ -88,7 +75,7 @@ def test_a_price_watcher_that_dies_is_started_again_at_once_and_then_backs_off(s
 
 def test_one_training_runs_at_a_time_and_settling_waits_for_collecting(stage):
     every = [
-        task("collect"),
+        task("collect", mostly_waits=True),
         task("settle", after="collect"),
         *(task("train", s, exclusive=True) for s in ("nba", "afl")),
     ]
@@ -132,3 +119,21 @@ def test_the_health_check_fails_while_the_scheduler_is_stuck(stage):
     with scheduled(stage.job_context, {broken: ""}), pytest.raises(UserError, match="stuck"):
         time.sleep(0.2)
         locks.require_health(home)
+
+
+def test_a_job_that_is_asked_for_while_it_runs_is_run_again(stage):
+    def work():
+        runs.append(len(runs))
+        if len(runs) == 1:
+            assert "train" in stage.text("/run train", chat=1)
+        return JobResult()
+
+    def is_due():
+        with stage.database.read() as session:
+            return running.is_due(session, training, stage.clock.now)
+
+    runs, training = [], Task("train", "football", work, lambda session, now: "the same")
+    while is_due():
+        running.run(stage.job_context, training)
+
+    assert runs == [0, 1]

@@ -1,0 +1,68 @@
+"""The rules by which each kind of match is played, recognised and settled, and the calendars of its seasons."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from betting.prices.lines import Scatter
+from betting.prices.markets import MarketCode
+
+LONDON, EASTERN, MELBOURNE = map(ZoneInfo, ("Europe/London", "America/New_York", "Australia/Melbourne"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchRules:
+    main_market: MarketCode = MarketCode.WINNER  # who wins
+    scatter: Scatter | None = None  # of a sport of many points; goals are counted one by one instead
+    lasts: timedelta = timedelta(hours=3)  # from the start until a result can be expected
+    results_known: time = time(6)  # the next morning, where a source gives no time
+    season_opens: tuple[int, int] = 1, 1  # the month and the day
+    season_dash: str = "/"  # between the two years of a season's name
+    slack: int = 0  # the days by which two sources can date one match differently
+    either_way: bool = False  # sources disagree on who is at home
+    replays: bool = False  # a postponed match is the same match, whenever in the season it is played
+    doubleheaders: bool = False  # a pair can meet twice in a day
+    extra_time: bool = False  # a final score can include it, but bets do not
+
+    @property
+    def score_decimals(self) -> int:
+        """An expected score needs one decimal in goals, and none in points."""
+        return 0 if self.scatter else 1
+
+    def season_of(self, day: date) -> int:
+        """Return the year in which the day's season began."""
+        return day.year - ((day.month, day.day) < self.season_opens)
+
+    def season_name(self, year: int) -> str:
+        return str(year) if self.season_opens == (1, 1) else f"{year}{self.season_dash}{(year + 1) % 100:02}"
+
+
+FOOTBALL = MatchRules(
+    main_market=MarketCode.RESULT,
+    lasts=timedelta(minutes=110),
+    season_opens=(7, 1),
+    slack=3,
+    replays=True,
+    extra_time=True,
+)
+BASKETBALL = MatchRules(
+    scatter=Scatter(margin=13.0, total=18.0, narrow=(0.0, 0.7, 0.95)),  # overtime leaves no draws, and few close games
+    lasts=timedelta(minutes=135),
+    results_known=time(2),
+    season_dash="-",
+    season_opens=(10, 13),  # the latest end was on 11 October (2020), and the earliest start on the 16th
+)
+AUSTRALIAN_FOOTBALL = MatchRules(scatter=Scatter(margin=36, total=28), slack=1, either_way=True)
+RULES = {
+    "football": FOOTBALL,
+    "basketball": BASKETBALL,
+    "australian-football": AUSTRALIAN_FOOTBALL,
+    "pool": MatchRules(),
+}
+
+
+@lru_cache(maxsize=2**12)
+def instant_at(day: date, clock: time, zone: tzinfo) -> datetime:
+    """Return a local day and time in UTC."""
+    return datetime.combine(day, clock, zone).astimezone(UTC)

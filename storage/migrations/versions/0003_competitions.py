@@ -1,0 +1,72 @@
+"""Feeds' ids for events, namespaces of teams, requests for jobs, and codes for the words that 0.1.0 stored."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+Json = dict[str, Any]
+CHANGES = """
+ALTER TABLE event ADD COLUMN feed_keys VARCHAR NOT NULL DEFAULT '{}';
+ALTER TABLE alias RENAME COLUMN sport TO namespace;
+ALTER TABLE unknown_name RENAME COLUMN sport TO namespace;
+ALTER TABLE unknown_name ADD COLUMN team VARCHAR;
+ALTER TABLE unknown_name ADD COLUMN event_id INTEGER;
+ALTER TABLE job ADD COLUMN requests INTEGER NOT NULL DEFAULT '0';
+CREATE INDEX page_read ON page (sport, source, read_at);
+DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';
+UPDATE outbox SET body = json_object('type', 'broken', 'component', 'Tipster', 'problem', json_extract(body, '$.text'))
+    WHERE kind = 'notice' AND json_extract(body, '$.type') = 'english'
+"""
+FOOTBALL_RANKS = {"espn-soccer": 2, "the-odds-api": 1}  # as the competitions' rows now order them
+
+
+def upgrade() -> None:
+    for statement in CHANGES.split(";"):
+        _run(statement)
+    for origin, rank in FOOTBALL_RANKS.items():
+        for table in ("fact", "quote"):
+            football = "SELECT id FROM event WHERE sport = 'football'"
+            _run(f"UPDATE {table} SET rank = ? WHERE origin = ? AND event_id IN ({football})", rank, origin)
+    _recode_notes()
+
+
+def _recode_notes() -> None:
+    """The chain holds no notes, so none of its lines changes."""
+    (guard,) = _run("SELECT sql FROM sqlite_master WHERE name = 'journal_refuses_update'").one()
+    _run("DROP TRIGGER journal_refuses_update")
+    worded = _run("""SELECT journal.id, journal.body, wager.body FROM journal JOIN tip ON tip.id = tip_id
+        JOIN wager ON wager.id = wager_id WHERE kind = 'published' AND instr(journal.body, '"english"')""")
+    for number, body, wager in worded.all():
+        entry, leg = json.loads(body), json.loads(wager)["legs"][0]
+        for part in ("notes", "preface"):
+            lines = [line for note in entry[part] for line in note["text"].splitlines()]
+            entry[part] = [note for line in lines for note in _notes(line, leg)]
+        _run("UPDATE journal SET body = ? WHERE id = ?", json.dumps(entry), number)
+    _run(guard)
+
+
+def _notes(line: str, leg: Json) -> Iterator[Json]:
+    if said := re.fullmatch(r"(\S+) says ([\d.]+)%", line):
+        yield {"type": "model-chance", "model": said[1], "chance": float(said[2]) / 100}
+    elif said := re.fullmatch(r"(?:Votes|The lone oracle's call \(all five): (.*?)\)?", line):
+        sides = {leg["home"]: "home", "draw": "draw", leg["away"]: "away"}
+        counts = re.findall(rf"({'|'.join(map(re.escape, sides))}) (\d)(?:, |$)", said[1])
+        votes = [sides[name] for name, count in counts for _ in range(int(count))]
+        yield {"type": "votes", "votes": votes, "alone": "lone" in line.partition(":")[0]}
+    elif said := re.search(r"consulted.* (\d+) losses in (\d+|a row)", line):
+        gate = {"losses": int(said[1]), "calls": int(said[2].replace("a row", said[1]))}
+        yield {"type": "consulted", "alone": line.startswith("One"), "switched": "since" in line, **gate}
+    elif said := re.search(r"([\d.]+) back per 100", line):
+        yield {"type": "slip-worth", "back": float(said[1]) / 100, "extended": line.startswith("With")}
+    elif line.startswith("No treble"):
+        yield {"type": "no-treble", "too_few": "too few" in line}
+
+
+def _run(statement: str, *parameters: object) -> Any:
+    return op.get_bind().exec_driver_sql(statement, parameters)

@@ -1,5 +1,6 @@
 """Print each figure beside its target, and fail if one is short. Arguments choose benchmarks by name."""
 
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +14,7 @@ def main(chosen: list[str]) -> int:
     if unknown := set(chosen) - set(names):
         print(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(names)}.", file=sys.stderr)
         return 2
+    gc.set_threshold(100_000)  # as the command does
     short = 0
     for name in chosen or names:
         try:

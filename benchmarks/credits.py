@@ -8,11 +8,13 @@ from itertools import pairwise
 from statistics import mean, median
 
 from benchmarks import Figure
-from betting.competitions.rules import FOOTBALL
+from betting.competitions.competition import with_id
+from sources.feeds.odds_api.queries import NAME
 from sources.football.football_data.leagues import MAIN, codes_of
 from tests.kit.odds_api_month import APRIL, HOUR, MAY, Month
 
-LEAGUES = [league for league in codes_of(MAIN) if league in FOOTBALL]
+KEYS = {each.code: key for key, each in with_id(NAME).items()}
+LEAGUES = [league for league in codes_of(MAIN) if league in KEYS]
 SHARP = [*LEAGUES[::2], "NBA"]
 MINUTE = timedelta(minutes=1)
 NEAR = {20_000: 10, 100_000: 4}  # the most minutes between polls in a match's last hour, by plan
@@ -50,6 +52,5 @@ def _figures(monthly: int) -> Iterator[Figure]:
         gap = median((later - sooner) / MINUTE for hour in hours for sooner, later in pairwise(hour))
         yield Figure(f"{plan}: between polls in a match's last hour", gap, "minutes", at_most=NEAR[monthly])
     else:
-        unfed = [FOOTBALL[league] for league in LEAGUES if league not in SHARP]
-        fewest = min(len(polls[f"soccer_{key}"]) for key in unfed)
+        fewest = min(len(polls[KEYS[league]]) for league in LEAGUES if league not in SHARP)
         yield Figure(f"{plan}: fewest calls for a league with no sharp feed", fewest, "calls", at_least=8)

@@ -1,6 +1,5 @@
 """What the site and `verify` cost as the record grows. Each tip has its match, result and forecast."""
 
-import gc
 import io
 import time
 from collections import defaultdict
@@ -52,13 +51,8 @@ def _seconds(tips: int) -> dict[str, float]:
             "site": partial(write_site, context, home / "site", open_tips=False),
             "verify": partial(verify, home / "site" / RECORD),
         }
-        thresholds = gc.get_threshold()
-        gc.set_threshold(100_000)  # as the command does
-        try:
-            with redirect_stdout(io.StringIO()):
-                return {name: fastest(work, timer=time.process_time) for name, work in works.items()}
-        finally:
-            gc.set_threshold(*thresholds)
+        with redirect_stdout(io.StringIO()):
+            return {name: fastest(work, timer=time.process_time) for name, work in works.items()}
 
 
 def fill(session: Session, tips: int) -> None:

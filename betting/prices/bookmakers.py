@@ -62,3 +62,8 @@ def by_country() -> dict[str, list[str]]:
 def _known() -> dict[str, Bookmaker]:
     table = msgspec.toml.decode(files(__package__).joinpath("bookmakers.toml").read_bytes())
     return {name: msgspec.convert({"name": name, **entry}, Bookmaker) for name, entry in table.items()}
+
+
+@cache
+def is_sharp(name: str) -> bool:
+    return bookmaker(name).kind is Kind.SHARP

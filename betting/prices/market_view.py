@@ -8,7 +8,7 @@ from operator import sub
 
 from msgspec import Struct
 
-from betting.prices.bookmakers import Bookmaker, Kind, bookmaker
+from betting.prices.bookmakers import Bookmaker, Kind, bookmaker, is_sharp
 from betting.prices.odds import overround, without_margin
 from betting.prices.quotes import MarketOdds
 
@@ -48,6 +48,15 @@ class Books(tuple[MarketOdds, ...]):
     @cached_property
     def views(self) -> dict[tuple[str, float | None], MarketView]:
         return {}
+
+    @cached_property
+    def sharp_ceilings(self) -> dict[tuple[str, float | None], Chances]:
+        """By market and line, this is each selection's highest chance in any sharp book. No sharp price is higher."""
+        found: dict[tuple[str, float | None], Chances] = {}
+        for book in self:
+            if is_sharp(book.bookmaker) and (chances := chances_of(book)):
+                found[book.market, book.line] = tuple(map(max, chances, found.get((book.market, book.line), chances)))
+        return found
 
 
 def market_view(books: Iterable[MarketOdds], market: str, line: float | None = None) -> MarketView:
@@ -98,6 +107,7 @@ class _Opinion(Struct, frozen=True, gc=False):
     firm: Bookmaker
     family: str
     chances: Chances
+    margin: float
 
 
 @lru_cache(maxsize=2**15)  # from one poll to the next, few books change
@@ -105,7 +115,7 @@ def _opinion(book: MarketOdds) -> _Opinion | None:
     firm, margin = bookmaker(book.bookmaker), overround(book.odds)
     if not REAL_BOOK[0] <= margin <= REAL_BOOK[1] or (firm.is_exchange and round(margin, 3) > WIDE):
         return None
-    return _Opinion(book, firm, firm.family or firm.name, without_margin(book.odds))
+    return _Opinion(book, firm, firm.family or firm.name, without_margin(book.odds), margin)
 
 
 def chances_of(book: MarketOdds) -> Chances | None:
@@ -158,10 +168,11 @@ def _reference(books: Sequence[_Opinion]) -> SharpPrice | None:
     """It is trusted as far as its book is tight, and is borne out by other sharp books or by its depth."""
     if not books:
         return None
-    chances = tuple([fsum(column) / len(books) for column in zip(*[each.chances for each in books], strict=True)])
-    tightness = (WIDE - min([overround(each.book.odds) for each in books])) / (WIDE - TIGHT)
-    agreeing = [each.book for each in books if _distance(each.chances, chances) <= AGREE]
-    by_depth = [support for book in agreeing for depth, support in DEPTHS.items() if book.depth >= depth]
-    support = (len(agreeing) - 1) / 2 + max(by_depth, default=0)
-    firms = tuple(sorted([each.firm.name for each in books]))
-    return SharpPrice(chances, firms, min(max(tightness, 0), 1) * min(max(support, 0), 1))
+    chances, agreeing = books[0].chances, books
+    if len(books) > 1:
+        chances = tuple([fsum(column) / len(books) for column in zip(*[each.chances for each in books], strict=True)])
+        agreeing = [each for each in books if _distance(each.chances, chances) <= AGREE]
+    by_depth = [support for each in agreeing for depth, support in DEPTHS.items() if each.book.depth >= depth]
+    support = min((len(agreeing) - 1) / 2 + max(by_depth, default=0), 1)
+    tightness = min((WIDE - min([each.margin for each in books])) / (WIDE - TIGHT), 1)
+    return SharpPrice(chances, tuple(sorted([each.firm.name for each in books])), max(tightness, 0) * max(support, 0))

@@ -41,15 +41,13 @@ def without_margin(odds: Sequence[float]) -> tuple[float, ...]:
 
 @lru_cache(maxsize=2**14)  # one book is asked about by the model, the strategy and the judge
 def _powered(odds: tuple[float, ...]) -> tuple[float, ...]:
-    logs = list(map(log, odds))
-    power = 1.0
-    for _ in range(50):  # Newton's method; the sum is convex in the power
+    logs, power = list(map(log, odds)), 1.0
+    for _ in range(50):  # Newton's method on the sum's logarithm, which is convex in the power and nearly straight
         chances = [price**-power for price in odds]
-        excess = sum(chances) - 1
-        if abs(excess) < 1e-10:
+        whole = sum(chances)
+        if abs(whole - 1) < 1e-10:
             break
-        step = excess / sum(map(mul, chances, logs))
-        power = max(power + step, power / 2)
+        power = max(power + log(whole) * whole / sum(map(mul, chances, logs)), power / 2)
     return tuple(chances)
 
 

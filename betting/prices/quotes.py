@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from betting.events.facts import Fact, Role
-from betting.prices.bookmakers import Kind, bookmaker
+from betting.prices.bookmakers import is_sharp
 
 
 class MarketOdds(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -125,12 +125,12 @@ def latest(quotes: Sequence[Quote]) -> list[Quote]:
     if not quotes or in_order[-1].seen_at - in_order[0].seen_at <= FRESH:
         return list(quotes)
     newest = {quote.book.market: quote.seen_at for quote in in_order}
-    newest_sharp = {quote.book.market: quote.seen_at for quote in in_order if _is_sharp(quote)}
+    newest_sharp = {quote.book.market: quote.seen_at for quote in in_order if is_sharp(quote.book.bookmaker)}
     return [
         quote
         for quote in quotes
         if newest[quote.book.market] - quote.seen_at <= CURRENT
-        if not _is_sharp(quote) or newest_sharp[quote.book.market] - quote.seen_at <= FRESH
+        if not is_sharp(quote.book.bookmaker) or newest_sharp[quote.book.market] - quote.seen_at <= FRESH
     ]
 
 
@@ -147,10 +147,6 @@ def sighting_matters(before: datetime, after: datetime, others: Iterable[FeedQuo
         return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), other.moved_at - seen_at > SAME_MOMENT
 
     return any(standing(before, other) != standing(after, other) for other in others)
-
-
-def _is_sharp(quote: Quote) -> bool:
-    return bookmaker(quote.book.bookmaker).kind is Kind.SHARP
 
 
 def compare(before: Sequence[MarketOdds], listed: Sequence[MarketOdds]) -> tuple[list[MarketOdds], list[MarketOdds]]:

@@ -44,7 +44,7 @@ def _forecast(rates: Floats, books: Books, informed: bool) -> MatchForecast:
 
 def _joined(matrix: Floats, books: Books, informed: bool) -> Floats:
     """Scale the score matrix until each priced market meets its target."""
-    scores, targets = matrix.ravel(), []
+    scores, targets = matrix.flatten(), []
     for market in WEIGHTS:
         line = main_line(books, market)
         if fair_probabilities(books, market, line):
@@ -54,9 +54,7 @@ def _joined(matrix: Floats, books: Books, informed: bool) -> Floats:
     for wins, wanted in targets * ROUNDS:
         ours = wins.dot(scores).tolist()
         whole = sum(ours)  # pushes keep their chance
-        scores = scores + scores * np.dot(
-            [want * whole / have - 1 for want, have in zip(wanted, ours, strict=True)], wins
-        )
+        scores += scores * np.dot([want * whole / have - 1 for want, have in zip(wanted, ours, strict=True)], wins)
     return np.reshape(scores / scores.sum(), matrix.shape)
 
 

@@ -6,7 +6,7 @@ strength says who wins, and pace how many goals there are. All figures were tune
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import count
 from math import isnan, log
 from statistics import fmean
@@ -36,6 +36,7 @@ USUAL_GOALS = 1.3  # of one side
 PLAY_SHOWS = 0.67  # the strength that a goal's lead in the play stands for
 GONE = 300  # days without a match, after which a team or a league starts afresh
 FOUNDING = 60  # days in which a new league's teams are no newcomers
+MEMORY = timedelta(days=5 * 365)  # the ratings fade: older matches move no chance by more than 0.0002
 LOWER_STEP = 0.5  # the gap between two lower divisions, against that below the top one
 
 
@@ -90,7 +91,7 @@ class Form:
     leagues: dict[str, League] = field(default_factory=dict)
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
-        matches = played(results)
+        matches = played([event for event in results if event.start > now - MEMORY])
         for match, market in zip(matches, market_rates(matches).tolist(), strict=True):
             self._prepare(match).learn(match, market)
 

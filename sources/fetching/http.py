@@ -1,5 +1,6 @@
 """The one HTTP client: time-outs, retries, pacing, the size cap, conditional requests and the mirror."""
 
+import io
 import socket
 import time
 from collections.abc import Mapping
@@ -143,11 +144,11 @@ def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> Respo
 
 
 def _body(response: httpx.Response, limits: Limits, deadline: Deadline) -> bytes:
-    body = bytearray()
+    body = io.BytesIO()
     for chunk in response.iter_bytes():
-        body += chunk
-        if len(body) > limits.megabytes * 2**20:
+        body.write(chunk)
+        if body.tell() > limits.megabytes * 2**20:
             raise Unreadable(f"the answer is over {limits.megabytes} MB")
         _check(deadline, limits)
     _check(deadline, limits)  # an answer of no stated length seems to end when its connection is shut
-    return bytes(body)
+    return body.getvalue()

@@ -9,7 +9,7 @@ from sqlmodel import Session, col, func, or_, select, update
 
 from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Wager
-from storage.db.driver import connection_of
+from storage.db.driver import connection_of, execute
 from storage.db.state import State
 from storage.db.tables import AlertRow, LegRow, WagerRow
 from storage.upkeep import erasure
@@ -74,9 +74,9 @@ def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
 
 
 def staked_events(session: Session, sport: str) -> set[int]:
-    """Those with a wager that is not yet settled."""
-    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
-    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
+    """Return those with a wager that is not yet settled."""
+    query = "SELECT event_id FROM leg WHERE wager_id IN (SELECT id FROM wager WHERE sport = ? AND outcome IS NULL)"
+    return {event for (event,) in execute(session, query, sport)}
 
 
 def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:

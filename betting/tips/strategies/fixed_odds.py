@@ -1,9 +1,11 @@
 """What the strategies for matches share: pricing a pick at each bookmaker, and saying whether it is value."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from heapq import heappop, heappush
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +24,10 @@ from betting.tips.strategies import Strategy
 from betting.tips.strategies.match_days import PickTime
 
 LEAST_EDGE = 0.01  # of a value tip, against a sharp price that is trusted in full
+UNDER_SHARP = 0.03  # a price that is further under the sharp fair odds is never value, whatever else speaks for it
 SLIPPAGE = 0.08  # a leg; a price that is so much worse than the published one is no longer the same tip
+
+BestPrice = tuple[Event, Pick, float]
 
 
 class PricedLeg(NamedTuple):
@@ -48,27 +53,49 @@ class FixedOdds(Strategy):
         is_known = self.pick_time.always or any(event.quotes for event in board.events.values())
         return [day.picked_at for day in self.pick_time.match_days(board) if is_known]
 
-    def singles(self, board: Board, events: Iterable[Event], model: str) -> list[FixedOddsWager]:
-        """Return every pick at its best price, valued by this model, the best first."""
-        picks = ((event, pick) for event in events for market in self.markets for pick in best_odds(event, market))
+    def singles(
+        self, board: Board, events: Iterable[Event], model: str, without: Container[str] = ()
+    ) -> Iterator[FixedOddsWager]:
+        """Yield every pick at its best price, valued by this model, the best first. `without` names markets."""
+        markets = [market for market in self.markets if market not in without]
+        picks = ((event, *best) for event in events for market in markets for best in best_odds(event, market).items())
         return self._ranked(board, picks, model)
 
     def value_singles(self, board: Board, events: Iterable[Event]) -> list[FixedOddsWager]:
         """Return those of `singles` that are value. Few picks pass the screen, and only they are priced in full."""
         least, picks = min(self.value_from, LEAST_EDGE), []
         for event in events:
-            screen = partial(_near_value, board, event, self.model, self.markets, least)
-            picks += [(event, pick) for pick in board.remember((event.id, self.model, self.markets, least), screen)]
-        return [wager for wager in self._ranked(board, picks, self.model) if wager.value]
+            picks += board.remember((event.id, self.markets), partial(self._near_value, event))
+        return [wager for wager in self._ranked(board, picks, self.model, least) if wager.value]
 
-    def _ranked(self, board: Board, picks: Iterable[tuple[Event, Pick]], model: str) -> list[FixedOddsWager]:
-        wagers = []
-        for event, pick in picks:
-            if chance := board.chance(model, event.id, pick):
-                priced = (self.wager([PricedLeg(event, offer, chance)]) for offer in _offers(board, event, pick))
-                if (best := next(filter(None, priced), None)) and best.odds <= self.longest:
-                    wagers.append(best)
-        return sorted(wagers, key=lambda wager: (-round(wager.edge, 9), wager.start, wager.legs[0].home))
+    def _near_value(self, event: Event) -> list[BestPrice]:
+        """Return the picks that no sharp book rules out at their highest price. This spares most forecasts."""
+        found = []
+        for market in self.markets:
+            for pick, odds in best_odds(event, market).items():
+                if not _is_denied(pick, odds, event.books.sharp_ceilings.get((market, pick.line))):
+                    found.append((event, pick, odds))
+        return found
+
+    def _ranked(
+        self, board: Board, picks: Iterable[BestPrice], model: str, least: float = -inf
+    ) -> Iterator[FixedOddsWager]:
+        """A pick's highest price bounds its edge. So it is priced in full only when it could be the next best."""
+        queue: list[tuple[float, datetime, str, int, Callable[[], FixedOddsWager | None] | FixedOddsWager]] = []
+        for number, (event, pick, odds) in enumerate(picks):
+            if (chance := board.chance(model, event.id, pick)) and (edge := chance.edge(odds)) > least:
+                price = partial(self._best_single, board, event, pick, chance)
+                heappush(queue, (-round(edge, 9), event.start, event.home, number, price))
+        while queue:
+            _, start, home, number, single = heappop(queue)
+            if isinstance(single, FixedOddsWager):
+                yield single
+            elif (wager := single()) and wager.odds <= self.longest:
+                heappush(queue, (-round(wager.edge, 9), start, home, number, wager))
+
+    def _best_single(self, board: Board, event: Event, pick: Pick, chance: WinPushChance) -> FixedOddsWager | None:
+        priced = (self.wager([PricedLeg(event, offer, chance)]) for offer in _offers(board, event, pick))
+        return next(filter(None, priced), None)
 
     def wager(self, parts: Sequence[PricedLeg], earlier: FixedOddsWager | None = None) -> FixedOddsWager | None:
         """From offers of one bookmaker. It is value only against a fresh sharp price, within this strategy's bounds.
@@ -99,13 +126,10 @@ class FixedOdds(Strategy):
         return self.value_from - trust * max(self.value_from - LEAST_EDGE, 0)
 
     def _is_credible(self, event: Event, offer: Offer) -> bool:
-        """A line's chance follows from the result's, and so can contradict the line's own prices."""
         pick = offer.pick
-        if offer.reference is None:
+        if offer.reference is None or _is_denied(pick, offer.odds, sharp(event.books, pick.market, pick.line)):
             return False
-        keen = None if pick.line is None else sharp(event.books, pick.market, pick.line)
-        denied = keen is not None and keen[pick.place] * offer.odds < 1
-        return pick.market in self.markets and offer.odds <= self.longest and not denied
+        return pick.market in self.markets and offer.odds <= self.longest
 
     def priced_legs(self, legs: Sequence[Leg], board: Board) -> list[list[PricedLeg]]:
         """Return these picks at each bookmaker that offers them all, with what `blend` now makes of them."""
@@ -148,13 +172,8 @@ def _offers(board: Board, event: Event, pick: Pick) -> list[Offer]:
     return board.remember((event.id, pick), lambda: offers(event, pick))
 
 
-def _near_value(board: Board, event: Event, model: str, markets: Iterable[str], least: float) -> list[Pick]:
-    """Return the picks that could be value at their highest price. A line's sharp price spares the costly forecast."""
-    found = []
-    for market in markets:
-        for pick, odds in best_odds(event, market).items():
-            keen = None if pick.line is None else sharp(event.books, market, pick.line)
-            if keen is None or keen[pick.place] * odds >= 1:
-                chance = board.chance(model, event.id, pick)
-                found += [pick] if chance and chance.edge(odds) > least else []
-    return found
+def _is_denied(pick: Pick, odds: float, sharp_chances: Sequence[float] | None) -> bool:
+    """Say whether the sharp price rules out value. A line's chance follows from the result's, and can be off."""
+    if sharp_chances is None:
+        return pick.line is None
+    return sharp_chances[pick.place] * odds < (1 - UNDER_SHARP if pick.line is None else 1)

@@ -54,14 +54,12 @@ class Daily(Value):
 
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         held = still_held(record, board)
-        value = self.new_value(board, changed, held)
-        held += value
-        fillers = [
-            wager
-            for wager in self.singles(board, days_to_fill(self, board, held, A_DAY), self.model)
-            if wager.legs[0].pick.market not in self.value_only and wager.odds >= self.shortest
-        ]
-        return [staked(wager) for wager in (*value, *choose(fillers, held, A_DAY))]
+        chosen = self.new_value(board, changed, held)
+        held += chosen
+        for events, places in days_to_fill(self, board, held, A_DAY):
+            singles = self.singles(board, events, self.model, without=self.value_only)
+            chosen += choose((wager for wager in singles if wager.odds >= self.shortest), held, places)
+        return [staked(wager) for wager in chosen]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +71,13 @@ class Backing(FixedOdds):
         return tuple(dict.fromkeys((BLEND, self.model)))
 
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
-        held = still_held(record, board)
-        events = days_to_fill(self, board, held, A_DAY)
-        honest = {wager.selection_key: wager for wager in self.singles(board, events, BLEND)}
-        believed = {wager.selection_key: wager for wager in self.singles(board, events, self.model)}
-        chosen = choose([honest[pick] for pick in believed if pick in honest], held, A_DAY)
-        return [staked(wager, ModelChance(self.model, believed[wager.selection_key].chance)) for wager in chosen]
+        held, tips = still_held(record, board), []
+        for events, places in days_to_fill(self, board, held, A_DAY):
+            honest = {wager.selection_key: wager for wager in self.singles(board, events, BLEND)}
+            believed = {wager.selection_key: wager for wager in self.singles(board, events, self.model)}
+            for wager in choose([honest[pick] for pick in believed if pick in honest], held, places):
+                tips.append(staked(wager, ModelChance(self.model, believed[wager.selection_key].chance)))
+        return tips
 
 
 def _side(wager: FixedOddsWager) -> tuple[object, ...]:
@@ -96,32 +95,32 @@ def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:
     return [bet.wager for bet in standing if isinstance(bet.wager, FixedOddsWager)]
 
 
-def days_to_fill(strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWager], a_day: int) -> list[Event]:
-    """The events of the days whose time has come, that have a place left, and whose forecasts are all in."""
+def days_to_fill(
+    strategy: FixedOdds, board: Board, held: Sequence[FixedOddsWager], a_day: int
+) -> list[tuple[list[Event], int]]:
+    """Return the events and the places left of each day whose time has come, and whose forecasts are all in."""
     taken = Counter(wager.legs[0].day for wager in held if len(wager.legs) == 1)
     return [
-        event
+        (day.events, a_day - taken[day.day])
         for day in strategy.pick_time.match_days(board)
         if taken[day.day] < a_day and day.picked_at <= board.now
         if not any(strategy.awaits_forecast(board, event.id) for event in day.events)
-        for event in day.events
     ]
 
 
 def choose(
-    ranked: Iterable[FixedOddsWager], held: Sequence[FixedOddsWager], a_day: int | None = None
+    ranked: Iterable[FixedOddsWager], held: Sequence[FixedOddsWager], places: int | None = None
 ) -> list[FixedOddsWager]:
-    """Singles from the top, one on each measure of a match, until each day has its number if there is one."""
-    singles = [wager.legs[0] for wager in held if len(wager.legs) == 1]
-    taken = {(leg.event, leg.pick.measure) for leg in singles}
-    days = Counter(leg.day for leg in singles)
+    """Return singles from the top, one on each measure of a match, until any places are filled."""
+    taken = {(wager.legs[0].event, wager.legs[0].pick.measure) for wager in held if len(wager.legs) == 1}
     chosen = []
     for wager in ranked:
         (leg,) = wager.legs
-        if (leg.event, leg.pick.measure) not in taken and (a_day is None or days[leg.day] < a_day):
+        if (leg.event, leg.pick.measure) not in taken:
             taken.add((leg.event, leg.pick.measure))
-            days[leg.day] += 1
             chosen.append(wager)
+        if len(chosen) == places:
+            break
     return chosen
 
 

@@ -1,9 +1,8 @@
 """The oracles' slip: each match day's best-priced calls as singles, and a treble."""
 
-from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from itertools import combinations, takewhile
 
 from betting.bets.wagers import Bet, FixedOddsWager, Tip
@@ -34,20 +33,19 @@ class OracleSlip(FixedOdds):
 
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         held = still_held(record, board)
-        singles = self.singles(board, days_to_fill(self, board, held, SINGLES), BLEND)
-        if not singles:
+        if not (days := days_to_fill(self, board, held, SINGLES)):
             return []
         state = gate_state(self.gate, record, board.now)
         voted = {n: said for n, said in board.forecasts[self.model].items() if isinstance(said, OracleForecast)}
         calls = {event: forecast.call(alone=state.alone) for event, forecast in voted.items()}
-        called = [wager for wager in singles if calls.get(wager.legs[0].event) == wager.legs[0].pick.selection]
-        days: dict[date, list[FixedOddsWager]] = defaultdict(list)
-        for single in choose(called, held, SINGLES):
-            days[single.legs[0].day].append(single)
         consulted = Consulted(state.alone, state.switched is not None, self.gate.losses, self.gate.calls)
         tips = []
-        for day, chosen in days.items():
-            before = [wager for wager in held if wager.legs[0].day == day]
+        for events, places in days:
+            singles = self.singles(board, events, BLEND)
+            called = (wager for wager in singles if calls.get(wager.legs[0].event) == wager.legs[0].pick.selection)
+            if not (chosen := choose(called, held, places)):
+                continue
+            before = [wager for wager in held if wager.legs[0].day == events[0].day]
             new = [staked(single, Votes(voted[single.legs[0].event].votes, state.alone)) for single in chosen]
             why_not: list[Note] = []
             if all(len(wager.legs) == 1 for wager in before):

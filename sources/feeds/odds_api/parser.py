@@ -1,8 +1,10 @@
 """The service's three answers: events, odds and scores. Each is a list of games."""
 
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated
 
 import msgspec
@@ -25,6 +27,7 @@ from sources.formats.spreadsheets import count
 LONGEST_LINE = 400  # points, in any sport
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
 TERMS = Feed(shelf_life=timedelta(days=1), is_live=True)  # the free plan reads some leagues only once a day
+UPDATE = re.compile(rb'"last_update"\s*:\s*("[^"]*")')
 
 Instant = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -36,13 +39,10 @@ class Outcome(Struct):
     point: float | None = None
 
 
-_OUTCOMES = msgspec.json.Decoder(list[Outcome])
-
-
 class MarketEntry(Struct, gc=False):
     key: str
     outcomes: Raw
-    last_update: Instant | None = None
+    is_stale: bool = False  # `_without_times` puts this in place of its time
 
 
 class BookmakerEntry(Struct, gc=False):
@@ -62,7 +62,7 @@ class Game(Struct):
     home_team: Name
     away_team: Name
     id: str = ""
-    bookmakers: Raw = Raw(b"[]")
+    bookmakers: list[Raw] = []
     completed: bool = False
     scores: list[TeamScore] | None = None
 
@@ -76,8 +76,8 @@ class Reader:
     """It reads one answer about one competition."""
 
     def __init__(self, competition: Competition, body: bytes, now: datetime) -> None:
-        self._competition, self._markets, self._now = competition, QUERIES[competition.sport].markets, now
-        self._batch = ParsedBatch()
+        self._competition, self._now, self._batch = competition, now, ParsedBatch()
+        body, self._newest = _without_times(body, now)
         self._games = [game for _, game in typed_rows(body, Game, self._batch, "games that cannot be read", "number")]
         if self._batch.set_aside and not self._games:
             raise Unreadable("no game in the answer can be read")
@@ -94,18 +94,9 @@ class Reader:
 
     def odds(self) -> ParsedBatch:
         """A game in play is listed with live prices, so none counts that has started by the answer's own time."""
-        firms = [self._bookmakers(game) for game in self._ahead]
-        updates = {quote.last_update for own in firms for firm in own for quote in firm.markets}
-        newest = max(filter(None, updates), default=self._now)
-        taken = min(newest, self._now)
-        suspended = {at for at in updates if at and at < taken - SUSPENDED}
-        listings = [
-            self._listing(game, books=self._books(game, own, suspended))
-            for game, own in zip(self._ahead, firms, strict=True)
-            if newest < game.commence_time
-        ]
+        listings = [self._listing(game, self._books(game)) for game in self._ahead if self._newest < game.commence_time]
         self._batch.covers = Coverage(NAME, [self._competition.code])
-        return self._with(listings, taken)
+        return self._with(listings, min(self._newest, self._now))
 
     def scores(self) -> ParsedBatch:
         listings = []
@@ -127,40 +118,51 @@ class Reader:
         self._batch.listings = Listings(NAME, TERMS, seen_at, listings)
         return self._batch
 
-    def _bookmakers(self, game: Game) -> list[BookmakerEntry]:
-        where = f"{game.home_team} v {game.away_team}, number"
-        try:
-            return [
-                firm
-                for _, firm in typed_rows(
-                    game.bookmakers, BookmakerEntry, self._batch, "bookmakers that cannot be read", where
-                )
-            ]
-        except Unreadable:
-            self._skip("bookmakers that cannot be read", game)
-            return []
-
-    def _books(self, game: Game, firms: Sequence[BookmakerEntry], suspended: Set[datetime]) -> tuple[MarketOdds, ...]:
-        books: dict[tuple[str, str], MarketOdds] = {}  # the exchange is listed once for each region
-        home, away, markets = game.home_team, game.away_team, self._markets
-        for firm in firms:
-            name = FIRMS.get(firm.key, firm.title)
-            for quote in firm.markets:
-                if (market := markets.get(quote.key)) and not (suspended and quote.last_update in suspended):
-                    try:
-                        if book := _book(home, away, name, market, bytes(quote.outcomes)):
-                            books.setdefault((name, quote.key), book)
-                    except ValueError:
-                        self._skip("impossible or incomplete prices", game)
+    def _books(self, game: Game) -> tuple[MarketOdds, ...]:
+        read = partial(_bookmaker, self._competition.sport, game.home_team, game.away_team)
+        books: dict[tuple[str, str], MarketOdds] = {}
+        for own, faults in map(read, map(bytes, game.bookmakers)):
+            books |= own  # the exchange is listed once for each region
+            for fault in faults:
+                self._skip(fault, game)
         return tuple(books.values())
 
     def _skip(self, what: str, game: Game) -> None:
         self._batch.skip(what, f"{game.home_team} v {game.away_team}")
 
 
-@lru_cache(maxsize=2**15)  # from one poll to the next, few books change
-def _book(home: str, away: str, firm: str, market: MarketCode, outcomes: bytes) -> MarketOdds | None:
-    return book_of(home, away, firm, market, _OUTCOMES.decode(outcomes))
+def _without_times(body: bytes, now: datetime) -> tuple[bytes, datetime]:
+    """Return an answer that says only whether each market is stale, and the newest of its times.
+
+    The times change with every poll. Without them, a bookmaker's unchanged prices are the same bytes as last time.
+    """
+    parts, times = UPDATE.split(body), {}
+    for text in set(parts[1::2]):
+        with suppress(ValueError):
+            times[text] = msgspec.json.decode(text, type=Instant)
+    newest = max(times.values(), default=now)
+    stale_before = min(newest, now) - SUSPENDED
+    marks = {text: b'"is_stale":' + msgspec.json.encode(at < stale_before) for text, at in times.items()}
+    parts[1::2] = [marks.get(text, b'"is_stale":"unreadable"') for text in parts[1::2]]
+    return b"".join(parts), newest
+
+
+@lru_cache(maxsize=2**13)  # from one poll to the next, few of them change
+def _bookmaker(sport: str, home: str, away: str, entry: bytes) -> tuple[dict[tuple[str, str], MarketOdds], list[str]]:
+    """Return one bookmaker's books for a game, by its name and the market, and what had to be set aside."""
+    try:
+        firm = msgspec.json.decode(entry, type=BookmakerEntry)
+    except (ValueError, RecursionError):
+        return {}, ["bookmakers that cannot be read"]
+    name, books, faults = FIRMS.get(firm.key, firm.title), {}, []
+    for quote in firm.markets:
+        if (market := QUERIES[sport].markets.get(quote.key)) and not quote.is_stale:
+            try:
+                if book := book_of(home, away, name, market, msgspec.json.decode(quote.outcomes, type=list[Outcome])):
+                    books[name, quote.key] = book
+            except ValueError:
+                faults.append("impossible or incomplete prices")
+    return books, faults
 
 
 def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> MarketOdds | None:

@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from betting.events.facts import Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.forecasts.forecasts import MatchForecast
+from betting.prices.offers import best_odds
 from betting.tips.journal import Back, Gone, Published, Why
 from betting.tips.strategies.singles import Value
 from jobs.collecting.collect import collect, read_feed
@@ -50,6 +51,9 @@ def likes_the_home_side(form, event, with_lines):
 
 class AnyEdge(Value):
     """These feeds have no sharp price, and it is their offers that are tested."""
+
+    def _near_value(self, event):
+        return [(event, *best) for market in self.markets for best in best_odds(event, market).items()]
 
     def _is_credible(self, event, offer):
         return True

@@ -128,7 +128,9 @@ def test_footballs_handicaps_and_totals_are_read_at_quarter_lines():
     ]
 
 
-@pytest.mark.parametrize("body", [b"", b"<html>", b'{"message": "no"}', b"[1]", b"[{", json.dumps([GAME.listed()])])
+@pytest.mark.parametrize(
+    "body", [b"", b"<html>", b'{"message": "no"}', b"[1]", b"[{", json.dumps([GAME.listed()]).encode()]
+)
 def test_a_wrong_answer_is_refused_whole(body):
     with pytest.raises(Unreadable):
         Reader(COMPETITIONS["E0"], body, FRIDAY)

@@ -25,7 +25,7 @@ from betting.tips.journal import Published
 from bot import commands  # noqa: F401
 from bot.charts import bankroll
 from bot.core import routing
-from bot.core.context import BotContext
+from services.context import BotContext
 from storage.chats import chats
 from storage.db.database import Database
 from storage.db.tables import BetRow, EventRow, JournalRow, TipRow, WagerRow

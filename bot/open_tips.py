@@ -10,7 +10,7 @@ from sqlmodel import Session
 from betting.bets.wagers import Wager
 from betting.forecasts.board import Board
 from betting.preferences import Preferences
-from bot.core.context import BotContext
+from services.context import BotContext
 from storage.events import forecasts
 from storage.tips import open_tips
 from storage.tips.open_tips import StoredTip

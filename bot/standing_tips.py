@@ -9,10 +9,10 @@ from sqlmodel import Session
 
 from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
 from betting.tips.journal import Why
-from bot.core.context import BotContext
 from bot.open_tips import ChatTip, OpenTips
 from bot.views.picks import ListedPick
 from bot.views.tips import is_as_offered
+from services.context import BotContext
 from storage.chats.chats import Chat
 from storage.money import bets
 

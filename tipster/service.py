@@ -12,11 +12,11 @@ from pathlib import Path
 
 from bot.adapters import telegram, terminal
 from bot.charts import bankroll as charts
-from bot.core.context import BotContext
 from jobs.runtime import locks
 from jobs.runtime.context import JobContext
 from jobs.runtime.scheduler import Scheduler
 from jobs.runtime.tasks import scheduled
+from services.context import BotContext
 from tipster.settings import Settings
 from tipster.site import site_tasks
 from tipster.wiring import open_job_context

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from betting.sport import Sport
-from bot.core.context import BotContext
 from jobs.runtime.context import JobContext
 from jobs.runtime.tasks import catch_up
+from services.context import BotContext
 from sources import simulated
 from sources.fetching.http import Client
 from storage.db.database import Database

@@ -6,8 +6,8 @@ from telegram import Bot, BotCommandScopeChat
 from telegram.error import TelegramError
 
 from bot.core import routing
-from bot.core.context import BotContext
-from bot.core.language import ENGLISH, languages, speaking, supported
+from bot.core.language import ENGLISH, languages, speaking
+from services.context import BotContext
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Menus:
             await self._bot.set_my_commands(self._commands(language), language_code=for_apps_in)
 
     def is_missing(self, chat: int, chosen: str, app_language: str) -> bool:
-        return chosen != supported(app_language) and chat not in self._given
+        return chosen != app_language and chat not in self._given
 
     async def set_for_chat(self, chat: int, chosen: str | None) -> None:
         """With no language, the chat goes back to its app's menu."""

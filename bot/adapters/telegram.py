@@ -16,8 +16,8 @@ from bot.adapters.menus import Menus
 from bot.adapters.pacing import Limits, Pacer
 from bot.adapters.sender import Sender
 from bot.adapters.updates import UpdateHandler
-from bot.core.context import BotContext
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from services.context import BotContext
 from storage.status import conflicts
 
 log = logging.getLogger(__name__)

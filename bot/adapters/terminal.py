@@ -16,12 +16,12 @@ from rich.text import Text
 
 from bot.commands.membership import subscribe
 from bot.core import routing
-from bot.core.context import BotContext
-from bot.core.language import _, speaking
+from bot.core.language import ENGLISH, _, speaking, supported
 from bot.core.replies import Bold, Button, Reply, pack
 from bot.core.routing import CommandContext
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from services.context import BotContext
 
 CHAT = 0  # no Telegram chat has this id
 WIDTH = 84
@@ -32,7 +32,7 @@ class Terminal:
         """Charts and files are saved in the folder."""
         self._bot_context, self._folder, self._console = bot_context, folder, console or Console()
         self._buttons: list[Button] = []
-        self._locks, self._language = ChatLocks(), ""
+        self._locks, self._language = ChatLocks(), ENGLISH
         self.drawn_at = 0.0  # by the monotonic clock
         self.worker = OutboxWorker(bot_context, self, self._locks, only=CHAT)
 
@@ -52,13 +52,12 @@ class Terminal:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Whoever runs the bot is its first subscriber, and starts in the terminal's language."""
-        self._language = default_locale() or ""
+        self._language = supported(default_locale())
         context = self._context()
         if context.known is None:
             subscribe(context)
-        stopped = context.known is not None and not context.known.subscribed
         with speaking(context.preferences.language):
-            coming = _("Send /start to get tips again.") if stopped else _("Tips come by themselves.")
+            coming = _("Tips come by themselves.") if context.is_subscribed else _("Send /start to get tips again.")
             self._draw([_("No Telegram token is set, so this is the chat. Try /help; Ctrl-C ends it."), coming])
         parts = [asyncio.create_task(self.worker.run()), asyncio.create_task(self.converse())]
         try:
@@ -85,7 +84,7 @@ class Terminal:
         self._draw([*lines, *self._numbered(buttons)], edited=True)
 
     def _context(self) -> CommandContext:
-        return CommandContext(self._bot_context, CHAT, CHAT, app_language=self._language)
+        return CommandContext(self._bot_context, CHAT, CHAT, language=self._language)
 
     def _show(self, reply: Reply) -> None:
         after = [reply.toast] if reply.toast else []

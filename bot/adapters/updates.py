@@ -24,11 +24,12 @@ from bot.adapters.sender import Sender
 from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
-from bot.core.context import BotContext
 from bot.core.language import N_, _, speaking, supported
 from bot.core.replies import Reply, say
-from bot.core.routing import ADMINS_ONLY, CommandContext
+from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
+from services.access import ADMINS_ONLY
+from services.context import BotContext
 from storage.chats import chats
 
 log = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ class UpdateHandler:
     async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         chat, old, new = change.chat, change.old_chat_member, change.new_chat_member
         user = change.from_user
-        context = CommandContext(self._bot_context, chat.id, user.id, app_language=user.language_code or "")
+        context = CommandContext(self._bot_context, chat.id, user.id, language=supported(user.language_code))
         if not _is_in_chat(new):
             await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
         elif chat.type == Chat.CHANNEL:
@@ -135,7 +136,7 @@ class UpdateHandler:
             if name == "start" and message.sender_chat and message.sender_chat.id == chat.id:
                 self._admins.note_anonymous_start(chat.id)
             try:
-                if route.needs_admin or confirms:
+                if route.handler.access.needs_admin or confirms:
                     context.is_admin = await self._is_from_admin(message, context.user)
             except TelegramError:
                 await self._say(context, UNCHECKED)
@@ -181,7 +182,7 @@ class UpdateHandler:
                 self._begin(_toast(query, refusal))
                 return
             route = routing.pressed(press.data)
-            context.is_admin = context.is_admin or route.needs_admin  # or it would have been refused
+            context.is_admin = context.is_admin or route.handler.access.needs_admin  # or it would have been refused
             await self._answer(route.answer, context, pressed_in=press.message, query=query)
 
     async def _refusal(self, chat: Chat, context: CommandContext, press: Press) -> str:
@@ -189,7 +190,11 @@ class UpdateHandler:
         route, user = routing.pressed(press.data), context.user
         if chat.type == Chat.CHANNEL:  # a reader must not make it post
             return "" if await self._admins.includes(chat.id, user) else await _translated(context, CHANNEL_ADMINS_ONLY)
-        if chat.type == Chat.PRIVATE or not route.needs_admin or await self._admins.includes(chat.id, user):
+        if (
+            chat.type == Chat.PRIVATE
+            or not route.handler.access.needs_admin
+            or await self._admins.includes(chat.id, user)
+        ):
             return ""
         subscribes = route.handler is routing.BUTTONS["join"]
         if subscribes and await self._admins.may_have_started(chat.id, user):
@@ -204,9 +209,9 @@ class UpdateHandler:
         user = update.effective_user.id if update.effective_user and not is_shared else chat.id
         message = update.effective_message
         topic = message.message_thread_id if message and message.is_topic_message else None
-        language = update.effective_user.language_code if update.effective_user else None
+        language = supported(update.effective_user.language_code if update.effective_user else None)
         name = update.effective_user.first_name if update.effective_user else ""
-        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language or "", name)
+        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language, name)
 
     async def _answer(
         self,
@@ -225,8 +230,8 @@ class UpdateHandler:
                 reply = say(reply.toast)
             chat = to or context.chat_id
             await self._replies.send(AddressedReply(reply, chat, context.user, context.topic, pressed_in, language))
-        if reply.new_language or self._menus.is_missing(context.chat_id, language, context.app_language):
-            known = await asyncio.to_thread(lambda: context.again().known)
+        if reply.new_language or self._menus.is_missing(context.chat_id, language, context.language):
+            known = await asyncio.to_thread(lambda: replace(context).known)
             await self._menus.set_for_chat(context.chat_id, known.preferences.language if known else None)
 
     async def _say(self, context: CommandContext, message: str) -> None:
@@ -246,7 +251,7 @@ def _language(context: CommandContext) -> str:
     try:
         return context.preferences.language
     except SQLAlchemyError:  # the command meets the same fault, and answers for it
-        return supported(context.app_language)
+        return context.language
 
 
 def _spoken(handle: Callable[[CommandContext], Reply], context: CommandContext) -> tuple[Reply, str]:
@@ -257,7 +262,7 @@ def _spoken(handle: Callable[[CommandContext], Reply], context: CommandContext) 
 
 
 async def _translated(context: CommandContext, message: str, **values: object) -> str:
-    with speaking(await asyncio.to_thread(_language, context.again())):
+    with speaking(await asyncio.to_thread(_language, replace(context))):
         return _(message, **values)
 
 

@@ -17,10 +17,11 @@ from betting.sport import Sport
 from bot import bet_search
 from bot.core.language import N_
 from bot.core.replies import Reply
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.parsing import bet_figures, bet_parsing
 from bot.parsing.own_bet_terms import Terms
 from bot.views import own_bets as views
+from services.access import Access
 from storage.events import facts, forecasts
 from storage.money import own_bets
 from storage.money.own_bets import OwnBet
@@ -42,7 +43,7 @@ def bet(context: CommandContext, words: str) -> Reply:
     return _record(context, terms, typed.stake)
 
 
-@button("bet", Access.OWNER)
+@button("bet", access=Access.OWNER)
 def ask_for_stake(context: CommandContext, packed: str) -> Reply:
     if not (terms := _unpacked(packed)):
         return out_of_date(context)
@@ -54,7 +55,7 @@ def ask_for_stake(context: CommandContext, packed: str) -> Reply:
     return Reply([question], [views.stake_buttons(terms, stakes)], expects=f"/bet [{terms.packed()}]")
 
 
-@button("stake", Access.OWNER)
+@button("stake", access=Access.OWNER)
 def choose_stake(context: CommandContext, argument: str) -> Reply:
     stake, _colon, packed = argument.partition(":")
     terms = _unpacked(packed)
@@ -63,7 +64,7 @@ def choose_stake(context: CommandContext, argument: str) -> Reply:
     return replace(_record(context, terms, int(stake)), edit=True)
 
 
-@button("undo", Access.OWNER)
+@button("undo", access=Access.OWNER)
 def undo(context: CommandContext, number: str) -> Reply:
     with context.bot.database.write() as session:
         own = _held(session, context, number)
@@ -71,7 +72,7 @@ def undo(context: CommandContext, number: str) -> Reply:
     return Reply([views.undone(own, context.formatter)], edit=True)
 
 
-@button("correct", Access.OWNER)
+@button("correct", access=Access.OWNER)
 def ask_for_correction(context: CommandContext, number: str) -> Reply:
     with context.bot.database.read() as session:
         own = _held(session, context, number)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from bot.commands.teams import team
 from bot.core.language import N_
 from bot.core.replies import Reply
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import teams_like
 from bot.parsing.input_parsing import ANY, in_english, plain
 from bot.views import following
 from bot.views.strategies import sport_title
+from services.access import Access
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 
@@ -31,17 +32,17 @@ def open_strategies(context: CommandContext, sport: str) -> Reply:
     return replace(_screen(context, sport if is_known else context.bot.sports[0].name), edit=True)
 
 
-@button("follow", Access.OWNER)
+@button("follow", access=Access.OWNER)
 def toggle(context: CommandContext, argument: str) -> Reply:
     state, _colon, name = argument.partition(":")
     if name not in context.bot.strategies or state not in ("on", "off"):
         return out_of_date(context)
     set_follows(context, [name], state == "on")
-    return open_strategies(context.again(), name.partition("/")[0])
+    return open_strategies(context, name.partition("/")[0])
 
 
 def set_follows(context: CommandContext, strategies: list[str], follows: bool) -> None:
-    with context.bot.database.write() as session:
+    with context.write() as session:
         for name in strategies:
             chats.set_follow(session, context.chat_id, name, follows)
         if follows and context.chat.subscribed:

@@ -7,9 +7,10 @@ from betting.errors import UserError
 from bot.commands.welcome import welcome
 from bot.core.language import N_, _
 from bot.core.replies import Bold, Button, Reply, say
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.views import numbers
 from bot.views.strategies import sport_title
+from services.access import Access
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.money import ledger
@@ -20,8 +21,8 @@ from storage.upkeep.backups import LONGEST
 @command("start", access=Access.ANYONE)
 def start(context: CommandContext, code: str) -> Reply:
     bot = context.bot
-    if context.known and context.known.subscribed:
-        if not context.is_private and context.known.topic != context.topic:
+    if context.is_subscribed:
+        if not context.is_private and context.chat.topic != context.topic:
             return Reply([[_("This group gets its tips in another topic.")]], [[Button(_("Send them here"), "here")]])
         return say(_("You are subscribed. /tips shows the open tips, and /help all the rest."))
     if bot.invite and not context.known and not hmac.compare_digest(code.encode(), bot.invite.encode()):
@@ -36,19 +37,19 @@ def start(context: CommandContext, code: str) -> Reply:
     return Reply([about, honest], [[Button(_("I am 18 or over: subscribe"), f"join:{_pass(context)}")]])
 
 
-@button("join", Access.ADMIN)
+@button("join", access=Access.ADMIN)
 def join(context: CommandContext, shown_pass: str) -> Reply:
     if not context.known and not hmac.compare_digest(shown_pass.encode(), _pass(context).encode()):
         raise UserError("This Tipster is by invitation. Send /start and the code.")
-    if context.known and context.known.subscribed:
+    if context.is_subscribed:
         return Reply(toast=_("You are subscribed already."))
     subscribe(context)
-    return welcome(context.again())
+    return welcome(context)
 
 
-@button("here", Access.OWNER)
+@button("here", access=Access.OWNER)
 def move_here(context: CommandContext, _argument: str) -> Reply:
-    with context.bot.database.write() as session:
+    with context.write() as session:
         chats.set_topic(session, context.chat_id, context.topic)
     return Reply([[_("Tips and results come here from now on.")]], edit=True)
 
@@ -75,7 +76,7 @@ def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
                 title=title,
             )
         )
-    if context.known and context.known.subscribed:
+    if context.is_subscribed:
         return Reply()
     subscribe(context)
     return say(
@@ -86,7 +87,7 @@ def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
 
 def subscribe(context: CommandContext) -> None:
     defaults = [name for name, strategy in context.bot.strategies.items() if strategy.default]
-    with context.bot.database.write() as session:
+    with context.write() as session:
         chats.subscribe(session, context.chat_id, context.topic, context.preferences, defaults, context.now)
         outbox.post(session, [context.chat_id], News.TIPS, context.now)
         if context.known:  # its messages were not kept true while it was away
@@ -95,7 +96,7 @@ def subscribe(context: CommandContext) -> None:
 
 @command("stop", N_("no more messages or bets"), Access.OWNER, rank=80)
 def stop(context: CommandContext, _words: str) -> Reply:
-    with context.bot.database.write() as session:
+    with context.write() as session:
         chats.unsubscribe(session, context.chat_id)
     return say(_("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back."))
 
@@ -116,9 +117,9 @@ def forget(context: CommandContext, _words: str) -> Reply:
     return Reply([[question]], [[erase, Button(_("Cancel"), "cancel")]])
 
 
-@button("forget", Access.ADMIN)
+@button("forget", access=Access.ADMIN)
 def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
-    with context.bot.database.write() as session:
+    with context.write() as session:
         opened = int(ledger.opened_at(session, context.known.bankroll).timestamp()) if context.known else 0
         now = int(context.now.timestamp())
         is_fresh = asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
@@ -129,7 +130,7 @@ def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
     return Reply([[erased]], edit=True, new_language=True)
 
 
-@button("cancel", Access.ADMIN)
+@button("cancel", access=Access.ADMIN)
 def cancel(_context: CommandContext, _argument: str) -> Reply:
     return Reply([[_("Nothing was changed.")]], edit=True)
 

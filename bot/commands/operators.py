@@ -3,11 +3,12 @@
 from betting.errors import UserError
 from bot.core.language import N_, _
 from bot.core.replies import Reply, say
-from bot.core.routing import Access, CommandContext, command
+from bot.core.routing import CommandContext, command
 from bot.parsing.input_parsing import in_english
 from bot.views import names as name_views
 from bot.views import status as views
 from bot.views.strategies import sport_title
+from services.access import Access
 from storage.identity import aliases, names
 from storage.status import health, job_state, readiness
 

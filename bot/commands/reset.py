@@ -5,8 +5,9 @@ from betting.bets.money import LARGEST_START, SMALLEST_START, START
 from betting.errors import UserError
 from bot.core.language import N_, _
 from bot.core.replies import Button, Reply
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.views.numbers import amount
+from services.access import Access
 from storage.money import ledger
 
 
@@ -28,7 +29,7 @@ def reset(context: CommandContext, words: str) -> Reply:
     return Reply([said], [[confirm, Button(_("Cancel"), "cancel")]])
 
 
-@button("reset", Access.OWNER)
+@button("reset", access=Access.OWNER)
 def confirm_reset(context: CommandContext, argument: str) -> Reply:
     bankroll, _colon, asked = argument.partition(":")
     opening = int(asked) if asked.isdecimal() else 0

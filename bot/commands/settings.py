@@ -11,11 +11,12 @@ from bot.bookmaker_choice import BookmakerChoice
 from bot.core.language import N_, _, languages, speaking
 from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
 from bot.core.replies import Reply
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import leagues_like
 from bot.parsing import input_parsing
 from bot.parsing.input_parsing import ANY, OFF, in_english, plain
 from bot.views import settings as views
+from services.access import Access
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 
@@ -38,12 +39,12 @@ def settings(context: CommandContext, words: str) -> Reply:
     return _set(context, name, in_english(value), lambda changed: _confirmation(changed, option))
 
 
-@button("settings", Access.OWNER)
+@button("settings", access=Access.OWNER)
 def open_screen(context: CommandContext, name: str) -> Reply:
     return replace(_screen(context, name), edit=True)
 
 
-@button("set", Access.OWNER)
+@button("set", access=Access.OWNER)
 def choose(context: CommandContext, argument: str) -> Reply:
     name, _colon, value = argument.partition(":")
     option = _options(context).get(name)
@@ -52,7 +53,7 @@ def choose(context: CommandContext, argument: str) -> Reply:
     return _set(context, name, value, lambda changed: open_screen(changed, "value" if name in VALUE_FILTERS else ""))
 
 
-@button("league", Access.OWNER)
+@button("league", access=Access.OWNER)
 def switch_league(context: CommandContext, argument: str) -> Reply:
     state, _colon, code = argument.partition(":")
     every = context.bot.competitions
@@ -60,10 +61,10 @@ def switch_league(context: CommandContext, argument: str) -> Reply:
         return out_of_date(context)
     codes = list(every) if code == "*" else [code]
     change(context, muted=_switched(context.preferences.muted, codes, state == "off"))
-    return open_screen(context.again(), "leagues")
+    return open_screen(context, "leagues")
 
 
-@button("books", Access.OWNER)
+@button("books", access=Access.OWNER)
 def open_country(context: CommandContext, country: str) -> Reply:
     choice = BookmakerChoice(context)
     return (
@@ -73,24 +74,24 @@ def open_country(context: CommandContext, country: str) -> Reply:
     )
 
 
-@button("book", Access.OWNER)
+@button("book", access=Access.OWNER)
 def switch_bookmaker(context: CommandContext, argument: str) -> Reply:
     """Its data is "on:GB:Coral". "on:*" is any bookmaker."""
     if argument == "on:*":
         change(context, bookmakers=())
-        return open_screen(context.again(), "bookmakers")
+        return open_screen(context, "bookmakers")
     state, _colon, subject = argument.partition(":")
     country, _colon, name = subject.partition(":")
     choice = BookmakerChoice(context)
     if state not in ("on", "off") or name not in choice.offered.get(country, ()):
         return out_of_date(context)
     change(context, bookmakers=_switched(context.preferences.bookmakers, [name], state == "on"))
-    return replace(choice.screen(context.again().preferences, country), edit=True)
+    return replace(choice.screen(context.preferences, country), edit=True)
 
 
 def change(context: CommandContext, **values: object) -> None:
     preferences = msgspec.structs.replace(context.chat.preferences, **values)
-    with context.bot.database.write() as session:
+    with context.write() as session:
         chats.set_preferences(session, context.chat_id, preferences, context.now)
         if context.chat.subscribed and values.keys() & WHICH_TIPS:
             outbox.post(session, [context.chat_id], News.TIPS, context.now)  # an open tip may now be for this chat
@@ -102,7 +103,7 @@ def _set(context: CommandContext, name: str, value: str, answer: Callable[[Comma
     """The answer is in the language that the chat has afterwards."""
     option = OPTIONS[name]
     change(context, **{option.field: option.read(value)})
-    changed = context.again()
+    changed = context
     with speaking(changed.preferences.language):
         return replace(answer(changed), new_language=name == "language")
 
@@ -134,7 +135,7 @@ def _type_bookmakers(context: CommandContext, text: str) -> Reply:
     chosen, unclear = (set(), []) if in_english(text) in ANY else _named(text, choice.like)
     if chosen or not unclear:
         change(context, bookmakers=tuple(sorted(chosen)))
-    return _with_lines(choice.screen(context.again().preferences), unclear)
+    return _with_lines(choice.screen(context.preferences), unclear)
 
 
 def _type_leagues(context: CommandContext, text: str) -> Reply:
@@ -145,7 +146,7 @@ def _type_leagues(context: CommandContext, text: str) -> Reply:
         chosen, unclear = _named(text, lambda name: {every[code] for code in leagues_like(context, name)})
     if chosen or not unclear:
         change(context, muted=tuple(sorted(code for code, name in every.items() if name not in chosen)))
-    return _with_lines(views.leagues_screen(context.again().preferences, every), unclear)
+    return _with_lines(views.leagues_screen(context.preferences, every), unclear)
 
 
 def _named(text: str, like: Callable[[str], set[str]]) -> tuple[set[str], list[str]]:

@@ -6,9 +6,10 @@ from betting.errors import UserError
 from bot.commands.match import match_card
 from bot.core.language import N_, _
 from bot.core.replies import Reply
-from bot.core.routing import Access, CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import Team, coming, next_matches, still_listed, teams_like, unknown_team
 from bot.views import teams as views
+from services.access import Access
 from storage.chats import team_follows
 from storage.identity import names
 
@@ -34,12 +35,12 @@ def team(context: CommandContext, words: str) -> Reply:
     return views.now_following(fitting[0], lines, context.chat.subscribed)
 
 
-@button("teams", Access.OWNER)
+@button("teams", access=Access.OWNER)
 def open_teams(context: CommandContext, _argument: str) -> Reply:
     return replace(views.listing(_followed(context)), edit=True)
 
 
-@button("team", Access.OWNER)
+@button("team", access=Access.OWNER)
 def switch_team(context: CommandContext, argument: str) -> Reply:
     state, _colon, key = argument.partition(":")
     sport = key.partition(":")[0]
@@ -55,7 +56,7 @@ def switch_team(context: CommandContext, argument: str) -> Reply:
     return replace(views.listing(_followed(context), [chosen]), edit=True)
 
 
-@button("side", Access.OWNER)
+@button("side", access=Access.OWNER)
 def switch_side(context: CommandContext, argument: str) -> Reply:
     """On a match's card, as "on:EVENT:home"."""
     state, _colon, subject = argument.partition(":")

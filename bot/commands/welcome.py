@@ -7,10 +7,11 @@ from bot.commands.settings import change
 from bot.core.language import _
 from bot.core.options import ZONES
 from bot.core.replies import Bold, Button, Reply
-from bot.core.routing import Access, CommandContext, button, out_of_date
+from bot.core.routing import CommandContext, button, out_of_date
 from bot.parsing import input_parsing
 from bot.views.keyboards import rows, switch, tick
 from bot.views.strategies import sport_title
+from services.access import Access
 
 
 def welcome(context: CommandContext) -> Reply:
@@ -26,7 +27,7 @@ def welcome(context: CommandContext) -> Reply:
     return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
 
 
-@button("sport", Access.OWNER)
+@button("sport", access=Access.OWNER)
 def switch_sport(context: CommandContext, argument: str) -> Reply:
     state, _colon, name = argument.partition(":")
     sport = next((sport for sport in context.bot.sports if sport.name == name), None)
@@ -36,12 +37,12 @@ def switch_sport(context: CommandContext, argument: str) -> Reply:
     set_follows(
         context, [sport.full_name(one) for one in (usual if state == "on" else sport.strategies)], state == "on"
     )
-    return replace(welcome(context.again()), edit=True)
+    return replace(welcome(context), edit=True)
 
 
-@button("zone", Access.OWNER)
+@button("zone", access=Access.OWNER)
 def choose_zone(context: CommandContext, city: str) -> Reply:
     if city not in ZONES:
         return out_of_date(context)
     change(context, zone=input_parsing.zone(city))
-    return replace(welcome(context.again()), edit=True)
+    return replace(welcome(context), edit=True)

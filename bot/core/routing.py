@@ -4,85 +4,33 @@ import logging
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from difflib import get_close_matches
-from enum import Enum, auto
-from functools import cached_property
 
 from betting.errors import UserError
-from betting.preferences import Preferences
 from betting.registry import Registry
-from bot.core.context import BotContext, Question
-from bot.core.language import N_, _, explained, speaking, supported
+from bot.core.language import _, explained, speaking
 from bot.core.replies import Reply, say
 from bot.views.formatting import Formatter
 from bot.views.strategies import TITLES
-from storage.chats import chats
-from storage.chats.chats import Chat
+from services.access import Access, Caller, OutOfDate, require
+from services.context import BotContext, Question
 
 log = logging.getLogger(__name__)
 
-ADMINS_ONLY = N_("Only this group's admins can do that.")
 ANSWER_WITHIN = timedelta(hours=1)
+ANYTHING, NUMBER, SWITCH = "(.*)", "([0-9]{1,12})", "(on|off)"  # parts of patterns
 
 
-class Access(Enum):
-    ANYONE = auto()
-    ADMIN = auto()  # anyone in their own chat, but only an admin in a group
-    MEMBER = auto()  # the chat has a bankroll
-    OWNER = auto()  # both of the last two
-    OPERATOR = auto()
-
-
-@dataclass
-class CommandContext:
-    """One command or press."""
-
-    bot: BotContext
-    chat_id: int
-    user: int
-    topic: int | None = None
-    is_admin: bool = True  # an adapter need only look this up where `Route.needs_admin` says so
-    app_language: str = ""  # of the user's app, as Telegram codes it
-    user_name: str = ""  # the first name, which is stored only with a share in a group's system
-
-    @cached_property
-    def now(self) -> datetime:
-        return self.bot.clock()
-
-    @cached_property
-    def known(self) -> Chat | None:
-        """As it was when the command began."""
-        with self.bot.database.read() as session:
-            return chats.find(session, self.chat_id)
-
-    @property
-    def chat(self) -> Chat:
-        """For handlers with the access MEMBER or OWNER."""
-        assert self.known is not None
-        return self.known
-
-    @property
-    def preferences(self) -> Preferences:
-        """For a chat that has not subscribed, those that it would start with."""
-        if self.known:
-            return self.known.preferences
-        return Preferences(zone=self.bot.zone, language=supported(self.app_language))
-
-    @property
-    def is_private(self) -> bool:
-        return self.chat_id >= 0
-
-    def again(self) -> "CommandContext":
-        """The same context, seeing what it has changed."""
-        return replace(self)
+class CommandContext(Caller):
+    """The caller of one command, or of one press of a button."""
 
     @property
     def formatter(self) -> Formatter:
         return Formatter(self.preferences, self.now, self.bot.competitions)
 
 
-Handle = Callable[[CommandContext, str], Reply]
+Handle = Callable[..., Reply]  # it takes the context, and then the groups of its handler's pattern
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +40,8 @@ class Handler:
     summary: str = ""  # a command that has one is in the menu and in /help
     sport: str = ""  # it is only offered where this sport runs
     rank: int = 0  # its place in the menu
+    pattern: str = ANYTHING  # of the words after a command, or of a button's argument
+    edits: bool = False  # its reply replaces the message whose button was pressed
 
 
 COMMANDS: Registry[Handler] = Registry()
@@ -104,13 +54,15 @@ def command(
     return lambda handle: COMMANDS.add(name, Handler(handle, access, summary, sport, rank)).handle
 
 
-def button(name: str, access: Access = Access.MEMBER, *, sport: str = "") -> Callable[[Handle], Handle]:
-    """Handles presses of buttons whose data is "name:argument". It must not trust the argument."""
-    return lambda handle: BUTTONS.add(name, Handler(handle, access, sport=sport)).handle
+def button(
+    name: str, pattern: str = ANYTHING, access: Access = Access.MEMBER, *, sport: str = "", edits: bool = False
+) -> Callable[[Handle], Handle]:
+    """Handle the buttons whose data is "name:argument". An argument that does not fit the pattern is out of date."""
+    return lambda handle: BUTTONS.add(name, Handler(handle, access, sport=sport, pattern=pattern, edits=edits)).handle
 
 
 def menu(context: BotContext) -> dict[str, str]:
-    """The commands that everyone is offered, with what each does."""
+    """Return the commands that everyone is offered, with what each does."""
     offered = (
         (handler.rank, name, handler.summary)
         for name, handler in COMMANDS.items()
@@ -130,21 +82,16 @@ class Route:
     def understood(self) -> bool:
         return self.handler.handle is not _not_understood
 
-    @property
-    def needs_admin(self) -> bool:
-        return self.handler.access in (Access.ADMIN, Access.OWNER)
-
     def answer(self, context: CommandContext) -> Reply:
-        """Always answers, in the chat's language. It blocks, so an event loop runs it in a thread."""
-        language = context.app_language  # in case the chat's own cannot be read
+        """Answer whatever happens, in the chat's language. It blocks, so an event loop runs it in a thread."""
+        language = context.language  # in case the chat's own cannot be read
         questions = context.bot.questions
         if self.understood and not self.is_answer:
             questions.pop(context.chat_id, None)
         try:
             language = context.preferences.language
             with speaking(language):
-                self._admit(context)
-                reply = self.handler.handle(context, self.words)
+                reply = self._handle(context)
             if self.is_answer:  # not before, as after a mistyped value the next try still counts
                 questions.pop(context.chat_id, None)
             if reply.expects and context.is_private:
@@ -158,17 +105,15 @@ class Route:
         with speaking(language):
             return Reply(toast=explained(problem)) if self.pressed else say(explained(problem))
 
-    def _admit(self, context: CommandContext) -> None:
-        access = self.handler.access
-        if access is Access.OPERATOR and context.user not in context.bot.admins:
-            raise UserError("That is for this bot's operators only.")
-        if access in (Access.MEMBER, Access.OWNER) and context.known is None:
-            raise UserError("Send /start first, to get a play-money bankroll.")
-        if self.needs_admin and not context.is_admin:
-            raise UserError(ADMINS_ONLY)
-        if not context.bot.runs(self.handler.sport):
-            sport = _(TITLES.get(self.handler.sport, self.handler.sport))
-            raise UserError("This bot does not run {sport}.", sport=sport.lower())
+    def _handle(self, context: CommandContext) -> Reply:
+        handler = self.handler
+        require(context, handler.access)
+        if not context.bot.runs(handler.sport):
+            raise UserError("This bot does not run {sport}.", sport=_(TITLES.get(handler.sport, handler.sport)).lower())
+        if not (found := re.fullmatch(handler.pattern, self.words, re.DOTALL)):
+            raise OutOfDate
+        reply = handler.handle(context, *found.groups(""))
+        return replace(reply, edit=True) if handler.edits else reply
 
 
 def typed(text: str) -> Route:

@@ -8,7 +8,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.core.context import BotContext
 from bot.core.language import ENGLISH, speaking
 from bot.delivery import new_tips, pick_lists
 from bot.delivery.booking import in_play
@@ -24,6 +23,7 @@ from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from bot.views.proof import seal_line
+from services.context import BotContext
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
 from storage.chats.deliveries import PickList

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Protocol
 from weakref import WeakValueDictionary
 
-from bot.core.context import BotContext
 from bot.delivery.messages import Batch, Buttons, Message
 from bot.delivery.news import Composer
+from services.context import BotContext
 from storage.chats import chats, outbox
 from storage.db.database import Changes
 

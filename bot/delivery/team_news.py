@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from betting.events.facts import Score
 from betting.forecasts.board import BLEND
 from betting.forecasts.forecasts import MatchForecast
-from bot.core.context import BotContext
 from bot.delivery.messages import Message
 from bot.views import teams as views
 from bot.views.formatting import Formatter
+from services.context import BotContext
 from storage.chats import team_follows
 from storage.chats.outbox import News
 from storage.chats.team_follows import FORECAST, subject_of

@@ -10,9 +10,9 @@ from babel.messages.pofile import read_po, write_po
 from bot.core.language import FOLDER
 
 ROOT = Path(__file__).parents[2]
-# The chat's own sentences, and the mistakes and problems that the rules and the storage can tell it of.
+# The chat's own sentences, and the mistakes and problems that the layers below it can tell it of.
 IN_STORAGE = "identity/aliases", "upkeep/clock", "status/conflicts", "status/health"
-SOURCES = "bot/**/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)
+SOURCES = "bot/**/*.py", "services/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)
 TEXTS = {"_": 1, "N_": 1, "UserError": 1, "Problem": 1, "ngettext": 2, "pgettext": 2}  # how many each function takes
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.core.context import BotContext
 from bot.core.replies import pack
 from bot.delivery.messages import Message
 from bot.trotting.legs import round_so_far
+from services.context import BotContext
 from storage.chats import held_systems
 from storage.chats.outbox import News
 from storage.db.tables import OutboxRow

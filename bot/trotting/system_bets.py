@@ -13,10 +13,11 @@ from betting.pools.atg_file import betting_file, file_count
 from betting.pools.reserves import scratchings
 from betting.pools.turns import in_turn
 from bot.core.replies import Attachment, Reply
-from bot.core.routing import Access, CommandContext, button, out_of_date
+from bot.core.routing import CommandContext, button, out_of_date
 from bot.trotting import shares, system_files
 from bot.trotting.system_editor import SPORT
 from bot.views import own_bets as own_bet_views
+from services.access import Access
 from storage.chats import held_systems, system_drafts, system_shares
 from storage.chats.held_systems import HeldSystem
 from storage.events import facts
@@ -45,7 +46,7 @@ def send_file(context: CommandContext, argument: str) -> Reply:
     return Reply([said], system_files.buttons(system, asked[2], part), Attachment(file.name, file.content))
 
 
-@button("ownsystem", Access.OWNER, sport=SPORT)
+@button("ownsystem", access=Access.OWNER, sport=SPORT)
 def book(context: CommandContext, argument: str) -> Reply:
     if not (asked := re.fullmatch(NAMED, argument)):
         return out_of_date(context)

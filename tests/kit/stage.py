@@ -12,7 +12,6 @@ from betting.prices.quotes import Closing, Prices
 from betting.tips.strategies.singles import Daily, Value
 from bot import commands  # noqa: F401
 from bot.core import routing
-from bot.core.context import BotContext
 from bot.core.replies import pack
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from jobs.modelling.forecast import forecast
@@ -20,6 +19,7 @@ from jobs.modelling.train import train
 from jobs.publishing.publish import publish
 from jobs.runtime.context import JobContext
 from jobs.settle import settle
+from services.context import BotContext
 from sources.football.football_data.parser import EDITION
 from storage.chats import chats
 from storage.ingest.recorder import Recorder

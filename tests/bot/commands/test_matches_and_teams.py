@@ -8,9 +8,9 @@ import pytest
 
 from betting.events.facts import Score
 from bot.core import routing
-from bot.core.context import BotContext
 from jobs.modelling.forecast import forecast
 from jobs.modelling.train import train
+from services.context import BotContext
 from storage.chats import chats
 from storage.events.league_tables import TABLES
 from storage.identity import merging

@@ -4,8 +4,8 @@ import pytest
 
 from betting.events.reports import SourceRank
 from bot.commands.operators import SHARED_JOBS, SPORTS_JOBS
-from bot.core.context import BotContext
 from jobs.runtime import tasks
+from services.context import BotContext
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.identity import names

@@ -14,7 +14,12 @@ from bot.views import numbers
 TRANSLATING = {"_", "N_", "ngettext", "pgettext", "UserError"}
 NOT_FOR_A_CHAT = {"debug", "info", "warning", "error", "exception", "ValueError", "RuntimeError", "split"}
 WORDS = re.compile(r"[A-Za-z]{2,}[,:.]? +[a-z]{2,}\b")
-SOURCES = [path for path in sorted((ROOT / "bot").rglob("*.py")) if "adapters" not in path.parts]
+SOURCES = [
+    path
+    for package in ("bot", "services")
+    for path in sorted((ROOT / package).rglob("*.py"))
+    if "adapters" not in path.parts
+]
 
 
 def fields(text):

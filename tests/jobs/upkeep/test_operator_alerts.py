@@ -4,10 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from bot.core.context import BotContext
 from bot.views.notices import notice_lines
 from jobs.collecting.collect import collect
 from jobs.upkeep.operator_alerts import alert_operators
+from services.context import BotContext
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.status import job_state

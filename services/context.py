@@ -1,10 +1,11 @@
-"""What the chat side works with."""
+"""The running bot, which every service works with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from betting.errors import UserError
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
 from storage.db.database import Database
@@ -30,15 +31,18 @@ class BotContext:
     questions: dict[int, Question] = field(default_factory=dict)  # by chat
 
     def runs(self, sport: str) -> bool:
-        """What names no sport is for all."""
+        """Say whether the bot runs this sport. An empty name stands for any sport."""
         return not sport or any(running.name == sport for running in self.sports)
 
     def sport(self, name: str) -> Sport:
-        return next(sport for sport in self.sports if sport.name == name)
+        for sport in self.sports:
+            if sport.name == name:
+                return sport
+        raise UserError("This bot does not run {sport}.", sport=name)
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
-        """By their full names."""
+        """Return every sport's strategies, by their full names."""
         return {sport.full_name(strategy): strategy for sport in self.sports for strategy in sport.strategies}
 
     @cached_property

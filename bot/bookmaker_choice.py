@@ -9,9 +9,9 @@ from betting.preferences import Preferences
 from betting.prices.bookmakers import bookmaker, by_country
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext
-from bot.parsing import input_parsing
 from bot.views import settings as views
 from bot.views.strategies import sport_title
+from services.names import among
 from storage.events import facts
 
 LATELY = timedelta(days=21)
@@ -41,7 +41,7 @@ class BookmakerChoice:
 
     def like(self, typed: str) -> set[str]:
         """In Sweden, "unibet" is Unibet (SE)."""
-        fitting = input_parsing.among(typed, self._names)
+        fitting = among(typed, self._names)
         local = {f"{name} ({self._country})" for name in fitting} & self._names
         if local and len(fitting) == 1:
             return local

@@ -15,7 +15,8 @@ from betting.forecasts.forecasts import MatchForecast
 from betting.sport import MatchFormat, Sport
 from bot.core.readiness import not_ready_line
 from bot.core.routing import CommandContext
-from bot.parsing import input_parsing
+from bot.parsing import keywords
+from services.names import among, has_every_word, plain
 from storage.events import forecasts
 from storage.identity import names
 
@@ -72,7 +73,7 @@ def search(context: CommandContext, words: str) -> tuple[set[Team], list[Listed]
         meetings = [each for each in listed if any(a in one and b in other for a, b in permutations(each.teams))]
         if meetings:
             return one | other, meetings
-        if not teams and (len(input_parsing.sides(words)) == 2 or len(one) == len(other) == 1):
+        if not teams and (len(keywords.sides(words)) == 2 or len(one) == len(other) == 1):
             teams = one | other
     return teams, next_matches(listed, teams)
 
@@ -84,10 +85,10 @@ def next_matches(listed: Sequence[Listed], teams: Collection[Team]) -> list[List
 
 def leagues_like(context: CommandContext, words: str) -> set[str]:
     """Their codes."""
-    every, typed = context.bot.competitions, input_parsing.plain(words)
+    every, typed = context.bot.competitions, plain(words)
     if called := {code for code in every if typed in (code.lower(), *_nicknames()["leagues"].get(code, ()))}:
         return called
-    fitting = input_parsing.among(words, every.values())
+    fitting = among(words, every.values())
     return {code for code, name in every.items() if name in fitting}
 
 
@@ -121,17 +122,17 @@ class TeamNames:
 
     def like(self, words: str, *, every_word: bool = False) -> set[Team]:
         """A nickname counts only whole, and then beside a name that is just the same."""
-        typed, fitting = input_parsing.plain(words), input_parsing.among(words, self._spellings)
+        typed, fitting = plain(words), among(words, self._spellings)
         if every_word:
-            fitting = {name for name in fitting if input_parsing.has_every_word(name, words)}
+            fitting = {name for name in fitting if has_every_word(name, words)}
         if nicknamed := self._nicknames.get(typed, set()):
-            fitting = {name for name in fitting if input_parsing.plain(name) == typed}
+            fitting = {name for name in fitting if plain(name) == typed}
         return nicknamed.union(*(self._spellings[name] for name in fitting))
 
 
 def halves(text: str) -> list[tuple[str, str]]:
     """Each way in which it may name two teams."""
-    if len(sides := input_parsing.sides(text)) == 2:
+    if len(sides := keywords.sides(text)) == 2:
         return [(sides[0], sides[1])]
     words = text.replace("-", " ").split()[:MOST_WORDS]
     return [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]

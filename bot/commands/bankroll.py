@@ -11,7 +11,7 @@ from bot.charts.bankroll import profit_chart
 from bot.core.language import N_, _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date
-from bot.parsing.input_parsing import in_english
+from bot.parsing.keywords import in_english
 from bot.views import bets as bet_views
 from bot.views import records
 from bot.views.own_bets import none_yet

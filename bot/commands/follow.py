@@ -7,10 +7,11 @@ from bot.core.language import N_
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import teams_like
-from bot.parsing.input_parsing import ANY, in_english, plain
+from bot.parsing.keywords import ANY, in_english
 from bot.views import following
 from bot.views.strategies import sport_title
 from services.access import Access
+from services.names import plain
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 

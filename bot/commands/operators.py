@@ -4,7 +4,7 @@ from betting.errors import UserError
 from bot.core.language import N_, _
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext, command
-from bot.parsing.input_parsing import in_english
+from bot.parsing.keywords import in_english
 from bot.views import names as name_views
 from bot.views import status as views
 from bot.views.strategies import sport_title

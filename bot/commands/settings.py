@@ -13,10 +13,11 @@ from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import leagues_like
-from bot.parsing import input_parsing
-from bot.parsing.input_parsing import ANY, OFF, in_english, plain
+from bot.parsing import keywords
+from bot.parsing.keywords import ANY, OFF, in_english
 from bot.views import settings as views
 from services.access import Access
+from services.names import plain
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 
@@ -153,7 +154,7 @@ def _named(text: str, like: Callable[[str], set[str]]) -> tuple[set[str], list[s
     """What a list names for sure, and a line on each of its other parts. The commas may be missing."""
     chosen: set[str] = set()
     unclear = []
-    for part in input_parsing.listed(text)[:MOST_TYPED] or [text]:
+    for part in keywords.listed(text)[:MOST_TYPED] or [text]:
         fitting = like(part)
         by_word = [] if fitting else [like(word) for word in part.split()[:MOST_TYPED]]
         if len(fitting) == 1 or (by_word and all(len(its) == 1 for its in by_word)):

@@ -8,7 +8,7 @@ from bot.core.language import N_, _
 from bot.core.replies import Button, Reply, say
 from bot.core.routing import CommandContext, button, command, out_of_date
 from bot.match_search import Listed, coming, leagues_like, not_ready_lines
-from bot.parsing.input_parsing import in_english
+from bot.parsing.keywords import in_english
 from bot.views import fixtures as views
 
 PAGE = 20  # matches

@@ -8,7 +8,7 @@ from bot.core.language import _
 from bot.core.options import ZONES
 from bot.core.replies import Bold, Button, Reply
 from bot.core.routing import CommandContext, button, out_of_date
-from bot.parsing import input_parsing
+from bot.parsing import setting_values
 from bot.views.keyboards import rows, switch, tick
 from bot.views.strategies import sport_title
 from services.access import Access
@@ -23,7 +23,7 @@ def welcome(context: CommandContext) -> Reply:
     ]
     followed = {name.partition("/")[0] for name in chat.follows}
     sports = [switch(sport_title(sport), sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
-    zones = [Button(tick(city, input_parsing.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
+    zones = [Button(tick(city, setting_values.zone(city) == chat.preferences.zone), f"zone:{city}") for city in ZONES]
     return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
 
 
@@ -44,5 +44,5 @@ def switch_sport(context: CommandContext, argument: str) -> Reply:
 def choose_zone(context: CommandContext, city: str) -> Reply:
     if city not in ZONES:
         return out_of_date(context)
-    change(context, zone=input_parsing.zone(city))
+    change(context, zone=setting_values.zone(city))
     return replace(welcome(context), edit=True)

@@ -10,8 +10,8 @@ from betting.pools.games import check_budget
 from betting.preferences import Preferences
 from betting.prices.odds import STYLES
 from bot.core.language import N_, languages
-from bot.parsing import input_parsing
-from bot.parsing.input_parsing import ANY, OFF
+from bot.parsing import setting_values
+from bot.parsing.keywords import ANY, OFF
 from bot.views import options as shown
 
 ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"  # not shown
@@ -56,45 +56,45 @@ def _yes(text: str) -> bool:
 OPTIONS = {
     "language": Option(
         N_("Language"), "language", N_("All but English are translated by a language model."),
-        input_parsing.language, languages().__getitem__, list(languages()),
+        setting_values.language, languages().__getitem__, list(languages()),
     ),
     "zone": Option(
         N_("Time zone"), "zone", N_("All times are shown in it."),
-        input_parsing.zone, str, ZONES, "oslo", label=shown.city,
+        setting_values.zone, str, ZONES, "oslo", label=shown.city,
     ),
     "digest": Option(
         N_("Digest"), "digest", N_("Today's bets and your bankroll, on each day that has any."),
-        _or_off(input_parsing.time_of_day), shown.time_of_day,
+        _or_off(setting_values.time_of_day), shown.time_of_day,
         ("07:00", "08:00", "09:00", "10:00", "12:00", "off"), "9:30",
     ),
     "quiet": Option(
         N_("Quiet hours"), "quiet", N_("Messages still come in time, but without a sound."),
-        _or_off(input_parsing.hours), shown.hours, ("22-7", "23-8", "0-9", "off"), "23-7",
+        _or_off(setting_values.hours), shown.hours, ("22-7", "23-8", "0-9", "off"), "23-7",
     ),
     "staking": Option(
         N_("Staking"), "staking",
         N_("Kelly stakes more on a larger edge, from 0.25% to 2% of the bankroll, and 0.1% with no edge. "
            "Flat stakes the same on every tip, also those that are expected to lose."),
-        input_parsing.staking, shown.staking,
+        setting_values.staking, shown.staking,
         ("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "50",
     ),
     "odds": Option(
         N_("Odds"), "odds_format", N_("How prices are written."),
-        input_parsing.odds_style, shown.odds_style, STYLES, label=shown.odds_example,
+        setting_values.odds_style, shown.odds_style, STYLES, label=shown.odds_example,
     ),
     "edge": Option(
         N_("Least edge"), "min_edge",
         N_("Value tips that are expected to return less are left out. A high limit leaves few."),
-        _or_any(input_parsing.edge, 0.0), shown.edge, ("any", "2", "2.5", "3", "4", "5"), "6",
+        _or_any(setting_values.edge, 0.0), shown.edge, ("any", "2", "2.5", "3", "4", "5"), "6",
     ),
     "range": Option(
         N_("Odds range"), "odds_range", N_("Value tips at shorter or longer odds are left out."),
-        _or_any(input_parsing.odds_range), shown.odds_range, ("any", "1-2", "1-3", "1.5-3", "1.5-4", "2-6"), "2-5",
+        _or_any(setting_values.odds_range), shown.odds_range, ("any", "1-2", "1-3", "1.5-3", "1.5-4", "2-6"), "2-5",
     ),
     "hours": Option(
         N_("Hours before the start"), "hours_before",
         N_("A value tip waits until its match is this near, and comes only if it is still value then."),
-        _or_any(input_parsing.hours_before), shown.hours_before, ("any", "2", "6", "12", "24", "48"), "36",
+        _or_any(setting_values.hours_before), shown.hours_before, ("any", "2", "6", "12", "24", "48"), "36",
     ),
     "budget": Option(
         N_("V75 budget"), "budget", N_("The most that a pushed system may cost."),

@@ -10,8 +10,9 @@ from betting.prices.bookmakers import known_names
 from bot.core.language import pgettext, with_meanings
 from bot.parsing import bet_figures
 from bot.parsing.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
-from bot.parsing.input_parsing import among, has_every_word, plain, sides
+from bot.parsing.keywords import sides
 from bot.parsing.own_bet_terms import is_line
+from services.names import among, has_every_word, plain
 
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")

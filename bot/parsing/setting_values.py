@@ -1,11 +1,9 @@
-"""Values as people type them."""
+"""The values of settings, read as people type them. Each reader raises a UserError that says what would do."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
 from datetime import time
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import cache
 from zoneinfo import available_timezones
 
 from babel import Locale
@@ -15,12 +13,11 @@ from betting.bets.money import START
 from betting.bets.staking import Staking
 from betting.errors import UserError
 from betting.prices.odds import STYLES
-from bot.core.language import languages, meanings, pgettext, with_meanings
+from bot.core.language import languages
 from bot.parsing import bet_figures
 from bot.views import numbers
+from services.names import plain
 
-OFF = "off", "none", "no", "never"
-ANY = "any", "all"
 MOST_EDGE = 20  # percent; a larger one is a fault in the data
 REGIONS = "Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"
 # Not the zones of these names, which keep no summer time: whoever types "EST" in July means New York.
@@ -32,11 +29,10 @@ PLACES = {
     "America/Los_Angeles": "pt,pst,pdt,pacific", "Australia/Sydney": "aest,aedt", "UTC": "utc",
 }  # fmt: skip
 SHARES = {"tenth": 0.1, "eighth": 0.125, "quarter": 0.25, "half": 0.5, "full": 1.0, "": 0.25}
-FILLERS = "fc", "afc", "the", "and"
 
 
 def time_of_day(text: str) -> time:
-    """9, 09:00, 9.30, 0930, 9am or noon."""
+    """Read 9, 09:00, 9.30, 0930, 9am or noon."""
     typed = {"noon": "12", "midnight": "0"}.get(text.strip().lower(), text.strip().lower())
     found = re.fullmatch(r"(\d\d?)[:.h]?(\d\d)?\s*(?:([ap])\.?m\.?)?", typed)
     hour, minute, half = (int(found[1]), int(found[2] or 0), found[3]) if found else (99, 0, None)
@@ -46,7 +42,7 @@ def time_of_day(text: str) -> time:
 
 
 def hours(text: str) -> tuple[time, time]:
-    """23-8, or 11pm to 7am."""
+    """Read 23-8, or 11pm to 7am."""
     ends = re.split(r"\s*(?:[-–—]|to|until)\s*|\s+(?=\d)", text.strip().lower().removeprefix("from "))
     if len(ends) != 2:
         raise UserError("Give a start and an end, like 23-8 or 11pm to 7am.")
@@ -54,7 +50,7 @@ def hours(text: str) -> tuple[time, time]:
 
 
 def zone(text: str) -> str:
-    """stockholm, New York, Europe/Oslo, CET or UTC+2."""
+    """Read stockholm, New York, Europe/Oslo, CET or UTC+2."""
     offset = re.fullmatch(r"(?:utc|gmt)?\s*([+-])\s*0?(\d\d?)(?::00)?", text.strip().lower())
     if offset and (fixed := f"Etc/GMT{-int(offset[1] + offset[2]):+}") in available_timezones():  # signs reversed
         return fixed
@@ -67,7 +63,7 @@ def zone(text: str) -> str:
 
 
 def staking(text: str) -> Staking:
-    """half, 1/4 kelly, 50%, or flat 25. A bare amount above 1 is a flat stake."""
+    """Read half, 1/4 kelly, 50%, or flat 25. A bare amount above 1 is a flat stake."""
     typed = text.lower().replace("kelly", "").strip()
     if typed in SHARES:
         return Staking(kelly=SHARES[typed])
@@ -100,7 +96,7 @@ def odds_style(text: str) -> str:
 
 
 def edge(text: str) -> float:
-    """3, +3% or 2,5: always in percent."""
+    """Read 3, +3% or 2,5, always in percent."""
     found = re.fullmatch(r"\+?(\d\d?(?:[.,]\d)?)\s*%?", text.strip())
     percent = float(found[1].replace(",", ".")) if found else None
     if percent is None or percent > MOST_EDGE:
@@ -109,7 +105,7 @@ def edge(text: str) -> float:
 
 
 def odds_range(text: str) -> tuple[float, float]:
-    """1.5-4, 1,50 to 4 or 1/2 to 3/1."""
+    """Read 1.5-4, 1,50 to 4 or 1/2 to 3/1."""
     written = re.split(r"\s*(?:[-–—]|to)\s*|\s+", text.strip().removeprefix("from "))
     ends = [1 if re.fullmatch(r"1([.,]00?)?", end) else round(bet_figures.price(end) or 0, 2) for end in written]
     if len(ends) != 2 or not all(ends) or max(ends) == 1:
@@ -118,7 +114,7 @@ def odds_range(text: str) -> tuple[float, float]:
 
 
 def hours_before(text: str) -> int:
-    """24, 6h or 2 days."""
+    """Read 24, 6h or 2 days."""
     found = re.fullmatch(r"(\d{1,3})\s*(?:h|hours?|(d|days?))?", text.strip())
     count = int(found[1]) * (24 if found[2] else 1) if found else 0
     if not 1 <= count <= 7 * 24:
@@ -127,92 +123,12 @@ def hours_before(text: str) -> int:
 
 
 def language(text: str) -> str:
-    """By its code, or its name in any language of ours."""
+    """Read a language's code, or its name in any language of ours."""
     for code in languages():
         names = (Locale.parse(code).get_language_name(spoken) or "" for spoken in languages())
         if plain(text) in (code, *map(plain, names)):
             return code
     raise UserError("I speak {languages}.", languages=", ".join(languages().values()))
-
-
-def in_english(text: str) -> str:
-    """In lower case, with the words that the readers here know put into English, from any language of ours."""
-    return with_meanings(text.lower(), _keywords)
-
-
-def listed(text: str) -> list[str]:
-    """The parts of "a, b and c"."""
-    conjunctions = "|".join(["and", *(word for word, meaning in meanings(_keywords).items() if meaning == "and")])
-    return [part.strip() for part in re.split(rf"[,;]|\s(?:{conjunctions})\s", text.lower()) if part.strip()]
-
-
-def sides(text: str) -> list[str]:
-    """The two teams of "a v b", or else the text alone."""
-    versus = "|".join(word for word, meaning in meanings(_keywords).items() if meaning == "vs")
-    return re.split(rf" (?:(?:v|{versus})\.?|[-–@]) ", text, maxsplit=1, flags=re.IGNORECASE)
-
-
-def among(text: str, names: Iterable[str]) -> set[str]:
-    """The names that someone may mean. Only a person's words are matched by likeness, never a source's."""
-    wanted, spelt = _words(text[:60]), {name: _words(name) for name in names}
-    if not wanted:
-        return set()
-    if exact := {name for name, words in spelt.items() if words == wanted}:
-        return exact
-    for parts in (wanted, [word for word in wanted if word not in FILLERS]):
-        begun = {name for name, words in spelt.items() if all(any(w.startswith(p) for w in words) for p in parts)}
-        if parts and begun:
-            return begun
-    joined = {"".join(words): name for name, words in spelt.items()}
-    return {joined[close] for close in get_close_matches("".join(wanted), joined, n=3, cutoff=0.8)}
-
-
-def has_every_word(name: str, text: str) -> bool:
-    """For a name that `among` has found, whose likeness may have passed over a short word."""
-    typed, left = [word for word in _words(text[:60]) if word not in FILLERS], list(_words(name))
-    if "".join(typed) == "".join(left) or (len(typed) == 1 and typed[0].isalpha()):
-        return True
-    for word in typed:
-        begun = [each for each in left if each.startswith(word)]
-        fitting = begun or (get_close_matches(word, left, n=1, cutoff=0.7) if word.isalpha() else [])
-        if not fitting:
-            return False
-        left.remove(fitting[0])
-    return True
-
-
-def plain(text: str) -> str:
-    """Without accents, case or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
-    return " ".join(re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char))))
-
-
-@lru_cache(maxsize=2**13)  # every spelling of every team, for each way to split what was typed
-def _words(name: str) -> tuple[str, ...]:
-    return tuple("united" if word == "utd" else word for word in plain(name).split())
-
-
-def _keywords() -> dict[str, str]:
-    return {
-        "on": pgettext("typed", "on"),
-        "off": pgettext("typed", "off"),
-        "all": pgettext("typed", "all"),
-        "and": pgettext("typed", "and"),
-        "from": pgettext("typed", "from"),
-        "to": pgettext("typed", "to"),
-        "flat": pgettext("typed", "flat"),
-        "full": pgettext("typed", "full"),
-        "half": pgettext("typed", "half"),
-        "quarter": pgettext("typed", "quarter"),
-        "fractional": pgettext("typed", "fractional"),
-        "american": pgettext("typed", "american"),
-        "hours": pgettext("typed", "hours"),
-        "days": pgettext("typed", "days"),
-        "tomorrow": pgettext("typed", "tomorrow"),
-        "vs": pgettext("typed", "vs"),
-        "mine": pgettext("typed", "mine"),
-        "undo": pgettext("typed", "undo"),
-    }
 
 
 @cache

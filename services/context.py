@@ -1,6 +1,6 @@
 """The running bot, which every service works with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -39,6 +39,14 @@ class BotContext:
             if sport.name == name:
                 return sport
         raise UserError("This bot does not run {sport}.", sport=name)
+
+    def sports_of(self, strategies: Collection[str]) -> list[Sport]:
+        return [sport for sport in self.sports if any(name.startswith(f"{sport.name}/") for name in strategies)]
+
+    @cached_property
+    def match_sports(self) -> list[Sport]:
+        """Return the sports that teams play, as opposed to pool games."""
+        return [sport for sport in self.sports if sport.match_format]
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:

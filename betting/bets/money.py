@@ -39,3 +39,10 @@ def shown(amount: Money) -> str:
 
 def signed(amount: Money) -> str:
     return f"+{shown(amount)}" if amount > 0 else shown(amount)
+
+
+class Amount(int):
+    """Hundredths among the values of a UserError, which a front end writes as its language writes money."""
+
+    def __str__(self) -> str:
+        return shown(self)

@@ -4,13 +4,21 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from betting.bets.money import Amount, Money
 from betting.bets.settlement import MOVED
 from betting.bets.wagers import Bet, FixedOddsWager, Leg
+from betting.errors import UserError
 from betting.events.events import Event
 from betting.forecasts.forecasts import WinPushChance
 from betting.prices.markets import Pick
 
 OWN, LATE = "own", "own/late"  # they stand for the strategy
+LARGEST_STAKE: Money = 10_000_000_00
+
+
+def check_stake(stake: Money) -> None:
+    if not 0 < stake <= LARGEST_STAKE:
+        raise UserError("Give a stake above 0 and up to {most}, like 80.", most=Amount(LARGEST_STAKE))
 
 
 def own_single(

@@ -6,12 +6,12 @@ from bot.commands.teams import team
 from bot.core.language import N_
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, button, command, out_of_date
-from bot.match_search import teams_like
 from bot.parsing.keywords import ANY, in_english
 from bot.views import following
 from bot.views.strategies import sport_title
 from services.access import Access
 from services.names import plain
+from services.search import TeamNames
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 
@@ -22,7 +22,7 @@ def follow(context: CommandContext, words: str) -> Reply:
         if plain(words) in (sport.name, plain(sport_title(sport))):
             return _screen(context, sport.name)
     may_be_team = words and in_english(words) not in ANY
-    if may_be_team and context.is_private and teams_like(context, words):  # in a group, /team checks for an admin
+    if may_be_team and context.is_private and TeamNames(context).like(words):  # a group's /team is for admins
         return team(context, words)
     return _screen(context, context.bot.sports[0].name)
 

@@ -5,18 +5,18 @@ from betting.records.splits import Split
 from bot.charts.bankroll import profit_chart
 from bot.core.language import N_, _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
-from bot.core.routing import CommandContext, button, command, out_of_date
+from bot.core.routing import CommandContext, button, command
 from bot.views import own_bets as views
 from bot.views import records
 from bot.views.keyboards import rows
 from bot.views.pages import Page
-from storage.money import own_bets
-from storage.money.own_bets import OwnBet
+from services import own_bets
+from services.access import OutOfDate
 
 
 @command("mine", N_("your own bets, and how they have done"), rank=34)
 def mine(context: CommandContext, _words: str) -> Reply:
-    book = _book(context)
+    book = own_bets.book(context)
     if not book:
         return say(views.none_yet())
     bets = [own.bet for own in book]
@@ -29,18 +29,17 @@ def mine(context: CommandContext, _words: str) -> Reply:
     )
 
 
-@button("minesplit")
+@button("minesplit", records.SPLIT)
 def split_mine(context: CommandContext, by: str) -> Reply:
-    bets = [own.bet for own in _book(context)]
-    if by not in records.SPLITS or not bets:
-        return out_of_date(context)
+    if not (bets := [own.bet for own in own_bets.book(context)]):
+        raise OutOfDate
     return Reply([records.split_lines(_("Your own bets"), bets, Split(by), context.formatter)])
 
 
 @button("minelist")
 def list_mine(context: CommandContext, asked: str) -> Reply:
     """With no page it is a new message, as the summary may be a picture."""
-    book = _book(context)[::-1]
+    book = own_bets.book(context)[::-1]
     if not book:
         return Reply(toast=views.none_yet())
     page, formatter = Page.of(asked, len(book)), context.formatter
@@ -50,8 +49,3 @@ def list_mine(context: CommandContext, asked: str) -> Reply:
     said.append([_("Tap a number to correct or undo that bet.")])
     keys = [Button(f"#{own.bet.id}", f"correct:{own.bet.id}") for own in page.cut(book)]
     return Reply(said, [*rows(keys, 5), *page.buttons("minelist")], edit=bool(asked))
-
-
-def _book(context: CommandContext) -> list[OwnBet]:
-    with context.bot.database.read() as session:
-        return own_bets.of_chat(session, context.chat_id)

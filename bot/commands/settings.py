@@ -12,12 +12,12 @@ from bot.core.language import N_, _, languages, speaking
 from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, button, command, out_of_date
-from bot.match_search import leagues_like
 from bot.parsing import keywords
 from bot.parsing.keywords import ANY, OFF, in_english
 from bot.views import settings as views
 from services.access import Access
 from services.names import plain
+from services.search import leagues_like
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 

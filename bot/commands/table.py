@@ -1,87 +1,72 @@
 """/table: a league's standings, beside our ratings and each team's chances."""
 
+from collections.abc import Collection, Iterable
+
 from betting.competitions.league_tables import NO_SINGLE_TABLE, LeagueTable
 from betting.errors import UserError
 from bot.charts.league_table import table_picture
 from bot.core.language import N_, _, spoken
 from bot.core.replies import Attachment, Button, Reply, say
-from bot.core.routing import CommandContext, button, command, out_of_date
-from bot.match_search import leagues_like, not_ready_lines, teams_like
+from bot.core.routing import CommandContext, button, command
 from bot.views.keyboards import rows
 from bot.views.league_tables import caption
-from storage.chats import team_follows
-from storage.events.league_tables import TABLES
+from bot.views.strategies import delay_lines
+from services import readiness, search, teams
+from services.access import OutOfDate
+from services.matches import Team
+from services.teams import WITH_TABLES
 
-SPORT = "football"
 
-
-@command("table", N_("a league's table, with title chances"), sport=SPORT, rank=22)
+@command("table", N_("a league's table, with title chances"), sport=WITH_TABLES, rank=22)
 def table(context: CommandContext, words: str) -> Reply:
-    """With no league or team named: a followed team's, or else the chat's first."""
-    tables = _tables(context)
+    """With no league or team named, show a followed team's league, or else the chat's first."""
+    tables = teams.tables(context)
     if not words:
         mine = [code for code in tables if code not in context.preferences.muted]
-        chosen = _leagues_of(_followed(context), tables) or mine or list(tables)
+        chosen = _leagues_of(teams.followed(context), tables) or mine or list(tables)
         return _picture(context, tables, chosen[0]) if chosen else _no_table(context)
-    leagues, playing = leagues_like(context, words), _names(teams_like(context, words))
+    leagues, playing = search.leagues_like(context, words), search.TeamNames(context).like(words)
     fitting = [code for code in context.bot.competitions if code in leagues] or _leagues_of(playing, tables)
     if len(fitting) == 1:
         return _picture(context, tables, fitting[0])
     if not tables:
         return _no_table(context)
     if not fitting:
-        return _choice(
-            context, list(tables), _("I have no table for “{words}”. These are the leagues:", words=words[:40])
-        )
+        return _choice(context, tables, _("I have no table for “{words}”. These are the leagues:", words=words[:40]))
     return _choice(context, fitting, _("Which league?"))
 
 
-@button("table", sport=SPORT)
+@button("table", sport=WITH_TABLES)
 def choose_league(context: CommandContext, code: str) -> Reply:
-    tables = _tables(context)
-    if not code:
-        return _choice(context, list(tables), _("Which league?"))
-    return _picture(context, tables, code) if code in context.bot.competitions else out_of_date(context)
+    if code and code not in context.bot.competitions:
+        raise OutOfDate
+    tables = teams.tables(context)
+    return _picture(context, tables, code) if code else _choice(context, tables, _("Which league?"))
 
 
 def _picture(context: CommandContext, tables: dict[str, LeagueTable], code: str) -> Reply:
     title = context.bot.competitions[code]
-    if code not in context.bot.sport(SPORT).competitions:
+    if code not in context.bot.sport(WITH_TABLES).competitions:
         raise UserError("There are tables for football only.")
     if code in NO_SINGLE_TABLE:
         raise UserError("{league} does not play in a single table, so I show none.", league=title)
     if code not in tables:
         return _no_table(context)
-    marked = frozenset(_followed(context) & {row.team for row in tables[code].standings})
+    marked = teams.in_table(teams.followed(context), tables[code])
     picture = Attachment(f"table-{code}.png", table_picture(tables[code], title, marked, spoken()))
     keys = [[Button(_("Other leagues"), "table:")]] * (len(tables) > 1)
     return Reply(caption(tables[code], title), keys, picture)
 
 
-def _choice(context: CommandContext, codes: list[str], question: str) -> Reply:
+def _choice(context: CommandContext, codes: Iterable[str], question: str) -> Reply:
     keys = [Button(context.bot.competitions[code], f"table:{code}") for code in codes]
     return Reply([[question]], rows(keys, 2), expects="/table")
 
 
 def _no_table(context: CommandContext) -> Reply:
-    lines = not_ready_lines(context, [context.bot.sport(SPORT)])
+    lines = delay_lines(readiness.delays(context, [context.bot.sport(WITH_TABLES)]))
     return say(*lines or [_("There is no table yet. It comes a few minutes after the league's results are read.")])
 
 
-def _tables(context: CommandContext) -> dict[str, LeagueTable]:
-    with context.bot.database.read() as session:
-        stored = TABLES.all(session)
-    return {code: stored[code] for code in context.bot.competitions if code in stored}
-
-
-def _leagues_of(names: set[str], tables: dict[str, LeagueTable]) -> list[str]:
-    return [code for code, its in tables.items() if any(row.team in names for row in its.standings)]
-
-
-def _followed(context: CommandContext) -> set[str]:
-    with context.bot.database.read() as session:
-        return _names(set(team_follows.followed(session, context.chat_id)))
-
-
-def _names(of_any_sport: set[tuple[str, str]]) -> set[str]:
-    return {name for sport, name in of_any_sport if sport == SPORT}
+def _leagues_of(playing: Collection[Team], tables: dict[str, LeagueTable]) -> list[str]:
+    return [code for code, its in tables.items() if teams.in_table(playing, its)]

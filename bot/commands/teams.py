@@ -1,81 +1,73 @@
 """/team: following a team."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from betting.errors import UserError
-from bot.commands.match import match_card
+from bot.commands.match import MOST_CHOICES, match_card
 from bot.core.language import N_, _
-from bot.core.replies import Reply
-from bot.core.routing import CommandContext, button, command, out_of_date
-from bot.match_search import Team, coming, next_matches, still_listed, teams_like, unknown_team
-from bot.views import teams as views
-from services.access import Access
-from storage.chats import team_follows
-from storage.identity import names
+from bot.core.replies import Bold, Button, Reply
+from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
+from bot.views.keyboards import rows, switch
+from bot.views.matches import preview
+from services import matches, search, teams
+from services.access import Access, OutOfDate
+from services.matches import Team
 
-MOST = 20  # for one chat
-MOST_CHOICES = 8
+LONGEST_KEY = 54  # bytes, which leaves room for the button's name
 
 
 @command("team", N_("follow a team: /team arsenal"), Access.OWNER, rank=62)
 def team(context: CommandContext, words: str) -> Reply:
     if not words:
-        return views.listing(_followed(context))
-    fitting = sorted(teams_like(context, words))
-    if not fitting:
-        raise unknown_team(context, words)
+        return listing(context)
+    fitting = search.teams_like(context, words)
     if len(fitting) > 1:
-        keys = views.switches(fitting[:MOST_CHOICES], _followed(context))
+        keys = _switches(fitting[:MOST_CHOICES], teams.followed(context))
         return Reply([[_("Which do you mean? Tap one, or type more of the name.")]], keys, expects="/team")
-    _set_follow(context, fitting[0], True)
-    listed = next_matches(list(coming(context)), fitting)
-    lines = [
-        line for one in listed for line in views.preview(one.event, one.match_format, one.forecast, context.formatter)
+    (chosen,) = fitting
+    teams.set_follow(context, chosen, True)
+    said = [_("You follow {team}: our forecast comes before each match, and the result afterwards.", team=chosen[1])]
+    if not context.is_subscribed:
+        said.append(_("Messages are stopped, so send /start to get them."))
+    coming = [preview(one, context.formatter) for one in matches.next_of(fitting, matches.coming(context))]
+    leave = Button(_("Stop following"), f"team:off:{_key_of(chosen)}")
+    return Reply([said, *(coming or [[_("No coming match is listed yet.")]])], [[leave]])
+
+
+@button("teams", ".*", Access.OWNER, edits=True)
+def listing(context: CommandContext, *also_offered: Team) -> Reply:
+    followed = teams.followed(context)
+    names = ", ".join(name for _sport, name in followed)
+    said = [
+        Bold(_("Your teams: {names}", names=names) if followed else _("You follow no team.")),
+        _("A team that you follow brings our forecast some hours before each match, and the result afterwards."),
+        _("To follow one, send its name like this: /team arsenal"),
     ]
-    return views.now_following(fitting[0], lines, context.chat.subscribed)
+    keys = _switches(sorted({*followed, *also_offered}), followed)
+    return Reply([said], [*keys, [Button(_("‹ Settings"), "settings")]])
 
 
-@button("teams", access=Access.OWNER)
-def open_teams(context: CommandContext, _argument: str) -> Reply:
-    return replace(views.listing(_followed(context)), edit=True)
+@button("team", f"{SWITCH}:(.*)", Access.OWNER, edits=True)
+def switch_team(context: CommandContext, state: str, key: str) -> Reply:
+    for one in (*teams.followed(context), *teams.of_sport(context, key.partition(":")[0])):
+        if _key_of(one) == key:
+            teams.set_follow(context, one, state == "on")
+            return listing(context, one)  # a team that has just been left stays on offer
+    raise OutOfDate
 
 
-@button("team", access=Access.OWNER)
-def switch_team(context: CommandContext, argument: str) -> Reply:
-    state, _colon, key = argument.partition(":")
-    sport = key.partition(":")[0]
-    with context.bot.database.read() as session:
-        known = [
-            *team_follows.followed(session, context.chat_id),
-            *((sport, name) for name in names.teams(session, sport)),
-        ]
-    chosen = next((one for one in known if views.key_of(one) == key), None)
-    if chosen is None or state not in ("on", "off"):
-        return out_of_date(context)
-    _set_follow(context, chosen, state == "on")
-    return replace(views.listing(_followed(context), [chosen]), edit=True)
-
-
-@button("side", access=Access.OWNER)
-def switch_side(context: CommandContext, argument: str) -> Reply:
-    """On a match's card, as "on:EVENT:home"."""
-    state, _colon, subject = argument.partition(":")
-    event, _colon, side = subject.partition(":")
-    if state not in ("on", "off") or side not in ("home", "away"):
-        return out_of_date(context)
-    listed = still_listed(context, event)
-    _set_follow(context, listed.teams[side == "away"], state == "on")
+@button("side", f"{SWITCH}:{NUMBER}:(home|away)", Access.OWNER, edits=True)
+def switch_side(context: CommandContext, state: str, event: str, side: str) -> Reply:
+    """Follow or leave a team from its match's card."""
+    listed = matches.still_coming(context, int(event))
+    teams.set_follow(context, listed.teams[side == "away"], state == "on")
     toast = _("You will get its forecasts and results.") if state == "on" else ""
-    return replace(match_card(context, listed), edit=True, toast=toast)
+    return replace(match_card(context, listed), toast=toast)
 
 
-def _followed(context: CommandContext) -> list[Team]:
-    with context.bot.database.read() as session:
-        return team_follows.followed(session, context.chat_id)
+def _switches(offered: Sequence[Team], followed: Sequence[Team]) -> list[Sequence[Button]]:
+    return rows([switch(one[1], one in followed, "team", _key_of(one)) for one in offered], 2)
 
 
-def _set_follow(context: CommandContext, chosen: Team, follows: bool) -> None:
-    with context.bot.database.write() as session:
-        if follows and len({*team_follows.followed(session, context.chat_id), chosen}) > MOST:
-            raise UserError("A chat can follow {most} teams. Leave one in /team first.", most=MOST)
-        team_follows.set_follow(session, context.chat_id, *chosen, follows, context.now)
+def _key_of(one: Team) -> str:
+    return ":".join(one).encode()[:LONGEST_KEY].decode(errors="ignore")

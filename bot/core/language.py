@@ -17,7 +17,6 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 
-from betting.errors import UserError
 from betting.words import N_ as N_
 
 ENGLISH = "en"
@@ -82,10 +81,6 @@ def with_meanings(text: str, forms: Callable[[], Mapping[str, str]]) -> str:
     """Each keyword is replaced by its meaning, and all other words stay as they were typed."""
     keywords = meanings(forms)
     return re.sub(r"[^\W\d_]+", lambda word: keywords.get(word[0].lower(), word[0]), text)
-
-
-def explained(error: UserError) -> str:
-    return translated(error.template, error.values)
 
 
 def translated(template: str, values: Mapping[str, object]) -> str:

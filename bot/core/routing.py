@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from difflib import get_close_matches
 
+from betting.bets.money import Amount
 from betting.errors import UserError
 from betting.registry import Registry
-from bot.core.language import _, explained, speaking
+from bot.core.language import _, speaking, translated
 from bot.core.replies import Reply, say
 from bot.views.formatting import Formatter
-from bot.views.strategies import TITLES
+from bot.views.numbers import amount
+from bot.views.strategies import TITLES, delay_lines
 from services.access import Access, Caller, OutOfDate, require
 from services.context import BotContext, Question
 
@@ -103,7 +105,8 @@ class Route:
             log.exception("a command failed")
             problem = UserError("Something went wrong on our side. Please try again in a while.")
         with speaking(language):
-            return Reply(toast=explained(problem)) if self.pressed else say(explained(problem))
+            said = explained(problem)
+        return Reply(toast=said) if self.pressed else say(said)
 
     def _handle(self, context: CommandContext) -> Reply:
         handler = self.handler
@@ -114,6 +117,17 @@ class Route:
             raise OutOfDate
         reply = handler.handle(context, *found.groups(""))
         return replace(reply, edit=True) if handler.edits else reply
+
+
+def explained(error: UserError) -> str:
+    """Return the error in the chat's language. Its values may be amounts, or the delays of sports."""
+
+    def worded(value: object) -> object:
+        if isinstance(value, list):
+            return " ".join(delay_lines(value))
+        return amount(value) if isinstance(value, Amount) else value
+
+    return translated(error.template, {name: worded(value) for name, value in error.values.items()})
 
 
 def typed(text: str) -> Route:

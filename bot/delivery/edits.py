@@ -8,9 +8,9 @@ from sqlmodel import Session
 from betting.bets.wagers import FixedOddsWager
 from betting.tips.journal import Why
 from bot.delivery.messages import Message
-from bot.open_tips import ChatTip
 from bot.views.formatting import Formatter
 from bot.views.tips import value_buttons, value_gone, value_now
+from services.open_tips import ChatTip
 from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery
 from storage.money import bets, wagers
@@ -22,7 +22,7 @@ def edits(
     """Only where the message differs from how the tip stands now, so value that went and came back needs none."""
     own = [(tip.stored, delivered[tip.stored.id]) for tip in tips if tip.stored.id in delivered and not tip.undecided]
     terms = wagers.by_id(session, [delivery.wager for _, delivery in own if delivery.wager and delivery.message])
-    held = {each.bet.wager.selection_key: each.bet for each in bets.unsettled(session, chat.id) if each.told}
+    held = bets.told_by_pick(session, chat.id)
     for stored, delivery in own:
         told = terms.get(delivery.wager or 0)
         if delivery.message is None or not isinstance(told, FixedOddsWager):

@@ -11,13 +11,13 @@ from betting.bets.money import Money
 from betting.bets.settlement import has_moved
 from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager, rules_out
 from betting.tips.journal import Why
-from bot.delivery.booking import Booking, Objection
 from bot.delivery.messages import Buttons, Message
-from bot.open_tips import ChatTip
 from bot.trotting import system_buttons, systems
 from bot.views.formatting import Formatter
 from bot.views.notes import note_lines
 from bot.views.tips import not_booked, value_buttons, value_tip
+from services.booking import Booking, Objection
+from services.open_tips import ChatTip
 from storage.chats import deliveries
 from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery

@@ -10,11 +10,9 @@ from datetime import datetime, timedelta
 
 from bot.core.language import ENGLISH, speaking
 from bot.delivery import new_tips, pick_lists
-from bot.delivery.booking import in_play
 from bot.delivery.edits import edits
 from bot.delivery.messages import Batch, Message, merged
 from bot.delivery.team_news import team_parts
-from bot.open_tips import OpenTips, are_unchanged
 from bot.trotting import shares as share_views
 from bot.trotting.round_news import round_messages
 from bot.views import bets as bet_views
@@ -23,7 +21,9 @@ from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from bot.views.proof import seal_line
+from services.booking import in_play
 from services.context import BotContext
+from services.open_tips import OpenTips, are_unchanged
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
 from storage.chats.deliveries import PickList

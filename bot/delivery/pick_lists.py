@@ -4,21 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec import structs
-from sqlmodel import Session
 
 from betting.bets.wagers import FixedOddsWager
 from betting.tips.notes import Consulted
-from bot.core.replies import Paragraph, Reply, pack
+from bot.core.replies import pack
 from bot.delivery.messages import Message
 from bot.delivery.new_tips import NewTip
 from bot.views import picks as views
 from bot.views.formatting import Formatter
-from bot.views.notes import consulted_line
-from bot.views.picks import ListedPick
-from storage.chats import deliveries
+from services.tips import ListedPick
 from storage.chats.deliveries import PickList, StoredPick
-from storage.money import wagers
-from storage.tips import tips
 
 
 def consulted_for(new: Sequence[NewTip]) -> Consulted | None:
@@ -33,7 +28,7 @@ def messages(new: Sequence[NewTip], ending: PickList, formatter: Formatter) -> l
         return []
     new = sorted(new, key=lambda tip: tip.wager.start)
     picks = [_listed(tip) for tip in new]
-    texts = pack([*views.brief(picks, formatter), *_ending(ending)])
+    texts = pack(views.brief(picks, formatter, ending.consulted if ending.has_switched else None))
     if len(texts) > 1 and len(new) > 1:
         half = len(new) // 2
         return [*messages(new[:half], PickList(), formatter), *messages(new[half:], ending, formatter)]
@@ -51,30 +46,6 @@ def messages(new: Sequence[NewTip], ending: PickList, formatter: Formatter) -> l
     return [message]
 
 
-def rebuilt(session: Session, chat: int, first_tip: int, page: int, formatter: Formatter) -> Reply | None:
-    """At the prices that were told: in brief for page 0, and else in detail. None if the chat has no such message."""
-    found = deliveries.pick_list(session, chat, first_tip)
-    if found is None:
-        return None
-    listed, told_at = found
-    formatter, data = replace(formatter, now=told_at), f"picks:{first_tip}"
-    published = tips.by_id(session, [tip for pick in listed.picks for tip in pick.tips])
-    terms = wagers.by_id(session, [pick.wager for pick in listed.picks])
-    picks = [
-        ListedPick(wager, pick.stake, [(published[tip].strategy, published[tip].tip) for tip in pick.tips])
-        for pick in listed.picks
-        if isinstance(wager := terms[pick.wager], FixedOddsWager)
-    ]
-    if not page:
-        return Reply([*views.brief(picks, formatter), *_ending(listed)], [[views.details_button(data)]], edit=True)
-    said, buttons = views.details(picks, page, data, formatter)
-    return Reply(said, buttons, edit=True)
-
-
 def _listed(tip: NewTip) -> ListedPick:
     assert isinstance(tip.wager, FixedOddsWager)
-    return ListedPick(tip.wager, tip.stake, [(each.strategy, each.tip) for each in tip.tips])
-
-
-def _ending(listed: PickList) -> list[Paragraph]:
-    return [[consulted_line(listed.consulted)]] if listed.consulted and listed.has_switched else []
+    return ListedPick(tip.tips[0].id, tip.wager, tip.stake, [(each.strategy, each.tip) for each in tip.tips])

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
+from betting.events.events import Event
 from betting.events.facts import Score
-from betting.forecasts.board import BLEND
-from betting.forecasts.forecasts import MatchForecast
+from bot.core.language import _
+from bot.core.replies import Bold
 from bot.delivery.messages import Message
-from bot.views import teams as views
 from bot.views.formatting import Formatter
+from bot.views.matches import preview
 from services.context import BotContext
+from services.matches import Match
 from storage.chats import team_follows
 from storage.chats.outbox import News
 from storage.chats.team_follows import FORECAST, subject_of
 from storage.db.tables import OutboxRow
-from storage.events import facts, forecasts
+from storage.events import facts
 
 
 def team_parts(context: BotContext, chat: int, rows: Sequence[OutboxRow], formatter: Formatter) -> list[Message]:
@@ -33,9 +35,16 @@ def team_parts(context: BotContext, chat: int, rows: Sequence[OutboxRow], format
                 continue
             sport, score = context.sport(news.sport), event.get(Score)
             if score and not score.withdrawn and news.subject == subject_of(score):
-                parts.append(Message(views.result(event, score, news.corrects, formatter)))
+                parts.append(Message([_result(event, score, news.corrects, formatter)]))
             elif news.subject == FORECAST and sport.match_format and not event.called_off:
-                forecast = forecasts.board(session, sport, now, event.start - now).forecasts[BLEND].get(event.id)
-                if isinstance(forecast, MatchForecast):
-                    parts.append(Message(views.preview(event, sport.match_format, forecast, formatter)))
+                match = Match.read(session, sport, event, now)
+                if match.forecast:
+                    parts.append(Message(preview(match, formatter)))
     return parts
+
+
+def _result(event: Event, score: Score, corrects: bool, formatter: Formatter) -> str:
+    remarks = [formatter.competition(event.competition), *[_("awarded")] * score.awarded]
+    if corrects:
+        remarks.append(_("corrected result"))
+    return Bold(" · ".join([f"🏁 {event.home} {score.home}-{score.away} {event.away}", *remarks]))

@@ -8,11 +8,10 @@ from math import ceil
 
 from betting.bets import money
 from betting.bets.money import Money
+from betting.bets.own_bets import check_stake
 from betting.errors import UserError
 from betting.prices.odds import is_price
-from bot.views.numbers import amount
 
-LARGEST_STAKE = 10_000_000_00
 CURRENCY = r"(?:kr|kronor|sek|:-|eur|gbp|usd|[£$€])"
 MONEY_SIGN = re.compile(rf"^[£$€]|{CURRENCY}$", re.IGNORECASE)
 PRICE_SIGN = "@"
@@ -106,6 +105,5 @@ def _stake(figures: Sequence[str]) -> Money:
     if re.match(r"0\d", written):  # the end of 1 000 or 2 050, and no stake of its own
         raise UserError("“{text}” is no amount. Write one like 200 or 12.50.", text=written[:40])
     stake = money.parse(written)
-    if not 0 < stake <= LARGEST_STAKE:
-        raise UserError("Give a stake above 0 and up to {most}, like 80.", most=amount(LARGEST_STAKE))
+    check_stake(stake)
     return stake

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from betting.bets.money import Money
 from betting.errors import UserError
@@ -11,8 +10,8 @@ from bot.core.language import pgettext, with_meanings
 from bot.parsing import bet_figures
 from bot.parsing.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
 from bot.parsing.keywords import sides
-from bot.parsing.own_bet_terms import is_line
 from services.names import among, has_every_word, plain
+from services.search import When
 
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
@@ -22,6 +21,7 @@ WINS = "win", "wins", "ml"
 PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
 NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
 AT = "@"
+LONGEST_LINE = 500
 # Other ways to write the same, in the order in which they are replaced.
 SPELLINGS = (
     (r"[−–]", "-"),
@@ -36,14 +36,6 @@ SPELLINGS = (
     (r"(?<!\S)(?:at|odds)(?!\S)|@", f" {AT} "),
     (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
 )
-
-
-class When(Enum):
-    CURRENT = auto()  # the match that is under way, or else the next, or else the last
-    NEXT = auto()
-    LAST = auto()
-
-
 WHEN = {"next": When.NEXT, "last": When.LAST}
 
 
@@ -97,6 +89,10 @@ def bookmaker_named(text: str) -> str:
     """By our name for it if we know it, and else as it was typed."""
     fitting = _bookmakers_like(text)
     return fitting.pop() if len(fitting) == 1 else text[:30]
+
+
+def is_line(line: float | None) -> bool:
+    return line is not None and abs(line) <= LONGEST_LINE and line % 0.25 == 0
 
 
 def _words(text: str) -> list[str]:

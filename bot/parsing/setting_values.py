@@ -15,7 +15,6 @@ from betting.errors import UserError
 from betting.prices.odds import STYLES
 from bot.core.language import languages
 from bot.parsing import bet_figures
-from bot.views import numbers
 from services.names import plain
 
 MOST_EDGE = 20  # percent; a larger one is a fault in the data
@@ -83,7 +82,7 @@ def staking(text: str) -> Staking:
         raise UserError("Give a share of Kelly up to the whole, like 1/4 or half, or a stake, like flat 25.")
     flat = money.parse(amount)
     if not 1_00 <= flat <= START // 10:
-        raise UserError("A flat stake is from 1.00 to {most}.", most=numbers.amount(START // 10))
+        raise UserError("A flat stake is from 1.00 to {most}.", most=money.Amount(START // 10))
     return Staking(flat=flat)
 
 

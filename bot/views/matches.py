@@ -1,43 +1,37 @@
 """One match: our probabilities, fair odds and the best prices."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from betting.bets.wagers import FixedOddsWager
 from betting.events.events import Event
-from betting.forecasts.forecasts import MatchForecast
-from betting.prices.markets import Pick, market_of
+from betting.prices.markets import Pick
 from betting.prices.odds import break_even
 from betting.prices.offers import STALE
-from betting.sport import MatchFormat
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter, match, selection
+from bot.views.strategies import delay_lines
+from services.matches import Match
+from services.readiness import Delays
 
 
-def card(
-    event: Event,
-    match_format: MatchFormat,
-    forecast: MatchForecast | None,
-    singles: Sequence[FixedOddsWager],
-    formatter: Formatter,
-    not_ready: Sequence[str] = (),
-) -> list[Paragraph]:
-    """`not_ready` says why there is no forecast, if that is known."""
+def card(listed: Match, singles: Sequence[FixedOddsWager], delays: Delays, formatter: Formatter) -> list[Paragraph]:
+    """Describe a match and its best prices. The delays say why it has no forecast, if that is known."""
+    event = listed.event
     title = [Bold(match(event)), f"{formatter.competition(event.competition)} · {formatter.moment(event.start)}"]
     if event.called_off:
         return [title, [_("The match is postponed, so there is no bet.")]]
-    if forecast is None:
-        return [title, not_ready or [_("There is no forecast yet.")]]
-    said: list[Paragraph] = [[*title, outlook(event, match_format, forecast)]]
+    if listed.forecast is None:
+        return [title, delay_lines(delays) or [_("There is no forecast yet.")]]
+    said: list[Paragraph] = [[*title, outlook(listed)]]
     if not singles:
-        fair = [_fair(pick, event, share, formatter) for pick, share in _main_chances(match_format, forecast).items()]
+        fair = [_fair(pick, event, share, formatter) for pick, share in listed.chances.items()]
         if formatter.preferences.bookmakers:
             return [*said, fair, [_("We have no price from your bookmakers yet. /settings bookmakers has others.")]]
         return [*said, fair, [_("No price is to be had yet, so there is no bet.")]]
-    for market in dict.fromkeys(wager.legs[0].pick.market for wager in singles):
-        its = (wager for wager in singles if wager.legs[0].pick.market == market)
-        said.append([line for wager in its for line in _priced(wager, event, formatter)])
+    said += [[line for wager in its for line in _priced(wager, event, formatter)] for its in by_market(singles)]
     taken = min(wager.priced_at for wager in singles)
     if formatter.now - taken > STALE:
         seen = _("Prices from {moment}, so check them.", moment=formatter.moment(taken))
@@ -46,8 +40,25 @@ def card(
     return [*said, [seen, _("If you have bet on one, tap it to record the bet.")]]
 
 
-def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:
-    if score := expected_score(match_format, forecast):
+def by_market(singles: Sequence[FixedOddsWager]) -> list[list[FixedOddsWager]]:
+    return [list(its) for _market, its in groupby(singles, key=lambda wager: wager.legs[0].pick.market)]
+
+
+def preview(listed: Match, formatter: Formatter) -> list[str]:
+    """Describe a followed team's next match."""
+    event = listed.event
+    title = Bold(f"📣 {match(event)} · {formatter.competition(event.competition)} · {formatter.moment(event.start)}")
+    if event.called_off or listed.forecast is None:
+        return [title, _("The match is postponed.") if event.called_off else _("There is no forecast yet.")]
+    each = (f"{selection(pick, event)} {numbers.percent(whole / 100, 0)}" for pick, whole in chances(listed).items())
+    return [title, " · ".join(each), *filter(None, [_expected_score(listed)])]
+
+
+def outlook(listed: Match) -> str:
+    """Sum up the forecast of a match that has one."""
+    event, forecast = listed.event, listed.forecast
+    assert forecast
+    if score := _expected_score(listed):
         return score
     team, share = max((event.home, forecast.home), (event.away, forecast.away), key=lambda side: side[1])
     chance = numbers.percent(share, 0)
@@ -57,35 +68,25 @@ def outlook(event: Event, match_format: MatchFormat, forecast: MatchForecast) ->
     return _("{team} to win: {chance}", team=team, chance=chance)
 
 
-def expected_score(match_format: MatchFormat, forecast: MatchForecast) -> str:
-    """Empty if the forecast has none."""
-    score = mean_score(forecast, match_format.score_decimals)
-    return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
-
-
-def mean_score(forecast: MatchForecast, decimals: int) -> tuple[str, str] | None:
-    if not (forecast.margins and forecast.totals):
+def mean_score(listed: Match) -> tuple[str, str] | None:
+    forecast, decimals = listed.forecast, listed.format.score_decimals
+    if not (forecast and forecast.margins and forecast.totals):
         return None
     margin, total = forecast.margins.mean, forecast.totals.mean
     return numbers.decimal((total + margin) / 2, decimals), numbers.decimal((total - margin) / 2, decimals)
 
 
-def chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, int]:
-    """Of each way to end, in whole percent that sum to 100."""
-    shares = _main_chances(match_format, forecast)
+def chances(listed: Match) -> dict[Pick, int]:
+    """Return the chance of each way to end, in whole percent that sum to 100."""
+    shares = listed.chances
     exact = {pick: 100 * share / sum(shares.values()) for pick, share in shares.items()}
     nearest_up = sorted(exact, key=lambda pick: -(exact[pick] % 1))[: 100 - sum(map(int, exact.values()))]
     return {pick: int(percent) + (pick in nearest_up) for pick, percent in exact.items()}
 
 
-def chances_line(event: Event, match_format: MatchFormat, forecast: MatchForecast) -> str:
-    each = chances(match_format, forecast).items()
-    return " · ".join(f"{selection(pick, event)} {numbers.percent(percent / 100, 0)}" for pick, percent in each)
-
-
-def _main_chances(match_format: MatchFormat, forecast: MatchForecast) -> dict[Pick, float]:
-    picks = (Pick(match_format.main_market, name) for name in market_of(match_format.main_market).selections)
-    return {pick: prospect.chance for pick in picks if (prospect := forecast.prospect(pick)) and prospect.chance}
+def _expected_score(listed: Match) -> str:
+    score = mean_score(listed)
+    return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
 
 
 def _fair(pick: Pick, event: Event, chance: float, formatter: Formatter) -> str:

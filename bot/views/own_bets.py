@@ -8,12 +8,12 @@ from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager
 from betting.records.record import Record
 from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph, Reply
-from bot.parsing.own_bet_terms import Terms
+from bot.parsing.own_bet_terms import packed
 from bot.trotting import systems
 from bot.views import bets, records
 from bot.views.formatting import Formatter, match
 from bot.views.numbers import amount, percent, signed
-from storage.money.own_bets import OwnBet
+from services.own_bets import OwnBet, Terms
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 
@@ -21,15 +21,11 @@ FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of t
 def bet_button(wager: FixedOddsWager, label: str = "") -> Button:
     """For a single. It holds the price that it was shown with, so it works however late it is pressed."""
     (leg,) = wager.legs
-    return Button(label or _("I bet this"), f"bet:{Terms(leg.event, leg.pick, leg.odds, wager.bookmaker).packed()}")
+    return Button(label or _("I bet this"), f"bet:{packed(Terms(leg.event, leg.pick, leg.odds, wager.bookmaker))}")
 
 
 def undo_button(own: OwnBet) -> Button:
     return Button(_("Undo"), f"undo:{own.bet.id}")
-
-
-def stake_buttons(terms: Terms, stakes: Sequence[Money]) -> list[Button]:
-    return [Button(amount(stake), f"stake:{stake}:{terms.packed()}") for stake in stakes]
 
 
 def usage() -> list[Paragraph]:

@@ -1,30 +1,22 @@
 """Tips that are not value: a line each under one heading a day, with the rest behind a button."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
-from betting.bets.money import Money
-from betting.bets.wagers import Bet, FixedOddsWager, Leg, Tip
+from betting.bets.wagers import FixedOddsWager, Leg, Tip
 from betting.prices.odds import break_even
+from betting.tips.notes import Consulted
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Heading, Paragraph
 from bot.views.formatting import Formatter, match, multiple, selection, stake_words
 from bot.views.keyboards import rows, tick
 from bot.views.lines import needs
-from bot.views.notes import note_lines
+from bot.views.notes import consulted_line, note_lines
 from bot.views.numbers import amount
 from bot.views.tips import held_terms, is_old, seen_at, worth
+from services.tips import ListedPick
 
 A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
-
-
-@dataclass(frozen=True, slots=True)
-class ListedPick:
-    wager: FixedOddsWager  # at the chat's bookmaker
-    stake: Money | None  # none unless it is booked at this price
-    tipped_by: Sequence[tuple[str, Tip]]  # each strategy that made it, with its tip
-    held: Bet | None = None  # the chat's bet on it, at another price
 
 
 def by_day(picks: Sequence[ListedPick], formatter: Formatter) -> list[list[ListedPick]]:
@@ -37,8 +29,10 @@ def by_day(picks: Sequence[ListedPick], formatter: Formatter) -> list[list[Liste
     return [list(same_day) for _day, same_day in groupby(ordered, day)]
 
 
-def brief(picks: Sequence[ListedPick], formatter: Formatter) -> list[Paragraph]:
-    return [_day_in_brief(day, formatter) for day in by_day(picks, formatter)]
+def brief(picks: Sequence[ListedPick], formatter: Formatter, switched: Consulted | None = None) -> list[Paragraph]:
+    """List the picks by day. If the slip has switched oracles, a last line says so."""
+    days = [_day_in_brief(day, formatter) for day in by_day(picks, formatter)]
+    return [*days, [consulted_line(switched)]] if switched else days
 
 
 def details_button(data: str) -> Button:

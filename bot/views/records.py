@@ -20,6 +20,7 @@ SPLITS: dict[str, str] = {
     Split.LEAGUE: N_("By league"),
     Split.MONTH: N_("By month"),
 }
+SPLIT = f"({'|'.join(SPLITS)})"  # the pattern of a split's button
 
 
 def figures(record: Record) -> list[str]:

@@ -2,6 +2,7 @@
 
 from betting.sport import Sport
 from bot.core.language import N_, _
+from services.readiness import Delay, Delays
 
 TITLES = {"football": N_("Football"), "trotting": N_("Trotting")}
 ABOUT = {
@@ -23,6 +24,12 @@ RHYTHMS = {
     "nba": N_("NBA tips come on the day of the games, from October to June, at about 17:00 UK time."),
     "afl": N_("AFL tips come from March to September, at 09:00 in Melbourne on match days, and value tips at once."),
 }
+DELAYS = {
+    Delay.LOADING: N_("{sport} is still loading its history. Ask again in a while."),
+    Delay.SOURCE_DOWN: N_("{sport} is still loading, and a source cannot be read just now. I keep trying."),
+    Delay.TRAINING: N_("{sport} is still training its models. Ask again in a few minutes."),
+    Delay.TRAINING_FAILED: N_("{sport} has no forecasts, since its models could not be trained. I keep trying."),
+}
 
 
 def sport_title(sport: Sport) -> str:
@@ -42,3 +49,7 @@ def rhythm_line(sport: Sport) -> str:
     if sport.name in RHYTHMS:
         return _(RHYTHMS[sport.name])
     return _("{sport} tips come as soon as there are prices.", sport=sport_title(sport))
+
+
+def delay_lines(delays: Delays) -> list[str]:
+    return [_(DELAYS[delay], sport=sport_title(sport)) for sport, delay in delays]

@@ -6,20 +6,19 @@ from datetime import datetime
 from betting.bets.money import Money
 from betting.bets.settlement import has_moved
 from betting.bets.wagers import Bet, FixedOddsWager, Wager, opposed_leg
-from betting.events.events import Event
-from betting.forecasts.forecasts import MatchForecast
 from betting.prices.offers import STALE
-from betting.sport import Sport
 from betting.tips.journal import Why
-from bot.core.language import N_, _, ngettext
+from bot.core.language import N_, _
 from bot.core.replies import Bold, Button, Paragraph
-from bot.delivery.booking import Objection
 from bot.views.formatting import Formatter, backed_at, match, selection, stake_words
 from bot.views.lines import needs
 from bot.views.matches import outlook
 from bot.views.numbers import amount, percent
 from bot.views.own_bets import bet_button
 from bot.views.strategies import sport_title
+from services.booking import Objection
+from services.matches import Match
+from services.tips import ListedPick
 
 GONE = {
     Why.NO_VALUE: N_("The value has gone: the prices have moved"),
@@ -70,7 +69,8 @@ def value_now(
     return [Bold(title), *rest, worth(best), advice, *news]
 
 
-def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter, number: int) -> Paragraph:
+def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragraph:
+    wager = pick.wager
     what = " + ".join(map(match, wager.legs))
     backed = backed_at(wager, formatter)
     if len(wager.legs) > 1:
@@ -81,10 +81,10 @@ def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter,
         worth(wager),
         _advice(wager, formatter),
     ]
-    if held and is_as_offered(held, wager):
-        said[-1] += f" · {stake_words(held.stake)}"
-    elif held:
-        said.append(_("Booked: {bet}", bet=held_terms(held, formatter)))
+    if pick.stake is not None:
+        said[-1] += f" · {stake_words(pick.stake)}"
+    elif pick.held:
+        said.append(_("Booked: {bet}", bet=held_terms(pick.held, formatter)))
     return said
 
 
@@ -96,46 +96,9 @@ def gone_lines(gone: Sequence[tuple[FixedOddsWager, Why]], formatter: Formatter)
     return said
 
 
-def forecasts_only(sport: Sport, coming: Sequence[tuple[Event, MatchForecast]], formatter: Formatter) -> Paragraph:
-    assert sport.match_format
-    said: list[str] = [Bold(_("{sport}: no prices yet, so forecasts and no bets", sport=sport_title(sport)))]
-    for event, forecast in coming:
-        said.append(
-            f"{match(event)} · {formatter.moment(event.start)} · {outlook(event, sport.match_format, forecast)}"
-        )
-    return said
-
-
-def being_checked(tips: int) -> str:
-    return ngettext(
-        "The prices of {count} tip are being checked. Ask again in a moment.",
-        "The prices of {count} tips are being checked. Ask again in a moment.",
-        tips,
-    )
-
-
-def outside_filters(tips: int) -> str:
-    return ngettext(
-        "{count} value tip is outside your filters (/settings).",
-        "{count} value tips are outside your filters (/settings).",
-        tips,
-    )
-
-
-def no_tips(*, is_choosy: bool) -> str:
-    if is_choosy:
-        return _("No tip is open at your bookmakers and in your leagues (/settings).")
-    return _("No tip is open just now.")
-
-
-def no_value(*, is_choosy: bool) -> str:
-    if is_choosy:
-        return _("Nothing is value at your bookmakers and in your leagues just now (/settings).")
-    return _("Nothing is value just now. Value is rare, and often gone within the hour.")
-
-
-def follows_nothing() -> str:
-    return _("You follow no strategy, so you get no tips. Choose one with /follow.")
+def forecasts_only(coming: Sequence[Match], formatter: Formatter) -> Paragraph:
+    title = Bold(_("{sport}: no prices yet, so forecasts and no bets", sport=sport_title(coming[0].sport)))
+    return [title, *(f"{match(one.event)} · {formatter.moment(one.event.start)} · {outlook(one)}" for one in coming)]
 
 
 def not_booked(objection: Objection, wager: Wager, formatter: Formatter) -> str:
@@ -161,11 +124,6 @@ def held_terms(bet: Bet, formatter: Formatter) -> str:
     assert isinstance(bet.wager, FixedOddsWager)
     stake, odds = amount(bet.stake), formatter.odds(bet.wager.odds)
     return _("{stake} at {odds}, {bookmaker}", stake=stake, odds=odds, bookmaker=bet.wager.bookmaker)
-
-
-def is_as_offered(bet: Bet, offer: FixedOddsWager) -> bool:
-    held = bet.wager
-    return isinstance(held, FixedOddsWager) and (held.bookmaker, held.odds) == (offer.bookmaker, offer.odds)
 
 
 def is_old(wager: FixedOddsWager, formatter: Formatter) -> bool:

@@ -43,6 +43,11 @@ def unsettled(session: Session, chat: int) -> list[HeldBet]:
     return _held(session, _owned_by(chat), col(BetRow.payout).is_(None))
 
 
+def told_by_pick(session: Session, chat: int) -> dict[object, Bet]:
+    """Return the open bets that the chat knows of, by their wagers' `selection_key`."""
+    return {held.bet.wager.selection_key: held.bet for held in unsettled(session, chat) if held.told}
+
+
 def unreported(session: Session, chat: int) -> list[HeldBet]:
     """Settled or corrected since the chat last heard."""
     fresh = col(BetRow.told_at).is_not(None), col(BetRow.payout).is_distinct_from(col(BetRow.reported))

@@ -1,8 +1,9 @@
 """The journal: all that has happened to each tip, append-only. The strategies' public records are read from it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, insert
@@ -27,6 +28,13 @@ class Line:
     at: datetime
     tip: int
     entry: Entry
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedTip:
+    strategy: str  # with its sport: "football/daily"
+    tip: Tip
+    at: datetime
 
 
 def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
@@ -66,9 +74,15 @@ def tip_of(entry: str, wager: str) -> Tip:
     return Tip(wagers.wager_of(wager), published.stake, published.notes, published.preface)
 
 
+def tips_by_id(session: Session, ids: Collection[int]) -> dict[int, PublishedTip]:
+    """Return these tips as they were published, whether or not they are still open."""
+    rows = _published(session, col(TipRow.id).in_(ids))
+    return {number: PublishedTip(name, tip_of(entry, wager), at) for number, name, at, entry, wager, _ended in rows}
+
+
 def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
     """One strategy's tips, or every strategy's, oldest first."""
-    which = [col(JournalRow.kind) == PUBLISHED]
+    which = []
     if strategy:
         which.append(col(TipRow.strategy) == strategy)
     if since:
@@ -101,12 +115,16 @@ def last_of(session: Session, tip: int) -> Entry:
     return _ENTRY.decode(session.exec(its.order_by(col(JournalRow.id).desc()).limit(1)).one())
 
 
-def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
+def _published(session: Session, *which: ColumnElement[bool]) -> Iterable[Any]:
     tip = col(TipRow.id), col(TipRow.strategy), col(JournalRow.at), col(JournalRow.body)
     query = select_columns(*tip, col(WagerRow.body), col(WagerRow.outcome)).select_from(JournalRow)
-    query = query.join(TipRow).join(WagerRow).where(*which)
+    query = query.join(TipRow).join(WagerRow).where(col(JournalRow.kind) == PUBLISHED, *which)
+    return session.connection().execute(query)
+
+
+def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
     bets = []
-    for number, name, at, entry, wager, ended in session.connection().execute(query):
+    for number, name, at, entry, wager, ended in _published(session, *which):
         outcome, stake = wagers.outcome_of(ended), _PUBLISHED.decode(entry).stake
         bets.append(Bet(number, name, at, wagers.wager_of(wager), stake, outcome and outcome.for_bet_made(at)))
     return sorted(bets, key=lambda bet: bet.id)

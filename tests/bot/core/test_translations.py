@@ -7,7 +7,8 @@ from string import Formatter
 import pytest
 
 from betting.errors import UserError
-from bot.core.language import ENGLISH, _, explained, languages, ngettext, speaking, supported
+from bot.core.language import ENGLISH, _, languages, ngettext, speaking, supported
+from bot.core.routing import explained
 from bot.locale.update import ROOT, catalog_of, messages
 from bot.views import numbers
 

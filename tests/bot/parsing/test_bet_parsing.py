@@ -5,7 +5,8 @@ from betting.errors import UserError
 from betting.prices.markets import Pick
 from betting.prices.odds import exact
 from bot.parsing import bet_figures, bet_parsing
-from bot.parsing.own_bet_terms import Terms
+from bot.parsing.own_bet_terms import packed, unpacked
+from services.own_bets import Terms
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,7 @@ def test_a_fractional_price_pays_in_full():
 def test_the_longest_terms_fit_a_button_and_still_name_their_bookmaker():
     terms = Terms(99_999_999, Pick("handicap", "away", -112.25), 1.952, "Betfair Sportsbook")
 
-    back = Terms.unpacked(terms.packed())
+    back = unpacked(packed(terms))
 
-    assert len(f"stake:{bet_figures.LARGEST_STAKE}:{terms.packed()}".encode()) <= 64
-    assert (back.pick, back.odds, bet_parsing.bookmaker_named(back.bookmaker)) == (terms.pick, 1.952, terms.bookmaker)
+    assert len(f"stake:{bet_figures.LARGEST_STAKE}:{packed(terms)}".encode()) <= 64
+    assert (back.pick, back.odds, back.bookmaker) == (terms.pick, 1.952, terms.bookmaker)

@@ -1,0 +1,119 @@
+"""The coming matches, with our forecasts and the best prices."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from msgspec import structs
+from sqlmodel import Session
+
+from betting.bets.wagers import FixedOddsWager
+from betting.errors import UserError
+from betting.events.events import FORECAST_HORIZON, Event
+from betting.forecasts.board import BLEND, Board
+from betting.forecasts.forecasts import MatchForecast, WinPushChance
+from betting.preferences import Preferences
+from betting.prices.markets import MarketCode, Pick, market_of
+from betting.prices.prices import current_books, main_line
+from betting.sport import MatchFormat, Sport
+from betting.tips.strategies.fixed_odds import FixedOdds, PricedLeg
+from services.access import Caller
+from services.open_tips import OpenTips
+from storage.events import forecasts
+
+Team = tuple[str, str]  # its sport's name, and its own
+
+
+@dataclass(frozen=True)
+class Match:
+    sport: Sport
+    board: Board
+    event: Event
+
+    @classmethod
+    def read(cls, session: Session, sport: Sport, event: Event, now: datetime) -> "Match":
+        """Look up one event's forecast, without the rest of its sport. A match that has begun has none."""
+        return cls(sport, forecasts.board(session, sport, now, within=timedelta(0), also=[event.id]), event)
+
+    @property
+    def format(self) -> MatchFormat:
+        assert self.sport.match_format
+        return self.sport.match_format
+
+    @property
+    def teams(self) -> tuple[Team, Team]:
+        return (self.sport.name, self.event.home), (self.sport.name, self.event.away)
+
+    @property
+    def forecast(self) -> MatchForecast | None:
+        forecast = self.board.forecasts[BLEND].get(self.event.id)
+        return forecast if isinstance(forecast, MatchForecast) else None
+
+    @property
+    def chances(self) -> dict[Pick, float]:
+        """Return our chance of each way that it can end."""
+        picks = (Pick(self.format.main_market, name) for name in market_of(self.format.main_market).selections)
+        return {pick: prospect.chance for pick in picks if (prospect := self.prospect(pick)) and prospect.chance}
+
+    def prospect(self, pick: Pick) -> WinPushChance | None:
+        return self.forecast.prospect(pick) if self.forecast else None
+
+
+def coming(caller: Caller, sports: Sequence[Sport] = (), within: timedelta = FORECAST_HORIZON) -> list[Match]:
+    """Return the matches of these sports or else of all, by sport and then by start."""
+    with caller.read() as session:
+        chosen = [sport for sport in sports or caller.bot.sports if sport.match_format]
+        boards = [(sport, forecasts.board(session, sport, caller.now, within)) for sport in chosen]
+    return [Match(sport, board, event) for sport, board in boards for event in board.events.values()]
+
+
+def still_coming(caller: Caller, event: int) -> Match:
+    for match in coming(caller):
+        if match.event.id == event:
+            return match
+    raise UserError("That match has started, or is no longer listed.")
+
+
+def next_of(teams: Collection[Team], matches: Sequence[Match]) -> list[Match]:
+    """Return each team's first among the matches. Two teams that meet share theirs."""
+    playing = {team: match for match in reversed(matches) for team in match.teams}
+    return list({playing[team].event.id: playing[team] for team in sorted(teams) if team in playing}.values())
+
+
+def by_day(caller: Caller, matches: Sequence[Match], league: str = "") -> dict[date, list[Match]]:
+    """Group the matches of a league, or else of all the chat's, by the chat's days and then by league."""
+    mine, days = caller.preferences, defaultdict(list)
+    for code in [league] if league else [code for code in caller.bot.competitions if code not in mine.muted]:
+        for match in (match for match in matches if match.event.competition == code):
+            days[mine.local(match.event.start).date()].append(match)
+    return dict(sorted(days.items()))
+
+
+def best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:
+    """Return each selection on each market's main line, at the chat's best bookmaker. Only an open tip is value."""
+    rules, event = match.sport.strategies[0], match.event
+    if match.forecast is None or not isinstance(rules, FixedOdds):
+        return []
+    singles: list[FixedOddsWager] = []
+    mine, tipped = caller.preferences.bookmakers, _value_tips(caller, event.id)
+    for market in MarketCode:
+        line = main_line(current_books(event), market)
+        for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
+            offers = [o for o in match.board.offers(event.id, market).get(pick, ()) if not mine or o.bookmaker in mine]
+            if pick in tipped:
+                singles.append(tipped[pick])
+            elif offers and (prospect := match.prospect(pick)):
+                priced = (rules.wager([PricedLeg(event, offer, prospect)]) for offer in offers)
+                if best := next(filter(None, priced), None):
+                    singles.append(structs.replace(best, value=False, min_odds=None))
+    return singles
+
+
+def _value_tips(caller: Caller, event: int) -> dict[Pick, FixedOddsWager]:
+    """Return those at the chat's bookmakers. Its filters play no part, as it has asked for this match."""
+    unfiltered = Preferences(zone=caller.bot.zone, bookmakers=caller.preferences.bookmakers)
+    with caller.read() as session:
+        tips = OpenTips(caller.bot).for_chat(session, caller.bot.strategies, unfiltered, caller.now)
+    wagers = (tip.wager for tip in tips if isinstance(tip.wager, FixedOddsWager) and tip.wager.value)
+    return {wager.legs[0].pick: wager for wager in wagers if wager.events == [event]}

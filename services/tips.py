@@ -1,0 +1,112 @@
+"""The tips as a chat sees them when it asks: each pick once, beside the bet that the chat holds on it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from betting.bets.money import Money
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Tip
+from betting.events.events import TIP_HORIZON, Event
+from betting.sport import Sport
+from betting.tips.journal import Why
+from betting.tips.notes import Consulted
+from betting.tips.strategies.fixed_odds import FixedOdds
+from services import matches
+from services.access import Caller, OutOfDate
+from services.matches import Match
+from services.open_tips import ChatTip, OpenTips
+from storage.chats import deliveries
+from storage.events import facts
+from storage.money import bets, wagers
+from storage.tips import journal
+
+
+@dataclass(frozen=True, slots=True)
+class ListedPick:
+    id: int  # of the tip that speaks for it
+    wager: FixedOddsWager  # at the chat's bookmaker
+    stake: Money | None  # none unless it is booked at this price
+    tipped_by: Sequence[tuple[str, Tip]]  # each strategy that made it, with its tip
+    held: Bet | None = None  # the chat's bet on it, at another price
+
+
+@dataclass
+class StandingTips:
+    value: list[ListedPick] = field(default_factory=list)  # the largest edge first
+    picks: list[ListedPick] = field(default_factory=list)  # those that are not value
+    systems: list[PoolSystem] = field(default_factory=list)
+    rounds: dict[int, Event] = field(default_factory=dict)  # of those systems
+    gone: list[tuple[FixedOddsWager, Why]] = field(default_factory=list)  # of the chat's bets
+    undecided: int = 0
+    undecided_value: int = 0  # those of them that were value when last decided
+    filtered_out: int = 0
+
+
+def standing(caller: Caller, strategies: Collection[str]) -> StandingTips:
+    """Return these strategies' open tips, at the prices of this moment."""
+    found, by_pick = StandingTips(), defaultdict(list)
+    with caller.read() as session:
+        for tip in OpenTips(caller.bot).for_chat(session, strategies, caller.preferences, caller.now):
+            by_pick[tip.stored.tip.wager.selection_key].append(tip)
+        held = bets.told_by_pick(session, caller.chat_id)
+        for pick, tips in by_pick.items():
+            _add(found, tips, held.get(pick), caller.preferences.muted)
+        if found.systems:
+            found.rounds = facts.by_id(session, [system.event for system in found.systems], caller.now)
+    found.value.sort(key=lambda tip: -tip.wager.edge)
+    return found
+
+
+def value_now(caller: Caller) -> StandingTips:
+    """Return the tips of every strategy for matches, followed or not. Their `value` is what is value now."""
+    return standing(caller, [name for name, one in caller.bot.strategies.items() if isinstance(one, FixedOdds)])
+
+
+def unpriced(caller: Caller, sport: Sport) -> list[Match]:
+    """Return the chat's coming matches in a sport that has no price at all, as their forecasts stand in for tips."""
+    coming = matches.coming(caller, [sport], TIP_HORIZON)
+    if any(match.event.quotes for match in coming):
+        return []
+    wanted = (match for match in coming if match.event.competition not in caller.preferences.muted)
+    return [match for match in wanted if match.forecast and not match.event.called_off]
+
+
+def told_picks(caller: Caller, first_tip: int) -> tuple[list[ListedPick], Consulted | None, datetime]:
+    """Return a pushed list of picks at the prices that were told, any change of oracles that it told of, and when."""
+    with caller.read() as session:
+        if not (found := deliveries.pick_list(session, caller.chat_id, first_tip)):
+            raise OutOfDate
+        listed, told_at = found
+        tips = journal.tips_by_id(session, [tip for pick in listed.picks for tip in pick.tips])
+        terms = wagers.by_id(session, [pick.wager for pick in listed.picks])
+    picks = [
+        ListedPick(pick.tips[0], wager, pick.stake, [(tips[tip].strategy, tips[tip].tip) for tip in pick.tips])
+        for pick in listed.picks
+        if isinstance(wager := terms[pick.wager], FixedOddsWager)
+    ]
+    return picks, listed.consulted if listed.has_switched else None, told_at
+
+
+def _add(found: StandingTips, tips: Sequence[ChatTip], bet: Bet | None, muted: Collection[str]) -> None:
+    """Add the tips on one pick. Where one of them is value, it speaks for the others."""
+    held = bet.wager if bet else None
+    if offered := [(tip.stored, tip.wager) for tip in tips if tip.wager]:
+        stored, wager = max(offered, key=lambda pair: pair[1].value)
+        if isinstance(wager, PoolSystem):
+            found.systems.append(held if isinstance(held, PoolSystem) else wager)
+            return
+        tipped_by = list({each.strategy: each.tip for each, _wager in offered}.items())
+        is_same = isinstance(held, FixedOddsWager) and (held.bookmaker, held.odds) == (wager.bookmaker, wager.odds)
+        pick = ListedPick(stored.id, wager, bet.stake if bet and is_same else None, tipped_by, None if is_same else bet)
+        (found.value if wager.value else found.picks).append(pick)
+    elif any(tip.undecided for tip in tips):
+        found.undecided += 1
+        found.undecided_value += any(tip.stored.availability.value_at for tip in tips)
+    elif any(tip.filtered_out for tip in tips):
+        found.filtered_out += 1
+    # A bet has not gone merely because the chat has since dropped its bookmaker.
+    elif isinstance(held, FixedOddsWager) and all(held.bookmaker not in t.stored.availability.bookmakers for t in tips):
+        why = tips[-1].stored.availability.gone
+        if why or not any(leg.competition in muted for leg in held.legs):
+            found.gone.append((held, why or Why.NO_VALUE))

@@ -22,7 +22,6 @@ from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS, REDUCING
 from betting.pools.systems import system
-from bot.commands.membership import subscribe
 from bot.core.routing import CommandContext, typed
 from jobs.collecting.collect import collect
 from jobs.modelling.forecast import forecast
@@ -30,6 +29,7 @@ from jobs.publishing.publish import publish
 from models.trotting.form import NETWORK
 from research.studies.v75.extensions import LOGIT, form_chances, log_losses
 from research.studies.v75.material import material_of
+from services.membership import subscribe
 from sources.atg.parser import read
 from sources.atg.source import BASE
 from sources.simulated.trotting import AtgSite, round_on

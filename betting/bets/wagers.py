@@ -1,11 +1,11 @@
 """The terms of a bet: a wager at fixed odds, or a pool system. Both go through one ledger."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from math import prod
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from betting.bets.money import Money, payout
 from betting.bets.outcomes import Outcome
@@ -200,3 +200,18 @@ class Bet:
         """Nothing while the bet is open."""
         paid = self.payout
         return 0 if paid is None else paid - self.stake
+
+    def rescheduled(self, starts: Mapping[int, datetime]) -> "Bet":
+        """Return an open bet at its events' present starts. It is only to be shown, as its terms do not change."""
+        wager = self.wager
+        if self.outcome:
+            return self
+        if isinstance(wager, PoolSystem):
+            return replace(self, wager=structs.replace(wager, start=starts.get(wager.event, wager.start)))
+        legs = tuple(structs.replace(leg, start=starts.get(leg.event, leg.start)) for leg in wager.legs)
+        return replace(self, wager=structs.replace(wager, legs=legs))
+
+
+def in_play(bets: Iterable[Bet]) -> Money:
+    """Return the stakes of those of the bets that are open."""
+    return sum(bet.stake for bet in bets if bet.outcome is None)

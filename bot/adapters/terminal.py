@@ -14,7 +14,6 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from bot.commands.membership import subscribe
 from bot.core import routing
 from bot.core.language import ENGLISH, _, speaking, supported
 from bot.core.replies import Bold, Button, Reply, pack
@@ -22,6 +21,7 @@ from bot.core.routing import CommandContext
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from services.context import BotContext
+from services.membership import subscribe
 
 CHAT = 0  # no Telegram chat has this id
 WIDTH = 84

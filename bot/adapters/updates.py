@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
-from sqlmodel import Session
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.constants import ChatID
 from telegram.error import TelegramError
@@ -28,9 +27,9 @@ from bot.core.language import N_, _, speaking, supported
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
+from services import membership
 from services.access import ADMINS_ONLY
 from services.context import BotContext
-from storage.chats import chats
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +76,7 @@ class UpdateHandler:
                 await self._press(update, update.callback_query)
             elif chat and message and (message.migrate_to_chat_id or message.migrate_from_chat_id):
                 old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
-                await self._change(old, lambda session: chats.renumber(session, old, new))
+                await self._change(old, partial(membership.renumber, new=new))
             elif chat and message and self._is_for_us(message):
                 await self._command(update, chat, message)
             elif update.my_chat_member:
@@ -104,7 +103,7 @@ class UpdateHandler:
         user = change.from_user
         context = CommandContext(self._bot_context, chat.id, user.id, language=supported(user.language_code))
         if not _is_in_chat(new):
-            await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+            await self._change(chat.id, membership.stop)
         elif chat.type == Chat.CHANNEL:
             join = partial(join_channel, title=chat.title or "", can_post=_can_post(new, chat))
             async with self._in_order.of(chat.id):
@@ -238,13 +237,9 @@ class UpdateHandler:
         reply = say(await _translated(context, message))
         await self._replies.send(AddressedReply(reply, context.chat_id, context.user, context.topic))
 
-    async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
-        def write() -> None:
-            with self._bot_context.database.write() as session:
-                change(session)
-
+    async def _change(self, chat: int, change: Callable[[CommandContext], None]) -> None:
         async with self._in_order.of(chat), self._locks.of(chat):
-            await asyncio.to_thread(write)
+            await asyncio.to_thread(change, CommandContext(self._bot_context, chat, chat))
 
 
 def _language(context: CommandContext) -> str:

@@ -1,54 +1,58 @@
-"""/follow: which strategies a chat gets tips from."""
+"""/follow: which strategies a chat gets tips from, a sport at a time."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
+from betting.tips.strategies.singles import Backing
 from bot.commands.teams import team
-from bot.core.language import N_
-from bot.core.replies import Reply
-from bot.core.routing import CommandContext, button, command, out_of_date
+from bot.core.language import N_, _
+from bot.core.replies import Bold, Button, Paragraph, Reply
+from bot.core.routing import SWITCH, CommandContext, button, command
 from bot.parsing.keywords import ANY, in_english
-from bot.views import following
-from bot.views.strategies import sport_title
+from bot.views.keyboards import rows, switch, tick
+from bot.views.records import worth_line
+from bot.views.strategies import about_line, sport_title
+from services import preferences
 from services.access import Access
 from services.names import plain
 from services.search import TeamNames
-from storage.chats import chats, outbox
-from storage.chats.outbox import News
 
 
 @command("follow", N_("choose sports and strategies"), rank=60)
 def follow(context: CommandContext, words: str) -> Reply:
     for sport in context.bot.sports:
         if plain(words) in (sport.name, plain(sport_title(sport))):
-            return _screen(context, sport.name)
+            return screen(context, sport.name)
     may_be_team = words and in_english(words) not in ANY
     if may_be_team and context.is_private and TeamNames(context).like(words):  # a group's /team is for admins
         return team(context, words)
-    return _screen(context, context.bot.sports[0].name)
+    return screen(context, "")
 
 
-@button("strategies")
-def open_strategies(context: CommandContext, sport: str) -> Reply:
-    is_known = sport and context.bot.runs(sport)
-    return replace(_screen(context, sport if is_known else context.bot.sports[0].name), edit=True)
+@button("follow", f"{SWITCH}:(.*)", Access.OWNER, edits=True)
+def toggle(context: CommandContext, state: str, name: str) -> Reply:
+    preferences.follow(context, [name], state == "on")
+    return screen(context, name.partition("/")[0])
 
 
-@button("follow", access=Access.OWNER)
-def toggle(context: CommandContext, argument: str) -> Reply:
-    state, _colon, name = argument.partition(":")
-    if name not in context.bot.strategies or state not in ("on", "off"):
-        return out_of_date(context)
-    set_follows(context, [name], state == "on")
-    return open_strategies(context, name.partition("/")[0])
+@button("strategies", edits=True)
+def screen(context: CommandContext, wanted: str) -> Reply:
+    sports, followed = context.bot.sports, context.chat.follows
+    sport = next((sport for sport in sports if sport.name == wanted), sports[0])
+    names = [sport.full_name(strategy) for strategy in sport.strategies]
+    experiments = [sport.full_name(strategy) for strategy in sport.strategies if isinstance(strategy, Backing)]
+    said = [_strategy(name, followed) for name in names if name not in experiments]
+    if experiments:
+        said.append([_("Experiments: each day, the three bets where one model disagrees most with the odds.")])
+        said += [_strategy(name, followed) for name in experiments]
+    last = [_("Tap to follow or leave. /record shows how each has done live.")]
+    if any(map(worth_line, names)):
+        last.insert(0, _("CLV is how the odds compared with the closing odds. Below zero, expect to lose."))
+    if elsewhere := sorted(name for name in followed if name not in names and context.bot.sports_of([name])):
+        last.append(_("You also follow {strategies}.", strategies=", ".join(elsewhere)))
+    switches = [switch(name, name in followed, "follow", name) for name in names]
+    others = [Button(f"{sport_title(other)} ›", f"strategies:{other.name}") for other in sports if other is not sport]
+    return Reply([*said, last], [*rows(switches, 2), *rows(others, 3), [Button(_("‹ Settings"), "settings")]])
 
 
-def set_follows(context: CommandContext, strategies: list[str], follows: bool) -> None:
-    with context.write() as session:
-        for name in strategies:
-            chats.set_follow(session, context.chat_id, name, follows)
-        if follows and context.chat.subscribed:
-            outbox.post(session, [context.chat_id], News.TIPS, context.now)
-
-
-def _screen(context: CommandContext, sport: str) -> Reply:
-    return following.screen(context.bot.sport(sport), context.bot.sports, context.chat.follows)
+def _strategy(name: str, followed: Collection[str]) -> Paragraph:
+    return [Bold(tick(name, name in followed)), about_line(name), worth_line(name) or _("No backtest to go by.")]

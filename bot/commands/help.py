@@ -1,19 +1,53 @@
-"""/help: the commands, and behind a button what the words mean."""
+"""/help: the commands, and behind a button what the words in a tip mean."""
 
-from dataclasses import replace
-
-from bot.core.language import N_
-from bot.core.replies import Reply
+from bot.core.language import N_, _
+from bot.core.replies import Bold, Button, Reply
 from bot.core.routing import CommandContext, button, command, menu
-from bot.views import help as views
 from services.access import Access
+from services.membership import DAYS_IN_BACKUPS
 
 
 @command("help", N_("what everything means"), Access.ANYONE, rank=90)
-def explain(context: CommandContext, _words: str) -> Reply:
-    return views.commands(menu(context.bot), is_subscribed=context.is_subscribed)
+def list_commands(context: CommandContext, _words: str) -> Reply:
+    offered = ({} if context.is_subscribed else {"start": _("subscribe")}) | menu(context.bot)
+    privacy = _(
+        "We keep this chat's id, settings and bets, and in a group the id and first name of a member who builds or "
+        "shares a system. /forget erases them, and they leave the backups within {days} days.",
+        days=DAYS_IN_BACKUPS,
+    )
+    care = _(
+        "For adults only. If betting troubles you or someone close, free and confidential help is at "
+        "gamblingtherapy.org, gamcare.org.uk (UK), stodlinjen.se (Sweden) and gamblinghelponline.org.au (Australia)."
+    )
+    listed = [Bold(_("Commands")), *(f"/{name} · {summary}" for name, summary in offered.items())]
+    return Reply([listed, [privacy], [care]], [[Button(_("What the words mean"), "help:terms")]])
 
 
-@button("help", access=Access.ANYONE)
+@button("help", access=Access.ANYONE, edits=True)
 def turn(context: CommandContext, page: str) -> Reply:
-    return replace(views.terms(context.bot.runs) if page == "terms" else explain(context, ""), edit=True)
+    if page != "terms":
+        return list_commands(context, "")
+    tips = [
+        Bold(_("Reading a tip")),
+        _("Odds of 2.50 pay 25 for a stake of 10."),
+        _("Our chance is how often we think it wins, not counting results that give the stake back."),
+        _("“Expected +3%” means 103 back per 100, on average. At the fair odds it would be 100."),
+        _("⭐ marks value: a price clearly above the fair odds. 🚫 means that the value has gone."),
+        _("Picks with no edge are the day's least bad prices. Expect them to lose a little."),
+        _("“Leeds +0.5” is a handicap: half a goal is added to Leeds' score. A treble needs all three picks to win."),
+    ]
+    money = [
+        Bold(_("Money")),
+        _("Tips are booked with play money. “I bet this” only notes a bet that you have made yourself, for /mine."),
+        _("Yield is the profit per 100 staked. The ± after it shows how much of that may be luck."),
+        _("CLV is how much better your odds were than the market's last, fair price. It shows skill far sooner than "
+          "profit does."),
+        _("Kelly is a rule that stakes more on a larger edge. We stake a quarter of it, and 2% at most."),
+    ]  # fmt: skip
+    said = [tips, money]
+    if context.bot.runs("football"):
+        said.append([Bold(_("The oracles")), _("Five programs that vote on each match. Their picks make the slip.")])
+    if context.bot.runs("trotting"):
+        row = _("A V75 row is one horse in each leg, and a system plays many rows.")
+        said.append([Bold("V75"), row, _("The pool pays back 65%, so a system is expected to lose.")])
+    return Reply(said, [[Button(_("‹ Commands"), "help:")]])

@@ -1,21 +1,19 @@
-"""Coming and going: /start, /stop, /forget and /id."""
-
-import hmac
+"""Coming and going: /start and its welcome, /stop, /forget and /id."""
 
 from betting.bets.money import START
-from betting.errors import UserError
-from bot.commands.welcome import welcome
 from bot.core.language import N_, _
+from bot.core.options import ZONES
 from bot.core.replies import Bold, Button, Reply, say
-from bot.core.routing import CommandContext, button, command, out_of_date
+from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
+from bot.parsing.setting_values import zone
 from bot.views import numbers
+from bot.views.keyboards import rows, switch, tick
 from bot.views.strategies import sport_title
+from services import membership, preferences
 from services.access import Access
-from storage.chats import chats, outbox
-from storage.chats.outbox import News
-from storage.money import ledger
-from storage.upkeep import opt_outs
-from storage.upkeep.backups import LONGEST
+from services.membership import DAYS_IN_BACKUPS
+
+CANNOT_POST = N_("I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.")
 
 
 @command("start", access=Access.ANYONE)
@@ -25,7 +23,7 @@ def start(context: CommandContext, code: str) -> Reply:
         if not context.is_private and context.chat.topic != context.topic:
             return Reply([[_("This group gets its tips in another topic.")]], [[Button(_("Send them here"), "here")]])
         return say(_("You are subscribed. /tips shows the open tips, and /help all the rest."))
-    if bot.invite and not context.known and not hmac.compare_digest(code.encode(), bot.invite.encode()):
+    if not membership.is_invited(context, code):
         return say(_("This Tipster is by invitation. Use the link that you were given, or send /start and the code."))
     about = [
         Bold(_("Tipster (a simulated world)") if bot.simulated else "Tipster"),
@@ -34,24 +32,46 @@ def start(context: CommandContext, code: str) -> Reply:
         _("You can also record your own bets, and follow your team."),
     ]
     honest = [_("I never place a real bet. Most bets lose in the long run, and I say which are expected to.")]
-    return Reply([about, honest], [[Button(_("I am 18 or over: subscribe"), f"join:{_pass(context)}")]])
+    return Reply([about, honest], [[Button(_("I am 18 or over: subscribe"), f"join:{membership.pass_of(context)}")]])
 
 
 @button("join", access=Access.ADMIN)
 def join(context: CommandContext, shown_pass: str) -> Reply:
-    if not context.known and not hmac.compare_digest(shown_pass.encode(), _pass(context).encode()):
-        raise UserError("This Tipster is by invitation. Send /start and the code.")
     if context.is_subscribed:
         return Reply(toast=_("You are subscribed already."))
-    subscribe(context)
-    return welcome(context)
+    membership.join(context, shown_pass)
+    return _welcome(context)
 
 
-@button("here", access=Access.OWNER)
+@button("sport", f"{SWITCH}:(.*)", Access.OWNER, edits=True)
+def switch_sport(context: CommandContext, state: str, sport: str) -> Reply:
+    preferences.follow_sport(context, sport, state == "on")
+    return _welcome(context)
+
+
+@button("zone", f"({'|'.join(ZONES)})", Access.OWNER, edits=True)
+def choose_zone(context: CommandContext, city: str) -> Reply:
+    preferences.change(context, zone=zone(city))
+    return _welcome(context)
+
+
+def _welcome(context: CommandContext) -> Reply:
+    """Offer sports and a time zone, in a tap each. All works if it is ignored."""
+    said = [
+        Bold(_("You are subscribed.")),
+        _("Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest."),
+        _("/today has the coming matches, /help explains the tips, and /stop ends them."),
+    ]
+    followed = {name.partition("/")[0] for name in context.chat.follows}
+    sports = [switch(sport_title(sport), sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
+    zones = [Button(tick(city, zone(city) == context.preferences.zone), f"zone:{city}") for city in ZONES]
+    return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
+
+
+@button("here", access=Access.OWNER, edits=True)
 def move_here(context: CommandContext, _argument: str) -> Reply:
-    with context.write() as session:
-        chats.set_topic(session, context.chat_id, context.topic)
-    return Reply([[_("Tips and results come here from now on.")]], edit=True)
+    membership.move_to_topic(context)
+    return say(_("Tips and results come here from now on."))
 
 
 def greet_group(context: CommandContext, username: str, was_muted: bool) -> Reply:
@@ -70,69 +90,44 @@ def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
     if context.user not in context.bot.admins:
         return Reply()
     if not can_post:
-        return say(
-            _(
-                "I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.",
-                title=title,
-            )
-        )
+        return say(_(CANNOT_POST, title=title))
     if context.is_subscribed:
         return Reply()
-    subscribe(context)
+    membership.subscribe(context)
     return say(
         _("Tips and results now go to the channel {title}, with one bankroll for it.", title=title),
         _("Post /follow or /settings there to choose what it gets, and /stop to end it."),
     )
 
 
-def subscribe(context: CommandContext) -> None:
-    defaults = [name for name, strategy in context.bot.strategies.items() if strategy.default]
-    with context.write() as session:
-        chats.subscribe(session, context.chat_id, context.topic, context.preferences, defaults, context.now)
-        outbox.post(session, [context.chat_id], News.TIPS, context.now)
-        if context.known:  # its messages were not kept true while it was away
-            outbox.post(session, [context.chat_id], News.EDITS, context.now + outbox.LAST)
-
-
 @command("stop", N_("no more messages or bets"), Access.OWNER, rank=80)
 def stop(context: CommandContext, _words: str) -> Reply:
-    with context.write() as session:
-        chats.unsubscribe(session, context.chat_id)
+    membership.stop(context)
     return say(_("Stopped: no more messages or bets. Open bets settle in silence, and /start brings it all back."))
 
 
 @command("forget", N_("erase this chat's data"), Access.ADMIN, rank=81)
 def forget(context: CommandContext, _words: str) -> Reply:
-    with context.bot.database.read() as session:
-        is_held = context.known is not None or bool(opt_outs.bankrolls_in_backups(session, context.chat_id))
-    if is_held:
-        question = _(
-            "Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first."
-        )
+    if membership.has_data(context):
+        asked = _("Erase this chat's settings, bankrolls and bets? It cannot be undone; /export saves the bets first.")
     elif context.is_private:
-        question = _("Erase your id, first name and choices from the systems that you have built or shared in groups?")
+        asked = _("Erase your id, first name and choices from the systems that you have built or shared in groups?")
     else:
         return say(_("I keep nothing of this chat."))
     erase = Button(_("Erase it all"), f"forget:{int(context.now.timestamp())}")
-    return Reply([[question]], [[erase, Button(_("Cancel"), "cancel")]])
+    return Reply([[asked]], [[erase, Button(_("Cancel"), "cancel")]])
 
 
-@button("forget", access=Access.ADMIN)
+@button("forget", NUMBER, Access.ADMIN, edits=True)
 def confirm_forget(context: CommandContext, asked_at: str) -> Reply:
-    with context.write() as session:
-        opened = int(ledger.opened_at(session, context.known.bankroll).timestamp()) if context.known else 0
-        now = int(context.now.timestamp())
-        is_fresh = asked_at.isdecimal() and max(opened, now - 600) <= int(asked_at) <= now
-        if not is_fresh:  # an old button erases nothing
-            return out_of_date(context)
-        chats.forget(session, context.chat_id)
-    erased = _("Erased. It leaves the backups within {days} days. /start begins afresh.", days=LONGEST.days)
-    return Reply([[erased]], edit=True, new_language=True)
+    membership.forget(context, int(asked_at))
+    erased = _("Erased. It leaves the backups within {days} days. /start begins afresh.", days=DAYS_IN_BACKUPS)
+    return Reply([[erased]], new_language=True)
 
 
-@button("cancel", access=Access.ADMIN)
+@button("cancel", access=Access.ADMIN, edits=True)
 def cancel(_context: CommandContext, _argument: str) -> Reply:
-    return Reply([[_("Nothing was changed.")]], edit=True)
+    return say(_("Nothing was changed."))
 
 
 @command("id", N_("your user id"), Access.ANYONE, rank=95)
@@ -142,9 +137,3 @@ def show_id(context: CommandContext, _words: str) -> Reply:
     else:
         own = _("Ask me in a private chat for your own user id.")
     return say(own) if context.is_private else say(own, _("This chat's id is {id}.", id=context.chat_id))
-
-
-def _pass(context: CommandContext) -> str:
-    """Proves that this chat has given the invitation's code, without showing the code."""
-    invite = context.bot.invite
-    return hmac.new(invite.encode(), str(context.chat_id).encode(), "sha256").hexdigest()[:24] if invite else ""

@@ -1,5 +1,6 @@
 """/mine: how a chat's own bets have done."""
 
+from betting.bets.wagers import in_play
 from betting.records.record import record_of
 from betting.records.splits import Split
 from bot.charts.bankroll import profit_chart
@@ -20,10 +21,9 @@ def mine(context: CommandContext, _words: str) -> Reply:
     if not book:
         return say(views.none_yet())
     bets = [own.bet for own in book]
-    in_play = sum(bet.stake for bet in bets if bet.outcome is None)
     chart = profit_chart(bets, _("Your own bets"), simulated=context.bot.simulated, claimed=False)
     return Reply(
-        [views.summary(record_of(bets), in_play, sum(own.late for own in book))],
+        [views.summary(record_of(bets), in_play(bets), sum(own.late for own in book))],
         [records.split_buttons("minesplit"), [Button(_("See or correct them"), "minelist:")]],
         attachment=Attachment("mine.png", chart) if chart else None,
     )

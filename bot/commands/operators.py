@@ -8,9 +8,8 @@ from bot.parsing.keywords import in_english
 from bot.views import names as name_views
 from bot.views import status as views
 from bot.views.strategies import sport_title
+from services import operators
 from services.access import Access
-from storage.identity import aliases, names
-from storage.status import health, job_state, readiness
 
 SPORTS_JOBS, SHARED_JOBS = ("collect", "train", "publish", "settle"), ("digest", "backup")
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")
@@ -19,11 +18,8 @@ UNDO = N_("/alias undo THEIR NAME")
 
 @command("status", N_("sports, sources, jobs and outbox"), Access.OPERATOR)
 def status(context: CommandContext, _words: str) -> Reply:
-    with context.bot.database.read() as session:
-        report = health.read(session, [sport.name for sport in context.bot.sports], context.now)
-        outlooks = [(sport, readiness.outlook(session, sport, context.now)) for sport in context.bot.sports]
-        unknown = names.unknown(session)
-    return Reply([*views.status(report, outlooks, unknown, context.formatter, _(ALIAS)), [views.hint()]])
+    hint = _("/run JOB starts a job now, and /alias lists unknown and learnt names.")
+    return Reply([*views.status(*operators.status(context), context.formatter, _(ALIAS)), [hint]])
 
 
 @command("run", N_("start a job now"), Access.OPERATOR)
@@ -40,30 +36,23 @@ def run(context: CommandContext, words: str) -> Reply:
             sports=", ".join(sports),
         )
     job = named[0]
-    chosen = [""] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
-    with context.bot.database.write() as session:
-        for sport in chosen:
-            job_state.ask_for(session, job, sport, context.now)
-            if job == "collect":
-                job_state.ask_for_reading(session, sport, context.now)
-                job_state.retry_pages(session, sport)
-            elif job == "publish":
-                job_state.ask_for(session, "forecast", sport, context.now)
-    return say(views.starting(job, [sport for sport in chosen if sport]))
+    chosen = [] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
+    operators.start_job(context, job, chosen)
+    if chosen:
+        return say(_("Starting {job} for {sports}. /status shows how it went.", job=job, sports=", ".join(chosen)))
+    return say(_("Starting {job}. /status shows how it went.", job=job))
 
 
 @command("alias", N_("teams' names: list, add or undo"), Access.OPERATOR)
 def alias(context: CommandContext, words: str) -> Reply:
     if not words:
-        with context.bot.database.read() as session:
-            return Reply(name_views.listing(names.unknown(session), aliases.in_use(session), _(ALIAS), _(UNDO)))
+        return Reply(name_views.listing(*operators.unknown_names_and_aliases(context), _(ALIAS), _(UNDO)))
     name, equals, team = words.partition("=")
+    if equals:
+        return say(name_views.added(name, *operators.add_alias(context, name, team)))
     verb, _space, undone = words.partition(" ")
-    with context.bot.database.write() as session:
-        if equals:
-            return say(name_views.added(name, *aliases.add(session, context.bot.sports, name, team, context.now)))
-        if in_english(verb) == "undo":
-            return say(name_views.undone(undone, aliases.undo(session, undone, context.now)))
+    if in_english(verb) == "undo":
+        return say(name_views.undone(undone, operators.undo_alias(context, undone)))
     raise UserError(
         "Write it like this: /alias Wolverhampton Wanderers = Wolves. To take one back: {undo}", undo=_(UNDO)
     )
@@ -74,5 +63,4 @@ def merge(context: CommandContext, words: str) -> Reply:
     name, equals, team = words.partition("=")
     if not equals:
         raise UserError("Write the name that is to go, and then the one to keep: /merge Atl. Madrid = Ath Madrid")
-    with context.bot.database.write() as session:
-        return say(name_views.merged(*aliases.merge(session, context.bot.sports, name, team, context.now)))
+    return say(name_views.merged(*operators.merge_teams(context, name, team)))

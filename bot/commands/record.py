@@ -1,9 +1,7 @@
-"""/record: the strategies' public records."""
+"""/record and /proof: the strategies' public records, and the file with which anyone can check them."""
 
 from collections.abc import Sequence
 from math import inf
-
-from sqlmodel import Session
 
 from betting.errors import UserError
 from betting.records.splits import Split
@@ -15,31 +13,44 @@ from bot.core.routing import CommandContext, button, command
 from bot.views import records as views
 from bot.views.keyboards import rows
 from bot.views.strategies import about_line
-from storage.tips import journal, summaries
+from services import records
 
 
 @command("record", N_("what each strategy has been worth"), rank=40)
 @button("record")
 def record(context: CommandContext, name: str) -> Reply:
-    with context.bot.database.read() as session:
-        caveats = _caveats(session, context)
-    records = summaries.read(context.bot.database)
-    names = list(dict.fromkeys([*context.bot.strategies, *records]))  # one that is no longer run keeps its record
+    public = records.public(context)
+    summaries, caveats = public.summaries, _caveats(context, public)
     if name:
-        chosen = _meant(name, names)
-        return _one(context, chosen, records.get(chosen), len(names), caveats)
-    ranked = sorted(names, key=lambda name: _rank(records.get(name)))
+        chosen = _meant(name, list(summaries))
+        return _one(context, chosen, summaries[chosen], len(summaries), caveats)
+    ranked = sorted(summaries, key=lambda name: _rank(summaries[name]))
     followed = [name for name in ranked if name in context.chat.follows]
-    others = [name for name in ranked if name not in followed and name in records]
-    idle = [name for name in ranked if name not in followed and name not in records]
+    others = [name for name in ranked if name not in followed and summaries[name]]
+    idle = [name for name in ranked if name not in followed and not summaries[name]]
     said: list[Paragraph] = [[Bold(_("Public records")), *caveats]]
     for heading, group in ((_("What you follow"), followed), (_("Others, the best live CLV first"), others)):
         said += [[f"— {heading} —"]] if group else []
-        said += [views.strategy_lines(name, records.get(name), len(names)) for name in group]
+        said += [views.strategy_lines(name, summaries[name], len(summaries)) for name in group]
     if idle:
         said.append([_("No tips yet, so too early to tell: {strategies}.", strategies=", ".join(idle))])
     keys = [Button(name, f"record:{name}") for name in [*followed, *others]]
     return Reply([*said, views.method()], rows(keys, 2))
+
+
+@command("proof", N_("the record, as a file that anyone can check"), rank=41)
+def proof(context: CommandContext, _words: str) -> Reply:
+    seal, file, content = records.proof(context)
+    said = [
+        _("This file is every tip and result. Each line holds a fingerprint of the last, so none can change unseen."),
+        _("A seal is one line's fingerprint. Save one from an old message, and it pins all that came before it."),
+        _(
+            "Check with a seal that you saved earlier: tipster verify {file} --seal SEAL. For next time, save {seal}",
+            file=file,
+            seal=seal,
+        ),
+    ]
+    return Reply([said], attachment=Attachment(file, content))
 
 
 def _one(context: CommandContext, name: str, summary: Summary | None, rivals: int, caveats: Sequence[str]) -> Reply:
@@ -70,13 +81,13 @@ def _meant(typed: str, names: Sequence[str]) -> str:
     return fitting[0]
 
 
-def _caveats(session: Session, context: CommandContext) -> list[str]:
+def _caveats(context: CommandContext, public: records.Records) -> list[str]:
     said, moment = [], context.formatter.moment
     if context.bot.simulated:
         said.append(_("Simulated: the live figures say nothing of real betting."))
-    elif journal.is_replay(session):
+    elif public.is_replay:
         said.append(_("Replay: this bot has run with a set clock, so these are not live tips."))
     return said + [
         _("Gap: tips from {start} to {end} were lost when a backup was put back.", start=moment(start), end=moment(end))
-        for start, end in journal.gaps(session)
+        for start, end in public.gaps
     ]

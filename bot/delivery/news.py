@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from bot.core.language import ENGLISH, speaking
+from bot.core.language import ENGLISH, _, speaking
 from bot.delivery import new_tips, pick_lists
 from bot.delivery.edits import edits
 from bot.delivery.messages import Batch, Message, merged
@@ -20,7 +20,6 @@ from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
-from bot.views.proof import seal_line
 from services.booking import in_play
 from services.context import BotContext
 from services.open_tips import OpenTips, are_unchanged
@@ -132,7 +131,7 @@ class Composer:
     def _seal(self) -> str:
         with self._context.database.read() as session:
             seal = chain.newest_seal(session)
-        return seal_line(seal) if seal else ""
+        return _("🔏 Seal {seal} · /proof", seal=seal) if seal else ""
 
     def _picks(self, chat: Chat, fillers: Sequence[new_tips.NewTip], formatter: Formatter) -> list[Message]:
         if not fillers:
@@ -160,7 +159,7 @@ class Composer:
         if settled:
             reported = {held.bet.id: held.paid for held in settled}
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
-        told = [bet_views.rescheduled(held.bet, starts) for held in unsettled if wanted and held.told]
+        told = [held.bet.rescheduled(starts) for held in unsettled if wanted and held.told]
         digested = digest(told, formatter)
         parts += [Message(lines, is_digest=True) for lines in digested]
         if parts:

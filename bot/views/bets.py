@@ -1,11 +1,7 @@
 """Bets in brief: results and lists."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Sequence
 from math import prod
-
-from msgspec import structs
 
 from betting.bets.money import Money
 from betting.bets.outcomes import LegOutcome, Outcome
@@ -35,17 +31,6 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     if len(legs) == 1:
         return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}", *close]
     return [f"{mark} {backed_at(wager, formatter)} · {money}", *(f"   • {leg}" for leg in legs), *close]
-
-
-def rescheduled(bet: Bet, starts: Mapping[int, datetime]) -> Bet:
-    """An open bet at its events' present starts, only to be shown."""
-    wager = bet.wager
-    if bet.outcome:
-        return bet
-    if isinstance(wager, PoolSystem):
-        return replace(bet, wager=structs.replace(wager, start=starts.get(wager.event, wager.start)))
-    legs = tuple(structs.replace(leg, start=starts.get(leg.event, leg.start)) for leg in wager.legs)
-    return replace(bet, wager=structs.replace(wager, legs=legs))
 
 
 def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> Paragraph:

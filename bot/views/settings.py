@@ -9,6 +9,8 @@ from bot.core.language import N_, _, pgettext, spoken
 from bot.core.options import OPTIONS, VALUE_FILTERS, Option
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
+from bot.views.strategies import sport_title
+from services.bookmakers import BookmakerChoice
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
 UNPRICED = "∅"
@@ -71,24 +73,24 @@ def leagues_screen(mine: Preferences, leagues: Mapping[str, str]) -> Reply:
     return Reply([said], [*rows(keys, 2), [*every, back()]])
 
 
-def countries_screen(mine: Preferences, offered: Mapping[str, Sequence[str]], warnings: Sequence[str]) -> Reply:
+def countries_screen(mine: Preferences, choice: BookmakerChoice) -> Reply:
     said = [
         Bold(_bookmakers_line(mine)),
         _("Choose those that you can use. Each tip then comes at the best of them, and a value tip only if it is "
           "still value there."),
-        *warnings,
     ]  # fmt: skip
+    if unpriced := [name for name in mine.bookmakers if name not in choice.priced]:
+        said.append(_("We have had no prices lately from {names}.", names=", ".join(unpriced)))
     keys = [
         Button(tick(_country(code), not set(names).isdisjoint(mine.bookmakers)), f"books:{code}")
-        for code, names in offered.items()
+        for code, names in choice.offered.items()
     ]
     anywhere = Button(tick(_("Any bookmaker"), not mine.bookmakers), "book:on:*")
-    return Reply([said], [*rows(keys, 2), [anywhere, back()]])
+    return Reply([[*said, *_no_tips(mine, choice)]], [*rows(keys, 2), [anywhere, back()]])
 
 
-def bookmakers_screen(
-    mine: Preferences, country: str, names: Sequence[str], priced: Collection[str], warnings: Sequence[str]
-) -> Reply:
+def bookmakers_screen(mine: Preferences, choice: BookmakerChoice, country: str) -> Reply:
+    names, priced, warnings = choice.offered[country], choice.priced, _no_tips(mine, choice)
     said = [Bold(_country(country)), _bookmakers_line(mine)]
     if any(name not in priced for name in names):
         said.append(_("{mark} marks those of which we have had no prices lately.", mark=UNPRICED))
@@ -99,20 +101,17 @@ def bookmakers_screen(
     return Reply([[*said, *warnings]], [*rows(keys, 2), [Button(_("‹ Countries"), "settings:bookmakers"), back()]])
 
 
-def unpriced_lines(unpriced: Sequence[str], sports: Sequence[str]) -> list[str]:
-    """Of the chat's own bookmakers: those with no prices, and the sports in which none of them has any."""
-    lines = [_("We have had no prices lately from {names}.", names=", ".join(unpriced))] if unpriced else []
-    if sports:
-        warning = _("⚠️ We have no prices from yours for {sports}, so you get no tips there.", sports=", ".join(sports))
-        lines.append(warning)
-    return lines
-
-
 def unclear_line(typed: str, fitting: Collection[str]) -> str:
     if fitting:
         names = ", ".join(sorted(fitting, key=str.casefold)[:6])
         return _("⚠️ “{text}” was left out, as it could be: {names}.", text=typed[:30], names=names)
     return _("⚠️ “{text}” was left out, as I know no such name.", text=typed[:30])
+
+
+def _no_tips(mine: Preferences, choice: BookmakerChoice) -> list[str]:
+    sports = ", ".join(map(sport_title, choice.unpriced_sports(mine.bookmakers)))
+    warning = _("⚠️ We have no prices from yours for {sports}, so you get no tips there.", sports=sports)
+    return [warning] if sports else []
 
 
 def _leagues_line(mine: Preferences, leagues: Mapping[str, str]) -> str:

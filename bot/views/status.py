@@ -52,16 +52,6 @@ def status(
     return [head, *([Bold(title), *lines] for title, lines in sections.items() if lines)]
 
 
-def hint() -> str:
-    return _("/run JOB starts a job now, and /alias lists unknown and learnt names.")
-
-
-def starting(job: str, sports: Sequence[str]) -> str:
-    if sports:
-        return _("Starting {job} for {sports}. /status shows how it went.", job=job, sports=", ".join(sports))
-    return _("Starting {job}. /status shows how it went.", job=job)
-
-
 def _verdict(health: Health, outlooks: Outlooks) -> str:
     if health.problems:
         return ngettext("⚠️ {count} problem", "⚠️ {count} problems", health.problems)

@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import replace
 
-from bot.commands.membership import subscribe
 from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
+from services.membership import subscribe
 from storage.chats import chats
 
 

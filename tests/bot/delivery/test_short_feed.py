@@ -14,9 +14,9 @@ from betting.tips.notes import Consulted, Votes
 from betting.tips.strategies.fixed_odds import FixedOdds
 from betting.tips.strategies.singles import choose, days_to_fill, staked, still_held
 from bot.adapters.terminal import CHAT, Terminal
-from bot.commands.proof import PACKED_FROM
 from bot.core.replies import Heading, pack
 from jobs.publishing.digest import digest
+from services.records import PACKED_FROM
 from storage.db.tables import ChainRow
 from storage.tips import chain
 from tests.kit.builders import KICK_OFF, utc

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from bot.commands.membership import subscribe
 from bot.core.routing import CommandContext, pressed, typed
+from services.membership import subscribe
 from sources.simulated.trotting import round_on
 from storage.money import bets
 from tests.kit.bot_api import bot_running, eventually

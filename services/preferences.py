@@ -1,9 +1,10 @@
 """Changing a chat's settings, and which strategies it follows."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import msgspec
 
+from betting.preferences import Preferences
 from services.access import Caller, OutOfDate
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
@@ -13,23 +14,17 @@ WHICH_TIPS = {"bookmakers", "muted", "extra_rounds", "jackpots_only", "min_edge"
 
 def change(caller: Caller, **values: object) -> None:
     """Set these fields of the chat's `Preferences`."""
-    preferences, is_subscribed = msgspec.structs.replace(caller.preferences, **values), caller.is_subscribed
-    with caller.write() as session:
-        chats.set_preferences(session, caller.chat_id, preferences, caller.now)
-        if is_subscribed and values.keys() & WHICH_TIPS:
-            outbox.post(session, [caller.chat_id], News.TIPS, caller.now)  # an open tip may now be for this chat
-        if is_subscribed and "bookmakers" in values:  # and one that it has may have gone, or be back
-            outbox.post(session, [caller.chat_id], News.EDITS, caller.now + outbox.LAST)
+    _update(caller, lambda _stored: values)
 
 
 def switch_leagues(caller: Caller, codes: Collection[str], on: bool) -> None:
     if not caller.bot.competitions.keys() >= set(codes):
         raise OutOfDate
-    change(caller, muted=_switched(caller.preferences.muted, codes, not on))
+    _update(caller, lambda stored: {"muted": _switched(stored.muted, codes, not on)})
 
 
 def switch_bookmaker(caller: Caller, name: str, on: bool) -> None:
-    change(caller, bookmakers=_switched(caller.preferences.bookmakers, [name], on))
+    _update(caller, lambda stored: {"bookmakers": _switched(stored.bookmakers, [name], on)})
 
 
 def follow(caller: Caller, strategies: Collection[str], on: bool) -> None:
@@ -48,6 +43,19 @@ def follow_sport(caller: Caller, name: str, on: bool) -> None:
     sport = caller.bot.sport(name)
     usual = [strategy for strategy in sport.strategies if strategy.default] or sport.strategies[:1]
     follow(caller, [sport.full_name(strategy) for strategy in (usual if on else sport.strategies)], on)
+
+
+def _update(caller: Caller, changes: Callable[[Preferences], dict[str, object]]) -> None:
+    """Read and write in one transaction, as another request may have changed the chat since this one began."""
+    with caller.write() as session:
+        if not (chat := chats.find(session, caller.chat_id)):
+            raise OutOfDate
+        values = changes(chat.preferences)
+        chats.set_preferences(session, chat.id, msgspec.structs.replace(chat.preferences, **values), caller.now)
+        if chat.subscribed and values.keys() & WHICH_TIPS:
+            outbox.post(session, [chat.id], News.TIPS, caller.now)  # an open tip may now be for this chat
+        if chat.subscribed and "bookmakers" in values:  # and one that it has may have gone, or be back
+            outbox.post(session, [chat.id], News.EDITS, caller.now + outbox.LAST)
 
 
 def _switched(chosen: Collection[str], names: Collection[str], on: bool) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from betting.bets.wagers import Wager, rules_out
 from storage.chats.chats import Chat
 from storage.db.tables import BetRow
 from storage.money import ledger
-from storage.money.bets import HeldBet
+from storage.money.bets import HeldBet as HeldBet
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,12 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from betting.bets.wagers import Wager
+from betting.bets.wagers import PoolSystem, Wager
 from betting.forecasts.board import Board
+from betting.pools.games import rules_of
 from betting.preferences import Preferences
 from services.context import BotContext
+from services.large_systems import in_turn
 from storage.events import forecasts
 from storage.tips import open_tips
 from storage.tips.open_tips import StoredTip
@@ -78,18 +80,17 @@ class OpenTips:
         return [kept[tip] for tip in sorted(kept)]
 
     def _wager(self, session: Session, cached: _Cached, preferences: Preferences, now: datetime) -> Wager | None:
-        stored = cached.stored
+        stored, offers = cached.stored, cached.stored.availability.offers
 
         def board() -> Board:
             cached.board = cached.board or forecasts.board(session, self._context.sport(stored.sport), now)
             return cached.board
 
-        if not stored.availability.offers:
-            return None
-        if preferences not in cached.wagers:
-            strategy = self._context.strategies[stored.strategy]
-            cached.wagers[preferences] = strategy.for_chat(stored.availability.offers, preferences, board)
-        return cached.wagers[preferences]
+        if offers and preferences not in cached.wagers:
+            wager, strategy = stored.tip.wager, self._context.strategies[stored.strategy]
+            rows = preferences.budget // rules_of(wager.game, wager.day).row if isinstance(wager, PoolSystem) else 0
+            cached.wagers[preferences] = in_turn(rows, lambda: strategy.for_chat(offers, preferences, board))
+        return cached.wagers.get(preferences)
 
 
 def _is_undecided(stored: StoredTip, changed: Collection[int], now: datetime) -> bool:

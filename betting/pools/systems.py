@@ -16,7 +16,6 @@ from betting.pools.games import GAMES, SATURDAY, rules_of
 from betting.pools.payouts import Picks, Pool, estimate
 from betting.pools.pickers import REDUCING, picker_named, ranked, rows_of
 from betting.pools.turnover import closing_turnover
-from betting.pools.turns import in_turn
 
 RESERVES = 2  # a leg, on ATG's coupon
 
@@ -57,10 +56,6 @@ def system(
 
     Raises UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
     """
-    return in_turn(pool.rules.rows_for(budget), lambda: _system(event, pool, budget, picker, now, choices))
-
-
-def _system(event: Event, pool: Pool, budget: Money, picker: str, now: datetime, choices: Choices) -> PoolSystem:
     card, shares, pick = event.get(Card), event.get(Shares), picker_named(picker)
     assert card is not None
     check_on_card(choices.excluded, [[starter.number for starter in race.starters] for race in card.races])

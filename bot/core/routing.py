@@ -139,11 +139,11 @@ def typed(text: str) -> Route:
 
 def pressed(data: str) -> Route:
     name, _, argument = data.partition(":")
-    return Route(BUTTONS.get(name, Handler(out_of_date, Access.ANYONE)), argument, pressed=True)
+    return Route(BUTTONS.get(name, Handler(_out_of_date, Access.ANYONE)), argument, pressed=True)
 
 
-def out_of_date(_context: CommandContext, _argument: str = "") -> Reply:
-    return Reply(toast=_("That button is out of date."))
+def _out_of_date(_context: CommandContext, _argument: str) -> Reply:
+    raise OutOfDate
 
 
 def _not_understood(context: CommandContext, text: str) -> Reply:

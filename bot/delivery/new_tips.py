@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from msgspec import json, structs
+from msgspec import structs
 from sqlmodel import Session
 
 from betting.bets.money import Money
@@ -121,7 +121,7 @@ def system_messages(shown: Sequence[NewTip], formatter: Formatter) -> list[Messa
             published = tip.tips[0].tip
             notes = note_lines((*published.preface, *published.notes), tip.wager)
             unbooked = [not_booked(tip.objection, tip.wager, formatter)] if tip.objection else []
-            buttons = system_buttons.pushed(tip.wager, wagers.digest_of(json.encode(tip.wager)) if tip.bet else None)
+            buttons = system_buttons.pushed(tip.wager, wagers.digest_of(tip.wager) if tip.bet else None)
             messages.append(tip.message([*systems.coupon(tip.wager, formatter), *notes, *unbooked], buttons))
     return messages
 

@@ -12,9 +12,8 @@ from bot.core.language import ENGLISH, _, speaking
 from bot.delivery import new_tips, pick_lists
 from bot.delivery.edits import edits
 from bot.delivery.messages import Batch, Message, merged
+from bot.delivery.round_news import round_messages
 from bot.delivery.team_news import team_parts
-from bot.trotting import shares as share_views
-from bot.trotting.round_news import round_messages
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
@@ -151,7 +150,7 @@ class Composer:
         with self._context.database.read() as session:
             settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
             balance, own = ledger.balance(session, chat.bankroll), own_bets.unreported(session, chat.id)
-            shared = [share_views.listed(one.bet, system_shares.of_bet(session, one.bet.id)) for one in own]
+            shared = [own_bet_views.share_lines(one.bet, system_shares.of_bet(session, one.bet.id)) for one in own]
             superseded = chats.is_digest_due(session, chat.id, formatter.now) or _next_digest_is_near(formatter)
             wanted = News.DIGEST in kinds and not superseded
             starts = self._open_tips.starts(session) if wanted else {}

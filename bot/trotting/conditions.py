@@ -1,9 +1,8 @@
 """A player's choices and conditions in words, and the buttons that set the conditions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from betting.bets.wagers import PoolSystem
 from betting.pools.choices import (
     LEAST_CHANCE,
     Choices,
@@ -13,13 +12,11 @@ from betting.pools.choices import (
     LeastDividend,
     RankCount,
 )
-from betting.pools.games import rules_of
 from bot.core.language import _
 from bot.core.replies import Bold, Button
 from bot.trotting.systems import kronor
 from bot.views.keyboards import rows, tick
 from bot.views.numbers import percent
-from storage.chats.system_drafts import Draft
 
 KEYS, DIVIDEND = "key", "dividend"
 SUBJECTS = *LEAST_CHANCE, KEYS, DIVIDEND
@@ -54,18 +51,6 @@ def to_loosen(condition: Condition) -> str:
     return _("⚠️ No row meets them all. Loosen or remove this one: {condition}", condition=_worded(condition))
 
 
-def lock_dropped(horse: Horse) -> str:
-    return _("⚠️ Number {number} in leg {leg} is scratched, so its lock is gone.", number=horse.number, leg=horse.leg)
-
-
-def has_every_row(system: PoolSystem, draft: Draft) -> bool:
-    return bool(draft.choices.conditions) and system.rows < rules_of(system.game, system.day).rows_for(draft.budget)
-
-
-def every_row() -> str:
-    return _("We found no more rows that meet them, so part of the budget is left.")
-
-
 def explanation(game: str, subject: str, choices: Choices) -> list[str]:
     command = f"/{game.lower()}"
     if subject == DIVIDEND:
@@ -88,29 +73,27 @@ def explanation(game: str, subject: str, choices: Choices) -> list[str]:
     ]
 
 
-def buttons(address: str, subject: str, choices: Choices, legs: int) -> list[list[Button]]:
+def buttons(address: str, subject: str, choices: Choices, legs: int) -> list[Sequence[Button]]:
     keys = [Button(tick(_title(each), each == subject), f"{address}:conditions:{each}") for each in SUBJECTS]
     remove = [Button(f"✖ {_title(each)}", f"{address}:drop:{each}") for each in map(subject_of, choices.conditions)]
     values = _values(address, condition_on(choices, subject), legs) if subject else []
-    return [list(row) for row in (*rows(keys, 3), *values, *rows(remove, 3))]
+    return [*rows(keys, 3), *values, *rows(remove, 3)]
 
 
-def _values(address: str, condition: Condition, legs: int) -> list[list[Button]]:
+def _values(address: str, condition: Condition, legs: int) -> list[Sequence[Button]]:
     subject = subject_of(condition)
     if isinstance(condition, LeastDividend):
         labels = {least: tick(kronor(least * 100), least * 100 == condition.amount) for least in DIVIDENDS}
         keys = [Button(label, f"{address}:least:{subject}:{least}") for least, label in labels.items()]
-        return [keys[:3], keys[3:]]
+        return rows(keys, 3)
     if isinstance(condition, KeyHorses) and not condition.horses:
         return []
     most = legs if condition.most is None else condition.most
-    return [
-        list(row)
-        for end, sign, chosen in (("least", "≥", condition.least), ("most", "≤", most))
-        for row in rows(
-            [Button(tick(f"{sign}{n}", n == chosen), f"{address}:{end}:{subject}:{n}") for n in range(legs + 1)], 5
-        )
-    ]
+    both_ends = []
+    for end, sign, chosen in (("least", "≥", condition.least), ("most", "≤", most)):
+        keys = [Button(tick(f"{sign}{n}", n == chosen), f"{address}:{end}:{subject}:{n}") for n in range(legs + 1)]
+        both_ends += rows(keys, 5)
+    return both_ends
 
 
 def _title(subject: str) -> str:

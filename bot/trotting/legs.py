@@ -11,7 +11,7 @@ from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
 from bot.views.formatting import Formatter
 from bot.views.numbers import whole
-from storage.chats.held_systems import HeldSystem
+from services.system_bets import HeldSystem
 
 
 def round_so_far(event: Event, held: Sequence[HeldSystem], *, with_coupons: bool = False) -> list[Paragraph]:

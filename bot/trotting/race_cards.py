@@ -44,10 +44,6 @@ def card(
     return [heading, runners, *([[_("Scratched: {horses}", horses=out)]] if out else [])]
 
 
-def instruction(mode: str) -> str:
-    return _(INSTRUCTIONS[mode])
-
-
 def buttons(
     address: str, leg: int, mode: str, entries: Sequence[Entry], keys: Collection[int]
 ) -> list[Sequence[Button]]:

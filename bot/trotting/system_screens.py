@@ -1,73 +1,75 @@
 """The screens on which a system is built: the system itself, a leg's race card, and the conditions."""
 
-from datetime import timedelta
+from collections.abc import Sequence
 
-from betting.pools.cards import race_card
+from betting.pools.choices import NO_CHOICES
 from betting.pools.pickers import REDUCING
+from bot.core.language import N_, _
 from bot.core.replies import Button, Paragraph, Reply
+from bot.core.routing import CommandContext
 from bot.trotting import conditions, race_cards, system_buttons, systems
-from bot.trotting.system_editor import SPORT, Attempt, SystemEditor
-from storage.chats.system_drafts import Draft
-from storage.events import past_rounds
+from bot.views.keyboards import rows, tick
+from services.system_bets import digest_of
+from services.systems import Attempt, Draft, SystemEditor
 
-RECENT = timedelta(weeks=6)  # of the rounds in which a horse's form is looked for
-
-
-def system_screen(editor: SystemEditor, draft: Draft) -> Reply:
-    attempt = editor.attempt(draft)
-    if attempt.built is None:
-        return _conditions(editor, attempt, "")
-    system, choices = attempt.built.system, attempt.draft.choices
-    said = [systems.preview(system, editor.context.formatter), *_freed(attempt)]
-    said += filter(None, [conditions.choice_lines(choices)])
-    picker = REDUCING if choices.conditions else draft.picker
-    buttons = [
-        *system_buttons.legs(editor.address, len(system.legs)),
-        system_buttons.aims(editor.address, picker),
-        system_buttons.choices(editor.address, choices),
-        system_buttons.playing(system, attempt.built.digest),
-    ]
-    return Reply(said, buttons)
+AIMS = {"value": N_("Best payout"), "likeliest": N_("Best chance"), REDUCING: N_("Reduced")}  # by picker
 
 
-def card_screen(editor: SystemEditor, draft: Draft, leg: int, mode: str) -> Reply:
-    """Tapping a horse does what the mode says. A large system is not worked out again for each tap."""
-    attempt, context, event = editor.attempt(draft, only_if_quick=True), editor.context, editor.event
-    with context.bot.database.read() as session:
-        earlier = past_rounds.since(session, SPORT, event.day - RECENT, context.now)
-    choices, system = attempt.draft.choices, attempt.built.system if attempt.built else None
-    entries = race_card(event, editor.pool, leg, choices, earlier)
-    picks = system.legs[leg - 1].picks if system else ()
-    keys = [horse.number for horse in choices.keys.horses if horse.leg == leg]
-    said = race_cards.card(event.competition, leg, editor.card.races[leg - 1], entries, picks, keys)
-    said += [*_freed(attempt), [*_standing(attempt), race_cards.instruction(mode)]]
-    buttons = [
-        *race_cards.buttons(editor.address, leg, mode, entries, keys),
-        *system_buttons.legs(editor.address, len(editor.card.races), leg, mode),
-        [system_buttons.back(editor.address)],
-    ]
-    return Reply(said, buttons)
+class Screens:
+    def __init__(self, context: CommandContext, editor: SystemEditor) -> None:
+        self._formatter, self._editor = context.formatter, editor
+        self._address = f"system:{editor.event.id}:{context.user}"  # what the player's buttons' data begins with
+        self._back = Button(_("‹ System"), f"{self._address}:")
 
+    def system(self, draft: Draft) -> Reply:
+        attempt, address = self._editor.attempt(draft), self._address
+        system, choices = attempt.system, attempt.draft.choices
+        if system is None:
+            return self._conditions(attempt, "")
+        said = [systems.preview(system, self._formatter), *_freed(attempt)]
+        said += filter(None, [conditions.choice_lines(choices)])
+        picker = REDUCING if choices.conditions else draft.picker
+        aims = [Button(tick(_(aim), how == picker), f"{address}:aim:{how}") for how, aim in AIMS.items()]
+        more = [Button(_("Conditions"), f"{address}:conditions:")]
+        if choices != NO_CHOICES:
+            more.append(Button(_("Clear my choices"), f"{address}:clear"))
+        return Reply(said, [*self._legs(), aims, more, system_buttons.playing(system, digest_of(system))])
 
-def conditions_screen(editor: SystemEditor, draft: Draft, subject: str) -> Reply:
-    return _conditions(editor, editor.attempt(draft), subject)
+    def card(self, draft: Draft, leg: int, mode: str) -> Reply:
+        """Show a leg, in which tapping a horse does what the mode says. A large system is not built for each tap."""
+        editor = self._editor
+        attempt = editor.attempt(draft, only_if_quick=True)
+        entries = editor.race_card(leg, attempt.draft.choices)
+        picks = attempt.system.legs[leg - 1].picks if attempt.system else ()
+        keys = [horse.number for horse in attempt.draft.choices.keys.horses if horse.leg == leg]
+        said = race_cards.card(editor.event.competition, leg, editor.card.races[leg - 1], entries, picks, keys)
+        said += [*_freed(attempt), [*_standing(attempt), _(race_cards.INSTRUCTIONS[mode])]]
+        horses = race_cards.buttons(self._address, leg, mode, entries, keys)
+        return Reply(said, [*horses, *self._legs(leg, mode), [self._back]])
 
+    def conditions(self, draft: Draft, subject: str) -> Reply:
+        return self._conditions(self._editor.attempt(draft), subject)
 
-def _conditions(editor: SystemEditor, attempt: Attempt, subject: str) -> Reply:
-    choices, game = attempt.draft.choices, editor.event.competition
-    said = [conditions.listed(game, choices), *_freed(attempt), _standing(attempt)]
-    if attempt.built and conditions.has_every_row(attempt.built.system, attempt.draft):
-        said[-1] = [*said[-1], conditions.every_row()]
-    said.append(conditions.explanation(game, subject, choices))
-    buttons: list[list[Button]] = conditions.buttons(editor.address, subject, choices, len(editor.card.races))
-    return Reply(said, [*buttons, [system_buttons.back(editor.address)]])
+    def _conditions(self, attempt: Attempt, subject: str) -> Reply:
+        editor, choices, standing = self._editor, attempt.draft.choices, _standing(attempt)
+        game, affordable = editor.event.competition, editor.pool.rules.rows_for(attempt.draft.budget)
+        if choices.conditions and attempt.system and attempt.system.rows < affordable:
+            standing.append(_("We found no more rows that meet them, so part of the budget is left."))
+        said = [conditions.listed(game, choices), *_freed(attempt), standing]
+        buttons = conditions.buttons(self._address, subject, choices, len(editor.card.races))
+        return Reply([*said, conditions.explanation(game, subject, choices)], [*buttons, [self._back]])
+
+    def _legs(self, shown: int = 0, mode: str = "lock") -> list[Sequence[Button]]:
+        labels = {n: tick(_("Leg {leg}", leg=n), n == shown) for n in range(1, len(self._editor.card.races) + 1)}
+        return rows([Button(label, f"{self._address}:leg:{leg}:{mode}") for leg, label in labels.items()], 4)
 
 
 def _standing(attempt: Attempt) -> list[str]:
     if attempt.loosen:
         return [conditions.to_loosen(attempt.loosen)]
-    return systems.summary(attempt.built.system) if attempt.built else []
+    return systems.summary(attempt.system) if attempt.system else []
 
 
 def _freed(attempt: Attempt) -> list[Paragraph]:
-    return [list(map(conditions.lock_dropped, attempt.freed))] if attempt.freed else []
+    gone = N_("⚠️ Number {number} in leg {leg} is scratched, so its lock is gone.")
+    return [[_(gone, number=horse.number, leg=horse.leg) for horse in attempt.freed]] if attempt.freed else []

@@ -19,7 +19,7 @@ from betting.pools.choices import (
 )
 from betting.pools.pickers import PICKERS, REDUCING
 from bot.core.language import meanings, pgettext
-from storage.chats.system_drafts import Draft
+from services.systems import Draft
 
 RANKS = {rank.lower(): rank for rank in LEAST_CHANCE}
 LARGEST_FIELD = 15

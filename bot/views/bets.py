@@ -12,7 +12,7 @@ from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
 from bot.views.formatting import Formatter, backed_at, match, stake_words, void_reason
 from bot.views.numbers import amount, percent, signed
-from storage.money.bets import HeldBet
+from services.booking import HeldBet
 
 
 def lines(bet: Bet, formatter: Formatter) -> list[str]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from betting.bets.money import Money
 from betting.bets.own_bets import has_expectation
-from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Wager
+from betting.pools.shares import split
 from betting.records.record import Record
 from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph, Reply
@@ -14,6 +15,7 @@ from bot.views import bets, records
 from bot.views.formatting import Formatter, match
 from bot.views.numbers import amount, percent, signed
 from services.own_bets import OwnBet, Terms
+from services.system_bets import Holding
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 
@@ -123,3 +125,18 @@ def _terms(wager: Wager, formatter: Formatter) -> list[str]:
     for leg in wager.legs:
         said += [f"{match(leg)} · {formatter.moment(leg.start)}", formatter.backed(leg)]
     return [*said[:-1], ", ".join(filter(None, (said[-1], wager.bookmaker)))]
+
+
+def share_lines(bet: Bet, holdings: Sequence[Holding]) -> list[str]:
+    """List each member's cost in a group's system, and once it is settled, his payout."""
+    if not holdings:
+        return []
+    counts = [holding.shares for holding in holdings]
+    said: list[str] = [Bold(_("Shares in bet #{number}", number=bet.id))]
+    for holding, cost, paid in zip(holdings, split(bet.stake, counts), split(bet.payout or 0, counts), strict=True):
+        parts = [holding.name or _("A member"), ngettext("{count} share", "{count} shares", holding.shares)]
+        parts.append(_("cost {amount} kr", amount=amount(cost)))
+        if bet.outcome:
+            parts.append(_("payout {amount} kr", amount=amount(paid)))
+        said.append(" · ".join(parts))
+    return said

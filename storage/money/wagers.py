@@ -26,14 +26,14 @@ def outcome_of(body: str | None) -> Outcome | None:
     return _OUTCOME.decode(body) if body else None
 
 
-def digest_of(body: bytes) -> str:
-    return sha256(body).hexdigest()[:32]
+def digest_of(terms: object) -> str:
+    """Return a fingerprint of bytes, or of anything else as JSON."""
+    return sha256(terms if isinstance(terms, bytes) else msgspec.json.encode(terms)).hexdigest()[:32]
 
 
 def intern(session: Session, sport: str, wager: Wager) -> int:
     """The id of these terms, stored now if they are new."""
-    body = msgspec.json.encode(wager)
-    digest = digest_of(body)
+    body, digest = msgspec.json.encode(wager), digest_of(wager)
     if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
         return found
     row = WagerRow(id=_last_id(session) + 1, sport=sport, digest=digest, start=wager.start, body=body.decode())
@@ -45,7 +45,7 @@ def intern(session: Session, sport: str, wager: Wager) -> int:
 
 def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
     """None if these very terms have been settled, as void for instance: a new bet on them would never be paid."""
-    same = select(WagerRow.id, WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    same = select(WagerRow.id, WagerRow.outcome).where(WagerRow.digest == digest_of(wager))
     if found := session.exec(same).first():
         return None if found[1] else found[0]
     return intern(session, sport, wager)
@@ -63,7 +63,7 @@ def retire_ids(session: Session) -> None:
 
 
 def is_settled(session: Session, wager: Wager) -> bool:
-    same = select(WagerRow.outcome).where(WagerRow.digest == digest_of(msgspec.json.encode(wager)))
+    same = select(WagerRow.outcome).where(WagerRow.digest == digest_of(wager))
     return session.exec(same).first() is not None
 
 

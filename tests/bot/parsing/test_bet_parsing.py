@@ -1,10 +1,11 @@
 import pytest
 
 from betting.bets.money import payout
+from betting.bets.own_bets import LARGEST_STAKE
 from betting.errors import UserError
 from betting.prices.markets import Pick
 from betting.prices.odds import exact
-from bot.parsing import bet_figures, bet_parsing
+from bot.parsing import bet_parsing
 from bot.parsing.own_bet_terms import packed, unpacked
 from services.own_bets import Terms
 
@@ -108,5 +109,5 @@ def test_the_longest_terms_fit_a_button_and_still_name_their_bookmaker():
 
     back = unpacked(packed(terms))
 
-    assert len(f"stake:{bet_figures.LARGEST_STAKE}:{packed(terms)}".encode()) <= 64
+    assert len(f"stake:{LARGEST_STAKE}:{packed(terms)}".encode()) <= 64
     assert (back.pick, back.odds, back.bookmaker) == (terms.pick, 1.952, terms.bookmaker)

@@ -18,7 +18,7 @@ _places = BoundedSemaphore(PLACES)
 
 
 def in_turn(rows: int, work: Callable[[], T]) -> T:
-    """Small work is done at once. Raises UserError if the queue for large work is full."""
+    """Do small work at once, and large work in its turn. Raise a UserError if the queue for that is full."""
     if rows <= LARGE:
         return work()
     if not _places.acquire(blocking=False):

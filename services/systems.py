@@ -1,0 +1,102 @@
+"""One player's system for one round: reading his choices, building from them, and keeping both.
+
+In a group each member has his own, so trying something changes nothing that is the chat's.
+"""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from betting.bets.wagers import PoolSystem
+from betting.errors import UserError
+from betting.forecasts.board import Board
+from betting.pools.cards import Entry, race_card
+from betting.pools.choices import NO_CHOICES, ChoiceProblem, Choices, Condition, Horse, Impossible, check_on_card, frame
+from betting.pools.facts import Card
+from betting.pools.payouts import Pool
+from betting.pools.systems import pool_of, shares_read_at, system
+from betting.tips.strategies.pools import Systems
+from services.access import Caller, OutOfDate
+from services.large_systems import LARGE, in_turn
+from storage.chats import system_drafts
+from storage.chats.system_drafts import Draft as Draft
+from storage.events import forecasts, past_rounds
+from storage.money.wagers import digest_of
+
+SPORT = "trotting"
+USUAL = Systems()
+RECENT = timedelta(weeks=6)  # of the rounds in which a horse's form is looked for
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """What a player's choices have given."""
+
+    draft: Draft
+    system: PoolSystem | None = None
+    loosen: Condition | None = None  # if they leave no row
+    freed: tuple[Horse, ...] = ()  # locks that were dropped, as the horses are scratched
+
+
+def coming_rounds(caller: Caller) -> Board:
+    with caller.read() as session:
+        return forecasts.board(session, caller.bot.sport(SPORT), caller.now)
+
+
+class SystemEditor:
+    def __init__(self, caller: Caller, rounds: Board, event: int) -> None:
+        if event not in rounds.events:
+            raise OutOfDate
+        self._caller, self.event = caller, rounds.events[event]
+        pool, card = pool_of(self.event, rounds.forecasts[USUAL.model].get(event)), self.event.get(Card)
+        if pool is None or card is None:
+            game = self.event.competition
+            raise UserError("The {game} card is in, but it has no forecast yet. Try again in a few minutes.", game=game)
+        self.pool: Pool = pool
+        self.card = card
+
+    def saved(self, user: int) -> Draft | None:
+        with self._caller.read() as session:
+            return system_drafts.find(session, self._caller.chat_id, self.event.id, user)
+
+    def resumed(self) -> Draft:
+        """Return the caller's draft. A budget or a picker that was only looked at gives way to the chat's own."""
+        saved, preferences = self.saved(self._caller.user), self._caller.preferences
+        if saved and saved.choices != NO_CHOICES:
+            return saved
+        return Draft(preferences.budget, USUAL.picker_for(preferences))
+
+    def attempt(self, draft: Draft, *, only_if_quick: bool = False) -> Attempt:
+        """Build and keep the draft, unless it names a horse that does not run or cannot be played for its budget."""
+        draft, freed = self._without_scratched_locks(draft)
+        caller, event, pool, choices = self._caller, self.event, self.pool, draft.choices
+        rows, loosen = pool.rules.rows_for(draft.budget), None
+        fields = [[starter.number for starter in race.starters] for race in self.card.races]
+        check_on_card([*choices.excluded, *choices.keys.horses], fields)
+        frame(pool.chances, choices)
+        basis = digest_of((event.id, event.start, draft, pool.chances, shares_read_at(event)))
+        with caller.read() as session:
+            built = system_drafts.built_from(session, caller.chat_id, basis)
+        if built is None and not (only_if_quick and rows > LARGE):
+            try:
+                built = in_turn(rows, lambda: system(event, pool, draft.budget, draft.picker, caller.now, choices))
+            except Impossible as error:
+                if error.problem is not ChoiceProblem.LOOSEN:
+                    raise
+                loosen = error.condition
+        with caller.write() as session:
+            system_drafts.save(session, caller.chat_id, caller.user, event, draft, built, basis)
+        return Attempt(draft, built, loosen, freed)
+
+    def race_card(self, leg: int, choices: Choices) -> list[Entry]:
+        with self._caller.read() as session:
+            earlier = past_rounds.since(session, SPORT, self.event.day - RECENT, self._caller.now)
+        return race_card(self.event, self.pool, leg, choices, earlier)
+
+    def _without_scratched_locks(self, draft: Draft) -> tuple[Draft, tuple[Horse, ...]]:
+        """Free the scratched horses that were locked before. A new lock on one stays, and is refused."""
+        saved = self.saved(self._caller.user)
+        earlier = set(saved.choices.locked if saved else ()) & set(draft.choices.locked)
+        freed = tuple(horse for horse in sorted(earlier) if horse.number not in self.pool.chances[horse.leg - 1])
+        return replace(draft, choices=draft.choices.free(*freed)), freed

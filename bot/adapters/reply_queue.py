@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from telegram.error import TelegramError
 
+from bot.adapters.pacing import COMMAND_BURST
 from bot.adapters.sender import Sender, is_mute
-from bot.adapters.throttle import BURST
 from bot.core.language import ENGLISH, speaking
 from bot.core.replies import Reply
 
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 # The most replies that wait for one person. A group takes so few that one member could keep all the others waiting.
 MOST_IN_GROUP = 5
-MOST_IN_PRIVATE = BURST + 1
+MOST_IN_PRIVATE = COMMAND_BURST + 1
 HEAD_START = 1.0  # seconds
 
 

@@ -18,9 +18,9 @@ from telegram.ext import ContextTypes
 
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
+from bot.adapters.pacing import Pace, Throttle
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
 from bot.adapters.sender import Sender
-from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
 from bot.core.language import N_, _, speaking, supported

@@ -6,7 +6,7 @@ import time
 from datetime import timedelta
 
 from betting.tips.notes import English
-from bot.adapters.pacing import REFUSALS, Limits, Pacer
+from bot.adapters.pacing import COMMAND_BURST, COMMAND_GAP, REFUSALS, Limits, Pace, Pacer, Throttle
 from storage.chats import outbox
 from tests.kit.bot_api import BotApi, Refusal, bot_running, eventually
 from tests.kit.stage import NO_EDGE, VALUE
@@ -167,3 +167,16 @@ def test_presses_in_a_group_are_answered_at_once_and_their_edits_merge(stage):
 
     assert welcome.edits < 14 and "sport:on:football" in welcome.buttons.values()
     assert api.calls.count("getChatAdministrators") == 1
+
+
+def test_a_flood_is_warned_once_and_again_only_after_a_full_pause():
+    times = [0.0]
+    throttle = Throttle(lambda: times[-1])
+    flood = [Pace.FINE] * COMMAND_BURST + [Pace.WARN, Pace.DROP]
+
+    assert [throttle.admit("ann") for _ in flood] == flood
+    assert throttle.admit("bob") is Pace.FINE
+    times.append(COMMAND_GAP)
+    assert [throttle.admit("ann"), throttle.admit("ann")] == [Pace.FINE, Pace.DROP]
+    times.append((COMMAND_BURST + 1) * COMMAND_GAP)
+    assert [throttle.admit("ann") for _ in flood] == flood

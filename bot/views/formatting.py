@@ -6,26 +6,16 @@ from datetime import datetime
 
 from babel.dates import format_date
 
+from betting.bets import wording
 from betting.bets.money import Money
-from betting.bets.outcomes import LegOutcome, Void
+from betting.bets.outcomes import LegOutcome
 from betting.bets.wagers import FixedOddsWager, Leg
 from betting.events.events import Event
 from betting.preferences import Preferences
-from betting.prices.markets import MarketCode, Pick
+from betting.prices.markets import Pick
 from betting.prices.odds import LONGEST, written, written_at_least
-from bot.core.language import N_, _, spoken
+from bot.core.language import _, spoken
 from bot.views.numbers import amount, local
-
-SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
-VOID = {
-    Void.MOVED: N_("moved"),
-    Void.STARTED: N_("already started"),
-    Void.AWARDED: N_("awarded"),
-    Void.WITHDRAWN: N_("result withdrawn"),
-    Void.NOT_PLAYED: N_("not played"),
-    Void.CANCELLED: N_("cancelled"),
-    Void.UNDELIVERED: N_("not delivered in time"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,16 +60,11 @@ def match(leg: Leg | Event) -> str:
 
 
 def selection(pick: Pick, teams: Leg | Event) -> str:
-    name = {"home": teams.home, "away": teams.away}.get(pick.selection) or _(SELECTIONS[pick.selection])
-    if pick.line is None:
-        return name
-    if pick.market == MarketCode.HANDICAP:
-        return f"{name} " + local(f"{(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}")
-    return f"{name} " + local(f"{pick.line:g}")
+    return wording.selection(pick, teams, word=_, figure=local)
 
 
 def void_reason(leg: LegOutcome) -> str:
-    return _(VOID[leg.void]) if leg.void else ""
+    return _(wording.VOID[leg.void]) if leg.void else ""
 
 
 def multiple(legs: int) -> str:

@@ -105,7 +105,7 @@ def test_a_tip_that_is_void_as_its_match_has_moved_is_kept_back_while_that_is_ti
     stage.settle()
 
     assert not any("Ashwick" in text for text in site_of(stage).values())
-    assert "void: the match was moved" in site_of(stage, open_tips=True)["football-value-2026-04.html"]
+    assert "void: moved" in site_of(stage, open_tips=True)["football-value-2026-04.html"]
 
 
 def test_the_download_verifies_and_the_page_gives_the_seal_of_its_last_line(stage):

@@ -5,21 +5,13 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from betting.bets import money
-from betting.bets.outcomes import Void
-from betting.bets.wagers import Bet, Leg
-from betting.prices.markets import MarketCode
+from betting.bets.wagers import Bet
+from betting.bets.wording import VOID, selection
 from betting.records.luck import Finding
 from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Record
 from betting.words import counted
 
 NONE = "–"
-VOID = {
-    Void.MOVED: "the match was moved",
-    Void.STARTED: "it had already started",
-    Void.AWARDED: "the result was awarded",
-    Void.WITHDRAWN: "the result was withdrawn",
-    Void.NOT_PLAYED: "not played",
-}
 
 
 def verdict(finding: Finding) -> str:
@@ -34,17 +26,6 @@ def clv_of(record: Record) -> str:
     if record.clv is None:
         return NONE
     return str(record.clv) if record.clv.count >= FEWEST_FOR_INTERVAL else f"{record.clv.mean:+.1%}"
-
-
-def selection(leg: Leg) -> str:
-    pick = leg.pick
-    name = {"home": leg.home, "away": leg.away}.get(pick.selection, pick.selection.title())
-    if pick.line is None:
-        return name
-    if pick.market == MarketCode.HANDICAP:
-        line = pick.line if pick.selection == "home" else -pick.line
-        return f"{name} {line:+g}" if line else f"{name} 0"
-    return f"{name} {pick.line:g}"
 
 
 def ending(bet: Bet) -> str:
@@ -73,7 +54,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "verdict": verdict,
     "yield": yield_of,
     "clv": clv_of,
-    "selection": selection,
+    "selection": lambda leg: selection(leg.pick, leg),
     "ending": ending,
-    "void": lambda reason: VOID.get(reason, reason),
+    "void": VOID.get,
 }

@@ -1,0 +1,32 @@
+"""Selections and voids in words, for the chat and the site alike."""
+
+from collections.abc import Callable
+
+from betting.bets.outcomes import Void
+from betting.bets.wagers import Leg
+from betting.events.events import Event
+from betting.prices.markets import MarketCode, Pick
+from betting.words import N_
+
+SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
+VOID = {
+    Void.MOVED: N_("moved"),
+    Void.STARTED: N_("already started"),
+    Void.AWARDED: N_("awarded"),
+    Void.WITHDRAWN: N_("result withdrawn"),
+    Void.NOT_PLAYED: N_("not played"),
+    Void.CANCELLED: N_("cancelled"),
+    Void.UNDELIVERED: N_("not delivered in time"),
+}
+
+
+def selection(
+    pick: Pick, teams: Leg | Event, word: Callable[[str], str] = str, figure: Callable[[str], str] = str
+) -> str:
+    """Name a pick, as in "Leeds -0.5". `word` and `figure` put its parts into another language than English."""
+    name = {"home": teams.home, "away": teams.away}.get(pick.selection) or word(SELECTIONS[pick.selection])
+    if pick.line is None:
+        return name
+    if pick.market == MarketCode.HANDICAP:
+        return f"{name} " + figure(f"{(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}")
+    return f"{name} " + figure(f"{pick.line:g}")

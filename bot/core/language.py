@@ -5,11 +5,12 @@ Whoever answers a command or composes a push says which language is spoken. View
 
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, cached_property
 from gettext import GNUTranslations, NullTranslations
+from itertools import product
 from pathlib import Path
 
 from babel import Locale
@@ -67,20 +68,21 @@ def pgettext(context: str, message: str, /, **values: object) -> str:
     return _catalog(spoken()).pgettext(context, message).format(**values)
 
 
-@cache
-def meanings(forms: Callable[[], Mapping[str, str]]) -> dict[str, str]:
-    """What each keyword means, as typed in any language. `forms` gives a meaning's words, with spaces between."""
-    found: dict[str, str] = {}
-    for code in languages():
-        with speaking(code):
-            found |= {word: meaning for meaning, words in forms().items() for word in words.split()}
-    return found
+class Keywords:
+    """English words that can be typed in any language of ours. A translation lists its forms, with spaces between."""
 
+    def __init__(self, context: str, words: str) -> None:
+        self._context, self._words = context, words.split()
 
-def with_meanings(text: str, forms: Callable[[], Mapping[str, str]]) -> str:
-    """Each keyword is replaced by its meaning, and all other words stay as they were typed."""
-    keywords = meanings(forms)
-    return re.sub(r"[^\W\d_]+", lambda word: keywords.get(word[0].lower(), word[0]), text)
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """Return the English word for each form."""
+        pairs = product(map(_catalog, languages()), self._words)
+        return {form: word for catalog, word in pairs for form in catalog.pgettext(self._context, word).split()}
+
+    def in_english(self, text: str) -> str:
+        """Replace each keyword by its meaning. All other words stay as they were typed."""
+        return re.sub(r"[^\W\d_]+", lambda word: self.meanings.get(word[0].lower(), word[0]), text)
 
 
 def translated(template: str, values: Mapping[str, object]) -> str:

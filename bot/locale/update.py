@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[2]
 # The chat's own sentences, and the mistakes and problems that the layers below it can tell it of.
 IN_STORAGE = "identity/aliases", "upkeep/clock", "status/conflicts", "status/health"
 SOURCES = "bot/**/*.py", "services/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)
-TEXTS = {"_": 1, "N_": 1, "UserError": 1, "Problem": 1, "ngettext": 2, "pgettext": 2}  # how many each function takes
+# How many texts each function takes.
+TEXTS = {"_": 1, "N_": 1, "UserError": 1, "Problem": 1, "ngettext": 2, "pgettext": 2, "Keywords": 2}
 
 
 def messages() -> Catalog:
@@ -32,6 +33,9 @@ def _add(template: Catalog, function: str, arguments: list[ast.expr]) -> None:
         return
     if function == "pgettext":
         template.add(texts[1], context=texts[0])
+    elif function == "Keywords":
+        for word in texts[1].split():
+            template.add(word, context=texts[0])
     else:
         template.add(texts[0] if len(texts) == 1 else tuple(texts))
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from betting.bets.money import Money
 from betting.errors import UserError
 from betting.prices.bookmakers import known_names
-from bot.core.language import pgettext, with_meanings
+from bot.core.language import Keywords
 from bot.parsing import bet_figures
 from bot.parsing.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
 from bot.parsing.keywords import sides
 from services.names import among, has_every_word, plain
 from services.search import When
 
+KEYWORDS = Keywords("typed in a bet", "draw over under to win goals points handicap at next last")
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
 SELECTIONS = {"draw": "draw", "x": "draw", "over": "over", "under": "under"}
@@ -96,7 +97,7 @@ def is_line(line: float | None) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    text = with_meanings(" ".join(text[:200].split()), _keywords)
+    text = KEYWORDS.in_english(" ".join(text[:200].split()))
     for pattern, plainer in SPELLINGS:
         text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
     return text.split()
@@ -185,19 +186,3 @@ def _bookmakers_like(text: str) -> set[str]:
     if same := {name for name in known_names() if plain(name).replace(" ", "") == joined}:
         return same
     return {name for name in among(text, known_names()) if len(joined) > 2 and has_every_word(name, text)}
-
-
-def _keywords() -> dict[str, str]:
-    return {
-        "draw": pgettext("typed in a bet", "draw"),
-        "over": pgettext("typed in a bet", "over"),
-        "under": pgettext("typed in a bet", "under"),
-        "to": pgettext("typed in a bet", "to"),
-        "win": pgettext("typed in a bet", "win"),
-        "goals": pgettext("typed in a bet", "goals"),
-        "points": pgettext("typed in a bet", "points"),
-        "handicap": pgettext("typed in a bet", "handicap"),
-        "at": pgettext("typed in a bet", "at"),
-        "next": pgettext("typed in a bet", "next"),
-        "last": pgettext("typed in a bet", "last"),
-    }

@@ -18,9 +18,10 @@ from betting.pools.choices import (
     horses_in,
 )
 from betting.pools.pickers import PICKERS, REDUCING
-from bot.core.language import meanings, pgettext
+from bot.core.language import Keywords
 from services.systems import Draft
 
+KEYWORDS = Keywords("typed", "lock exclude free key dividend clear reduced")
 RANKS = {rank.lower(): rank for rank in LEAST_CHANCE}
 LARGEST_FIELD = 15
 
@@ -30,7 +31,7 @@ Clause = tuple[str, list[str]]  # a keyword's meaning, and the words after it
 def changed_by(draft: Draft, text: str) -> Draft:
     """What the words do not name stays as it was."""
     clauses: list[Clause] = [("budget", [])]
-    keywords = meanings(_keywords)
+    keywords = {form: REDUCING if word == "reduced" else word for form, word in KEYWORDS.meanings.items()}
     for word in _words(text):
         meaning = keywords.get(word, word)
         if meaning in PICKERS or meaning == "clear":
@@ -134,15 +135,3 @@ def _words(text: str) -> list[str]:
     spaced = re.sub(r",\s*(?=\d+:|[^\d\s]|$)", " ", re.sub(r":\s+(?=\d)", ":", text.lower()))
     spaced = re.sub(r",\s+(?=\d{3}|\d+\s*(?:kr|sek))", " ", spaced)  # before an amount
     return re.sub(r",\s+", ",", spaced).split()
-
-
-def _keywords() -> dict[str, str]:
-    return {
-        "lock": pgettext("typed", "lock"),
-        "exclude": pgettext("typed", "exclude"),
-        "free": pgettext("typed", "free"),
-        "key": pgettext("typed", "key"),
-        "dividend": pgettext("typed", "dividend"),
-        "clear": pgettext("typed", "clear"),
-        REDUCING: pgettext("typed", "reduced"),
-    }

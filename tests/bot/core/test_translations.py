@@ -12,7 +12,7 @@ from bot.core.routing import explained
 from bot.locale.update import ROOT, catalog_of, messages
 from bot.views import numbers
 
-TRANSLATING = {"_", "N_", "ngettext", "pgettext", "UserError"}
+TRANSLATING = {"_", "N_", "ngettext", "pgettext", "Keywords", "UserError"}
 NOT_FOR_A_CHAT = {"debug", "info", "warning", "error", "exception", "ValueError", "RuntimeError", "split"}
 WORDS = re.compile(r"[A-Za-z]{2,}[,:.]? +[a-z]{2,}\b")
 SOURCES = [

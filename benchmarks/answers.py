@@ -11,8 +11,7 @@ from betting.bets.outcomes import LegOutcome, Outcome
 from betting.bets.wagers import Tip
 from bot.charts import bankroll as charts
 from storage.db.database import Database
-from storage.db.tables import BetRow
-from storage.money import ledger, wagers
+from storage.money import bets, ledger, wagers
 from storage.tips import journal
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 from tests.kit.sports import in_editions
@@ -35,7 +34,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _fill(stage: Stage) -> None:
-    dice, bankroll, outcomes, rows = Random(1), stage.chat().bankroll, {}, []
+    dice, bankroll, outcomes = Random(1), stage.chat().bankroll, {}
     with stage.database.write() as session:
         for number in range(BETS):
             terms, strategy = (
@@ -46,7 +45,5 @@ def _fill(stage: Stage) -> None:
             wager_id, paid = wagers.intern(session, "football", terms), dice.choice([0, 2])
             outcomes[wager_id] = Outcome((paid, 1), (LegOutcome(paid, (1, 0)),), clv=dice.gauss(0, 0.05))
             wagers.set_outcome(session, wager_id, outcomes[wager_id])
-            placed = {"stake": 1_00, "placed_at": FRIDAY, "told_at": FRIDAY}
-            rows.append(BetRow(bankroll_id=bankroll, wager_id=wager_id, strategy=strategy, **placed))
-        ledger.book(session, rows)
+            bets.mark_told(session, [ledger.book(session, bankroll, wager_id, None, strategy, 1_00, FRIDAY)], FRIDAY)
         ledger.pay(session, [bankroll], outcomes, FRIDAY)

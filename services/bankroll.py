@@ -43,7 +43,7 @@ def all_bets(caller: Caller) -> list[Bet]:
 def latest_first(caller: Caller) -> list[tuple[Bet, bool]]:
     """Return the current bankroll's bets at their present starts, each with whether its start has moved."""
     with caller.read() as session:
-        held = [one.bet for one in bets.of_bankroll(session, caller.chat.bankroll)]
+        held = [one.bet for one in bets.of_bankroll(session, caller.chat_id, caller.chat.bankroll)]
         events = facts.by_id(session, {n for bet in held if not bet.outcome for n in bet.wager.events}, caller.now)
     starts = {number: event.start for number, event in events.items()}
     listed = [(moved := bet.rescheduled(starts), moved.wager.start != bet.wager.start) for bet in held]

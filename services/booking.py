@@ -1,58 +1,140 @@
-"""Booking wagers into a chat's bankroll."""
+"""Booking the tips that a chat has yet to get into its bankroll, at the prices of this moment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
+from msgspec import structs
 from sqlmodel import Session
 
 from betting.bets.money import Money
-from betting.bets.wagers import Wager, rules_out
+from betting.bets.settlement import has_moved
+from betting.bets.wagers import FixedOddsWager, Wager, rules_out
+from betting.tips.journal import Why
+from services.open_tips import ChatTip, OpenTips
+from storage.chats import deliveries
 from storage.chats.chats import Chat
-from storage.db.tables import BetRow
-from storage.money import ledger
+from storage.chats.deliveries import Delivery
+from storage.money import bets, ledger, wagers
 from storage.money.bets import HeldBet as HeldBet
+from storage.tips.open_tips import StoredTip, untold_events
 
 
-@dataclass(frozen=True, slots=True)
-class Objection:
-    """Why a chat cannot have a bet."""
+@dataclass
+class NewTip:
+    """A pick that one chat is about to be told of."""
 
-    held: Wager | None  # the bet that rules it out; with none, the bankroll cannot cover it
+    tips: list[StoredTip]  # the one that it is booked under, and any others on the same pick
+    wager: Wager  # at the chat's bookmaker, or for its budget
+    wager_id: int | None
+    stake: Money | None = None  # none if it is not booked
+    bet: int | None = None
+    ruled_out_by: Wager | None = None  # if it is not booked and this is none, the bankroll cannot cover it
 
 
-class Booking:
-    """Within one write. Stakes are shares of the balance plus the open bets, so their order does not matter."""
+@dataclass
+class NewTips:
+    shown: list[NewTip] = field(default_factory=list)
+    undecided: set[int] = field(default_factory=set)  # tips that may follow once they are decided
+    awaits_refund: bool = False  # one follows once the chat's void bet on its match has been settled
+
+
+def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> NewTips:
+    """Book the chat's new tips as they stand in this write: value tips first, and singles before multiples.
+
+    A pick is told once, however many strategies make it, and a filler that cannot be booked is not told at all.
+    Only tips and bets on the same event bear on each other, so no others are read.
+    """
+    events = untold_events(session, chat.id)
+    tips = open_tips.for_chat(session, chat.preferences, now, chat.follows, events, builds=False)
+    delivered = deliveries.of_tips(session, chat.id, [tip.stored.id for tip in tips])
+    unsettled = _without_dead_bets(session, bets.untold_or_on(session, chat.id, events), tips, now)
+    bankroll, earlier = _Bankroll(session, chat, unsettled, now), {held.tip: held for held in unsettled}
+    told_as_value = {
+        tip.stored.tip.wager.selection_key for tip in tips if _stands_as_told(tip, delivered.get(tip.stored.id))
+    }
+    due = [(tip.stored, tip.wager) for tip in tips if tip.wager and tip.stored.id not in delivered]
+    due.sort(key=lambda pair: (pair[0].id not in earlier, not pair[1].value, len(pair[1].legs)))
+    new = NewTips(undecided={tip.stored.id for tip in tips if tip.undecided} - delivered.keys())
+    by_pick: dict[object, NewTip] = {}
+    for stored, wager in due:
+        same, tip = by_pick.get(wager.selection_key), None
+        if held := earlier.get(stored.id):  # from an attempt that failed, or was cut off
+            tip = NewTip([stored], held.bet.wager, held.wager_id, held.bet.stake, held.bet.id)
+        elif wager.value and wager.selection_key in told_as_value:
+            deliveries.add(session, chat.id, [Delivery(stored.id)], now)
+        elif same and (same.wager.value or not wager.value):
+            same.tips.append(stored)
+        elif any(_is_void_and_in_the_way(each, wager) for each in unsettled):
+            new.awaits_refund = True
+        else:
+            tip = bankroll.offer(stored, wager)
+        if tip:
+            new.shown.append(tip)
+            by_pick[tip.wager.selection_key] = tip
+    return new
+
+
+class _Bankroll:
+    """A bankroll within one write. Stakes are shares of the balance plus the open bets, so their order is no matter."""
 
     def __init__(self, session: Session, chat: Chat, unsettled: Sequence[HeldBet], now: datetime) -> None:
         self._session, self._chat, self._now = session, chat, now
-        self._held = [held.bet.wager for held in unsettled]
-        self._rows: list[BetRow] = []
         self._cash = ledger.balance(session, chat.bankroll)
-        self._worth = self._cash + in_play(unsettled, chat.bankroll)
+        self._worth = self._cash + ledger.in_play(session, chat.bankroll)
+        self._held: dict[int, list[Wager]] = defaultdict(list)  # by event
+        for held in unsettled:
+            self._hold(held.bet.wager)
 
-    def stake(self, wager: Wager) -> Money:
-        return self._chat.preferences.staking.stake(wager, self._worth)
+    def offer(self, stored: StoredTip, wager: Wager) -> NewTip | None:
+        """Book the wager if it can be had. Return None if the chat is not to hear of it."""
+        session, chat, stake = self._session, self._chat, self._chat.preferences.staking.stake(wager, self._worth)
+        rival = next((held for event in wager.events for held in self._held[event] if rules_out(held, wager)), None)
+        if rival or not 0 < stake <= self._cash:
+            if isinstance(wager, FixedOddsWager) and not wager.value:
+                deliveries.add(session, chat.id, [Delivery(stored.id)], self._now)
+                return None
+            terms = wagers.intern(session, stored.sport, wager) if wager.value else None
+            return NewTip([stored], wager, terms, ruled_out_by=rival)
+        if wagers.is_settled(session, wager):
+            return None
+        terms = wagers.intern(session, stored.sport, wager)
+        bet = ledger.book(session, chat.bankroll, terms, stored.id, stored.strategy, stake, self._now)
+        self._cash -= stake
+        self._hold(wager)
+        return NewTip([stored], wager, terms, stake, bet)
 
-    def objection(self, wager: Wager) -> Objection | None:
-        if held := next((held for held in self._held if rules_out(held, wager)), None):
-            return Objection(held)
-        return None if 0 < self.stake(wager) <= self._cash else Objection(None)
-
-    def add(self, wager: Wager, wager_id: int, strategy: str, tip: int | None) -> BetRow:
-        """The row has its id after `commit`."""
-        row = BetRow(
-            bankroll_id=self._chat.bankroll, wager_id=wager_id, tip_id=tip,
-            strategy=strategy, stake=self.stake(wager), placed_at=self._now,
-        )  # fmt: skip
-        self._cash -= row.stake
-        self._held.append(wager)
-        self._rows.append(row)
-        return row
-
-    def commit(self) -> None:
-        ledger.book(self._session, self._rows)
+    def _hold(self, wager: Wager) -> None:
+        for event in wager.events:
+            self._held[event].append(wager)
 
 
-def in_play(unsettled: Sequence[HeldBet], bankroll: int) -> Money:
-    return sum(held.bet.stake for held in unsettled if held.bankroll == bankroll)
+def _stands_as_told(tip: ChatTip, delivery: Delivery | None) -> bool:
+    """Say whether the chat has had the tip as value, in a message that is kept true. A match's move ends that."""
+    return delivery is not None and delivery.wager is not None and tip.stored.availability.gone is not Why.MOVED
+
+
+def _is_void_and_in_the_way(held: HeldBet, new: Wager) -> bool:
+    """Say whether this is a single on the same match, which has moved, whose stake `settle` has yet to give back."""
+    old = held.bet.wager
+    if not (isinstance(old, FixedOddsWager) and isinstance(new, FixedOddsWager)) or len(old.legs) > 1:
+        return False
+    same_match = [leg for leg in new.legs if leg.event == old.legs[0].event]
+    return any(held.decided or has_moved(old.legs[0], leg.start) for leg in same_match) and rules_out(old, new)
+
+
+def _without_dead_bets(
+    session: Session, unsettled: Sequence[HeldBet], tips: Sequence[ChatTip], now: datetime
+) -> list[HeldBet]:
+    """Refund each bet that was booked but never told, unless it is still the chat's offer. Return the others."""
+    by_id, standing = {tip.stored.id: tip for tip in tips}, []
+    for held in unsettled:
+        tip, booked = by_id.get(held.tip or 0), held.bet.wager
+        # A price that has only been seen again is the same price.
+        is_offered = tip and tip.wager and structs.replace(tip.wager, priced_at=booked.priced_at) == booked
+        if held.told or is_offered or (tip and tip.undecided):
+            standing.append(held)
+        else:
+            ledger.refund(session, held.bankroll, held.bet.id, held.bet.stake, now)
+    return standing

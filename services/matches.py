@@ -114,6 +114,6 @@ def _value_tips(caller: Caller, event: int) -> dict[Pick, FixedOddsWager]:
     """Return those at the chat's bookmakers. Its filters play no part, as it has asked for this match."""
     unfiltered = Preferences(zone=caller.bot.zone, bookmakers=caller.preferences.bookmakers)
     with caller.read() as session:
-        tips = OpenTips(caller.bot).for_chat(session, caller.bot.strategies, unfiltered, caller.now)
+        tips = OpenTips(caller.bot).for_chat(session, unfiltered, caller.now, events=[event])
     wagers = (tip.wager for tip in tips if isinstance(tip.wager, FixedOddsWager) and tip.wager.value)
     return {wager.legs[0].pick: wager for wager in wagers if wager.events == [event]}

@@ -1,7 +1,7 @@
 """The open tips, as each chat can play them. What is open, and at what price, has been decided and stored."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -15,7 +15,7 @@ from services.context import BotContext
 from services.large_systems import in_turn
 from storage.events import forecasts
 from storage.tips import open_tips
-from storage.tips.open_tips import StoredTip
+from storage.tips.open_tips import Revision, StoredTip
 
 DELIVERY_MARGIN = timedelta(seconds=20)  # a message takes a moment to arrive
 
@@ -25,7 +25,7 @@ class ChatTip:
     stored: StoredTip
     wager: Wager | None  # at the chat's best bookmaker, or for its budget; none if the chat cannot have it
     undecided: bool  # its prices have changed or expired, and it has yet to be decided again
-    filtered_out: bool = False  # it is value at the chat's bookmakers, but outside its filters
+    filtered_out: bool  # it is value at the chat's bookmakers, but outside its filters
 
 
 @dataclass
@@ -33,6 +33,13 @@ class _Cached:
     stored: StoredTip
     board: Board | None = None
     wagers: dict[Preferences, Wager | None] = field(default_factory=dict)
+
+
+class SystemNotBuilt(Exception):
+    """A chat's system is too slow to build within a write. End that, call `build`, and try again."""
+
+    def __init__(self, build: Callable[[], None]) -> None:
+        self.build = build
 
 
 class OpenTips:
@@ -43,65 +50,71 @@ class OpenTips:
         self._cached: dict[int, _Cached] = {}
 
     def for_chat(
-        self, session: Session, strategies: Collection[str], preferences: Preferences, now: datetime
-    ) -> list[ChatTip]:
-        """In the order of publication."""
-        changed, tips = open_tips.undecided(session, now), []
-        for cached in self._current(session):
+        self, session: Session, preferences: Preferences, now: datetime,
+        strategies: Collection[str] | None = None, events: Sequence[int] | None = None, builds: bool = True,
+    ) -> list[ChatTip]:  # fmt: skip
+        """Return the open tips in the order of publication: all, or those of some strategies or on some events."""
+        tips = []
+        for cached, is_undecided in self._current(session, now, events):
             stored = cached.stored
-            if stored.strategy not in strategies or stored.strategy not in self._context.strategies:
-                continue
-            if stored.availability.start <= now + DELIVERY_MARGIN:
-                continue
-            if _is_undecided(stored, changed, now):
-                tips.append(ChatTip(stored, None, undecided=True))
-            elif (wager := self._wager(session, cached, preferences, now)) and not preferences.accepts(wager, now):
-                tips.append(ChatTip(stored, None, undecided=False, filtered_out=True))
-            else:
-                tips.append(ChatTip(stored, wager, undecided=False))
+            is_wanted = strategies is None or stored.strategy in strategies
+            is_in_time = stored.availability.start > now + DELIVERY_MARGIN
+            if is_wanted and is_in_time and stored.strategy in self._context.strategies:
+                wager = None if is_undecided else self._wager(cached, preferences, now, builds)
+                filtered_out = wager is not None and not preferences.accepts(wager, now)
+                tips.append(ChatTip(stored, None if filtered_out else wager, is_undecided, filtered_out))
         return tips
 
     def undecided(self, session: Session, now: datetime) -> set[int]:
-        changed = open_tips.undecided(session, now)
-        return {each.stored.id for each in self._current(session) if _is_undecided(each.stored, changed, now)}
+        return {cached.stored.id for cached, is_undecided in self._current(session, now) if is_undecided}
 
-    def starts(self, session: Session) -> dict[int, datetime]:
-        """By event, for those that have a tip of their own."""
-        tips = [each.stored for each in self._current(session) if len(each.stored.tip.wager.events) == 1]
-        return {stored.tip.wager.events[0]: stored.availability.start for stored in tips}
+    def starts(self, session: Session, now: datetime) -> dict[int, datetime]:
+        """Return the present start of each event that has a tip of its own."""
+        tips = [cached.stored for cached, _is_undecided in self._current(session, now)]
+        return {tip.tip.wager.events[0]: tip.availability.start for tip in tips if len(tip.tip.wager.events) == 1}
 
-    def _current(self, session: Session) -> list[_Cached]:
-        revisions = open_tips.revisions(session)
+    def _current(
+        self, session: Session, now: datetime, events: Sequence[int] | None = None
+    ) -> list[tuple[_Cached, bool]]:
+        """Return each tip as this session sees it, with whether it is undecided."""
+        revisions = open_tips.revisions(session, now, None if events is None else open_tips.on_events(session, events))
         with self._lock:
-            kept = {tip: each for tip, each in self._cached.items() if revisions.get(tip) == each.stored.revision}
-            if missing := revisions.keys() - kept.keys():
-                kept |= {stored.id: _Cached(stored) for stored in open_tips.read(session, ids=missing)}
-            self._cached = kept
-        return [kept[tip] for tip in sorted(kept)]
+            kept = (self._cached[tip] for tip in revisions if tip in self._cached)
+            found = {each.stored.id: each for each in kept if each.stored.revision == revisions[each.stored.id].number}
+            if stale := revisions.keys() - found.keys():
+                found |= {stored.id: _Cached(stored) for stored in open_tips.read(session, ids=stale)}
+                self._cached = {tip: each for tip, each in self._cached.items() if each.stored.availability.start > now}
+                self._cached |= found
+        return [(found[tip], revisions[tip].is_marked or _has_lapsed(found[tip].stored, now)) for tip in sorted(found)]
 
-    def _wager(self, session: Session, cached: _Cached, preferences: Preferences, now: datetime) -> Wager | None:
-        stored, offers = cached.stored, cached.stored.availability.offers
+    def _wager(self, cached: _Cached, preferences: Preferences, now: datetime, builds: bool) -> Wager | None:
+        stored, offers, wager = cached.stored, cached.stored.availability.offers, cached.stored.tip.wager
+        if not offers or preferences in cached.wagers:
+            return cached.wagers.get(preferences)
 
         def board() -> Board:
-            cached.board = cached.board or forecasts.board(session, self._context.sport(stored.sport), now)
+            with self._context.database.read() as session:
+                cached.board = cached.board or forecasts.board(session, self._context.sport(stored.sport), now)
             return cached.board
 
-        if offers and preferences not in cached.wagers:
-            wager, strategy = stored.tip.wager, self._context.strategies[stored.strategy]
+        def build() -> None:
+            strategy = self._context.strategies[stored.strategy]
             rows = preferences.budget // rules_of(wager.game, wager.day).row if isinstance(wager, PoolSystem) else 0
             cached.wagers[preferences] = in_turn(rows, lambda: strategy.for_chat(offers, preferences, board))
-        return cached.wagers.get(preferences)
+
+        if isinstance(wager, PoolSystem) and not builds:
+            raise SystemNotBuilt(build)
+        build()
+        return cached.wagers[preferences]
 
 
-def _is_undecided(stored: StoredTip, changed: Collection[int], now: datetime) -> bool:
-    availability = stored.availability
-    expired = availability.expires_at is not None and availability.expires_at <= now
-    return stored.id in changed or expired or not availability.is_decided
+def _has_lapsed(stored: StoredTip, now: datetime) -> bool:
+    """Say whether a quote of the tip has expired, or it is waiting for a forecast."""
+    expires_at = stored.availability.expires_at
+    return (expires_at is not None and expires_at <= now) or not stored.availability.is_decided
 
 
 def are_unchanged(session: Session, tips: Collection[StoredTip], now: datetime) -> bool:
-    """Each still stands as it was read."""
-    if not tips:
-        return True
-    revisions, undecided = open_tips.revisions(session), open_tips.undecided(session, now)
-    return all(revisions.get(tip.id) == tip.revision and tip.id not in undecided for tip in tips)
+    """Say whether each tip still stands as it was read."""
+    revisions = open_tips.revisions(session, now, [tip.id for tip in tips])
+    return all(revisions.get(tip.id) == Revision(tip.revision, is_marked=False) for tip in tips)

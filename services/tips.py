@@ -47,7 +47,7 @@ def standing(caller: Caller, strategies: Collection[str]) -> StandingTips:
     """Return these strategies' open tips, at the prices of this moment."""
     found, by_pick = StandingTips(), defaultdict(list)
     with caller.read() as session:
-        for tip in OpenTips(caller.bot).for_chat(session, strategies, caller.preferences, caller.now):
+        for tip in OpenTips(caller.bot).for_chat(session, caller.preferences, caller.now, strategies):
             by_pick[tip.stored.tip.wager.selection_key].append(tip)
         held = bets.told_by_pick(session, caller.chat_id)
         for pick, tips in by_pick.items():

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import sqlite3
 from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -245,7 +246,7 @@ class UpdateHandler:
 def _language(context: CommandContext) -> str:
     try:
         return context.preferences.language
-    except SQLAlchemyError:  # the command meets the same fault, and answers for it
+    except (SQLAlchemyError, sqlite3.Error):  # the command meets the same fault, and answers for it
         return context.language
 
 

@@ -1,6 +1,5 @@
 """Keeping a value tip's message true: it says when the value has gone or is back, and when the start has changed."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sqlmodel import Session
@@ -10,22 +9,21 @@ from betting.tips.journal import Why
 from bot.delivery.messages import Message
 from bot.views.formatting import Formatter
 from bot.views.tips import value_buttons, value_gone, value_now
-from services.open_tips import ChatTip
+from services.open_tips import OpenTips
+from storage.chats import deliveries
 from storage.chats.chats import Chat
-from storage.chats.deliveries import Delivery
 from storage.money import bets, wagers
 
 
-def edits(
-    session: Session, chat: Chat, tips: Sequence[ChatTip], delivered: Mapping[int, Delivery], formatter: Formatter
-) -> Iterator[Message]:
-    """Only where the message differs from how the tip stands now, so value that went and came back needs none."""
-    own = [(tip.stored, delivered[tip.stored.id]) for tip in tips if tip.stored.id in delivered and not tip.undecided]
-    terms = wagers.by_id(session, [delivery.wager for _, delivery in own if delivery.wager and delivery.message])
-    held = bets.told_by_pick(session, chat.id)
-    for stored, delivery in own:
-        told = terms.get(delivery.wager or 0)
-        if delivery.message is None or not isinstance(told, FixedOddsWager):
+def edits(session: Session, chat: Chat, open_tips: OpenTips, formatter: Formatter) -> tuple[list[Message], set[int]]:
+    """Return an edit for each message that differs from how its tip stands now, and the tips that are undecided."""
+    tips = {tip.stored.id: tip for tip in open_tips.for_chat(session, chat.preferences, formatter.now)}
+    editable = [each for _tip, each in sorted(deliveries.of_tips(session, chat.id, tips).items()) if each.message]
+    terms = wagers.by_id(session, [delivery.wager for delivery in editable if delivery.wager])
+    held, messages = bets.told_by_pick(session, chat.id), []
+    for delivery in editable:
+        stored, told = tips[delivery.tip].stored, terms.get(delivery.wager or 0)
+        if tips[delivery.tip].undecided or not isinstance(told, FixedOddsWager):
             continue
         usable = chat.preferences.bookmakers and (*chat.preferences.bookmakers, told.bookmaker)
         value = (offer for offer in stored.availability.offers if isinstance(offer, FixedOddsWager) and offer.value)
@@ -39,4 +37,5 @@ def edits(
         else:
             lines = value_gone(told, why, start, bet, formatter)
         edited = replace(delivery, gone=best is None, start=start)
-        yield Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)])
+        messages.append(Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)]))
+    return messages, {delivery.tip for delivery in editable if tips[delivery.tip].undecided}

@@ -38,29 +38,21 @@ class Message:
 class Batch:
     chat: int
     news: list[int]  # the outbox rows that it answers
-    parked: list[int] = field(default_factory=list)  # those that wait for a tip to be decided, or a bet settled
+    written_from: tuple[Chat | None, list[int]]  # the chat and all its outbox rows, as they stood
+    topic: int | None
+    silent: bool
+    parked: list[int] = field(default_factory=list)  # the rows that wait for a tip to be decided, or a bet settled
     awaited: set[int] = field(default_factory=set)  # the undecided tips that they wait for
-    topic: int | None = None
-    silent: bool = False
     has_seal: bool = False  # one of its messages carries the record's seal
     messages: list[Message] = field(default_factory=list)
-    written_from: tuple[Chat | None, list[int]] | None = None  # the chat and all its outbox rows, as they stood
 
 
 def merged(parts: Sequence[Message]) -> list[Message]:
-    """As few messages as hold them."""
+    """Put news other than tips into as few messages as hold it."""
     messages = []
     for text in pack([part.lines for part in parts]):
-        ended = [parts[place] for place in text.ends]
-        messages.append(
-            Message(
-                text.lines,
-                tips=[tip for part in ended for tip in part.tips],
-                delivered=[delivery for part in ended for delivery in part.delivered],
-                told=[bet for part in ended for bet in part.told],
-                reported={bet: payout for part in ended for bet, payout in part.reported.items()},
-                own_reported={bet: profit for part in ended for bet, profit in part.own_reported.items()},
-                send_by=min((part.send_by for part in ended if part.send_by), default=None),
-            )
-        )
+        messages.append(message := Message(text.lines))
+        for place in text.ends:
+            message.reported |= parts[place].reported
+            message.own_reported |= parts[place].own_reported
     return messages

@@ -8,25 +8,25 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from sqlmodel import Session
+
 from bot.core.language import ENGLISH, _, speaking
-from bot.delivery import new_tips, pick_lists
 from bot.delivery.edits import edits
+from bot.delivery.event_news import round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
-from bot.delivery.round_news import round_messages
-from bot.delivery.team_news import team_parts
+from bot.delivery.new_tips import tip_messages
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
-from services.booking import in_play
+from services import booking
+from services.booking import NewTips
 from services.context import BotContext
 from services.open_tips import OpenTips, are_unchanged
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
-from storage.chats.deliveries import PickList
-from storage.chats.outbox import News
-from storage.db.tables import OutboxRow
+from storage.chats.outbox import News, Pending
 from storage.money import bets, ledger, own_bets
 from storage.tips import chain
 
@@ -36,61 +36,36 @@ class Composer:
         self._context, self._open_tips = context, OpenTips(context)
 
     def prepare(self, chat_id: int, unfinished: Batch | None = None) -> Batch:
-        """The rest of a batch that had to wait goes on if nothing has changed, so that no part of it is sent twice."""
-        now = self._context.clock()
-        with self._context.database.read() as session:
+        """Book and write the chat's news. The rest of a batch that had to wait goes on if nothing has changed."""
+        database, now, booked = self._context.database, self._context.clock(), NewTips()
+        with database.write() as session:
             pending, chat = outbox.pending(session, chat_id), chats.find(session, chat_id)
-            written_from = chat, [row.id for row in pending]
+            written_from, silent = (chat, [row.id for row in pending]), bool(chat and chat.preferences.is_quiet(now))
             if unfinished and unfinished.written_from == written_from:
                 unsent = [tip for message in unfinished.messages for tip in message.tips]
                 if are_unchanged(session, unsent, now):
-                    return replace(unfinished, silent=chat is not None and chat.preferences.is_quiet(now))
-        with speaking(chat.preferences.language if chat else ENGLISH):
-            return replace(self._compose(chat_id, chat, pending, now), written_from=written_from)
-
-    def _compose(self, chat_id: int, chat: Chat | None, pending: Sequence[OutboxRow], now: datetime) -> Batch:
-        # Edits keep their own place in the queue, behind every chat's new tips.
-        urgent = [row for row in pending if row.kind != News.EDITS]
-        news = urgent if any(not outbox.is_parked(row, now) for row in urgent) else pending
-        kinds, batch = {row.kind for row in news}, Batch(chat_id, [row.id for row in news])
-        parts = [Message(notice_lines(outbox.notice_of(row))) for row in news if row.kind == News.NOTICE]
-        if chat:
-            batch.topic, batch.silent = chat.topic, chat.preferences.is_quiet(now)
-        if not (chat and chat.subscribed):
-            batch.messages = merged(parts)
-            return batch
-        formatter = Formatter(chat.preferences, now, self._context.competitions)
-        booked = self._book(chat, now) if News.TIPS in kinds else new_tips.NewTips()
-        shown = booked.shown
+                    return replace(unfinished, silent=silent)
+            # Edits keep their own place in the queue, behind every chat's new tips.
+            urgent = [row for row in pending if row.kind != News.EDITS]
+            news = urgent if any(not outbox.is_parked(row, now) for row in urgent) else pending
+            if chat and chat.subscribed and any(row.kind == News.TIPS for row in news):
+                booked = booking.book(session, chat, self._open_tips, now)
+        batch = Batch(chat_id, [row.id for row in news], written_from, chat.topic if chat else None, silent)
         if booked.undecided or booked.awaits_refund:
             _park(batch, news, News.TIPS, booked.undecided)
-        parts = [*parts, *self._results_and_digest(chat, kinds, formatter)]
-        parts += team_parts(self._context, chat.id, news, formatter)
-        if (News.SEAL in kinds or any(part.is_digest for part in parts)) and (seal := self._seal()):
-            parts.append(Message([seal]))
-            batch.has_seal = True
-            batch.silent |= kinds == {News.SEAL}
-        picks = self._picks(chat, booked.fillers, formatter)
-        batch.messages = [
-            *new_tips.value_messages(shown, formatter),
-            *picks,
-            *new_tips.system_messages(shown, formatter),
-        ]
-        batch.messages += [*round_messages(self._context, chat.id, news), *merged(parts)]
-        if News.EDITS in kinds:
-            with self._context.database.read() as session:
-                tips = self._open_tips.for_chat(session, self._context.strategies, chat.preferences, now)
-                delivered = deliveries.of_open_tips(session, chat.id)
-                batch.messages += edits(session, chat, tips, delivered, formatter)
-            editable = {delivery.tip for delivery in delivered.values() if delivery.message}
-            if undecided := editable & {tip.stored.id for tip in tips if tip.undecided}:
-                _park(batch, news, News.EDITS, undecided)
+        with speaking(chat.preferences.language if chat else ENGLISH), database.read() as session:
+            if chat and chat.subscribed:
+                formatter = Formatter(chat.preferences, now, self._context.competitions)
+                batch.messages = tip_messages(session, chat_id, booked.shown, formatter)
+                self._compose(session, batch, chat, news, formatter)
+            else:
+                batch.messages = merged(_notices(news))
         return batch
 
     def confirm(self, batch: Batch, message: Message | None, sent_as: int | None, arrived: datetime) -> bool:
-        """After each message that has arrived; or with none, for a batch that had nothing to say.
+        """Mark a message that has arrived as told. With no message, close a batch that had nothing to say.
 
-        False if a price in the messages that follow has changed meanwhile, so that they have to be written again.
+        Return False if a price in the messages that follow has changed meanwhile, as they must be written again.
         """
         place = next((n for n, each in enumerate(batch.messages, 1) if each is message), 0)
         rest = batch.messages[place:]
@@ -119,62 +94,54 @@ class Composer:
                 outbox.park(session, batch.parked, now)
             return True
 
-    def _book(self, chat: Chat, now: datetime) -> new_tips.NewTips:
-        with self._context.database.read() as session:  # building a system can be slow, so it is done before the write
-            if not self._open_tips.for_chat(session, chat.follows, chat.preferences, now):
-                return new_tips.NewTips()
-        with self._context.database.write() as session:
-            tips = self._open_tips.for_chat(session, chat.follows, chat.preferences, now)
-            return new_tips.book(session, chat, tips, deliveries.of_open_tips(session, chat.id), now)
+    def _compose(
+        self, session: Session, batch: Batch, chat: Chat, news: Sequence[Pending], formatter: Formatter
+    ) -> None:
+        """Add to the batch all that follows the new tips."""
+        kinds, now = {row.kind for row in news}, formatter.now
+        parts = [*_notices(news), *self._results_and_digest(session, chat, kinds, formatter)]
+        parts += team_parts(session, self._context, chat.id, news, formatter)
+        if (News.SEAL in kinds or any(part.is_digest for part in parts)) and (seal := chain.newest_seal(session)):
+            parts.append(Message([_("🔏 Seal {seal} · /proof", seal=seal)]))
+            batch.has_seal = True
+            batch.silent |= kinds == {News.SEAL}
+        batch.messages += [*round_messages(session, chat.id, news, now), *merged(parts)]
+        if News.EDITS in kinds:
+            messages, undecided = edits(session, chat, self._open_tips, formatter)
+            batch.messages += messages
+            if undecided:
+                _park(batch, news, News.EDITS, undecided)
 
-    def _seal(self) -> str:
-        with self._context.database.read() as session:
-            seal = chain.newest_seal(session)
-        return _("🔏 Seal {seal} · /proof", seal=seal) if seal else ""
-
-    def _picks(self, chat: Chat, fillers: Sequence[new_tips.NewTip], formatter: Formatter) -> list[Message]:
-        if not fillers:
-            return []
-        consulted, has_switched = pick_lists.consulted_for(fillers), False
-        if consulted and consulted.switched:
-            with self._context.database.read() as session:
-                before = deliveries.last_consulted(session, chat.id)
-            has_switched = before is not None and before.alone != consulted.alone
-        ending = PickList(consulted=consulted, has_switched=has_switched)
-        return pick_lists.messages(fillers, ending, formatter)
-
-    def _results_and_digest(self, chat: Chat, kinds: Collection[str], formatter: Formatter) -> list[Message]:
-        """They end with the bankroll, and the chat's own bets follow."""
+    def _results_and_digest(
+        self, session: Session, chat: Chat, kinds: Collection[str], formatter: Formatter
+    ) -> list[Message]:
+        """Write the results and the digest, which end with the bankroll, and then the results of own bets."""
         if News.RESULTS not in kinds and News.DIGEST not in kinds:
             return []
-        with self._context.database.read() as session:
-            settled, unsettled = bets.unreported(session, chat.id), bets.unsettled(session, chat.id)
-            balance, own = ledger.balance(session, chat.bankroll), own_bets.unreported(session, chat.id)
-            shared = [own_bet_views.share_lines(one.bet, system_shares.of_bet(session, one.bet.id)) for one in own]
-            superseded = chats.is_digest_due(session, chat.id, formatter.now) or _next_digest_is_near(formatter)
-            wanted = News.DIGEST in kinds and not superseded
-            starts = self._open_tips.starts(session) if wanted else {}
-        parts = []
-        if settled:
+        parts, now = [], formatter.now
+        if settled := bets.unreported(session, chat.id):
             reported = {held.bet.id: held.paid for held in settled}
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
-        told = [held.bet.rescheduled(starts) for held in unsettled if wanted and held.told]
-        digested = digest(told, formatter)
-        parts += [Message(lines, is_digest=True) for lines in digested]
+        if News.DIGEST in kinds and not (chats.is_digest_due(session, chat.id, now) or _next_digest_is_near(formatter)):
+            starts = self._open_tips.starts(session, now)
+            told = [held.bet.rescheduled(starts) for held in bets.unsettled(session, chat.id) if held.told]
+            parts += [Message(lines, is_digest=True) for lines in digest(told, formatter)]
         if parts:
-            parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(balance, in_play(unsettled, chat.bankroll))]
-        if own:
-            profits = {one.bet.id: one.bet.profit for one in own}
-            parts.append(
-                Message(
-                    [*own_bet_views.results(own, formatter), *(line for lines in shared for line in lines)],
-                    own_reported=profits,
-                )
-            )
+            money = ledger.balance(session, chat.bankroll), ledger.in_play(session, chat.bankroll)
+            parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(*money)]
+        if own := own_bets.unreported(session, chat.id):
+            lines = [*own_bet_views.results(own, formatter)]
+            for one in own:
+                lines += own_bet_views.share_lines(one.bet, system_shares.of_bet(session, one.bet.id))
+            parts.append(Message(lines, own_reported={one.bet.id: one.bet.profit for one in own}))
         return parts
 
 
-def _park(batch: Batch, news: Sequence[OutboxRow], kind: News, awaited: Collection[int]) -> None:
+def _notices(news: Sequence[Pending]) -> list[Message]:
+    return [Message(notice_lines(outbox.notice_of(row))) for row in news if row.kind == News.NOTICE]
+
+
+def _park(batch: Batch, news: Sequence[Pending], kind: News, awaited: Collection[int]) -> None:
     """One row of that kind stays in the outbox."""
     row = min((row for row in news if row.kind == kind), key=lambda row: row.deadline)
     batch.news.remove(row.id)

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.delivery.messages import Batch, Buttons, Message
 from bot.delivery.news import Composer
 from services.context import BotContext
+from services.open_tips import SystemNotBuilt
 from storage.chats import chats, outbox
 from storage.db.database import Changes
 
@@ -23,6 +25,8 @@ IDLE = 0.2  # seconds between looks at whether the database has changed
 PATIENCE = 2.0  # seconds between looks at the outbox while it has not, for messages that wait to be sent again
 PAUSE = 1.0  # seconds after a failure, so that an outage is not hammered
 GRACE = 5.0  # seconds for messages under way at a stop
+
+T = TypeVar("T")
 
 
 class Transport(Protocol):
@@ -72,6 +76,7 @@ class OutboxWorker:
         """With `only`, all other chats' news is left waiting."""
         self._context, self._transport, self._locks, self._only, self._pause = context, transport, locks, only, pause
         self._composer = Composer(context)
+        self._thread = ThreadPoolExecutor(1, "outbox")  # writes take turns anyway, and more threads only cost switches
         self._busy: dict[int, asyncio.Task[bool]] = {}
         self._unmarked: dict[int, Callable[[], bool]] = {}  # by chat: how to mark a message that has arrived
         self._ready_at: dict[int, float] = {}  # the chats that must wait, by the monotonic clock
@@ -102,7 +107,7 @@ class OutboxWorker:
 
     async def _round(self, changes: Changes) -> None:
         self._ready_at = {chat: at for chat, at in self._ready_at.items() if at > time.monotonic()}
-        waiting = await asyncio.to_thread(self._waiting, list(self._ready_at))
+        waiting = await self._in_thread(self._waiting, list(self._ready_at))
         fresh = [chat for chat in waiting if chat not in self._busy]
         if not waiting:  # the news of any other chat has been withdrawn, as by /stop
             self._unfinished = {chat: batch for chat, batch in self._unfinished.items() if chat in self._ready_at}
@@ -128,9 +133,14 @@ class OutboxWorker:
                 try:
                     await self._deliver(chat)
                 except (ChatGone, ChatMoved) as change:
-                    await asyncio.to_thread(self._redirect, chat, change)
+                    if isinstance(change, ChatMoved):
+                        await self._write(chats.renumber, chat, change.to)
+                    await self._write(chats.unsubscribe, chat)
                 except ChatMuted as mute:
-                    await asyncio.to_thread(self._defer_muted, chat, mute)
+                    if chat not in self._muted:
+                        log.info("a chat does not let the bot write, and is tried again until it does: %s", mute)
+                        self._muted.add(chat)
+                    await self._write(outbox.defer_muted, chat, self._context.clock())
                     return False
         except ChatBusy as busy:
             self._ready_at[chat] = time.monotonic() + busy.seconds
@@ -138,7 +148,7 @@ class OutboxWorker:
         except Exception as error:  # its fate is unknown, and a rare duplicate beats a loss
             log.warning("a message will be sent again: %r", error, exc_info=not isinstance(error, OSError))
             with suppress(Exception):  # if even this cannot be written, the pause alone spaces the attempts
-                await asyncio.to_thread(self._defer, chat)
+                await self._write(outbox.defer, chat, self._context.clock())
             await asyncio.sleep(self._pause)
             return False
         finally:
@@ -148,7 +158,7 @@ class OutboxWorker:
     async def _deliver(self, chat: int) -> None:
         if chat in self._unmarked:  # or else a full disk would have the same message sent every second
             await self._mark(chat)
-        batch = await asyncio.to_thread(self._composer.prepare, chat, self._unfinished.pop(chat, None))
+        batch = await self._prepare(chat, self._unfinished.pop(chat, None))
         for place, message in enumerate(batch.messages):
             left = (message.send_by - self._context.clock()).total_seconds() if message.send_by else None
             if left is not None and left <= 0:
@@ -164,7 +174,14 @@ class OutboxWorker:
             if not await self._mark(chat):
                 return  # the next attempt has the new prices
         if (batch.news or batch.parked) and not batch.messages:
-            await asyncio.to_thread(self._composer.confirm, batch, None, None, self._context.clock())
+            await self._in_thread(self._composer.confirm, batch, None, None, self._context.clock())
+
+    async def _prepare(self, chat: int, unfinished: Batch | None) -> Batch:
+        while True:
+            try:
+                return await self._in_thread(self._composer.prepare, chat, unfinished)
+            except SystemNotBuilt as missing:
+                await asyncio.to_thread(missing.build)  # elsewhere, so that other chats do not wait for it
 
     async def _send(self, batch: Batch, message: Message) -> int:
         if message.replaces:
@@ -173,23 +190,16 @@ class OutboxWorker:
         return await self._transport.push(batch, message.lines, message.buttons)
 
     async def _mark(self, chat: int) -> bool:
-        go_on = await asyncio.to_thread(self._unmarked[chat])
+        go_on = await self._in_thread(self._unmarked[chat])
         del self._unmarked[chat]
         return go_on
 
-    def _redirect(self, chat: int, change: ChatGone | ChatMoved) -> None:
-        with self._context.database.write() as session:
-            if isinstance(change, ChatMoved):
-                chats.renumber(session, chat, change.to)
-            chats.unsubscribe(session, chat)
+    def _in_thread(self, work: Callable[..., T], *arguments: object) -> Awaitable[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
-    def _defer_muted(self, chat: int, mute: ChatMuted) -> None:
-        if chat not in self._muted:
-            log.info("a chat does not let the bot write, and is tried again until it does: %s", mute)
-            self._muted.add(chat)
-        with self._context.database.write() as session:
-            outbox.defer_muted(session, chat, self._context.clock())
+    async def _write(self, change: Callable[..., None], *arguments: object) -> None:
+        def write() -> None:
+            with self._context.database.write() as session:
+                change(session, *arguments)
 
-    def _defer(self, chat: int) -> None:
-        with self._context.database.write() as session:
-            outbox.defer(session, chat, self._context.clock())
+        await self._in_thread(write)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from babel.dates import format_date
 
@@ -17,6 +18,8 @@ from betting.prices.odds import LONGEST, written, written_at_least
 from bot.core.language import _, spoken
 from bot.views.numbers import amount, local
 
+_written = lru_cache(maxsize=256)(format_date)  # Babel is slow, and every chat is told of the same few days
+
 
 @dataclass(frozen=True, slots=True)
 class Formatter:
@@ -28,10 +31,10 @@ class Formatter:
         return f"{self.preferences.local(instant):%H:%M}"
 
     def day(self, instant: datetime) -> str:
-        return format_date(self.preferences.local(instant), "EEE d MMMM", locale=spoken())
+        return _written(self.preferences.local(instant).date(), "EEE d MMMM", spoken())
 
     def weekday(self, instant: datetime, *, short: bool = False) -> str:
-        return format_date(self.preferences.local(instant), "EEE" if short else "EEEE", locale=spoken())
+        return _written(self.preferences.local(instant).date(), "EEE" if short else "EEEE", spoken())
 
     def moment(self, instant: datetime) -> str:
         """With the weekday alone within three days of today, where each weekday comes only once."""

@@ -16,7 +16,6 @@ from bot.views.matches import outlook
 from bot.views.numbers import amount, percent
 from bot.views.own_bets import bet_button
 from bot.views.strategies import sport_title
-from services.booking import Objection
 from services.matches import Match
 from services.tips import ListedPick
 
@@ -34,13 +33,10 @@ GONE_IN_BRIEF = {
 }
 
 
-def value_tip(
-    wager: FixedOddsWager, stake: Money | None, objection: Objection | None, formatter: Formatter
-) -> list[str]:
+def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) -> list[str]:
     title, *rest = _terms(wager, formatter)
     advice = _advice(wager, formatter) + ("" if stake is None else f" · {stake_words(stake)}")
-    unbooked = [not_booked(objection, wager, formatter)] if objection else []
-    return [Bold(title), *rest, worth(wager), advice, *unbooked]
+    return [Bold(title), *rest, worth(wager), advice]
 
 
 def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None) -> list[Button]:
@@ -101,8 +97,7 @@ def forecasts_only(coming: Sequence[Match], formatter: Formatter) -> Paragraph:
     return [title, *(f"{match(one.event)} · {formatter.moment(one.event.start)} · {outlook(one)}" for one in coming)]
 
 
-def not_booked(objection: Objection, wager: Wager, formatter: Formatter) -> str:
-    held = objection.held
+def not_booked(held: Wager | None, wager: Wager, formatter: Formatter) -> str:
     if held is None:
         return _("Not booked: your bankroll cannot cover it")
     if leg := opposed_leg(held, wager):

@@ -23,6 +23,8 @@ from storage.money import ledger, wagers
 from storage.upkeep import erasure, opt_outs
 from storage.upkeep.opt_outs import OptOut
 
+_PREFERENCES = msgspec.json.Decoder(Preferences)
+
 
 @dataclass(frozen=True, slots=True)
 class Chat:
@@ -35,12 +37,13 @@ class Chat:
 
 
 def find(session: Session, chat: int) -> Chat | None:
-    row = session.get(ChatRow, chat)
-    if row is None:
+    sql = """SELECT subscribed, topic, preferences, (SELECT max(id) FROM bankroll WHERE chat_id = chat.id),
+        (SELECT json_group_array(strategy) FROM follow WHERE chat_id = chat.id) FROM chat WHERE id = ?"""
+    if not (row := erasure.connection_of(session).execute(sql, [chat]).fetchone()):
         return None
-    bankroll = session.exec(select(func.max(BankrollRow.id)).where(BankrollRow.chat_id == chat)).one()
-    follows = session.exec(select(FollowRow.strategy).where(FollowRow.chat_id == chat))
-    return Chat(chat, row.subscribed, row.topic, _preferences(row), bankroll, frozenset(follows))
+    subscribed, topic, preferences, bankroll, follows = row
+    strategies = frozenset(msgspec.json.decode(follows))
+    return Chat(chat, bool(subscribed), topic, _PREFERENCES.decode(preferences), bankroll, strategies)
 
 
 def subscribe(
@@ -56,7 +59,7 @@ def subscribe(
         ledger.open_bankroll(session, chat, now)
     else:
         opt_outs.note(session, chat, OptOut.RESUMED)
-    row.subscribed, row.topic, row.digest_at = True, topic, _preferences(row).next_digest(now)
+    row.subscribed, row.topic, row.digest_at = True, topic, _PREFERENCES.decode(row.preferences).next_digest(now)
 
 
 def unsubscribe(session: Session, chat: int) -> None:
@@ -99,7 +102,7 @@ def renumber(session: Session, old: int, new: int) -> None:
 
 def set_preferences(session: Session, chat: int, preferences: Preferences, now: datetime) -> None:
     row = session.get_one(ChatRow, chat)
-    before, row.preferences = _preferences(row), msgspec.json.encode(preferences).decode()
+    before, row.preferences = _PREFERENCES.decode(row.preferences), msgspec.json.encode(preferences).decode()
     if row.subscribed and (before.zone, before.digest) != (preferences.zone, preferences.digest):
         row.digest_at = preferences.next_digest(now)
 
@@ -134,9 +137,5 @@ def advance_digests(session: Session, chats: Collection[int], now: datetime) -> 
     """Move these chats' digests on to their next time. Returns those that were still due."""
     rows = session.exec(select(ChatRow).where(col(ChatRow.id).in_(chats), col(ChatRow.digest_at) <= now)).all()
     for row in rows:
-        row.digest_at = _preferences(row).next_digest(now)
+        row.digest_at = _PREFERENCES.decode(row.preferences).next_digest(now)
     return [row.id for row in rows]
-
-
-def _preferences(row: ChatRow) -> Preferences:
-    return msgspec.json.decode(row.preferences, type=Preferences)

@@ -1,18 +1,20 @@
 """Which chat got which tip, and in which message."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
-from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import Session, col, func, or_, select, update
 
 from betting.bets.money import Money
 from betting.preferences import Preferences
 from betting.tips.notes import Consulted
-from storage.db.tables import ChatRow, DeliveryRow, FollowRow, OpenTipRow
+from storage.db.database import stored_instant
+from storage.db.tables import ChatRow, DeliveryRow, FollowRow
+from storage.upkeep.erasure import connection_of
 
 
 class StoredPick(msgspec.Struct, frozen=True, array_like=True):
@@ -39,22 +41,23 @@ class Delivery:
     picks: PickList | None = None  # if it is the first tip in such a message
 
 
-def of_open_tips(session: Session, chat: int) -> dict[int, Delivery]:
-    """By tip."""
-    still_open = col(DeliveryRow.tip_id).in_(select(OpenTipRow.tip_id))
-    rows = session.connection().execute(select(DeliveryRow).where(DeliveryRow.chat_id == chat, still_open))
-    return {row.tip_id: Delivery(row.tip_id, row.wager_id, row.message_id, row.gone, row.start) for row in rows}
+def of_tips(session: Session, chat: int, tips: Iterable[int]) -> dict[int, Delivery]:
+    """Return those of the tips that the chat has had, by their ids."""
+    sql = """SELECT tip_id, wager_id, message_id, gone, start || 'Z' FROM delivery
+        WHERE chat_id = ? AND tip_id IN (SELECT value FROM json_each(?))"""
+    return {
+        tip: Delivery(tip, wager, message, bool(gone), start and datetime.fromisoformat(start))
+        for tip, wager, message, gone, start in connection_of(session).execute(sql, [chat, json.dumps([*tips])])
+    }
 
 
 def add(session: Session, chat: int, delivered: Collection[Delivery], now: datetime) -> None:
-    """A chat that has been erased meanwhile gets none."""
-    if delivered and session.exec(select(ChatRow.id).where(ChatRow.id == chat)).first() is not None:
-        rows = [
-            {"tip_id": each.tip, "wager_id": each.wager, "message_id": each.message, "picks": _encoded(each.picks)}
-            for each in delivered
-        ]
-        new = insert(DeliveryRow).values(chat_id=chat, told_at=now, gone=False).on_conflict_do_nothing()
-        session.connection().execute(new, rows)
+    """Note that the chat has had these tips. A chat that has been erased meanwhile gets no row."""
+    sql = """INSERT OR IGNORE INTO delivery (chat_id, tip_id, wager_id, message_id, picks, told_at, gone)
+        SELECT id, ?, ?, ?, ?, ?, 0 FROM chat WHERE id = ?"""
+    for each in delivered:
+        picks = each.picks and msgspec.json.encode(each.picks).decode()
+        connection_of(session).execute(sql, [each.tip, each.wager, each.message, picks, stored_instant(now), chat])
 
 
 def mark_edited(session: Session, chat: int, edited: Delivery) -> None:
@@ -100,7 +103,3 @@ def with_message(session: Session, tip: int, *, with_own_bookmakers: bool) -> Se
     if with_own_bookmakers:
         query = query.where(func.json_array_length(ChatRow.preferences, "$.bookmakers") > 0)
     return session.exec(query.where(col(DeliveryRow.message_id).is_not(None))).all()
-
-
-def _encoded(picks: PickList | None) -> str | None:
-    return msgspec.json.encode(picks).decode() if picks else None

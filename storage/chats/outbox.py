@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import insert
-from sqlmodel import Session, col, delete, or_, select, update
+from sqlmodel import Session, col, or_, select, update
 
 from betting.events.events import VALUE_HORIZON
 from betting.notices import Notice
 from storage.db.tables import OutboxRow
+from storage.upkeep.erasure import connection_of
 
 UNHURRIED = timedelta(hours=6)  # news with no start to beat gives way to tips that start sooner than this
 LAST = VALUE_HORIZON + timedelta(days=1)  # edits give way to every tip
@@ -31,6 +33,17 @@ class News(StrEnum):
     EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or moved
 
 
+class Pending(NamedTuple):
+    """A row of the outbox."""
+
+    id: int
+    kind: str
+    body: str
+    deadline: str  # as it is stored, which sorts by time
+    attempts: int
+    retry_at: datetime | None
+
+
 def post(session: Session, chats: Iterable[int], kind: News, deadline: datetime, body: str = "") -> None:
     if rows := [{"chat_id": chat, "kind": kind, "deadline": deadline, "body": body} for chat in chats]:
         session.connection().execute(insert(OutboxRow), rows)
@@ -40,7 +53,7 @@ def post_notice(session: Session, chats: Iterable[int], notice: Notice, deadline
     post(session, chats, News.NOTICE, deadline, msgspec.json.encode(notice).decode())
 
 
-def notice_of(row: OutboxRow) -> Notice:
+def notice_of(row: Pending) -> Notice:
     return _NOTICE.decode(row.body)
 
 
@@ -55,12 +68,15 @@ def next_chats(
     return list(dict.fromkeys(session.exec(query.limit(limit))))
 
 
-def pending(session: Session, chat: int) -> Sequence[OutboxRow]:
-    return session.exec(select(OutboxRow).where(OutboxRow.chat_id == chat).order_by(col(OutboxRow.id))).all()
+def pending(session: Session, chat: int) -> Sequence[Pending]:
+    """Return the chat's rows, oldest first."""
+    sql = "SELECT id, kind, body, deadline, attempts, retry_at || 'Z' FROM outbox WHERE chat_id = ? ORDER BY id"
+    rows = connection_of(session).execute(sql, [chat])
+    return [Pending._make([*row, retry_at and datetime.fromisoformat(retry_at)]) for *row, retry_at in rows]
 
 
 def clear(session: Session, rows: Collection[int]) -> None:
-    session.connection().execute(delete(OutboxRow).where(col(OutboxRow.id).in_(rows)))
+    connection_of(session).executemany("DELETE FROM outbox WHERE id = ?", zip(rows))
 
 
 def park(session: Session, rows: Collection[int], now: datetime) -> None:
@@ -70,7 +86,7 @@ def park(session: Session, rows: Collection[int], now: datetime) -> None:
         session.exec(update(OutboxRow).where(col(OutboxRow.id).in_(rows)).values(attempts=0, retry_at=later))
 
 
-def is_parked(row: OutboxRow, now: datetime) -> bool:
+def is_parked(row: Pending, now: datetime) -> bool:
     return not row.attempts and row.retry_at is not None and row.retry_at > now
 
 
@@ -82,18 +98,18 @@ def unpark(session: Session) -> None:
 def defer(session: Session, chat: int, now: datetime) -> None:
     """Try this chat again later, and later still each time."""
     for row in pending(session, chat):
-        row.attempts += 1
-        row.retry_at = now + timedelta(seconds=min(2 ** min(row.attempts, 10), LONGEST_WAIT))
+        _put_off(session, row.id, row.attempts + 1, now)
 
 
 def defer_muted(session: Session, chat: int, now: datetime) -> None:
-    """A mute is no fault of the bot's, and can last for months. So only the latest row of each kind of news is kept."""
-    defer(session, chat, now)
+    """Put off a chat that has muted the bot. That can last months, so only the latest row of each news is kept."""
     rows = pending(session, chat)
-    latest = {(row.kind, row.body): row for row in rows}
-    attempts, retry_at = max(((row.attempts, row.retry_at) for row in rows), default=(0, None))
-    for row in rows:
-        if row is latest[row.kind, row.body]:
-            row.attempts, row.retry_at = min(attempts, MUTED_ATTEMPTS), retry_at
-        else:
-            session.delete(row)
+    latest = {(row.kind, row.body): row.id for row in rows}.values()
+    clear(session, [row.id for row in rows if row.id not in latest])
+    for number in latest:
+        _put_off(session, number, min(max(row.attempts for row in rows) + 1, MUTED_ATTEMPTS), now)
+
+
+def _put_off(session: Session, row: int, attempts: int, now: datetime) -> None:
+    later = now + timedelta(seconds=min(2 ** min(attempts, 10), LONGEST_WAIT))
+    session.exec(update(OutboxRow).where(col(OutboxRow.id) == row).values(attempts=attempts, retry_at=later))

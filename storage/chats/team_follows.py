@@ -10,7 +10,7 @@ from sqlmodel import Session, col, delete, or_, select
 from betting.events.facts import Score
 from storage.chats import outbox
 from storage.chats.outbox import News
-from storage.db.tables import ChatRow, EventRow, OutboxRow, TeamFollowRow, TeamNewsRow
+from storage.db.tables import ChatRow, EventRow, TeamFollowRow, TeamNewsRow
 
 FORECAST = "forecast"
 MARKS_KEPT = timedelta(days=14)  # longer than a result is news; a match that is put off longer gets a new forecast
@@ -70,5 +70,5 @@ def post(session: Session, news: TeamNews, chats: Collection[int], deadline: dat
         session.exec(delete(TeamNewsRow).where(col(TeamNewsRow.at) < now - MARKS_KEPT))
 
 
-def news_of(row: OutboxRow) -> TeamNews:
+def news_of(row: outbox.Pending) -> TeamNews:
     return msgspec.json.decode(row.body, type=TeamNews)

@@ -1,19 +1,21 @@
 """Chats' bets, and what the chats have heard of them."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, select, update
 
 from betting.bets.money import Money
 from betting.bets.outcomes import Outcome, Void
 from betting.bets.wagers import Bet
-from storage.db.tables import BankrollRow, BetRow, ChatRow, WagerRow
+from storage.db.database import stored_instant
+from storage.db.tables import BankrollRow, BetRow, ChatRow
 from storage.money import own_bets
 from storage.money.wagers import outcome_of, wager_of
+from storage.upkeep.erasure import connection_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +33,24 @@ class HeldBet:
 
 
 def of_chat(session: Session, chat: int) -> list[HeldBet]:
-    """From all its bankrolls, oldest first."""
-    return _held(session, _owned_by(chat))
+    """Return the bets of all the chat's bankrolls, oldest first."""
+    return _held(session, chat, "TRUE")
 
 
-def of_bankroll(session: Session, bankroll: int) -> list[HeldBet]:
-    return _held(session, col(BetRow.bankroll_id) == bankroll)
+def of_bankroll(session: Session, chat: int, bankroll: int) -> list[HeldBet]:
+    return _held(session, chat, "bankroll_id = ?", bankroll)
 
 
 def unsettled(session: Session, chat: int) -> list[HeldBet]:
-    return _held(session, _owned_by(chat), col(BetRow.payout).is_(None))
+    return _held(session, chat, "payout IS NULL")
+
+
+def untold_or_on(session: Session, chat: int, events: Sequence[int]) -> list[HeldBet]:
+    """Return the open bets that the chat has yet to be told of, and those on these events."""
+    on_events = "SELECT wager_id FROM leg WHERE event_id IN (SELECT value FROM json_each(?))"
+    return _held(
+        session, chat, f"payout IS NULL AND (told_at IS NULL OR wager_id IN ({on_events}))", json.dumps(events)
+    )
 
 
 def told_by_pick(session: Session, chat: int) -> dict[object, Bet]:
@@ -49,22 +59,18 @@ def told_by_pick(session: Session, chat: int) -> dict[object, Bet]:
 
 
 def unreported(session: Session, chat: int) -> list[HeldBet]:
-    """Settled or corrected since the chat last heard."""
-    fresh = col(BetRow.told_at).is_not(None), col(BetRow.payout).is_distinct_from(col(BetRow.reported))
-    return _held(session, _owned_by(chat), *fresh)
+    """Return the bets that have been settled or corrected since the chat last heard."""
+    return _held(session, chat, "told_at IS NOT NULL AND payout IS NOT reported")
 
 
 def mark_told(session: Session, bets: Collection[int], now: datetime) -> None:
-    """One that has been refunded meanwhile stays void."""
-    untold = col(BetRow.id).in_(bets), col(BetRow.told_at).is_(None), col(BetRow.payout).is_(None)
-    if bets:
-        session.connection().execute(update(BetRow).where(*untold).values(told_at=now))
+    """Note that the chat knows of these bets. One that has been refunded meanwhile stays void."""
+    sql = "UPDATE bet SET told_at = ? WHERE id = ? AND told_at IS NULL AND payout IS NULL"
+    connection_of(session).executemany(sql, [(stored_instant(now), bet) for bet in bets])
 
 
 def mark_reported(session: Session, payouts: Mapping[int, Money]) -> None:
-    if payouts:
-        rows = [{"bet": bet, "reported": payout} for bet, payout in payouts.items()]
-        session.connection().execute(update(BetRow).where(col(BetRow.id) == bindparam("bet")), rows)
+    connection_of(session).executemany("UPDATE bet SET reported = ?2 WHERE id = ?1", payouts.items())
 
 
 def mark_unannounced(session: Session, bankrolls: Collection[int]) -> None:
@@ -85,22 +91,20 @@ def told_holders(session: Session, wager: int) -> Sequence[int]:
     return sorted({*told, *own_bets.holders(session, wager)})
 
 
-def _owned_by(chat: int) -> ColumnElement[bool]:
-    """With a join, SQLite would look through every chat's open bets."""
-    return col(BetRow.bankroll_id).in_(select(BankrollRow.id).where(BankrollRow.chat_id == chat))
+def _held(session: Session, chat: int, condition: str, *values: object) -> list[HeldBet]:
+    # With a join on the bankroll, or an index other than this, SQLite would look through every chat's open bets.
+    sql = f"""SELECT bet.id, bankroll_id, wager_id, tip_id, strategy, stake, placed_at || 'Z', told_at || 'Z', payout,
+        reported, body, outcome FROM bet INDEXED BY bet_held JOIN wager ON wager.id = wager_id
+        WHERE bankroll_id IN (SELECT id FROM bankroll WHERE chat_id = ?) AND {condition} ORDER BY bet.id"""
+    return [_from_row(row) for row in connection_of(session).execute(sql, [chat, *values])]
 
 
-def _held(session: Session, *which: ColumnElement[bool]) -> list[HeldBet]:
-    query = select(BetRow, WagerRow.body, WagerRow.outcome).join(WagerRow).where(*which)
-    return [_from_row(row) for row in session.connection().execute(query.order_by(col(BetRow.id)))]
-
-
-def _from_row(row: Any) -> HeldBet:
-    wager, outcome = wager_of(row.body), None
-    if row.payout is not None:  # a wager's outcome is a bet's only once the ledger has paid it
-        outcome = outcome_of(row.outcome) if row.told_at else Outcome.voided(len(wager.legs), Void.UNDELIVERED)
-    if outcome and row.told_at:
-        outcome = outcome.for_bet_made(row.told_at)
-    bet = Bet(row.id, row.strategy, row.placed_at, wager, row.stake, outcome)
-    told, decided = row.told_at is not None, row.outcome is not None
-    return HeldBet(bet, row.bankroll_id, row.wager_id, row.tip_id, told, row.payout or 0, row.reported, decided)
+def _from_row(row: Sequence[Any]) -> HeldBet:
+    number, bankroll, wager_id, tip, strategy, stake, placed_at, told_at, payout, reported, body, ended = row
+    wager, outcome = wager_of(body), None
+    if payout is not None:  # a wager's outcome is a bet's only once the ledger has paid it
+        outcome = outcome_of(ended) if told_at else Outcome.voided(len(wager.legs), Void.UNDELIVERED)
+    if outcome and told_at:
+        outcome = outcome.for_bet_made(datetime.fromisoformat(told_at))
+    bet = Bet(number, strategy, datetime.fromisoformat(placed_at), wager, stake, outcome)
+    return HeldBet(bet, bankroll, wager_id, tip, told_at is not None, payout or 0, reported, ended is not None)

@@ -1,14 +1,19 @@
 """The append-only ledger. Every movement of money is made here."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, insert
-from sqlmodel import Session, col, func, or_, select, update
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, or_, select
 
 from betting.bets.money import START, Money, payout
 from betting.bets.outcomes import Outcome
+from storage.db.database import stored_instant
 from storage.db.tables import BankrollRow, BetRow, LedgerRow, WagerRow
+from storage.upkeep.erasure import connection_of
+
+_APPEND = "INSERT INTO ledger (bankroll_id, bet_id, at, kind, amount) VALUES (?, ?, ?, ?, ?)"
+_SET_PAYOUT = "UPDATE bet SET payout = ? WHERE id = ?"
 
 
 def open_bankroll(session: Session, chat: int, now: datetime, opening: Money = START) -> None:
@@ -23,27 +28,32 @@ def opened_at(session: Session, bankroll: int) -> datetime:
 
 
 def balance(session: Session, bankroll: int) -> Money:
-    return session.exec(select(func.sum(LedgerRow.amount)).where(LedgerRow.bankroll_id == bankroll)).one()
+    sql = "SELECT sum(amount) FROM ledger WHERE bankroll_id = ?"
+    return int(connection_of(session).execute(sql, [bankroll]).fetchone()[0] or 0)
 
 
-def book(session: Session, bets: Sequence[BetRow]) -> None:
-    """The stakes leave their bankrolls. The caller has seen, in this transaction, that they are there."""
-    if not bets:
-        return
-    last = session.exec(select(func.max(BetRow.id))).one() or 0
-    for number, bet in enumerate(bets, last + 1):  # the ORM would insert them one by one to learn their ids
-        bet.id = number
-    session.connection().execute(insert(BetRow), [bet.model_dump() for bet in bets])
-    stakes = [_entry(bet.bankroll_id, bet.id, bet.placed_at, "stake", -bet.stake) for bet in bets]
-    session.connection().execute(insert(LedgerRow), stakes)
+def in_play(session: Session, bankroll: int) -> Money:
+    """Return the stakes of the bankroll's open bets."""
+    sql = "SELECT sum(stake) FROM bet INDEXED BY bet_held WHERE bankroll_id = ? AND payout IS NULL"
+    return int(connection_of(session).execute(sql, [bankroll]).fetchone()[0] or 0)
 
 
-def refund(session: Session, bets: Collection[int], now: datetime) -> None:
-    """Give back the stakes of open bets that their chat was never told of."""
-    for bet in session.exec(select(BetRow).where(col(BetRow.id).in_(bets))).all() if bets else ():
-        bet.payout = bet.stake
-        session.add(LedgerRow(bankroll_id=bet.bankroll_id, bet_id=bet.id, at=now, kind="payout", amount=bet.stake))
-    session.flush()
+def book(
+    session: Session, bankroll: int, wager: int, tip: int | None, strategy: str, stake: Money, now: datetime
+) -> int:
+    """Take the stake and return the new bet's id. The caller has seen, in this transaction, that the money is there."""
+    connection, at = connection_of(session), stored_instant(now)
+    sql = "INSERT INTO bet (bankroll_id, wager_id, tip_id, strategy, stake, placed_at) VALUES (?, ?, ?, ?, ?, ?)"
+    bet = connection.execute(sql, [bankroll, wager, tip, strategy, stake, at]).lastrowid
+    assert bet is not None
+    connection.execute(_APPEND, [bankroll, bet, at, "stake", -stake])
+    return bet
+
+
+def refund(session: Session, bankroll: int, bet: int, stake: Money, now: datetime) -> None:
+    """Give back the stake of an open bet that its chat was never told of."""
+    connection_of(session).execute(_SET_PAYOUT, [stake, bet])
+    connection_of(session).execute(_APPEND, [bankroll, bet, stored_instant(now), "payout", stake])
 
 
 def holders(session: Session, wagers: Collection[int], now: datetime) -> list[int]:
@@ -65,18 +75,13 @@ def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Out
         due = payout(bet.stake, outcomes[bet.wager_id].for_bet_made(bet.told_at).returns) if bet.told_at else bet.stake
         if due != bet.payout:
             kind = "payout" if bet.payout is None else "correction"
-            entries.append(_entry(bet.bankroll_id, bet.id, now, kind, due - (bet.payout or 0)))
-            payouts.append({"id": bet.id, "payout": due})
+            entries.append((bet.bankroll_id, bet.id, stored_instant(now), kind, due - (bet.payout or 0)))
+            payouts.append((due, bet.id))
             if bet.told_at:
                 news.add(bet.bankroll_id)
-    if entries:
-        session.connection().execute(insert(LedgerRow), entries)
-        session.exec(update(BetRow), params=payouts)
+    connection_of(session).executemany(_APPEND, entries)
+    connection_of(session).executemany(_SET_PAYOUT, payouts)
     return news
-
-
-def _entry(bankroll: int, bet: int, at: datetime, kind: str, amount: Money) -> dict[str, object]:
-    return {"bankroll_id": bankroll, "bet_id": bet, "at": at, "kind": kind, "amount": amount}
 
 
 def _started_untold(now: datetime) -> ColumnElement[bool]:

@@ -32,23 +32,15 @@ def digest_of(terms: object) -> str:
 
 
 def intern(session: Session, sport: str, wager: Wager) -> int:
-    """The id of these terms, stored now if they are new."""
-    body, digest = msgspec.json.encode(wager), digest_of(wager)
-    if found := session.exec(select(WagerRow.id).where(WagerRow.digest == digest)).first():
-        return found
+    """Return the id of these terms, which are stored now if they are new."""
+    digest = digest_of(body := msgspec.json.encode(wager))
+    if found := erasure.connection_of(session).execute("SELECT id FROM wager WHERE digest = ?", [digest]).fetchone():
+        return int(found[0])
     row = WagerRow(id=_last_id(session) + 1, sport=sport, digest=digest, start=wager.start, body=body.decode())
     session.add(row)
     session.flush()
     session.add_all(LegRow(event_id=event, wager_id=row.id) for event in set(wager.events))
     return row.id
-
-
-def intern_open(session: Session, sport: str, wager: Wager) -> int | None:
-    """None if these very terms have been settled, as void for instance: a new bet on them would never be paid."""
-    same = select(WagerRow.id, WagerRow.outcome).where(WagerRow.digest == digest_of(wager))
-    if found := session.exec(same).first():
-        return None if found[1] else found[0]
-    return intern(session, sport, wager)
 
 
 def delete_unused(session: Session, among: Collection[int]) -> int:
@@ -63,8 +55,9 @@ def retire_ids(session: Session) -> None:
 
 
 def is_settled(session: Session, wager: Wager) -> bool:
-    same = select(WagerRow.outcome).where(WagerRow.digest == digest_of(wager))
-    return session.exec(same).first() is not None
+    """Say whether these very terms have been settled, as void for instance. A new bet on them would never be paid."""
+    sql = "SELECT 1 FROM wager WHERE digest = ? AND outcome IS NOT NULL"
+    return erasure.connection_of(session).execute(sql, [digest_of(wager)]).fetchone() is not None
 
 
 def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:

@@ -1,8 +1,10 @@
 """The tips that have yet to start, each with where it can be had. `jobs/publishing/publish.py` decides that."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import select as select_columns
@@ -12,8 +14,10 @@ from sqlmodel import Session, col, delete, select
 from betting.bets.wagers import Tip
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED
-from storage.db.tables import ChangedEventRow, JournalRow, LegRow, OpenTipRow, TipRow, WagerRow
+from storage.db.database import stored_instant
+from storage.db.tables import JournalRow, LegRow, OpenTipRow, TipRow, WagerRow
 from storage.tips import journal
+from storage.upkeep.erasure import connection_of
 
 _AVAILABILITY = msgspec.json.Decoder(Availability)
 
@@ -26,6 +30,11 @@ class StoredTip:
     tip: Tip
     availability: Availability
     revision: int  # it rises each time that the tip is decided
+
+
+class Revision(NamedTuple):
+    number: int
+    is_marked: bool  # an event of the tip has changed since it was decided
 
 
 def read(session: Session, sport: str | None = None, ids: Collection[int] | None = None) -> list[StoredTip]:
@@ -45,15 +54,30 @@ def read(session: Session, sport: str | None = None, ids: Collection[int] | None
     ]
 
 
-def revisions(session: Session) -> dict[int, int]:
-    return dict(session.exec(select(OpenTipRow.tip_id, OpenTipRow.revision)).all())
+def revisions(session: Session, now: datetime, ids: Iterable[int] | None = None) -> dict[int, Revision]:
+    """Return the revision of each open tip, or of each of these that is open."""
+    sql = """SELECT tip_id, revision, EXISTS (SELECT 1 FROM leg WHERE wager_id = tip.wager_id
+            AND +event_id IN (SELECT event_id FROM changed_event WHERE at <= ?))
+        FROM open_tip CROSS JOIN tip ON tip.id = tip_id"""
+    values = [stored_instant(now)]
+    if ids is not None:
+        sql += " WHERE tip_id IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps([*ids]))
+    return {tip: Revision(number, bool(marked)) for tip, number, marked in connection_of(session).execute(sql, values)}
 
 
-def undecided(session: Session, now: datetime) -> set[int]:
-    """The tips on events that have changed since."""
-    changed = select(ChangedEventRow.event_id).where(ChangedEventRow.at <= now)
-    on_them = select(LegRow.wager_id).where(col(LegRow.event_id).in_(changed))
-    return set(session.exec(select(OpenTipRow.tip_id).join(TipRow).where(col(TipRow.wager_id).in_(on_them))))
+def untold_events(session: Session, chat: int) -> list[int]:
+    """Return the events with an open tip that the chat follows and has not had."""
+    sql = """SELECT DISTINCT event_id FROM open_tip CROSS JOIN tip ON tip.id = tip_id CROSS JOIN leg USING (wager_id)
+        WHERE NOT EXISTS (SELECT 1 FROM delivery WHERE chat_id = ?1 AND tip_id = open_tip.tip_id)
+        AND strategy IN (SELECT strategy FROM follow WHERE chat_id = ?1)"""
+    return [event for (event,) in connection_of(session).execute(sql, [chat])]
+
+
+def on_events(session: Session, events: Sequence[int]) -> list[int]:
+    """Return the ids of the tips on these events, open or not."""
+    sql = "SELECT id FROM tip JOIN leg USING (wager_id) WHERE event_id IN (SELECT value FROM json_each(?))"
+    return [tip for (tip,) in connection_of(session).execute(sql, [json.dumps(events)])]
 
 
 def events(session: Session) -> set[int]:

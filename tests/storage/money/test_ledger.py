@@ -9,8 +9,8 @@ from betting.bets.money import START
 from betting.bets.outcomes import Outcome
 from betting.preferences import Preferences
 from storage.chats import chats
-from storage.db.tables import BetRow, LedgerRow
-from storage.money import ledger, wagers
+from storage.db.tables import LedgerRow
+from storage.money import bets, ledger, wagers
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
 
 CHATS = count(1)
@@ -25,11 +25,9 @@ def test_after_any_payouts_corrections_and_reruns_the_balance_follows_the_last_o
         chats.subscribe(session, chat := next(CHATS), None, Preferences(), [], FRIDAY)
         bankroll = chats.find(session, chat).bankroll
         ids = [wagers.intern(session, "football", wager(odds=2.0 + n)) for n in range(3)]
-        terms = {"bankroll_id": bankroll, "strategy": "x", "placed_at": FRIDAY}
-        ledger.book(session, [
-            BetRow(wager_id=number, stake=stake, told_at=FRIDAY if told else None, **terms)
-            for number, (stake, told) in zip(ids, placed, strict=True)
-        ])  # fmt: skip
+        for number, (stake, told) in zip(ids, placed, strict=True):
+            bet = ledger.book(session, bankroll, number, None, "x", stake, FRIDAY)
+            bets.mark_told(session, [bet] if told else [], FRIDAY)
 
         history, own = [], select(LedgerRow.id, LedgerRow.amount).where(LedgerRow.bankroll_id == bankroll)
         for place, ratio in [*settled, *settled[-1:]]:

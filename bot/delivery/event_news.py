@@ -1,0 +1,63 @@
+"""News of a followed team or of a round that is being run. It is written when it is sent, so it is never old."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlmodel import Session
+
+from betting.events.events import Event
+from betting.events.facts import Score
+from bot.core.language import _
+from bot.core.replies import Bold, pack
+from bot.delivery.messages import Message
+from bot.trotting.legs import round_so_far
+from bot.views.formatting import Formatter
+from bot.views.matches import preview
+from services.context import BotContext
+from services.matches import Match
+from storage.chats import held_systems, team_follows
+from storage.chats.outbox import News, Pending
+from storage.chats.team_follows import FORECAST, subject_of
+from storage.events import facts
+from storage.money import wagers
+
+
+def team_parts(
+    session: Session, context: BotContext, chat: int, rows: Sequence[Pending], formatter: Formatter
+) -> Iterator[Message]:
+    """Write nothing of a team that the chat has left meanwhile, a match that has started, or a changed score."""
+    if not (pending := [team_follows.news_of(row) for row in rows if row.kind == News.TEAM]):
+        return
+    followed = set(team_follows.followed(session, chat))
+    events = facts.by_id(session, [news.event for news in pending], formatter.now)
+    for news in sorted(pending, key=lambda news: news.subject == FORECAST):
+        event = events.get(news.event)
+        if not (event and context.runs(news.sport) and followed & {(news.sport, event.home), (news.sport, event.away)}):
+            continue
+        if (score := event.get(Score)) and not score.withdrawn and news.subject == subject_of(score):
+            yield Message([_result(event, score, news.corrects, formatter)])
+        elif news.subject == FORECAST and not event.called_off:
+            match = Match.read(session, context.sport(news.sport), event, formatter.now)
+            if match.forecast:
+                yield Message(preview(match, formatter))
+
+
+def round_messages(session: Session, chat: int, rows: Sequence[Pending], now: datetime) -> Iterator[Message]:
+    """Keep the one message that follows each round true. None is begun for a round that is over."""
+    for number in sorted({int(row.body) for row in rows if row.kind == News.LEGS}):
+        event = facts.by_id(session, [number], now).get(number)
+        held, sent = held_systems.of_chat(session, chat, number), held_systems.round_message(session, chat, number)
+        if not (event and held) or (event.ended and sent.message is None):
+            continue
+        lines = pack(round_so_far(event, held))[0].lines  # /v75 has any systems that one message cannot hold
+        shown = wagers.digest_of("\n".join(lines).encode())
+        if shown != sent.shown:
+            yield Message(lines, round=replace(sent, shown=shown))
+
+
+def _result(event: Event, score: Score, corrects: bool, formatter: Formatter) -> str:
+    remarks = [formatter.competition(event.competition), *[_("awarded")] * score.awarded]
+    if corrects:
+        remarks.append(_("corrected result"))
+    return Bold(" · ".join([f"🏁 {event.home} {score.home}-{score.away} {event.away}", *remarks]))

@@ -71,6 +71,14 @@ class Caller:
         return self.known.preferences if self.known else Preferences(zone=self.bot.zone, language=self.language)
 
     @property
+    def spoken(self) -> str:
+        """Return the chat's language, or else the user's, so that even a failing database can be apologised for."""
+        try:
+            return self.preferences.language
+        except Exception:  # whatever needs the chat meets the same fault, and reports it
+            return self.language
+
+    @property
     def is_subscribed(self) -> bool:
         return self.known is not None and self.known.subscribed
 

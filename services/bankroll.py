@@ -34,12 +34,6 @@ def current(caller: Caller) -> Bankroll:
     return Bankroll(balance, [held.bet for held in every if held.bankroll == number], earlier)
 
 
-def all_bets(caller: Caller) -> list[Bet]:
-    """Return the bets of all the chat's bankrolls, oldest first."""
-    with caller.read() as session:
-        return [held.bet for held in bets.of_chat(session, caller.chat_id)]
-
-
 def latest_first(caller: Caller) -> list[tuple[Bet, bool]]:
     """Return the current bankroll's bets at their present starts, each with whether its start has moved."""
     with caller.read() as session:

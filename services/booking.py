@@ -77,7 +77,7 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
 
 
 class _Bankroll:
-    """A bankroll within one write. Stakes are shares of the balance plus the open bets, so their order is no matter."""
+    """A bankroll within one write. Stakes are shares of the balance plus the open bets, whatever their order."""
 
     def __init__(self, session: Session, chat: Chat, unsettled: Sequence[HeldBet], now: datetime) -> None:
         self._session, self._chat, self._now = session, chat, now

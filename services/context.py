@@ -11,14 +11,6 @@ from betting.tips.strategies import Strategy
 from storage.db.database import Database
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
-    """The bot has asked a chat for a value."""
-
-    command: str  # that the chat's next plain text completes
-    until: datetime
-
-
 @dataclass(frozen=True, kw_only=True)
 class BotContext:
     database: Database
@@ -28,7 +20,8 @@ class BotContext:
     admins: Sequence[int] = ()
     invite: str = field(default="", repr=False)
     simulated: bool = False
-    questions: dict[int, Question] = field(default_factory=dict)  # by chat
+    # By chat, after it has been asked for a value: the command that its next plain text completes, and until when.
+    questions: dict[int, tuple[str, datetime]] = field(default_factory=dict)
 
     def runs(self, sport: str) -> bool:
         """Say whether the bot runs this sport. An empty name stands for any sport."""

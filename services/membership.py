@@ -64,7 +64,7 @@ def has_data(caller: Caller) -> bool:
 
 
 def forget(caller: Caller, asked_at: int) -> None:
-    """Erase the chat, if it was asked to confirm that lately and since its bankroll began. The time is Unix's."""
+    """Erase the chat, if it was asked lately and since its bankroll began. `asked_at` is a Unix time."""
     known, now = caller.known, int(caller.now.timestamp())
     with caller.write() as session:
         opened = int(ledger.opened_at(session, known.bankroll).timestamp()) if known else 0

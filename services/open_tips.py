@@ -1,6 +1,5 @@
 """The open tips, as each chat can play them. What is open, and at what price, has been decided and stored."""
 
-import threading
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -43,10 +42,10 @@ class SystemNotBuilt(Exception):
 
 
 class OpenTips:
-    """A broadcast asks the same of it for thousands of chats, so it keeps each tip until that is decided again."""
+    """It keeps each tip until that is decided again, as a broadcast asks for it for each chat. Use it in one thread."""
 
     def __init__(self, context: BotContext) -> None:
-        self._context, self._lock = context, threading.Lock()
+        self._context = context
         self._cached: dict[int, _Cached] = {}
 
     def for_chat(
@@ -78,13 +77,12 @@ class OpenTips:
     ) -> list[tuple[_Cached, bool]]:
         """Return each tip as this session sees it, with whether it is undecided."""
         revisions = open_tips.revisions(session, now, None if events is None else open_tips.on_events(session, events))
-        with self._lock:
-            kept = (self._cached[tip] for tip in revisions if tip in self._cached)
-            found = {each.stored.id: each for each in kept if each.stored.revision == revisions[each.stored.id].number}
-            if stale := revisions.keys() - found.keys():
-                found |= {stored.id: _Cached(stored) for stored in open_tips.read(session, ids=stale)}
-                self._cached = {tip: each for tip, each in self._cached.items() if each.stored.availability.start > now}
-                self._cached |= found
+        kept = (self._cached[tip] for tip in revisions if tip in self._cached)
+        found = {each.stored.id: each for each in kept if each.stored.revision == revisions[each.stored.id].number}
+        if stale := revisions.keys() - found.keys():
+            found |= {stored.id: _Cached(stored) for stored in open_tips.read(session, ids=stale)}
+            self._cached = {tip: each for tip, each in self._cached.items() if each.stored.availability.start > now}
+            self._cached |= found
         return [(found[tip], revisions[tip].is_marked or _has_lapsed(found[tip].stored, now)) for tip in sorted(found)]
 
     def _wager(self, cached: _Cached, preferences: Preferences, now: datetime, builds: bool) -> Wager | None:

@@ -18,7 +18,7 @@ from bot.adapters.pacing import Pacer
 from bot.core.language import _
 from bot.core.replies import Bold, Reply, pack
 from bot.delivery.messages import Batch, Buttons
-from bot.delivery.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMoved, ChatMuted
+from bot.delivery.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMuted
 
 log = logging.getLogger(__name__)
 
@@ -159,7 +159,7 @@ def _translated() -> Iterator[None]:
     except RetryAfter as error:
         raise ChatBusy(_seconds(error)) from None
     except ChatMigrated as error:
-        raise ChatMoved(error.new_chat_id) from error
+        raise ChatGone(error.new_chat_id) from error
     except (BadRequest, Forbidden) as error:  # before NetworkError, of which BadRequest is a kind
         if is_mute(error):
             raise ChatMuted(error.message) from None

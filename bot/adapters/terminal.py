@@ -42,7 +42,7 @@ class Terminal:
         route = routing.pressed(chosen.data) if chosen else routing.typed(line.strip().removeprefix("="))
         async with self._locks.of(CHAT):
             reply = await asyncio.to_thread(route.answer, self._context())
-            with speaking(self._context().preferences.language):
+            with speaking(self._context().spoken):
                 self._show(reply)
 
     def number_of(self, label: str) -> str:

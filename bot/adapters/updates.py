@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import sqlite3
 from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -11,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy.exc import SQLAlchemyError
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.constants import ChatID
 from telegram.error import TelegramError
@@ -243,22 +241,15 @@ class UpdateHandler:
             await asyncio.to_thread(change, CommandContext(self._bot_context, chat, chat))
 
 
-def _language(context: CommandContext) -> str:
-    try:
-        return context.preferences.language
-    except (SQLAlchemyError, sqlite3.Error):  # the command meets the same fault, and answers for it
-        return context.language
-
-
 def _spoken(handle: Callable[[CommandContext], Reply], context: CommandContext) -> tuple[Reply, str]:
-    """The reply, and its language."""
-    language = _language(context)
+    """Return the reply, and its language."""
+    language = context.spoken
     with speaking(language):
         return handle(context), language
 
 
 async def _translated(context: CommandContext, message: str, **values: object) -> str:
-    with speaking(await asyncio.to_thread(_language, replace(context))):
+    with speaking(await asyncio.to_thread(lambda: replace(context).spoken)):
         return _(message, **values)
 
 

@@ -5,8 +5,7 @@ import threading
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from betting.bets.wagers import Bet
-from betting.records.summary import Point, curve_of
+from betting.records.summary import Point
 from bot.core.language import _
 from bot.views.numbers import local, whole
 
@@ -22,12 +21,8 @@ class _Line(NamedTuple):
     style: str
 
 
-def profit_chart(bets: Sequence[Bet], title: str, *, simulated: bool = False, claimed: bool = True) -> bytes | None:
-    return curve_chart(curve_of(bets), title, simulated=simulated, claimed=claimed)
-
-
-def curve_chart(curve: Sequence[Point], title: str, *, simulated: bool = False, claimed: bool = True) -> bytes | None:
-    """Actual profit, beside what the closing prices expected and we `claimed`. None until there are two results."""
+def profit_chart(curve: Sequence[Point], title: str, *, simulated: bool = False, claimed: bool = True) -> bytes | None:
+    """Draw the profit beside what the closing prices expected and we `claimed`, once there are two results."""
     if len(curve) < 2:
         return None
     lines = [_Line(_("Actual"), [point.profit for point in curve], INK, "-")]

@@ -8,6 +8,7 @@ from betting.bets.export import bets_csv
 from betting.bets.wagers import Bet, in_play
 from betting.records.record import record_of
 from betting.records.splits import Split
+from betting.records.summary import curve_of
 from bot.charts.bankroll import profit_chart
 from bot.core.language import N_, _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
@@ -15,9 +16,9 @@ from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.keywords import in_english
 from bot.views import bets as bet_views
 from bot.views import records
+from bot.views.keyboards import Page
 from bot.views.numbers import amount
 from bot.views.own_bets import none_yet
-from bot.views.pages import Page
 from services import bankroll, own_bets
 from services.access import Access, OutOfDate
 
@@ -35,7 +36,7 @@ def show_bankroll(context: CommandContext, _words: str) -> Reply:
         return Reply([[*headline, _(NO_BETS)], *history])
     shares = [records.share(name, record_of(its)) for name, its in held.by_strategy.items()]
     said = [[*headline, *records.standing(record_of(held.bets))], shares, *history]
-    chart = profit_chart(held.bets, _("Your profit"), simulated=context.bot.simulated)
+    chart = profit_chart(curve_of(held.bets), _("Your profit"), simulated=context.bot.simulated)
     return Reply(said, [records.split_buttons("split")], Attachment("bankroll.png", chart) if chart else None)
 
 
@@ -65,8 +66,9 @@ def list_bets(context: CommandContext, asked: str) -> Reply:
 @command("export", N_("your bets as a CSV file"), rank=32)
 @button("export")
 def export(context: CommandContext, words: str) -> Reply:
-    wants_own, own = in_english(words) in OWN, [one.bet for one in own_bets.book(context)]
-    if not wants_own and (played := bankroll.all_bets(context)):
+    wants_own, held = in_english(words) in OWN, bankroll.current(context)
+    played, own = [*held.earlier, *held.bets], [one.bet for one in own_bets.book(context)]
+    if played and not wants_own:
         said = [_("All your bets, from every bankroll, with a row for each leg.")]
         said += [_("Your own bets are in a file of their own: /export mine")] if own else []
         keys = [[Button(_("Your own bets"), "export:mine")]] if own else []

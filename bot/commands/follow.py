@@ -9,7 +9,7 @@ from bot.core.replies import Bold, Button, Paragraph, Reply
 from bot.core.routing import SWITCH, CommandContext, button, command
 from bot.parsing.keywords import ANY, in_english
 from bot.views.keyboards import rows, switch, tick
-from bot.views.records import worth_line
+from bot.views.records import backtest_lines
 from bot.views.strategies import about_line, sport_title
 from services import preferences
 from services.access import Access
@@ -45,7 +45,7 @@ def screen(context: CommandContext, wanted: str) -> Reply:
         said.append([_("Experiments: each day, the three bets where one model disagrees most with the odds.")])
         said += [_strategy(name, followed) for name in experiments]
     last = [_("Tap to follow or leave. /record shows how each has done live.")]
-    if any(map(worth_line, names)):
+    if any(map(backtest_lines, names)):
         last.insert(0, _("CLV is how the odds compared with the closing odds. Below zero, expect to lose."))
     if elsewhere := sorted(name for name in followed if name not in names and context.bot.sports_of([name])):
         last.append(_("You also follow {strategies}.", strategies=", ".join(elsewhere)))
@@ -55,4 +55,5 @@ def screen(context: CommandContext, wanted: str) -> Reply:
 
 
 def _strategy(name: str, followed: Collection[str]) -> Paragraph:
-    return [Bold(tick(name, name in followed)), about_line(name), worth_line(name) or _("No backtest to go by.")]
+    worth = " · ".join(backtest_lines(name)) or _("No backtest to go by.")
+    return [Bold(tick(name, name in followed)), about_line(name), worth]

@@ -6,12 +6,13 @@ from math import inf
 from betting.errors import UserError
 from betting.records.splits import Split
 from betting.records.summary import Summary
-from bot.charts.bankroll import curve_chart
+from bot.charts.bankroll import profit_chart
 from bot.core.language import N_, _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.core.routing import CommandContext, button, command
 from bot.views import records as views
 from bot.views.keyboards import rows
+from bot.views.numbers import amount
 from bot.views.strategies import about_line
 from services import records
 
@@ -35,7 +36,11 @@ def record(context: CommandContext, name: str) -> Reply:
     if idle:
         said.append([_("No tips yet, so too early to tell: {strategies}.", strategies=", ".join(idle))])
     keys = [Button(name, f"record:{name}") for name in [*followed, *others]]
-    return Reply([*said, views.method()], rows(keys, 2))
+    method = [
+        _("CLV is how far the odds taken beat the closing price: the earliest sign of skill. ± is a 95% interval."),
+        _("Live tips stake from a constant 10,000. A backtest replays past matches, and is no promise."),
+    ]
+    return Reply([*said, method], rows(keys, 2))
 
 
 @command("proof", N_("the record, as a file that anyone can check"), rank=41)
@@ -59,10 +64,11 @@ def _one(context: CommandContext, name: str, summary: Summary | None, rivals: in
     if summary is None:
         return Reply(said)
     if summary.record.bets:
-        said.append([views.money_line(summary.record)])
+        staked, fall = amount(summary.record.staked), amount(summary.record.deepest_fall)
+        said.append([_("Live: staked {staked} · deepest fall {fall}", staked=staked, fall=fall)])
     if references := views.by_reference(summary.splits[Split.REFERENCE]):
         said.append(references)
-    chart = curve_chart(summary.curve, _("{strategy}: live profit", strategy=name), simulated=context.bot.simulated)
+    chart = profit_chart(summary.curve, _("{strategy}: live profit", strategy=name), simulated=context.bot.simulated)
     return Reply(said, attachment=Attachment("record.png", chart) if chart else None)
 
 

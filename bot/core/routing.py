@@ -16,7 +16,7 @@ from bot.views.formatting import Formatter
 from bot.views.numbers import amount
 from bot.views.strategies import TITLES, delay_lines
 from services.access import Access, Caller, OutOfDate, require
-from services.context import BotContext, Question
+from services.context import BotContext
 
 log = logging.getLogger(__name__)
 
@@ -86,36 +86,30 @@ class Route:
 
     def answer(self, context: CommandContext) -> Reply:
         """Answer whatever happens, in the chat's language. It blocks, so an event loop runs it in a thread."""
-        language = context.language  # in case the chat's own cannot be read
-        questions = context.bot.questions
-        if self.understood and not self.is_answer:
-            questions.pop(context.chat_id, None)
-        try:
-            language = context.preferences.language
-            with speaking(language):
-                reply = self._handle(context)
-            if self.is_answer:  # not before, as after a mistyped value the next try still counts
-                questions.pop(context.chat_id, None)
-            if reply.expects and context.is_private:
-                questions[context.chat_id] = Question(reply.expects, context.now + ANSWER_WITHIN)
-            return reply
-        except UserError as error:
-            problem = error
-        except Exception:
-            log.exception("a command failed")
-            problem = UserError("Something went wrong on our side. Please try again in a while.")
-        with speaking(language):
-            said = explained(problem)
+        with speaking(context.spoken):
+            try:
+                return self._handle(context)
+            except UserError as error:
+                said = explained(error)
+            except Exception:
+                log.exception("a command failed")
+                said = _("Something went wrong on our side. Please try again in a while.")
         return Reply(toast=said) if self.pressed else say(said)
 
     def _handle(self, context: CommandContext) -> Reply:
-        handler = self.handler
+        handler, questions = self.handler, context.bot.questions
+        if self.understood and not self.is_answer:
+            questions.pop(context.chat_id, None)
         require(context, handler.access)
         if not context.bot.runs(handler.sport):
             raise UserError("This bot does not run {sport}.", sport=_(TITLES.get(handler.sport, handler.sport)).lower())
         if not (found := re.fullmatch(handler.pattern, self.words, re.DOTALL)):
             raise OutOfDate
         reply = handler.handle(context, *found.groups(""))
+        if self.is_answer:  # not before, as after a mistyped value the next try still counts
+            questions.pop(context.chat_id, None)
+        if reply.expects and context.is_private:
+            questions[context.chat_id] = reply.expects, context.now + ANSWER_WITHIN
         return replace(reply, edit=True) if handler.edits else reply
 
 
@@ -147,9 +141,9 @@ def _out_of_date(_context: CommandContext, _argument: str) -> Reply:
 
 
 def _not_understood(context: CommandContext, text: str) -> Reply:
-    question = context.bot.questions.get(context.chat_id)
-    if question and context.now < question.until and text.strip() and not text.lstrip().startswith("/"):
-        return replace(typed(f"{question.command} {text}"), is_answer=True).answer(context)
+    asking, until = context.bot.questions.get(context.chat_id, ("", context.now))
+    if context.now < until and text.strip() and not text.lstrip().startswith("/"):
+        return replace(typed(f"{asking} {text}"), is_answer=True).answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
     if close := get_close_matches(word, ["start", *menu(context.bot)], n=1, cutoff=0.7):
         return say(_("Did you mean /{command}? /help lists all that I can do.", command=close[0]))

@@ -11,10 +11,9 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from bot.core.language import ENGLISH, _, speaking
-from bot.delivery.edits import edits
 from bot.delivery.event_news import round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
-from bot.delivery.new_tips import tip_messages
+from bot.delivery.tip_messages import edits, tip_messages
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
@@ -36,9 +35,12 @@ class Composer:
         self._context, self._open_tips = context, OpenTips(context)
 
     def prepare(self, chat_id: int, unfinished: Batch | None = None) -> Batch:
-        """Book and write the chat's news. The rest of a batch that had to wait goes on if nothing has changed."""
-        database, now, booked = self._context.database, self._context.clock(), NewTips()
-        with database.write() as session:
+        """Book and write the chat's news. The rest of a batch that had to wait goes on if nothing has changed.
+
+        Raise SystemNotBuilt, with nothing booked, if the chat's system must be built first.
+        """
+        with self._context.database.write() as session:
+            now, booked = self._context.clock(), NewTips()
             pending, chat = outbox.pending(session, chat_id), chats.find(session, chat_id)
             written_from, silent = (chat, [row.id for row in pending]), bool(chat and chat.preferences.is_quiet(now))
             if unfinished and unfinished.written_from == written_from:
@@ -53,7 +55,7 @@ class Composer:
         batch = Batch(chat_id, [row.id for row in news], written_from, chat.topic if chat else None, silent)
         if booked.undecided or booked.awaits_refund:
             _park(batch, news, News.TIPS, booked.undecided)
-        with speaking(chat.preferences.language if chat else ENGLISH), database.read() as session:
+        with speaking(chat.preferences.language if chat else ENGLISH), self._context.database.read() as session:
             if chat and chat.subscribed:
                 formatter = Formatter(chat.preferences, now, self._context.competitions)
                 batch.messages = tip_messages(session, chat_id, booked.shown, formatter)
@@ -142,7 +144,7 @@ def _notices(news: Sequence[Pending]) -> list[Message]:
 
 
 def _park(batch: Batch, news: Sequence[Pending], kind: News, awaited: Collection[int]) -> None:
-    """One row of that kind stays in the outbox."""
+    """Leave one row of that kind in the outbox, until these tips are decided."""
     row = min((row for row in news if row.kind == kind), key=lambda row: row.deadline)
     batch.news.remove(row.id)
     batch.parked.append(row.id)
@@ -150,6 +152,6 @@ def _park(batch: Batch, news: Sequence[Pending], kind: News, awaited: Collection
 
 
 def _next_digest_is_near(formatter: Formatter) -> bool:
-    """Then one that downtime or an outage has held up overnight gives way to it."""
+    """Say whether a digest that an outage has held up overnight should give way to the next."""
     due = formatter.preferences.next_digest(formatter.now)
     return due is not None and formatter.is_today(due) and due - formatter.now < timedelta(hours=12)

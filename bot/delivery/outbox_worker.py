@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 class Transport(Protocol):
-    """Both raise ChatBusy, ChatMuted, ChatGone, ChatMoved, or any other error if the message's fate is unknown."""
+    """Both raise ChatBusy, ChatMuted, ChatGone, or any other error if the message's fate is unknown."""
 
     async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
         """Returns the message's id."""
@@ -51,12 +51,10 @@ class ChatMuted(Exception):
 
 
 class ChatGone(Exception):
-    """The chat has blocked the bot, or no longer exists."""
+    """The chat has blocked the bot, or no longer exists. A group that has become a supergroup has a new id."""
 
-
-class ChatMoved(Exception):
-    def __init__(self, to: int) -> None:
-        self.to = to
+    def __init__(self, moved_to: int | None = None) -> None:
+        self.moved_to = moved_to
 
 
 class ChatLocks:
@@ -132,9 +130,9 @@ class OutboxWorker:
             async with self._locks.of(chat):
                 try:
                     await self._deliver(chat)
-                except (ChatGone, ChatMoved) as change:
-                    if isinstance(change, ChatMoved):
-                        await self._write(chats.renumber, chat, change.to)
+                except ChatGone as gone:
+                    if gone.moved_to:
+                        await self._write(chats.renumber, chat, gone.moved_to)
                     await self._write(chats.unsubscribe, chat)
                 except ChatMuted as mute:
                     if chat not in self._muted:

@@ -3,15 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from betting.pools.choices import (
-    LEAST_CHANCE,
-    Choices,
-    Condition,
-    Horse,
-    KeyHorses,
-    LeastDividend,
-    RankCount,
-)
+from betting.pools.choices import LEAST_CHANCE, Choices, Condition, Horse, KeyHorses, LeastDividend, RankCount
 from bot.core.language import _
 from bot.core.replies import Bold, Button
 from bot.trotting.systems import kronor

@@ -16,14 +16,14 @@ def playing(system: PoolSystem, digest: str) -> list[Button]:
 
 
 def building(system: PoolSystem) -> list[Button]:
-    """These name no player, so that the message that they are under stays as it is."""
+    """These buttons name no player, so that the message that they are under stays as it is."""
     event = system.event
     label, picker = (_("One coupon"), "value") if len(system.coupons) > 1 else (_("Reduced system"), REDUCING)
     return [Button(label, f"system:{event}::aim:{picker}"), Button(_("Build your own"), f"system:{event}::")]
 
 
 def pushed(system: PoolSystem, digest: str | None) -> list[list[Button]]:
-    """One that could not be booked is stored nowhere, and so has no digest."""
+    """A system that could not be booked is stored nowhere, so it has no digest and cannot be played."""
     return [building(system), *([playing(system, digest)] if digest else [])]
 
 

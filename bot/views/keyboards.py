@@ -1,10 +1,17 @@
-"""Laying out buttons."""
+"""Laying out buttons: in rows, as switches, and to turn the pages of a list."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import TypeVar
 
+from bot.core.language import _
 from bot.core.replies import Button
 
 ACROSS = 42  # characters in a row of buttons on a phone
+PAGE = 10  # bets
+
+T = TypeVar("T")
 
 
 def rows(keys: Sequence[Button], across: int) -> list[Sequence[Button]]:
@@ -23,3 +30,25 @@ def tick(label: str, on: bool) -> str:
 def switch(label: str, on: bool, handler: str, subject: str) -> Button:
     """Its data names the state that it leads to ("handler:on:subject"), so a second press changes nothing."""
     return Button(tick(label, on), f"{handler}:{'off' if on else 'on'}:{subject}")
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """One page of a list of bets, which has the newest first."""
+
+    number: int
+    last: int
+
+    @classmethod
+    def of(cls, asked: str, items: int) -> "Page":
+        """Return the page that is nearest to the one that was asked for."""
+        last = ceil(items / PAGE)
+        return cls(min(max(int(asked[:9]), 1), last) if asked.isdecimal() else 1, last)
+
+    def cut(self, items: Sequence[T]) -> Sequence[T]:
+        return items[(self.number - 1) * PAGE : self.number * PAGE]
+
+    def buttons(self, handler: str) -> list[list[Button]]:
+        turns = (_("‹ Newer"), self.number - 1), (_("Older ›"), self.number + 1)
+        keys = [Button(label, f"{handler}:{to}") for label, to in turns if 0 < to <= self.last]
+        return [keys] if keys else []

@@ -1,11 +1,31 @@
 """Notices: to a system's holders, after a restore, and to the operators."""
 
+from textwrap import shorten
+
 from babel.dates import format_date
 
-from betting.notices import Notice, Restored, Scratched, SubscriptionLost
+from betting.notices import (
+    Backfill,
+    Broken,
+    HistoryRead,
+    Notice,
+    ReadingHistory,
+    Recovered,
+    Restored,
+    Scratched,
+    SendLimit,
+    SubscriptionLost,
+)
+from betting.problems import Problem
 from betting.tips.notes import English
-from bot.core.language import _, spoken
-from bot.views.operator_notices import operator_line
+from bot.core.language import N_, _, spoken, translated
+from bot.views import numbers
+
+READING_HISTORY = N_("⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more.")
+SEND_LIMIT = N_(
+    "⚠️ Telegram's send limit will keep about {chats} chats from getting a tip that starts in {minutes} min. "
+    "No bet counts for them. A channel reaches any number at once."
+)
 
 
 def notice_lines(notice: Notice) -> list[str]:
@@ -18,8 +38,16 @@ def notice_lines(notice: Notice) -> list[str]:
             return [_("This bot was put back to a time when you were not subscribed. Send /start to get tips again.")]
         case English():
             return notice.text.splitlines()
-        case _:
-            return [operator_line(notice)]
+        case Broken():
+            return [f"⚠️ {notice.component}: {problem_text(Problem(notice.problem, notice.values))}"]
+        case Recovered():
+            return [_("✅ {component} works again.", component=notice.component)]
+        case HistoryRead():
+            return [_("✅ All history is read: {sports}.", sports=", ".join(notice.sports))]
+        case ReadingHistory():
+            return [_(READING_HISTORY, reached=", ".join(map(backfill_line, notice.backfills)))]
+        case SendLimit():
+            return [_(SEND_LIMIT, chats=numbers.whole(notice.chats), minutes=notice.minutes)]
 
 
 def _scratched(notice: Scratched) -> list[str]:
@@ -46,3 +74,12 @@ def _restored(notice: Restored) -> str:
         day=format_date(notice.as_of, "d MMMM", locale=spoken()),
         time=f"{notice.as_of:%H:%M}",
     )
+
+
+def problem_text(problem: Problem) -> str:
+    return shorten(translated(problem.template, problem.values), 300)
+
+
+def backfill_line(backfill: Backfill) -> str:
+    read, pages = numbers.whole(backfill.read), numbers.whole(backfill.read + backfill.owed)
+    return _("{sport} {read} of {pages} pages", sport=backfill.sport, read=read, pages=pages)

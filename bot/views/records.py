@@ -6,12 +6,12 @@ from datetime import date
 from babel.dates import format_date
 
 from betting.bets.wagers import Bet, PoolSystem
+from betting.records.backtests import Backtest, Caveat, backtests
 from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
 from betting.records.splits import Split, split
 from betting.records.summary import Summary
 from bot.core.language import N_, _, ngettext, spoken
 from bot.core.replies import Bold, Button
-from bot.views.backtests import backtest_lines
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount, estimate, percent, signed, whole
 
@@ -21,6 +21,11 @@ SPLITS: dict[str, str] = {
     Split.MONTH: N_("By month"),
 }
 SPLIT = f"({'|'.join(SPLITS)})"  # the pattern of a split's button
+CAVEATS = {
+    Caveat.TUNED: N_("rules tuned on these years"),
+    Caveat.SINGLES: N_("singles only"),
+    Caveat.OPENING_PRICES: N_("at opening prices, which flatter it"),
+}
 
 
 def figures(record: Record) -> list[str]:
@@ -78,19 +83,6 @@ def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]
     ]
 
 
-def money_line(record: Record) -> str:
-    return _(
-        "Live: staked {staked} · deepest fall {fall}", staked=amount(record.staked), fall=amount(record.deepest_fall)
-    )
-
-
-def method() -> list[str]:
-    return [
-        _("CLV is how far the odds taken beat the closing price: the earliest sign of skill. ± is a 95% interval."),
-        _("Live tips stake from a constant 10,000. A backtest replays past matches, and is no promise."),
-    ]
-
-
 def by_reference(records: Mapping[str, Record]) -> list[str]:
     """Value bets, by the sharp price that each was set against. Empty if none names one."""
     if not any(records):
@@ -101,11 +93,6 @@ def by_reference(records: Mapping[str, Record]) -> list[str]:
         clv = f" · {_clv(record.clv)}" if record.bets else ""
         said.append((reference or _("Not recorded")) + f": {profit_line(record)}{clv}")
     return said
-
-
-def worth_line(strategy: str) -> str:
-    """What a strategy has been worth in its backtest, by its full name. Empty where there is no honest figure."""
-    return " · ".join(backtest_lines(strategy))
 
 
 def _clv(clv: Estimate | None) -> str:
@@ -120,3 +107,21 @@ def _group(name: str, by: Split, formatter: Formatter) -> str:
     if by is Split.LEAGUE:
         return formatter.competition(name) or _("Several leagues")
     return name or _("Not recorded")
+
+
+def backtest_lines(strategy: str) -> list[str]:
+    """Return a line for each period, which says that it is a backtest. There is none without an honest figure."""
+    return [_backtest_line(backtest) for backtest in backtests().get(strategy, ())]
+
+
+def _backtest_line(backtest: Backtest) -> str:
+    clv = percent(backtest.clv, sign=True) + (f" ± {percent(backtest.margin)}" if backtest.margin else "")
+    line = _("Backtest {period}: CLV {clv}", period=_period(backtest), clv=clv)
+    return f"{line} ({_(CAVEATS[backtest.caveat])})" if backtest.caveat else line
+
+
+def _period(backtest: Backtest) -> str:
+    if backtest.first.year != backtest.last.year:
+        return f"{backtest.first.year}–{backtest.last.year}"
+    first, last = (format_date(day, "MMM", locale=spoken()) for day in (backtest.first, backtest.last))
+    return f"{first}–{last} {backtest.last.year}"

@@ -40,7 +40,7 @@ def overview(
 
 
 def line(option: Option, mine: Preferences) -> str:
-    return ": ".join([_(option.title), option.current(mine)])
+    return ": ".join([_(option.title), option.shown(getattr(mine, option.field))])
 
 
 def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:

@@ -11,7 +11,7 @@ from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter
 from bot.views.names import unknown_names
-from bot.views.operator_notices import backfill_line, problem_text
+from bot.views.notices import backfill_line, problem_text
 from bot.views.strategies import sport_title
 from storage.db.tables import UnknownNameRow
 from storage.status.health import Activity, Component, Health

@@ -1,5 +1,5 @@
 from betting.records.backtests import backtests
-from bot.views.records import worth_line
+from bot.views.records import backtest_lines
 
 
 def test_each_figure_is_of_a_real_strategy_and_names_its_command(every_sport):
@@ -11,4 +11,4 @@ def test_each_figure_is_of_a_real_strategy_and_names_its_command(every_sport):
 
 
 def test_nothing_is_claimed_without_a_figure():
-    assert worth_line("trotting/v75") == "" and "CLV +" in worth_line("football/value")
+    assert backtest_lines("trotting/v75") == [] and "CLV +" in backtest_lines("football/value")[0]

@@ -6,7 +6,7 @@ from betting.pools.atg_file import betting_file
 from betting.pools.facts import Finish, RoundResult
 from betting.pools.settlement import settle
 from betting.preferences import Preferences
-from bot.trotting import system_files, systems
+from bot.trotting import system_bets, systems
 from bot.views.formatting import Formatter
 from tests.kit.builders import FRIDAY
 from tests.kit.rounds import coupon, pool_round, system_of
@@ -37,9 +37,9 @@ def test_each_of_several_files_has_its_own_sum_and_leads_to_the_next():
     one = system_of([[1]] * 6, game="V64")
     system, digest = replace(one, event=9_999_999, coupons=one.coupons * 2001), "a" * 32
 
-    last = system_files.caption(system, betting_file(system, 2, FRIDAY), 2, has_scratching=False)
-    ((onwards,),) = system_files.buttons(system, digest, 1)
+    last = system_bets.file_caption(system, betting_file(system, 2, FRIDAY), 2, has_scratching=False)
+    ((onwards,),) = system_bets.next_file(system, digest, 1)
 
     assert last[1].endswith("1 coupon · 1.00 kr") and last[2].startswith("File 2 of 2")
     assert onwards.data.endswith(":2") and len(onwards.data) <= 64
-    assert system_files.buttons(system, digest, 2) == []
+    assert system_bets.next_file(system, digest, 2) == []

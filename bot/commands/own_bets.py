@@ -1,16 +1,23 @@
-"""/bet and "I bet this": recording, correcting and undoing a chat's own bets."""
+"""A chat's own bets: /bet and "I bet this" record, correct and undo them, and /mine shows how they have done."""
 
 import re
 from dataclasses import replace
 
 from betting.bets.own_bets import LARGEST_STAKE
+from betting.bets.wagers import in_play
 from betting.errors import UserError
-from bot.core.language import N_
-from bot.core.replies import Button, Reply
+from betting.records.record import record_of
+from betting.records.splits import Split
+from betting.records.summary import curve_of
+from bot.charts.bankroll import profit_chart
+from bot.core.language import N_, _
+from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing import bet_parsing
 from bot.parsing.own_bet_terms import packed, unpacked
 from bot.views import own_bets as views
+from bot.views import records
+from bot.views.keyboards import Page, rows
 from bot.views.numbers import amount
 from services import own_bets, search
 from services.access import Access, OutOfDate
@@ -64,6 +71,42 @@ def ask_for_correction(context: CommandContext, number: str) -> Reply:
     own = own_bets.find(context, int(number))
     question = views.correction_question(own, context.formatter, can_type=context.is_private)
     return Reply([question], [[views.undo_button(own)]], expects=f"/bet #{own.bet.id}")
+
+
+@command("mine", N_("your own bets, and how they have done"), rank=34)
+def mine(context: CommandContext, _words: str) -> Reply:
+    book = own_bets.book(context)
+    if not book:
+        return say(views.none_yet())
+    bets = [own.bet for own in book]
+    chart = profit_chart(curve_of(bets), _("Your own bets"), simulated=context.bot.simulated, claimed=False)
+    return Reply(
+        [views.summary(record_of(bets), in_play(bets), sum(own.late for own in book))],
+        [records.split_buttons("minesplit"), [Button(_("See or correct them"), "minelist:")]],
+        attachment=Attachment("mine.png", chart) if chart else None,
+    )
+
+
+@button("minesplit", records.SPLIT)
+def split_mine(context: CommandContext, by: str) -> Reply:
+    if not (bets := [own.bet for own in own_bets.book(context)]):
+        raise OutOfDate
+    return Reply([records.split_lines(_("Your own bets"), bets, Split(by), context.formatter)])
+
+
+@button("minelist")
+def list_mine(context: CommandContext, asked: str) -> Reply:
+    """With no page, answer in a new message, as the summary may be a picture."""
+    book = own_bets.book(context)[::-1]
+    if not book:
+        return Reply(toast=views.none_yet())
+    page, formatter = Page.of(asked, len(book)), context.formatter
+    said: list[Paragraph] = [[Bold(_("Your own bets, page {page} of {pages}", page=page.number, pages=page.last))]]
+    for own in page.cut(book):
+        said.append([f"#{own.bet.id} · {formatter.day(own.bet.wager.start)}", *views.lines(own, formatter)])
+    said.append([_("Tap a number to correct or undo that bet.")])
+    keys = [Button(f"#{own.bet.id}", f"correct:{own.bet.id}") for own in page.cut(book)]
+    return Reply(said, [*rows(keys, 5), *page.buttons("minelist")], edit=bool(asked))
 
 
 def _complete(context: CommandContext, terms: Terms | None, words: str) -> Reply:

@@ -1,4 +1,4 @@
-"""The messages of a chat's new tips: one for each value tip, one for all its picks, and one for each system."""
+"""The messages of a chat's new tips, and the edits that say when a tip's value or its start has changed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlmodel import Session
 
 from betting.bets.wagers import FixedOddsWager, PoolSystem
+from betting.tips.journal import Why
 from betting.tips.notes import Consulted
 from bot.core.replies import pack
 from bot.delivery.messages import Buttons, Message
@@ -13,15 +14,18 @@ from bot.trotting import system_buttons, systems
 from bot.views import picks as pick_views
 from bot.views.formatting import Formatter
 from bot.views.notes import note_lines
-from bot.views.tips import not_booked, value_buttons, value_tip
+from bot.views.tips import not_booked, value_buttons, value_gone, value_now, value_tip
 from services.booking import NewTip
+from services.open_tips import OpenTips
 from services.tips import ListedPick
 from storage.chats import deliveries
+from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery, PickList, StoredPick
-from storage.money import wagers
+from storage.money import bets, wagers
 
 
 def tip_messages(session: Session, chat: int, new: Sequence[NewTip], formatter: Formatter) -> list[Message]:
+    """Write a message for each value tip, one for all the picks, and one for each system."""
     value, picks, pools = [], [], []
     for tip in sorted(new, key=lambda tip: tip.wager.start):
         wager, first = tip.wager, tip.tips[0]
@@ -42,6 +46,32 @@ def tip_messages(session: Session, chat: int, new: Sequence[NewTip], formatter: 
     before = deliveries.last_consulted(session, chat) if consulted and consulted.switched else None
     has_switched = consulted is not None and before is not None and before.alone != consulted.alone
     return [*value, *_pick_lists(picks, consulted, has_switched, formatter), *pools]
+
+
+def edits(session: Session, chat: Chat, open_tips: OpenTips, formatter: Formatter) -> tuple[list[Message], set[int]]:
+    """Return an edit for each message that differs from how its tip stands now, and the tips that are undecided."""
+    tips = {tip.stored.id: tip for tip in open_tips.for_chat(session, chat.preferences, formatter.now)}
+    editable = [each for _tip, each in sorted(deliveries.of_tips(session, chat.id, tips).items()) if each.message]
+    terms = wagers.by_id(session, [delivery.wager for delivery in editable if delivery.wager])
+    held, messages = bets.told_by_pick(session, chat.id), []
+    for delivery in editable:
+        stored, told = tips[delivery.tip].stored, terms.get(delivery.wager or 0)
+        if tips[delivery.tip].undecided or not isinstance(told, FixedOddsWager):
+            continue
+        usable = chat.preferences.bookmakers and (*chat.preferences.bookmakers, told.bookmaker)
+        value = (offer for offer in stored.availability.offers if isinstance(offer, FixedOddsWager) and offer.value)
+        best = next((offer for offer in value if not usable or offer.bookmaker in usable), None)
+        start = stored.availability.start
+        if (best is None, start) == (delivery.gone, delivery.start or told.start):
+            continue
+        bet, why = held.get(told.selection_key), stored.availability.gone or Why.NO_VALUE
+        if best:
+            lines = value_now(best, told, bet, formatter, is_back=delivery.gone)
+        else:
+            lines = value_gone(told, why, start, bet, formatter)
+        edited = replace(delivery, gone=best is None, start=start)
+        messages.append(Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)]))
+    return messages, {delivery.tip for delivery in editable if tips[delivery.tip].undecided}
 
 
 def _pick_lists(

@@ -2,39 +2,39 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path
+from functools import partial
 from random import Random
-from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest
+from benchmarks._value_tips import OPEN_TIPS, publish, subscribed
 from betting.bets.outcomes import LegOutcome, Outcome
 from betting.bets.wagers import Tip
 from bot.charts import bankroll as charts
-from storage.db.database import Database
 from storage.money import bets, ledger, wagers
 from storage.tips import journal
 from tests.kit.builders import FRIDAY, KICK_OFF, wager
-from tests.kit.sports import in_editions
 from tests.kit.stage import Stage
 
 BETS = 5000
 
 
 def measure() -> Iterator[Figure]:
-    with TemporaryDirectory() as home:
-        stage = Stage(Database(Path(home) / "tipster.db"), in_editions()["football"])
-        stage.subscribe()
+    with subscribed(1) as stage:
         _fill(stage)
         charts.warm_up()  # as the bot does at its start
-        assert stage.ask("/bankroll").attachment
+        assert stage.ask("/bankroll", 1).attachment
         for command in ("/bankroll", "/bets", "/record"):
-            seconds = fastest(lambda command=command: stage.ask(command))
-            yield Figure(f"{command} with {BETS:,} bets", seconds, "s", at_most=1)
-        stage.database.close()
+            yield Figure(f"{command} with {BETS:,} bets", fastest(partial(stage.ask, command, 1)), "s", at_most=1)
+    with subscribed(1) as stage:
+        publish(stage, range(OPEN_TIPS))
+        assert len(stage.deliver()) == OPEN_TIPS
+        for command in ("/tips", "/value", "/match home 150", "/today"):
+            seconds = fastest(partial(stage.ask, command, 1), runs=10)
+            yield Figure(f"{command.split()[0]} with {OPEN_TIPS} value tips open", seconds * 1000, "ms", at_most=60)
 
 
 def _fill(stage: Stage) -> None:
-    dice, bankroll, outcomes = Random(1), stage.chat().bankroll, {}
+    dice, bankroll, outcomes = Random(1), stage.chat(1).bankroll, {}
     with stage.database.write() as session:
         for number in range(BETS):
             terms, strategy = (

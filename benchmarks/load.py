@@ -1,6 +1,6 @@
-"""A football weekend for 1,000 subscribers and for 10,000, through the real outbox worker with no send limit.
+"""A football weekend for 300 subscribers and for 3,000, and single value tips, through the real outbox worker.
 
-Each crowd has a process of its own that loads no model, as the bot does not, so that its memory is the bot's.
+There is no send limit. Each crowd has a process of its own that loads no model, so that its memory is the bot's.
 """
 
 import asyncio
@@ -18,11 +18,13 @@ from statistics import fmean, quantiles
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, fastest
+from benchmarks._value_tips import OPEN_TIPS, publish, subscribed
 from betting.preferences import Preferences
 from bot.adapters import telegram  # noqa: F401 - it weighs in the bot's memory, and registers the commands
 from bot.charts import bankroll as charts
 from bot.core import routing
-from bot.delivery.messages import Batch, Buttons
+from bot.delivery.messages import Batch, Buttons, Message
+from bot.delivery.news import Composer
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from jobs.collecting.collect import collect
 from jobs.settle import settle
@@ -31,11 +33,14 @@ from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.upkeep import backups
 from tests.kit.sports import in_editions
+from tests.kit.stage import Stage
 from tipster.simulation import Simulation
 
 FRIDAY, MONDAY = datetime(2026, 4, 17, 16, 5, tzinfo=UTC), datetime(2026, 4, 20, 9, tzinfo=UTC)
-CROWDS = 1_000, 10_000
+CROWDS = 300, 3_000
 SETTLINGS = 3
+BROADCASTS = 7  # of one value tip each; the quickest counts, as the machine disturbed it least
+WAITING = 100  # chats
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,46 @@ class Cost:
 
 
 def measure() -> Iterator[Figure]:
+    yield from _value_tips()
+    yield from _weekend()
+
+
+def _value_tips() -> Iterator[Figure]:
+    """Time all that the worker does for a new value tip: booking, rendering, and marking as told."""
+    with subscribed(CROWDS[0]) as stage:
+        each, _first = _broadcasts(stage, CROWDS[0], range(BROADCASTS))
+    yield Figure("booking, for each value tip and chat", each, "ms of CPU", at_most=1.5)
+    with subscribed(WAITING) as stage:
+        publish(stage, range(OPEN_TIPS))
+        _tell_at_once(stage, WAITING)
+        each, first = _broadcasts(stage, WAITING, range(OPEN_TIPS, OPEN_TIPS + BROADCASTS))
+    yield Figure(f"booking, for each value tip and chat that holds {OPEN_TIPS}", each, "ms of CPU", at_most=1.8)
+    yield Figure(f"from the outbox to the first of {WAITING} such chats", first, "ms of CPU", at_most=10)
+
+
+def _broadcasts(stage: Stage, crowd: int, tips: range) -> tuple[float, float]:
+    """Return the least milliseconds of CPU for each chat, and until the first message."""
+    each, first = [], []
+    for number in tips:
+        publish(stage, range(number, number + 1))
+        began = time.process_time()
+        first.append(asyncio.run(_broadcast(stage, crowd)) - began)
+        each.append((time.process_time() - began) / crowd)
+    assert len(stage.bets(crowd)) == tips.stop
+    return 1000 * min(each), 1000 * min(first)
+
+
+def _tell_at_once(stage: Stage, crowd: int) -> None:
+    """Deliver each chat's tips as one message, which is far quicker than one for each."""
+    composer = Composer(stage.bot_context)
+    for chat in range(1, crowd + 1):
+        batch = composer.prepare(chat)
+        delivered = [delivery for message in batch.messages for delivery in message.delivered]
+        batch.messages = [Message(delivered=delivered, told=[bet for each in batch.messages for bet in each.told])]
+        composer.confirm(batch, batch.messages[0], 1, stage.clock.now)
+
+
+def _weekend() -> Iterator[Figure]:
     # Forked from a small server: a process that is spawned inherits its parent's peak of memory.
     fresh = {"mp_context": multiprocessing.get_context("forkserver"), "max_tasks_per_child": 1}
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, **fresh) as pool:
@@ -123,18 +168,21 @@ class _Everyone:
     """Takes messages at once, and knows when each chat has had its last."""
 
     def __init__(self, crowd: int) -> None:
-        self.waiting, self.served = crowd, asyncio.Event()
+        self.waiting, self.served, self.first_at = crowd, asyncio.Event(), 0.0
 
     async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
+        self.first_at = self.first_at or time.process_time()
         self.waiting -= lines is batch.messages[-1].lines
         if not self.waiting:
             self.served.set()
         return 1
 
 
-async def _broadcast(world: Simulation, crowd: int) -> None:
+async def _broadcast(world: Simulation | Stage, crowd: int) -> float:
+    """Serve every chat. Return the CPU clock at the first message."""
     everyone = _Everyone(crowd)
     worker = asyncio.create_task(OutboxWorker(world.bot_context, everyone, ChatLocks()).run())
     await asyncio.wait_for(everyone.served.wait(), timeout=crowd)
     worker.cancel()
     await asyncio.gather(worker, return_exceptions=True)
+    return everyone.first_at

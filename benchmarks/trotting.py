@@ -22,6 +22,7 @@ from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS, REDUCING
 from betting.pools.systems import system
+from bot import commands  # noqa: F401 - importing them registers them
 from bot.core.routing import CommandContext, typed
 from jobs.collecting.collect import collect
 from jobs.modelling.forecast import forecast

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
+from bot import commands  # noqa: F401 - importing them registers them
 from bot.core import routing
 from bot.core.language import ENGLISH, _, speaking, supported
 from bot.core.replies import Bold, Button, Reply, pack

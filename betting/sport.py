@@ -55,8 +55,6 @@ class Sport:
         rules = of_sport(self.name)[0].rules
         return None if rules is RULES["pool"] else rules
 
-    match_format = rules
-
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"
 

@@ -99,3 +99,12 @@ def pyramid(code: str) -> list[str]:
     """Return the divisions that a league exchanges teams with, and itself, from the top down."""
     name = competition_of(code).pyramid
     return [each.code for each in COMPETITIONS.values() if each.pyramid == name] if name else [code]
+
+
+def namespaces(sport: str) -> list[str]:
+    """Return the sport's own, which is named after it, and then any other."""
+    return list(dict.fromkeys([sport, *(each.namespace for each in of_sport(sport))]))
+
+
+def sport_of(namespace: str) -> str:
+    return next((each.sport for each in COMPETITIONS.values() if each.namespace == namespace), namespace)

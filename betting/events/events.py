@@ -16,6 +16,8 @@ from betting.prices.quotes import FeedQuotes, Quote, latest, standing_quotes
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
+Team = tuple[str, str]  # its namespace, and its name
+
 TIP_HORIZON = timedelta(days=4)  # how far ahead tips look, value tips aside
 VALUE_HORIZON = timedelta(days=7)
 FORECAST_HORIZON = timedelta(days=10)
@@ -64,6 +66,11 @@ class Event:
     called_off: bool
     feeds: Sequence[FeedQuotes]  # each feed's last word
     instant: datetime = field(compare=False)
+
+    @property
+    def teams(self) -> tuple[Team, Team]:
+        namespace = competition_of(self.competition).namespace
+        return (namespace, self.home), (namespace, self.away)
 
     def get(self, kind: type[F]) -> F | None:
         versions = self.versions(kind)

@@ -10,8 +10,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy.exc import SQLAlchemyError
-from sqlmodel import Session
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.constants import ChatID
 from telegram.error import TelegramError
@@ -20,17 +18,18 @@ from telegram.ext import ContextTypes
 from betting.words import N_
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
+from bot.adapters.pacing import Pace, Throttle
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
 from bot.adapters.sender import Sender
-from bot.adapters.throttle import Pace, Throttle
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
-from bot.core.context import BotContext
 from bot.core.language import _, speaking, supported
 from bot.core.replies import Reply, say
-from bot.core.routing import ADMINS_ONLY, CommandContext
+from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
-from storage.chats import chats
+from services import membership
+from services.access import ADMINS_ONLY
+from services.context import BotContext
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +76,7 @@ class UpdateHandler:
                 await self._press(update, update.callback_query)
             elif chat and message and (message.migrate_to_chat_id or message.migrate_from_chat_id):
                 old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
-                await self._change(old, lambda session: chats.renumber(session, old, new))
+                await self._change(old, partial(membership.renumber, new=new))
             elif chat and message and self._is_for_us(message):
                 await self._command(update, chat, message)
             elif update.my_chat_member:
@@ -102,9 +101,9 @@ class UpdateHandler:
     async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         chat, old, new = change.chat, change.old_chat_member, change.new_chat_member
         user = change.from_user
-        context = CommandContext(self._bot_context, chat.id, user.id, app_language=user.language_code or "")
+        context = CommandContext(self._bot_context, chat.id, user.id, language=supported(user.language_code))
         if not _is_in_chat(new):
-            await self._change(chat.id, lambda session: chats.unsubscribe(session, chat.id))
+            await self._change(chat.id, membership.stop)
         elif chat.type == Chat.CHANNEL:
             join = partial(join_channel, title=chat.title or "", can_post=_can_post(new, chat))
             async with self._in_order.of(chat.id):
@@ -136,7 +135,7 @@ class UpdateHandler:
             if name == "start" and message.sender_chat and message.sender_chat.id == chat.id:
                 self._admins.note_anonymous_start(chat.id)
             try:
-                if route.needs_admin or confirms:
+                if route.handler.access.needs_admin or confirms:
                     context.is_admin = await self._is_from_admin(message, context.user)
             except TelegramError:
                 await self._say(context, UNCHECKED)
@@ -182,7 +181,7 @@ class UpdateHandler:
                 self._begin(_toast(query, refusal))
                 return
             route = routing.pressed(press.data)
-            context.is_admin = context.is_admin or route.needs_admin  # or it would have been refused
+            context.is_admin = context.is_admin or route.handler.access.needs_admin  # or it would have been refused
             await self._answer(route.answer, context, pressed_in=press.message, query=query)
 
     async def _refusal(self, chat: Chat, context: CommandContext, press: Press) -> str:
@@ -190,7 +189,11 @@ class UpdateHandler:
         route, user = routing.pressed(press.data), context.user
         if chat.type == Chat.CHANNEL:  # a reader must not make it post
             return "" if await self._admins.includes(chat.id, user) else await _translated(context, CHANNEL_ADMINS_ONLY)
-        if chat.type == Chat.PRIVATE or not route.needs_admin or await self._admins.includes(chat.id, user):
+        if (
+            chat.type == Chat.PRIVATE
+            or not route.handler.access.needs_admin
+            or await self._admins.includes(chat.id, user)
+        ):
             return ""
         subscribes = route.handler is routing.BUTTONS["join"]
         if subscribes and await self._admins.may_have_started(chat.id, user):
@@ -205,9 +208,9 @@ class UpdateHandler:
         user = update.effective_user.id if update.effective_user and not is_shared else chat.id
         message = update.effective_message
         topic = message.message_thread_id if message and message.is_topic_message else None
-        language = update.effective_user.language_code if update.effective_user else None
+        language = supported(update.effective_user.language_code if update.effective_user else None)
         name = update.effective_user.first_name if update.effective_user else ""
-        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language or "", name)
+        return CommandContext(self._bot_context, chat.id, user, topic, chat.type == Chat.PRIVATE, language, name)
 
     async def _answer(
         self,
@@ -226,39 +229,28 @@ class UpdateHandler:
                 reply = say(reply.toast)
             chat = to or context.chat_id
             await self._replies.send(AddressedReply(reply, chat, context.user, context.topic, pressed_in, language))
-        if reply.new_language or self._menus.is_missing(context.chat_id, language, context.app_language):
-            known = await asyncio.to_thread(lambda: context.again().known)
+        if reply.new_language or self._menus.is_missing(context.chat_id, language, context.language):
+            known = await asyncio.to_thread(lambda: replace(context).known)
             await self._menus.set_for_chat(context.chat_id, known.preferences.language if known else None)
 
     async def _say(self, context: CommandContext, message: str) -> None:
         reply = say(await _translated(context, message))
         await self._replies.send(AddressedReply(reply, context.chat_id, context.user, context.topic))
 
-    async def _change(self, chat: int, change: Callable[[Session], None]) -> None:
-        def write() -> None:
-            with self._bot_context.database.write() as session:
-                change(session)
-
+    async def _change(self, chat: int, change: Callable[[CommandContext], None]) -> None:
         async with self._in_order.of(chat), self._locks.of(chat):
-            await asyncio.to_thread(write)
-
-
-def _language(context: CommandContext) -> str:
-    try:
-        return context.preferences.language
-    except SQLAlchemyError:  # the command meets the same fault, and answers for it
-        return supported(context.app_language)
+            await asyncio.to_thread(change, CommandContext(self._bot_context, chat, chat))
 
 
 def _spoken(handle: Callable[[CommandContext], Reply], context: CommandContext) -> tuple[Reply, str]:
-    """The reply, and its language."""
-    language = _language(context)
+    """Return the reply, and its language."""
+    language = context.spoken
     with speaking(language):
         return handle(context), language
 
 
 async def _translated(context: CommandContext, message: str, **values: object) -> str:
-    with speaking(await asyncio.to_thread(_language, context.again())):
+    with speaking(await asyncio.to_thread(lambda: replace(context).spoken)):
         return _(message, **values)
 
 

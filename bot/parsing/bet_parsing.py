@@ -2,17 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from betting.bets.money import Money
 from betting.errors import UserError
 from betting.prices.bookmakers import known_names
-from bot.core.language import pgettext, with_meanings
+from bot.core.language import Keywords
 from bot.parsing import bet_figures
 from bot.parsing.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
-from bot.parsing.input_parsing import among, has_every_word, plain, sides
-from bot.parsing.own_bet_terms import is_line
+from bot.parsing.keywords import sides
+from services.names import among, has_every_word, plain
+from services.search import When
 
+KEYWORDS = Keywords("typed in a bet", "draw over under to win goals points handicap at next last")
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
 SELECTIONS = {"draw": "draw", "x": "draw", "over": "over", "under": "under"}
@@ -21,6 +22,7 @@ WINS = "win", "wins", "ml"
 PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
 NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
 AT = "@"
+LONGEST_LINE = 500
 # Other ways to write the same, in the order in which they are replaced.
 SPELLINGS = (
     (r"[−–]", "-"),
@@ -35,14 +37,6 @@ SPELLINGS = (
     (r"(?<!\S)(?:at|odds)(?!\S)|@", f" {AT} "),
     (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
 )
-
-
-class When(Enum):
-    CURRENT = auto()  # the match that is under way, or else the next, or else the last
-    NEXT = auto()
-    LAST = auto()
-
-
 WHEN = {"next": When.NEXT, "last": When.LAST}
 
 
@@ -98,8 +92,12 @@ def bookmaker_named(text: str) -> str:
     return fitting.pop() if len(fitting) == 1 else text[:30]
 
 
+def is_line(line: float | None) -> bool:
+    return line is not None and abs(line) <= LONGEST_LINE and line % 0.25 == 0
+
+
 def _words(text: str) -> list[str]:
-    text = with_meanings(" ".join(text[:200].split()), _keywords)
+    text = KEYWORDS.in_english(" ".join(text[:200].split()))
     for pattern, plainer in SPELLINGS:
         text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
     return text.split()
@@ -188,19 +186,3 @@ def _bookmakers_like(text: str) -> set[str]:
     if same := {name for name in known_names() if plain(name).replace(" ", "") == joined}:
         return same
     return {name for name in among(text, known_names()) if len(joined) > 2 and has_every_word(name, text)}
-
-
-def _keywords() -> dict[str, str]:
-    return {
-        "draw": pgettext("typed in a bet", "draw"),
-        "over": pgettext("typed in a bet", "over"),
-        "under": pgettext("typed in a bet", "under"),
-        "to": pgettext("typed in a bet", "to"),
-        "win": pgettext("typed in a bet", "win"),
-        "goals": pgettext("typed in a bet", "goals"),
-        "points": pgettext("typed in a bet", "points"),
-        "handicap": pgettext("typed in a bet", "handicap"),
-        "at": pgettext("typed in a bet", "at"),
-        "next": pgettext("typed in a bet", "next"),
-        "last": pgettext("typed in a bet", "last"),
-    }

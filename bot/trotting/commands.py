@@ -1,64 +1,123 @@
-"""/v75 and the other games: the round that is being run, the systems that the chat holds, or one for any budget."""
+"""/v75 and the other games, and the buttons that build a system.
 
-from datetime import timedelta
+Each button names the state that it leads to, so that it can be pressed twice.
+"""
+
+from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
+
 from betting.errors import UserError
-from betting.events.events import Event
-from betting.pools.facts import Card
-from betting.pools.games import GAMES, RUNS_FOR
-from betting.pools.systems import next_round, rounds_of
+from betting.pools.choices import LEAST_CHANCE, NO_CHOICES, Choices, Horse, LeastDividend, RankCount
+from betting.pools.games import GAMES
+from betting.pools.pickers import REDUCING
+from betting.pools.systems import next_round
 from betting.words import N_
-from bot.core.replies import Reply
-from bot.core.routing import CommandContext, command
+from bot.core.language import _
+from bot.core.replies import Button, Reply
+from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.trotting import legs, system_buttons, systems
-from bot.trotting.system_editor import SPORT, USUAL, SystemEditor
-from bot.trotting.system_screens import system_screen
+from bot.trotting.conditions import DIVIDEND, DIVIDENDS, KEYS, SUBJECTS, condition_on
+from bot.trotting.race_cards import MODES
+from bot.trotting.system_screens import AIMS, Screens
 from bot.trotting.system_words import changed_by
-from storage.chats import held_systems
-from storage.events import facts, forecasts
+from services import system_bets
+from services.access import OutOfDate
+from services.systems import SPORT, SystemEditor, coming_rounds
+from storage.chats.system_drafts import Draft
 
 SUMMARY = N_("a system for any budget: /v75 300; also /v85, /v86, /gs75, /v64 and /v65")
+RANKS = {str(rank): rank for rank in LEAST_CHANCE}
 
 
 def ask(game: str, context: CommandContext, words: str) -> Reply:
-    """With any words, it builds a system for the next round that is open."""
-    with context.bot.database.read() as session:
-        board = forecasts.board(session, context.bot.sport(SPORT), context.now)
-    event = next_round(game, board.events.values())
-    if not (words and event) and (running := _running(context, game)):
-        return _running_round(context, running, event)
+    """With any words, build a system for the next round that is open."""
+    rounds, formatter = coming_rounds(context), context.formatter
+    event = next_round(game, rounds.events.values())
+    if not (words and event) and (running := system_bets.running_round(context, game)):
+        held = system_bets.held(context, running.id)
+        said = [*legs.round_so_far(running, held, with_coupons=True), [legs.freshness(running, bool(held), formatter)]]
+        return Reply(said, [[Button(_("Next round"), f"system:{event.id}::")]] if event else [])
     if event is None:
         raise UserError("No {game} round is listed just now. ATG puts out a card some five days ahead.", game=game)
-    if not words and (held := _held(context, event)):
-        return held
-    editor = SystemEditor(context, event, board.forecasts[USUAL.model].get(event.id))
-    return system_screen(editor, changed_by(editor.resumed(), words))
-
-
-def _running(context: CommandContext, game: str) -> Event | None:
-    with context.bot.database.read() as session:
-        recent = facts.events(session, SPORT, context.now, context.now.date() - timedelta(1))
-    begun = (event for event in rounds_of(game, recent) if timedelta() <= context.now - event.start < RUNS_FOR)
-    return next((event for event in begun if event.get(Card) and not (event.ended or event.called_off)), None)
-
-
-def _running_round(context: CommandContext, event: Event, coming: Event | None) -> Reply:
-    with context.bot.database.read() as session:
-        held = held_systems.of_chat(session, context.chat_id, event.id)
-    said = [*legs.round_so_far(event, held, with_coupons=True), [legs.freshness(event, bool(held), context.formatter)]]
-    return Reply(said, [[system_buttons.next_round(coming.id)]] if coming else [])
-
-
-def _held(context: CommandContext, event: Event) -> Reply | None:
-    with context.bot.database.read() as session:
-        held = held_systems.of_chat(session, context.chat_id, event.id)
-    if not held:
-        return None
-    said = [[*systems.coupon(each.system, context.formatter, event), systems.booked_as(each.own_bet)] for each in held]
-    buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
-    return Reply(said, [*buttons, system_buttons.building(event.id, held[-1].system)])
+    if not words and (held := system_bets.held(context, event.id)):
+        said = [[*systems.coupon(each.system, formatter, event), systems.booked_as(each.own_bet)] for each in held]
+        buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
+        return Reply(said, [*buttons, system_buttons.building(held[-1].system)])
+    editor = SystemEditor(context, rounds, event.id)
+    return Screens(context, editor).system(changed_by(editor.resumed(), words))
 
 
 for _game in GAMES:
     command(_game.lower(), SUMMARY if _game == "V75" else "", sport=SPORT, rank=12)(partial(ask, _game))
+
+
+@button("system", f"{NUMBER}:(-?[0-9]{{1,16}})?:(.*)", sport=SPORT)
+def press(context: CommandContext, event: str, player: str, action: str) -> Reply:
+    """Edit the player's own screen. Any other message stays as it is, and whoever pressed gets a new one."""
+    editor = SystemEditor(context, coming_rounds(context), int(event))
+    draft, is_own = editor.resumed(), player == str(context.user)
+    if player and (is_own or draft.choices == NO_CHOICES):  # a member with none goes on from another's
+        draft = editor.saved(int(player)) or draft
+    return replace(_act(Screens(context, editor), editor, draft, action.split(":")), edit=is_own)
+
+
+def _act(screens: Screens, editor: SystemEditor, draft: Draft, action: list[str]) -> Reply:
+    legs = [str(leg) for leg in range(1, len(editor.card.races) + 1)]
+
+    def changed(choices: Choices) -> Draft:
+        return structs.replace(draft, choices=choices)
+
+    match action:
+        case [""]:
+            return screens.system(draft)
+        case ["clear"]:
+            return screens.system(changed(NO_CHOICES))
+        case ["aim", picker] if picker in AIMS:
+            if draft.choices.conditions and picker != REDUCING:
+                raise UserError("A system with conditions is always reduced. Remove them to get one coupon.")
+            return screens.system(structs.replace(draft, picker=picker))
+        case ["leg", leg, mode] if leg in legs and mode in MODES:
+            return screens.card(draft, int(leg), mode)
+        case ["leg", leg, mode, number, state] if leg in legs and number in map(str, editor.pool.chances[int(leg) - 1]):
+            choices = _marked(draft.choices, Horse(int(leg), int(number)), mode, state)
+            return screens.card(changed(choices), int(leg), mode)
+        case ["conditions", subject] if subject in ("", *SUBJECTS):
+            return screens.conditions(draft, subject)
+        case ["drop", subject] if subject in SUBJECTS:
+            return screens.conditions(changed(draft.choices.drop(condition_on(draft.choices, subject))), "")
+        case ["least", subject, kronor] if subject == DIVIDEND and kronor in map(str, DIVIDENDS):
+            return screens.conditions(changed(draft.choices.require(LeastDividend(int(kronor) * 100))), subject)
+        case ["least" | "most" as end, subject, count] if subject in (*RANKS, KEYS) and count in ("0", *legs):
+            choices = _counted(draft.choices, subject, end, int(count), len(legs))
+            return screens.conditions(changed(choices), subject)
+    raise OutOfDate
+
+
+def _marked(choices: Choices, horse: Horse, mode: str, state: str) -> Choices:
+    match mode, state:
+        case "lock", "on":
+            return choices.lock(horse)
+        case "exclude", "on":
+            return choices.exclude(horse)
+        case "lock" | "exclude", "off":
+            return choices.free(horse)
+        case "key", "on" | "off":
+            horses = {*choices.keys.horses, horse} if state == "on" else set(choices.keys.horses) - {horse}
+            return choices.with_keys(structs.replace(choices.keys, horses=tuple(sorted(horses))))
+        case "rank", _ if state in RANKS:
+            return choices.rank(horse, RANKS[state])
+    raise OutOfDate
+
+
+def _counted(choices: Choices, subject: str, end: str, count: int, legs: int) -> Choices:
+    """Set one end of a range, to which the other gives way. A rank that may be in any number of legs is dropped."""
+    old = condition_on(choices, subject)
+    assert not isinstance(old, LeastDividend)
+    most = legs if old.most is None else old.most
+    least, most = (count, max(most, count)) if end == "least" else (min(old.least, count), count)
+    new = structs.replace(old, least=least, most=None if most >= legs else most)
+    if isinstance(new, RankCount):
+        return choices.drop(old) if new == RankCount(new.rank) else choices.require(new)
+    return choices.with_keys(new)

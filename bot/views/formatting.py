@@ -1,49 +1,39 @@
 """Times, odds and names, as one chat wants them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 from babel.dates import format_date
 
+from betting.bets import wording
 from betting.bets.money import Money
-from betting.bets.outcomes import LegOutcome, Void
+from betting.bets.outcomes import LegOutcome
 from betting.bets.wagers import FixedOddsWager, Leg
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.preferences import Preferences
-from betting.prices.markets import MarketCode, Pick
+from betting.prices.markets import Pick
 from betting.prices.odds import LONGEST, written, written_at_least
-from betting.words import N_
 from bot.core.language import _, spoken
 from bot.views.numbers import amount, local
 
-SELECTIONS = {"draw": N_("Draw"), "over": N_("Over"), "under": N_("Under")}
-VOID = {
-    Void.MOVED: N_("moved"),
-    Void.STARTED: N_("already started"),
-    Void.ABANDONED: N_("abandoned"),
-    Void.AWARDED: N_("awarded"),
-    Void.WITHDRAWN: N_("result withdrawn"),
-    Void.NOT_PLAYED: N_("not played"),
-    Void.CANCELLED: N_("cancelled"),
-    Void.UNDELIVERED: N_("not delivered in time"),
-}
+_written = lru_cache(maxsize=256)(format_date)  # Babel is slow, and every chat is told of the same few days
 
 
 @dataclass(frozen=True, slots=True)
 class Formatter:
     preferences: Preferences
     now: datetime
-    competitions: Mapping[str, str]
 
     def time(self, instant: datetime) -> str:
         return f"{self.preferences.local(instant):%H:%M}"
 
     def day(self, instant: datetime) -> str:
-        return format_date(self.preferences.local(instant), "EEE d MMMM", locale=spoken())
+        return _written(self.preferences.local(instant).date(), "EEE d MMMM", spoken())
 
     def weekday(self, instant: datetime, *, short: bool = False) -> str:
-        return format_date(self.preferences.local(instant), "EEE" if short else "EEEE", locale=spoken())
+        return _written(self.preferences.local(instant).date(), "EEE" if short else "EEEE", spoken())
 
     def moment(self, instant: datetime) -> str:
         """With the weekday alone within three days of today, where each weekday comes only once."""
@@ -60,9 +50,6 @@ class Formatter:
         """A price below which there is no value, so it is never rounded down, nor up past the one that is offered."""
         return local(written_at_least(lowest, self.preferences.odds_format, offered))
 
-    def competition(self, code: str) -> str:
-        return self.competitions.get(code, code)
-
     def backed(self, leg: Leg) -> str:
         return _("{selection} at {odds}", selection=selection(leg.pick, leg), odds=self.odds(leg.odds))
 
@@ -72,16 +59,11 @@ def match(leg: Leg | Event) -> str:
 
 
 def selection(pick: Pick, teams: Leg | Event) -> str:
-    name = {"home": teams.home, "away": teams.away}.get(pick.selection) or _(SELECTIONS[pick.selection])
-    if pick.line is None:
-        return name
-    if pick.market == MarketCode.HANDICAP:
-        return f"{name} " + local(f"{(pick.line if pick.selection == 'home' else -pick.line) + 0.0:+g}")
-    return f"{name} " + local(f"{pick.line:g}")
+    return wording.selection(pick, teams, word=_, figure=local)
 
 
 def void_reason(leg: LegOutcome) -> str:
-    return _(VOID[leg.void]) if leg.void else ""
+    return _(wording.VOID[leg.void]) if leg.void else ""
 
 
 def multiple(legs: int) -> str:
@@ -96,3 +78,8 @@ def backed_at(wager: FixedOddsWager, formatter: Formatter) -> str:
     if len(wager.legs) == 1:
         return formatter.backed(wager.legs[0])
     return _("{selection} at {odds}", selection=multiple(len(wager.legs)), odds=formatter.odds(wager.odds))
+
+
+def competition(code: str) -> str:
+    row = competition_of(code)
+    return row.translations.get(spoken(), row.name)

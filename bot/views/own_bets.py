@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from betting.bets.money import Money
 from betting.bets.own_bets import has_expectation
-from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Wager
+from betting.pools.shares import split
 from betting.records.record import Record
 from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph, Reply
-from bot.parsing.own_bet_terms import Terms
+from bot.parsing.own_bet_terms import packed
 from bot.trotting import systems
 from bot.views import bets, records
 from bot.views.formatting import Formatter, match
 from bot.views.numbers import amount, percent, signed
+from services.own_bets import Terms
+from storage.chats.system_shares import Holding
 from storage.money.own_bets import OwnBet
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
@@ -21,15 +24,11 @@ FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of t
 def bet_button(wager: FixedOddsWager, label: str = "") -> Button:
     """For a single. It holds the price that it was shown with, so it works however late it is pressed."""
     (leg,) = wager.legs
-    return Button(label or _("I bet this"), f"bet:{Terms(leg.event, leg.pick, leg.odds, wager.bookmaker).packed()}")
+    return Button(label or _("I bet this"), f"bet:{packed(Terms(leg.event, leg.pick, leg.odds, wager.bookmaker))}")
 
 
 def undo_button(own: OwnBet) -> Button:
     return Button(_("Undo"), f"undo:{own.bet.id}")
-
-
-def stake_buttons(terms: Terms, stakes: Sequence[Money]) -> list[Button]:
-    return [Button(amount(stake), f"stake:{stake}:{terms.packed()}") for stake in stakes]
 
 
 def usage() -> list[Paragraph]:
@@ -127,3 +126,18 @@ def _terms(wager: Wager, formatter: Formatter) -> list[str]:
     for leg in wager.legs:
         said += [f"{match(leg)} · {formatter.moment(leg.start)}", formatter.backed(leg)]
     return [*said[:-1], ", ".join(filter(None, (said[-1], wager.bookmaker)))]
+
+
+def share_lines(bet: Bet, holdings: Sequence[Holding]) -> list[str]:
+    """List each member's cost in a group's system, and once it is settled, his payout."""
+    if not holdings:
+        return []
+    counts = [holding.shares for holding in holdings]
+    said: list[str] = [Bold(_("Shares in bet #{number}", number=bet.id))]
+    for holding, cost, paid in zip(holdings, split(bet.stake, counts), split(bet.payout or 0, counts), strict=True):
+        parts = [holding.name or _("A member"), ngettext("{count} share", "{count} shares", holding.shares)]
+        parts.append(_("cost {amount} kr", amount=amount(cost)))
+        if bet.outcome:
+            parts.append(_("payout {amount} kr", amount=amount(paid)))
+        said.append(" · ".join(parts))
+    return said

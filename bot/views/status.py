@@ -12,7 +12,7 @@ from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter
 from bot.views.names import unknown_names
-from bot.views.operator_notices import backfill_line, problem_text
+from bot.views.notices import backfill_line, problem_text
 from bot.views.strategies import sport_title
 from storage.db.tables import UnknownNameRow
 from storage.status.health import Activity, Component, Health
@@ -51,16 +51,6 @@ def status(
         _("Unknown names"): unknown_names(unknown, alias, MOST_NAMES),
     }
     return [head, *([Bold(title), *lines] for title, lines in sections.items() if lines)]
-
-
-def hint() -> str:
-    return _("/run JOB starts a job now, and /alias lists unknown and learnt names.")
-
-
-def starting(job: str, sports: Sequence[str]) -> str:
-    if sports:
-        return _("Starting {job} for {sports}. /status shows how it went.", job=job, sports=", ".join(sports))
-    return _("Starting {job}. /status shows how it went.", job=job)
 
 
 def _verdict(health: Health, outlooks: Outlooks) -> str:

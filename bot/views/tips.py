@@ -6,21 +6,19 @@ from datetime import datetime
 from betting.bets.money import Money
 from betting.bets.settlement import has_moved
 from betting.bets.wagers import Bet, FixedOddsWager, Wager, opposed_leg
-from betting.events.events import Event
-from betting.forecasts.forecasts import MatchForecast
 from betting.prices.offers import STALE
-from betting.sport import Sport
 from betting.tips.journal import Why
 from betting.words import N_
-from bot.core.language import _, ngettext
+from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
-from bot.delivery.booking import Objection
-from bot.views.formatting import Formatter, backed_at, match, selection, stake_words
+from bot.views.formatting import Formatter, backed_at, competition, match, selection, stake_words
 from bot.views.lines import needs
 from bot.views.matches import outlook
 from bot.views.numbers import amount, percent
 from bot.views.own_bets import bet_button
 from bot.views.strategies import sport_title
+from services.matches import Match
+from services.tips import ListedPick
 
 GONE = {
     Why.NO_VALUE: N_("The value has gone: the prices have moved"),
@@ -36,13 +34,10 @@ GONE_IN_BRIEF = {
 }
 
 
-def value_tip(
-    wager: FixedOddsWager, stake: Money | None, objection: Objection | None, formatter: Formatter
-) -> list[str]:
+def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) -> list[str]:
     title, *rest = _terms(wager, formatter)
     advice = _advice(wager, formatter) + ("" if stake is None else f" · {stake_words(stake)}")
-    unbooked = [not_booked(objection, wager, formatter)] if objection else []
-    return [Bold(title), *rest, worth(wager), advice, *unbooked]
+    return [Bold(title), *rest, worth(wager), advice]
 
 
 def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None) -> list[Button]:
@@ -54,11 +49,11 @@ def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = N
 
 def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:
     """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
-    is_void = why is Why.MOVED
-    title, *rest = _terms(told, formatter, is_gone=True, start=None if is_void else start)
+    has_moved_far = why is Why.MOVED
+    title, *rest = _terms(told, formatter, is_gone=True, start=None if has_moved_far else start)
     price = rest[:1] if len(told.legs) == 1 else rest
-    rest = [] if is_void else [*_new_start(told, start, formatter), *_stands(held, start, formatter)]
-    return [title, *price, Bold(_(GONE[why])), *rest]
+    new_start = [] if has_moved_far else _new_start(told, start, formatter)
+    return [title, *price, Bold(_(GONE[why])), *new_start, *_stands(held, start, formatter)]
 
 
 def value_now(
@@ -71,7 +66,8 @@ def value_now(
     return [Bold(title), *rest, worth(best), advice, *news]
 
 
-def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter, number: int) -> Paragraph:
+def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragraph:
+    wager = pick.wager
     what = " + ".join(map(match, wager.legs))
     backed = backed_at(wager, formatter)
     if len(wager.legs) > 1:
@@ -82,10 +78,10 @@ def value_in_list(wager: FixedOddsWager, held: Bet | None, formatter: Formatter,
         worth(wager),
         _advice(wager, formatter),
     ]
-    if held and is_as_offered(held, wager):
-        said[-1] += f" · {stake_words(held.stake)}"
-    elif held:
-        said.append(_("Booked: {bet}", bet=held_terms(held, formatter)))
+    if pick.stake is not None:
+        said[-1] += f" · {stake_words(pick.stake)}"
+    elif pick.held:
+        said.append(_("Booked: {bet}", bet=held_terms(pick.held, formatter)))
     return said
 
 
@@ -97,50 +93,12 @@ def gone_lines(gone: Sequence[tuple[FixedOddsWager, Why]], formatter: Formatter)
     return said
 
 
-def forecasts_only(sport: Sport, coming: Sequence[tuple[Event, MatchForecast]], formatter: Formatter) -> Paragraph:
-    assert sport.match_format
-    said: list[str] = [Bold(_("{sport}: no prices yet, so forecasts and no bets", sport=sport_title(sport)))]
-    for event, forecast in coming:
-        said.append(
-            f"{match(event)} · {formatter.moment(event.start)} · {outlook(event, sport.match_format, forecast)}"
-        )
-    return said
+def forecasts_only(coming: Sequence[Match], formatter: Formatter) -> Paragraph:
+    title = Bold(_("{sport}: no prices yet, so forecasts and no bets", sport=sport_title(coming[0].sport)))
+    return [title, *(f"{match(one.event)} · {formatter.moment(one.event.start)} · {outlook(one)}" for one in coming)]
 
 
-def being_checked(tips: int) -> str:
-    return ngettext(
-        "The prices of {count} tip are being checked. Ask again in a moment.",
-        "The prices of {count} tips are being checked. Ask again in a moment.",
-        tips,
-    )
-
-
-def outside_filters(tips: int) -> str:
-    return ngettext(
-        "{count} value tip is outside your filters (/settings).",
-        "{count} value tips are outside your filters (/settings).",
-        tips,
-    )
-
-
-def no_tips(*, is_choosy: bool) -> str:
-    if is_choosy:
-        return _("No tip is open at your bookmakers and in your leagues (/settings).")
-    return _("No tip is open just now.")
-
-
-def no_value(*, is_choosy: bool) -> str:
-    if is_choosy:
-        return _("Nothing is value at your bookmakers and in your leagues just now (/settings).")
-    return _("Nothing is value just now. Value is rare, and often gone within the hour.")
-
-
-def follows_nothing() -> str:
-    return _("You follow no strategy, so you get no tips. Choose one with /follow.")
-
-
-def not_booked(objection: Objection, wager: Wager, formatter: Formatter) -> str:
-    held = objection.held
+def not_booked(held: Wager | None, wager: Wager, formatter: Formatter) -> str:
     if held is None:
         return _("Not booked: your bankroll cannot cover it")
     if leg := opposed_leg(held, wager):
@@ -162,11 +120,6 @@ def held_terms(bet: Bet, formatter: Formatter) -> str:
     assert isinstance(bet.wager, FixedOddsWager)
     stake, odds = amount(bet.stake), formatter.odds(bet.wager.odds)
     return _("{stake} at {odds}, {bookmaker}", stake=stake, odds=odds, bookmaker=bet.wager.bookmaker)
-
-
-def is_as_offered(bet: Bet, offer: FixedOddsWager) -> bool:
-    held = bet.wager
-    return isinstance(held, FixedOddsWager) and (held.bookmaker, held.odds) == (offer.bookmaker, offer.odds)
 
 
 def is_old(wager: FixedOddsWager, formatter: Formatter) -> bool:
@@ -191,8 +144,9 @@ def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str
     """A bet that was booked for another start than its tip's can be void on its own."""
     if held is None or not isinstance(held.wager, FixedOddsWager):
         return []
-    is_void = len(held.wager.legs) == 1 and has_moved(held.wager.legs[0], start)
-    return [] if is_void else [_("Your bet stands: {bet}", bet=held_terms(held, formatter))]
+    if len(held.wager.legs) == 1 and has_moved(held.wager.legs[0], start):
+        return [_("Your bet is void, unless the match is played within 48 hours of its old start.")]
+    return [_("Your bet stands: {bet}", bet=held_terms(held, formatter))]
 
 
 def _terms(
@@ -203,7 +157,7 @@ def _terms(
     if len(wager.legs) > 1:
         return [f"{mark} {price} · {when}", *(f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs)]
     (leg,) = wager.legs
-    title = f"{mark} {match(leg)} · {formatter.competition(leg.competition)} · {when}"
+    title = f"{mark} {match(leg)} · {competition(leg.competition)} · {when}"
     return [title, price, *filter(None, [needs(leg.pick)])]
 
 

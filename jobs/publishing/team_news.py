@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from betting.events.events import Event
+from betting.events.events import Event, Team
 from betting.forecasts.board import BLEND
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
@@ -45,5 +45,5 @@ def _subject(event: Event, forecast: set[int], now: datetime) -> str:
     return FORECAST if event.id in forecast and not event.called_off else ""
 
 
-def _audience(event: Event) -> tuple[tuple[str, str], datetime]:
-    return (event.home, event.away), event.start + UNDER_WAY
+def _audience(event: Event) -> tuple[tuple[Team, Team], datetime]:
+    return event.teams, event.start + UNDER_WAY

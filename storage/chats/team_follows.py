@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from datetime import date, datetime, timedelta
 
 import msgspec
-from sqlalchemy import insert
+from sqlalchemy import insert, tuple_
 from sqlmodel import Session, col, delete, or_, select
 
+from betting.competitions.competition import namespaces
+from betting.events.events import Team
 from betting.events.facts import Score
 from storage.chats import outbox
 from storage.chats.outbox import News
-from storage.db.tables import ChatRow, EventRow, OutboxRow, TeamFollowRow, TeamNewsRow
+from storage.db.tables import ChatRow, EventRow, TeamFollowRow, TeamNewsRow
 
 FORECAST = "forecast"
 MARKS_KEPT = timedelta(days=14)  # longer than a result is news; a match that is put off longer gets a new forecast
@@ -30,7 +32,7 @@ def subject_of(score: Score) -> str:
 
 
 def followed(session: Session, chat: int) -> list[tuple[str, str]]:
-    """Each with its sport's name."""
+    """Return each with its namespace."""
     own = select(TeamFollowRow.sport, TeamFollowRow.team).where(TeamFollowRow.chat_id == chat)
     return sorted((sport, team) for sport, team in session.exec(own))
 
@@ -44,16 +46,16 @@ def set_follow(session: Session, chat: int, sport: str, team: str, follows: bool
 
 
 def followed_matches(session: Session, sport: str, days: tuple[date, date]) -> Sequence[int]:
-    teams = select(TeamFollowRow.team).where(TeamFollowRow.sport == sport)
+    teams = select(TeamFollowRow.team).where(col(TeamFollowRow.sport).in_(namespaces(sport)))
     near = EventRow.sport == sport, EventRow.last_day >= days[0], EventRow.first_day <= days[1]
     plays = or_(col(EventRow.home).in_(teams), col(EventRow.away).in_(teams))
     return session.exec(select(EventRow.id).where(*near, plays)).all()
 
 
-def untold(session: Session, news: TeamNews, teams: Collection[str], followed_by: datetime) -> Sequence[int]:
+def untold(session: Session, news: TeamNews, teams: Collection[Team], followed_by: datetime) -> Sequence[int]:
     """The subscribed chats that have followed one of the teams since that instant or longer, and lack this news."""
     told = select(TeamNewsRow.chat_id).where(TeamNewsRow.event_id == news.event, TeamNewsRow.subject == news.subject)
-    follows = TeamFollowRow.sport == news.sport, col(TeamFollowRow.team).in_(teams), TeamFollowRow.since <= followed_by
+    follows = tuple_(col(TeamFollowRow.sport), col(TeamFollowRow.team)).in_(teams), TeamFollowRow.since <= followed_by
     query = select(TeamFollowRow.chat_id).join(ChatRow).where(*follows, col(ChatRow.subscribed))
     return session.exec(query.where(col(TeamFollowRow.chat_id).not_in(told)).distinct()).all()
 
@@ -70,5 +72,5 @@ def post(session: Session, news: TeamNews, chats: Collection[int], deadline: dat
         session.exec(delete(TeamNewsRow).where(col(TeamNewsRow.at) < now - MARKS_KEPT))
 
 
-def news_of(row: OutboxRow) -> TeamNews:
+def news_of(row: outbox.Pending) -> TeamNews:
     return msgspec.json.decode(row.body, type=TeamNews)

@@ -9,11 +9,12 @@ from sys import intern
 from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
-from betting.events.events import Event, EventHistory, FactVersion
+from betting.events.events import Event, EventHistory, FactVersion, Team
 from betting.events.facts import KINDS, Role
 from storage.db.driver import JSON_LIST, execute, instant_of
 from storage.db.tables import EventRow, FactRow
 from storage.events import quotes
+from storage.identity.names import plays
 
 _NAMES = f"SELECT id, competition, home, away, key FROM event WHERE id IN {JSON_LIST}"
 _FACTS = (
@@ -50,10 +51,9 @@ def of_competition(
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.competition) == competition, *near)
 
 
-def of_team(session: Session, sport: str, team: str, since: date, now: datetime) -> list[Event]:
-    """Its matches from a day on, by their starts."""
-    plays = (col(EventRow.home) == team) | (col(EventRow.away) == team)
-    return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since, plays)
+def of_team(session: Session, team: Team, since: date, now: datetime) -> list[Event]:
+    """Return its matches in every competition from a day on, by their starts."""
+    return _as_of(session, now, col(EventRow.last_day) >= since, plays(team))
 
 
 def ids_from(session: Session, sport: str, competitions: Collection[str], since: date) -> set[int]:

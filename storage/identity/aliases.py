@@ -6,13 +6,14 @@ from difflib import get_close_matches
 
 from sqlmodel import Session, col, select
 
+from betting.competitions.competition import namespaces, sport_of
 from betting.errors import UserError
 from betting.events.reports import EVERY_SOURCE
 from betting.sport import Sport
 from storage.db.tables import AliasRow
 from storage.events import changed_events
 from storage.identity import clashes, merging
-from storage.identity.names import Names, forget_known, namespaces, sport_of, teams
+from storage.identity.names import Names, forget_known, teams
 from storage.status import job_state
 
 LONGEST = 80

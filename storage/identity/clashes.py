@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, select
 
 from betting.competitions.competition import competition_of
 from betting.events.events import Event
@@ -16,7 +16,7 @@ from betting.events.facts import Schedule
 from betting.events.team_names import resembles
 from storage.db.tables import EventRow
 from storage.events import facts
-from storage.identity.names import within
+from storage.identity.names import plays
 
 
 class Clash(NamedTuple):
@@ -90,8 +90,7 @@ def proof_of_two(session: Session, namespace: str, names: tuple[str, str]) -> da
 
 
 def matches_of(session: Session, namespace: str, team: str) -> list[EventRow]:
-    plays = within(namespace), or_(EventRow.home == team, EventRow.away == team)
-    return list(session.exec(select(EventRow).where(*plays, col(EventRow.merged_into).is_(None))))
+    return list(session.exec(select(EventRow).where(plays((namespace, team)))))
 
 
 def _opponent(match: EventRow, team: str) -> tuple[bool, str]:

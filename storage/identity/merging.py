@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, select, update
 
-from betting.competitions.competition import competition_of
+from betting.competitions.competition import competition_of, sport_of
 from betting.events.events import Event
 from betting.events.reports import EVERY_SOURCE
 from storage.db.state import State
 from storage.db.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
 from storage.events import changed_events, facts
 from storage.identity.clashes import matches_of
-from storage.identity.names import sport_of, within
+from storage.identity.names import within
 
 MOVE = timedelta(days=3)  # by which a fixture often differs from the day on which it is played
 _MERGES = State("merges", int)

@@ -19,7 +19,7 @@ from betting.events.team_names import are_same_kind, is_placeholder, resembles
 from storage.db.tables import AliasRow, EventRow
 from storage.events import facts
 from storage.identity import merging
-from storage.identity.names import Names, note_unknown, within
+from storage.identity.names import Names, note_unknown, plays, within
 
 DAY = timedelta(days=1)
 SAME_START = timedelta(hours=1)  # sources round a start differently, and one that is delayed drifts
@@ -132,5 +132,4 @@ def _has_no_match_of_its_own(session: Session, names: Names, team: str) -> bool:
     """Say whether a stored team may be just a spelling: it has no league, or no other match than the one in hand."""
     if team in names.cup_only or team in names.vetted:
         return team in names.cup_only
-    plays = within(names.namespace), (col(EventRow.home) == team) | (col(EventRow.away) == team)
-    return session.exec(select(func.count()).where(*plays)).one() == 1
+    return session.exec(select(func.count()).where(plays((names.namespace, team)))).one() == 1

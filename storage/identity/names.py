@@ -7,7 +7,8 @@ from functools import cached_property
 from sqlalchemy import ColumnElement, union
 from sqlmodel import Session, col, select
 
-from betting.competitions.competition import COMPETITIONS, Competition, competition_of, of_sport
+from betting.competitions.competition import Competition, competition_of, of_sport, sport_of
+from betting.events.events import Team
 from betting.events.reports import EVERY_SOURCE, Aliases, source_of
 from betting.events.team_names import are_same_kind, resembles
 from storage.db.tables import AliasRow, EventRow, UnknownNameRow
@@ -78,15 +79,6 @@ class Names:
         return found
 
 
-def namespaces(sport: str) -> list[str]:
-    """Return the sport's own, which is named after it, and then any other."""
-    return list(dict.fromkeys([sport, *(each.namespace for each in of_sport(sport))]))
-
-
-def sport_of(namespace: str) -> str:
-    return next((each.sport for each in COMPETITIONS.values() if each.namespace == namespace), namespace)
-
-
 def within(namespace: str) -> ColumnElement[bool]:
     """Return the condition that an event is between teams of this namespace."""
     sport = sport_of(namespace)
@@ -94,6 +86,12 @@ def within(namespace: str) -> ColumnElement[bool]:
     own = [each.code for each in of_sport(sport) if each.namespace == namespace]
     code = col(EventRow.competition)
     return (col(EventRow.sport) == sport) & (code.not_in(others) if namespace == sport else code.in_(own))
+
+
+def plays(team: Team) -> ColumnElement[bool]:
+    """Return the condition that an event is one of this team's matches."""
+    sides = (col(EventRow.home) == team[1]) | (col(EventRow.away) == team[1])
+    return within(team[0]) & sides & col(EventRow.merged_into).is_(None)
 
 
 def teams(session: Session, namespace: str) -> list[str]:

@@ -22,7 +22,7 @@ def status(cli: typer.Context) -> None:
 
     context = job_context(cli)
     now = context.clock()
-    formatter = Formatter(Preferences(zone=settings_of(cli).timezone), now, {})
+    formatter = Formatter(Preferences(zone=settings_of(cli).timezone), now)
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
         outlooks = [(sport, readiness.outlook(session, sport, now)) for sport in context.sports]

@@ -59,7 +59,7 @@ def system(
     context = replace(job_context(cli), sports=[sports.every(settings)[SPORT]])
     event, pool = _next_pool(context, game, usual.model)
     wager = systems.system(event, pool, amount, picker, context.clock(), Choices(locked, excluded))
-    print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock(), {})), sep="\n")
+    print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock())), sep="\n")
     if file:
         write_files(wager, file, context.clock())
     elif len(wager.coupons) > 1:

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from betting.events.reports import SourceRank
-from bot.core.context import BotContext
 from jobs.runtime import tasks
+from services.context import BotContext
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.identity import names

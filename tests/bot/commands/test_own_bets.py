@@ -1,17 +1,17 @@
 """The bets that a chat records for itself."""
 
 import csv
-from dataclasses import fields, replace
 from datetime import timedelta
 
 import pytest
+from msgspec import structs
 from sqlalchemy import text
 
 from betting.bets.own_bets import repriced
+from betting.competitions.competition import COMPETITIONS
 from betting.competitions.rules import AUSTRALIAN_FOOTBALL
 from betting.preferences import Preferences
 from betting.prices.markets import Pick
-from betting.sport import Sport
 from bot.core import routing
 from bot.views.formatting import Formatter
 from bot.views.own_bets import bet_button, recorded
@@ -281,16 +281,12 @@ def test_the_book_holds_a_pool_system_too(stage):
     with stage.database.write() as session:
         own = own_bets.add(session, 7, "trotting", system, system.cost, stage.clock.now)
 
-    assert [key.label for key in recorded(own, Formatter(Preferences(), stage.clock.now, {})).buttons[0]] == ["Undo"]
+    assert [key.label for key in recorded(own, Formatter(Preferences(), stage.clock.now)).buttons[0]] == ["Undo"]
     assert book(stage)[0].wager == system and "128 rows" in stage.press("minelist:").paragraphs[1][1]
 
 
-def test_a_sport_with_no_draw_backs_the_winner_and_refuses_the_draw(stage):
-    class WithoutDraws(Sport):
-        rules = match_format = AUSTRALIAN_FOOTBALL
-
-    sport = WithoutDraws(**{each.name: getattr(stage.sport, each.name) for each in fields(Sport)})
-    stage.bot_context = replace(stage.bot_context, sports=[sport])
+def test_a_sport_with_no_draw_backs_the_winner_and_refuses_the_draw(stage, monkeypatch):
+    monkeypatch.setitem(COMPETITIONS, "E0", structs.replace(COMPETITIONS["E0"], rules=AUSTRALIAN_FOOTBALL))
 
     assert "no bet on the draw" in stage.text("/bet ashwick draw 15 10")
     stage.ask("/bet dunmere 2 10")

@@ -7,14 +7,20 @@ from string import Formatter
 import pytest
 
 from betting.errors import UserError
-from bot.core.language import ENGLISH, _, explained, languages, ngettext, speaking, supported
+from bot.core.language import ENGLISH, _, languages, ngettext, speaking, supported
+from bot.core.routing import explained
 from bot.locale.update import ROOT, catalog_of, messages
 from bot.views import numbers
 
-TRANSLATING = {"_", "N_", "ngettext", "pgettext", "UserError"}
+TRANSLATING = {"_", "N_", "ngettext", "pgettext", "Keywords", "UserError"}
 NOT_FOR_A_CHAT = {"debug", "info", "warning", "error", "exception", "ValueError", "RuntimeError", "split"}
 WORDS = re.compile(r"[A-Za-z]{2,}[,:.]? +[a-z]{2,}\b")
-SOURCES = [path for path in sorted((ROOT / "bot").rglob("*.py")) if "adapters" not in path.parts]
+SOURCES = [
+    path
+    for package in ("bot", "services")
+    for path in sorted((ROOT / package).rglob("*.py"))
+    if "adapters" not in path.parts
+]
 
 
 def fields(text):

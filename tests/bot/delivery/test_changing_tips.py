@@ -265,7 +265,7 @@ def test_only_a_damaged_model_is_worth_a_warning(stage, caplog, spoil, level):
     ("days", "written"), [(3, "Mon 17:00"), (4, "Tue 21 April 17:00"), (-3, "Tue 17:00"), (-4, "Mon 13 April 17:00")]
 )
 def test_a_weekday_stands_alone_only_within_three_days(days, written):
-    assert Formatter(Preferences(zone="Europe/London"), FRIDAY, {}).moment(FRIDAY + days * DAY) == written
+    assert Formatter(Preferences(zone="Europe/London"), FRIDAY).moment(FRIDAY + days * DAY) == written
 
 
 def test_a_strategy_s_record_splits_its_value_tips_by_their_reference(stage):

@@ -14,7 +14,7 @@ from bot.views.formatting import Formatter
 from bot.views.lines import needs
 from tests.kit.builders import FRIDAY, wager
 
-FORMATTER = Formatter(Preferences(), FRIDAY, {})
+FORMATTER = Formatter(Preferences(), FRIDAY)
 
 
 @pytest.mark.parametrize(

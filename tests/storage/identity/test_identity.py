@@ -135,7 +135,7 @@ def test_a_match_that_was_stored_twice_counts_once_in_recent_form(stage):
         for names_ in (("Ash. Wick", "Ashwick"), ("Dun. Mere", "Dunmere")):
             aliases.merge(session, [stage.sport], *names_, FRIDAY)
 
-        form = recent_form.last_matches(session, "football", "Ashwick", FRIDAY, 3)
+        form = recent_form.last_matches(session, ("football", "Ashwick"), FRIDAY, 3)
 
     assert [event.away for event in form] == ["Dunmere", "Dunmere", "Calder"]
 

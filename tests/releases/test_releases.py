@@ -53,6 +53,12 @@ KEPT = [
     "SELECT id, start, json_extract(outcome, '$.ratio', '$.clv'), json_extract(body, '$.edge') FROM wager",
     "SELECT id, event_id, kind, known_at, body FROM fact WHERE kind != 'prices' ORDER BY id",
 ]
+# The second release's dump has none of these.
+OWN_ROWS = [
+    "INSERT INTO own_bet VALUES (1, 1, {wager}, 'ATG', 5000, '2026-04-24 12:00:00.000000', NULL, NULL)",
+    "INSERT INTO system_share VALUES (1, 1, 77, 'A player', 2)",
+    "INSERT INTO team_follow VALUES (1, 'football', 'Ashwick', '2026-04-24 12:00:00.000000')",
+]
 
 
 def ask(home, query):
@@ -90,6 +96,32 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         assert routing.typed(command).answer(routing.CommandContext(world.bot_context, 1, 1)).paragraphs
     assert [record.message for record in caplog.records if record.exc_info] == []
     assert [ask(tmp_path, query) for query in KEPT] == before
+    world.database.close()
+
+
+def test_the_second_release_keeps_its_chain_and_its_users_own_rows_and_pushes_nothing_again(tmp_path):
+    unpack("0.2.0.sql.xz", tmp_path)
+    ((wager,),) = ask(tmp_path, "SELECT max(id) FROM wager WHERE sport = 'trotting'")
+    for row in OWN_ROWS:
+        ask(tmp_path, row.format(wager=wager))
+    tables = "chain", "own_bet", "system_share", "team_follow", "alias"
+    before = [ask(tmp_path, f"SELECT * FROM {table}") for table in tables]
+    football = in_editions(leagues=("E0",))["football"]
+    world = Simulation(tmp_path, [replace(football, strategies=football.strategies[:3], minimum_history=1)], END)
+    with world.database.read() as session:
+        waiting = [held.bet.id for held in bets.unsettled(session, 1) if held.bet.strategy.startswith("football")]
+
+    assert [ask(tmp_path, f"SELECT * FROM {table}") for table in tables] == before and all(before)
+    world.at(END + timedelta(minutes=1))
+    with world.database.write() as session:
+        outbox.post(session, [1, 2], News.TIPS, END)
+    assert [text for _, text in deliver(world.bot_context) if "stake" in text] == []
+
+    world.at(END + timedelta(days=4))
+    with world.database.read() as session:
+        outcomes = [held.bet.outcome for held in bets.of_chat(session, 1) if held.bet.id in waiting]
+    assert waiting and all(outcome and not outcome.void for outcome in outcomes)
+    assert ask(tmp_path, "SELECT * FROM chain")[: len(before[0])] == before[0]
     world.database.close()
 
 

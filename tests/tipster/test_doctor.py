@@ -94,6 +94,15 @@ def test_feeds_are_asked_even_when_no_source_lists_a_fixture(world):
     assert "TIPSTER_ESPN_HOST" in lines["espn-soccer (football)"]
 
 
+def test_each_id_that_is_a_guess_is_tried_by_itself_and_a_wrong_one_is_no_failure(world):
+    world.instead["eng.fa"] = 400, b""
+
+    done, lines = world.doctor(sports="football", leagues="E0,UCL,FAC", telegram_token=TOKEN)
+
+    tried = lines["espn-soccer (football, unconfirmed ids)"]
+    assert done.exit_code == 0 and "does not know FAC" in tried and "UCL" in tried and "E0" not in tried
+
+
 def test_a_source_that_lacks_a_setting_says_so_and_is_not_asked(world):
     done, lines = world.doctor(sports="afl", contact="", sources_off="afl-workbook")
 

@@ -44,6 +44,13 @@ def test_an_old_sharp_price_is_no_part_of_the_reference_beside_a_new_one():
     assert wager.reference == "Polymarket"
 
 
+@pytest.mark.parametrize(("odds", "tips"), [(1.95, 1), (1.93, 0)])
+def test_no_forecast_makes_value_of_a_price_that_is_over_3_percent_under_the_sharp_fair_odds(odds, tips):
+    feed = quoted(Bet365=(odds, 3.6, 3.6), Smarkets=FAIR)
+
+    assert len(wagers(FRIDAY, feed, says=MatchForecast(0.56, 0.22, 0.22))) == tips
+
+
 def test_a_sharp_bookmaker_is_no_value_against_its_own_price():
     assert wagers(FRIDAY, quoted(Pinnacle=GENEROUS)) == []
 

@@ -10,7 +10,7 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run doctor test lint bench browser fuzz migration fixture translations
+.PHONY: demo run doctor test lint bench browser fuzz migration fixture translations docs
 
 demo run doctor: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
@@ -37,6 +37,9 @@ fuzz: $(NEEDS)
 
 fixture: $(NEEDS)
 	$(RUN) python -m tests.releases.make
+
+docs: $(NEEDS)
+	$(RUN) python -m tests.competitions_page
 
 translations: $(NEEDS)
 	$(RUN) python -m bot.locale.update $(CODE)

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from operator import attrgetter
 
 import msgspec
@@ -171,6 +172,7 @@ def encode(books: Sequence[MarketOdds]) -> str:
     return msgspec.json.encode(books).decode()
 
 
+@lru_cache(maxsize=2**10)  # storing, deciding and the next poll all ask for the same
 def decode(body: str) -> tuple[MarketOdds, ...]:
     return _BOOKS.decode(body)
 

@@ -53,6 +53,8 @@ def decide(
             _reprice(decision, number, tip, Availability(start, gone=Why.MOVED))
         elif not changed.isdisjoint(events):
             _reprice(decision, number, tip, _availability(strategy, board, tip.wager, tip.availability))
+    if not changed:
+        return decision
     shown = board.starting_after(board.now + lead_time)
     for new in sorted(strategy.tips(shown, changed & shown.events.keys(), record), key=lambda new: new.wager.start):
         decision.published.append((new, _availability(strategy, board, new.wager, Availability(new.wager.start))))

@@ -27,6 +27,8 @@ class Timers:
     def restart(self, board: Board, decided: Set[int], strategies: Iterable[Strategy]) -> None:
         """Set the timers of the events that have been decided: for a quote's expiry, or for coming within reach."""
         self._of_event = {number: at for number, at in self._of_event.items() if number in board.events}
+        if not decided and self._of_all > board.now:
+            return
         for number in decided & board.events.keys():
             event = board.events[number]
             times = event.start - VALUE_HORIZON, *(quotes.expires_at for quotes in event.feeds)

@@ -104,7 +104,7 @@ class CollectRun:
     def save_states(self, plans: Plans) -> None:
         """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""
         in_use = [source.name for source in (*self.sport.sources(), *self.sport.feeds())]
-        with self.context.database.write() as session:
+        with self.context.database.write(durable=False) as session:
             own = {source.name: self.state(session, source, plans[source.name]) for source in self.sources}
             states = source_states.sources(session, self.sport.name) | own
             source_states.save_sources(session, self.sport.name, {name: states.get(name, UNREAD) for name in in_use})

@@ -43,7 +43,7 @@ class Pages:
     def mark_read(self, page: Page, request: Request, asked_at: datetime) -> None:
         page.read_at = asked_at
         _clear(page)
-        with self._database.write() as session:
+        with self._database.write(durable=False) as session:
             pages.save(session, self._sport, page)
             for competition in request.results_of:
                 source_states.mark_results_read(session, self._sport, competition, asked_at)

@@ -110,7 +110,7 @@ class SportIngest:
     ) -> Recorded | None:
         """Return None if something has been written since the listings were placed, as they have to be placed anew."""
         origin, seen_at = listings.origin, listings.seen_at
-        with self._database.write() as session:
+        with self._database.write(durable=False) as session:
             if not self._cache.is_current(session, now) or self._loads != self._cache.loads:
                 return None
             changed, same, to_decide, books = [], [], [], {}

@@ -32,7 +32,7 @@ def check_clock(context: JobContext, accept: bool = False) -> bool:
     with context.database.read() as session:
         if clock.is_noted(session, context.clock()):
             return False
-    with context.database.write() as session:
+    with context.database.write(durable=False) as session:
         now = context.clock()
         if not clock.is_set_back(session, now):
             clock.note(session, now)

@@ -63,7 +63,7 @@ def run(context: JobContext, task: Task) -> JobResult:
             with context.database.write() as session:
                 job_state.job_failed(session, began, str(error) or repr(error), context.clock())
             raise
-        with context.database.write() as session:
+        with context.database.write(durable=False) as session:
             outcome = {"next_at": done.next_at, "summary": done.summary or began.summary, "error": done.trouble}
             job_state.job_succeeded(session, began, context.clock(), inputs=inputs, **outcome)
     if done.summary:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, select
 
 from betting.bets.wagers import PoolSystem
+from storage.db.driver import execute
 from storage.db.tables import BankrollRow, BetRow, ChatRow, LegRow, OwnBetRow, RoundMessageRow, WagerRow
 from storage.money.wagers import wager_of
 
@@ -42,12 +43,13 @@ def of_chat(session: Session, chat: int, event: int) -> list[HeldSystem]:
 
 
 def held_events(session: Session, sport: str) -> set[int]:
-    """Those in which a subscribed chat has an open bet. The public record's alone do not count."""
-    booked = select(BetRow.id).join(BankrollRow).join(ChatRow).where(BetRow.wager_id == WagerRow.id)
-    own = select(OwnBetRow.id).join(ChatRow).where(OwnBetRow.wager_id == WagerRow.id)
-    is_held = or_(*(bets.where(col(ChatRow.subscribed)).exists() for bets in (booked, own)))
-    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None), is_held)
-    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
+    """Return those in which a subscribed chat has an open bet. The public record's alone do not count."""
+    query = """SELECT event_id FROM leg WHERE wager_id IN (
+        SELECT id FROM wager WHERE sport = ? AND outcome IS NULL AND (
+        EXISTS (SELECT 1 FROM bet JOIN bankroll ON bankroll.id = bankroll_id JOIN chat ON chat.id = bankroll.chat_id
+            WHERE wager_id = wager.id AND subscribed)
+        OR EXISTS (SELECT 1 FROM own_bet JOIN chat ON chat.id = chat_id WHERE wager_id = wager.id AND subscribed)))"""
+    return {event for (event,) in execute(session, query, sport)}
 
 
 def starting_after(session: Session, sport: str, since: datetime) -> Sequence[tuple[int, int]]:

@@ -91,8 +91,7 @@ def is_parked(row: Pending, now: datetime) -> bool:
 
 
 def unpark(session: Session) -> None:
-    parked = col(OutboxRow.attempts) == 0, col(OutboxRow.retry_at).is_not(None)
-    session.exec(update(OutboxRow).where(*parked).values(retry_at=None))
+    execute(session, "UPDATE outbox SET retry_at = NULL WHERE attempts = 0 AND retry_at IS NOT NULL")
 
 
 def defer(session: Session, chat: int, now: datetime) -> None:

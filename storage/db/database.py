@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from sqlalchemy import URL, Connection, event
 from sqlmodel import Session, create_engine
@@ -32,7 +32,7 @@ class Database:
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE}, hide_parameters=True
         )
-        self._writer = self._engine.execution_options(begin="BEGIN IMMEDIATE")
+        self._writers = {durable: self._engine.execution_options(durable=durable) for durable in (True, False)}
         self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
         event.listen(self._engine, "connect", _prepare)
         event.listen(self._engine, "begin", _begin)
@@ -44,9 +44,13 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """Committed at the end, or undone. Keep it short, and never hold it across an `await`."""
-        with self._writing, Session(self._writer, expire_on_commit=False) as session, session.begin():
+    def write(self, durable: bool = True) -> Iterator[Session]:
+        """Commit at the end, or undo. Keep it short, and never hold it across an `await`.
+
+        A write that is not `durable` does not wait for the disk, so a power cut can undo it, whole, until the next
+        durable one. That suits what the next poll would write again.
+        """
+        with self._writing, Session(self._writers[durable], expire_on_commit=False) as session, session.begin():
             yield session
 
     def checkpoint(self) -> None:
@@ -93,5 +97,9 @@ def _prepare(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def _begin(connection: Connection) -> None:
-    # A transaction that reads and then writes fails at once unless it began as a writer.
-    connection.exec_driver_sql(connection.get_execution_options().get("begin", "BEGIN"))
+    driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+    if (durable := connection.get_execution_options().get("durable")) is None:
+        driver.execute("BEGIN")
+    else:
+        driver.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+        driver.execute("BEGIN IMMEDIATE")  # or else one that reads and then writes could fail at once

@@ -26,9 +26,11 @@ def instant_of(stored: str) -> datetime:
 
 
 def connection_of(session: Session) -> sqlite3.Connection:
-    """Return the driver's connection, within the session's transaction."""
+    """Return the driver's connection, within the session's transaction. Each of our sessions has only one."""
     session.flush()
-    return cast(sqlite3.Connection, session.connection().connection.driver_connection)
+    if "driver" not in session.info:
+        session.info["driver"] = session.connection().connection.driver_connection
+    return cast(sqlite3.Connection, session.info["driver"])
 
 
 def execute(session: Session, sql: str, *parameters: object) -> sqlite3.Cursor:

@@ -56,9 +56,7 @@ class EventCache:
             history = self._histories.get(number)
             if history is None or quotes.known_at > now:
                 return  # so the revision stays behind
-            history.quotes[:] = [quotes if old.origin == quotes.origin else old for old in history.quotes]
-            if quotes not in history.quotes:
-                history.quotes.append(quotes)
+            history.quotes[:] = {each.origin: each for each in (*history.quotes, quotes)}.values()
             self._events.pop(number, None)
         self._revision += writes
 

@@ -80,7 +80,8 @@ class QuoteWriter:
                 seen, known = stored_instant(was.seen_at), stored_instant(was.known_at)
                 self._last_seen.append({"quote": stored.id, "seen": seen, "known": known})
             self._history.append(_history_row(stored.id, listed, changed))
-            stored.quotes, stored.has_history = replace(listed, body=encode(books)), True
+            is_whole = tuple(books) == listed.books  # no market has been withdrawn
+            stored.quotes, stored.has_history = listed if is_whole else replace(listed, body=encode(books)), True
         else:
             stored.quotes = replace(listed, body=was.body, known_at=was.known_at)
         if stored.quotes != was:

@@ -32,9 +32,10 @@ class Value(FixedOdds):
         """
         days = self.pick_time.match_days(board) if self.pick_time.always else ()
         too_early = {event.id for day in days if day.picked_at > board.now for event in day.events}
-        awaited = {number for number in changed if board.is_form_serving and self.awaits_forecast(board, number)}
-        ready = (board.events[number] for number in sorted(changed - too_early - awaited))
+        ready = (board.events[number] for number in sorted(changed - too_early))
         value = self.value_singles(board, (event for event in ready if event.start - board.now <= VALUE_HORIZON))
+        if board.is_form_serving:
+            value = [wager for wager in value if not self.awaits_forecast(board, wager.legs[0].event)]
         candidates = {wager.legs[0].event for wager in value}
         earlier = [wager for wager in held if wager.value and wager.legs[0].event in candidates]
         sides = {_side(wager) for wager in earlier}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Annotated
 
 import msgspec
@@ -28,6 +28,7 @@ LONGEST_LINE = 400  # points, in any sport
 SUSPENDED = timedelta(minutes=8)  # a market that is no longer offered stays listed for a while, without updates
 TERMS = Feed(shelf_life=timedelta(days=1), is_live=True)  # the free plan reads some leagues only once a day
 UPDATE = re.compile(rb'"last_update"\s*:\s*("[^"]*")')
+_ENTRIES = msgspec.json.Decoder(list[Raw])
 
 Instant = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -62,7 +63,7 @@ class Game(Struct):
     home_team: Name
     away_team: Name
     id: str = ""
-    bookmakers: list[Raw] = []
+    bookmakers: Raw = Raw(b"[]")
     completed: bool = False
     scores: list[TeamScore] | None = None
 
@@ -119,13 +120,10 @@ class Reader:
         return self._batch
 
     def _books(self, game: Game) -> tuple[MarketOdds, ...]:
-        read = partial(_bookmaker, self._competition.sport, game.home_team, game.away_team)
-        books: dict[tuple[str, str], MarketOdds] = {}
-        for own, faults in map(read, map(bytes, game.bookmakers)):
-            books |= own  # the exchange is listed once for each region
-            for fault in faults:
-                self._skip(fault, game)
-        return tuple(books.values())
+        books, faults = _bookmakers(self._competition.sport, game.home_team, game.away_team, bytes(game.bookmakers))
+        for fault in faults:
+            self._skip(fault, game)
+        return books
 
     def _skip(self, what: str, game: Game) -> None:
         self._batch.skip(what, f"{game.home_team} v {game.away_team}")
@@ -137,17 +135,33 @@ def _without_times(body: bytes, now: datetime) -> tuple[bytes, datetime]:
     The times change with every poll. Without them, a bookmaker's unchanged prices are the same bytes as last time.
     """
     parts, times = UPDATE.split(body), {}
-    for text in set(parts[1::2]):
+    marks = dict.fromkeys(parts[1::2], b'"is_stale":"unreadable"')
+    for text in marks:
         with suppress(ValueError):
             times[text] = msgspec.json.decode(text, type=Instant)
     newest = max(times.values(), default=now)
     stale_before = min(newest, now) - SUSPENDED
-    marks = {text: b'"is_stale":' + msgspec.json.encode(at < stale_before) for text, at in times.items()}
-    parts[1::2] = [marks.get(text, b'"is_stale":"unreadable"') for text in parts[1::2]]
+    marks |= {text: b'"is_stale":' + msgspec.json.encode(at < stale_before) for text, at in times.items()}
+    parts[1::2] = map(marks.__getitem__, parts[1::2])
     return b"".join(parts), newest
 
 
-@lru_cache(maxsize=2**13)  # from one poll to the next, few of them change
+@lru_cache(maxsize=2**10)  # from one poll to the next, many games do not change
+def _bookmakers(sport: str, home: str, away: str, entries: bytes) -> tuple[tuple[MarketOdds, ...], list[str]]:
+    """Return all the books for a game, and what had to be set aside."""
+    try:
+        listed = _ENTRIES.decode(entries)
+    except (ValueError, RecursionError):
+        return (), ["bookmakers that cannot be read"]
+    books, faults = {}, []
+    for entry in listed:
+        own, own_faults = _bookmaker(sport, home, away, bytes(entry))
+        books.update(own)  # the exchange is listed once for each region
+        faults += own_faults
+    return tuple(books.values()), faults
+
+
+@lru_cache(maxsize=2**13)  # and in the others, most bookmakers do not
 def _bookmaker(sport: str, home: str, away: str, entry: bytes) -> tuple[dict[tuple[str, str], MarketOdds], list[str]]:
     """Return one bookmaker's books for a game, by its name and the market, and what had to be set aside."""
     try:

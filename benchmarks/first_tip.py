@@ -3,7 +3,6 @@
 A mirror is read unpaced, so more history is parsed meanwhile than the real sources would have given.
 """
 
-import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure, _first_day
+from benchmarks._commands import cpu_of_children
 from benchmarks._first_day import NOW
 from tests.kit.bot_api import TOKEN, BotApi
 from tests.kit.cli import command, environment
@@ -26,7 +26,7 @@ def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as folder, serving(api.answer) as telegram, serving(pages) as mirror:
         settings = environment(telegram_token=TOKEN, telegram_url=telegram, mirror=mirror)
         run, log = command(Path(folder) / "home", "--now", NOW.isoformat(), "run"), Path(folder) / "log"
-        before, deadline = _cpu_of_children(), time.monotonic() + PATIENCE
+        before, deadline = cpu_of_children(), time.monotonic() + PATIENCE
         with log.open("w") as errors, subprocess.Popen(run, env=settings, cwd=folder, stderr=errors) as bot:
             try:
                 api.subscribe(CHAT)
@@ -35,10 +35,4 @@ def measure() -> Iterator[Figure]:
                     time.sleep(0.1)
             finally:
                 bot.terminate()
-    yield Figure("a first start: CPU until the first football tip", _cpu_of_children() - before, "s", at_most=60)
-
-
-def _cpu_of_children() -> float:
-    """Of those that have ended. The bot ends its own and waits for them, so every process is counted."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    yield Figure("a first start: CPU until the first football tip", cpu_of_children() - before, "s", at_most=60)

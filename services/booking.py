@@ -10,14 +10,13 @@ from sqlmodel import Session
 
 from betting.bets.money import Money
 from betting.bets.settlement import has_moved
-from betting.bets.wagers import FixedOddsWager, Wager, rules_out
+from betting.bets.wagers import FixedOddsWager, HeldBet, Wager, rules_out
 from betting.tips.journal import Why
 from services.open_tips import ChatTip, OpenTips
 from storage.chats import deliveries
 from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery
 from storage.money import bets, ledger, wagers
-from storage.money.bets import HeldBet as HeldBet
 from storage.tips.open_tips import StoredTip, untold_events
 
 

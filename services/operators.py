@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from betting.errors import UserError
 from betting.sport import Sport
 from services.access import Caller
 from storage.db.tables import AliasRow, UnknownNameRow
 from storage.identity import aliases, names
 from storage.status import health, job_state, pages, readiness
+from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
 
 def status(caller: Caller) -> tuple[health.Health, list[tuple[Sport, readiness.Outlook]], Sequence[UnknownNameRow]]:
@@ -16,8 +18,15 @@ def status(caller: Caller) -> tuple[health.Health, list[tuple[Sport, readiness.O
         return report, outlooks, names.unknown(session)
 
 
-def start_job(caller: Caller, job: str, sports: Sequence[str]) -> None:
-    """Make a job due for these sports. A job that serves all sports is given none."""
+def start_job(caller: Caller, asked: set[str]) -> tuple[str, list[str]]:
+    """Make the named job due for the named sports, or else for all. Return both; a shared job has no sports."""
+    jobs, running = (*SPORTS_JOBS, *SHARED_JOBS), [sport.name for sport in caller.bot.sports]
+    named = asked - set(running)
+    if len(named) != 1 or named.isdisjoint(jobs):
+        choices = {"jobs": ", ".join(jobs), "sports": ", ".join(running)}
+        raise UserError("Send /run and one of: {jobs}. A sport may follow: {sports}.", **choices)
+    (job,) = named
+    sports = [] if job in SHARED_JOBS else [sport for sport in running if sport in asked] or running
     with caller.write() as session:
         for sport in sports or [""]:
             job_state.ask_for(session, job, sport)
@@ -26,6 +35,7 @@ def start_job(caller: Caller, job: str, sports: Sequence[str]) -> None:
                 pages.retry_pages(session, sport)
             elif job == "publish":
                 job_state.ask_for(session, "forecast", sport)
+    return job, sports
 
 
 def unknown_names_and_aliases(caller: Caller) -> tuple[Sequence[UnknownNameRow], Sequence[AliasRow]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from betting.bets.money import Money
-from betting.bets.own_bets import check_stake, own_single, repriced
+from betting.bets.own_bets import OwnBet, check_stake, own_single, repriced
 from betting.bets.wagers import FixedOddsWager
 from betting.competitions.competition import competition_of
 from betting.errors import UserError
@@ -16,7 +16,6 @@ from services.access import Caller
 from services.matches import Match
 from storage.events import facts
 from storage.money import own_bets
-from storage.money.own_bets import OwnBet as OwnBet
 
 USUAL_STAKES = 10_00, 25_00, 50_00, 100_00
 

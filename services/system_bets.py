@@ -5,24 +5,23 @@ A system is named by its digest, so a request gets the very one that was shown, 
 
 from datetime import timedelta
 
+from betting.bets.own_bets import OwnBet
 from betting.bets.wagers import PoolSystem
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.pools.atg_file import BettingFile, betting_file, file_count
 from betting.pools.facts import Card
+from betting.pools.following import HeldSystem
 from betting.pools.games import RUNS_FOR
 from betting.pools.reserves import scratchings
+from betting.pools.shares import Holding
 from betting.pools.systems import rounds_of
 from services.access import Caller, OutOfDate
 from services.large_systems import in_turn
 from services.systems import SPORT
 from storage.chats import held_systems, system_drafts, system_shares
-from storage.chats.held_systems import HeldSystem as HeldSystem
-from storage.chats.system_shares import Holding as Holding
 from storage.events import facts
 from storage.money import own_bets
-from storage.money.own_bets import OwnBet
-from storage.money.wagers import digest_of as digest_of
 
 LONGEST_NAME = 24
 MOST_MEMBERS = 60  # so that their list fits in one message

@@ -12,7 +12,17 @@ from betting.bets.wagers import PoolSystem
 from betting.errors import UserError
 from betting.forecasts.board import Board
 from betting.pools.cards import Entry, race_card
-from betting.pools.choices import NO_CHOICES, ChoiceProblem, Choices, Condition, Horse, Impossible, check_on_card, frame
+from betting.pools.choices import (
+    NO_CHOICES,
+    ChoiceProblem,
+    Choices,
+    Condition,
+    Draft,
+    Horse,
+    Impossible,
+    check_on_card,
+    frame,
+)
 from betting.pools.facts import Card
 from betting.pools.payouts import Pool
 from betting.pools.systems import pool_of, shares_read_at, system
@@ -20,7 +30,6 @@ from betting.tips.strategies.pools import Systems
 from services.access import Caller, OutOfDate
 from services.large_systems import LARGE, in_turn
 from storage.chats import system_drafts
-from storage.chats.system_drafts import Draft as Draft
 from storage.events import forecasts, past_rounds
 from storage.money.wagers import digest_of
 
@@ -37,6 +46,11 @@ class Attempt:
     system: PoolSystem | None = None
     loosen: Condition | None = None  # if they leave no row
     freed: tuple[Horse, ...] = ()  # locks that were dropped, as the horses are scratched
+
+    @property
+    def digest(self) -> str:
+        """Return what names the system in a request to play it."""
+        return digest_of(self.system)
 
 
 def coming_rounds(caller: Caller) -> Board:

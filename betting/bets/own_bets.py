@@ -1,5 +1,6 @@
-"""The wager behind a single that someone has made at a price of their own."""
+"""The bets that someone has made at prices of their own."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -14,6 +15,18 @@ from betting.prices.markets import Pick
 
 OWN, LATE = "own", "own/late"  # they stand for the strategy
 LARGEST_STAKE: Money = 10_000_000_00
+
+
+@dataclass(frozen=True, slots=True)
+class OwnBet:
+    bet: Bet
+    sport: str
+    reported: Money | None  # the profit that the chat last heard of
+
+    @property
+    def late(self) -> bool:
+        """Say whether it was recorded after the start, and so has no CLV."""
+        return self.bet.strategy == LATE
 
 
 def check_stake(stake: Money) -> None:

@@ -212,6 +212,20 @@ class Bet:
         return replace(self, wager=structs.replace(wager, legs=legs))
 
 
+@dataclass(frozen=True, slots=True)
+class HeldBet:
+    """A bet in a bankroll."""
+
+    bet: Bet
+    bankroll: int
+    wager_id: int
+    tip: int | None
+    told: bool
+    paid: Money
+    reported: Money | None  # the payout that the chat last heard of
+    decided: bool = False  # its wager has an outcome, though that may have yet to be paid
+
+
 def in_play(bets: Iterable[Bet]) -> Money:
     """Return the stakes of those of the bets that are open."""
     return sum(bet.stake for bet in bets if bet.outcome is None)

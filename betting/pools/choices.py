@@ -94,6 +94,14 @@ class Choices(Struct, frozen=True, omit_defaults=True):
 NO_CHOICES = Choices()
 
 
+class Draft(Struct, frozen=True):
+    """A draft is all that a player has asked of a system."""
+
+    budget: Money
+    picker: str
+    choices: Choices = NO_CHOICES
+
+
 class ChoiceProblem(StrEnum):
     NO_SUCH_LEG = "no-such-leg"
     NOT_RUNNING = "not-running"

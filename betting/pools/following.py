@@ -14,6 +14,12 @@ from betting.pools.reserves import finished_legs, legs_so_far, running
 from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
 
 
+class HeldSystem(Struct, frozen=True):
+    system: PoolSystem
+    digest: str
+    own_bet: int | None  # none if it is only in a bankroll
+
+
 class LegRun(Struct, frozen=True):
     winners: dict[int, str]  # names by start number: two in a dead heat, and none if the race was cancelled
     right: bool  # on some coupon

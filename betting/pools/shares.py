@@ -1,8 +1,16 @@
 """Splitting a system's cost and payout between those who have shares in it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from betting.bets.money import Money
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    user: int | None  # none, and no name, for a member who has been erased
+    name: str
+    shares: int
 
 
 def split(total: Money, shares: Sequence[int]) -> list[Money]:

@@ -11,7 +11,6 @@ from bot.views import status as views
 from bot.views.strategies import sport_title
 from services import operators
 from services.access import Access
-from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")
 UNDO = N_("/alias undo THEIR NAME")
@@ -25,22 +24,11 @@ def status(context: CommandContext, _words: str) -> Reply:
 
 @command("run", N_("start a job now"), Access.OPERATOR)
 def run(context: CommandContext, words: str) -> Reply:
-    jobs, sports = (*SPORTS_JOBS, *SHARED_JOBS), [sport.name for sport in context.bot.sports]
     typed = words.lower().replace("/", " ").split()  # in either order, as /status writes "football collect"
     titles = {sport_title(sport).lower(): sport.name for sport in context.bot.sports}
-    asked = {titles.get(word, word) for word in typed}
-    named = [job for job in jobs if job in asked]
-    if len(named) != 1 or asked - {*jobs, *sports}:
-        raise UserError(
-            "Send /run and one of: {jobs}. A sport may follow: {sports}.",
-            jobs=", ".join(jobs),
-            sports=", ".join(sports),
-        )
-    job = named[0]
-    chosen = [] if job in SHARED_JOBS else [sport for sport in sports if sport in asked] or sports
-    operators.start_job(context, job, chosen)
-    if chosen:
-        return say(_("Starting {job} for {sports}. /status shows how it went.", job=job, sports=", ".join(chosen)))
+    job, sports = operators.start_job(context, {titles.get(word, word) for word in typed})
+    if sports:
+        return say(_("Starting {job} for {sports}. /status shows how it went.", job=job, sports=", ".join(sports)))
     return say(_("Starting {job}. /status shows how it went.", job=job))
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import structs
 
 from betting.errors import UserError
-from betting.pools.choices import LEAST_CHANCE, NO_CHOICES, Choices, Horse, LeastDividend, RankCount
+from betting.pools.choices import LEAST_CHANCE, NO_CHOICES, Choices, Draft, Horse, LeastDividend, RankCount
 from betting.pools.games import GAMES
 from betting.pools.pickers import REDUCING
 from betting.pools.systems import next_round
@@ -25,7 +25,6 @@ from bot.trotting.system_words import changed_by
 from services import system_bets
 from services.access import OutOfDate
 from services.systems import SPORT, SystemEditor, coming_rounds
-from storage.chats.system_drafts import Draft
 
 SUMMARY = N_("a system for any budget: /v75 300; also /v85, /v86, /gs75, /v64 and /v65")
 RANKS = {str(rank): rank for rank in LEAST_CHANCE}

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from betting.events.events import Event
 from betting.pools.facts import Card, Progress
-from betting.pools.following import IfItWins, Standing, standing
+from betting.pools.following import HeldSystem, IfItWins, Standing, standing
 from betting.pools.reserves import finished_legs
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
 from bot.views.formatting import Formatter
 from bot.views.numbers import whole
-from storage.chats.held_systems import HeldSystem
 
 
 def round_so_far(event: Event, held: Sequence[HeldSystem], *, with_coupons: bool = False) -> list[Paragraph]:

@@ -1,10 +1,10 @@
 """The buttons under a system that is pushed or held."""
 
 from betting.bets.wagers import PoolSystem
+from betting.pools.following import HeldSystem
 from betting.pools.pickers import REDUCING
 from bot.core.language import _
 from bot.core.replies import Button
-from storage.chats.held_systems import HeldSystem
 
 
 def file(system: PoolSystem, digest: str, part: int = 1, label: str = "") -> Button:

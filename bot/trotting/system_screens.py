@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from betting.pools.choices import NO_CHOICES
+from betting.pools.choices import NO_CHOICES, Draft
 from betting.pools.pickers import REDUCING
 from betting.words import N_
 from bot.core.language import _
@@ -11,8 +11,6 @@ from bot.core.routing import CommandContext
 from bot.trotting import conditions, race_cards, system_buttons, systems
 from bot.views.keyboards import rows, tick
 from services.systems import Attempt, SystemEditor
-from storage.chats.system_drafts import Draft
-from storage.money.wagers import digest_of
 
 AIMS = {"value": N_("Best payout"), "likeliest": N_("Best chance"), REDUCING: N_("Reduced")}  # by picker
 
@@ -35,7 +33,7 @@ class Screens:
         more = [Button(_("Conditions"), f"{address}:conditions:")]
         if choices != NO_CHOICES:
             more.append(Button(_("Clear my choices"), f"{address}:clear"))
-        return Reply(said, [*self._legs(), aims, more, system_buttons.playing(system, digest_of(system))])
+        return Reply(said, [*self._legs(), aims, more, system_buttons.playing(system, attempt.digest)])
 
     def card(self, draft: Draft, leg: int, mode: str) -> Reply:
         """Show a leg, in which tapping a horse does what the mode says. A large system is not built for each tap."""

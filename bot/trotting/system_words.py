@@ -11,6 +11,7 @@ from betting.pools.choices import (
     LEAST_CHANCE,
     NO_CHOICES,
     Choices,
+    Draft,
     Horse,
     KeyHorses,
     LeastDividend,
@@ -19,7 +20,6 @@ from betting.pools.choices import (
 )
 from betting.pools.pickers import PICKERS, REDUCING
 from bot.core.language import Keywords
-from storage.chats.system_drafts import Draft
 
 KEYWORDS = Keywords("typed", "lock exclude free key dividend clear reduced")
 RANKS = {rank.lower(): rank for rank in LEAST_CHANCE}

@@ -5,14 +5,13 @@ from math import prod
 
 from betting.bets.money import Money
 from betting.bets.outcomes import LegOutcome, Outcome
-from betting.bets.wagers import Bet, FixedOddsWager, Leg, PoolSystem
+from betting.bets.wagers import Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
 from betting.prices.odds import exact
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
 from bot.views.formatting import Formatter, backed_at, match, stake_words, void_reason
 from bot.views.numbers import amount, percent, signed
-from storage.money.bets import HeldBet
 
 
 def lines(bet: Bet, formatter: Formatter) -> list[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from betting.bets.money import Money
-from betting.bets.own_bets import has_expectation
+from betting.bets.own_bets import OwnBet, has_expectation
 from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Wager
-from betting.pools.shares import split
+from betting.pools.shares import Holding, split
 from betting.records.record import Record
 from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph, Reply
@@ -15,8 +15,6 @@ from bot.views import bets, records
 from bot.views.formatting import Formatter, match
 from bot.views.numbers import amount, percent, signed
 from services.own_bets import Terms
-from storage.chats.system_shares import Holding
-from storage.money.own_bets import OwnBet
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 

@@ -7,15 +7,9 @@ from datetime import datetime
 from sqlmodel import Session, col, or_, select
 
 from betting.bets.wagers import PoolSystem
+from betting.pools.following import HeldSystem
 from storage.db.tables import BankrollRow, BetRow, ChatRow, LegRow, OwnBetRow, RoundMessageRow, WagerRow
 from storage.money.wagers import wager_of
-
-
-@dataclass(frozen=True, slots=True)
-class HeldSystem:
-    system: PoolSystem
-    digest: str
-    own_bet: int | None  # none if it is only in a bankroll
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,22 +6,13 @@ import msgspec
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, delete, select
 
-from betting.bets.money import Money
 from betting.bets.wagers import PoolSystem
 from betting.events.events import Event
-from betting.pools.choices import NO_CHOICES, Choices
+from betting.pools.choices import Draft
 from storage.db.tables import SystemDraftRow
 from storage.money import wagers
 
 KEPT = timedelta(days=1)  # after the round's start, so that a system handed in at the last moment can still be booked
-
-
-class Draft(msgspec.Struct, frozen=True):
-    """The field names are the stored format."""
-
-    budget: Money
-    picker: str
-    choices: Choices = NO_CHOICES
 
 
 def find(session: Session, chat: int, event: int, user: int) -> Draft | None:

@@ -1,17 +1,9 @@
 """Members' shares in a system that their group has booked as its own bet."""
 
-from dataclasses import dataclass
-
 from sqlmodel import Session, col, select
 
+from betting.pools.shares import Holding
 from storage.db.tables import SystemShareRow
-
-
-@dataclass(frozen=True, slots=True)
-class Holding:
-    user: int | None  # none, and no name, for a member who has been erased
-    name: str
-    shares: int
 
 
 def of_bet(session: Session, own_bet: int) -> list[Holding]:

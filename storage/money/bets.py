@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -10,25 +9,11 @@ from sqlmodel import Session, col, select, update
 
 from betting.bets.money import Money
 from betting.bets.outcomes import Outcome, Void
-from betting.bets.wagers import Bet
+from betting.bets.wagers import Bet, HeldBet
 from storage.db.driver import JSON_LIST, execute, execute_many, stored_instant
 from storage.db.tables import BankrollRow, BetRow, ChatRow
 from storage.money import own_bets
 from storage.money.wagers import outcome_of, wager_of
-
-
-@dataclass(frozen=True, slots=True)
-class HeldBet:
-    """A bet in a bankroll."""
-
-    bet: Bet
-    bankroll: int
-    wager_id: int
-    tip: int | None
-    told: bool
-    paid: Money
-    reported: Money | None  # the payout that the chat last heard of
-    decided: bool = False  # its wager has an outcome, though that may have yet to be paid
 
 
 def of_chat(session: Session, chat: int) -> list[HeldBet]:

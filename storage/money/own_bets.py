@@ -4,7 +4,7 @@ They are apart from the ledger, as they have no balance and can be undone. Their
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,7 +15,7 @@ from sqlmodel import Session, col, func, select, update
 from betting.bets import settlement
 from betting.bets.money import Money, payout
 from betting.bets.outcomes import Outcome
-from betting.bets.own_bets import LATE, OWN
+from betting.bets.own_bets import LATE, OWN, OwnBet
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
 from betting.prices.bookmakers import known_names
 from betting.sport import Sport
@@ -24,18 +24,6 @@ from storage.identity import merging
 from storage.money import wagers
 
 REPEAT = timedelta(minutes=1)  # the same bet again within this time is a second press, or a message that came twice
-
-
-@dataclass(frozen=True, slots=True)
-class OwnBet:
-    bet: Bet
-    sport: str
-    reported: Money | None  # the profit that the chat last heard of
-
-    @property
-    def late(self) -> bool:
-        """It was recorded after the start, and so has no CLV."""
-        return self.bet.strategy == LATE
 
 
 def add(session: Session, chat: int, sport: str, wager: Wager, stake: Money, now: datetime) -> OwnBet:

@@ -1,9 +1,8 @@
 import pytest
 
 from betting.errors import UserError
-from betting.pools.choices import NO_CHOICES, Horse, KeyHorses, LeastDividend
+from betting.pools.choices import NO_CHOICES, Draft, Horse, KeyHorses, LeastDividend
 from bot.trotting.system_words import changed_by
-from storage.chats.system_drafts import Draft
 
 DRAFT = Draft(200_00, "value", NO_CHOICES.lock(Horse(1, 2), Horse(4, 4)))
 

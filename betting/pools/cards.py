@@ -13,11 +13,6 @@ from betting.pools.pickers import ranked
 RECENT = 5  # starts
 
 
-class PastRun(NamedTuple):
-    day: date
-    run: Run
-
-
 class Entry(NamedTuple):
     starter: Starter
     chance: float
@@ -26,7 +21,7 @@ class Entry(NamedTuple):
     rank: Rank
     locked: bool
     excluded: bool
-    recent: tuple[PastRun, ...]  # the latest first. Starts outside the rounds that are held are not known
+    recent: tuple[Run, ...]  # the latest first. Starts outside the rounds that are held are not known
 
 
 def race_card(
@@ -55,14 +50,14 @@ def race_card(
     ]
 
 
-def _runs(events: Iterable[Event], before: date) -> dict[str, dict[str, PastRun]]:
-    """By horse and race, the earliest first. A race can be a leg of several rounds."""
-    found: dict[str, dict[str, PastRun]] = {}
+def _runs(events: Iterable[Event], before: date) -> dict[str, dict[str, Run]]:
+    """Return the runs by horse and race, the earliest first. A race can be a leg of several rounds."""
+    found: dict[str, dict[str, Run]] = {}
     for event in sorted((event for event in events if event.day < before), key=lambda event: event.start):
         card, result = event.get(Card), event.get(RoundResult)
         for race, finish in zip(card.races, result.legs, strict=False) if card and result else ():
             horses = {starter.number: starter.horse for starter in race.starters}
             for run in finish.runs:
                 if horse := horses.get(run.number):
-                    found.setdefault(horse, {})[race.id] = PastRun(event.day, run)
+                    found.setdefault(horse, {})[race.id] = run
     return found

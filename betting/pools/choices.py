@@ -103,34 +103,23 @@ class Draft(Struct, frozen=True):
 
 
 class ChoiceProblem(StrEnum):
-    NO_SUCH_LEG = "no-such-leg"
-    NOT_RUNNING = "not-running"
-    LOCKED_AND_EXCLUDED = "locked-and-excluded"
-    EMPTY_LEG = "empty-leg"
-    LOCKS_OVER_BUDGET = "locks-over-budget"
-    TOO_MANY_CONDITIONS = "too-many-conditions"
-    LOOSEN = "loosen"
+    """Each value is the problem's words, which the chat translates."""
+
+    NO_SUCH_LEG = N_("This round has no leg {leg}.")
+    NOT_RUNNING = N_("Number {number} does not run in leg {leg}. Choose another.")
+    LOCKED_AND_EXCLUDED = N_("Number {number} in leg {leg} is both locked and excluded. Choose one.")
+    EMPTY_LEG = N_("Every horse in leg {leg} is excluded. Let one back in.")
+    LOCKS_OVER_BUDGET = N_("The locked horses need more rows than the budget buys. Raise it, or lock fewer.")
+    TOO_MANY_CONDITIONS = N_("There are too many conditions. Remove one.")
+    LOOSEN = N_("No row meets the conditions. Loosen one.")
 
 
 class Impossible(UserError):
     """Choices that give no system. It names the horse or the condition at fault."""
 
     def __init__(self, problem: ChoiceProblem, horse: Horse | None = None, condition: Condition | None = None) -> None:
-        super().__init__(_SENTENCES[problem], **(horse._asdict() if horse else {}))
-        self.problem, self.horse, self.condition = problem, horse, condition
-
-
-_SENTENCES = {
-    ChoiceProblem.NO_SUCH_LEG: N_("This round has no leg {leg}."),
-    ChoiceProblem.NOT_RUNNING: N_("Number {number} does not run in leg {leg}. Choose another."),
-    ChoiceProblem.LOCKED_AND_EXCLUDED: N_("Number {number} in leg {leg} is both locked and excluded. Choose one."),
-    ChoiceProblem.EMPTY_LEG: N_("Every horse in leg {leg} is excluded. Let one back in."),
-    ChoiceProblem.LOCKS_OVER_BUDGET: N_(
-        "The locked horses need more rows than the budget buys. Raise it, or lock fewer."
-    ),
-    ChoiceProblem.TOO_MANY_CONDITIONS: N_("There are too many conditions. Remove one."),
-    ChoiceProblem.LOOSEN: N_("No row meets the conditions. Loosen one."),
-}
+        super().__init__(problem.value, **(horse._asdict() if horse else {}))
+        self.problem, self.condition = problem, condition
 
 
 def horses_in(text: str) -> list[Horse]:

@@ -20,11 +20,6 @@ class HeldSystem(Struct, frozen=True):
     own_bet: int | None  # none if it is only in a bankroll
 
 
-class LegRun(Struct, frozen=True):
-    winners: dict[int, str]  # names by start number: two in a dead heat, and none if the race was cancelled
-    right: bool  # on some coupon
-
-
 class IfItWins(Struct, frozen=True):
     """One of the system's horses in the last leg."""
 
@@ -41,12 +36,10 @@ class IfItWins(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    legs: tuple[LegRun, ...]  # those that have been run
+    legs: tuple[bool, ...]  # whether some coupon is right, in each leg that has been run
     alive: dict[int, int]  # rows, by the most legs that they can still have right, in each paying tier
     most_right: int  # on the best row, of the legs that have been run
     last_leg: tuple[IfItWins, ...] = ()  # when only that is left: the horses on rows that are alive
-    coupons_left: int | None = None  # all right so far, in the whole pool
-    value: Money | None = None  # the top tier's money over those
 
 
 def stage(event: Event) -> str:
@@ -78,9 +71,6 @@ def standing(system: PoolSystem, event: Event) -> Standing:
             rows = by_tier(rows_by_legs_wrong(sizes, right_then))
             last_leg.append(IfItWins(number, card.races[-1].name_of(number), rows, progress.if_wins.get(number)))
     rows_now = rows_by_legs_wrong(sizes, right)
-    told = (
-        LegRun({number: race.name_of(number) for number in finish.winners}, bool(hits.any()))
-        for finish, race, hits in zip(run, card.races, right, strict=False)
-    )
+    hits = tuple(bool(leg.any()) for leg in right[: len(run)])
     most_right = len(run) - next(wrong for wrong, count in enumerate(rows_now) if count)
-    return Standing(tuple(told), by_tier(rows_now), most_right, tuple(last_leg), progress.coupons_left, progress.value)
+    return Standing(hits, by_tier(rows_now), most_right, tuple(last_leg))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,10 @@ class Pool:
     @cached_property
     def chance_table(self) -> Floats:
         return table(self.chances)
+
+    def chance_of(self, coupon: Picks) -> float:
+        """Return our chance that one of the coupon's rows is all right."""
+        return prod(sum(map(leg.__getitem__, picks)) for leg, picks in zip(self.chances, coupon, strict=True))
 
     def dividend(self, wrong: int, backed: Floats, own: Floats | float, stake: Money) -> Floats:
         """For one row with so many legs wrong. `backed` is the chance of that for a row drawn by the shares."""

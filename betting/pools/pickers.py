@@ -70,8 +70,7 @@ def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
 def row_by_row(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
     """By payout alone a system would hardly ever be all right, so it keeps a part of the one coupon's chance."""
     (coupon,) = value(pool, rows, choices)
-    chance = prod(pool.chance_table[leg, list(picks)].sum() for leg, picks in enumerate(coupon))
-    return reduced(pool, rows, choices, HITS_KEPT * chance)
+    return reduced(pool, rows, choices, HITS_KEPT * pool.chance_of(coupon))
 
 
 def rows_of(picks: Picks) -> int:

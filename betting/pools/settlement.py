@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from betting.bets.outcomes import Dividend, LegOutcome, Outcome, Void
-from betting.bets.wagers import Coupon, PoolSystem, Wager
+from betting.bets.wagers import Coupon, PoolSystem
 from betting.events.events import Event
 from betting.pools.facts import Finish, RoundResult
 from betting.pools.payouts import by_legs_wrong
 from betting.pools.reserves import running
 
 
-def settle(wager: Wager, events: Mapping[int, Event], abandoned: Collection[int] = ()) -> Outcome | None:
-    assert isinstance(wager, PoolSystem)
+def settle(wager: PoolSystem, events: Mapping[int, Event], abandoned: Collection[int] = ()) -> Outcome | None:
     event = events[wager.event]
     result = event.get(RoundResult)
     if result is None:

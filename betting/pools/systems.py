@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
-from math import prod
 
 from betting.bets.money import Money
 from betting.bets.wagers import Coupon, PoolLeg, PoolSystem
@@ -78,7 +77,7 @@ def system(
         edge=claimed(expected.payout / cost, filled, pool.jackpot > 0) - 1,
         cost=cost,
         coupons=_with_reserves(pool, picked, choices),
-        chance=_chance(pool, picked),
+        chance=sum(map(pool.chance_of, picked)),
         top_dividend=expected.top_dividend,
         jackpot=pool.jackpot,
         filled=filled,
@@ -95,13 +94,6 @@ def _with_reserves(pool: Pool, picked: Sequence[Picks], choices: Choices) -> tup
 
     marked = (tuple(map(tuple, picks)) for picks in picked)
     return tuple(Coupon(picks, tuple(map(reserves, range(len(picks)), picks))) for picks in marked)
-
-
-def _chance(pool: Pool, picked: Sequence[Picks]) -> float:
-    return sum(
-        prod(sum(map(leg.__getitem__, numbers)) for leg, numbers in zip(pool.chances, picks, strict=True))
-        for picks in picked
-    )
 
 
 def saturdays(events: Iterable[Event]) -> list[Event]:

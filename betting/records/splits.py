@@ -1,10 +1,10 @@
 """Dividing bets by what they have in common: a strategy's tips, or a chat's own bets."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import StrEnum
 
-from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Wager
+from betting.bets.wagers import Bet, PoolSystem, Wager
 
 
 class Split(StrEnum):
@@ -18,34 +18,21 @@ def split(bets: Iterable[Bet], by: Split) -> dict[str, list[Bet]]:
     """Each bet is in one group at most."""
     groups = defaultdict(list)
     for bet in bets:
-        if (name := _GROUP_OF[by](bet.wager)) is not None:
+        if (name := _group_of(bet.wager, by)) is not None:
             groups[name].append(bet)
     return dict(groups)
 
 
-def _reference(wager: Wager) -> str | None:
-    return wager.reference if isinstance(wager, FixedOddsWager) and wager.value else None
-
-
-def _bookmaker(wager: Wager) -> str | None:
-    return wager.bookmaker if isinstance(wager, FixedOddsWager) else None
-
-
-def _league(wager: Wager) -> str:
+def _group_of(wager: Wager, by: Split) -> str | None:
     if isinstance(wager, PoolSystem):
-        return wager.game
-    leagues = {leg.competition for leg in wager.legs}
-    return leagues.pop() if len(leagues) == 1 else ""
-
-
-def _month(wager: Wager) -> str:
-    day = wager.day if isinstance(wager, PoolSystem) else max(leg.day for leg in wager.legs)
-    return day.isoformat()[:7]
-
-
-_GROUP_OF: dict[Split, Callable[[Wager], str | None]] = {
-    Split.REFERENCE: _reference,
-    Split.BOOKMAKER: _bookmaker,
-    Split.LEAGUE: _league,
-    Split.MONTH: _month,
-}
+        return {Split.LEAGUE: wager.game, Split.MONTH: wager.day.isoformat()[:7]}.get(by)
+    match by:
+        case Split.REFERENCE:
+            return wager.reference if wager.value else None
+        case Split.BOOKMAKER:
+            return wager.bookmaker
+        case Split.LEAGUE:
+            leagues = {leg.competition for leg in wager.legs}
+            return leagues.pop() if len(leagues) == 1 else ""
+        case Split.MONTH:
+            return max(leg.day for leg in wager.legs).isoformat()[:7]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,12 @@ class Summary:
 
     def verdict(self, rivals: int) -> Verdict:
         return judge(self.record, self.evidence, rivals)
+
+
+def rank(summary: Summary | None) -> tuple[float, float]:
+    """Return the key that puts the best CLV first, and then the best yield."""
+    clv, yield_ = (summary.record.clv, summary.record.yield_) if summary else (None, None)
+    return -clv.mean if clv else inf, -yield_.mean if yield_ else inf
 
 
 def summarise(bets: Sequence[Bet]) -> Summary:

@@ -1,11 +1,10 @@
 """/record and /proof: the strategies' public records, and the file with which anyone can check them."""
 
 from collections.abc import Sequence
-from math import inf
 
 from betting.errors import UserError
 from betting.records.splits import Split
-from betting.records.summary import Summary
+from betting.records.summary import Summary, rank
 from betting.words import N_
 from bot.charts.bankroll import profit_chart
 from bot.core.language import _
@@ -26,7 +25,7 @@ def record(context: CommandContext, name: str) -> Reply:
     if name:
         chosen = _meant(name, list(summaries))
         return _one(context, chosen, summaries[chosen], len(summaries), caveats)
-    ranked = sorted(summaries, key=lambda name: _rank(summaries[name]))
+    ranked = sorted(summaries, key=lambda name: rank(summaries[name]))
     followed = [name for name in ranked if name in context.chat.follows]
     others = [name for name in ranked if name not in followed and summaries[name]]
     idle = [name for name in ranked if name not in followed and not summaries[name]]
@@ -71,11 +70,6 @@ def _one(context: CommandContext, name: str, summary: Summary | None, rivals: in
         said.append(references)
     chart = profit_chart(summary.curve, _("{strategy}: live profit", strategy=name), simulated=context.bot.simulated)
     return Reply(said, attachment=Attachment("record.png", chart) if chart else None)
-
-
-def _rank(summary: Summary | None) -> tuple[float, float]:
-    clv, yield_ = (summary.record.clv, summary.record.yield_) if summary else (None, None)
-    return -clv.mean if clv else inf, -yield_.mean if yield_ else inf
 
 
 def _meant(typed: str, names: Sequence[str]) -> str:

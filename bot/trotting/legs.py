@@ -55,7 +55,7 @@ def _stage(event: Event, run: int, legs: int) -> str:
 
 
 def _mark(now: Standing, leg: int) -> str:
-    return "✓" if now.legs[leg - 1].right else "✗"
+    return "✓" if now.legs[leg - 1] else "✗"
 
 
 def _leg_by_leg(now: Standing) -> str:

@@ -108,7 +108,7 @@ def _form(entry: Entry) -> list[str]:
         year = career.this_year
         said.append(_("this year {record}", record=f"{year.starts}: {year.wins}-{year.seconds}-{year.thirds}"))
     if entry.recent:
-        said.append(_("last V races {places}", places=" ".join(_place(past.run) for past in entry.recent)))
+        said.append(_("last V races {places}", places=" ".join(map(_place, entry.recent))))
     return said
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from math import inf
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,7 +12,7 @@ from betting.bets.wagers import Bet, PoolSystem
 from betting.records.proof.entries import seal_of
 from betting.records.record import Record
 from betting.records.splits import Split, split
-from betting.records.summary import Summary, summarise
+from betting.records.summary import Summary, rank, summarise
 from betting.sport import Sport
 from storage.db.database import Database
 from storage.events import past_forecasts
@@ -70,7 +69,7 @@ class Site:
             bets = journal.record(self._session, name)
             of_tips[name] = claims.of_tips(bets)
             yield from self._strategy(name, summary, bets, rivals)
-        ranked = dict(sorted(summed.items(), key=lambda each: _rank(each[1].record)))
+        ranked = dict(sorted(summed.items(), key=lambda each: rank(each[1])))
         idle = [name for name in running if name not in summed]
         yield self._page("index.html", "index.html", summaries=ranked, idle=idle, rivals=rivals)
         of_models = claims.of_models(past_forecasts.read(self._session, self._now))
@@ -139,7 +138,3 @@ def _settled(records: Mapping[str, Record]) -> dict[str, Record]:
     """The largest group first. One that has only open tips would give their league or bookmaker away."""
     ordered = sorted(records.items(), key=lambda each: (-each[1].bets, each[0]))
     return {name: record for name, record in ordered if record.bets}
-
-
-def _rank(record: Record) -> tuple[float, float]:
-    return -record.clv.mean if record.clv else inf, -record.yield_.mean if record.yield_ else inf

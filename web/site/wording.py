@@ -7,15 +7,10 @@ from typing import Any
 from betting.bets import money
 from betting.bets.wagers import Bet
 from betting.bets.wording import VOID, selection
-from betting.records.luck import Finding
 from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Record
 from betting.words import counted
 
 NONE = "–"
-
-
-def verdict(finding: Finding) -> str:
-    return finding.value.capitalize()
 
 
 def yield_of(record: Record) -> str:
@@ -51,7 +46,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "change": "{:+.1%}".format,
     "month": lambda month: f"{date.fromisoformat(f'{month}-01'):%B %Y}",
     "moment": moment,
-    "verdict": verdict,
     "yield": yield_of,
     "clv": clv_of,
     "selection": lambda leg: selection(leg.pick, leg),

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 from betting.pools.cards import race_card
@@ -19,13 +20,13 @@ def test_before_the_first_leg_every_row_is_alive():
     assert (now.legs, now.alive, now.most_right, now.last_leg) == ((), {7: 6, 6: 0, 5: 0}, 0, ())
 
 
-def test_a_running_round_names_its_winners_counts_the_rows_alive_and_settles_nothing():
+def test_a_running_round_marks_its_legs_counts_the_rows_alive_and_settles_nothing():
     running = pool_round(Progress((WON, Finish((7,))), 1200, 200_00))
 
     now = standing(SYSTEM, running)
 
-    assert [(leg.winners, leg.right) for leg in now.legs] == [({1: "Horse 1"}, True), ({7: "Horse 7"}, False)]
-    assert (now.alive, now.most_right, now.value) == ({7: 0, 6: 2, 5: 4}, 1, 200_00)
+    assert now.legs == (True, False)
+    assert (now.alive, now.most_right) == ({7: 0, 6: 2, 5: 4}, 1)
     assert not running.ended and settle(SYSTEM, {1: running}) is None
 
 
@@ -65,5 +66,6 @@ def test_a_race_card_has_the_people_the_trend_the_choices_and_only_earlier_runs(
         for race, finish in zip(past.get(Card).races, past.get(RoundResult).legs, strict=True)
         for starter in race.runners
     }
-    shown = {(entry.starter.horse, run.day) for entry in entries for run in entry.recent}
-    assert shown and shown == {each for each in ran if each[0] in {entry.starter.horse for entry in entries}}
+    starts = Counter(horse for horse, _day in ran)
+    assert any(entry.recent for entry in entries)
+    assert [len(entry.recent) for entry in entries] == [starts[entry.starter.horse] for entry in entries]

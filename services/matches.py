@@ -42,10 +42,6 @@ class Match:
         return competition_of(self.event.competition).rules
 
     @property
-    def teams(self) -> tuple[Team, Team]:
-        return self.event.teams
-
-    @property
     def forecast(self) -> MatchForecast | None:
         forecast = self.board.forecasts[BLEND].get(self.event.id)
         return forecast if isinstance(forecast, MatchForecast) else None
@@ -77,7 +73,7 @@ def still_coming(caller: Caller, event: int) -> Match:
 
 def next_of(teams: Collection[Team], matches: Sequence[Match]) -> list[Match]:
     """Return each team's first among the matches. Two teams that meet share theirs."""
-    playing = {team: match for match in reversed(matches) for team in match.teams}
+    playing = {team: match for match in reversed(matches) for team in match.event.teams}
     return list({playing[team].event.id: playing[team] for team in sorted(teams) if team in playing}.values())
 
 

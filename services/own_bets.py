@@ -79,7 +79,7 @@ def record(caller: Caller, terms: Terms, stake: Money) -> OwnBet:
     sport, wager = single(caller, terms)
     with caller.write() as session:
         own = own_bets.add(session, caller.chat_id, sport.name, wager, stake, caller.now)
-        return own_bets.settle_now(session, sport, own, caller.now)
+        return own_bets.settle_now(session, own, caller.now)
 
 
 def correct(caller: Caller, number: int, odds: float | None, stake: Money | None, bookmaker: str | None) -> OwnBet:
@@ -95,7 +95,7 @@ def correct(caller: Caller, number: int, odds: float | None, stake: Money | None
         corrected = own_bets.correct(session, own, wager, stake)
         if not caller.bot.runs(own.sport):
             return corrected
-        return own_bets.settle_now(session, caller.bot.sport(own.sport), corrected, caller.now, own.bet.outcome)
+        return own_bets.settle_now(session, corrected, caller.now, own.bet.outcome)
 
 
 def undo(caller: Caller, number: int) -> OwnBet:

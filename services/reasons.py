@@ -58,6 +58,6 @@ def _of_leg(session: Session, sport: Sport, leg: Leg, tipped_at: datetime, now: 
         pick = Pick(match.rules.main_market, pick.selection)
         sharp = sharp_price(history, pick, at)
     earlier = earlier_sharp_prices(history, pick, [tipped_at - BEFORE_THE_TIP], sharp) if sharp else []
-    form = [recent_form.last_matches(session, team, at, MATCHES) for team in match.teams]
+    form = [recent_form.last_matches(session, team, at, MATCHES) for team in match.event.teams]
     offered = offers(match.event, leg.pick)
     return Reasons(leg, latest.start <= now, match, pick, sharp, earlier, offered, form)

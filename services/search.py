@@ -87,7 +87,7 @@ def next_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tuple
         return teams, found
     for first, second in [sides] if len(sides) == 2 else _halves(words):
         one, other = known.like(first), known.like(second)
-        meetings = [each for each in coming if any(a in one and b in other for a, b in permutations(each.teams))]
+        meetings = [each for each in coming if any(a in one and b in other for a, b in permutations(each.event.teams))]
         if meetings:
             return one | other, meetings
         if not teams and (len(sides) == 2 or len(one) == len(other) == 1):

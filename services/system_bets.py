@@ -56,7 +56,7 @@ def record(caller: Caller, event: int, digest: str) -> OwnBet:
     with caller.write() as session:
         own = own_bets.find(session, caller.chat_id, named.own_bet) if named.own_bet else None
         own = own or own_bets.add(session, caller.chat_id, SPORT, named.system, named.system.cost, caller.now)
-        return own_bets.settle_now(session, caller.bot.sport(SPORT), own, caller.now)
+        return own_bets.settle_now(session, own, caller.now)
 
 
 def shares_in(caller: Caller, number: int) -> tuple[OwnBet, list[Holding], bool]:

@@ -41,6 +41,18 @@ class Record:
     clv: Estimate | None
     deepest_fall: Money
 
+    @property
+    def shown_yield(self) -> str:
+        """Return the yield with its interval, or nothing if the bets are too few."""
+        return str(self.yield_) if self.yield_ and self.bets >= FEWEST_FOR_YIELD else ""
+
+    @property
+    def shown_clv(self) -> str:
+        """Return the CLV, if there is one, with its interval if the bets are enough."""
+        if self.clv is None:
+            return ""
+        return str(self.clv) if self.clv.count >= FEWEST_FOR_INTERVAL else f"{self.clv.mean:+.1%}"
+
 
 def decided(bets: Sequence[Bet]) -> list[Bet]:
     """The bets that were won or lost, in the order in which that happened."""

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from html import escape
@@ -82,6 +82,7 @@ class Sender:
                 await self._as_reply(chat, partial(send_text, text, reply_markup=keyboard))
 
     async def _from_outbox(self, chat: int, call: Call[T], *, urgent: bool) -> T:
+        """Make the call in its turn, and turn the library's errors into the outbox worker's."""
         if chat == terminal.CHAT:
             raise ChatGone
         if delay := self._pacer.delay(chat, urgent=urgent):
@@ -89,8 +90,20 @@ class Sender:
             raise ChatBusy(max(min(delay, LOOK_AGAIN), self._pacer.delay(chat, urgent=True)))
         self._pacer.count(chat)
         await self._pacer.turn()
-        with _translated():
+        try:
             return await self._call(chat, call)
+        except RetryAfter as error:
+            raise ChatBusy(_seconds(error)) from None
+        except ChatMigrated as error:
+            raise ChatGone(error.new_chat_id) from error
+        except (BadRequest, Forbidden) as error:  # before NetworkError, of which BadRequest is a kind
+            if is_mute(error):
+                raise ChatMuted(error.message) from None
+            if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
+                raise ChatGone from error
+            raise
+        except NetworkError as error:
+            raise ConnectionError(error.message[:100]) from None
 
     async def _as_reply(self, chat: int, call: Call[T]) -> T:
         async def attempt() -> T:
@@ -149,25 +162,6 @@ def _keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
 def is_mute(error: TelegramError) -> bool:
     """The bot is still in the chat, but may not write there for now."""
     return any(words in error.message.lower() for words in MUTED)
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    """Turns the library's errors into the outbox worker's."""
-    try:
-        yield
-    except RetryAfter as error:
-        raise ChatBusy(_seconds(error)) from None
-    except ChatMigrated as error:
-        raise ChatGone(error.new_chat_id) from error
-    except (BadRequest, Forbidden) as error:  # before NetworkError, of which BadRequest is a kind
-        if is_mute(error):
-            raise ChatMuted(error.message) from None
-        if isinstance(error, Forbidden) or "chat not found" in error.message.lower():
-            raise ChatGone from error
-        raise
-    except NetworkError as error:
-        raise ConnectionError(error.message[:100]) from None
 
 
 def _seconds(error: RetryAfter) -> float:

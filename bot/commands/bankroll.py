@@ -45,7 +45,7 @@ def show_bankroll(context: CommandContext, _words: str) -> Reply:
 def split_bankroll(context: CommandContext, by: str) -> Reply:
     if not (bets := bankroll.current(context).bets):
         raise OutOfDate
-    return Reply([records.split_lines(_("Play money"), bets, Split(by), context.formatter)])
+    return Reply([records.split_lines(_("Play money"), bets, Split(by))])
 
 
 @command("bets", N_("your bankroll's bets, newest first"), rank=31)

@@ -43,7 +43,7 @@ def match_card(context: CommandContext, listed: Match) -> Reply:
     bets = [[bet_button(wager, formatter.backed(wager.legs[0])) for wager in its] for its in by_market(singles)]
     follows = [
         switch(_("Follow {team}", team=team[1]), team in followed, "side", f"{listed.event.id}:{side}")
-        for side, team in zip(("home", "away"), listed.teams, strict=True)
+        for side, team in zip(("home", "away"), listed.event.teams, strict=True)
     ]
     delays = [] if listed.forecast else readiness.delays(context, [listed.sport])
     return Reply(card(listed, singles, delays, formatter), [row for its in (*bets, follows) for row in fitted(its)])

@@ -92,7 +92,7 @@ def mine(context: CommandContext, _words: str) -> Reply:
 def split_mine(context: CommandContext, by: str) -> Reply:
     if not (bets := [own.bet for own in own_bets.book(context)]):
         raise OutOfDate
-    return Reply([records.split_lines(_("Your own bets"), bets, Split(by), context.formatter)])
+    return Reply([records.split_lines(_("Your own bets"), bets, Split(by))])
 
 
 @button("minelist")
@@ -111,16 +111,16 @@ def list_mine(context: CommandContext, asked: str) -> Reply:
 
 
 def _complete(context: CommandContext, terms: Terms | None, words: str) -> Reply:
-    typed = bet_parsing.figures(words, stake_was_asked=True)
-    if terms is None or typed.stake is None:
+    odds, stake, bookmaker = bet_parsing.figures(words, stake_was_asked=True)
+    if terms is None or stake is None:
         raise UserError(NO_FIGURES)
-    terms = replace(terms, odds=typed.odds or terms.odds, bookmaker=typed.bookmaker or terms.bookmaker)
-    return views.recorded(own_bets.record(context, terms, typed.stake), context.formatter)
+    terms = replace(terms, odds=odds or terms.odds, bookmaker=bookmaker or terms.bookmaker)
+    return views.recorded(own_bets.record(context, terms, stake), context.formatter)
 
 
 def _correct(context: CommandContext, number: int, words: str) -> Reply:
-    typed = bet_parsing.figures(words)
-    if not (typed.odds or typed.stake):
+    odds, stake, bookmaker = bet_parsing.figures(words)
+    if not (odds or stake):
         raise UserError(NO_FIGURES)
-    own = own_bets.correct(context, number, typed.odds, typed.stake, typed.bookmaker)
+    own = own_bets.correct(context, number, odds, stake, bookmaker)
     return views.recorded(own, context.formatter, corrected=True)

@@ -35,8 +35,8 @@ def table(context: CommandContext, words: str) -> Reply:
     if not tables:
         return _no_table(context)
     if not fitting:
-        return _choice(context, tables, _("I have no table for “{words}”. These are the leagues:", words=words[:40]))
-    return _choice(context, fitting, _("Which league?"))
+        return _choice(tables, _("I have no table for “{words}”. These are the leagues:", words=words[:40]))
+    return _choice(fitting, _("Which league?"))
 
 
 @button("table", sport=WITH_TABLES)
@@ -44,7 +44,7 @@ def choose_league(context: CommandContext, code: str) -> Reply:
     if code and code not in context.bot.competitions:
         raise OutOfDate
     tables = teams.tables(context)
-    return _picture(context, tables, code) if code else _choice(context, tables, _("Which league?"))
+    return _picture(context, tables, code) if code else _choice(tables, _("Which league?"))
 
 
 def _picture(context: CommandContext, tables: dict[str, LeagueTable], code: str) -> Reply:
@@ -61,7 +61,7 @@ def _picture(context: CommandContext, tables: dict[str, LeagueTable], code: str)
     return Reply(caption(tables[code], title), keys, picture)
 
 
-def _choice(context: CommandContext, codes: Iterable[str], question: str) -> Reply:
+def _choice(codes: Iterable[str], question: str) -> Reply:
     keys = [Button(competition(code), f"table:{code}") for code in codes]
     return Reply([[question]], rows(keys, 2), expects="/table")
 

@@ -62,7 +62,7 @@ def switch_team(context: CommandContext, state: str, key: str) -> Reply:
 def switch_side(context: CommandContext, state: str, event: str, side: str) -> Reply:
     """Follow or leave a team from its match's card."""
     listed = matches.still_coming(context, int(event))
-    teams.set_follow(context, listed.teams[side == "away"], state == "on")
+    teams.set_follow(context, listed.event.teams[side == "away"], state == "on")
     toast = _("You will get its forecasts and results.") if state == "on" else ""
     return replace(match_card(context, listed), toast=toast)
 

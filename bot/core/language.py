@@ -5,7 +5,7 @@ Whoever answers a command or composes a push says which language is spoken. View
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, cached_property
@@ -17,8 +17,6 @@ from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
-
-from betting.words import N_ as N_
 
 ENGLISH = "en"
 FOLDER = Path(__file__).parents[1] / "locale"
@@ -53,8 +51,9 @@ def languages() -> dict[str, str]:
 
 
 def _(message: str, /, **values: object) -> str:
-    """As in _("Stake {amount}", amount=...). The values are never read as part of the template."""
-    return _catalog(spoken()).gettext(message).format(**values)
+    """Translate, as in _("Stake {amount}", amount=...). A message with no values may hold a user's braces."""
+    text = _catalog(spoken()).gettext(message)
+    return text.format(**values) if values else text
 
 
 def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
@@ -83,12 +82,6 @@ class Keywords:
     def in_english(self, text: str) -> str:
         """Replace each keyword by its meaning. All other words stay as they were typed."""
         return re.sub(r"[^\W\d_]+", lambda word: self.meanings.get(word[0].lower(), word[0]), text)
-
-
-def translated(template: str, values: Mapping[str, object]) -> str:
-    """One with no values may be whole already, with a user's braces in it."""
-    text = _catalog(spoken()).gettext(template)
-    return text.format(**values) if values else text
 
 
 @cache

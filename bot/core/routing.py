@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from betting.bets.money import Amount
 from betting.errors import UserError
 from betting.registry import Registry
-from bot.core.language import _, speaking, translated
+from bot.core.language import _, speaking
 from bot.core.replies import Reply, say
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount
@@ -121,7 +121,7 @@ def explained(error: UserError) -> str:
             return " ".join(delay_lines(value))
         return amount(value) if isinstance(value, Amount) else value
 
-    return translated(error.template, {name: worded(value) for name, value in error.values.items()})
+    return _(error.template, **{name: worded(value) for name, value in error.values.items()})
 
 
 def typed(text: str) -> Route:

@@ -36,7 +36,7 @@ def team_parts(
         if not (event and context.runs(news.sport) and followed.intersection(event.teams)):
             continue
         if (score := event.score) and not score.withdrawn and news.subject == subject_of(score):
-            yield Message([_result(event, score, news.corrects, formatter)])
+            yield Message([_result(event, score, news.corrects)])
         elif news.subject == FORECAST and not event.called_off:
             match = Match.read(session, context.sport(news.sport), event, formatter.now)
             if match.forecast:
@@ -56,7 +56,7 @@ def round_messages(session: Session, chat: int, rows: Sequence[Pending], now: da
             yield Message(lines, round=replace(sent, shown=shown))
 
 
-def _result(event: Event, score: Score, corrects: bool, formatter: Formatter) -> str:
+def _result(event: Event, score: Score, corrects: bool) -> str:
     remarks = [competition(event.competition), *[_("abandoned") if score.abandoned else _("awarded")] * score.awarded]
     if corrects:
         remarks.append(_("corrected result"))

@@ -41,15 +41,6 @@ WHEN = {"next": When.NEXT, "last": When.LAST}
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
-    """None for what was left out."""
-
-    odds: float | None
-    stake: Money | None
-    bookmaker: str | None
-
-
-@dataclass(frozen=True, slots=True)
 class TypedBet:
     teams: list[str]  # one name or two, of which the first is backed
     selection: str | None  # none for that team
@@ -77,13 +68,13 @@ def bet(text: str) -> TypedBet:
     return TypedBet(teams, selection, line, when, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
 
 
-def figures(text: str, stake_was_asked: bool = False) -> Figures:
-    """For a bet whose pick is known: the odds, the stake or both, and then a bookmaker."""
+def figures(text: str, stake_was_asked: bool = False) -> tuple[float | None, Money | None, str | None]:
+    """Read the odds, the stake and the bookmaker of a bet whose pick is known. Each is None if it is left out."""
     words = _words(text)
     count = next((place for place, word in enumerate(words) if not FIGURE.fullmatch(word)), len(words))
     numbers = words[:count]
     bookmaker = _bookmaker(numbers, words[count:], fewest=1) if numbers else ""
-    return Figures(*bet_figures.odds_or_stake(numbers, stake_was_asked), bookmaker or None)
+    return *bet_figures.odds_or_stake(numbers, stake_was_asked), bookmaker or None
 
 
 def bookmaker_named(text: str) -> str:

@@ -18,7 +18,7 @@ from betting.notices import (
 )
 from betting.problems import Problem
 from betting.words import N_
-from bot.core.language import _, spoken, translated
+from bot.core.language import _, spoken
 from bot.views import numbers
 
 READING_HISTORY = N_("⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more.")
@@ -75,7 +75,7 @@ def _restored(notice: Restored) -> str:
 
 
 def problem_text(problem: Problem) -> str:
-    return shorten(translated(problem.template, problem.values), 300)
+    return shorten(_(problem.template, **problem.values), 300)
 
 
 def backfill_line(backfill: Backfill) -> str:

@@ -5,7 +5,6 @@ from functools import cache
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from betting.bets import money
-from betting.records.record import Estimate
 from bot.core.language import spoken
 
 
@@ -32,10 +31,6 @@ def decimal(figure: float, places: int = 1) -> str:
 
 def percent(share: float, places: int = 1, *, sign: bool = False) -> str:
     return local(f"{share:{'+' if sign else ''},.{places}%}")
-
-
-def estimate(figure: Estimate) -> str:
-    return local(str(figure))
 
 
 @cache

@@ -7,14 +7,14 @@ from babel.dates import format_date
 
 from betting.bets.wagers import Bet, PoolSystem
 from betting.records.backtests import Backtest, Caveat, backtests
-from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Estimate, Record, record_of
+from betting.records.record import Record, record_of
 from betting.records.splits import Split, split
 from betting.records.summary import Summary
 from betting.words import N_
 from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Button
-from bot.views.formatting import Formatter, competition
-from bot.views.numbers import amount, estimate, percent, signed, whole
+from bot.views.formatting import competition
+from bot.views.numbers import amount, local, percent, signed, whole
 
 SPLITS: dict[str, str] = {
     Split.BOOKMAKER: N_("By bookmaker"),
@@ -31,10 +31,10 @@ CAVEATS = {
 
 def figures(record: Record) -> list[str]:
     """Yield and CLV, each with its 95% interval, as far as there are bets enough."""
-    if record.yield_ and record.bets >= FEWEST_FOR_YIELD:
-        return [_("Yield {figure}", figure=estimate(record.yield_)) + f" · {_clv(record.clv)}"]
+    if record.shown_yield:
+        return [_("Yield {figure}", figure=local(record.shown_yield)) + f" · {_clv(record)}"]
     if record.bets:
-        return [f"{_clv(record.clv)} · " + _("too few bets for a yield")]
+        return [f"{_clv(record)} · " + _("too few bets for a yield")]
     return []
 
 
@@ -61,11 +61,11 @@ def split_buttons(handler: str) -> list[Button]:
     return [Button(_(label), f"{handler}:{by}") for by, label in SPLITS.items()]
 
 
-def split_lines(title: str, bets: Sequence[Bet], by: Split, formatter: Formatter) -> list[str]:
+def split_lines(title: str, bets: Sequence[Bet], by: Split) -> list[str]:
     """The newest month first, and otherwise the group with most bets."""
     groups = split(bets, by)
     names = sorted(groups, reverse=True) if by is Split.MONTH else sorted(groups, key=lambda name: -len(groups[name]))
-    said = [share(_group(name, by, formatter), record_of(groups[name])) for name in names]
+    said = [share(_group(name, by), record_of(groups[name])) for name in names]
     if pools := [bet for bet in bets if by is Split.BOOKMAKER and isinstance(bet.wager, PoolSystem)]:
         said.append(share("ATG", record_of(pools)))
     return [Bold(f"{title} · {_(SPLITS[by])}"), *said]
@@ -91,18 +91,16 @@ def by_reference(records: Mapping[str, Record]) -> list[str]:
     said: list[str] = [Bold(_("Value tips, by the sharp price that they were set against"))]
     for reference in sorted(records, key=lambda name: (not name, -records[name].bets - records[name].open, name)):
         record = records[reference]
-        clv = f" · {_clv(record.clv)}" if record.bets else ""
+        clv = f" · {_clv(record)}" if record.bets else ""
         said.append((reference or _("Not recorded")) + f": {profit_line(record)}{clv}")
     return said
 
 
-def _clv(clv: Estimate | None) -> str:
-    if clv is None:
-        return _("no CLV")
-    return f"CLV {estimate(clv) if clv.count >= FEWEST_FOR_INTERVAL else percent(clv.mean, sign=True)}"
+def _clv(record: Record) -> str:
+    return f"CLV {local(record.shown_clv)}" if record.clv else _("no CLV")
 
 
-def _group(name: str, by: Split, formatter: Formatter) -> str:
+def _group(name: str, by: Split) -> str:
     if by is Split.MONTH:
         return format_date(date.fromisoformat(f"{name}-01"), "LLLL y", locale=spoken())
     if by is Split.LEAGUE:

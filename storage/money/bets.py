@@ -11,8 +11,7 @@ from betting.bets.money import Money
 from betting.bets.outcomes import Outcome, Void
 from betting.bets.wagers import Bet, HeldBet
 from storage.db.driver import JSON_LIST, execute, execute_many, stored_instant
-from storage.db.tables import BankrollRow, BetRow, ChatRow
-from storage.money import own_bets
+from storage.db.tables import BankrollRow, BetRow, ChatRow, OwnBetRow
 from storage.money.wagers import outcome_of, wager_of
 
 
@@ -69,10 +68,11 @@ def subscribed_chats(session: Session, bankrolls: Collection[int]) -> dict[int, 
 
 
 def told_holders(session: Session, wager: int) -> Sequence[int]:
-    """The subscribed chats that know they hold this wager, in a bankroll or as their own bet."""
-    query = select(ChatRow.id).join(BankrollRow).join(BetRow).where(col(ChatRow.subscribed))
-    told = session.exec(query.where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None)))
-    return sorted({*told, *own_bets.holders(session, wager)})
+    """Return the subscribed chats that know they hold this wager, in a bankroll or as their own bet."""
+    chats = select(ChatRow.id).where(col(ChatRow.subscribed))
+    told = chats.join(BankrollRow).join(BetRow).where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None))
+    own = chats.join(OwnBetRow).where(OwnBetRow.wager_id == wager)
+    return sorted({*session.exec(told), *session.exec(own)})
 
 
 def _held(session: Session, chat: int, condition: str, *values: object) -> list[HeldBet]:

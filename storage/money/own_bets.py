@@ -18,7 +18,6 @@ from betting.bets.outcomes import Outcome
 from betting.bets.own_bets import LATE, OWN, OwnBet
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
 from betting.prices.bookmakers import known_names
-from betting.sport import Sport
 from storage.db.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
 from storage.identity import merging
 from storage.money import wagers
@@ -50,8 +49,8 @@ def remove(session: Session, own: OwnBet) -> None:
     wagers.delete_unused(session, [row.wager_id])
 
 
-def settle_now(session: Session, sport: Sport, own: OwnBet, now: datetime, earlier: Outcome | None = None) -> OwnBet:
-    """For a reply that shows the result. `earlier` is the outcome that the bet had before it was corrected.
+def settle_now(session: Session, own: OwnBet, now: datetime, earlier: Outcome | None = None) -> OwnBet:
+    """Settle a bet for a reply that shows its result. `earlier` is its outcome from before a correction.
 
     A wager that others hold too is left to the job, which has their payouts and the journal to see to.
     """
@@ -83,12 +82,6 @@ def of_chat(session: Session, chat: int) -> list[OwnBet]:
 def latest_stakes(session: Session, chat: int, most: int) -> Sequence[Money]:
     stakes = select(OwnBetRow.stake).where(OwnBetRow.chat_id == chat).group_by(col(OwnBetRow.stake))
     return session.exec(stakes.order_by(func.max(OwnBetRow.id).desc()).limit(most)).all()
-
-
-def holders(session: Session, wager: int) -> Sequence[int]:
-    """The subscribed chats that have a bet on this wager."""
-    query = select(ChatRow.id).join(OwnBetRow).where(col(ChatRow.subscribed), OwnBetRow.wager_id == wager)
-    return session.exec(query).all()
 
 
 def newest_undecided(session: Session, sport: str, now: datetime) -> int | None:

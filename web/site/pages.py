@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from betting.bets.wagers import Bet, PoolSystem
 from betting.records.proof.entries import seal_of
-from betting.records.record import Record
+from betting.records.record import FEWEST_FOR_YIELD, Record
 from betting.records.splits import Split, split
 from betting.records.summary import Summary, rank, summarise
 from betting.sport import Sport
@@ -34,6 +34,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= wording.FILTERS
 _TEMPLATES.tests["system"] = lambda wager: isinstance(wager, PoolSystem)
 _TEMPLATES.globals |= {"page_of": page_of, "charts": charts, "claims": claims, "wording": wording, "RECORD": RECORD}
+_TEMPLATES.globals["FEWEST_FOR_YIELD"] = FEWEST_FOR_YIELD
 
 
 class Site:

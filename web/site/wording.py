@@ -7,20 +7,9 @@ from typing import Any
 from betting.bets import money
 from betting.bets.wagers import Bet
 from betting.bets.wording import VOID, selection
-from betting.records.record import FEWEST_FOR_INTERVAL, FEWEST_FOR_YIELD, Record
 from betting.words import counted
 
 NONE = "–"
-
-
-def yield_of(record: Record) -> str:
-    return str(record.yield_) if record.yield_ and record.bets >= FEWEST_FOR_YIELD else NONE
-
-
-def clv_of(record: Record) -> str:
-    if record.clv is None:
-        return NONE
-    return str(record.clv) if record.clv.count >= FEWEST_FOR_INTERVAL else f"{record.clv.mean:+.1%}"
 
 
 def ending(bet: Bet) -> str:
@@ -46,8 +35,8 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "change": "{:+.1%}".format,
     "month": lambda month: f"{date.fromisoformat(f'{month}-01'):%B %Y}",
     "moment": moment,
-    "yield": yield_of,
-    "clv": clv_of,
+    "yield": lambda record: record.shown_yield or NONE,
+    "clv": lambda record: record.shown_clv or NONE,
     "selection": lambda leg: selection(leg.pick, leg),
     "ending": ending,
     "void": VOID.get,

@@ -84,7 +84,7 @@ def test_a_wrong_bet_is_told_what_to_type(text, said):
     ],
 )
 def test_the_figures_of_a_known_pick_are_read_where_they_are_clear(text, odds, stake):
-    assert bet_parsing.figures(text) == bet_parsing.Figures(odds, stake, None)
+    assert bet_parsing.figures(text) == (odds, stake, None)
 
 
 @pytest.mark.parametrize("stake_was_asked", [False, True])
@@ -95,7 +95,7 @@ def test_figures_that_can_be_read_in_two_ways_are_asked_about(text, said, stake_
 
 
 def test_a_small_figure_is_a_stake_only_when_one_was_asked_for():
-    assert [bet_parsing.figures(text, stake_was_asked=True).stake for text in ("5", "12.50")] == [5_00, 12_50]
+    assert [bet_parsing.figures(text, stake_was_asked=True)[1] for text in ("5", "12.50")] == [5_00, 12_50]
     with pytest.raises(UserError, match="the odds or the stake"):
         bet_parsing.figures("5")
 

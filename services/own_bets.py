@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from betting.bets.money import Money
-from betting.bets.own_bets import check_stake, own_single, repriced
+from betting.bets.own_bets import OwnBet, check_stake, own_single, repriced
 from betting.bets.wagers import FixedOddsWager
 from betting.competitions.competition import competition_of
 from betting.errors import UserError
@@ -16,7 +16,6 @@ from services.access import Caller
 from services.matches import Match
 from storage.events import facts
 from storage.money import own_bets
-from storage.money.own_bets import OwnBet as OwnBet
 
 USUAL_STAKES = 10_00, 25_00, 50_00, 100_00
 
@@ -80,7 +79,7 @@ def record(caller: Caller, terms: Terms, stake: Money) -> OwnBet:
     sport, wager = single(caller, terms)
     with caller.write() as session:
         own = own_bets.add(session, caller.chat_id, sport.name, wager, stake, caller.now)
-        return own_bets.settle_now(session, sport, own, caller.now)
+        return own_bets.settle_now(session, own, caller.now)
 
 
 def correct(caller: Caller, number: int, odds: float | None, stake: Money | None, bookmaker: str | None) -> OwnBet:
@@ -96,7 +95,7 @@ def correct(caller: Caller, number: int, odds: float | None, stake: Money | None
         corrected = own_bets.correct(session, own, wager, stake)
         if not caller.bot.runs(own.sport):
             return corrected
-        return own_bets.settle_now(session, caller.bot.sport(own.sport), corrected, caller.now, own.bet.outcome)
+        return own_bets.settle_now(session, corrected, caller.now, own.bet.outcome)
 
 
 def undo(caller: Caller, number: int) -> OwnBet:

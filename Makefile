@@ -42,7 +42,7 @@ docs: $(NEEDS)
 	$(RUN) python -m tests.competitions_page
 
 translations: $(NEEDS)
-	$(RUN) python -m bot.locale.update $(CODE)
+	$(RUN) python -m tests.translations $(CODE)
 
 migration: $(NEEDS)
 	$(RUN) python -c 'import sys, storage.schema; storage.schema.draft(sys.argv[1])' "$(TITLE)"

@@ -44,8 +44,6 @@ def _figures(monthly: int) -> Iterator[Figure]:
     waits = (polls[key][bisect_left(polls[key], at) :][:1] for at, key in large)
     answered = mean(bool(next_) and next_[0] - at <= 5 * MINUTE for next_, (at, _) in zip(waits, large, strict=True))
     yield Figure(f"{plan}: moves of 4 points that bring a call within 5 minutes", 100 * answered, "%")
-    football = [call for call in prices if call.sport_key.startswith("soccer")]
-    yield Figure(f"{plan}: football calls with all markets", 100 * mean(call.cost > 1 for call in football), "%")
     if monthly in NEAR:
         starts = {(game.sport_key, game.start) for game in service.games if game.start < MAY}
         hours = (polls[key][bisect_left(polls[key], at - HOUR) : bisect_left(polls[key], at)] for key, at in starts)

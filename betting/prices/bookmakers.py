@@ -24,6 +24,8 @@ class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     commission: float = 0.0  # on winnings, at an exchange
     country: str = ""  # whose market its quoted prices are for, as an ISO code
     also_in: tuple[str, ...] = ()  # other countries whose prices come under the same name
+    odds_api: tuple[str, ...] = ()  # its keys there
+    kambi: str = ""  # its code there
 
     @property
     def is_exchange(self) -> bool:
@@ -37,7 +39,7 @@ class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def bookmaker(name: str) -> Bookmaker:
-    return _known().get(name) or Bookmaker(name)
+    return known().get(name) or Bookmaker(name)
 
 
 @cache
@@ -46,20 +48,20 @@ def can_be_tipped(name: str) -> bool:
 
 
 def known_names() -> list[str]:
-    return [name for name, known in _known().items() if known.kind is not Kind.AVERAGE]
+    return [name for name, firm in known().items() if firm.kind is not Kind.AVERAGE]
 
 
 def by_country() -> dict[str, list[str]]:
     """The known names that can be tipped, in the table's order. Those of no one country are under ""."""
     found: dict[str, list[str]] = {}
-    for firm in _known().values():
+    for firm in known().values():
         for country in (firm.country, *firm.also_in) if firm.can_be_tipped else ():
             found.setdefault(country, []).append(firm.name)
     return found
 
 
 @cache
-def _known() -> dict[str, Bookmaker]:
+def known() -> dict[str, Bookmaker]:
     table = msgspec.toml.decode(files(__package__).joinpath("bookmakers.toml").read_bytes())
     return {name: msgspec.convert({"name": name, **entry}, Bookmaker) for name, entry in table.items()}
 

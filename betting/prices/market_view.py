@@ -140,7 +140,7 @@ def is_fault(own: Chances, usual: Chances) -> bool:
     """A book is at fault if it is far from the others, or has the first side's price for the last side's."""
     lead, own_lead = usual[0] - usual[-1], own[0] - own[-1]
     mirrors = abs(lead) >= CLEAR_FAVOURITE and abs(own_lead + lead) < abs(lead) / 2
-    return mirrors or _distance(own, usual) > FAULT
+    return mirrors or distance(own, usual) > FAULT
 
 
 def _are_all_near(books: Sequence[Chances], usual: Chances) -> bool:
@@ -148,7 +148,7 @@ def _are_all_near(books: Sequence[Chances], usual: Chances) -> bool:
     return max(map(dist, books, repeat(usual))) < min(CLEAR_FAVOURITE, FAULT)
 
 
-def _distance(one: Chances, other: Chances) -> float:
+def distance(one: Chances, other: Chances) -> float:
     return float(max(map(abs, map(sub, one, other))))
 
 
@@ -171,7 +171,7 @@ def _reference(books: Sequence[_Opinion]) -> SharpPrice | None:
     chances, agreeing = books[0].chances, books
     if len(books) > 1:
         chances = tuple([fsum(column) / len(books) for column in zip(*[each.chances for each in books], strict=True)])
-        agreeing = [each for each in books if _distance(each.chances, chances) <= AGREE]
+        agreeing = [each for each in books if distance(each.chances, chances) <= AGREE]
     by_depth = [support for each in agreeing for depth, support in DEPTHS.items() if each.book.depth >= depth]
     support = min((len(agreeing) - 1) / 2 + max(by_depth, default=0), 1)
     tightness = min((WIDE - min([each.margin for each in books])) / (WIDE - TIGHT), 1)

@@ -38,12 +38,8 @@ def market_rates(matches: Sequence[Event]) -> Floats:
     for row, match in zip(quoted, matches, strict=True):
         books = closing_books(match)
         results, total = fair_probabilities(books, MarketCode.RESULT), fair_probabilities(books, MarketCode.TOTAL, 2.5)
-        if not (results and total):
-            earlier = match.books
-            results, total = (
-                results or fair_probabilities(earlier, MarketCode.RESULT),
-                total or fair_probabilities(earlier, MarketCode.TOTAL, 2.5),
-            )
+        results = results or fair_probabilities(match.books, MarketCode.RESULT)
+        total = total or fair_probabilities(match.books, MarketCode.TOTAL, 2.5)
         if results:
             row[:] = *results, total[0] if total else np.nan
     rates = np.full((len(matches), 2), np.nan)

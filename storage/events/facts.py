@@ -10,16 +10,14 @@ from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
 from betting.events.events import Event, EventHistory, FactVersion, Team
-from betting.events.facts import KINDS, Role
+from betting.events.facts import KINDS, Fact, Role
 from storage.db.driver import JSON_LIST, execute, instant_of
 from storage.db.tables import EventRow, FactRow
 from storage.events import quotes
 from storage.identity.names import plays
 
 _NAMES = f"SELECT id, competition, home, away, key FROM event WHERE id IN {JSON_LIST}"
-_FACTS = (
-    f"SELECT event_id, kind, body, known_at, origin, rank FROM fact WHERE event_id IN {JSON_LIST} ORDER BY event_id, id"
-)
+_FACTS = f"SELECT event_id, kind, body, known_at, origin, rank FROM fact WHERE event_id IN {JSON_LIST}"
 
 
 def histories(session: Session, sport: str, until: date = date.max) -> list[EventHistory]:
@@ -116,14 +114,19 @@ def read_histories(session: Session, ids: Collection[int], now: datetime | None)
 
     With no instant, that is every change of the quotes.
     """
-    asked = json.dumps(list(ids))
+    found = with_facts(session, ids)
+    for event, its in quotes.read(session, ids, now).items():
+        found[event].quotes.extend(its)
+    return found
+
+
+def with_facts(session: Session, ids: Collection[int], kinds: Iterable[type[Fact]] = ()) -> dict[int, EventHistory]:
+    """Return these events without their quotes. If any kinds are named, they have only those facts."""
+    asked, names = json.dumps(list(ids)), [kind.kind for kind in kinds]
     found = {
         n: EventHistory(n, code, home, away, [], key) for n, code, home, away, key in execute(session, _NAMES, asked)
     }
-    for event, kind, body, known_at, origin, rank in execute(session, _FACTS, asked):
+    query = f"{_FACTS} AND (? OR kind IN {JSON_LIST}) ORDER BY event_id, known_at, id"
+    for event, kind, body, known_at, origin, rank in execute(session, query, asked, not names, json.dumps(names)):
         found[event].facts.append(FactVersion(KINDS[kind], body, instant_of(known_at), intern(origin), rank))
-    for history in found.values():
-        history.facts.sort(key=attrgetter("at"))
-    for event, its in quotes.read(session, ids, now).items():
-        found[event].quotes.extend(its)
     return found

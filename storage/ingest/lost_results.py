@@ -27,15 +27,11 @@ class LostResults:
     ) -> None:
         """A file that is known to be `whole` has every result of its seasons so far."""
         self._results, self._now, self._whole = results, now, whole
-        code, self._origin, rules = (
-            results[0].competition,
-            results[0].origin,
-            competition_of(results[0].competition).rules,
-        )
+        code, self._origin = results[0].competition, results[0].origin
+        rules = competition_of(code).rules
         self._days = first, last = min(report.day for report in results), max(report.day for report in results)
-        opening, following = (
-            date(year, *rules.season_opens) for year in (rules.season_of(first), rules.season_of(last) + 1)
-        )
+        opening = date(rules.season_of(first), *rules.season_opens)
+        following = date(rules.season_of(last) + 1, *rules.season_opens)
         days = (opening, following - timedelta(1)) if whole else (first - NEAR, last + NEAR)
         ended = EventRow.sport == sport, EventRow.competition == code, col(EventRow.ended)
         held = select(col(EventRow.id), col(EventRow.home), col(EventRow.away), col(EventRow.last_day))
@@ -44,10 +40,8 @@ class LostResults:
         unlisted = facts.by_id(session, [row[0] for row in rows if row[1:] not in listed], now).values()
         slack = timedelta(rules.slack)
         self._lost = [event for event in unlisted if self._is_ours(event) and not self._rows_of(event, slack)]
-        self._name, self._present = (
-            f"{self._origin}/{code}",
-            {row[0] for row in rows} - {each.id for each in self._lost},
-        )
+        self._name = f"{self._origin}/{code}"
+        self._present = {row[0] for row in rows} - {each.id for each in self._lost}
 
     def are_in_doubt(self, session: Session) -> bool:
         """Say whether this is the first answer to lack some of them. It may be a stale copy, and is then of no use."""

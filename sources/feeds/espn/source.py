@@ -59,10 +59,8 @@ class Espn:
         }
         for day in live | awaited:
             results_of = (competition.code,) if is_final and day in awaited else ()
-            yield (
-                day,
-                replace(request(day, next_look(competition, day, events[day], context.staked)), results_of=results_of),
-            )
+            again = next_look(competition, day, events[day], context.staked)
+            yield day, replace(request(day, again), results_of=results_of)
         # Stored results teach the names. A day that was read while it was live is not read again for this.
         played = [] if is_final else sorted(day for day, its in events.items() if any(event.confirmed for event in its))
         for day in set(played[-PAST_DAYS:]) - live - awaited:
@@ -70,17 +68,12 @@ class Espn:
 
     def _calendar(self, competition: Competition, context: PlanContext, answer: Response) -> ParseResult:
         """The first one points to its days, so that a first start need not wait for another round."""
-        key, days = (
-            _calendar_key(competition),
-            Scoreboard(competition, answer.body).match_days(_around(context.now, 2 * VALUE_HORIZON)),
-        )
+        key = _calendar_key(competition)
+        days = Scoreboard(competition, answer.body).match_days(_around(context.now, 2 * VALUE_HORIZON))
         memo = {key: " ".join(map(date.isoformat, days)), TROUBLE: ""}
-        new = (
-            ()
-            if key in context.memo
-            else sorted(self._days(competition, replace(context, memo=memo)), key=itemgetter(0))
-        )
-        return ParseResult(follow=[day for _, day in new if not day.backfill], memo=memo, lists_matches=bool(days))
+        new = () if key in context.memo else self._days(competition, replace(context, memo=memo))
+        follow = [day for _, day in sorted(new, key=itemgetter(0)) if not day.backfill]
+        return ParseResult(follow=follow, memo=memo, lists_matches=bool(days))
 
     def _day(self, competition: Competition, day: date, planned_at: datetime, answer: Response) -> ParseResult:
         now = answer.at or planned_at

@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 
-from betting.prices.bookmakers import bookmaker
+from betting.prices.bookmakers import bookmaker, known
 
 BASE = "https://eu-offering-api.kambicdn.com/offering/v2018"
-# As The Odds API spells them, so that a bookmaker that both feeds quote counts once.
-NAMES = {
-    "atg": "ATG (SE)", "betmgmse": "BetMGM (SE)", "expektse": "Nya Expekt (SE)", "leose": "LeoVegas (SE)",
-    "paf": "Paf", "svenskaspel": "Svenska Spel", "ubnl": "Unibet (NL)", "ubse": "Unibet (SE)", "ubuk": "Unibet",
-}  # fmt: skip
+NAMES = {firm.kambi: firm.name for firm in known().values() if firm.kambi}
 LANGUAGES = {"SE": "sv_SE", "NL": "nl_NL"}
 
 

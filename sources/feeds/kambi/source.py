@@ -49,10 +49,8 @@ class _League:
     def __init__(self, competition: Competition, operator: Operator, context: PlanContext) -> None:
         self._competition, self._operator, self._context = competition, operator, context
         self._sport, self.coming = FORMATS[competition.sport], context.coming(competition.code)
-        self._parser, self._is_confirmed = (
-            Parser(self._sport, competition, operator.bookmaker),
-            NAME not in competition.unconfirmed,
-        )
+        self._parser = Parser(self._sport, competition, operator.bookmaker)
+        self._is_confirmed = NAME not in competition.unconfirmed
 
     def list_request(self) -> Request:
         url = self._operator.url(f"listView/{self._competition.ids[NAME]}") + self._sport.list_query

@@ -8,9 +8,10 @@ from hashlib import sha256
 
 import msgspec
 
+from betting.prices.market_view import Chances
 from betting.sources import NOTE, TROUBLE, Response
-from sources.feeds.odds_api.budget import FREE_PLAN, Calendar, Credits, Endpoint
-from sources.feeds.odds_api.moves import Chances, Savings
+from sources.feeds.odds_api.budget import FREE_PLAN, Call, Credits, Endpoint
+from sources.feeds.odds_api.calls import Calendar
 from sources.formats.spreadsheets import number
 
 SPENT = "the month's credits are spent, so live prices wait for the 1st"
@@ -49,16 +50,8 @@ class Account:
     def calls_made(self) -> dict[tuple[str, Endpoint], datetime]:
         return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
 
-    @property
-    def has_lines(self) -> bool:
-        """The last poll bought the markets that only a large plan does."""
-        return bool(self.memo.get("lines"))
-
     def sharp_at_last_call(self, competition: str) -> dict[int, Chances]:
         return msgspec.json.decode(self.memo.get(f"sharp/{competition}", "{}"), type=dict[int, Chances])
-
-    def savings(self, sport: str) -> Savings | None:
-        return msgspec.json.decode(self.memo.get(f"savings/{sport}", "null"), type=Savings | None)
 
     def after(self, answer: Response, now: datetime) -> dict[str, str]:
         """What an answer, good or bad, changes in the memo."""
@@ -83,16 +76,12 @@ def listed(competition: str, calendar: Calendar) -> dict[str, str]:
     return {f"calendar/{competition}": msgspec.json.encode(calendar).decode()}
 
 
-def called(competition: str, endpoint: Endpoint, now: datetime) -> dict[str, str]:
-    return {f"{endpoint}/{competition}": now.isoformat()}
-
-
-def priced(competition: str, sharp: Mapping[int, Chances], with_lines: bool) -> dict[str, str]:
-    return {f"sharp/{competition}": msgspec.json.encode(sharp).decode(), "lines": "yes" * with_lines}
-
-
-def saved(sport: str, savings: Savings) -> dict[str, str]:
-    return {f"savings/{sport}": msgspec.json.encode(savings).decode()}
+def called(call: Call, sharp: Mapping[int, Chances], now: datetime) -> dict[str, str]:
+    """Return what a call that has been paid for changes in the memo."""
+    memo = {f"{call.endpoint}/{call.competition}": now.isoformat()}
+    if call.endpoint is Endpoint.PRICES:
+        memo[f"sharp/{call.competition}"] = msgspec.json.encode(sharp).decode()
+    return memo
 
 
 def _in_headers(answer: Response, now: datetime) -> Credits | None:

@@ -14,30 +14,13 @@ from betting.events.reports import HISTORY, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import MarketOdds, Prices
 from betting.sources import Importer
 from sources.feeds.odds_api.parser import TERMS, Outcome, book_of
-from sources.feeds.odds_api.queries import FIRMS, LINES, NAME, QUERIES
+from sources.feeds.odds_api.queries import FIRMS, NAME, QUERIES
 from sources.formats.dates import instants
 from sources.formats.spreadsheets import number, read_table
 
 COLUMNS = (
     "taken_at", "sport_key", "commence_time", "home_team", "away_team", "bookmaker", "market", "outcome", "price",
 )  # fmt: skip
-# The file has only the keys. These are the titles that live answers give them.
-TITLES = {
-    "ballybet": "Bally Bet", "betano_uk": "Betano", "betanysports": "BetAnything", "betclic_fr": "Betclic (FR)",
-    "betfair_sb_uk": "Betfair Sportsbook", "betmgm": "BetMGM", "betonlineag": "BetOnline.ag", "betr_au": "Betr",
-    "betright": "Bet Right", "betrivers": "BetRivers", "betsson": "Betsson", "betus": "BetUS", "betway": "Betway",
-    "bovada": "Bovada", "boylesports": "BoyleSports", "casumo": "Casumo", "coolbet": "Coolbet", "coral": "Coral",
-    "dabble_au": "Dabble AU", "draftkings": "DraftKings", "espnbet": "theScore Bet", "everygame": "Everygame",
-    "fanatics": "Fanatics", "fanduel": "FanDuel", "grosvenor": "Grosvenor", "gtbets": "GTbets",
-    "hardrockbet": "Hard Rock Bet", "ladbrokes_uk": "Ladbrokes", "leovegas": "LeoVegas", "leovegas_se": "LeoVegas (SE)",
-    "livescorebet": "LiveScore Bet", "lowvig": "LowVig.ag", "marathonbet": "Marathon Bet", "matchbook": "Matchbook",
-    "mybookieag": "MyBookie.ag", "neds": "Neds", "nordicbet": "Nordic Bet", "onexbet": "1xBet",
-    "paddypower": "Paddy Power", "pinnacle": "Pinnacle", "playup": "PlayUp", "pointsbetau": "PointsBet (AU)",
-    "skybet": "Sky Bet", "smarkets": "Smarkets", "sport888": "888sport", "sportsbet": "SportsBet", "tab": "TAB",
-    "tabtouch": "TABtouch", "tipico_de": "Tipico", "unibet_fr": "Unibet (FR)", "unibet_nl": "Unibet (NL)",
-    "unibet_se": "Unibet (SE)", "unibet_uk": "Unibet", "virginbet": "Virgin Bet", "williamhill": "William Hill",
-    "williamhill_us": "Caesars", "winamax_de": "Winamax (DE)", "winamax_fr": "Winamax (FR)",
-}  # fmt: skip
 
 
 class Pair(NamedTuple):
@@ -121,9 +104,9 @@ def _games(pair: Pair, listings: Sequence[Sighting]) -> list[list[Sighting]]:
 
 
 def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[MarketOdds]:
-    known, seen = LINES | dict(QUERIES[competition_of(pair.competition).sport].markets), set()
+    known, seen = QUERIES[competition_of(pair.competition).sport].markets, set()
     for (key, market), outcomes in sorted(markets.items()):
-        firm = FIRMS.get(key) or TITLES.get(key, key[:80])
+        firm = FIRMS.get(key, key[:80])
         if market.endswith("_lay"):  # an exchange's other side comes unasked
             continue
         if market not in known:

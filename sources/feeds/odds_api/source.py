@@ -1,22 +1,22 @@
 """What to ask The Odds API for, and when. Its listings are free, and say when paying is worth while."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from functools import cached_property
+from math import inf
 
 from betting.competitions.competition import competition_of
 from betting.sources import ParseResult, PlanContext, Request, Response, every
-from sources.feeds.odds_api import account, budget
+from sources.feeds.odds_api import account, budget, calls
 from sources.feeds.odds_api.account import Account
-from sources.feeds.odds_api.budget import Calendar, Call, Endpoint
+from sources.feeds.odds_api.budget import Call, Endpoint
+from sources.feeds.odds_api.calls import Calendar
 from sources.feeds.odds_api.parser import Reader
-from sources.feeds.odds_api.polling import SOONEST
 from sources.feeds.odds_api.queries import NAME, QUERIES
-from sources.feeds.odds_api.spending import Spending
 
 BASE = "https://api.the-odds-api.com/v4/sports"
 IN_SEASON, IDLE = timedelta(hours=6), timedelta(days=1)  # between listings
+SLOWEST_PACE = 2  # hours between polls near a start; the queue's own calls come as often as that
 LAST_CHECK = timedelta(minutes=25)  # before a start: is it still on, and has it a bet that wants a closing price?
 
 
@@ -37,7 +37,7 @@ class _Plan:
         self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
         self.competitions = [code for code in source.competitions if NAME in competition_of(code).ids]
         self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
-        self.sport, self.account = source.sport, Account.of(context.memo, source.key)
+        self.account = Account.of(context.memo, source.key)
 
     def requests(self) -> Iterator[Request]:
         """Nothing is paid for until a free listing has shown that the key works, and what credits it has."""
@@ -46,12 +46,34 @@ class _Plan:
             until = self.account.barred_until
             yield from (replace(probe, again=lambda _: self.now, not_before=until) for probe in probes)
             return
-        yield from (self.paid(call) for call in self.spending.next_calls())
+        yield from map(self.paid, self.next_calls())
         yield from map(self.listing, self.competitions)
 
-    @cached_property
-    def spending(self) -> Spending:
-        return Spending(self.sport, self.competitions, self.context, self.account)
+    def next_calls(self) -> Iterable[Call]:
+        """Return the next call for each of the sport's pages. All sports share the credits, so each plans for all."""
+        now, calendars, made = self.now, self.account.calendars, self.account.calls_made
+        bought, left = budget.affordable(self.wanted(), made, self.account.credits(now), now)
+        pace = sum(calendar.polling_cost(now) for calendar in calendars.values()) / left if left else inf
+        for name, calendar in calendars.items() if pace <= SLOWEST_PACE else ():
+            if at := calendar.next_poll(pace, made.get((name, Endpoint.PRICES), now - budget.WEEK), now):
+                bought.append(Call(name, Endpoint.PRICES, at, calendar.cost, worth=0))
+        first: dict[tuple[str, Endpoint], Call] = {}
+        for call in sorted(bought, key=lambda call: call.at):
+            if call.competition in self.competitions:
+                first.setdefault((call.competition, call.endpoint), call)
+        return first.values()
+
+    def wanted(self) -> Iterator[Call]:
+        """Only this sport's bets and sharp prices are known here."""
+        for name, calendar in self.account.calendars.items():
+            events = self.context.by_competition[name]
+            staked = [event.start for event in events if event.id in self.context.staked and not event.ended]
+            yield from calls.score_calls(name, staked, self.query.scores_after, self.now)
+            yield from calls.price_calls(name, calendar, staked, self.now)
+            if last := self.account.calls_made.get((name, Endpoint.PRICES)):
+                moved = [event for event in self.context.coming(name) if (event.sharp_moved_at or last) > last]
+                size = calls.move(moved, self.query.markets["h2h"], self.account.sharp_at_last_call(name))
+                yield from calls.move_calls(name, calendar, size, last, self.now)
 
     def listing(self, competition: str) -> Request:
         calendars = self.account.calendars
@@ -61,9 +83,8 @@ class _Plan:
             now = answer.at or self.now
             reader = Reader(competition_of(competition), answer.body, now)
             begun = [start for start in starts if now - budget.DAY < start <= now]  # they keep their match day in place
-            cost = len(self.query.asked_for(with_lines=False)) * len(self.regions)
-            lines_cost = len(self.query.optional) * len(self.regions)
-            calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight, lines_cost)
+            cost = len(self.query.bought) * len(self.regions)
+            calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight)
             memo = learn(answer) | account.listed(competition, calendar)
             return ParseResult(reader.fixtures(), memo=memo, lists_matches=bool(reader.starts))
 
@@ -89,16 +110,17 @@ class _Plan:
         def learn(answer: Response) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
             now = answer.at or self.now
-            made = self.spending.record(call, now) if answer.status not in (401, 429) else {}
+            sharp = calls.sharp_chances(self.context.coming(call.competition), self.query.markets["h2h"])
+            made = account.called(call, sharp, now) if answer.status not in (401, 429) else {}
             return self.account.after(answer, now) | made
 
-        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.asked_for(self.spending.with_lines))}"
-        query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={budget.SCORES_KEPT.days}"
+        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.bought)}"
+        query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={calls.SCORES_KEPT.days}"
         url = f"{BASE}/{competition_of(call.competition).ids[NAME]}/{call.endpoint}?{query}"
         return Request(
             url,
             parse,
-            every(SOONEST),
+            every(calls.SOONEST),
             secrets=self.secrets,
             not_before=call.at,
             is_paid=True,

@@ -5,7 +5,7 @@ import pytest
 from betting.bets.staking import Staking
 from betting.prices.bookmakers import bookmaker, by_country
 from sources.feeds.kambi.operators import NAMES
-from sources.feeds.odds_api.history import TITLES
+from sources.feeds.odds_api.queries import FIRMS
 from tests.kit.stage import VALUE
 
 
@@ -80,7 +80,7 @@ def test_bookmakers_with_no_prices_are_marked_and_an_unlisted_one_with_prices_is
 
 
 def test_every_bookmaker_that_a_feed_names_is_on_the_list():
-    named = {name for name in (*TITLES.values(), *NAMES.values()) if bookmaker(name).can_be_tipped}
+    named = {name for name in (*FIRMS.values(), *NAMES.values()) if bookmaker(name).can_be_tipped}
 
     assert named <= {name for names in by_country().values() for name in names}
 

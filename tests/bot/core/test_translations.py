@@ -9,8 +9,8 @@ import pytest
 from betting.errors import UserError
 from bot.core.language import ENGLISH, _, languages, ngettext, speaking, supported
 from bot.core.routing import explained
-from bot.locale.update import ROOT, catalog_of, messages
 from bot.views import numbers
+from tests.translations import ROOT, catalog_of, messages
 
 TRANSLATING = {"_", "N_", "ngettext", "pgettext", "Keywords", "UserError"}
 NOT_FOR_A_CHAT = {"debug", "info", "warning", "error", "exception", "ValueError", "RuntimeError", "split"}

@@ -39,26 +39,13 @@ def polls(month, since, key="soccer_epl"):
     return [((call.at - FIRST) / MINUTE, call.cost) for call in calls if call.at >= since]
 
 
-@pytest.mark.parametrize(
-    ("monthly", "minutes", "cost"), [(1_500, (12, 25), 1), (8_000, (3, 7), 1), (40_000, (3, 3), 3)]
-)
-def test_a_larger_plan_polls_more_often_and_then_buys_handicaps_and_totals(monthly, minutes, cost):
+@pytest.mark.parametrize(("monthly", "minutes"), [(1_500, (12, 45)), (8_000, (3, 8)), (40_000, (3, 3))])
+def test_a_larger_plan_polls_more_often_and_buys_only_footballs_result(monthly, minutes):
     month = friday(monthly)
     month.run(FIRST)
     times, costs = zip(*polls(month, FIRST - 1.5 * HOUR), strict=True)
     assert minutes[0] <= max(later - sooner for sooner, later in pairwise(times)) <= minutes[1]
-    assert set(costs) == {cost} and times[-1] >= -20  # a closing price
-
-
-def test_handicaps_and_totals_are_kept_at_a_pace_at_which_they_would_not_be_taken_on():
-    costs = []
-    for bought_before in ("", "yes"):
-        month = friday(12_000)
-        month.run(month.clock() + MINUTE)
-        month.memo["lines"] = bought_before
-        month.run(FIRST - HOUR)
-        costs.append(polls(month, APRIL)[-1][1])
-    assert costs == [1, 3]
+    assert set(costs) == {1} and times[-1] >= -20  # a closing price
 
 
 def test_a_large_plan_that_is_nearly_spent_lasts_to_the_end_of_the_month():
@@ -95,15 +82,15 @@ def test_a_gap_that_a_call_has_shown_to_last_brings_no_more_calls():
     assert polls(month, at) == [(-500, 1)]
 
 
-def test_a_free_plan_saves_a_quiet_leagues_calls_and_a_restless_one_takes_none_from_the_others():
+def test_on_the_free_plan_a_restless_league_gets_more_calls_but_leaves_the_others_theirs():
     def spent(sharp, swings=0):
         month = friday(500, sharp=sharp, hours=5)
         month.news = [(FIRST - 4 * HOUR + n * 4 * MINUTE, month.matches[1], 0.2 * (-1) ** n) for n in range(swings)]
         month.run(FIRST)
         return month.spent(lambda call: call.sport_key)
 
-    usual, quiet, restless = spent([]), spent(["E0"]), spent(["E0"], swings=55)
-    assert quiet["soccer_epl"] < usual["soccer_epl"] < restless["soccer_epl"] < 20
+    usual, restless = spent([]), spent(["E0"], swings=55)
+    assert usual["soccer_epl"] < restless["soccer_epl"] < 20
     assert restless["soccer_efl_champ"] >= usual["soccer_efl_champ"] - 1 > 0
 
 

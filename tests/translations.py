@@ -9,7 +9,7 @@ from babel.messages.pofile import read_po, write_po
 
 from bot.core.language import FOLDER
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 # The chat's own sentences, and the mistakes and problems that the layers below it can tell it of.
 IN_STORAGE = "identity/aliases", "upkeep/clock", "status/conflicts", "status/health"
 SOURCES = "bot/**/*.py", "services/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from betting.errors import Unreadable
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.bookmakers import AVERAGE
 from betting.prices.quotes import Closing
 from betting.sources import Importer
-from sources.afl.rows import FINALS, Row, books, filled, games, json_rows, table_rows
+from sources.afl.rows import FINALS, GameRow, books, filled, games, json_rows, table_rows
+from sources.formats.files import expecting
 from sources.formats.lenient_json import Node
 from sources.formats.spreadsheets import count, text_of
 
@@ -24,19 +24,15 @@ LAST_ROUNDS = {2010: 22, 2011: 24, 2012: 23}  # Footywire numbers the finals on 
 def parse_afltables(data: bytes, _path: str = "") -> ParsedBatch:
     reading = ParsedBatch()
     required = ["date", "round", "home_team_name", "away_team_name", "home_team_score", "away_team_score"]
-    try:
+    with expecting("a file of AFL Tables results"):
         rows = table_rows(data, required, reading)
-    except Unreadable as why:
-        raise Unreadable(f"not a file of AFL Tables results: {why}") from why
     return filled(reading, _afltables(rows))
 
 
 def parse_footywire(data: bytes, _path: str = "") -> ParsedBatch:
     reading = ParsedBatch()
-    try:
+    with expecting("a file of Footywire's betting"):
         rows = json_rows(Node.parse(text_of(data)), "game", reading)
-    except Unreadable as why:
-        raise Unreadable(f"not a file of Footywire's betting: {why}") from why
     return filled(reading, _footywire(rows))
 
 
@@ -44,7 +40,7 @@ AFLTABLES = Importer("afltables", (".csv",), parse_afltables)
 FOOTYWIRE = Importer("footywire", (".json",), parse_footywire)
 
 
-def _afltables(rows: Sequence[Row]) -> Iterator[EventReport]:
+def _afltables(rows: Sequence[GameRow]) -> Iterator[EventReport]:
     for row, game in games(rows, "home_team_name", "away_team_name"):
         adds_up = all(
             row.adds_up(f"{side}_team_score", f"{side}_goals", f"{side}_behinds") for side in ("home", "away")
@@ -55,15 +51,15 @@ def _afltables(rows: Sequence[Row]) -> Iterator[EventReport]:
         )
 
 
-def _round(row: Row, day: date) -> str:
+def _round(row: GameRow, day: date) -> str:
     """As the AFL and Squiggle count. AFL Tables calls the Opening Round 1, where they call it 0."""
-    if re.search(r"final|^[eqspg]f$", row.cell("round"), re.IGNORECASE):
+    if re.search(r"final|^[eqspg]f$", row["round"], re.IGNORECASE):
         return FINALS
     number = row.value("round", count)
     return str(number - (day.year >= FIRST_OPENING_ROUND)) if number else ""
 
 
-def _footywire(rows: Sequence[Row]) -> Iterator[EventReport]:
+def _footywire(rows: Sequence[GameRow]) -> Iterator[EventReport]:
     for row, game in games(rows, "home_team", "away_team"):
         if game.day.year > LAST_OF_FOOTYWIRE:
             row.skip(f"games after {LAST_OF_FOOTYWIRE}, whose lines the workbook has more reliably")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from unicodedata import normalize
@@ -17,7 +17,7 @@ from betting.prices.markets import MarketCode
 from betting.prices.odds import is_price
 from betting.prices.quotes import MarketOdds
 from sources.formats import plausible
-from sources.formats.cells import CellReader
+from sources.formats.cells import Row
 from sources.formats.dates import days, time_of_day
 from sources.formats.lenient_json import Node
 from sources.formats.plausible import are_teams
@@ -30,32 +30,28 @@ FIRST_SEASON = 1897
 KICK_OFFS = time(10), time(22)  # at the ground; anything else is a filler, or in another zone, or has lost its "PM"
 
 
-@dataclass
-class Row(CellReader):
-    """A table's row or a JSON object."""
+class GameRow(Row):
+    """It holds a table's row or a JSON object."""
 
-    cells: Mapping[str, Any]  # by lower-case name
-    place: str
-    reading: ParsedBatch
+    def raw(self, column: str) -> object:
+        place = self.columns.get(column)
+        return None if place is None else self.cells[place]
 
-    def cell(self, column: str) -> str:
-        cell = self.cells.get(column)
+    def __getitem__(self, column: str) -> str:
+        cell = self.raw(column)
         return "" if cell is None else " ".join(normalize("NFKC", str(cell)).replace("\0", " ").split())
-
-    def where(self) -> str:
-        return self.place
 
     def score(self, home: str, away: str) -> Score | None:
         """No side has played a whole game for no score, so 0-0 stands for a game that was not played."""
         ours, theirs = self.value(home, _points), self.value(away, _points)
-        if bool(self.cell(home)) != bool(self.cell(away)) or (ours != theirs and 0 in (ours, theirs)):
-            self.skip("impossible or incomplete scores", f"{self.cell(home)}-{self.cell(away)}")
+        if bool(self[home]) != bool(self[away]) or (ours != theirs and 0 in (ours, theirs)):
+            self.skip("impossible or incomplete scores", f"{self[home]}-{self[away]}")
             return None
         return None if ours is None or theirs is None else Score(ours, theirs, awarded=not ours + theirs)
 
     def adds_up(self, points: str, goals: str, behinds: str) -> bool:
         """A goal is six points. A row that does not give all three is believed."""
-        whole, sixes, ones = (count(self.cell(name)) for name in (points, goals, behinds))
+        whole, sixes, ones = (count(self[name]) for name in (points, goals, behinds))
         if whole is None or sixes is None or ones is None or whole == 6 * sixes + ones:
             return True
         self.skip("scores that differ from their goals and behinds", f"{sixes}.{ones} ({whole})")
@@ -63,7 +59,7 @@ class Row(CellReader):
 
     def is_in_season(self, day: date) -> bool:
         """By the row's own word, where it names its season."""
-        season = count(self.cell("year") or self.cell("season"))
+        season = count(self["year"] or self["season"])
         return day.year >= FIRST_SEASON and season in (None, day.year)
 
     def odds(self, home: str, away: str) -> tuple[float, float] | None:
@@ -72,7 +68,7 @@ class Row(CellReader):
         if ours and theirs and is_price(ours) and is_price(theirs):
             return ours, theirs
         if ours or theirs:
-            self.skip("impossible or incomplete prices", f"{self.cell(home)}/{self.cell(away)}")
+            self.skip("impossible or incomplete prices", f"{self[home]}/{self[away]}")
         return None
 
     def line(self, home: str, away: str) -> float | None:
@@ -98,9 +94,8 @@ class Game:
     @property
     def monday_before(self) -> datetime:
         """When its round's week begins, by when even a final has been drawn."""
-        return at(
-            self.day - timedelta(self.day.weekday() if self.day.weekday() > 1 else self.day.weekday() + 7), UNTIMED
-        )
+        days_back = self.day.weekday() if self.day.weekday() > 1 else self.day.weekday() + 7
+        return instant_at(self.day - timedelta(days_back), UNTIMED, MELBOURNE)
 
     @property
     def morning_after(self) -> datetime:
@@ -118,10 +113,6 @@ class Game:
         return [listed, (score, self.morning_after)] if score else [listed]
 
 
-def at(day: date, clock: time, zone: ZoneInfo = MELBOURNE) -> datetime:
-    return instant_at(day, clock, zone)
-
-
 def books(
     firm: str, winner: Sequence[float] | None, line: float | None, odds: Sequence[float] | None
 ) -> list[MarketOdds]:
@@ -131,37 +122,40 @@ def books(
     )
 
 
-def table_rows(data: bytes, required: Sequence[str], reading: ParsedBatch, optional: Sequence[str] = ()) -> list[Row]:
+def table_rows(
+    data: bytes, required: Sequence[str], reading: ParsedBatch, optional: Sequence[str] = ()
+) -> list[GameRow]:
     """The `optional` columns are found whatever their spaces and punctuation, as their loss would go unnoticed."""
     table, wanted = read_table(data, required), {re.sub(r"[\W_]", "", name): name for name in optional}
     columns = {wanted.get(re.sub(r"[\W_]", "", name), name): place for name, place in table.columns.items()}
-    table = replace(table, columns=columns)
     table.note_cut(reading)
-    return [Row(cells, f"line {line}", reading) for line, cells in table.records()]
+    return [GameRow(columns, cells, f"line {line}", reading) for line, cells in table.rows]
 
 
-def json_rows(entries: Node, noun: str, reading: ParsedBatch) -> list[Row]:
-    """A list of objects, read as a table's rows are."""
-    rows = []
-    for place, entry in enumerate(entries.required_items(f"{noun}s"), 1):
-        members = entry.value if isinstance(entry.value, dict) else {}
-        rows.append(Row({name.lower(): cell for name, cell in members.items()}, f"{noun} {place}", reading))
-    return rows
+def json_rows(entries: Node, noun: str, reading: ParsedBatch) -> list[GameRow]:
+    """Read a list of objects as a table's rows."""
+    objects = (entry.value if isinstance(entry.value, dict) else {} for entry in entries.required_items(f"{noun}s"))
+    return [row_of(members, f"{noun} {place}", reading) for place, members in enumerate(objects, 1)]
 
 
-def games(rows: Sequence[Row], home: str, away: str, clock: str = "time") -> Iterator[tuple[Row, Game]]:
+def row_of(members: Mapping[str, Any], where: str, reading: ParsedBatch) -> GameRow:
+    columns = {name.lower(): place for place, name in enumerate(members)}
+    return GameRow(columns, list(members.values()), where, reading)
+
+
+def games(rows: Sequence[GameRow], home: str, away: str, clock: str = "time") -> Iterator[tuple[GameRow, Game]]:
     """The rows that name a game by its `date` and `venue`. Files give the time at the ground, and no zone."""
-    dates = days(row.cell("date") for row in rows)
+    dates = days(row["date"] for row in rows)
     for row in rows:
-        day, venue = dates[row.cell("date")], ground(row.cell("venue"))
-        if not are_teams(row.cell(home), row.cell(away)):
+        day, venue = dates[row["date"]], ground(row["venue"])
+        if not are_teams(row[home], row[away]):
             row.skip("rows with no two teams")
         elif day is None or not row.is_in_season(day):
-            row.skip("rows with no valid date", row.cell("date"))
+            row.skip("rows with no valid date", row["date"])
         else:
             zone = ZoneInfo(CITIES[venue].zone) if venue in CITIES else MELBOURNE
-            start = at(day, row.value(clock, _kick_off) or UNTIMED, zone)
-            yield row, Game(row.cell(home), row.cell(away), start, venue)
+            start = instant_at(day, row.value(clock, _kick_off) or UNTIMED, zone)
+            yield row, Game(row[home], row[away], start, venue)
 
 
 def filled(reading: ParsedBatch, reports: Iterable[EventReport]) -> ParsedBatch:
@@ -179,8 +173,7 @@ def _kick_off(cell: str) -> time | None:
 
 
 def _points(cell: str) -> int | None:
-    points = count(cell)
-    return points if points is not None and points <= MOST_POINTS else None
+    return count(cell, below=MOST_POINTS + 1)
 
 
 def _line(cell: str) -> float | None:

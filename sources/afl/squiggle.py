@@ -7,12 +7,12 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
 from betting.competitions.afl import AFL, ground
-from betting.competitions.rules import MELBOURNE
+from betting.competitions.rules import MELBOURNE, instant_at
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import Again, ParseResult, PlanContext, Request, Response
-from sources.afl.rows import FINALS, Game, Row, at, filled, json_rows
+from sources.afl.rows import FINALS, Game, GameRow, filled, json_rows
 from sources.formats.flags import flag
 from sources.formats.lenient_json import Node
 from sources.formats.plausible import are_teams
@@ -68,19 +68,19 @@ def _season(year: int, answer: Response) -> ParseResult:
     return ParseResult(reading)
 
 
-def _reports(rows: Sequence[Row], read_at: datetime | None) -> Iterator[EventReport]:
+def _reports(rows: Sequence[GameRow], read_at: datetime | None) -> Iterator[EventReport]:
     for row in rows:
-        home, away, final = row.cell("hteam"), row.cell("ateam"), bool(row.value("is_final", _final))
-        seconds = count(row.cell("unixtime"))  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
+        home, away, final = row["hteam"], row["ateam"], bool(row.value("is_final", _final))
+        seconds = count(row["unixtime"])  # `date` is Melbourne's time and `localtime` the ground's, with one `tz`
         start = datetime.fromtimestamp(seconds, UTC) if seconds and seconds <= LAST_SECOND else None
         if final and not (home and away):
             continue  # not drawn yet
         if not are_teams(home, away):
             row.skip("games with no two teams")
         elif not (start and row.is_in_season(start.astimezone(MELBOURNE).date())):
-            row.skip("games with no valid time", row.cell("unixtime"))
+            row.skip("games with no valid time", row["unixtime"])
         else:
-            yield _report(row, Game(home, away, start, ground(row.cell("venue"))), final, read_at)
+            yield _report(row, Game(home, away, start, ground(row["venue"])), final, read_at)
 
 
 def _final(cell: str) -> int | None:
@@ -88,7 +88,7 @@ def _final(cell: str) -> int | None:
     return count(cell) or flag(cell)
 
 
-def _result(row: Row, game: Game, read_at: datetime | None) -> Score | None:
+def _result(row: GameRow, game: Game, read_at: datetime | None) -> Score | None:
     if row.value("complete", count) != 100:
         return None
     if not all(row.adds_up(f"{side}score", f"{side}goals", f"{side}behinds") for side in "ha"):
@@ -100,15 +100,15 @@ def _result(row: Row, game: Game, read_at: datetime | None) -> Score | None:
     return score
 
 
-def _report(row: Row, game: Game, final: bool, read_at: datetime | None) -> EventReport:
+def _report(row: GameRow, game: Game, final: bool, read_at: datetime | None) -> EventReport:
     number = row.value("round", count)
     stage = FINALS if final else "" if number is None else str(number)
-    drawn = game.monday_before if final else at(date(game.day.year, 1, 1), time())
+    drawn = game.monday_before if final else instant_at(date(game.day.year, 1, 1), time(), MELBOURNE)
     facts: list[tuple[Fact, datetime]] = [(game.schedule(stage), drawn)]
     if score := _result(row, game, read_at):
         facts.append((score, game.morning_after))
     # A final's id belongs to its place in the draw, whoever turns out to play in it.
-    key = "/".join([row.cell("id"), *sorted([game.home, game.away])]) if row.cell("id") else ""
+    key = "/".join([row["id"], *sorted([game.home, game.away])]) if row["id"] else ""
     return game.report(NAME, SourceRank.RECORD, facts, key=key)
 
 
@@ -117,7 +117,7 @@ def _when_changed(context: PlanContext, year: int) -> Again:
     awaited = [event.start + PLAYING_TIME for event in context.events if not event.confirmed]
 
     def again(read_at: datetime) -> datetime | None:
-        if read_at >= at(date(year, 12, 1), time()):
+        if read_at >= instant_at(date(year, 12, 1), time(), MELBOURNE):
             return None
         return min([read_at + IDLE, *(max(read_at + AWAITED, end) for end in awaited)])
 

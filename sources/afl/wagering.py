@@ -12,7 +12,7 @@ from betting.events.listings import Listing
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.quotes import Feed, MarketOdds
 from betting.sources import Again, ParseResult, PlanContext, Request, Response, every
-from sources.afl.rows import Row, books, json_rows
+from sources.afl.rows import GameRow, books, json_rows, row_of
 from sources.formats.lenient_json import Node
 from sources.formats.plausible import are_teams
 
@@ -38,7 +38,7 @@ class Wagering:
 def parse(data: bytes, now: datetime) -> ParsedBatch:
     reading = ParsedBatch(covers=Coverage(NAME, [AFL]))
     rows = json_rows(Node.parse(data)["competition"]["books"], "book", reading)
-    listings = (_listing(row, now) for row in rows if row.cell("matchid"))  # futures have no match
+    listings = (_listing(row, now) for row in rows if row["matchid"])  # futures have no match
     reading.listings = Listings(NAME, TERMS, now, list(filter(None, listings)))
     return reading
 
@@ -55,23 +55,23 @@ def _token(now: datetime, answer: Response) -> ParseResult:
     return ParseResult(follow=[Request(FEED, read, every(timedelta(0)), headers=headers, conditional=False)])
 
 
-def _listing(row: Row, now: datetime) -> Listing | None:
-    offered = Node(row.cells.get("propositions"))
+def _listing(row: GameRow, now: datetime) -> Listing | None:
+    offered = Node(row.raw("propositions"))
     sides = json_rows(offered, "side", row.reading) if offered.is_list else []
-    ordered = {side.cell("sortorder"): side.cells for side in sides}
-    cells = {f"{name} {side}": cell for side in "12" for name, cell in ordered.get(side, {}).items()}
-    both, start = Row(cells, row.place, row.reading), Node(row.cell("closetime")).instant()
-    if start is None or not are_teams(both.cell("name 1"), both.cell("name 2")):
-        row.skip("books with no two teams or no time", row.cell("name"))
+    ordered = {side["sortorder"]: side for side in sides}
+    cells = {f"{name} {order}": side.raw(name) for order, side in ordered.items() for name in side.columns}
+    both, start = row_of(cells, row.where, row.reading), Node(row["closetime"]).instant()
+    if start is None or not are_teams(both["name 1"], both["name 2"]):
+        row.skip("books with no two teams or no time", row["name"])
         return None
     if start <= now or not (found := _books(both)):
         return None
-    return Listing(row.cell("matchid"), AFL, both.cell("name 1"), both.cell("name 2"), start, books=found)
+    return Listing(row["matchid"], AFL, both["name 1"], both["name 2"], start, books=found)
 
 
-def _books(row: Row) -> tuple[MarketOdds, ...]:
+def _books(row: GameRow) -> tuple[MarketOdds, ...]:
     """`line` is the price, and `handicap` the points."""
-    if {row.cell("bettingstatus 1"), row.cell("bettingstatus 2")} != {"PRICED"}:
+    if {row["bettingstatus 1"], row["bettingstatus 2"]} != {"PRICED"}:
         return ()
     line = row.line("handicap 1", "handicap 2")
     return tuple(books(FIRM, row.odds("h2h 1", "h2h 2"), line, row.odds("line 1", "line 2")))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from betting.competitions.afl import SCATTER
-from betting.errors import Unreadable
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.bookmakers import AVERAGE, PINNACLE
 from betting.prices.lines import implied
@@ -13,11 +12,13 @@ from betting.prices.market_view import consensus
 from betting.prices.markets import MarketCode
 from betting.prices.quotes import Closing, MarketOdds, Prices
 from betting.sources import Importer, ParseResult, PlanContext, Request, Response, every
-from sources.afl.rows import FINALS, Game, Row, books, filled, games, table_rows
+from sources.afl.rows import FINALS, Game, GameRow, books, filled, games, table_rows
+from sources.formats.files import expecting
 from sources.formats.flags import flag
 
 NAME = "afl-workbook"
 URL = "https://www.aussportsbetting.com/historical_data/afl.xlsx"
+REQUIRED = "Date", "Home Team", "Away Team", "Home Score", "Away Score"
 KICK_OFF, FINAL = "kick off (local)", "play off game?"
 PRIORITY = 2  # above AFL Tables and Footywire
 BET365, LAST_OF_PINNACLE = "Bet365", date(2018, 4, 2)
@@ -38,12 +39,8 @@ class Workbook:
 
 def parse(data: bytes, _path: str = "") -> ParsedBatch:
     reading = ParsedBatch()
-    try:
-        rows = table_rows(
-            data, ["Date", "Home Team", "Away Team", "Home Score", "Away Score"], reading, (KICK_OFF, FINAL)
-        )
-    except Unreadable as why:
-        raise Unreadable(f"not the AFL workbook: {why}") from why
+    with expecting("the AFL workbook"):
+        rows = table_rows(data, REQUIRED, reading, (KICK_OFF, FINAL))
     return filled(reading, _reports(rows))
 
 
@@ -54,7 +51,7 @@ def _parsed(answer: Response) -> ParseResult:
     return ParseResult(parse(answer.body))
 
 
-def _reports(rows: Sequence[Row]) -> Iterator[EventReport]:
+def _reports(rows: Sequence[GameRow]) -> Iterator[EventReport]:
     last_result: dict[str, datetime] = {}
     for row, game in sorted(games(rows, "home team", "away team", KICK_OFF), key=lambda pair: pair[1].start):
         stage = FINALS if row.value(FINAL, flag) else ""
@@ -79,10 +76,10 @@ def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> 
     return min(max([game.monday_before, *played]), game.start - timedelta(hours=1))
 
 
-def _closing(row: Row, game: Game) -> list[MarketOdds]:
+def _closing(row: GameRow, game: Game) -> list[MarketOdds]:
     """Odds Portal's average is close to the closing price, and stands in where there is none."""
     average = books(AVERAGE, row.odds("home odds", "away odds"), None, None)
-    if "closing figures aren" in row.cell("notes").lower():
+    if "closing figures aren" in row["notes"].lower():
         row.skip("closing prices that the workbook calls unreliable")
     elif closing := _books(row, game, "close"):
         own, usual = (consensus(each, MarketCode.WINNER) for each in (closing, average))
@@ -92,8 +89,8 @@ def _closing(row: Row, game: Game) -> list[MarketOdds]:
     return average
 
 
-def _books(row: Row, game: Game, when: str) -> list[MarketOdds]:
-    firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row.cell("notes").lower()
+def _books(row: GameRow, game: Game, when: str) -> list[MarketOdds]:
+    firm, notes = PINNACLE if game.day <= LAST_OF_PINNACLE else BET365, row["notes"].lower()
     winner = row.odds(f"home odds {when}", f"away odds {when}")
     if winner and "arbitrary odds" in notes:
         row.skip("head-to-head prices that the workbook made up")

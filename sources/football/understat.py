@@ -14,6 +14,7 @@ from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import Importer
 from sources.football.football_data.leagues import morning_after
 from sources.football.xg import expected_goals
+from sources.formats.cells import Row
 from sources.formats.dates import days
 from sources.formats.lenient_json import typed_rows
 from sources.formats.plausible import are_teams
@@ -74,22 +75,21 @@ def _season(text: str) -> ParsedBatch:
 def _team_rows(data: bytes) -> ParsedBatch:
     """No row names the opponent. That is the team with the same day and xG, seen from the other side."""
     table = read_table(data, ["date", "team", "h_a", "xG", "xGA"], {"title": "team"})
-    reading, rows = ParsedBatch(), list(table.records())
-    dates = days(row["date"] for _, row in rows)
-    matches: dict[tuple[date, ExpectedGoals], dict[tuple[str, str], int]] = defaultdict(dict)
-    for line, row in rows:
+    reading, dates = ParsedBatch(), days(table.column("date"))
+    matches: dict[tuple[date, ExpectedGoals], dict[tuple[str, str], Row]] = defaultdict(dict)
+    for row in table.records(reading):
         day, side, both = dates[row["date"]], row["h_a"].lower(), (row["xg"], row["xga"])
         xg = expected_goals(*(both if side == "h" else both[::-1]))
         if day and xg and row["team"] and side in ("h", "a"):
-            matches[day, xg].setdefault((side, row["team"]), line)
+            matches[day, xg].setdefault((side, row["team"]), row)
         else:
-            reading.skip("rows with no valid date, team, side or xG", f"line {line}")
-    for (day, xg), lines in matches.items():
-        if len(lines) == 2 and len(teams := dict(lines.keys())) == 2 and are_teams(*teams.values()):
+            row.skip("rows with no valid date, team, side or xG")
+    for (day, xg), rows in matches.items():
+        if len(rows) == 2 and len(teams := dict(rows.keys())) == 2 and are_teams(*teams.values()):
             reading.reports.append(_report(teams["h"], teams["a"], day, xg))
         else:
-            for line in lines.values():
-                reading.skip("rows whose opponent cannot be told", f"line {line}")
+            for row in rows.values():
+                row.skip("rows whose opponent cannot be told")
     table.note_cut(reading)
     return reading
 

@@ -6,6 +6,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 from typing import IO
@@ -18,6 +19,15 @@ PACKED: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".x
 
 class TooLarge(Unreadable):
     """Whoever's file it is."""
+
+
+@contextmanager
+def expecting(kind: str) -> Iterator[None]:
+    """Begin any refusal by saying that the file is not of this kind, such as "the AFL workbook"."""
+    try:
+        yield
+    except Unreadable as why:
+        raise Unreadable(f"not {kind}: {why}") from why
 
 
 def find(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Path]:

@@ -12,30 +12,35 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, zip_longest
-from math import isfinite
+from math import inf, isfinite
 from typing import Any
 
 from bs4.dammit import UnicodeDammit
 
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
+from sources.formats.cells import Row
 from sources.formats.files import LARGEST, TooLarge
 
 TITLE_ROWS = 30
 MOST_ROWS, MOST_CELLS = 400_000, 12_000_000  # short rows and cells take far more memory than their bytes do
 
-Row = tuple[int, list[str]]  # with its line's number
+Line = tuple[int, list[str]]  # its number, and its cells
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     columns: dict[str, int]  # by lower-case name
-    rows: list[Row]  # each at least as long as the header
+    rows: list[Line]  # each at least as long as the header
     cut_short: bool = False  # the file ends in the middle of a row, which is left out
 
-    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        for line, cells in self.rows:
-            yield line, {name: cells[place].strip() for name, place in self.columns.items()}
+    def records(self, reading: ParsedBatch) -> Iterator[Row]:
+        return (Row(self.columns, cells, f"line {line}", reading) for line, cells in self.rows)
+
+    def column(self, name: str) -> set[str]:
+        """Return its distinct cells, or none if there is no such column."""
+        place = self.columns.get(name)
+        return set() if place is None else {cells[place].strip() for _, cells in self.rows}
 
     def note_cut(self, reading: ParsedBatch) -> None:
         """Count the row that was left out, if there is one."""
@@ -116,7 +121,7 @@ class _TableFinder:
         written = (cell.strip().removeprefix("\ufeff").lower() for cell in header)
         return [self._spellings.get(name) or self._spellings.get(squeezed(name), name) for name in written]
 
-    def _filled(self, names: list[str], rows: Iterable[Row], quoted: bool) -> Iterator[Row]:
+    def _filled(self, names: list[str], rows: Iterable[Line], quoted: bool) -> Iterator[Line]:
         """Files that were pasted together repeat their headers, and are one table only if those agree."""
         for line, cells in rows:
             if cells and self._names(cells[:1]) == names[:1] and self._wanted <= set(again := self._names(cells)):
@@ -142,17 +147,17 @@ def number(cell: str) -> float | None:
 
 
 @lru_cache(maxsize=2**10)
-def count(cell: str) -> int | None:
-    """A whole number that is not negative, such as a score."""
+def count(cell: str, below: float = inf) -> int | None:
+    """Return a whole number that is not negative, such as a score, or else None."""
     value = number(cell)
-    return int(value) if value is not None and value >= 0 and value.is_integer() else None
+    return int(value) if value is not None and 0 <= value < below and value.is_integer() else None
 
 
 def squeezed(name: str) -> str:
     return re.sub(r"[\s_]", "", name)
 
 
-def _table(names: list[str], filled: list[Row], ended: bool) -> Table:
+def _table(names: list[str], filled: list[Line], ended: bool) -> Table:
     columns = {name: place for place, name in reversed(list(enumerate(names))) if name}
     usual = min((len(cells) for _, cells in filled[:-1]), default=len(names))
     cut_short = not ended and bool(filled) and len(filled[-1][1]) < min(usual, len(names))

@@ -6,15 +6,14 @@ from datetime import date, datetime
 
 from betting.competitions.nba import NBA, PLAYOFFS, Box, BoxScore
 from betting.competitions.rules import BASKETBALL
-from betting.errors import Unreadable
 from betting.events.facts import Fact, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import Importer
+from sources.formats.cells import Row
 from sources.formats.dates import days
+from sources.formats.files import expecting
 from sources.formats.spreadsheets import count, number, read_table
-from sources.nba.games import final, morning_after, rows, untimed
-
-Row = dict[str, str]
+from sources.nba.games import final, morning_after, untimed
 
 COUNTS = "FGM", "FGA", "FG3M", "FG3A", "FTM", "FTA", "REB", "OREB", "AST", "STL", "BLK", "TOV"  # in `Box`'s order
 REQUIRED = "GAME_ID", "GAME_DATE", "TEAM_ABBREVIATION", "MATCHUP", "PTS", *COUNTS
@@ -26,21 +25,19 @@ MATCHUP = re.compile(r"(\w+)\s*(@|vs?\.?)\s*(\w+)", re.IGNORECASE)
 
 
 def parse(data: bytes, _path: str = "") -> ParsedBatch:
-    try:
+    with expecting("a file of NBA box scores"):
         table = read_table(data, REQUIRED)
-    except Unreadable as why:
-        raise Unreadable(f"not a file of NBA box scores: {why}") from why
-    reading = ParsedBatch()
-    dates = days((row["game_date"] for _, row in table.records()), day_first=False)
+    reading, dates = ParsedBatch(), days(table.column("game_date"), day_first=False)
+    table.note_cut(reading)
     games: dict[int, dict[str, Row]] = defaultdict(dict)
-    for where, row in rows(table, reading):
+    for row in table.records(reading):
         game = count(row["game_id"])  # a spreadsheet drops its zeros
         if game is None:
-            reading.skip("rows with no game id", where)
+            row.skip("rows with no game id")
         elif game // 10**7 not in STAGES:
-            reading.skip("rows of preseason, All-Star and other leagues' games", where)
+            row.skip("rows of preseason, All-Star and other leagues' games")
         elif not (day := dates[row["game_date"]]) or BASKETBALL.season_of(day) % 100 != game // 10**5 % 100:
-            reading.skip("rows with no valid date", where)  # an id's next two digits are its season
+            row.skip("rows with no valid date")  # an id's next two digits are its season
         else:
             team = row["team_abbreviation"].upper()
             games[game][team] = max(games[game].get(team, row), row, key=_progress)
@@ -89,15 +86,15 @@ def _progress(row: Row) -> tuple[bool, int]:
 
 
 def _won_or_lost(row: Row) -> str:
-    letter = row.get("wl", "")[:1].upper()
+    letter = row["wl"][:1].upper()
     return letter if letter in ("W", "L") else ""
 
 
 def _is_in_play(home: Row, away: Row) -> bool:
     """`WL` is empty until the end. `MIN` is wrong for some finished games, so it serves only where that is missing."""
-    if "wl" in home:
+    if "wl" in home.columns:
         return not (_won_or_lost(home) and _won_or_lost(away))
-    minutes = max(number(row.get("min", "").partition(":")[0]) or 0 for row in (home, away))
+    minutes = max(number(row["min"].partition(":")[0]) or 0 for row in (home, away))
     return 0 < minutes < CLOCK_MINUTES[0] or CLOCK_MINUTES[1] < minutes < PLAYERS_MINUTES
 
 

@@ -1,10 +1,10 @@
 """An archive's closing lines, as books."""
 
 from betting.competitions.nba import SCATTER
-from betting.events.reports import ParsedBatch
 from betting.prices.lines import implied
 from betting.prices.markets import MarketCode
 from betting.prices.quotes import Closing, MarketOdds
+from sources.formats.cells import Row
 from sources.nba.games import decimal
 
 # The archives name no bookmaker, and give no price for a spread or a total.
@@ -13,22 +13,20 @@ USUAL = (1.9091, 1.9091)
 CONTRADICTION = 4.5  # points
 
 
-def closing(
-    margin: float | None, total: float | None, moneyline: tuple[str, str], reading: ParsedBatch, where: str
-) -> Closing | None:
+def closing(margin: float | None, total: float | None, moneyline: tuple[str, str], row: Row) -> Closing | None:
     """`margin` is the home side's by the spread, and its moneyline comes first."""
     home, away = map(decimal, moneyline)
     winner = [MarketOdds(ARCHIVE, MarketCode.WINNER, None, (home, away))] if home and away else []
     by_winner = implied(winner, MarketCode.WINNER, SCATTER)
     if by_winner is None and any(cell.upper() not in ("", "NL") for cell in moneyline):
-        reading.skip("impossible moneylines", where)
+        row.skip("impossible moneylines")
     if margin is None:
-        reading.skip("missing or impossible spreads", where)
+        row.skip("missing or impossible spreads")
     elif by_winner and margin * by_winner < 0 and abs(margin - by_winner) > CONTRADICTION:
-        reading.skip("spreads and moneylines that name different favourites", where)  # either can be the wrong one
+        row.skip("spreads and moneylines that name different favourites")  # either can be the wrong one
         margin = by_winner = None
     if total is None:
-        reading.skip("missing or impossible totals", where)
+        row.skip("missing or impossible totals")
     books = [] if by_winner is None else winner
     books += [] if margin is None else [MarketOdds(ASSUMED, MarketCode.HANDICAP, 0.0 - margin, USUAL)]
     books += [] if total is None else [MarketOdds(ASSUMED, MarketCode.TOTAL, total, USUAL)]

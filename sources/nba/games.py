@@ -1,17 +1,15 @@
 """What all the NBA's sources share: when things became known, and what a believable line or score is."""
 
 import re
-from collections.abc import Iterator
 from datetime import date, datetime, time
 
 from betting.competitions.competition import COMPETITIONS
 from betting.competitions.nba import NBA
 from betting.competitions.rules import BASKETBALL, EASTERN, instant_at
 from betting.events.facts import Schedule, Score
-from betting.events.reports import ParsedBatch
 from betting.prices.odds import is_price
 from sources.formats import plausible
-from sources.formats.spreadsheets import Table, count, number
+from sources.formats.spreadsheets import count, number
 
 USUAL_START = time(19)  # the files give no time
 BUBBLE = date(2020, 7, 30), date(2020, 10, 11)  # all games were in Orlando, which only one archive tells
@@ -62,9 +60,3 @@ def spread(cell: str) -> float | None:
 
 def total(cell: str) -> float | None:
     return plausible.line(number(cell), *TOTALS)
-
-
-def rows(table: Table, reading: ParsedBatch) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row, with where it is."""
-    table.note_cut(reading)
-    return ((f"line {line}", row) for line, row in table.records())

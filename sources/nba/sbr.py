@@ -16,12 +16,11 @@ from betting.errors import Unreadable
 from betting.events.facts import Fact
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import ParseResult, PlanContext, Request, Response, never
+from sources.formats.cells import Row
 from sources.formats.plausible import are_teams
 from sources.formats.spreadsheets import Table, count, table_of, text_of
 from sources.nba import games
 from sources.nba.closing import closing
-
-Row = dict[str, str]
 
 BASE = "https://www.sportsbookreviewsonline.com/scoresoddsarchives"
 SEASONS = range(2007, 2023)  # it stops in January 2023
@@ -75,7 +74,7 @@ def page_of(data: bytes) -> Page:
     except ParserRejectedMarkup as error:
         raise Unreadable("it is no web page that can be read") from error
     table = table_of(([cell.get_text() for cell in row(["td", "th"])] for row in page("tr")), REQUIRED)
-    played = {(row["date"], row["team"], row["final"]) for _, row in table.records()}
+    played = {(row["date"], row["team"], row["final"]) for row in table.records(ParsedBatch())}
     by_games = next((year for year, game in OPENING_GAMES.items() if game <= played), None)
     addresses = [str(tag.get("href")) for tag in page("link", rel="canonical")]
     addresses += [str(tag.get("content")) for tag in page("meta", property="og:url")]
@@ -99,22 +98,23 @@ def season_of_file(path: str, page: Page | None = None) -> int:
 
 def read(table: Table, season: int) -> ParsedBatch:
     reading = ParsedBatch()
-    rows: dict[tuple[date, int], tuple[str, Row]] = {}
-    for where, row in games.rows(table, reading):
+    rows: dict[tuple[date, int], Row] = {}
+    table.note_cut(reading)
+    for row in table.records(reading):
         day, rotation = _day(row["date"], season), count(row["rot"])
         if day and rotation and row["team"]:
-            rows.setdefault((day, rotation), (where, row))
+            rows.setdefault((day, rotation), row)
         else:
-            reading.skip("rows with no valid date, rotation number or team", where)
+            row.skip("rows with no valid date, rotation number or team")
     for day, rotation in sorted(rows):
         if (day, rotation) in rows:
-            where, away = rows.pop((day, rotation))
+            away = rows.pop((day, rotation))
             # The home side has the next number, and once the next day's date.
             partner = next((key for days in (0, 1) if (key := (day + timedelta(days), rotation + 1)) in rows), None)
-            if partner and _are_opponents(rows[partner][1], away):
-                reading.reports.append(_report(day, rows.pop(partner)[1], away, reading, where))
+            if partner and _are_opponents(rows[partner], away):
+                reading.reports.append(_report(day, rows.pop(partner), away))
             else:
-                reading.skip("rows with no opponent", where)
+                away.skip("rows with no opponent")
     return reading.unless_empty("game")
 
 
@@ -132,22 +132,22 @@ def _day(cell: str, season: int) -> date | None:
     return None
 
 
-def _report(day: date, home: Row, away: Row, reading: ParsedBatch, where: str) -> EventReport:
+def _report(day: date, home: Row, away: Row) -> EventReport:
     schedule, announced = games.untimed(day, neutral=home["vh"].upper() == "N")
     facts: list[tuple[Fact, datetime]] = [(schedule, announced)]
     margin, total = _lines(home["close"], away["close"])
-    if books := closing(margin, total, (home.get("ml", ""), away.get("ml", "")), reading, where):
+    if books := closing(margin, total, (home["ml"], away["ml"]), away):
         facts.append((books, schedule.start))
     first_margin, first_total = _lines(home["open"], away["open"])
     if first_margin is not None and first_total and abs(first_total - (total or first_total)) <= FURTHEST_MOVE:
         facts.append((Opening(first_margin, first_total), schedule.start))
     else:
-        reading.skip("impossible opening lines", where)
+        away.skip("impossible opening lines")
     if score := games.final(home["final"], away["final"]):
         # A day late, as some games are dated a day early, and their scores would be known before they began.
         facts.append((score, games.morning_after(day + timedelta(1))))
     else:
-        reading.skip("impossible scores", where)
+        away.skip("impossible scores")
     return EventReport("sbr", SourceRank.SECONDARY, NBA, home["team"], away["team"], day, facts, slack=1)
 
 

@@ -10,9 +10,9 @@ from statistics import NormalDist
 from zoneinfo import ZoneInfo
 
 from betting.competitions.afl import CITIES, SCATTER
-from betting.competitions.rules import MELBOURNE
+from betting.competitions.rules import MELBOURNE, instant_at
 from sources.afl import squiggle, wagering, workbook
-from sources.afl.rows import Game, at
+from sources.afl.rows import Game
 
 FIRST_SEASON = 2024
 ROUNDS = 22
@@ -85,7 +85,7 @@ def season(seed: int, year: int) -> list[Match]:
         pairs = [(teams[n], teams[-1 - n])[:: 1 if week % 2 else -1] for n in range(len(SLOTS))]
         for (home, away), (days, clock) in zip(dice.sample(pairs, len(pairs)), SLOTS, strict=True):
             city = CITIES[GROUNDS[home]]
-            start = at(first_thursday + timedelta(7 * week + days), clock, ZoneInfo(city.zone))
+            start = instant_at(first_thursday + timedelta(7 * week + days), clock, ZoneInfo(city.zone))
             expected = strength[home] - strength[away] + 2 + 5 * (city.distance(CITIES[GROUNDS[away]]) / 1000) ** 0.5
             margin, total = dice.gauss(expected, SCATTER.margin), dice.gauss(170, SCATTER.total)
             ours, theirs = (max(12, round((total + side * margin) / 2)) for side in (1, -1))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from betting.competitions.competition import competition_of, with_id
-from betting.errors import Unreadable
 from betting.events.facts import Fact, Schedule
 from betting.events.listings import LISTED_WITHIN
 from betting.events.reports import HISTORY, EventReport, ParsedBatch, SourceRank
@@ -16,6 +15,7 @@ from betting.sources import Importer
 from sources.feeds.odds_api.parser import TERMS, Outcome, book_of
 from sources.feeds.odds_api.queries import FIRMS, LINES, NAME, QUERIES
 from sources.formats.dates import instants
+from sources.formats.files import expecting
 from sources.formats.spreadsheets import number, read_table
 
 COLUMNS = (
@@ -74,27 +74,24 @@ IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
 
 
 def _pairs(data: bytes, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Markets]]:
-    try:
+    with expecting("a file of polled odds"):
         table = read_table(data, COLUMNS)
-    except Unreadable as why:
-        raise Unreadable(f"not a file of polled odds: {why}") from why
     table.note_cut(reading)
-    places = table.columns["taken_at"], table.columns["commence_time"]
-    times = instants(cells[place].strip() for _, cells in table.rows for place in places)
+    times = instants(table.column("taken_at") | table.column("commence_time"))
     found: dict[Pair, dict[Sighting, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     competitions = with_id(NAME)
-    for line, row in table.records():
+    for row in table.records(reading):
         competition = competitions.get(row["sport_key"].lower())
         pair = Pair(competition.code if competition else "", _name(row["home_team"]), _name(row["away_team"]))
         taken_at, start = times[row["taken_at"]], times[row["commence_time"]]
         if competition is None:
             reading.skip("rows of competitions that are not tipped", row["sport_key"].lower()[:60])
         elif not (taken_at and start and pair.home and pair.away and row["bookmaker"]) or pair.home == pair.away:
-            reading.skip("rows with no valid times, teams or bookmaker", f"line {line}")
+            row.skip("rows with no valid times, teams or bookmaker")
         elif taken_at >= start:
-            reading.skip("prices from play", f"line {line}")
+            row.skip("prices from play")
         elif start - taken_at <= LISTED_WITHIN:
-            outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row.get("point", "")))
+            outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row["point"]))
             listing = Sighting(taken_at, start.replace(second=0, microsecond=0))
             outcomes = found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()]
             if outcome not in outcomes:

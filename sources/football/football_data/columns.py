@@ -1,6 +1,6 @@
 """Which columns hold whose prices. `Max` is left unread: it is nobody's offer, and is at times false."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ SUFFIXES = {MarketCode.RESULT: ("h", "d", "a"), MarketCode.TOTAL: (">2.5", "<2.5
 class BookColumns(NamedTuple):
     bookmaker: str
     market: str
-    odds: Callable[[list[str]], tuple[str, ...]]  # picks them from a row
+    odds: Callable[[Sequence[str]], tuple[str, ...]]  # picks them from a row
     line: int | None  # the place of a handicap's
 
 

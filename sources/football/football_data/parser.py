@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from statistics import median_high
@@ -20,18 +21,13 @@ from betting.sources import Importer
 from sources.football.football_data.awards import Awards
 from sources.football.football_data.columns import BookColumns, book_columns
 from sources.football.football_data.dates import MatchDays
-from sources.football.football_data.leagues import (
-    EXTRA,
-    MAIN,
-    NAME,
-    codes_of,
-    edition,
-    morning_after,
-)
+from sources.football.football_data.leagues import EXTRA, MAIN, NAME, codes_of, edition, morning_after
+from sources.football.xg import one_side
 from sources.formats import plausible
-from sources.formats.cells import CellReader
+from sources.formats.cells import Row
 from sources.formats.dates import days, time_of_day
-from sources.formats.spreadsheets import Row, Table, count, number, read_tables, squeezed
+from sources.formats.files import expecting
+from sources.formats.spreadsheets import Table, count, number, read_tables, squeezed
 
 T = TypeVar("T")
 Match = tuple[date, str, str]
@@ -51,29 +47,32 @@ PRICE_FAULTS = {"averages that no market has", "handicaps with no line", "imposs
 FIXTURES = "football-data/fixtures"
 EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
 
+_goals, _shots = partial(count, below=TOO_MANY_GOALS), partial(count, below=TOO_MANY_SHOTS)
+
 
 def tables_of(data: bytes, required: Sequence[str] = ("Div", *MATCH_COLUMNS)) -> list[Table]:
     """The publisher's workbooks have a sheet for each league."""
-    try:
-        return list(read_tables(data, required, SYNONYMS))
-    except Unreadable as why:
-        raise Unreadable(f"not a football-data file: {why}") from why
+    with expecting("a football-data file"):
+        tables = list(read_tables(data, required, SYNONYMS))
+    return [
+        replace(table, columns={squeezed(name): place for name, place in table.columns.items()}) for table in tables
+    ]
 
 
 def read(tables: Sequence[Table], league: str = "") -> ParsedBatch:
     """`league` is that of the rows that name none."""
     reading = ParsedBatch()
     for table in tables:
-        _File(table, reading, league).read()
+        _File(table, reading).read(league)
     return reading
 
 
 def parse(data: bytes, _path: str = "", league: str = "") -> ParsedBatch:
     tables = tables_of(data, MATCH_COLUMNS)
-    named = [table for table in tables if "div" in table.columns and (_values(table, "div") or not table.rows)]
+    named = [table for table in tables if "div" in table.columns and (any(table.column("div")) or not table.rows)]
     if not (named or league):
         raise Unreadable(f"no column Div names its league; {NAME_THE_LEAGUE}")
-    if league and not named and any(len(_values(table, "league")) > 1 for table in tables):
+    if league and not named and any(len(table.column("league") - {""}) > 1 for table in tables):
         raise Unreadable("its column League names several leagues; add a column Div with their codes, such as E0")
     return read(tables if league else named, league).unless_empty("row")
 
@@ -88,113 +87,11 @@ def _parser_for(league: str) -> Callable[[bytes, str], ParsedBatch]:
 IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse, parser_for_league=_parser_for)
 
 
-class _File(CellReader):
-    def __init__(self, table: Table, reading: ParsedBatch, league: str) -> None:
-        self.table, self.reading, self.default_league = table, reading, league
-        self.columns = {squeezed(name): place for name, place in table.columns.items()}
-        self.is_season = bool(_values(table, "fthg") or _values(table, "ftag"))
-        self.prices, self.closing = (list(book_columns(self.columns, closing=closing)) for closing in (False, True))
-        self.dates = days(cells[self.columns["date"]] for _, cells in table.rows)
-        self.line, self.cells = 0, list[str]()
-
-    def read(self) -> None:
-        leagues: dict[str, list[Row]] = defaultdict(list)
-        for row in self.table.rows:
-            self.line, self.cells = row
-            league = _code(self.cell("div")) or self.default_league
-            if not (league and self.cell("hometeam") and self.cell("awayteam")):
-                self.skip("rows with no league or teams")
-            elif _is_garbled(names := f"{self.cell('hometeam')} v {self.cell('awayteam')}"):
-                self.skip("rows with a garbled team name", names)
-            elif self.cell("hometeam").casefold() == self.cell("awayteam").casefold():
-                self.skip("rows in which a team meets itself", self.cell("hometeam"))
-            elif self.dates[self.cells[self.columns["date"]]] is None:
-                self.skip("rows with no valid date", self.cell("date"))
-            else:
-                leagues[league].append(row)
-        if self.is_season:
-            for league, rows in leagues.items():
-                self.read_season(league, rows)
-        elif leagues:
-            self.read_fixtures(leagues)
-        self.table.note_cut(self.reading)
-
-    def each(self, rows: Sequence[Row]) -> Iterator[date]:
-        """Makes each row the current one in turn, and yields its date."""
-        for row in rows:
-            self.line, self.cells = row
-            if day := self.dates[self.cells[self.columns["date"]]]:
-                yield day
-
-    def read_fixtures(self, leagues: Mapping[str, Sequence[Row]]) -> None:
-        typical = median_high(day for rows in leagues.values() for day in self.each(rows))
-        for league, rows in leagues.items():
-            for day in self.each(rows):
-                if abs(day - typical) > ONE_EDITION:
-                    self.skip("fixtures dated far from the rest", self.cell("date"))
-                else:
-                    self.reading.reports.append(self.report(league, day, []))
-
-    def read_season(self, league: str, rows: Sequence[Row]) -> None:
-        mistyped, disputed, awards = self.mistyped_dates(rows), self.disputed_matches(rows), Awards()
-        for day in self.each(rows):
-            if self.cell("fthg"):
-                awards.add_result(day, has_half_time=self.has("hthg", "htag"), has_shots=self.has("hs", "as"))
-        for day in self.each(rows):
-            if day in mistyped:
-                self.skip("rows dated far from the rest", self.cell("date"))
-            elif self.match(day) in disputed:
-                self.skip("rows that give one match different results", self.cell("hometeam"))
-            else:
-                self.reading.reports.append(self.report(league, day, list(self.results(day, awards))))
-
-    def mistyped_dates(self, rows: Sequence[Row]) -> set[date]:
-        match_days = MatchDays(self.each(rows))
-        if swapped := match_days.mixed_up():
-            found = [f"line {self.line} ({self.cell('date')[:20]})" for day in self.each(rows) if day in swapped]
-            more = f" and {len(found) - ROWS_NAMED:,} more" if len(found) > ROWS_NAMED else ""
-            raise Unreadable(
-                f"day and month seem swapped on {', '.join(found[:ROWS_NAMED])}{more}; "
-                "import the original file, or correct its dates up to the 12th"
-            )
-        return match_days.mistyped()
-
-    def disputed_matches(self, rows: Sequence[Row]) -> set[Match]:
-        scores: dict[Match, tuple[int | None, int | None]] = {}
-        disputed = set()
-        for day in self.each(rows):
-            goals = _goals(self.cell("fthg")), _goals(self.cell("ftag"))
-            if None not in goals and scores.setdefault(self.match(day), goals) != goals:
-                disputed.add(self.match(day))
-        return disputed
+class _Row(Row):
+    """A row of a season file or a fixture list holds one match."""
 
     def match(self, day: date) -> Match:
-        return day, self.cell("hometeam"), self.cell("awayteam")
-
-    def report(self, league: str, day: date, results: Sequence[Fact]) -> EventReport:
-        start = instant_at(day, self.value("time", time_of_day) or UNTIMED, LONDON)
-        listed = min(edition(day), start - timedelta(hours=1))
-        facts: list[tuple[Fact, datetime]] = [(Schedule(day, start), listed)]
-        prices, closing = self.books(self.prices), self.books(self.closing)
-        if (
-            self.is_season and competition_of(league).ids.get(NAME) == EXTRA
-        ):  # these hold only closing prices, which older copies do not mark with C
-            prices, closing = (), tuple({(book.bookmaker, book.market): book for book in prices + closing}.values())
-        if prices:
-            facts.append((Prices(prices), listed))
-        if closing:
-            facts.append((Closing(closing), start))
-        facts += [(fact, morning_after(day)) for fact in results]
-        return EventReport(
-            origin="football-data" if self.is_season else FIXTURES,
-            rank=SourceRank.RECORD if results else SourceRank.LISTING,
-            competition=league,
-            home=_team(self.cell("hometeam")),
-            away=_team(self.cell("awayteam")),
-            day=day,
-            facts=facts,
-            feed=EDITION,
-        )
+        return day, self["hometeam"], self["awayteam"]
 
     def results(self, day: date, awards: Awards) -> Iterator[Fact]:
         goals = self.pair("fthg", "ftag", _goals)
@@ -202,23 +99,23 @@ class _File(CellReader):
             return
         if column := self.contradiction(*goals):
             self.skip(
-                "results that their own row contradicts", f"{goals[0]}-{goals[1]}, {column.upper()} {self.cell(column)}"
+                "results that their own row contradicts", f"{goals[0]}-{goals[1]}, {column.upper()} {self[column]}"
             )
             return
         awarded = awards.is_awarded(day, goals, has_half_time=self.has("hthg", "htag"), has_shots=self.has("hs", "as"))
         yield Score(*goals, awarded=awarded)
         if shots := self.pair("hs", "as", _shots):
             yield Shots(*shots, self.on_target("hst", shots[0]), self.on_target("ast", shots[1]))
-        if xg := self.pair("hxg", "axg", _expected_goals):
+        if xg := self.pair("hxg", "axg", one_side):
             yield ExpectedGoals(*xg)
 
     def contradiction(self, home: int, away: int) -> str | None:
-        """The column that cannot be right if this score is."""
+        """Return the column that cannot be right if this score is."""
         winner = "H" if home > away else "A" if away > home else "D"
-        if self.cell("ftr").upper() in {"H", "D", "A"} - {winner}:
+        if self["ftr"].upper() in {"H", "D", "A"} - {winner}:
             return "ftr"
         for column, goals in (("hthg", home), ("htag", away)):
-            if (count(self.cell(column)) or 0) > goals:
+            if (count(self[column]) or 0) > goals:
                 return column
         return None
 
@@ -247,22 +144,114 @@ class _File(CellReader):
 
     def pair(self, home: str, away: str, convert: Callable[[str], T | None]) -> tuple[T, T] | None:
         first, second = self.value(home, convert), self.value(away, convert)
-        if bool(self.cell(home)) != bool(self.cell(away)):
+        if bool(self[home]) != bool(self[away]):
             self.skip("figures for one team only", home.upper())
         return None if first is None or second is None else (first, second)
 
     def has(self, home: str, away: str) -> bool:
-        return count(self.cell(home)) is not None or count(self.cell(away)) is not None
-
-    def cell(self, column: str) -> str:
-        place = self.columns.get(column)
-        return "" if place is None else self.cells[place].strip()
-
-    def where(self) -> str:
-        return f"line {self.line}"
+        return count(self[home]) is not None or count(self[away]) is not None
 
     def heading(self, column: str) -> str:
         return column.upper()
+
+
+Dated = Sequence[tuple[date, _Row]]
+
+
+class _File:
+    def __init__(self, table: Table, reading: ParsedBatch) -> None:
+        self.table, self.reading = table, reading
+        self.is_season = any(table.column("fthg") | table.column("ftag"))
+        self.prices, self.closing = (list(book_columns(table.columns, closing=closing)) for closing in (False, True))
+
+    def read(self, default_league: str) -> None:
+        leagues, dates = defaultdict(list), days(self.table.column("date"))
+        for line, cells in self.table.rows:
+            row = _Row(self.table.columns, cells, f"line {line}", self.reading)
+            league, home, away = _code(row["div"]) or default_league, row["hometeam"], row["awayteam"]
+            if not (league and home and away):
+                row.skip("rows with no league or teams")
+            elif _is_garbled(names := f"{home} v {away}"):
+                row.skip("rows with a garbled team name", names)
+            elif home.casefold() == away.casefold():
+                row.skip("rows in which a team meets itself", home)
+            elif day := dates[row["date"]]:
+                leagues[league].append((day, row))
+            else:
+                row.skip("rows with no valid date", row["date"])
+        if self.is_season:
+            for league, rows in leagues.items():
+                self.read_season(league, rows)
+        elif leagues:
+            self.read_fixtures(leagues)
+        self.table.note_cut(self.reading)
+
+    def read_fixtures(self, leagues: Mapping[str, Dated]) -> None:
+        typical = median_high(day for rows in leagues.values() for day, _ in rows)
+        for league, rows in leagues.items():
+            for day, row in rows:
+                if abs(day - typical) > ONE_EDITION:
+                    row.skip("fixtures dated far from the rest", row["date"])
+                else:
+                    self.reading.reports.append(self.report(row, league, day, []))
+
+    def read_season(self, league: str, rows: Dated) -> None:
+        mistyped, disputed, awards = _mistyped_dates(rows), _disputed_matches(rows), Awards()
+        for day, row in rows:
+            if row["fthg"]:
+                awards.add_result(day, has_half_time=row.has("hthg", "htag"), has_shots=row.has("hs", "as"))
+        for day, row in rows:
+            if day in mistyped:
+                row.skip("rows dated far from the rest", row["date"])
+            elif row.match(day) in disputed:
+                row.skip("rows that give one match different results", row["hometeam"])
+            else:
+                self.reading.reports.append(self.report(row, league, day, list(row.results(day, awards))))
+
+    def report(self, row: _Row, league: str, day: date, results: Sequence[Fact]) -> EventReport:
+        start = instant_at(day, row.value("time", time_of_day) or UNTIMED, LONDON)
+        listed = min(edition(day), start - timedelta(hours=1))
+        facts: list[tuple[Fact, datetime]] = [(Schedule(day, start), listed)]
+        prices, closing = row.books(self.prices), row.books(self.closing)
+        # An extra league's seasons hold only closing prices, which older copies do not mark with C.
+        if self.is_season and competition_of(league).ids.get(NAME) == EXTRA:
+            prices, closing = (), tuple({(book.bookmaker, book.market): book for book in prices + closing}.values())
+        if prices:
+            facts.append((Prices(prices), listed))
+        if closing:
+            facts.append((Closing(closing), start))
+        facts += [(fact, morning_after(day)) for fact in results]
+        return EventReport(
+            origin=NAME if self.is_season else FIXTURES,
+            rank=SourceRank.RECORD if results else SourceRank.LISTING,
+            competition=league,
+            home=_team(row["hometeam"]),
+            away=_team(row["awayteam"]),
+            day=day,
+            facts=facts,
+            feed=EDITION,
+        )
+
+
+def _mistyped_dates(rows: Dated) -> set[date]:
+    match_days = MatchDays(day for day, _ in rows)
+    if swapped := match_days.mixed_up():
+        found = [f"{row.where} ({row['date'][:20]})" for day, row in rows if day in swapped]
+        more = f" and {len(found) - ROWS_NAMED:,} more" if len(found) > ROWS_NAMED else ""
+        raise Unreadable(
+            f"day and month seem swapped on {', '.join(found[:ROWS_NAMED])}{more}; "
+            "import the original file, or correct its dates up to the 12th"
+        )
+    return match_days.mistyped()
+
+
+def _disputed_matches(rows: Dated) -> set[Match]:
+    scores = defaultdict(set)
+    for day, row in rows:
+        goals = _goals(row["fthg"]), _goals(row["ftag"])
+        if None not in goals:
+            scores[row.match(day)].add(goals)
+    return {match for match, given in scores.items() if len(given) > 1}
 
 
 @lru_cache(maxsize=2**16)  # bookmakers use few prices, and history has millions
@@ -283,11 +272,6 @@ def _handicap(cell: str) -> float | None:
     return plausible.line(number(cell), -widest, widest)
 
 
-def _values(table: Table, column: str) -> set[str]:
-    place = next((place for name, place in table.columns.items() if squeezed(name) == column), None)
-    return set() if place is None else {cells[place].strip() for _, cells in table.rows} - {""}
-
-
 @lru_cache(maxsize=2**8)
 def _code(league: str) -> str:
     countries = {competition_of(code).name.upper(): code for code in codes_of(EXTRA)}
@@ -300,18 +284,3 @@ def _team(cell: str) -> str:
 
 def _is_garbled(names: str) -> bool:
     return "\N{REPLACEMENT CHARACTER}" in names or not "".join(names.split()).isprintable()
-
-
-def _goals(cell: str) -> int | None:
-    goals = count(cell)
-    return goals if goals is not None and goals < TOO_MANY_GOALS else None
-
-
-def _shots(cell: str) -> int | None:
-    shots = count(cell)
-    return shots if shots is not None and shots < TOO_MANY_SHOTS else None
-
-
-def _expected_goals(cell: str) -> float | None:
-    goals = number(cell)
-    return goals if goals is not None and 0 <= goals < TOO_MANY_GOALS else None

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 import pytest
 
 from betting.errors import Unreadable
+from betting.events.reports import ParsedBatch
 from sources.formats.lenient_json import Node
 from sources.formats.spreadsheets import table_of, text_of
 
@@ -26,4 +27,4 @@ def test_an_answer_in_another_encoding_is_refused_and_not_guessed_at():
 def test_a_line_break_in_a_pages_short_row_is_no_open_quotation_mark():
     table = table_of([["Date", "Team"], ["Playoffs\n"], ["1030", "Miami"]], ["Date", "Team"])
 
-    assert [row["team"] for _, row in table.records()] == ["", "Miami"]
+    assert [row["team"] for row in table.records(ParsedBatch())] == ["", "Miami"]

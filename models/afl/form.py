@@ -26,17 +26,13 @@ ADVANTAGES_DRIFT = 0.3  # in a year
 TEAM_DOUBT = 18.0
 FAMILIARITY_KEPT = 0.7  # from one season to the next
 
-
-@dataclass(frozen=True)
-class Tuning:
-    """Chosen on the seasons before 2014. Deviations are in points."""
-
-    result_share: float = 0.33  # of a lesson; the rest is the closing line
-    line_noise: float = 5.0  # what a line owes to that week alone
-    weekly_drift: float = 1.4
-    summer_drift: float = 5.0
-    summer_kept: float = 0.65
-    newcomer: float = -65.0  # the rating of a club that joins the league
+# These were chosen on the seasons before 2014. Deviations are in points.
+RESULT_SHARE = 0.33  # of a lesson; the rest is the closing line
+LINE_NOISE = 5.0  # what a line owes to that week alone
+WEEKLY_DRIFT = 1.4
+SUMMER_DRIFT = 5.0
+SUMMER_KEPT = 0.65
+NEWCOMER = -65.0  # the rating of a club that joins the league
 
 
 @dataclass
@@ -73,7 +69,6 @@ class Grounds:
 class Form:
     """A Kalman filter. Its state is the three advantages, and then a rating for each team."""
 
-    tuning: Tuning = field(default_factory=Tuning)
     state: Floats = field(default_factory=lambda: np.array(ADVANTAGES))
     doubt: Floats = field(default_factory=lambda: np.diag(np.square(ADVANTAGES_DOUBT)))
     places: dict[str, int] = field(default_factory=dict)
@@ -104,18 +99,18 @@ class Form:
         if line is None:
             lesson, noise = margin, SCATTER.margin
         else:
-            lesson, noise = line + self.tuning.result_share * (margin - line), self.tuning.line_noise
+            lesson, noise = line + RESULT_SHARE * (margin - line), LINE_NOISE
         observe(self.state, self.doubt, game, lesson, noise**2)
         self.grounds.note(event.home, event.away, venue)
 
     def _rating(self, team: str, day: date) -> float:
         if self.last_day is None or team not in self.places:
             return self._first_rating(day)
-        return float(self.state[self.places[team]] * self.tuning.summer_kept ** max(day.year - self.last_day.year, 0))
+        return float(self.state[self.places[team]] * SUMMER_KEPT ** max(day.year - self.last_day.year, 0))
 
     def _first_rating(self, day: date) -> float:
         """A team that turns up after history's first season is a new club."""
-        return self.tuning.newcomer if self.first_day and day.year > self.first_day.year else 0.0
+        return NEWCOMER if self.first_day and day.year > self.first_day.year else 0.0
 
     def _place(self, team: str, day: date) -> int:
         if team not in self.places:
@@ -128,13 +123,13 @@ class Form:
         self.first_day, last = self.first_day or day, self.last_day or day
         teams = np.arange(len(self.state)) >= len(ADVANTAGES)
         for _ in range(last.year, day.year):
-            kept = np.where(teams, self.tuning.summer_kept, 1)
+            kept = np.where(teams, SUMMER_KEPT, 1)
             self.state *= kept
             self.doubt *= np.outer(kept, kept)
-            self.doubt += np.diag(np.where(teams, self.tuning.summer_drift, ADVANTAGES_DRIFT) ** 2)
+            self.doubt += np.diag(np.where(teams, SUMMER_DRIFT, ADVANTAGES_DRIFT) ** 2)
             self.grounds.fade()
         if day.year == last.year and day > last:
-            self.doubt += np.diag(teams * self.tuning.weekly_drift**2 * (day - last).days / 7)
+            self.doubt += np.diag(teams * WEEKLY_DRIFT**2 * (day - last).days / 7)
         self.last_day = max(day, last)
 
 

@@ -11,7 +11,7 @@ from models.lines import Floats
 
 Counts = NDArray[np.int64]
 
-CANDIDATES = 1000
+CANDIDATES = 1000  # in whole broods
 BROOD, PARENTS = 50, 10
 FIRST_SIZES = 2, 6
 
@@ -39,13 +39,12 @@ class Found:
     hits: int
 
 
-def search(stretch: Stretch, rng: np.random.Generator, candidates: int = CANDIDATES) -> Found:
+def search(stretch: Stretch, rng: np.random.Generator) -> Found:
     """Small subsets at random, and then broods of the best so far, each with a window added, dropped or swapped."""
     score = Scorer(stretch)
     best, hits = np.zeros((0, len(WINDOWS)), bool), np.zeros(0, np.int64)
-    for tried in range(0, candidates, BROOD):
-        count = min(BROOD, candidates - tried)
-        brood = _mutants(best[rng.integers(len(best), size=count)], rng) if tried else founders(count, rng)
+    for tried in range(0, CANDIDATES, BROOD):
+        brood = _mutants(best[rng.integers(len(best), size=BROOD)], rng) if tried else founders(BROOD, rng)
         best, hits = np.concatenate([best, brood]), np.concatenate([hits, score(brood)])
         _, distinct = np.unique(best @ (1 << np.arange(len(WINDOWS))), return_index=True)
         kept = distinct[np.lexsort((distinct, -hits[distinct]))[:PARENTS]]

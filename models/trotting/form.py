@@ -60,9 +60,7 @@ class Form(Learner[Example]):
 class Blend(Form):
     """It starts from the shares, and learns how to correct them. Until there are any, it is `form`."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.corrector: Scorer | None = None
+    corrector: Scorer | None = None
 
     def train(self, examples: Sequence[Example]) -> None:
         super().train(examples)

@@ -55,7 +55,7 @@ class Network:
         return self._scaled(np.stack([e.inputs for e in examples])), np.stack([e.gaps for e in examples])
 
     def gaps(self, inputs: Array, slots: Sequence[int]) -> Array:
-        """By runner. One with a number above 15 has no output, and is put last."""
+        """Return each runner's gap. One with a number above 15 has no output, and is put last."""
         signal = self._scaled(inputs)
         for kernel, bias in zip(self.weights[:-2:2], self.weights[1:-2:2], strict=True):
             signal = _activated(signal @ kernel + bias, self.design.activation)
@@ -91,9 +91,7 @@ def fit(examples: Sequence[Example], design: Design, trials: int = 0) -> Network
 
 
 class GapNetwork(Learner[Example]):
-    def __init__(self) -> None:
-        super().__init__()
-        self.network: Network | None = None
+    network: Network | None = None
 
     def study(self, races: Sequence[Past]) -> list[Example]:
         return [example_of(past) for past in races if past.is_instructive]

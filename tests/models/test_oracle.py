@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from betting.events.facts import Score
 from models.football.oracles.evolution import evolve, founders
 from models.football.oracles.genome import PairResults, Population
-from models.football.oracles.model import USUAL_THRESHOLDS, Oracles, ProperFitness, Tuning
+from models.football.oracles.model import BREEDING, MEMORIES, MOST_EPOCHS, USUAL_THRESHOLDS, Oracles, ProperFitness
 from tests.kit.builders import KICK_OFF, event
 
 TEAMS = ["Ashwick", "Bramley", "Calder", "Dunmere", "Eastmoor", "Fenwick"]  # the strongest first
@@ -64,19 +64,17 @@ def test_its_chances_are_the_frequencies_and_not_the_median_result():
 
 
 def test_evolution_comes_close_to_the_exact_optimum():
-    dice, tuning = np.random.default_rng(1), Tuning()
+    dice = np.random.default_rng(1)
     home, away = np.array([*permutations(range(8), 2)] * 3).T
     results = np.digitize((home - away) / 4 + dice.logistic(size=len(home)), [-0.2, 1])
-    fitness = ProperFitness(
-        PairResults.of(home, away, results, np.ones(len(home))), np.zeros(8), np.full(8, 0.2), tuning
-    )
-    blank = founders(np.zeros((tuning.breeding.size, 8, 4)), USUAL_THRESHOLDS, tuning.breeding)
+    fitness = ProperFitness(PairResults.of(home, away, results, np.ones(len(home))), np.zeros(8), np.full(8, 0.2))
+    blank = founders(np.zeros((BREEDING.size, 8, 4)), USUAL_THRESHOLDS, BREEDING)
 
     def loss(genome):
         return -fitness(Population(genome[2:].reshape(1, 8, 4), genome[None, :2], None))[0]
 
     exact = minimize(loss, np.zeros(34), options={"eps": 1e-4})
-    reached, start = evolve(blank, fitness, tuning.breeding, tuning.epochs[1], dice).fitness[0], fitness(blank)[0]
+    reached, start = evolve(blank, fitness, BREEDING, MOST_EPOCHS, dice).fitness[0], fitness(blank)[0]
 
     assert (reached - start) / (-exact.fun - start) == pytest.approx(1, abs=0.01)
 
@@ -92,8 +90,8 @@ def test_of_two_that_call_alike_the_one_whose_home_and_away_genes_agree_is_the_f
     tally = PairResults.of(*np.array([[0], [1], [0]]), np.ones(1))
     genes = np.array([[[0.1, 0.1, 0.1, 0.1], [0] * 4], [[0.2, 0, 0, 0.2], [0] * 4]])
 
-    fitness = ProperFitness(tally, np.zeros(2), np.ones(2), Tuning())
-    agreeing, differing = fitness(founders(genes, USUAL_THRESHOLDS, Tuning().breeding))
+    fitness = ProperFitness(tally, np.zeros(2), np.ones(2))
+    agreeing, differing = fitness(founders(genes, USUAL_THRESHOLDS, BREEDING))
 
     assert agreeing > differing + 0.1
 
@@ -103,7 +101,7 @@ def test_short_memories_are_the_first_to_see_a_turn_of_fortune():
 
     forecast = said(trained(before, season(61, TEAMS[::-1]) + season(1, TEAMS[::-1])), "Fenwick", "Ashwick")
 
-    votes = dict(zip(Tuning().memories, forecast.votes, strict=True))
+    votes = dict(zip(MEMORIES, forecast.votes, strict=True))
     assert (votes[120], votes[1000]) == ("home", "away")
 
 

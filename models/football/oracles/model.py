@@ -32,25 +32,20 @@ BREEDING = Breeding(
     linkage=0.95,
     centroid=True,
 )
+SEED = 1
+# Half-lives in days. The first is the lone oracle's: not the middle one, which the majority all but always follows.
+MEMORIES = 240, 120, 365, 600, 1000
+FEWEST_EPOCHS, MOST_EPOCHS = 4, 150  # of an update; each new result adds one
 
-
-@dataclass(frozen=True, kw_only=True)
-class Tuning:
-    """A strength is the sum of two genes, in log odds. The pulls are in units of the ranked probability score."""
-
-    seed: int = 1
-    # Half-lives in days. The first is the lone oracle's: not the middle one, which the majority all but always follows.
-    memories: tuple[int, ...] = (240, 120, 365, 600, 1000)
-    breeding: Breeding = BREEDING
-    epochs: tuple[int, int] = (4, 150)  # of an update: the first, plus one for each new result, up to the second
-    home_and_away: float = 6.0  # the pull between a team's home and away genes
-    to_the_middle: float = 0.2  # the pull on a strength, with a year's memory
-    to_the_usual: float = 2.0  # the pull on a threshold
-    promoted_to_the_top: float = -0.5  # strengths on arrival
-    promoted: float = -0.2
-    relegated: float = 0.3
-    newcomer_pull: float = 6.0  # so many times harder is a newcomer held to its strength on arrival
-    settling_in: int = 400  # the half-life of being a newcomer
+# A strength is the sum of two genes, in log odds. The pulls are in units of the ranked probability score.
+HOME_AND_AWAY = 6.0  # the pull between a team's home and away genes
+TO_THE_MIDDLE = 0.2  # the pull on a strength, with a year's memory
+TO_THE_USUAL = 2.0  # the pull on a threshold
+PROMOTED_TO_THE_TOP = -0.5  # strengths on arrival
+PROMOTED = -0.2
+RELEGATED = 0.3
+NEWCOMER_PULL = 6.0  # so many times harder is a newcomer held to its strength on arrival
+SETTLING_IN = 400  # the half-life of being a newcomer
 
 
 def chances(leads: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
@@ -66,7 +61,6 @@ class ProperFitness:
     tally: PairResults
     anchors: Floats  # the strength that each team is pulled to
     pulls: Floats  # and how hard
-    tuning: Tuning
 
     def __call__(self, population: Population) -> Floats:
         tally, genes = self.tally, population.genes
@@ -75,8 +69,8 @@ class ProperFitness:
         loss = squares / 2 - home @ tally.results[HOME] - away @ tally.results[AWAY]  # but for a constant
         at_home, on_the_road = population.sides()
         loss += ((at_home + on_the_road) / 2 - self.anchors) ** 2 @ self.pulls
-        loss += self.tuning.home_and_away * ((genes[..., :2] - genes[..., 2:]) ** 2).sum(axis=(1, 2))
-        loss += self.tuning.to_the_usual * ((population.thresholds - USUAL_THRESHOLDS) ** 2).sum(axis=1)
+        loss += HOME_AND_AWAY * ((genes[..., :2] - genes[..., 2:]) ** 2).sum(axis=(1, 2))
+        loss += TO_THE_USUAL * ((population.thresholds - USUAL_THRESHOLDS) ** 2).sum(axis=1)
         return np.asarray(-loss)
 
 
@@ -93,18 +87,18 @@ class Oracle:
         """The days that it looks back."""
         return min(4 * self.memory, 5 * 365)
 
-    def learn(self, matches: Ints, spells: Floats, epochs: int, tuning: Tuning, rng: Generator) -> None:
+    def learn(self, matches: Ints, spells: Floats, epochs: int, rng: Generator) -> None:
         today = matches[:, 0].max()
         days, home, away, results = matches[matches[:, 0] > today - self.span].T
         members, places = np.unique([home, away], return_inverse=True)
         since, on_arrival = spells[members].T
-        newness = 0.5 ** ((today - since) / tuning.settling_in)
-        pulls = tuning.to_the_middle * sqrt(self.memory / 365) * (1 + tuning.newcomer_pull * newness)
+        newness = 0.5 ** ((today - since) / SETTLING_IN)
+        pulls = TO_THE_MIDDLE * sqrt(self.memory / 365) * (1 + NEWCOMER_PULL * newness)
         home, away = places.reshape(2, -1)
         tally = PairResults.of(home, away, results, 0.5 ** ((today - days) / self.memory))
-        fitness = ProperFitness(tally, on_arrival * newness, pulls, tuning)
+        fitness = ProperFitness(tally, on_arrival * newness, pulls)
         self._admit(members.tolist(), on_arrival * newness)
-        self.population = evolve(self.population, fitness, tuning.breeding, epochs, rng).population
+        self.population = evolve(self.population, fitness, BREEDING, epochs, rng).population
 
     def genes(self, spell: int) -> Floats:
         return np.asarray(self.population.genes[0, self.places[spell]])
@@ -135,7 +129,6 @@ class League:
 
 @dataclass
 class Oracles:
-    tuning: Tuning = field(default_factory=Tuning)
     leagues: dict[str, League] = field(default_factory=dict)
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
@@ -145,13 +138,13 @@ class Oracles:
                 spells = self._enter(match.home, match), self._enter(match.away, match)
                 fresh[match.competition].append((match.day.toordinal(), *spells, result_of(score)))
         for code, rows in fresh.items():
-            league, (least, most) = self.leagues[code], self.tuning.epochs
+            league = self.leagues[code]
             matches = np.concatenate([league.matches, rows])
             today = int(matches[:, 0].max())
             league.matches = matches[matches[:, 0] > today - max(oracle.span for oracle in league.oracles)]
-            rng = np.random.default_rng([self.tuning.seed, crc32(code.encode()), today])  # the league's own
+            rng = np.random.default_rng([SEED, crc32(code.encode()), today])  # the league's own
             for oracle in league.oracles:
-                oracle.learn(league.matches, np.array(league.spells), min(least + len(rows), most), self.tuning, rng)
+                oracle.learn(league.matches, np.array(league.spells), min(FEWEST_EPOCHS + len(rows), MOST_EPOCHS), rng)
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
         return {event.id: self._consult(event) for event in events if event.competition in self.leagues}
@@ -177,9 +170,8 @@ class Oracles:
     def _enter(self, team: str, match: Event) -> int:
         """Note that the team has played this match, and give its spell."""
         if match.competition not in self.leagues:
-            breeding = self.tuning.breeding
-            blank = founders(np.empty((breeding.size, 0, 4)), USUAL_THRESHOLDS, breeding)
-            self.leagues[match.competition] = League(match.day, [Oracle(m, blank) for m in self.tuning.memories])
+            blank = founders(np.empty((BREEDING.size, 0, 4)), USUAL_THRESHOLDS, BREEDING)
+            self.leagues[match.competition] = League(match.day, [Oracle(m, blank) for m in MEMORIES])
         league = self.leagues[match.competition]
         spell = league.spell(team, match.day)
         if spell is None:
@@ -191,9 +183,9 @@ class Oracles:
 
     def _on_arrival(self, team: str, match: Event) -> float:
         if not (above := _above(match.competition)):
-            return self.tuning.promoted_to_the_top
+            return PROMOTED_TO_THE_TOP
         came_down = any(self.leagues[code].spell(team, match.day) is not None for code in above if code in self.leagues)
-        return self.tuning.relegated if came_down else self.tuning.promoted
+        return RELEGATED if came_down else PROMOTED
 
 
 def _above(league: str) -> list[str]:

@@ -15,7 +15,7 @@ from betting.prices.markets import MarketCode
 from betting.prices.offers import best_odds, offers
 from betting.records.calibration import Band
 from betting.records.luck import FEWEST, verdict
-from betting.records.record import Estimate, decided, margin_of_share, record_of
+from betting.records.record import decided, margin_of_share, record_of
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
 from betting.tips.strategies.fixed_odds import FixedOdds
@@ -85,7 +85,7 @@ def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
 
 
 def _show_picks(console: Console, name: str, bets: Sequence[Bet]) -> None:
-    """How often they beat the line, which needs no price. Pushes are left out."""
+    """Show how often they beat the line, which needs no price. Pushes are left out."""
     results: dict[str, list[bool]] = defaultdict(list)
     for bet in decided(bets):
         if bet.profit and isinstance(bet.wager, FixedOddsWager):
@@ -98,7 +98,7 @@ def _show_picks(console: Console, name: str, bets: Sequence[Bet]) -> None:
 
 
 def _show_value_splits(console: Console, bets: Sequence[Bet]) -> None:
-    """Where the value came from, so that it shows if one bookmaker or one hour has given it all."""
+    """Show where the value came from, so that it is plain if one bookmaker or one hour has given it all."""
     value = [(bet, bet.wager) for bet in bets if isinstance(bet.wager, FixedOddsWager) and bet.wager.value]
     by_hours = sorted(value, key=lambda pair: pair[1].start - pair[0].placed_at)
     splits = {
@@ -112,12 +112,8 @@ def _show_value_splits(console: Console, bets: Sequence[Bet]) -> None:
         parts: dict[str, list[Bet]] = defaultdict(list)
         for part, bet in named:
             parts[part].append(bet)
-        show(
-            console,
-            f"Value tips by {title.lower()}",
-            [title, *RECORD],
-            ([p, *_record(own)] for p, own in parts.items()),
-        )
+        rows = ([part, *_record(own)] for part, own in parts.items())
+        show(console, f"Value tips by {title.lower()}", [title, *RECORD], rows)
 
 
 def _hours(before: timedelta) -> str:
@@ -193,8 +189,4 @@ def _band(band: Band | None) -> list[str]:
 
 def _record(bets: Sequence[Bet]) -> list[str]:
     record = record_of(bets)
-    return [f"{record.bets:,}", signed(record.profit), _estimate(record.yield_), _estimate(record.clv)]
-
-
-def _estimate(estimate: Estimate | None) -> str:
-    return str(estimate) if estimate else NONE
+    return [f"{record.bets:,}", signed(record.profit), str(record.yield_ or NONE), str(record.clv or NONE)]

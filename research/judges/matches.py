@@ -53,10 +53,8 @@ def _rows(call: Call, rules: MatchRules) -> Iterator[list[object]]:
         means = (f"{figures.mean:.3f}" if figures else "" for figures in (forecast.margins, forecast.totals))
         yield [match.day, match.home, match.away, *means, f"{forecast.home:.5f}"]
     else:
-        over, results = (
-            forecast.prospect(OVER),
-            (f"{chance:.5f}" for chance in (forecast.home, forecast.draw, forecast.away)),
-        )
+        over = forecast.prospect(OVER)
+        results = (f"{chance:.5f}" for chance in (forecast.home, forecast.draw, forecast.away))
         yield [match.day, match.competition, match.home, match.away, *results, f"{over.win:.5f}" if over else ""]
 
 

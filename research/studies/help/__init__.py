@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.console import Console
+
 from betting.errors import UserError
 from betting.records.record import margin_of_share
 from models.afl.rounds import extend
@@ -9,12 +11,13 @@ from models.afl.search import CANDIDATES
 from research.context import ResearchContext
 from research.studies.help.picture import draw
 from research.studies.help.trial import AUTHORS, SHUFFLES, Trial, pairs, trial
-from research.tables import ResultTable
+from research.tables import show
 from research.walk import as_ended
 from sources.afl.workbook import Workbook
 
 PRICE = 1.90
 LEVEL = 0.05
+SEQUEL = "Chosen on", "Windows", "Next season", "Right"
 
 
 def run(context: ResearchContext, shuffles: int = SHUFFLES) -> None:
@@ -28,30 +31,26 @@ def run(context: ResearchContext, shuffles: int = SHUFFLES) -> None:
     picture = context.pictures / "help-shuffles.png"
     draw(trials, picture)
 
-    context.console.print(_searches(trials, shuffles), _sequels(trials), "")
-    context.console.print("\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
+    _show_searches(context.console, trials, shuffles)
+    show(context.console, "What the chosen subset did next", SEQUEL, map(_sequel, trials))
+    context.console.print("\n" + "\n\n".join([*_findings(trials), f"Picture: {picture}"]), soft_wrap=True)
 
 
-def _searches(trials: Sequence[Trial], shuffles: int) -> ResultTable:
-    title = f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
-    table = ResultTable(title, "Seasons", "Games", "Real", "Shuffled", "p", "95% interval", f"≥ {AUTHORS:.1%}")
-    table.add_row("Author's", "", f"{AUTHORS:.1%}", "", "", "0.05 to 0.35", "5 to 35%")
+def _show_searches(console: Console, trials: Sequence[Trial], shuffles: int) -> None:
+    rows = [["Author's", "", f"{AUTHORS:.1%}", "", "", "0.05 to 0.35", "5 to 35%"]]
     for each in trials:
         shares = (f"{share:.1%}" for share in (each.best, each.shuffled.mean()))
         luck = f"{each.p:.3f}", "{:.3f} to {:.3f}".format(*each.interval)
-        table.add_row(each.name, str(each.games), *shares, *luck, f"{each.as_good_as_authors:.1%}")
-    return table
+        rows.append([each.name, str(each.games), *shares, *luck, f"{each.as_good_as_authors:.1%}"])
+    title = f"HELP: the best of {CANDIDATES:,} subsets, in the real line results and in {shuffles:,} shuffles"
+    show(console, title, ["Seasons", "Games", "Real", "Shuffled", "p", "95% interval", f"≥ {AUTHORS:.1%}"], rows)
 
 
-def _sequels(trials: Sequence[Trial]) -> ResultTable:
-    table = ResultTable("What the chosen subset did next", "Chosen on", "Windows", "Next season", "Right")
-    for each in trials:
-        sequel = ["not held"]
-        if each.next_games:
-            share = each.next_hits / each.next_games
-            sequel = [f"{each.next_hits} of {each.next_games}", f"{share:.1%}"]
-        table.add_row(each.name, " ".join(map(str, each.windows)), *sequel)
-    return table
+def _sequel(each: Trial) -> list[str]:
+    chosen = [each.name, " ".join(map(str, each.windows))]
+    if not each.next_games:
+        return [*chosen, "not held"]
+    return [*chosen, f"{each.next_hits} of {each.next_games}", f"{each.next_hits / each.next_games:.1%}"]
 
 
 def _findings(trials: Sequence[Trial]) -> list[str]:

@@ -14,7 +14,7 @@ from research.context import ResearchContext
 from research.studies.nba import chart, trials
 from research.studies.nba.games import BETS, PAPERS_TEST, PAPERS_TRAINING, Games, games_of
 from research.studies.nba.scoring import BREAK_EVEN, CLAIMED, CLAIMED_GAMES, Showing, best_reaches, showing, usual_best
-from research.tables import NONE, show
+from research.tables import NONE, show, span
 from research.walk import as_ended
 from sources.nba.sbr import SEASONS, Archive
 
@@ -38,14 +38,14 @@ def report(context: ResearchContext, games: Games, contenders: trials.Contenders
     if (first, training) != (PAPERS_TEST, PAPERS_TRAINING):
         context.console.print("The paper's seasons, 2006-07 to 2011-12, are not all held, so this uses those that are.")
     context.console.print(
-        f"Trained on {_span(training)} ({len(games.of(training).seasons):,} games; the paper had 4,730), and tested on "
-        f"{_span([first])} ({len(games.of([first]).seasons):,}; the paper had {CLAIMED_GAMES}). Each game is a bet "
-        f"against the closing line, and break-even at -110 is {BREAK_EVEN:.1%}."
+        f"Trained on {span(BASKETBALL, training)} ({len(games.of(training).seasons):,} games; the paper had 4,730), "
+        f"and tested on {BASKETBALL.season_name(first)} ({len(games.of([first]).seasons):,}; the paper had "
+        f"{CLAIMED_GAMES}). Each game is a bet against the closing line, and break-even at -110 is {BREAK_EVEN:.1%}."
     )
     tested = games.of(tests)
     said = trials.forecasts(games, tests, context.track("Fitting"), contenders)
     said |= {"form": tested.form, "opening line": tested.opening}
-    periods = {_span(years): _showings(tested, said, years) for years in ([first], later) if years}
+    periods = {span(BASKETBALL, years): _showings(tested, said, years) for years in ([first], later) if years}
     for place, (period, showings) in enumerate(periods.items()):
         for bet in BETS:
             how = ", each season from the five before it" if place else ""
@@ -106,13 +106,8 @@ def _show_seasons(context: ResearchContext, seasons: Mapping[int, chart.Showings
     rows = []
     for year, showings in seasons.items():
         best = max(showings[bet][name].share for bet in BETS for name in LEARNERS)
-        rows.append(
-            [
-                BASKETBALL.season_name(year),
-                *(f"{showings[bet][name].share:.1%}" for bet, name in winners),
-                f"{best:.1%}",
-            ]
-        )
+        won = (f"{showings[bet][name].share:.1%}" for bet, name in winners)
+        rows.append([BASKETBALL.season_name(year), *won, f"{best:.1%}"])
     columns = ["Season", *(f"{name}, {bet}" for bet, name in winners), f"Best of {len(LEARNERS) * len(BETS)}"]
     show(context.console, "The paper's winners: bets won by season", columns, rows)
 
@@ -120,16 +115,9 @@ def _show_seasons(context: ResearchContext, seasons: Mapping[int, chart.Showings
 def _show_sweeps(context: ResearchContext, sweeps: Sequence[trials.Sweep], season: int, line_spread: float) -> None:
     for bet in BETS:
         rows = (
-            [
-                f"{s.phi:g}",
-                str(s.subset),
-                str(s.recruited),
-                f"{s.spread:.2f}",
-                f"{s.showing.rmse:.2f}",
-                *_won(s.showing),
-            ]
+            [f"{s.phi:g}", str(s.subset), str(s.recruited), f"{s.spread:.2f}", f"{shown.rmse:.2f}", *_won(shown)]
             for s in sweeps
-            if s.bet == bet and s.showing
+            if s.bet == bet and (shown := s.showing)
         )
         columns = ["φ", "Features", "Recruited", "Forecasts' SD", "RMSE", "Won", "95% interval"]
         show(context.console, f"AdaBoostRT on the {bet}, {BASKETBALL.season_name(season)}", columns, rows)
@@ -155,7 +143,3 @@ def _show_luck(context: ResearchContext, learners: int, settings: int) -> None:
 
 def _won(shown: Showing) -> list[str]:
     return [f"{shown.share:.1%}", "{:.1%} to {:.1%}".format(*shown.interval)]
-
-
-def _span(years: Sequence[int]) -> str:
-    return " to ".join(dict.fromkeys(BASKETBALL.season_name(year) for year in (years[0], years[-1])))

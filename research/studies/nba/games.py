@@ -1,5 +1,6 @@
 """The study's table of games, and how it is split into seasons."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,11 +38,7 @@ class Games:
         return Games(**{name: column[np.isin(self.seasons, seasons)] for name, column in vars(self).items()})
 
     def held(self) -> list[int]:
-        return [
-            int(year)
-            for year, games in zip(*np.unique(self.seasons, return_counts=True), strict=True)
-            if games >= FEWEST
-        ]
+        return [year for year, games in sorted(Counter(self.seasons.tolist()).items()) if games >= FEWEST]
 
     def unlined(self) -> list[int]:
         return [year for year in self.held() if np.isfinite(self.of([year]).closing).all(axis=1).sum() < FEWEST]

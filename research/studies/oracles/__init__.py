@@ -48,26 +48,26 @@ def run(context: ResearchContext) -> None:
 
 
 def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: int) -> None:
-    held, say = gather(context), context.console.print
-    say(_setting(held, seeds), READINGS, "", sep="\n\n")
+    held, console = gather(context), context.console
+    console.print(_setting(held, seeds), READINGS, "", sep="\n\n")
     recipes = [BASIC, FINAL, LONG, *(variant.recipe for tried in experiments for variant in tried.variants.values())]
     main = trial(held.main, recipes, seeds, context.track("Evolving the report's variants"))
     ours = shipped.walked(context, held.histories, min(split[0].card.matches[0].day for split in held.periods.values()))
-    shown = [tables.naive(held.main.card, ours), *(tables.experiment(tried, main) for tried in experiments)]
-    shown += [tables.inside(main), tables.genes(main, shipped.genes(held.histories, held.main))]
+    tables.naive(console, held.main.card, ours)
+    for tried in experiments:
+        tables.experiment(console, tried, main)
+    tables.inside(console, main)
+    tables.genes(console, main, shipped.genes(held.histories, held.main))
     for league, periods in held.periods.items():
         name = competition_of(league).name
         trials = [trial(split, [FINAL], seeds) for split in context.track(f"Evolving on the {name}")(periods)]
-        shown.append(tables.periods(f"{name}: yield in each period", trials, ours))
-    for title, tuned in (
-        (f"before {FOOTBALL.season_name(UNTUNED)}", True),
-        (f"from {FOOTBALL.season_name(UNTUNED)}", False),
-    ):
-        card = ours.card([match for match in held.matches if (match.season < UNTUNED) == tuned])
+        tables.periods(console, f"{name}: yield in each period", trials, ours)
+    for when in ("before", "from"):
+        card = ours.card([match for match in held.matches if (match.season < UNTUNED) == (when == "before")])
         if card.matches:
-            shown.append(tables.gates(f"Does the gate help the shipped oracles? Every call {title}", card, ours))
-    say(*shown, "")
-    say("Pictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
+            title = f"Does the gate help the shipped oracles? Every call {when} {FOOTBALL.season_name(UNTUNED)}"
+            tables.gates(console, title, card, ours)
+    console.print("\nPictures: " + ", ".join(_draw(context, held, main, experiments, ours)), soft_wrap=True)
 
 
 def gather(context: ResearchContext) -> Material:

@@ -15,6 +15,7 @@ from betting.prices.markets import MarketCode
 from models.football.oracles.genome import Floats, Ints
 from models.football.oracles.rowan import Matches
 from models.football.scores import result_of
+from research.tables import span
 from research.walk import as_ended
 
 LEAGUES = "E0", "D1"
@@ -70,11 +71,11 @@ class Split:
 
     @property
     def trained(self) -> str:
-        return _span(self.training.seasons.tolist())
+        return span(FOOTBALL, self.training.seasons.tolist())
 
     @property
     def tested(self) -> str:
-        return _span([match.season for match in self.card.matches])
+        return span(FOOTBALL, [match.season for match in self.card.matches])
 
 
 def played(histories: Iterable[EventHistory]) -> list[Match]:
@@ -120,7 +121,3 @@ def periods(matches: Sequence[Match], league: str) -> list[Split]:
 
 def _teams(matches: Iterable[Match]) -> set[str]:
     return {team for match in matches for team in (match.home, match.away)}
-
-
-def _span(seasons: Sequence[int]) -> str:
-    return " to ".join(dict.fromkeys(FOOTBALL.season_name(season) for season in (min(seasons), max(seasons))))

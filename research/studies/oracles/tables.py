@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from rich.console import Console
 
 from betting.forecasts.oracles import Gate
 from betting.records.record import mean_of
@@ -13,52 +14,50 @@ from research.studies.oracles.experiments import FINAL, LONG, Experiment, Varian
 from research.studies.oracles.shipped import Shipped
 from research.studies.oracles.splits import Card
 from research.studies.oracles.trials import Trial
-from research.tables import ResultTable
+from research.tables import GAP, show
 
 NAIVE = {"every home side": HOME, "every draw": DRAW, "every away side": AWAY}
 GATES = dict.fromkeys([Gate(3, 3), Gate(5, 5), Gate(10, 20), GATE, Gate(15, 20)])
 
 
-def naive(card: Card, shipped: Shipped) -> ResultTable:
-    table = ResultTable("Naive betting, and the oracles that we ship", "", "Right", "Yield, 95% interval")
-    table.caption = "The report: backing the home sides pays."
+def naive(console: Console, card: Card, shipped: Shipped) -> None:
     backed: dict[str, Ints | int] = {**NAIVE, "the shipped oracles": shipped.calls(card)}
+    rows = []
     for label, called in backed.items():
-        table.add_row(label, f"{np.mean(called == card.results):.1%}", str(mean_of(card.profits(called))))
-    return table
+        rows.append([label, f"{np.mean(called == card.results):.1%}", str(mean_of(card.profits(called)))])
+    title, caption = "Naive betting, and the oracles that we ship", "The report: backing the home sides pays."
+    show(console, title, ["", "Right", "Yield, 95% interval"], rows, caption)
 
 
-def experiment(tried: Experiment, trial: Trial) -> ResultTable:
+def experiment(console: Console, tried: Experiment, trial: Trial) -> None:
     headings = [heading for judging in Judging for heading in (f"Yield by {judging.value}", "H/D/A %")]
-    table = ResultTable(tried.title, "", *headings)
-    table.caption = f"The report: {tried.claim}."
+    rows = []
     for label, variant in tried.variants.items():
         cells = []
         for judging in Judging:
             called = trial.calls(variant, judging)
             shares = "/".join(f"{100 * np.mean(called == result):.0f}" for result in NAIVE.values())
             cells += [_spread(trial.split.card.profits(called)), shares]
-        table.add_row(label, *cells)
-    return table
+        rows.append([label, *cells])
+    show(console, tried.title, ["", *headings], rows, f"The report: {tried.claim}.")
 
 
-def inside(trial: Trial) -> ResultTable:
-    table = ResultTable("Inside the final variant", "", *(f"By {judging.value}" for judging in Judging))
-    table.caption = "The report: Gaussian children outnumber Cauchy's throughout."
+def inside(console: Console, trial: Trial) -> None:
+    rows = []
     for recipe, epochs in ((FINAL, slice(0, 10)), (FINAL, slice(30, 40)), (LONG, slice(490, 500))):
         shares = ([run[0].evolved.cauchy_shares[epochs] for run in trial.runs(recipe, j)] for j in Judging)
         label = f"Cauchy's children, epochs {epochs.start + 1} to {epochs.stop}"
-        table.add_row(label, *(f"{np.mean(share):.0%}" for share in shares))
+        rows.append([label, *(f"{np.mean(share):.0%}" for share in shares)])
     fives = (
         np.array([calls(run[0].evolved.population[:5], *trial.split.pairs) for run in trial.runs(FINAL, judging)])
         for judging in Judging
     )
-    table.add_row("The five fittest are unanimous", *(f"{np.mean(np.ptp(five, axis=1) == 0):.0%}" for five in fives))
-    return table
+    rows.append(["The five fittest are unanimous", *(f"{np.mean(np.ptp(five, axis=1) == 0):.0%}" for five in fives)])
+    caption = "The report: Gaussian children outnumber Cauchy's throughout."
+    show(console, "Inside the final variant", ["", *(f"By {judging.value}" for judging in Judging)], rows, caption)
 
 
-def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> ResultTable:
-    table = ResultTable(title, "From", "Bets", "Home", "Draw", "Away", "By errors", "By rewards", "Shipped")
+def periods(console: Console, title: str, trials: Sequence[Trial], shipped: Shipped) -> None:
     rows: dict[str, list[Floats]] = {}
     for trial in trials:
         card = trial.split.card
@@ -67,15 +66,14 @@ def periods(title: str, trials: Sequence[Trial], shipped: Shipped) -> ResultTabl
         rows[trial.split.tested.split()[0]] = [*naively, *evolved, card.profits(shipped.calls(card))]
     if len(rows) > 1:
         rows["all later"] = [np.concatenate(column) for column in zip(*list(rows.values())[1:], strict=True)]
-    for label, columns in rows.items():
-        table.add_row(label, f"{len(columns[0]):,}", *(f"{profits.mean():+.1%}" for profits in columns))
-    table.caption = "The final variant's mean yields. A row tests two seasons, after up to twelve of training."
-    return table
+    yields = ([label, f"{len(row[0]):,}", *(f"{each.mean():+.1%}" for each in row)] for label, row in rows.items())
+    caption = "The final variant's mean yields. A row tests two seasons, after up to twelve of training."
+    columns = "From", "Bets", "Home", "Draw", "Away", "By errors", "By rewards", "Shipped"
+    show(console, title, columns, yields, caption)
 
 
-def genes(trial: Trial, shipped: Mapping[str, Floats]) -> ResultTable:
+def genes(console: Console, trial: Trial, shipped: Mapping[str, Floats]) -> None:
     split, training = trial.split, trial.split.training
-    table = ResultTable("Genes when training ends", "", "Points", "The final variant's", "The lone shipped oracle's")
     evolved = trial.runs(FINAL, Judging.REWARDS)[0][0].evolved.population.genes[0]
     last = training.seasons == training.seasons.max()
     points = sum(
@@ -84,33 +82,34 @@ def genes(trial: Trial, shipped: Mapping[str, Floats]) -> ResultTable:
     )
     teams = sorted((n for n, team in enumerate(split.teams) if team in shipped), key=lambda n: -np.take(points, n))
     ours, earned = np.array([shipped[split.teams[team]] for team in teams]), np.take(points, teams)
+    rows: list[Sequence[str]] = []
     for team, won, own in zip(teams, earned, ours, strict=True):
         theirs = " ".join(f"{gene:.2f}" for gene in evolved[team])
-        table.add_row(split.teams[team], f"{won:.0f}", theirs, " ".join(f"{gene:+.2f}" for gene in own))
+        rows.append([split.teams[team], f"{won:.0f}", theirs, " ".join(f"{gene:+.2f}" for gene in own)])
     fits = (np.corrcoef(genome.sum(axis=1), earned)[0, 1] for genome in (evolved[teams], ours))
-    table.add_section()
-    table.add_row("Correlation", "", *(f"{fit:+.2f}" for fit in fits))
-    table.caption = (
+    rows += GAP, ["Correlation", "", *(f"{fit:+.2f}" for fit in fits)]
+    caption = (
         "Home attack and defence, then away. The final variant is judged by rewards, from the first seed. "
         "The correlation is of the genes' sum with the last season's points."
     )
-    return table
+    columns = "", "Points", "The final variant's", "The lone shipped oracle's"
+    show(console, "Genes when training ends", columns, rows, caption)
 
 
-def gates(title: str, card: Card, shipped: Shipped) -> ResultTable:
-    table = ResultTable(title, "Consulted", "Right", "Yield", "Beside five, 95% interval")
+def gates(console: Console, title: str, card: Card, shipped: Shipped) -> None:
     five = shipped.calls(card)
     ways = {"always five": five, "always one": shipped.calls(card, alone=True)}
     ways |= {f"gate: {gate}{' (shipped)' * (gate == GATE)}": shipped.through(gate, card) for gate in GATES}
+    rows = []
     for label, called in ways.items():
         profits = card.profits(called)
         gain = "" if called is five else str(mean_of(profits - card.profits(five)))
-        table.add_row(label, f"{np.mean(called == card.results):.1%}", f"{profits.mean():+.1%}", gain)
-    table.caption = (
+        rows.append([label, f"{np.mean(called == card.results):.1%}", f"{profits.mean():+.1%}", gain])
+    caption = (
         f"{len(five):,} calls. The five are unanimous on {shipped.unanimity(card):.0%}, "
         f"and the lone oracle differs from their majority on {np.mean(ways['always one'] != five):.1%}."
     )
-    return table
+    show(console, title, ["Consulted", "Right", "Yield", "Beside five, 95% interval"], rows, caption)
 
 
 def _spread(profits: Floats) -> str:

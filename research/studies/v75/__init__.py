@@ -5,7 +5,7 @@ import logging
 from betting.sport import Sport
 from research.context import ResearchContext
 from research.studies.v75 import extensions, races, systems
-from research.studies.v75.material import Material, forecasters, material_of
+from research.studies.v75.material import NORMALISED, Material, forecasters, material_of
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +24,10 @@ def run(context: ResearchContext) -> None:
         "The scaled net is the thesis's network on normalised inputs, and the raw net the same without."
     )
     networks, forecasts = forecasters(material, TRIALS, context.track("Training"))
-    races.show(context, test, networks, forecasts)
-    systems.show(context, material, forecasts)
-    extensions.show(context, material, networks)
+    races.report(context, test, networks, forecasts)
+    systems.report(context, material, forecasts)
+    extensions.features(context, material)
+    extensions.sizes(context, material, networks[NORMALISED])
 
 
 def _gathered(context: ResearchContext, sport: Sport) -> Material:

@@ -1,6 +1,6 @@
 """Which features matter, and how much the size of the training set does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from math import log
@@ -15,16 +15,11 @@ from models.trotting.form import NETWORK
 from models.trotting.scorer import Recipe, Scorer
 from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, Case, Material, fitting
-from research.tables import ResultTable
+from research.tables import show
 
 LOGIT = replace(NETWORK, hidden=0)
 EVERY = range(len(NAMES))
 PARTS = 1 / 8, 1 / 4, 1 / 2, 1  # of the training set, counted from its end
-
-
-def show(context: ResearchContext, material: Material, networks: Mapping[str, gap.Network]) -> None:
-    _features(context, material)
-    _sizes(context, material, networks[NORMALISED])
 
 
 def form_chances(
@@ -38,32 +33,29 @@ def log_losses(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> list
     return [-log(case.past.won @ np.array(race)) for case, race in zip(test, chances, strict=True)]
 
 
-def _features(context: ResearchContext, material: Material) -> None:
+def features(context: ResearchContext, material: Material) -> None:
     training, test, groups = material.training, material.test, [name.split(":")[0] for name in NAMES]
     whole, costs = log_losses(test, form_chances(training, test)), {}
     for group in context.track("Leaving out features")(list(dict.fromkeys(groups))):
         kept = [column for column in EVERY if groups[column] != group]
         costs[group] = np.subtract(log_losses(test, form_chances(training, test, columns=kept)), whole).tolist()
     caption = f"With all {len(NAMES)} features the log loss is {fmean(whole):.4f}. ± is a 95% interval."
-    made = ResultTable(
-        "What form loses when it is trained without a group", "", "Features", "Log loss", caption=caption
-    )
-    for group, cost in sorted(costs.items(), key=lambda item: -fmean(item[1])):
-        made.add_row(group, str(groups.count(group)), f"{mean_of(cost):+.4f}")
-    context.console.print(made)
+    costliest_first = sorted(costs, key=lambda group: -fmean(costs[group]))
+    rows = ([group, str(groups.count(group)), f"{mean_of(costs[group]):+.4f}"] for group in costliest_first)
+    title = "What form loses when it is trained without a group"
+    show(context.console, title, ["", "Features", "Log loss"], rows, caption)
 
 
-def _sizes(context: ResearchContext, material: Material, whole: gap.Network) -> None:
-    caption = "The linear model is a conditional logit on form's features."
-    made = ResultTable("Winners and log loss, by training size", "Races", NORMALISED, "linear", "form", caption=caption)
-    test = material.test
+def sizes(context: ResearchContext, material: Material, whole: gap.Network) -> None:
+    test, rows = material.test, []
     sets = [material.training[-round(part * len(material.training)) :] for part in PARTS]
     networks = chain(fitting([(training, whole.design) for training in sets[:-1]]), [whole])
     for training, network in zip(context.track("Training on less")(sets), networks, strict=True):
         theirs = [network.chances(case.theirs.inputs, case.theirs.slots) for case in test]
         rivals = theirs, form_chances(training, test, LOGIT), form_chances(training, test)
-        made.add_row(f"{len(training):,}", *(_scores(test, chances) for chances in rivals))
-    context.console.print(made)
+        rows.append([f"{len(training):,}", *(_scores(test, chances) for chances in rivals)])
+    title, columns = "Winners and log loss, by training size", ["Races", NORMALISED, "linear", "form"]
+    show(context.console, title, columns, rows, "The linear model is a conditional logit on form's features.")
 
 
 def _scores(test: Sequence[Case], chances: Sequence[Sequence[float]]) -> str:

@@ -90,11 +90,9 @@ def fitting(orders: Sequence[tuple[Sequence[Case], gap.Design]], trials: int = 0
 
 def _at_the_close(event: Event) -> Event:
     closing = event.get(ClosingShares)
-    return (
-        replace(event, known={**event.known, Shares: [FactVersion.of(closing.shares, event.start)]})
-        if closing
-        else event
-    )
+    if closing is None:
+        return event
+    return replace(event, known={**event.known, Shares: [FactVersion.of(closing.shares, event.start)]})
 
 
 def _win_rate(runner: Starter) -> float:

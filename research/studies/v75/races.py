@@ -11,7 +11,7 @@ from models.trotting.gap import Network
 from research.chart_style import frame, new_figure
 from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, RAW, Case, Forecasts
-from research.tables import ResultTable
+from research.tables import show
 
 Placings = Sequence[tuple[int, int]]  # each finisher's place, and the one that was forecast
 
@@ -26,32 +26,17 @@ DESIGNS = {RAW: "tanh, 512", NORMALISED: "tanh, 1024"}
 SHOWN, DRAWN = 6, 10  # places, in tables and in the chart
 
 
-def show(context: ResearchContext, test: Sequence[Case], networks: Mapping[str, Network], forecasts: Forecasts) -> None:
-    searched = ResultTable("What keras-tuner chose: activation and units", "", "Ours", "Thesis")
-    for name, network in networks.items():
-        design = network.design
-        searched.add_row(name, f"{design.activation}, {design.units}", DESIGNS[name])
+def report(context: ResearchContext, test: Sequence[Case], nets: Mapping[str, Network], forecasts: Forecasts) -> None:
+    chosen = ([name, f"{net.design.activation}, {net.design.units}", DESIGNS[name]] for name, net in nets.items())
+    show(context.console, "What keras-tuner chose: activation and units", ["", "Ours", "Thesis"], chosen)
     placed = {name: placings(test, chances) for name, chances in forecasts.items()}
-    summary = ResultTable(
-        "Single races: places right, winners found, and places off",
-        "",
-        "Right",
-        "Thesis",
-        "Winners",
-        "Thesis",
-        "Off by",
-        "Thesis",
-    )
-    for name, pairs in placed.items():
-        right, winners, off = THESIS.get(name, ("", "", ""))
-        exact, distance = fmean(a == b for a, b in pairs), fmean(abs(a - b) for a, b in pairs)
-        summary.add_row(name, f"{exact:.1%}", right, f"{top(pairs, 1):.1%}", winners, f"{distance:.2f}", off)
-    context.console.print(searched, summary)
+    summaries = ([name, *_summary(name, pairs)] for name, pairs in placed.items())
+    columns = "", "Right", "Thesis", "Winners", "Thesis", "Off by", "Thesis"
+    show(context.console, "Single races: places right, winners found, and places off", columns, summaries)
+    places = range(1, SHOWN + 1)
     for title, (measure, style) in MEASURES.items():
-        by_place = ResultTable(title, "", *map(str, range(1, SHOWN + 1)))
-        for name, pairs in placed.items():
-            by_place.add_row(name, *(f"{measure(pairs, place):{style}}" for place in range(1, SHOWN + 1)))
-        context.console.print(by_place)
+        rows = ([name, *(f"{measure(pairs, place):{style}}" for place in places)] for name, pairs in placed.items())
+        show(context.console, title, ["", *map(str, places)], rows)
     _draw(placed).savefig(path := context.pictures / "v75-races.png")
     context.console.print(f"Chart: {path}")
 
@@ -83,6 +68,12 @@ MEASURES: dict[str, tuple[Callable[[Placings, int], float], str]] = {
     "Winner among the top x": (top, ".1%"),
     "Placing distance by place": (distance, ".2f"),
 }
+
+
+def _summary(name: str, pairs: Placings) -> list[str]:
+    right, winners, off = THESIS.get(name, ("", "", ""))
+    exact, distance = fmean(a == b for a, b in pairs), fmean(abs(a - b) for a, b in pairs)
+    return [f"{exact:.1%}", right, f"{top(pairs, 1):.1%}", winners, f"{distance:.2f}", off]
 
 
 def _mean(values: Sequence[float]) -> float:

@@ -16,7 +16,7 @@ from betting.pools.settlement import settle
 from betting.pools.systems import pool_of, system
 from research.context import ResearchContext
 from research.studies.v75.material import NORMALISED, ODDS, RAW, Case, Forecasts, Material
-from research.tables import ResultTable
+from research.tables import GAP, show
 
 SYSTEMS = 285
 BUDGETS = 124, 1024, 8192
@@ -35,7 +35,7 @@ IN_REAL_POOLS = ("blend", "value"), ("blend", "rows")
 V75 = rules_of("V75", date(2023, 1, 1))
 
 
-def show(context: ResearchContext, material: Material, forecasts: Forecasts) -> None:
+def report(context: ResearchContext, material: Material, forecasts: Forecasts) -> None:
     random = Random(0)
     sevens = [random.sample(material.test, V75.legs) for _ in range(SYSTEMS)]
     _random_races(context, sevens, forecasts)
@@ -71,26 +71,26 @@ def _pools(rounds: Sequence[Event], chances: Mapping[str, Chances]) -> Iterator[
 
 def _random_races(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     title = f"{SYSTEMS} systems on seven random races: how many had at least 7 / 6 / 5 right"
-    made = ResultTable(title, "", "kr", "Ours", "Thesis", "Mean right")
+    rows: list[Sequence[str]] = []
     for place, kronor in enumerate(BUDGETS):
         for name, picker in PLAYERS:
             right = [legs_right(races, forecasts[name], picker, kronor) for races in sevens]
             ours = (sum(legs >= least for legs in right) for least in V75.tiers)
             counts = (" / ".join(map(str, found)) for found in (ours, THESIS[name][place] if name in THESIS else ()))
-            made.add_row(f"{name}, {picker}", f"{kronor:,}", *counts, f"{fmean(right):.2f}")
-        made.add_section()
-    context.console.print(made)
+            rows.append([f"{name}, {picker}", f"{kronor:,}", *counts, f"{fmean(right):.2f}"])
+        rows.append(GAP)
+    show(context.console, title, ["", "kr", "Ours", "Thesis", "Mean right"], rows)
 
 
 def _forced_singles(context: ResearchContext, sevens: Sequence[Sequence[Case]], forecasts: Forecasts) -> None:
     pickers = [name for name in PICKERS if name.startswith("greedy")]
-    caption = "The thesis finds no measurable gain from forcing singles."
-    made = ResultTable("Mean legs right, by forced singles", "", "kr", *map(str, range(len(pickers))), caption=caption)
+    rows = []
     for name in THESIS:
         for kronor in BUDGETS:
             means = (fmean(legs_right(races, forecasts[name], how, kronor) for races in sevens) for how in pickers)
-            made.add_row(name, f"{kronor:,}", *(f"{mean:.2f}" for mean in means))
-    context.console.print(made)
+            rows.append([name, f"{kronor:,}", *(f"{mean:.2f}" for mean in means)])
+    title, columns = "Mean legs right, by forced singles", ["", "kr", *map(str, range(len(pickers)))]
+    show(context.console, title, columns, rows, "The thesis finds no measurable gain from forcing singles.")
 
 
 def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: Forecasts) -> None:
@@ -98,7 +98,7 @@ def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: F
         "In and Out are kronor. One win can decide what comes back, so Fair is the return to be expected "
         "if the races' last win odds, which no picker could have had, are right. Said is what the systems claimed."
     )
-    made = ResultTable("", "", "kr", "Hits", "In", "Out", "Back", "Said", "Fair", caption=caption)
+    rows: list[Sequence[str]] = []
     fair = {event.id: pool for event, pool in _pools(rounds, forecasts[ODDS])}
     for kronor in BUDGETS:
         for name, picker in (*PLAYERS, *IN_REAL_POOLS):
@@ -108,22 +108,16 @@ def _real_rounds(context: ResearchContext, rounds: Sequence[Event], forecasts: F
             systems = [bet.wager for bet in bets if isinstance(bet.wager, PoolSystem)]
             said = sum(each.cost * (1 + each.edge) for each in systems)
             due = sum(estimate(fair[each.event], [coupon.picks for coupon in each.coupons]).payout for each in systems)
-            money = (
-                f"{staked / 100:,.0f}",
-                f"{paid / 100:,.0f}",
-                *(f"{back / staked:.0%}" for back in (paid, said, due)),
-            )
-            made.add_row(f"{name}, {picker}", f"{kronor:,}", str(hits), *money)
-        made.add_section()
-    made.title = f"{len(fair)} real rounds, paid as ATG paid them; a hit has every leg right"
-    context.console.print(made)
+            money = (f"{hundredths / 100:,.0f}" for hundredths in (staked, paid))
+            returns = (f"{back / staked:.0%}" for back in (paid, said, due))
+            rows.append([f"{name}, {picker}", f"{kronor:,}", str(hits), *money, *returns])
+        rows.append(GAP)
+    title = f"{len(fair)} real rounds, paid as ATG paid them; a hit has every leg right"
+    show(context.console, title, ["", "kr", "Hits", "In", "Out", "Back", "Said", "Fair"], rows, caption)
 
 
 def _best_budget(context: ResearchContext, rounds: Sequence[Event], chances: Mapping[str, Chances]) -> None:
-    made = ResultTable(
-        "The best budget, for blend's likeliest systems", "kr", "Mean chance", "Expected back", "Back", "Profit a round"
-    )
-    profits = {}
+    rows, profits = [], {}
     for kronor in context.track("Trying budgets")(LADDER):
         bets = play(rounds, chances, "likeliest", kronor)
         staked, profit = sum(bet.stake for bet in bets), sum(bet.profit for bet in bets)
@@ -131,7 +125,8 @@ def _best_budget(context: ResearchContext, rounds: Sequence[Event], chances: Map
         profits[kronor] = profit, expected
         back = (f"{1 + gain / staked:.0%}" for gain in (expected, profit))
         chance = fmean(bet.wager.chance for bet in bets)
-        made.add_row(f"{kronor:,}", f"{chance:.1%}", *back, f"{profit / len(bets) / 100:+,.0f}")
+        rows.append([f"{kronor:,}", f"{chance:.1%}", *back, f"{profit / len(bets) / 100:+,.0f}"])
     was, should = (max(profits, key=lambda kronor: profits[kronor][which]) for which in (0, 1))
-    made.caption = f"The most profit, or the least loss: {should:,} kr by expectation, and {was:,} kr as it fell out."
-    context.console.print(made)
+    caption = f"The most profit, or the least loss: {should:,} kr by expectation, and {was:,} kr as it fell out."
+    columns = "kr", "Mean chance", "Expected back", "Back", "Profit a round"
+    show(context.console, "The best budget, for blend's likeliest systems", columns, rows, caption)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from math import ceil, isqrt, log
 
 import numpy as np
@@ -18,13 +19,14 @@ SLIGHTEST = 1e-10
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Forest(Learner):
-    """A weighted mean of trees."""
+    """A forest forecasts a weighted mean of its trees."""
 
+    n_estimators: int = 100
     min_samples_leaf: int = 10
     random_state: Seed = None
 
     def _trees(self, grower: TreeGrower) -> Iterable[tuple[Tree, float]]:
-        """Each with the weight of its vote."""
+        """Yield each tree, with the weight of its vote."""
         raise NotImplementedError
 
     def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
@@ -36,21 +38,9 @@ class Forest(Learner):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class VariableRandomTree(Forest):
-    """A node takes the best split with chance `determinism`, or a random one. `holdout` of the rows prune it."""
-
-    determinism: float = 0.5
-    holdout: float = 0.2
-
-    def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
-        yield grower.with_holdout(Splits(least=self.min_samples_leaf, determinism=self.determinism), self.holdout), 1
-
-
-@dataclass(kw_only=True, repr=False, eq=False)
 class Bagging(Forest):
     """Variable-random trees on bootstrap samples, each pruned on the rows that its sample left out."""
 
-    n_estimators: int = 100
     determinism: float = 0.5
     pruned: bool = True
 
@@ -63,20 +53,21 @@ class Bagging(Forest):
 class Coalescence(Forest):
     """Variable-random trees whose `determinism` is spread evenly from 0 to the one given."""
 
-    n_estimators: int = 100
-    determinism: float = 1.0
-    holdout: float = 0.2
+    determinism: float = 1.0  # the chance that a node takes the best split, and not a random one
+    holdout: float = 0.2  # the share of the rows that prune a tree
 
     def _trees(self, grower: TreeGrower) -> Iterator[tuple[Tree, float]]:
         for determinism in np.linspace(self.determinism, 0, self.n_estimators):
             yield grower.with_holdout(Splits(least=self.min_samples_leaf, determinism=determinism), self.holdout), 1
 
 
+VariableRandomTree = partial(Coalescence, n_estimators=1, determinism=0.5)
+
+
 @dataclass(kw_only=True, repr=False, eq=False)
 class RandomForest(Forest):
     """Bagging in which each node takes the best split among `max_features` drawn at random."""
 
-    n_estimators: int = 100
     max_features: int = 12
     pruned: bool = True
 
@@ -110,7 +101,6 @@ class RandomProjections(Forest):
 class MultiBoost(Forest):
     """Webb's scheme: short runs of boosting (here AdaBoost.R2), each begun again from random weights."""
 
-    n_estimators: int = 100
     determinism: float = 0.5
     holdout: float = 0.2
 

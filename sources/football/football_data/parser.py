@@ -47,8 +47,6 @@ PRICE_FAULTS = {"averages that no market has", "handicaps with no line", "imposs
 FIXTURES = "football-data/fixtures"
 EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
 
-_goals, _shots = partial(count, below=TOO_MANY_GOALS), partial(count, below=TOO_MANY_SHOTS)
-
 
 def tables_of(data: bytes, required: Sequence[str] = ("Div", *MATCH_COLUMNS)) -> list[Table]:
     """The publisher's workbooks have a sheet for each league."""
@@ -89,6 +87,8 @@ IMPORTER = Importer("football-data", (".csv", ".xlsx"), parse, parser_for_league
 
 class _Row(Row):
     """A row of a season file or a fixture list holds one match."""
+
+    __slots__ = ()
 
     def match(self, day: date) -> Match:
         return day, self["hometeam"], self["awayteam"]
@@ -144,9 +144,11 @@ class _Row(Row):
 
     def pair(self, home: str, away: str, convert: Callable[[str], T | None]) -> tuple[T, T] | None:
         first, second = self.value(home, convert), self.value(away, convert)
+        if first is not None and second is not None:
+            return first, second
         if bool(self[home]) != bool(self[away]):
             self.skip("figures for one team only", home.upper())
-        return None if first is None or second is None else (first, second)
+        return None
 
     def has(self, home: str, away: str) -> bool:
         return count(self[home]) is not None or count(self[away]) is not None
@@ -161,7 +163,7 @@ Dated = Sequence[tuple[date, _Row]]
 class _File:
     def __init__(self, table: Table, reading: ParsedBatch) -> None:
         self.table, self.reading = table, reading
-        self.is_season = any(table.column("fthg") | table.column("ftag"))
+        self.is_season = any(table.column("fthg")) or any(table.column("ftag"))
         self.prices, self.closing = (list(book_columns(table.columns, closing=closing)) for closing in (False, True))
 
     def read(self, default_league: str) -> None:
@@ -203,7 +205,7 @@ class _File:
         for day, row in rows:
             if day in mistyped:
                 row.skip("rows dated far from the rest", row["date"])
-            elif row.match(day) in disputed:
+            elif disputed and row.match(day) in disputed:
                 row.skip("rows that give one match different results", row["hometeam"])
             else:
                 self.reading.reports.append(self.report(row, league, day, list(row.results(day, awards))))
@@ -246,12 +248,13 @@ def _mistyped_dates(rows: Dated) -> set[date]:
 
 
 def _disputed_matches(rows: Dated) -> set[Match]:
-    scores = defaultdict(set)
+    scores: dict[Match, tuple[int | None, int | None]] = {}
+    disputed = set()
     for day, row in rows:
-        goals = _goals(row["fthg"]), _goals(row["ftag"])
-        if None not in goals:
-            scores[row.match(day)].add(goals)
-    return {match for match, given in scores.items() if len(given) > 1}
+        match, goals = row.match(day), (_goals(row["fthg"]), _goals(row["ftag"]))
+        if None not in goals and scores.setdefault(match, goals) != goals:
+            disputed.add(match)
+    return disputed
 
 
 @lru_cache(maxsize=2**16)  # bookmakers use few prices, and history has millions
@@ -284,3 +287,11 @@ def _team(cell: str) -> str:
 
 def _is_garbled(names: str) -> bool:
     return "\N{REPLACEMENT CHARACTER}" in names or not "".join(names.split()).isprintable()
+
+
+def _goals(cell: str) -> int | None:
+    return count(cell, TOO_MANY_GOALS)
+
+
+def _shots(cell: str) -> int | None:
+    return count(cell, TOO_MANY_SHOTS)

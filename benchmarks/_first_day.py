@@ -17,9 +17,7 @@ from sources.atg import source as atg
 from sources.football.football_data import source as football_data
 from sources.football.football_data.leagues import MAIN, codes_of
 from sources.nba import sbr
-from sources.simulated.afl import AflSite
-from sources.simulated.nba import NbaSite
-from sources.simulated.trotting import AtgSite
+from sources.simulated import afl, nba, trotting
 
 NOW = datetime(2026, 4, 18, 8, tzinfo=UTC)  # just after the day's picks are due
 SEASONS = "2021", "2122", "2223", "2324", "2425", "2526"
@@ -35,7 +33,7 @@ class RecordedSite:
 
 
 def sites():
-    return [RecordedSite(), AtgSite(), NbaSite(), AflSite()]
+    return [RecordedSite(), trotting, nba, afl]
 
 
 def fixtures():

@@ -33,7 +33,7 @@ from research.studies.v75.material import material_of
 from services.membership import subscribe
 from sources.atg.parser import read
 from sources.atg.source import BASE
-from sources.simulated.trotting import AtgSite, round_on
+from sources.simulated.trotting import answer, round_on
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import no_aliases
 from tipster.settings import Settings
@@ -109,12 +109,12 @@ def _against_logit() -> float:
 
 
 def _history() -> Iterator[bytes]:
-    site, then, races = AtgSite(), NOW, 0
+    then, races = NOW, 0
     while races < RACES:
         then -= timedelta(1)
-        if held := round_on(site.seed, then.date()):
+        if held := round_on(then.date()):
             races += len(held.fields)
-            yield site.answer(f"{BASE}/games/{held.id}", then + timedelta(1)) or b""
+            yield answer(f"{BASE}/games/{held.id}", then + timedelta(1)) or b""
 
 
 def _answer_time(world: Simulation, kronor: int, picker: str) -> float:

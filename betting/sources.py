@@ -118,10 +118,3 @@ class Importer:
     parse: Callable[[bytes, str], ParsedBatch]  # from a file's bytes and its path; raises Unreadable
     # For `--league`: from a league's code to a `parse` for files that name none. It raises UserError for a wrong code.
     parser_for_league: Callable[[str], Callable[[bytes, str], ParsedBatch]] | None = None
-
-
-class Site(Protocol):
-    """A publisher in the simulated world."""
-
-    def answer(self, url: str, now: datetime) -> bytes | None:
-        """The page as it reads at that instant; None if it is missing or someone else's."""

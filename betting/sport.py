@@ -14,7 +14,7 @@ from betting.events.events import Event
 from betting.events.reports import Aliases
 from betting.forecasts.board import BLEND, FORM, Blend
 from betting.forecasts.forecasts import Forecast
-from betting.sources import Importer, Site, Source
+from betting.sources import Importer, Source
 from betting.tips.strategies import Strategy
 
 
@@ -37,7 +37,6 @@ class Sport:
     sources: Callable[[], Sequence[Source]]  # read by `collect`
     feeds: Callable[[], Sequence[Source]] = tuple  # of prices, read by the price watcher
     importers: Callable[[], Sequence[Importer]]
-    simulated: Callable[[], Sequence[Site]]
     models: Mapping[str, Callable[[], Model]]
     blend: Blend | None = None  # with this, `blend` is no model of its own
     price_models: Collection[str] = ()  # those that read an event's prices, and so forecast again when they change

@@ -10,8 +10,8 @@ from betting.sport import Sport
 from jobs.runtime.context import JobContext
 from jobs.runtime.tasks import catch_up
 from services.context import BotContext
-from sources import simulated
 from sources.fetching.http import Client
+from sources.simulated import SITES, Site, transport
 from storage.db.database import Database
 from storage.tips import journal
 
@@ -25,13 +25,12 @@ class Clock:
 
 
 class Simulation:
-    def __init__(self, home: Path, sports: Sequence[Sport], start: datetime) -> None:
-        self.clock = Clock(start)
+    def __init__(self, home: Path, sports: Sequence[Sport], start: datetime, sites: Sequence[Site] = SITES) -> None:
+        self.clock, self.sites = Clock(start), sites
         self.database = Database(home / "tipster.db")
         with self.database.write() as session:
             journal.enter_replay(session)
-        self.sites = [site for sport in sports for site in sport.simulated()]
-        client = partial(Client, transport=simulated.transport(self.sites, self.clock))
+        client = partial(Client, transport=transport(sites, self.clock))
         self.job_context = JobContext(
             home=home, database=self.database, clock=self.clock, sports=sports, client=client, simulated=True
         )

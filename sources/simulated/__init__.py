@@ -2,14 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from typing import Protocol
 
 import httpx
 
-from betting.sources import Site
+from sources.simulated import afl, espn_soccer, football, kambi, nba, polymarket, trotting
+
+
+class Site(Protocol):
+    """A publisher in the simulated world."""
+
+    def answer(self, url: str, now: datetime) -> bytes | None:
+        """Return the page as it reads at that instant, or None if it is missing or someone else's."""
+
+
+SITES: Sequence[Site] = football, polymarket, kambi, espn_soccer, nba, trotting, afl
 
 
 def transport(sites: Sequence[Site], clock: Callable[[], datetime]) -> httpx.MockTransport:
-    """Stands in for the network."""
+    """Stand in for the network."""
 
     def answer(request: httpx.Request) -> httpx.Response:
         pages = (site.answer(str(request.url), clock()) for site in sites)

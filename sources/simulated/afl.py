@@ -46,35 +46,28 @@ class Match:
         return self.game.start.astimezone(ZoneInfo(CITIES[self.game.venue].zone))
 
 
-@dataclass(frozen=True)
-class AflSite:
-    seed: int = 1
-
-    def answer(self, url: str, now: datetime) -> bytes | None:
-        if url.startswith(squiggle.GAMES):
-            games = [_squiggle(match, now) for match in season(self.seed, int(url.removeprefix(squiggle.GAMES)))]
-            return json.dumps({"games": games}).encode()
-        if url == wagering.TOKEN:
-            return b'{"token": "simulated"}'
-        if url == wagering.FEED:
-            priced = (
-                match for match in season(self.seed, now.year) if match.game.monday_before <= now < match.game.start
-            )
-            return json.dumps(
-                {"competition": {"name": "AFL", "books": [_book(match, now) for match in priced]}}
-            ).encode()
-        if url == workbook.URL:
-            matches = (match for year in range(FIRST_SEASON, now.year + 1) for match in season(self.seed, year))
-            return _workbook(tuple(match for match in matches if match.game.start + workbook.LAG <= now))
-        return None
+def answer(url: str, now: datetime) -> bytes | None:
+    if url.startswith(squiggle.GAMES):
+        games = [_squiggle(match, now) for match in season(int(url.removeprefix(squiggle.GAMES)))]
+        return json.dumps({"games": games}).encode()
+    if url == wagering.TOKEN:
+        return b'{"token": "simulated"}'
+    if url == wagering.FEED:
+        priced = (match for match in season(now.year) if match.game.monday_before <= now < match.game.start)
+        books = [_book(match, now) for match in priced]
+        return json.dumps({"competition": {"name": "AFL", "books": books}}).encode()
+    if url == workbook.URL:
+        matches = (match for year in range(FIRST_SEASON, now.year + 1) for match in season(year))
+        return _workbook(tuple(match for match in matches if match.game.start + workbook.LAG <= now))
+    return None
 
 
 @cache
-def season(seed: int, year: int) -> list[Match]:
-    """A double round-robin from March, which begins with round 0."""
+def season(year: int) -> list[Match]:
+    """Invent a double round-robin from March, which begins with round 0."""
     if year < FIRST_SEASON:
         return []
-    lasting, dice, teams = Random(f"{seed}afl"), Random(f"{seed}afl{year}"), list(GROUNDS)
+    lasting, dice, teams = Random("1afl"), Random(f"1afl{year}"), list(GROUNDS)
     strength = {team: lasting.gauss(0, 13) + dice.gauss(0, 7) for team in teams}
     first_thursday = date(year, 3, 8) + timedelta((3 - date(year, 3, 8).weekday()) % 7)
     dice.shuffle(teams)
@@ -96,7 +89,7 @@ def season(seed: int, year: int) -> list[Match]:
 
 
 def _prices(margin: float) -> tuple[float, float]:
-    """The line of the side that is expected to win by this much, and its head-to-head price."""
+    """Return the line of the side that is expected to win by this much, and its head-to-head price."""
     line = (abs(margin) // 1 + 0.5) * (-1 if margin > 0 else 1)
     return line, max(1.01, round(NormalDist(0, SCATTER.margin).cdf(-line) ** -0.925, 2))
 

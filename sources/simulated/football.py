@@ -5,18 +5,21 @@ import io
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from math import exp, factorial
 from random import Random
+from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from betting.competitions.competition import competition_of, of_sport
 from betting.competitions.rules import FOOTBALL, LONDON, instant_at
 from betting.forecasts.forecasts import Distribution, MatchForecast
-from betting.prices.markets import MarketCode, Pick
+from betting.prices.markets import MarketCode, Pick, market_of
 from sources.football.football_data.leagues import edition, morning_after
 from sources.football.football_data.source import BASE
+from sources.simulated.priced import Lines, PricedMatch
 
 FIRST_SEASON = 2024
 TEAMS = {
@@ -33,15 +36,15 @@ SLOTS = [(0, time(20)), (1, time(12, 30)), *[(1, time(15))] * 3, (1, time(17, 30
 FIRMS = {"B365": (0.05, 0.035), "BW": (0.055, 0.035), "PP": (0.05, 0.04), "Avg": (0.05, 0.005), "BFE": (0.01, 0.005)}
 SOFT = "B365", "BW", "PP"
 SUSPENDED = timedelta(hours=7)
+LASTS = timedelta(minutes=113)
 
-Row = dict[str, object]
+Row = dict[str, Any]
 Rates = tuple[float, float]  # of goals, home and away
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(PricedMatch):
     day: date
-    start: datetime
     fixture: Row
     result: Row
     moves_at: datetime  # the bookmakers think again, and cut whatever stood out
@@ -52,12 +55,14 @@ class Match:
     closing: Rates  # and once the news is out
     news_at: datetime
 
-    def believed(self, now: datetime) -> MatchForecast:
-        """What the sharp market thinks. A bookmaker that lags quotes what it thought a while ago."""
-        return _forecast(self.closing if now >= self.news_at else self.opening)
+    def lines(self, now: datetime) -> Lines:
+        return {MarketCode.RESULT: None, MarketCode.HANDICAP: _handicap(self.opening), MarketCode.TOTAL: 2.5}
+
+    def chances(self, market: MarketCode, line: float | None, now: datetime) -> dict[str, float]:
+        return _chances(self.closing if now >= self.news_at else self.opening, market, line)
 
     def listed(self, now: datetime) -> Row | None:
-        """Its row in the list of fixtures, as that reads now."""
+        """Return its row in the list of fixtures, as that reads now."""
         if self.dropped_at and now >= self.dropped_at:
             return None
         if self.blank_from and self.blank_from <= now < self.blank_from + SUSPENDED:
@@ -66,42 +71,36 @@ class Match:
             return self.fixture
         row = dict(self.fixture)
         for suffix in ("H", "D", "A", "AHH", "AHA"):
-            row |= {firm + suffix: min(self._odds(firm + suffix), self._odds(f"Avg{suffix}")) for firm in SOFT}
+            row |= {firm + suffix: min(row[firm + suffix], row[f"Avg{suffix}"]) for firm in SOFT}
         column, factor = self.drift
-        return row | {column: round(self._odds(column) * factor, 2)}
-
-    def _odds(self, column: str) -> float:
-        return float(str(self.fixture[column]))
+        return row | {column: round(self.fixture[column] * factor, 2)}
 
 
-@dataclass(frozen=True)
-class FootballSite:
-    seed: int = 1
+def answer(url: str, now: datetime) -> bytes | None:
+    if url == f"{BASE}/fixtures.csv":
+        return _fixtures(now)
+    asked = re.fullmatch(rf"{BASE}/mmz4281/(\d\d)\d\d/(\w+)\.csv", url)
+    if not asked or asked[2] not in TEAMS or 2000 + int(asked[1]) < FIRST_SEASON:
+        return None
+    matches = season(asked[2], 2000 + int(asked[1]))
+    played = [m.fixture | m.result for m in matches if morning_after(m.day) <= now]
+    return _csv(list(played[0]), played) if played else None
 
-    def answer(self, url: str, now: datetime) -> bytes | None:
-        if url == f"{BASE}/fixtures.csv":
-            return self._fixtures(now)
-        asked = re.fullmatch(rf"{BASE}/mmz4281/(\d\d)\d\d/(\w+)\.csv", url)
-        if not asked or asked[2] not in TEAMS or 2000 + int(asked[1]) < FIRST_SEASON:
-            return None
-        matches = season(self.seed, asked[2], 2000 + int(asked[1]))
-        played = [m.fixture | m.result for m in matches if morning_after(m.day) <= now]
-        return _csv(list(played[0]), played) if played else None
 
-    def _fixtures(self, now: datetime) -> bytes:
-        matches = [match for league in TEAMS for match in season(self.seed, league, FOOTBALL.season_of(now.date()))]
-        latest = max((edition(match.day) for match in matches if edition(match.day) <= now), default=None)
-        rows = (match.listed(now) for match in matches if edition(match.day) == latest)
-        return _csv(list(matches[0].fixture), [row for row in rows if row])
+def _fixtures(now: datetime) -> bytes:
+    matches = [match for league in TEAMS for match in season(league, FOOTBALL.season_of(now.date()))]
+    latest = max((edition(match.day) for match in matches if edition(match.day) <= now), default=None)
+    rows = (match.listed(now) for match in matches if edition(match.day) == latest)
+    return _csv(list(matches[0].fixture), [row for row in rows if row])
 
 
 @cache
-def season(seed: int, league: str, year: int) -> list[Match]:
-    """A double round-robin, on thirty weekends from October."""
+def season(league: str, year: int) -> list[Match]:
+    """Invent a double round-robin, on thirty weekends from October."""
     teams = TEAMS[league].split(", ")
-    lasting, dice = Random(f"{seed}{league}"), Random(f"{seed}{league}{year}")
-    lines, moves = Random(f"{seed}{league}{year}handicaps"), Random(f"{seed}{league}{year}moves")
-    news = Random(f"{seed}{league}{year}news")
+    lasting, dice = Random(f"1{league}"), Random(f"1{league}{year}")
+    lines, moves = Random(f"1{league}{year}handicaps"), Random(f"1{league}{year}moves")
+    news = Random(f"1{league}{year}news")
     strength = {team: [lasting.gauss(0, 0.2) + dice.gauss(0, 0.07) for _ in "ad"] for team in teams}
     first_friday = date(year, 10, 15) + timedelta((4 - date(year, 10, 15).weekday()) % 7)
     dice.shuffle(teams)
@@ -117,24 +116,21 @@ def season(seed: int, league: str, year: int) -> list[Match]:
             result = _play(dice, rates) | _prices(dice, rates, "C", doubt=0.015)
             fixture |= _handicaps(lines, rates, "", doubt=0.04)
             result |= _handicaps(lines, rates, "C", doubt=0.015)
-            start = instant_at(day, clock, LONDON)
-            matches.append(Match(day, start, fixture, result, *_moves(moves, edition(day)), *_news(news, rates, start)))
+            matches.append(_match(day, clock, fixture, result, rates, moves, news))
     return matches
 
 
-def matches_on(seed: int, code: str, first: date, last: date) -> list[Match]:
-    """Return a competition's matches, for the other publishers' sites. A league that is not invented has none."""
-    invent = season if code in TEAMS else None if competition_of(code).has_models else cup_season
-    years = range(max(FOOTBALL.season_of(first), FIRST_SEASON), FOOTBALL.season_of(last) + 1)
-    return [
-        match for year in years for match in (invent(seed, code, year) if invent else ()) if first <= match.day <= last
-    ]
+def matches_of(code: str, year: int) -> list[Match]:
+    """Return a competition's season, for the other publishers' sites. A league that is not invented has none."""
+    if year < FIRST_SEASON or (competition_of(code).has_models and code not in TEAMS):
+        return []
+    return season(code, year) if code in TEAMS else cup_season(code, year)
 
 
 @cache
-def cup_season(seed: int, code: str, year: int) -> list[Match]:
+def cup_season(code: str, year: int) -> list[Match]:
     """Invent midweek ties for any competition with no model. Each has its own weeks, so that no team plays twice."""
-    competition, dice = competition_of(code), Random(f"{seed}{code}{year}")
+    competition, dice = competition_of(code), Random(f"1{code}{year}")
     rivals = [
         each.code for each in of_sport("football") if each.namespace == competition.namespace and not each.has_models
     ]
@@ -144,36 +140,45 @@ def cup_season(seed: int, code: str, year: int) -> list[Match]:
     for week in range(rivals.index(code), 29, len(rivals)):
         drawn, day = dice.sample(teams, 6), first_tuesday + timedelta(weeks=week)
         for home, away in zip(drawn[::2], drawn[1::2], strict=True):
-            rates, start = (exp(dice.gauss(0.4, 0.25)), exp(dice.gauss(0.15, 0.25))), instant_at(day, time(20), LONDON)
-            fixture: Row = {"HomeTeam": home, "AwayTeam": away}
-            matches.append(
-                Match(day, start, fixture, _play(dice, rates), *_moves(dice, start), *_news(dice, rates, start))
-            )
+            rates = exp(dice.gauss(0.4, 0.25)), exp(dice.gauss(0.15, 0.25))
+            fixture = {"HomeTeam": home, "AwayTeam": away}
+            matches.append(_match(day, time(20), fixture, _play(dice, rates), rates, dice, dice))
     return matches
 
 
-def _news(dice: Random, rates: Rates, start: datetime) -> tuple[Rates, Rates, datetime]:
-    """One match in four is misjudged at first, until news comes in its last day."""
-    shift = exp(dice.choice([-0.12, 0.12, *[0.0] * 6]))
-    return (rates[0] * shift, rates[1] / shift), rates, start - timedelta(minutes=dice.randrange(40, 24 * 60))
+def _match(day: date, clock: time, fixture: Row, result: Row, rates: Rates, moves: Random, news: Random) -> Match:
+    """Invent what happens to a match's prices. One in four is misjudged at first, until news comes in its last day."""
+
+    def later(chance: float) -> datetime | None:
+        at = edition(day) + timedelta(hours=moves.uniform(2, 15))
+        return at if moves.random() < chance else None
+
+    teams, start = (fixture["HomeTeam"], fixture["AwayTeam"]), instant_at(day, clock, LONDON)
+    drift = moves.choice(SOFT) + moves.choice("HDA"), moves.choice([1.0, 1.0, 1.0, 1.1])
+    changes = later(1) or start, drift, later(1 / 8), later(1 / 16)
+    shift = exp(news.choice([-0.12, 0.12, *[0.0] * 6]))
+    beliefs = (rates[0] * shift, rates[1] / shift), rates, start - timedelta(minutes=news.randrange(40, 24 * 60))
+    number, score = crc32(f"{teams}{day}".encode()), (result["FTHG"], result["FTAG"])
+    return Match(number, start, start + LASTS, teams, score, day, fixture, result, *changes, *beliefs)
 
 
+def _chances(rates: Rates, market: MarketCode, line: float | None) -> dict[str, float]:
+    prospects = {side: _forecast(rates).prospect(Pick(market, side, line)) for side in market_of(market).selections}
+    return {side: prospect.chance for side, prospect in prospects.items() if prospect}
+
+
+@lru_cache(maxsize=256)
 def _forecast(rates: Rates) -> MatchForecast:
     home, away = map(_poisson, rates)
     margins, draw = np.convolve(home, away[::-1]).tolist(), len(away) - 1
     chances = sum(margins[draw + 1 :]), margins[draw], sum(margins[:draw])
-    return MatchForecast(
-        *chances, Distribution(-draw, tuple(margins)), Distribution(0, tuple(np.convolve(home, away).tolist()))
-    )
+    totals = Distribution(0, tuple(np.convolve(home, away).tolist()))
+    return MatchForecast(*chances, Distribution(-draw, tuple(margins)), totals)
 
 
-def _moves(dice: Random, listed: datetime) -> tuple[datetime, tuple[str, float], datetime | None, datetime | None]:
-    def later(chance: float = 1.0) -> datetime | None:
-        at = listed + timedelta(hours=dice.uniform(2, 15))
-        return at if dice.random() < chance else None
-
-    drift = dice.choice(SOFT) + dice.choice("HDA"), dice.choice([1.0, 1.0, 1.0, 1.1])
-    return later() or listed, drift, later(1 / 8), later(1 / 16)
+def _handicap(rates: Rates) -> float:
+    """Return the quarter line that is nearest to the expected margin."""
+    return round(4 * (rates[1] - rates[0])) / 4
 
 
 def _poisson(rate: float) -> list[float]:
@@ -192,20 +197,17 @@ def _play(dice: Random, rates: Rates) -> Row:
 
 
 def _prices(dice: Random, rates: Rates, closing: str, doubt: float) -> Row:
-    home, away = (_poisson(rate * exp(dice.gauss(0, doubt))) for rate in rates)
-    scores = [(h, a, home[h] * away[a]) for h in range(12) for a in range(12)]
-    wins, draws = sum(p for h, a, p in scores if h > a), sum(p for h, a, p in scores if h == a)
-    over = sum(p for h, a, p in scores if h + a > 2)
-    return _quotes(dice, closing, {"H": wins, "D": draws, "A": 1 - wins - draws}, {">2.5": over, "<2.5": 1 - over})
+    home, away = (rate * exp(dice.gauss(0, doubt)) for rate in rates)
+    believed, over = _forecast((home, away)), _chances((home, away), MarketCode.TOTAL, 2.5)["over"]
+    results = {"H": believed.home, "D": believed.draw, "A": 1 - believed.home - believed.draw}
+    return _quotes(dice, closing, results, {">2.5": over, "<2.5": 1 - over})
 
 
 def _handicaps(dice: Random, rates: Rates, closing: str, doubt: float) -> Row:
-    """At the quarter line nearest to the expected margin."""
     home, away = (rate * exp(dice.gauss(0, doubt)) for rate in rates)
-    line = round(4 * (away - home)) / 4
-    prospect = _forecast((home, away)).prospect(Pick(MarketCode.HANDICAP, "home", line))
-    assert prospect
-    return {f"AH{closing}h": line} | _quotes(dice, closing, {"AHH": prospect.chance, "AHA": 1 - prospect.chance})
+    line = _handicap((home, away))
+    covers = _chances((home, away), MarketCode.HANDICAP, line)["home"]
+    return {f"AH{closing}h": line} | _quotes(dice, closing, {"AHH": covers, "AHA": 1 - covers})
 
 
 def _quotes(dice: Random, closing: str, *markets: dict[str, float]) -> Row:

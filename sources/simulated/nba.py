@@ -10,23 +10,27 @@ from random import Random
 from msgspec.structs import astuple
 
 from betting.competitions.competition import COMPETITIONS
-from betting.competitions.nba import NBA, Box
+from betting.competitions.nba import NBA, SCATTER, Box
 from betting.competitions.rules import BASKETBALL, EASTERN, instant_at
 from betting.prices.lines import NORMAL
-from betting.prices.odds import written
+from betting.prices.markets import MarketCode, market_of
 from sources.feeds.espn.nba import STATISTICS
 from sources.feeds.espn.odds import SIDES
 from sources.feeds.espn.site import HOST, address, espn_day
+from sources.simulated import espn
+from sources.simulated.espn import Json
+from sources.simulated.priced import Lines, PricedMatch
 
 TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
+# The other teams go by their codes, as a name is learnt only from a fixture whose other side is known.
+NICKNAMES = {"ALD": "Alders", "CPR": "Coppers", "FOX": "Foxes"}
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday
 TIP_OFFS = time(19), time(19, 30), time(21)
 LENGTH, LINES_UP = timedelta(hours=2, minutes=30), timedelta(hours=30)
 TEAM_NEWS = timedelta(hours=4)  # before a game, when its lines move
 HISTORY = 108  # ended games that the scoreboards still list
 FIRST_ID = 400_000_000
-
-Json = dict[str, object]
+MARGIN = 0.065
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,49 +39,54 @@ class Line:
     total: float
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
-    id: int
-    start: datetime
-    teams: tuple[str, str]  # home first, as in all the pairs here
+@dataclass(frozen=True)
+class Game(PricedMatch):
     boxes: tuple[Box, Box]
     early: Line
     closing: Line
 
+    def believed(self, now: datetime) -> Line:
+        return self.closing if now >= self.start - TEAM_NEWS else self.early
 
-@dataclass(frozen=True)
-class NbaSite:
-    seed: int = 1
+    def lines(self, now: datetime) -> Lines:
+        """Return the nearest lines that rule out a push."""
+        margin, total = (figure // 1 + 0.5 for figure in (self.believed(now).margin, self.believed(now).total))
+        return {MarketCode.WINNER: None, MarketCode.HANDICAP: -margin, MarketCode.TOTAL: total}
 
-    def answer(self, url: str, now: datetime) -> bytes | None:
-        site, page = re.escape(address(HOST, COMPETITIONS[NBA])), None
-        if asked := re.fullmatch(rf"{site}/scoreboard\?dates=(\d+)(&limit=500)?", url):
-            games = [
-                game
-                for game in self._listed(now)
-                if f"{COMPETITIONS[NBA].day_of(game.start):%Y%m%d}".startswith(asked[1])
-            ]
-            page = scoreboard(games, now)
-        elif re.fullmatch(rf"{site}/scoreboard", url):
-            calendar = sorted({f"{espn_day(game.start)}T07:00Z" for game in self._games(now)})
-            page = {"leagues": [{"slug": "nba", "calendar": calendar}], "events": []}
-        elif asked := re.fullmatch(rf"{site}/summary\?event=(\d+)", url):
-            ended = (game for game in self._games(now) if game.start + LENGTH <= now)
-            page = next((summary(game, now) for game in ended if str(game.id) == asked[1]), None)
-        return None if page is None else json.dumps(page).encode()
+    def chances(self, market: MarketCode, line: float | None, now: datetime) -> dict[str, float]:
+        expected = self.believed(now).total if market is MarketCode.TOTAL else self.believed(now).margin
+        above = NORMAL.cdf((expected - market_of(market).hurdle(line)) / SCATTER.of(market))
+        return dict(zip(market_of(market).selections, (above, 1 - above), strict=True))
 
-    def _games(self, now: datetime) -> list[Game]:
-        return [game for back in (1, 0, -1) for game in season(self.seed, BASKETBALL.season_of(now.date()) - back)]
 
-    def _listed(self, now: datetime) -> list[Game]:
-        games = self._games(now)
-        return games[max(0, sum(game.start + LENGTH <= now for game in games) - HISTORY) :]
+def answer(url: str, now: datetime) -> bytes | None:
+    site = re.escape(address(HOST, COMPETITIONS[NBA]))
+    page: Json | None = None
+    if asked := re.fullmatch(rf"{site}/scoreboard\?dates=(\d+)(&limit=500)?", url):
+        games = (game for game in _listed(now) if f"{espn_day(game.start):%Y%m%d}".startswith(asked[1]))
+        page = {"leagues": [{"slug": "nba"}], "events": [_event(game, now) for game in games]}
+    elif re.fullmatch(rf"{site}/scoreboard", url):
+        calendar = sorted({f"{espn_day(game.start)}T07:00Z" for game in _games(now)})
+        page = {"leagues": [{"slug": "nba", "calendar": calendar}], "events": []}
+    elif asked := re.fullmatch(rf"{site}/summary\?event=(\d+)", url):
+        ended = (game for game in _games(now) if game.end <= now)
+        page = next((_summary(game, now) for game in ended if str(game.id) == asked[1]), None)
+    return None if page is None else json.dumps(page).encode()
+
+
+def _games(now: datetime) -> list[Game]:
+    return [game for back in (1, 0, -1) for game in season(BASKETBALL.season_of(now.date()) - back)]
+
+
+def _listed(now: datetime) -> list[Game]:
+    games = _games(now)
+    return games[max(0, sum(game.end <= now for game in games) - HISTORY) :]
 
 
 @cache
-def season(seed: int, year: int) -> list[Game]:
-    """Three games a night and three nights a week, from late October to May."""
-    lasting, dice = Random(f"{seed}nba"), Random(f"{seed}nba{year}")
+def season(year: int) -> list[Game]:
+    """Invent three games a night and three nights a week, from late October to May."""
+    lasting, dice = Random("1nba"), Random(f"1nba{year}")
     ratings = {team: [lasting.gauss(0, 3) + dice.gauss(0, 1.5) for _ in ("offence", "defence")] for team in TEAMS}
     games: list[Game] = []
     for day in (date(year, 10, 20) + timedelta(days) for days in range(210)):
@@ -88,10 +97,10 @@ def season(seed: int, year: int) -> list[Game]:
             early, closing = (
                 Line(ours - theirs + dice.gauss(0, d), ours + theirs + dice.gauss(0, d)) for d in (1, 0.4)
             )
-            number = FIRST_ID + 1000 * year + len(games)
-            games.append(
-                Game(number, instant_at(day, tip_off, EASTERN), (home, away), _play(dice, ours, theirs), early, closing)
-            )
+            number, start = FIRST_ID + 1000 * year + len(games), instant_at(day, tip_off, EASTERN)
+            boxes = _play(dice, ours, theirs)
+            score = boxes[0].points, boxes[1].points
+            games.append(Game(number, start, start + LENGTH, (home, away), score, boxes, early, closing))
     return games
 
 
@@ -118,37 +127,20 @@ def _box(dice: Random, points: int) -> Box:
     return Box(*shots, *(dice.randint(*limits) for limits in others))
 
 
-def scoreboard(games: list[Game], now: datetime) -> Json:
-    return {"leagues": [{"slug": "nba"}], "events": [_event(game, now) for game in games]}
-
-
-def summary(game: Game, now: datetime) -> Json:
+def _summary(game: Game, now: datetime) -> Json:
     teams = [{"homeAway": side, "statistics": _statistics(box)} for side, box in zip(SIDES, game.boxes, strict=True)]
-    return {"header": _event(game, now), "boxscore": {"teams": teams}, "pickcenter": [_odds(game.closing)]}
+    return {"header": _event(game, now), "boxscore": {"teams": teams}, "pickcenter": [_odds(game, now)]}
 
 
 def _event(game: Game, now: datetime) -> Json:
-    waiting, ended = now < game.start, game.start + LENGTH <= now
-    state, name = ("pre", "SCHEDULED") if waiting else ("post", "FINAL") if ended else ("in", "IN_PROGRESS")
-    competitors = [
-        {
-            "homeAway": side,
-            "score": str(box.points * ended),
-            "team": {"id": str(51 + TEAMS.index(team)), "abbreviation": team},
-        }
-        for side, team, box in zip(SIDES, game.teams, game.boxes, strict=True)
-    ]
-    contest: Json = {"type": {"abbreviation": "STD"}, "neutralSite": False, "competitors": competitors}
-    is_late = now >= game.start - TEAM_NEWS
-    if waiting and now >= game.start - LINES_UP and not (is_late and game.id % 7 == 0):  # some are taken off the board
-        contest["odds"] = [_odds(game.closing if is_late else game.early)]
-    return {
-        "id": str(game.id),
-        "date": f"{game.start:%Y-%m-%dT%H:%MZ}",
-        "season": {"year": BASKETBALL.season_of(COMPETITIONS[NBA].day_of(game.start)) + 1, "type": 2},
-        "status": {"type": {"name": f"STATUS_{name}", "state": state, "completed": ended}},
-        "competitions": [contest],
-    }
+    teams = [{"id": str(51 + TEAMS.index(team)), "abbreviation": team} for team in game.teams]
+    event = espn.event(game, teams, "FINAL", now)
+    event["season"] = {"year": BASKETBALL.season_of(espn_day(game.start)) + 1, "type": 2}
+    event["competitions"][0]["type"] = {"abbreviation": "STD"}
+    is_off_the_board = game.id % 7 == 0 and now >= game.start - TEAM_NEWS
+    if game.start - LINES_UP <= now < game.start and not is_off_the_board:
+        event["competitions"][0]["odds"] = [_odds(game, now)]
+    return event
 
 
 def _statistics(box: Box) -> list[Json]:
@@ -158,19 +150,8 @@ def _statistics(box: Box) -> list[Json]:
     ]
 
 
-def _odds(line: Line) -> Json:
+def _odds(game: Game, now: datetime) -> Json:
     """The lines are rounded to half a point, and the prices make up the difference."""
-    spread, total = round(2 * line.margin) / 2, round(2 * line.total) / 2
-
-    def market(sides: tuple[str, str], lead: float, lines: tuple[str, str]) -> Json:
-        prices = (written(NORMAL.cdf(sign * lead) ** -0.935, "american") for sign in (1, -1))
-        return {
-            side: {"close": {"line": at, "odds": odds}} for side, at, odds in zip(sides, lines, prices, strict=True)
-        }
-
-    return {
-        "provider": {"id": "100", "name": "Draft Kings"},
-        "pointSpread": market(SIDES, (line.margin - spread) / 13, (f"{-spread:+g}", f"{spread:+g}")),
-        "total": market(("over", "under"), (line.total - total) / 18, (f"o{total:g}", f"u{total:g}")),
-        "moneyline": market(SIDES, line.margin / 13, ("", "")),
-    }
+    margin, total = (round(2 * figure) / 2 for figure in (game.believed(now).margin, game.believed(now).total))
+    lines = {MarketCode.WINNER: None, MarketCode.HANDICAP: -margin, MarketCode.TOTAL: total}
+    return espn.odds(game, lines, MARGIN, now)

@@ -74,33 +74,29 @@ class Round:
         return sorted((e for e in self.fields[leg] if (leg, e.number) != self.late), key=lambda entry: -entry.run)
 
 
-@dataclass(frozen=True)
-class AtgSite:
-    seed: int = 1
-
-    def answer(self, url: str, now: datetime) -> bytes | None:
-        asked = re.fullmatch(rf"{BASE}/(calendar/day/|games/\w+?_)(\d{{4}}-\d\d-\d\d)[\d_]*", url)
-        if not asked:
-            return None
-        day = date.fromisoformat(asked[2])
-        held = round_on(self.seed, day) if -ARCHIVE <= day - now.date() <= LISTED else None
-        if asked[1] == "calendar/day/":
-            return msgspec.json.encode({"date": day, "games": {held.game: [_listing(held, now)]} if held else {}})
-        return msgspec.json.encode(_game(self.seed, held, now)) if held and url.endswith(held.id) else None
+def answer(url: str, now: datetime) -> bytes | None:
+    asked = re.fullmatch(rf"{BASE}/(calendar/day/|games/\w+?_)(\d{{4}}-\d\d-\d\d)[\d_]*", url)
+    if not asked:
+        return None
+    day = date.fromisoformat(asked[2])
+    held = round_on(day) if -ARCHIVE <= day - now.date() <= LISTED else None
+    if asked[1] == "calendar/day/":
+        return msgspec.json.encode({"date": day, "games": {held.game: [_listing(held, now)]} if held else {}})
+    return msgspec.json.encode(_game(held, now)) if held and url.endswith(held.id) else None
 
 
 @lru_cache(maxsize=64)
-def round_on(seed: int, day: date) -> Round | None:
+def round_on(day: date) -> Round | None:
     if day.weekday() not in WEEK:
         return None
     game, clock = WEEK[day.weekday()]
     game = "V85" if game == "V75" and day.month == V85_MONTH else game
-    random, fields = Random(f"{seed} {day}"), []
+    random, fields = Random(f"1 {day}"), []
     horses = iter(random.sample(range(len(HORSES)), 96))
     for _ in range(rules_of(game, day).legs):
         drivers = random.sample(range(DRIVERS), random.randint(8, 12))
         field = [(next(horses), driver) for driver in drivers]
-        merits = [_ability(seed, horse) - 0.02 * driver - 0.04 * post for post, (horse, driver) in enumerate(field)]
+        merits = [_ability(horse) - 0.02 * driver - 0.04 * post for post, (horse, driver) in enumerate(field)]
         backing = [exp(merit + random.gauss(0, 0.25)) for merit in merits]
         fields.append(
             [
@@ -113,8 +109,8 @@ def round_on(seed: int, day: date) -> Round | None:
 
 
 @lru_cache(maxsize=1024)
-def _ability(seed: int, horse: int) -> float:
-    return Random(f"{seed} horse {horse}").gauss(0, 1.3)
+def _ability(horse: int) -> float:
+    return Random(f"1 horse {horse}").gauss(0, 1.3)
 
 
 def _listing(held: Round, now: datetime) -> Json:
@@ -122,17 +118,17 @@ def _listing(held: Round, now: datetime) -> Json:
     return {"id": held.id, "status": held.status(now), "startTime": _local(held.start), "races": races}
 
 
-def _game(seed: int, held: Round, now: datetime) -> Json:
+def _game(held: Round, now: datetime) -> Json:
     rules, status = rules_of(held.game, held.day), held.status(now)
     pool: Json = {"timestamp": _local(now), "turnover": round(rules.crowd.turnover * filled(rules, held.start - now))}
     if status == "results":
         pool["result"] = {"payouts": _payouts(held)}
-    races = [_race(seed, held, leg, now) for leg in range(rules.legs)]
+    races = [_race(held, leg, now) for leg in range(rules.legs)]
     return {"id": held.id, "status": status, "pools": {held.game: pool}, "races": races}
 
 
-def _race(seed: int, held: Round, leg: int, now: datetime) -> Json:
-    starts = {entry.number: _start(seed, held, entry) for entry in held.fields[leg]}
+def _race(held: Round, leg: int, now: datetime) -> Json:
+    starts = {entry.number: _start(held, entry) for entry in held.fields[leg]}
     if held.late[0] == leg and now >= held.start - SCRATCHING:
         starts[held.late[1]]["scratched"] = True
     race: Json = {
@@ -159,7 +155,7 @@ def _race(seed: int, held: Round, leg: int, now: datetime) -> Json:
 
 
 def _value(held: Round, leg: int, share: float) -> tuple[int, int]:
-    """If a horse with this share wins the leg: how many are still all right, and the top tier's money for each."""
+    """Return how many are still all right if a horse with this share wins the leg, and what each would get."""
     rules = rules_of(held.game, held.day)
     earlier = prod(held.order(before)[0].share for before in range(leg))
     left = round(rules.crowd.turnover / rules.row * (earlier * share))
@@ -171,9 +167,9 @@ def _person(number: int) -> Json:
     return {"id": number, "firstName": first[number % len(first)], "lastName": last[number % len(last)]}
 
 
-def _start(seed: int, held: Round, entry: Entry) -> Json:
+def _start(held: Round, entry: Entry) -> Json:
     """A horse's statistics show its ability, dimly."""
-    seen = _ability(seed, entry.horse) + Random(f"{seed} {held.day} {entry.horse}").gauss(0, 0.7)
+    seen = _ability(entry.horse) + Random(f"1 {held.day} {entry.horse}").gauss(0, 0.7)
     starts = 12 + entry.horse % 30
     wins = round(starts * 0.5 / (1 + exp(1 - seen)))
     life = {
@@ -198,7 +194,7 @@ def _start(seed: int, held: Round, entry: Entry) -> Json:
 
 
 def _payouts(held: Round) -> Json:
-    """As if the rows that were sold followed the shares, leg by leg."""
+    """Pay as if the rows that were sold followed the shares, leg by leg."""
     rules = rules_of(held.game, held.day)
     shares = [held.order(leg)[0].share for leg in range(rules.legs)]
     missing = [rules.crowd.turnover / rules.row * prod(shares)] + [0.0] * rules.legs  # rows, by legs wrong

@@ -30,8 +30,8 @@ class Espn:
 @pytest.fixture
 def world(tmp_path, every_sport):
     nba = every_sport["nba"]
-    sport = replace(nba, simulated=lambda: [Espn()], minimum_history=1, strategies=nba.strategies[:2])
-    return Simulation(tmp_path, [sport], utc("2026-04-16T09:00"))
+    sport = replace(nba, minimum_history=1, strategies=nba.strategies[:2])
+    return Simulation(tmp_path, [sport], utc("2026-04-16T09:00"), [Espn()])
 
 
 def record(world, strategy="nba/daily"):

@@ -12,7 +12,7 @@ from tests.kit.builders import utc
 from tests.kit.stage import Stage
 from tipster.simulation import Simulation
 
-ROUND = round_on(1, utc("2026-04-18T12:00").date())
+ROUND = round_on(utc("2026-04-18T12:00").date())
 MORNING = ROUND.start - timedelta(hours=6)
 GROUP = -50
 

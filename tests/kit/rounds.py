@@ -9,7 +9,7 @@ from betting.pools.facts import Card, Race, RoundForecast, Starter, normalised
 from betting.pools.games import rules_of
 from sources.atg.parser import read
 from sources.atg.source import BASE
-from sources.simulated.trotting import AtgSite, round_on
+from sources.simulated import trotting
 from tests.kit.builders import FRIDAY, KICK_OFF, event
 
 SATURDAY = KICK_OFF
@@ -52,8 +52,8 @@ def coupon(picks, reserves=()):
 
 def answer(hours=12, start=SATURDAY):
     """The simulated round of that day as ATG gives it so long after `start`, to be tampered with."""
-    url = f"{BASE}/games/{round_on(1, start.date()).id}"
-    return json.loads(AtgSite().answer(url, start + timedelta(hours=hours)))
+    url = f"{BASE}/games/{trotting.round_on(start.date()).id}"
+    return json.loads(trotting.answer(url, start + timedelta(hours=hours)))
 
 
 def parsed(*games):

@@ -28,7 +28,7 @@ from research.scorecard import Scorecard
 from research.studies import xg_forest
 from sources.football.football_data.parser import parse
 from sources.football.football_data.source import BASE
-from sources.simulated.football import FootballSite
+from sources.simulated.football import answer
 from storage.db.database import Database
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import leg, no_aliases, utc, wager
@@ -42,7 +42,7 @@ WEEKEND = date(2024, 11, 1), date(2024, 11, 3)
 def context_with(home, sports, pages=("2425/E0", "2526/E0", "2425/D1", "2526/D1"), keep=lambda fact: True):
     database = Database(home / "tipster.db")
     for page in pages:
-        reading = parse(FootballSite().answer(f"{BASE}/mmz4281/{page}.csv", NOW))
+        reading = parse(answer(f"{BASE}/mmz4281/{page}.csv", NOW))
         reading.reports = [replace(r, facts=[dated for dated in r.facts if keep(dated[0])]) for r in reading.reports]
         Recorder(database, "football", no_aliases, live=False).record(reading, NOW)
     return ResearchContext(

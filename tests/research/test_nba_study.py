@@ -63,19 +63,14 @@ def test_a_seasons_results_play_no_part_in_its_forecasts():
     assert np.array_equal(said, again) and said.std(axis=0).min() > 0.3
 
 
-def context(folder, sport, now):
-    world = Simulation(folder, [sport], utc(now))
+def context(folder, sport, now, **options):
+    world = Simulation(folder, [sport], utc(now), **options)
     return ResearchContext(world.job_context, {"nba": sport}, Console(file=io.StringIO(), width=120), folder)
 
 
 def test_with_nothing_to_be_had_the_study_says_what_it_needs(tmp_path, every_sport):
     with pytest.raises(UserError, match="two seasons of box scores"):
-        nba.run(context(tmp_path, replace(every_sport["nba"], simulated=lambda: [Silent()]), "2026-04-16T12:00"))
-
-
-class Silent:
-    def answer(self, url, now):
-        return None
+        nba.run(context(tmp_path, every_sport["nba"], "2026-04-16T12:00", sites=[]))
 
 
 def test_on_other_seasons_the_study_says_so_and_reports_every_learner(tmp_path, every_sport):

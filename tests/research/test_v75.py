@@ -20,7 +20,7 @@ from tests.kit.rounds import FALLING, SATURDAY, answer, forecast, parsed, pool_r
 @cache
 def histories():
     days = (SATURDAY - timedelta(back) for back in range(22))
-    reports = parsed(*(answer(start=day) for day in days if round_on(1, day.date()))).reports
+    reports = parsed(*(answer(start=day) for day in days if round_on(day.date()))).reports
     return [
         EventHistory(number, report.competition, "", "", [FactVersion.of(*dated) for dated in report.facts], report.key)
         for number, report in enumerate(reports)

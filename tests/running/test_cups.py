@@ -47,7 +47,7 @@ def world_of(home, *codes, start):
 
 
 def first_tie(code):
-    return cup_season(1, code, 2025)[0]
+    return cup_season(code, 2025)[0]
 
 
 def ask(world, command):
@@ -77,7 +77,7 @@ def test_adding_a_competition_is_adding_one_row(tmp_path, monkeypatch):
 
 
 def test_a_cup_has_value_tips_only_and_settles_them_that_night(tmp_path):
-    ties = [tie for code in ("UCL", "WCQE") for tie in cup_season(1, code, 2025)]
+    ties = [tie for code in ("UCL", "WCQE") for tie in cup_season(code, 2025)]
     world = world_of(tmp_path, "UCL", "WCQE", start=min(tie.start for tie in ties) - DAY)
     for at in sorted(
         at for tie in ties for at in (tie.news_at - MINUTE, tie.news_at + 6 * MINUTE, tie.start + 3 * HOUR)
@@ -91,7 +91,7 @@ def test_a_cup_has_value_tips_only_and_settles_them_that_night(tmp_path):
 
 
 def test_a_club_is_one_club_in_its_league_and_in_a_cup(tmp_path):
-    tie = next(tie for tie in cup_season(1, "UCL", 2025)[3:] if tie.fixture["HomeTeam"] in TEAMS["E0"])
+    tie = next(tie for tie in cup_season("UCL", 2025)[3:] if tie.fixture["HomeTeam"] in TEAMS["E0"])
     club = tie.fixture["HomeTeam"]
     world = world_of(tmp_path, "E0", "UCL", start=tie.start - 5 * HOUR)
     join(world.bot_context, 1)

@@ -12,16 +12,14 @@ import tipster.cli.doctor  # noqa: F401 - it adds the command
 from betting.errors import UserError
 from sources.fetching.http import Client
 from sources.fetching.trial import try_source
+from sources.simulated import SITES
 from tests.kit.bot_api import TOKEN, BotApi
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.collecting import Pages, page
 from tests.kit.odds_api import KEY, Game, OddsService
 from tests.kit.servers import mirror_of, serving
-from tests.kit.sports import live
 from tipster.cli.app import app
 from tipster.settings import SOURCES
-
-SITES = [site for sport in live().values() for site in sport.simulated()]
 
 
 class World:

@@ -3,7 +3,7 @@ from functools import partial
 
 from betting.competitions.rules import MELBOURNE
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Site, Source
+from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value, backing
@@ -22,7 +22,6 @@ def sport(settings: Settings) -> Sport:
         sources=partial(_sources, settings),
         feeds=_feeds,
         importers=_importers,
-        simulated=_simulated,
         models={"form": _form, "help": _help},
         blend=blend,
         price_models=("help",),
@@ -59,12 +58,6 @@ def _importers() -> list[Importer]:
     from sources.feeds.odds_api import history
 
     return [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER]
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated.afl import AflSite
-
-    return [AflSite()]
 
 
 def _form() -> Model:

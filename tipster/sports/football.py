@@ -9,7 +9,7 @@ from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import LONDON
 from betting.events.events import Event
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Site, Source
+from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies import Strategy
 from betting.tips.strategies.match_days import PickTime
@@ -33,7 +33,6 @@ def sport(settings: Settings) -> Sport:
         sources=partial(_sources, settings),
         feeds=partial(_feeds, settings),
         importers=_importers,
-        simulated=_simulated,
         models={"form": _form, "dixon-coles": _dixon_coles, "xg-forest": _xg_forest, "oracle": _oracles},
         blend=blend,
         strategies=[
@@ -78,12 +77,6 @@ def _importers() -> list[Importer]:
     from sources.football.football_data import parser
 
     return [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER]
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated import espn_soccer, football, kambi, polymarket
-
-    return [football.FootballSite(), espn_soccer.EspnSoccerSite(), polymarket.FootballSite(), kambi.FootballSite()]
 
 
 def _form() -> Model:

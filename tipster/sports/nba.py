@@ -4,7 +4,7 @@ from functools import partial
 from betting.competitions.nba import NBA
 from betting.competitions.rules import EASTERN
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Site, Source
+from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
@@ -25,7 +25,6 @@ def sport(settings: Settings) -> Sport:
         sources=partial(_sources, settings),
         feeds=partial(_feeds, settings),
         importers=_importers,
-        simulated=_simulated,
         models={"form": _form, **{name: partial(_learner, name) for name in LEARNERS}},
         blend=blend,
         strategies=[
@@ -58,12 +57,6 @@ def _importers() -> list[Importer]:
     from sources.nba import box, lines
 
     return [box.IMPORTER, lines.IMPORTER, history.IMPORTER]
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated import kambi, nba, polymarket
-
-    return [nba.NbaSite(), polymarket.NbaSite(), kambi.NbaSite()]
 
 
 def _form() -> Model:

@@ -1,4 +1,3 @@
-from betting.sources import Site
 from betting.sport import Model, Sport
 from betting.tips.strategies.pools import Systems
 from sources.atg.parser import IMPORTER
@@ -12,19 +11,12 @@ def sport(settings: Settings) -> Sport:
         title="Trotting",
         sources=lambda: [Atg(host=settings.atg_host)],
         importers=lambda: [IMPORTER],
-        simulated=_simulated,
         models={"blend": _blend, "form": _form, "gap-network": _gap_network},
         price_models=("blend", "gap-network"),
         strategies=[Systems(default=True)],
         backing=lambda model: Systems(model=model),
         minimum_history=20,
     )
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated.trotting import AtgSite
-
-    return [AtgSite()]
 
 
 def _blend() -> Model:

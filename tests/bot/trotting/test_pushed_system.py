@@ -38,7 +38,7 @@ def ask(world, words):
 
 def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(friday, tmp_path):
     shutil.copytree(friday.job_context.home, tmp_path, dirs_exist_ok=True)
-    world, saturday = Simulation(tmp_path, friday.job_context.sports, FRIDAY), round_on(1, FRIDAY.date() + timedelta(1))
+    world, saturday = Simulation(tmp_path, friday.job_context.sports, FRIDAY), round_on(FRIDAY.date() + timedelta(1))
     leg, number = saturday.late
     with bot_running(world.bot_context) as api:
         assert "5,000" in api.ask(7, "/settings budget 5000").text
@@ -91,9 +91,7 @@ def test_a_button_shows_a_legs_card_with_our_chance_beside_the_share(friday):
     back = pressed(card.buttons[-1][0].data).answer(CommandContext(friday.bot_context, 7, 7))
 
     assert card.edit and text_of(card).startswith("V75 leg 3")
-    assert len(re.findall(r"[\d.]+% / [\d.]+%", text_of(card))) == len(
-        round_on(1, FRIDAY.date() + timedelta(1)).fields[2]
-    )
+    assert len(re.findall(r"[\d.]+% / [\d.]+%", text_of(card))) == len(round_on(FRIDAY.date() + timedelta(1)).fields[2])
     assert text_of(back) == text_of(ask(friday, "/v75 300"))
 
 

@@ -33,7 +33,7 @@ OPERATOR = 900
 
 def games():
     """The simulated weekend. On Saturday evening one bookmaker is generous about the home side."""
-    for match in season(1, "E0", 2025):
+    for match in season("E0", 2025):
         if FRIDAY < match.start < FRIDAY + timedelta(4):
             row = match.fixture | match.result
             usual, sharp = (tuple(row[f"{firm}{side}"] for side in "HDA") for firm in ("Avg", "BFE"))

@@ -18,7 +18,7 @@ from storage.upkeep.pruning import prune
 from tests.kit.builders import event, no_aliases
 from tests.kit.rounds import SATURDAY, answer, facts_of
 
-ROUND, MINUTE = round_on(1, SATURDAY.date()), timedelta(minutes=1)
+ROUND, MINUTE = round_on(SATURDAY.date()), timedelta(minutes=1)
 
 
 def after(legs):

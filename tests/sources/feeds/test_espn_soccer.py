@@ -19,7 +19,6 @@ from sources.feeds.espn.scoreboard import Scoreboard
 from sources.feeds.espn.source import Espn as EspnFeed
 from sources.feeds.espn.timing import next_look
 from sources.football.football_data import parser as football_data
-from sources.simulated.espn_soccer import EspnSoccerSite
 from storage.events import facts
 from storage.identity import names
 from storage.ingest.recorder import Recorder
@@ -339,7 +338,6 @@ def test_a_wrong_answer_is_refused(body):
 def test_the_simulated_site_s_names_are_learnt_and_its_results_are_the_record_s(home, every_sport):
     feed = EspnFeed(["E0"])
     sport = replace(every_sport["football"], feeds=lambda: [feed], aliases=no_aliases)
-    sport = replace(sport, simulated=lambda: [*every_sport["football"].simulated(), EspnSoccerSite()])
     world = Simulation(home, [sport], utc("2024-11-06T12:00"))
 
     def weekend_at(instant):

@@ -65,8 +65,8 @@ class World(Simulation):
     def __init__(self, home, sport, teams=(("Ashwick", "Dunmere"), ("Eastmoor", "Larkfield"))):
         strategies = [AnyEdge(markets=("1x2", "winner"), default=True)]
         parts = {"models": {"form": Learner}, "blend": likes_the_home_side, "strategies": strategies}
-        self.sport = replace(sport, simulated=lambda: [Site()], minimum_history=1, **parts)
-        super().__init__(home, [self.sport], FRIDAY)
+        self.sport = replace(sport, minimum_history=1, **parts)
+        super().__init__(home, [self.sport], FRIDAY, [Site()])
         self.pages, self.odds_api = self.sites[0].pages, OddsService(self.clock, monthly=20_000)
         transport = self.odds_api.transport(simulated.transport(self.sites, self.clock))
         self.job_context = replace(self.job_context, client=partial(Client, transport=transport))

@@ -17,9 +17,9 @@ from sources.feeds.kambi.operators import NAMES, Operator
 from sources.feeds.kambi.parser import Parser
 from sources.feeds.kambi.source import Kambi
 from sources.feeds.kambi.sports import FORMATS
-from sources.simulated import nba_prices
-from sources.simulated.football import matches_on
-from sources.simulated.kambi import LAG, FootballSite, NbaSite
+from sources.simulated.fixtures import between
+from sources.simulated.kambi import LAG
+from sources.simulated.kambi import answer as simulated_page
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.price_feeds import FeedReader
 
@@ -240,22 +240,22 @@ def test_known_bookmakers_are_one_family_and_an_unknown_code_names_its_own():
 
 
 def test_the_simulated_football_site_is_slow_to_hear_the_news(unread):
-    matches = matches_on(1, "E0", KICK_OFF.date(), KICK_OFF.date() + 7 * DAY)
+    matches = between(COMPETITIONS["E0"], KICK_OFF - DAY / 2, KICK_OFF + 8 * DAY)
     match = next(match for match in matches if match.opening != match.closing)
     unread.clock.now = match.news_at + LAG / 2
     unread.announce(home := match.fixture["HomeTeam"], match.fixture["AwayTeam"], match.start)
-    unread.serve = lambda url: FootballSite().answer(str(url), unread.clock())
+    unread.serve = lambda url: simulated_page(str(url), unread.clock())
     unread.read()
     unread.read()
-    books, before = {book.market: book for book in unread.books(home)}, match.believed(match.news_at - LAG)
+    books, before = {book.market: book for book in unread.books(home)}, match.chances("1x2", None, match.news_at - LAG)
     assert books.keys() == {"1x2", "handicap", "total"}
-    assert without_margin(books["1x2"].odds) == pytest.approx((before.home, before.draw, before.away), abs=0.003)
+    assert without_margin(books["1x2"].odds) == pytest.approx(tuple(before.values()), abs=0.003)
 
 
 def test_an_nba_list_that_has_the_lines_needs_no_game_s_page(database, every_sport):
-    game = next(game for game in nba_prices.games_between(1, FRIDAY, FRIDAY + DAY) if "HAV" in game.teams)
+    game = next(game for game in between(COMPETITIONS["NBA"], FRIDAY, FRIDAY + DAY) if "HAV" in game.teams)
     feed = Kambi(["NBA"], "ubse")
-    reader = Reader(database, every_sport["nba"], feed, FRIDAY, lambda url: NbaSite().answer(str(url), FRIDAY))
+    reader = Reader(database, every_sport["nba"], feed, FRIDAY, lambda url: simulated_page(str(url), FRIDAY))
     reader.announce(*game.teams, game.start, "NBA")
     assert reader.names() + reader.names() == ["nba.json"]
     _, spread, points = reader.books(game.teams[0])

@@ -12,9 +12,8 @@ from betting.prices.quotes import MarketOdds
 from sources import aliases
 from sources.feeds.polymarket.parser import read_page
 from sources.feeds.polymarket.source import MOST_PAGES, PAGE, Polymarket
-from sources.simulated import nba_prices
-from sources.simulated.football import matches_on
-from sources.simulated.polymarket import FootballSite, NbaSite
+from sources.simulated.fixtures import between
+from sources.simulated.polymarket import answer as simulated_page
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.price_feeds import FeedReader
 
@@ -189,20 +188,18 @@ def test_a_spread_that_is_in_doubt_is_set_aside(question):
 
 
 def test_the_simulated_football_site_quotes_what_the_market_believes(reader):
-    invented = matches_on(1, "D1", KICK_OFF.date(), KICK_OFF.date())[-1]
+    invented = between(COMPETITIONS["D1"], KICK_OFF, KICK_OFF + DAY / 3)[-1]
     reader.announce(home := invented.fixture["HomeTeam"], invented.fixture["AwayTeam"], invented.start, "D1")
-    reader.serve = lambda url: FootballSite().answer(str(url), reader.clock())
+    reader.serve = lambda url: simulated_page(str(url), reader.clock())
     reader.read()
-    (book,), fair_probabilities = reader.books(home), invented.believed(reader.clock())
-    assert without_margin(book.odds) == pytest.approx(
-        (fair_probabilities.home, fair_probabilities.draw, fair_probabilities.away), abs=0.005
-    )
+    (book,), fair_probabilities = reader.books(home), invented.chances("1x2", None, reader.clock())
+    assert without_margin(book.odds) == pytest.approx(tuple(fair_probabilities.values()), abs=0.005)
 
 
 def test_the_simulated_nba_site_quotes_what_the_market_believes(database, every_sport):
-    games = nba_prices.games_between(1, FRIDAY, FRIDAY + DAY)
+    games = between(COMPETITIONS["NBA"], FRIDAY, FRIDAY + DAY)
     feed = Polymarket(["NBA"])
-    reader = FeedReader(database, every_sport["nba"], feed, FRIDAY, lambda url: NbaSite().answer(str(url), FRIDAY))
+    reader = FeedReader(database, every_sport["nba"], feed, FRIDAY, lambda url: simulated_page(str(url), FRIDAY))
     for game in games:
         reader.announce(*game.teams, game.start, "NBA")
     reader.read()

@@ -42,7 +42,7 @@ translations: $(NEEDS)
 	$(RUN) python -m bot.locale.update $(CODE)
 
 migration: $(NEEDS)
-	$(RUN) python -c 'import sys, storage.schema; storage.schema.draft(sys.argv[1])' "$(TITLE)"
+	$(RUN) python -c 'import sys, storage.db.schema; storage.db.schema.draft(sys.argv[1])' "$(TITLE)"
 	$(RUN) ruff format storage/migrations
 
 .uv/bin/uv:

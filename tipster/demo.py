@@ -77,7 +77,8 @@ class _Demo:
             day = START.date() + timedelta(WEEK.index(weekday))
             with self.console.status("Time passes"):
                 self.world.at(instant_at(day, time.fromisoformat(clock), LONDON))
-            await self.deliver()
+            await self.pause()
+            await self.chat.worker.drain()
 
     def speak(self, language: str) -> None:
         routing.typed(f"/settings language {language}").answer(CommandContext(self.world.bot_context, CHAT, CHAT))
@@ -89,10 +90,6 @@ class _Demo:
         await self.pause()
         self.console.print(f"\n[bold cyan]You:[/] {line}")
         await self.chat.hear(line)
-
-    async def deliver(self) -> None:
-        await self.pause()
-        await self.chat.worker.drain()
 
     async def pause(self) -> None:
         """The time that the jobs took counts as reading time."""

@@ -1,6 +1,7 @@
 """Settings, from the environment or a `.env` file."""
 
 import re
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from betting.competitions.competition import of_sport
@@ -26,7 +27,19 @@ def _split(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
+def _among(known: Sequence[str], in_case: Callable[[str], str] = str.lower) -> AfterValidator:
+    def check(given: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(dict.fromkeys(map(in_case, given)))
+        if unknown := [name for name in names if name not in known]:
+            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
+        return names
+
+    return AfterValidator(check)
+
+
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Leagues = Annotated[Names, _among([each.code for each in of_sport("football")], str.upper)]
+Folder = Annotated[Path, AfterValidator(lambda folder: folder.expanduser().absolute())]
 
 
 class Settings(BaseSettings):
@@ -34,22 +47,22 @@ class Settings(BaseSettings):
         env_prefix="TIPSTER_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
     )
 
-    home: Path = Field(default_factory=lambda: user_data_path("tipster"))
+    home: Folder = Field(default_factory=lambda: user_data_path("tipster"))
     telegram_token: SecretStr | None = None
     telegram_url: str = "https://api.telegram.org"
     admins: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_split)] = ()
     invite: SecretStr | None = None
-    sports: Names = SPORTS
-    leagues: Names = Field(default_factory=lambda: tuple(each.code for each in of_sport("football") if each.is_default))
+    sports: Annotated[Names, _among(SPORTS)] = SPORTS
+    leagues: Leagues = tuple(each.code for each in of_sport("football") if each.is_default)
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
-    odds_api_regions: Names = ()  # none: each sport's own
+    odds_api_regions: Annotated[Names, _among(REGIONS)] = ()  # none: each sport's own
     kambi: str = ""  # a bookmaker's code there
-    sources_off: Names = ()
+    sources_off: Annotated[Names, _among(SOURCES)] = ()
     espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
     atg_host: str = "www.atg.se"
     contact: str = ""  # an e-mail address, a web address, or both
-    site: Path | None = None  # a folder in which a job keeps the public pages current
+    site: Folder | None = None  # a folder in which a job keeps the public pages current
     site_open_tips: bool = False
     mirror: str = ""
     now: datetime | None = None
@@ -57,21 +70,6 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> list[str]:
         return [secret.get_secret_value() for secret in (self.telegram_token, self.invite, self.odds_api_key) if secret]
-
-    @field_validator("home", "site")
-    @classmethod
-    def _absolute(cls, folder: Path | None) -> Path | None:
-        return folder and folder.expanduser().absolute()
-
-    @field_validator("sports")
-    @classmethod
-    def _known_sports(cls, sports: tuple[str, ...]) -> tuple[str, ...]:
-        return _among([sport.lower() for sport in sports], SPORTS)
-
-    @field_validator("leagues")
-    @classmethod
-    def _known_leagues(cls, leagues: tuple[str, ...]) -> tuple[str, ...]:
-        return _among([league.upper() for league in leagues], tuple(each.code for each in of_sport("football")))
 
     @field_validator("telegram_token", "invite", "odds_api_key", mode="before")
     @classmethod
@@ -81,16 +79,6 @@ class Settings(BaseSettings):
         if info.field_name == "invite" and secret.isspace():  # taking it for none would let anyone in
             raise ValueError("it is only white space; write a code, or leave it empty")
         return secret.strip() or None
-
-    @field_validator("odds_api_regions")
-    @classmethod
-    def _known_regions(cls, regions: tuple[str, ...]) -> tuple[str, ...]:
-        return _among([region.lower() for region in regions], REGIONS)
-
-    @field_validator("sources_off")
-    @classmethod
-    def _known_sources(cls, sources: tuple[str, ...]) -> tuple[str, ...]:
-        return _among([source.lower() for source in sources], SOURCES)
 
     @field_validator("kambi")
     @classmethod
@@ -146,9 +134,3 @@ def load(**options: Any) -> Settings:
         first = error.errors()[0]  # its message alone: the input may be a secret
         why = first["msg"].removeprefix("Value error, ")
         raise UserError(f"TIPSTER_{str(first['loc'][0]).upper()}: {why}.") from None
-
-
-def _among(given: list[str], known: tuple[str, ...]) -> tuple[str, ...]:
-    if unknown := [name for name in given if name not in known]:
-        raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
-    return tuple(dict.fromkeys(given))

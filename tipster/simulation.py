@@ -1,8 +1,8 @@
 """The whole product in the simulated world, in one process and with a clock that moves in steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -40,8 +40,3 @@ class Simulation:
         """Move the clock, and run the jobs that are then due."""
         self.clock.now = instant
         catch_up(self.job_context)
-
-    def until(self, end: datetime, step: timedelta) -> Iterator[datetime]:
-        while self.clock.now + step <= end:
-            self.at(self.clock.now + step)
-            yield self.clock.now

@@ -24,11 +24,13 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
     failed = []
     for model in sport.live_models if board.events else ():
         try:
-            _forecast(context, sport, model, board)
+            if _forecast(context, sport, model, board):
+                continue
         except Exception as error:  # one broken model must not silence the other strategies
             log.exception("%s: forecasting with %s failed", sport.name, model)
             failed.append(f"{model}: {error!r}")
-            _stop_serving(context, sport, model)
+        with context.database.write() as session:  # value tips then go by the market, and do not wait for the model
+            forecasts.SERVING.drop(session, f"{sport.name}/{model}")
     post_team_news(context, sport)
     try:
         store_tables(context, sport)
@@ -38,30 +40,23 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
     return JobResult(next_at=now + AGAIN, trouble="; ".join(failed))
 
 
-def _forecast(context: JobContext, sport: Sport, model: str, board: Board) -> None:
-    """Unless the stored forecasts are current, as loading a model can be slow."""
+def _forecast(context: JobContext, sport: Sport, model: str, board: Board) -> bool:
+    """Return whether the model serves. It is not loaded if its stored forecasts are current, as that can be slow."""
     store, name = ModelStore(context.home, sport.name), f"{sport.name}/{model}"
     stamp = store.stamp(model)
     with context.database.read() as session:
         if forecasts.SERVING.get(session, name) == stamp and not board.awaited[model]:
-            return
+            return True
     trained = store.load(model)
     if trained is None or stamp is None:  # its last forecasts serve until it has been trained again
-        _stop_serving(context, sport, model)
-        return
+        return False
     if trained.watermark[1] > board.now:  # a replay was set back, and the model knows what is to come
         with context.database.write() as session:
             forecasts.drop(session, sport, model, board.events, board.now)
-        _stop_serving(context, sport, model)
-        return
+        return False
     events = [event for event in board.events.values() if competition_of(event.competition).has_models]
     made = trained.model.forecast(events, board.now) if events else {}
     with context.database.write() as session:
         forecasts.save(session, sport, model, events, made, context.clock())
         forecasts.SERVING.put(session, stamp, name)
-
-
-def _stop_serving(context: JobContext, sport: Sport, model: str) -> None:
-    """Value tips then go by the market, and do not wait for the model."""
-    with context.database.write() as session:
-        forecasts.SERVING.drop(session, f"{sport.name}/{model}")
+    return True

@@ -46,13 +46,10 @@ def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResul
 
 
 def awaited_models(context: JobContext, sport: Sport) -> list[str]:
-    """Those that a new chat's strategies need, and that have not been trained yet."""
+    """Return those that a new chat's strategies need, and that have not been trained yet."""
     needed = sport.to_train(model for strategy in sport.strategies if strategy.default for model in strategy.models)
-    return [
-        model
-        for model in needed
-        if model in sport.live_models and ModelStore(context.home, sport.name).stamp(model) is None
-    ]
+    store = ModelStore(context.home, sport.name)
+    return [model for model in needed if model in sport.live_models and store.stamp(model) is None]
 
 
 def _train(
@@ -86,7 +83,7 @@ def _train(
 def _past_has_changed(
     context: JobContext, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime
 ) -> bool:
-    """By a correction, a backfill or a replay that is set back, which no update can put in its place."""
+    """A correction, a backfill or a replay that is set back changes it, and no update can put that in its place."""
     if trained.watermark[1] > now:
         return True
     with context.database.read() as session:

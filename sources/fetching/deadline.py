@@ -8,6 +8,8 @@ from threading import Timer
 from typing import Any
 from weakref import WeakSet
 
+import httpx
+
 
 class Deadline:
     """When the time is up it shuts the client's connections, which ends a read that is waiting on one."""
@@ -29,7 +31,9 @@ class Deadline:
         return max(0.0, self._end - time.monotonic())
 
     def watch(self, event: str, info: Mapping[str, Any]) -> None:
-        """For httpx's `trace` extension, which tells of each new connection."""
+        """Hear of each new connection, as httpx's `trace` extension."""
+        if event.startswith("socks.") and event.endswith(".failed"):  # httpx lets the SOCKS library's errors through
+            raise httpx.ProxyError(event)
         if event.endswith((".connect_tcp.complete", ".start_tls.complete")):
             self._connections.add(info["return_value"].get_extra_info("socket"))
             if not self.left:

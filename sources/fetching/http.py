@@ -5,9 +5,8 @@ import socket
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
-from typing import Any
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
@@ -84,7 +83,7 @@ class Client:
             self._http.close()
 
     def fetch(self, request: Request, etag: str = "", modified: str = "") -> Response | None:
-        """None if the page is unchanged since the answer that had these validators. Raises Unreadable."""
+        """Return None if the page is unchanged since the answer that had these validators, or raise Unreadable."""
         validators = {"If-None-Match": etag, "If-Modified-Since": modified}
         headers = {**request.headers, **{name: value for name, value in validators.items() if value}}
         retrying = Retrying(
@@ -103,7 +102,7 @@ class Client:
         time.sleep(max(0.0, self._asked_at.get(host, 0.0) + self._pause - time.monotonic()))
         url = httpx.URL(request.url.replace("https://", f"{self._mirror}/", 1) if self._mirror else request.url)
         url = url.copy_merge_params(dict(request.secrets)) if request.secrets else url
-        silence, trace = min(limits.silence, deadline.left), {"trace": partial(_trace, deadline)}
+        silence, trace = min(limits.silence, deadline.left), {"trace": deadline.watch}
         try:
             with self._http.stream(request.method, url, headers=headers, timeout=silence, extensions=trace) as response:
                 return _read(response, limits, deadline)
@@ -113,12 +112,6 @@ class Client:
             raise Unreachable(f"no answer ({type(error).__name__})") from None
         finally:
             self._asked_at[host] = time.monotonic()
-
-
-def _trace(deadline: Deadline, event: str, info: Mapping[str, Any]) -> None:
-    deadline.watch(event, info)
-    if event.startswith("socks.") and event.endswith(".failed"):  # httpx lets the SOCKS library's own errors through
-        raise httpx.ProxyError(event)
 
 
 def _check(deadline: Deadline, limits: Limits) -> None:

@@ -22,7 +22,7 @@ def revisions(scripts: Path = MIGRATIONS) -> list[str]:
 
 
 def revision(path: Path, scripts: Path = MIGRATIONS) -> str | None:
-    """None for an empty database. One that this release cannot open is refused, and nothing is written to it."""
+    """Return None for an empty database. One that this release cannot open is refused, and left untouched."""
     try:
         with closing(backups.connect(path)) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
@@ -39,7 +39,7 @@ def revision(path: Path, scripts: Path = MIGRATIONS) -> str | None:
 
 
 def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None:
-    """All of the migrations that it lacks, or none."""
+    """Apply all of the migrations that it lacks, or none."""
     found = revision(path, scripts)
     if found == revisions(scripts)[-1]:
         return
@@ -57,7 +57,7 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
 
 
 def draft(title: str) -> None:
-    """Write the next migration, from what `storage.tables` has that the earlier ones lack."""
+    """Write the next migration, from what `tables` has that the earlier ones lack."""
     from alembic import command
 
     with create_engine("sqlite://").begin() as scratch:

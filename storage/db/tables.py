@@ -1,18 +1,31 @@
 """The schema. A change here needs a migration (`make migration`). JSON columns hold `betting/` records."""
 
 from datetime import date, datetime
+from typing import Any
 
+from pydantic.alias_generators import to_snake
 from sqlalchemy import Index, text
+from sqlalchemy.orm import declared_attr
 from sqlmodel import Field, SQLModel
 
 
-class EventRow(SQLModel, table=True):
+class Row(SQLModel):
+    """A table is named after its class: `OwnBetRow` is `own_bet`."""
+
+    @declared_attr.directive
+    def __tablename__(cls) -> Any:
+        return to_snake(cls.__name__.removesuffix("Row"))
+
+
+class NumberedRow(Row):
+    id: int = Field(default=None, primary_key=True)
+
+
+class EventRow(NumberedRow, table=True):
     """An event's identity. All that can change about it is a fact."""
 
-    __tablename__ = "event"
     __table_args__ = (Index("event_days", "sport", "last_day"), Index("event_key", "sport", "key"))
 
-    id: int = Field(default=None, primary_key=True)
     sport: str
     key: str  # the id that its source of record has for it
     competition: str
@@ -25,11 +38,9 @@ class EventRow(SQLModel, table=True):
     feed_keys: str = Field(default="{}", sa_column_kwargs={"server_default": "{}"})  # the other sources' ids for it
 
 
-class FactRow(SQLModel, table=True):
-    __tablename__ = "fact"
+class FactRow(NumberedRow, table=True):
     __table_args__ = (Index("fact_newest", "sport", "role"), Index("fact_known", "sport", "role", "known_at"))
 
-    id: int = Field(default=None, primary_key=True)
     event_id: int = Field(foreign_key="event.id", index=True)
     sport: str
     kind: str
@@ -41,13 +52,11 @@ class FactRow(SQLModel, table=True):
     body: str
 
 
-class QuoteRow(SQLModel, table=True):
+class QuoteRow(NumberedRow, table=True):
     """One feed's current quotes for one event."""
 
-    __tablename__ = "quote"
     __table_args__ = (Index("quote_once", "event_id", "origin", unique=True),)
 
-    id: int = Field(default=None, primary_key=True)
     event_id: int = Field(foreign_key="event.id")
     origin: str
     rank: int
@@ -60,32 +69,25 @@ class QuoteRow(SQLModel, table=True):
     has_history: bool
 
 
-class QuoteChangeRow(SQLModel, table=True):
+class QuoteChangeRow(NumberedRow, table=True):
     """Only the books that changed."""
 
-    __tablename__ = "quote_change"
-
-    id: int = Field(default=None, primary_key=True)
     quote_id: int = Field(foreign_key="quote.id", index=True)
     known_at: datetime
     seen_at: datetime  # for the last time, before the next change
     body: str
 
 
-class ChangedEventRow(SQLModel, table=True):
-    __tablename__ = "changed_event"
+class ChangedEventRow(NumberedRow, table=True):
     __table_args__ = ({"sqlite_autoincrement": True},)  # marks are cleared by their ids, so none may come again
 
-    id: int = Field(default=None, primary_key=True)
     sport: str
     event_id: int = Field(foreign_key="event.id")
     at: datetime
 
 
-class AliasRow(SQLModel, table=True):
+class AliasRow(Row, table=True):
     """A spelling that the operator has added, or that a fixture has taught."""
-
-    __tablename__ = "alias"
 
     namespace: str = Field(primary_key=True)
     source: str = Field(primary_key=True)  # empty for the operator's, which hold for every source
@@ -95,9 +97,7 @@ class AliasRow(SQLModel, table=True):
     undone: bool = False  # the operator says that it is wrong
 
 
-class UnknownNameRow(SQLModel, table=True):
-    __tablename__ = "unknown_name"
-
+class UnknownNameRow(Row, table=True):
     namespace: str = Field(primary_key=True)
     name: str = Field(primary_key=True)
     origin: str
@@ -105,10 +105,9 @@ class UnknownNameRow(SQLModel, table=True):
     event_id: int | None = None  # that match
 
 
-class PageRow(SQLModel, table=True):
+class PageRow(Row, table=True):
     """How the reading of one address stands."""
 
-    __tablename__ = "page"
     __table_args__ = (Index("page_read", "sport", "source", "read_at"),)
 
     sport: str = Field(primary_key=True)
@@ -122,8 +121,8 @@ class PageRow(SQLModel, table=True):
     error: str = ""
 
 
-class StateRow(SQLModel, table=True):
-    """A value of `storage.state`."""
+class StateRow(Row, table=True):
+    """A value of `storage.db.state`."""
 
     __tablename__ = "mark"
 
@@ -131,9 +130,7 @@ class StateRow(SQLModel, table=True):
     value: str
 
 
-class JobRow(SQLModel, table=True):
-    __tablename__ = "job"
-
+class JobRow(Row, table=True):
     name: str = Field(primary_key=True)
     sport: str = Field(primary_key=True)  # empty for a job that serves all sports
     inputs: str = ""  # what the last good run had to work on
@@ -145,10 +142,8 @@ class JobRow(SQLModel, table=True):
     error: str = ""  # what went wrong in the last run
 
 
-class ForecastRow(SQLModel, table=True):
+class ForecastRow(Row, table=True):
     """A model's newest forecast of an event, for the bot to read."""
-
-    __tablename__ = "forecast"
 
     event_id: int = Field(foreign_key="event.id", primary_key=True)
     model: str = Field(primary_key=True)
@@ -157,12 +152,9 @@ class ForecastRow(SQLModel, table=True):
     basis: datetime | None  # the event's last change that it knew of
 
 
-class WagerRow(SQLModel, table=True):
+class WagerRow(NumberedRow, table=True):
     """Terms that a tip and any number of bets share, and so are settled once."""
 
-    __tablename__ = "wager"
-
-    id: int = Field(default=None, primary_key=True)
     sport: str
     digest: str = Field(unique=True)
     start: datetime = Field(index=True)
@@ -171,66 +163,50 @@ class WagerRow(SQLModel, table=True):
     owing: bool = False  # the outcome is newer than some of its bets' payouts
 
 
-class LegRow(SQLModel, table=True):
-    __tablename__ = "leg"
-
+class LegRow(Row, table=True):
     event_id: int = Field(foreign_key="event.id", primary_key=True)
     wager_id: int = Field(foreign_key="wager.id", primary_key=True, index=True)
 
 
-class AlertRow(SQLModel, table=True):
+class AlertRow(Row, table=True):
     """What the holders of a wager have been told since, such as a scratching."""
-
-    __tablename__ = "alert"
 
     wager_id: int = Field(foreign_key="wager.id", primary_key=True)
     key: str = Field(primary_key=True)
 
 
-class TipRow(SQLModel, table=True):
+class TipRow(NumberedRow, table=True):
     """Triggers refuse any change or deletion."""
 
-    __tablename__ = "tip"
-
-    id: int = Field(default=None, primary_key=True)
     strategy: str = Field(index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
 
 
-class JournalRow(SQLModel, table=True):
+class JournalRow(NumberedRow, table=True):
     """Triggers refuse any change or deletion."""
 
-    __tablename__ = "journal"
     __table_args__ = (Index("journal_of_tip", "tip_id", "kind"), Index("journal_when", "kind", "at"))
 
-    id: int = Field(default=None, primary_key=True)
     at: datetime
     tip_id: int = Field(foreign_key="tip.id")
     kind: str
     body: str
 
 
-class ChainRow(SQLModel, table=True):
+class ChainRow(NumberedRow, table=True):
     """A line of the public record. Triggers refuse any change or deletion."""
 
-    __tablename__ = "chain"
-
-    id: int = Field(default=None, primary_key=True)
     journal_id: int | None = Field(foreign_key="journal.id", index=True)  # none for a gap
     line: str
 
 
-class OpenTipRow(SQLModel, table=True):
-    __tablename__ = "open_tip"
-
+class OpenTipRow(Row, table=True):
     tip_id: int = Field(foreign_key="tip.id", primary_key=True)
     revision: int
     body: str
 
 
-class ChatRow(SQLModel, table=True):
-    __tablename__ = "chat"
-
+class ChatRow(Row, table=True):
     id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})  # Telegram's
     topic: int | None = None  # the forum topic that pushed messages go to
     subscribed: bool = True
@@ -238,26 +214,20 @@ class ChatRow(SQLModel, table=True):
     digest_at: datetime | None = Field(default=None, index=True)
 
 
-class FollowRow(SQLModel, table=True):
-    __tablename__ = "follow"
-
+class FollowRow(Row, table=True):
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     strategy: str = Field(primary_key=True)
 
 
-class TeamFollowRow(SQLModel, table=True):
-    __tablename__ = "team_follow"
-
+class TeamFollowRow(Row, table=True):
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     sport: str = Field(primary_key=True)
     team: str = Field(primary_key=True, index=True)
     since: datetime
 
 
-class TeamNewsRow(SQLModel, table=True):
+class TeamNewsRow(Row, table=True):
     """This news of a followed team's match has been put in the chat's outbox."""
-
-    __tablename__ = "team_news"
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     event_id: int = Field(primary_key=True, index=True)
@@ -265,9 +235,7 @@ class TeamNewsRow(SQLModel, table=True):
     at: datetime
 
 
-class DeliveryRow(SQLModel, table=True):
-    __tablename__ = "delivery"
-
+class DeliveryRow(Row, table=True):
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     tip_id: int = Field(foreign_key="tip.id", primary_key=True, index=True)
     told_at: datetime
@@ -278,26 +246,21 @@ class DeliveryRow(SQLModel, table=True):
     picks: str | None = None  # on the first tip in a message of picks: all that it lists
 
 
-class BankrollRow(SQLModel, table=True):
+class BankrollRow(NumberedRow, table=True):
     """A chat's newest is its current one."""
 
-    __tablename__ = "bankroll"
-
-    id: int = Field(default=None, primary_key=True)
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     opened_at: datetime
     opening: int = Field(sa_column_kwargs={"server_default": "1000000"})  # the amount
 
 
-class BetRow(SQLModel, table=True):
-    __tablename__ = "bet"
+class BetRow(NumberedRow, table=True):
     __table_args__ = (
         Index("bet_once", "bankroll_id", "wager_id", unique=True, sqlite_where=text("payout IS NULL")),
         Index("bet_open", "payout", "told_at"),
         Index("bet_held", "bankroll_id", "payout", "told_at"),  # or each chat's open bets are sought among everyone's
     )
 
-    id: int = Field(default=None, primary_key=True)
     bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE")
     wager_id: int = Field(foreign_key="wager.id", index=True)
     tip_id: int | None = Field(default=None, foreign_key="tip.id")  # none for a pick of release 0.1.0's /match
@@ -309,13 +272,11 @@ class BetRow(SQLModel, table=True):
     reported: int | None = None  # the payout that the chat last heard of
 
 
-class OwnBetRow(SQLModel, table=True):
+class OwnBetRow(NumberedRow, table=True):
     """A bet that a chat has made itself. It is in no bankroll, and can be corrected or deleted."""
 
-    __tablename__ = "own_bet"
     __table_args__ = ({"sqlite_autoincrement": True},)  # an old Undo button must find no other bet
 
-    id: int = Field(default=None, primary_key=True)
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
     bookmaker: str  # one that we do not know; a wager outlives /forget, so it holds nothing that was typed freely
@@ -325,22 +286,17 @@ class OwnBetRow(SQLModel, table=True):
     reported: int | None = None  # the profit that the chat last heard of
 
 
-class SystemShareRow(SQLModel, table=True):
+class SystemShareRow(NumberedRow, table=True):
     """A member's shares in his group's system. They stay, nameless, if he is erased, so the others' are unchanged."""
 
-    __tablename__ = "system_share"
-
-    id: int = Field(default=None, primary_key=True)
     own_bet_id: int = Field(foreign_key="own_bet.id", ondelete="CASCADE", index=True)
     user_id: int | None
     name: str = ""
     shares: int = 0
 
 
-class SystemDraftRow(SQLModel, table=True):
+class SystemDraftRow(Row, table=True):
     """One player's choices for a round, and the system that he was last shown."""
-
-    __tablename__ = "system_draft"
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     event_id: int = Field(primary_key=True)
@@ -352,10 +308,8 @@ class SystemDraftRow(SQLModel, table=True):
     system: str = ""
 
 
-class RoundMessageRow(SQLModel, table=True):
+class RoundMessageRow(Row, table=True):
     """The message that is edited after each leg."""
-
-    __tablename__ = "round_message"
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     event_id: int = Field(primary_key=True)
@@ -363,12 +317,9 @@ class RoundMessageRow(SQLModel, table=True):
     shown: str
 
 
-class LedgerRow(SQLModel, table=True):
+class LedgerRow(NumberedRow, table=True):
     """Triggers refuse any change, and any deletion but that of a whole chat."""
 
-    __tablename__ = "ledger"
-
-    id: int = Field(default=None, primary_key=True)
     bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE", index=True)
     bet_id: int | None = Field(default=None, foreign_key="bet.id", ondelete="CASCADE", index=True)
     at: datetime
@@ -376,13 +327,11 @@ class LedgerRow(SQLModel, table=True):
     amount: int
 
 
-class OutboxRow(SQLModel, table=True):
+class OutboxRow(NumberedRow, table=True):
     """A chat has news. Only a notice and news of a team or a round have a body; the rest is looked up when sent."""
 
-    __tablename__ = "outbox"
     __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again
 
-    id: int = Field(default=None, primary_key=True)
     chat_id: int = Field(index=True)  # no foreign key: an operator need not subscribe
     kind: str
     body: str = ""

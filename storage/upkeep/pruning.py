@@ -1,8 +1,9 @@
 """Deleting what nothing needs any more."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
+from typing import TypeVar
 
 from sqlmodel import Session, col, delete, func, select
 
@@ -24,89 +25,64 @@ from storage.events import quotes
 from storage.money import wagers
 from storage.upkeep import erasure
 
+T = TypeVar("T")
+
 OLD_NEWS = timedelta(days=7)  # past its deadline
 OLD_PRICES = timedelta(days=30)  # after their event
 
 
 def prune(database: Database, now: datetime) -> int:
-    """Returns the number of rows."""
-    long_ago = now - OLD_PRICES
-    _prune_marks(database, long_ago)
-    _close_tips(database, now - OLD_NEWS)
-    return (
-        _prune_outbox(database, now - OLD_NEWS)
-        + _prune_quotes(database, long_ago)
-        + _prune_pool_shares(database, long_ago)
-        + _prune_deliveries(database, long_ago)
-        + _prune_wagers(database, long_ago)
-    )
+    """Return the number of rows that went."""
+    long_ago, last_week = now - OLD_PRICES, now - OLD_NEWS
 
+    def in_batches(
+        find: Callable[[Session, datetime], Sequence[T]], remove: Callable[[Session, Sequence[T]], int], size: int
+    ) -> int:
+        with database.read() as session:
+            found, removed = find(session, long_ago), 0
+        for batch in batches(found, size):
+            with database.write() as session:
+                removed += remove(session, batch)
+        return removed
 
-def _prune_marks(database: Database, before: datetime) -> None:
-    """Only a sport that is imported but not run leaves its events marked as changed."""
     with database.write() as session:
-        session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < before))
-
-
-def _close_tips(database: Database, before: datetime) -> None:
-    """Only a sport that has been turned off leaves its tips open past their start."""
-    started = select(TipRow.id).join(WagerRow).where(WagerRow.start < before)
-    with database.write() as session:
+        # Only a sport that is imported but not run leaves its events marked as changed.
+        session.exec(delete(ChangedEventRow).where(col(ChangedEventRow.at) < long_ago))
+        # Only a sport that has been turned off leaves its tips open past their start.
+        started = select(TipRow.id).join(WagerRow).where(WagerRow.start < last_week)
         session.exec(delete(OpenTipRow).where(col(OpenTipRow.tip_id).in_(started)))
+        rows = session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < last_week)).rowcount
+    rows += in_batches(lambda session, before: quotes.with_long_history(session, before.date()), _thin_quotes, 2)
+    rows += in_batches(_needless_snapshots, _delete_facts, 500)
+    rows += in_batches(_tips_told, _delete_deliveries, 1)  # one tip can have a delivery for every chat
+    return rows + in_batches(_unused_wagers, wagers.delete_unused, 200)
 
 
-def _prune_outbox(database: Database, before: datetime) -> int:
-    with database.write() as session:
-        return session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < before)).rowcount
+def _thin_quotes(session: Session, histories: Sequence[tuple[int, int]]) -> int:
+    return sum(quotes.thin(session, quote, event, keep=_wagers_priced_at(session, event)) for quote, event in histories)
 
 
-def _prune_quotes(database: Database, before: datetime) -> int:
-    with database.read() as session:
-        long_histories = quotes.with_long_history(session, before.date())
-    rows = 0
-    for batch in batches(long_histories, 2):
-        with database.write() as session:
-            for quote, event in batch:
-                rows += quotes.thin(session, quote, event, keep=_wagers_priced_at(session, event))
-    return rows
+def _delete_facts(session: Session, ids: Sequence[int]) -> int:
+    return session.exec(delete(FactRow).where(col(FactRow.id).in_(ids))).rowcount
 
 
-def _prune_pool_shares(database: Database, before: datetime) -> int:
-    with database.read() as session:
-        needless = _needless_snapshots(session, before)
-    rows = 0
-    for batch in batches(needless, 500):
-        with database.write() as session:
-            rows += session.exec(delete(FactRow).where(col(FactRow.id).in_(batch))).rowcount
-    return rows
+def _tips_told(session: Session, before: datetime) -> Sequence[int]:
+    return session.exec(select(DeliveryRow.tip_id).where(DeliveryRow.told_at < before).distinct()).all()
 
 
-def _prune_deliveries(database: Database, before: datetime) -> int:
-    """Those of old tips that are no longer open. One tip can have a delivery for every chat, so each gets a write."""
-    with database.read() as session:
-        old_tips = session.exec(select(DeliveryRow.tip_id).where(DeliveryRow.told_at < before).distinct()).all()
+def _delete_deliveries(session: Session, tips: Sequence[int]) -> int:
     is_closed = col(DeliveryRow.tip_id).not_in(select(OpenTipRow.tip_id))
-    rows = 0
-    for batch in batches(old_tips, 1):
-        with database.write() as session:
-            rows += session.exec(delete(DeliveryRow).where(col(DeliveryRow.tip_id).in_(batch), is_closed)).rowcount
-    return rows
+    return session.exec(delete(DeliveryRow).where(col(DeliveryRow.tip_id).in_(tips), is_closed)).rowcount
 
 
-def _prune_wagers(database: Database, before: datetime) -> int:
-    """Those that nothing names any more, as their deliveries have been pruned."""
-    with database.read() as session:
-        started = session.exec(select(WagerRow.id).where(WagerRow.start < before)).all()
-        unused = erasure.unused_wagers(connection_of(session), started)
-    rows = 0
-    for batch in batches(unused, 200):
-        with database.write() as session:
-            rows += wagers.delete_unused(session, batch)
-    return rows
+def _unused_wagers(session: Session, before: datetime) -> list[int]:
+    """Return those that nothing names any more, as their deliveries have been pruned."""
+    started = session.exec(select(WagerRow.id).where(WagerRow.start < before)).all()
+    return erasure.unused_wagers(connection_of(session), started)
 
 
 def _needless_snapshots(session: Session, before: datetime) -> list[int]:
-    """The ids of the snapshots of pool shares that can go, in the rounds that ended before this instant."""
+    """Return the ids of the snapshots of pool shares that can go, in the rounds that ended before this instant."""
     series = col(FactRow.event_id), col(FactRow.kind), col(FactRow.origin)
     is_snapshot = FactRow.role == Role.PRICE
     old_rounds = (
@@ -130,7 +106,7 @@ def _needless_snapshots(session: Session, before: datetime) -> list[int]:
 
 
 def _snapshots_to_keep(known_at: Mapping[int, datetime], priced_at: Iterable[datetime]) -> set[int]:
-    """The first, each hour's last, and any that a wager was priced at. `known_at` is by id, from the earliest on."""
+    """Keep the first, each hour's last, and any that a wager was priced at. `known_at` is by id, earliest first."""
     ids = list(known_at)
     last_by_hour = {at.replace(minute=0, second=0, microsecond=0): snapshot for snapshot, at in known_at.items()}
     kept = {ids[0], *last_by_hour.values(), max(ids)}  # SQLite would use the highest id again if it went

@@ -38,7 +38,8 @@ def make(home):
     world = Simulation(home, list(sports.every(settings).values()), START)
     for chat in (1, 2, 3, 4):
         join(world.bot_context, chat, "Europe/Stockholm", everything=chat == 1)
-    for now in world.until(END, timedelta(hours=4)):
+    while (now := world.clock.now + timedelta(hours=4)) <= END:
+        world.at(now)
         deliver(world.bot_context)
         if now == START + timedelta(days=2):
             with world.database.write() as session:

@@ -130,6 +130,7 @@ def test_out_of_season_a_cup_costs_next_to_no_requests(tmp_path):
     counting = httpx.MockTransport(lambda request: asked.append(request.url) or honest.handle_request(request))
     world.job_context = replace(world.job_context, client=partial(Client, transport=counting))
 
-    list(world.until(world.clock.now + 4 * DAY, 3 * HOUR))
+    for _ in range(4 * DAY // (3 * HOUR)):
+        world.at(world.clock.now + 3 * HOUR)
 
     assert 0 < len(asked) <= 4 * len(cups), Counter(url.host for url in asked)  # one a day

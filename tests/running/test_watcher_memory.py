@@ -21,7 +21,8 @@ def world_in(home):
 
 def test_a_watcher_that_is_restarted_before_every_poll_decides_the_same(tmp_path):
     kept, restarted = world_in(tmp_path / "kept"), world_in(tmp_path / "restarted")
-    for now in kept.until(FRIDAY + timedelta(days=1), timedelta(minutes=90)):
+    while (now := kept.clock.now + timedelta(minutes=90)) <= FRIDAY + timedelta(days=1):
+        kept.at(now)
         restarted.clock.now = now
         catch_up(replace(restarted.job_context))  # a copy keeps nothing
 

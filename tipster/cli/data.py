@@ -53,12 +53,13 @@ def export(
     from betting.bets.export import bets_csv
     from storage.chats import chats
     from storage.money import bets, own_bets
-    from storage.tips import journal
+    from storage.tips import chain, journal
 
     if choose("export", what, {"bets": False, "record": True}):
         if chat is not None:
             raise UserError("The record holds nothing of any chat. Leave --chat out.")
-        _export_record(cli)
+        with job_context(cli).database.read() as session:
+            sys.stdout.buffer.writelines(f"{line}\n".encode() for line in chain.lines(session))
         return
     if own and chat is None:
         raise UserError("--own needs a chat. Add --chat ID.")
@@ -70,10 +71,3 @@ def export(
         of_chat = own_bets.of_chat if own else bets.of_chat
         found = journal.record(session) if chat is None else [held.bet for held in of_chat(session, chat)]
     sys.stdout.buffer.write(bets_csv(found).encode())
-
-
-def _export_record(cli: typer.Context) -> None:
-    from storage.tips import chain
-
-    with job_context(cli).database.read() as session:
-        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in chain.lines(session))

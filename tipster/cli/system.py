@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from betting.errors import UserError
-from tipster.cli.app import app, choose, job_context, settings_of
+from tipster.cli.app import app, choose, job_context, say, settings_of
 
 if TYPE_CHECKING:
     from betting.bets.wagers import PoolSystem
@@ -63,7 +63,7 @@ def system(
     if file:
         write_files(wager, file, context.clock())
     elif len(wager.coupons) > 1:
-        typer.echo("A reduced system is handed in as a file: add --file DIR.", err=True)
+        say("A reduced system is handed in as a file: add --file DIR.")
 
 
 def write_files(wager: "PoolSystem", folder: Path, now: datetime) -> None:
@@ -76,13 +76,10 @@ def write_files(wager: "PoolSystem", folder: Path, now: datetime) -> None:
             (folder / each.name).write_bytes(each.content)
         except OSError as error:
             raise UserError(f"Nothing can be written in {folder} ({error.strerror}). Name another folder.") from None
-        typer.echo(
-            f"Wrote {folder / each.name}: {counted(each.rows, 'row')} on {counted(each.coupons, 'coupon')}", err=True
-        )
-    typer.echo(
+        say(f"Wrote {folder / each.name}: {counted(each.rows, 'row')} on {counted(each.coupons, 'coupon')}")
+    say(
         f"Hand it in at {UPLOAD_AT}, under Filinlämning, and keep its name. The file follows ATG's schema, "
-        "but no upload has been tried: check the sum that ATG shows before you confirm.",
-        err=True,
+        "but no upload has been tried: check the sum that ATG shows before you confirm."
     )
 
 

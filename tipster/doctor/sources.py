@@ -53,13 +53,10 @@ def _unconfirmed(source: Any, sport: Sport, client: Client, now: datetime) -> It
     for code in sport.competitions:
         if source_of(source.name) in competition_of(code).unconfirmed:
             trial = try_source(replace(source, competitions=[code]), client, [], [code], now)
-            said[
-                "lists matches for"
-                if trial.reading.reports
-                else "does not know"
-                if trial.fault
-                else "lists nothing just now for"
-            ].append(code)
+            if trial.reading.reports:
+                said["lists matches for"].append(code)
+            else:
+                said["does not know" if trial.fault else "lists nothing just now for"].append(code)
             answers |= trial.answers
     if said:
         text = "; ".join(f"it {words} {', '.join(codes)}" for words, codes in said.items())

@@ -11,7 +11,6 @@ from betting.events.events import Event
 from betting.prices.markets import MarketCode
 from betting.sources import Importer, Source
 from betting.sport import Model, Sport
-from betting.tips.strategies import Strategy
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from betting.tips.strategies.slip import OracleSlip
@@ -27,6 +26,7 @@ def sport(settings: Settings) -> Sport:
     is_polled = (
         settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
     )
+    backed = partial(backing, value_from=VALUE_FROM, pick_time=PICK_TIME)
     return Sport(
         name="football",
         title="Football",
@@ -45,17 +45,13 @@ def sport(settings: Settings) -> Sport:
             ),
             Value(markets=VALUE_MARKETS, value_from=VALUE_FROM, pick_time=PICK_TIME),
             OracleSlip(pick_time=PICK_TIME, default=True),
-            *(_backing(model) for model in ("form", "dixon-coles", "xg-forest")),
+            *(backed(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],
-        backing=_backing,
+        backing=backed,
         minimum_history=100,
         priced_in_editions=not is_polled,
         league_table=_league_table,
     )
-
-
-def _backing(model: str) -> Strategy:
-    return backing(model, value_from=VALUE_FROM, pick_time=PICK_TIME)
 
 
 def _sources(settings: Settings) -> list[Source]:

@@ -15,8 +15,6 @@ from itertools import islice, zip_longest
 from math import isfinite
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
 from sources.formats.files import LARGEST, TooLarge
@@ -45,6 +43,8 @@ class Table:
 
 def text_of(data: bytes) -> str:
     """Of a page or a saved file, whose encoding has to be guessed."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and most processes parse nothing
+
     if data in (b"", BOM_UTF8):  # the guesser takes an empty text for a failure, and logs that
         return ""
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""

@@ -8,8 +8,6 @@ from datetime import date, datetime, timedelta
 from functools import partial
 from pathlib import PurePath
 
-from bs4 import BeautifulSoup, ParserRejectedMarkup
-
 from betting.competitions.nba import NBA, Opening
 from betting.competitions.rules import BASKETBALL
 from betting.errors import Unreadable
@@ -67,6 +65,8 @@ def is_page(data: bytes) -> bool:
 
 
 def page_of(data: bytes) -> Page:
+    from bs4 import BeautifulSoup, ParserRejectedMarkup  # slow to import
+
     text = text_of(data)
     if "</table" not in text.lower():
         raise Unreadable("the page has no table, or is cut short")

@@ -9,8 +9,10 @@ from random import Random
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from betting.pools.games import PAYBACK, SWEDEN, rules_of
+from betting.pools.payouts import by_legs_wrong
 from betting.pools.turnover import filled
 from sources.atg.source import BASE
 
@@ -196,17 +198,14 @@ def _start(held: Round, entry: Entry) -> Json:
 def _payouts(held: Round) -> Json:
     """Pay as if the rows that were sold followed the shares, leg by leg."""
     rules = rules_of(held.game, held.day)
-    shares = [held.order(leg)[0].share for leg in range(rules.legs)]
-    missing = [rules.crowd.turnover / rules.row * prod(shares)] + [0.0] * rules.legs  # rows, by legs wrong
-    for share in shares:
-        missing = [rows + fewer * (1 - share) / share for rows, fewer in zip(missing, [0, *missing], strict=False)]
+    shares = np.array([held.order(leg)[0].share for leg in range(rules.legs)])
+    missing = rules.crowd.turnover / rules.row * by_legs_wrong(shares, 1 - shares, rules.legs)
     payouts = {}
     for right, part in rules.tiers.items():
         rows = round(missing[rules.legs - right])
         dividend = int(PAYBACK * rules.crowd.turnover * part / rows / 100) * 100 if rows else 0
-        payouts[str(right)] = {"systems": rows} | (
-            {"payout": dividend} if dividend >= rules.least else {"jackpot": True}
-        )
+        paid = {"payout": dividend} if dividend >= rules.least else {"jackpot": True}
+        payouts[str(right)] = {"systems": rows, **paid}
     return payouts
 
 

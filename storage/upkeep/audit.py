@@ -63,10 +63,8 @@ def _apply(session: Session, fault: str, check: Check) -> Finding | None:
         rows = iter(check(session))
         first = next(rows, None)
         return None if first is None else Finding(fault, 1 + sum(1 for _ in rows), " ".join(str(first).split()))
-    except FAILURES as error:
+    except (*FAILURES, TypeError, ValueError, msgspec.DecodeError) as error:  # also a cell of the wrong kind
         return Finding(f"could not look for {fault}", 1, str(getattr(error, "orig", error)))
-    except (TypeError, ValueError, msgspec.DecodeError) as error:  # a cell that is not of its column's kind
-        return Finding(f"could not look for {fault}", 1, str(error))
 
 
 def _sql(query: str) -> Check:
@@ -154,7 +152,7 @@ def _wrong_stories(session: Session) -> Iterator[str]:
 
 
 def _chain_faults(session: Session) -> Iterator[str]:
-    """As a stranger would check it, and then against the journal."""
+    """Check it as a stranger would, and then against the journal."""
     try:
         chained = verify(chain.lines(session)).bets
     except Fault as fault:

@@ -16,19 +16,18 @@ def doctor(
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the raw answers, without secrets.")] = None,
 ) -> None:
     """Ask Telegram and each source once, at no cost, and say what they gave. The exit status is 1 if any fails."""
-    from sources.fetching.http import Limits
     from tipster.doctor.findings import Verdict
     from tipster.doctor.saving import AnswerFolder
     from tipster.doctor.sources import examine_sources
     from tipster.doctor.telegram import examine_telegram
     from tipster.wiring import clock_from
 
-    settings, limits = settings_of(cli), Limits(attempts=1)
+    settings = settings_of(cli)
     if settings.now and not settings.mirror:
         raise UserError("A replay reads sources only through TIPSTER_MIRROR. Set that, or unset TIPSTER_NOW and --now.")
     folder = AnswerFolder(save) if save else None
     now, failures = clock_from(settings.now)(), 0
-    for finding in chain([examine_telegram(settings, limits)], examine_sources(settings, limits, now)):
+    for finding in chain([examine_telegram(settings)], examine_sources(settings, now)):
         print(finding.line, flush=True)
         failures += finding.verdict is Verdict.FAILS
         if folder:

@@ -24,9 +24,9 @@ from tipster.settings import Settings
 SHOWN = {Role.RESULT: "with a result", Role.PRICE: "with prices", Role.CLOSING: "with closing prices"}
 
 
-def examine_sources(settings: Settings, limits: Limits, now: datetime) -> Iterator[Finding]:
+def examine_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
     """A source that serves several sports is tried for each, as each has its own pages and parser."""
-    with closing(Client(settings.mirror, settings.contact, limits=limits)) as client:
+    with closing(Client(settings.mirror, settings.contact, limits=Limits(attempts=1))) as client:
         for sport in sports.every(settings).values():
             if sport.name in settings.sports:
                 yield from _examine_sport(sport, client, settings, now)

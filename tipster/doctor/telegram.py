@@ -17,14 +17,14 @@ NO_TOKEN = (
 NO_ADMINS = "Nobody is told of faults: send it /id, and put that number in TIPSTER_ADMINS."
 
 
-def examine_telegram(settings: Settings, limits: Limits) -> Finding:
+def examine_telegram(settings: Settings) -> Finding:
     if settings.telegram_token is None:
         return Finding(NAME, Verdict.NOTHING, NO_TOKEN)
     token = settings.telegram_token.get_secret_value()
     request = Request(f"{settings.telegram_url}/bot{quote(token, safe=':')}/getMe", lambda _: ParseResult(), never)
     answer = None
     try:
-        with closing(Client(limits=limits)) as client:
+        with closing(Client(limits=Limits(attempts=1))) as client:
             answer = client.fetch(request) or Response(b"")
         verdict, text = Verdict.WORKS, f"the bot is @{_username(answer)}."
         if not settings.admins:

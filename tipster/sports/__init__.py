@@ -1,6 +1,6 @@
 """The sports. Each is a module here with `sport(settings)`.
 
-Sources and models are imported inside the functions that make them, so that a process loads only what it uses.
+Models are imported inside the functions that make them, so that a process loads only what it uses.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,9 @@ from betting.events.reports import source_of
 from betting.sources import Source
 from betting.sport import Sport
 from sources import aliases
+from sources.feeds.kambi.source import Kambi
+from sources.feeds.odds_api.source import OddsApi
+from sources.feeds.polymarket.source import Polymarket
 from tipster.settings import Settings
 from tipster.sports import afl, football, nba, trotting
 
@@ -42,10 +45,6 @@ def _wired(sport: Sport, settings: Settings) -> Sport:
 
 def _price_feeds(sport: str, codes: Sequence[str], settings: Settings) -> list[Source]:
     """Return the feeds that serve every sport, as far as they have its competitions and are set up."""
-    from sources.feeds.kambi.source import Kambi
-    from sources.feeds.odds_api.source import OddsApi
-    from sources.feeds.polymarket.source import Polymarket
-
     feeds: list[Source] = [Polymarket(codes)]
     if settings.kambi:
         feeds.append(Kambi(codes, settings.kambi))

@@ -1,13 +1,15 @@
 from datetime import time
-from functools import partial
 
 from betting.competitions.rules import MELBOURNE
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value, backing
 from models.afl.blend import blend
+from sources.afl import archives, workbook
+from sources.afl.squiggle import Squiggle
+from sources.afl.wagering import Wagering
+from sources.feeds.odds_api import history
 from tipster.settings import Settings
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
@@ -19,9 +21,9 @@ def sport(settings: Settings) -> Sport:
     return Sport(
         name="afl",
         title="AFL",
-        sources=partial(_sources, settings),
-        feeds=_feeds,
-        importers=_importers,
+        sources=lambda: [Squiggle(settings.contact), workbook.Workbook()],
+        feeds=lambda: [Wagering()],
+        importers=lambda: [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER],
         models={"form": _form, "help": _help},
         blend=blend,
         price_models=("help",),
@@ -38,26 +40,6 @@ def sport(settings: Settings) -> Sport:
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
     return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)
-
-
-def _sources(settings: Settings) -> list[Source]:
-    from sources.afl.squiggle import Squiggle
-    from sources.afl.workbook import Workbook
-
-    return [Squiggle(settings.contact), Workbook()]
-
-
-def _feeds() -> list[Source]:
-    from sources.afl.wagering import Wagering
-
-    return [Wagering()]
-
-
-def _importers() -> list[Importer]:
-    from sources.afl import archives, workbook
-    from sources.feeds.odds_api import history
-
-    return [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER]
 
 
 def _form() -> Model:

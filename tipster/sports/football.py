@@ -9,12 +9,16 @@ from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import LONDON
 from betting.events.events import Event
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from betting.tips.strategies.slip import OracleSlip
 from models.football.blend import blend
+from sources.feeds.espn.source import Espn
+from sources.feeds.odds_api import history
+from sources.football import fivethirtyeight, understat
+from sources.football.football_data import parser
+from sources.football.football_data.source import Fixtures, FootballData
 from tipster.settings import Settings
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
@@ -30,9 +34,9 @@ def sport(settings: Settings) -> Sport:
     return Sport(
         name="football",
         title="Football",
-        sources=partial(_sources, settings),
-        feeds=partial(_feeds, settings),
-        importers=_importers,
+        sources=lambda: [FootballData(settings.leagues)],
+        feeds=lambda: [Fixtures(settings.leagues), Espn(settings.leagues, settings.contact, settings.espn_host)],
+        importers=lambda: [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER],
         models={"form": _form, "dixon-coles": _dixon_coles, "xg-forest": _xg_forest, "oracle": _oracles},
         blend=blend,
         strategies=[
@@ -52,27 +56,6 @@ def sport(settings: Settings) -> Sport:
         priced_in_editions=not is_polled,
         league_table=_league_table,
     )
-
-
-def _sources(settings: Settings) -> list[Source]:
-    from sources.football.football_data.source import FootballData
-
-    return [FootballData(settings.leagues)]
-
-
-def _feeds(settings: Settings) -> list[Source]:
-    from sources.feeds.espn.source import Espn
-    from sources.football.football_data.source import Fixtures
-
-    return [Fixtures(settings.leagues), Espn(settings.leagues, settings.contact, settings.espn_host)]
-
-
-def _importers() -> list[Importer]:
-    from sources.feeds.odds_api import history
-    from sources.football import fivethirtyeight, understat
-    from sources.football.football_data import parser
-
-    return [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER]
 
 
 def _form() -> Model:

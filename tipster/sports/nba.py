@@ -4,11 +4,14 @@ from functools import partial
 from betting.competitions.nba import NBA
 from betting.competitions.rules import EASTERN
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from models.nba.blend import blend
+from sources.feeds.espn.nba import NbaHistory
+from sources.feeds.espn.source import Espn
+from sources.feeds.odds_api import history
+from sources.nba import box, lines, sbr
 from tipster.settings import Settings
 
 MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
@@ -19,12 +22,13 @@ LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r"
 
 def sport(settings: Settings) -> Sport:
     backed = partial(backing, markets=MARKETS, pick_time=NOON)
+    site = settings.contact, settings.espn_host
     return Sport(
         name="nba",
         title="NBA",
-        sources=partial(_sources, settings),
-        feeds=partial(_feeds, settings),
-        importers=_importers,
+        sources=lambda: [NbaHistory(*site), sbr.Archive()],
+        feeds=lambda: [Espn([NBA], *site, name="espn/scoreboard", further=NbaHistory(*site).summary)],
+        importers=lambda: [box.IMPORTER, lines.IMPORTER, history.IMPORTER],
         models={"form": _form, **{name: partial(_learner, name) for name in LEARNERS}},
         blend=blend,
         strategies=[
@@ -35,28 +39,6 @@ def sport(settings: Settings) -> Sport:
         backing=backed,
         minimum_history=100,
     )
-
-
-def _sources(settings: Settings) -> list[Source]:
-    from sources.feeds.espn.nba import NbaHistory
-    from sources.nba.sbr import Archive
-
-    return [NbaHistory(settings.contact, settings.espn_host), Archive()]
-
-
-def _feeds(settings: Settings) -> list[Source]:
-    from sources.feeds.espn.nba import NbaHistory
-    from sources.feeds.espn.source import Espn
-
-    site = settings.contact, settings.espn_host
-    return [Espn([NBA], *site, name="espn/scoreboard", further=NbaHistory(*site).summary)]
-
-
-def _importers() -> list[Importer]:
-    from sources.feeds.odds_api import history
-    from sources.nba import box, lines
-
-    return [box.IMPORTER, lines.IMPORTER, history.IMPORTER]
 
 
 def _form() -> Model:

@@ -17,7 +17,7 @@ from sources.atg import source as atg
 from sources.football.football_data import source as football_data
 from sources.football.football_data.leagues import MAIN, codes_of
 from sources.nba import sbr
-from sources.simulated import afl, nba, trotting
+from sources.simulated import afl, espn, trotting
 
 NOW = datetime(2026, 4, 18, 8, tzinfo=UTC)  # just after the day's picks are due
 SEASONS = "2021", "2122", "2223", "2324", "2425", "2526"
@@ -32,8 +32,15 @@ class RecordedSite:
         return self.pages.get(url)
 
 
+class NbaSite:
+    """The football is recorded, so ESPN must list none that is invented."""
+
+    def answer(self, url, now):
+        return None if "/soccer/" in url else espn.answer(url, now)
+
+
 def sites():
-    return [RecordedSite(), trotting, nba, afl]
+    return [RecordedSite(), trotting, NbaSite(), afl]
 
 
 def fixtures():

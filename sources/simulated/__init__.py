@@ -6,7 +6,7 @@ from typing import Protocol
 
 import httpx
 
-from sources.simulated import afl, espn_soccer, football, kambi, nba, polymarket, trotting
+from sources.simulated import afl, espn, football, kambi, polymarket, trotting
 
 
 class Site(Protocol):
@@ -16,7 +16,7 @@ class Site(Protocol):
         """Return the page as it reads at that instant, or None if it is missing or someone else's."""
 
 
-SITES: Sequence[Site] = football, polymarket, kambi, espn_soccer, nba, trotting, afl
+SITES: Sequence[Site] = football, polymarket, kambi, espn, trotting, afl
 
 
 def transport(sites: Sequence[Site], clock: Callable[[], datetime]) -> httpx.MockTransport:

@@ -1,24 +1,14 @@
-"""An invented basketball league, published as ESPN publishes the NBA."""
+"""An invented basketball league and what the market expects of its games."""
 
-import json
-import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from random import Random
 
-from msgspec.structs import astuple
-
-from betting.competitions.competition import COMPETITIONS
-from betting.competitions.nba import NBA, SCATTER, Box
-from betting.competitions.rules import BASKETBALL, EASTERN, instant_at
+from betting.competitions.nba import SCATTER, Box
+from betting.competitions.rules import EASTERN, instant_at
 from betting.prices.lines import NORMAL
 from betting.prices.markets import MarketCode, market_of
-from sources.feeds.espn.nba import STATISTICS
-from sources.feeds.espn.odds import SIDES
-from sources.feeds.espn.site import HOST, address, espn_day
-from sources.simulated import espn
-from sources.simulated.espn import Json
 from sources.simulated.priced import Lines, PricedMatch
 
 TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
@@ -26,11 +16,9 @@ TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
 NICKNAMES = {"ALD": "Alders", "CPR": "Coppers", "FOX": "Foxes"}
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday
 TIP_OFFS = time(19), time(19, 30), time(21)
-LENGTH, LINES_UP = timedelta(hours=2, minutes=30), timedelta(hours=30)
+LENGTH = timedelta(hours=2, minutes=30)
 TEAM_NEWS = timedelta(hours=4)  # before a game, when its lines move
-HISTORY = 108  # ended games that the scoreboards still list
 FIRST_ID = 400_000_000
-MARGIN = 0.065
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,30 +45,6 @@ class Game(PricedMatch):
         expected = self.believed(now).total if market is MarketCode.TOTAL else self.believed(now).margin
         above = NORMAL.cdf((expected - market_of(market).hurdle(line)) / SCATTER.of(market))
         return dict(zip(market_of(market).selections, (above, 1 - above), strict=True))
-
-
-def answer(url: str, now: datetime) -> bytes | None:
-    site = re.escape(address(HOST, COMPETITIONS[NBA]))
-    page: Json | None = None
-    if asked := re.fullmatch(rf"{site}/scoreboard\?dates=(\d+)(&limit=500)?", url):
-        games = (game for game in _listed(now) if f"{espn_day(game.start):%Y%m%d}".startswith(asked[1]))
-        page = {"leagues": [{"slug": "nba"}], "events": [_event(game, now) for game in games]}
-    elif re.fullmatch(rf"{site}/scoreboard", url):
-        calendar = sorted({f"{espn_day(game.start)}T07:00Z" for game in _games(now)})
-        page = {"leagues": [{"slug": "nba", "calendar": calendar}], "events": []}
-    elif asked := re.fullmatch(rf"{site}/summary\?event=(\d+)", url):
-        ended = (game for game in _games(now) if game.end <= now)
-        page = next((_summary(game, now) for game in ended if str(game.id) == asked[1]), None)
-    return None if page is None else json.dumps(page).encode()
-
-
-def _games(now: datetime) -> list[Game]:
-    return [game for back in (1, 0, -1) for game in season(BASKETBALL.season_of(now.date()) - back)]
-
-
-def _listed(now: datetime) -> list[Game]:
-    games = _games(now)
-    return games[max(0, sum(game.end <= now for game in games) - HISTORY) :]
 
 
 @cache
@@ -125,33 +89,3 @@ def _box(dice: Random, points: int) -> Box:
     )
     others = ((38, 52), (7, 14), (20, 31), (4, 11), (2, 8), (9, 17))
     return Box(*shots, *(dice.randint(*limits) for limits in others))
-
-
-def _summary(game: Game, now: datetime) -> Json:
-    teams = [{"homeAway": side, "statistics": _statistics(box)} for side, box in zip(SIDES, game.boxes, strict=True)]
-    return {"header": _event(game, now), "boxscore": {"teams": teams}, "pickcenter": [_odds(game, now)]}
-
-
-def _event(game: Game, now: datetime) -> Json:
-    teams = [{"id": str(51 + TEAMS.index(team)), "abbreviation": team} for team in game.teams]
-    event = espn.event(game, teams, "FINAL", now)
-    event["season"] = {"year": BASKETBALL.season_of(espn_day(game.start)) + 1, "type": 2}
-    event["competitions"][0]["type"] = {"abbreviation": "STD"}
-    is_off_the_board = game.id % 7 == 0 and now >= game.start - TEAM_NEWS
-    if game.start - LINES_UP <= now < game.start and not is_off_the_board:
-        event["competitions"][0]["odds"] = [_odds(game, now)]
-    return event
-
-
-def _statistics(box: Box) -> list[Json]:
-    figures = iter(astuple(box))
-    return [
-        {"name": name, "displayValue": "-".join(str(next(figures)) for _ in name.split("-"))} for name in STATISTICS
-    ]
-
-
-def _odds(game: Game, now: datetime) -> Json:
-    """The lines are rounded to half a point, and the prices make up the difference."""
-    margin, total = (round(2 * figure) / 2 for figure in (game.believed(now).margin, game.believed(now).total))
-    lines = {MarketCode.WINNER: None, MarketCode.HANDICAP: -margin, MarketCode.TOTAL: total}
-    return espn.odds(game, lines, MARGIN, now)

@@ -1,6 +1,6 @@
 """The sports. Each is a module here with `sport(settings)`.
 
-Models are imported inside the functions that make them, so that a process loads only what it uses.
+A model that needs numba or scikit-learn is imported in the function that makes it, so that the bot stays light.
 """
 
 from collections.abc import Sequence

@@ -6,6 +6,7 @@ from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value, backing
 from models.afl.blend import blend
+from models.afl.form import Form
 from sources.afl import archives, workbook
 from sources.afl.squiggle import Squiggle
 from sources.afl.wagering import Wagering
@@ -24,7 +25,7 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [Squiggle(settings.contact), workbook.Workbook()],
         feeds=lambda: [Wagering()],
         importers=lambda: [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER],
-        models={"form": _form, "help": _help},
+        models={"form": Form, "help": _help},
         blend=blend,
         price_models=("help",),
         strategies=[
@@ -40,12 +41,6 @@ def sport(settings: Settings) -> Sport:
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
     return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)
-
-
-def _form() -> Model:
-    from models.afl.form import Form
-
-    return Form()
 
 
 def _help() -> Model:

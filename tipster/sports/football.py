@@ -1,19 +1,19 @@
-from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import time
 from functools import partial
-from typing import Any
 
 import betting.forecasts.football
 import betting.forecasts.predictions  # noqa: F401 - these register their kinds of forecast and fact
-from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import LONDON
-from betting.events.events import Event
 from betting.prices.markets import MarketCode
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from betting.tips.strategies.slip import OracleSlip
 from models.football.blend import blend
+from models.football.dixon_coles import DixonColes
+from models.football.form import Form
+from models.football.oracles.model import Oracles
+from models.football.season import league_table
 from sources.feeds.espn.source import Espn
 from sources.feeds.odds_api import history
 from sources.football import fivethirtyeight, understat
@@ -37,7 +37,7 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [FootballData(settings.leagues)],
         feeds=lambda: [Fixtures(settings.leagues), Espn(settings.leagues, settings.contact, settings.espn_host)],
         importers=lambda: [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER],
-        models={"form": _form, "dixon-coles": _dixon_coles, "xg-forest": _xg_forest, "oracle": _oracles},
+        models={"form": Form, "dixon-coles": DixonColes, "xg-forest": _xg_forest, "oracle": Oracles},
         blend=blend,
         strategies=[
             Daily(
@@ -54,35 +54,11 @@ def sport(settings: Settings) -> Sport:
         backing=backed,
         minimum_history=100,
         priced_in_editions=not is_polled,
-        league_table=_league_table,
+        league_table=league_table,
     )
-
-
-def _form() -> Model:
-    from models.football.form import Form
-
-    return Form()
-
-
-def _dixon_coles() -> Model:
-    from models.football.dixon_coles import DixonColes
-
-    return DixonColes()
 
 
 def _xg_forest() -> Model:
     from models.football.xg_forest import XgForest
 
     return XgForest()
-
-
-def _oracles() -> Model:
-    from models.football.oracles.model import Oracles
-
-    return Oracles()
-
-
-def _league_table(form: Any, events: Sequence[Event], now: datetime) -> LeagueTable | None:
-    from models.football.season import league_table
-
-    return league_table(form, events, now)

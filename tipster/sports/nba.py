@@ -8,6 +8,7 @@ from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from models.nba.blend import blend
+from models.nba.form import Form
 from sources.feeds.espn.nba import NbaHistory
 from sources.feeds.espn.source import Espn
 from sources.feeds.odds_api import history
@@ -29,7 +30,7 @@ def sport(settings: Settings) -> Sport:
         sources=lambda: [NbaHistory(*site), sbr.Archive()],
         feeds=lambda: [Espn([NBA], *site, name="espn/scoreboard", further=NbaHistory(*site).summary)],
         importers=lambda: [box.IMPORTER, lines.IMPORTER, history.IMPORTER],
-        models={"form": _form, **{name: partial(_learner, name) for name in LEARNERS}},
+        models={"form": Form, **{name: partial(_learner, name) for name in LEARNERS}},
         blend=blend,
         strategies=[
             Daily(markets=MARKETS, pick_time=NOON),
@@ -39,12 +40,6 @@ def sport(settings: Settings) -> Sport:
         backing=backed,
         minimum_history=100,
     )
-
-
-def _form() -> Model:
-    from models.nba.form import Form
-
-    return Form()
 
 
 def _learner(name: str) -> Model:

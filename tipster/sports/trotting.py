@@ -1,5 +1,7 @@
-from betting.sport import Model, Sport
+from betting.sport import Sport
 from betting.tips.strategies.pools import Systems
+from models.trotting.form import Blend, Form
+from models.trotting.gap import GapNetwork
 from sources.atg.parser import IMPORTER
 from sources.atg.source import Atg
 from tipster.settings import Settings
@@ -11,27 +13,9 @@ def sport(settings: Settings) -> Sport:
         title="Trotting",
         sources=lambda: [Atg(host=settings.atg_host)],
         importers=lambda: [IMPORTER],
-        models={"blend": _blend, "form": _form, "gap-network": _gap_network},
+        models={"blend": Blend, "form": Form, "gap-network": GapNetwork},
         price_models=("blend", "gap-network"),
         strategies=[Systems(default=True)],
         backing=lambda model: Systems(model=model),
         minimum_history=20,
     )
-
-
-def _blend() -> Model:
-    from models.trotting.form import Blend
-
-    return Blend()
-
-
-def _form() -> Model:
-    from models.trotting.form import Form
-
-    return Form()
-
-
-def _gap_network() -> Model:
-    from models.trotting.gap import GapNetwork
-
-    return GapNetwork()

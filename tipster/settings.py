@@ -1,8 +1,9 @@
 """Settings, from the environment or a `.env` file."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -27,18 +28,16 @@ def _split(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
-def _among(known: Sequence[str], in_case: Callable[[str], str] = str.lower) -> AfterValidator:
-    def check(given: tuple[str, ...]) -> tuple[str, ...]:
-        names = tuple(dict.fromkeys(map(in_case, given)))
-        if unknown := [name for name in names if name not in known]:
-            raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
-        return names
-
-    return AfterValidator(check)
+def _among(known: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
+    """Return the given names once each, whatever their letter case, as they are spelt among the known."""
+    spelt = {name.lower(): name for name in known}
+    if unknown := [name for name in given if name.lower() not in spelt]:
+        raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
+    return tuple(dict.fromkeys(spelt[name.lower()] for name in given))
 
 
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
-Leagues = Annotated[Names, _among([each.code for each in of_sport("football")], str.upper)]
+Leagues = Annotated[Names, AfterValidator(lambda given: _among([each.code for each in of_sport("football")], given))]
 Folder = Annotated[Path, AfterValidator(lambda folder: folder.expanduser().absolute())]
 
 
@@ -52,13 +51,13 @@ class Settings(BaseSettings):
     telegram_url: str = "https://api.telegram.org"
     admins: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_split)] = ()
     invite: SecretStr | None = None
-    sports: Annotated[Names, _among(SPORTS)] = SPORTS
-    leagues: Leagues = tuple(each.code for each in of_sport("football") if each.is_default)
+    sports: Annotated[Names, AfterValidator(partial(_among, SPORTS))] = SPORTS
+    leagues: Leagues = Field(default_factory=lambda: tuple(row.code for row in of_sport("football") if row.is_default))
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None
-    odds_api_regions: Annotated[Names, _among(REGIONS)] = ()  # none: each sport's own
+    odds_api_regions: Annotated[Names, AfterValidator(partial(_among, REGIONS))] = ()  # none: each sport's own
     kambi: str = ""  # a bookmaker's code there
-    sources_off: Annotated[Names, _among(SOURCES)] = ()
+    sources_off: Annotated[Names, AfterValidator(partial(_among, SOURCES))] = ()
     espn_host: str = "site.api.espn.com"  # it refuses some data centres, which site.web.api.espn.com does not
     atg_host: str = "www.atg.se"
     contact: str = ""  # an e-mail address, a web address, or both

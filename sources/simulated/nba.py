@@ -1,4 +1,4 @@
-"""An invented basketball league and what the market expects of its games."""
+"""An invented basketball league, and what the market expects of its games."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta

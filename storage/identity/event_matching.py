@@ -151,10 +151,8 @@ class EventMatcher:
 
     def _gap(self, report: EventReport, match: Match) -> tuple[int, timedelta]:
         """Return how far apart they are in days, and in time as far as that is known."""
-        event, days = (
-            self.events.get(match.id),
-            (abs((report.day - day).days) for day in (match.first_day, match.last_day)),
-        )
+        event = self.events.get(match.id)
+        days = (abs((report.day - day).days) for day in (match.first_day, match.last_day))
         return min(days), abs(event.start - report.start) if event and report.start else timedelta(0)
 
     def _has_moved(self, report: EventReport, match: Match) -> bool:

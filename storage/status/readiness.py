@@ -61,10 +61,8 @@ def results_held(session: Session, sport: str, at_most: int) -> int:
 
 def has_coming_events(session: Session, sport: str, now: datetime) -> bool:
     near = col(EventRow.first_day) <= (now + VALUE_HORIZON).date(), col(EventRow.last_day) >= now.date()
-    coming = select(EventRow.id).where(EventRow.sport == sport, ~col(EventRow.ended), *near)
-    coming = coming.where(
-        col(EventRow.competition).not_in([each.code for each in of_sport(sport) if not each.has_models])
-    )
+    is_modelled = col(EventRow.competition).not_in([each.code for each in of_sport(sport) if not each.has_models])
+    coming = select(EventRow.id).where(EventRow.sport == sport, ~col(EventRow.ended), *near, is_modelled)
     return session.exec(coming.where(col(EventRow.merged_into).is_(None)).limit(1)).first() is not None
 
 

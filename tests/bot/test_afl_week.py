@@ -12,6 +12,7 @@ from betting.events.facts import Score
 from betting.prices.quotes import Closing
 from jobs.collecting.collect import collect
 from sources.fetching.http import Client
+from sources.simulated import afl as afl_site
 from storage.events import forecasts
 from storage.status import health
 from storage.tips import journal
@@ -88,7 +89,7 @@ def test_with_no_line_to_be_had_there_is_a_forecast_and_no_bet(week):
 
 def test_another_seasons_games_are_refused(week):
     world, _, instead = week
-    instead["year=2026"] = 200, world.sites[0].answer("https://api.squiggle.com.au/?q=games;year=2025", WEDNESDAY)
+    instead["year=2026"] = 200, afl_site.answer("https://api.squiggle.com.au/?q=games;year=2025", WEDNESDAY)
 
     assert "asked for the season of 2026" in collect(world.job_context, world.job_context.sports[0]).trouble
 

@@ -19,7 +19,7 @@ from tipster.sports import afl, football, nba, trotting
 
 
 def every(settings: Settings) -> dict[str, Sport]:
-    """Return also those that the bot does not run, which can still be imported and backtested."""
+    """Return every sport, since one that the bot does not run can still be imported and backtested."""
     return {
         each.name: _wired(each, settings)
         for each in (module.sport(settings) for module in (football, trotting, nba, afl))

@@ -17,6 +17,7 @@ from jobs.collecting.collect import collect
 from sources.feeds.espn.nba import NbaHistory
 from sources.feeds.espn.source import Espn
 from sources.feeds.espn.timing import next_look
+from sources.simulated import espn as simulated_espn
 from storage.events import facts
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import event, no_aliases, utc
@@ -224,7 +225,6 @@ def test_the_program_is_named_only_in_the_form_that_espn_takes(source):
 
 def test_a_backfill_that_was_cut_off_goes_on_and_reads_no_summary_twice(tmp_path, every_sport):
     sport, asked = every_sport["nba"], []
-    world = Simulation(tmp_path, [sport], utc("2026-04-16T12:00"))
 
     class Failing:
         def __init__(self, site):
@@ -238,7 +238,7 @@ def test_a_backfill_that_was_cut_off_goes_on_and_reads_no_summary_twice(tmp_path
                 asked.append(url)
             return self.site.answer(url, now)
 
-    world.sites[0] = Failing(world.sites[0])
+    world = Simulation(tmp_path, [sport], utc("2026-04-16T12:00"), [Failing(simulated_espn)])
     with pytest.raises(KeyboardInterrupt):
         collect(world.job_context, sport)
     world.sites[0].left = 1000

@@ -1,13 +1,16 @@
 from datetime import time
-from functools import partial
 
 from betting.competitions.rules import MELBOURNE
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Site, Source
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Backing, Daily, Value, backing
 from models.afl.blend import blend
+from models.afl.form import Form
+from sources.afl import archives, workbook
+from sources.afl.squiggle import Squiggle
+from sources.afl.wagering import Wagering
+from sources.feeds.odds_api import history
 from tipster.settings import Settings
 
 MARKETS = (MarketCode.HANDICAP, MarketCode.WINNER)
@@ -19,11 +22,10 @@ def sport(settings: Settings) -> Sport:
     return Sport(
         name="afl",
         title="AFL",
-        sources=partial(_sources, settings),
-        feeds=_feeds,
-        importers=_importers,
-        simulated=_simulated,
-        models={"form": _form, "help": _help},
+        sources=lambda: [Squiggle(settings.contact), workbook.Workbook()],
+        feeds=lambda: [Wagering()],
+        importers=lambda: [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER],
+        models={"form": Form, "help": _help},
         blend=blend,
         price_models=("help",),
         strategies=[
@@ -39,38 +41,6 @@ def sport(settings: Settings) -> Sport:
 def _backing(model: str) -> Backing:
     """HELP knows only who beats the line."""
     return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)
-
-
-def _sources(settings: Settings) -> list[Source]:
-    from sources.afl.squiggle import Squiggle
-    from sources.afl.workbook import Workbook
-
-    return [Squiggle(settings.contact), Workbook()]
-
-
-def _feeds() -> list[Source]:
-    from sources.afl.wagering import Wagering
-
-    return [Wagering()]
-
-
-def _importers() -> list[Importer]:
-    from sources.afl import archives, workbook
-    from sources.feeds.odds_api import history
-
-    return [workbook.IMPORTER, archives.AFLTABLES, archives.FOOTYWIRE, history.IMPORTER]
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated.afl import AflSite
-
-    return [AflSite()]
-
-
-def _form() -> Model:
-    from models.afl.form import Form
-
-    return Form()
 
 
 def _help() -> Model:

@@ -1,21 +1,24 @@
-from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import time
 from functools import partial
-from typing import Any
 
 import betting.forecasts.football
 import betting.forecasts.predictions  # noqa: F401 - these register their kinds of forecast and fact
-from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import LONDON
-from betting.events.events import Event
 from betting.prices.markets import MarketCode
-from betting.sources import Importer, Site, Source
 from betting.sport import Model, Sport
-from betting.tips.strategies import Strategy
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
 from betting.tips.strategies.slip import OracleSlip
 from models.football.blend import blend
+from models.football.dixon_coles import DixonColes
+from models.football.form import Form
+from models.football.oracles.model import Oracles
+from models.football.season import league_table
+from sources.feeds.espn.source import Espn
+from sources.feeds.odds_api import history
+from sources.football import fivethirtyeight, understat
+from sources.football.football_data import parser
+from sources.football.football_data.source import Fixtures, FootballData
 from tipster.settings import Settings
 
 # Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
@@ -27,14 +30,14 @@ def sport(settings: Settings) -> Sport:
     is_polled = (
         settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
     )
+    backed = partial(backing, value_from=VALUE_FROM, pick_time=PICK_TIME)
     return Sport(
         name="football",
         title="Football",
-        sources=partial(_sources, settings),
-        feeds=partial(_feeds, settings),
-        importers=_importers,
-        simulated=_simulated,
-        models={"form": _form, "dixon-coles": _dixon_coles, "xg-forest": _xg_forest, "oracle": _oracles},
+        sources=lambda: [FootballData(settings.leagues)],
+        feeds=lambda: [Fixtures(settings.leagues), Espn(settings.leagues, settings.contact, settings.espn_host)],
+        importers=lambda: [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER],
+        models={"form": Form, "dixon-coles": DixonColes, "xg-forest": _xg_forest, "oracle": Oracles},
         blend=blend,
         strategies=[
             Daily(
@@ -46,71 +49,16 @@ def sport(settings: Settings) -> Sport:
             ),
             Value(markets=VALUE_MARKETS, value_from=VALUE_FROM, pick_time=PICK_TIME),
             OracleSlip(pick_time=PICK_TIME, default=True),
-            *(_backing(model) for model in ("form", "dixon-coles", "xg-forest")),
+            *(backed(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],
-        backing=_backing,
+        backing=backed,
         minimum_history=100,
         priced_in_editions=not is_polled,
-        league_table=_league_table,
+        league_table=league_table,
     )
-
-
-def _backing(model: str) -> Strategy:
-    return backing(model, value_from=VALUE_FROM, pick_time=PICK_TIME)
-
-
-def _sources(settings: Settings) -> list[Source]:
-    from sources.football.football_data.source import FootballData
-
-    return [FootballData(settings.leagues)]
-
-
-def _feeds(settings: Settings) -> list[Source]:
-    from sources.feeds.espn.source import Espn
-    from sources.football.football_data.source import Fixtures
-
-    return [Fixtures(settings.leagues), Espn(settings.leagues, settings.contact, settings.espn_host)]
-
-
-def _importers() -> list[Importer]:
-    from sources.feeds.odds_api import history
-    from sources.football import fivethirtyeight, understat
-    from sources.football.football_data import parser
-
-    return [parser.IMPORTER, understat.IMPORTER, fivethirtyeight.IMPORTER, history.IMPORTER]
-
-
-def _simulated() -> list[Site]:
-    from sources.simulated import espn_soccer, football, kambi, polymarket
-
-    return [football.FootballSite(), espn_soccer.EspnSoccerSite(), polymarket.FootballSite(), kambi.FootballSite()]
-
-
-def _form() -> Model:
-    from models.football.form import Form
-
-    return Form()
-
-
-def _dixon_coles() -> Model:
-    from models.football.dixon_coles import DixonColes
-
-    return DixonColes()
 
 
 def _xg_forest() -> Model:
     from models.football.xg_forest import XgForest
 
     return XgForest()
-
-
-def _oracles() -> Model:
-    from models.football.oracles.model import Oracles
-
-    return Oracles()
-
-
-def _league_table(form: Any, events: Sequence[Event], now: datetime) -> LeagueTable | None:
-    from models.football.season import league_table
-
-    return league_table(form, events, now)

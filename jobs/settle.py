@@ -105,7 +105,7 @@ def _judge(
     events = merging.events_named(session, {event for wager, _ in pending.values() for event in wager.events}, now)
     read, last = source_states.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     overdue = (e for e in events.values() if is_overdue(e, read.get(e.competition), last.get(e.competition)))
-    unplayed, waits = {event.id: Void.NOT_PLAYED for event in overdue}, {}
+    unplayed, waits = {event.id: Void.NO_RESULT for event in overdue}, {}
     for clash in clashes.with_played(session, sport.name, events.values(), now):
         if clash.may_be_one_match:
             waits[clash.unplayed.id] = clash.suggestion

@@ -18,6 +18,7 @@ class Void(StrEnum):
     ABANDONED = "abandoned"
     WITHDRAWN = "withdrawn"  # the result, by its source
     NOT_PLAYED = "not-played"
+    NO_RESULT = "no-result"  # its source has never given one that a bet can be settled on
     CANCELLED = "cancelled"
     UNDELIVERED = "undelivered"  # the chat was not told of it while it could be had
 

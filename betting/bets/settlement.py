@@ -90,7 +90,10 @@ def _why_void_unplayed(leg: Leg, event: Event) -> Void | None:
 
 
 def is_overdue(event: Event, read_at: datetime | None, last_result: date | None) -> bool:
-    """It still has no result 14 days on, although later matches have theirs. A source that is down voids nothing."""
-    if event.ended or read_at is None or last_result is None:
+    """Say whether it still has no result 14 days on, although later matches have theirs or it is a cup's.
+
+    A source that is down voids nothing. A cup may have no later match, but its source is asked about the very day.
+    """
+    if event.ended or read_at is None or read_at < event.start + OVERDUE:
         return False
-    return read_at >= event.start + OVERDUE and last_result > event.day
+    return not competition_of(event.competition).has_models or (last_result or date.min) > event.day

@@ -16,6 +16,7 @@ VOID = {
     Void.AWARDED: N_("awarded"),
     Void.WITHDRAWN: N_("result withdrawn"),
     Void.NOT_PLAYED: N_("not played"),
+    Void.NO_RESULT: N_("no result came"),
     Void.CANCELLED: N_("cancelled"),
     Void.UNDELIVERED: N_("not delivered in time"),
 }

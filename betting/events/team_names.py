@@ -10,8 +10,8 @@ CLUB_WORDS = frozenset(("fc", "afc", "cf", "sc", "ac", "fk", "sk", "if", "bk", "
 SPELT_OUT = {"utd": "united", "st": "saint"}
 # A women's, youth or reserve team has the name of its club and one of these.
 OTHER_SIDES = re.compile(
-    r"\b(?:u-?\d\d|under[ -]?\d\d|sub-?\d\d|women'?s?|ladies|wfc|fem\w*|frauen|dam(?:er)?|youth|academy|jong|"
-    r"juniors?|primavera|reserves?|castilla|ii|iii)\b|\((?:w|d|f|r)\)|\s[bw2]$"
+    r"\b(?:(?:u|under|sub)[ -]?\d\ds?|women'?s?|ladies|girls|wfc|fem\w*|frauen|dam(?:e[nrs]?)?|vrouwen|kvinn\w*|"
+    r"youth|academy|jong|juniors?|primavera|res(?:erves?)?|castilla|ii|iii)\b|\((?:w|d|f|r)\)|\s[bw2]$"
 )
 PLACEHOLDER = re.compile(r"\b(?:tb[acd]|winners?|losers?|runners?[ -]up|(?:2nd|3rd|third) place)\b|^\d[a-l]$", re.I)
 SAME_STEM = 5  # letters, as in Wolves and Wolverhampton

@@ -29,7 +29,8 @@ def match(context: CommandContext, words: str) -> Reply:
         return Reply([[_("Which do you mean? Tap one, or type more of the name.")]], rows(keys, 1), expects="/match")
     sports = [sport for sport in context.bot.sports if sport.name in {sport_of(team[0]) for team in fitting}]
     who = ", ".join(sorted(team for _sport, team in fitting)[:MOST_CHOICES])
-    why = delay_lines(readiness.delays(context, sports)) or map(rhythm_line, sports)
+    editions = [rhythm_line(sport) for sport in sports if sport.priced_in_editions]
+    why = delay_lines(readiness.delays(context, sports)) or editions or [_("Matches are listed about a week ahead.")]
     return say(_("No coming match is listed for {teams}.", teams=who), *why)
 
 

@@ -26,7 +26,7 @@ from storage.ingest.recorder import Recorded, Recorder
 from storage.money import wagers
 from storage.status import source_states
 
-MOST_REMEMBERED = 500  # answers
+Places = Sequence[tuple[int, bool] | None]  # each listing's event, and whether it has the sides the other way round
 
 
 class SportIngest:
@@ -36,8 +36,7 @@ class SportIngest:
         self._database, self._clock, self._sport = context.database, context.clock, sport
         self._cache, self._loads = context.event_cache(sport), 0
         self._recorder = Recorder(self._database, sport.name, sport.aliases, live=True)
-        # By an answer's outline: where each of its listings was placed, and whether that was the other way round.
-        self._placements: dict[Hashable, list[tuple[int, bool] | None]] = {}
+        self._last: dict[Hashable, tuple[Hashable, Places]] = {}  # by page: its last answer's outline, and its places
         self._books: dict[tuple[str, int], Sequence[MarketOdds] | None] = {}  # last stored, by origin and event
         self._unnamed: dict[Hashable, EventReport] = {}  # kept so that an alias needs no second, paid request
 
@@ -54,20 +53,17 @@ class SportIngest:
 
     def store(self, batch: ParsedBatch) -> Recorded:
         with self._cache.lock:
-            now, listings = self._clock(), batch.listings
-            outline = listings and _outline(listings, batch, now)
-            done = (
-                self._store_prices(listings, self._placements[outline], now)
-                if listings and outline in self._placements
-                else None
-            )
+            now, listings, done = self._clock(), batch.listings, None
+            page, outline = (listings and listings.origin, repr(batch.covers)), _outline(batch, now)
+            if listings and page in self._last and self._last[page][0] == outline:
+                done = self._store_prices(listings, self._last[page][1], now)
             if done is None:
+                self._last.pop(page, None)
                 done = self._recorder.record(batch, now)
-                self._unnamed |= {
-                    (each.origin, each.home, each.away, each.day, each.has(Role.RESULT)): each for each in done.unnamed
-                }
-                if listings:
-                    self._remember(listings, outline, done)
+                self._remember(done)
+                if listings and done.only_quotes and done.is_repeatable and not done.is_in_doubt:
+                    places = {id(report.listing): (event, report.is_turned) for report, event in done.placed}
+                    self._last[page] = outline, [places.get(id(listing)) for listing in listings.matches]
             if done.only_quotes:
                 self._cache.follow(done.writes, done.quotes, now)
             return done
@@ -78,7 +74,7 @@ class SportIngest:
             self._cache.refresh(session, self._clock())
         if self._loads == self._cache.loads:
             return False
-        self._loads, self._placements, self._books = self._cache.loads, {}, {}
+        self._loads, self._last, self._books = self._cache.loads, {}, {}
         self._recorder = Recorder(self._database, self._sport.name, self._sport.aliases, live=True)
         return True
 
@@ -93,21 +89,14 @@ class SportIngest:
             )
         return bool(ready)
 
-    def _remember(self, listings: Listings, outline: Hashable, done: Recorded) -> None:
-        places = {id(report.listing): (event, report.is_turned) for report, event in done.placed}
-        self._books |= {
-            (each.origin, event): each.listing.books
-            for each, event in done.placed
-            if each.listing and each.has(Role.PRICE)
-        }
-        if len(self._placements) >= MOST_REMEMBERED:
-            self._placements.clear()
-        if done.only_quotes and done.is_repeatable and not done.is_in_doubt:
-            self._placements[outline] = [places.get(id(listing)) for listing in listings.matches]
+    def _remember(self, done: Recorded) -> None:
+        for each in done.unnamed:
+            self._unnamed[each.origin, each.home, each.away, each.day, each.has(Role.RESULT)] = each
+        for each, event in done.placed:
+            if each.listing and each.has(Role.PRICE):
+                self._books[each.origin, event] = each.listing.books
 
-    def _store_prices(
-        self, listings: Listings, places: Sequence[tuple[int, bool] | None], now: datetime
-    ) -> Recorded | None:
+    def _store_prices(self, listings: Listings, places: Places, now: datetime) -> Recorded | None:
         """Return None if something has been written since the listings were placed, as they have to be placed anew."""
         origin, seen_at = listings.origin, listings.seen_at
         with self._database.write(durable=False) as session:
@@ -133,16 +122,13 @@ class SportIngest:
         return replace(done, quotes=done.quotes + same)
 
 
-def _outline(listings: Listings, batch: ParsedBatch, now: datetime) -> Hashable:
+def _outline(batch: ParsedBatch, now: datetime) -> Hashable:
     """Return all that an answer says but its prices, with all that the passing of time changes in its placing."""
     horizon = now + LISTED_WITHIN
-    matches = tuple(
-        [
-            (structs.replace(each, books=None), bool(each.books), each.start > (now if each.score else horizon))
-            for each in listings.matches
-        ]
-    )
-    return listings.origin, repr(batch.covers), tuple(batch.set_aside), matches
+    return tuple(batch.set_aside), *[
+        (structs.replace(each, books=None), bool(each.books), each.start > (now if each.score else horizon))
+        for each in (batch.listings.matches if batch.listings else ())
+    ]
 
 
 def _standing(event: Event, origin: str, at: datetime) -> FeedQuotes | None:

@@ -11,7 +11,7 @@ from sqlmodel import Session
 
 from betting.competitions.competition import competition_of
 from betting.events.events import END_OF_TIME, Event, EventHistory, FactVersion
-from betting.events.facts import Role
+from betting.events.facts import Role, Schedule
 from betting.events.listings import LISTED_WITHIN, Listing, Status
 from betting.events.reports import EventReport, SourceRank, source_of
 from storage.db.driver import JSON_LIST, execute, execute_many
@@ -76,7 +76,7 @@ class EventMatcher:
         (self._last_id,) = execute(session, "SELECT coalesce(max(id), 0) FROM event").fetchone()
         first, last = min(report.day for report in reports), max(report.day for report in reports)
         days = (day.isoformat() for day in (first - timedelta(366), last + LONGEST_MOVE, first - LONGEST_MOVE))
-        homes = json.dumps(list({home for report in reports for home, _ in _pairs(report)}))
+        homes = json.dumps(list({home for report in reports for home in (report.home, report.away)}))
         keys = json.dumps([report.key for report in reports if report.key])
         self._stored = {row[0]: row for row in execute(session, NEAR, sport, *days, homes, sport, keys)}
         self._by_pair: dict[tuple[str, str], list[Match]] = defaultdict(list)
@@ -115,7 +115,8 @@ class EventMatcher:
 
     def _find(self, report: EventReport) -> Match | None:
         source, pair = _key_source(report), list(self._of_pair(report))
-        for match in pair if report.key else ():
+        turned = self._by_pair[report.away, report.home] if report.listing else []  # as at a neutral ground
+        for match in pair + turned if report.key else ():
             if match.keys.get(source) == report.key and (
                 not match.ended or self._is_near(report, match) or not report.listing
             ):
@@ -178,7 +179,9 @@ class EventMatcher:
     def _doubt(self, report: EventReport) -> tuple[bool, bool, int]:
         """Order the listings so that, of two for one match, the one that is to stand comes first."""
         assert report.listing
-        agrees = any(self._gap(report, match) <= (0, SAME_START) for match in self._of_pair(report))
+        said = [each for match in self._of_pair(report) for each in self.events[match.id].versions(Schedule)]
+        others = [each for each in said if each.origin != report.origin]  # its own earlier word may be the stale one
+        agrees = any(abs(each.fact.start - report.listing.start) <= SAME_START for each in others or said)
         return report.listing.status is Status.CALLED_OFF, not agrees, -len(report.listing.books or ())
 
     def _is_twin(self, report: EventReport) -> bool:

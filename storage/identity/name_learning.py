@@ -19,6 +19,7 @@ from betting.events.team_names import are_same_kind, is_placeholder, resembles
 from storage.db.tables import AliasRow, EventRow
 from storage.events import facts
 from storage.identity import merging
+from storage.identity.clashes import proof_of_two
 from storage.identity.names import Names, note_unknown, plays, within
 
 DAY = timedelta(days=1)
@@ -59,6 +60,8 @@ def learn(session: Session, names: Names, taught: Collection[Lesson], now: datet
             continue
         if known_as is None:
             session.merge(AliasRow(namespace=names.namespace, source=source, name=name, team=team, learnt_at=now))
+        elif proof_of_two(session, names.namespace, (known_as, team)):
+            continue
         else:
             old, new = (known_as, team) if known_as in names.cup_only else (team, known_as)
             merging.merge_teams(session, names.namespace, old, new, now)
@@ -117,7 +120,7 @@ def _fit(session: Session, names: Names, report: EventReport, match: Event) -> l
         is_unknown = known_as is None or (known_as in names.cup_only and competition.has_models)
         if is_placeholder(name) or not are_same_kind(name, team):
             return []
-        if not is_unknown and not (is_alike and _has_no_match_of_its_own(session, names, team)):
+        if not is_unknown and not (is_alike and competition.has_models and _has_one_match(session, names, team)):
             return []
         found.append(Lesson(report.origin, name, team, match.id, is_alike, known_as))
     if report.rank is not SourceRank.SECONDARY:  # where in doubt, a new name from the source of record is a new team
@@ -128,8 +131,8 @@ def _fit(session: Session, names: Names, report: EventReport, match: Event) -> l
     return [replace(lesson, is_alike=False) for lesson in found] if can_wait else []
 
 
-def _has_no_match_of_its_own(session: Session, names: Names, team: str) -> bool:
-    """Say whether a stored team may be just a spelling: it has no league, or no other match than the one in hand."""
-    if team in names.cup_only or team in names.vetted:
-        return team in names.cup_only
-    return session.exec(select(func.count()).where(plays((names.namespace, team)))).one() == 1
+def _has_one_match(session: Session, names: Names, team: str) -> bool:
+    """Say whether a stored team has no other match than the one in hand, and so may be another's name."""
+    return (
+        team not in names.vetted and session.exec(select(func.count()).where(plays((names.namespace, team)))).one() == 1
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, timedelta
+from typing import cast
 
 from sqlmodel import Session, col, select
 
@@ -44,9 +45,17 @@ class LostResults:
         self._present = {row[0] for row in rows} - {each.id for each in self._lost}
 
     def are_in_doubt(self, session: Session) -> bool:
-        """Say whether this is the first answer to lack some of them. It may be a stale copy, and is then of no use."""
-        lost = {event.id for event in self._lost if self._is_in_its_days(event)} if self._whole else set()
-        return self._whole and missed_twice(session, self._name, lost, self._present, self._now) != lost
+        """Say whether this is the first answer to lack a result or to undo a correction, as a stale copy would."""
+        if not self._whole:
+            return False
+        lost = {event.id for event in self._lost if self._is_in_its_days(event)}
+        listed = {(each.home, each.away, fact) for each in self._results for fact, _ in each.facts}
+        for match in facts.with_facts(session, self._present, [Score]).values():
+            said = [cast(Score, each.fact) for each in match.facts if each.origin == self._origin]
+            is_listed = [(match.home, match.away, score) in listed for score in said]
+            if any(is_listed) and not is_listed[-1] and not said[-1].withdrawn:
+                lost.add(match.id)
+        return missed_twice(session, self._name, lost, self._present - lost, self._now) != lost
 
     def settle(self, session: Session, placed: Placed, new: Collection[int]) -> Iterator[tuple[EventReport, int]]:
         """Merge each misdated match into its right one, and yield the reports that withdraw the others' results.

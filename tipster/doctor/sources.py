@@ -55,8 +55,10 @@ def _unconfirmed(source: Any, sport: Sport, client: Client, now: datetime) -> It
             trial = try_source(replace(source, competitions=[code]), client, [], [code], now)
             if trial.reading.reports:
                 said["lists matches for"].append(code)
+            elif trial.fault:
+                said["does not know" if trial.fault in trial.missing else "could not be asked about"].append(code)
             else:
-                said["does not know" if trial.fault else "lists nothing just now for"].append(code)
+                said["lists nothing just now for"].append(code)
             answers |= trial.answers
     if said:
         text = "; ".join(f"it {words} {', '.join(codes)}" for words, codes in said.items())

@@ -57,7 +57,9 @@ class Espn:
         awaited = {
             day for day, its in events.items() if any(awaits_result(e, context.staked, context.now) for e in its)
         }
-        for day in live | awaited:
+        # A tie that was moved while nobody looked is on a day nearby, and no other source has its result.
+        overdue = [day for day in awaited if is_final and day < espn_day(context.now)]
+        for day in live | awaited | {day + timedelta(days) for day in overdue for days in (-2, -1, 1, 2)}:
             results_of = (competition.code,) if is_final and day in awaited else ()
             again = next_look(competition, day, events[day], context.staked)
             yield day, replace(request(day, again), results_of=results_of)

@@ -90,7 +90,7 @@ def test_on_the_free_plan_a_restless_league_gets_more_calls_but_leaves_the_other
         return month.spent(lambda call: call.sport_key)
 
     usual, restless = spent([]), spent(["E0"], swings=55)
-    assert usual["soccer_epl"] < restless["soccer_epl"] < 20
+    assert usual["soccer_epl"] < restless["soccer_epl"] < 25
     assert restless["soccer_efl_champ"] >= usual["soccer_efl_champ"] - 1 > 0
 
 

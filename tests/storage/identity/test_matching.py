@@ -170,3 +170,42 @@ def test_a_score_that_is_told_by_the_clock_does_not_count_where_a_later_start_hi
     store.answer(final(start + late * MINUTE, code="E1", is_timed=False))
 
     assert [event.score for event in store.events] == [score]
+
+
+@pytest.mark.parametrize("origin", ["polymarket", "espn-soccer"])
+def test_two_nations_with_matches_of_their_own_are_not_merged_by_one_answer(database, origin):
+    store = Store(database)
+    store.answer(listing("Spain", "Austria", code="WC", key="1"), origin="espn-soccer")
+    store.answer(listing("Austria", "Peru", KICK_OFF + 4 * DAY, code="WC", key="3"), origin="espn-soccer")
+    store.answer(listing("Australia", "Ghana", KICK_OFF + 4 * DAY, code="WC", key="2"), origin="espn-soccer")
+    store.answer(listing("Spain", "Australia", code="WC", key="9"), origin=origin)
+    assert {"Austria", "Australia"} <= set(store.teams("nations")), [(e.home, e.away) for e in store.events]
+
+
+def test_a_league_club_is_not_merged_with_a_cup_club_that_has_its_own_match(database):
+    store = Store(database)
+    store.announce("Oxford", "Dunmere", KICK_OFF, "E1")
+    store.announce("Calder", "Oxford", KICK_OFF + 7 * DAY, "E1")
+    store.answer(listing("Oxford City", "Far Away", KICK_OFF + 2 * DAY, "FAC", "1"), origin="espn-soccer")
+    store.answer(listing("Dunmere", "Oxford City", KICK_OFF + 5 * DAY, "FAC", "2"), origin="espn-soccer")
+    store.answer(listing("Dunmere", "Oxford", KICK_OFF + 5 * DAY, "FAC", "x"), origin="kambi")
+    assert "Oxford City" in store.teams("football"), [(e.home, e.away) for e in store.events]
+
+
+@pytest.mark.parametrize("side", ["U21s", "U19s", "Res", "Damen", "Vrouwen", "Girls"])
+def test_a_clubs_other_sides_are_set_aside_however_they_are_marked(database, side):
+    store = Store(database)
+    store.announce()
+    store.now = KICK_OFF + 2 * HOUR
+    store.answer(final(away=f"Dunmere {side}", home="Ashwick FC"))
+    assert [event.score for event in store.events] == [None]
+
+
+def test_of_two_listings_the_one_that_agrees_with_another_source_stands_though_the_stale_one_came_first(database):
+    store = Store(database)
+    store.announce(start=KICK_OFF + DAY)
+    stale, right = listing(key="old"), listing(start=KICK_OFF + DAY, key="new")
+    for listings in ([stale], [stale, right]):
+        store.now += HOUR
+        store.answer(*listings, origin="the-odds-api")
+    assert [event.start for event in store.events] == [KICK_OFF + DAY]

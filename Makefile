@@ -45,7 +45,7 @@ translations: $(NEEDS)
 	$(RUN) python -m tests.translations $(CODE)
 
 migration: $(NEEDS)
-	$(RUN) python -c 'import sys, storage.db.schema; storage.db.schema.draft(sys.argv[1])' "$(TITLE)"
+	$(RUN) python -m tests.releases.draft "$(TITLE)"
 	$(RUN) ruff format storage/migrations
 
 .uv/bin/uv:

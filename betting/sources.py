@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import UTC, datetime, timedelta
+from functools import cached_property, partial
 from typing import Protocol
 
 from betting.events.events import VALUE_HORIZON, Event
@@ -37,7 +37,7 @@ class Response:
     body: bytes
     headers: Mapping[str, str] = field(default_factory=dict)  # with lower-case names
     status: int = 200
-    at: datetime | None = None  # when it came, if it has just been fetched
+    at: datetime = field(default_factory=partial(datetime.now, UTC))  # when it came; a parser gets the bot's own time
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from betting.bets.wagers import Bet
 from betting.events.events import END_OF_TIME, Event, EventHistory
-from betting.forecasts.board import Board, board_of
+from betting.forecasts.board import Board
 from betting.forecasts.forecasts import Forecast
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
@@ -68,7 +68,7 @@ def walk(
             result.history += learnt
         board = walker.reprice(agenda[now], now)
         for number in (number for number in walker.coming if number not in calls):
-            if forecast := board.forecasts[model].get(number):
+            if forecast := board.forecast(model, number):
                 calls[number] = Call(walker.coming[number], forecast, final[number])
 
     result.bets = [with_real_clv(bet, final, at_closing) for bet in walker.finish()]
@@ -124,7 +124,7 @@ class _Walker:
         return self._replay.finish(END_OF_TIME) if self._replay else []
 
     def _board(self, events: Mapping[int, Event], now: datetime) -> Board:
-        return board_of(now, events, self._models.forecasts, self._sport.blend)
+        return Board(now, events, self._models.forecasts, self._sport.blend)
 
     def _still_coming(self, numbers: Iterable[int], now: datetime) -> dict[int, Event]:
         known = (self._as_of(number, now) for number in dict.fromkeys(numbers))

@@ -43,7 +43,7 @@ class Match:
 
     @property
     def forecast(self) -> MatchForecast | None:
-        forecast = self.board.forecasts[BLEND].get(self.event.id)
+        forecast = self.board.forecast(BLEND, self.event.id)
         return forecast if isinstance(forecast, MatchForecast) else None
 
     @property

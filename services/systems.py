@@ -63,7 +63,7 @@ class SystemEditor:
         if event not in rounds.events:
             raise OutOfDate
         self._caller, self.event = caller, rounds.events[event]
-        pool, card = pool_of(self.event, rounds.forecasts[USUAL.model].get(event)), self.event.get(Card)
+        pool, card = pool_of(self.event, rounds.forecast(USUAL.model, event)), self.event.get(Card)
         if pool is None or card is None:
             game = self.event.competition
             raise UserError("The {game} card is in, but it has no forecast yet. Try again in a few minutes.", game=game)

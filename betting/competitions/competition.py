@@ -47,6 +47,9 @@ class Competition(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
         """Return the instant at which a day's results count as known, where their source gives none."""
         return instant_at(day + timedelta(1), self.rules.results_known, self.zone)
 
+    def can_go_to_extra_time(self, start: datetime) -> bool:
+        return self.rules.extra_time and start.month in self.play_off_months
+
     def priority_of(self, source: str) -> int:
         """Return the weight of a source's word on a fixture. The last of `fixtures`, and any other source, has 0."""
         return self.fixtures[::-1].index(source) if source in self.fixtures else 0

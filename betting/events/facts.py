@@ -77,3 +77,14 @@ class ExpectedGoals(Fact, frozen=True):
 
     home: float
     away: float
+
+
+class Prediction(Fact, frozen=True):
+    """Another forecaster's published chances, for studies to measure ours against. No model reads them."""
+
+    kind = "prediction"
+    role = Role.PRE_MATCH
+
+    home: float
+    draw: float
+    away: float

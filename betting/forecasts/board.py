@@ -1,9 +1,9 @@
 """The board: what a strategy decides from."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from betting.competitions.competition import competition_of
@@ -31,9 +31,10 @@ class Board:
 
     now: datetime
     events: Mapping[int, Event]
-    forecasts: Mapping[str, Mapping[int, Forecast]]  # by model, then by event
-    # By model: the events that it has yet to see as they now stand. Its last forecast is too old for a new tip.
-    awaited: Mapping[str, Set[int]] = field(default_factory=dict)
+    forecasts: Mapping[str, Mapping[int, Forecast]]  # as they are stored: by model, then by event
+    blend: Blend | None = None  # with this, that model's forecasts follow from the quotes, and from `form`'s
+    # It says whether a model has yet to see an event as that now stands. Its last forecast is too old for a new tip.
+    is_unseen: Callable[[str, Event], bool] = lambda model, event: False
     is_form_serving: bool = True  # otherwise it is untrained or broken, and no value tip waits for it
     _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
@@ -54,47 +55,16 @@ class Board:
 
         return self.remember(instant, later)
 
+    def forecast(self, model: str, event: int, with_lines: bool = True) -> Forecast | None:
+        """Return what a model says. `blend` is worked out only now, so events that have not changed cost nothing."""
+        if model != BLEND or self.blend is None:
+            return self.forecasts.get(model, {}).get(event)
+        work = partial(self.blend, self.forecast(FORM, event), self.events[event], with_lines)
+        return self.remember((BLEND, event, with_lines), work)
+
     def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
-        made = self.forecasts[model]
-        forecast = made.blended(event, pick.line is not None) if isinstance(made, _Blended) else made.get(event)
+        forecast = self.forecast(model, event, with_lines=pick.line is not None)
         return forecast.prospect(pick) if isinstance(forecast, MatchForecast) else None
 
-
-def board_of(
-    now: datetime,
-    events: Mapping[int, Event],
-    forecasts: Mapping[str, Mapping[int, Forecast]],
-    blend: Blend | None,
-    awaited: Mapping[str, Set[int]] | None = None,
-    is_form_serving: bool = True,
-) -> Board:
-    """With a `blend`, that model needs no forecasts of its own: they follow from the quotes, and from `form`'s."""
-    every: dict[str, Mapping[int, Forecast]] = defaultdict(dict, forecasts)
-    awaited = dict(awaited or {})
-    if blend:
-        every[BLEND], awaited[BLEND] = _Blended(events, every[FORM], blend), awaited.get(FORM, set())
-    return Board(now, events, every, awaited, is_form_serving)
-
-
-class _Blended(Mapping[int, Forecast]):
-    """Each forecast is made when it is first asked for, so events that have not changed cost nothing."""
-
-    def __init__(self, events: Mapping[int, Event], form: Mapping[int, Forecast], blend: Blend) -> None:
-        self._events, self._form, self._blend = events, form, blend
-        self._made: dict[tuple[int, bool], MatchForecast | None] = {}
-
-    def blended(self, event: int, with_lines: bool) -> MatchForecast | None:
-        if (event, with_lines) not in self._made:
-            self._made[event, with_lines] = self._blend(self._form.get(event), self._events[event], with_lines)
-        return self._made[event, with_lines]
-
-    def __getitem__(self, event: int) -> Forecast:
-        if (forecast := self.blended(event, with_lines=True)) is None:
-            raise KeyError(event)
-        return forecast
-
-    def __iter__(self) -> Iterator[int]:
-        return (event for event in self._events if event in self._form or self.blended(event, with_lines=False))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+    def awaits(self, model: str, event: int) -> bool:
+        return self.is_unseen(FORM if model == BLEND and self.blend else model, self.events[event])

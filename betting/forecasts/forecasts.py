@@ -78,3 +78,12 @@ class MatchForecast(Forecast, frozen=True):
             win += chance * won
             push += chance * pushed
         return WinPushChance(win, push)
+
+
+class GoalsForecast(MatchForecast, frozen=True):
+    """What football's `form` says, so that it can be joined with new quotes without the model."""
+
+    kind = "goals"
+
+    rates: tuple[float, ...] = ()  # expected goals, the home side's first
+    informed: bool = False  # the model has followed the league for long enough to tell its teams apart

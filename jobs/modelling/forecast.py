@@ -44,8 +44,9 @@ def _forecast(context: JobContext, sport: Sport, model: str, board: Board) -> bo
     """Return whether the model serves. It is not loaded if its stored forecasts are current, as that can be slow."""
     store, name = ModelStore(context.home, sport.name), f"{sport.name}/{model}"
     stamp = store.stamp(model)
+    is_current = not any(board.awaits(model, event) for event in board.events)
     with context.database.read() as session:
-        if forecasts.SERVING.get(session, name) == stamp and not board.awaited[model]:
+        if is_current and forecasts.SERVING.get(session, name) == stamp:
             return True
     trained = store.load(model)
     if trained is None or stamp is None:  # its last forecasts serve until it has been trained again

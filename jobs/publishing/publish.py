@@ -137,8 +137,8 @@ class Publisher:
         decided = decided & board.events.keys()
         self._timers.restart(board, decided, self._sport.strategies)
         self._timers.bring_forward(decided & self._tipped(), board.now + RESTAMP)
-        awaited = board.awaited.get(FORM, ()) if board.is_form_serving else ()
-        self._timers.bring_forward([event for event in decided if event in awaited], board.now + RETRY)
+        awaited = [event for event in decided if board.is_form_serving and board.awaits(FORM, event)]
+        self._timers.bring_forward(awaited, board.now + RETRY)
         starts = (tip.availability.start for tips in self._open.values() for tip in tips.values())
         return min([self._timers.next_at, *(start for start in starts if start > board.now)])
 

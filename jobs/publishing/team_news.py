@@ -24,7 +24,8 @@ def post_team_news(context: JobContext, sport: Sport) -> None:
         if not matches:
             return
         events = facts.by_id(session, matches, now).values()
-        forecast = set(forecasts.board(session, sport, now, AHEAD).forecasts[BLEND])
+        board = forecasts.board(session, sport, now, AHEAD)
+        forecast = {event for event in board.events if board.forecast(BLEND, event, with_lines=False)}
         due = [
             (event, TeamNews(sport.name, event.id, subject))
             for event in events

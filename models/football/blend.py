@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from betting.events.events import Event
 from betting.forecasts.board import market_forecast
-from betting.forecasts.football import GoalsForecast
-from betting.forecasts.forecasts import Forecast, MatchForecast
+from betting.forecasts.forecasts import Forecast, GoalsForecast, MatchForecast
 from betting.prices.market_view import FAULT, Books, consensus, fair_probabilities, main_line, trust
 from betting.prices.markets import MarketCode, Pick, market_of
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, rough_rates, score_matrices

@@ -16,8 +16,7 @@ from msgspec.structs import asdict
 
 from betting.competitions.competition import pyramid
 from betting.events.events import Event
-from betting.forecasts.football import GoalsForecast
-from betting.forecasts.forecasts import Forecast
+from betting.forecasts.forecasts import Forecast, GoalsForecast
 from models.football.evidence import Conversion, market_rates, played
 from models.football.ratings import Quality, Ratings
 from models.football.scores import Floats, forecast_of, score_matrices

@@ -9,9 +9,8 @@ import numpy as np
 
 from betting.errors import UserError
 from betting.events.events import Event, EventHistory
-from betting.events.facts import ExpectedGoals
+from betting.events.facts import ExpectedGoals, Prediction
 from betting.forecasts.forecasts import Forecast, MatchForecast
-from betting.forecasts.predictions import Prediction
 from betting.prices.market_view import consensus
 from betting.prices.markets import MarketCode
 from betting.records.calibration import Band, calibration

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, time
 
 from betting.competitions.rules import LONDON, instant_at
-from betting.events.facts import Fact
+from betting.events.facts import Fact, Prediction
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
-from betting.forecasts.predictions import Prediction
 from betting.sources import Importer
 from sources.football.football_data.leagues import morning_after
 from sources.football.xg import expected_goals

@@ -51,20 +51,12 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
     with create_engine("sqlite://", creator=lambda: backups.connect(path), poolclass=NullPool).begin() as connection:
         connection.exec_driver_sql("PRAGMA legacy_alter_table=ON")  # or a trigger that names that table would object
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-        _upgrade(connection, scripts)
+        upgrade(connection, scripts)
     if found and backup:
         opt_outs.gather(path)
 
 
-def draft(title: str) -> None:
-    """Write the next migration, from what `tables` has that the earlier ones lack."""
-    from alembic import command
-
-    with create_engine("sqlite://").begin() as scratch:
-        command.revision(_upgrade(scratch, MIGRATIONS), title, autogenerate=True, rev_id=f"{len(revisions()) + 1:04}")
-
-
-def _upgrade(connection: Connection, scripts: Path) -> "Config":
+def upgrade(connection: Connection, scripts: Path) -> "Config":
     from alembic import command, config  # slow to import, and seldom needed
 
     settings = config.Config(attributes={"connection": connection})

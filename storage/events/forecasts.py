@@ -2,10 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import cast
 
 import msgspec
 from sqlalchemy import delete, insert
@@ -13,7 +12,7 @@ from sqlmodel import Session, col
 
 from betting.competitions.competition import competition_of
 from betting.events.events import FORECAST_HORIZON, Event
-from betting.forecasts.board import Board, board_of
+from betting.forecasts.board import Board
 from betting.forecasts.forecasts import KINDS, Forecast
 from betting.sport import Sport
 from storage.db.driver import JSON_LIST, execute, instant_of
@@ -32,8 +31,11 @@ class StoredForecasts:
     bases: Mapping[str, Mapping[int, datetime | None]]  # the event's last change that the model knew of
 
     def board(self, sport: Sport, events: Mapping[int, Event], now: datetime, is_form_serving: bool = True) -> Board:
-        awaited = {model: _Awaited(sport, model, events, self.bases[model]) for model in sport.live_models}
-        return board_of(now, events, self.made, sport.blend, awaited, is_form_serving)
+        def is_unseen(model: str, event: Event) -> bool:
+            is_due = model in sport.live_models and competition_of(event.competition).has_models
+            return is_due and self.bases[model].get(event.id) != _basis(sport, model, event)
+
+        return Board(now, events, self.made, sport.blend, is_unseen, is_form_serving)
 
 
 def read(session: Session, events: Collection[int]) -> StoredForecasts:
@@ -73,28 +75,6 @@ def save(
 def drop(session: Session, sport: Sport, model: str, events: Collection[int], now: datetime) -> None:
     session.exec(delete(ForecastRow).where(col(ForecastRow.model) == model, col(ForecastRow.event_id).in_(events)))
     changed_events.mark(session, sport.name, [(event, now) for event in events])
-
-
-@dataclass(frozen=True, eq=False)
-class _Awaited(Set[int]):
-    """These events have changed since a model last saw them. Each is looked at only when it is asked about."""
-
-    sport: Sport
-    model: str
-    events: Mapping[int, Event]
-    bases: Mapping[int, datetime | None]
-
-    def __contains__(self, number: object) -> bool:
-        event = self.events.get(cast(int, number))
-        if event is None or not competition_of(event.competition).has_models:
-            return False
-        return self.bases.get(event.id) != _basis(self.sport, self.model, event)
-
-    def __iter__(self) -> Iterator[int]:
-        return (number for number in self.events if number in self)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
 
 
 def _basis(sport: Sport, model: str, event: Event) -> datetime:

@@ -10,7 +10,6 @@ from betting.events.listings import Listing, Status
 from betting.events.reports import EventReport, SourceRank
 from betting.prices.quotes import Prices
 
-LATE_START = timedelta(minutes=10)
 SAME_MATCH = timedelta(hours=3)  # a start this near is the stored one, though it falls on another day
 
 
@@ -30,8 +29,6 @@ def believed(report: EventReport, event: Event, now: datetime) -> EventReport:
             version.origin == report.origin and version.fact.abandoned for version in event.versions(Score)
         )
         return report if was_abandoned else replace(report, facts=[])
-    if _may_count_extra_time(report.listing, event):
-        return replace(report, facts=[])
     moves_it = report.schedule and report.day != event.day and report.precedence >= event.versions(Schedule)[-1].rank
     if takes_prices(report.listing, event, now) or (moves_it and now < report.listing.start):
         return report
@@ -46,10 +43,3 @@ def takes_prices(listing: Listing, event: Event, now: datetime) -> bool:
         abs(listing.start - event.start) <= SAME_MATCH
         or competition_of(event.competition).day_of(listing.start) == event.day
     )
-
-
-def _may_count_extra_time(listing: Listing, event: Event) -> bool:
-    """A feed that tells a 90-minute score only by the clock is misled by a start that is later than ours."""
-    competition = competition_of(event.competition)
-    is_possible = competition.rules.extra_time and event.start.month in competition.play_off_months
-    return is_possible and bool(listing.score) and not listing.is_timed and listing.start - event.start > LATE_START

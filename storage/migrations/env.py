@@ -1,4 +1,4 @@
-"""Alembic's entry point, on the connection that `storage.schema` hands it."""
+"""Alembic's entry point, on the connection that `storage.db.schema` hands it."""
 
 from alembic import context
 

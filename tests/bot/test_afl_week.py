@@ -83,7 +83,7 @@ def test_with_no_line_to_be_had_there_is_a_forecast_and_no_bet(week):
 
     with world.database.read() as session:
         board = forecasts.board(session, world.job_context.sports[0], WEDNESDAY, timedelta(4))
-    assert board.events and board.forecasts["blend"].keys() == board.events.keys()
+    assert board.events and all(board.forecast("blend", event) for event in board.events)
     assert not record(world)
 
 

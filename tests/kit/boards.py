@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from betting.bets.wagers import Bet
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
-from betting.forecasts.board import board_of
+from betting.forecasts.board import Board
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.quotes import Feed, FeedQuotes, Prices
 from tests.kit.builders import FRIDAY, KICK_OFF, books
@@ -35,7 +35,9 @@ def fixture(*quotes, id=1, start=KICK_OFF, league="E0", called_off=False):
 def board_at(now, *fixtures, awaited=(), says=EVEN):
     """Of those that have yet to start."""
     events = {event.id: event for event in (each.as_of(now) for each in fixtures) if event.start > now}
-    return board_of(now, events, {"blend": dict.fromkeys(events, says) if says else {}}, None, {"blend": set(awaited)})
+    return Board(
+        now, events, {"blend": dict.fromkeys(events, says)}, is_unseen=lambda model, event: event.id in awaited
+    )
 
 
 def tipped(strategy, board, record=()):

@@ -14,7 +14,7 @@ import pytest
 from msgspec import structs
 
 from betting.events.facts import Role
-from betting.forecasts.board import board_of
+from betting.forecasts.board import Board
 from betting.forecasts.forecasts import KINDS
 from betting.prices.quotes import encode
 from jobs.collecting.collect import collect, read_feed
@@ -122,7 +122,8 @@ def test_a_saved_model_forecasts_as_before_and_its_forecasts_can_be_stored(sport
     made = pickle.loads(pickle.dumps(model)).forecast(list(events.values()), now)
     stored = {n: msgspec.json.decode(msgspec.json.encode(said), type=KINDS[said.kind]) for n, said in made.items()}
 
-    forecasts = board_of(now, events, {trained: stored}, SPORTS[sport].blend).forecasts[name]
+    board = Board(now, events, {trained: stored}, SPORTS[sport].blend)
+    forecasts = {event: made for event in events if (made := board.forecast(name, event))}
     for call in calls:
         assert _numbers(forecasts[call.asked.id]) == pytest.approx(_numbers(call.forecast), abs=1e-5)
 

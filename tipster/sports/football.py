@@ -1,8 +1,6 @@
 from datetime import time
 from functools import partial
 
-import betting.forecasts.football
-import betting.forecasts.predictions  # noqa: F401 - these register their kinds of forecast and fact
 from betting.competitions.rules import LONDON
 from betting.prices.markets import MarketCode
 from betting.sport import Model, Sport

@@ -31,7 +31,7 @@ class Strategy(ABC):
         return now - RECENT
 
     def awaits_forecast(self, board: Board, event: int) -> bool:
-        return any(event in board.awaited.get(model, ()) for model in self.models)
+        return any(board.awaits(model, event) for model in self.models)
 
     @abstractmethod
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:

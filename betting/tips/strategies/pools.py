@@ -36,7 +36,7 @@ class Systems(Strategy):
             for event in board.events.values()
             if event.id not in played and event.start - board.now <= self.lead
             if not self.awaits_forecast(board, event.id)
-            if (pool := pool_of(event, board.forecasts[self.model].get(event.id)))
+            if (pool := pool_of(event, board.forecast(self.model, event.id)))
         ]
         return [Tip(each, each.cost) for each in systems]
 
@@ -59,7 +59,7 @@ class Systems(Strategy):
             return None
         if preferences.jackpots_only and not jackpot_of(event):
             return None
-        pool, picker = pool_of(event, rounds.forecasts[self.model].get(event.id)), self.picker_for(preferences)
+        pool, picker = pool_of(event, rounds.forecast(self.model, event.id)), self.picker_for(preferences)
         is_usual = (preferences.budget, picker) == (self.budget, self.picker)
         if pool is None:
             return wager if is_usual else None

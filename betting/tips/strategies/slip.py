@@ -35,8 +35,8 @@ class OracleSlip(FixedOdds):
         held = still_held(record, board)
         if not (days := days_to_fill(self, board, held, SINGLES)):
             return []
-        state = gate_state(self.gate, record, board.now)
-        voted = {n: said for n, said in board.forecasts[self.model].items() if isinstance(said, OracleForecast)}
+        state, forecasts = gate_state(self.gate, record, board.now), board.forecasts.get(self.model, {})
+        voted = {n: said for n, said in forecasts.items() if isinstance(said, OracleForecast)}
         calls = {event: forecast.call(alone=state.alone) for event, forecast in voted.items()}
         consulted = Consulted(state.alone, state.switched is not None, self.gate.losses, self.gate.calls)
         tips = []

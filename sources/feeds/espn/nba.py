@@ -48,35 +48,32 @@ class NbaHistory:
             month = espn_day(context.now) + relativedelta(months=-back, day=1)
             if month.month not in SUMMER:
                 again = every(DAILY, instant_at(month + relativedelta(months=1), time(), EASTERN) + SETTLED)
-                request = self._request(
-                    f"scoreboard?dates={month:%Y%m}&limit=500", partial(self._month, context.now), again
-                )
+                request = self._request(f"scoreboard?dates={month:%Y%m}&limit=500", self._month, again)
                 yield replace(request, backfill=True, results_of=(NBA,) if back == 0 else ())
 
-    def summary(self, game: Listing, now: datetime, backfill: bool = False) -> Request:
+    def summary(self, game: Listing, backfill: bool = False) -> Request:
         """Return the request for an ended game's box score and closing lines."""
-        request = self._request(f"summary?event={game.key}", partial(self._summary, game, now, backfill), never)
+        request = self._request(f"summary?event={game.key}", partial(self._summary, game, backfill), never)
         return replace(request, backfill=backfill, may_be_missing=True)
 
     def _request(self, page: str, parse: Callable[[Response], ParseResult], again: Again) -> Request:
         url = f"{address(self.host, COMPETITIONS[NBA])}/{page}"
         return Request(url, parse, again, headers=headers_for(self.contact), memo_on_failure=refusal)
 
-    def _month(self, planned_at: datetime, answer: Response) -> ParseResult:
-        now = answer.at or planned_at
-        batch = Scoreboard(COMPETITIONS[NBA], answer.body).read(None, now)
+    def _month(self, answer: Response) -> ParseResult:
+        batch = Scoreboard(COMPETITIONS[NBA], answer.body).read(None, answer.at)
         ended = [game for game in (batch.listings.matches if batch.listings else ()) if game.score]
         newest_first = sorted(ended, key=lambda game: game.start, reverse=True)
-        return ParseResult(batch, [self.summary(game, now, backfill=True) for game in newest_first], {TROUBLE: ""})
+        return ParseResult(batch, [self.summary(game, backfill=True) for game in newest_first], {TROUBLE: ""})
 
-    def _summary(self, game: Listing, now: datetime, backfill: bool, answer: Response) -> ParseResult:
+    def _summary(self, game: Listing, backfill: bool, answer: Response) -> ParseResult:
         page, batch = Node.parse(answer.body), ParsedBatch()
         if page["header"]["id"].cell() != game.key:
             raise Unreadable(f"it is not the summary of game {game.key}")
         facts: list[tuple[Fact, datetime]] = []
         if box := box_score(page):
             facts.append((box, COMPETITIONS[NBA].morning_after(espn_day(game.start))))
-        elif now < game.start + SETTLED:
+        elif answer.at < game.start + SETTLED:
             raise Unreadable("its box score is not complete yet")
         else:
             batch.skip("box scores that are incomplete or do not add up", _where(game))

@@ -27,7 +27,7 @@ class Espn:
     contact: str = ""
     host: str = HOST
     name: str = SOCCER
-    further: Callable[[Listing, datetime], Request] | None = None  # a page with more about a match that has ended
+    further: Callable[[Listing], Request] | None = None  # a page with more about a match that has ended
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         listed = [each for each in map(competition_of, self.competitions) if source_of(self.name) in each.ids]
@@ -47,9 +47,7 @@ class Espn:
             events[espn_day(event.start)].append(event)
 
         def request(day: date, again: Again) -> Request:
-            return self._request(
-                competition, f"?dates={day:%Y%m%d}", partial(self._day, competition, day, context.now), again
-            )
+            return self._request(competition, f"?dates={day:%Y%m%d}", partial(self._day, competition, day), again)
 
         live = {
             day for day in _around(context.now, VALUE_HORIZON) if day in events or day.isoformat() in (calendar or "")
@@ -77,11 +75,10 @@ class Espn:
         follow = [day for _, day in sorted(new, key=itemgetter(0)) if not day.backfill]
         return ParseResult(follow=follow, memo=memo, lists_matches=bool(days))
 
-    def _day(self, competition: Competition, day: date, planned_at: datetime, answer: Response) -> ParseResult:
-        now = answer.at or planned_at
-        batch = Scoreboard(competition, answer.body).read(day, now)
+    def _day(self, competition: Competition, day: date, answer: Response) -> ParseResult:
+        batch = Scoreboard(competition, answer.body).read(day, answer.at)
         ended = [match for match in (batch.listings.matches if batch.listings else ()) if match.score]
-        return ParseResult(batch, [self.further(match, now) for match in ended] if self.further else [], {TROUBLE: ""})
+        return ParseResult(batch, [self.further(match) for match in ended] if self.further else [], {TROUBLE: ""})
 
     def _request(
         self, competition: Competition, query: str, parse: Callable[[Response], ParseResult], again: Again

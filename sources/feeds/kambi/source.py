@@ -16,7 +16,6 @@ from betting.events.events import VALUE_HORIZON, Event
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.quotes import Feed, MarketOdds
 from betting.sources import TROUBLE, Again, ParseResult, PlanContext, Request, Response, next_read
-from sources.feeds.kambi import refusals
 from sources.feeds.kambi.operators import Operator
 from sources.feeds.kambi.parser import OtherLeague, Parser
 from sources.feeds.kambi.sports import FORMATS, NAME
@@ -80,20 +79,14 @@ class _League:
         return partial(next_read, LEAST_GAP, starts), next_read(LEAST_GAP, starts, seen_at)
 
     def _request(self, request: Request) -> Request:
-        """With what holds for all that Kambi is asked."""
-        code = self._operator.code
-        waits = request.not_before, refusals.resting_until(code, self._context.memo)
-        return replace(
-            request,
-            not_before=max(filter(None, waits), default=None),
-            memo_on_failure=partial(refusals.remember, code),
-            rest=AFTER_FAILURE,
-            conditional=False,
-        )
+        """Add what holds for all that Kambi is asked."""
+        waits = request.not_before, self._operator.resting_until(self._context.memo)
+        not_before, refusal = max(filter(None, waits), default=None), self._operator.refusal
+        return replace(request, not_before=not_before, memo_on_failure=refusal, rest=AFTER_FAILURE, conditional=False)
 
     def _parse_list(self, answer: Response) -> ParseResult:
         """A match that has no price in the list loses those from its page too."""
-        now, batch = answer.at or self._context.now, ParsedBatch()
+        now, batch = answer.at, ParsedBatch()
         try:
             listed = self._parser.league(answer.body, batch)
         except OtherLeague:
@@ -113,7 +106,5 @@ class _League:
         open_books = match.books or ()
         shut = [market for market in self._sport.listed if market not in {book.market for book in open_books}]
         books = (*open_books, *(MarketOdds(self._operator.bookmaker, market.value, None, ()) for market in shut))
-        batch.listings = Listings(
-            MATCH_PAGE, FEED, answer.at or self._context.now, [structs.replace(match, books=books)]
-        )
+        batch.listings = Listings(MATCH_PAGE, FEED, answer.at, [structs.replace(match, books=books)])
         return ParseResult(batch, memo={TROUBLE: ""})

@@ -53,16 +53,16 @@ class Account:
     def sharp_at_last_call(self, competition: str) -> dict[int, Chances]:
         return msgspec.json.decode(self.memo.get(f"sharp/{competition}", "{}"), type=dict[int, Chances])
 
-    def after(self, answer: Response, now: datetime) -> dict[str, str]:
+    def after(self, answer: Response) -> dict[str, str]:
         """What an answer, good or bad, changes in the memo."""
         if answer.status == 401 and b"OUT_OF_USAGE_CREDITS" not in answer.body:
-            return {"key": self.mark, "refused": now.isoformat(), "credits": "", NOTE: "", TROUBLE: REFUSED}
-        credits = _in_headers(answer, now) or self.credits(now)
+            return {"key": self.mark, "refused": answer.at.isoformat(), "credits": "", NOTE: "", TROUBLE: REFUSED}
+        credits = _in_headers(answer) or self.credits(answer.at)
         left = 0 if answer.status == 401 else credits.left
         return {
             "key": self.mark,
             "refused": "",
-            "credits": msgspec.json.encode(Credits(left, credits.monthly, now)).decode(),
+            "credits": msgspec.json.encode(Credits(left, credits.monthly, answer.at)).decode(),
             NOTE: f"{left:,} of {credits.monthly:,} credits left",
             TROUBLE: "" if left else SPENT,
         }
@@ -84,6 +84,6 @@ def called(call: Call, sharp: Mapping[int, Chances], now: datetime) -> dict[str,
     return memo
 
 
-def _in_headers(answer: Response, now: datetime) -> Credits | None:
+def _in_headers(answer: Response) -> Credits | None:
     left, used = (number(answer.headers.get(f"x-requests-{name}", "")) for name in ("remaining", "used"))
-    return None if left is None or used is None else Credits(max(0, int(left)), max(0, int(left + used)), now)
+    return None if left is None or used is None else Credits(max(0, int(left)), max(0, int(left + used)), answer.at)

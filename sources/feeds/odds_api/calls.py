@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.prices.market_view import Chances, consensus, distance, sharp
-from sources.feeds.odds_api import extra_time
 from sources.feeds.odds_api.budget import DAY, HOUR, MINUTE, Call, Endpoint, period
 from sources.feeds.odds_api.queries import NAME
 
@@ -105,15 +105,9 @@ def move_calls(competition: str, calendar: Calendar, size: float, last: datetime
 
 
 def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, now: datetime) -> Iterator[Call]:
-    """Yield one for each match day's bets, when the last of them has ended.
-
-    The score of a match that can go to extra time counts only if it is read before that could have ended.
-    """
-    prompt = [start for start in staked if extra_time.is_possible(competition, start)]
-    for start, bets in Counter(prompt).items():
-        for wait in extra_time.READINGS if now < start + extra_time.EARLIEST_END else ():
-            yield Call(competition, Endpoint.SCORES, start + wait, SCORES_COST, SCORES[0] * bets / SCORES_COST)
-    for starts in _match_days(sorted(start for start in staked if start not in prompt and now < start + SCORES_KEPT)):
+    """Yield one for each match day's bets, when the last has ended. A score that may include extra time is no use."""
+    in_90_minutes = (start for start in staked if not competition_of(competition).can_go_to_extra_time(start))
+    for starts in _match_days(sorted(start for start in in_90_minutes if now < start + SCORES_KEPT)):
         for hours, worth in SCORES.items():
             if (at := starts[-1] + after + hours * HOUR) <= now or not hours:  # the first will most likely do
                 yield Call(competition, Endpoint.SCORES, at, SCORES_COST, worth * len(starts) / SCORES_COST)

@@ -18,7 +18,6 @@ from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.markets import MarketCode, market_of
 from betting.prices.odds import is_price
 from betting.prices.quotes import Feed, MarketOdds
-from sources.feeds.odds_api import extra_time
 from sources.feeds.odds_api.queries import FIRMS, NAME, QUERIES
 from sources.formats import plausible
 from sources.formats.lenient_json import typed_rows
@@ -106,7 +105,7 @@ class Reader:
             home, away = points.get(game.home_team), points.get(game.away_team)
             if home is None or away is None:
                 self._skip("results with no score", game)
-            elif not extra_time.is_ruled_out(self._competition.code, game.commence_time, home + away, self._now):
+            elif home + away and self._competition.can_go_to_extra_time(game.commence_time):  # the answer does not say
                 self._skip("results that may include extra time", game)
             else:  # a played game carries a time of its own, which is no fixture's
                 listings.append(replace(self._listing(game), status=Status.BEGUN, score=(home, away), is_timed=False))

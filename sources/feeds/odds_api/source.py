@@ -80,39 +80,34 @@ class _Plan:
         starts = calendars[competition].starts if competition in calendars else []
 
         def parse(answer: Response) -> ParseResult:
-            now = answer.at or self.now
-            reader = Reader(competition_of(competition), answer.body, now)
-            begun = [start for start in starts if now - budget.DAY < start <= now]  # they keep their match day in place
+            reader = Reader(competition_of(competition), answer.body, answer.at)
+            begun = [start for start in starts if answer.at - budget.DAY < start <= answer.at]  # they keep their day
             cost = len(self.query.bought) * len(self.regions)
             calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight)
-            memo = learn(answer) | account.listed(competition, calendar)
+            memo = self.account.after(answer) | account.listed(competition, calendar)
             return ParseResult(reader.fixtures(), memo=memo, lists_matches=bool(reader.starts))
-
-        def learn(answer: Response) -> dict[str, str]:
-            return self.account.after(answer, answer.at or self.now)
 
         def again(read_at: datetime) -> datetime:
             checks = (start - LAST_CHECK for start in starts if start - LAST_CHECK > read_at)
             return min([read_at + (IN_SEASON if starts else IDLE), *checks])
 
-        url = f"{BASE}/{competition_of(competition).ids[NAME]}/events"
+        url, learn = f"{BASE}/{competition_of(competition).ids[NAME]}/events", self.account.after
         return Request(
             url, parse, again, may_be_missing=True, secrets=self.secrets, conditional=False, memo_on_failure=learn
         )
 
     def paid(self, call: Call) -> Request:
         def parse(answer: Response) -> ParseResult:
-            reader = Reader(competition_of(call.competition), answer.body, answer.at or self.now)
+            reader = Reader(competition_of(call.competition), answer.body, answer.at)
             return ParseResult(
                 reader.odds() if call.endpoint is Endpoint.PRICES else reader.scores(), memo=learn(answer)
             )
 
         def learn(answer: Response) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
-            now = answer.at or self.now
             sharp = calls.sharp_chances(self.context.coming(call.competition), self.query.markets["h2h"])
-            made = account.called(call, sharp, now) if answer.status not in (401, 429) else {}
-            return self.account.after(answer, now) | made
+            made = account.called(call, sharp, answer.at) if answer.status not in (401, 429) else {}
+            return self.account.after(answer) | made
 
         prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.bought)}"
         query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={calls.SCORES_KEPT.days}"

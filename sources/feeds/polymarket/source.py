@@ -37,14 +37,13 @@ class Polymarket:
             for event in context.coming(code) if NAME in competition_of(code).ids else ():
                 starts[code, event.day].append(event.start)
         for (code, day), its in sorted(starts.items(), key=lambda each: min(each[1])):
-            yield _MatchDay(competition_of(code), day, context.now).request(partial(next_read, PACE, its))
+            yield _MatchDay(competition_of(code), day).request(partial(next_read, PACE, its))
 
 
 @dataclass(frozen=True)
 class _MatchDay:
     competition: Competition
     day: date
-    planned_at: datetime
 
     @property
     def period(self) -> tuple[datetime, datetime]:
@@ -62,7 +61,7 @@ class _MatchDay:
 
         The service may ignore the times that were asked for. Other days' prices are then taken as well.
         """
-        now = answer.at or self.planned_at
+        now = answer.at
         batch = ParsedBatch(set_aside=earlier.set_aside.copy(), examples=dict(earlier.examples))
         matches, length = read_page(answer.body, self.competition, batch)
         coming = [match for match in matches if now < match.start <= now + VALUE_HORIZON]

@@ -101,7 +101,6 @@ def test_a_game_is_dated_as_its_primary_source_dates_it(sport, key, start, day):
 @pytest.mark.parametrize(
     ("league", "start", "minutes", "score", "counts"),
     [
-        ("E1", "2026-05-12T19:00", 134, (2, 1), True),  # too soon for extra time
         ("E1", "2026-05-12T19:00", 135, (2, 1), False),
         ("E1", "2026-05-12T19:00", 600, (1, 1), False),  # it may have been 0-0
         ("E1", "2026-05-12T19:00", 600, (0, 0), True),

@@ -94,12 +94,12 @@ def test_on_the_free_plan_a_restless_league_gets_more_calls_but_leaves_the_other
     assert restless["soccer_efl_champ"] >= usual["soccer_efl_champ"] - 1 > 0
 
 
-def test_a_match_that_can_go_to_extra_time_has_its_score_read_before_that_could_end_and_never_later():
+def test_a_match_that_can_go_to_extra_time_costs_no_call_for_its_score():
     start = utc("2026-05-09T14:00")
     month = Month(sports=["football"], leagues=["E1"], start=start)
     month.bets = [replace(event(start=start), competition="E1")]
     paid = month.run(start + 30 * HOUR).paid
-    assert [(call.at - start) / MINUTE for call in paid if call.endpoint == "scores"] == [123, 132]
+    assert paid and all(call.endpoint != "scores" for call in paid)
 
 
 @pytest.mark.parametrize(("has_bet", "calls"), [(True, [("odds", -15), ("scores", 140)]), (False, [])])

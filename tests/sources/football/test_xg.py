@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from betting.errors import Unreadable
-from betting.events.facts import ExpectedGoals
-from betting.forecasts.predictions import Prediction
+from betting.events.facts import ExpectedGoals, Prediction
 from sources import aliases
 from sources.football import fivethirtyeight, understat
 from sources.football.football_data import parser

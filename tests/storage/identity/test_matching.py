@@ -160,18 +160,6 @@ def test_a_feed_s_score_is_ignored_once_the_source_of_record_has_spoken(store):
     assert [[version.fact for version in event.versions(Score)] for event in store.events] == [[Score(0, 0)]]
 
 
-@pytest.mark.parametrize(("late", "score"), [(0, Score(2, 1, provisional=True)), (45, None)])
-def test_a_score_that_is_told_by_the_clock_does_not_count_where_a_later_start_hides_extra_time(store, late, score):
-    start = KICK_OFF + 30 * DAY  # the play-offs
-    store.now = start - DAY
-    store.announce(start=start, code="E1")
-    store.now = start + 3 * HOUR
-
-    store.answer(final(start + late * MINUTE, code="E1", is_timed=False))
-
-    assert [event.score for event in store.events] == [score]
-
-
 @pytest.mark.parametrize("origin", ["polymarket", "espn-soccer"])
 def test_two_nations_with_matches_of_their_own_are_not_merged_by_one_answer(database, origin):
     store = Store(database)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
 from typing import Any, TypeVar
 
 from betting.competitions.competition import competition_of
@@ -36,6 +35,7 @@ class Board:
     # It says whether a model has yet to see an event as that now stands. Its last forecast is too old for a new tip.
     is_unseen: Callable[[str, Event], bool] = lambda model, event: False
     is_form_serving: bool = True  # otherwise it is untrained or broken, and no value tip waits for it
+    _blended: dict[tuple[int, bool], Forecast | None] = field(default_factory=dict)
     _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
@@ -57,10 +57,11 @@ class Board:
 
     def forecast(self, model: str, event: int, with_lines: bool = True) -> Forecast | None:
         """Return what a model says. `blend` is worked out only now, so events that have not changed cost nothing."""
-        if model != BLEND or self.blend is None:
+        if model != BLEND or self.blend is None or event not in self.events:
             return self.forecasts.get(model, {}).get(event)
-        work = partial(self.blend, self.forecast(FORM, event), self.events[event], with_lines)
-        return self.remember((BLEND, event, with_lines), work)
+        if (event, with_lines) not in self._blended:
+            self._blended[event, with_lines] = self.blend(self.forecast(FORM, event), self.events[event], with_lines)
+        return self._blended[event, with_lines]
 
     def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
         forecast = self.forecast(model, event, with_lines=pick.line is not None)

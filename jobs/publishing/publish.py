@@ -34,7 +34,7 @@ def publish(context: JobContext, sport: Sport) -> JobResult:
 
 
 class Publisher:
-    """It keeps a sport's recent tips and its timers in memory. A new one reads the tips, and decides every event."""
+    """It keeps a sport's recent tips and its timers in memory. When it has to read the tips, it decides every event."""
 
     def __init__(self, context: JobContext, sport: Sport) -> None:
         self._context, self._sport, self._cache = context, sport, context.event_cache(sport)
@@ -75,13 +75,12 @@ class Publisher:
     def _board(self, session: Session, now: datetime) -> Board:
         """An event with an open tip is on it however far ahead it has moved."""
         sport = self._sport
-        if now < self._ran_at:  # the first run, or the clock has been set back
-            self._timers = Timers()
-        self._ran_at = now
-        self._cache.refresh(session, now)
-        if self._revision != (revision := open_tips.revision(session, sport.name)):
+        revision = open_tips.revision(session, sport.name)
+        if self._revision != revision or now < self._ran_at:  # as after a void, or when the clock has been set back
             self._read_tips(session, now)
-            self._revision = revision
+            self._timers = Timers()
+        self._revision, self._ran_at = revision, now
+        self._cache.refresh(session, now)
         coming = [event for event in self._cache.events(now) if event.start > now and not event.ended]
         tipped = self._tipped() if any(event.start > now + FORECAST_HORIZON for event in coming) else set()
         events = {event.id: event for event in coming if event.start <= now + FORECAST_HORIZON or event.id in tipped}

@@ -41,7 +41,7 @@ def read(body, now=BEFORE, events=(), source=days):
     """As the page of the day that it was in New York six hours earlier, or else as this month's."""
     requests = plan(now, events, source)
     day = f"dates={COMPETITIONS[NBA].day_of(now - timedelta(hours=6)):%Y%m%d}"
-    return next((request for request in requests if day in request.url), requests[0]).parse(Response(body))
+    return next((request for request in requests if day in request.url), requests[0]).parse(Response(body, at=now))
 
 
 def said(parsed):
@@ -52,7 +52,7 @@ def said(parsed):
 
 def follow(body, now=AFTER):
     (request,) = read(scoreboard(FINAL), now, source=NbaHistory).follow
-    return request.parse(Response(body))
+    return request.parse(Response(body, at=now))
 
 
 def test_a_game_to_come_has_its_eastern_day_and_its_current_lines_at_their_real_prices():

@@ -24,10 +24,10 @@ def measure() -> Iterator[Figure]:
         whole, small, large = (Path(folder, name) for name in ("whole", "small", "large"))
         tipster(whole, "import", "football-data", seasons)
         words = "backtest", "football", "--from", "2019-07-01", "--to", "2026-06-30"
-        yield Figure("backtest football, seven seasons of six leagues", tipster(whole, *words), "s", at_most=None)
+        yield Figure("backtest football, seven seasons of six leagues", tipster(whole, *words), "s", at_most=22)
         tipster(whole, "import", "odds-history", recorded("odds-history/football-uk.csv.xz"))
         words = "backtest", "football", "--from", "2026-01-15", "--to", "2026-06-30", "--strategy", "value"
-        yield Figure("backtest football, on imported polls", tipster(whole, *words), "s", at_most=None)
+        yield Figure("backtest football, on imported polls", tipster(whole, *words), "s", at_most=12)
         # Two seasons of one league against four of five, half of them history: 760 matches and 7,770.
         tipster(small, "import", "football-data", *(seasons / year / "E0.csv" for year in ("2425", "2526")))
         leagues, years = ("E0", "E1", "D1", "I1", "F1"), ("2223", "2324", "2425", "2526")

@@ -10,4 +10,4 @@ from benchmarks._commands import tipster
 
 def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as home:
-        yield Figure("the demo", tipster(Path(home), "demo"), "s of CPU", at_most=None)
+        yield Figure("the demo", tipster(Path(home), "demo"), "s of CPU", at_most=23)

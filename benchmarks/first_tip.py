@@ -35,4 +35,4 @@ def measure() -> Iterator[Figure]:
                     time.sleep(0.1)
             finally:
                 bot.terminate()
-    yield Figure("a first start: CPU until the first football tip", cpu_of_children() - before, "s", at_most=60)
+    yield Figure("a first start: CPU until the first football tip", cpu_of_children() - before, "s", at_most=15)

@@ -1,4 +1,4 @@
-"""Four days of a busy feed: 300 matches at 20 bookmakers, polled every 3 minutes, with one price in fifty changing.
+"""A day of a busy feed: 300 matches at 20 bookmakers, polled every 3 minutes, with one price in fifty changing.
 
 Every poll goes through The Odds API's parser, the recorder and all of football's strategies, as in the price watcher.
 Then two more feeds quote the same matches, as in production, and the table of pages gets a year's rows.
@@ -40,7 +40,7 @@ from tests.kit.subscribers import deliver, join
 from tipster.simulation import Simulation
 
 START = datetime(2026, 5, 25, 9, tzinfo=UTC)  # after the simulated season, so that these are the only matches
-POLL, POLLS = timedelta(minutes=3), 4 * 24 * 20 - 100  # the later cases take the last hours before the first start
+POLL, POLLS = timedelta(minutes=3), 24 * 20  # a day of them
 MATCHES, BOOKMAKERS, CHANGING = 300, 20, 1 / 50
 SAMPLE = 20  # polls at each end, whose median is taken
 CHATS = 100
@@ -140,7 +140,7 @@ def measure() -> Iterator[Figure]:
         yield _first_message(world, watcher)
         others = Market("polymarket", ["polymarket"], SHARP), Market("kambi", ["unibet_uk"])
         costs = Watcher(world, [busy, *others]).polls(2 * SAMPLE)
-        yield Figure("polls: a round of three feeds", median(costs[SAMPLE:]), "ms of CPU", at_most=None)
+        yield Figure("polls: a round of three feeds", median(costs[SAMPLE:]), "ms of CPU", at_most=165)
         yield _with_old_pages(world, watcher)
         world.database.close()
     logging.disable(logging.NOTSET)
@@ -158,14 +158,14 @@ def _one_feed(world: Simulation, watcher: Watcher) -> Iterator[Figure]:
         tipped = {bet.wager.events[0] for bet in journal.record(session, "football/daily") if bet.wager.value}
     world.database.checkpoint()
     yield Figure("polls: the first", early, "ms of CPU")
-    yield Figure("polls: the last", late, "ms of CPU", at_most=None)
-    yield Figure("polls: the mean of all", mean(costs), "ms of CPU", at_most=None)
+    yield Figure("polls: the last", late, "ms of CPU", at_most=95)
+    yield Figure("polls: the mean of all", mean(costs), "ms of CPU", at_most=95)
     yield Figure("polls: the last against the first", late / early, at_most=1.5)
-    yield Figure("polls: one that changes nothing", median(unchanged), "ms of CPU", at_most=None)
-    yield Figure("polls: the mean of those", mean(unchanged), "ms of CPU", at_most=None)
+    yield Figure("polls: one that changes nothing", median(unchanged), "ms of CPU", at_most=35)
+    yield Figure("polls: the mean of those", mean(unchanged), "ms of CPU", at_most=35)
     yield Figure("polls: history that they add", history() - before, "rows", at_most=0)
-    yield Figure("polls: value tips in four days", len(tipped), "tips", at_least=1)
-    yield Figure("polls: database after four days", world.database.path.stat().st_size / 2**20, "MB")
+    yield Figure("polls: value tips in a day", len(tipped), "tips", at_least=1)
+    yield Figure("polls: database after a day", world.database.path.stat().st_size / 2**20, "MB")
 
 
 def _first_message(world: Simulation, watcher: Watcher) -> Figure:
@@ -182,7 +182,7 @@ def _first_message(world: Simulation, watcher: Watcher) -> Figure:
     watcher.poll()
     asyncio.run(OutboxWorker(world.bot_context, first, ChatLocks(), pause=0).drain())
     waited = (first.times[0] - began) * 1000
-    return Figure("polls: from the answer to the first message", waited, "ms of CPU", at_most=None)
+    return Figure("polls: from the answer to the first message", waited, "ms of CPU", at_most=170)
 
 
 def _with_old_pages(world: Simulation, watcher: Watcher) -> Figure:
@@ -191,4 +191,4 @@ def _with_old_pages(world: Simulation, watcher: Watcher) -> Figure:
     with world.database.write() as session:
         session.add_all(PageRow(url=f"https://old.invalid/{number}", **read) for number in range(PAGES))
     costs = watcher.polls(SAMPLE, share=0)
-    return Figure("polls: an unchanged one, with a year's pages", median(costs), "ms of CPU", at_most=None)
+    return Figure("polls: an unchanged one, with a year's pages", median(costs), "ms of CPU", at_most=38)

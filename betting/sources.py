@@ -1,12 +1,14 @@
 """What a source is: what to request and when, and parsers from bytes to reports. Fetching is someone else's job."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from typing import Protocol
 
+from betting.errors import Unreadable
 from betting.events.events import VALUE_HORIZON, Event
 from betting.events.reports import ParsedBatch
 
@@ -26,6 +28,12 @@ def next_read(pace: Mapping[timedelta, timedelta], starts: Iterable[datetime], r
     """`pace` gives the time between reads, by how near the first start is. A slow pace ends where a quicker begins."""
     start = min(starts)
     return min(max(read_at + interval, start - within) for within, interval in pace.items())
+
+
+def while_awaited(ends: Sequence[datetime], quick: timedelta, idle: timedelta, until: datetime | None) -> Again:
+    """Read a page of results at the `quick` pace from each of these instants, and otherwise as `every` does."""
+    usual = every(idle, until)
+    return lambda read_at: (at := usual(read_at)) and min([at, *(max(read_at + quick, end) for end in ends)])
 
 
 def never(read_at: datetime) -> None:
@@ -68,6 +76,16 @@ class Request:
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
     # The memo that a refusal or a wrong answer still yields. With TROUBLE in it, the source's other pages wait too.
     memo_on_failure: Callable[[Response], Mapping[str, str]] = lambda answer: {}
+
+    def read(self, answer: Response, now: datetime) -> ParseResult:
+        """Parse an answer. It raises only Unreadable, since a fault of ours must not stop the other sources."""
+        try:
+            return self.parse(replace(answer, at=now))
+        except Unreadable:
+            raise
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s could not be parsed", self.url)
+            raise Unreadable(f"its parser failed ({type(error).__name__})") from error
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from betting.events.events import Event
 from betting.forecasts.forecasts import Distribution, Forecast, MatchForecast
 from betting.prices.lines import NORMAL, Scatter, implied, implied_margin, implied_total
 from betting.prices.market_view import main_line
@@ -70,9 +71,10 @@ class LineBlend:
     margin_weight: float  # of `form`, against the line
     total_weight: float = 0.0
 
-    def joined(self, ours: Forecast | None, books: Collection[MarketOdds]) -> MatchForecast | None:
+    def __call__(self, ours: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
         """Where `form` says nothing, the lines alone make the forecast."""
         margins, totals = (ours.margins, ours.totals) if isinstance(ours, MatchForecast) else (None, None)
+        books = event.books
         margin = margins.mean if margins else implied_margin(books, self.scatter)
         if margin is None:
             return None

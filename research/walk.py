@@ -98,7 +98,6 @@ class _Walker:
         self._sport, self._tested, self._models = sport, tested, models
         self._replay = Replay(sport, strategy, tested) if strategy else None
         self.coming: dict[int, Event] = {}
-        self._stands_until: dict[int, datetime] = {}
 
     def wait_until(self, instant: datetime) -> None:
         """Between two changes of price, time alone can bring tips."""
@@ -127,16 +126,8 @@ class _Walker:
         return Board(now, events, self._models.forecasts, self._sport.blend)
 
     def _still_coming(self, numbers: Iterable[int], now: datetime) -> dict[int, Event]:
-        known = (self._as_of(number, now) for number in dict.fromkeys(numbers))
+        known = (self._tested[number].current(now) for number in dict.fromkeys(numbers))
         return {event.id: event for event in known if event and event.start > now and not event.ended}
-
-    def _as_of(self, number: int, now: datetime) -> Event | None:
-        """An event that has not changed stays the same object, and keeps what has been worked out of its prices."""
-        if number in self.coming and now < self._stands_until[number]:
-            return self.coming[number]
-        if event := self._tested[number].as_of(now):
-            self._stands_until[number] = self._tested[number].stands_until(event)
-        return event
 
 
 def _agenda(histories: Iterable[EventHistory], final: Mapping[int, Event]) -> dict[datetime, list[int]]:

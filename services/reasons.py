@@ -14,11 +14,11 @@ from betting.sport import Sport
 from betting.tips.reasons import SharpOdds, earlier_sharp_prices, sharp_price
 from services.access import Caller, OutOfDate
 from services.matches import Match
-from storage.events import facts, recent_form
+from storage.events import facts
 from storage.tips import journal
 from storage.tips.journal import PublishedTip
 
-MATCHES = 5  # of recent form
+MATCHES, RECENT = 5, timedelta(days=365)  # of recent form
 BEFORE_THE_TIP = timedelta(hours=1)  # value mostly comes from a move in this time
 
 
@@ -47,7 +47,7 @@ def of_tip(caller: Caller, number: int) -> tuple[PublishedTip, list[Reasons]]:
 
 
 def _of_leg(session: Session, sport: Sport, leg: Leg, tipped_at: datetime, now: datetime) -> Reasons | None:
-    history = facts.history(session, leg.event)
+    history = facts.read_histories(session, [leg.event], None).get(leg.event)
     latest = history.as_of(now) if history else None
     if history is None or latest is None:
         return None
@@ -58,6 +58,7 @@ def _of_leg(session: Session, sport: Sport, leg: Leg, tipped_at: datetime, now: 
         pick = Pick(match.rules.main_market, pick.selection)
         sharp = sharp_price(history, pick, at)
     earlier = earlier_sharp_prices(history, pick, [tipped_at - BEFORE_THE_TIP], sharp) if sharp else []
-    form = [recent_form.last_matches(session, team, at, MATCHES) for team in match.event.teams]
+    seasons = (facts.of_team(session, team, (at - RECENT).date(), at) for team in match.event.teams)
+    form = [[event for event in reversed(its) if event.ended][:MATCHES] for its in seasons]
     offered = offers(match.event, leg.pick)
     return Reasons(leg, latest.start <= now, match, pick, sharp, earlier, offered, form)

@@ -127,7 +127,7 @@ class Event:
         return max(facts + [feed.known_at for feed in self.feeds if prices])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EventHistory:
     id: int
     competition: str
@@ -136,6 +136,18 @@ class EventHistory:
     facts: list[FactVersion[Fact]]  # in the order in which they became known
     key: str = ""
     quotes: list[FeedQuotes] = field(default_factory=list)  # likewise, for each feed
+    _last: tuple[Event, datetime] | None = field(default=None, init=False, compare=False)  # and until when it stands
+
+    def current(self, now: datetime) -> Event | None:
+        """Do as `as_of` does. But an unchanged event stays the same object, and keeps what is known of its prices."""
+        if self._last is None or not self._last[0].instant <= now < self._last[1]:
+            event = self.as_of(now)
+            self._last = (event, self._stands_until(event)) if event else None
+        return self._last[0] if self._last else None
+
+    def replace_quotes(self, quotes: FeedQuotes) -> None:
+        """Make these their feed's only word, in a history that is kept for the present alone."""
+        self.quotes, self._last = list({each.origin: each for each in (*self.quotes, quotes)}.values()), None
 
     def as_of(self, instant: datetime) -> Event | None:
         """Return the event as it was known then, or None if it had not been announced."""
@@ -151,7 +163,7 @@ class EventHistory:
         names = self.id, self.competition, self.home, self.away
         return Event(*names, schedule.day, schedule.start, kinds, self.key, schedule.called_off, feeds, instant)
 
-    def stands_until(self, event: Event) -> datetime:
+    def _stands_until(self, event: Event) -> datetime:
         """Return the first instant at which `as_of` could give something other than this event, which it gave."""
         now = event.instant
         later = [version.at for version in self.facts if version.at > now]

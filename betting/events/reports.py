@@ -113,9 +113,6 @@ class Listings:
     seen_at: datetime
     matches: Sequence[Listing]
 
-    def reports(self) -> list[EventReport]:
-        return [report_of(match, self.origin, self.feed, self.seen_at) for match in self.matches]
-
 
 @dataclass(slots=True)
 class ParsedBatch:
@@ -127,7 +124,9 @@ class ParsedBatch:
     whole_seasons: bool = False  # it has every result of its seasons so far, so one that it lacks is withdrawn
 
     def all_reports(self) -> list[EventReport]:
-        return self.reports + (self.listings.reports() if self.listings else [])
+        if (said := self.listings) is None:
+            return self.reports
+        return self.reports + [report_of(each, said.origin, said.feed, said.seen_at) for each in said.matches]
 
     def skip(self, what: str, where: str) -> None:
         self.set_aside[what] += 1

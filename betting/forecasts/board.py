@@ -47,13 +47,8 @@ class Board:
 
     def starting_after(self, instant: datetime) -> "Board":
         """Return the board without the events that start by then, or are called off."""
-
-        def later() -> Board:
-            return replace(
-                self, events={n: e for n, e in self.events.items() if e.start > instant and not e.called_off}
-            )
-
-        return self.remember(instant, later)
+        later = ((n, event) for n, event in self.events.items() if event.start > instant and not event.called_off)
+        return self.remember(instant, lambda: replace(self, events=dict(later)))
 
     def forecast(self, model: str, event: int, with_lines: bool = True) -> Forecast | None:
         """Return what a model says. `blend` is worked out only now, so events that have not changed cost nothing."""

@@ -50,11 +50,8 @@ class Import:
             return
         reading.drop_early_results(max(self.context.clock(), datetime.now(UTC)))  # a replay may import its own future
         for sport, recorder in recorders.items():
-            own = [
-                report
-                for report in reading.reports
-                if len(recorders) == 1 or competition_of(report.competition).sport == sport
-            ]
+            own = [each for each in reading.reports if competition_of(each.competition).sport == sport]
+            own = own if len(recorders) > 1 else reading.reports
             self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock()).added
         self.counts.files += 1
         self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})

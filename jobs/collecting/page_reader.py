@@ -13,7 +13,6 @@ from betting.sources import TROUBLE, ParseResult, Request, Response
 from jobs.collecting.pages import Pages
 from jobs.collecting.sport_ingest import SportIngest
 from sources.fetching.http import Client, Refused, Throttled, Unreachable, is_missing
-from sources.fetching.parsing import parse_answer
 from storage.ingest.recorder import Recorded
 
 GIVE_UP_AFTER = 3  # failures in a row, before a source's other pages wait too
@@ -52,7 +51,7 @@ class PageReader:
             answer = self._client.fetch(request, *validators)
             if answer and _is_older_copy(answer, page.modified, now):
                 answer = None
-            parsed = parse_answer(request, answer, self._clock()) if answer else ParseResult()
+            parsed = request.read(answer, self._clock()) if answer else ParseResult()
         except Unreadable as fault:
             if is_missing(request, fault):
                 self._pages.mark_missing(page, request, str(fault))

@@ -26,10 +26,7 @@ def watching(context: JobContext, tasks: Sequence[Task], alive: Callable[[], Non
         with context.database.write() as session:
             job_state.job_succeeded(session, job_state.job(session, NAME, ""), context.clock())
 
-    with (
-        suppress(*FAILURES),
-        context.database.write() as session,
-    ):  # as with a full disk
+    with suppress(*FAILURES), context.database.write() as session:  # as with a full disk
         job_state.forget_feeds(session, but=[(task.name, task.sport) for task in tasks])
     supervisor = Supervisor(
         context, tasks, lambda task: "" if attempt(context, task) else "failed", tick=TICK, alive=alive

@@ -11,7 +11,7 @@ from betting.competitions.rules import MELBOURNE, instant_at
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
-from betting.sources import Again, ParseResult, PlanContext, Request, Response
+from betting.sources import Again, ParseResult, PlanContext, Request, Response, while_awaited
 from sources.afl.rows import FINALS, Game, GameRow, filled, json_rows
 from sources.formats.flags import flag
 from sources.formats.lenient_json import Node
@@ -115,10 +115,4 @@ def _report(row: GameRow, game: Game, final: bool, read_at: datetime | None) -> 
 def _when_changed(context: PlanContext, year: int) -> Again:
     """Hourly while a result is awaited, twice a day otherwise, and never once the season is over."""
     awaited = [event.start + PLAYING_TIME for event in context.events if not event.confirmed]
-
-    def again(read_at: datetime) -> datetime | None:
-        if read_at >= instant_at(date(year, 12, 1), time(), MELBOURNE):
-            return None
-        return min([read_at + IDLE, *(max(read_at + AWAITED, end) for end in awaited)])
-
-    return again
+    return while_awaited(awaited, AWAITED, IDLE, until=instant_at(date(year, 12, 1), time(), MELBOURNE))

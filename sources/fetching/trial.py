@@ -10,7 +10,6 @@ from betting.events.facts import Schedule
 from betting.events.reports import EventReport, ParsedBatch
 from betting.sources import PlanContext, Request, Response, Source
 from sources.fetching.http import Client, Refused, is_missing
-from sources.fetching.parsing import parse_answer
 
 MOST_EMPTY = 3  # answers with no match in them, before that is taken for the truth
 MOST_MISSING = 8  # a week's calendars
@@ -92,7 +91,7 @@ def _ask(request: Request, client: Client, trial: Trial, now: datetime) -> Seque
     trial.tokens |= {value for name, value in request.headers.items() if name.lower() != "user-agent"}
     try:
         answer = trial.answers[request.url] = client.fetch(request) or Response(b"")
-        parsed = parse_answer(request, answer, now)
+        parsed = request.read(answer, now)
     except Unreadable as fault:
         if is_missing(request, fault):
             trial.missing.append(fault)

@@ -30,8 +30,7 @@ def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule
     return Schedule(day, instant_at(day, USUAL_START, EASTERN), stage=stage, neutral=neutral), announced(day)
 
 
-def morning_after(day: date) -> datetime:
-    return COMPETITIONS[NBA].morning_after(day)
+morning_after = COMPETITIONS[NBA].morning_after
 
 
 def final(home: str, away: str) -> Score | None:

@@ -32,7 +32,6 @@ class EventCache:
         self._sport, self._revision, self._loaded_at = sport, -1, END_OF_TIME
         self._histories: dict[int, EventHistory] = {}
         self._keys: dict[int, dict[str, str]] = {}
-        self._events: dict[int, tuple[Event, datetime]] = {}  # each with the instant until which it stands
         self._forecasts: StoredForecasts | None = None
 
     def is_current(self, session: Session, now: datetime) -> bool:
@@ -45,7 +44,7 @@ class EventCache:
         rows = execute(session, WANTED, self._sport, (now - RECENT).date().isoformat())
         keys = {event: json.loads(its) for event, its in rows}
         histories = facts.read_histories(session, keys, now)
-        self._events, self._forecasts, self._keys, self._histories = {}, None, keys, histories
+        self._forecasts, self._keys, self._histories = None, keys, histories
         self._histories = {event.id: histories[event.id] for event in facts.in_order(self.events(now))} | histories
         self._revision, self._loaded_at = changed_events.revision(session, self._sport), now
         self.loads += 1
@@ -56,21 +55,15 @@ class EventCache:
             history = self._histories.get(number)
             if history is None or quotes.known_at > now:
                 return  # so the revision stays behind
-            history.quotes[:] = {each.origin: each for each in (*history.quotes, quotes)}.values()
-            self._events.pop(number, None)
+            history.replace_quotes(quotes)
         self._revision += writes
 
     def event(self, number: int, now: datetime) -> Event | None:
-        event, until = self._events.get(number, (None, now))
-        if event is not None and event.instant <= now < until:
-            return event
-        if (history := self._histories.get(number)) and (event := history.as_of(now)):
-            self._events[number] = event, history.stands_until(event)
-        return event
+        return self._histories[number].current(now) if number in self._histories else None
 
     def events(self, now: datetime) -> list[Event]:
         """Return those of the last three weeks and later, and any older one with an open bet, by their starts."""
-        return [event for number in self._histories if (event := self.event(number, now))]
+        return [event for history in self._histories.values() if (event := history.current(now))]
 
     def keys(self, source: str) -> dict[int, str]:
         """Return a feed's own ids, by event."""

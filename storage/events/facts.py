@@ -25,10 +25,6 @@ def histories(session: Session, sport: str, until: date = date.max) -> list[Even
     return _histories(session, None, col(EventRow.sport) == sport, col(EventRow.first_day) <= until)
 
 
-def history(session: Session, event: int) -> EventHistory | None:
-    return next(iter(_histories(session, None, col(EventRow.id) == event)), None)
-
-
 def events(session: Session, sport: str, now: datetime, since: date = date.min) -> list[Event]:
     """A sport's events from a day on, by their starts."""
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since)

@@ -16,7 +16,7 @@ EVEN = (1.91, 1.91)
 
 
 def blended(game, margin, total, scatter=NO_DRAWS, weight=0.0):
-    return LineBlend(scatter, weight, weight).joined(forecast_of(margin, total, scatter), game.books)
+    return LineBlend(scatter, weight, weight)(forecast_of(margin, total, scatter), game)
 
 
 def priced(chance):

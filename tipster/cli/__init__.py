@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sqlite3
 import sys
 from importlib import import_module
@@ -12,6 +13,7 @@ from tipster.cli.app import app, say
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
     gc.set_threshold(100_000)  # history is millions of small objects with no cycles, and scanning them is slow
     for module in iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")

@@ -1,13 +1,13 @@
 from datetime import time
 from functools import partial
 
-from betting.competitions.nba import NBA
+from betting.competitions.nba import NBA, SCATTER
 from betting.competitions.rules import EASTERN
 from betting.prices.markets import MarketCode
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
-from models.nba.blend import blend
+from models.lines import LineBlend
 from models.nba.form import Form
 from sources.feeds.espn.nba import NbaHistory
 from sources.feeds.espn.source import Espn
@@ -31,7 +31,7 @@ def sport(settings: Settings) -> Sport:
         feeds=lambda: [Espn([NBA], *site, name="espn/scoreboard", further=NbaHistory(*site).summary)],
         importers=lambda: [box.IMPORTER, lines.IMPORTER, history.IMPORTER],
         models={"form": Form, **{name: partial(_learner, name) for name in LEARNERS}},
-        blend=blend,
+        blend=LineBlend(SCATTER, margin_weight=0.1, total_weight=0.1),
         strategies=[
             Daily(markets=MARKETS, pick_time=NOON),
             Value(markets=MARKETS, pick_time=NOON),

@@ -44,11 +44,8 @@ def core_books(providers: Node, reading: ParsedBatch, where: str) -> tuple[Marke
 
     def quotes(odds: Node) -> Iterator[Odds]:
         teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
-        yield (
-            MarketCode.HANDICAP,
-            teams[0]["pointSpread"]["american"].cell(),
-            [t["spread"]["american"].cell() for t in teams],
-        )
+        line = teams[0]["pointSpread"]["american"].cell()
+        yield MarketCode.HANDICAP, line, [team["spread"]["american"].cell() for team in teams]
         yield MarketCode.TOTAL, close["total"]["american"].cell(), [close[side]["american"].cell() for side in TOTALS]
         yield MarketCode.WINNER, "", [team["moneyLine"]["american"].cell() for team in teams]
 

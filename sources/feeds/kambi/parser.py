@@ -64,14 +64,8 @@ class Parser:
         if not (event["id"].whole() and home and away and home != away and start):
             return None
         offers = offers if event["state"].word() == "not_started" else []
-        return Listing(
-            str(event["id"].whole()),
-            self.competition.code,
-            home,
-            away,
-            start,
-            books=books(offers, criteria, self.bookmaker, home, away),
-        )
+        priced = books(offers, criteria, self.bookmaker, home, away)
+        return Listing(str(event["id"].whole()), self.competition.code, home, away, start, books=priced)
 
 
 def _is_season_bet(event: Node) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
-from hashlib import sha256
 
 import msgspec
 
@@ -22,11 +21,7 @@ ASK_AGAIN = timedelta(days=1)  # with a refused key, for nothing: a lapsed one c
 @dataclass(frozen=True)
 class Account:
     memo: Mapping[str, str]
-    mark: str  # of the key: it tells a new one from the last, and reveals neither
-
-    @staticmethod
-    def of(memo: Mapping[str, str], key: str) -> "Account":
-        return Account(memo, sha256(key.encode()).hexdigest()[:8])
+    mark: str  # a hash of the key: it tells a new one from the last, and reveals neither
 
     @property
     def is_new(self) -> bool:

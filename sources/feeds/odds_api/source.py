@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from hashlib import sha256
 from math import inf
 
 from betting.competitions.competition import competition_of
@@ -37,7 +38,7 @@ class _Plan:
         self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
         self.competitions = [code for code in source.competitions if NAME in competition_of(code).ids]
         self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
-        self.account = Account.of(context.memo, source.key)
+        self.account = Account(context.memo, sha256(source.key.encode()).hexdigest()[:8])
 
     def requests(self) -> Iterator[Request]:
         """Nothing is paid for until a free listing has shown that the key works, and what credits it has."""

@@ -4,20 +4,16 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 
 from betting.competitions.competition import COMPETITIONS
-from betting.competitions.rules import FOOTBALL, LONDON, instant_at
+from betting.competitions.rules import LONDON, instant_at
 
 NAME = "football-data"
 MAIN, EXTRA = "main", "extra"  # its ids for a league; an extra one's files name the country, and have no code
+morning_after = COMPETITIONS["E0"].morning_after  # it dates every league's matches in London
 
 
 def codes_of(*kinds: str) -> list[str]:
     """Return the codes of the leagues of these kinds."""
     return [code for code, each in COMPETITIONS.items() if each.ids.get(NAME) in kinds]
-
-
-def morning_after(day: date) -> datetime:
-    """Return the instant at which a match's result, and its xG, are taken to be known."""
-    return instant_at(day + timedelta(1), FOOTBALL.results_known, LONDON)
 
 
 @lru_cache(maxsize=2**10)

@@ -9,7 +9,7 @@ from statistics import median_low
 from betting.competitions.rules import FOOTBALL
 from betting.errors import Unreadable
 from betting.events.reports import Coverage, ParsedBatch
-from betting.sources import Again, ParseResult, PlanContext, Request, Response, never
+from betting.sources import Again, ParseResult, PlanContext, Request, Response, never, while_awaited
 from sources.football.football_data import parser
 from sources.football.football_data.leagues import EXTRA, MAIN, codes_of, edition
 
@@ -120,10 +120,4 @@ def _next_look(read_at: datetime) -> datetime:
 def _when_changed(league: str, context: PlanContext, closed: datetime | None = None) -> Again:
     """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
     awaited = [event.start for event in context.events if event.competition == league and not event.confirmed]
-
-    def again(read_at: datetime) -> datetime | None:
-        if closed and read_at >= closed:
-            return None
-        return min([read_at + IDLE, *(max(read_at, start) + AWAITED for start in awaited)])
-
-    return again
+    return while_awaited([start + AWAITED for start in awaited], AWAITED, IDLE, until=closed)

@@ -1,6 +1,6 @@
 """One club and one match stay one, whatever their source makes of them."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -11,7 +11,7 @@ from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRan
 from betting.prices.quotes import Prices
 from jobs.upkeep.check import check
 from sources.football.football_data.parser import FIXTURES, parse
-from storage.events import facts, recent_form
+from storage.events import facts
 from storage.identity import aliases, names
 from storage.ingest.recorder import Recorder
 from storage.status import source_states
@@ -135,7 +135,9 @@ def test_a_match_that_was_stored_twice_counts_once_in_recent_form(stage):
         for names_ in (("Ash. Wick", "Ashwick"), ("Dun. Mere", "Dunmere")):
             aliases.merge(session, [stage.sport], *names_, FRIDAY)
 
-        form = recent_form.last_matches(session, ("football", "Ashwick"), FRIDAY, 3)
+        form = [each for each in facts.of_team(session, ("football", "Ashwick"), date.min, FRIDAY) if each.ended][::-1][
+            :3
+        ]
 
     assert [event.away for event in form] == ["Dunmere", "Dunmere", "Calder"]
 

@@ -1,9 +1,11 @@
 """Speed and memory targets. Each module here has `measure()`, which yields its figures."""
 
+import gc
 import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 # Recorded files of the publishers, which are not ours to ship. Benchmarks that need them are skipped without them.
@@ -41,3 +43,19 @@ def fastest(work: Callable[[], object], runs: int = 3, timer: Callable[[], float
         work()
         times.append(timer() - began)
     return min(times)
+
+
+def run(name: str) -> int:
+    """Print a benchmark's figures beside their targets, and return how many fall short."""
+    gc.set_threshold(100_000)  # as the command does
+    short = 0
+    try:
+        for figure in import_module(f"benchmarks.{name}").measure():
+            bounds = (("at least", figure.at_least), ("at most", figure.at_most))
+            target = ", ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None) or "none"
+            verdict = "ok" if figure.met else "SHORT"
+            print(f"{verdict:5} {figure.name}: {figure.value:,.2f} {figure.unit} (target: {target})", flush=True)
+            short += not figure.met
+    except Skipped as why:
+        print(f"skip  {name}: {why}")
+    return short

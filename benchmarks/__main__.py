@@ -1,12 +1,14 @@
 """Print each figure beside its target, and fail if one is short. Arguments choose benchmarks by name."""
 
-import gc
 import sys
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from pkgutil import iter_modules
 
-from benchmarks import Skipped
+from benchmarks import run
+
+UNTIMED = "season", "credits"  # they are long, and have no target for time, so they run side by side at the end
 
 
 def main(chosen: list[str]) -> int:
@@ -14,18 +16,10 @@ def main(chosen: list[str]) -> int:
     if unknown := set(chosen) - set(names):
         print(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(names)}.", file=sys.stderr)
         return 2
-    gc.set_threshold(100_000)  # as the command does
-    short = 0
-    for name in chosen or names:
-        try:
-            for figure in import_module(f"benchmarks.{name}").measure():
-                bounds = (("at least", figure.at_least), ("at most", figure.at_most))
-                target = ", ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None) or "none"
-                verdict = "ok" if figure.met else "SHORT"
-                print(f"{verdict:5} {figure.name}: {figure.value:,.2f} {figure.unit} (target: {target})", flush=True)
-                short += not figure.met
-        except Skipped as why:
-            print(f"skip  {name}: {why}")
+    names = chosen or names
+    short = sum(run(name) for name in names if name not in UNTIMED)
+    with ProcessPoolExecutor(len(UNTIMED), mp_context=get_context("spawn")) as pool:
+        short += sum(pool.map(run, [name for name in names if name in UNTIMED]))
     return int(short > 0)
 
 

@@ -36,9 +36,9 @@ from sources.atg.source import BASE
 from sources.simulated.trotting import answer, round_on
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import no_aliases
+from tipster import sports
 from tipster.settings import Settings
 from tipster.simulation import Simulation
-from tipster.sports import trotting
 
 NOW = datetime(2026, 4, 15, 12, tzinfo=UTC)  # a Wednesday, with a V86 round to come
 RACES = 8000
@@ -49,7 +49,7 @@ CONDITIONS = Choices(
 
 
 def measure() -> Iterator[Figure]:
-    sport = trotting.sport(Settings.model_construct())
+    sport = sports.every(Settings.model_construct())["trotting"]
     with TemporaryDirectory() as home:
         world = Simulation(Path(home), [sport], NOW)
         Recorder(world.database, sport.name, no_aliases, live=False).record(read(b"\n".join(_history())), NOW)

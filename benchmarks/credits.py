@@ -17,7 +17,7 @@ KEYS = {each.code: key for key, each in with_id(NAME).items()}
 LEAGUES = [league for league in codes_of(MAIN) if league in KEYS]
 SHARP = [*LEAGUES[::2], "NBA"]
 MINUTE = timedelta(minutes=1)
-NEAR = {20_000: 11, 100_000: 4}  # the most minutes between polls in a match's last hour, by plan
+NEAR = {20_000: 10, 100_000: 4}  # the most minutes between polls in a match's last hour, by plan
 
 
 def measure() -> Iterator[Figure]:

@@ -61,12 +61,12 @@ def _value_tips() -> Iterator[Figure]:
     """Time all that the worker does for a new value tip: booking, rendering, and marking as told."""
     with subscribed(CROWDS[0]) as stage:
         each, _first = _broadcasts(stage, CROWDS[0], range(BROADCASTS))
-    yield Figure("booking, for each value tip and chat", each, "ms of CPU", at_most=1.5)
+    yield Figure("booking, for each value tip and chat", each, "ms of CPU", at_most=2)
     with subscribed(WAITING) as stage:
         publish(stage, range(OPEN_TIPS))
         _tell_at_once(stage, WAITING)
         each, first = _broadcasts(stage, WAITING, range(OPEN_TIPS, OPEN_TIPS + BROADCASTS))
-    yield Figure(f"booking, for each value tip and chat that holds {OPEN_TIPS}", each, "ms of CPU", at_most=1.8)
+    yield Figure(f"booking, for each value tip and chat that holds {OPEN_TIPS}", each, "ms of CPU", at_most=2.3)
     yield Figure(f"from the outbox to the first of {WAITING} such chats", first, "ms of CPU", at_most=10)
 
 

@@ -98,6 +98,8 @@ class PlanContext:
     staked: Collection[int] = ()  # the events with bets that are not yet settled
     held: Collection[int] = ()  # those of `staked` in which a chat has a bet, and not only the public record
     keys: Mapping[int, str] = field(default_factory=dict)  # the source's own ids, by event
+    # By event and origin: a tip waits until those prices have been seen at this instant or later.
+    to_confirm: Mapping[tuple[int, str], datetime] = field(default_factory=dict)
 
     @cached_property
     def by_competition(self) -> Mapping[str, Sequence[Event]]:

@@ -19,7 +19,7 @@ from betting.sources import PlanContext
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
 from storage.chats import held_systems
-from storage.events import quotes
+from storage.events import confirmations, quotes
 from storage.events.event_cache import RECENT
 from storage.ingest.listing_rules import takes_prices
 from storage.ingest.recorder import Recorded, Recorder
@@ -48,8 +48,8 @@ class SportIngest:
             with self._database.read() as session:
                 now, name = self._clock(), self._sport.name
                 staked, held = wagers.staked_events(session, name), held_systems.held_events(session, name)
-                memo = source_states.memo(session, source)
-            return PlanContext(now, self._cache.events(now), memo, staked, held, self._cache.keys(source))
+                memo, to_confirm = source_states.memo(session, source), confirmations.wanted(session, name)
+            return PlanContext(now, self._cache.events(now), memo, staked, held, self._cache.keys(source), to_confirm)
 
     def store(self, batch: ParsedBatch) -> Recorded:
         with self._cache.lock:

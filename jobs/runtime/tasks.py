@@ -21,7 +21,7 @@ from jobs.runtime.running import Task
 from jobs.settle import settle
 from jobs.upkeep.backup import backup, night_of
 from storage.chats import chats
-from storage.events import changed_events, facts, quotes
+from storage.events import changed_events, confirmations, facts, quotes
 from storage.money import own_bets
 from storage.status import job_state
 from storage.status.job_state import FEED
@@ -78,8 +78,10 @@ def _in_order(context: JobContext) -> list[Task]:
 
 def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     def fixtures(session: Session, now: datetime) -> str:
-        """What a feed wants to read depends on what is coming, and on where the sharp price has moved."""
-        return str(quotes.coming_and_last_sharp_move(session, sport.name, now))
+        """What a feed wants to read depends on what is coming, and on the prices that a tip waits for."""
+        return (
+            f"{quotes.coming_and_last_sharp_move(session, sport.name, now)} {confirmations.wanted(session, sport.name)}"
+        )
 
     def changes(session: Session, now: datetime) -> str:
         return str(max(changed_events.due(session, sport.name, now), default=""))

@@ -68,7 +68,7 @@ def _competition(code: str, row: dict[str, Any]) -> Competition:
     kind = _KINDS[row.pop("kind")] if "kind" in row else {}
     fields = kind | row | {"code": code, "ids": kind.get("ids", {}) | row.get("ids", {})}
     fields |= {"rules": RULES[fields["rules"]], "zone": ZoneInfo(fields["zone"])}
-    return msgspec.convert(fields, Competition)
+    return msgspec.convert({"namespace": fields["sport"]} | fields, Competition)
 
 
 def _pool_game(game: str) -> Competition:

@@ -1,6 +1,6 @@
 """The rules by which each kind of match is played, recognised and settled, and the calendars of its seasons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -14,7 +14,7 @@ LONDON, EASTERN, MELBOURNE = map(ZoneInfo, ("Europe/London", "America/New_York",
 @dataclass(frozen=True, kw_only=True)
 class MatchRules:
     main_market: MarketCode = MarketCode.WINNER  # who wins
-    scatter: Scatter | None = None  # of a sport of many points; goals are counted one by one instead
+    scatter: Scatter | None = None  # of its scores; football's goals are counted one by one instead
     lasts: timedelta = timedelta(hours=3)  # from the start until a result can be expected
     results_known: time = time(6)  # the next morning, where a source gives no time
     season_opens: tuple[int, int] = 1, 1  # the month and the day
@@ -24,11 +24,12 @@ class MatchRules:
     replays: bool = False  # a postponed match is the same match, whenever in the season it is played
     doubleheaders: bool = False  # a pair can meet twice in a day
     extra_time: bool = False  # a final score can include it, but bets do not
+    tie_refunds: bool = False  # a bet on the winner of a tied game is void, and no dead heat
 
     @property
     def score_decimals(self) -> int:
-        """An expected score needs one decimal in goals, and none in points."""
-        return 0 if self.scatter else 1
+        """An expected score needs one decimal in goals or runs, and none in points."""
+        return 0 if self.scatter and self.scatter.total > 10 else 1
 
     def season_of(self, day: date) -> int:
         """Return the year in which the day's season began."""
@@ -54,10 +55,36 @@ BASKETBALL = MatchRules(
     season_opens=(10, 13),  # the latest end was on 11 October (2020), and the earliest start on the 16th
 )
 AUSTRALIAN_FOOTBALL = MatchRules(scatter=Scatter(margin=36, total=28), slack=1, either_way=True)
+AMERICAN_FOOTBALL = MatchRules(
+    scatter=Scatter(margin=13.5, total=13.5),
+    results_known=time(2),
+    season_opens=(7, 1),
+    slack=3,
+    either_way=True,  # at neutral grounds
+    tie_refunds=True,
+)
+ICE_HOCKEY = MatchRules(  # overtime counts, and the winner of a shoot-out gets one goal more
+    scatter=Scatter(margin=2.5, total=2.3),
+    lasts=timedelta(minutes=145),
+    results_known=time(2),
+    season_opens=(9, 1),
+    season_dash="-",
+)
+BASEBALL = MatchRules(
+    scatter=Scatter(margin=4.5, total=4.5),
+    lasts=timedelta(minutes=150),
+    results_known=time(3),
+    doubleheaders=True,
+    tie_refunds=True,
+)
 RULES = {
     "football": FOOTBALL,
     "basketball": BASKETBALL,
     "australian-football": AUSTRALIAN_FOOTBALL,
+    "american-football": AMERICAN_FOOTBALL,
+    "college-football": replace(AMERICAN_FOOTBALL, scatter=Scatter(margin=15.5, total=16), results_known=time(4)),
+    "ice-hockey": ICE_HOCKEY,
+    "baseball": BASEBALL,
     "pool": MatchRules(),
 }
 

@@ -29,7 +29,7 @@ def measure() -> Iterator[Figure]:
         home, api = Path(folder) / "home", BotApi()
         world = Simulation(
             home,
-            list(sports.every(Settings.model_construct(leagues=tuple(TEAMS), contact="me@example.org")).values()),
+            list(sports.in_use(Settings.model_construct(leagues=tuple(TEAMS), contact="me@example.org")).values()),
             FRIDAY,
         )
         world.at(FRIDAY)

@@ -21,7 +21,7 @@ def measure() -> Iterator[Figure]:
     """A broken rule raises."""
     logging.disable()  # the faults fill the log
     every, began = (
-        sports.every(Settings.model_construct(leagues=("E0",), contact="me@example.org")).values(),
+        sports.in_use(Settings.model_construct(leagues=("E0",), contact="me@example.org")).values(),
         time.process_time(),
     )
     with TemporaryDirectory() as home, Season(Path(home), list(every), START, timedelta(hours=6)).on_air() as season:

@@ -68,8 +68,10 @@ class Sport:
         return [BLEND, *self.models] if self.blend else list(self.models)
 
     def to_train(self, names: Iterable[str]) -> list[str]:
-        """The models that the forecasts of these names come from."""
-        return list(dict.fromkeys(FORM if self.blend and name == BLEND else name for name in names))
+        """The models that the forecasts of these names come from. With no `form`, `blend` is the market alone."""
+        blended = [FORM] if FORM in self.models else []
+        parts = (blended if self.blend and name == BLEND else [name] for name in names)
+        return list(dict.fromkeys(model for part in parts for model in part))
 
     def strategy(self, name: str) -> Strategy:
         named = {strategy.name: strategy for strategy in self.strategies}

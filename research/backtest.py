@@ -72,8 +72,8 @@ def backtest(context: ResearchContext, sport: Sport, options: BacktestOptions) -
 
 
 def strategy_for(sport: Sport, options: BacktestOptions) -> Strategy:
-    if options.model:
-        sport.model(*sport.to_train([options.model]))
+    for model in sport.to_train([options.model] if options.model else []):
+        sport.model(model)
     if options.strategy:
         strategy = sport.strategy(options.strategy)
     else:

@@ -44,7 +44,7 @@ class _Demo:
     def __init__(self, home: Path) -> None:
         # The user's own settings play no part.
         settings = Settings.model_construct(leagues=(LEAGUE,), contact="demo@example.org")
-        self.world = Simulation(home, list(map(_without_experiments, sports.every(settings).values())), START)
+        self.world = Simulation(home, list(map(_without_experiments, sports.in_use(settings).values())), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
         self.chat = Terminal(self.world.bot_context, home, self.console)
 

@@ -13,11 +13,12 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from betting.competitions.competition import of_sport
+from betting.competitions.competition import COMPETITIONS, of_sport
 from betting.errors import UserError
 from sources.feeds.odds_api.queries import REGIONS
 
-SPORTS = ("football", "trotting", "nba", "afl")
+DEFAULT_SPORTS = "football", "trotting", "nba", "afl"
+SPORTS = tuple(dict.fromkeys([*DEFAULT_SPORTS, *(row.sport for row in COMPETITIONS.values())]))
 SOURCES = (
     "football-data", "espn-soccer", "polymarket", "kambi", "the-odds-api", "atg", "espn", "sbr", "squiggle",
     "afl-workbook", "afl.com.au",
@@ -51,7 +52,7 @@ class Settings(BaseSettings):
     telegram_url: str = "https://api.telegram.org"
     admins: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_split)] = ()
     invite: SecretStr | None = None
-    sports: Annotated[Names, AfterValidator(partial(_among, SPORTS))] = SPORTS
+    sports: Annotated[Names, AfterValidator(partial(_among, SPORTS))] = DEFAULT_SPORTS
     leagues: Leagues = Field(default_factory=lambda: tuple(row.code for row in of_sport("football") if row.is_default))
     timezone: str = "Europe/London"
     odds_api_key: SecretStr | None = None

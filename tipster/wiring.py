@@ -31,7 +31,7 @@ def open_job_context(settings: Settings) -> JobContext:
         home=settings.home,
         database=database,
         clock=clock_from(settings.now),
-        sports=[sport for sport in sports.every(settings).values() if sport.name in settings.sports],
+        sports=list(sports.in_use(settings).values()),
         client=partial(Client, settings.mirror, settings.contact) if settings.mirror or not settings.now else None,
         admins=settings.admins,
         site=settings.site,

@@ -36,7 +36,7 @@ def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Voi
         elif reason := _why_void_played(leg, wager.priced_at, event, score):
             legs.append(LegOutcome(1, (score.home, score.away), void=reason))
         else:
-            share = leg.pick.returns(exact(leg.odds), score.home, score.away)
+            share = competition_of(leg.competition).rules.returns(leg.pick, exact(leg.odds), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(float(share), (score.home, score.away)))
             standing.append(closing_value(leg, books_to_beat(event, wager.bookmaker, wager.priced_at)))

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from fractions import Fraction
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from betting.prices.lines import Scatter
-from betting.prices.markets import MarketCode
+from betting.prices.markets import MarketCode, Pick
 
 LONDON, EASTERN, MELBOURNE = map(ZoneInfo, ("Europe/London", "America/New_York", "Australia/Melbourne"))
+SAME_GAME = timedelta(hours=2, minutes=30)  # the two games of a doubleheader start further apart
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +26,22 @@ class MatchRules:
     replays: bool = False  # a postponed match is the same match, whenever in the season it is played
     doubleheaders: bool = False  # a pair can meet twice in a day
     extra_time: bool = False  # a final score can include it, but bets do not
-    tie_refunds: bool = False  # a bet on the winner of a tied game is void, and no dead heat
+    tie_refunds: bool = False  # a bet on the winner of a tied game comes back, and is no dead heat
 
     @property
     def score_decimals(self) -> int:
         """An expected score needs one decimal in goals or runs, and none in points."""
         return 0 if self.scatter and self.scatter.total > 10 else 1
+
+    def is_same_game(self, days: int, between_starts: timedelta, slack: int | None = None) -> bool:
+        """Say whether two meetings of a pair, dated so far apart, are one."""
+        is_near = days <= (self.slack if slack is None else slack)
+        return is_near and not (self.doubleheaders and between_starts > SAME_GAME)
+
+    def returns(self, pick: Pick, odds: Fraction, home: int, away: int) -> Fraction:
+        """Return what a stake of 1 pays at this score."""
+        is_refunded = self.tie_refunds and pick.market == MarketCode.WINNER and home == away
+        return Fraction(1) if is_refunded else pick.returns(odds, home, away)
 
     def season_of(self, day: date) -> int:
         """Return the year in which the day's season began."""

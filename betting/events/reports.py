@@ -56,8 +56,10 @@ class EventReport:
 
     @property
     def start(self) -> datetime | None:
-        timed = self.listing or self.schedule
-        return timed.start if timed else None
+        """A file of polls can give several, and then the last stands."""
+        if self.listing:
+            return self.listing.start
+        return next((fact.start for fact, _ in reversed(self.facts) if isinstance(fact, Schedule)), None)
 
     @property
     def precedence(self) -> int:

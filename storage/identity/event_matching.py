@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any, cast
 
+from msgspec.structs import replace
 from sqlmodel import Session
 
 from betting.competitions.competition import competition_of
@@ -19,7 +20,6 @@ from storage.events import facts
 
 LONGEST_MOVE = timedelta(days=14)  # of a match that has not been called off
 SAME_START = timedelta(hours=1)
-SAME_GAME = timedelta(hours=2, minutes=30)  # the two games of a doubleheader start further apart
 COLUMNS = "id, competition, home, away, first_day, last_day, ended, key, feed_keys"
 NEAR = f"""SELECT {COLUMNS} FROM event WHERE sport = ? AND last_day >= ? AND first_day <= ? AND merged_into IS NULL
     AND (last_day >= ? OR NOT ended) AND home IN {JSON_LIST}
@@ -83,8 +83,9 @@ class EventMatcher:
         for match in map(Match.of, self._stored.values()):
             self._by_pair[match.home, match.away].append(match)
         # A file's rows seldom need more than the days, and there can be thousands.
-        unended = [row[0] for row in self._stored.values() if not row[6]]
-        self.events = facts.by_id(session, self._stored if reports[0].listing else unended, END_OF_TIME)
+        self._needs_starts = bool(reports[0].listing) or competition_of(reports[0].competition).rules.doubleheaders
+        wanted = [row[0] for row in self._stored.values() if self._needs_starts or not row[6]]
+        self.events = facts.by_id(session, wanted, END_OF_TIME)
         self._placed: dict[int, Match] = {}
         self.has_twins = False  # the answer lists some match twice
 
@@ -146,9 +147,14 @@ class EventMatcher:
         return not has_other_key and self._claimed.get(match.id, report.day) == report.day
 
     def _is_near(self, report: EventReport, match: Match) -> bool:
-        rules, (days, time) = competition_of(report.competition).rules, self._gap(report, match)
-        slack = rules.slack if report.slack is None else report.slack
-        return days <= slack and not (rules.doubleheaders and time > SAME_GAME)
+        rules = competition_of(report.competition).rules
+        if (
+            rules.doubleheaders
+            and report.rank is SourceRank.RECORD
+            and match.keys.get(OF_RECORD, report.key) != report.key
+        ):
+            return False  # until the first game has ended, the second can be listed just after it
+        return rules.is_same_game(*self._gap(report, match), report.slack)
 
     def _gap(self, report: EventReport, match: Match) -> tuple[int, timedelta]:
         """Return how far apart they are in days, and in time as far as that is known."""
@@ -198,10 +204,9 @@ class EventMatcher:
         self._last_id += 1
         match = Match(self._last_id, report.competition, report.home, report.away, report.day, report.day)
         self._by_pair[report.home, report.away].append(match)
-        if report.listing:
-            history = EventHistory(
-                match.id, match.competition, match.home, match.away, [FactVersion.of(schedule, self._now)]
-            )
+        if self._needs_starts:
+            known = FactVersion.of(replace(schedule, start=report.start or schedule.start), self._now)
+            history = EventHistory(match.id, match.competition, match.home, match.away, [known])
             self.events[match.id] = cast(Event, history.as_of(self._now))
         return match
 

@@ -6,7 +6,7 @@ from tipster.settings import Settings
 
 def live(**settings):
     """With every keyless feed."""
-    return sports.every(Settings.model_construct(**{"contact": "me@example.org"} | settings))
+    return sports.in_use(Settings.model_construct(**{"contact": "me@example.org"} | settings))
 
 
 def in_editions(**settings):

@@ -35,7 +35,7 @@ DELETE FROM event WHERE id IN old;
 
 def make(home):
     settings = Settings.model_construct(leagues=("E0",), contact="me@example.org")
-    world = Simulation(home, list(sports.every(settings).values()), START)
+    world = Simulation(home, list(sports.in_use(settings).values()), START)
     for chat in (1, 2, 3, 4):
         join(world.bot_context, chat, "Europe/Stockholm", everything=chat == 1)
     while (now := world.clock.now + timedelta(hours=4)) <= END:

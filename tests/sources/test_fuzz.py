@@ -21,7 +21,7 @@ from tests.kit.specimens import FILES, Specimen, is_json, pages
 from tipster import sports
 from tipster.settings import Settings
 
-SPORTS = sports.every(
+SPORTS = sports.in_use(
     Settings(_env_file=None, leagues=("E0",), odds_api_key=KEY, kambi="ubse", contact="me@example.org")
 )
 SOURCES = {source.name for sport in SPORTS.values() for source in (*sport.sources(), *sport.feeds())}

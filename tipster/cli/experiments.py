@@ -13,7 +13,7 @@ from tipster.cli.app import app, choose, research_context
 @app.command()
 def backtest(
     cli: typer.Context,
-    sport: Annotated[str, typer.Argument(help="football, trotting, nba or afl.")],
+    sport: Annotated[str, typer.Argument(help="A sport as TIPSTER_SPORTS names it, such as football.")],
     first: Annotated[str, typer.Option("--from", metavar="DATE", help="The first day, such as 2024-08-01.")],
     last: Annotated[str, typer.Option("--to", metavar="DATE", help="The last day, included.")],
     model: Annotated[str | None, typer.Option(help="Score this model, and bet its largest edges.")] = None,

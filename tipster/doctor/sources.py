@@ -27,9 +27,8 @@ SHOWN = {Role.RESULT: "with a result", Role.PRICE: "with prices", Role.CLOSING: 
 def examine_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
     """A source that serves several sports is tried for each, as each has its own pages and parser."""
     with closing(Client(settings.mirror, settings.contact, limits=Limits(attempts=1))) as client:
-        for sport in sports.every(settings).values():
-            if sport.name in settings.sports:
-                yield from _examine_sport(sport, client, settings, now)
+        for sport in sports.in_use(settings).values():
+            yield from _examine_sport(sport, client, settings, now)
 
 
 def _examine_sport(sport: Sport, client: Client, settings: Settings, now: datetime) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""The sports. Each is a module here with `sport(settings)`.
+"""The sports. Each that has models is a module here with `sport(settings)`, and the others need only their rows.
 
 A model that needs numba or scikit-learn is imported in the function that makes it, so that the bot stays light.
 """
@@ -14,16 +14,18 @@ from sources import aliases
 from sources.feeds.kambi.source import Kambi
 from sources.feeds.odds_api.source import OddsApi
 from sources.feeds.polymarket.source import Polymarket
-from tipster.settings import Settings
-from tipster.sports import afl, football, nba, trotting
+from tipster.settings import SPORTS, Settings
+from tipster.sports import afl, football, market_only, nba, trotting
 
 
 def every(settings: Settings) -> dict[str, Sport]:
     """Return every sport, since one that the bot does not run can still be imported and backtested."""
-    return {
-        each.name: _wired(each, settings)
-        for each in (module.sport(settings) for module in (football, trotting, nba, afl))
-    }
+    modelled = {each.name: each for each in (module.sport(settings) for module in (football, trotting, nba, afl))}
+    return {name: _wired(modelled.get(name) or market_only.sport(name, settings), settings) for name in SPORTS}
+
+
+def in_use(settings: Settings) -> dict[str, Sport]:
+    return {name: sport for name, sport in every(settings).items() if name in settings.sports}
 
 
 def _wired(sport: Sport, settings: Settings) -> Sport:

@@ -7,6 +7,7 @@ import numpy as np
 
 from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Coupon, FixedOddsWager, Leg, PoolSystem, Wager
+from betting.competitions.competition import competition_of
 from betting.forecasts.forecasts import WinPushChance
 from betting.pools.facts import Finish
 from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
@@ -43,7 +44,7 @@ def outcome_of(wager: Wager, settled: Settlement) -> Outcome:
     for leg, score in standing:
         if score is None:
             raise ValueError("a leg has no score")
-        returns *= leg.pick.returns(exact(leg.odds), *score)
+        returns *= competition_of(leg.competition).rules.returns(leg.pick, exact(leg.odds), *score)
     clv = prod(leg.odds for leg, _ in standing) / settled.closing - 1 if settled.closing else None
     return Outcome(returns.as_integer_ratio(), (), clv)
 

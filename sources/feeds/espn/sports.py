@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import time, timedelta
+from functools import partial
 
+from betting.competitions.competition import with_id
 from betting.competitions.nba import PLAYOFFS
 from betting.prices.markets import MarketCode
 from betting.prices.quotes import Feed
 from sources.feeds.espn.odds import NBA_MARKETS, SIDES, Markets
+from sources.feeds.espn.site import OTHER_SPORTS, SOCCER
 from sources.football.football_data.parser import TOO_MANY_GOALS
 from sources.formats import plausible
 from sources.formats.lenient_json import Node
@@ -19,7 +22,9 @@ FULL_TIME = "STATUS_FULL_TIME"
 BEYOND_FULL_TIME = "STATUS_FINAL_AET", "STATUS_FINAL_PEN"  # the score includes any extra time
 NINETY_MINUTES = 5400  # seconds on ESPN's clock, which stands still in added time
 STAGES = {"2": "", "3": PLAYOFFS, "5": PLAYOFFS}  # by season type; 1 is the preseason
-FRANCHISES = range(1, 100)  # team ids: All-Star teams' are far higher, and an opponent yet to be decided has -1
+FRANCHISES = range(1, 100)  # the NBA's team ids; All-Star teams' are far higher
+WIDEST_GOAL_LINE = TOO_MANY_GOALS - 0.25
+AMERICAN_FEED = Feed(shelf_life=timedelta(hours=7), is_live=True)
 Points = tuple[int, int]
 
 
@@ -56,45 +61,86 @@ def _goals(contest: Node, status: str) -> Points | None:
     return (in_time["home"], in_time["away"]) if is_complete else None
 
 
-def _goal_line(cell: str) -> float | None:
-    widest = TOO_MANY_GOALS - 0.25
-    return plausible.line(number(cell), -widest, widest)
-
-
-def _goal_total(cell: str) -> float | None:
-    return plausible.line(number(cell), 0.25, TOO_MANY_GOALS - 0.25)
-
-
 def _points(contest: Node, status: str) -> Points | None:
     teams = contest["competitors"].by("homeAway")
     score = final(*(teams[side]["score"].cell() for side in SIDES))
     return (score.home, score.away) if score else None
 
 
-def _nba_stage(event: Node) -> str | None:
-    """Only games of two franchises count, outside the preseason. All-Star games have the regular season's type."""
+def _final_score(most: int, can_tie: bool, contest: Node, status: str) -> Points | None:
+    """Return the score with overtime, in which ESPN gives the winner of a shoot-out one goal more."""
+    teams = contest["competitors"].by("homeAway")
+    home, away = (count(teams[side]["score"].cell(), most) for side in SIDES)
+    if home is None or away is None or (home == away and not (can_tie and home)):  # 0-0 is a game that was not played
+        return None
+    return home, away
+
+
+def _has_ended(status: Node) -> bool:
+    return status["completed"].flag() is True
+
+
+def _stage(event: Node) -> str | None:
+    """The preseason and All-Star games do not count. Nor does a game whose teams are yet to be decided, with id -1."""
     contest = event["competitions"].first()
-    teams = (team["team"]["id"].cell() for team in contest["competitors"].items())
-    if contest["type"]["abbreviation"].cell() == "ALLSTAR" or not all(count(team) in FRANCHISES for team in teams):
+    if contest["type"]["abbreviation"].cell() == "ALLSTAR" or None in _team_ids(event):
         return None
     return STAGES.get(event["season"]["type"].cell())
 
 
-FORMATS = {
-    "football": SportFormat(
+def _nba_stage(event: Node) -> str | None:
+    """Not every game of All-Star teams is marked as one."""
+    return _stage(event) if all(team in FRANCHISES for team in _team_ids(event)) else None
+
+
+def _team_ids(event: Node) -> list[int | None]:
+    return [count(team["team"]["id"].cell()) for team in event["competitions"].first()["competitors"].items()]
+
+
+def _line(least: float, most: float, cell: str) -> float | None:
+    return plausible.line(0.0 if cell.lower() in ("pk", "even") else number(cell), least, most)
+
+
+def _american(*, most: int, can_tie: bool, usual_start: time | None) -> SportFormat:
+    """`most` is more than a team can score."""
+    spread, total = partial(_line, -most, most), partial(_line, 0.5, most)
+    return SportFormat(
+        feed=AMERICAN_FEED,
+        markets={MarketCode.WINNER: None, MarketCode.HANDICAP: spread, MarketCode.TOTAL: total},
+        usual_start=usual_start,
+        has_ended=_has_ended,
+        score=partial(_final_score, most, can_tie),
+        stage=_stage,
+    )
+
+
+_BY_PATH = {
+    "soccer": SportFormat(
         feed=Feed(shelf_life=timedelta(hours=18), is_live=True),
-        markets={MarketCode.RESULT: None, MarketCode.HANDICAP: _goal_line, MarketCode.TOTAL: _goal_total},
+        markets={
+            MarketCode.RESULT: None,
+            MarketCode.HANDICAP: partial(_line, -WIDEST_GOAL_LINE, WIDEST_GOAL_LINE),
+            MarketCode.TOTAL: partial(_line, 0.25, WIDEST_GOAL_LINE),
+        },
         bookmaker="DraftKings",
         has_ended=lambda status: status["name"].cell() in (FULL_TIME, *BEYOND_FULL_TIME),
         score=_goals,
     ),
-    "nba": SportFormat(
-        feed=Feed(shelf_life=timedelta(hours=7), is_live=True),
+    "basketball": SportFormat(
+        feed=AMERICAN_FEED,
         markets=NBA_MARKETS,
         name_field="abbreviation",
         usual_start=USUAL_START,
-        has_ended=lambda status: status["completed"].flag() is True,
+        has_ended=_has_ended,
         score=_points,
         stage=_nba_stage,
     ),
+    "football": _american(most=150, can_tie=True, usual_start=time(12)),
+    "hockey": _american(most=25, can_tie=False, usual_start=time(19)),
+    "baseball": _american(most=50, can_tie=True, usual_start=None),  # a guess could be the day's other game
+}
+FORMATS = {  # by our name for the sport
+    row.sport: _BY_PATH[path.partition("/")[0]]
+    for name in (SOCCER, OTHER_SPORTS)
+    for path, row in with_id(name).items()
 }

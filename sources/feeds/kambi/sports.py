@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from betting.competitions.competition import with_id
 from betting.prices.markets import MarketCode
 
 NAME = "kambi"
@@ -15,18 +16,23 @@ class SportFormat:
     list_query: str = ""
 
 
-FORMATS = {
+def _american(winner: str, handicap: str, total: str) -> SportFormat:
+    """Labels are matched exactly, as a bet on regular time or on a named pitcher is another bet."""
+    criteria = {MarketCode.WINNER: winner, MarketCode.HANDICAP: handicap, MarketCode.TOTAL: total}
+    return SportFormat(criteria=criteria, listed=list(criteria), list_query="&useCombined=true")
+
+
+_POINTS = _american(*(f"{bet} - Including Overtime" for bet in ("Moneyline", "Point Spread", "Total Points")))
+_BY_PATH = {
     "football": SportFormat(
         criteria={MarketCode.RESULT: "1001159858", MarketCode.HANDICAP: "1002275572", MarketCode.TOTAL: "1001159926"},
         listed=[MarketCode.RESULT],
     ),
-    "nba": SportFormat(
-        criteria={
-            MarketCode.WINNER: "Moneyline - Including Overtime",
-            MarketCode.HANDICAP: "Point Spread - Including Overtime",
-            MarketCode.TOTAL: "Total Points - Including Overtime",
-        },
-        listed=[MarketCode.WINNER, MarketCode.HANDICAP, MarketCode.TOTAL],
-        list_query="&useCombined=true",
+    "basketball": _POINTS,
+    "american_football": _POINTS,
+    "ice_hockey": _american(
+        "1001105828", *(f"{bet} - Including Overtime and penalty shootout" for bet in ("Puck Line", "Total Goals"))
     ),
+    "baseball": _american("1001159860", "Run Line", "Total Runs"),
 }
+FORMATS = {row.sport: _BY_PATH[path.partition("/")[0]] for path, row in with_id(NAME).items()}  # by our name for it

@@ -1,26 +1,33 @@
-"""Polls of The Odds API that someone has saved, as CSV with a row for each price. One file can hold several sports."""
+"""Polls of The Odds API that someone has saved, with a row for each price, and files of their games' results.
+
+One file can hold several sports.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 from unicodedata import normalize
 
-from betting.competitions.competition import competition_of, with_id
-from betting.events.facts import Fact, Schedule
+from betting.competitions.competition import Competition, competition_of, with_id
+from betting.errors import Unreadable
+from betting.events.facts import Fact, Schedule, Score
 from betting.events.listings import LISTED_WITHIN
 from betting.events.reports import HISTORY, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import MarketOdds, Prices
 from betting.sources import Importer
-from sources.feeds.odds_api.parser import TERMS, Outcome, book_of
-from sources.feeds.odds_api.queries import FIRMS, NAME, QUERIES
+from sources.feeds.odds_api.parser import TERMS, Outcome, book_of, markets_of
+from sources.feeds.odds_api.queries import FIRMS, NAME
+from sources.formats.cells import Row
 from sources.formats.dates import instants
 from sources.formats.files import expecting
-from sources.formats.spreadsheets import number, read_table
+from sources.formats.spreadsheets import Table, count, number, read_table
 
-COLUMNS = (
-    "taken_at", "sport_key", "commence_time", "home_team", "away_team", "bookmaker", "market", "outcome", "price",
-)  # fmt: skip
+GAME_COLUMNS = "sport_key", "commence_time", "home_team", "away_team"
+POLL_COLUMNS = "taken_at", *GAME_COLUMNS, "bookmaker", "market", "outcome", "price"
+SCORE_COLUMNS = "home_score", "away_score"
+RESULTS = f"{NAME}/results"
+MOST_POINTS = 300  # of a team, in any sport
 
 
 class Pair(NamedTuple):
@@ -36,12 +43,68 @@ class Sighting(NamedTuple):
     start: datetime
 
 
+Times = Mapping[str, datetime | None]  # by cell
 Markets = dict[tuple[str, str], list[Outcome]]  # by the service's keys for the bookmaker and the market
 
 
 def parse(data: bytes, _path: str = "") -> ParsedBatch:
+    with expecting("a file of polled odds or of results"):
+        table = _table(data)
     reading = ParsedBatch()
-    pairs = _pairs(data, reading)
+    table.note_cut(reading)
+    if set(POLL_COLUMNS) <= table.columns.keys():
+        reading.reports += _polled_games(table, reading)
+        return reading.unless_empty("poll")
+    reading.reports += _results(table, reading)
+    return reading.unless_empty("result")
+
+
+IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
+
+
+def _table(data: bytes) -> Table:
+    table = read_table(data, GAME_COLUMNS)
+    is_of_polls = "taken_at" in table.columns or table.columns.keys().isdisjoint(SCORE_COLUMNS)
+    if missing := [name for name in (POLL_COLUMNS if is_of_polls else SCORE_COLUMNS) if name not in table.columns]:
+        raise Unreadable(f"it has no column {', '.join(missing)}")
+    return table
+
+
+def _rows(table: Table, times: Times, reading: ParsedBatch) -> Iterator[tuple[Row, Pair, datetime]]:
+    """Yield each row that names a game, with the game's teams and start."""
+    competitions = with_id(NAME)
+    for row in table.records(reading):
+        competition, start = competitions.get(row["sport_key"].lower()), times[row["commence_time"]]
+        home, away = _name(row["home_team"]), _name(row["away_team"])
+        if competition is None:
+            reading.skip("rows of competitions that are not tipped", row["sport_key"].lower()[:60])
+        elif not (start and home and away) or home == away:
+            row.skip("rows with no valid start or teams")
+        else:
+            yield row, Pair(competition.code, home, away), start
+
+
+def _results(table: Table, reading: ParsedBatch) -> Iterator[EventReport]:
+    """A result's start is known only from then on, or it would tell the polls before it how the start would drift."""
+    scores: dict[tuple[Pair, datetime], set[tuple[int, int]]] = defaultdict(set)
+    for row, pair, start in _rows(table, instants(table.column("commence_time")), reading):
+        home, away = (count(row[column], MOST_POINTS) for column in SCORE_COLUMNS)
+        if home is None or away is None:
+            row.skip("results with no score")
+        else:
+            scores[pair, _to_the_minute(start)].add((home, away))
+    for (pair, start), said in sorted(scores.items()):
+        competition = competition_of(pair.competition)
+        if len(said) > 1:
+            reading.skip("games with two different scores", f"{pair.home} v {pair.away}")
+            continue
+        day, score = competition.day_of(start), Score(*said.pop(), provisional=competition.has_models)
+        facts = [(Schedule(day, start), start), (score, competition.morning_after(day))]
+        yield EventReport(RESULTS, _rank(competition), *pair, day, facts)
+
+
+def _polled_games(table: Table, reading: ParsedBatch) -> Iterator[EventReport]:
+    pairs = _pairs(table, reading)
     polls: dict[str, set[datetime]] = defaultdict(set)
     for pair, listings in pairs.items():
         polls[pair.competition] |= {listing.taken_at for listing in listings}
@@ -49,33 +112,21 @@ def parse(data: bytes, _path: str = "") -> ParsedBatch:
         for game in _games(pair, sorted(listings)):
             books = {listing: tuple(_books(pair, listings[listing], reading)) for listing in game}
             if any(books.values()):
-                reading.reports.append(_report(pair, books, polls[pair.competition]))
-    return reading.unless_empty("poll")
+                yield _report(pair, books, polls[pair.competition])
 
 
-IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
-
-
-def _pairs(data: bytes, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Markets]]:
-    with expecting("a file of polled odds"):
-        table = read_table(data, COLUMNS)
-    table.note_cut(reading)
+def _pairs(table: Table, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Markets]]:
     times = instants(table.column("taken_at") | table.column("commence_time"))
     found: dict[Pair, dict[Sighting, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
-    competitions = with_id(NAME)
-    for row in table.records(reading):
-        competition = competitions.get(row["sport_key"].lower())
-        pair = Pair(competition.code if competition else "", _name(row["home_team"]), _name(row["away_team"]))
-        taken_at, start = times[row["taken_at"]], times[row["commence_time"]]
-        if competition is None:
-            reading.skip("rows of competitions that are not tipped", row["sport_key"].lower()[:60])
-        elif not (taken_at and start and pair.home and pair.away and row["bookmaker"]) or pair.home == pair.away:
-            row.skip("rows with no valid times, teams or bookmaker")
+    for row, pair, start in _rows(table, times, reading):
+        taken_at = times[row["taken_at"]]
+        if not (taken_at and row["bookmaker"]):
+            row.skip("rows with no valid time or bookmaker")
         elif taken_at >= start:
             row.skip("prices from play")
         elif start - taken_at <= LISTED_WITHIN:
             outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row["point"]))
-            listing = Sighting(taken_at, start.replace(second=0, microsecond=0))
+            listing = Sighting(taken_at, _to_the_minute(start))
             outcomes = found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()]
             if outcome not in outcomes:
                 outcomes.append(outcome)
@@ -86,22 +137,34 @@ def _name(cell: str) -> str:
     return " ".join(normalize("NFC", cell).split())
 
 
+def _to_the_minute(start: datetime) -> datetime:
+    return start.astimezone(UTC).replace(second=0, microsecond=0)
+
+
+def _rank(competition: Competition) -> SourceRank:
+    """Where there is no archive of names, as in a cup, a new name is a new team."""
+    return SourceRank.SECONDARY if competition.has_models else SourceRank.LISTING
+
+
 def _games(pair: Pair, listings: Sequence[Sighting]) -> list[list[Sighting]]:
-    """The file has no ids, and a start drifts between polls. So two teams' listings are told apart by their days."""
+    """The file has no ids, and a start drifts between polls. So two teams' listings are told apart by their starts."""
     competition = competition_of(pair.competition)
     games: list[list[Sighting]] = []
     for listing in listings:
-        day = competition.day_of(listing.start)
-        near = (game for game in games if abs(competition.day_of(game[-1].start) - day).days <= competition.rules.slack)
-        if game := next(near, None):
-            game.append(listing)
+        gaps = [_gap(competition, game[-1].start, listing.start) for game in games]
+        if gaps and competition.rules.is_same_game(*min(gaps)):
+            games[gaps.index(min(gaps))].append(listing)
         else:
             games.append([listing])
     return games
 
 
+def _gap(competition: Competition, one: datetime, other: datetime) -> tuple[int, timedelta]:
+    return abs(competition.day_of(one) - competition.day_of(other)).days, abs(one - other)
+
+
 def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[MarketOdds]:
-    known, seen = QUERIES[competition_of(pair.competition).sport].markets, set()
+    known, seen = markets_of(pair.competition), set()
     for (key, market), outcomes in sorted(markets.items()):
         firm = FIRMS.get(key, key[:80])
         if market.endswith("_lay"):  # an exchange's other side comes unasked
@@ -125,10 +188,9 @@ def _report(pair: Pair, books: Mapping[Sighting, tuple[MarketOdds, ...]], polls:
     for at in sorted(at for at in polls if at >= min(listed)):
         listing = listed.get(at)
         if listing and (schedule is None or listing.start != schedule.start):
-            schedule = Schedule(competition.day_of(listing.start), listing.start.astimezone(UTC))
+            schedule = Schedule(competition.day_of(listing.start), listing.start)
             facts.append((schedule, at))
         if schedule and at < schedule.start:
             facts.append((Prices(books[listing] if listing else ()), at))
     assert schedule
-    rank = SourceRank.SECONDARY if competition.has_models else SourceRank.LISTING  # a cup has no archive of names
-    return EventReport(NAME + HISTORY, rank, *pair, schedule.day, facts, feed=TERMS)
+    return EventReport(NAME + HISTORY, _rank(competition), *pair, schedule.day, facts, feed=TERMS)

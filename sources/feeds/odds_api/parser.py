@@ -1,24 +1,24 @@
 """The service's three answers: events, odds and scores. Each is a list of games."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
-from betting.competitions.competition import Competition
+from betting.competitions.competition import Competition, competition_of
 from betting.errors import Unreadable
 from betting.events.listings import LISTED_WITHIN, Listing, Status
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.markets import MarketCode, market_of
 from betting.prices.odds import is_price
 from betting.prices.quotes import Feed, MarketOdds
-from sources.feeds.odds_api.queries import FIRMS, NAME, QUERIES
+from sources.feeds.odds_api.queries import FIRMS, LINES, NAME
 from sources.formats import plausible
 from sources.formats.lenient_json import typed_rows
 from sources.formats.spreadsheets import count
@@ -119,7 +119,7 @@ class Reader:
         return self._batch
 
     def _books(self, game: Game) -> tuple[MarketOdds, ...]:
-        books, faults = _bookmakers(self._competition.sport, game.home_team, game.away_team, bytes(game.bookmakers))
+        books, faults = _bookmakers(self._competition.code, game.home_team, game.away_team, bytes(game.bookmakers))
         for fault in faults:
             self._skip(fault, game)
         return books
@@ -146,7 +146,7 @@ def _without_times(body: bytes, now: datetime) -> tuple[bytes, datetime]:
 
 
 @lru_cache(maxsize=2**10)  # from one poll to the next, many games do not change
-def _bookmakers(sport: str, home: str, away: str, entries: bytes) -> tuple[tuple[MarketOdds, ...], list[str]]:
+def _bookmakers(code: str, home: str, away: str, entries: bytes) -> tuple[tuple[MarketOdds, ...], list[str]]:
     """Return all the books for a game, and what had to be set aside."""
     try:
         listed = _ENTRIES.decode(entries)
@@ -154,14 +154,14 @@ def _bookmakers(sport: str, home: str, away: str, entries: bytes) -> tuple[tuple
         return (), ["bookmakers that cannot be read"]
     books, faults = {}, []
     for entry in listed:
-        own, own_faults = _bookmaker(sport, home, away, bytes(entry))
+        own, own_faults = _bookmaker(code, home, away, bytes(entry))
         books.update(own)  # the exchange is listed once for each region
         faults += own_faults
     return tuple(books.values()), faults
 
 
 @lru_cache(maxsize=2**13)  # and in the others, most bookmakers do not
-def _bookmaker(sport: str, home: str, away: str, entry: bytes) -> tuple[dict[tuple[str, str], MarketOdds], list[str]]:
+def _bookmaker(code: str, home: str, away: str, entry: bytes) -> tuple[dict[tuple[str, str], MarketOdds], list[str]]:
     """Return one bookmaker's books for a game, by its name and the market, and what had to be set aside."""
     try:
         firm = msgspec.json.decode(entry, type=BookmakerEntry)
@@ -169,13 +169,19 @@ def _bookmaker(sport: str, home: str, away: str, entry: bytes) -> tuple[dict[tup
         return {}, ["bookmakers that cannot be read"]
     name, books, faults = FIRMS.get(firm.key, firm.title), {}, []
     for quote in firm.markets:
-        if (market := QUERIES[sport].markets.get(quote.key)) and not quote.is_stale:
+        if (market := markets_of(code).get(quote.key)) and not quote.is_stale:
             try:
                 if book := book_of(home, away, name, market, msgspec.json.decode(quote.outcomes, type=list[Outcome])):
                     books[name, quote.key] = book
             except ValueError:
                 faults.append("impossible or incomplete prices")
     return books, faults
+
+
+@cache
+def markets_of(competition: str) -> Mapping[str, MarketCode]:
+    """Return the markets that can be read, by the service's keys."""
+    return {**LINES, "h2h": competition_of(competition).rules.main_market}
 
 
 def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> MarketOdds | None:

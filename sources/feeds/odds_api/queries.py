@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
+from betting.competitions.competition import with_id
 from betting.prices.bookmakers import known
 from betting.prices.markets import MarketCode
 
@@ -23,7 +24,8 @@ class SportQuery:
     weight: float = 1.0  # of one event, when credits are shared out
 
 
-QUERIES = {
+AMERICAN = SportQuery(markets=LINES, bought=("h2h",), region="us", scores_after=timedelta(hours=12), weight=0.5)
+QUERIES = {row.sport: AMERICAN for row in with_id(NAME).values()} | {
     "football": SportQuery(
         markets=LINES | {"h2h": MarketCode.RESULT},
         bought=("h2h",),  # European bookmakers hardly have the others

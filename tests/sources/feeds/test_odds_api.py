@@ -157,7 +157,7 @@ def test_no_damaged_value_raises_anything_but_unreadable(data):
 
 def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
     def served(**options):
-        every = sports.every(settings.load(_env_file=None, **options))
+        every = sports.in_use(settings.load(_env_file=None, **options))
         return {name: feed for name, sport in every.items() for feed in sport.feeds() if feed.name == NAME}
 
     assert served(odds_api_key=" ") == {}

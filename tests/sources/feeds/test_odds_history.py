@@ -140,7 +140,7 @@ def test_a_pair_that_meets_again_is_another_match():
 
 
 def test_another_kind_of_file_is_refused_by_what_it_lacks():
-    with pytest.raises(Unreadable, match="not a file of polled odds: it has no column taken_at"):
+    with pytest.raises(Unreadable, match="not a file of polled odds or of results: it has no column taken_at"):
         odds_history.parse(file().replace(b"taken_at", b"when"))
 
 

@@ -46,7 +46,7 @@ SAMPLE = 20  # polls at each end, whose median is taken
 CHATS = 100
 PAGES = 30_000  # a day's page for each competition, and a page for each match at one more feed
 EXCHANGE = "betfair_ex_uk"
-SHARP = Feed(shelf_life=timedelta(hours=1), is_live=True, is_sharp=True)
+SHARP = Feed(shelf_life=timedelta(hours=1), is_live=True)
 
 
 class Market:

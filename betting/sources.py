@@ -71,6 +71,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
     not_before: datetime | None = None  # even if it has never been read
+    confirm_after: datetime | None = None  # a tip waits for its prices, so it is due unless it has been read since
     is_paid: bool = False  # it costs credits, so `doctor` never makes it
     missing_status: int = 404  # with which this source says that a page is not there
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it
@@ -100,6 +101,8 @@ class PlanContext:
     keys: Mapping[int, str] = field(default_factory=dict)  # the source's own ids, by event
     # By event and origin: a tip waits until those prices have been seen at this instant or later.
     to_confirm: Mapping[tuple[int, str], datetime] = field(default_factory=dict)
+    markets: Collection[str] = ()  # those that the sport's strategies tip
+    bookmakers: Sequence[str] = ()  # those that subscribers have named, the most used first
 
     @cached_property
     def by_competition(self) -> Mapping[str, Sequence[Event]]:
@@ -114,6 +117,14 @@ class PlanContext:
         return [
             event for event in self.by_competition[competition] if now < event.start <= end and not event.called_off
         ]
+
+    def awaited(self, origin: str, events: Iterable[Event]) -> list[datetime]:
+        """Return the instants after which an origin's prices for these events have to be seen again."""
+        return [at for event in events if (at := self.to_confirm.get((event.id, origin)))] if self.to_confirm else []
+
+    def confirm_after(self, origin: str, events: Iterable[Event]) -> datetime | None:
+        """Return the `confirm_after` of a page that holds an origin's prices for these events."""
+        return max(self.awaited(origin, events), default=None)
 
 
 class Source(Protocol):

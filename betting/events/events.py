@@ -107,11 +107,6 @@ class Event:
         return next((version.fact for version in self.versions(Schedule) if version.origin == origin), None)
 
     @property
-    def sharp_moved_at(self) -> datetime | None:
-        """When a feed of sharp prices last changed its word. An offer that was seen earlier is worth another look."""
-        return max((quotes.moved_at for quotes in self.feeds if quotes.feed.is_sharp), default=None)
-
-    @property
     def ended(self) -> bool:
         return any(kind.role is Role.RESULT for kind in self.known)
 

@@ -50,7 +50,6 @@ class Feed(Struct, frozen=True):
 
     shelf_life: timedelta | None = None  # a quote that has not been seen for this long is withdrawn
     is_live: bool = False  # its prices keep coming, and do not appear all at once in an edition
-    is_sharp: bool = False  # it has sharp prices and no offers, so the other feeds are read again when it moves
 
 
 ARCHIVE = Feed()

@@ -8,6 +8,7 @@ from datetime import timedelta
 from sqlmodel import Session
 
 from betting.events.events import Event
+from betting.events.reports import source_of
 from betting.sources import Request, Source, lack_of
 from betting.sport import Sport
 from betting.words import counted
@@ -18,6 +19,7 @@ from jobs.collecting.sport_ingest import SportIngest
 from jobs.runtime.context import JobContext, JobResult
 from sources.fetching.http import Client
 from storage.db.state import State
+from storage.events import confirmations
 from storage.status import pages, source_states
 from storage.status.source_states import SourceState
 
@@ -71,6 +73,7 @@ class CollectRun:
             stored = source_states.sources(session, sport.name)
         self.before = {source.name: stored.get(source.name, UNREAD) for source in sources}
         self.events: Sequence[Event] = ()
+        self.to_confirm: confirmations.Wanted = {}  # as the last plan saw it
 
     def run(self, seconds: float) -> JobResult:
         plans = self.read(seconds)
@@ -85,7 +88,7 @@ class CollectRun:
 
     def plan(self, source: Source) -> list[Request]:
         context = self.ingest.plan_context(source.name)
-        self.events, plan = context.events, list(source.plan(context))
+        self.events, self.to_confirm, plan = context.events, context.to_confirm, list(source.plan(context))
         self.pages.load(source.name, (request.url for request in plan))
         return plan
 
@@ -93,13 +96,26 @@ class CollectRun:
         plans = {}
         for source in self.sources:
             plans[source.name] = self.plan(source)  # only now, so that it knows what the sources before it have said
-            for request in (request for request in plans[source.name] if not request.backfill):
-                self.reader.visit(source.name, request)
+            self.read_upcoming(source.name, [request for request in plans[source.name] if not request.backfill])
         self.reader.allow_history(seconds)
         for name, plan in plans.items():
             for request in (request for request in plan if request.backfill):
                 self.reader.visit(name, request)
         return plans
+
+    def read_upcoming(self, source: str, requests: Sequence[Request]) -> None:
+        """The pages that a tip waits for come first. If a tip begins to wait, the rest are left to the next round."""
+        for request in sorted(requests, key=lambda request: request.confirm_after is None):
+            asked = self.reader.asked
+            self.reader.visit(source, request)
+            if self.reader.asked > asked and not request.confirm_after and self.has_more_to_confirm(source):
+                return
+
+    def has_more_to_confirm(self, source: str) -> bool:
+        with self.context.database.read() as session:
+            wanted = confirmations.wanted(session, self.sport.name)
+        new = wanted.items() - self.to_confirm.items()
+        return any(source_of(origin) == source_of(source) for (_, origin), _ in new)
 
     def save_states(self, plans: Plans) -> None:
         """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""

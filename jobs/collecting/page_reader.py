@@ -25,6 +25,7 @@ class PageReader:
         self._unanswered: Counter[str] = Counter()  # requests in a row, by source
         self.answered: set[str] = set()  # the sources that gave a good answer
         self.yielded: set[str] = set()  # and those that had something in one
+        self.asked = 0  # requests
         self.added = 0  # facts and changed quotes
         self.remarks: list[str] = []
         self.faults: list[str] = []
@@ -47,6 +48,7 @@ class PageReader:
     def _read(self, source: str, request: Request, now: datetime) -> bool:
         page, answer = self._pages.page(source, request.url), None
         validators = (page.etag, page.modified) if request.conditional else ()
+        self.asked += 1
         try:
             answer = self._client.fetch(request, *validators)
             if answer and _is_older_copy(answer, page.modified, now):

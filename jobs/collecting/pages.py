@@ -9,6 +9,7 @@ from storage.status import job_state, pages, source_states
 from storage.status.pages import Page
 
 MISSING, MISSING_HISTORY = timedelta(hours=6), timedelta(weeks=1)  # before such a page is asked for again
+LEAST_GAP = timedelta(seconds=2)  # before a page is read again to confirm a price, however often that moves
 
 
 class Pages:
@@ -37,6 +38,9 @@ class Pages:
         """Return None if it is never to be read again."""
         page = self.page(source, request.url)
         due = request.again(page.read_at) if page.read_at else now
+        if page.read_at and request.confirm_after and page.read_at < request.confirm_after:
+            soonest = max(request.confirm_after, page.read_at + LEAST_GAP)
+            due = min(due or soonest, soonest)
         waits = request.not_before, page.retry_at, self.whole(source).retry_at
         return due and max([due, *filter(None, waits)])
 

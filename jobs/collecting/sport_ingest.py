@@ -6,9 +6,10 @@ books that differ are stored.
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import structs
+from sqlmodel import Session
 
 from betting.events.events import END_OF_TIME, Event
 from betting.events.facts import Role
@@ -17,14 +18,17 @@ from betting.events.reports import EventReport, Listings, ParsedBatch, report_of
 from betting.prices.quotes import FeedQuotes, MarketOdds, sighting_matters
 from betting.sources import PlanContext
 from betting.sport import Sport
+from betting.tips.strategies.fixed_odds import FixedOdds
 from jobs.runtime.context import JobContext
-from storage.chats import held_systems
+from storage.chats import chats, held_systems
 from storage.events import confirmations, quotes
 from storage.events.event_cache import RECENT
 from storage.ingest.listing_rules import takes_prices
 from storage.ingest.recorder import Recorded, Recorder
 from storage.money import wagers
 from storage.status import source_states
+
+RECOUNT = timedelta(minutes=10)  # of the subscribers' bookmakers, which takes a look at every chat
 
 Places = Sequence[tuple[int, bool] | None]  # each listing's event, and whether it has the sides the other way round
 
@@ -39,6 +43,9 @@ class SportIngest:
         self._last: dict[Hashable, tuple[Hashable, Places]] = {}  # by page: its last answer's outline, and its places
         self._books: dict[tuple[str, int], Sequence[MarketOdds] | None] = {}  # last stored, by origin and event
         self._unnamed: dict[Hashable, EventReport] = {}  # kept so that an alias needs no second, paid request
+        self._markets = {market for each in sport.strategies if isinstance(each, FixedOdds) for market in each.markets}
+        self._bookmakers: Sequence[str] = ()
+        self._counted_at = END_OF_TIME
 
     def plan_context(self, source: str) -> PlanContext:
         """It holds all that has been stored so far, by any process."""
@@ -49,7 +56,9 @@ class SportIngest:
                 now, name = self._clock(), self._sport.name
                 staked, held = wagers.staked_events(session, name), held_systems.held_events(session, name)
                 memo, to_confirm = source_states.memo(session, source), confirmations.wanted(session, name)
-            return PlanContext(now, self._cache.events(now), memo, staked, held, self._cache.keys(source), to_confirm)
+                bookmakers = self._named_bookmakers(session, now)
+            events, keys = self._cache.events(now), self._cache.keys(source)
+            return PlanContext(now, events, memo, staked, held, keys, to_confirm, self._markets, bookmakers)
 
     def store(self, batch: ParsedBatch) -> Recorded:
         with self._cache.lock:
@@ -67,6 +76,11 @@ class SportIngest:
             if done.only_quotes:
                 self._cache.follow(done.writes, done.quotes, now)
             return done
+
+    def _named_bookmakers(self, session: Session, now: datetime) -> Sequence[str]:
+        if not timedelta(0) <= now - self._counted_at < RECOUNT:
+            self._bookmakers, self._counted_at = chats.named_bookmakers(session), now
+        return self._bookmakers
 
     def _refresh(self) -> bool:
         """Return whether the events have been read again, with which all that was remembered of them goes."""

@@ -79,9 +79,7 @@ def _in_order(context: JobContext) -> list[Task]:
 def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     def fixtures(session: Session, now: datetime) -> str:
         """What a feed wants to read depends on what is coming, and on the prices that a tip waits for."""
-        return (
-            f"{quotes.coming_and_last_sharp_move(session, sport.name, now)} {confirmations.wanted(session, sport.name)}"
-        )
+        return f"{quotes.count_coming(session, sport.name, now)} {confirmations.wanted(session, sport.name)}"
 
     def changes(session: Session, now: datetime) -> str:
         return str(max(changed_events.due(session, sport.name, now), default=""))

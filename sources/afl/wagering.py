@@ -32,7 +32,8 @@ class Wagering:
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
         if context.events:  # its prices can only be added to games that Squiggle has listed
-            yield Request(TOKEN, partial(_token, context.now), _next_look(context), method="POST")
+            parse, confirm_after = partial(_token, context.now), context.confirm_after(NAME, context.events)
+            yield Request(TOKEN, parse, _next_look(context), method="POST", confirm_after=confirm_after)
 
 
 def parse(data: bytes, now: datetime) -> ParsedBatch:

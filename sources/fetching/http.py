@@ -84,8 +84,9 @@ class Client:
 
     def fetch(self, request: Request, etag: str = "", modified: str = "") -> Response | None:
         """Return None if the page is unchanged since the answer that had these validators, or raise Unreadable."""
-        validators = {"If-None-Match": etag, "If-Modified-Since": modified}
-        headers = {**request.headers, **{name: value for name, value in validators.items() if value}}
+        caching = {"If-None-Match": etag, "If-Modified-Since": modified}
+        caching["Cache-Control"] = "no-cache" if request.confirm_after else ""
+        headers = {**request.headers, **{name: value for name, value in caching.items() if value}}
         retrying = Retrying(
             retry=retry_if_exception(lambda error: type(error) is Unreachable),
             stop=stop_after_attempt(self._limits.attempts) | stop_before_delay(self._limits.longest),

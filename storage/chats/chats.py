@@ -124,6 +124,13 @@ def count_subscribed(session: Session) -> int:
     return session.exec(select(func.count()).where(col(ChatRow.subscribed))).one()
 
 
+def named_bookmakers(session: Session) -> list[str]:
+    """Return the bookmakers that subscribed chats have named, the most used first."""
+    sql = """SELECT value FROM chat, json_each(preferences, '$.bookmakers') WHERE subscribed
+        GROUP BY value ORDER BY count(*) DESC, value"""
+    return [name for (name,) in execute(session, sql)]
+
+
 def digests_due(session: Session, now: datetime, limit: int | None = None) -> Sequence[int]:
     return session.exec(select(ChatRow.id).where(col(ChatRow.digest_at) <= now).limit(limit)).all()
 

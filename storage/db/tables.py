@@ -62,7 +62,6 @@ class QuoteRow(NumberedRow, table=True):
     rank: int
     shelf_life: int | None  # seconds
     polled: bool
-    leads: bool
     known_at: datetime
     seen_at: datetime
     body: str

@@ -18,11 +18,11 @@ from betting.prices.quotes import NO_BOOKS, Feed, FeedQuotes, MarketOdds, compar
 from storage.db.driver import JSON_LIST, execute, execute_many, instant_of, stored_instant
 from storage.db.tables import EventRow, QuoteChangeRow, QuoteRow
 
-COLUMNS = "id, event_id, origin, rank, shelf_life, polled, leads, known_at, seen_at, body, has_history"
+COLUMNS = "id, event_id, origin, rank, shelf_life, polled, known_at, seen_at, body, has_history"
 CURRENT = f"SELECT {COLUMNS} FROM quote WHERE event_id IN {JSON_LIST} ORDER BY id"
 CHANGES = "SELECT known_at, seen_at, body FROM quote_change WHERE quote_id = ? ORDER BY id"
 SAVE = f"""INSERT INTO quote ({COLUMNS})
-    VALUES (?,?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank, leads = excluded.leads,
+    VALUES (?,?,?,?,?,?,?,?,?,?) ON CONFLICT (id) DO UPDATE SET rank = excluded.rank,
     shelf_life = excluded.shelf_life, polled = excluded.polled, known_at = excluded.known_at,
     seen_at = excluded.seen_at, body = excluded.body, has_history = excluded.has_history"""
 APPEND = "INSERT INTO quote_change (quote_id, known_at, seen_at, body) VALUES (?,?,?,?)"
@@ -137,14 +137,11 @@ def last_change(session: Session, sport: str, now: datetime) -> datetime | None:
     return session.exec(select(func.max(QuoteRow.known_at)).join(EventRow).where(*coming)).one()
 
 
-def coming_and_last_sharp_move(session: Session, sport: str, now: datetime) -> tuple[int, str | None]:
-    """Return how many events are to come, and when a feed of sharp prices last changed one of them."""
-    query = """SELECT count(DISTINCT event.id), max(known_at) FROM event
-        LEFT JOIN quote ON event_id = event.id AND leads AND known_at <= ? WHERE sport = ? AND last_day >= ?"""
-    coming, moved_at = execute(
-        session, query, stored_instant(now), sport, (now.date() - timedelta(1)).isoformat()
-    ).fetchone()
-    return coming, moved_at
+def count_coming(session: Session, sport: str, now: datetime) -> int:
+    """Return how many events are to come."""
+    query = "SELECT count(*) FROM event WHERE sport = ? AND last_day >= ?"
+    (coming,) = execute(session, query, sport, (now.date() - timedelta(1)).isoformat()).fetchone()
+    return int(coming)
 
 
 def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int]]:
@@ -169,16 +166,16 @@ def thin(session: Session, quote: int, event: int, keep: Collection[datetime]) -
 def _stored(session: Session, events: Collection[int]) -> list[Stored]:
     found = []
     for row in execute(session, CURRENT, json.dumps(list(events))):
-        number, event, origin, rank, shelf_life, is_live, is_sharp, known_at, seen_at, body, has_history = row
-        feed = _feed(shelf_life, is_live, is_sharp)
+        number, event, origin, rank, shelf_life, is_live, known_at, seen_at, body, has_history = row
+        feed = _feed(shelf_life, is_live)
         quotes = FeedQuotes(origin, feed, rank, body, instant_of(known_at), instant_of(seen_at))
         found.append(Stored(number, event, quotes, bool(has_history)))
     return found
 
 
 @cache
-def _feed(shelf_life: int | None, is_live: int, is_sharp: int) -> Feed:
-    return Feed(timedelta(seconds=shelf_life) if shelf_life else None, bool(is_live), bool(is_sharp))
+def _feed(shelf_life: int | None, is_live: int) -> Feed:
+    return Feed(timedelta(seconds=shelf_life) if shelf_life else None, bool(is_live))
 
 
 def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQuotes]]:
@@ -228,6 +225,6 @@ def _history_row(quote: int, quotes: FeedQuotes, changed: Sequence[MarketOdds]) 
 
 def _current_row(stored: Stored) -> tuple[object, ...]:
     quotes, feed = stored.quotes, stored.quotes.feed
-    terms = int(feed.shelf_life.total_seconds()) if feed.shelf_life else None, feed.is_live, feed.is_sharp
+    terms = int(feed.shelf_life.total_seconds()) if feed.shelf_life else None, feed.is_live
     instants = stored_instant(quotes.known_at), stored_instant(quotes.seen_at)
     return stored.id, stored.event, quotes.origin, quotes.rank, *terms, *instants, quotes.body, stored.has_history

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from math import ceil
 from urllib.parse import parse_qs, urlsplit
 
 import httpx
@@ -54,6 +55,7 @@ class Call:
     sport_key: str
     endpoint: str
     cost: int
+    query: dict
 
 
 class OddsService:
@@ -80,13 +82,14 @@ class OddsService:
             return self.others(asked)
         url, now = urlsplit(asked.path), self.clock()
         (*_, sport_key, endpoint), query = url.path.split("/"), {k: v[0] for k, v in parse_qs(url.query).items()}
-        self.calls.append(call := Call(now, sport_key, endpoint, 0))
+        self.calls.append(call := Call(now, sport_key, endpoint, 0, query))
         if query.get("apiKey") != self.key:
             return 401, _error("INVALID_KEY", asked.path)
         since = now - (timedelta(int(query["daysFrom"])) if endpoint == "scores" else LASTS)
         games = [game for game in self.games if game.sport_key == sport_key and since < game.start < now + timedelta(9)]
         if endpoint == "odds":
-            cost = len(query["markets"].split(",")) * len(query["regions"].split(",")) * bool(games)
+            named = ceil(len(query["bookmakers"].split(",")) / 10) if "bookmakers" in query else 0
+            cost = len(query["markets"].split(",")) * (named or len(query["regions"].split(","))) * bool(games)
             body = [game.priced(now) for game in games]
         else:
             cost = 2 * (endpoint == "scores")

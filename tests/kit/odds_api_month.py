@@ -1,7 +1,6 @@
 """A month of calls by several sports with one key, which share nothing but the memo."""
 
 from collections import Counter
-from dataclasses import replace
 from datetime import timedelta
 from itertools import count, product
 from random import Random
@@ -10,10 +9,8 @@ from urllib.parse import urlencode
 from betting.competitions.competition import COMPETITIONS, of_sport
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
-from betting.prices.quotes import Feed, FeedQuotes, MarketOdds, Prices
 from betting.sources import PlanContext, Response
-from sources.feeds.odds_api.parser import TERMS
-from sources.feeds.odds_api.queries import NAME, QUERIES
+from sources.feeds.odds_api.queries import NAME
 from sources.feeds.odds_api.source import OddsApi
 from tests.kit.builders import utc
 from tests.kit.odds_api import KEY, Game, OddsService
@@ -29,29 +26,24 @@ STARTS = {
     "nba": [24 * night + hour for night in range(7) for hour in (0, 0, 0, 0.5, 1, 2, 2)],
     "afl": [33, 57, 75, 78, 81, 81, 99, 101, 103],
 }
+MARKETS = {"football": ["1x2", "handicap"], "nba": ["handicap", "total"], "afl": ["handicap", "winner"]}
+WORTH_A_TIP = 0.03  # a move of the sharp price
 
 
 class Match:
-    """One that has a sharp feed. The bookmakers have caught up with it whenever the service is asked."""
+    """One that has a sharp feed. A large move makes a tip wait, until the service has been asked."""
 
-    def __init__(self, number, competition, game, market):
-        self.game, self.market, self.chance = game, market, 0.5  # of the home side
+    def __init__(self, number, competition, game):
+        self.game, self.gap, self.waits_from = game, 0, None
         listed = FactVersion.of(Schedule(game.start.date(), game.start), APRIL)
         self.event = EventHistory(number, competition, game.home, game.away, [listed]).as_of(APRIL)
-        self.move(0, APRIL)
 
     def move(self, by, now):
-        self.chance = min(0.7, max(0.2, self.chance + by))
-        self._quote("sharp", Feed(is_sharp=True), "Pinnacle", now)
+        self.gap += by
+        self.waits_from = now if abs(self.gap) >= WORTH_A_TIP else None
 
     def quote(self, now):
-        self._quote(NAME, TERMS, "Coral", now)
-
-    def _quote(self, origin, terms, firm, now):
-        chances = (self.chance, 0.25, 0.75 - self.chance) if self.market == "1x2" else (self.chance, 1 - self.chance)
-        prices = Prices((MarketOdds(firm, self.market, None, tuple(1 / chance for chance in chances)),))
-        others = [feed for feed in self.event.feeds if feed.origin != origin]
-        self.event = replace(self.event, feeds=[*others, FeedQuotes.of(prices, now, origin, terms)])
+        self.gap, self.waits_from = 0, None
 
 
 class Month:
@@ -60,7 +52,7 @@ class Month:
     The competitions in `sharp` have a sharp feed. `news` holds its moves, each as (instant, match, size).
     """
 
-    def __init__(self, monthly=500, sports=QUERIES, start=APRIL, leagues=LEAGUES, sharp=()):
+    def __init__(self, monthly=500, sports=STARTS, start=APRIL, leagues=LEAGUES, sharp=()):
         codes = {sport: leagues if sport == "football" else [each.code for each in of_sport(sport)] for sport in sports}
         self.sources = [OddsApi(sport, codes[sport], KEY) for sport in sports]
         games, self.matches, numbers = [], [], count(100)
@@ -69,7 +61,7 @@ class Month:
                 at = APRIL + (168 * week + hours) * HOUR
                 games.append(game := Game(COMPETITIONS[code].ids[NAME], f"{code} {n}", "Visitors", at, odds={}))
                 if code in sharp:
-                    self.matches.append(Match(next(numbers), code, game, QUERIES[sport].markets["h2h"].value))
+                    self.matches.append(Match(next(numbers), code, game))
         self.clock, self.memo, self.read_at, self.bets, self.news = Clock(start), {}, {}, [], []
         self.service = OddsService(self.clock, games, monthly)
 
@@ -101,7 +93,9 @@ class Month:
         own = [m for m in self.matches if m.event.competition in source.competitions]
         coming = [match for match in own if now < match.game.start < now + 8 * 24 * HOUR]
         events = self.bets + [match.event for match in coming]
-        for request in source.plan(PlanContext(now, events, dict(self.memo), [1])):
+        waiting = {(match.event.id, NAME): match.waits_from for match in coming if match.waits_from}
+        context = PlanContext(now, events, dict(self.memo), [1], to_confirm=waiting, markets=MARKETS[source.sport])
+        for request in source.plan(context):
             read_at = self.read_at.get(request.url)
             dues.append(max(request.again(read_at) if read_at else now, request.not_before or now))
             if dues[-1] <= now:

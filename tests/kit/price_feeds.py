@@ -14,7 +14,7 @@ from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from jobs.collecting.collect import read_feed
 from jobs.runtime.context import JobContext
 from sources.fetching.http import Client
-from storage.events import facts
+from storage.events import confirmations, facts
 from storage.ingest.recorder import Recorder
 from storage.status import health
 from tests.kit.builders import no_aliases
@@ -51,6 +51,12 @@ class FeedReader:
         self.clock.now += timedelta(**later)
         self.asked.clear()
         return read_feed(self.context, self.sport, self.feed)
+
+    def await_prices(self, origin, home="Ashwick"):
+        """Make a tip wait for this origin's prices from now on."""
+        wanted = {(self.event(home).id, origin): self.clock()}
+        with self.database.write() as session:
+            confirmations.save(session, self.sport.name, wanted)
 
     def event(self, home="Ashwick"):
         with self.database.read() as session:

@@ -156,7 +156,7 @@ class Season:
     def wrong_price(self):
         """A bookmaker is too long on a home side, suspends the match, repeats the price and then corrects it."""
         for event in self._backed(lambda held: held.bet.outcome is None and held.bet.wager.start > self.clock.now):
-            for quotes in (quotes for quotes in event.feeds if quotes.feed.is_live and not quotes.feed.is_sharp):
+            for quotes in (quotes for quotes in event.feeds if quotes.feed.is_live and quotes.origin != "polymarket"):
                 before, wrong = self._returned_value(), tuple(map(_too_long, quotes.books))
                 for books in (wrong, (), wrong, quotes.books):
                     self.clock.now += timedelta(minutes=1)

@@ -60,7 +60,8 @@ class Espn:
         for day in live | awaited | {day + timedelta(days) for day in overdue for days in (-2, -1, 1, 2)}:
             results_of = (competition.code,) if is_final and day in awaited else ()
             again = next_look(competition, day, events[day], context.staked)
-            yield day, replace(request(day, again), results_of=results_of)
+            confirm_after = context.confirm_after(source_of(self.name), events[day])
+            yield day, replace(request(day, again), results_of=results_of, confirm_after=confirm_after)
         # Stored results teach the names. A day that was read while it was live is not read again for this.
         played = [] if is_final else sorted(day for day, its in events.items() if any(event.confirmed for event in its))
         for day in set(played[-PAST_DAYS:]) - live - awaited:

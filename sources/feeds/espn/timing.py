@@ -2,26 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
 
 from betting.competitions.competition import Competition, competition_of
 from betting.events.events import VALUE_HORIZON, Event
-from betting.sources import Again
+from betting.sources import Again, next_read
 from sources.feeds.espn.site import period_of, source_name
 
-
-class Pace(NamedTuple):
-    within: timedelta  # of the start
-    usual: timedelta
-    after_a_move: timedelta  # of the sharp price
-
-
 SLOWEST = timedelta(hours=6)
-PACES = (
-    Pace(timedelta(hours=3), timedelta(minutes=15), timedelta(minutes=5)),
-    Pace(timedelta(days=1), timedelta(hours=2), timedelta(minutes=5)),
-    Pace(VALUE_HORIZON, SLOWEST, timedelta(hours=1)),
-)
+PACE = {timedelta(hours=3): timedelta(minutes=15), timedelta(days=1): timedelta(hours=2), VALUE_HORIZON: SLOWEST}
 FOR_A_RESULT = timedelta(minutes=2)
 OVERDUE = timedelta(hours=1)  # after the expected end, which leaves room for extra time and penalties
 GIVE_UP = timedelta(days=3)  # the source of record has the result by then, if there is one
@@ -47,19 +35,13 @@ def next_look(competition: Competition, day: date, events: Sequence[Event], stak
         if read_at < over:
             yield read_at + (SLOWEST if events or competition.has_models else NO_MATCH_YET)
         for event in events:
-            if read_at < event.start and ((is_priced := event.has_prices_from(origin)) or event.id in staked):
-                yield from (at for at in _for_prices(event, read_at, is_priced) if at < event.start)
+            is_watched = read_at < event.start and (event.id in staked or event.has_prices_from(origin))
+            if is_watched and (at := next_read(PACE, [event.start], read_at)) < event.start:
+                yield at
             if awaits_result(event, staked, read_at):
                 yield _for_result(event.start + competition.rules.lasts, read_at)
 
     return lambda read_at: min(wanted(read_at), default=None)
-
-
-def _for_prices(event: Event, read_at: datetime, is_priced: bool) -> Iterator[datetime]:
-    moved_at = event.sharp_moved_at
-    moved = moved_at is not None and moved_at > read_at and is_priced
-    for pace in PACES:
-        yield max(event.start - pace.within, read_at + (pace.after_a_move if moved else pace.usual))
 
 
 def _for_result(end: datetime, read_at: datetime) -> datetime:

@@ -15,7 +15,7 @@ from betting.competitions.competition import Competition, competition_of
 from betting.events.events import VALUE_HORIZON, Event
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.quotes import Feed, MarketOdds
-from betting.sources import TROUBLE, Again, ParseResult, PlanContext, Request, Response, next_read
+from betting.sources import TROUBLE, Again, ParseResult, PlanContext, Request, Response, never, next_read
 from sources.feeds.kambi.operators import Operator
 from sources.feeds.kambi.parser import OtherLeague, Parser
 from sources.feeds.kambi.sports import FORMATS, NAME
@@ -24,8 +24,8 @@ MATCH_PAGE = f"{NAME}/match"
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 LIST_PACE = {6 * HOUR: 5 * MINUTE, 3 * DAY: 15 * MINUTE, VALUE_HORIZON: HOUR}
 PAGE_PACE = {DAY: HOUR, VALUE_HORIZON: 2 * HOUR}  # while nothing moves
-# After a move. Near the start, the wait is shorter than the five minutes for which an offer counts as fresh.
-LEAST_GAP = {3 * HOUR: 3 * MINUTE, DAY: 10 * MINUTE, VALUE_HORIZON: HOUR}
+AFTER_A_MOVE = {3 * HOUR: 3 * MINUTE, DAY: 10 * MINUTE, VALUE_HORIZON: HOUR}  # in the list, as the lines move with it
+PAGE_WITHIN, WINNER_WITHIN = DAY, 3 * DAY  # of the start: for its lines, and for a main market that the list lacks
 AFTER_FAILURE = 5 * MINUTE
 FEED = Feed(shelf_life=3 * HOUR, is_live=True)
 
@@ -54,35 +54,37 @@ class _League:
     def list_request(self) -> Request:
         url = self._operator.url(f"listView/{self._competition.ids[NAME]}") + self._sport.list_query
         again = partial(next_read, LIST_PACE, [event.start for event in self.coming])
-        return self._request(Request(url, self._parse_list, again, may_be_missing=not self._is_confirmed))
+        request = Request(url, self._parse_list, again, may_be_missing=not self._is_confirmed)
+        return self._request(request, self._context.confirm_after(NAME, self.coming))
 
     def page_requests(self) -> Iterator[tuple[datetime, Request]]:
         """Yield each with its match's start. Only a match that has prices in the list has a page worth reading."""
         for event in self.coming:
             number = self._context.keys.get(event.id)
-            if number and event.has_prices_from(NAME) and (timing := self._timing(event)):
+            if number and event.has_prices_from(NAME) and (again := self._page_pace(event)):
                 url, parse = self._operator.url(f"betoffer/event/{number}"), partial(self._parse_page, number)
-                again, not_before = timing
-                yield event.start, self._request(Request(url, parse, again, may_be_missing=True, not_before=not_before))
+                request = Request(url, parse, again, may_be_missing=True)
+                yield event.start, self._request(request, self._context.confirm_after(MATCH_PAGE, [event]))
 
-    def _timing(self, event: Event) -> tuple[Again, datetime | None] | None:
-        """Return when a match's page is read again, and not before when, or None while its list will do."""
-        sharp_moved_at, starts = event.sharp_moved_at, [event.start]
+    def _page_pace(self, event: Event) -> Again | None:
+        """Return when a match's page is read again, or None while its list will do."""
         listed = next(quotes for quotes in event.feeds if quotes.origin == NAME)
-        is_near = event.start - self._context.now <= DAY or event.has_prices_from(MATCH_PAGE)
-        if is_near and sum(bool(book.odds) for book in listed.books) < len(self._sport.criteria):
-            moved_at = max(listed.moved_at, sharp_moved_at or listed.moved_at)  # the lines move with the result
-            return lambda read_at: next_read(LEAST_GAP if moved_at > read_at else PAGE_PACE, starts, read_at), None
-        seen_at = max(quotes.seen_at for quotes in event.feeds if quotes.origin in (NAME, MATCH_PAGE))
-        if sharp_moved_at is None or sharp_moved_at <= seen_at:
-            return None
-        return partial(next_read, LEAST_GAP, starts), next_read(LEAST_GAP, starts, seen_at)
+        lacking = self._sport.criteria.keys() - {book.market for book in listed.books if book.odds}
+        within = WINNER_WITHIN if self._competition.rules.main_market in lacking else PAGE_WITHIN
+        if lacking and (event.start - self._context.now <= within or event.has_prices_from(MATCH_PAGE)):
+            return lambda at: next_read(AFTER_A_MOVE if listed.moved_at > at else PAGE_PACE, [event.start], at)
+        return never if (event.id, MATCH_PAGE) in self._context.to_confirm else None
 
-    def _request(self, request: Request) -> Request:
+    def _request(self, request: Request, confirm_after: datetime | None) -> Request:
         """Add what holds for all that Kambi is asked."""
-        waits = request.not_before, self._operator.resting_until(self._context.memo)
-        not_before, refusal = max(filter(None, waits), default=None), self._operator.refusal
-        return replace(request, not_before=not_before, memo_on_failure=refusal, rest=AFTER_FAILURE, conditional=False)
+        return replace(
+            request,
+            confirm_after=confirm_after,
+            not_before=self._operator.resting_until(self._context.memo),
+            memo_on_failure=self._operator.refusal,
+            rest=AFTER_FAILURE,
+            conditional=False,
+        )
 
     def _parse_list(self, answer: Response) -> ParseResult:
         """A match that has no price in the list loses those from its page too."""

@@ -7,7 +7,6 @@ from functools import cached_property
 
 import msgspec
 
-from betting.prices.market_view import Chances
 from betting.sources import NOTE, TROUBLE, Response
 from sources.feeds.odds_api.budget import FREE_PLAN, Call, Credits, Endpoint
 from sources.feeds.odds_api.calls import Calendar
@@ -45,9 +44,6 @@ class Account:
     def calls_made(self) -> dict[tuple[str, Endpoint], datetime]:
         return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
 
-    def sharp_at_last_call(self, competition: str) -> dict[int, Chances]:
-        return msgspec.json.decode(self.memo.get(f"sharp/{competition}", "{}"), type=dict[int, Chances])
-
     def after(self, answer: Response) -> dict[str, str]:
         """What an answer, good or bad, changes in the memo."""
         if answer.status == 401 and b"OUT_OF_USAGE_CREDITS" not in answer.body:
@@ -71,12 +67,9 @@ def listed(competition: str, calendar: Calendar) -> dict[str, str]:
     return {f"calendar/{competition}": msgspec.json.encode(calendar).decode()}
 
 
-def called(call: Call, sharp: Mapping[int, Chances], now: datetime) -> dict[str, str]:
+def called(call: Call, now: datetime) -> dict[str, str]:
     """Return what a call that has been paid for changes in the memo."""
-    memo = {f"{call.endpoint}/{call.competition}": now.isoformat()}
-    if call.endpoint is Endpoint.PRICES:
-        memo[f"sharp/{call.competition}"] = msgspec.json.encode(sharp).decode()
-    return memo
+    return {f"{call.endpoint}/{call.competition}": now.isoformat()}
 
 
 def _in_headers(answer: Response) -> Credits | None:

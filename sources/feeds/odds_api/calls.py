@@ -1,17 +1,14 @@
 """The paid calls that one competition could use, and what each is worth."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from msgspec import Struct
 
 from betting.competitions.competition import competition_of
-from betting.events.events import Event
-from betting.prices.market_view import Chances, consensus, distance, sharp
 from sources.feeds.odds_api.budget import DAY, HOUR, MINUTE, Call, Endpoint, period
-from sources.feeds.odds_api.queries import NAME
 
 SOONEST = 3 * MINUTE  # between two paid calls for one page
 NIGHT = 8 * HOUR  # a longer gap between starts ends a match day
@@ -19,14 +16,14 @@ CLOSE = 20 * MINUTE  # prices this near the start are closing prices
 LAST_LOOK = 30 * MINUTE  # before the start, for prices to tip at
 LAST_CALL = 2 * MINUTE  # before the start; later prices may be from play
 SCORES_COST, SCORES_KEPT = 2, 3 * DAY
-SMALLEST_MOVE = 0.015  # of a probability; a smaller one leaves no bookmaker's price worth taking
+UPDATED_WITHIN = MINUTE / 2  # the service's prices lag, so those from just after a move are from before it
 SLOWING = 0.8  # the time between polls grows with this power of the time to the next start
 
 # What a call is worth for each match that it serves.
 LOOKS = {4: 1.0, 26: 0.4, 10: 0.15, 50: 0.1, 2: 0.1, 74: 0.05, 18: 0.05, 7: 0.05}  # by hours before a day's first start
 TEAM_NEWS = 0.2  # an hour before each start, when the line-ups move prices
 CLOSING, CLOSING_OF_A_BET = 0.05, 3.0
-MOVE, LARGE_MOVE = 4.0, 0.04  # the worth of a large move of the sharp price, and its size
+CONFIRMING = 4.0  # for the tips that wait for it
 SCORES = {0: 6.0, 3: 2.0, 24: 1.0}  # of a bet, by hours after they are expected; a postponed match never has one
 
 
@@ -74,34 +71,17 @@ def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime]
             yield call(start - 15 * MINUTE, CLOSE - 15 * MINUTE, worth)
 
 
-def sharp_chances(events: Iterable[Event], market: str) -> dict[int, Chances]:
-    """Return what the keyless sharp feeds say, by event."""
-    books = (
-        (event.id, [book for feed in event.feeds if feed.feed.is_sharp for book in feed.books]) for event in events
-    )
-    return {event: chances for event, its in books if (chances := sharp(its, market))}
+def confirming_calls(
+    competition: str, calendar: Calendar, awaited: Sequence[datetime], last: datetime, now: datetime
+) -> Iterator[Call]:
+    """Yield a call for the tips that wait for prices from after these instants, unless the `last` call was that.
 
-
-def move(events: Sequence[Event], market: str, at_last_call: Mapping[int, Chances]) -> float:
-    """Return how far the sharp prices have moved away from the service's quotes, summed over the events.
-
-    A gap that was there at the last call is a difference of opinion, which another call would only show again.
+    It is worth little soon after the last call, so that a restless market cannot take all the credits.
     """
-    total, now = 0.0, sharp_chances(events, market)
-    for event in (event for event in events if event.id in now):
-        moved = distance(now[event.id], at_last_call[event.id]) if event.id in at_last_call else 1.0
-        if moved >= SMALLEST_MOVE:
-            quoted = consensus([book for feed in event.feeds if feed.origin == NAME for book in feed.books], market)
-            if quoted and (gap := distance(now[event.id], quoted)) >= SMALLEST_MOVE:
-                total += min(moved, gap)
-    return total
-
-
-def move_calls(competition: str, calendar: Calendar, size: float, last: datetime, now: datetime) -> Iterator[Call]:
-    """A move is worth little soon after the last call, so that a restless market cannot take all the credits."""
-    if size:
-        worth = MOVE * min(size / LARGE_MOVE, 1) * min((now - last) / HOUR, 1) ** 2
-        yield Call(competition, Endpoint.PRICES, now, calendar.cost, worth / calendar.cost)
+    if due := [at + UPDATED_WITHIN for at in awaited if at + UPDATED_WITHIN > last]:
+        at = max(min(due), now)
+        worth = CONFIRMING * min((at - last) / HOUR, 1) ** 2
+        yield Call(competition, Endpoint.PRICES, at, calendar.cost, worth / calendar.cost)
 
 
 def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, now: datetime) -> Iterator[Call]:

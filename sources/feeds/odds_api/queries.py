@@ -1,11 +1,11 @@
 """What the service calls our markets and bookmakers, and how each sport is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
 from betting.competitions.competition import with_id
-from betting.prices.bookmakers import known
+from betting.prices.bookmakers import bookmaker, is_sharp, known
 from betting.prices.markets import MarketCode
 
 NAME = "the-odds-api"
@@ -13,35 +13,40 @@ REGIONS = "uk", "eu", "se", "fr", "us", "us2", "au"
 
 FIRMS = {key: firm.name for firm in known().values() for key in firm.odds_api}
 LINES = {"h2h": MarketCode.WINNER, "spreads": MarketCode.HANDICAP, "totals": MarketCode.TOTAL}
+MOST_NAMED = 10  # so many bookmakers, from any regions, cost as one region
+# The sharp ones come first. No two of the others share their prices.
+BRITISH = (
+    "pinnacle", "betfair_ex_uk",
+    "williamhill", "paddypower", "skybet", "unibet_uk", "betfred_uk", "coral", "betvictor", "betway",
+)  # fmt: skip
+AMERICAN = (
+    "pinnacle", "lowvig",
+    "draftkings", "fanduel", "betmgm", "williamhill_us", "betrivers", "espnbet", "bovada", "betus",
+)  # fmt: skip
+AUSTRALIAN = (
+    "pinnacle", "betfair_ex_au",
+    "sportsbet", "tab", "ladbrokes_au", "pointsbetau", "betr_au", "betright", "playup", "tabtouch",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, kw_only=True)
 class SportQuery:
-    markets: Mapping[str, MarketCode]  # that can be read
-    bought: tuple[str, ...] = tuple(LINES)  # each costs a credit a region
-    region: str  # unless the operator names others
-    scores_after: timedelta  # from the start; where the primary source is quick, only once it is late
+    offered: Collection[str] = tuple(LINES)  # the markets that a sharp book and the usual bookmakers both quote
+    bookmakers: tuple[str, ...]  # unless subscribers use others
+    scores_after: timedelta = timedelta(hours=12)  # from the start; where the primary source is quick, once it is late
     weight: float = 1.0  # of one event, when credits are shared out
 
+    def bookmakers_to_ask(self, named: Iterable[str]) -> list[str]:
+        """Return the keys of the sharp bookmakers, then of those that subscribers have `named`, then of the usual."""
+        sharp = [key for key in self.bookmakers if is_sharp(FIRMS[key])]
+        used = [firm.odds_api[0] for firm in map(bookmaker, named) if firm.odds_api and firm.can_be_tipped]
+        return list(dict.fromkeys([*sharp, *used, *self.bookmakers]))[:MOST_NAMED]
 
-AMERICAN = SportQuery(markets=LINES, bought=("h2h",), region="us", scores_after=timedelta(hours=12), weight=0.5)
-QUERIES = {row.sport: AMERICAN for row in with_id(NAME).values()} | {
-    "football": SportQuery(
-        markets=LINES | {"h2h": MarketCode.RESULT},
-        bought=("h2h",),  # European bookmakers hardly have the others
-        region="uk",
-        scores_after=timedelta(hours=2, minutes=20),
-    ),
-    "nba": SportQuery(
-        markets=LINES,
-        region="us",
-        scores_after=timedelta(hours=12),
-        weight=0.5,  # it plays every night, and each call costs three credits
-    ),
-    "afl": SportQuery(
-        markets=LINES,
-        region="au",
-        scores_after=timedelta(hours=12),
-        weight=2.0,  # it has few games a day, and no keyless prices that can be relied on
-    ),
+
+_MANY_GAMES = SportQuery(bookmakers=AMERICAN, weight=0.5)  # every night, or dozens on one day
+QUERIES = {row.sport: _MANY_GAMES for row in with_id(NAME).values()} | {
+    # European bookmakers hardly have the other markets.
+    "football": SportQuery(offered=["h2h"], bookmakers=BRITISH, scores_after=timedelta(hours=2, minutes=20)),
+    "nfl": SportQuery(bookmakers=AMERICAN),
+    "afl": SportQuery(bookmakers=AUSTRALIAN, weight=2.0),  # it has few games a day, and no keyless sharp price
 }

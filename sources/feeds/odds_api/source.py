@@ -12,7 +12,7 @@ from sources.feeds.odds_api import account, budget, calls
 from sources.feeds.odds_api.account import Account
 from sources.feeds.odds_api.budget import Call, Endpoint
 from sources.feeds.odds_api.calls import Calendar
-from sources.feeds.odds_api.parser import Reader
+from sources.feeds.odds_api.parser import Reader, markets_of
 from sources.feeds.odds_api.queries import NAME, QUERIES
 
 BASE = "https://api.the-odds-api.com/v4/sports"
@@ -26,7 +26,7 @@ class OddsApi:
     sport: str
     competitions: Sequence[str]
     key: str = field(repr=False)
-    regions: Sequence[str] = ()
+    regions: Sequence[str] = ()  # with none, bookmakers are asked for by name
     name: str = NAME
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
@@ -37,7 +37,7 @@ class _Plan:
     def __init__(self, source: OddsApi, context: PlanContext) -> None:
         self.context, self.now, self.query = context, context.now, QUERIES[source.sport]
         self.competitions = [code for code in source.competitions if NAME in competition_of(code).ids]
-        self.regions, self.secrets = source.regions or [self.query.region], {"apiKey": source.key}
+        self.regions, self.secrets = source.regions, {"apiKey": source.key}
         self.account = Account(context.memo, sha256(source.key.encode()).hexdigest()[:8])
 
     def requests(self) -> Iterator[Request]:
@@ -65,16 +65,19 @@ class _Plan:
         return first.values()
 
     def wanted(self) -> Iterator[Call]:
-        """Only this sport's bets and sharp prices are known here."""
+        """Only this sport's bets and waiting tips are known here."""
         for name, calendar in self.account.calendars.items():
             events = self.context.by_competition[name]
             staked = [event.start for event in events if event.id in self.context.staked and not event.ended]
             yield from calls.score_calls(name, staked, self.query.scores_after, self.now)
             yield from calls.price_calls(name, calendar, staked, self.now)
             if last := self.account.calls_made.get((name, Endpoint.PRICES)):
-                moved = [event for event in self.context.coming(name) if (event.sharp_moved_at or last) > last]
-                size = calls.move(moved, self.query.markets["h2h"], self.account.sharp_at_last_call(name))
-                yield from calls.move_calls(name, calendar, size, last, self.now)
+                awaited = self.context.awaited(NAME, self.context.coming(name))
+                yield from calls.confirming_calls(name, calendar, awaited, last, self.now)
+
+    def markets(self, competition: str) -> list[str]:
+        """Each costs a credit, so only those are bought that can be tipped. With none, the main one gives a close."""
+        return [key for key in self.query.offered if markets_of(competition)[key] in self.context.markets] or ["h2h"]
 
     def listing(self, competition: str) -> Request:
         calendars = self.account.calendars
@@ -83,7 +86,7 @@ class _Plan:
         def parse(answer: Response) -> ParseResult:
             reader = Reader(competition_of(competition), answer.body, answer.at)
             begun = [start for start in starts if answer.at - budget.DAY < start <= answer.at]  # they keep their day
-            cost = len(self.query.bought) * len(self.regions)
+            cost = len(self.markets(competition)) * max(len(self.regions), 1)
             calendar = Calendar(sorted(begun + reader.starts), cost, self.query.weight)
             memo = self.account.after(answer) | account.listed(competition, calendar)
             return ParseResult(reader.fixtures(), memo=memo, lists_matches=bool(reader.starts))
@@ -106,11 +109,12 @@ class _Plan:
 
         def learn(answer: Response) -> dict[str, str]:
             """An answer that cannot be read has been paid for too, so it is not asked for again."""
-            sharp = calls.sharp_chances(self.context.coming(call.competition), self.query.markets["h2h"])
-            made = account.called(call, sharp, answer.at) if answer.status not in (401, 429) else {}
+            made = account.called(call, answer.at) if answer.status not in (401, 429) else {}
             return self.account.after(answer) | made
 
-        prices = f"regions={','.join(self.regions)}&markets={','.join(self.query.bought)}"
+        named = ",".join(self.query.bookmakers_to_ask(self.context.bookmakers))
+        whose = f"regions={','.join(self.regions)}" if self.regions else f"bookmakers={named}"
+        prices = f"{whose}&markets={','.join(self.markets(call.competition))}"
         query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={calls.SCORES_KEPT.days}"
         url = f"{BASE}/{competition_of(call.competition).ids[NAME]}/{call.endpoint}?{query}"
         return Request(

@@ -22,7 +22,7 @@ PACE = {
     timedelta(days=3): timedelta(minutes=15),
     VALUE_HORIZON: timedelta(minutes=30),
 }
-FEED = Feed(shelf_life=timedelta(minutes=90), is_live=True, is_sharp=True)
+FEED = Feed(shelf_life=timedelta(minutes=90), is_live=True)
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,10 @@ ALTER TABLE unknown_name RENAME COLUMN sport TO namespace;
 ALTER TABLE unknown_name ADD COLUMN team VARCHAR;
 ALTER TABLE unknown_name ADD COLUMN event_id INTEGER;
 ALTER TABLE job ADD COLUMN requests INTEGER NOT NULL DEFAULT '0';
+ALTER TABLE quote DROP COLUMN leads;
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';
+DELETE FROM mark WHERE name LIKE 'memo%/the-odds-api/sharp/%';
 UPDATE outbox SET body = json_object('type', 'broken', 'component', 'Tipster', 'problem', json_extract(body, '$.text'))
     WHERE kind = 'notice' AND json_extract(body, '$.type') = 'english'
 """

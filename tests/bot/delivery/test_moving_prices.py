@@ -345,7 +345,7 @@ def test_on_telegram_the_tip_s_own_message_is_edited_also_after_an_outage_or_if_
 
 def test_match_shows_an_open_tip_as_value_does_after_a_later_sharp_price(told):
     told.clock.now += 2 * HOUR
-    told.fixture(odds={"Smarkets": FAIR}, origin="live", feed=Feed(POLLED.shelf_life, is_live=True, is_sharp=True))
+    told.fixture(odds={"Smarkets": FAIR}, origin="live", feed=Feed(POLLED.shelf_life, is_live=True))
     told.publish()
 
     assert "Ashwick at 2.10, Bet365" in told.text("/value")

@@ -11,7 +11,7 @@ from betting.errors import Unreadable
 from betting.events.facts import Schedule, Score
 from betting.events.listings import Status
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
-from betting.prices.quotes import Feed, MarketOdds, Prices
+from betting.prices.quotes import MarketOdds, Prices
 from betting.sources import TROUBLE, PlanContext, Response
 from jobs.collecting.collect import collect, read_feed
 from sources import aliases
@@ -109,20 +109,19 @@ def test_a_match_with_no_bet_on_it_is_not_waited_for():
     assert next_look(COMPETITIONS["E0"], SATURDAY, [event()], staked=())(KICK_OFF) == KICK_OFF + 6 * HOUR
 
 
-@pytest.mark.parametrize(
-    ("before", "usual", "after_a_move"),
-    [(4 * DAY, 6 * HOUR, HOUR), (20 * HOUR, 2 * HOUR, 5 * MINUTE), (2 * HOUR, 15 * MINUTE, 5 * MINUTE)],
-)
-def test_prices_are_read_more_often_near_the_start_and_after_the_sharp_price_has_moved(before, usual, after_a_move):
-    read_at = KICK_OFF - before
+@pytest.mark.parametrize(("before", "wait"), [(4 * DAY, 6 * HOUR), (20 * HOUR, 2 * HOUR), (2 * HOUR, 15 * MINUTE)])
+def test_prices_are_read_more_often_near_the_start(before, wait):
+    read_at, prices = KICK_OFF - before, Prices(books(DraftKings=(2.0, 3.5, 3.6)))
+    history = history_of([(Schedule(SATURDAY, KICK_OFF), read_at, ""), (prices, read_at, "espn-soccer")])
 
-    def wait(moved_at):
-        prices = Prices(books(DraftKings=(2.0, 3.5, 3.6)))
-        history = history_of([(Schedule(SATURDAY, KICK_OFF), read_at, ""), (prices, read_at, "espn-soccer")])
-        history.quotes.extend(history_of([(prices, moved_at, "sharp")], feed=Feed(is_sharp=True)).quotes)
-        return next_look(COMPETITIONS["E0"], SATURDAY, [history.as_of(read_at + MINUTE)], ())(read_at) - read_at
+    assert next_look(COMPETITIONS["E0"], SATURDAY, [history.as_of(read_at + MINUTE)], ())(read_at) == read_at + wait
 
-    assert (wait(read_at - MINUTE), wait(read_at + MINUTE)) == (usual, after_a_move)
+
+def test_only_the_day_whose_prices_a_tip_waits_for_is_to_be_read_again():
+    match, memo = event(), {"calendar E0": "2026-04-18 2026-04-19"}
+    context = PlanContext(FRIDAY, [match], memo, to_confirm={(match.id, "espn-soccer"): FRIDAY})
+
+    assert [request.url[-8:] for request in EspnFeed(["E0"]).plan(context) if request.confirm_after] == ["20260418"]
 
 
 def test_only_the_coming_week_s_days_with_matches_are_asked_for():

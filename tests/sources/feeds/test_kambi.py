@@ -76,12 +76,6 @@ class Reader(FeedReader):
         self.read(**later)
         return [url.path.rpartition("/")[2] for url in self.asked]
 
-    def move_sharp_price(self, **later):
-        self.clock.now += timedelta(**later)
-        prices = Prices((MarketOdds("Polymarket", "1x2", None, (2 + self.clock().timestamp() % 997 / 1e4, 4.0, 4.0)),))
-        about = "E0", "Ashwick", "Dunmere", KICK_OFF.date(), [(prices, self.clock())]
-        self.record(EventReport("polymarket", SourceRank.SECONDARY, *about, feed=Feed(is_live=True, is_sharp=True)))
-
     def offered(self):
         return {book for book in self.books() if book.bookmaker == UNIBET}
 
@@ -135,22 +129,57 @@ def test_lines_are_read_hourly_and_a_page_withdraws_those_that_it_leaves_out(rea
     assert reader.offered() == {RESULT, TOTAL}
 
 
-def test_a_match_is_read_again_once_after_a_sharp_move_but_not_at_once(reader):
-    reader.served[PAGE] = page(result(1800), handicap(), total())
-    reader.move_sharp_price(minutes=1)
-    assert [reader.names(), reader.names(minutes=2)] == [[], [PAGE]]
-    assert MarketOdds(UNIBET, "1x2", None, (1.8, 3.6, 4.2)) in reader.offered()
-    assert PAGE not in reader.names(minutes=10)
+@pytest.mark.parametrize(("origin", "name"), [("kambi", LIST), ("kambi/match", PAGE)])
+def test_the_page_that_a_tip_waits_for_is_read_again_once_and_at_once(reader, origin, name):
+    reader.clock.now += timedelta(seconds=5)
+    reader.await_prices(origin)
+    assert [reader.names(), reader.names(seconds=30)] == [[name], []]
+    assert {quotes.origin for quotes in reader.event().feeds if quotes.seen_at > KICK_OFF - 2 * HOUR} == {origin}
 
 
-def test_a_match_further_ahead_is_read_only_when_its_sharp_price_moves(unread):
-    unread.read()
-    unread.served[LIST] = httpx.Response(404)
-    assert PAGE not in unread.names(hours=2)
-    unread.served[PAGE] = page(result(suspended=True))
-    unread.move_sharp_price(minutes=1)
+def test_a_price_that_never_rests_is_read_every_other_second(reader):
+    reads = []
+    for _ in range(8):
+        reader.clock.now += timedelta(seconds=0.5)
+        reader.await_prices("kambi")
+        reads += reader.names()
+    assert reads == [LIST, LIST]
+
+
+def test_an_answer_that_fails_to_confirm_is_not_pressed(reader):
+    reader.served[LIST] = b"<html>"
+    reader.clock.now += timedelta(seconds=5)
+    reader.await_prices("kambi")
+    assert [reader.names(), reader.names(seconds=5), reader.names(minutes=1)] == [[LIST], [], []]
+
+
+def test_a_tip_that_begins_to_wait_during_a_round_goes_before_the_rest_of_it(reader):
+    reader.announce("Adlerfeld", "Silberau", KICK_OFF, "D1")
+    reader.served["bundesliga.json"], serve = {"events": []}, reader.serve
+
+    def serve_and_move(url):
+        reader.await_prices("kambi/match")
+        reader.serve = serve
+        return serve(url)
+
+    reader.serve = serve_and_move
+    assert [reader.names(minutes=5), reader.names()] == [[LIST], [PAGE, "bundesliga.json"]]
+
+
+def test_a_match_further_ahead_has_its_page_read_only_if_the_list_lacks_the_main_market(unread):
+    unread.clock.now = KICK_OFF - 2 * DAY
+    assert unread.names() + unread.names() == [LIST]
+    about = "E0", "Ashwick", "Dunmere", KICK_OFF.date(), [(Prices((TOTAL,)), unread.clock())]
+    unread.record(EventReport("kambi", SourceRank.SECONDARY, *about, feed=Feed(is_live=True)))
     assert unread.names() == [PAGE]
-    assert not unread.offered()  # the list's older price is withdrawn too
+
+
+def test_a_page_that_shuts_the_result_withdraws_the_list_s_older_price_too(reader):
+    reader.served[PAGE] = page(result(suspended=True))
+    reader.clock.now += timedelta(minutes=1)
+    reader.await_prices("kambi/match")
+    reader.read()
+    assert not reader.offered()
 
 
 def test_lines_are_read_again_when_the_result_moves_in_the_list(reader):

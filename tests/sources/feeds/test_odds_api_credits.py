@@ -56,30 +56,19 @@ def test_a_large_plan_that_is_nearly_spent_lasts_to_the_end_of_the_month():
 
 
 @pytest.mark.parametrize(("monthly", "size", "called"), [(500, 0.05, True), (500, 0.01, False), (4_000, 0.05, True)])
-def test_a_move_of_the_sharp_price_brings_one_call_at_once(monthly, size, called):
+def test_a_tip_that_waits_brings_one_call_as_soon_as_the_service_can_have_newer_prices(monthly, size, called):
     month, at = friday(monthly, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
     month.news = [(at, month.matches[0], size)]
     month.run(at + 30 * MINUTE)
-    assert polls(month, at) == [(-500, 1)] * called
+    assert polls(month, at) == [(-499.5, 1)] * called
 
 
-def test_a_sharp_price_that_moves_to_where_the_bookmakers_already_are_brings_no_call():
+def test_a_tip_that_goes_on_waiting_after_its_call_brings_no_more():
     month, at = friday(500, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
-    month.run(at)
-    month.matches[0].move(0.05, at)
-    month.matches[0].quote(at)
-    month.run(at + 30 * MINUTE)
-    assert polls(month, at) == []
-
-
-def test_a_gap_that_a_call_has_shown_to_last_brings_no_more_calls():
-    month, at = friday(500, sharp=["E0"], hours=12), FIRST - 500 * MINUTE
-    month.run(at)
-    match = month.matches[0]
-    match.quote = lambda now: None  # the bookmakers think otherwise
-    month.news = [(at, match, 0.05), (at + 10 * MINUTE, match, 0.002)]
-    month.run(at + 30 * MINUTE)
-    assert polls(month, at) == [(-500, 1)]
+    month.matches[0].quote = lambda now: None
+    month.news = [(at, month.matches[0], 0.05)]
+    month.run(at + 3 * HOUR)
+    assert polls(month, at) == [(-499.5, 1)]
 
 
 def test_on_the_free_plan_a_restless_league_gets_more_calls_but_leaves_the_others_theirs():

@@ -69,7 +69,6 @@ def test_odds_are_the_asks_and_depth_is_the_thinnest_market_s(reader):
     reader.events = [side_bet(), match(), {"slug": "league-winner", "title": "Who wins the league?"}]
     assert not reader.read().summary
     assert reader.books() == [PRICE]
-    assert reader.event().sharp_moved_at == reader.clock()
 
 
 def test_only_a_league_s_stored_match_days_are_asked_for(reader):
@@ -138,7 +137,7 @@ def test_a_match_on_a_later_page_is_never_withdrawn_on_the_way(reader):
     first_seen = reader.clock()
     reader.read(minutes=1)
     assert [url.params["offset"] for url in reader.asked] == ["0", "100"]
-    assert (reader.books(), reader.event().sharp_moved_at) == ([PRICE], first_seen)
+    assert (reader.books(), reader.event().feeds[0].moved_at) == ([PRICE], first_seen)
 
 
 def test_a_list_that_never_ends_is_given_up(reader):

@@ -1,6 +1,7 @@
 """What a source is: what to request and when, and parsers from bytes to reports. Fetching is someone else's job."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -47,6 +48,12 @@ class Response:
     status: int = 200
     at: datetime = field(default_factory=partial(datetime.now, UTC))  # when it came; a parser gets the bot's own time
 
+    @property
+    def seen_at(self) -> datetime:
+        """A cache says in `Age` how many seconds ago its copy was made."""
+        age = self.headers.get("age", "").strip()
+        return self.at - timedelta(seconds=int(age)) if re.fullmatch("[0-9]{1,9}", age) else self.at
+
 
 @dataclass(frozen=True, slots=True)
 class ParseResult:
@@ -68,6 +75,7 @@ class Request:
     rest: timedelta = timedelta(0)  # the least wait after a failure, for a publisher that may refuse robots
     results_of: tuple[str, ...] = ()  # the competitions whose latest results it holds
     method: str = "GET"
+    json: bytes | None = field(default=None, repr=False)  # the body to send
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
     not_before: datetime | None = None  # even if it has never been read
@@ -80,13 +88,17 @@ class Request:
 
     def read(self, answer: Response, now: datetime) -> ParseResult:
         """Parse an answer. It raises only Unreadable, since a fault of ours must not stop the other sources."""
+        answer = replace(answer, at=now)
         try:
-            return self.parse(replace(answer, at=now))
+            parsed = self.parse(answer)
         except Unreadable:
             raise
         except Exception as error:
             logging.getLogger(__name__).exception("%s could not be parsed", self.url)
             raise Unreadable(f"its parser failed ({type(error).__name__})") from error
+        if (listings := parsed.reading.listings) and answer.seen_at < listings.seen_at:
+            parsed.reading.listings = replace(listings, seen_at=answer.seen_at)
+        return parsed
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,13 @@ def open_job_context(settings: Settings) -> JobContext:
         with database.write() as session:
             journal.enter_replay(session)
     chain.begin(database)
+    client = partial(Client, settings.mirror, settings.contact, turns=settings.home / "locks" / "hosts")
     return JobContext(
         home=settings.home,
         database=database,
         clock=clock_from(settings.now),
         sports=list(sports.in_use(settings).values()),
-        client=partial(Client, settings.mirror, settings.contact) if settings.mirror or not settings.now else None,
+        client=client if settings.mirror or not settings.now else None,
         admins=settings.admins,
         site=settings.site,
         site_open_tips=settings.site_open_tips,

@@ -76,7 +76,7 @@ class PageReader:
         batch = parsed.reading
         if batch.reports or (batch.listings and batch.listings.matches) or parsed.lists_matches:
             self.yielded.add(source)
-        done = self._ingest.store(batch)
+        done = self._ingest.store(request.url, batch)
         self.added += done.added
         self._pages.mark_answering(source, parsed.memo)
         self.remarks += [f"{request.url}: {remark}" for remark in batch.remarks()]

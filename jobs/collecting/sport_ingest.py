@@ -40,7 +40,7 @@ class SportIngest:
         self._database, self._clock, self._sport = context.database, context.clock, sport
         self._cache, self._loads = context.event_cache(sport), 0
         self._recorder = Recorder(self._database, sport.name, sport.aliases, live=True)
-        self._last: dict[Hashable, tuple[Hashable, Places]] = {}  # by page: its last answer's outline, and its places
+        self._last: dict[str, tuple[Hashable, Places]] = {}  # by address: its last answer's outline, and its places
         self._books: dict[tuple[str, int], Sequence[MarketOdds] | None] = {}  # last stored, by origin and event
         self._unnamed: dict[Hashable, EventReport] = {}  # kept so that an alias needs no second, paid request
         self._markets = {market for each in sport.strategies if isinstance(each, FixedOdds) for market in each.markets}
@@ -60,10 +60,10 @@ class SportIngest:
             events, keys = self._cache.events(now), self._cache.keys(source)
             return PlanContext(now, events, memo, staked, held, keys, to_confirm, self._markets, bookmakers)
 
-    def store(self, batch: ParsedBatch) -> Recorded:
+    def store(self, page: str, batch: ParsedBatch) -> Recorded:
         with self._cache.lock:
             now, listings, done = self._clock(), batch.listings, None
-            page, outline = (listings and listings.origin, repr(batch.covers)), _outline(batch, now)
+            outline = _outline(batch, now)
             if listings and page in self._last and self._last[page][0] == outline:
                 done = self._store_prices(listings, self._last[page][1], now)
             if done is None:
@@ -119,7 +119,9 @@ class SportIngest:
             changed, same, to_decide, books = [], [], [], {}
             for listing, place in zip(listings.matches, places, strict=True):
                 event = place and self._cache.event(place[0], now)
-                if not (place and event and listing.books) or not takes_prices(listing, event, now):
+                if not (place and event) or listing.books is None or not takes_prices(listing, event, now):
+                    continue
+                if not listing.books and not event.has_prices_from(origin):
                     continue
                 was = _standing(event, origin, seen_at)
                 if was and listing.books == self._books.get((origin, event.id)):

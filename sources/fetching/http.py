@@ -2,11 +2,11 @@
 
 import io
 import socket
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
@@ -16,6 +16,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, stop_befo
 from betting.errors import Unreadable
 from betting.sources import Request, Response
 from sources.fetching.deadline import Deadline
+from sources.fetching.pacing import Pacer
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +66,17 @@ def is_missing(request: Request, fault: Unreadable) -> bool:
 
 class Client:
     def __init__(
-        self, mirror: str = "", contact: str = "", transport: httpx.BaseTransport | None = None, limits: Limits = USUAL
+        self,
+        mirror: str = "",
+        contact: str = "",
+        transport: httpx.BaseTransport | None = None,
+        limits: Limits = USUAL,
+        turns: Path | None = None,
     ) -> None:
+        """The clients that are given the same folder of `turns` keep the pause between them, in any process."""
         self._mirror, self._limits = mirror.rstrip("/"), limits
         self._pause = 0.0 if mirror or transport else limits.pause
-        self._asked_at: dict[str, float] = {}
+        self._pacer = Pacer(self._pause, turns)
         agent = f"tipster/{RELEASE} ({f'+{contact}' if contact else 'a private play-money bot'})"
         self._connections = WeakSet[socket.socket]()
         self._http: httpx.Client | None
@@ -79,14 +86,16 @@ class Client:
             self._http = None
 
     def close(self) -> None:
+        self._pacer.close()
         if self._http:
             self._http.close()
 
     def fetch(self, request: Request, etag: str = "", modified: str = "") -> Response | None:
         """Return None if the page is unchanged since the answer that had these validators, or raise Unreadable."""
-        caching = {"If-None-Match": etag, "If-Modified-Since": modified}
-        caching["Cache-Control"] = "no-cache" if request.confirm_after else ""
-        headers = {**request.headers, **{name: value for name, value in caching.items() if value}}
+        usual = {"If-None-Match": etag, "If-Modified-Since": modified}
+        usual["Cache-Control"] = "no-cache" if request.confirm_after else ""
+        usual["Content-Type"] = "application/json" if request.json else ""
+        headers = {**request.headers, **{name: value for name, value in usual.items() if value}}
         retrying = Retrying(
             retry=retry_if_exception(lambda error: type(error) is Unreachable),
             stop=stop_after_attempt(self._limits.attempts) | stop_before_delay(self._limits.longest),
@@ -99,20 +108,20 @@ class Client:
     def _ask(self, request: Request, headers: Mapping[str, str], deadline: Deadline) -> Response | None:
         if self._http is None:
             raise Unreadable(BAD_PROXY)
-        host, limits = urlsplit(request.url).netloc, self._limits
-        time.sleep(max(0.0, self._asked_at.get(host, 0.0) + self._pause - time.monotonic()))
+        limits = self._limits
+        self._pacer.wait_for_turn(urlsplit(request.url).hostname or "")
         url = httpx.URL(request.url.replace("https://", f"{self._mirror}/", 1) if self._mirror else request.url)
         url = url.copy_merge_params(dict(request.secrets)) if request.secrets else url
         silence, trace = min(limits.silence, deadline.left), {"trace": deadline.watch}
         try:
-            with self._http.stream(request.method, url, headers=headers, timeout=silence, extensions=trace) as response:
+            with self._http.stream(
+                request.method, url, content=request.json, headers=headers, timeout=silence, extensions=trace
+            ) as response:
                 return _read(response, limits, deadline)
         except httpx.RequestError as error:
             _check(deadline, limits)
             # The error's own text and its cause may hold the URL, and with it a key.
             raise Unreachable(f"no answer ({type(error).__name__})") from None
-        finally:
-            self._asked_at[host] = time.monotonic()
 
 
 def _check(deadline: Deadline, limits: Limits) -> None:

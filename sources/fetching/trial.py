@@ -26,6 +26,7 @@ class Trial:
     memo: dict[str, str] = field(default_factory=dict)
     fault: Unreadable | None = None  # at the last address
     missing: list[Unreadable] = field(default_factory=list)  # pages that need not be there
+    lists: int = 0  # answers that show matches, and leave the rest to another page
     tokens: set[str] = field(default_factory=set)  # that the source handed out, and was sent back
 
     @property
@@ -50,7 +51,7 @@ def try_source(
             request = _first_free(_ask(request, client, trial, now), trial)
         return True
 
-    while not trial.is_over and len(trial.answers) < MOST_EMPTY and len(trial.missing) < MOST_MISSING:
+    while not trial.is_over and len(trial.answers) - trial.lists < MOST_EMPTY and len(trial.missing) < MOST_MISSING:
         if not ask_next(backfill=False):
             break
     for _ in range(MOST_HISTORY):
@@ -104,4 +105,5 @@ def _ask(request: Request, client: Client, trial: Trial, now: datetime) -> Seque
         return ()
     trial.reading = replace(parsed.reading, reports=parsed.reading.all_reports(), listings=None)
     trial.memo |= parsed.memo
+    trial.lists += parsed.lists_matches
     return () if trial.reading.reports else parsed.follow

@@ -13,18 +13,25 @@ class Site(Protocol):
     """A publisher in the simulated world."""
 
     def answer(self, url: str, now: datetime) -> bytes | None:
-        """Return the page as it reads at that instant, or None if it is missing or someone else's."""
+        """Return the page as it reads at that instant, or None if it is missing or someone else's.
+
+        A request's body, if it has one, follows the address after a space.
+        """
 
 
 SITES: Sequence[Site] = football, polymarket, kambi, espn, trotting, afl
+
+
+def page_at(sites: Sequence[Site], url: str, body: bytes, now: datetime) -> bytes | None:
+    asked = f"{url} {body.decode()}" if body else url
+    return next((page for site in sites if (page := site.answer(asked, now)) is not None), None)
 
 
 def transport(sites: Sequence[Site], clock: Callable[[], datetime]) -> httpx.MockTransport:
     """Stand in for the network."""
 
     def answer(request: httpx.Request) -> httpx.Response:
-        pages = (site.answer(str(request.url), clock()) for site in sites)
-        page = next((page for page in pages if page is not None), None)
+        page = page_at(sites, str(request.url), request.content, clock())
         return httpx.Response(404) if page is None else httpx.Response(200, content=page)
 
     return httpx.MockTransport(answer)

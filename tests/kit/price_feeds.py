@@ -33,6 +33,7 @@ class FeedReader:
 
     def _answer(self, request):
         self.asked.append(request.url)
+        self.request = request  # the latest, for its headers and its body
         answer = self.serve(request.url)
         if isinstance(answer, httpx.Response):
             return answer

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sources.simulated import page_at
+
 
 @dataclass
 class Asked:
@@ -56,8 +58,7 @@ def mirror_of(sites, clock):
     """An `answer` that serves simulated sites as TIPSTER_MIRROR expects."""
 
     def answer(asked):
-        pages = (site.answer(f"https:/{asked.path}", clock()) for site in sites)
-        page = next((page for page in pages if page is not None), None)
+        page = page_at(sites, f"https:/{asked.path}", asked.body, clock())
         return (404, b"") if page is None else (200, page)
 
     return answer

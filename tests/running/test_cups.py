@@ -30,7 +30,7 @@ kind = "cup"
 name = "Coupe de France"
 translations.sv = "Franska cupen"
 ids.espn-soccer = "soccer/fra.coupe_de_france"
-ids.polymarket = "99999"
+ids.polymarket = "cde"
 """
 
 

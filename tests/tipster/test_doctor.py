@@ -62,7 +62,9 @@ def test_on_no_home_it_tries_every_source_and_pays_stores_and_polls_nothing(worl
     assert "@TestTipsterBot" in lines["Telegram"] and world.telegram.calls == ["getMe"]
     assert "500 of 500 credits left" in lines["the-odds-api (football)"] and not world.odds.paid
     assert lines["the-odds-api (nba)"].startswith("💤")
-    assert len(set(world.asked)) == len(world.asked) <= 2 * len(lines)
+    repeated = {path.rpartition("/")[2] for path in world.asked if world.asked.count(path) > 1}
+    assert repeated == {"sports", "books"} and len(world.asked) <= 2 * len(lines)  # Polymarket's, once for each sport
+    assert "with prices" in lines["polymarket (football)"]
     assert list(world.folder.iterdir()) == []
 
 

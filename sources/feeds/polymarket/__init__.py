@@ -1,1 +1,1 @@
-"""Polymarket, a prediction market: a sharp price for football and the NBA, with no key."""
+"""Polymarket, a prediction market: a sharp price with no key."""

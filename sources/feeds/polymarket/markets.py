@@ -1,106 +1,83 @@
-"""From an event's markets to books. Odds are 1/ask with no fee, so a book's overround is its spread."""
+"""Which of an event's markets are ours, and the tokens under which their order books are kept."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from betting.errors import Unreadable
 from betting.prices.markets import MarketCode
-from betting.prices.odds import is_price
-from betting.prices.quotes import MarketOdds
 from sources.formats.lenient_json import Node
 
-BOOKMAKER = "Polymarket"
-WIDEST = 0.05  # between bid and ask; a traded market has 0.01 to 0.03
 # `line` has changed its sign, so the question is read. Only a half point rules out a push, which is not paid back.
 SPREAD = re.compile(r"Spread: (.+) \(([+-][0-9]{1,2}\.5)\)")
 TOTAL = re.compile(r".+ vs\. .+: O/U ([0-9]{1,3}\.5)")
 
 
-class Asks(NamedTuple):
-    """What a share of each of a market's two outcomes costs."""
-
-    first: float
-    second: float
-    liquidity: float
+class Market(Struct, frozen=True, array_like=True):
+    code: str
+    line: float | None
+    tokens: tuple[str, ...]  # one for each selection; of two, only the first, as the other's book is its mirror image
 
 
-def football_books(event: Node, home: str, away: str) -> tuple[MarketOdds, ...]:
-    """The result, which is three markets of Yes and No."""
+def result_market(event: Node, home: str, away: str) -> tuple[Market, ...]:
+    """Return football's result, which Polymarket has as three markets of Yes and No."""
     own = [market for market in event["markets"].items() if market["sportsMarketType"].word() in ("", "moneyline")]
-    markets = sorted(own, key=lambda market: market["groupItemThreshold"].cell())
-    if not _is_result(markets, home, away):
+    parts = sorted(own, key=lambda market: market["groupItemThreshold"].cell())
+    tokens = [_tokens(part) for part in parts]
+    if not _is_result(parts, home, away) or any(list(each) != ["Yes", "No"] for each in tokens):
         event.skip("matches whose markets are not home, draw and away")
         return ()
-    asks = [found for market in markets if (found := _asks(market))]
-    if len(asks) < len(markets):
+    if not all(map(_is_open, parts)):
         return ()
-    return (_book(MarketCode.RESULT, None, [ask.first for ask in asks], min(ask.liquidity for ask in asks)),)
+    return (Market(MarketCode.RESULT.value, None, tuple(each["Yes"] for each in tokens)),)
 
 
-def nba_books(event: Node, home: str, away: str) -> tuple[MarketOdds, ...]:
-    """The winner, and each spread and total of the whole game."""
-    books = {}
-    for market in event["markets"].items():
-        if market["sportsMarketType"].word() in ("moneyline", "spreads", "totals") and (asks := _asks(market)):
-            if book := _nba_book(market, asks, home, away):
-                books[book.market, book.line] = book
+def two_way_markets(event: Node, home: str, away: str) -> tuple[Market, ...]:
+    """Return the winner, and each spread and total of the whole game."""
+    found = {}
+    for listed in event["markets"].items():
+        if listed["sportsMarketType"].word() in ("moneyline", "spreads", "totals") and _is_open(listed):
+            if market := _two_way(listed, home, away):
+                found[market.code, market.line] = market
             else:
-                market.skip("markets whose line or sides cannot be read")
-    return tuple(sorted(books.values(), key=lambda book: (book.market, book.line)))
+                listed.skip("markets whose line or sides cannot be read")
+    return tuple(found[place] for place in sorted(found))
 
 
-def _is_result(markets: Sequence[Node], home: str, away: str) -> bool:
-    if [market["groupItemThreshold"].cell() for market in markets] != ["0", "1", "2"]:
+def _is_result(parts: Sequence[Node], home: str, away: str) -> bool:
+    if [part["groupItemThreshold"].cell() for part in parts] != ["0", "1", "2"]:
         return False
-    first, middle, last = (market["groupItemTitle"].text() for market in markets)
-    in_order = middle.startswith("Draw") and first != away and last != home  # a title can have a club's other name
-    return in_order and all(_outcomes(market) == ["Yes", "No"] for market in markets)
+    first, middle, last = (part["groupItemTitle"].text() for part in parts)
+    return middle.startswith("Draw") and first != away and last != home  # a title can have a club's other name
 
 
-def _nba_book(market: Node, asks: Asks, home: str, away: str) -> MarketOdds | None:
-    kind, question, outcomes = market["sportsMarketType"].word(), market["question"].text(), _outcomes(market)
+def _two_way(market: Node, home: str, away: str) -> Market | None:
+    kind, question, tokens = market["sportsMarketType"].word(), market["question"].text(), _tokens(market)
     if kind == "totals":
         total = TOTAL.fullmatch(question)
-        if not total or outcomes != ["Over", "Under"]:
+        if not total or tokens.keys() != {"Over", "Under"}:
             return None
-        return _book(MarketCode.TOTAL, float(total[1]), (asks.first, asks.second), asks.liquidity)
-    if outcomes not in ([home, away], [away, home]):
+        return Market(MarketCode.TOTAL.value, float(total[1]), (tokens["Over"],))
+    if tokens.keys() != {home, away}:
         return None
-    home_first = outcomes[0] == home
-    sides = (asks.first, asks.second) if home_first else (asks.second, asks.first)
     if kind == "moneyline":
-        return _book(MarketCode.WINNER, None, sides, asks.liquidity)
+        return Market(MarketCode.WINNER.value, None, (tokens[home],))
     spread = SPREAD.fullmatch(question)
-    if not spread or spread[1] != outcomes[0]:
+    if not spread or spread[1] != next(iter(tokens)):
         return None
-    return _book(MarketCode.HANDICAP, float(spread[2]) * (1 if home_first else -1), sides, asks.liquidity)
+    return Market(MarketCode.HANDICAP.value, float(spread[2]) * (1 if spread[1] == home else -1), (tokens[home],))
 
 
-def _asks(market: Node) -> Asks | None:
-    """None if it is shut, empty on either side, or wide. `outcomePrices` is no use: an empty book shows 0.495."""
-    if market["closed"].flag() or False in (market["active"].flag(), market["acceptingOrders"].flag()):
-        return None
-    bid, ask = market["bestBid"].number(most=1), market["bestAsk"].number(most=1)
-    if not (bid and ask and 0 <= round(ask - bid, 6) <= WIDEST):
-        return None
-    if not (is_price(_odds(ask)) and is_price(_odds(1 - bid))):
-        return None
-    return Asks(ask, 1 - bid, market["liquidityNum"].number() or 0)
+def _is_open(market: Node) -> bool:
+    return not market["closed"].flag() and False not in (market["active"].flag(), market["acceptingOrders"].flag())
 
 
-def _outcomes(market: Node) -> list[str]:
-    """They are JSON inside a string."""
+def _tokens(market: Node) -> dict[str, str]:
+    """Return each outcome's token, or none if they cannot be read. Both lists are JSON inside a string."""
     try:
-        return [outcome.text() for outcome in Node.parse(market["outcomes"].text()).items()]
+        outcomes, tokens = (Node.parse(market[name].text()).items() for name in ("outcomes", "clobTokenIds"))
     except Unreadable:
-        return []
-
-
-def _book(market: MarketCode, line: float | None, asks: Sequence[float], liquidity: float) -> MarketOdds:
-    depth = 10 ** (len(str(int(liquidity))) - 1) if liquidity >= 1 else 0
-    return MarketOdds(BOOKMAKER, market.value, line, tuple(map(_odds, asks)), depth)
-
-
-def _odds(ask: float) -> float:
-    return round(1 / ask, 4)
+        return {}
+    found = {outcome.text(): token.text() for outcome, token in zip(outcomes, tokens, strict=False)}
+    return found if len(outcomes) == len(tokens) == len(found) and all(found.values()) else {}

@@ -1,21 +1,23 @@
 """What to ask football-data.co.uk for, and when."""
 
+from calendar import FRIDAY, SATURDAY, TUESDAY
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from statistics import median_low
 
-from betting.competitions.rules import FOOTBALL
+from betting.competitions.rules import FOOTBALL, LONDON, instant_at
 from betting.errors import Unreadable
 from betting.events.reports import Coverage, ParsedBatch
 from betting.sources import Again, ParseResult, PlanContext, Request, Response, never, while_awaited
 from sources.football.football_data import parser
-from sources.football.football_data.leagues import EXTRA, MAIN, codes_of, edition
+from sources.football.football_data.leagues import EXTRA, MAIN, codes_of
 
 BASE = "https://football-data.co.uk"
 SEASONS = 6
-AROUND_AN_EDITION = timedelta(hours=-2), timedelta(hours=4)
+# When an edition can come, by weekday, in London. Its usual time is only the latest, and Friday's has come on Saturday.
+UPLOADS = {TUESDAY: (time(8), time(17)), FRIDAY: (time(8), time(21)), SATURDAY: (time(8), time(12))}
 BRISK, USUAL = timedelta(minutes=3), timedelta(hours=1)
 AWAITED, IDLE = timedelta(hours=3), timedelta(days=1)
 
@@ -109,12 +111,13 @@ def _whole(answer: Response) -> ParsedBatch:
 
 
 def _next_look(read_at: datetime) -> datetime:
-    """Friday's prices can come half an hour before the first kick-off, so the polling quickens around an edition."""
-    early, late = AROUND_AN_EDITION
-    expected = edition(read_at.date())
-    if expected + early <= read_at < expected + late:
-        return read_at + BRISK
-    return min(read_at + USUAL, expected + early) if read_at < expected else read_at + USUAL
+    """An edition's prices soon go, and a look at an unchanged file costs its publisher next to nothing."""
+    day = read_at.astimezone(LONDON).date()
+    if day.weekday() in UPLOADS:
+        first, last = (instant_at(day, clock, LONDON) for clock in UPLOADS[day.weekday()])
+        if read_at < last:
+            return min(max(read_at + BRISK, first), read_at + USUAL)
+    return read_at + USUAL
 
 
 def _when_changed(league: str, context: PlanContext, closed: datetime | None = None) -> Again:

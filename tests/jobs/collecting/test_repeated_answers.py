@@ -22,7 +22,7 @@ HEADER = "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HTHG,HTAG,HTR"
 def store(stage, batch):
     ingest = stage.job_context.kept(SportIngest, stage.sport)
     ingest.plan_context("any")
-    ingest.store(batch)
+    ingest.store("page", batch)
 
 
 def ashwick(stage):

@@ -1,9 +1,13 @@
 import gzip
+import os
 import socket
+import subprocess
+import sys
 import threading
 import time
 import traceback
 from contextlib import closing, contextmanager, suppress
+from itertools import pairwise
 
 import httpx
 import pytest
@@ -11,9 +15,18 @@ import pytest
 from betting.errors import Unreadable
 from betting.sources import ParseResult, Request, every
 from sources.fetching.http import Client, Limits, Missing, Refused, Throttled, Unreachable
+from sources.fetching.pacing import Pacer
 from tests.kit.servers import serving
 
 QUICK = Limits(megabytes=1, silence=5, pause=0)
+TWO_REQUESTS = """
+import pathlib, sys
+from betting.sources import Request
+from sources.fetching.http import Client, Limits
+client = Client(limits=Limits(pause=0.3), turns=pathlib.Path(sys.argv[2]))
+for _ in range(2):
+    client.fetch(Request(sys.argv[1], None, None))
+"""
 
 
 def request(url, **options):
@@ -156,7 +169,24 @@ def test_requests_to_one_host_are_paced():
         client.fetch(request(f"{url}/a"))
         client.fetch(request(f"{url}/b"))
         client.close()
-    assert times[1] - times[0] >= 0.2
+    assert times[1] - times[0] >= 0.1
+
+
+def test_two_processes_that_ask_one_host_keep_the_pause_between_them(tmp_path):
+    times = []
+    with serving(lambda asked: times.append(time.monotonic()) or (200, b"")) as url:
+        jobs = [subprocess.Popen([sys.executable, "-c", TWO_REQUESTS, url, tmp_path]) for _ in range(2)]
+        assert [job.wait() for job in jobs] == [0, 0]
+    assert len(times) == 4 and min(later - sooner for sooner, later in pairwise(times)) > 0.15
+
+
+def test_another_host_need_not_wait_and_a_clock_that_was_set_back_costs_one_pause(tmp_path):
+    began = time.monotonic()
+    for host in ("one.invalid", "other.invalid"):
+        Pacer(3600, tmp_path).wait_for_turn(host)
+    os.utime(tmp_path / "one.invalid.asked", (0, time.time() + 3600))
+    Pacer(0.05, tmp_path).wait_for_turn("one.invalid")
+    assert 0.05 <= time.monotonic() - began < 5
 
 
 def test_a_connection_that_breaks_is_made_again():

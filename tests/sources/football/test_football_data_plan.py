@@ -32,9 +32,17 @@ def test_only_a_page_of_fixtures_that_lists_a_chosen_league_is_read_and_it_never
 
 @pytest.mark.parametrize(
     ("read_at", "minutes"),
-    [("2026-04-17T15:50", 3), ("2026-04-21T12:30", 3), ("2026-04-17T13:40", 20), ("2026-04-18T09:00", 60)],
+    [
+        ("2026-04-17T08:56", 3),
+        ("2026-04-21T09:16", 3),
+        ("2026-04-18T08:34", 3),
+        ("2026-04-17T06:40", 20),
+        ("2026-04-17T02:00", 60),
+        ("2026-04-17T20:00", 60),
+        ("2026-04-16T09:00", 60),
+    ],
 )
-def test_fixtures_are_polled_briskly_around_an_edition_and_hourly_otherwise(read_at, minutes):
+def test_fixtures_are_polled_briskly_while_an_edition_can_come_and_hourly_otherwise(read_at, minutes):
     assert plan()["fixtures.csv"].again(utc(read_at)) == utc(read_at) + timedelta(minutes=minutes)
 
 

@@ -16,7 +16,7 @@ from betting.events.events import FORECAST_HORIZON, Event, Team
 from betting.forecasts.board import BLEND, Board
 from betting.forecasts.forecasts import MatchForecast, WinPushChance
 from betting.preferences import Preferences
-from betting.prices.market_view import main_line
+from betting.prices.market_view import fair_probabilities, main_line
 from betting.prices.markets import MarketCode, Pick, market_of
 from betting.prices.offers import offers
 from betting.sport import Sport
@@ -53,7 +53,13 @@ class Match:
         return {pick: prospect.chance for pick in picks if (prospect := self.prospect(pick)) and prospect.chance}
 
     def prospect(self, pick: Pick) -> WinPushChance | None:
-        return self.forecast.prospect(pick) if self.forecast else None
+        """In a sport with no model, a line has the market's chance if it is quoted."""
+        if self.forecast is None:
+            return None
+        if pick.line is None or self.sport.models:
+            return self.forecast.prospect(pick)
+        chances = fair_probabilities(self.event.books, pick.market, pick.line)
+        return WinPushChance(chances[pick.place]) if chances else None
 
 
 def coming(caller: Caller, sports: Sequence[Sport] = (), within: timedelta = FORECAST_HORIZON) -> list[Match]:
@@ -72,9 +78,16 @@ def still_coming(caller: Caller, event: int) -> Match:
 
 
 def next_of(teams: Collection[Team], matches: Sequence[Match]) -> list[Match]:
-    """Return each team's first among the matches. Two teams that meet share theirs."""
+    """Return each team's first among the matches, or both games of a doubleheader. Two teams that meet share theirs."""
     playing = {team: match for match in reversed(matches) for team in match.event.teams}
-    return list({playing[team].event.id: playing[team] for team in sorted(teams) if team in playing}.values())
+    firsts = [playing[team].event for team in sorted(teams) if team in playing]
+    return list({each.event.id: each for first in firsts for each in matches if is_with(each.event, first)}.values())
+
+
+def is_with(event: Event, other: Event) -> bool:
+    """Say whether these are one match, or the two games of a doubleheader."""
+    is_same_day = (event.competition, event.day, set(event.teams)) == (other.competition, other.day, set(other.teams))
+    return event.id == other.id or (is_same_day and competition_of(event.competition).rules.doubleheaders)
 
 
 def by_day(caller: Caller, matches: Sequence[Match], league: str = "") -> dict[date, list[Match]]:

@@ -55,11 +55,17 @@ class TeamNames:
     def like(self, words: str, *, every_word: bool = False) -> set[Team]:
         """Return the teams that the words may mean. A whole nickname rules out all names but one that is the same."""
         typed, fitting = plain(words), among(words, self._spellings)
+        fitting |= self._named_after(typed, {team[0] for name in fitting for team in self._spellings[name]})
         if every_word:
             fitting = {name for name in fitting if has_every_word(name, words)}
         if nicknamed := self._nicknames.get(typed, set()):
             fitting = {name for name in fitting if plain(name) == typed}
         return nicknamed.union(*(self._spellings[name] for name in fitting))
+
+    def _named_after(self, place: str, found_in: Set[str]) -> set[str]:
+        """Boston is a basketball team's whole name, but it can as well mean the Bruins of another sport."""
+        elsewhere = (name for name, teams in self._spellings.items() if found_in.isdisjoint(team[0] for team in teams))
+        return {name for name in elsewhere if name.startswith(f"{place} ")}
 
 
 def teams_like(caller: Caller, words: str) -> list[Team]:
@@ -118,8 +124,10 @@ def teams_in_bet(caller: Caller, sides: Sequence[str]) -> list[set[Team]]:
     raise UserError("I know no team like “{team}”. Write a bet like /bet arsenal 2.10 80.", team=unknown[:40])
 
 
-def match_in_bet(caller: Caller, named: Sequence[set[Team]], when: When, words: str) -> tuple[Team, Event]:
-    """Return the backed team and its match, given what `teams_in_bet` made of the words."""
+def match_in_bet(
+    caller: Caller, named: Sequence[set[Team]], when: When, words: str, game: int | None = None
+) -> tuple[Team, Event]:
+    """Return the backed team and its match, given what `teams_in_bet` made of the words, and any game's number."""
     found, now = [], caller.now
     with caller.read() as session:
         for team in sorted(named[0]):
@@ -128,6 +136,7 @@ def match_in_bet(caller: Caller, named: Sequence[set[Team]], when: When, words: 
                 events = [event for event in events if named[1].intersection(event.teams) - {team}]
             if event := _meant(events, when, now):
                 found.append((team, event))
+                that_day = [each for each in events if matches.is_with(each, event) and not each.called_off]
     if not found:
         raise UserError(
             "I have no such match for “{team}”, coming or in the last {days} days. /today lists what is coming.",
@@ -139,7 +148,18 @@ def match_in_bet(caller: Caller, named: Sequence[set[Team]], when: When, words: 
             pairs = ", ".join(f"{event.home} v {event.away}" for _, event in found)
             raise UserError("Which match: {matches}? Send the bet again with both teams.", matches=pairs)
         raise UserError("Which team: {teams}? Send the bet again with its whole name.", teams=", ".join(teams))
-    return found[0]
+    return found[0][0], _game_meant(found[0][1], that_day, game, when)
+
+
+def _game_meant(event: Event, that_day: Sequence[Event], game: int | None, when: When) -> Event:
+    """Until the first game of a doubleheader has ended, a bet has to say which it is on."""
+    if game and len(that_day) < 2:
+        raise UserError("I have only one game of theirs that day. Send the bet again without “game {game}”.", game=game)
+    if game:
+        return that_day[game - 1]
+    if when is When.CURRENT and sum(not each.ended for each in that_day) > 1:
+        raise UserError("They play twice that day. Send the bet again with “game 1” or “game 2” after the team.")
+    return event
 
 
 def _require_loaded(caller: Caller, words: str) -> None:

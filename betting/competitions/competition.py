@@ -33,6 +33,7 @@ class Competition(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     fixtures: tuple[str, ...] = ()  # the sources that may create its fixtures; the first has the last word on a date
     results: str  # the source whose score is final, and whose spelling of the teams is ours
     ids: dict[str, str] = {}  # by source
+    espn_query: str = ""  # what a day's scoreboard needs in order to list all its matches
     unconfirmed: tuple[str, ...] = ()  # the sources that have never been seen to answer to its id
     is_default: bool = True  # it is read unless the operator names others
     has_models: bool = False  # without them, it has value tips only

@@ -1,5 +1,7 @@
 """/match: a team's next match, and buttons to record one's own bet."""
 
+from collections.abc import Sequence
+
 from betting.competitions.competition import sport_of
 from betting.words import N_
 from bot.core.language import _
@@ -10,7 +12,7 @@ from bot.views import formatting
 from bot.views.keyboards import fitted, rows, switch
 from bot.views.matches import by_market, card
 from bot.views.own_bets import bet_button
-from bot.views.strategies import delay_lines, rhythm_line
+from bot.views.strategies import delay_lines, rhythm_lines
 from services import matches, readiness, search, teams
 from services.matches import Match
 
@@ -25,13 +27,20 @@ def match(context: CommandContext, words: str) -> Reply:
     if len(choices) == 1:
         return match_card(context, *choices)
     if choices:
-        keys = [Button(formatting.match(one.event), f"match:{one.event.id}") for one in choices[:MOST_CHOICES]]
+        keys = [Button(_label(one, choices, context), f"match:{one.event.id}") for one in choices[:MOST_CHOICES]]
         return Reply([[_("Which do you mean? Tap one, or type more of the name.")]], rows(keys, 1), expects="/match")
     sports = [sport for sport in context.bot.sports if sport.name in {sport_of(team[0]) for team in fitting}]
     who = ", ".join(sorted(team for _sport, team in fitting)[:MOST_CHOICES])
-    editions = [rhythm_line(sport) for sport in sports if sport.priced_in_editions]
+    editions = rhythm_lines([sport for sport in sports if sport.priced_in_editions])
     why = delay_lines(readiness.delays(context, sports)) or editions or [_("Matches are listed about a week ahead.")]
     return say(_("No coming match is listed for {teams}.", teams=who), *why)
+
+
+def _label(one: Match, choices: Sequence[Match], context: CommandContext) -> str:
+    """Only its time tells a game from another of the same teams."""
+    is_alone = sum(other.event.teams == one.event.teams for other in choices) == 1
+    name = formatting.match(one.event)
+    return name if is_alone else f"{context.formatter.moment(one.event.start)} {name}"
 
 
 @button("match", NUMBER, edits=True)

@@ -39,7 +39,7 @@ def bet(context: CommandContext, words: str) -> Reply:
     named = search.teams_in_bet(context, typed.teams)
     if len(named) > 1 and typed.ends_in_win:
         raise UserError("Which of them is to win? Name that team alone, like /bet arsenal 2.10 80.")
-    team, event = search.match_in_bet(context, named, typed.when, " – ".join(typed.teams))
+    team, event = search.match_in_bet(context, named, typed.when, " – ".join(typed.teams), typed.game)
     pick = own_bets.pick_of(team, event, typed.selection, typed.line)
     terms = Terms(event.id, pick, typed.odds, typed.bookmaker)
     return views.recorded(own_bets.record(context, terms, typed.stake), context.formatter)

@@ -10,7 +10,7 @@ from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.trotting import systems
 from bot.views import picks
 from bot.views import tips as views
-from bot.views.strategies import delay_lines, rhythm_line
+from bot.views.strategies import delay_lines, rhythm_lines
 from services import readiness, tips
 from services.tips import StandingTips
 
@@ -71,7 +71,7 @@ def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
     if not (said or remarks):
         delayed = {sport.name for sport, _delay in delays}
         remarks = [] if delays else [_no_tips(context)]
-        remarks += [rhythm_line(sport) for sport in sports if sport.name not in delayed]
+        remarks += rhythm_lines([sport for sport in sports if sport.name not in delayed])
     if delays or remarks:
         said.append([*delay_lines(delays), *remarks])
     for sport in sports if asked == "tips" else ():

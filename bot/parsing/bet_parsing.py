@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from betting.bets.money import Money
 from betting.errors import UserError
@@ -13,12 +14,12 @@ from bot.parsing.keywords import sides
 from services.names import among, has_every_word, plain
 from services.search import When
 
-KEYWORDS = Keywords("typed in a bet", "draw over under to win goals points handicap at next last")
+KEYWORDS = Keywords("typed in a bet", "draw over under to win goals points handicap at next last game")
 FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
 HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
 SELECTIONS = {"draw": "draw", "x": "draw", "over": "over", "under": "under"}
 NO_BET_ON_DRAW = "dnb"
-WINS = "win", "wins", "ml"
+WINS = "win", "wins", "ml", "moneyline"
 PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
 NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
 AT = "@"
@@ -31,8 +32,8 @@ SPELLINGS = (
     (r"\bto win\b", "win"),  # not shown
     (r"(?<!\S)(?:over|o) ?(?=\d)", "over "),
     (r"(?<!\S)(?:under|u(?!(?:1[5-9]|2[0-3])\s))(?=\d)", "under "),  # U21 is a team
-    (r"\b((?:over|under) [\d.,]+) (?:goals?|points)\b", r"\1"),
-    (r"(?<!\S)(?:ah|asian handicap|handicap|hcp) ?(?=[+-]\d|0\s)", ""),  # not shown
+    (r"\b((?:over|under) [\d.,]+) (?:goals?|points|runs)\b", r"\1"),
+    (r"(?<!\S)(?:ah|asian handicap|handicap|hcp|spread|puck ?line|run ?line) ?(?=[+-]\d|0\s)", ""),  # not shown
     (rf"(?<=\d) ?({CURRENCY})\.?(?!\S)", r"\1"),
     (r"(?<!\S)(?:at|odds)(?!\S)|@", f" {AT} "),
     (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
@@ -46,6 +47,7 @@ class TypedBet:
     selection: str | None  # none for that team
     line: float | None  # a handicap is that team's
     when: When
+    game: int | None  # of a doubleheader
     odds: float
     stake: Money
     bookmaker: str
@@ -53,7 +55,8 @@ class TypedBet:
 
 
 def bet(text: str) -> TypedBet:
-    named, numbers, rest = _parts(_words(text))
+    words, game = _without_game(_words(text))
+    named, numbers, rest = _parts(words)
     when = WHEN[named.pop(0).lower()] if len(named) > 1 and named[0].lower() in WHEN else When.CURRENT
     bookmaker = _bookmaker(numbers, rest, fewest=2)
     if named and named[-1].lower() not in PICK_WORDS and _ends_a_name(numbers):
@@ -65,7 +68,7 @@ def bet(text: str) -> TypedBet:
     if not named or len(numbers) < 2:
         raise UserError("Give the team, the odds and the stake, like /bet arsenal 2.10 80.")
     teams = sides(" ".join(named))
-    return TypedBet(teams, selection, line, when, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
+    return TypedBet(teams, selection, line, when, game, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
 
 
 def figures(text: str, stake_was_asked: bool = False) -> tuple[float | None, Money | None, str | None]:
@@ -92,6 +95,14 @@ def _words(text: str) -> list[str]:
     for pattern, plainer in SPELLINGS:
         text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
     return text.split()
+
+
+def _without_game(words: list[str]) -> tuple[list[str], int | None]:
+    """Take out "game 1" or "game 2", and return the other words and that number."""
+    for place, (word, figure) in enumerate(pairwise(words)):
+        if word.lower() == "game" and figure in ("1", "2"):
+            return words[:place] + words[place + 2 :], int(figure)
+    return words, None
 
 
 def _parts(words: list[str]) -> tuple[list[str], list[str], list[str]]:

@@ -1,8 +1,11 @@
 """What each strategy is, and when each sport's tips come."""
 
+from collections.abc import Sequence
+
 from betting.sport import Sport
 from betting.words import N_
 from bot.core.language import _
+from bot.views.formatting import competition
 from services.readiness import Delay, Delays
 
 TITLES = {"football": N_("Football"), "trotting": N_("Trotting")}
@@ -25,6 +28,7 @@ RHYTHMS = {
     "nba": N_("NBA tips come on the day of the games, from October to June, at about 17:00 UK time."),
     "afl": N_("AFL tips come from March to September, at 09:00 in Melbourne on match days, and value tips at once."),
 }
+IN_EDITIONS = N_("Football tips come with the prices: on Fridays at about 17:00 UK time, and Tuesdays at about 13:00.")
 DELAYS = {
     Delay.LOADING: N_("{sport} is still loading its history. Ask again in a while."),
     Delay.SOURCE_DOWN: N_("{sport} is still loading, and a source cannot be read just now. I keep trying."),
@@ -34,7 +38,12 @@ DELAYS = {
 
 
 def sport_title(sport: Sport) -> str:
-    return _(TITLES[sport.name]) if sport.name in TITLES else sport.title
+    return _(TITLES[sport.name]) if sport.name in TITLES else _row_title(sport)
+
+
+def _row_title(sport: Sport) -> str:
+    """A sport that is named after its competition has that one's translations."""
+    return next((competition(code) for code, name in sport.competitions.items() if name == sport.title), sport.title)
 
 
 def about_line(strategy: str) -> str:
@@ -43,13 +52,14 @@ def about_line(strategy: str) -> str:
     return _(ABOUT[name]) if name in ABOUT else _("Bets where the model {model} disagrees with the odds.", model=name)
 
 
-def rhythm_line(sport: Sport) -> str:
-    """When tips are to be expected, for an empty answer."""
-    if sport.priced_in_editions:
-        return _("Football tips come with the prices: on Fridays at about 17:00 UK time, and Tuesdays at about 13:00.")
-    if sport.name in RHYTHMS:
-        return _(RHYTHMS[sport.name])
-    return _("{sport} tips come as soon as there are prices.", sport=sport_title(sport))
+def rhythm_lines(sports: Sequence[Sport]) -> list[str]:
+    """Say when tips are to be expected, for an empty answer."""
+    lines = [
+        _(IN_EDITIONS if each.priced_in_editions else RHYTHMS[each.name]) for each in sports if each.name in RHYTHMS
+    ]
+    if others := [sport_title(each) for each in sports if each.name not in RHYTHMS]:
+        lines.append(_("{sports}: value tips come as they are found.", sports=", ".join(others)))
+    return lines
 
 
 def delay_lines(delays: Delays) -> list[str]:

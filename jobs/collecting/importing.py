@@ -8,7 +8,7 @@ from pathlib import Path
 
 from betting.competitions.competition import competition_of
 from betting.errors import Unreadable
-from betting.events.reports import ParsedBatch
+from betting.events.reports import EventReport, ParsedBatch
 from betting.sources import Importer
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
@@ -54,7 +54,7 @@ class Import:
             own = own if len(recorders) > 1 else reading.reports
             self.counts.facts += recorder.record(replace(reading, reports=own), self.context.clock()).added
         self.counts.files += 1
-        self.counts.events += len({(report.home, report.away, report.day, report.key) for report in reading.reports})
+        self.counts.events += len(set(map(_event_of, reading.reports)))
         yield from (f"{name}: {remark}" for remark in reading.remarks())
 
     def _parse(self, name: str, data: bytes) -> ParsedBatch:
@@ -66,3 +66,9 @@ class Import:
         self.counts.refused.add(path)
         # A parser puts "not a ... file" before the cause, which is untrue of one that is only too large.
         return f"{name}: {why.__cause__ if isinstance(why.__cause__, TooLarge) else why}."
+
+
+def _event_of(report: EventReport) -> tuple[object, ...]:
+    """A file can make several reports of one event."""
+    has_doubleheaders = competition_of(report.competition).rules.doubleheaders
+    return report.home, report.away, report.start if has_doubleheaders else report.day, report.key

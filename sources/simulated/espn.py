@@ -17,14 +17,15 @@ from betting.prices.markets import MarketCode
 from betting.prices.odds import written
 from sources.feeds.espn.nba import STATISTICS
 from sources.feeds.espn.odds import NAMES, SIDES
-from sources.feeds.espn.site import HOST, SOCCER, address, espn_day
-from sources.simulated import football, nba
-from sources.simulated.priced import Lines, PricedMatch
+from sources.feeds.espn.site import HOST, OTHER_SPORTS, SOCCER, address, espn_day
+from sources.simulated import football, market_only, nba
+from sources.simulated.priced import TEAM_NEWS, LinedGame, Lines, PricedMatch
 
 SOCCER_PAGE = re.compile(r"https://[\w.]+/apis/site/v2/sports/soccer/([\w.]+)/scoreboard(?:\?dates=(\d{8}))?")
+OTHER_PAGE = re.compile(r"https://[\w.]+/apis/site/v2/sports/([\w/-]+)/scoreboard(?:\?dates=(\d{8}).*)?")
 NBA_SITE = re.escape(address(HOST, COMPETITIONS[NBA]))
 SOCCER_MARGIN, NBA_MARGIN = 0.05, 0.065
-LAG = timedelta(minutes=20)  # before DraftKings hears football's news
+LAG = timedelta(minutes=20)  # before DraftKings hears the news, in all but the NBA
 LINES_UP = timedelta(hours=30)  # before an NBA game
 HISTORY = 108  # ended NBA games that the scoreboards still list
 
@@ -32,7 +33,7 @@ Json = dict[str, Any]
 
 
 def answer(url: str, now: datetime) -> bytes | None:
-    page = _soccer_page(url, now) or _nba_page(url, now)
+    page = _soccer_page(url, now) or _nba_page(url, now) or _other_page(url, now)
     return json.dumps(page).encode() if page else None
 
 
@@ -83,6 +84,23 @@ def _nba_page(url: str, now: datetime) -> Json | None:
     return {"leagues": [{"slug": "nba"}], "events": events}
 
 
+def _other_page(url: str, now: datetime) -> Json | None:
+    asked = OTHER_PAGE.fullmatch(url)
+    if not (asked and (competition := with_id(OTHER_SPORTS).get(asked[1])) and market_only.has(competition)):
+        return None
+    day = date.fromisoformat(asked[2]) if asked[2] else espn_day(now)
+    near = market_only.between(competition.code, day, day + timedelta(14))
+    league = {"slug": asked[1].partition("/")[2], "calendar": [f"{espn_day(game.start)}T07:00Z" for game in near]}
+    return {"leagues": [league], "events": [_other_event(game, now) for game in near if espn_day(game.start) == day]}
+
+
+def _other_event(game: LinedGame, now: datetime) -> Json:
+    event = _event(game, [{"id": str(crc32(team.encode())), "displayName": team} for team in game.teams], "FINAL", now)
+    if now < game.start:
+        event["competitions"][0]["odds"] = [_odds(game, game.lines(now - LAG), SOCCER_MARGIN, now - LAG)]
+    return event | {"season": {"type": 2}}
+
+
 def _summary(game: nba.Game, now: datetime) -> Json:
     teams = [{"homeAway": side, "statistics": _statistics(box)} for side, box in zip(SIDES, game.boxes, strict=True)]
     return {"header": _nba_event(game, now), "boxscore": {"teams": teams}, "pickcenter": [_nba_odds(game, now)]}
@@ -93,7 +111,7 @@ def _nba_event(game: nba.Game, now: datetime) -> Json:
     event = _event(game, teams, "FINAL", now)
     event["season"] = {"year": BASKETBALL.season_of(espn_day(game.start)) + 1, "type": 2}
     event["competitions"][0]["type"] = {"abbreviation": "STD"}
-    is_off_the_board = game.id % 7 == 0 and now >= game.start - nba.TEAM_NEWS
+    is_off_the_board = game.id % 7 == 0 and now >= game.start - TEAM_NEWS
     if game.start - LINES_UP <= now < game.start and not is_off_the_board:
         event["competitions"][0]["odds"] = [_nba_odds(game, now)]
     return event

@@ -1,15 +1,13 @@
 """An invented basketball league, and what the market expects of its games."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from functools import cache
 from random import Random
 
 from betting.competitions.nba import SCATTER, Box
 from betting.competitions.rules import EASTERN, instant_at
-from betting.prices.lines import NORMAL
-from betting.prices.markets import MarketCode, market_of
-from sources.simulated.priced import Lines, PricedMatch
+from sources.simulated.priced import Line, LinedGame
 
 TEAMS = "ALD", "BRV", "CPR", "DUN", "ELM", "FOX", "GRN", "HAV"
 # The other teams go by their codes, as a name is learnt only from a fixture whose other side is known.
@@ -17,34 +15,12 @@ NICKNAMES = {"ALD": "Alders", "CPR": "Coppers", "FOX": "Foxes"}
 NIGHTS = 2, 4, 5  # Wednesday, Friday and Saturday
 TIP_OFFS = time(19), time(19, 30), time(21)
 LENGTH = timedelta(hours=2, minutes=30)
-TEAM_NEWS = timedelta(hours=4)  # before a game, when its lines move
 FIRST_ID = 400_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    margin: float
-    total: float
-
-
 @dataclass(frozen=True)
-class Game(PricedMatch):
+class Game(LinedGame):
     boxes: tuple[Box, Box]
-    early: Line
-    closing: Line
-
-    def believed(self, now: datetime) -> Line:
-        return self.closing if now >= self.start - TEAM_NEWS else self.early
-
-    def lines(self, now: datetime) -> Lines:
-        """Return the nearest lines that rule out a push."""
-        margin, total = (figure // 1 + 0.5 for figure in (self.believed(now).margin, self.believed(now).total))
-        return {MarketCode.WINNER: None, MarketCode.HANDICAP: -margin, MarketCode.TOTAL: total}
-
-    def chances(self, market: MarketCode, line: float | None, now: datetime) -> dict[str, float]:
-        expected = self.believed(now).total if market is MarketCode.TOTAL else self.believed(now).margin
-        above = NORMAL.cdf((expected - market_of(market).hurdle(line)) / SCATTER.of(market))
-        return dict(zip(market_of(market).selections, (above, 1 - above), strict=True))
 
 
 @cache
@@ -64,7 +40,7 @@ def season(year: int) -> list[Game]:
             number, start = FIRST_ID + 1000 * year + len(games), instant_at(day, tip_off, EASTERN)
             boxes = _play(dice, ours, theirs)
             score = boxes[0].points, boxes[1].points
-            games.append(Game(number, start, start + LENGTH, (home, away), score, boxes, early, closing))
+            games.append(Game(number, start, start + LENGTH, (home, away), score, SCATTER, early, closing, boxes))
     return games
 
 

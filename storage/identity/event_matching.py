@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from itertools import chain
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -117,17 +118,22 @@ class EventMatcher:
     def _find(self, report: EventReport) -> Match | None:
         source, pair = _key_source(report), list(self._of_pair(report))
         turned = self._by_pair[report.away, report.home] if report.listing else []  # as at a neutral ground
-        for match in pair + turned if report.key else ():
-            if match.keys.get(source) == report.key and (
-                not match.ended or self._is_near(report, match) or not report.listing
-            ):
-                return match
+        keyed = [
+            match
+            for match in pair + turned
+            if report.key and match.keys.get(source) == report.key
+            if not match.ended or self._is_near(report, match) or not report.listing
+        ]
+        # A feed's key can be made of the teams and the day, and so be the same for both games.
+        is_key_weak = report.rank is SourceRank.SECONDARY and competition_of(report.competition).rules.doubleheaders
+        if keyed and not is_key_weak:
+            return keyed[0]
         free = sorted(
             (match for match in pair if self._is_free(report, match)), key=lambda match: self._gap(report, match)
         )
         near = (match for match in free if self._is_near(report, match))
         moved = (match for match in free if self._has_moved(report, match))
-        return next(near, None) or next(moved, None)
+        return next(chain(near, moved, (match for match in free if match in keyed)), None)
 
     def _of_pair(self, report: EventReport) -> Iterator[Match]:
         """Files differ on the league of a play-off, and some name none. But a cup tie is never a league match."""
@@ -182,17 +188,23 @@ class EventMatcher:
         same = (other for other in self._placed.values() if other.competition == match.competition)
         return any(other.ended and other.last_day > match.last_day for other in same)
 
-    def _doubt(self, report: EventReport) -> tuple[bool, bool, int]:
+    def _doubt(self, report: EventReport) -> tuple[bool, timedelta, int]:
         """Order the listings so that, of two for one match, the one that is to stand comes first."""
         assert report.listing
         said = [each for match in self._of_pair(report) for each in self.events[match.id].versions(Schedule)]
         others = [each for each in said if each.origin != report.origin]  # its own earlier word may be the stale one
-        agrees = any(abs(each.fact.start - report.listing.start) <= SAME_START for each in others or said)
-        return report.listing.status is Status.CALLED_OFF, not agrees, -len(report.listing.books or ())
+        gap = min((abs(each.fact.start - report.listing.start) for each in others or said), default=timedelta.max)
+        if not competition_of(report.competition).rules.doubleheaders:  # there, the other listing is the other game
+            gap = timedelta(0) if gap <= SAME_START else timedelta.max
+        return report.listing.status is Status.CALLED_OFF, gap, -len(report.listing.books or ())
 
     def _is_twin(self, report: EventReport) -> bool:
         rules = competition_of(report.competition).rules
-        placed = [match for match in self._of_pair(report) if match.id in self._claimed]
+        pair = list(self._of_pair(report))
+        if rules.doubleheaders:  # it can only be the nearer game
+            near = (match for match in pair if self._is_near(report, match))
+            pair = sorted(near, key=lambda match: (self._gap(report, match), match.id in self._claimed))[:1]
+        placed = [match for match in pair if match.id in self._claimed]
         is_coming = rules.replays and not report.has(Role.RESULT)
         return any(self._is_near(report, match) or (is_coming and not match.ended) for match in placed)
 

@@ -9,7 +9,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, delete, select, update
 
 from betting.competitions.competition import competition_of, sport_of
-from betting.events.events import Event
+from betting.events.events import END_OF_TIME, Event
 from betting.events.reports import EVERY_SOURCE
 from storage.db.state import State
 from storage.db.tables import AliasRow, EventRow, FactRow, ForecastRow, LegRow, QuoteChangeRow, QuoteRow, TeamFollowRow
@@ -17,7 +17,7 @@ from storage.events import changed_events, facts
 from storage.identity.clashes import matches_of
 from storage.identity.names import within
 
-MOVE = timedelta(days=3)  # by which a fixture often differs from the day on which it is played
+MOVE = 3  # days, by which a fixture often differs from the day on which it is played
 _MERGES = State("merges", int)
 
 
@@ -43,13 +43,20 @@ def merge_teams(session: Session, namespace: str, name: str, into: str, now: dat
     kept: dict[tuple[str, str, str], list[EventRow]] = defaultdict(list)
     for match in sorted(matches, key=lambda match: (not match.ended, match.id)):
         pair = kept[match.competition, match.home, match.away]
-        slack = timedelta(0) if match.ended else MOVE
-        twin = next((n for n, other in enumerate(pair) if abs(other.last_day - match.last_day) <= slack), None)
+        twin = next((n for n, other in enumerate(pair) if _are_one(session, match, other)), None)
         if twin is None:
             pair.append(match)
         else:
             pair[twin] = merge_events(session, pair[twin], match, now)
     return len(matches) - sum(map(len, kept.values()))
+
+
+def _are_one(session: Session, match: EventRow, other: EventRow) -> bool:
+    """Where the sources agree on dates, a pair that meets on the next day too is playing a series."""
+    rules, days = competition_of(match.competition).rules, abs(other.last_day - match.last_day).days
+    events = facts.by_id(session, [match.id, other.id], END_OF_TIME) if rules.doubleheaders and not days else {}
+    between_starts = abs(events[match.id].start - events[other.id].start) if len(events) == 2 else timedelta(0)
+    return rules.is_same_game(days, between_starts, MOVE if rules.slack and not match.ended else 0)
 
 
 def merge_events(session: Session, right: EventRow, wrong: EventRow, now: datetime) -> EventRow:

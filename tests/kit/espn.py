@@ -39,7 +39,7 @@ def game(status="scheduled", score=(0, 0), odds=(), id="401000001", date="2026-0
         more.get("kind", "STD"),
     )
     competitors = [
-        {"homeAway": side, "score": str(points), "team": {"id": number, "abbreviation": code}}
+        {"homeAway": side, "score": str(points), "team": {"id": number, "abbreviation": code, "displayName": code}}
         for side, points, (number, code) in zip(("home", "away"), score, teams, strict=True)
     ]
     contest = {"type": {"abbreviation": kind}, "competitors": competitors[::-1], **({"odds": odds} if odds else {})}

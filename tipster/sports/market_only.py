@@ -5,7 +5,6 @@ from betting.forecasts.board import market_forecast
 from betting.prices.markets import MarketCode
 from betting.sport import Sport
 from betting.tips.strategies.singles import Value
-from sources.feeds.espn.site import OTHER_SPORTS
 from sources.feeds.espn.source import Espn
 from sources.feeds.odds_api import history
 from tipster.settings import Settings
@@ -18,7 +17,7 @@ def sport(name: str, settings: Settings) -> Sport:
         name=name,
         title=rows[0].name,
         sources=tuple,
-        feeds=lambda: [Espn(codes, settings.contact, settings.espn_host, name=OTHER_SPORTS)],
+        feeds=lambda: [Espn(codes, settings.contact, settings.espn_host, name="espn/scoreboard")],
         importers=lambda: [history.IMPORTER],
         models={},
         blend=lambda form, event, with_lines: market_forecast(event),

@@ -18,7 +18,9 @@ STATUSES = {
     "STATUS_POSTPONED": Status.CALLED_OFF,
     "STATUS_CANCELED": Status.CALLED_OFF,
     "STATUS_ABANDONED": Status.ABANDONED,
+    "STATUS_FORFEIT": Status.ABANDONED,
 }
+OUT_OF_SEASON = "Preseason", "Off Season"
 LONGEST_NAME = 80
 
 
@@ -36,15 +38,21 @@ class Scoreboard:
     def match_days(self, among: Sequence[date]) -> list[date]:
         """Return those of these days that may have matches.
 
-        A league's calendar lists its days. A cup's lists its stages, but the page itself shows the next match day.
+        A league's calendar lists its days, and baseball's its days off. A cup's lists its stages, and American
+        football's its weeks, but the page itself shows the next match day.
         """
         calendar = self._league["calendar"]
-        if not calendar.is_list or self._league["calendarIsWhitelist"].flag() is False:
+        if not calendar.is_list:
             return list(among)
         days = [entry.instant() for entry in calendar.items()]
+        listed = {instant.date() for instant in days if instant}
+        if self._league["calendarIsWhitelist"].flag() is False:
+            season = self._league["calendarStartDate"].instant(), self._league["calendarEndDate"].instant()
+            return [day for day in among if day not in listed and _holds(*season, day)]
         if all(days):
-            return [day for day in among if day in {instant.date() for instant in days if instant}]
-        stages = [stage for entry in calendar.items() for stage in entry["entries"].items() or [entry]]
+            return [day for day in among if day in listed]
+        parts = [entry for entry in calendar.items() if entry["label"].text() not in OUT_OF_SEASON]
+        stages = [stage for entry in parts for stage in entry["entries"].items() or [entry]]
         periods = [(stage["startDate"].instant(), stage["endDate"].instant()) for stage in stages]
         shown = [espn_day(start) for event in self._events.items() if (start := event["date"].instant())]
         later = [day for day in among if day >= min(shown, default=day)]

@@ -47,7 +47,8 @@ class Espn:
             events[espn_day(event.start)].append(event)
 
         def request(day: date, again: Again) -> Request:
-            return self._request(competition, f"?dates={day:%Y%m%d}", partial(self._day, competition, day), again)
+            query = "&".join(filter(None, [f"?dates={day:%Y%m%d}", competition.espn_query]))
+            return self._request(competition, query, partial(self._day, competition, day), again)
 
         live = {
             day for day in _around(context.now, VALUE_HORIZON) if day in events or day.isoformat() in (calendar or "")

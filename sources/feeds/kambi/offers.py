@@ -8,6 +8,7 @@ from betting.prices.quotes import MarketOdds
 from sources.formats.lenient_json import Node
 
 SELECTIONS = {"ot_one": "home", "ot_cross": "draw", "ot_two": "away", "ot_over": "over", "ot_under": "under"}
+INNINGS = " - including extra innings"  # some operators say so, and the others mean it
 LONGEST_LINE = 500_000
 
 
@@ -17,7 +18,7 @@ def books(
     """One for each market that is open, at its main line. Where none is marked so, that is the most even one."""
     found = []
     for market, criterion in criteria.items():
-        own = [offer for offer in offers if criterion in _criterion(offer)]
+        own = [offer for offer in offers if criterion.lower() in _criterion(offer)]
         main = [offer for offer in own if "main_line" in (tag.word() for tag in offer["tags"].items())] or own
         priced = [book for offer in main if _is_open(offer) and (book := _book(offer, market, bookmaker, home, away))]
         if priced:
@@ -27,7 +28,7 @@ def books(
 
 def _criterion(offer: Node) -> tuple[str, str]:
     """The type of offer is not enough: half time and corners have the result's."""
-    return offer["criterion"]["id"].cell(), offer["criterion"]["englishLabel"].text()
+    return offer["criterion"]["id"].cell(), offer["criterion"]["englishLabel"].text().lower().removesuffix(INNINGS)
 
 
 def _is_open(offer: Node) -> bool:

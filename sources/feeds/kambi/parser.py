@@ -65,7 +65,15 @@ class Parser:
             return None
         offers = offers if event["state"].word() == "not_started" else []
         priced = books(offers, criteria, self.bookmaker, home, away)
+        if self.sport.is_abbreviated:
+            home, away = _in_full(event["englishName"].text().split(" - "), (home, away))
         return Listing(str(event["id"].whole()), self.competition.code, home, away, start, books=priced)
+
+
+def _in_full(english: Sequence[str], short: Sequence[str]) -> Sequence[str]:
+    """Return the English names if they end as the short ones do, which shows that they are in the same order."""
+    endings = [[name.rpartition(" ")[2] for name in names] for names in (english, short)]
+    return english if endings[0] == endings[1] else short
 
 
 def _is_season_bet(event: Node) -> bool:

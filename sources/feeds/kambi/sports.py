@@ -14,12 +14,13 @@ class SportFormat:
     criteria: Mapping[MarketCode, str]  # each market's by its id, or else by its English label; the main market first
     listed: Collection[MarketCode]  # the markets that are taken from a league's list
     list_query: str = ""
+    is_abbreviated: bool = False  # American operators write "CAR Hurricanes", but the English name is whole
 
 
 def _american(winner: str, handicap: str, total: str) -> SportFormat:
     """Labels are matched exactly, as a bet on regular time or on a named pitcher is another bet."""
     criteria = {MarketCode.WINNER: winner, MarketCode.HANDICAP: handicap, MarketCode.TOTAL: total}
-    return SportFormat(criteria=criteria, listed=list(criteria), list_query="&useCombined=true")
+    return SportFormat(criteria=criteria, listed=list(criteria), list_query="&useCombined=true", is_abbreviated=True)
 
 
 _POINTS = _american(*(f"{bet} - Including Overtime" for bet in ("Moneyline", "Point Spread", "Total Points")))

@@ -18,6 +18,7 @@ from sources.feeds.odds_api import history as odds_history
 from storage.events import facts
 from storage.upkeep.pruning import prune
 from tests.kit.builders import FRIDAY, KICK_OFF, utc
+from tests.kit.sports import live
 
 HEADER = "taken_at,sport_key,commence_time,home_team,away_team,bookmaker,market,outcome,point,price"
 HOUR, SHARP = timedelta(hours=1), (2.0, 4.0, 4.0)
@@ -149,3 +150,67 @@ def test_the_recorded_polls_are_read_with_nothing_set_aside(recorded):
 
     assert not reading.set_aside and len(reading.reports) > 200
     assert all(any(isinstance(fact, Prices) and fact.books for fact, _ in report.facts) for report in reading.reports)
+
+
+RESULTS_HEADER = "sport_key,commence_time,home_team,away_team,home_score,away_score"
+FIRST, SECOND, NEXT_DAY = KICK_OFF + 3 * HOUR, KICK_OFF + 9 * HOUR, KICK_OFF + 27 * HOUR
+
+
+def results(*rows):
+    return "\n".join([RESULTS_HEADER, *rows, ""]).encode()
+
+
+def ball_game(start):
+    return f"baseball_mlb,{start:%FT%TZ},Otters,Herons"
+
+
+def moneyline(hours, start, home_price):
+    sides = ("Otters", home_price), ("Herons", 2.0)
+    return [f"{FRIDAY + hours * HOUR:%FT%TZ},{ball_game(start)},fanduel,h2h,{team},,{price}" for team, price in sides]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_series_with_a_doubleheader_gets_each_game_s_own_result_in_either_order(stage, tmp_path, order):
+    polled = [*moneyline(0, FIRST, 1.7), *moneyline(0, SECOND - 2 * HOUR, 1.8), *moneyline(0, NEXT_DAY, 1.9)]
+    drifted = [*moneyline(1, FIRST, 1.7), *moneyline(1, SECOND, 1.8), *moneyline(1, NEXT_DAY, 1.9)]
+    (tmp_path / "a.csv").write_bytes(file(polled + drifted))
+    scores = (f"{ball_game(start)},{runs},0" for runs, start in enumerate((FIRST, SECOND, NEXT_DAY), 1))
+    (tmp_path / "b.csv").write_bytes(results(*scores))
+    paths, mlb = [tmp_path / "a.csv", tmp_path / "b.csv"][::order], live(sports=("mlb",))["mlb"]
+    first, again = (Import(stage.job_context, [mlb], odds_history.IMPORTER) for _ in range(2))
+
+    assert list(first.run(paths)) == list(again.run(paths)) == []
+
+    with stage.job_context.database.read() as session:
+        games = facts.events(session, "mlb", KICK_OFF + 99 * HOUR)
+    assert [(game.score.home, game.feeds[0].books[0].odds[0]) for game in games] == [(1, 1.7), (2, 1.8), (3, 1.9)]
+    assert (first.counts.events, again.counts.facts) == (6, 0)
+
+
+def test_a_result_with_no_score_or_with_two_is_set_aside():
+    rows = (
+        f"{ball_game(FIRST)},3,",
+        f"{ball_game(SECOND)},3,1",
+        f"{ball_game(SECOND)},1,3",
+        f"{ball_game(NEXT_DAY)},0,4",
+    )
+
+    reading = odds_history.parse(results(*rows))
+
+    assert [report.start for report in reading.reports] == [NEXT_DAY]
+    assert reading.set_aside == {"results with no score": 1, "games with two different scores": 1}
+
+
+def test_a_file_of_results_is_refused_by_the_column_that_it_lacks():
+    with pytest.raises(Unreadable, match="it has no column away_score"):
+        odds_history.parse(results().replace(b",away_score", b""))
+
+
+def test_a_hockey_price_with_a_draw_is_another_bet():
+    game = f"{FRIDAY:%FT%TZ},icehockey_nhl,{FIRST:%FT%TZ},Otters,Herons"
+    sides = {"coolbet": {"Otters": 2.4, "Draw": 4.1, "Herons": 2.6}, "fanduel": {"Otters": 1.85, "Herons": 2.0}}
+    rows = [f"{game},{firm},h2h,{side},,{price}" for firm, prices in sides.items() for side, price in prices.items()]
+
+    (report,) = odds_history.parse(file(rows)).reports
+
+    assert [book.odds for fact, _ in report.facts if isinstance(fact, Prices) for book in fact.books] == [(1.85, 2.0)]

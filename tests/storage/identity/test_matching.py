@@ -1,6 +1,5 @@
 """Which stored match a feed's listing is, and how far one answer is believed."""
 
-from dataclasses import replace
 from datetime import timedelta
 
 import msgspec
@@ -12,7 +11,7 @@ from betting.events.listings import Listing, Status
 from betting.events.reports import EventReport, ParsedBatch, SourceRank, report_of
 from betting.prices.quotes import Feed
 from storage.events import facts
-from storage.identity import names
+from storage.identity import merging, names
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import FRIDAY, KICK_OFF, books, no_aliases
 
@@ -94,15 +93,50 @@ def test_a_cup_tie_is_not_the_league_match_of_the_same_pair_three_days_before(st
     assert store.teams("football") == ["Ashwick", "Dunmere"]
 
 
-def test_a_doubleheader_is_two_games_and_each_feed_s_prices_go_to_the_nearer(store, monkeypatch):
-    rules = replace(COMPETITIONS["FAC"].rules, doubleheaders=True, replays=False)
-    monkeypatch.setitem(COMPETITIONS, "TWO", msgspec.structs.replace(COMPETITIONS["FAC"], code="TWO", rules=rules))
-    games = [listing(start=KICK_OFF + n * 4 * HOUR, code="TWO", key=str(n), books=None) for n in range(2)]
-    store.answer(*games, origin="espn-soccer")
+@pytest.fixture
+def baseball(database):
+    return Store(database, "mlb")
 
-    store.answer(listing(start=KICK_OFF + 4 * HOUR + 10 * MINUTE, code="TWO"))
 
-    assert [(event.start, event.books) for event in store.events] == [(KICK_OFF, ()), (KICK_OFF + 4 * HOUR, LONG)]
+def ball_game(after, key="", **more):
+    return listing(start=KICK_OFF + after, code="MLB", key=key, **more)
+
+
+def test_a_doubleheader_is_two_games_and_each_feed_s_prices_go_to_the_nearer(baseball):
+    baseball.answer(ball_game(0 * HOUR, "1", books=None), ball_game(4 * HOUR, "2", books=None), origin="espn")
+
+    baseball.answer(ball_game(4 * HOUR + 10 * MINUTE))
+
+    assert [(event.start, event.books) for event in baseball.events] == [(KICK_OFF, ()), (KICK_OFF + 4 * HOUR, LONG)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("later", [5 * MINUTE, 6 * HOUR])
+def test_a_doubleheader_s_games_keep_their_own_prices_under_one_key_however_near_they_start(baseball, later, order):
+    baseball.answer(ball_game(0 * HOUR, "1", books=None), origin="espn")
+    baseball.answer(*[ball_game(0 * HOUR, "1", books=None), ball_game(later, "2", books=None)][::order], origin="espn")
+
+    for _ in range(2):
+        baseball.answer(*[ball_game(0 * HOUR, "x", books=SHORT), ball_game(later, "x")][::order], origin="polymarket")
+
+    assert [(event.key, event.books) for event in baseball.events] == [("1", SHORT), ("2", LONG)]
+
+
+def test_a_game_that_rain_delays_for_hours_is_still_the_same_game(baseball):
+    baseball.answer(ball_game(0 * HOUR, "1", books=None), origin="espn")
+    baseball.answer(ball_game(0 * HOUR, "a", books=SHORT))
+
+    baseball.answer(ball_game(3 * HOUR, "a"))
+
+    assert [event.books for event in baseball.events] == [LONG]
+
+
+def test_merging_a_team_s_names_joins_no_games_of_a_series(baseball):
+    games = [ball_game(after, str(n)) for n, after in enumerate([0 * HOUR, 5 * HOUR, DAY])]
+    baseball.answer(*games, ball_game(9 * DAY, "9", home="Calder", away="Redlac"), origin="espn")
+
+    with baseball.database.write() as session:
+        assert merging.merge_teams(session, "mlb", "Ashwick", "Calder", baseball.now) == 0
 
 
 def test_a_nation_is_not_the_club_of_the_same_name(store):

@@ -105,9 +105,9 @@ def test_a_club_is_one_club_in_its_league_and_in_a_cup(tmp_path):
     assert "Premier League" in ask(world, f"/match {club}")
 
 
-def test_a_followed_nation_brings_its_forecast_and_not_that_of_the_club_of_its_name(stage):
+def test_a_followed_nation_brings_its_forecast_and_not_that_of_the_club_of_its_name(stage, monkeypatch):
     stage.subscribe()
-    stage.sport.competitions.update(UNL="Nations League")
+    monkeypatch.setitem(stage.sport.competitions, "UNL", "Nations League")
     stage.fixture("Andorra", "Dunmere")
     stage.fixture("Andorra", "Latvia", competition="UNL")
     labels = [key.label for row in stage.ask("/team andorra").buttons for key in row]

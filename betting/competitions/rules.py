@@ -26,6 +26,7 @@ class MatchRules:
     replays: bool = False  # a postponed match is the same match, whenever in the season it is played
     doubleheaders: bool = False  # a pair can meet twice in a day
     extra_time: bool = False  # a final score can include it, but bets do not
+    can_tie: bool = True
     tie_refunds: bool = False  # a bet on the winner of a tied game comes back, and is no dead heat
 
     @property
@@ -37,6 +38,10 @@ class MatchRules:
         """Say whether two meetings of a pair, dated so far apart, are one."""
         is_near = days <= (self.slack if slack is None else slack)
         return is_near and not (self.doubleheaders and between_starts > SAME_GAME)
+
+    def can_end(self, home: int, away: int) -> bool:
+        """Where ties are so rare that they are refunded, 0-0 is a game that was not played."""
+        return home != away or (self.can_tie and not (self.tie_refunds and home == 0))
 
     def returns(self, pick: Pick, odds: Fraction, home: int, away: int) -> Fraction:
         """Return what a stake of 1 pays at this score."""
@@ -65,6 +70,7 @@ BASKETBALL = MatchRules(
     results_known=time(2),
     season_dash="-",
     season_opens=(10, 13),  # the latest end was on 11 October (2020), and the earliest start on the 16th
+    can_tie=False,
 )
 AUSTRALIAN_FOOTBALL = MatchRules(scatter=Scatter(margin=36, total=28), slack=1, either_way=True)
 AMERICAN_FOOTBALL = MatchRules(
@@ -80,6 +86,7 @@ ICE_HOCKEY = MatchRules(  # overtime counts, and the winner of a shoot-out gets 
     lasts=timedelta(minutes=145),
     results_known=time(2),
     season_opens=(9, 1),
+    can_tie=False,
     season_dash="-",
 )
 BASEBALL = MatchRules(

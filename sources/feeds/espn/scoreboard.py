@@ -88,7 +88,7 @@ class Scoreboard:
         status, score = STATUSES.get(name, Status.WAITING if said["state"].cell() == "pre" else Status.BEGUN), None
         if status is Status.ABANDONED:
             score = _score_so_far(teams)
-        elif status is Status.BEGUN and sport.has_ended(said) and (score := sport.score(contest, name)) is None:
+        elif status is Status.BEGUN and sport.has_ended(said) and (score := self._final(contest, name)) is None:
             batch.skip("results with no score to settle on", where)
         books = (
             site_books(contest["odds"], batch, where, sport.markets) if with_prices and status is Status.WAITING else ()
@@ -101,6 +101,10 @@ class Scoreboard:
         return Listing(
             event["id"].cell(), self._competition.code, home, away, start, status, score, believed, is_timed, *ground
         )
+
+    def _final(self, contest: Node, status: str) -> tuple[int, int] | None:
+        score = self._format.score(contest, status)
+        return score if score and self._competition.rules.can_end(*score) else None
 
 
 def _score_so_far(teams: Node) -> tuple[int, int]:

@@ -67,13 +67,11 @@ def _points(contest: Node, status: str) -> Points | None:
     return (score.home, score.away) if score else None
 
 
-def _final_score(most: int, can_tie: bool, contest: Node, status: str) -> Points | None:
+def _final_score(most: int, contest: Node, status: str) -> Points | None:
     """Return the score with overtime, in which ESPN gives the winner of a shoot-out one goal more."""
     teams = contest["competitors"].by("homeAway")
     home, away = (count(teams[side]["score"].cell(), most) for side in SIDES)
-    if home is None or away is None or (home == away and not (can_tie and home)):  # 0-0 is a game that was not played
-        return None
-    return home, away
+    return None if home is None or away is None else (home, away)
 
 
 def _has_ended(status: Node) -> bool:
@@ -101,7 +99,7 @@ def _line(least: float, most: float, cell: str) -> float | None:
     return plausible.line(0.0 if cell.lower() in ("pk", "even") else number(cell), least, most)
 
 
-def _american(*, most: int, can_tie: bool, usual_start: time | None) -> SportFormat:
+def _american(*, most: int, usual_start: time | None) -> SportFormat:
     """`most` is more than a team can score."""
     spread, total = partial(_line, -most, most), partial(_line, 0.5, most)
     return SportFormat(
@@ -109,7 +107,7 @@ def _american(*, most: int, can_tie: bool, usual_start: time | None) -> SportFor
         markets={MarketCode.WINNER: None, MarketCode.HANDICAP: spread, MarketCode.TOTAL: total},
         usual_start=usual_start,
         has_ended=_has_ended,
-        score=partial(_final_score, most, can_tie),
+        score=partial(_final_score, most),
         stage=_stage,
     )
 
@@ -135,9 +133,9 @@ _BY_PATH = {
         score=_points,
         stage=_nba_stage,
     ),
-    "football": _american(most=150, can_tie=True, usual_start=time(12)),
-    "hockey": _american(most=25, can_tie=False, usual_start=time(19)),
-    "baseball": _american(most=50, can_tie=True, usual_start=None),  # a guess could be the day's other game
+    "football": _american(most=150, usual_start=time(12)),
+    "hockey": _american(most=25, usual_start=time(19)),
+    "baseball": _american(most=50, usual_start=None),  # a guess could be the day's other game
 }
 FORMATS = {  # by our name for the sport
     row.sport: _BY_PATH[path.partition("/")[0]]

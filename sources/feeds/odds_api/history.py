@@ -21,7 +21,7 @@ from sources.feeds.odds_api.queries import FIRMS, NAME
 from sources.formats.cells import Row
 from sources.formats.dates import instants
 from sources.formats.files import expecting
-from sources.formats.spreadsheets import Table, count, number, read_table
+from sources.formats.spreadsheets import Table, count, number, read_table, squeezed
 
 GAME_COLUMNS = "sport_key", "commence_time", "home_team", "away_team"
 POLL_COLUMNS = "taken_at", *GAME_COLUMNS, "bookmaker", "market", "outcome", "price"
@@ -63,7 +63,7 @@ IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
 
 
 def _table(data: bytes) -> Table:
-    table = read_table(data, GAME_COLUMNS)
+    table = read_table(data, GAME_COLUMNS, {squeezed(name): name for name in (*POLL_COLUMNS, *SCORE_COLUMNS)})
     is_of_polls = "taken_at" in table.columns or table.columns.keys().isdisjoint(SCORE_COLUMNS)
     if missing := [name for name in (POLL_COLUMNS if is_of_polls else SCORE_COLUMNS) if name not in table.columns]:
         raise Unreadable(f"it has no column {', '.join(missing)}")
@@ -89,8 +89,8 @@ def _results(table: Table, reading: ParsedBatch) -> Iterator[EventReport]:
     scores: dict[tuple[Pair, datetime], set[tuple[int, int]]] = defaultdict(set)
     for row, pair, start in _rows(table, instants(table.column("commence_time")), reading):
         home, away = (count(row[column], MOST_POINTS) for column in SCORE_COLUMNS)
-        if home is None or away is None:
-            row.skip("results with no score")
+        if home is None or away is None or not competition_of(pair.competition).rules.can_end(home, away):
+            row.skip("results with no possible score")
         else:
             scores[pair, _to_the_minute(start)].add((home, away))
     for (pair, start), said in sorted(scores.items()):

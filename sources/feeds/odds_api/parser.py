@@ -103,7 +103,7 @@ class Reader:
         for game in (game for game in self._games if game.completed and game.commence_time < self._now):
             points = {score.name: count(str(score.score)) for score in game.scores or ()}
             home, away = points.get(game.home_team), points.get(game.away_team)
-            if home is None or away is None:
+            if home is None or away is None or not self._competition.rules.can_end(home, away):
                 self._skip("results with no score", game)
             elif home + away and self._competition.can_go_to_extra_time(game.commence_time):  # the answer does not say
                 self._skip("results that may include extra time", game)

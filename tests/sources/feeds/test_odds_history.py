@@ -195,10 +195,17 @@ def test_a_result_with_no_score_or_with_two_is_set_aside():
         f"{ball_game(NEXT_DAY)},0,4",
     )
 
-    reading = odds_history.parse(results(*rows))
+    reading = odds_history.parse(results(*rows, f"{ball_game(KICK_OFF)},0,0"))
 
     assert [report.start for report in reading.reports] == [NEXT_DAY]
-    assert reading.set_aside == {"results with no score": 1, "games with two different scores": 1}
+    assert reading.set_aside == {"results with no possible score": 2, "games with two different scores": 1}
+
+
+@pytest.mark.parametrize("data", [file(), results(f"{ball_game(FIRST)},3,1")])
+def test_a_header_can_be_written_in_words(data):
+    header, _, rows = data.partition(b"\n")
+
+    assert odds_history.parse(header.replace(b"_", b" ").title() + b"\n" + rows) == odds_history.parse(data)
 
 
 def test_a_file_of_results_is_refused_by_the_column_that_it_lacks():

@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from betting.edge.fits import Fit
+
 
 class Scratched(Struct, frozen=True, tag="scratched"):
     game: str
@@ -58,5 +60,11 @@ class SendLimit(Struct, frozen=True, tag="send-limit"):
     minutes: int  # until its start
 
 
-OperatorNotice = Broken | Recovered | HistoryRead | ReadingHistory | SendLimit
+class EdgeStanding(Struct, frozen=True, tag="edge-standing"):
+    """A segment has fallen silent, or has earned its tips."""
+
+    fit: Fit
+
+
+OperatorNotice = Broken | Recovered | HistoryRead | ReadingHistory | SendLimit | EdgeStanding
 Notice = Scratched | Restored | SubscriptionLost | OperatorNotice

@@ -16,6 +16,7 @@ from betting.forecasts.board import BLEND, FORM, Blend
 from betting.forecasts.forecasts import Forecast
 from betting.sources import Importer, Source
 from betting.tips.strategies import Strategy
+from betting.tips.strategies.singles import Value
 
 
 class Model(Protocol):
@@ -53,6 +54,11 @@ class Sport:
         """A sport of pool rounds has none, as it has no teams."""
         rules = of_sport(self.name)[0].rules
         return None if rules is RULES["pool"] else rules
+
+    @cached_property
+    def value(self) -> Value | None:
+        """The strategy that tips value alone. Its markets are those whose edge is learnt."""
+        return next((strategy for strategy in self.strategies if type(strategy) is Value), None)
 
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"

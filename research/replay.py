@@ -11,12 +11,14 @@ from betting.forecasts.board import Board
 from betting.sport import Sport
 from betting.tips.deciding import OpenTip, decide
 from betting.tips.strategies import Strategy
+from betting.tips.strategies.fixed_odds import FixedOdds
 from betting.tips.timers import Timers
+from research.walk_edge import WalkEdge
 
 
 class Replay:
-    def __init__(self, sport: Sport, strategy: Strategy, histories: Mapping[int, EventHistory]) -> None:
-        self._sport, self._strategy, self._histories = sport, strategy, histories
+    def __init__(self, sport: Sport, strategy: Strategy, histories: Mapping[int, EventHistory], edge: WalkEdge) -> None:
+        self._sport, self._strategy, self._histories, self._edge = sport, strategy, histories, edge
         self._bets: list[Bet] = []
         self._open: dict[int, OpenTip] = {}  # by their places among the bets
         self._unsettled: list[int] = []
@@ -27,6 +29,8 @@ class Replay:
         self._unsettled = self._settle(self._unsettled, board.now)
         decided = self.timers.due(board).union(changed)
         decision = decide(self._strategy, board, decided, self._bets, self._open)
+        if isinstance(self._strategy, FixedOdds):
+            self._edge.note(board, sorted(decided), self._strategy)
         for place in decision.closed:
             del self._open[place]
         for place, availability in decision.repriced.items():

@@ -12,7 +12,7 @@ from betting.bets.money import START, shown, signed
 from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
 from betting.forecasts.forecasts import MatchForecast
 from betting.prices.markets import MarketCode
-from betting.prices.offers import best_odds, offers
+from betting.prices.offers import best_odds, market_offers
 from betting.records.calibration import Band
 from betting.records.luck import FEWEST, verdict
 from betting.records.record import decided, margin_of_share, record_of
@@ -154,7 +154,7 @@ def _notes(sport: Sport, strategy: Strategy, walked: Walk) -> Iterator[str]:
 
 
 def _has_reference(call: Call, market: str) -> bool:
-    return any(offer.reference for pick in best_odds(call.asked, market) for offer in offers(call.asked, pick))
+    return any(market_offers(call.asked, market, pick.line).reference for pick in best_odds(call.asked, market))
 
 
 def _is_playable(call: Call, market: str) -> bool:

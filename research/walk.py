@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 
 from betting.bets.wagers import Bet
+from betting.edge.fits import unseen_by
 from betting.events.events import END_OF_TIME, Event, EventHistory
 from betting.forecasts.board import Board
 from betting.forecasts.forecasts import Forecast
@@ -14,6 +15,7 @@ from betting.tips.strategies import Strategy
 from research.closing_offers import offered_at_closing
 from research.real_prices import with_real_clv
 from research.replay import Replay
+from research.walk_edge import WalkEdge
 from research.walk_models import WalkModels
 
 MORNING = time(7)  # UTC
@@ -46,6 +48,7 @@ def walk(
     strategy: Strategy | None = None,
     competitions: Collection[str] = (),
     track: Callable[[Sequence[datetime]], Iterable[datetime]] = iter,
+    edge: WalkEdge | None = None,
 ) -> Walk:
     """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
     final = {event.id: event for event in events_in(histories, period, competitions)}
@@ -58,7 +61,7 @@ def walk(
     names = sport.to_train((model, *(strategy.models if strategy else ())))
     tested_competitions = {event.competition for event in final.values()}
     models = WalkModels({name: sport.model(name) for name in names}, histories, tested_competitions)
-    walker = _Walker(sport, tested, models, strategy)
+    walker = _Walker(sport, tested, models, strategy, edge or WalkEdge(unseen_by(sport.name, period[0])))
     agenda = _agenda(tested.values(), final)
     calls: dict[int, Call] = {}
     for now in track(sorted(agenda)):
@@ -93,10 +96,15 @@ class _Walker:
     """Keeps the coming events as they stand, has them forecast, and lets the strategy decide, if there is one."""
 
     def __init__(
-        self, sport: Sport, tested: Mapping[int, EventHistory], models: WalkModels, strategy: Strategy | None
+        self,
+        sport: Sport,
+        tested: Mapping[int, EventHistory],
+        models: WalkModels,
+        strategy: Strategy | None,
+        edge: WalkEdge,
     ) -> None:
-        self._sport, self._tested, self._models = sport, tested, models
-        self._replay = Replay(sport, strategy, tested) if strategy else None
+        self._sport, self._tested, self._models, self._edge = sport, tested, models, edge
+        self._replay = Replay(sport, strategy, tested, edge) if strategy else None
         self.coming: dict[int, Event] = {}
 
     def wait_until(self, instant: datetime) -> None:
@@ -120,10 +128,12 @@ class _Walker:
 
     def finish(self) -> list[Bet]:
         self.wait_until(END_OF_TIME)
+        self._edge.learn_until(END_OF_TIME, self._tested)
         return self._replay.finish(END_OF_TIME) if self._replay else []
 
     def _board(self, events: Mapping[int, Event], now: datetime) -> Board:
-        return Board(now, events, self._models.forecasts, self._sport.blend)
+        self._edge.learn_until(now, self._tested)
+        return Board(now, events, self._models.forecasts, self._sport.blend, edge=self._edge.edge)
 
     def _still_coming(self, numbers: Iterable[int], now: datetime) -> dict[int, Event]:
         known = (self._tested[number].current(now) for number in dict.fromkeys(numbers))

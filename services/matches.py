@@ -18,9 +18,8 @@ from betting.forecasts.forecasts import MatchForecast, WinPushChance
 from betting.preferences import Preferences
 from betting.prices.market_view import fair_probabilities, main_line
 from betting.prices.markets import MarketCode, Pick, market_of
-from betting.prices.offers import offers
 from betting.sport import Sport
-from betting.tips.strategies.fixed_odds import FixedOdds, PricedLeg
+from betting.tips.pricing import priced, wager_of
 from services.access import Caller
 from services.open_tips import OpenTips
 from storage.events import forecasts
@@ -101,21 +100,19 @@ def by_day(caller: Caller, matches: Sequence[Match], league: str = "") -> dict[d
 
 def best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:
     """Return each selection on each market's main line, at the chat's best bookmaker. Only an open tip is value."""
-    rules, event = match.sport.strategies[0], match.event
-    if match.forecast is None or not isinstance(rules, FixedOdds):
+    if match.forecast is None:
         return []
+    event = match.event
     singles: list[FixedOddsWager] = []
     mine, tipped = caller.preferences.bookmakers, _value_tips(caller, event.id)
     for market in MarketCode:
         line = main_line(event.books, market)
         for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
-            shown = [offer for offer in offers(event, pick) if not mine or offer.bookmaker in mine]
+            shown = (leg for leg in priced(match.board, event, pick) if not mine or leg.offer.bookmaker in mine)
             if pick in tipped:
                 singles.append(tipped[pick])
-            elif shown and (prospect := match.prospect(pick)):
-                priced = (rules.wager([PricedLeg(event, offer, prospect)]) for offer in shown)
-                if best := next(filter(None, priced), None):
-                    singles.append(structs.replace(best, value=False, min_odds=None))
+            elif best := next(filter(None, (wager_of([leg]) for leg in shown)), None):
+                singles.append(structs.replace(best, value=False, min_odds=None, unproven=False))
     return singles
 
 

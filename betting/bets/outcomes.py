@@ -43,6 +43,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     void: bool = False
     dividends: tuple[Dividend, ...] = ()
     began_at: datetime | None = None  # the real start, where it came before the one that the wager names
+    provisional_clv: float | None = None  # by Polymarket's close, where there is no other; it counts in no verdict
 
     @classmethod
     def voided(cls, legs: int, reason: Void) -> "Outcome":

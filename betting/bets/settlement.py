@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
+from functools import partial
 from math import prod
 
 from betting.bets.outcomes import LegOutcome, Outcome, Void
-from betting.bets.wagers import Leg, PoolSystem, Wager
+from betting.bets.wagers import FixedOddsWager, Leg, PoolSystem, Wager
 from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.events.facts import Schedule, Score
@@ -39,13 +40,21 @@ def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Voi
             share = competition_of(leg.competition).rules.returns(leg.pick, exact(leg.odds), score.home, score.away)
             paid *= share
             legs.append(LegOutcome(float(share), (score.home, score.away)))
-            standing.append(closing_value(leg, books_to_beat(event, wager.bookmaker, wager.priced_at)))
+            standing.append((leg, event))
         if reason in (None, Void.STARTED):
             starts.append(event.start)
-    values = [value for value in standing if value is not None]
-    clv = prod(1 + value for value in values) - 1 if values and len(values) == len(standing) else None
+    clv = _clv(wager, standing, provisional=False)
+    provisional = _clv(wager, standing, provisional=True) if clv is None else None
     began_at = min((start for start in starts if start < wager.start), default=None)
-    return Outcome(paid.as_integer_ratio(), tuple(legs), clv, void=not standing, began_at=began_at)
+    ratio = paid.as_integer_ratio()
+    return Outcome(ratio, tuple(legs), clv, void=not standing, began_at=began_at, provisional_clv=provisional)
+
+
+def _clv(wager: FixedOddsWager, standing: Sequence[tuple[Leg, Event]], *, provisional: bool) -> float | None:
+    """Return the closing-line value of the legs that stand, if the close prices them all."""
+    close = partial(books_to_beat, taken_from=wager.bookmaker, priced_at=wager.priced_at, provisional=provisional)
+    values = [value for leg, event in standing if (value := closing_value(leg, close(event))) is not None]
+    return prod(1 + value for value in values) - 1 if values and len(values) == len(standing) else None
 
 
 def closing_value(leg: Leg, close: Sequence[MarketOdds]) -> float | None:

@@ -46,14 +46,11 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
     value: bool = False  # the edge is large enough to be believed
     reference: str = ""  # whose sharp price it was set against, such as "Matchbook + Smarkets"
     min_odds: float | None = None  # of a value single: the lowest price that would still be value
+    unproven: bool = False  # it is value, in a segment that has too few closes of its own
 
     @classmethod
-    def of(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime, value_from: float) -> "FixedOddsWager":
-        edge = prod([1 + leg.prospect.edge(leg.odds) for leg in legs]) - 1
-        if edge <= value_from:
-            return cls(tuple(legs), bookmaker, priced_at, edge)
-        lowest = legs[0].prospect.lowest_odds(value_from) if len(legs) == 1 else None
-        return cls(tuple(legs), bookmaker, priced_at, edge, value=True, min_odds=lowest)
+    def of(cls, legs: Sequence[Leg], bookmaker: str, priced_at: datetime) -> "FixedOddsWager":
+        return cls(tuple(legs), bookmaker, priced_at, prod([1 + leg.prospect.edge(leg.odds) for leg in legs]) - 1)
 
     @property
     def events(self) -> list[int]:

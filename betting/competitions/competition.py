@@ -37,6 +37,7 @@ class Competition(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     unconfirmed: tuple[str, ...] = ()  # the sources that have never been seen to answer to its id
     is_default: bool = True  # it is read unless the operator names others
     has_models: bool = False  # without them, it has value tips only
+    group: str = ""  # the competitions whose edge is learnt together; with none, it is learnt alone
     pyramid: str = ""  # the divisions that exchange teams share this name
     play_off_months: tuple[int, ...] = tuple(range(1, 13))  # in which a match can go to extra time
     table: TableFormat | None = None

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from betting.competitions.competition import competition_of
+from betting.edge.fits import LearntEdge
 from betting.events.events import Event
 from betting.forecasts.forecasts import Forecast, MatchForecast, WinPushChance
 from betting.prices.market_view import fair_probabilities
@@ -24,6 +26,15 @@ def market_forecast(event: Event) -> MatchForecast | None:
     return MatchForecast(chances[0], sum(chances[1:-1]), chances[-1]) if chances else None
 
 
+class Memo(dict[Hashable, Any]):
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Do a piece of work once for all strategies."""
+        if key not in self:
+            self[key] = work()
+        found: T = self[key]
+        return found
+
+
 @dataclass(frozen=True, slots=True)
 class Board:
     """One sport's coming events at one instant, with the models' forecasts of them."""
@@ -35,28 +46,21 @@ class Board:
     # It says whether a model has yet to see an event as that now stands. Its last forecast is too old for a new tip.
     is_unseen: Callable[[str, Event], bool] = lambda model, event: False
     is_form_serving: bool = True  # otherwise it is untrained or broken, and no value tip waits for it
-    _blended: dict[tuple[int, bool], Forecast | None] = field(default_factory=dict)
-    _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False)
-
-    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Do a piece of work once for all strategies."""
-        if key not in self._remembered:
-            self._remembered[key] = work()
-        found: T = self._remembered[key]
-        return found
+    edge: LearntEdge = field(default_factory=LearntEdge)
+    of_events: Memo = field(default_factory=Memo)  # work on single events, which `starting_after` hands on
+    of_all: Memo = field(default_factory=Memo, init=False)
 
     def starting_after(self, instant: datetime) -> "Board":
         """Return the board without the events that start by then, or are called off."""
         later = ((n, event) for n, event in self.events.items() if event.start > instant and not event.called_off)
-        return self.remember(instant, lambda: replace(self, events=dict(later)))
+        return self.of_all.once(instant, lambda: replace(self, events=dict(later)))
 
     def forecast(self, model: str, event: int, with_lines: bool = True) -> Forecast | None:
         """Return what a model says. `blend` is worked out only now, so events that have not changed cost nothing."""
         if model != BLEND or self.blend is None or event not in self.events:
             return self.forecasts.get(model, {}).get(event)
-        if (event, with_lines) not in self._blended:
-            self._blended[event, with_lines] = self.blend(self.forecast(FORM, event), self.events[event], with_lines)
-        return self._blended[event, with_lines]
+        blend = partial(self.blend, self.forecast(FORM, event), self.events[event], with_lines)
+        return self.of_events.once((event, BLEND, with_lines), blend)
 
     def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
         forecast = self.forecast(model, event, with_lines=pick.line is not None)

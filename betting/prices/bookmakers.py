@@ -9,6 +9,7 @@ import msgspec
 AVERAGE = "Average"
 PINNACLE = "Pinnacle"
 BETFAIR_EXCHANGE = "Betfair Exchange"
+POLYMARKET = "Polymarket"
 
 
 class Kind(StrEnum):

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean, median
+from statistics import NormalDist, median
 
-from betting.prices.market_view import consensus, sharp, trust
+from betting.prices.market_view import consensus, sharp
 from betting.prices.markets import MarketCode, Measure, Pick, market_of
 from betting.prices.quotes import MarketOdds
 
@@ -26,19 +26,15 @@ class Scatter:
 def implied(books: Collection[MarketOdds], market: str, scatter: Scatter) -> float | None:
     """The margin or total at which this market's prices would be even, whichever lines the firms have chosen."""
     lines = [book.line for book in books if book.market == market]
-    views = []
-    for view in (consensus, sharp):
+    for view in (sharp, consensus):
         figures = {
             line: market_of(market).hurdle(line) + scatter.of(market) * NORMAL.inv_cdf(chances[0])
             for line in set(lines)
             if (chances := view(books, market, line))
         }
         if figures:
-            views.append(median(figures[line] for line in lines if line in figures))
-    if len(views) < 2:
-        return views[0] if views else None
-    trusted = max(trust(books, market, line) for line in set(lines))
-    return fmean(views, weights=(1 - trusted, 1 + trusted))
+            return median(figures[line] for line in lines if line in figures)
+    return None
 
 
 def implied_margin(books: Collection[MarketOdds], scatter: Scatter) -> float | None:

@@ -5,20 +5,19 @@ from functools import cached_property, lru_cache
 from itertools import repeat
 from math import dist, fsum
 from operator import sub
+from typing import Any
 
 from msgspec import Struct
 
-from betting.prices.bookmakers import Bookmaker, Kind, bookmaker, is_sharp
+from betting.prices.bookmakers import AVERAGE, Bookmaker, Kind, bookmaker, is_sharp
 from betting.prices.odds import overround, without_margin
 from betting.prices.quotes import MarketOdds
 
 REAL_BOOK = (0.99, 1.35)  # overrounds outside this range are data faults
 FAULT = 0.08  # two views of a probability that are this far apart mean a stale or mistyped price
 CLEAR_FAVOURITE = 0.05  # between two sides' chances; in a closer match, a mirrored book looks like any other
-TIGHT, WIDE = 1.02, 1.04  # overrounds: up to the first a sharp book can be trusted in full, and at the second not
-AGREE = 0.01  # between a sharp book's chances and the others'
-SHARP_SHARE = 0.8  # of the fair chances, where the sharp book is thin; by football's seasons before 2019/20
-DEPTHS = {100_000: 1.0, 10_000: 0.5}  # dollars on offer, and the support that they give a lone book
+WIDE = 1.04  # an exchange with a larger overround has too little money in it
+BROAD = 3  # families of soft bookmakers, or a source's average, make a consensus that can be learnt from
 
 Chances = tuple[float, ...]
 
@@ -28,7 +27,6 @@ class SharpPrice(Struct, frozen=True, gc=False):
 
     chances: Chances
     firms: tuple[str, ...]
-    trust: float  # at 1 it needs no help; at 0 it is weighed with the consensus and `form`
 
     @property
     def name(self) -> str:
@@ -40,6 +38,7 @@ class MarketView(Struct, frozen=True, gc=False):
     consensus: Chances | None  # the same without their margin
     reference: SharpPrice | None
     is_disputed: bool  # the sharp price and the consensus cannot both be right, and too few books say which is
+    is_broad: bool
 
 
 class Books(tuple[MarketOdds, ...]):
@@ -47,6 +46,11 @@ class Books(tuple[MarketOdds, ...]):
 
     @cached_property
     def views(self) -> dict[tuple[str, float | None], MarketView]:
+        return {}
+
+    @cached_property
+    def offered(self) -> dict[tuple[str, float | None], Any]:
+        """`offers.market_offers` keeps its work here."""
         return {}
 
     @cached_property
@@ -77,21 +81,9 @@ def sharp(books: Iterable[MarketOdds], market: str, line: float | None = None) -
 
 
 def fair_probabilities(books: Iterable[MarketOdds], market: str, line: float | None = None) -> Chances | None:
-    """Return the best guess that the prices allow: the sharp view, with some of the consensus if its book is thin."""
+    """Return the best guess that the prices allow: the sharp price if it is undisputed, or else the consensus."""
     view = market_view(books, market, line)
-    broad, reference = view.consensus, view.reference
-    if reference is None or view.is_disputed:
-        return broad
-    if broad is None:
-        return reference.chances
-    share = SHARP_SHARE + reference.trust * (1 - SHARP_SHARE)
-    return tuple([usual + share * (own - usual) for usual, own in zip(broad, reference.chances, strict=True)])
-
-
-def trust(books: Iterable[MarketOdds], market: str, line: float | None = None) -> float:
-    """Return how far the sharp price is trusted, from 0 to 1."""
-    view = market_view(books, market, line)
-    return view.reference.trust if view.reference and not view.is_disputed else 0.0
+    return view.reference.chances if view.reference and not view.is_disputed else view.consensus
 
 
 def main_line(books: Iterable[MarketOdds], market: str) -> float | None:
@@ -133,7 +125,9 @@ def _market_view(books: Sequence[MarketOdds]) -> MarketView:
             real = [each for each in real if not is_fault(each.chances, middle)]
     typical, reference = _typical(real), _reference([each for each in real if each.firm.kind is Kind.SHARP])
     broad = without_margin(typical) if typical else None
-    return MarketView(typical, broad, reference, bool(broad and reference and is_fault(reference.chances, broad)))
+    is_disputed = bool(broad and reference and is_fault(reference.chances, broad))
+    soft = {each.family for each in real if each.firm.kind is not Kind.SHARP}
+    return MarketView(typical, broad, reference, is_disputed, len(soft) >= BROAD or AVERAGE in soft)
 
 
 def is_fault(own: Chances, usual: Chances) -> bool:
@@ -165,14 +159,10 @@ def _typical(books: Sequence[_Opinion]) -> Sequence[float] | None:
 
 
 def _reference(books: Sequence[_Opinion]) -> SharpPrice | None:
-    """It is trusted as far as its book is tight, and is borne out by other sharp books or by its depth."""
-    if not books:
-        return None
-    chances, agreeing = books[0].chances, books
-    if len(books) > 1:
-        chances = tuple([fsum(column) / len(books) for column in zip(*[each.chances for each in books], strict=True)])
-        agreeing = [each for each in books if distance(each.chances, chances) <= AGREE]
-    by_depth = [support for each in agreeing for depth, support in DEPTHS.items() if each.book.depth >= depth]
-    support = min((len(agreeing) - 1) / 2 + max(by_depth, default=0), 1)
-    tightness = min((WIDE - min([each.margin for each in books])) / (WIDE - TIGHT), 1)
-    return SharpPrice(chances, tuple(sorted([each.firm.name for each in books])), max(tightness, 0) * max(support, 0))
+    """Return the mean of the sharp books. A family counts once, by its tightest book."""
+    if len(books) < 2:
+        return SharpPrice(books[0].chances, (books[0].firm.name,)) if books else None
+    counted = {each.family: each for each in sorted(books, key=lambda each: -each.margin)}.values()
+    columns = zip(*[each.chances for each in counted], strict=True)
+    firms = tuple(sorted([each.firm.name for each in counted]))
+    return SharpPrice(tuple([fsum(column) / len(counted) for column in columns]), firms)

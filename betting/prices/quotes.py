@@ -21,7 +21,6 @@ class MarketOdds(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
     market: str
     line: float | None
     odds: tuple[float, ...]  # none once the market is withdrawn
-    depth: int = 0  # dollars on offer at an exchange, down to a power of ten so that it seldom changes; 0 if unknown
 
 
 class Prices(Fact, frozen=True):
@@ -101,6 +100,8 @@ class Quote(Struct, frozen=True, gc=False):
     book: MarketOdds
     seen_at: datetime
     expires_at: datetime | None
+    origin: str
+    moved_at: datetime  # when its feed last changed any price of the event
 
 
 def standing_quotes(feeds: Sequence[FeedQuotes], now: datetime) -> list[Quote]:
@@ -110,12 +111,12 @@ def standing_quotes(feeds: Sequence[FeedQuotes], now: datetime) -> list[Quote]:
     """
     quotes: list[Quote] = []
     for feed in sorted(feeds, key=lambda feed: (feed.seen_at, feed.rank)):
-        books, seen_at, expires_at = feed.books, feed.seen_at, feed.expires_at
+        books, seen_at, expires_at, moved_at = feed.books, feed.seen_at, feed.expires_at, feed.moved_at
         if quotes:
             markets = set(map(_PLACE, books))
             quotes = [quote for quote in quotes if _PLACE(quote.book) not in markets]
         if expires_at is None or now < expires_at:
-            quotes += [Quote(book, seen_at, expires_at) for book in books if book.odds]
+            quotes += [Quote(book, seen_at, expires_at, feed.origin, moved_at) for book in books if book.odds]
     return quotes
 
 
@@ -134,17 +135,12 @@ def latest(quotes: Sequence[Quote]) -> list[Quote]:
     ]
 
 
-def is_outdated(seen_at: datetime, feeds: Iterable[FeedQuotes]) -> bool:
-    """Prices that were seen then may be gone, if a feed has moved since or has been read much later."""
-    return any(feed.moved_at - seen_at > SAME_MOMENT or feed.seen_at - seen_at > FRESH for feed in feeds)
-
-
 def sighting_matters(before: datetime, after: datetime, others: Iterable[FeedQuotes]) -> bool:
     """Say whether seeing a feed's quotes again, unchanged, alters how they stand beside the other feeds' quotes."""
 
     def standing(seen_at: datetime, other: FeedQuotes) -> tuple[int, bool]:
         gap = other.seen_at - seen_at
-        return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), other.moved_at - seen_at > SAME_MOMENT
+        return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), other.moved_at > seen_at
 
     return any(standing(before, other) != standing(after, other) for other in others)
 

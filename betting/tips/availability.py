@@ -1,11 +1,28 @@
 """How a published tip stands until its start."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from betting.bets.wagers import FixedOddsWager, Wager
 from betting.tips.journal import Why
+
+FIRST_REST = timedelta(minutes=5)
+REST_GROWS = 4  # times, with each further lapse
+MOST_LAPSES = 5  # that count; by then a rest is most of a day
+
+
+class Lapse(Struct, frozen=True, array_like=True):
+    """A tip has stopped being value at a bookmaker so many times, and cannot be value there again until an instant."""
+
+    bookmaker: str
+    count: int
+    until: datetime
+
+    def again(self, now: datetime) -> "Lapse":
+        """The first lapse costs nothing. A price that keeps going in and out of value then rests longer each time."""
+        rest = FIRST_REST * REST_GROWS ** (min(self.count, MOST_LAPSES) - 1) if self.count else timedelta(0)
+        return Lapse(self.bookmaker, self.count + 1, now + rest)
 
 
 class Availability(Struct, frozen=True):
@@ -15,6 +32,7 @@ class Availability(Struct, frozen=True):
     offers: tuple[Wager, ...] = ()  # the best first
     expires_at: datetime | None = None  # when the first of their quotes does
     gone: Why | None = None  # with neither offers nor this, the tip is waiting for a forecast
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def is_decided(self) -> bool:

@@ -1,4 +1,4 @@
-"""Bringing a sport's models up to date with its results."""
+"""Bringing a sport's models up to date with its results, and its learnt edge with its closing prices."""
 
 import logging
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from betting.events.events import Event
 from betting.events.facts import Role
 from betting.sport import Sport
 from betting.words import counted
+from jobs.modelling.learn_edge import learn_edge
 from jobs.modelling.model_store import ModelStore, Trained
 from jobs.runtime.context import JobContext, JobResult
 from storage.events import facts
@@ -22,13 +23,19 @@ TRAINING_ROLES = Role.RESULT, Role.DETAIL, Role.CLOSING
 
 def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResult:
     """With `in_turns`, a run that gives the default strategies their models ends there, to let other sports in."""
+    learnt = learn_edge(context, sport)
+    trained = _train_models(context, sport, in_turns) if sport.live_models else ""
+    return JobResult(", ".join(filter(None, (trained, learnt))))
+
+
+def _train_models(context: JobContext, sport: Sport, in_turns: bool) -> str:
     now, awaited = context.clock(), awaited_models(context, sport)
     with context.database.read() as session:
         watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
         ended = (event for event in facts.events(session, sport.name, now) if event.confirmed)
         history = [event for event in ended if competition_of(event.competition).has_models]
     if watermark is None or len(history) < sport.minimum_history:
-        return JobResult(f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far")
+        return f"tips begin at {sport.minimum_history:,} results; {len(history):,} so far"
     said: list[str] = []
     failed: list[str] = []
     for name in dict.fromkeys([*awaited, *sport.live_models]):
@@ -42,7 +49,7 @@ def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResul
             failed.append(f"{name}: {error!r}")
     if failed:
         raise RuntimeError("; ".join(failed))
-    return JobResult(", ".join(said))
+    return ", ".join(said)
 
 
 def awaited_models(context: JobContext, sport: Sport) -> list[str]:

@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from betting.bets.wagers import Bet
+from betting.edge.samples import samples_of
 from betting.events.events import END_OF_TIME, FORECAST_HORIZON
 from betting.forecasts.board import FORM, Board
 from betting.sport import Sport
+from betting.tips.confirming import to_confirm
 from betting.tips.deciding import Decision, OpenTip, decide
 from betting.tips.timers import Timers
 from betting.words import counted
@@ -16,7 +18,7 @@ from jobs.publishing.audience import Audience
 from jobs.publishing.round_news import post_round_news
 from jobs.runtime.context import JobContext, JobResult
 from storage.chats import outbox
-from storage.events import changed_events, forecasts
+from storage.events import changed_events, confirmations, edges, forecasts
 from storage.money import wagers
 from storage.status import job_state
 from storage.tips import journal, open_tips
@@ -51,6 +53,9 @@ class Publisher:
             board, marks = self._board(session, now), changed_events.due(session, sport.name, now)
             changed = set(marks.values()) | self._timers.due(board)
             decisions = {name: self._decide(session, name, board, changed) for name in self._open}
+            markets, shown = sport.value.markets if sport.value else (), board.starting_after(now + PUBLISH_MARGIN)
+            samples = list(samples_of(board, sorted(changed), markets))
+            reads = to_confirm(board, [shown.events[number] for number in changed & shown.events.keys()], markets)
         revision, self._revision = self._revision, None  # so a failure from here on has the tips read again
         with database.write() as session:
             now = self._context.clock()
@@ -62,6 +67,8 @@ class Publisher:
             for name, decision in decisions.items():
                 self._store(session, name, decision, audience, now)
             audience.post(now)
+            edges.add(session, samples)
+            confirmations.update(session, sport.name, reads, kept=shown.events.keys() - changed)
             if not sport.rules:
                 post_round_news(session, sport, board, changed, now)
             changed_events.clear(session, marks.keys())

@@ -21,7 +21,7 @@ from jobs.runtime.running import Task
 from jobs.settle import settle
 from jobs.upkeep.backup import backup, night_of
 from storage.chats import chats
-from storage.events import changed_events, confirmations, facts, quotes
+from storage.events import changed_events, confirmations, edges, facts, quotes
 from storage.money import own_bets
 from storage.status import job_state
 from storage.status.job_state import FEED
@@ -108,9 +108,10 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
         missing = [model for model in sport.live_models if store.stamp(model) is None]
         recent = row.succeeded_at and now - row.succeeded_at < REFIT_WHILE_BACKFILLING
         watermark = facts.watermark(session, sport.name, TRAINING_ROLES, now)
-        if watermark is None or not sport.live_models or (recent and not missing and is_backfilling(session, sport)):
+        if recent and not missing and is_backfilling(session, sport):
             return ""
-        return f"{watermark} {missing}"
+        night = night_of(now) if edges.has_started(session, sport.name, now) else ""
+        return f"{watermark} {missing}{night}" if watermark and sport.live_models else night
 
     def priority(session: Session) -> float:
         """Sports whose default strategies lack a model come first, in their order, unless their training fails."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from betting.events.events import Event
 from betting.forecasts.board import market_forecast
 from betting.forecasts.forecasts import Forecast, GoalsForecast, MatchForecast
-from betting.prices.market_view import FAULT, Books, consensus, fair_probabilities, main_line, trust
+from betting.prices.market_view import FAULT, Books, consensus, fair_probabilities, main_line
 from betting.prices.markets import MarketCode, Pick, market_of
 from models.football.scores import MARGIN, TOTAL, Floats, forecast_of, rough_rates, score_matrices
 
@@ -61,12 +61,11 @@ def _target(ours: Sequence[float], books: Books, market: str, line: float | None
     """Return the weighted geometric mean of `form`'s chances and the prices', or None if either is lacking.
 
     Until it is informed, `form` has no say: it takes all teams for equals, and so would see value in every outsider.
-    Nor has it any against a sharp price that is trusted in full.
     """
     believed = fair_probabilities(books, market, line)
     if not (believed and all(ours)):
         return None
-    weight = WEIGHTS[market] * (1 - trust(books, market, line)) if informed else 0
+    weight = WEIGHTS[market] if informed else 0
     joined: list[float] = [own**weight * fair ** (1 - weight) for own, fair in zip(ours, believed, strict=True)]
     whole = sum(joined)
     return [chance / whole for chance in joined]

@@ -151,6 +151,19 @@ class ForecastRow(Row, table=True):
     basis: datetime | None  # the event's last change that it knew of
 
 
+class SampleRow(NumberedRow, table=True):
+    """An offer that came near value, from which the edge is learnt."""
+
+    __table_args__ = (Index("sample_once", "event_id", "slot", unique=True), Index("sample_start", "sport", "start"))
+
+    event_id: int = Field(foreign_key="event.id")
+    slot: str
+    sport: str
+    start: datetime
+    body: str
+    clv: float | None = None  # none until it has an independent close
+
+
 class WagerRow(NumberedRow, table=True):
     """Terms that a tip and any number of bets share, and so are settled once."""
 

@@ -1,6 +1,6 @@
 """The prices that must be read again before a tip can rest on them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import datetime
 
 from sqlmodel import Session
@@ -18,3 +18,11 @@ def wanted(session: Session, sport: str) -> Wanted:
 
 def save(session: Session, sport: str, reads: Wanted) -> None:
     _WANTED.put(session, [(*place, after) for place, after in sorted(reads.items())], sport)
+
+
+def update(session: Session, sport: str, reads: Wanted, kept: Container[int]) -> None:
+    """Replace what is wanted with these reads, except that the `kept` events keep theirs."""
+    before = wanted(session, sport)
+    after = {place: instant for place, instant in before.items() if place[0] in kept} | dict(reads)
+    if after != before:
+        save(session, sport, after)

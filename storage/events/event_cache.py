@@ -71,5 +71,6 @@ class EventCache:
 
     def forecasts(self, session: Session, now: datetime) -> StoredForecasts:
         if self._forecasts is None:
-            self._forecasts = forecasts.read(session, [event.id for event in self.events(now) if event.start > now])
+            coming = [event.id for event in self.events(now) if event.start > now]
+            self._forecasts = forecasts.read(session, self._sport, coming)
         return self._forecasts

@@ -11,6 +11,7 @@ from sqlalchemy import delete, insert
 from sqlmodel import Session, col
 
 from betting.competitions.competition import competition_of
+from betting.edge.fits import LearntEdge
 from betting.events.events import FORECAST_HORIZON, Event
 from betting.forecasts.board import Board
 from betting.forecasts.forecasts import KINDS, Forecast
@@ -18,27 +19,28 @@ from betting.sport import Sport
 from storage.db.driver import JSON_LIST, execute, instant_of
 from storage.db.state import State
 from storage.db.tables import ForecastRow
-from storage.events import changed_events, facts
+from storage.events import changed_events, edges, facts
 
 SERVING = State("forecast", int)  # by "sport/model": the stamp of the saved model that makes its forecasts, if any does
 
 
 @dataclass(frozen=True)
 class StoredForecasts:
-    """Both fields are by model, and then by event."""
+    """The forecasts and their bases are by model, and then by event."""
 
     made: Mapping[str, Mapping[int, Forecast]]
     bases: Mapping[str, Mapping[int, datetime | None]]  # the event's last change that the model knew of
+    edge: LearntEdge
 
     def board(self, sport: Sport, events: Mapping[int, Event], now: datetime, is_form_serving: bool = True) -> Board:
         def is_unseen(model: str, event: Event) -> bool:
             is_due = model in sport.live_models and competition_of(event.competition).has_models
             return is_due and self.bases[model].get(event.id) != _basis(sport, model, event)
 
-        return Board(now, events, self.made, sport.blend, is_unseen, is_form_serving)
+        return Board(now, events, self.made, sport.blend, is_unseen, is_form_serving, self.edge)
 
 
-def read(session: Session, events: Collection[int]) -> StoredForecasts:
+def read(session: Session, sport: str, events: Collection[int]) -> StoredForecasts:
     made: dict[str, dict[int, Forecast]] = defaultdict(dict)
     bases: dict[str, dict[int, datetime | None]] = defaultdict(dict)
     query = f"SELECT event_id, model, kind, body, basis FROM forecast WHERE event_id IN {JSON_LIST}"
@@ -46,7 +48,7 @@ def read(session: Session, events: Collection[int]) -> StoredForecasts:
         bases[model][event] = basis and instant_of(basis)
         if kind:
             made[model][event] = msgspec.json.decode(body, type=KINDS[kind])
-    return StoredForecasts(made, bases)
+    return StoredForecasts(made, bases, LearntEdge(edges.fits(session, sport)))
 
 
 def board(
@@ -56,7 +58,7 @@ def board(
     events = {event.id: event for event in facts.upcoming(session, sport.name, now, within)}
     if beyond := set(also) - events.keys():
         events |= {n: e for n, e in facts.by_id(session, beyond, now).items() if e.start > now and not e.ended}
-    return read(session, events).board(sport, events, now)
+    return read(session, sport.name, events).board(sport, events, now)
 
 
 def save(

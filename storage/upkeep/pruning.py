@@ -21,7 +21,7 @@ from storage.db.tables import (
     TipRow,
     WagerRow,
 )
-from storage.events import quotes
+from storage.events import edges, quotes
 from storage.money import wagers
 from storage.upkeep import erasure
 
@@ -53,6 +53,7 @@ def prune(database: Database, now: datetime) -> int:
         session.exec(delete(OpenTipRow).where(col(OpenTipRow.tip_id).in_(started)))
         rows = session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < last_week)).rowcount
     rows += in_batches(lambda session, before: quotes.with_long_history(session, before.date()), _thin_quotes, 2)
+    rows += in_batches(lambda session, before: edges.needless(session, now, before), edges.delete, 2000)
     rows += in_batches(_needless_snapshots, _delete_facts, 500)
     rows += in_batches(_tips_told, _delete_deliveries, 1)  # one tip can have a delivery for every chat
     return rows + in_batches(_unused_wagers, wagers.delete_unused, 200)

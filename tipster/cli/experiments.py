@@ -49,10 +49,10 @@ def backtest(
 @app.command()
 def study(
     cli: typer.Context,
-    name: Annotated[str, typer.Argument(help="oracles, xg-forest, v75, nba or help.")],
-    pictures: Annotated[Path, typer.Option(help="The folder for its charts.")] = Path(),
+    name: Annotated[str, typer.Argument(help="oracles, xg-forest, v75, nba, help or edge.")],
+    pictures: Annotated[Path, typer.Option(help="The folder for its charts and other files.")] = Path(),
 ) -> None:
-    """Repeat a paper's experiments, with its figures beside ours."""
+    """Repeat a paper's experiments, with its figures beside ours, or fit the learnt edge."""
     from research import studies
 
     try:

@@ -19,8 +19,7 @@ from sources.football.football_data import parser
 from sources.football.football_data.source import Fixtures, FootballData
 from tipster.settings import Settings
 
-# Chosen by their CLV from 2019/20 to 2025/26, and so in-sample. Totals lost to the close at every edge.
-VALUE_MARKETS, VALUE_FROM = (MarketCode.RESULT, MarketCode.HANDICAP), 0.0175
+VALUE_MARKETS = MarketCode.RESULT, MarketCode.HANDICAP  # totals have lost to the close at every edge
 PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
 
 
@@ -28,7 +27,7 @@ def sport(settings: Settings) -> Sport:
     is_polled = (
         settings.odds_api_key or settings.kambi or not {"espn-soccer", "polymarket"} <= set(settings.sources_off)
     )
-    backed = partial(backing, value_from=VALUE_FROM, pick_time=PICK_TIME)
+    backed = partial(backing, pick_time=PICK_TIME)
     return Sport(
         name="football",
         title="Football",
@@ -40,12 +39,11 @@ def sport(settings: Settings) -> Sport:
         strategies=[
             Daily(
                 markets=VALUE_MARKETS,
-                value_from=VALUE_FROM,
                 pick_time=PICK_TIME,
                 value_only=(MarketCode.HANDICAP,),
                 default=True,
             ),
-            Value(markets=VALUE_MARKETS, value_from=VALUE_FROM, pick_time=PICK_TIME),
+            Value(markets=VALUE_MARKETS, pick_time=PICK_TIME),
             OracleSlip(pick_time=PICK_TIME, default=True),
             *(backed(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],

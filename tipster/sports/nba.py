@@ -16,6 +16,7 @@ from sources.nba import box, lines, sbr
 from tipster.settings import Settings
 
 MARKETS = MarketCode.HANDICAP, MarketCode.TOTAL  # the best-priced moneyline would nearly always be a heavy favourite's
+VALUE_MARKETS = *MARKETS, MarketCode.WINNER
 NOON = PickTime(time(12), EASTERN, always=True)  # an earlier line is thin, and knows nothing of who will play
 WINNERS = "coalescence", "random-forest", "knn"  # of the paper
 LEARNERS = *WINNERS, "bagging", "random-projections", "multiboost", "adaboost-r", "adaboost-rt"
@@ -33,8 +34,8 @@ def sport(settings: Settings) -> Sport:
         models={"form": Form, **{name: partial(_learner, name) for name in LEARNERS}},
         blend=LineBlend(SCATTER, margin_weight=0.1, total_weight=0.1),
         strategies=[
-            Daily(markets=MARKETS, pick_time=NOON),
-            Value(markets=MARKETS, pick_time=NOON),
+            Daily(markets=VALUE_MARKETS, pick_time=NOON, value_only=(MarketCode.WINNER,)),
+            Value(markets=VALUE_MARKETS, pick_time=NOON),
             *map(backed, WINNERS),
         ],
         backing=backed,

@@ -28,7 +28,7 @@ class PickTime:
 
     def match_days(self, board: Board) -> list[MatchDay]:
         """Return the days of the competitions that have picks, which are those with models."""
-        return board.remember(self, lambda: list(self._match_days(board)))
+        return board.of_all.once(self, lambda: list(self._match_days(board)))
 
     def _match_days(self, board: Board) -> Iterator[MatchDay]:
         """While any feed's prices keep coming, each day has one time. Else it is as soon as all of it can be tipped."""

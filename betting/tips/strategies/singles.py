@@ -8,8 +8,8 @@ from typing import Any
 from betting.bets.money import START
 from betting.bets.staking import Staking
 from betting.bets.wagers import Bet, FixedOddsWager, Tip
-from betting.events.events import VALUE_HORIZON, Event
-from betting.forecasts.board import BLEND, Board
+from betting.events.events import Event
+from betting.forecasts.board import BLEND, FORM, Board
 from betting.tips.availability import Availability
 from betting.tips.notes import ModelChance, Note
 from betting.tips.strategies import recent
@@ -22,6 +22,11 @@ A_DAY = 3
 class Value(FixedOdds):
     name: str = "value"
 
+    @property
+    def form(self) -> str:
+        """A backtest can try another model in the place of `form`."""
+        return FORM if self.model == BLEND else self.model
+
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
 
@@ -33,7 +38,7 @@ class Value(FixedOdds):
         days = self.pick_time.match_days(board) if self.pick_time.always else ()
         too_early = {event.id for day in days if day.picked_at > board.now for event in day.events}
         ready = (board.events[number] for number in sorted(changed - too_early))
-        value = self.value_singles(board, (event for event in ready if event.start - board.now <= VALUE_HORIZON))
+        value = self.value_singles(board, ready)
         if board.is_form_serving:
             value = [wager for wager in value if not self.awaits_forecast(board, wager.legs[0].event)]
         candidates = {wager.legs[0].event for wager in value}
@@ -58,14 +63,14 @@ class Daily(Value):
         chosen = self.new_value(board, changed, held)
         held += chosen
         for events, places in days_to_fill(self, board, held, A_DAY):
-            singles = self.singles(board, events, self.model, without=self.value_only)
+            singles = self.singles(board, self.picks(events, without=self.value_only))
             chosen += choose((wager for wager in singles if wager.odds >= self.shortest), held, places)
         return [staked(wager) for wager in chosen]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Backing(FixedOdds):
-    """One model's largest edges. The model chooses, but `blend` says what each bet is worth and so sets the stake."""
+    """One model's largest edges. The model chooses, but the learnt edge says what each bet is worth."""
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -74,10 +79,15 @@ class Backing(FixedOdds):
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         held, tips = still_held(record, board), []
         for events, places in days_to_fill(self, board, held, A_DAY):
-            honest = {wager.selection_key: wager for wager in self.singles(board, events, BLEND)}
-            believed = {wager.selection_key: wager for wager in self.singles(board, events, self.model)}
-            for wager in choose([honest[pick] for pick in believed if pick in honest], held, places):
-                tips.append(staked(wager, ModelChance(self.model, believed[wager.selection_key].chance)))
+            singles = self.singles(board, self.picks(events))
+            believed = {
+                wager: chance
+                for wager in singles
+                if (chance := board.chance(self.model, wager.legs[0].event, wager.legs[0].pick))
+            }
+            ranked = sorted(believed, key=lambda wager: -round(believed[wager].edge(wager.odds), 9))
+            for wager in choose(ranked, held, places):
+                tips.append(staked(wager, ModelChance(self.model, believed[wager].chance)))
         return tips
 
 

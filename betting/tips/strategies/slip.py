@@ -18,7 +18,7 @@ GATE = Gate(losses=13, calls=20)
 
 @dataclass(frozen=True, kw_only=True)
 class OracleSlip(FixedOdds):
-    """The oracles say who wins, and `blend` says what each of their calls is worth."""
+    """The oracles say who wins, and the learnt edge says what each of their calls is worth."""
 
     name: str = "oracle-slip"
     model: str = "oracle"
@@ -41,9 +41,8 @@ class OracleSlip(FixedOdds):
         consulted = Consulted(state.alone, state.switched is not None, self.gate.losses, self.gate.calls)
         tips = []
         for events, places in days:
-            singles = self.singles(board, events, BLEND)
-            called = (wager for wager in singles if calls.get(wager.legs[0].event) == wager.legs[0].pick.selection)
-            if not (chosen := choose(called, held, places)):
+            called = (best for best in self.picks(events) if calls.get(best[0].id) == best[1].selection)
+            if not (chosen := choose(self.singles(board, called), held, places)):
                 continue
             before = [wager for wager in held if wager.legs[0].day == events[0].day]
             new = [staked(single, Votes(voted[single.legs[0].event].votes, state.alone)) for single in chosen]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from betting.competitions.competition import with_id
-from betting.prices.bookmakers import bookmaker, is_sharp, known
+from betting.prices.bookmakers import POLYMARKET, bookmaker, is_sharp, known
 from betting.prices.markets import MarketCode
 
 NAME = "the-odds-api"
 REGIONS = "uk", "eu", "se", "fr", "us", "us2", "au"
 
-FIRMS = {key: firm.name for firm in known().values() for key in firm.odds_api}
+FIRMS = {key: firm.name for firm in known().values() for key in firm.odds_api} | {"polymarket": POLYMARKET}
 LINES = {"h2h": MarketCode.WINNER, "spreads": MarketCode.HANDICAP, "totals": MarketCode.TOTAL}
 MOST_NAMED = 10  # so many bookmakers, from any regions, cost as one region
 # The sharp ones come first. No two of the others share their prices.

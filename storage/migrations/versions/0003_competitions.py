@@ -1,4 +1,4 @@
-"""Feeds' ids for events, namespaces of teams, requests for jobs, and codes for the words that 0.1.0 stored."""
+"""Feeds' ids for events, namespaces of teams, requests for jobs, samples, and codes for 0.1.0's stored words."""
 
 import json
 import re
@@ -19,6 +19,11 @@ ALTER TABLE unknown_name ADD COLUMN team VARCHAR;
 ALTER TABLE unknown_name ADD COLUMN event_id INTEGER;
 ALTER TABLE job ADD COLUMN requests INTEGER NOT NULL DEFAULT '0';
 ALTER TABLE quote DROP COLUMN leads;
+CREATE TABLE sample (id INTEGER NOT NULL, event_id INTEGER NOT NULL, slot VARCHAR NOT NULL, sport VARCHAR NOT NULL,
+    start DATETIME NOT NULL, body VARCHAR NOT NULL, clv FLOAT, PRIMARY KEY (id),
+    FOREIGN KEY(event_id) REFERENCES event (id));
+CREATE UNIQUE INDEX sample_once ON sample (event_id, slot);
+CREATE INDEX sample_start ON sample (sport, start);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';
 DELETE FROM mark WHERE name LIKE 'memo%/the-odds-api/sharp/%';

@@ -10,11 +10,13 @@ from statistics import fmean
 import msgspec
 from msgspec import Struct
 
-from betting.edge.segments import Segment
+from betting.edge.segments import Segment, SharpSource
 
 VALUE_FROM = 0.01  # the learnt edge at which the public record takes a tip
 SLIM_FROM = 0.005  # the lowest that a chat can ask for
 PLAIN = 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0  # these take the edge against the sharp price at its word
+# Polymarket's price lies about half a point from Pinnacle's, which at even odds is 1% of edge that is not there.
+WARY = -0.5, *PLAIN[1:]
 SHIPPED = "coefficients.json"
 
 Coefficients = tuple[float, ...]
@@ -63,9 +65,11 @@ def prior_of(segment: Segment, priors: Sequence[Fit]) -> Coefficients:
     """Return the segment's own coefficients, or else the mean of those of the segments that are most like it."""
     same_source = [fit for fit in priors if fit.segment.source == segment.source]
     same_kind = [fit for fit in same_source if fit.segment.lines == segment.lines]
-    alike = [fit for fit in same_kind if fit.segment == segment] or same_kind or same_source or priors
+    alike = [fit for fit in same_kind if fit.segment == segment] or same_kind or same_source
+    if not alike and segment.source is not SharpSource.POLYMARKET:
+        alike = list(priors)
     if not alike:
-        return PLAIN
+        return WARY if segment.source is SharpSource.POLYMARKET else PLAIN
     columns = zip(*(fit.coefficients for fit in alike), strict=True)
     # A segment that never had an input, such as `form` in a sport with no model, says nothing of its weight.
     return tuple(fmean([weight for weight in column if weight] or [0.0]) for column in columns)

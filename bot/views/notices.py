@@ -7,6 +7,7 @@ from babel.dates import format_date
 from betting.notices import (
     Backfill,
     Broken,
+    EdgeStanding,
     HistoryRead,
     Notice,
     ReadingHistory,
@@ -46,6 +47,8 @@ def notice_lines(notice: Notice) -> list[str]:
             return [_(READING_HISTORY, reached=", ".join(map(backfill_line, notice.backfills)))]
         case SendLimit():
             return [_(SEND_LIMIT, chats=numbers.whole(notice.chats), minutes=notice.minutes)]
+        case EdgeStanding():
+            return [f"{notice.fit.segment.group}: {notice.fit.standing}"]
 
 
 def _scratched(notice: Scratched) -> list[str]:

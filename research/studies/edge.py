@@ -77,7 +77,7 @@ def _rules(segment: Segment, closed: Sequence[Closed]) -> Iterator[list[str]]:
 
 
 def _fit(segment: Segment, closed: Sequence[Closed]) -> Fit:
-    """It is shrunk towards the plain rule, so it holds nothing of another sport, whose backtests it can then start."""
+    """Its prior is fixed, so it holds nothing of another sport, whose backtests it can therefore start."""
     evidence = Evidence(priors=[])
     evidence.add(closed)
     return replace(evidence.fit(segment, max(sample.start for sample, _ in closed)), claims=None)

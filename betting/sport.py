@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from betting.competitions.competition import competition_of, of_sport
 from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import RULES, MatchRules
+from betting.edge.fits import Fit, shipped
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.events.reports import Aliases
@@ -43,6 +44,7 @@ class Sport:
     price_models: Collection[str] = ()  # those that read an event's prices, and so forecast again when they change
     strategies: Sequence[Strategy]  # the first is a backtest's default
     backing: Callable[[str], Strategy]  # how `backtest --model` bets any one model
+    priors: Callable[[], Sequence[Fit]] = shipped  # the learnt edge starts from these
     minimum_history: int  # ended events, before the first tip
     priced_in_editions: bool = False  # no feed is polled, so tips come only when prices are put out
     competitions: Mapping[str, str] = field(default_factory=dict)  # the names of those that are tipped, by code

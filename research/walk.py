@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 
 from betting.bets.wagers import Bet
-from betting.edge.fits import unseen_by
 from betting.events.events import END_OF_TIME, Event, EventHistory
 from betting.forecasts.board import Board
 from betting.forecasts.forecasts import Forecast
@@ -61,7 +60,7 @@ def walk(
     names = sport.to_train((model, *(strategy.models if strategy else ())))
     tested_competitions = {event.competition for event in final.values()}
     models = WalkModels({name: sport.model(name) for name in names}, histories, tested_competitions)
-    walker = _Walker(sport, tested, models, strategy, edge or WalkEdge(unseen_by(sport.name, period[0])))
+    walker = _Walker(sport, tested, models, strategy, edge or WalkEdge(sport, period[0]))
     agenda = _agenda(tested.values(), final)
     calls: dict[int, Call] = {}
     for now in track(sorted(agenda)):

@@ -1,6 +1,6 @@
 """The learnt edge in a backtest. It is refitted each day, from the closes that were known by then."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 
 from betting.edge.fits import Fit, LearntEdge
@@ -10,11 +10,14 @@ from betting.edge.segments import Segment
 from betting.events.events import EventHistory
 from betting.forecasts.board import Board
 from betting.prices.quotes import Closing
+from betting.sport import Sport
 from betting.tips.strategies.fixed_odds import FixedOdds
 
 
 class WalkEdge:
-    def __init__(self, priors: Sequence[Fit]) -> None:
+    def __init__(self, sport: Sport, first_day: date) -> None:
+        """It starts from the shipped fits that have not seen its events: other sports', and those of earlier days."""
+        priors = [fit for fit in sport.priors() if fit.segment.sport != sport.name or fit.until < first_day]
         self._priors, self._evidence = priors, Evidence(priors)
         self._open: dict[int, dict[str, Sample]] = {}  # by event, and then by slot
         self._fits: dict[Segment, Fit] = {}

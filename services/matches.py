@@ -16,7 +16,7 @@ from betting.events.events import FORECAST_HORIZON, Event, Team
 from betting.forecasts.board import BLEND, Board
 from betting.forecasts.forecasts import MatchForecast, WinPushChance
 from betting.preferences import Preferences
-from betting.prices.market_view import fair_probabilities, main_line
+from betting.prices.market_view import main_line
 from betting.prices.markets import MarketCode, Pick, market_of
 from betting.sport import Sport
 from betting.tips.pricing import priced, wager_of
@@ -52,13 +52,7 @@ class Match:
         return {pick: prospect.chance for pick in picks if (prospect := self.prospect(pick)) and prospect.chance}
 
     def prospect(self, pick: Pick) -> WinPushChance | None:
-        """In a sport with no model, a line has the market's chance if it is quoted."""
-        if self.forecast is None:
-            return None
-        if pick.line is None or self.sport.models:
-            return self.forecast.prospect(pick)
-        chances = fair_probabilities(self.event.books, pick.market, pick.line)
-        return WinPushChance(chances[pick.place]) if chances else None
+        return self.board.chance(BLEND, self.event.id, pick)
 
 
 def coming(caller: Caller, sports: Sequence[Sport] = (), within: timedelta = FORECAST_HORIZON) -> list[Match]:

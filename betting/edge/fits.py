@@ -51,9 +51,9 @@ class Fit(Struct, frozen=True, omit_defaults=True):
 class LearntEdge:
     """It gives each segment its own fit, or else its prior."""
 
-    def __init__(self, fits: Iterable[Fit] = (), priors: Sequence[Fit] | None = None) -> None:
+    def __init__(self, fits: Iterable[Fit] = (), priors: Sequence[Fit] = ()) -> None:
         self._fits = {fit.segment: fit for fit in fits}
-        self._priors = shipped() if priors is None else priors
+        self._priors = priors
 
     def fit(self, segment: Segment) -> Fit:
         if segment not in self._fits:
@@ -79,8 +79,3 @@ def prior_of(segment: Segment, priors: Sequence[Fit]) -> Coefficients:
 def shipped() -> list[Fit]:
     """Return the fits that `tipster study edge` has written."""
     return msgspec.json.decode(files(__package__).joinpath(SHIPPED).read_bytes(), type=list[Fit])
-
-
-def unseen_by(sport: str, first_day: date) -> list[Fit]:
-    """Return the shipped fits that a backtest may start from: those of other sports, and of earlier days."""
-    return [fit for fit in shipped() if fit.segment.sport != sport or fit.until < first_day]

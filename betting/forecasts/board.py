@@ -63,8 +63,14 @@ class Board:
         return self.of_events.once((event, BLEND, with_lines), blend)
 
     def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
+        """Where `blend` knows only who wins, a line that is quoted has the market's chance."""
         forecast = self.forecast(model, event, with_lines=pick.line is not None)
-        return forecast.prospect(pick) if isinstance(forecast, MatchForecast) else None
+        if not isinstance(forecast, MatchForecast):
+            return None
+        if model != BLEND or pick.line is None or forecast.margins or forecast.totals:
+            return forecast.prospect(pick)
+        chances = fair_probabilities(self.events[event].books, pick.market, pick.line)
+        return WinPushChance(chances[pick.place]) if chances else None
 
     def awaits(self, model: str, event: int) -> bool:
         return self.is_unseen(FORM if model == BLEND and self.blend else model, self.events[event])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from betting.edge.fits import Fit, Standing, shipped
+from betting.edge.fits import Fit, Standing
 from betting.edge.learning import Evidence
 from betting.edge.samples import closing_value
 from betting.events.events import FORECAST_HORIZON
@@ -28,7 +28,7 @@ def learn_edge(context: JobContext, sport: Sport) -> str:
         if _LEARNT_ON.get(session, sport.name) == night_of(now) or not edges.has_started(session, sport.name, now):
             return ""
     _close_samples(context, sport, now)
-    evidence = Evidence(shipped())
+    evidence = Evidence(sport.priors())
     with database.read() as session:
         segments = evidence.add(edges.closed(session, sport.name, now))
         coming = facts.upcoming(session, sport.name, now, FORECAST_HORIZON)

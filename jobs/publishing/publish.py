@@ -93,7 +93,7 @@ class Publisher:
         events = {event.id: event for event in coming if event.start <= now + FORECAST_HORIZON or event.id in tipped}
         is_serving = forecasts.SERVING.get(session, f"{sport.name}/{FORM}") is not None
         is_serving = is_serving and not job_state.job(session, "forecast", sport.name).failures
-        return self._cache.forecasts(session, now).board(sport, events, now, is_serving)
+        return self._cache.forecasts(session, sport, now).board(sport, events, now, is_serving)
 
     def _read_tips(self, session: Session, now: datetime) -> None:
         self._records = {

@@ -8,7 +8,7 @@ from statistics import fmean
 import msgspec
 from msgspec.structs import replace
 
-from betting.edge.fits import SHIPPED, SLIM_FROM, VALUE_FROM, Fit, unseen_by
+from betting.edge.fits import SHIPPED, SLIM_FROM, VALUE_FROM, Fit
 from betting.edge.inputs import NAMES, SHARP
 from betting.edge.learning import Closed, Evidence
 from betting.edge.samples import Sample
@@ -56,7 +56,7 @@ def run(context: ResearchContext) -> None:
 def _closed(context: ResearchContext, sport: Sport) -> list[Closed]:
     if sport.value is None:
         return []
-    edge, track = WalkEdge(unseen_by(sport.name, date.min)), context.track(sport.title)
+    edge, track = WalkEdge(sport, date.min), context.track(sport.title)
     walk(sport, context.histories(sport), (date.min, date.max), sport.value.model, sport.value, track=track, edge=edge)
     return edge.closed
 

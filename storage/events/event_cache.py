@@ -13,6 +13,7 @@ from sqlmodel import Session
 
 from betting.events.events import END_OF_TIME, Event, EventHistory
 from betting.prices.quotes import FeedQuotes
+from betting.sport import Sport
 from storage.db.driver import execute
 from storage.events import changed_events, facts, forecasts
 from storage.events.forecasts import StoredForecasts
@@ -69,8 +70,8 @@ class EventCache:
         """Return a feed's own ids, by event."""
         return {event: keys[source] for event, keys in self._keys.items() if source in keys}
 
-    def forecasts(self, session: Session, now: datetime) -> StoredForecasts:
+    def forecasts(self, session: Session, sport: Sport, now: datetime) -> StoredForecasts:
         if self._forecasts is None:
             coming = [event.id for event in self.events(now) if event.start > now]
-            self._forecasts = forecasts.read(session, self._sport, coming)
+            self._forecasts = forecasts.read(session, sport, coming)
         return self._forecasts

@@ -40,7 +40,7 @@ class StoredForecasts:
         return Board(now, events, self.made, sport.blend, is_unseen, is_form_serving, self.edge)
 
 
-def read(session: Session, sport: str, events: Collection[int]) -> StoredForecasts:
+def read(session: Session, sport: Sport, events: Collection[int]) -> StoredForecasts:
     made: dict[str, dict[int, Forecast]] = defaultdict(dict)
     bases: dict[str, dict[int, datetime | None]] = defaultdict(dict)
     query = f"SELECT event_id, model, kind, body, basis FROM forecast WHERE event_id IN {JSON_LIST}"
@@ -48,7 +48,7 @@ def read(session: Session, sport: str, events: Collection[int]) -> StoredForecas
         bases[model][event] = basis and instant_of(basis)
         if kind:
             made[model][event] = msgspec.json.decode(body, type=KINDS[kind])
-    return StoredForecasts(made, bases, LearntEdge(edges.fits(session, sport)))
+    return StoredForecasts(made, bases, LearntEdge(edges.fits(session, sport.name), sport.priors()))
 
 
 def board(
@@ -58,7 +58,7 @@ def board(
     events = {event.id: event for event in facts.upcoming(session, sport.name, now, within)}
     if beyond := set(also) - events.keys():
         events |= {n: e for n, e in facts.by_id(session, beyond, now).items() if e.start > now and not e.ended}
-    return read(session, sport.name, events).board(sport, events, now)
+    return read(session, sport, events).board(sport, events, now)
 
 
 def save(

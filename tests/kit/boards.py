@@ -5,6 +5,7 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from betting.bets.wagers import Bet
+from betting.edge.fits import LearntEdge
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
 from betting.forecasts.board import Board
@@ -32,12 +33,11 @@ def fixture(*quotes, id=1, start=KICK_OFF, league="E0", called_off=False):
     return EventHistory(id, league, f"Team {id}", "Dunmere", [schedule], quotes=list(quotes))
 
 
-def board_at(now, *fixtures, awaited=(), says=EVEN):
-    """Of those that have yet to start."""
+def board_at(now, *fixtures, awaited=(), says=EVEN, form=None, fits=()):
+    """Of those that have yet to start. With no `fits`, an edge against the sharp price is taken at its word."""
     events = {event.id: event for event in (each.as_of(now) for each in fixtures) if event.start > now}
-    return Board(
-        now, events, {"blend": dict.fromkeys(events, says)}, is_unseen=lambda model, event: event.id in awaited
-    )
+    forecasts = {"blend": dict.fromkeys(events, says), "form": dict.fromkeys(events, form)}
+    return Board(now, events, forecasts, is_unseen=lambda model, event: event.id in awaited, edge=LearntEdge(fits))
 
 
 def tipped(strategy, board, record=()):

@@ -2,7 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
+from msgspec import structs
+
 from betting.bets.wagers import FixedOddsWager, Leg
+from betting.edge.fits import VALUE_FROM
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
 from betting.forecasts.forecasts import WinPushChance
@@ -44,7 +47,12 @@ def leg(selection="home", odds=2.0, chance=0.5, market="1x2", line=None, event=1
 
 def wager(*legs, **single):
     legs = legs or [leg(**single)]
-    return FixedOddsWager.of(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)), value_from=0.01)
+    made = FixedOddsWager.of(legs, "Bet365", min(FRIDAY, *(leg.start for leg in legs)))
+    if made.edge <= VALUE_FROM:
+        return made
+    return structs.replace(
+        made, value=True, min_odds=legs[0].prospect.lowest_odds(VALUE_FROM) if len(legs) == 1 else None
+    )
 
 
 def no_aliases(namespace):

@@ -161,6 +161,8 @@ class Season:
                 for books in (wrong, (), wrong, quotes.books):
                     self.clock.now += timedelta(minutes=1)
                     self._record(event, quotes, Prices(books), feed=quotes.feed)
+                    for sharp in (each for each in event.feeds if each.origin == "polymarket"):  # to confirm it
+                        self._record(event, sharp, Prices(sharp.books), feed=sharp.feed)
                     publish(self.job_context, self._sport_of(event))
                     self.deliver()
                 if self._returned_value() > before:

@@ -69,6 +69,7 @@ class Stage:
             football,
             models={"form": Learner},
             blend=believe,
+            priors=list,  # so an edge against the sharp price is taken at its word
             strategies=[Daily(default=True), Value()],
             minimum_history=1,
             league_table=None,

@@ -90,12 +90,12 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         settle(world.job_context, sport)
         publish(world.job_context, sport)
     alert_operators(world.job_context)
-    ((chat, notice),) = deliver(world.bot_context)
-    assert chat == 1 and "A notice that is still to be sent" in notice
+    # Today's rule may find more tips, whose rows come after the old ones.
+    assert [ask(tmp_path, query)[: len(rows)] for query, rows in zip(KEPT, before, strict=True)] == before
+    assert [chat for chat, text in deliver(world.bot_context) if "A notice that is still to be sent" in text] == [1]
     for command in ("/tips", "/bets", "/export", "/record", "/settings"):
         assert routing.typed(command).answer(routing.CommandContext(world.bot_context, 1, 1)).paragraphs
     assert [record.message for record in caplog.records if record.exc_info] == []
-    assert [ask(tmp_path, query) for query in KEPT] == before
     world.database.close()
 
 
@@ -112,10 +112,13 @@ def test_the_second_release_keeps_its_chain_and_its_users_own_rows_and_pushes_no
         waiting = [held.bet.id for held in bets.unsettled(session, 1) if held.bet.strategy.startswith("football")]
 
     assert [ask(tmp_path, f"SELECT * FROM {table}") for table in tables] == before and all(before)
+    ((last_bet, last_tip),) = ask(tmp_path, "SELECT max(id), (SELECT max(id) FROM tip) FROM bet")
     world.at(END + timedelta(minutes=1))
     with world.database.write() as session:
         outbox.post(session, [1, 2], News.TIPS, END)
-    assert [text for _, text in deliver(world.bot_context) if "stake" in text] == []
+    pushed = [text for _, text in deliver(world.bot_context) if "stake" in text]
+    booked = [tip for (tip,) in ask(tmp_path, f"SELECT tip_id FROM bet WHERE id > {last_bet}")]
+    assert len(pushed) == len(booked) and all(tip > last_tip for tip in booked)  # today's rule may find more
 
     world.at(END + timedelta(days=4))
     with world.database.read() as session:

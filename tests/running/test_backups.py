@@ -195,7 +195,7 @@ def test_old_prices_are_thinned_to_the_first_the_last_and_those_that_were_bet_at
     report = EventReport("feed", SourceRank.LISTING, "E0", "Ashwick", "Dunmere", KICK_OFF.date(), said)
     Recorder(database, "football", no_aliases, live=False).record(ParsedBatch([report]), FRIDAY)
     with database.write() as session:
-        wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2], value_from=0))
+        wagers.intern(session, "football", FixedOddsWager.of([leg()], "Bet365", hours[2]))
 
     assert prune(database, KICK_OFF + 29 * DAY) == 0
     assert prune(database, KICK_OFF + 32 * DAY) == 3 + 1  # and the wager, which nothing names

@@ -80,7 +80,7 @@ def test_a_cup_has_value_tips_only_and_settles_them_that_night(tmp_path):
     ties = [tie for code in ("UCL", "WCQE") for tie in cup_season(code, 2025)]
     world = world_of(tmp_path, "UCL", "WCQE", start=min(tie.start for tie in ties) - DAY)
     for at in sorted(
-        at for tie in ties for at in (tie.news_at - MINUTE, tie.news_at + 16 * MINUTE, tie.start + 3 * HOUR)
+        at for tie in ties for at in (tie.news_at - MINUTE, tie.news_at + 6 * MINUTE, tie.start + 3 * HOUR)
     ):
         world.at(max(at, world.clock.now))
 

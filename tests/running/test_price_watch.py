@@ -11,6 +11,7 @@ from functools import partial
 from betting.events.reports import Coverage, EventReport, ParsedBatch, SourceRank
 from betting.prices.quotes import Feed, Prices
 from betting.sources import ParseResult, Request, every
+from betting.tips.strategies.singles import Value
 from jobs.runtime import price_watch, supervisor, tasks
 from jobs.runtime.context import JobResult
 from jobs.runtime.running import Task
@@ -20,7 +21,7 @@ from storage.tips import journal
 from tests.kit.bot_api import eventually
 from tests.kit.builders import KICK_OFF, books
 from tests.kit.servers import serving
-from tests.kit.stage import NO_EDGE, VALUE, believe, visitors
+from tests.kit.stage import NO_EDGE, VALUE, visitors
 
 POLL = timedelta(minutes=3)
 
@@ -82,18 +83,19 @@ def test_a_feed_that_hangs_delays_no_other_and_a_tip_follows_its_price(stage):
 
 
 def test_only_the_events_that_changed_are_decided_again(stage):
-    def blend(form, event, with_lines):
-        blended.append(event.home)
-        return believe(form, event, with_lines)
+    class Noting(Value):
+        def tips(self, board, changed, record):
+            decided.extend(board.events[number].home for number in changed if board.events[number].quotes)
+            return super().tips(board, changed, record)
 
-    blended, prices = [], {"Ashwick": NO_EDGE, "Calder": NO_EDGE}
-    with watching(stage, {"feed": lambda: prices}, blend=blend):
-        eventually(lambda: sorted(blended) == ["Ashwick", "Calder"])
+    decided, prices = [], {"Ashwick": NO_EDGE, "Calder": NO_EDGE}
+    with watching(stage, {"feed": lambda: prices}, strategies=[Noting()]):
+        eventually(lambda: sorted(decided) == ["Ashwick", "Calder"])
         prices["Calder"] = VALUE
         poll_again(stage)
         eventually(lambda: entries(stage))
 
-    assert blended[2:] == ["Calder"]
+    assert decided[2:] == ["Calder"]
 
 
 def test_a_task_that_is_stuck_ends_the_signs_of_life_so_that_another_watcher_can_start(stage):

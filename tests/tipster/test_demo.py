@@ -3,8 +3,8 @@ import re
 from tests.kit.cli import tipster
 
 STORY = (
-    "⭐ Pendle Heath v Northwold", "Sharp price", "Your bet #1", "🚫 Pendle Heath v Northwold", "value has gone",
-    "Saturday's picks", "🔏 Seal", "after leg 3 of 7", "all legs run", "Your own bets", "Dina egna spel",
+    "⭐ Larkfield v Marlstone", "Sharp price", "Your bet #1", "Saturday's picks", "🔏 Seal",
+    "🚫 Larkfield v Marlstone", "value has gone", "after leg 3 of 7", "all legs run", "Your own bets", "Dina egna spel",
 )  # fmt: skip
 
 

@@ -31,6 +31,8 @@ def fair(market, line, selections):
 
 SHARP = books(Smarkets=fair("1x2", None, "home draw away")[0].odds)
 SHARP += books("total", 2.5, Smarkets=fair("total", 2.5, "over under")[0].odds)
+for line in (-0.5, -0.75):
+    SHARP += books("handicap", line, Smarkets=fair("handicap", line, "home away")[0].odds)
 
 
 def tips(strategy, *quoted, earlier=()):

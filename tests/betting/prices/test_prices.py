@@ -64,14 +64,10 @@ def test_an_old_price_is_not_believed_beside_much_newer_ones(hours, believed):
     assert {book.bookmaker for book in match.books} == believed
 
 
-@pytest.mark.parametrize(
-    ("moved", "seen", "outdated"),
-    [(5, 5, set()), (6, 6, {"Bet365"}), (0, 30, set()), (0, 31, {"Bet365"})],
-    ids=["at much the same moment", "later", "a poll that finds no change", "one that comes much later"],
-)
-def test_an_offer_is_outdated_once_other_prices_have_moved_since_it_was_seen(moved, seen, outdated):
-    moved_at, seen_at = (FRIDAY + timedelta(minutes=minutes) for minutes in (moved, seen))
-    match = fixture(quoted(Bet365=USUAL), quoted(moved_at, "another", seen=seen_at, bwin=USUAL)).as_of(seen_at)
+@pytest.mark.parametrize(("minutes", "outdated"), [(30, set()), (31, {"Bet365"})])
+def test_with_no_sharp_price_an_offer_is_outdated_once_others_have_been_seen_much_later(minutes, outdated):
+    later = FRIDAY + timedelta(minutes=minutes)
+    match = fixture(quoted(Bet365=USUAL), quoted(later, "another", bwin=USUAL)).as_of(later)
 
     assert {offer.bookmaker for offer in offers_in(match, "1x2")[HOME] if offer.outdated} == outdated
 

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from betting.events.events import END_OF_TIME
-from betting.forecasts.forecasts import MatchForecast
 from betting.tips.deciding import OpenTip, decide
 from betting.tips.journal import Back, Gone, Why
 from betting.tips.strategies.singles import Daily, Value
@@ -16,8 +15,8 @@ from tests.kit.builders import FRIDAY, KICK_OFF
 SHARP = {"Smarkets": (2.0, 4.0, 4.0)}
 LATER = FRIDAY + HOUR
 VALUE, CUT = fixture(home_at(2.1)), fixture(home_at(1.9, at=LATER))
-SHARP_MOVES = quoted(LATER, "a sharp feed", Pinnacle=(1.8, 3.9, 3.9))
-LIKELIER, LESS_LIKELY = MatchForecast(0.55, 0.25, 0.2), MatchForecast(0.47, 0.28, 0.25)
+SHARP_MOVES = quoted(LATER, "a sharp feed", Pinnacle=(1.9, 4.22, 4.22))
+SHARP_DRIFTS = quoted(LATER, "a sharp feed", Pinnacle=(2.1, 3.7, 3.7))
 
 
 class Desk:
@@ -172,31 +171,43 @@ def test_an_outdated_offer_keeps_its_value():
 def test_an_outdated_offer_s_edge_does_not_grow():
     desk = Desk(VALUE)
 
-    repriced = desk.decide(LATER, fixture(home_at(2.1), SHARP_MOVES), says=LIKELIER).repriced
+    desk.decide(LATER, fixture(home_at(2.1), SHARP_MOVES))
 
-    assert [(round(offer.edge, 3), offer.chance) for offer in repriced[0].offers] == [(0.05, 0.5)]
+    assert [(round(offer.edge, 3), offer.chance) for offer in desk.open[0].availability.offers] == [(0.05, 0.5)]
 
 
 def test_an_outdated_offer_can_lose_its_value_and_does_not_regain_it():
-    desk, match = Desk(VALUE), fixture(home_at(2.1), SHARP_MOVES)
+    desk = Desk(VALUE)
 
-    assert desk.decide(LATER, match, says=LESS_LIKELY).entries == [(0, Gone(Why.NO_VALUE))]
-    assert desk.decide(LATER, match).entries == [] and desk.offers() == []
+    assert desk.decide(LATER, fixture(home_at(2.1), SHARP_DRIFTS)).entries == [(0, Gone(Why.NO_VALUE))]
+    assert desk.decide(LATER, fixture(home_at(2.1), SHARP_MOVES)).entries == [] and desk.offers() == []
 
 
 def test_an_outdated_offer_gains_no_value_until_it_is_seen_again():
-    desk = Desk(fixture(home_at(1.95)))
+    desk = Desk(fixture(home_at(2.0)))
 
-    assert desk.decide(LATER, fixture(home_at(1.95), SHARP_MOVES), says=LIKELIER).published == []
+    assert desk.decide(LATER, fixture(home_at(2.0), SHARP_MOVES)).published == []
 
-    desk.decide(LATER, fixture(home_at(1.95, seen=LATER), SHARP_MOVES), says=LIKELIER)
-    assert desk.offers() == [("Bet365", 1.95)]
+    desk.decide(LATER, fixture(home_at(2.0, seen=LATER), SHARP_MOVES))
+    assert desk.offers() == [("Bet365", 2.0)]
 
 
 def test_an_outdated_offer_does_not_join_those_at_which_a_tip_is_value():
     both = quoted(Bet365=(2.1, 3.4, 3.4), bwin=(1.95, 3.4, 3.4), **SHARP)
     desk = Desk(fixture(both))
 
-    desk.decide(LATER, fixture(both, SHARP_MOVES), says=LIKELIER)
+    desk.decide(LATER, fixture(both, SHARP_MOVES))
 
+    assert desk.offers() == [("Bet365", 2.1)]
+
+
+def test_a_price_that_keeps_going_in_and_out_of_value_gives_few_entries_and_is_never_offered_while_out():
+    desk, entries = Desk(VALUE), []
+    for poll in range(1, 41):
+        now, is_out = FRIDAY + timedelta(minutes=poll), poll % 2
+        entries += desk.decide(now, fixture(home_at(1.9 if is_out else 2.1, at=now))).entries
+        assert not (is_out and desk.offers())
+
+    assert 3 <= len(entries) <= 7
+    desk.decide(FRIDAY + 3 * HOUR, VALUE)
     assert desk.offers() == [("Bet365", 2.1)]

@@ -106,16 +106,16 @@ def test_a_chat_gets_the_best_of_its_own_bookmakers():
 
 
 @pytest.mark.parametrize(
-    ("prices", "line", "margin", "market"),
+    ("prices", "sharp", "line", "margin", "market"),
     [
-        ((1.05, 10.0), -54.5, 54.5, MarketCode.HANDICAP),
-        ((1.6, 2.35), -10.5, 10.5, MarketCode.WINNER),
-        ((1.3, 3.6), -30.5, 30.5, MarketCode.WINNER),
+        ((1.05, 10.0), (1.05, 10.0), -54.5, 54.5, MarketCode.HANDICAP),
+        ((1.6, 2.35), (1.6, 2.5), -10.5, 10.5, MarketCode.WINNER),
+        ((1.3, 3.6), (1.24, 4.5), -30.5, 30.5, MarketCode.WINNER),
     ],
     ids=["a heavy favourite gives way to the line", "a longer price is kept", "so is a short one that is value"],
 )
-def test_the_afls_day_is_not_filled_with_short_prices(every_sport, prices, line, margin, market):
-    game = event(Prices(books("winner", Bet365=prices, Pinnacle=prices) + books("handicap", line, Bet365=(1.9, 1.9))))
+def test_the_afls_day_is_not_filled_with_short_prices(every_sport, prices, sharp, line, margin, market):
+    game = event(Prices(books("winner", Bet365=prices, Pinnacle=sharp) + books("handicap", line, Bet365=(1.9, 1.9))))
     games = Board(FRIDAY, {1: game}, {"blend": {1: forecast_of(margin, None, SCATTER)}})
 
     (tip,) = tipped(every_sport["afl"].strategy("daily"), games)

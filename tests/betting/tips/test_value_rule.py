@@ -1,12 +1,12 @@
-"""Value needs a fresh sharp price, which is trusted as far as its book allows."""
+"""Value needs a fresh sharp price and a believable offer."""
 
 from datetime import timedelta
 
 import pytest
 
-from betting.forecasts.forecasts import MatchForecast, WinPushChance
-from betting.prices.market_view import fair_probabilities, market_view, sharp
-from betting.prices.quotes import MarketOdds
+from betting.forecasts.forecasts import Distribution, MatchForecast, WinPushChance
+from betting.prices.market_view import market_view, sharp
+from betting.prices.quotes import FeedQuotes, MarketOdds, Prices
 from betting.tips.strategies.singles import Daily, Value
 from tests.kit.boards import HOUR, board_at, fixture, quoted, tipped
 from tests.kit.builders import FRIDAY, books, event, offers_in
@@ -31,7 +31,7 @@ def test_with_no_sharp_price_an_edge_is_no_value():
 def test_a_sharp_price_is_fresh_for_half_an_hour_before_the_offer(minutes, references):
     seen_at = FRIDAY + minutes * MINUTE
 
-    found = wagers(seen_at, quoted(origin="sharp", Polymarket=FAIR), quoted(seen_at, Bet365=GENEROUS))
+    found = wagers(seen_at, quoted(origin="sharp", Polymarket=FAIR), quoted(seen=seen_at, Bet365=GENEROUS))
 
     assert [wager.reference for wager in found] == references
 
@@ -44,15 +44,17 @@ def test_an_old_sharp_price_is_no_part_of_the_reference_beside_a_new_one():
     assert wager.reference == "Polymarket"
 
 
-@pytest.mark.parametrize(("odds", "tips"), [(1.95, 1), (1.93, 0)])
-def test_no_forecast_makes_value_of_a_price_that_is_over_3_percent_under_the_sharp_fair_odds(odds, tips):
-    feed = quoted(Bet365=(odds, 3.6, 3.6), Smarkets=FAIR)
-
-    assert len(wagers(FRIDAY, feed, says=MatchForecast(0.56, 0.22, 0.22))) == tips
-
-
-def test_a_sharp_bookmaker_is_no_value_against_its_own_price():
+def test_a_sharp_bookmaker_is_no_value_against_its_own_price_or_any_other():
     assert wagers(FRIDAY, quoted(Pinnacle=GENEROUS)) == []
+    assert wagers(FRIDAY, quoted(Pinnacle=(2.2, 3.6, 3.6), **EXCHANGES)) == []
+
+
+def test_a_line_is_no_value_against_a_sharp_price_for_another_line():
+    quotes = MarketOdds("Bet365", "handicap", -0.5, (2.1, 1.75)), MarketOdds("Smarkets", "handicap", -1.0, (2.6, 1.62))
+    feed = FeedQuotes.of(Prices((*quotes, *books(Smarkets=FAIR))), FRIDAY)
+    says = MatchForecast(0.5, 0.25, 0.25, Distribution(-1, (0.25, 0.25, 0.25, 0.25)))
+
+    assert wagers(FRIDAY, feed, strategy=Value(markets=("handicap",)), says=says) == []
 
 
 def test_yesterday_s_offers_still_fill_the_day_where_only_a_sharp_feed_is_polled():
@@ -76,46 +78,16 @@ def test_an_old_book_is_still_a_fault_beside_the_sharp_price():
     assert offers_in(match, "1x2") == {}
 
 
-def deep(depth, odds=FAIR):
-    return (MarketOdds("Polymarket", "1x2", None, odds, depth),)
+def test_a_wide_book_is_no_sharp_price():
+    assert sharp(books(Polymarket=(1.9, 3.7, 3.7)), "1x2") is None
 
 
-@pytest.mark.parametrize(
-    ("quotes", "trust"),
-    [
-        (books(**EXCHANGES), 1),
-        (books(Matchbook=FAIR, Smarkets=FAIR), 0.5),
-        (books(Smarkets=FAIR), 0),
-        (books(Matchbook=FAIR, Smarkets=(1.85, 4.3, 4.3)), 0),
-        (books(**dict.fromkeys(EXCHANGES, tuple(odds / 1.03 for odds in FAIR))), 0.5),
-        (deep(100_000), 1),
-        (deep(10_000), 0.5),
-        (deep(1_000), 0),
-    ],
-    ids=["three agree", "two agree", "alone", "two differ", "a wider spread", "deep", "less deep", "shallow"],
-)
-def test_trust_follows_from_spread_depth_and_agreement(quotes, trust):
-    assert market_view(quotes, "1x2").reference.trust == pytest.approx(trust)
+def test_a_sharp_family_counts_once_by_its_tightest_book():
+    family = {"LowVig.ag": FAIR, "BetOnline.ag": (1.95, 3.8, 3.8)}
 
+    reference = market_view(books(**family, Smarkets=(1 / 0.52, 1 / 0.24, 1 / 0.24)), "1x2").reference
 
-def test_a_wide_book_is_no_sharp_price_however_deep():
-    assert sharp(deep(1_000_000, (1.9, 3.7, 3.7)), "1x2") is None
-
-
-def test_a_trusted_sharp_price_needs_no_help_and_a_thin_one_gets_some_of_the_consensus():
-    others = {"Bet365": (1.7, 3.9, 4.4), "bwin": (1.7, 3.9, 4.4)}
-
-    assert fair_probabilities(books(**EXCHANGES, **others), "1x2") == pytest.approx((0.5, 0.25, 0.25))
-    assert fair_probabilities(books(Smarkets=FAIR, **others), "1x2")[0] == pytest.approx(
-        0.8 * 0.5 + 0.2 * 0.565, abs=0.001
-    )
-
-
-@pytest.mark.parametrize(("sharps", "lowest"), [(EXCHANGES, [2.03]), ({"Smarkets": FAIR}, [])])
-def test_a_smaller_edge_is_value_against_a_trusted_price(sharps, lowest):
-    found = wagers(FRIDAY, quoted(Bet365=(2.03, 3.5, 3.5), **sharps), strategy=Value(value_from=0.0175))
-
-    assert [wager.min_odds for wager in found] == lowest
+    assert reference.firms == ("LowVig.ag", "Smarkets") and reference.chances[0] == pytest.approx(0.51)
 
 
 @pytest.mark.parametrize("prospect", [WinPushChance(0.5), WinPushChance(0.246), WinPushChance(0.4, 0.25)])

@@ -111,7 +111,7 @@ def test_what_the_bankroll_cannot_cover_is_not_booked(stage):
 
 class Everything(FixedOdds):
     def tips(self, board, changed, record):
-        return [staked(wager) for wager in choose(self.singles(board, board.events.values(), "blend"), [])]
+        return [staked(wager) for wager in choose(self.singles(board, self.picks(board.events.values())), [])]
 
 
 def test_a_long_list_is_split_and_each_part_is_told_by_itself(stage):

@@ -248,7 +248,7 @@ def test_a_tip_is_void_in_the_record_if_the_match_turns_out_to_have_begun_before
 
 class HomeTreble(FixedOdds):
     def tips(self, board, changed, record):
-        singles = list(self.singles(board, board.events.values(), "blend"))
+        singles = list(self.singles(board, self.picks(board.events.values())))
         legs = [single.legs[0] for single in singles if single.legs[0].pick.selection == "home"]
         return [] if record else [staked(self.wager(self.priced_legs(legs, board)[0]))]
 

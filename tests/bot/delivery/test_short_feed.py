@@ -39,7 +39,7 @@ class Slip(FixedOdds):
     def tips(self, board, changed, record):
         held = still_held(record, board)
         events = [event for day, _ in days_to_fill(self, board, held, 999) for event in day]
-        singles = self.singles(board, events, "blend")
+        singles = self.singles(board, self.picks(events))
         chosen = choose([single for single in singles if single.legs[0].pick.selection == self.side], held)
         votes = Votes((self.side,) * 5, self.consulted.alone)
         return [replace(staked(single, votes), preface=(self.consulted,)) for single in chosen]

@@ -89,7 +89,7 @@ def test_only_what_the_feed_still_prices_is_on_offer(database, change, left):
 
 def test_a_tip_at_the_feeds_last_quote_has_no_clv_until_the_workbook_gives_the_close(database, every_sport):
     last_look, start = utc("2016-05-07T03:55"), utc("2016-05-07T04:10")
-    tip = FixedOddsWager.of([leg(market="winner", odds=1.5, start=start)], wagering.FIRM, last_look, value_from=0.01)
+    tip = FixedOddsWager.of([leg(market="winner", odds=1.5, start=start)], wagering.FIRM, last_look)
     stored(database, squiggle.parse(afl.squiggle({"complete": 0})), now=TUESDAY, live=True)
     for now in (last_look, start - timedelta(minutes=1)):
         stored(database, wagering.parse(afl.feed(), now), now=now, live=True)

@@ -10,9 +10,8 @@ from pydantic import SecretStr
 from betting.events.facts import Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.forecasts.forecasts import MatchForecast
-from betting.prices.offers import best_odds
 from betting.tips.journal import Back, Gone, Published, Why
-from betting.tips.strategies.singles import Value
+from betting.tips.strategies.singles import Value, choose, staked, still_held
 from jobs.collecting.collect import collect, read_feed
 from jobs.modelling.forecast import forecast
 from jobs.modelling.train import train
@@ -52,15 +51,14 @@ def likes_the_home_side(form, event, with_lines):
 class AnyEdge(Value):
     """These feeds have no sharp price, and it is their offers that are tested."""
 
-    def _near_value(self, event):
-        return [(event, *best) for market in self.markets for best in best_odds(event, market).items()]
-
-    def _is_credible(self, event, offer):
-        return True
+    def tips(self, board, changed, record):
+        picks = self.picks(board.events[number] for number in sorted(changed))
+        singles = (wager for wager in self.singles(board, picks) if wager.edge > 0)
+        return [staked(wager) for wager in choose(singles, still_held(record, board))]
 
 
 class World(Simulation):
-    """One sport's real feeds, and a strategy that finds value in every home side. Every game starts at KICK_OFF."""
+    """One sport's real feeds, and a strategy that tips every home side. Every game starts at KICK_OFF."""
 
     def __init__(self, home, sport, teams=(("Ashwick", "Dunmere"), ("Eastmoor", "Larkfield"))):
         strategies = [AnyEdge(markets=("1x2", "winner"), default=True)]

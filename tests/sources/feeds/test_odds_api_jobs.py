@@ -37,7 +37,9 @@ def first_call(database, sport, regions=()):
     return service.paid[0]
 
 
-@pytest.mark.parametrize(("sport", "markets"), [("football", "h2h"), ("nba", "spreads,totals"), ("afl", "h2h,spreads")])
+@pytest.mark.parametrize(
+    ("sport", "markets"), [("football", "h2h"), ("nba", "h2h,spreads,totals"), ("afl", "h2h,spreads")]
+)
 def test_only_the_markets_that_can_be_tipped_are_bought_each_for_one_credit(database, every_sport, sport, markets):
     call = first_call(database, every_sport[sport])
     assert (call.query["markets"], call.cost) == (markets, len(markets.split(",")))

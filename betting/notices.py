@@ -61,9 +61,10 @@ class SendLimit(Struct, frozen=True, tag="send-limit"):
 
 
 class EdgeStanding(Struct, frozen=True, tag="edge-standing"):
-    """A segment has fallen silent, or has earned its tips."""
+    """A segment has fallen silent, has tips again, or has earned them."""
 
     fit: Fit
+    was_silent: bool = False
 
 
 OperatorNotice = Broken | Recovered | HistoryRead | ReadingHistory | SendLimit | EdgeStanding

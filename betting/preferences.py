@@ -18,7 +18,8 @@ class Preferences(Struct, frozen=True):
     quiet: tuple[time, time] | None = (time(23), time(8))
     muted: tuple[str, ...] = ()  # competitions that the chat wants no tips from
     bookmakers: tuple[str, ...] = ()  # none named means all
-    min_edge: float = 0.0  # this and the next two narrow down the value tips, and no others
+    # This and the next two choose among the value tips, and no others.
+    min_edge: float = 0.0  # 0 means the public record's, and less than that adds slim value
     odds_range: tuple[float, float] | None = None  # both ends included
     hours_before: int | None = None  # a value tip comes no sooner than this before its start
     staking: Staking = Staking()

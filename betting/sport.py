@@ -1,7 +1,7 @@
 """A sport is one value that names its parts. Jobs, handlers and the ledger know sports only through it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Protocol
@@ -9,13 +9,14 @@ from typing import Any, Protocol
 from betting.competitions.competition import competition_of, of_sport
 from betting.competitions.league_tables import LeagueTable
 from betting.competitions.rules import RULES, MatchRules
-from betting.edge.fits import Fit, shipped
+from betting.edge.fits import SLIM_FROM, Fit, shipped
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.events.reports import Aliases
 from betting.forecasts.board import BLEND, FORM, Blend
 from betting.forecasts.forecasts import Forecast
 from betting.sources import Importer, Source
+from betting.tips.slim import SLIM
 from betting.tips.strategies import Strategy
 from betting.tips.strategies.singles import Value
 
@@ -61,6 +62,12 @@ class Sport:
     def value(self) -> Value | None:
         """The strategy that tips value alone. Its markets are those whose edge is learnt."""
         return next((strategy for strategy in self.strategies if type(strategy) is Value), None)
+
+    @cached_property
+    def running(self) -> dict[str, Strategy]:
+        """The public strategies and slim value, by their full names."""
+        slim = [replace(self.value, name=SLIM, value_from=SLIM_FROM, default=False)] if self.value else []
+        return {self.full_name(strategy): strategy for strategy in (*self.strategies, *slim)}
 
     def full_name(self, strategy: Strategy) -> str:
         return f"{self.name}/{strategy.name}"

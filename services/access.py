@@ -71,6 +71,11 @@ class Caller:
         return self.known.preferences if self.known else Preferences(zone=self.bot.zone, language=self.language)
 
     @property
+    def open_to(self) -> set[str]:
+        """Return the strategies whose tips the chat may see: every public one, and any slim one that it gets."""
+        return self.bot.strategies.keys() | (self.bot.running.keys() & (self.known.follows if self.known else ()))
+
+    @property
     def spoken(self) -> str:
         """Return the chat's language, or else the user's, so that even a failing database can be apologised for."""
         try:

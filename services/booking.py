@@ -12,6 +12,7 @@ from betting.bets.money import Money
 from betting.bets.settlement import has_moved
 from betting.bets.wagers import FixedOddsWager, HeldBet, Wager, rules_out
 from betting.tips.journal import Why
+from betting.tips.slim import is_public
 from services.open_tips import ChatTip, OpenTips
 from storage.chats import deliveries
 from storage.chats.chats import Chat
@@ -40,7 +41,7 @@ class NewTips:
 
 
 def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> NewTips:
-    """Book the chat's new tips as they stand in this write: value tips first, and singles before multiples.
+    """Book the chat's new tips as they stand in this write.
 
     A pick is told once, however many strategies make it, and a filler that cannot be booked is not told at all.
     Only tips and bets on the same event bear on each other, so no others are read.
@@ -54,7 +55,7 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
         tip.stored.tip.wager.selection_key for tip in tips if _stands_as_told(tip, delivered.get(tip.stored.id))
     }
     due = [(tip.stored, tip.wager) for tip in tips if tip.wager and tip.stored.id not in delivered]
-    due.sort(key=lambda pair: (pair[0].id not in earlier, not pair[1].value, len(pair[1].legs)))
+    due.sort(key=lambda pair: (pair[0].id not in earlier, *_precedence(*pair)))
     new = NewTips(undecided={tip.stored.id for tip in tips if tip.undecided} - delivered.keys())
     by_pick: dict[object, NewTip] = {}
     for stored, wager in due:
@@ -73,6 +74,11 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
             new.shown.append(tip)
             by_pick[tip.wager.selection_key] = tip
     return new
+
+
+def _precedence(stored: StoredTip, wager: Wager) -> tuple[bool, bool, int]:
+    """Value tips come first, public ones before slim ones, and singles before multiples."""
+    return not wager.value, not is_public(stored.id), len(wager.legs)
 
 
 class _Bankroll:

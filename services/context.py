@@ -43,8 +43,13 @@ class BotContext:
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
-        """Return every sport's strategies, by their full names."""
+        """Return every sport's public strategies, by their full names."""
         return {sport.full_name(strategy): strategy for sport in self.sports for strategy in sport.strategies}
+
+    @cached_property
+    def running(self) -> dict[str, Strategy]:
+        """Return those, and each sport's slim value."""
+        return {name: strategy for sport in self.sports for name, strategy in sport.running.items()}
 
     @cached_property
     def competitions(self) -> dict[str, str]:

@@ -19,7 +19,8 @@ from betting.preferences import Preferences
 from betting.prices.market_view import main_line
 from betting.prices.markets import MarketCode, Pick, market_of
 from betting.sport import Sport
-from betting.tips.pricing import priced, wager_of
+from betting.tips.pricing import priced, wager_of, worth_of
+from betting.tips.slim import is_public
 from services.access import Caller
 from services.open_tips import OpenTips
 from storage.events import forecasts
@@ -52,7 +53,9 @@ class Match:
         return {pick: prospect.chance for pick in picks if (prospect := self.prospect(pick)) and prospect.chance}
 
     def prospect(self, pick: Pick) -> WinPushChance | None:
-        return self.board.chance(BLEND, self.event.id, pick)
+        """Return our chance as a tip would give it. A match that has begun has none."""
+        worth = worth_of(self.board, self.event, pick) if self.event.id in self.board.events else None
+        return worth.prospect if worth else None
 
 
 def coming(caller: Caller, sports: Sequence[Sport] = (), within: timedelta = FORECAST_HORIZON) -> list[Match]:
@@ -114,6 +117,7 @@ def _value_tips(caller: Caller, event: int) -> dict[Pick, FixedOddsWager]:
     """Return those at the chat's bookmakers. Its filters play no part, as it has asked for this match."""
     unfiltered = Preferences(zone=caller.bot.zone, bookmakers=caller.preferences.bookmakers)
     with caller.read() as session:
-        tips = OpenTips(caller.bot).for_chat(session, unfiltered, caller.now, events=[event])
+        tips = OpenTips(caller.bot).for_chat(session, unfiltered, caller.now, caller.open_to, [event])
+    tips.sort(key=lambda tip: is_public(tip.stored.id))  # the last on a pick stands
     wagers = (tip.wager for tip in tips if isinstance(tip.wager, FixedOddsWager) and tip.wager.value)
     return {wager.legs[0].pick: wager for wager in wagers if wager.events == [event]}

@@ -4,6 +4,7 @@ import hmac
 
 from betting.errors import UserError
 from services.access import Caller, OutOfDate
+from services.preferences import ask_for_slim_tips
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.money import ledger
@@ -39,6 +40,7 @@ def subscribe(caller: Caller) -> None:
         outbox.post(session, [caller.chat_id], News.TIPS, caller.now)
         if is_back:  # its messages were not kept true while it was away
             outbox.post(session, [caller.chat_id], News.EDITS, caller.now + outbox.LAST)
+            ask_for_slim_tips(session, caller.chat_id)
 
 
 def move_to_topic(caller: Caller) -> None:

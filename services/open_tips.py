@@ -52,13 +52,13 @@ class OpenTips:
         self, session: Session, preferences: Preferences, now: datetime,
         strategies: Collection[str] | None = None, events: Sequence[int] | None = None, builds: bool = True,
     ) -> list[ChatTip]:  # fmt: skip
-        """Return the open tips in the order of publication: all, or those of some strategies or on some events."""
+        """Return the open tips in the order of their ids: all, or those of some strategies or on some events."""
         tips = []
         for cached, is_undecided in self._current(session, now, events):
             stored = cached.stored
             is_wanted = strategies is None or stored.strategy in strategies
             is_in_time = stored.availability.start > now + DELIVERY_MARGIN
-            if is_wanted and is_in_time and stored.strategy in self._context.strategies:
+            if is_wanted and is_in_time and stored.strategy in self._context.running:
                 wager = None if is_undecided else self._wager(cached, preferences, now, builds)
                 filtered_out = wager is not None and not preferences.accepts(wager, now)
                 tips.append(ChatTip(stored, None if filtered_out else wager, is_undecided, filtered_out))
@@ -96,7 +96,7 @@ class OpenTips:
             return cached.board
 
         def build() -> None:
-            strategy = self._context.strategies[stored.strategy]
+            strategy = self._context.running[stored.strategy]
             rows = preferences.budget // rules_of(wager.game, wager.day).row if isinstance(wager, PoolSystem) else 0
             cached.wagers[preferences] = in_turn(rows, lambda: strategy.for_chat(offers, preferences, board))
 

@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 
+from betting.edge.fits import Fit
 from betting.errors import UserError
 from betting.sport import Sport
 from services.access import Caller
 from storage.db.tables import AliasRow, UnknownNameRow
+from storage.events import edges
 from storage.identity import aliases, names
 from storage.status import health, job_state, pages, readiness
 from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
 
-def status(caller: Caller) -> tuple[health.Health, list[tuple[Sport, readiness.Outlook]], Sequence[UnknownNameRow]]:
+def status(
+    caller: Caller,
+) -> tuple[health.Health, list[tuple[Sport, readiness.Outlook]], Sequence[UnknownNameRow], list[Fit]]:
     with caller.read() as session:
         report = health.read(session, [sport.name for sport in caller.bot.sports], caller.now)
         outlooks = [(sport, readiness.outlook(session, sport, caller.now)) for sport in caller.bot.sports]
-        return report, outlooks, names.unknown(session)
+        fits = [fit for sport in caller.bot.sports for fit in edges.fits(session, sport.name)]
+        return report, outlooks, names.unknown(session), fits
 
 
 def start_job(caller: Caller, asked: set[str]) -> tuple[str, list[str]]:

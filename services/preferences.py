@@ -3,13 +3,17 @@
 from collections.abc import Callable, Collection
 
 import msgspec
+from sqlmodel import Session
 
 from betting.preferences import Preferences
+from betting.tips.slim import is_slim
 from services.access import Caller, OutOfDate
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
+from storage.status import job_state
 
 WHICH_TIPS = {"bookmakers", "muted", "extra_rounds", "jackpots_only", "min_edge", "odds_range", "hours_before"}
+WHICH_OFFERS = {"bookmakers", "min_edge"}
 
 
 def change(caller: Caller, **values: object) -> None:
@@ -36,6 +40,7 @@ def follow(caller: Caller, strategies: Collection[str], on: bool) -> None:
             chats.set_follow(session, caller.chat_id, name, on)
         if on and caller.is_subscribed:
             outbox.post(session, [caller.chat_id], News.TIPS, caller.now)
+            ask_for_slim_tips(session, caller.chat_id)
 
 
 def follow_sport(caller: Caller, name: str, on: bool) -> None:
@@ -43,6 +48,13 @@ def follow_sport(caller: Caller, name: str, on: bool) -> None:
     sport = caller.bot.sport(name)
     usual = [strategy for strategy in sport.strategies if strategy.default] or sport.strategies[:1]
     follow(caller, [sport.full_name(strategy) for strategy in (usual if on else sport.strategies)], on)
+
+
+def ask_for_slim_tips(session: Session, chat_id: int) -> None:
+    """They are not made while no chat wants them, so a chat that does has its sports decided now."""
+    chat = chats.find(session, chat_id)
+    for strategy in filter(is_slim, chat.follows if chat else ()):
+        job_state.ask_for(session, "publish", strategy.partition("/")[0])
 
 
 def _update(caller: Caller, changes: Callable[[Preferences], dict[str, object]]) -> None:
@@ -54,8 +66,10 @@ def _update(caller: Caller, changes: Callable[[Preferences], dict[str, object]])
         chats.set_preferences(session, chat.id, msgspec.structs.replace(chat.preferences, **values), caller.now)
         if chat.subscribed and values.keys() & WHICH_TIPS:
             outbox.post(session, [chat.id], News.TIPS, caller.now)  # an open tip may now be for this chat
-        if chat.subscribed and "bookmakers" in values:  # and one that it has may have gone, or be back
+        if chat.subscribed and values.keys() & WHICH_OFFERS:  # and one that it has may have gone, or be back
             outbox.post(session, [chat.id], News.EDITS, caller.now + outbox.LAST)
+        if chat.subscribed and "min_edge" in values:
+            ask_for_slim_tips(session, chat.id)
 
 
 def _switched(chosen: Collection[str], names: Collection[str], on: bool) -> tuple[str, ...]:

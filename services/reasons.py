@@ -1,17 +1,21 @@
-"""What lies behind a tip: the sharp price and its course, the bookmakers' prices, and the teams' form."""
+"""What lies behind a tip: the sharp price and its course, the bookmakers' prices, our edge, and the teams' form."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlmodel import Session
 
 from betting.bets.wagers import FixedOddsWager, Leg
-from betting.events.events import Event
-from betting.prices.markets import Pick
+from betting.edge.fits import Fit
+from betting.edge.segments import segment_of
+from betting.events.events import Event, EventHistory
+from betting.forecasts.forecasts import WinPushChance
+from betting.prices.market_view import SharpPrice
 from betting.prices.offers import Offer, offers
-from betting.sport import Sport
-from betting.tips.reasons import SharpOdds, earlier_sharp_prices, sharp_price
+from betting.tips.pricing import priced, worth_of
+from betting.tips.reasons import Course, EdgeParts, course_of, sharp_price
 from services.access import Caller, OutOfDate
 from services.matches import Match
 from storage.events import facts
@@ -22,14 +26,23 @@ MATCHES, RECENT = 5, timedelta(days=365)  # of recent form
 BEFORE_THE_TIP = timedelta(hours=1)  # value mostly comes from a move in this time
 
 
+class Judgement(NamedTuple):
+    """What we make of a pick, and from which sharp price."""
+
+    prospect: WinPushChance | None
+    sharp: SharpPrice | None
+    parts: EdgeParts | None = None  # of a learnt edge
+    is_under_sharp: bool = False  # `form` has taken the tip's lowest price under the sharp fair odds
+
+
 @dataclass(frozen=True, slots=True)
 class Reasons:
     leg: Leg  # as it was published
-    has_started: bool  # all else is then as it stood when it was tipped
+    has_started: bool  # the prices and our chance are then as they stood when it was tipped
     match: Match
-    sharp_pick: Pick  # the leg's own, or its team's win where no sharp firm quotes its line
-    sharp: SharpOdds | None
-    earlier: Sequence[SharpOdds]
+    ours: Judgement
+    course: Course | None  # this and the next need a sharp price
+    fit: Fit | None
     offers: Sequence[Offer]  # the best first
     form: Sequence[Sequence[Event]]  # each side's last matches, the latest first
 
@@ -38,27 +51,58 @@ def of_tip(caller: Caller, number: int) -> tuple[PublishedTip, list[Reasons]]:
     """Return a tip, and the reasons for each of its legs."""
     with caller.read() as session:
         published = journal.tips_by_id(session, [number]).get(number)
-        if published and published.strategy in caller.bot.strategies:
-            wager, (sport,) = published.tip.wager, caller.bot.sports_of([published.strategy])
-            legs = wager.legs if isinstance(wager, FixedOddsWager) else ()
-            if found := [each for leg in legs if (each := _of_leg(session, sport, leg, published.at, caller.now))]:
-                return published, found
+        if published and published.strategy in caller.bot.running:
+            wager = published.tip.wager
+            if isinstance(wager, FixedOddsWager):
+                found = [_of_leg(session, caller, published, wager, leg) for leg in wager.legs]
+                if any(found):
+                    return published, [*filter(None, found)]
     raise OutOfDate
 
 
-def _of_leg(session: Session, sport: Sport, leg: Leg, tipped_at: datetime, now: datetime) -> Reasons | None:
+def _of_leg(session: Session, caller: Caller, tip: PublishedTip, wager: FixedOddsWager, leg: Leg) -> Reasons | None:
     history = facts.read_histories(session, [leg.event], None).get(leg.event)
-    latest = history.as_of(now) if history else None
+    latest = history.as_of(caller.now) if history else None
     if history is None or latest is None:
         return None
-    at = tipped_at if latest.start <= now else now
+    has_started, (sport,) = latest.start <= caller.now, caller.bot.sports_of([tip.strategy])
+    at = tip.at if has_started else caller.now
     match = Match.read(session, sport, history.as_of(at) or latest, at)
-    pick, sharp = leg.pick, sharp_price(history, leg.pick, at)
-    if sharp is None and pick.selection in ("home", "away"):
-        pick = Pick(match.rules.main_market, pick.selection)
-        sharp = sharp_price(history, pick, at)
-    earlier = earlier_sharp_prices(history, pick, [tipped_at - BEFORE_THE_TIP], sharp) if sharp else []
+    if has_started:
+        ours = _as_recorded(history, wager, leg, at)
+    else:
+        ours = _as_now(history, wager, leg, match, caller.preferences.bookmakers)
+    course = fit = None
+    if ours.sharp:
+        course = course_of(history, leg.pick, ours.sharp.firms, [tip.at - BEFORE_THE_TIP, tip.at], at)
+        fit = match.board.edge.fit(segment_of(leg.competition, ours.sharp.firms, leg.pick.line is not None))
     seasons = (facts.of_team(session, team, (at - RECENT).date(), at) for team in match.event.teams)
     form = [[event for event in reversed(its) if event.ended][:MATCHES] for its in seasons]
-    offered = offers(match.event, leg.pick)
-    return Reasons(leg, latest.start <= now, match, pick, sharp, earlier, offered, form)
+    return Reasons(leg, has_started, match, ours, course, fit, offers(match.event, leg.pick), form)
+
+
+def _as_recorded(history: EventHistory, wager: FixedOddsWager, leg: Leg, at: datetime) -> Judgement:
+    """A wager holds our chance and names the sharp firms, but does not hold what `form` added."""
+    sharp = sharp_price(history, leg.pick, at, tuple(wager.reference.split(" + ")) if wager.reference else ())
+    if sharp is None or not wager.reference:
+        return Judgement(leg.prospect, sharp)
+    chance = sharp.chances[leg.pick.place]
+    return Judgement(leg.prospect, sharp, EdgeParts.of(leg.odds, leg.prospect, chance, None), _is_under(wager, chance))
+
+
+def _as_now(history: EventHistory, wager: FixedOddsWager, leg: Leg, match: Match, mine: Collection[str]) -> Judgement:
+    """Judge the chat's best offer as a tip does, taking first those that can be value."""
+    legs = [each for each in priced(match.board, match.event, leg.pick) if not mine or each.offer.bookmaker in mine]
+    best = max(legs, key=lambda each: wager.value and each.can_be_value and not each.offer.outdated, default=None)
+    worth = best or worth_of(match.board, match.event, leg.pick)
+    if worth is None or (learnt := worth.valuation) is None:
+        return Judgement(worth.prospect if worth else None, sharp_price(history, leg.pick, match.board.now))
+    chance = learnt.sharp.chances[leg.pick.place]
+    parts = EdgeParts.of(best.offer.odds if best else leg.odds, worth.prospect, chance, learnt.form_part)
+    # Where `form` does not cover the gap, the sharp price has moved since the tip.
+    is_by_form = _is_under(wager, chance) and learnt.least_odds <= (wager.min_odds or wager.odds)
+    return Judgement(worth.prospect, learnt.sharp, parts, is_by_form)
+
+
+def _is_under(wager: FixedOddsWager, sharp_chance: float) -> bool:
+    return wager.value and (wager.min_odds or wager.odds) < round(1 / sharp_chance, 2)

@@ -5,9 +5,11 @@ import io
 from dataclasses import dataclass
 from datetime import datetime
 
+from betting.edge.fits import Fit
 from betting.errors import UserError
 from betting.records.summary import Summary
 from services.access import Caller
+from storage.events import edges
 from storage.tips import chain, journal, summaries
 
 PACKED_FROM = 5_000  # lines, or some 2 MB
@@ -25,6 +27,12 @@ def public(caller: Caller) -> Records:
     found = dict.fromkeys(caller.bot.strategies) | summaries.read(caller.bot.database)
     with caller.read() as session:
         return Records(found, journal.is_replay(session), journal.gaps(session))
+
+
+def fits(caller: Caller) -> list[Fit]:
+    """Return what has been learnt of the edge, in the order of the segments."""
+    with caller.read() as session:
+        return sorted(edges.every_fit(session), key=lambda fit: fit.segment)
 
 
 def proof(caller: Caller) -> tuple[str, str, bytes]:

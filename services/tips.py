@@ -11,6 +11,7 @@ from betting.events.events import TIP_HORIZON, Event
 from betting.sport import Sport
 from betting.tips.journal import Why
 from betting.tips.notes import Consulted
+from betting.tips.slim import is_public
 from betting.tips.strategies.fixed_odds import FixedOdds
 from services import matches
 from services.access import Caller, OutOfDate
@@ -59,8 +60,8 @@ def standing(caller: Caller, strategies: Collection[str]) -> StandingTips:
 
 
 def value_now(caller: Caller) -> StandingTips:
-    """Return the tips of every strategy for matches, followed or not. Their `value` is what is value now."""
-    return standing(caller, [name for name, one in caller.bot.strategies.items() if isinstance(one, FixedOdds)])
+    """Return the tips on matches that the chat may see, followed or not. Their `value` is what is value now."""
+    return standing(caller, [name for name in caller.open_to if isinstance(caller.bot.running[name], FixedOdds)])
 
 
 def unpriced(caller: Caller, sport: Sport) -> list[Match]:
@@ -89,10 +90,10 @@ def told_picks(caller: Caller, first_tip: int) -> tuple[list[ListedPick], Consul
 
 
 def _add(found: StandingTips, tips: Sequence[ChatTip], bet: Bet | None, muted: Collection[str]) -> None:
-    """Add the tips on one pick. Where one of them is value, it speaks for the others."""
+    """Add the tips on one pick. One that is value speaks for the others, and a public one before a slim one."""
     held = bet.wager if bet else None
     if offered := [(tip.stored, tip.wager) for tip in tips if tip.wager]:
-        stored, wager = max(offered, key=lambda pair: pair[1].value)
+        stored, wager = max(offered, key=lambda pair: (pair[1].value, is_public(pair[0].id)))
         if isinstance(wager, PoolSystem):
             found.systems.append(held if isinstance(held, PoolSystem) else wager)
             return

@@ -12,7 +12,7 @@ from betting.words import counted
 from jobs.runtime.context import JobContext, JobResult
 from jobs.runtime.locks import lock
 from jobs.runtime.running import Task
-from storage.events import facts
+from storage.events import edges, facts
 from storage.status import job_state
 from storage.tips import chain, journal, summaries
 from web.site import folder
@@ -58,4 +58,5 @@ def _edition(context: JobContext, session: Session, now: datetime, open_tips: bo
     strategies = [sport.full_name(strategy) for sport in context.sports for strategy in sport.strategies]
     results = [facts.watermark(session, sport.name, [Role.RESULT], now) for sport in context.sports]
     record = chain.newest_seal(session), chain.first_open(session), journal.is_replay(session)
-    return sha256(repr((summaries.RELEASE, open_tips, strategies, results, record)).encode()).hexdigest()
+    fits = edges.every_fit(session)
+    return sha256(repr((summaries.RELEASE, open_tips, strategies, results, record, fits)).encode()).hexdigest()

@@ -8,7 +8,6 @@ from betting.bets.wagers import Bet, PoolSystem, Wager
 
 
 class Split(StrEnum):
-    REFERENCE = "reference"  # value bets only; "" for those that name none
     BOOKMAKER = "bookmaker"  # no pool system has one
     LEAGUE = "league"  # a competition's code or a pool's game; "" for a multiple across several
     MONTH = "month"  # such as "2026-04", by the day of the last event
@@ -27,8 +26,6 @@ def _group_of(wager: Wager, by: Split) -> str | None:
     if isinstance(wager, PoolSystem):
         return {Split.LEAGUE: wager.game, Split.MONTH: wager.day.isoformat()[:7]}.get(by)
     match by:
-        case Split.REFERENCE:
-            return wager.reference if wager.value else None
         case Split.BOOKMAKER:
             return wager.bookmaker
         case Split.LEAGUE:

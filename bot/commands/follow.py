@@ -48,7 +48,7 @@ def screen(context: CommandContext, wanted: str) -> Reply:
     last = [_("Tap to follow or leave. /record shows how each has done live.")]
     if any(map(backtest_lines, names)):
         last.insert(0, _("CLV is how the odds compared with the closing odds. Below zero, expect to lose."))
-    if elsewhere := sorted(name for name in followed if name not in names and context.bot.sports_of([name])):
+    if elsewhere := sorted(followed & context.bot.strategies.keys() - set(names)):
         last.append(_("You also follow {strategies}.", strategies=", ".join(elsewhere)))
     switches = [switch(name, name in followed, "follow", name) for name in names]
     others = [Button(f"{sport_title(other)} ›", f"strategies:{other.name}") for other in sports if other is not sport]

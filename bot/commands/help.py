@@ -1,5 +1,7 @@
 """/help: the commands, and behind a button what the words in a tip mean."""
 
+from betting.edge.fits import Standing
+from betting.records.edge_wording import MEANINGS
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply
@@ -34,6 +36,7 @@ def turn(context: CommandContext, page: str) -> Reply:
         _("Our chance is how often we think it wins, not counting results that give the stake back."),
         _("“Expected +3%” means 103 back per 100, on average. At the fair odds it would be 100."),
         _("⭐ marks value: a price clearly above the fair odds. 🚫 means that the value has gone."),
+        _(MEANINGS[Standing.UNPROVEN]),
         _("Picks with no edge are the day's least bad prices. Expect them to lose a little."),
         _("“Leeds +0.5” is a handicap: half a goal is added to Leeds' score. A treble needs all three picks to win."),
     ]
@@ -43,6 +46,7 @@ def turn(context: CommandContext, page: str) -> Reply:
         _("Yield is the profit per 100 staked. The ± after it shows how much of that may be luck."),
         _("CLV is how much better your odds were than the market's last, fair price. It shows skill far sooner than "
           "profit does."),
+        _("A provisional CLV is by Polymarket's close alone, which can flatter. It counts in no average or verdict."),
         _("Kelly is a rule that stakes more on a larger edge. We stake a quarter of it, and 2% at most."),
     ]  # fmt: skip
     said = [tips, money]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from betting.errors import UserError
-from betting.records.splits import Split
 from betting.records.summary import Summary, rank
 from betting.words import N_
 from bot.charts.bankroll import profit_chart
 from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.core.routing import CommandContext, button, command
+from bot.views import edges
 from bot.views import records as views
 from bot.views.keyboards import rows
 from bot.views.numbers import amount
@@ -40,7 +40,13 @@ def record(context: CommandContext, name: str) -> Reply:
         _("CLV is how far the odds taken beat the closing price: the earliest sign of skill. ± is a 95% interval."),
         _("Live tips stake from a constant 10,000. A backtest replays past matches, and is no promise."),
     ]
-    return Reply([*said, method], rows(keys, 2))
+    return Reply([*said, method], [*rows(keys, 2), [Button(_(edges.TITLE), "claims")]])
+
+
+@button("claims")
+def claims(context: CommandContext, _data: str) -> Reply:
+    title, *rest = edges.overview(records.fits(context))
+    return Reply([[*title, *_caveats(context, records.public(context))], *rest])
 
 
 @command("proof", N_("the record, as a file that anyone can check"), rank=41)
@@ -66,8 +72,6 @@ def _one(context: CommandContext, name: str, summary: Summary | None, rivals: in
     if summary.record.bets:
         staked, fall = amount(summary.record.staked), amount(summary.record.deepest_fall)
         said.append([_("Live: staked {staked} · deepest fall {fall}", staked=staked, fall=fall)])
-    if references := views.by_reference(summary.splits[Split.REFERENCE]):
-        said.append(references)
     chart = profit_chart(summary.curve, _("{strategy}: live profit", strategy=name), simulated=context.bot.simulated)
     return Reply(said, attachment=Attachment("record.png", chart) if chart else None)
 

@@ -55,7 +55,7 @@ def turn_picks(context: CommandContext, first_tip: str, page: str) -> Reply:
 
 @button("tips", f"(tips|slip):{NUMBER}", edits=True)
 def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
-    strategies = context.bot.strategies.keys() & ({SLIP} if asked == "slip" else context.chat.follows)
+    strategies = context.bot.running.keys() & ({SLIP} if asked == "slip" else context.chat.follows)
     if not strategies:
         return say(_("You follow no strategy, so you get no tips. Choose one with /follow."))
     standing, formatter = tips.standing(context, strategies), context.formatter

@@ -9,6 +9,7 @@ from typing import Any
 from betting.bets import money
 from betting.bets.money import Money
 from betting.bets.staking import Staking
+from betting.edge.fits import VALUE_FROM
 from betting.errors import UserError
 from betting.pools.games import check_budget
 from betting.prices.odds import written
@@ -89,7 +90,7 @@ def _odds_example(style: str) -> str:
 
 
 def _edge(least: float) -> str:
-    return numbers.percent(least, sign=True) if least else _("no limit")
+    return numbers.percent(least or VALUE_FROM, sign=True)
 
 
 def _odds_range(ends: tuple[float, float] | None) -> str:
@@ -139,8 +140,9 @@ OPTIONS = {
     ),
     "edge": Option(
         N_("Least edge"), "min_edge",
-        N_("Value tips that are expected to return less are left out. A high limit leaves few."),
-        _or_any(setting_values.edge, 0.0), _edge, ("any", "2", "2.5", "3", "4", "5"), "6",
+        N_("Value tips that are expected to return less are left out. The public record starts at 1%. "
+           "Under that you get more tips, which are in no record."),
+        _or_any(setting_values.edge, 0.0), _edge, ("0.5", "1", "1.5", "2", "3", "5"), "6",
     ),
     "range": Option(
         N_("Odds range"), "odds_range", N_("Value tips at shorter or longer odds are left out."),

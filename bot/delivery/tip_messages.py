@@ -8,13 +8,14 @@ from sqlmodel import Session
 from betting.bets.wagers import FixedOddsWager, PoolSystem
 from betting.tips.journal import Why
 from betting.tips.notes import Consulted
+from betting.tips.slim import is_public
 from bot.core.replies import pack
 from bot.delivery.messages import Buttons, Message
 from bot.trotting import system_buttons, systems
 from bot.views import picks as pick_views
 from bot.views.formatting import Formatter
 from bot.views.notes import note_lines
-from bot.views.tips import not_booked, value_buttons, value_gone, value_now, value_tip
+from bot.views.tips import not_booked, record_lines, value_buttons, value_gone, value_now, value_tip
 from services.booking import NewTip
 from services.open_tips import OpenTips
 from services.tips import ListedPick
@@ -35,7 +36,7 @@ def tip_messages(session: Session, chat: int, new: Sequence[NewTip], formatter: 
             buttons = system_buttons.pushed(wager, wagers.digest_of(wager) if tip.bet else None)
             pools.append(_message([tip], [*lines, *unbooked], buttons))
         elif wager.value:
-            lines = value_tip(wager, tip.stake, formatter)
+            lines = [*value_tip(wager, tip.stake, formatter), *record_lines(first.id)]
             value.append(_message([tip], [*lines, *unbooked], [value_buttons(first.id, wager)]))
         else:
             picks.append(tip)
@@ -53,25 +54,33 @@ def edits(session: Session, chat: Chat, open_tips: OpenTips, formatter: Formatte
     tips = {tip.stored.id: tip for tip in open_tips.for_chat(session, chat.preferences, formatter.now)}
     editable = [each for _tip, each in sorted(deliveries.of_tips(session, chat.id, tips).items()) if each.message]
     terms = wagers.by_id(session, [delivery.wager for delivery in editable if delivery.wager])
-    held, messages = bets.told_by_pick(session, chat.id), []
+    held, messages, undecided = bets.told_by_pick(session, chat.id), [], set()
+    followed = (tip for tip in tips.values() if tip.stored.strategy in chat.follows)
+    slim = {tip.stored.tip.wager.selection_key: tip for tip in followed if not is_public(tip.stored.id)}
     for delivery in editable:
         stored, told = tips[delivery.tip].stored, terms.get(delivery.wager or 0)
-        if tips[delivery.tip].undecided or not isinstance(told, FixedOddsWager):
+        if not isinstance(told, FixedOddsWager):
+            continue
+        # For a chat with a lower edge, a public tip has not gone while it is slim value.
+        on_pick = [*filter(None, (tips[delivery.tip], slim.get(told.selection_key)))]
+        if waiting := {tip.stored.id for tip in on_pick if tip.undecided}:
+            undecided |= waiting
             continue
         usable = chat.preferences.bookmakers and (*chat.preferences.bookmakers, told.bookmaker)
-        value = (offer for offer in stored.availability.offers if isinstance(offer, FixedOddsWager) and offer.value)
+        offers = (offer for tip in on_pick for offer in tip.stored.availability.offers)
+        value = (offer for offer in offers if isinstance(offer, FixedOddsWager) and offer.value)
         best = next((offer for offer in value if not usable or offer.bookmaker in usable), None)
         start = stored.availability.start
         if (best is None, start) == (delivery.gone, delivery.start or told.start):
             continue
         bet, why = held.get(told.selection_key), stored.availability.gone or Why.NO_VALUE
         if best:
-            lines = value_now(best, told, bet, formatter, is_back=delivery.gone)
+            lines = [*value_now(best, told, bet, formatter, is_back=delivery.gone), *record_lines(stored.id)]
         else:
             lines = value_gone(told, why, start, bet, formatter)
         edited = replace(delivery, gone=best is None, start=start)
         messages.append(Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)]))
-    return messages, {delivery.tip for delivery in editable if tips[delivery.tip].undecided}
+    return messages, undecided
 
 
 def _pick_lists(

@@ -11,6 +11,7 @@ from babel import Locale
 from betting.bets import money
 from betting.bets.money import START
 from betting.bets.staking import Staking
+from betting.edge.fits import SLIM_FROM, VALUE_FROM
 from betting.errors import UserError
 from betting.prices.odds import STYLES
 from bot.core.language import languages
@@ -95,12 +96,15 @@ def odds_style(text: str) -> str:
 
 
 def edge(text: str) -> float:
-    """Read 3, +3% or 2,5, always in percent."""
+    """Read 3, +3% or 2,5, always in percent. The public record's own edge is stored as 0."""
     found = re.fullmatch(r"\+?(\d\d?(?:[.,]\d)?)\s*%?", text.strip())
     percent = float(found[1].replace(",", ".")) if found else None
     if percent is None or percent > MOST_EDGE:
         raise UserError("Give the least edge in percent, up to {most}: like 3 or 2.5, or any.", most=MOST_EDGE)
-    return round(percent / 100, 3)
+    least = round(percent / 100, 3)
+    if least < SLIM_FROM:
+        raise UserError("The least edge is 0.5% at the lowest. A smaller one cannot be told from none.")
+    return 0.0 if least == VALUE_FROM else least
 
 
 def odds_range(text: str) -> tuple[float, float]:

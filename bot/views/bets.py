@@ -63,11 +63,14 @@ def headline(balance: Money, in_play: Money) -> list[str]:
 
 def _close(wager: FixedOddsWager, outcome: Outcome, formatter: Formatter) -> list[str]:
     """The closing price is the one without a margin, which is what CLV is measured against."""
-    if outcome.clv is None:
+    clv = outcome.provisional_clv if outcome.clv is None else outcome.clv
+    if clv is None:
         return []
     odds = prod(leg.odds for leg, ended in zip(wager.legs, outcome.legs, strict=True) if not ended.void)
-    fair = formatter.odds(max(odds / (1 + outcome.clv), 1.01))
-    return ["   " + _("fair closing odds {odds} · CLV {clv}", odds=fair, clv=percent(outcome.clv, sign=True))]
+    figures = {"odds": formatter.odds(max(odds / (1 + clv), 1.01)), "clv": percent(clv, sign=True)}
+    if outcome.clv is None:
+        return ["   " + _("Polymarket closed at {odds} · provisional CLV {clv}", **figures)]
+    return ["   " + _("fair closing odds {odds} · CLV {clv}", **figures)]
 
 
 def _halved(single: Bet, leg: Leg) -> str:

@@ -60,7 +60,8 @@ def outlook(listed: Match) -> str:
     assert forecast
     if score := _expected_score(listed):
         return score
-    team, share = max((event.home, forecast.home), (event.away, forecast.away), key=lambda side: side[1])
+    wins = {pick.selection: share for pick, share in listed.chances.items()}
+    team, share = max((event.home, wins.get("home", 0)), (event.away, wins.get("away", 0)), key=lambda side: side[1])
     chance = numbers.percent(share, 0)
     if forecast.margins:
         margin = numbers.whole(abs(forecast.margins.mean))

@@ -20,7 +20,7 @@ from betting.notices import (
 from betting.problems import Problem
 from betting.words import N_
 from bot.core.language import _, spoken
-from bot.views import numbers
+from bot.views import edges, numbers
 
 READING_HISTORY = N_("⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more.")
 SEND_LIMIT = N_(
@@ -48,7 +48,7 @@ def notice_lines(notice: Notice) -> list[str]:
         case SendLimit():
             return [_(SEND_LIMIT, chats=numbers.whole(notice.chats), minutes=notice.minutes)]
         case EdgeStanding():
-            return [f"{notice.fit.segment.group}: {notice.fit.standing}"]
+            return [*edges.changed(notice.fit, notice.was_silent)]
 
 
 def _scratched(notice: Scratched) -> list[str]:

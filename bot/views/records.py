@@ -1,6 +1,6 @@
 """What bets have been worth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from babel.dates import format_date
@@ -82,18 +82,6 @@ def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]
         _("Verdict: {verdict}", verdict=_(summary.verdict(rivals).words)),
         *backtest_lines(name),
     ]
-
-
-def by_reference(records: Mapping[str, Record]) -> list[str]:
-    """Value bets, by the sharp price that each was set against. Empty if none names one."""
-    if not any(records):
-        return []
-    said: list[str] = [Bold(_("Value tips, by the sharp price that they were set against"))]
-    for reference in sorted(records, key=lambda name: (not name, -records[name].bets - records[name].open, name)):
-        record = records[reference]
-        clv = f" · {_clv(record)}" if record.bets else ""
-        said.append((reference or _("Not recorded")) + f": {profit_line(record)}{clv}")
-    return said
 
 
 def _clv(record: Record) -> str:

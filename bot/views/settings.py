@@ -60,7 +60,7 @@ def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:
 
 def value_screen(mine: Preferences) -> Reply:
     said = [Bold(_("Value tips")), *(line(OPTIONS[name], mine) for name in VALUE_FILTERS)]
-    about = _("These narrow down the value tips that you are sent, and /value. Other tips are not affected.")
+    about = _("These choose the value tips that you are sent, and /value. Other tips are not affected.")
     keys = [Button(_(OPTIONS[name].title), f"settings:{name}") for name in VALUE_FILTERS]
     return Reply([said, [about]], rows([*keys, back()], 2))
 

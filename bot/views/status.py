@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import timedelta
 from textwrap import shorten
 
+from betting.edge.fits import Fit
 from betting.events.events import FORECAST_HORIZON
 from betting.sport import Sport
 from betting.words import N_
 from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Paragraph
-from bot.views import numbers
+from bot.views import edges, numbers
 from bot.views.formatting import Formatter
 from bot.views.names import unknown_names
 from bot.views.notices import backfill_line, problem_text
@@ -30,8 +31,9 @@ Outlooks = Sequence[tuple[Sport, Outlook]]
 
 
 def status(
-    health: Health, outlooks: Outlooks, unknown: Sequence[UnknownNameRow], formatter: Formatter, alias: str
-) -> list[Paragraph]:
+    health: Health, outlooks: Outlooks, unknown: Sequence[UnknownNameRow], fits: Sequence[Fit],
+    formatter: Formatter, alias: str,
+) -> list[Paragraph]:  # fmt: skip
     """`alias` is the way to add one, where this is read."""
     subscribers = ngettext("{count} subscriber", "{count} subscribers", health.subscribers)
     head = [Bold(_verdict(health, outlooks)), subscribers, _outbox_line(health)]
@@ -45,6 +47,7 @@ def status(
         )
     sections = {
         _("Sports"): [_sport_line(sport, outlook, formatter) for sport, outlook in outlooks],
+        _("Silent, as their offers do not beat the close"): edges.silent_lines(fits),
         _("Sources"): [_source_line(part, formatter) for part in health.sources],
         _("Reading history"): [f"⏳ {backfill_line(backfill)}" for backfill in health.backfills if backfill.owed],
         _("Jobs"): [_job_line(part, formatter) for part in health.jobs],

@@ -8,6 +8,7 @@ from betting.bets.settlement import has_moved
 from betting.bets.wagers import Bet, FixedOddsWager, Wager, opposed_leg
 from betting.prices.offers import STALE
 from betting.tips.journal import Why
+from betting.tips.slim import is_public
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
@@ -82,7 +83,11 @@ def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragr
         said[-1] += f" · {stake_words(pick.stake)}"
     elif pick.held:
         said.append(_("Booked: {bet}", bet=held_terms(pick.held, formatter)))
-    return said
+    return [*said, *record_lines(pick.id)]
+
+
+def record_lines(tip: int) -> list[str]:
+    return [] if is_public(tip) else [_("Outside the public record")]
 
 
 def gone_lines(gone: Sequence[tuple[FixedOddsWager, Why]], formatter: Formatter) -> Paragraph:
@@ -113,7 +118,8 @@ def not_booked(held: Wager | None, wager: Wager, formatter: Formatter) -> str:
 
 
 def worth(wager: FixedOddsWager) -> str:
-    return _("Our chance {chance} · expected {edge}", chance=percent(wager.chance), edge=percent(wager.edge, sign=True))
+    said = _("Our chance {chance} · expected {edge}", chance=percent(wager.chance), edge=percent(wager.edge, sign=True))
+    return f"{said} · {_('unproven')}" if wager.unproven else said
 
 
 def held_terms(bet: Bet, formatter: Formatter) -> str:

@@ -64,4 +64,4 @@ def _changes(before: Sequence[Fit], after: Sequence[Fit]) -> Iterator[EdgeStandi
     for fit in after:
         earlier = was.get(fit.segment, Standing.UNPROVEN)
         if fit.standing != earlier and (earlier, fit.standing) != (Standing.PROVEN, Standing.UNPROVEN):
-            yield EdgeStanding(fit)
+            yield EdgeStanding(fit, earlier is Standing.SILENT)

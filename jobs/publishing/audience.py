@@ -11,6 +11,7 @@ from betting.forecasts.board import Board
 from betting.preferences import Preferences
 from betting.sport import Sport
 from betting.tips.availability import Availability
+from betting.tips.slim import is_public
 from storage.chats import deliveries, outbox
 from storage.chats.outbox import News
 from storage.db.state import State
@@ -23,7 +24,6 @@ class Audience:
 
     def __init__(self, session: Session, sport: Sport, board: Board) -> None:
         self._session, self._sport, self._board = session, sport, board
-        self._strategies = {sport.full_name(strategy): strategy for strategy in sport.strategies}
         self._deadlines: dict[int, datetime] = {}  # by chat: the earliest start among the tips that may be news to it
         self._to_edit: set[int] = set()
         self.times: set[datetime] = set()  # at which the clock alone brings a tip within some chat's filters
@@ -40,6 +40,8 @@ class Audience:
                 self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=False))
             elif had != has or now.is_decided != was.is_decided:
                 self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=bool(had and has)))
+            if had != has and not is_public(tip):  # a chat may have this pick in a public tip's message
+                self._to_edit.update(deliveries.followers_told(self._session, strategy, tip))
         if self._filters and now.value_at:
             self._note_filters(strategy, tip, was, now)
 
@@ -71,7 +73,7 @@ class Audience:
             self._tell(within.intersection(deliveries.untold_followers(self._session, strategy, tip)), now.start)
 
     def _accepts(self, preferences: Preferences, strategy: str, tip: Availability, at: datetime) -> bool:
-        offer = self._strategies[strategy].for_chat(tip.offers, preferences, lambda: self._board)
+        offer = self._sport.running[strategy].for_chat(tip.offers, preferences, lambda: self._board)
         return offer is not None and preferences.accepts(offer, at)
 
     def _tell(self, chats: Iterable[int], start: datetime) -> None:

@@ -12,12 +12,13 @@ from betting.forecasts.board import FORM, Board
 from betting.sport import Sport
 from betting.tips.confirming import to_confirm
 from betting.tips.deciding import Decision, OpenTip, decide
+from betting.tips.slim import SLIM, is_slim
 from betting.tips.timers import Timers
 from betting.words import counted
 from jobs.publishing.audience import Audience
 from jobs.publishing.round_news import post_round_news
 from jobs.runtime.context import JobContext, JobResult
-from storage.chats import outbox
+from storage.chats import chats, outbox
 from storage.events import changed_events, confirmations, edges, forecasts
 from storage.money import wagers
 from storage.status import job_state
@@ -40,7 +41,7 @@ class Publisher:
 
     def __init__(self, context: JobContext, sport: Sport) -> None:
         self._context, self._sport, self._cache = context, sport, context.event_cache(sport)
-        self._strategies = {sport.full_name(strategy): strategy for strategy in sport.strategies}
+        self._strategies, self._is_slim_wanted = sport.running, False
         self._records: dict[str, list[Bet]] = {}  # by strategy
         self._open: dict[str, dict[int, OpenTip]] = {}
         self._revision: object = None  # of the stored tips, when the two above were right
@@ -83,6 +84,9 @@ class Publisher:
         """An event with an open tip is on it however far ahead it has moved."""
         sport = self._sport
         revision = open_tips.revision(session, sport.name)
+        was_wanted, self._is_slim_wanted = self._is_slim_wanted, chats.is_followed(session, f"{sport.name}/{SLIM}")
+        if self._is_slim_wanted and not was_wanted:
+            self._timers = Timers()
         if self._revision != revision or now < self._ran_at:  # as after a void, or when the clock has been set back
             self._read_tips(session, now)
             self._timers = Timers()
@@ -106,7 +110,12 @@ class Publisher:
     def _decide(self, session: Session, name: str, board: Board, changed: Set[int]) -> Decision:
         if name not in self._strategies:  # it is no longer run
             return Decision(closed=list(self._open[name]))
+        is_wanted = self._is_slim_wanted or not is_slim(name)
+        if not (is_wanted or self._open[name]):
+            return Decision()
         decision = decide(self._strategies[name], board, changed, self._records[name], self._open[name], PUBLISH_MARGIN)
+        if not is_wanted:  # its open tips are still kept true
+            decision.published = []
         # A match that has moved back can show the very terms that are void. Its new tip waits for a newer price.
         decision.published = [new for new in decision.published if not wagers.is_settled(session, new[0].wager)]
         return decision

@@ -8,6 +8,7 @@ import msgspec
 from sqlmodel import Session, col, delete, func, select, update
 
 from betting.preferences import Preferences
+from betting.tips.slim import is_slim, slim_follows
 from storage.db.driver import connection_of, execute
 from storage.db.tables import (
     BankrollRow,
@@ -34,7 +35,7 @@ class Chat:
     topic: int | None
     preferences: Preferences
     bankroll: int  # the current one
-    follows: frozenset[str]  # strategies
+    follows: frozenset[str]  # strategies, with the slim ones that its other choices bring
 
 
 def find(session: Session, chat: int) -> Chat | None:
@@ -106,6 +107,8 @@ def set_preferences(session: Session, chat: int, preferences: Preferences, now: 
     before, row.preferences = _PREFERENCES.decode(row.preferences), msgspec.json.encode(preferences).decode()
     if row.subscribed and (before.zone, before.digest) != (preferences.zone, preferences.digest):
         row.digest_at = preferences.next_digest(now)
+    if before.min_edge != preferences.min_edge:
+        _follow_slim(session, chat)
 
 
 def set_topic(session: Session, chat: int, topic: int | None) -> None:
@@ -118,6 +121,22 @@ def set_follow(session: Session, chat: int, strategy: str, follows: bool) -> Non
         session.add(FollowRow(chat_id=chat, strategy=strategy))
     elif row and not follows:
         session.delete(row)
+    _follow_slim(session, chat)
+
+
+def _follow_slim(session: Session, chat: int) -> None:
+    """Store the slim strategies as follows, so that their tips are sent and booked like any others."""
+    rows = {row.strategy: row for row in session.exec(select(FollowRow).where(FollowRow.chat_id == chat))}
+    wanted = slim_follows(rows, _PREFERENCES.decode(session.get_one(ChatRow, chat).preferences).min_edge)
+    session.add_all(FollowRow(chat_id=chat, strategy=strategy) for strategy in wanted - rows.keys())
+    for strategy in filter(is_slim, rows.keys() - wanted):
+        session.delete(rows[strategy])
+    session.flush()
+
+
+def is_followed(session: Session, strategy: str) -> bool:
+    sql = "SELECT 1 FROM follow CROSS JOIN chat ON chat.id = chat_id WHERE strategy = ? AND subscribed LIMIT 1"
+    return execute(session, sql, strategy).fetchone() is not None
 
 
 def count_subscribed(session: Session) -> int:

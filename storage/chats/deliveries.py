@@ -96,6 +96,11 @@ def untold_followers(session: Session, strategy: str, tip: int) -> Sequence[int]
     return session.exec(select(ChatRow.id).join(FollowRow).where(*following)).all()
 
 
+def followers_told(session: Session, strategy: str, tip: int) -> Sequence[int]:
+    following = col(ChatRow.subscribed), FollowRow.strategy == strategy, DeliveryRow.tip_id == tip
+    return session.exec(select(ChatRow.id).join(FollowRow).join(DeliveryRow).where(*following)).all()
+
+
 def with_message(session: Session, tip: int, *, with_own_bookmakers: bool) -> Sequence[int]:
     """The subscribed chats that have the tip as a message of its own; all, or those that have named bookmakers."""
     query = select(ChatRow.id).join(DeliveryRow).where(DeliveryRow.tip_id == tip, col(ChatRow.subscribed))

@@ -188,7 +188,7 @@ class AlertRow(Row, table=True):
 
 
 class TipRow(NumberedRow, table=True):
-    """Triggers refuse any change or deletion."""
+    """Triggers refuse any change or deletion. A tip outside the public record has a negative id."""
 
     strategy: str = Field(index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
@@ -228,7 +228,7 @@ class ChatRow(Row, table=True):
 
 class FollowRow(Row, table=True):
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
-    strategy: str = Field(primary_key=True)
+    strategy: str = Field(primary_key=True, index=True)
 
 
 class TeamFollowRow(Row, table=True):

@@ -160,5 +160,5 @@ def _from_row(row: Any) -> OwnBet:
         wager = structs.replace(wager, bookmaker=row.bookmaker)
     bet = Bet(row.id, OWN, row.placed_at, wager, row.stake, outcome)
     if row.placed_at >= ((outcome and outcome.began_at) or wager.start):
-        bet = replace(bet, strategy=LATE, outcome=outcome and structs.replace(outcome, clv=None))
+        bet = replace(bet, strategy=LATE, outcome=outcome and structs.replace(outcome, clv=None, provisional_clv=None))
     return OwnBet(bet, row.sport, row.reported)

@@ -24,6 +24,7 @@ from storage.events import facts
 from storage.money import wagers
 
 PUBLIC = PUBLISHED, *OUTCOMES
+OF_PUBLIC_TIP = col(JournalRow.tip_id) + 0 > 0  # a slim tip's id is negative; the sum keeps SQLite off that index
 REPLAY = State("replay", bool)
 GAPS = State("gap", datetime)  # their ends, by their starts
 BEGINS_AFTER = State("chain-begins-after", int)  # the journal's last entry before there was a chain
@@ -88,7 +89,7 @@ def unentered(session: Session) -> Iterator[str]:
     waiting = JournalRow.id > (0 if length(session) else BEGINS_AFTER.get(session) or 0)
     entered = select(ChainRow.journal_id).where(col(ChainRow.journal_id).is_not(None))
     missing = select(JournalRow.id).where(waiting, col(JournalRow.kind).in_(PUBLIC), col(JournalRow.id).not_in(entered))
-    return (f"journal entry {number}" for number in session.exec(missing))
+    return (f"journal entry {number}" for number in session.exec(missing.where(OF_PUBLIC_TIP)))
 
 
 class _Writer:
@@ -120,7 +121,7 @@ def _public(session: Session, after: int) -> Sequence[Any]:
     query = select_columns(*entry, *terms).select_from(JournalRow).join(TipRow).join(WagerRow)
     query = query.join(first, (col(first.tip_id) == TipRow.id) & (col(first.kind) == PUBLISHED))
     query = query.where(col(JournalRow.id) > after, col(JournalRow.kind).in_(PUBLIC)).order_by(col(JournalRow.id))
-    return session.connection().execute(query).all()
+    return session.connection().execute(query.where(OF_PUBLIC_TIP)).all()
 
 
 def _entry(session: Session, row: Any) -> tuple[type[AnyEntry], dict[str, Any]]:

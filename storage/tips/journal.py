@@ -14,10 +14,11 @@ from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Bet, Tip
 from betting.errors import UserError
 from betting.tips.journal import PUBLISHED, Corrected, Entry, Published, Settled
+from betting.tips.slim import is_public, is_slim
 from storage.db.tables import JournalRow, TipRow, WagerRow
 from storage.money import wagers
 from storage.tips import chain
-from storage.tips.chain import GAPS, REPLAY
+from storage.tips.chain import GAPS, OF_PUBLIC_TIP, REPLAY
 
 _ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _PUBLISHED = msgspec.json.Decoder(Published)
@@ -38,8 +39,12 @@ class PublishedTip:
 
 
 def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
-    """Returns the tip's id."""
+    """Return the tip's id."""
     row = TipRow(strategy=strategy, wager_id=wagers.intern(session, sport, tip.wager))
+    if is_slim(strategy):
+        row.id = min(session.exec(select(func.min(TipRow.id))).one() or 0, 0) - 1
+    else:
+        row.id = max(session.exec(select(func.max(TipRow.id))).one() or 0, 0) + 1
     session.add(row)
     session.flush()
     append(session, row.id, Published(tip.stake, tip.notes, tip.preface), now)
@@ -49,7 +54,7 @@ def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime
 def append(session: Session, tip: int, entry: Entry, now: datetime) -> None:
     row = {"at": now, "tip_id": tip, "kind": entry.__struct_config__.tag, "body": msgspec.json.encode(entry).decode()}
     session.connection().execute(insert(JournalRow), [row])
-    if row["kind"] in chain.PUBLIC:
+    if row["kind"] in chain.PUBLIC and is_public(tip):
         chain.extend(session)
 
 
@@ -81,13 +86,16 @@ def tips_by_id(session: Session, ids: Collection[int]) -> dict[int, PublishedTip
 
 
 def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
-    """One strategy's tips, or every strategy's, oldest first."""
-    which = []
-    if strategy:
-        which.append(col(TipRow.strategy) == strategy)
+    """One strategy's tips, or every public strategy's, oldest first."""
+    which = [col(TipRow.strategy) == strategy if strategy else OF_PUBLIC_TIP]
     if since:
         which.append(col(JournalRow.at) >= since)
     return _bets(session, *which)
+
+
+def every_tip(session: Session) -> list[Bet]:
+    """Return the public and the slim alike."""
+    return _bets(session)
 
 
 def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
@@ -96,18 +104,20 @@ def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
 
 
 def strategies(session: Session) -> set[str]:
-    """Those that have published a tip."""
-    return set(session.exec(select(TipRow.strategy).distinct()))
+    """The public ones that have published a tip."""
+    return {name for name in session.exec(select(TipRow.strategy).distinct()) if not is_slim(name)}
 
 
 def last_entry(session: Session) -> int:
-    return session.exec(select(func.max(JournalRow.id))).one() or 0
+    """Return the id of the last entry of any public tip."""
+    latest_first = select(JournalRow.id).where(OF_PUBLIC_TIP).order_by(col(JournalRow.id).desc())
+    return session.exec(latest_first.limit(1)).first() or 0
 
 
 def entries_after(session: Session, entry: int) -> Sequence[tuple[int, str, str]]:
-    """Each as its id, its kind and its tip's strategy, oldest first."""
+    """Those of public tips, each as its id, its kind and its tip's strategy, oldest first."""
     later = select(JournalRow.id, JournalRow.kind, TipRow.strategy).join(TipRow).where(JournalRow.id > entry)
-    return session.exec(later.order_by(col(JournalRow.id))).all()
+    return session.exec(later.where(OF_PUBLIC_TIP).order_by(col(JournalRow.id))).all()
 
 
 def last_of(session: Session, tip: int) -> Entry:
@@ -127,7 +137,7 @@ def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
     for number, name, at, entry, wager, ended in _published(session, *which):
         outcome, stake = wagers.outcome_of(ended), _PUBLISHED.decode(entry).stake
         bets.append(Bet(number, name, at, wagers.wager_of(wager), stake, outcome and outcome.for_bet_made(at)))
-    return sorted(bets, key=lambda bet: bet.id)
+    return sorted(bets, key=lambda bet: abs(bet.id))
 
 
 def gaps(session: Session) -> list[tuple[datetime, datetime]]:

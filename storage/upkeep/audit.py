@@ -142,7 +142,7 @@ def _wrong_stories(session: Session) -> Iterator[str]:
         stories[line.tip] += f"{line.entry.__struct_config__.tag} "
         if isinstance(line.entry, Settled | Corrected):
             outcomes[line.tip] = line.entry.outcome
-    recorded = {bet.id: bet.outcome for bet in journal.record(session)}
+    recorded = {bet.id: bet.outcome for bet in journal.every_tip(session)}
     for tip in session.exec(select(TipRow.id)):
         offers, results = (re.sub(others, "", stories[tip]) for others in ("settled |corrected ", "gone |back "))
         in_order = re.fullmatch("published (gone back )*(gone )?", offers)
@@ -238,6 +238,6 @@ BOOKS: dict[str, Check] = {
         "SELECT 'before entry ' || id FROM journal WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM journal)"
     ),
     "holes in the record of tips": _sql(
-        "SELECT 'before tip ' || id FROM tip WHERE id > 1 AND id - 1 NOT IN (SELECT id FROM tip)"
+        "SELECT 'before tip ' || id FROM tip WHERE abs(id) > 1 AND id - id / abs(id) NOT IN (SELECT id FROM tip)"
     ),
 }

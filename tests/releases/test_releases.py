@@ -230,3 +230,12 @@ def test_what_the_first_release_s_fixture_lacks_is_carried_over_too(first_releas
         assert list(restore.ERASED.all(session).values()) == [True]
     alert_operators(world.job_context)
     world.database.close()
+
+
+def test_an_edge_under_1_percent_that_had_no_effect_brings_no_more_tips(tmp_path):
+    unpack("0.2.0.sql.xz", tmp_path)
+    ask(tmp_path, "UPDATE chat SET preferences = json_set(preferences, '$.min_edge', iif(id = 1, 0.005, 0.03))")
+
+    Database(tmp_path / "tipster.db").close()
+
+    assert ask(tmp_path, "SELECT json_extract(preferences, '$.min_edge') FROM chat WHERE id < 3") == [(0,), (0.03,)]

@@ -12,5 +12,5 @@ def test_the_demo_tells_a_short_week_and_leaves_nothing_behind(tmp_path):
     done = tipster(tmp_path / "home", "demo", sports="football", telegram_token="1:unused")
 
     assert (done.returncode, done.stderr) == (0, "")
-    assert re.search(".*".join(STORY), done.stdout, re.DOTALL) and len(done.stdout.splitlines()) < 200
+    assert re.search(".*".join(STORY), done.stdout, re.DOTALL) and len(done.stdout.splitlines()) < 220
     assert list(tmp_path.iterdir()) == []

@@ -17,6 +17,7 @@ def status(cli: typer.Context) -> None:
     from bot.views import status as views
     from bot.views.formatting import Formatter
     from jobs.runtime import locks
+    from storage.events import edges
     from storage.identity import names
     from storage.status import health, readiness
 
@@ -26,7 +27,8 @@ def status(cli: typer.Context) -> None:
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
         outlooks = [(sport, readiness.outlook(session, sport, now)) for sport in context.sports]
-        paragraphs = views.status(report, outlooks, names.unknown(session), formatter, ALIAS)
+        fits = [fit for sport in context.sports for fit in edges.fits(session, sport.name)]
+        paragraphs = views.status(report, outlooks, names.unknown(session), fits, formatter, ALIAS)
     print("\n\n".join("\n".join(lines) for lines in paragraphs))
     if locks.heartbeat(context.home).exists():
         locks.require_health(context.home)

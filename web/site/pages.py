@@ -1,4 +1,4 @@
-"""The site's files, from one view of the database. They are made of the journal and the forecasts, and of no chat."""
+"""The site's files, from one view of the database. They are made of the journal, forecasts and fits, and of no chat."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,13 +9,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlmodel import Session
 
 from betting.bets.wagers import Bet, PoolSystem
+from betting.records.edge_wording import MEANINGS
 from betting.records.proof.entries import seal_of
 from betting.records.record import FEWEST_FOR_YIELD, Record
 from betting.records.splits import Split, split
 from betting.records.summary import Summary, rank, summarise
 from betting.sport import Sport
 from storage.db.database import Database
-from storage.events import past_forecasts
+from storage.events import edges, past_forecasts
 from storage.tips import chain, journal, open_tips, summaries
 from web.site import charts, claims, wording
 from web.site.folder import File
@@ -34,7 +35,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= wording.FILTERS
 _TEMPLATES.tests["system"] = lambda wager: isinstance(wager, PoolSystem)
 _TEMPLATES.globals |= {"page_of": page_of, "charts": charts, "claims": claims, "wording": wording, "RECORD": RECORD}
-_TEMPLATES.globals["FEWEST_FOR_YIELD"] = FEWEST_FOR_YIELD
+_TEMPLATES.globals |= {"FEWEST_FOR_YIELD": FEWEST_FOR_YIELD, "MEANINGS": MEANINGS}
 
 
 class Site:
@@ -75,6 +76,8 @@ class Site:
         yield self._page("index.html", "index.html", summaries=ranked, idle=idle, rivals=rivals)
         of_models = claims.of_models(past_forecasts.read(self._session, self._now))
         yield self._page("calibration.html", "calibration.html", of_models=of_models, of_tips=of_tips)
+        fits = sorted(edges.every_fit(self._session), key=lambda fit: fit.segment)
+        yield self._page("edge.html", "edge.html", fits=fits)
         yield from self._record()
 
     def _summaries(self) -> dict[str, Summary]:
@@ -108,7 +111,6 @@ class Site:
             has_systems=isinstance(bets[0].wager, PoolSystem),
             leagues=_settled(summary.splits[Split.LEAGUE]),
             bookmakers=_settled(summary.splits[Split.BOOKMAKER]),
-            references=_settled(summary.splits[Split.REFERENCE]),
             open_bets=[bet for bet in listed if bet.outcome is None],
         )
 

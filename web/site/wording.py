@@ -7,6 +7,8 @@ from typing import Any
 from betting.bets import money
 from betting.bets.wagers import Bet
 from betting.bets.wording import VOID, selection
+from betting.competitions.competition import competition_of
+from betting.records.edge_wording import BETS, GROUPS, STANDINGS
 from betting.words import counted
 
 NONE = "–"
@@ -40,4 +42,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "selection": lambda leg: selection(leg.pick, leg),
     "ending": ending,
     "void": VOID.get,
+    "group_name": lambda group: GROUPS.get(group) or competition_of(group).name,
+    "bets_name": lambda segment: BETS[segment.source, segment.lines],
+    "standing": STANDINGS.get,
 }

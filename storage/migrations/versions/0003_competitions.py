@@ -24,9 +24,12 @@ CREATE TABLE sample (id INTEGER NOT NULL, event_id INTEGER NOT NULL, slot VARCHA
     FOREIGN KEY(event_id) REFERENCES event (id));
 CREATE UNIQUE INDEX sample_once ON sample (event_id, slot);
 CREATE INDEX sample_start ON sample (sport, start);
+CREATE INDEX ix_follow_strategy ON follow (strategy);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';
 DELETE FROM mark WHERE name LIKE 'memo%/the-odds-api/sharp/%';
+UPDATE chat SET preferences = json_set(preferences, '$.min_edge', 0.0)
+    WHERE json_extract(preferences, '$.min_edge') BETWEEN 0.0001 AND 0.01;
 UPDATE outbox SET body = json_object('type', 'broken', 'component', 'Tipster', 'problem', json_extract(body, '$.text'))
     WHERE kind = 'notice' AND json_extract(body, '$.type') = 'english'
 """

@@ -42,7 +42,7 @@ def shown(context):
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
         outlooks = [(sport, readiness.outlook(session, sport, now)) for sport in context.sports]
-    paragraphs = status(report, outlooks, [], Formatter(Preferences(), now), "")
+    paragraphs = status(report, outlooks, [], [], Formatter(Preferences(), now), "")
     return [line for paragraph in paragraphs for line in paragraph]
 
 

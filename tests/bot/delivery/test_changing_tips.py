@@ -6,10 +6,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from msgspec import structs
 
 from betting.bets.outcomes import Outcome, Void
-from betting.bets.wagers import Tip
 from betting.preferences import Preferences
 from betting.tips.journal import Back, Gone, Published, Settled
 from bot.delivery.news import Composer
@@ -19,7 +17,7 @@ from jobs.publishing.digest import digest
 from jobs.upkeep.check import check
 from storage.money import wagers
 from storage.tips import journal
-from tests.kit.builders import FRIDAY, KICK_OFF, leg, utc, wager
+from tests.kit.builders import FRIDAY, KICK_OFF, utc
 from tests.kit.moving_prices import CUT, HOUR, held, move, record, story
 from tests.kit.stage import NO_EDGE, VALUE
 
@@ -266,23 +264,3 @@ def test_only_a_damaged_model_is_worth_a_warning(stage, caplog, spoil, level):
 )
 def test_a_weekday_stands_alone_only_within_three_days(days, written):
     assert Formatter(Preferences(zone="Europe/London"), FRIDAY).moment(FRIDAY + days * DAY) == written
-
-
-def test_a_strategy_s_record_splits_its_value_tips_by_their_reference(stage):
-    stage.subscribe()
-    stage.sport = replace(stage.sport, strategies=[])
-    stage.fixture()
-    with stage.database.write() as session:
-        for odds, reference in ((2.1, "Polymarket"), (2.3, "Polymarket"), (1.9, "Pinnacle"), (2.4, ""), (1.8, None)):
-            terms = wager(leg(odds=odds, event=2))
-            terms = structs.replace(terms, value=reference is not None, reference=reference or "")
-            journal.publish(session, "football", "football/value", Tip(terms, 10_00), FRIDAY)
-    stage.result("Ashwick", "Dunmere", 0, 1, closing=(2.0, 4.0, 4.0))
-    stage.settle()
-
-    assert stage.text("/record value").splitlines()[-3:] == [
-        "Polymarket: -20.00 from 2 bets · CLV +10.0%",
-        "Pinnacle: -10.00 from 1 bet · CLV -5.0%",
-        "Not recorded: -10.00 from 1 bet · CLV +20.0%",
-    ]
-    assert "sharp price" not in stage.text("/record daily").partition("\n\n")[2]

@@ -26,7 +26,7 @@ def test_a_tip_tells_all_that_is_needed_to_play_it(tipped):
     assert tipped.deliver() == [
         "⭐ Ashwick v Dunmere · Premier League · Sat 15:00\n"
         "Ashwick at 2.10, Bet365 (seen Fri 17:00)\n"
-        "Our chance 50.0% · expected +5.0%\n"
+        "Our chance 50.0% · expected +5.0% · unproven\n"
         "Take 2.03 or better · stake 113.63"
     ]
     assert tipped.balance() == 10_000_00 - 113_63

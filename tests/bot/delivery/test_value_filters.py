@@ -41,8 +41,8 @@ def test_value_lists_the_best_first_at_the_chat_s_bookmakers_and_each_pick_once(
     stage.ask("/settings bookmakers coral")
 
     assert [lines[1:3] for lines in everywhere.paragraphs] == [
-        ["Calder at 2.16, Bet365 (seen Fri 17:06)", "Our chance 50.0% · expected +8.0%"],
-        ["Ashwick at 2.10, Bet365 (seen Fri 17:03)", "Our chance 50.0% · expected +5.0%"],
+        ["Calder at 2.16, Bet365 (seen Fri 17:06)", "Our chance 50.0% · expected +8.0% · unproven"],
+        ["Ashwick at 2.10, Bet365 (seen Fri 17:03)", "Our chance 50.0% · expected +5.0% · unproven"],
     ]
     assert [key.label for key in everywhere.buttons[1]] == ["2. I bet this", "2. Why?"]
     assert stage.text("/value").count("2.06, Coral") == 2

@@ -65,12 +65,11 @@ def test_only_what_this_release_has_stored_is_used(database, release, profit):
     assert summaries.read(database)[NAME].record.profit == profit
 
 
-def test_bets_are_split_by_reference_bookmaker_league_and_month():
+def test_bets_are_split_by_bookmaker_league_and_month():
     in_may = replace(leg(event=2, start=KICK_OFF + timedelta(days=20)), competition="D1")
-    value = replace(wager(chance=0.6), reference="Smarkets", bookmaker="Coral")
+    value = replace(wager(chance=0.6), bookmaker="Coral")
     bets = [Bet(n, NAME, FRIDAY, each, 1_00) for n, each in enumerate([value, wager(in_may), wager(leg(), in_may)])]
     assert {by: {name: [bet.id for bet in its] for name, its in split(bets, by).items()} for by in Split} == {
-        Split.REFERENCE: {"Smarkets": [0]},
         Split.BOOKMAKER: {"Coral": [0], "Bet365": [1, 2]},
         Split.LEAGUE: {"E0": [0], "D1": [1], "": [2]},
         Split.MONTH: {"2026-04": [0], "2026-05": [1, 2]},

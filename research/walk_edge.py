@@ -9,7 +9,6 @@ from betting.edge.samples import SETTLES, Sample, closing_value, samples_of
 from betting.edge.segments import Segment
 from betting.events.events import EventHistory
 from betting.forecasts.board import Board
-from betting.prices.quotes import Closing
 from betting.sport import Sport
 from betting.tips.strategies.fixed_odds import FixedOdds
 
@@ -39,7 +38,7 @@ class WalkEdge:
             if event is None or event.start > now:
                 continue
             values = [(each, clv) for each in samples.values() if (clv := closing_value(each, event)) is not None]
-            if values or event.get(Closing) or now - start > SETTLES:
+            if values or event.source_close or now - start > SETTLES:
                 closed += values
                 del self._open[number]
         if closed:

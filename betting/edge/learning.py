@@ -20,11 +20,9 @@ PROVEN_FROM = 250  # selections with a close, by when a segment's own evidence h
 SILENT_FROM = 50  # selections that beat the sharp price by enough to look like value
 SILENT_UNDER = 0.05  # the share of those that is value by the learnt edge
 
-# A selection's samples together weigh 1, and its first that was value is the one that would have been tipped.
-ROW = np.dtype(
-    [("inputs", float, len(NAMES)), *((name, float) for name in ("clv", "weight", "claimed", "start")), ("tip", bool)]
-)
-Rows = NDArray[np.void]
+Rows = NDArray[np.float64]  # a sample's inputs, and then these five figures
+INPUTS = slice(len(NAMES))
+CLV, WEIGHT, CLAIMED, START, IS_TIP = range(len(NAMES), len(NAMES) + 5)
 Closed = tuple[Sample, float]  # with its closing-line value
 
 
@@ -33,7 +31,7 @@ class Evidence:
 
     def __init__(self, priors: Sequence[Fit]) -> None:
         self._priors = priors
-        self._rows: dict[Segment, Rows] = defaultdict(lambda: np.empty(0, ROW))
+        self._rows: dict[Segment, Rows] = defaultdict(lambda: np.empty((0, IS_TIP + 1)))
 
     def add(self, closed: Iterable[Closed]) -> set[Segment]:
         """Take all the samples of some events, the earliest first. Return the segments that they bear on."""
@@ -46,18 +44,19 @@ class Evidence:
 
     def fit(self, segment: Segment, now: datetime) -> Fit:
         rows, prior = self._rows[segment], prior_of(segment, self._priors)
-        rows = self._rows[segment] = rows[rows["start"] > (now - MEMORY).timestamp()]
+        rows = self._rows[segment] = rows[rows[:, START] > (now - MEMORY).timestamp()]
         if not len(rows):
             return Fit(segment, prior)
-        coefficients, closes = _ridge(rows, prior), round(rows["weight"].sum())
+        coefficients, closes = _ridge(rows, prior), round(rows[:, WEIGHT].sum())
         standing = Standing.PROVEN if closes >= PROVEN_FROM else Standing.UNPROVEN
         if _is_silent(rows, coefficients):
             standing = Standing.SILENT
-        until = datetime.fromtimestamp(rows["start"].max(), UTC).date()
-        return Fit(segment, coefficients, standing, closes, until, _claims(rows[rows["tip"]]))
+        until = datetime.fromtimestamp(rows[:, START].max(), UTC).date()
+        return Fit(segment, coefficients, standing, closes, until, _claims(rows[rows[:, IS_TIP] > 0]))
 
 
 def _rows(closed: Sequence[Closed]) -> Rows:
+    """A selection's samples together weigh 1. Its first that was value is the one that would have been tipped."""
     counts = Counter((sample.event, sample.pick) for sample, _ in closed)
     rows, tipped = [], set()
     for sample, clv in closed:
@@ -65,26 +64,26 @@ def _rows(closed: Sequence[Closed]) -> Rows:
         is_tip = sample.is_value and selection not in tipped
         if is_tip:
             tipped.add(selection)
-        rows.append((sample.inputs, clv, 1 / counts[selection], sample.claimed, sample.start.timestamp(), is_tip))
-    return np.array(rows, ROW)
+        rows.append((*sample.inputs, clv, 1 / counts[selection], sample.claimed, sample.start.timestamp(), is_tip))
+    return np.array(rows)
 
 
 def _ridge(rows: Rows, prior: Coefficients) -> Coefficients:
-    inputs = np.ascontiguousarray(rows["inputs"])
-    weighted = inputs.T * rows["weight"]
-    shift = np.linalg.solve(weighted @ inputs + np.diag(PENALTIES), weighted @ (rows["clv"] - inputs @ prior))
+    inputs = rows[:, INPUTS]
+    weighted = inputs.T * rows[:, WEIGHT]
+    shift = np.linalg.solve(weighted @ inputs + np.diag(PENALTIES), weighted @ (rows[:, CLV] - inputs @ prior))
     return tuple(np.round(shift + prior, 6).tolist())
 
 
 def _is_silent(rows: Rows, coefficients: Coefficients) -> bool:
     """Say whether many offers have looked like value, and hardly any of them is."""
-    tempting = rows[rows["inputs"][:, SHARP] > VALUE_FROM]
-    seen, real = tempting["weight"].sum(), tempting["weight"] @ (tempting["inputs"] @ coefficients > VALUE_FROM)
+    tempting = rows[rows[:, SHARP] > VALUE_FROM]
+    seen, real = tempting[:, WEIGHT].sum(), tempting[:, WEIGHT] @ (tempting[:, INPUTS] @ coefficients > VALUE_FROM)
     return bool(seen >= SILENT_FROM and real < SILENT_UNDER * seen)
 
 
 def _claims(tips: Rows) -> Claims | None:
     if not (count := len(tips)):
         return None
-    margin = Z95 * float(tips["clv"].std(ddof=1)) / count**0.5 if count >= FEWEST_FOR_INTERVAL else None
-    return Claims(count, float(tips["claimed"].mean()), float(tips["clv"].mean()), margin)
+    margin = Z95 * float(tips[:, CLV].std(ddof=1)) / count**0.5 if count >= FEWEST_FOR_INTERVAL else None
+    return Claims(count, float(tips[:, CLAIMED].mean()), float(tips[:, CLV].mean()), margin)

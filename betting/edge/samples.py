@@ -1,6 +1,6 @@
 """What the edge is learnt from: every best offer that came near value, tipped or not, and how it closed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from math import floor, log2
 
@@ -48,7 +48,7 @@ class Sample(Struct, frozen=True, array_like=True, gc=False):
         return " ".join(map(str, (pick.market, pick.selection, pick.line, self.segment.source, *levels)))
 
 
-def samples_of(board: Board, changed: Iterable[int], markets: Iterable[str], model: str = FORM) -> Iterator[Sample]:
+def samples_of(board: Board, changed: Iterable[int], markets: Sequence[str], model: str = FORM) -> Iterator[Sample]:
     """Yield the samples that these events give now. A price at the very start is its own close, and gives none."""
     coming = board.starting_after(board.now + SAME_MOMENT).events
     for event, pick, _ in near_value(board, (coming[number] for number in changed if number in coming), markets):

@@ -1,6 +1,6 @@
 """Our chance of a pick, as it follows from the learnt edge of the pick's best offer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -63,20 +63,31 @@ def _chance_by(board: Board, model: str, event: Event, pick: Pick) -> float | No
     return prospect.chance if prospect else None
 
 
-def near_value(board: Board, events: Iterable[Event], markets: Iterable[str]) -> Iterator[BestPrice]:
+def near_value(board: Board, events: Iterable[Event], markets: Sequence[str]) -> Iterator[BestPrice]:
     """Yield the picks of the next seven days that no sharp book rules out at their highest price.
 
-    Few pass this screen, and only they are priced in full.
+    Few pass this screen, and only they are valued.
     """
     for event in events:
-        for market in markets if event.start - board.now <= VALUE_HORIZON else ():
-            yield from board.of_events.once((event.id, market), partial(_near_value, event, market))
+        if event.start - board.now <= VALUE_HORIZON:
+            yield from board.of_events.once((event.id, *markets), partial(_near_value, event, markets))
 
 
-def _near_value(event: Event, market: str) -> list[BestPrice]:
+def above(board: Board, picks: Iterable[BestPrice], least: float, model: str = FORM) -> Iterator[BestPrice]:
+    """Yield those of the picks whose learnt edge at their highest price is over `least`."""
+    for event, pick, odds in picks:
+        sharp = market_offers(event, pick.market, pick.line).reference
+        if sharp and valuation(board, event, pick, sharp, model).chance * odds - 1 > least:
+            yield event, pick, odds
+
+
+def _near_value(event: Event, markets: Sequence[str]) -> list[BestPrice]:
     ceilings = event.books.sharp_ceilings
+    quoted = {market for market, _ in ceilings}
     return [
         (event, pick, odds)
-        for pick, odds in (best_odds(event, market) if ceilings else {}).items()
+        for market in markets
+        if market in quoted
+        for pick, odds in best_odds(event, market).items()
         if (chances := ceilings.get((market, pick.line))) and chances[pick.place] * odds - 1 > NEAR_VALUE
     ]

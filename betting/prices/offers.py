@@ -46,6 +46,7 @@ class MarketOffers:
         self._view = view if view.typical else market_view([quote.book for quote in quotes], market, line)
         self._others = [chances for chances in (self._view.consensus, keen and keen.chances) if chances]
         self._quotes = [quote for quote in quotes if can_be_tipped(quote.book.bookmaker)]
+        self._best: dict[Pick, Quote | None] = {}
 
     def offers(self, pick: Pick) -> Iterator[Offer]:
         """Yield the best first."""
@@ -72,7 +73,10 @@ class MarketOffers:
         ).reference
 
     def _best_soft(self, pick: Pick) -> Quote | None:
-        return next((quote for quote in self._believable(pick) if not is_sharp(quote.book.bookmaker)), None)
+        if pick not in self._best:
+            soft = (quote for quote in self._believable(pick) if not is_sharp(quote.book.bookmaker))
+            self._best[pick] = next(soft, None)
+        return self._best[pick]
 
     def _believable(self, pick: Pick) -> Iterator[Quote]:
         place, typical = pick.place, self._view.typical

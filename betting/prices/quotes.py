@@ -135,12 +135,15 @@ def latest(quotes: Sequence[Quote]) -> list[Quote]:
     ]
 
 
-def sighting_matters(before: datetime, after: datetime, others: Iterable[FeedQuotes]) -> bool:
-    """Say whether seeing a feed's quotes again, unchanged, alters how they stand beside the other feeds' quotes."""
+def sighting_matters(before: datetime, after: datetime, others: Iterable[FeedQuotes], near_value: bool = True) -> bool:
+    """Say whether seeing a feed's quotes again, unchanged, alters how they stand beside the other feeds' quotes.
+
+    That they are now confirmed matters only where some offer is near value.
+    """
 
     def standing(seen_at: datetime, other: FeedQuotes) -> tuple[int, bool]:
         gap = other.seen_at - seen_at
-        return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), other.moved_at > seen_at
+        return bisect_left((-CURRENT, -FRESH, FRESH, CURRENT), gap), near_value and other.moved_at > seen_at
 
     return any(standing(before, other) != standing(after, other) for other in others)
 

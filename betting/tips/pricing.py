@@ -1,7 +1,7 @@
 """Pricing a pick at each bookmaker, and saying whether it is value."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,14 +58,16 @@ def _with_pushes(learnt: Valuation, push: float) -> Worth:
     return Worth(WinPushChance(learnt.chance * (1 - push), push), learnt)
 
 
-def priced(board: Board, event: Event, pick: Pick, model: str = FORM) -> Iterator[PricedLeg]:
-    """Yield the pick at each bookmaker, the highest price first.
+def priced(board: Board, event: Event, pick: Pick, model: str = FORM, least: float = -inf) -> Iterator[PricedLeg]:
+    """Yield the pick at each bookmaker, the highest price first, for as long as its edge can be over `least`.
 
     Where only some of the sharp books confirm an offer, it is worth the less of what they say and what all say.
     """
     if (by_all := worth_of(board, event, pick, model)) is None:
         return
     for offer in market_offers(event, pick.market, pick.line).offers(pick):
+        if by_all.prospect.edge(offer.odds) <= least:
+            return
         worth = by_all
         if offer.confirmed and offer.to_confirm:
             by_some = _with_pushes(valuation(board, event, pick, offer.confirmed, model), by_all.prospect.push)

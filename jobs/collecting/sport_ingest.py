@@ -117,6 +117,7 @@ class SportIngest:
             if not self._cache.is_current(session, now) or self._loads != self._cache.loads:
                 return None
             changed, same, to_decide, books = [], [], [], {}
+            near_value = confirmations.near_value(session, self._sport.name)
             for listing, place in zip(listings.matches, places, strict=True):
                 event = place and self._cache.event(place[0], now)
                 if not (place and event) or listing.books is None or not takes_prices(listing, event, now):
@@ -126,7 +127,8 @@ class SportIngest:
                 was = _standing(event, origin, seen_at)
                 if was and listing.books == self._books.get((origin, event.id)):
                     same.append((event.id, structs.replace(was, seen_at=seen_at)))
-                    if sighting_matters(was.seen_at, seen_at, [other for other in event.feeds if other is not was]):
+                    others = [other for other in event.feeds if other is not was]
+                    if sighting_matters(was.seen_at, seen_at, others, event.id in near_value):
                         to_decide.append((event.id, now))
                 else:
                     report = report_of(listing, origin, listings.feed, seen_at)

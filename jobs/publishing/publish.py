@@ -7,6 +7,7 @@ from sqlmodel import Session
 
 from betting.bets.wagers import Bet
 from betting.edge.samples import samples_of
+from betting.edge.valuing import near_value
 from betting.events.events import END_OF_TIME, FORECAST_HORIZON
 from betting.forecasts.board import FORM, Board
 from betting.sport import Sport
@@ -56,7 +57,11 @@ class Publisher:
             decisions = {name: self._decide(session, name, board, changed) for name in self._open}
             markets, shown = sport.value.markets if sport.value else (), board.starting_after(now + PUBLISH_MARGIN)
             samples = list(samples_of(board, sorted(changed), markets))
-            reads = to_confirm(board, [shown.events[number] for number in changed & shown.events.keys()], markets)
+            events = [shown.events[number] for number in changed & shown.events.keys()]
+            near, reads = (
+                {best[0].id for best in near_value(board, events, markets)},
+                to_confirm(board, events, markets),
+            )
         revision, self._revision = self._revision, None  # so a failure from here on has the tips read again
         with database.write() as session:
             now = self._context.clock()
@@ -69,7 +74,7 @@ class Publisher:
                 self._store(session, name, decision, audience, now)
             audience.post(now)
             edges.add(session, samples)
-            confirmations.update(session, sport.name, reads, kept=shown.events.keys() - changed)
+            confirmations.update(session, sport.name, reads, near, kept=shown.events.keys() - changed)
             if not sport.rules:
                 post_round_news(session, sport, board, changed, now)
             changed_events.clear(session, marks.keys())

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 from heapq import heappop, heappush
 from math import inf
 
 from betting.bets.wagers import FixedOddsWager, Leg, Wager
 from betting.edge.fits import VALUE_FROM
-from betting.edge.valuing import LONGEST, BestPrice, near_value
+from betting.edge.valuing import LONGEST, BestPrice, above, near_value
 from betting.events.events import Event
 from betting.forecasts.board import FORM, Board
 from betting.preferences import Preferences
@@ -48,42 +47,43 @@ class FixedOdds(Strategy):
         markets = [market for market in self.markets if market not in without]
         return ((event, *best) for event in events for market in markets for best in best_odds(event, market).items())
 
-    def singles(self, board: Board, picks: Iterable[BestPrice], least: float = -inf) -> Iterator[FixedOddsWager]:
-        """Yield the picks at their best prices, the largest edge first. With a `least` edge, each has to be value.
+    def singles(self, board: Board, picks: Iterable[BestPrice]) -> Iterator[FixedOddsWager]:
+        """Yield the picks at their best prices, the largest edge first.
 
         A pick's highest price bounds its edge. So it is priced in full only when it could be the next best.
         """
-        queue: list[tuple[float, datetime, str, int, Callable[[], FixedOddsWager | None] | FixedOddsWager]] = []
+        queue: list[tuple[float, datetime, str, int, tuple[Event, Pick] | FixedOddsWager]] = []
         for number, (event, pick, odds) in enumerate(picks):
-            if (worth := worth_of(board, event, pick, self.form)) and (edge := worth.prospect.edge(odds)) > least:
-                price = partial(self._best_single, board, event, pick, least > -inf)
-                heappush(queue, (-round(edge, 9), event.start, event.home, number, price))
+            if worth := worth_of(board, event, pick, self.form):
+                heappush(queue, (-round(worth.prospect.edge(odds), 9), event.start, event.home, number, (event, pick)))
         while queue:
             _, start, home, number, single = heappop(queue)
             if isinstance(single, FixedOddsWager):
                 yield single
-            elif (wager := single()) and wager.odds <= LONGEST:
+            elif (wager := next(self._wagers(board, *single), None)) and wager.odds <= LONGEST:
                 heappush(queue, (-round(wager.edge, 9), start, home, number, wager))
 
     def value_singles(self, board: Board, events: Iterable[Event]) -> list[FixedOddsWager]:
-        return list(self.singles(board, near_value(board, events, self.markets), self.value_from))
+        """Return the picks that are value, each at its best such price, the largest edge first."""
+        found = []
+        for event, pick, _ in above(board, near_value(board, events, self.markets), self.value_from, self.form):
+            wagers = self._wagers(board, event, pick, self.value_from)
+            # A long shot stays one where a bookmaker pays less for it.
+            if (best := next((each for each in wagers if each.value or each.odds > LONGEST), None)) and best.value:
+                found.append(best)
+        return sorted(found, key=lambda wager: (-round(wager.edge, 9), wager.start, wager.legs[0].home))
 
-    def _best_single(self, board: Board, event: Event, pick: Pick, only_value: bool) -> FixedOddsWager | None:
-        for leg in priced(board, event, pick, self.form):
-            if only_value and leg.offer.odds > LONGEST:
-                return None  # the pick is a long shot, also where a bookmaker pays less for it
-            if (wager := self.wager([leg])) and (wager.value or not only_value):
-                return wager
-        return None
+    def _wagers(self, board: Board, event: Event, pick: Pick, least: float = -inf) -> Iterator[FixedOddsWager]:
+        return filter(None, (self.wager([leg]) for leg in priced(board, event, pick, self.form, least)))
 
     def wager(self, parts: Sequence[PricedLeg], earlier: FixedOddsWager | None = None) -> FixedOddsWager | None:
         return wager_of(parts, earlier, self.value_from)
 
-    def priced_legs(self, legs: Sequence[Leg], board: Board) -> list[list[PricedLeg]]:
+    def priced_legs(self, legs: Sequence[Leg], board: Board, least: float = -inf) -> list[list[PricedLeg]]:
         """Return these picks at each bookmaker that offers them all."""
         by_bookmaker: dict[str, list[PricedLeg]] = {}
         for leg in legs:
-            for part in priced(board, board.events[leg.event], leg.pick, self.form):
+            for part in priced(board, board.events[leg.event], leg.pick, self.form, least):
                 by_bookmaker.setdefault(part.offer.bookmaker, []).append(part)
         return [parts for parts in by_bookmaker.values() if len(parts) == len(legs)]
 
@@ -92,18 +92,18 @@ class FixedOdds(Strategy):
         start = min(board.events[event].start for event in wager.events)
         earlier = {offer.bookmaker: offer for offer in was.offers if isinstance(offer, FixedOddsWager)}
         resting = {lapse.bookmaker for lapse in was.lapses if board.now < lapse.until}
-        quoted = self.priced_legs(wager.legs, board)
+        is_value_single = wager.value and len(wager.legs) == 1
         offers, expiries = [], []
-        for parts in quoted:
+        for parts in self.priced_legs(wager.legs, board, self.value_from if is_value_single else -inf):
             bookmaker = parts[0].offer.bookmaker
-            if bookmaker in resting or (wager.value and len(parts) == 1 and parts[0].edge <= 0):
+            if bookmaker in resting:
                 continue
             now = self.wager(parts, earlier.get(bookmaker))
             if now and (now.value if wager.value else now.edge >= wager.edge - SLIPPAGE * len(parts)):
                 offers.append(now)
                 expiries += [part.offer.expires_at for part in parts if part.offer.expires_at]
         offers.sort(key=lambda offer: (-offer.odds, offer.bookmaker != wager.bookmaker))
-        gone = None if offers else Why.NO_VALUE if quoted else Why.WITHDRAWN
+        gone = None if offers else Why.NO_VALUE if self.priced_legs(wager.legs, board) else Why.WITHDRAWN
         lapsed = earlier.keys() - {offer.bookmaker for offer in offers} if wager.value else set()
         return Availability(start, tuple(offers), min(expiries, default=None), gone, _lapses(was, lapsed, board.now))
 

@@ -5,10 +5,11 @@ from datetime import date, datetime
 
 from betting.edge.fits import Fit, LearntEdge
 from betting.edge.learning import Closed, Evidence
-from betting.edge.samples import SETTLES, Sample, closing_value, samples_of
+from betting.edge.samples import SETTLES, Sample, closing_values, samples_of
 from betting.edge.segments import Segment
 from betting.events.events import EventHistory
 from betting.forecasts.board import Board
+from betting.prices.quotes import Closing
 from betting.sport import Sport
 from betting.tips.strategies.fixed_odds import FixedOdds
 
@@ -37,8 +38,9 @@ class WalkEdge:
             event = histories[number].as_of(now) if start < now else None
             if event is None or event.start > now:
                 continue
-            values = [(each, clv) for each in samples.values() if (clv := closing_value(each, event)) is not None]
-            if values or event.source_close or now - start > SETTLES:
+            pairs = zip(samples.values(), closing_values(samples.values(), event), strict=True)
+            values = [(sample, clv) for sample, clv in pairs if clv is not None]
+            if values or event.get(Closing) or now - start > SETTLES:
                 closed += values
                 del self._open[number]
         if closed:

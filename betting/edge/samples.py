@@ -14,11 +14,11 @@ from betting.edge.valuing import LONGEST, NEAR_VALUE, near_value, valuation
 from betting.events.events import Event
 from betting.forecasts.board import FORM, Board
 from betting.prices.bookmakers import POLYMARKET, bookmaker
-from betting.prices.closing import books_to_beat
+from betting.prices.closing import books_to_beat, closing_books
 from betting.prices.market_view import SharpPrice, fair_probabilities
 from betting.prices.markets import Pick
 from betting.prices.offers import MarketOffers, market_offers
-from betting.prices.quotes import SAME_MOMENT
+from betting.prices.quotes import SAME_MOMENT, Closing
 
 SETTLES = timedelta(days=21)  # after its start, a source may still give an event's close or correct it
 
@@ -74,10 +74,12 @@ def _by_source(market: MarketOffers, sharp: SharpPrice | None) -> Iterable[Sharp
     return {SharpSource.of(price.firms): price for price in (*prices, sharp)}.values()
 
 
-def closing_value(sample: Sample, event: Event) -> float | None:
-    """Return the sample's CLV by an independent close, and by a sharp one where there is a choice."""
-    if event.called_off or abs(event.start - sample.start) > MOVED or event.start <= sample.at:
-        return None
-    pick = sample.pick
-    chances = fair_probabilities(books_to_beat(event, sample.bookmaker, sample.at), pick.market, pick.line)
-    return sample.odds * chances[pick.place] - 1 if chances else None
+def closing_values(samples: Iterable[Sample], event: Event) -> Iterator[float | None]:
+    """Yield the CLV of each of an event's samples by an independent close, and by a sharp one if there is a choice."""
+    given = closing_books(event) if event.get(Closing) else None  # it is the same for all, and keeps its views
+    for sample in samples:
+        pick, chances = sample.pick, None
+        if not event.called_off and sample.at < event.start and abs(event.start - sample.start) <= MOVED:
+            close = given or books_to_beat(event, sample.bookmaker, sample.at)
+            chances = fair_probabilities(close, pick.market, pick.line)
+        yield sample.odds * chances[pick.place] - 1 if chances else None

@@ -12,7 +12,7 @@ import msgspec
 from betting.competitions.competition import competition_of
 from betting.events.facts import Fact, Role, Schedule, Score
 from betting.prices.market_view import Books
-from betting.prices.quotes import Closing, FeedQuotes, Quote, latest, standing_quotes
+from betting.prices.quotes import FeedQuotes, Quote, latest, standing_quotes
 
 F = TypeVar("F", bound=Fact, covariant=True)
 
@@ -99,12 +99,6 @@ class Event:
     def books(self) -> Books:
         """These say what the market believes now: in each market, none is much older than the newest."""
         return Books([quote.book for quote in (self.quotes if len(self.feeds) == 1 else latest(self.quotes))])
-
-    @cached_property
-    def source_close(self) -> Books | None:
-        """These are the closing prices, once a source has given them."""
-        closing = self.get(Closing)
-        return Books(closing.books) if closing else None
 
     def has_prices_from(self, origin: str) -> bool:
         return any(book.odds for quotes in self.feeds if quotes.origin == origin for book in quotes.books)

@@ -41,6 +41,9 @@ class MarketView(Struct, frozen=True, gc=False):
     is_broad: bool
 
 
+NO_VIEW = MarketView(None, None, None, is_disputed=False, is_broad=False)
+
+
 class Books(tuple[MarketOdds, ...]):
     """Some bookmakers' books for one event. It remembers the view of each market, as many ask for the same."""
 
@@ -118,6 +121,8 @@ def chances_of(book: MarketOdds) -> Chances | None:
 
 def _market_view(books: Sequence[MarketOdds]) -> MarketView:
     real = list(filter(None, map(_opinion, books)))
+    if not real:
+        return NO_VIEW
     by_family = {each.family: each.chances for each in real}
     if len(by_family) >= 3:
         middle = _medians(by_family.values())

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from betting.edge.fits import Fit, Standing
 from betting.edge.learning import Evidence
-from betting.edge.samples import closing_value
+from betting.edge.samples import closing_values
 from betting.events.events import FORECAST_HORIZON
 from betting.notices import EdgeStanding
 from betting.sport import Sport
@@ -46,13 +46,12 @@ def _close_samples(context: JobContext, sport: Sport, now: datetime) -> None:
     """A source's own close can come days after the start, and then replaces the last sharp price."""
     with context.database.read() as session:
         waiting = edges.to_close(session, sport.name, now)
-        events = merging.events_named(session, {sample.event for _, sample, _ in waiting}, now)
+        events = merging.events_named(session, waiting.keys(), now)
     changed = []
-    for number, sample, earlier in waiting:
-        event = events.get(sample.event)
-        clv = closing_value(sample, event) if event and event.start <= now else None
-        if clv != earlier:
-            changed.append((clv, number))
+    for event in (event for event in events.values() if event.start <= now):
+        numbers, samples, earlier = zip(*waiting[event.id], strict=True)
+        values = zip(numbers, closing_values(samples, event), earlier, strict=True)
+        changed += [(clv, number) for number, clv, was in values if clv != was]
     for batch in batches(changed, 5000):
         with context.database.write() as session:
             edges.close(session, batch)

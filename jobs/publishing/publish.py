@@ -58,10 +58,8 @@ class Publisher:
             markets, shown = sport.value.markets if sport.value else (), board.starting_after(now + PUBLISH_MARGIN)
             samples = list(samples_of(board, sorted(changed), markets))
             events = [shown.events[number] for number in changed & shown.events.keys()]
-            near, reads = (
-                {best[0].id for best in near_value(board, events, markets)},
-                to_confirm(board, events, markets),
-            )
+            near = {event.id for event, _, _ in near_value(board, events, markets)}
+            reads = to_confirm(board, events, markets)
         revision, self._revision = self._revision, None  # so a failure from here on has the tips read again
         with database.write() as session:
             now = self._context.clock()

@@ -1,5 +1,6 @@
 """`study edge`: the learnt rule beside the plain one on all that is imported, and the coefficients that we ship."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
@@ -8,12 +9,14 @@ from statistics import fmean
 import msgspec
 from msgspec.structs import replace
 
+from betting.competitions.competition import of_sport
 from betting.edge.fits import SHIPPED, SLIM_FROM, VALUE_FROM, Fit
 from betting.edge.inputs import NAMES, SHARP
 from betting.edge.learning import Closed, Evidence
 from betting.edge.samples import Sample
 from betting.edge.segments import Segment
 from betting.errors import UserError
+from betting.prices.markets import MarketCode
 from betting.records.record import mean_of
 from betting.sport import Sport
 from research.context import ResearchContext
@@ -57,7 +60,9 @@ def _closed(context: ResearchContext, sport: Sport) -> list[Closed]:
     if sport.value is None:
         return []
     edge, track = WalkEdge(sport, date.min), context.track(sport.title)
-    walk(sport, context.histories(sport), (date.min, date.max), sport.value.model, sport.value, track=track, edge=edge)
+    main = {competition.rules.main_market for competition in of_sport(sport.name)}
+    value = dataclasses.replace(sport.value, markets=(*main, MarketCode.HANDICAP, MarketCode.TOTAL))  # tipped or not
+    walk(sport, context.histories(sport), (date.min, date.max), value.model, value, track=track, edge=edge)
     return edge.closed
 
 

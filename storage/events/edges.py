@@ -1,9 +1,11 @@
 """The samples from which the edge is learnt, and each sport's fits."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 import msgspec
+from msgspec import structs
 from sqlmodel import Session
 
 from betting.edge.fits import Fit
@@ -30,11 +32,14 @@ def save_fits(session: Session, sport: str, fitted: list[Fit]) -> None:
 
 def add(session: Session, samples: Iterable[Sample]) -> None:
     """Store each sample whose slot is still empty."""
-    rows = [
-        (each.event, each.slot, each.segment.sport, stored_instant(each.start), msgspec.json.encode(each).decode())
-        for each in samples
-    ]
+    rows = [(each.event, each.slot, each.segment.sport, stored_instant(each.start), _body(each)) for each in samples]
     execute_many(session, "INSERT OR IGNORE INTO sample (event_id, slot, sport, start, body) VALUES (?,?,?,?,?)", rows)
+
+
+def _body(sample: Sample) -> str:
+    """Further digits would say nothing, and take half the room."""
+    inputs = tuple([round(figure, 5) for figure in sample.inputs])
+    return msgspec.json.encode(structs.replace(sample, inputs=inputs, claimed=round(sample.claimed, 5))).decode()
 
 
 def has_started(session: Session, sport: str, now: datetime) -> bool:
@@ -43,11 +48,13 @@ def has_started(session: Session, sport: str, now: datetime) -> bool:
     return execute(session, query, sport, stored_instant(now)).fetchone() is not None
 
 
-def to_close(session: Session, sport: str, now: datetime) -> list[tuple[int, Sample, float | None]]:
-    """Return the started samples whose close is lacking or may still change, each with its id and its CLV so far."""
-    query = "SELECT id, body, clv FROM sample WHERE sport = ? AND start <= ? AND (clv IS NULL OR start > ?)"
-    rows = execute(session, query, sport, stored_instant(now), stored_instant(now - SETTLES))
-    return [(number, _SAMPLE.decode(body), clv) for number, body, clv in rows]
+def to_close(session: Session, sport: str, now: datetime) -> dict[int, list[tuple[int, Sample, float | None]]]:
+    """Return by event the started samples whose close is lacking or may change, each with its id and its CLV so far."""
+    query = "SELECT event_id, id, body, clv FROM sample WHERE sport = ? AND start <= ? AND (clv IS NULL OR start > ?)"
+    found = defaultdict(list)
+    for event, number, body, clv in execute(session, query, sport, stored_instant(now), stored_instant(now - SETTLES)):
+        found[event].append((number, _SAMPLE.decode(body), clv))
+    return found
 
 
 def close(session: Session, values: Iterable[tuple[float | None, int]]) -> None:

@@ -2,7 +2,6 @@ from datetime import time
 from functools import partial
 
 from betting.competitions.rules import LONDON
-from betting.prices.markets import MarketCode
 from betting.sport import Model, Sport
 from betting.tips.strategies.match_days import PickTime
 from betting.tips.strategies.singles import Daily, Value, backing
@@ -19,7 +18,6 @@ from sources.football.football_data import parser
 from sources.football.football_data.source import Fixtures, FootballData
 from tipster.settings import Settings
 
-VALUE_MARKETS = MarketCode.RESULT, MarketCode.HANDICAP  # totals have lost to the close at every edge
 PICK_TIME = PickTime(time(8, 30), LONDON)  # just before the digest
 
 
@@ -37,13 +35,8 @@ def sport(settings: Settings) -> Sport:
         models={"form": Form, "dixon-coles": DixonColes, "xg-forest": _xg_forest, "oracle": Oracles},
         blend=blend,
         strategies=[
-            Daily(
-                markets=VALUE_MARKETS,
-                pick_time=PICK_TIME,
-                value_only=(MarketCode.HANDICAP,),
-                default=True,
-            ),
-            Value(markets=VALUE_MARKETS, pick_time=PICK_TIME),
+            Daily(pick_time=PICK_TIME, default=True),
+            Value(pick_time=PICK_TIME),
             OracleSlip(pick_time=PICK_TIME, default=True),
             *(backed(model) for model in ("form", "dixon-coles", "xg-forest")),
         ],

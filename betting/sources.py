@@ -79,7 +79,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)  # query parameters, kept out of logs
     not_before: datetime | None = None  # even if it has never been read
-    confirm_after: datetime | None = None  # a tip waits for its prices, so it is due unless it has been read since
+    confirm_after: datetime | None = None  # a tip waits for its prices from after this instant, so it is due sooner
     is_paid: bool = False  # it costs credits, so `doctor` never makes it
     missing_status: int = 404  # with which this source says that a page is not there
     conditional: bool = True  # if it is unchanged, there is nothing to learn from it

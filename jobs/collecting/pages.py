@@ -10,6 +10,8 @@ from storage.status.pages import Page
 
 MISSING, MISSING_HISTORY = timedelta(hours=6), timedelta(weeks=1)  # before such a page is asked for again
 LEAST_GAP = timedelta(seconds=2)  # before a page is read again to confirm a price, however often that moves
+# After a move, for as long as the tip waits. A cache can answer the first read with a copy from before the move.
+CONFIRMING_READS = timedelta(0), timedelta(seconds=30), timedelta(minutes=5)
 
 
 class Pages:
@@ -38,9 +40,10 @@ class Pages:
         """Return None if it is never to be read again."""
         page = self.page(source, request.url)
         due = request.again(page.read_at) if page.read_at else now
-        if page.read_at and request.confirm_after and page.read_at < request.confirm_after:
-            soonest = max(request.confirm_after, page.read_at + LEAST_GAP)
-            due = min(due or soonest, soonest)
+        if page.read_at and request.confirm_after:
+            tries = (request.confirm_after + wait for wait in CONFIRMING_READS)
+            owed = [max(at, page.read_at + LEAST_GAP) for at in tries if page.read_at < at]
+            due = min(filter(None, [due, *owed]), default=None)
         waits = request.not_before, page.retry_at, self.whole(source).retry_at
         return due and max([due, *filter(None, waits)])
 

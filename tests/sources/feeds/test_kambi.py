@@ -130,11 +130,20 @@ def test_lines_are_read_hourly_and_a_page_withdraws_those_that_it_leaves_out(rea
 
 
 @pytest.mark.parametrize(("origin", "name"), [("kambi", LIST), ("kambi/match", PAGE)])
-def test_the_page_that_a_tip_waits_for_is_read_again_once_and_at_once(reader, origin, name):
+def test_the_page_that_a_tip_waits_for_is_read_again_at_once(reader, origin, name):
     reader.clock.now += timedelta(seconds=5)
     reader.await_prices(origin)
-    assert [reader.names(), reader.names(seconds=30)] == [[name], []]
+    assert [reader.names(), reader.names(seconds=20)] == [[name], []]
     assert {quotes.origin for quotes in reader.event().feeds if quotes.seen_at > KICK_OFF - 2 * HOUR} == {origin}
+
+
+def test_a_tip_that_still_waits_as_after_a_cached_answer_gets_two_more_reads(reader):
+    reader.clock.now += timedelta(seconds=5)
+    reader.await_prices("kambi/match")
+
+    reads = [seconds for seconds in range(10, 600, 10) if PAGE in reader.names(seconds=10)]
+
+    assert reads == [10, 30, 300]
 
 
 def test_a_price_that_never_rests_is_read_every_other_second(reader):

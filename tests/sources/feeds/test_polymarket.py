@@ -212,7 +212,7 @@ def test_a_price_is_as_old_as_its_answer_says(reader, age, seconds):
         assert [quote.seen_at for quote in reader.event().quotes] == [reader.clock() - timedelta(seconds=seconds)]
 
 
-def test_a_tip_that_waits_has_its_day_s_books_read_at_once_and_once_although_the_answer_is_old(reader):
+def test_a_tip_that_waits_has_its_day_s_books_read_at_once_and_not_pressed_although_the_answer_is_old(reader):
     reader.announce("Eastmoor", "Greyhaven", KICK_OFF + DAY)
     reader.events.append(match("Eastmoor FC", "Greyhaven FC", KICK_OFF + DAY))
     reader.poll()

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from betting.bets.wagers import Bet
+from betting.edge.fits import SLIM_FROM, VALUE_FROM
 from betting.edge.samples import samples_of
 from betting.edge.valuing import near_value
 from betting.events.events import END_OF_TIME, FORECAST_HORIZON
@@ -59,7 +60,7 @@ class Publisher:
             samples = list(samples_of(board, sorted(changed), markets))
             events = [shown.events[number] for number in changed & shown.events.keys()]
             near = {event.id for event, _, _ in near_value(board, events, markets)}
-            reads = to_confirm(board, events, markets)
+            reads = to_confirm(board, events, markets, SLIM_FROM if self._is_slim_wanted else VALUE_FROM)
         revision, self._revision = self._revision, None  # so a failure from here on has the tips read again
         with database.write() as session:
             now = self._context.clock()

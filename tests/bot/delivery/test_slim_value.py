@@ -4,8 +4,10 @@ import pytest
 
 from betting.records.proof.verifying import verify
 from jobs.upkeep.check import check
+from storage.events import confirmations
 from storage.status import job_state
 from storage.tips import chain, journal
+from tests.kit.boards import POLLED
 from tests.kit.moving_prices import held, move
 from tests.kit.stage import FAIR, VALUE
 from tipster.site import write_site
@@ -58,6 +60,17 @@ def test_none_is_made_while_no_chat_wants_it(stage, leaving):
     move(stage, SLIM)
 
     assert slim_tips(stage) == [] and stage.deliver() == []
+
+
+@pytest.mark.parametrize(("edge", "reads"), [("0.5", ["sharp"]), ("1", [])])
+def test_no_read_is_spent_on_it_while_no_chat_wants_it(stage, edge, reads):
+    join(stage, edge=edge)
+    move(stage, {"Smarkets": FAIR}, origin="sharp", feed=POLLED)
+
+    move(stage, {"Bet365": SLIM["Bet365"]}, origin="soft", feed=POLLED)
+
+    with stage.database.read() as session:
+        assert [origin for _, origin in confirmations.wanted(session, "football")] == reads
 
 
 def test_lowering_the_edge_brings_what_is_slim_value_although_no_price_moves(stage):

@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ from typer.testing import CliRunner
 
 import tipster.cli.proof  # noqa: F401
 from betting.errors import UserError
-from betting.records.proof.entries import seal_of
+from betting.records.proof import payouts
+from betting.records.proof.entries import FIRST, Selection, TipEntry, seal_of
 from betting.records.proof.verifying import Fault, verify
 from betting.records.record import record_of
 from jobs.upkeep.check import check
@@ -88,6 +90,18 @@ def test_a_stranger_works_out_the_same_record_from_the_chain_alone(sunday):
 
     assert ours.bets and (theirs.bets, theirs.open, theirs.profit) == (ours.bets, ours.open, ours.profit)
     assert (str(theirs.clv), str(theirs.yield_)) == (str(ours.clv), str(ours.yield_))
+
+
+@pytest.mark.parametrize(("competition", "trials"), [("MLB", [0, 1, 0]), ("NHL", [0, 0, 0])])
+def test_a_pair_s_two_starts_on_one_day_are_two_trials_only_in_a_sport_with_doubleheaders(competition, trials):
+    def tip(hours):
+        start = KICK_OFF + timedelta(hours=hours)
+        leg = Selection(competition, "Ashwick", "Dunmere", KICK_OFF.date(), start, "winner", "home", 2.1, 0.5)
+        return TipEntry(1, "value", 100, 1.05, KICK_OFF, legs=(leg,), version=1, previous=FIRST, at=KICK_OFF)
+
+    events = {}
+
+    assert [payouts.wager_of(tip(hours), events).legs[0].event for hours in (0, 5, 0)] == trials
 
 
 def test_a_corrected_result_is_one_more_line_and_the_earlier_ones_stay(stage):

@@ -13,7 +13,7 @@ from betting.pools.facts import Finish
 from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
 from betting.prices.markets import Pick
 from betting.prices.odds import exact
-from betting.records.proof.entries import Settlement, TipEntry
+from betting.records.proof.entries import Selection, Settlement, TipEntry
 
 VOID = Outcome((1, 1), (), void=True)
 
@@ -27,10 +27,16 @@ def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
         return PoolSystem(*round_, (), tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance)
     legs = []
     for leg in tip.legs:
-        event = events.setdefault((leg.home, leg.away, leg.day), len(events))
+        event = events.setdefault(_match_of(leg), len(events))
         match = event, leg.competition, leg.home, leg.away, leg.day, leg.start
         legs.append(Leg(*match, Pick(leg.market, leg.selection, leg.line), WinPushChance(leg.chance), leg.odds))
     return FixedOddsWager(tuple(legs), tip.bookmaker, tip.priced_at, tip.expected - 1, tip.value)
+
+
+def _match_of(leg: Selection) -> tuple[object, ...]:
+    """Only their starts tell the two games of a doubleheader apart."""
+    start = leg.start if competition_of(leg.competition).rules.doubleheaders else None
+    return leg.home, leg.away, leg.day, start
 
 
 def outcome_of(wager: Wager, settled: Settlement) -> Outcome:

@@ -20,7 +20,8 @@ def overview(fits: Sequence[Fit]) -> list[Paragraph]:
     about = _("For the offers that were value when seen: the edge that we claimed, and the CLV that came.")
     said: list[Paragraph] = [[Bold(_(TITLE)), about]]
     if not fits:
-        return [*said, [_("No offer has closed yet, so every value tip is unproven.")]]
+        why = _("Polymarket's close does not count.")
+        return [*said, [_("No offer has an independent close yet, so every value tip is unproven."), why]]
     for group, its in groupby(fits, lambda fit: _group(fit.segment)):
         said.append([Heading(group), *(line for fit in its for line in (_standing(fit), f"   {_claims(fit)}"))])
     meanings = [_(words) for standing, words in MEANINGS.items() if any(fit.standing is standing for fit in fits)]
@@ -63,7 +64,7 @@ def _standing(fit: Fit) -> str:
 
 def _claims(fit: Fit) -> str:
     if (claims := fit.claims) is None:
-        return _("No value offer has closed yet")
+        return _("No value offer has an independent close yet")
     return ngettext(
         "Claimed {claimed}, came {came}, on {count} close",
         "Claimed {claimed}, came {came}, on {count} closes",

@@ -55,11 +55,11 @@ def test_a_tip_says_unproven_until_its_segment_has_closes_enough(stage, fits, is
     shown = [*stage.deliver(), stage.text("/value"), stage.text("/tips")]
 
     assert ["+5.0% · unproven" in text for text in shown] == [is_unproven] * 3
-    assert ("“Unproven” means" in why(stage), "No value offer has closed yet" in why(stage)) == (is_unproven,) * 2
+    assert ("“Unproven” means" in why(stage), "an independent close yet" in why(stage)) == (is_unproven,) * 2
 
 
 def test_record_and_the_site_show_every_segment_and_why_only_its_own(told, tmp_path):
-    assert "No offer has closed yet" in pressed(told, "claims")
+    assert "Polymarket's close does not count" in pressed(told, "claims")
     learn(told, PROVEN, SILENT)
 
     listed = pressed(told, told.ask("/record").buttons[-1][0].data)

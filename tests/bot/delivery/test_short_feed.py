@@ -202,7 +202,8 @@ def test_why_gives_the_sharp_price_s_course_the_bookmakers_and_both_teams_form(s
         "Our chance is 50.0%, so odds under 2.00 are expected to lose.\n"
         "Expected +5.0% at 2.10:\n• +5.0% by the sharp price\n\n"
         "Such tips so far: Major football leagues\nWho wins, against exchanges: unproven\n"
-        "No value offer has closed yet\n“Unproven” means that too few closing prices have tested such tips yet.\n\n"
+        "No value offer has an independent close yet\n"
+        "“Unproven” means that too few closing prices have tested such tips yet.\n\n"
         "Recent form, the latest first:\nAshwick: L 1-3, W 2-0\nDunmere: no results are known\n\nFrom football/daily"
     )
     stage.result("Ashwick", "Dunmere", 5, 0, start=KICK_OFF + 5 * DAY)

@@ -20,6 +20,7 @@ from betting.prices.markets import Pick
 from betting.prices.offers import MarketOffers, market_offers
 from betting.prices.quotes import SAME_MOMENT, Closing
 
+LAST_HOUR = timedelta(minutes=65)  # an earlier sharp price is no close, and would only repeat what was claimed
 SETTLES = timedelta(days=21)  # after its start, a source may still give an event's close or correct it
 
 
@@ -80,6 +81,6 @@ def closing_values(samples: Iterable[Sample], event: Event) -> Iterator[float | 
     for sample in samples:
         pick, chances = sample.pick, None
         if not event.called_off and sample.at < event.start and abs(event.start - sample.start) <= MOVED:
-            close = given or books_to_beat(event, sample.bookmaker, sample.at)
+            close = given or books_to_beat(event, sample.bookmaker, max(sample.at, event.start - LAST_HOUR))
             chances = fair_probabilities(close, pick.market, pick.line)
         yield sample.odds * chances[pick.place] - 1 if chances else None

@@ -128,6 +128,18 @@ def test_only_an_independent_close_teaches(stage, closer, closes):
     assert values == (pytest.approx(0.071, abs=0.001), None)
 
 
+def test_a_sharp_price_from_long_before_the_start_is_no_close(stage):
+    for hours in (20, 19):
+        prices = books(Bet365=VALUE["Bet365"], Pinnacle=odds_of(0.5))
+        record(stage, "E0", KICK_OFF, {"Ash": [Prices(prices)]}, KICK_OFF - hours * HOUR)
+        stage.publish()
+    stage.result("Ash Town", "Ash Rovers", 1, 0)
+
+    train(stage.job_context, stage.sport)
+
+    assert count(stage, "sample") and not fits(stage)
+
+
 def test_polls_that_change_little_add_no_samples(stage):
     for minutes in range(10):
         prices = books(Bet365=(2.1 + minutes % 2 / 1000, 3.4, 3.4), Smarkets=(1.999, 4.0, 4.0))

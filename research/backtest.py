@@ -1,7 +1,5 @@
 """`tipster backtest`: what to play, the walk, and its files."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
@@ -10,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from betting.bets.export import bets_csv, spreadsheet_safe
+from betting.bets.export import bets_csv, csv_text
 from betting.bets.money import Money
 from betting.errors import UserError
 from betting.events.events import Event
@@ -155,16 +153,4 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _forecasts_csv(judge: Judge, walked: Walk) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(judge.columns)
-    for call in walked.calls:
-        for row in judge.rows(call):
-            writer.writerow(
-                spreadsheet_safe(cell) if isinstance(cell, str) and _is_text(cell) else cell for cell in row
-            )
-    return text.getvalue()
-
-
-def _is_text(cell: str) -> bool:
-    return not cell.removeprefix("-").replace(".", "", 1).isdigit()
+    return csv_text([judge.columns, *(row for call in walked.calls for row in judge.rows(call))])

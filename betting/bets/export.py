@@ -1,7 +1,6 @@
-"""Bets as CSV."""
+"""Writing CSV that a spreadsheet can open safely, and bets in that form."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Iterator
 
 from betting.bets.money import plain
@@ -12,39 +11,47 @@ COLUMNS = (
     "bet,strategy,placed_at,date,competition,home,away,market,line,selection,bookmaker,odds,stake,payout,clv,"
     "expected,coupon"
 )
+NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?")
+# A spreadsheet that separates by semicolons or tabs ignores our quotation marks, and begins a cell inside ours.
+FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
 
-def spreadsheet_safe(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Return CSV in which a spreadsheet finds no formula, whichever separator it expects."""
+    return "".join(",".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    if NUMBER.fullmatch(text):
+        return text
+    text = FORMULA_START.sub("'", text).replace('"', '""')
+    return f'"{text}"' if re.search(r'[",;\t\r\n]', text) else text
 
 
 def bets_csv(bets: Iterable[Bet]) -> str:
-    """A row for each leg of each coupon; the money and what was expected stand on the first."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(COLUMNS.split(","))
+    """Return a row for each leg of each coupon. The money and what was expected stand on the first."""
+    rows: list[Iterable[object]] = [COLUMNS.split(",")]
     for bet in bets:
         paid, clv = bet.payout, bet.outcome.clv if bet.outcome else None
         money = [plain(bet.stake), "" if paid is None else plain(paid), "" if clv is None else f"{clv:.4f}"]
         money.append(f"{1 + bet.wager.edge:.4f}" if has_expectation(bet) else "")
         for *leg, coupon in _legs(bet.wager):
-            writer.writerow([bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), *leg, *money, coupon])
+            rows.append([bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), *leg, *money, coupon])
             money = [""] * len(money)
-    return text.getvalue()
+    return csv_text(rows)
 
 
 def _legs(wager: Wager) -> Iterator[list[object]]:
     """The columns from `date` to `odds`, and `coupon`."""
     if isinstance(wager, PoolSystem):
-        round_ = map(spreadsheet_safe, (wager.key, wager.venue, "", wager.game))
-        shared = [wager.day, *round_]
+        shared = [wager.day, wager.key, wager.venue, "", wager.game]
         for place, coupon in enumerate(wager.coupons, 1):
             for number, picks in enumerate(coupon.picks, 1):
                 yield [*shared, number, " ".join(map(str, picks)), "ATG", "", place]
         return
     for leg in wager.legs:
-        names = map(spreadsheet_safe, (leg.competition, leg.home, leg.away, leg.pick.market))
+        names = leg.competition, leg.home, leg.away, leg.pick.market
         line = "" if leg.pick.line is None else f"{leg.pick.line:g}"
         odds = f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
-        yield [leg.day, *names, line, leg.pick.selection, spreadsheet_safe(wager.bookmaker), odds, 1]
+        yield [leg.day, *names, line, leg.pick.selection, wager.bookmaker, odds, 1]

@@ -1,8 +1,10 @@
 import csv
+import io
 
+import pytest
 from msgspec.structs import replace
 
-from betting.bets.export import bets_csv
+from betting.bets.export import bets_csv, csv_text
 from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Bet
 from tests.kit.builders import FRIDAY, leg, wager
@@ -42,3 +44,19 @@ def test_a_bet_at_fixed_odds_says_what_was_expected_too():
     (row,) = rows(Bet(1, "football/x", FRIDAY, replace(wager(), edge=0.033), 10_00))
 
     assert (row["expected"], row["coupon"]) == ("1.0330", "1")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("typed", ["x;=1+1;", "x\t=1+1\t", "x; @A1", 'x;"=1+1";', "x\n=1+1", "x\r+1+1", "x,-1+1"])
+def test_a_bookmaker_stays_text_whichever_separator_a_spreadsheet_expects(typed, separator):
+    text = bets_csv([Bet(1, "football/x", FRIDAY, replace(wager(), bookmaker=typed), 10_00)])
+
+    cells = [cell for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) for cell in row]
+
+    assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_harmless_text_and_numbers_come_back_as_they_were():
+    cells = ['Smith; Sons, "Ltd"', "two\nlines", "Saint-Denis", "-0.75", "-1e-05", ""]
+
+    assert list(csv.reader(io.StringIO(csv_text([cells]), newline=""))) == [cells]

@@ -142,9 +142,11 @@ def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundRes
 
 
 def _dividend(tier: Node) -> Money | None:
+    """An unpaid tier's money goes to a jackpot or to another tier, even if it has winners."""
     if tier["payout"]:
         return None if tier["payout"].number() is None else tier["payout"].whole()
-    return 0 if tier["jackpot"].flag() or tier["systems"].number() == 0 else None
+    is_unpaid = tier["jackpot"].flag() or tier["movedDividend"].value or tier["systems"].number() == 0
+    return 0 if is_unpaid else None
 
 
 IMPORTER = Importer("atg", (".json", ".jsonl"), read)

@@ -71,6 +71,19 @@ def test_a_round_with_a_start_that_does_not_fit_its_day_is_set_aside(start):
     assert (parsed(game).reports, parsed(game).set_aside.total()) == ([], 1)
 
 
+@pytest.mark.parametrize("mark", ["jackpot", "movedDividend"])
+def test_an_unpaid_tier_with_winners_pays_nothing_and_the_result_stands(mark):
+    game = answer()
+    usual, tiers = facts_of(game)[RoundResult], game["pools"]["V75"]["result"]["payouts"]
+
+    tiers["5"] = {"systems": 81_000, mark: True}
+    assert facts_of(game)[RoundResult] == RoundResult(usual.legs, usual.dividends | {5: 0})
+    assert not parsed(game).set_aside
+
+    tiers["5"][mark] = False
+    assert RoundResult not in facts_of(game)
+
+
 def test_a_scratched_winner_is_no_result():
     game = answer()
     race = game["races"][0]

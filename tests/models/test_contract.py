@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -128,17 +129,33 @@ def test_a_saved_model_forecasts_as_before_and_its_forecasts_can_be_stored(sport
         assert _numbers(forecasts[call.asked.id]) == pytest.approx(_numbers(call.forecast), abs=1e-5)
 
 
-@every_model
-def test_an_update_with_new_results_leaves_it_able_to_forecast(sport, name):
+def learns_from_an_update(sport, name, wrap=lambda model: model):
+    """Say whether the next days' results change a forecast, beside a copy that hears only that time has passed."""
     calls, now, model = first_calls(sport, name)
-    model, later = pickle.loads(pickle.dumps(model)), now + timedelta(days=3)
+    told, untold = (wrap(pickle.loads(pickle.dumps(model))) for _ in range(2))
+    later, asked = now + timedelta(days=3), [call.asked for call in calls]
     events = [(history.as_of(now), history.as_of(later)) for history in history(sport)]
     fresh = [after for before, after in events if after and after.ended and not (before and before.ended)]
 
-    model.update(sorted(fresh, key=lambda event: event.start), later)
+    told.update(sorted(fresh, key=lambda event: event.start), later)
+    untold.update([], later)
 
-    assert fresh
-    assert model.forecast([call.asked for call in calls], later).keys() == {call.asked.id for call in calls}
+    forecasts = told.forecast(asked, later)
+    assert fresh and forecasts.keys() == {event.id for event in asked}
+    return forecasts != untold.forecast(asked, later)
+
+
+@every_model
+def test_an_update_with_new_results_changes_its_forecasts(sport, name):
+    assert learns_from_an_update(sport, name)
+
+
+@every_model
+def test_a_model_that_ignores_later_updates_breaks_the_contract(sport, name):
+    def deaf(trained):
+        return SimpleNamespace(update=lambda results, now: None, forecast=trained.forecast)
+
+    assert not learns_from_an_update(sport, name, deaf)
 
 
 @pytest.mark.parametrize("sport", SPORTS)

@@ -277,12 +277,14 @@ def test_no_cell_can_break_a_parser(data, cell):
         return {data.draw(st.sampled_from(list(usual))): cell}
 
     side = json.loads(afl.feed())["competition"]["books"][0]
+    feed = json.loads(afl.feed(spoilt(side["propositions"][0]), **spoilt(side)))
+    feed["competition"]["books"].append(side)  # as in the other files, a sound game follows the spoilt one
     files = [
         afl.table(afl.WORKBOOK, spoilt(afl.WORKBOOK), {"Date": "2016-06-07"}),
         afl.table(afl.AFLTABLES, spoilt(afl.AFLTABLES), {}),
         afl.footywire(spoilt(afl.FOOTYWIRE), {}),
         afl.squiggle(spoilt(afl.SQUIGGLE), {}),
-        afl.feed(spoilt(side["propositions"][0]), **spoilt(side)),
+        json.dumps(feed).encode(),
     ]
     for parse, file in zip(PARSERS, files, strict=True):
-        assert parse(file).reports or parse is PARSERS[-1]
+        assert parse(file).all_reports()

@@ -18,7 +18,8 @@ from bot.adapters.sender import Sender
 from bot.adapters.updates import UpdateHandler
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from services.context import BotContext
-from storage.status import conflicts
+from storage.db.state import State, T
+from storage.status import bot_address, conflicts
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,8 @@ async def running(
         raise UserError(REFUSED) from None
     await application.start()
     log.info("The bot is at %s", application.bot.link + ("?start=YOUR_INVITE_CODE" if bot_context.invite else ""))
+    address = bot_address.BotAddress(application.bot.username, invite_only=bool(bot_context.invite))
+    asyncio.get_running_loop().run_in_executor(None, _store, bot_context, bot_address.LATEST, address)
     worker = asyncio.create_task(OutboxWorker(bot_context, sender, locks).run())
     revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), token_check))
     try:
@@ -98,12 +101,12 @@ def _polling_failed(bot_context: BotContext, error: TelegramError) -> None:
         return
     conflict = conflicts.Conflict(bot_context.clock(), webhook="webhook" in error.message.lower())
     log.warning("%s", conflict.problem)
-    asyncio.get_running_loop().run_in_executor(None, _store, bot_context, conflict)
+    asyncio.get_running_loop().run_in_executor(None, _store, bot_context, conflicts.LATEST, conflict)
 
 
-def _store(bot_context: BotContext, conflict: conflicts.Conflict) -> None:
+def _store(bot_context: BotContext, state: State[T], value: T) -> None:
     try:
         with bot_context.database.write() as session:
-            conflicts.LATEST.put(session, conflict)
-    except Exception as error:  # the next conflict tries again
-        log.warning("a conflict was not stored: %r", error)
+            state.put(session, value)
+    except Exception as error:  # the next conflict or start tries again
+        log.warning("%r was not stored: %r", value, error)

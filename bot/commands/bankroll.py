@@ -20,6 +20,7 @@ from bot.views import records
 from bot.views.keyboards import Page
 from bot.views.numbers import amount
 from bot.views.own_bets import none_yet
+from bot.views.strategies import strategy_name
 from services import bankroll, own_bets
 from services.access import Access, OutOfDate
 
@@ -35,7 +36,7 @@ def show_bankroll(context: CommandContext, _words: str) -> Reply:
     headline = bet_views.headline(held.balance, in_play(held.bets))
     if not held.bets:
         return Reply([[*headline, _(NO_BETS)], *history])
-    shares = [records.share(name, record_of(its)) for name, its in held.by_strategy.items()]
+    shares = [records.share(strategy_name(name), record_of(its)) for name, its in held.by_strategy.items()]
     said = [[*headline, *records.standing(record_of(held.bets))], shares, *history]
     chart = profit_chart(curve_of(held.bets), _("Your profit"), simulated=context.bot.simulated)
     return Reply(said, [records.split_buttons("split")], Attachment("bankroll.png", chart) if chart else None)

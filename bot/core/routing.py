@@ -9,12 +9,13 @@ from difflib import get_close_matches
 
 from betting.bets.money import Amount
 from betting.errors import UserError
+from betting.records.strategy_wording import SPORTS
 from betting.registry import Registry
 from bot.core.language import _, speaking
 from bot.core.replies import Reply, say
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount
-from bot.views.strategies import TITLES, delay_lines
+from bot.views.strategies import delay_lines
 from services.access import Access, Caller, OutOfDate, require
 from services.context import BotContext
 
@@ -102,7 +103,7 @@ class Route:
             questions.pop(context.chat_id, None)
         require(context, handler.access)
         if not context.bot.runs(handler.sport):
-            raise UserError("This bot does not run {sport}.", sport=_(TITLES.get(handler.sport, handler.sport)).lower())
+            raise UserError("This bot does not run {sport}.", sport=_(SPORTS.get(handler.sport, handler.sport)).lower())
         if not (found := re.fullmatch(handler.pattern, self.words, re.DOTALL)):
             raise OutOfDate
         reply = handler.handle(context, *found.groups(""))

@@ -13,6 +13,7 @@ from bot.views.keyboards import rows, tick
 from bot.views.lines import needs
 from bot.views.notes import consulted_line, note_lines
 from bot.views.numbers import amount
+from bot.views.strategies import strategy_name
 from bot.views.tips import held_terms, is_old, seen_at, worth
 from services.tips import ListedPick
 
@@ -119,7 +120,7 @@ def _in_detail(pick: ListedPick, formatter: Formatter) -> Paragraph:
 
 
 def tipped_by_line(strategy: str, tip: Tip) -> str:
-    return " · ".join([_("From {strategy}", strategy=strategy), *note_lines(tip.notes, tip.wager)])
+    return " · ".join([_("From {strategy}", strategy=strategy_name(strategy)), *note_lines(tip.notes, tip.wager)])
 
 
 def _verdict(wager: FixedOddsWager, formatter: Formatter) -> str:

@@ -15,6 +15,7 @@ from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Button
 from bot.views.formatting import competition
 from bot.views.numbers import amount, local, percent, signed, whole
+from bot.views.strategies import strategy_name
 
 SPLITS: dict[str, str] = {
     Split.BOOKMAKER: N_("By bookmaker"),
@@ -74,9 +75,9 @@ def split_lines(title: str, bets: Sequence[Bet], by: Split) -> list[str]:
 def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]:
     """Its live record, and then its backtest. The two are never added together."""
     if summary is None:
-        return [Bold(name), _("Live: no tips yet, so too early to tell"), *backtest_lines(name)]
+        return [Bold(strategy_name(name)), _("Live: no tips yet, so too early to tell"), *backtest_lines(name)]
     return [
-        Bold(name),
+        Bold(strategy_name(name)),
         _("Live: {profit}", profit=profit_line(summary.record)),
         *figures(summary.record),
         _("Verdict: {verdict}", verdict=_(summary.verdict(rivals).words)),

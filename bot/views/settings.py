@@ -11,7 +11,7 @@ from bot.core.options import OPTIONS, VALUE_FILTERS, Option
 from bot.core.replies import Bold, Button, Reply
 from bot.views.formatting import competition
 from bot.views.keyboards import rows, switch, tick
-from bot.views.strategies import sport_title
+from bot.views.strategies import sport_title, strategy_names
 from services.bookmakers import BookmakerChoice
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
@@ -29,7 +29,7 @@ def overview(
     filters = [line(OPTIONS[name], mine) for name in VALUE_FILTERS if getattr(mine, OPTIONS[name].field)]
     said = [
         Bold(_("Settings")),
-        _("Following: {strategies}", strategies=", ".join(follows) or _("nothing")),
+        _("Following: {strategies}", strategies=strategy_names(follows) or _("nothing")),
         _leagues_line(mine, leagues),
         _bookmakers_line(mine),
         *(filters or [_("Value tips: all")]),

@@ -1,27 +1,13 @@
 """What each strategy is, and when each sport's tips come."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from betting.records.strategy_wording import describe, sport_name
 from betting.sport import Sport
 from betting.words import N_
-from bot.core.language import _
-from bot.views.formatting import competition
+from bot.core.language import _, spoken
 from services.readiness import Delay, Delays
 
-TITLES = {"football": N_("Football"), "trotting": N_("Trotting")}
-ABOUT = {
-    "daily": N_("Every value tip, and then the best prices, up to three bets a day. Those extra bets lose a little."),
-    "value": N_("Only odds that are higher than we think is fair. They are few, and soon gone."),
-    "oracle-slip": N_("Five programs vote on who wins. Their five best-priced calls a day, and a treble. For fun."),
-    "v75": N_("A system for Saturday's V75 or V85, for your budget. A pool pays back 65%, so expect to lose."),
-    "form": N_("Rates each team by its past matches, without looking at this match's odds."),
-    "dixon-coles": N_("The textbook goals model, which rates attack and defence by past scores."),
-    "xg-forest": N_("Judges teams by the chances that they create and allow."),
-    "coalescence": N_("A vote among decision trees that have learnt from box scores, some more random than others."),
-    "random-forest": N_("A vote among decision trees that have learnt from box scores, each from a random sample."),
-    "knn": N_("Finds the past games that are most like this one, and expects the same again."),
-    "help": N_("Looks for patterns in how teams have done against the handicap line. It has shown no skill."),
-}
 RHYTHMS = {
     "football": N_("Football tips come at 08:30 UK time on each match day, and value tips as they are found."),
     "trotting": N_("A system comes on Saturdays, three hours before the first leg. /v75 shows a provisional one."),
@@ -38,18 +24,20 @@ DELAYS = {
 
 
 def sport_title(sport: Sport) -> str:
-    return _(TITLES[sport.name]) if sport.name in TITLES else _row_title(sport)
+    return sport_name(sport.name, _, spoken())
 
 
-def _row_title(sport: Sport) -> str:
-    """A sport that is named after its competition has that one's translations."""
-    return next((competition(code) for code, name in sport.competitions.items() if name == sport.title), sport.title)
+def strategy_name(strategy: str) -> str:
+    """Return the plain name for a full code, such as "football/daily"."""
+    return describe(strategy, _, spoken()).name
+
+
+def strategy_names(strategies: Iterable[str]) -> str:
+    return ", ".join(map(strategy_name, strategies))
 
 
 def about_line(strategy: str) -> str:
-    """By its full name."""
-    name = strategy.partition("/")[2]
-    return _(ABOUT[name]) if name in ABOUT else _("Bets where the model {model} disagrees with the odds.", model=name)
+    return describe(strategy, _, spoken()).about
 
 
 def rhythm_lines(sports: Sequence[Sport]) -> list[str]:

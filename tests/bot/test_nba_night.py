@@ -43,8 +43,8 @@ def test_a_game_goes_from_espn_to_a_pushed_tip_and_its_settlement(world):
     world.at(world.clock.now)
     with bot_running(world.bot_context) as api:
         api.subscribe(7)
-        api.press(api.ask(7, "/follow"), "nba/daily")
-        eventually(lambda: "✅ nba/daily" in str(api.to(7)[-1]))
+        api.press(api.ask(7, "/follow"), "NBA daily picks")
+        eventually(lambda: "✅ NBA daily picks" in str(api.to(7)[-1]))
         assert not record(world)  # the lines are up, but it is not yet evening
 
         world.at(utc("2026-04-16T16:05"))

@@ -9,6 +9,7 @@ import pytest
 
 from betting.errors import UserError
 from bot.adapters import telegram
+from storage.status import bot_address
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, bot_running, eventually
 from tests.kit.servers import serving
 
@@ -48,6 +49,16 @@ def test_only_pressing_18_subscribes_and_the_open_tips_follow_at_once(stage, api
 
     eventually(lambda: "<b>Fenwick</b> & Holt 1.96" in api.heard(7))
     assert "You are subscribed" in api.to(7)[2].text
+
+
+@pytest.mark.parametrize("invite", [None, "sesame"])
+def test_the_bot_stores_its_address_for_the_site_but_not_its_invite_code(stage, invite):
+    def stored():
+        with stage.database.read() as session:
+            return bot_address.LATEST.get(session)
+
+    with bot_running(replace(stage.bot_context, invite=invite), BotApi()):
+        eventually(lambda: stored() == bot_address.BotAddress("TestTipsterBot", invite_only=bool(invite)))
 
 
 def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
@@ -103,7 +114,7 @@ def test_a_group_shares_one_bankroll_that_only_its_admins_change(stage, api):
     api.subscribe(GROUP, ADMIN)
     follow = api.ask(GROUP, "/follow@testtipsterbot", user=MEMBER)
 
-    assert "admins" in api.press(follow, "football/value", MEMBER)
+    assert "admins" in api.press(follow, "Football value tips", MEMBER)
     assert all(
         "admins" in api.ask(GROUP, order, user=MEMBER).text for order in ("/stop", "/reset", "/settings odds us")
     )
@@ -205,7 +216,7 @@ def test_an_operator_makes_the_bot_post_to_a_channel_by_adding_it(stage, api):
     eventually(lambda: "🔏 Seal" in api.heard(CHANNEL) and "Tips <&> more" in api.heard(OPERATOR))
     assert "Ashwick 1.96" in api.heard(CHANNEL) and stage.chat(CHANNEL - 1) is None
     records = api.ask(CHANNEL, "/record", kind="channel_post")
-    assert "admins" in api.press(records, "football/daily", MEMBER)
+    assert "admins" in api.press(records, "Football daily picks", MEMBER)
 
 
 def test_an_invitation_closes_the_bot_to_strangers_their_buttons_and_their_groups(stage):

@@ -272,7 +272,7 @@ def test_the_record_leads_with_what_is_followed_and_labels_the_backtest_apart(st
 
     said = stage.text("/record")
 
-    places = ["What you follow", "football/value", "Live: no result yet", "Backtest 2019", "Others", "football/daily"]
+    places = ["What you follow", "value tips", "Live: no result yet", "Backtest 2019", "Others", "daily picks"]
     assert sorted(places, key=said.index) == places
 
 

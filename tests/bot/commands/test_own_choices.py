@@ -46,12 +46,12 @@ def test_every_setting_is_changed_in_one_message(stage, api):
         api, menu, "Time zone", "Melbourne", "Digest", "07:00", "Quiet", "off", "Staking", "flat 25", "Odds", "american"
     )
     tap(api, menu, "Leagues", "Bundesliga", "Settings", "Bookmakers", "United Kingdom", "Coral", "Settings")
-    tap(api, menu, "Strategies", "football/value", "Settings")
+    tap(api, menu, "Strategies", "Football value tips", "Settings")
 
     assert stage.chat().preferences == Preferences(
         "Australia/Melbourne", time(7), None, ("D1",), ("Coral",), staking=Staking(flat=25_00), odds_format="american"
     )
-    assert "Following: football/daily, football/value" in menu.text and api.to(7)[-1] is menu
+    assert "Following: Football daily picks, Football value tips" in menu.text and api.to(7)[-1] is menu
 
 
 def test_a_value_is_typed_with_the_command_or_after_its_screen(stage, api):

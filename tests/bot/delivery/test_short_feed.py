@@ -103,7 +103,7 @@ def test_details_edit_the_message_and_go_back_to_what_was_told_even_after_the_ma
     assert text(saturday) == (
         "Saturday's picks\n\n14:00 Fenwick v Garside · Premier League\nFenwick at 1.96, Bet365 (seen Fri 17:00)\n"
         "Our chance 50.0% · expected -2.0%\nNo edge: fair odds 2.00 · stake 10.00\n"
-        "From football/daily\nFrom football/oracle-slip · Votes: Fenwick 5\n\n"
+        "From Football daily picks\nFrom The oracles' slip · Votes: Fenwick 5\n\n"
         "Five oracles are consulted: they have not had 13 losses in 20 this season."
     )
     assert "Calder at 1.96" in text(sunday) and saturday.edit and back.edit
@@ -204,7 +204,8 @@ def test_why_gives_the_sharp_price_s_course_the_bookmakers_and_both_teams_form(s
         "Such tips so far: Major football leagues\nWho wins, against exchanges: unproven\n"
         "No value offer has an independent close yet\n"
         "“Unproven” means that too few closing prices have tested such tips yet.\n\n"
-        "Recent form, the latest first:\nAshwick: L 1-3, W 2-0\nDunmere: no results are known\n\nFrom football/daily"
+        "Recent form, the latest first:\nAshwick: L 1-3, W 2-0\nDunmere: no results are known\n\n"
+        "From Football daily picks"
     )
     stage.result("Ashwick", "Dunmere", 5, 0, start=KICK_OFF + 5 * DAY)
     afterwards = text(stage.press(why))
@@ -261,4 +262,4 @@ def test_follow_says_what_each_strategy_is_and_has_been_worth(stage):
 
     daily, _value, _last = stage.ask("/follow").paragraphs
 
-    assert daily[0] == "✅ football/daily" and "three bets a day" in daily[1] and daily[2].startswith("Backtest")
+    assert daily[0] == "✅ Football daily picks" and "three bets a day" in daily[1] and daily[2].startswith("Backtest")

@@ -27,13 +27,13 @@ def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
         return PoolSystem(*round_, (), tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance)
     legs = []
     for leg in tip.legs:
-        event = events.setdefault(_match_of(leg), len(events))
+        event = events.setdefault(match_of(leg), len(events))
         match = event, leg.competition, leg.home, leg.away, leg.day, leg.start
         legs.append(Leg(*match, Pick(leg.market, leg.selection, leg.line), WinPushChance(leg.chance), leg.odds))
     return FixedOddsWager(tuple(legs), tip.bookmaker, tip.priced_at, tip.expected - 1, tip.value)
 
 
-def _match_of(leg: Selection) -> tuple[object, ...]:
+def match_of(leg: Selection | Leg) -> tuple[object, ...]:
     """Only their starts tell the two games of a doubleheader apart."""
     start = leg.start if competition_of(leg.competition).rules.doubleheaders else None
     return leg.home, leg.away, leg.day, start

@@ -12,7 +12,9 @@ from betting.events.reports import EventReport, ParsedBatch
 from betting.sources import Importer
 from betting.sport import Sport
 from jobs.runtime.context import JobContext
-from sources.formats.files import TooLarge, unpack
+from sources.formats.files import unpack
+from sources.formats.limits import TooLarge
+from sources.formats.prices import refuse_fractions
 from storage.ingest.recorder import Recorder
 
 
@@ -45,6 +47,7 @@ class Import:
     def _one(self, recorders: Mapping[str, Recorder], path: Path, name: str, data: bytes) -> Iterator[str]:
         try:
             reading = self._parse(name, data)
+            refuse_fractions(reading.reports)
         except Unreadable as why:
             yield self._refuse(path, name, why)
             return
@@ -60,12 +63,11 @@ class Import:
     def _parse(self, name: str, data: bytes) -> ParsedBatch:
         with suppress(MemoryError):  # a small machine can run short within the limits on a file's size
             return self.importer.parse(data, name)
-        raise TooLarge("it is too large for this machine's memory; split it")
+        raise TooLarge("it is too large for this machine's memory")
 
     def _refuse(self, path: Path, name: str, why: Unreadable) -> str:
         self.counts.refused.add(path)
-        # A parser puts "not a ... file" before the cause, which is untrue of one that is only too large.
-        return f"{name}: {why.__cause__ if isinstance(why.__cause__, TooLarge) else why}."
+        return f"{name}: {why}; split it." if isinstance(why, TooLarge) else f"{name}: {why}."
 
 
 def _event_of(report: EventReport) -> tuple[object, ...]:

@@ -14,13 +14,14 @@ from betting.competitions.rules import MELBOURNE, instant_at
 from betting.events.facts import Fact, Schedule, Score
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.markets import MarketCode
-from betting.prices.odds import is_price
 from betting.prices.quotes import MarketOdds
 from sources.formats import plausible
 from sources.formats.cells import Row
 from sources.formats.dates import days, time_of_day
 from sources.formats.lenient_json import Node
+from sources.formats.limits import TEXT_LENGTH
 from sources.formats.plausible import are_teams
+from sources.formats.prices import decimal_odds, price_fault
 from sources.formats.spreadsheets import count, number, read_table
 
 FINALS = "finals"
@@ -39,7 +40,7 @@ class GameRow(Row):
 
     def __getitem__(self, column: str) -> str:
         cell = self.raw(column)
-        return "" if cell is None else " ".join(normalize("NFKC", str(cell)).replace("\0", " ").split())
+        return "" if cell is None else " ".join(normalize("NFKC", str(cell)[:TEXT_LENGTH]).replace("\0", " ").split())
 
     def score(self, home: str, away: str) -> Score | None:
         """No side has played a whole game for no score, so 0-0 stands for a game that was not played."""
@@ -64,11 +65,11 @@ class GameRow(Row):
 
     def odds(self, home: str, away: str) -> tuple[float, float] | None:
         """A price of 0 stands for none."""
-        ours, theirs = self.value(home, number), self.value(away, number)
-        if ours and theirs and is_price(ours) and is_price(theirs):
-            return ours, theirs
-        if ours or theirs:
-            self.skip("impossible or incomplete prices", f"{self[home]}/{self[away]}")
+        cells = self[home], self[away]
+        if odds := decimal_odds(cells):
+            return odds[0], odds[1]
+        if any(cell and number(cell) != 0 for cell in cells):
+            self.skip(price_fault(cells), "/".join(cells))
         return None
 
     def line(self, home: str, away: str) -> float | None:

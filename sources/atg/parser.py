@@ -14,7 +14,9 @@ from betting.pools.facts import Card, ClosingShares, Progress, RoundResult, Shar
 from betting.pools.games import GAMES, SWEDEN, rules_of
 from betting.sources import Importer
 from sources.atg import races
+from sources.formats import limits
 from sources.formats.lenient_json import Node
+from sources.formats.limits import TooLarge, check_count, check_json
 from sources.formats.spreadsheets import text_of
 
 OPEN, CLOSED = ("upcoming", "scheduled", "bettable", "starting"), ("ongoing", "results", "cancelled")
@@ -62,15 +64,25 @@ def game_and_day(key: str) -> tuple[str, date]:
 def _answers(text: str, reading: ParsedBatch) -> Iterator[Node]:
     try:
         whole = Node.parse(text, reading, "the whole file")
-    except Unreadable:
-        for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-            try:
-                if line.strip():
-                    yield Node.parse(line, reading, f"line {number}")
-            except Unreadable:
-                reading.skip("lines that are not whole JSON", f"line {number}")
+    except Unreadable as why:
+        if isinstance(why, TooLarge) and not re.search(r"\}\s*[\r\n]\{", text):  # it has no answer to a line
+            raise
+        yield from _lines(text, reading)
     else:
         yield from whole.items() if whole.is_list else [whole]
+
+
+def _lines(text: str, reading: ParsedBatch) -> Iterator[Node]:
+    check_json(text, limits.JSON_LINES_VALUES)
+    check_count(max(map(text.count, "\r\n")), limits.JSON_LINES, "lines, and is not whole JSON")
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        try:
+            if line.strip():
+                yield Node.parse(line, reading, f"line {number}")
+        except TooLarge:
+            raise
+        except Unreadable:
+            reading.skip("lines that are not whole JSON", f"line {number}")
 
 
 def _report(node: Node, live: bool, read_at: datetime | None) -> EventReport:

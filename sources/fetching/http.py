@@ -2,7 +2,9 @@
 
 import io
 import socket
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -30,6 +32,7 @@ class Limits:
 
 RELEASE = version("tipster")
 USUAL = Limits()
+PACKINGS = "gzip", "x-gzip", "deflate"
 BAD_PROXY = (
     "the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used; "
     "write it like http://HOST:PORT or socks5://HOST:PORT, or unset it"
@@ -78,10 +81,11 @@ class Client:
         self._pause = 0.0 if mirror or transport else limits.pause
         self._pacer = Pacer(self._pause, turns)
         agent = f"tipster/{RELEASE} ({f'+{contact}' if contact else 'a private play-money bot'})"
+        headers = {"User-Agent": agent, "Accept-Encoding": "gzip, deflate"}
         self._connections = WeakSet[socket.socket]()
         self._http: httpx.Client | None
         try:
-            self._http = httpx.Client(headers={"User-Agent": agent}, transport=transport, verify=_certificates())
+            self._http = httpx.Client(headers=headers, transport=transport, verify=_certificates())
         except (ValueError, ImportError, httpx.InvalidURL):  # each fetch then says why, which status shows
             self._http = None
 
@@ -147,11 +151,31 @@ def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> Respo
 
 
 def _body(response: httpx.Response, limits: Limits, deadline: Deadline) -> bytes:
-    body = io.BytesIO()
-    for chunk in response.iter_bytes():
-        body.write(chunk)
-        if body.tell() > limits.megabytes * 2**20:
-            raise Unreadable(f"the answer is over {limits.megabytes} MB")
+    """The answer is read as it was sent, since httpx would unpack it with no limit."""
+    assert isinstance(response.stream, httpx.SyncByteStream)
+    packings = [word for word in response.headers.get_list("content-encoding", True) if word.lower() in PACKINGS]
+    if len(packings) > 1:
+        raise Unreadable("the answer is compressed more than once")
+    sent = io.BytesIO()
+    for chunk in response.stream:
+        sent.write(chunk)
+        _check_size(sent.tell(), limits)
         _check(deadline, limits)
     _check(deadline, limits)  # an answer of no stated length seems to end when its connection is shut
-    return body.getvalue()
+    return _unpacked(sent.getvalue(), limits) if packings and sent.tell() else sent.getvalue()
+
+
+def _unpacked(sent: bytes, limits: Limits) -> bytes:
+    for header in (zlib.MAX_WBITS | 32, -zlib.MAX_WBITS):  # gzip's or zlib's, or none
+        with suppress(zlib.error):
+            unpacking = zlib.decompressobj(header)
+            body = unpacking.decompress(sent, limits.megabytes * 2**20 + 1)
+            _check_size(len(body), limits)
+            if unpacking.eof:
+                return body
+    raise Unreachable("the answer cannot be unpacked")
+
+
+def _check_size(size: int, limits: Limits) -> None:
+    if size > limits.megabytes * 2**20:
+        raise Unreadable(f"the answer is over {limits.megabytes} MB")

@@ -17,6 +17,7 @@ from sources.football.xg import expected_goals
 from sources.formats.cells import Row
 from sources.formats.dates import days
 from sources.formats.lenient_json import typed_rows
+from sources.formats.limits import TooLarge, check_json
 from sources.formats.plausible import are_teams
 from sources.formats.spreadsheets import read_table, text_of
 
@@ -51,6 +52,8 @@ def parse(data: bytes, _path: str = "") -> ParsedBatch:
         text = "" if data.startswith(b"PK") else text_of(data).lstrip()
         reading = _season(text) if text.startswith(("{", "[")) else _team_rows(data)
         return reading.unless_empty("match")
+    except TooLarge:
+        raise
     except (Unreadable, msgspec.MsgspecError, UnicodeError, RecursionError) as why:
         raise Unreadable(f"not an Understat file: {why}") from why
 
@@ -59,6 +62,7 @@ IMPORTER = Importer(ORIGIN, (".json", ".csv", ".xlsx"), parse)
 
 
 def _season(text: str) -> ParsedBatch:
+    check_json(text)
     reading, season = ParsedBatch(), msgspec.json.decode(text, type=_Season | list[msgspec.Raw])
     rows = msgspec.json.encode(season.dates if isinstance(season, _Season) else season)
     for place, match in typed_rows(rows, _Match, reading, "matches that cannot be read", "match", strict=False):

@@ -11,6 +11,7 @@ from betting.errors import Unreadable
 
 DAY_AND_MONTH = re.compile(r"\s*(\d\d?)\D(\d\d?)\D")  # in either order
 SPREADSHEET_EPOCH = date(1899, 12, 30)
+LONGEST_DATE = 80  # characters
 
 
 def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]:
@@ -72,6 +73,8 @@ def time_of_day(cell: str) -> time | None:
 
 @lru_cache(maxsize=2**14)
 def _day(cell: str, day_first: bool) -> date | None:
+    if len(cell) > LONGEST_DATE:  # the parser is very slow on long text
+        return None
     if re.fullmatch(r"\d{5}([.,]\d+)?", cell):
         return SPREADSHEET_EPOCH + timedelta(int(cell[:5]))
     if len(re.findall(r"\d+|[^\W\d]+", cell)) < 3 and not re.fullmatch(r"\d{8}", cell):

@@ -12,13 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from betting.errors import Unreadable, UserError
+from sources.formats.limits import FILE_BYTES, ZIP_BYTES, TooLarge, check_size
 
-LARGEST = 64 * 2**20  # bytes in one file, once unpacked; it is read whole, and takes many times that in memory
 PACKED: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}
-
-
-class TooLarge(Unreadable):
-    """Whoever's file it is."""
 
 
 @contextmanager
@@ -26,6 +22,8 @@ def expecting(kind: str) -> Iterator[None]:
     """Begin any refusal by saying that the file is not of this kind, such as "the AFL workbook"."""
     try:
         yield
+    except TooLarge:  # it may well be of this kind
+        raise
     except Unreadable as why:
         raise Unreadable(f"not {kind}: {why}") from why
 
@@ -51,14 +49,22 @@ def unpack(path: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]
                 names = [name for name in archive.namelist() if _fits(Path(name), suffixes)]
                 if not names:
                     raise Unreadable(f"it holds no {' or '.join(suffixes)} files")
+                check_size(sum(archive.getinfo(name).file_size for name in names), ZIP_BYTES)
                 for name in sorted(names):
-                    with archive.open(name) as member:
-                        yield f"{path}/{name}", _capped(member)
+                    yield f"{path}/{name}", read_member(archive, name)
         else:
             with PACKED.get(path.suffix.lower(), lambda plain: plain.open("rb"))(path) as file:
                 yield str(path), _capped(file)
     except (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
         raise Unreadable(f"it cannot be opened ({error})") from error
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Python unpacks the rarer methods all at once, before their size can be checked."""
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("it is zipped by an unusual method; unpack it, or zip it again with Deflate")
+    with archive.open(name) as member:
+        return _capped(member)
 
 
 def _fits(file: Path, suffixes: tuple[str, ...]) -> bool:
@@ -68,7 +74,6 @@ def _fits(file: Path, suffixes: tuple[str, ...]) -> bool:
 
 
 def _capped(file: IO[bytes] | BufferedIOBase) -> bytes:
-    data = file.read(LARGEST + 1)
-    if len(data) > LARGEST:
-        raise TooLarge(f"it is over {LARGEST // 2**20} MB once unpacked; split it")
+    data = file.read(FILE_BYTES + 1)
+    check_size(len(data), FILE_BYTES)
     return data

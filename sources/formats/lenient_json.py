@@ -14,6 +14,7 @@ import msgspec
 
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
+from sources.formats.limits import TEXT_LENGTH, check_json
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ class Node:
     @classmethod
     def parse(cls, text: str | bytes, reading: ParsedBatch | None = None, where: str = "") -> "Node":
         """Bytes must be UTF-8, as JSON answers are. A file that somebody has saved goes through `text_of` first."""
+        check_json(text)
         text = text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text
         try:
             return cls(msgspec.json.decode(text), reading or ParsedBatch(), where)
@@ -70,7 +72,7 @@ class Node:
 
     def text(self) -> str:
         text = self._as(str) or ""
-        return _tidied(text) if len(text) < 200 else _tidied.__wrapped__(text)
+        return _tidied(text) if len(text) < 200 else _tidied.__wrapped__(text[:TEXT_LENGTH])
 
     def word(self) -> str:
         """One of a publisher's fixed terms, such as a status."""
@@ -116,12 +118,13 @@ class Node:
 
 
 def typed_rows(
-    text: bytes | msgspec.Raw, kind: type[T], reading: ParsedBatch, fault: str, where: str, *, strict: bool = True
+    text: bytes, kind: type[T], reading: ParsedBatch, fault: str, where: str, *, strict: bool = True
 ) -> Iterable[tuple[int, T]]:
     """Return the rows of a JSON list that fit `kind`, numbered from 1. The others count as `fault`.
 
     This is for rows that are of use only whole. It raises Unreadable if the text is no list.
     """
+    check_json(text)
     with suppress(ValueError, RecursionError):  # usually every row fits
         return enumerate(_list_decoder(cast(Any, kind), strict).decode(text), 1)
     try:

@@ -1,27 +1,24 @@
 """Tables as people save them: CSV with any common separator, or a workbook, under title rows and in any case."""
 
 import csv
-import io
 import re
 import sys
-import warnings
-import zipfile
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, zip_longest
 from math import inf, isfinite
-from typing import Any
 
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
+from sources.formats import limits
 from sources.formats.cells import Row
-from sources.formats.files import LARGEST, TooLarge
+from sources.formats.limits import TABLE_ROWS, check_count, check_size
+from sources.formats.workbooks import sheets
 
 TITLE_ROWS = 30
-MOST_ROWS, MOST_CELLS = 400_000, 12_000_000  # short rows and cells take far more memory than their bytes do
+LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")  # io.StringIO would take four bytes for each character
 
 Line = tuple[int, list[str]]  # its number, and its cells
 
@@ -55,15 +52,19 @@ def text_of(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def read_table(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Table:
-    return next(read_tables(data, required, synonyms))
+def read_table(
+    data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None, most_rows: int = TABLE_ROWS
+) -> Table:
+    return next(read_tables(data, required, synonyms, most_rows))
 
 
-def read_tables(data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Iterator[Table]:
+def read_tables(
+    data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None, most_rows: int = TABLE_ROWS
+) -> Iterator[Table]:
     """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
-    finder = _TableFinder(required, synonyms or {})
+    finder = _TableFinder(required, synonyms or {}, most_rows)
     if data.startswith(b"PK\x03\x04"):
-        yield from filter(None, map(finder.table_in, _sheets(data)))
+        yield from filter(None, map(finder.table_in, sheets(data)))
     elif table := finder.table_in_csv(text := text_of(data)):
         yield table
     elif not data.strip():
@@ -85,12 +86,13 @@ def table_of(rows: Iterable[list[str]], required: Sequence[str]) -> Table:
 class _TableFinder:
     """Looks for a header with the required columns in one file, and reads the rows below it."""
 
-    def __init__(self, required: Sequence[str], synonyms: Mapping[str, str]) -> None:
+    def __init__(self, required: Sequence[str], synonyms: Mapping[str, str], most_rows: int = TABLE_ROWS) -> None:
         self._wanted = {name.lower() for name in required}
         self._spellings = {squeezed(name): name for name in self._wanted} | dict(synonyms)
         self._required = required
         self.missing = list(required)  # from the row that has come nearest to being the header
-        self._rows_held = self._cells_held = 0
+        self._most_rows = most_rows
+        self._rows = self._cells = self._characters = 0
 
     def no_column(self) -> Unreadable:
         return Unreadable(f"it has no column {', '.join(self.missing)}")
@@ -98,7 +100,8 @@ class _TableFinder:
     def table_in_csv(self, text: str) -> Table | None:
         """By the first separator that gives a header."""
         for separator in ",;\t|":
-            lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+            check_count(text.count(separator), limits.TABLE_CELLS, "cells")  # one row can hold them all
+            lines = csv.reader((line[0] for line in LINE.finditer(text)), delimiter=separator, skipinitialspace=True)
             try:
                 if table := self.table_in(lines, quoted=True, ended=text.endswith(("\n", "\r"))):
                     return table
@@ -110,6 +113,8 @@ class _TableFinder:
         """Only text has `quoted` cells, or can lack the end of its last row."""
         rows = enumerate(sheet, 1)
         for _, header in islice(rows, TITLE_ROWS):
+            if len(header) > limits.TABLE_COLUMNS or sum(map(len, header)) > limits.MB:
+                continue  # it is no header, and may be a web page or JSON on one line
             names = self._names(header)
             missing = [name for name in self._required if name.lower() not in names]
             self.missing = min(self.missing, missing, key=len)
@@ -124,17 +129,23 @@ class _TableFinder:
     def _filled(self, names: list[str], rows: Iterable[Line], quoted: bool) -> Iterator[Line]:
         """Files that were pasted together repeat their headers, and are one table only if those agree."""
         for line, cells in rows:
+            self._count(cells, len(names))
             if cells and self._names(cells[:1]) == names[:1] and self._wanted <= set(again := self._names(cells)):
                 if any(ours != theirs for ours, theirs in zip_longest(names, again, fillvalue="")):
                     raise Unreadable(f"line {line} starts a table with other columns; save each in a file of its own")
             elif quoted and 0 < len(cells) < len(names) and "\n" in cells[-1]:
                 raise Unreadable(f"line {line} opens a quotation mark that swallows the lines below")
             elif any(map(str.strip, cells)):
-                self._rows_held += 1
-                self._cells_held += max(len(cells), len(names))
-                if self._rows_held > MOST_ROWS or self._cells_held > MOST_CELLS:
-                    raise TooLarge(f"it has over {MOST_ROWS:,} rows or {MOST_CELLS:,} cells; split it")
+                self._rows += 1
+                check_count(self._rows, self._most_rows, "rows")
                 yield line, list(map(sys.intern, cells))  # most cells repeat others
+
+    def _count(self, cells: list[str], width: int) -> None:
+        """Empty rows count too, as a workbook can claim any number. It can also repeat one long text in every cell."""
+        self._cells += max(len(cells), width if cells else 1)
+        check_count(self._cells, limits.TABLE_CELLS, "cells")
+        self._characters += sum(map(len, cells))
+        check_size(self._characters, limits.FILE_BYTES)
 
 
 def number(cell: str) -> float | None:
@@ -165,33 +176,3 @@ def _table(names: list[str], filled: list[Line], ended: bool) -> Table:
     for _, cells in whole:
         cells += [""] * (len(names) - len(cells))
     return Table(columns, whole, cut_short)
-
-
-def _sheets(data: bytes) -> Iterator[Iterator[list[str]]]:
-    import openpyxl  # slow to import, and most tables are text
-
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
-    with _as_workbook():
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    if unpacked > LARGEST:
-        raise TooLarge(f"it is over {LARGEST // 2**20} MB once unpacked; save it as CSV")
-    with _as_workbook():
-        sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-    return map(_sheet_rows, sheets)
-
-
-def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
-    with _as_workbook():
-        sheet.reset_dimensions()  # the size that a sheet claims can be far too small, or billions of cells
-        for row in sheet.values:
-            yield ["" if cell is None else str(cell) for cell in row]
-
-
-@contextmanager
-def _as_workbook() -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as error:  # a damaged workbook can raise nearly anything
-        raise Unreadable(f"it is no workbook that can be read ({error})") from error

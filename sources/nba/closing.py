@@ -5,6 +5,7 @@ from betting.prices.lines import implied
 from betting.prices.markets import MarketCode
 from betting.prices.quotes import Closing, MarketOdds
 from sources.formats.cells import Row
+from sources.formats.prices import are_odds
 from sources.nba.games import decimal
 
 # The archives name no bookmaker, and give no price for a spread or a total.
@@ -15,8 +16,8 @@ CONTRADICTION = 4.5  # points
 
 def closing(margin: float | None, total: float | None, moneyline: tuple[str, str], row: Row) -> Closing | None:
     """`margin` is the home side's by the spread, and its moneyline comes first."""
-    home, away = map(decimal, moneyline)
-    winner = [MarketOdds(ARCHIVE, MarketCode.WINNER, None, (home, away))] if home and away else []
+    odds = tuple(decimal(cell) or 0.0 for cell in moneyline)
+    winner = [MarketOdds(ARCHIVE, MarketCode.WINNER, None, odds)] if are_odds(odds) else []
     by_winner = implied(winner, MarketCode.WINNER, SCATTER)
     if by_winner is None and any(cell.upper() not in ("", "NL") for cell in moneyline):
         row.skip("impossible moneylines")

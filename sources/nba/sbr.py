@@ -16,7 +16,8 @@ from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import ParseResult, PlanContext, Request, Response, never
 from sources.formats.cells import Row
 from sources.formats.plausible import are_teams
-from sources.formats.spreadsheets import Table, count, table_of, text_of
+from sources.formats.spreadsheets import Table, count, table_of
+from sources.formats.web_pages import WebPage
 from sources.nba import games
 from sources.nba.closing import closing
 
@@ -64,22 +65,11 @@ def is_page(data: bytes) -> bool:
 
 
 def page_of(data: bytes) -> Page:
-    from bs4 import BeautifulSoup, ParserRejectedMarkup  # slow to import
-
-    text = text_of(data)
-    if "</table" not in text.lower():
-        raise Unreadable("the page has no table, or is cut short")
-    try:
-        page = BeautifulSoup(text, "html.parser")
-    except ParserRejectedMarkup as error:
-        raise Unreadable("it is no web page that can be read") from error
-    table = table_of(([cell.get_text() for cell in row(["td", "th"])] for row in page("tr")), REQUIRED)
+    page = WebPage(data)
+    table = table_of(page.rows, REQUIRED)
     played = {(row["date"], row["team"], row["final"]) for row in table.records(ParsedBatch())}
     by_games = next((year for year, game in OPENING_GAMES.items() if game <= played), None)
-    addresses = [str(tag.get("href")) for tag in page("link", rel="canonical")]
-    addresses += [str(tag.get("content")) for tag in page("meta", property="og:url")]
-    addresses += re.findall(r"<!-- saved from url=(\S+)", text)  # a browser's note
-    return Page(table, by_games or season_in(*addresses), season_in(page.title.get_text() if page.title else ""))
+    return Page(table, by_games or season_in(*page.addresses), season_in(page.title))
 
 
 def season_in(*names: str) -> int | None:

@@ -21,6 +21,8 @@ from sources.feeds.odds_api.queries import FIRMS, NAME
 from sources.formats.cells import Row
 from sources.formats.dates import instants
 from sources.formats.files import expecting
+from sources.formats.limits import POLL_ROWS
+from sources.formats.prices import price_fault
 from sources.formats.spreadsheets import Table, count, number, read_table, squeezed
 
 GAME_COLUMNS = "sport_key", "commence_time", "home_team", "away_team"
@@ -44,7 +46,8 @@ class Sighting(NamedTuple):
 
 
 Times = Mapping[str, datetime | None]  # by cell
-Markets = dict[tuple[str, str], list[Outcome]]  # by the service's keys for the bookmaker and the market
+# By the service's keys for the bookmaker and the market: each outcome, and its price as it is written.
+Markets = dict[tuple[str, str], dict[Outcome, str]]
 
 
 def parse(data: bytes, _path: str = "") -> ParsedBatch:
@@ -63,7 +66,8 @@ IMPORTER = Importer("odds-history", (".csv", ".xlsx"), parse)
 
 
 def _table(data: bytes) -> Table:
-    table = read_table(data, GAME_COLUMNS, {squeezed(name): name for name in (*POLL_COLUMNS, *SCORE_COLUMNS)})
+    spellings = {squeezed(name): name for name in (*POLL_COLUMNS, *SCORE_COLUMNS)}
+    table = read_table(data, GAME_COLUMNS, spellings, POLL_ROWS)
     is_of_polls = "taken_at" in table.columns or table.columns.keys().isdisjoint(SCORE_COLUMNS)
     if missing := [name for name in (POLL_COLUMNS if is_of_polls else SCORE_COLUMNS) if name not in table.columns]:
         raise Unreadable(f"it has no column {', '.join(missing)}")
@@ -117,7 +121,7 @@ def _polled_games(table: Table, reading: ParsedBatch) -> Iterator[EventReport]:
 
 def _pairs(table: Table, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Markets]]:
     times = instants(table.column("taken_at") | table.column("commence_time"))
-    found: dict[Pair, dict[Sighting, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    found: dict[Pair, dict[Sighting, Markets]] = defaultdict(lambda: defaultdict(lambda: defaultdict(dict)))
     for row, pair, start in _rows(table, times, reading):
         taken_at = times[row["taken_at"]]
         if not (taken_at and row["bookmaker"]):
@@ -127,9 +131,7 @@ def _pairs(table: Table, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Mark
         elif start - taken_at <= LISTED_WITHIN:
             outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row["point"]))
             listing = Sighting(taken_at, _to_the_minute(start))
-            outcomes = found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()]
-            if outcome not in outcomes:
-                outcomes.append(outcome)
+            found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()][outcome] = row["price"]
     return found
 
 
@@ -173,11 +175,11 @@ def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[Marke
             reading.skip("markets that are not read", repr(market[:40]))
         elif (firm, market) not in seen:  # the exchange is listed once for each region
             try:
-                if book := book_of(pair.home, pair.away, firm, known[market], outcomes):
+                if book := book_of(pair.home, pair.away, firm, known[market], list(outcomes)):
                     seen.add((firm, market))
                     yield book
             except ValueError:
-                reading.skip("impossible or incomplete prices", f"{pair.home} v {pair.away}")
+                reading.skip(price_fault(list(outcomes.values())), f"{pair.home} v {pair.away}")
 
 
 def _report(pair: Pair, books: Mapping[Sighting, tuple[MarketOdds, ...]], polls: set[datetime]) -> EventReport:

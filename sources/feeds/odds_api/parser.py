@@ -16,11 +16,12 @@ from betting.errors import Unreadable
 from betting.events.listings import LISTED_WITHIN, Listing, Status
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.markets import MarketCode, market_of
-from betting.prices.odds import is_price
 from betting.prices.quotes import Feed, MarketOdds
 from sources.feeds.odds_api.queries import FIRMS, LINES, NAME
 from sources.formats import plausible
 from sources.formats.lenient_json import typed_rows
+from sources.formats.limits import check_json
+from sources.formats.prices import are_odds
 from sources.formats.spreadsheets import count
 
 LONGEST_LINE = 400  # points, in any sport
@@ -33,7 +34,7 @@ Instant = Annotated[datetime, Meta(tz=True)]
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 
 
-class Outcome(Struct):
+class Outcome(Struct, frozen=True):
     name: str
     price: float
     point: float | None = None
@@ -77,6 +78,7 @@ class Reader:
 
     def __init__(self, competition: Competition, body: bytes, now: datetime) -> None:
         self._competition, self._now, self._batch = competition, now, ParsedBatch()
+        check_json(body)
         body, self._newest = _without_times(body, now)
         self._games = [game for _, game in typed_rows(body, Game, self._batch, "games that cannot be read", "number")]
         if self._batch.set_aside and not self._games:
@@ -193,7 +195,7 @@ def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Seque
     if len(outcomes) != len(named) or named.keys() != set(market_of(market).selections):
         raise ValueError("other selections")
     ordered = [named[selection] for selection in market_of(market).selections]
-    if not all(is_price(outcome.price) for outcome in ordered):
+    if not are_odds([outcome.price for outcome in ordered]):
         raise ValueError("no price")
     line = None
     if market_of(market).has_line:

@@ -15,7 +15,7 @@ from betting.errors import Unreadable, UserError
 from betting.events.facts import ExpectedGoals, Fact, Schedule, Score, Shots
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.prices.bookmakers import AVERAGE
-from betting.prices.odds import is_price, overround
+from betting.prices.odds import overround
 from betting.prices.quotes import Closing, Feed, MarketOdds, Prices
 from betting.sources import Importer
 from sources.football.football_data.awards import Awards
@@ -27,6 +27,7 @@ from sources.formats import plausible
 from sources.formats.cells import Row
 from sources.formats.dates import days, time_of_day
 from sources.formats.files import expecting
+from sources.formats.prices import AMERICAN, FRACTIONAL, IMPOSSIBLE, decimal_odds, price_fault
 from sources.formats.spreadsheets import Table, count, number, read_tables, squeezed
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ UNTIMED = time(12)  # early, so that no match is tipped after it has started
 ONE_EDITION = timedelta(days=60)
 TOO_MANY_GOALS, TOO_MANY_SHOTS = 20, 100
 WIDEST_AVERAGE = 1.2  # an overround; one beyond it has counted missing prices as zeros
-PRICE_FAULTS = {"averages that no market has", "handicaps with no line", "impossible or incomplete prices"}
+PRICE_FAULTS = {"averages that no market has", "handicaps with no line", AMERICAN, FRACTIONAL, IMPOSSIBLE}
 FIXTURES = "football-data/fixtures"
 EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their edition, which lasts from Friday to Monday
 
@@ -138,7 +139,7 @@ class _Row(Row):
             elif odds and (line is not None or line_at is None):
                 books.append(MarketOdds(firm, market, line, odds))
             elif "".join(written).strip():
-                what = "handicaps with no line" if odds else "impossible or incomplete prices"
+                what = "handicaps with no line" if odds else price_fault(written)
                 self.skip(what, f"{firm} {'/'.join(written)}")
         return tuple(books)
 
@@ -257,16 +258,7 @@ def _disputed_matches(rows: Dated) -> set[Match]:
     return disputed
 
 
-@lru_cache(maxsize=2**16)  # bookmakers use few prices, and history has millions
-def _odds(cells: tuple[str, ...]) -> tuple[float, ...] | None:
-    odds = tuple(map(_price, cells))
-    return odds if all(odds) else None
-
-
-@lru_cache(maxsize=2**12)
-def _price(cell: str) -> float:
-    price = number(cell)
-    return price if price and is_price(price) else 0.0
+_odds = lru_cache(maxsize=2**16)(decimal_odds)  # bookmakers use few prices, and history has millions
 
 
 @lru_cache(maxsize=2**8)

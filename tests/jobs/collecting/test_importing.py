@@ -1,4 +1,4 @@
-"""Files that are too large, and workbooks that other programs wrote."""
+"""Files that are too large, prices that are not decimal, and workbooks that other programs wrote."""
 
 import gzip
 import io
@@ -11,9 +11,10 @@ import openpyxl
 import pytest
 
 from jobs.collecting.importing import Import
+from sources.feeds.odds_api import history
 from sources.football.football_data.parser import IMPORTER
-from sources.formats.files import LARGEST
-from sources.formats.spreadsheets import MOST_CELLS, read_table
+from sources.formats.limits import FILE_BYTES, TABLE_CELLS
+from sources.formats.spreadsheets import read_table
 
 HEADER, ROW = b"Div,Date,HomeTeam,AwayTeam,FTHG,FTAG", b"E0,15/10/2022,Ashwick,Dunmere,3,1\n"
 
@@ -31,21 +32,39 @@ def refusal(stage, tmp_path):
 
 
 def test_a_file_over_the_limit_is_refused_however_well_it_packs(refusal):
-    packed = gzip.compress(b"\n" * 2**20) * (LARGEST // 2**20 + 1)
+    packed = gzip.compress(b"\n" * 2**20) * (FILE_BYTES // 2**20 + 1)
 
     assert refusal("all.csv.gz", packed) == "it is over 64 MB once unpacked; split it."
 
 
 def test_short_rows_count_as_wide_as_their_header(refusal):
-    data = HEADER + b"," * 10_000 + b"\n" + ROW * (MOST_CELLS // 10_000)
+    data = HEADER + b"," * 900 + b"\n" + ROW * (TABLE_CELLS // 900)
 
-    assert refusal("wide.csv", data) == "it has over 400,000 rows or 12,000,000 cells; split it."
+    assert refusal("wide.csv", data) == "it has over 5,000,000 cells; split it."
 
 
 def test_running_out_of_memory_refuses_that_file(refusal):
     greedy = replace(IMPORTER, parse=lambda data, path: bytes(2**60))
 
     assert refusal("all.csv", ROW, greedy) == "it is too large for this machine's memory; split it."
+
+
+@pytest.mark.parametrize(
+    ("prices", "cause"),
+    [
+        ("150 240 180", "American prices"),
+        ("-150 +280 +400", "American prices"),
+        ("6/4 12/5 9/5", "fractional prices"),
+        ("1.5 2.4 1.8", "its prices, such as 1.5, 2.4, 1.8, seem to be fractional"),
+    ],
+)
+def test_polls_whose_prices_are_not_decimal_are_refused_as_what_they_are(refusal, prices, cause):
+    game = "2022-10-14T09:00Z,soccer_epl,2022-10-15T14:00Z,Ashwick,Dunmere,betway,h2h"
+    rows = [
+        f"{game},{side},{price}" for side, price in zip(("Ashwick", "Draw", "Dunmere"), prices.split(), strict=True)
+    ]
+
+    assert cause in refusal("polls.csv", "\n".join([",".join(history.POLL_COLUMNS), *rows]).encode(), history.IMPORTER)
 
 
 def workbook(pattern, replacement):

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+import zlib
 from contextlib import closing, contextmanager, suppress
 from itertools import pairwise
 
@@ -198,3 +199,20 @@ def test_a_connection_that_breaks_is_made_again():
         return outcome
 
     assert Client(transport=httpx.MockTransport(network)).fetch(request("https://source.invalid/")).body == b"whole"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "sent", "outcome"),
+    [
+        ("GZIP", gzip.compress(b"whole"), b"whole"),
+        ("deflate", zlib.compress(b"whole"), b"whole"),
+        ("deflate", zlib.compress(b"whole", wbits=-15), b"whole"),
+        ("identity", b"whole", b"whole"),
+        ("gzip, gzip", gzip.compress(gzip.compress(b"whole")), "the answer is compressed more than once"),
+        ("gzip", gzip.compress(b"whole")[:-9], "the answer cannot be unpacked"),
+    ],
+    ids=["gzip", "deflate", "bare deflate", "plain", "twice", "cut short"],
+)
+def test_an_answer_is_unpacked_once_and_only_if_it_is_whole(encoding, sent, outcome):
+    answer, _ = fetch((200, sent, {"Content-Encoding": encoding}))
+    assert getattr(answer, "body", str(answer)) == outcome

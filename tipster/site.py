@@ -13,7 +13,7 @@ from jobs.runtime.context import JobContext, JobResult
 from jobs.runtime.locks import lock
 from jobs.runtime.running import Task
 from storage.events import edges, facts
-from storage.status import job_state
+from storage.status import bot_address, job_state
 from storage.tips import chain, journal, summaries
 from web.site import folder
 
@@ -37,9 +37,7 @@ def write_site(context: JobContext, path: Path, open_tips: bool) -> JobResult:
     with lock(context.home, "site-folder"), context.database.read() as session:
         now = context.clock()
         edition = _edition(context, session, now, open_tips)
-        site = Site(
-            context.database, session, context.sports, now, shows_open_tips=open_tips, simulated=context.simulated
-        )
+        site = Site(session, context.sports, now, shows_open_tips=open_tips, simulated=context.simulated)
         files = folder.replace(path, site.files(), edition)
     return JobResult(f"{counted(sum(name.endswith('.html') for name in files), 'page')} in {path}")
 
@@ -58,5 +56,5 @@ def _edition(context: JobContext, session: Session, now: datetime, open_tips: bo
     strategies = [sport.full_name(strategy) for sport in context.sports for strategy in sport.strategies]
     results = [facts.watermark(session, sport.name, [Role.RESULT], now) for sport in context.sports]
     record = chain.newest_seal(session), chain.first_open(session), journal.is_replay(session)
-    fits = edges.every_fit(session)
-    return sha256(repr((summaries.RELEASE, open_tips, strategies, results, record, fits)).encode()).hexdigest()
+    rest = edges.every_fit(session), bot_address.LATEST.get(session)
+    return sha256(repr((summaries.RELEASE, open_tips, strategies, results, record, rest)).encode()).hexdigest()

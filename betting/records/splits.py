@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from enum import StrEnum
 
 from betting.bets.wagers import Bet, PoolSystem, Wager
@@ -22,14 +23,17 @@ def split(bets: Iterable[Bet], by: Split) -> dict[str, list[Bet]]:
     return dict(groups)
 
 
+def last_day(wager: Wager) -> date:
+    """Return the day of its last event, where that is played."""
+    return wager.day if isinstance(wager, PoolSystem) else max(leg.day for leg in wager.legs)
+
+
 def _group_of(wager: Wager, by: Split) -> str | None:
+    if by is Split.MONTH:
+        return last_day(wager).isoformat()[:7]
     if isinstance(wager, PoolSystem):
-        return {Split.LEAGUE: wager.game, Split.MONTH: wager.day.isoformat()[:7]}.get(by)
-    match by:
-        case Split.BOOKMAKER:
-            return wager.bookmaker
-        case Split.LEAGUE:
-            leagues = {leg.competition for leg in wager.legs}
-            return leagues.pop() if len(leagues) == 1 else ""
-        case Split.MONTH:
-            return max(leg.day for leg in wager.legs).isoformat()[:7]
+        return wager.game if by is Split.LEAGUE else None
+    if by is Split.BOOKMAKER:
+        return wager.bookmaker
+    leagues = {leg.competition for leg in wager.legs}
+    return leagues.pop() if len(leagues) == 1 else ""

@@ -75,6 +75,11 @@ def first_open(session: Session) -> int | None:
     return session.exec(select(func.min(ChainRow.id)).where(col(ChainRow.journal_id).in_(published))).one()
 
 
+def entry_at(session: Session, line: int) -> tuple[int, datetime]:
+    """Return the id and the instant of a line's entry in the journal."""
+    return session.exec(select(JournalRow.id, JournalRow.at).join(ChainRow).where(ChainRow.id == line)).one()
+
+
 def newest_seal(session: Session) -> str | None:
     last = _last_line(session)
     return last and entries.seal_of(last)

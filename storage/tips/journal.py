@@ -13,7 +13,7 @@ from sqlmodel import Session, col, func, select
 from betting.bets.outcomes import Outcome
 from betting.bets.wagers import Bet, Tip
 from betting.errors import UserError
-from betting.tips.journal import PUBLISHED, Corrected, Entry, Published, Settled
+from betting.tips.journal import OUTCOMES, PUBLISHED, Corrected, Entry, Published, Settled
 from betting.tips.slim import is_public, is_slim
 from storage.db.tables import JournalRow, TipRow, WagerRow
 from storage.money import wagers
@@ -22,6 +22,7 @@ from storage.tips.chain import GAPS, OF_PUBLIC_TIP, REPLAY
 
 _ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
 _PUBLISHED = msgspec.json.Decoder(Published)
+_OUTCOME: msgspec.json.Decoder[Settled | Corrected] = msgspec.json.Decoder(Settled | Corrected)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,13 @@ class PublishedTip:
     strategy: str  # with its sport: "football/daily"
     tip: Tip
     at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Replaced:
+    at: datetime
+    was: Outcome
+    became: Outcome
 
 
 def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
@@ -93,6 +101,25 @@ def record(session: Session, strategy: str | None = None, since: datetime | None
     return _bets(session, *which)
 
 
+def record_before(session: Session, strategy: str, entry: int) -> tuple[list[Bet], dict[int, list[Replaced]]]:
+    """Return a strategy's tips as they stood before this entry, and by tip the outcomes that corrections replaced."""
+    which = col(TipRow.strategy) == strategy, col(JournalRow.id) < entry
+    query = select_columns(col(JournalRow.tip_id), col(JournalRow.at), col(JournalRow.body)).join(TipRow)
+    query = query.where(col(JournalRow.kind).in_(OUTCOMES), *which).order_by(col(JournalRow.id))
+    outcomes: dict[int, Outcome] = {}
+    replaced: dict[int, list[Replaced]] = {}
+    for tip, at, body in session.connection().execute(query):
+        outcome = _OUTCOME.decode(body).outcome
+        if tip in outcomes:
+            replaced.setdefault(tip, []).append(Replaced(at, outcomes[tip], outcome))
+        outcomes[tip] = outcome
+    bets = [
+        Bet(tip, strategy, at, wagers.wager_of(wager), _PUBLISHED.decode(body).stake, outcomes.get(tip))
+        for tip, _name, at, body, wager, _ended in _published(session, *which)
+    ]
+    return sorted(bets, key=lambda bet: bet.id), replaced
+
+
 def every_tip(session: Session) -> list[Bet]:
     """Return the public and the slim alike."""
     return _bets(session)
@@ -103,9 +130,10 @@ def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
     return _bets(session, col(JournalRow.id).in_(entries))
 
 
-def strategies(session: Session) -> set[str]:
-    """The public ones that have published a tip."""
-    return {name for name in session.exec(select(TipRow.strategy).distinct()) if not is_slim(name)}
+def strategies(session: Session) -> dict[str, int]:
+    """Return the public ones that have published a tip, each with the number of its tips."""
+    counts = session.exec(select(TipRow.strategy, func.count()).group_by(TipRow.strategy))
+    return {name: count for name, count in counts if not is_slim(name)}
 
 
 def last_entry(session: Session) -> int:

@@ -14,7 +14,7 @@ from betting.bets.wagers import Tip
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED
 from storage.db.driver import JSON_LIST, execute, execute_many, stored_instant
-from storage.db.tables import JournalRow, LegRow, OpenTipRow, TipRow, WagerRow
+from storage.db.tables import JournalRow, OpenTipRow, TipRow, WagerRow
 from storage.tips import journal
 
 _AVAILABILITY = msgspec.json.Decoder(Availability)
@@ -83,11 +83,6 @@ def on_events(session: Session, events: Sequence[int]) -> list[int]:
     """Return the ids of the tips on these events, open or not."""
     sql = f"SELECT id FROM tip JOIN leg USING (wager_id) WHERE event_id IN {JSON_LIST}"
     return [tip for (tip,) in execute(session, sql, json.dumps(events))]
-
-
-def events(session: Session) -> set[int]:
-    tipped = select(TipRow.wager_id).where(col(TipRow.id).in_(select(OpenTipRow.tip_id)))
-    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(tipped))))
 
 
 def save(session: Session, decided: dict[int, Availability]) -> None:

@@ -51,7 +51,7 @@ def refresh(database: Database) -> dict[str, Summary]:
             if stored:
                 outdated = _catch_up(session, stored)
             else:
-                stored, outdated = _Stored(RELEASE, journal.last_entry(session), {}), journal.strategies(session)
+                stored, outdated = _Stored(RELEASE, journal.last_entry(session), {}), set(journal.strategies(session))
             for strategy in sorted(outdated):
                 stored.by_strategy[strategy] = summarise(journal.record(session, strategy))
         with suppress(*FAILURES), database.write() as session:  # with a full disk they can still be shown

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 import tipster.cli.site  # noqa: F401
@@ -22,6 +21,7 @@ from jobs.runtime.context import JobContext
 from storage.events import past_forecasts
 from storage.tips import chain, summaries
 from tests.kit.builders import FRIDAY, KICK_OFF, event, wager
+from tests.kit.site import files_in, site_of, win, words
 from tests.kit.stage import VALUE
 from tipster.cli.app import app
 from tipster.site import PAUSE, site_tasks, write_site
@@ -29,28 +29,6 @@ from web.site import charts, claims
 from web.site.pages import Site
 
 MAY = KICK_OFF.replace(month=5, day=1)
-
-
-def files_in(folder):
-    return {path.name: path.read_text("utf-8") for path in folder.iterdir()}
-
-
-def site_of(stage, open_tips=False, **context):
-    folder = stage.job_context.home / "site"
-    write_site(replace(stage.job_context, **context), folder, open_tips)
-    return files_in(folder)
-
-
-def words(page):
-    return " ".join(BeautifulSoup(page, "html.parser").body.get_text(" ").split())
-
-
-def win(stage, home="Ashwick"):
-    stage.fixture(home, "Dunmere", odds=VALUE)
-    stage.publish()
-    stage.result(home, "Dunmere", 2, 0, closing=(2.0, 4.0, 4.0))
-    stage.publish()
-    stage.settle()
 
 
 def tip_in_may(stage):
@@ -66,10 +44,12 @@ def test_a_settled_tip_is_listed_in_its_month_with_the_figures_of_the_record(sta
 
     site = site_of(stage)
 
-    assert "football/value Too early to tell Profit +124.99 Tips settled 1" in words(site["index.html"])
+    assert "Too early to tell Profit +124.99 Tips settled 1" in words(site["index.html"])
     assert "Premier League 1 +124.99 – +5.0%" in words(site["football-value.html"])
     month = words(site["football-value-2026-04.html"])
-    assert "Ashwick at 2.10 Ashwick 2–0 Dunmere" in month and "+124.99 won Bet365" in month
+    assert "Saturday 18 April +124.99 won Ashwick at 2.10 Ashwick 2–0 Dunmere" in month
+    assert "stake 113.63 · paid 238.62" in month and "Closing price 2.00 · CLV +5.0%" in month
+    assert re.search(r'<li id="(tip-\d)">.*<a href="#\1">', site["football-value-2026-04.html"], re.S)
 
 
 def test_a_name_is_text_and_nothing_of_a_chat_is_shown(stage):
@@ -92,7 +72,10 @@ def test_an_open_tip_gives_away_neither_its_teams_nor_its_league_bookmaker_or_mo
 
     everything = "\n".join([*hidden, *hidden.values()])
     assert not re.findall("Calder|Bundesliga|D1|Coral|May|2026-05", everything)
-    assert "1 open tip" in words(hidden["football-value.html"]) and "ends before the first" in hidden["verify.html"]
+    assert (
+        "Not shown yet: 1 tip" in words(hidden["football-value.html"])
+        and "ends before the first" in hidden["verify.html"]
+    )
     assert "Calder at 2.10" in words(shown["football-value.html"]) and "Calder" in shown["record.jsonl"]
     assert "ends before the first" not in shown["verify.html"]
 
@@ -136,12 +119,12 @@ def test_a_result_that_comes_while_the_site_is_written_is_on_no_page(stage):
     stage.publish()
 
     with stage.database.read() as session:
-        site = Site(stage.database, session, [stage.sport], FRIDAY, shows_open_tips=True, simulated=False)
+        site = Site(session, [stage.sport], FRIDAY, shows_open_tips=True, simulated=False)
         stage.result("Ashwick", "Dunmere", 2, 0)
         stage.settle()
         pages = {name: "".join(text) for name, text in site.files()}
 
-    assert "Profit" not in words(pages["index.html"]) and "settlement" not in pages["record.jsonl"]
+    assert "Profit +" not in words(pages["index.html"]) and "settlement" not in pages["record.jsonl"]
 
 
 def test_a_long_record_has_every_tip_once_its_charts_and_no_broken_link(home, database):
@@ -154,11 +137,13 @@ def test_a_long_record_has_every_tip_once_its_charts_and_no_broken_link(home, da
     site = files_in(home / "site")
     everything = "".join(site.values())
     assert sorted(map(int, re.findall(r'id="tip-(\d+)"', everything))) == list(range(1, 161))
-    assert set(re.findall(r'(?:href|src)="([^"]*)"', everything)) == site.keys() - {".tipster-site"} | {"data:,"}
-    assert str(summaries.read(database)["football/value"].record.yield_) in site["football-value.html"]
+    assert set(re.findall(r'(?:href|src)="([^"#]+)', everything)) == site.keys() - {".tipster-site"} | {"data:,"}
+    assert str(summaries.read(database)["football/value"].record.yield_) in words(site["football-value.html"])
     assert site["football-value.html"].count("<polyline") == 2 and "<script" not in everything
-    assert "football/form 160 results" in words(site["calibration.html"]) and "<circle" in site["calibration.html"]
-    assert re.search(r"Too few results to judge football/daily has \d\d of the 100", words(site["calibration.html"]))
+    assert (
+        "Football team ratings 160 results" in words(site["calibration.html"]) and "<circle" in site["calibration.html"]
+    )
+    assert re.search(r"Too few results to judge Football daily picks: \d\d of the 100", words(site["calibration.html"]))
 
 
 def test_the_chart_puts_each_amount_at_the_height_of_its_label():

@@ -141,9 +141,7 @@ def test_a_corrected_result_is_said_beside_the_tip_and_on_its_strategy_s_page(st
 
     site = site_of(stage)
 
-    assert re.search(
-        r"-113.63 lost .* Corrected .*: it stood as won on 2–0, and paid 238.62", words(site[APRIL])
-    )
+    assert re.search(r"-113.63 lost .* Corrected .*: it stood as won on 2–0, and paid 238.62", words(site[APRIL]))
     assert f'href="{APRIL}#tip-' in site["football-value.html"]
 
 

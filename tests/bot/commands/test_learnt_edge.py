@@ -72,7 +72,7 @@ def test_record_and_the_site_show_every_segment_and_why_only_its_own(told, tmp_p
     assert FIGURES in why(told) and "cups" not in why(told)
     page = (tmp_path / "site" / "edge.html").read_text("utf-8")
     assert all(
-        part in page for part in ("Football cups", "<td>120</td><td>+2.1%", "+1.8% <small>± 0.6%", "silent, learnt")
+        part in page for part in ("Football cups", "<td>120</td><td>+2.1%", "+1.8% <small>± 0.6%", "Silent, after")
     )
 
 

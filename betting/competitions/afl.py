@@ -32,9 +32,9 @@ class City:
 _TABLE = files(__package__).joinpath("afl_grounds.toml").read_bytes()
 _ROWS = msgspec.toml.decode(_TABLE, type=dict[str, list[City]])["city"]
 CITIES = {names[0]: city for city in _ROWS for names in city.grounds}  # by ground
-_LASTING = {name.casefold(): names[0] for city in _ROWS for names in city.grounds for name in names}
+_LASTING = {name.casefold().rstrip("."): names[0] for city in _ROWS for names in city.grounds for name in names}
 
 
 def ground(name: str) -> str:
     """Its lasting name. A ground that is not listed keeps the one that it came with."""
-    return _LASTING.get(name.casefold(), name)
+    return _LASTING.get(name.casefold().rstrip("."), name)

@@ -12,7 +12,7 @@ from sources.football.xg import expected_goals
 from sources.formats.cells import Row
 from sources.formats.dates import days
 from sources.formats.files import expecting
-from sources.formats.plausible import are_teams
+from sources.formats.plausible import are_teams, tidied
 from sources.formats.spreadsheets import count, number, read_table
 
 ORIGIN = "fivethirtyeight"
@@ -24,7 +24,7 @@ def parse(data: bytes, _path: str = "") -> ParsedBatch:
         table = read_table(data, ["date", "team1", "team2", "xg1", "xg2"])
     reading, dates = ParsedBatch(), days(table.column("date"))
     for row in table.records(reading):
-        day, teams = dates[row["date"]], (" ".join(row["team1"].split()), " ".join(row["team2"].split()))
+        day, teams = dates[row["date"]], (tidied(row["team1"]), tidied(row["team2"]))
         if not (day and are_teams(*teams)):
             row.skip("rows with no valid date or teams")
         elif facts := list(_facts(row, day)):

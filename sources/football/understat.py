@@ -18,7 +18,7 @@ from sources.formats.cells import Row
 from sources.formats.dates import days
 from sources.formats.lenient_json import typed_rows
 from sources.formats.limits import TooLarge, check_json
-from sources.formats.plausible import are_teams
+from sources.formats.plausible import are_teams, tidied
 from sources.formats.spreadsheets import read_table, text_of
 
 ORIGIN = "understat"
@@ -99,7 +99,7 @@ def _team_rows(data: bytes) -> ParsedBatch:
 
 
 def _report(home: str, away: str, day: date, xg: ExpectedGoals) -> EventReport:
-    teams = " ".join(home.split()), " ".join(away.split())
+    teams = tidied(home), tidied(away)
     return EventReport(
         ORIGIN, SourceRank.SECONDARY, "", *teams, day, [(xg, morning_after(day))], slack=SLACK, priority=PRIORITY
     )

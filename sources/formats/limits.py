@@ -13,8 +13,8 @@ JSON_VALUES = 1_000_000  # a day of ESPN's football has 30,000, and a month of i
 JSON_LINES, JSON_LINES_VALUES = 20_000, 5_000_000  # 667 rounds, and 3.5 million
 TABLE_ROWS, POLL_ROWS = 100_000, 400_000  # 22,000 NBA games, and 262,000 polled prices
 TABLE_CELLS, TABLE_COLUMNS = 5_000_000, 1000  # 2.6 million, and under 200
-TEXT_LENGTH = 2000  # of a cell or a JSON string that is read
-PAGE_BYTES = 4 * MB  # half a season of NBA lines is 0.25 MB
+TEXT_LENGTH = 2000  # characters that are tidied of a name or other text
+PAGE_BYTES = 2 * MB  # half a season of NBA lines is 0.25 MB
 WORKBOOK_PARTS, WORKBOOK_SHEETS = 1000, 100  # football-data has a sheet for each of 22 leagues
 # XML elements and attributes. A sheet's rows are read one at a time, and all else is held in memory.
 WORKBOOK_MARKUP, HELD_MARKUP = 6_000_000, 300_000

@@ -1,6 +1,9 @@
 """What every publisher's teams and lines have to be."""
 
 import re
+from unicodedata import normalize
+
+LONGEST_NAME = 200  # characters; normalising can make eighteen of one
 
 
 def are_teams(home: str, away: str) -> bool:
@@ -14,3 +17,8 @@ def line(figure: float | None, lowest: float, highest: float, step: float = 0.25
     if figure is None or not lowest <= figure <= highest or figure % step:
         return None
     return figure + 0.0  # turns -0 into 0
+
+
+def tidied(name: str) -> str:
+    """Return a name with single spaces and ordinary letters, whichever way its accents were stored."""
+    return " ".join(normalize("NFKC", name[:LONGEST_NAME]).split())[:LONGEST_NAME]

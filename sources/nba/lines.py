@@ -12,7 +12,7 @@ from sources.formats.cells import Row
 from sources.formats.dates import days
 from sources.formats.files import expecting
 from sources.formats.flags import flag
-from sources.formats.plausible import are_teams
+from sources.formats.plausible import are_teams, tidied
 from sources.formats.spreadsheets import Table, count, read_table
 from sources.nba import games, sbr
 from sources.nba.closing import closing
@@ -71,6 +71,5 @@ def _report(day: date, row: Row) -> EventReport:
         facts.append((score, games.morning_after(day)))
     elif any(points):
         row.skip("impossible scores")
-    return EventReport(
-        "nba-closing", SourceRank.SECONDARY, NBA, row["home"], row["away"], day, facts, slack=1, priority=PRIORITY
-    )
+    teams = tidied(row["home"]), tidied(row["away"])
+    return EventReport("nba-closing", SourceRank.SECONDARY, NBA, *teams, day, facts, slack=1, priority=PRIORITY)

@@ -15,7 +15,7 @@ from betting.events.facts import Fact
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
 from betting.sources import ParseResult, PlanContext, Request, Response, never
 from sources.formats.cells import Row
-from sources.formats.plausible import are_teams
+from sources.formats.plausible import are_teams, tidied
 from sources.formats.spreadsheets import Table, count, table_of
 from sources.formats.web_pages import WebPage
 from sources.nba import games
@@ -138,7 +138,8 @@ def _report(day: date, home: Row, away: Row) -> EventReport:
         facts.append((score, games.morning_after(day + timedelta(1))))
     else:
         away.skip("impossible scores")
-    return EventReport("sbr", SourceRank.SECONDARY, NBA, home["team"], away["team"], day, facts, slack=1)
+    teams = tidied(home["team"]), tidied(away["team"])
+    return EventReport("sbr", SourceRank.SECONDARY, NBA, *teams, day, facts, slack=1)
 
 
 def _lines(home: str, away: str) -> tuple[float | None, float | None]:

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
-from unicodedata import normalize
 
 from betting.competitions.competition import Competition, competition_of, with_id
 from betting.errors import Unreadable
@@ -22,6 +21,7 @@ from sources.formats.cells import Row
 from sources.formats.dates import instants
 from sources.formats.files import expecting
 from sources.formats.limits import POLL_ROWS
+from sources.formats.plausible import are_teams, tidied
 from sources.formats.prices import price_fault
 from sources.formats.spreadsheets import Table, count, number, read_table, squeezed
 
@@ -79,10 +79,10 @@ def _rows(table: Table, times: Times, reading: ParsedBatch) -> Iterator[tuple[Ro
     competitions = with_id(NAME)
     for row in table.records(reading):
         competition, start = competitions.get(row["sport_key"].lower()), times[row["commence_time"]]
-        home, away = _name(row["home_team"]), _name(row["away_team"])
+        home, away = tidied(row["home_team"]), tidied(row["away_team"])
         if competition is None:
             reading.skip("rows of competitions that are not tipped", row["sport_key"].lower()[:60])
-        elif not (start and home and away) or home == away:
+        elif not (start and are_teams(home, away)):
             row.skip("rows with no valid start or teams")
         else:
             yield row, Pair(competition.code, home, away), start
@@ -129,14 +129,10 @@ def _pairs(table: Table, reading: ParsedBatch) -> dict[Pair, dict[Sighting, Mark
         elif taken_at >= start:
             row.skip("prices from play")
         elif start - taken_at <= LISTED_WITHIN:
-            outcome = Outcome(_name(row["outcome"]), number(row["price"]) or 0, number(row["point"]))
+            outcome = Outcome(tidied(row["outcome"]), number(row["price"]) or 0, number(row["point"]))
             listing = Sighting(taken_at, _to_the_minute(start))
-            found[pair][listing][_name(row["bookmaker"]).lower(), row["market"].lower()][outcome] = row["price"]
+            found[pair][listing][tidied(row["bookmaker"]).lower(), row["market"].lower()][outcome] = row["price"]
     return found
-
-
-def _name(cell: str) -> str:
-    return " ".join(normalize("NFC", cell).split())
 
 
 def _to_the_minute(start: datetime) -> datetime:

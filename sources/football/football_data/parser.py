@@ -7,7 +7,6 @@ from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from statistics import median_high
 from typing import TypeVar
-from unicodedata import normalize
 
 from betting.competitions.competition import competition_of
 from betting.competitions.rules import LONDON, instant_at
@@ -270,15 +269,16 @@ def _handicap(cell: str) -> float | None:
 @lru_cache(maxsize=2**8)
 def _code(league: str) -> str:
     countries = {competition_of(code).name.upper(): code for code in codes_of(EXTRA)}
-    return countries.get(league.upper(), league.upper())
+    name = plausible.tidied(league).rstrip(".").upper()
+    return countries.get(name, name)
 
 
 def _team(cell: str) -> str:
-    return " ".join(normalize("NFC", cell).replace("’", "'").split())
+    return plausible.tidied(cell).replace("’", "'")
 
 
 def _is_garbled(names: str) -> bool:
-    return "\N{REPLACEMENT CHARACTER}" in names or not "".join(names.split()).isprintable()
+    return any(mark in names for mark in "<>*\N{REPLACEMENT CHARACTER}") or not "".join(names.split()).isprintable()
 
 
 def _goals(cell: str) -> int | None:

@@ -109,5 +109,5 @@ def test_a_zip_whose_files_cannot_be_unpacked_in_steps_is_refused(tmp_path):
 
 def test_a_page_is_limited_and_its_open_tags_end_with_the_next():
     assert WebPage(b"<table>" + b"<tr><td>a<td><b>b</b>&amp;" * 3 + b"</table>").rows == [["a", "b&"]] * 3
-    with pytest.raises(TooLarge, match="over 4 MB"):
+    with pytest.raises(TooLarge, match="over 2 MB"):
         WebPage(b"<table></table>".ljust(limits.PAGE_BYTES + 1))

@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from math import floor
 
 from betting.errors import UserError
 
@@ -14,7 +13,7 @@ SMALLEST_START, LARGEST_START = 100_00, 10_000_000_00  # of a bankroll whose cha
 
 def payout(stake: Money, returns: Fraction) -> Money:
     """What a stake pays, itself included, rounded down as bookmakers do."""
-    return floor(stake * returns)
+    return stake * returns.numerator // returns.denominator
 
 
 def parse(text: str) -> Money:

@@ -1,8 +1,11 @@
 from betting.records.backtests import backtests
 from bot.views.records import backtest_lines
+from tipster import sports
+from tipster.settings import Settings
 
 
-def test_each_figure_is_of_a_real_strategy_and_names_its_command(every_sport):
+def test_each_figure_is_of_a_real_strategy_and_names_its_command():
+    every_sport = sports.every(Settings.model_construct())
     real = {sport.full_name(strategy) for sport in every_sport.values() for strategy in sport.strategies}
 
     assert backtests().keys() <= real

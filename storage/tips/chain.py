@@ -43,6 +43,8 @@ def extend(session: Session) -> None:
         kind, fields = _entry(session, row)
         if kind is TipEntry and row.id > old:
             fields["clock_set_back"] = _latest(session) >= wagers.wager_of(row.wager).start
+        elif row.id > old and row.at < wagers.wager_of(row.wager).last_start:
+            fields["clock_set_back"] = _latest(session) > row.at
         writer.add(kind, row.id, at=row.at, tip=row.tip_id, before_chain=row.id <= old, **fields)
 
 

@@ -19,7 +19,8 @@ from betting.events.facts import KINDS
 from betting.notices import Notice
 from betting.preferences import Preferences
 from betting.prices.quotes import MarketOdds
-from betting.records.proof.verifying import Fault, verify
+from betting.records.proof.findings import Fault
+from betting.records.proof.verifying import verify
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED, Corrected, Entry, Settled
 from storage.db.driver import FAILURES

@@ -16,6 +16,8 @@ from betting.bets.outcomes import Outcome, Void
 from betting.bets.wagers import PoolSystem
 from betting.notices import Scratched
 from betting.prices.quotes import Prices
+from betting.records.proof.findings import Doubt
+from betting.records.proof.verifying import verify
 from betting.tips.journal import Published
 from bot import commands  # noqa: F401
 from bot.core import routing
@@ -35,6 +37,7 @@ from storage.status import source_states
 from storage.tips import journal, open_tips
 from storage.upkeep import restore
 from tests.kit.builders import utc
+from tests.kit.chains import as_live, lines_of
 from tests.kit.sports import in_editions
 from tests.kit.subscribers import deliver, join
 from tests.releases.make import END
@@ -90,6 +93,7 @@ def test_a_release_s_database_is_read_whole_and_goes_on_working(dump, tmp_path, 
         settle(world.job_context, sport)
         publish(world.job_context, sport)
     alert_operators(world.job_context)
+    assert verify(as_live(lines_of(world))).doubts.lines.keys() <= {Doubt.BEFORE_CHAIN, Doubt.NEW_CLOSE}
     # Today's rule may find more tips, whose rows come after the old ones.
     assert [ask(tmp_path, query)[: len(rows)] for query, rows in zip(KEPT, before, strict=True)] == before
     assert [chat for chat, text in deliver(world.bot_context) if "A notice that is still to be sent" in text] == [1]

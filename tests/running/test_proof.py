@@ -6,6 +6,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+import tracemalloc
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -15,14 +16,18 @@ from typer.testing import CliRunner
 
 import tipster.cli.proof  # noqa: F401
 from betting.errors import UserError
+from betting.events.facts import Score
 from betting.records.proof import payouts
 from betting.records.proof.entries import FIRST, Selection, TipEntry, seal_of
-from betting.records.proof.verifying import Fault, verify
+from betting.records.proof.findings import Doubt, Fault
+from betting.records.proof.verifying import verify
 from betting.records.record import record_of
+from jobs.runtime.clock_check import check_clock
 from jobs.upkeep.check import check
 from storage.tips import chain, journal
 from storage.upkeep.restore import restore
-from tests.kit.builders import KICK_OFF
+from tests.kit.builders import FRIDAY, KICK_OFF
+from tests.kit.chains import chained, lines_of
 from tests.kit.stage import VALUE
 from tipster.cli.app import app
 
@@ -37,20 +42,6 @@ SETTLEMENT = (
     '{"at":"2026-04-19T06:00:00Z","closing":2.0,"entry":"settlement","legs":[{"score":[2,0]}],"payout":23862,'
     '"previous":"%s","tip":1,"version":1}'
 )
-
-
-def lines_of(world):
-    with world.database.read() as session:
-        return list(chain.lines(session))
-
-
-def chained(entries):
-    """As a forger would make the chain again."""
-    lines, previous = [], "0" * 64
-    for entry in entries:
-        lines.append(json.dumps(entry | {"previous": previous}))
-        previous = hashlib.sha256(lines[-1].encode()).hexdigest()
-    return lines
 
 
 @pytest.fixture
@@ -115,7 +106,7 @@ def test_a_corrected_result_is_one_more_line_and_the_earlier_ones_stay(stage):
     record = verify(lines_of(stage))
 
     assert lines_of(stage)[: len(before)] == before
-    assert ([bet.payout for bet in record.bets.values()], record.corrections) == ([0, 0], 2)
+    assert ([bet.payout for bet in record.bets.values()], record.doubts.lines) == ([0, 0], {Doubt.CORRECTED: {5, 6}})
 
 
 def test_a_changed_line_is_found_at_the_next(sunday):
@@ -159,19 +150,84 @@ def test_a_chain_that_is_made_again_still_has_to_follow_the_rules(sunday, forge,
         verify(chained(entries))
 
 
-def test_what_an_honest_record_could_hold_too_is_no_fault_but_is_told(sunday, run):
+def test_what_an_honest_record_could_hold_too_is_no_fault_but_is_told_with_its_line(sunday, run):
     entries = list(map(json.loads, lines_of(sunday)))
-    first = settlement(entries)
-    twin = entries[first["tip"] - 1] | {"tip": one_more(entries)["tip"], "clock_set_back": True}
-    home, away = first["legs"][0]["score"]
-    entries += [twin, first | {"tip": twin["tip"], "legs": [{"score": [home + 1, away + 1]}]}]
-    entries.append(first | {"entry": "correction", "closing": 1.01, "at": "2027-01-01T00:00:00Z"})
+    entries.append(settlement(entries) | {"entry": "correction", "closing": 1.01, "at": "2027-01-01T00:00:00Z"})
 
     said = run(chained(entries))
 
-    for count in ("clock was set back, whose instants nothing proves: 1", "replaced later: 1", "different scores: 1"):
-        assert count in said
+    assert f"Closing prices that were replaced later: 1, first in line {len(entries)}." in said
     assert "still open three weeks" in said and "still open three weeks" not in run(lines_of(sunday))
+
+
+@pytest.mark.parametrize(("hours", "stands"), [(-20, True), (-3, True), (30, True), (-23, False), (60, False)])
+def test_a_match_that_moves_leaves_a_sound_record(stage, hours, stands):
+    start = KICK_OFF + timedelta(hours=hours)
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    stage.clock.now = start + timedelta(hours=2)
+    stage.report("Ashwick", "Dunmere", start, (Score(2, 0), stage.clock.now))
+    stage.settle()
+
+    record = verify(lines_of(stage))
+
+    assert [bet.outcome.void for bet in record.bets.values()] == [not stands] * 2
+    assert (Doubt.EARLY in record.doubts.lines) == (stands and hours < 0)
+
+
+def test_a_result_that_is_settled_by_a_clock_far_behind_says_so_and_is_no_fault(stage):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    stage.result("Ashwick", "Dunmere", 2, 0)
+    check_clock(stage.job_context)
+    stage.clock.now = FRIDAY - timedelta(days=30)
+    check_clock(stage.job_context, accept=True)
+    stage.settle()
+
+    assert verify(lines_of(stage)).doubts.lines == {Doubt.EARLY: {3, 4}}
+
+
+def test_a_record_that_ends_at_any_line_is_sound_and_is_not_called_a_forgery(sunday, run):
+    lines = lines_of(sunday)
+
+    said = run(lines[:3], "--seal", seal_of(lines[-1]))
+
+    assert said.startswith("fails: The file is sound") and "either older than the seal or has been rewritten" in said
+    assert "/proof" in said and all(verify(lines[:end]).seals for end in range(1, len(lines)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("record.jsonl", b"", "is empty, so there is nothing to check"),
+        ("record.jsonl", b"\xef\xbb\xbf\r\n", "is empty, so there is nothing to check"),
+        ("record.jsonl", b"\x00\xff\x80", "line 1: it is no entry of a record"),
+        ("record.jsonl", f"{TIP}\n\n{TIP}".encode(), "line 2: it is empty"),
+        ("record.jsonl.gz", TIP.encode(), "record.jsonl.gz cannot be read"),
+        ("record.jsonl.gz", gzip.compress(TIP.encode())[:-20], "record.jsonl.gz cannot be read"),
+        ("record.jsonl.gz", gzip.compress(b"a" * 2**20) * 1024, "line 1: it is over 16 MB long"),
+        ("record.jsonl.gz", gzip.compress(b"\n" * 2**20) * 1024, "line 1: it is empty"),
+    ],
+    ids=[
+        "empty",
+        "blank",
+        "binary",
+        "a blank line",
+        "not packed",
+        "cut short",
+        "a line of 1 GB",
+        "1 GB of blanks",
+    ],
+)
+def test_a_file_that_is_no_record_is_refused_in_little_memory(run, name, content, said):
+    run([TIP])  # so that what it imports is not counted
+    tracemalloc.start()
+    try:
+        refusal, (_, peak) = run([], name=name, saved=lambda _: content), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert refusal.startswith("fails: ") and said in refusal and peak < 50 * 2**20
 
 
 def test_a_tip_that_follows_an_entry_of_a_clock_that_was_ahead_says_so_and_is_no_fault(stage):
@@ -180,7 +236,7 @@ def test_a_tip_that_follows_an_entry_of_a_clock_that_was_ahead_says_so_and_is_no
     stage.fixture(odds=VALUE)
     stage.publish()
 
-    assert verify(lines_of(stage)).clock_set_back == 2
+    assert verify(lines_of(stage)).doubts.lines == {Doubt.CLOCK_SET_BACK: {2, 3}}
 
 
 def test_a_seal_pins_what_came_before_it_and_catches_a_forgery_that_follows_the_rules(sunday, run):
@@ -192,7 +248,7 @@ def test_a_seal_pins_what_came_before_it_and_catches_a_forgery_that_follows_the_
         lines, "--seal", seal_of(lines[2]).upper()
     )
     assert "No seal was given" in run(chained(entries))
-    assert run(chained(entries), "--seal", seal_of(lines[2])).startswith("fails: No line has this seal. The record has")
+    assert run(chained(entries), "--seal", seal_of(lines[2])).startswith("fails: The file is sound, but no line has")
     assert run(lines, "--seal", "abc").startswith("fails: A seal is 32 digits")
 
 
@@ -215,7 +271,7 @@ def test_a_record_as_people_save_it_gives_the_same(sunday, run, how):
     ("is_gone", "said"),
     [
         (False, "fails: This seal is from the stretch"),
-        (True, "fails: No line has this seal. If it is from the stretch"),
+        (True, "The seal could also be from the stretch"),
     ],
     ids=["the old database can be read", "it has gone"],
 )
@@ -229,8 +285,8 @@ def test_after_a_restore_a_seal_from_the_lost_stretch_is_neither_sound_nor_a_for
     restore(world.database.path, friday.database.path, world.clock.now)
 
     lines = lines_of(world)
-    assert run(lines, "--seal", lost).startswith(said) and "A restore lost what came" in run(lines, "--seal", kept)
-    assert ("has been rewritten" in run(lines, "--seal", "f" * 32)) != is_gone and check(world.job_context) == []
+    assert said in run(lines, "--seal", lost) and "A restore lost what came" in run(lines, "--seal", kept)
+    assert ("could also be" in run(lines, "--seal", "f" * 32)) == is_gone and check(world.job_context) == []
 
 
 def test_without_the_open_tips_the_chain_ends_before_the_first_of_them(stage):

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from betting.records.proof.verifying import verify
 from tests.kit import rules
 from tests.kit.builders import utc
+from tests.kit.chains import as_live, lines_of
 from tests.kit.season import Season
 from tests.kit.sports import live
 
@@ -17,6 +19,7 @@ def test_every_fault_around_the_spring_clock_change_leaves_the_rules_whole(tmp_p
         season.play(utc("2026-05-01T00:00"), calm=0, rounds=1)
         season.calm(4)
         rules.in_the_end(season)
+        assert len(verify(as_live(lines_of(season))).bets) == len(season.record)
     assert season.struck.keys() == season.faults.keys()
     assert season.clock.now > utc("2026-03-30T00:00")
     assert {tip.strategy.partition("/")[0] for tip in season.record} == every_sport.keys()

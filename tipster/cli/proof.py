@@ -3,9 +3,10 @@
 import re
 import zlib
 from collections import defaultdict
+from io import BufferedReader
 from lzma import LZMAError
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -14,8 +15,11 @@ from betting.words import counted
 from tipster.cli.app import app
 
 if TYPE_CHECKING:
+    from betting.records.proof.entries import Gap
     from betting.records.proof.verifying import Verified
     from betting.records.record import Record
+
+WHOLE_RECORD = "A site's download ends before the first open tip: send /proof in the chat to get the whole record."
 
 
 @app.command()
@@ -24,26 +28,31 @@ def verify(
     seal: Annotated[str | None, typer.Option(help="A seal that you saved from a message.")] = None,
 ) -> None:
     """Check a record's chain, tips and payouts, and work out every strategy's yield and CLV afresh."""
-    from betting.records.proof import verifying
-    from sources.formats.files import PACKED
-    from sources.formats.spreadsheets import text_of
-
     seal = seal if seal is None else "".join(seal.lower().split())
     if seal is not None and not re.fullmatch(r"[0-9a-f]{32}", seal):
         raise UserError("A seal is 32 digits and letters from a to f. Copy it whole from its message.")
-    try:
-        with PACKED.get(file.suffix.lower(), lambda plain: plain.open("rb"))(file) as opened:
-            text = text_of(opened.read()).rstrip()
-    except (EOFError, LZMAError, zlib.error) as error:
-        raise UserError(f"{file} cannot be unpacked ({error}). Fetch it again.") from None
-    try:
-        record = verifying.verify(re.split(r"\r?\n", text) if text else [])
-    except verifying.Fault as fault:
-        raise UserError(f"{file} is at fault, first in {fault}.") from None
+    record = _verified(file)
     pinned = _pinned(record, seal) if seal else "No seal was given, so the whole chain could have been made afterwards."
     entries = f"{len(record.seals):,} {'entry' if len(record.seals) == 1 else 'entries'}"
     print(f"The chain of {entries} is whole. Each tip came before its start, and each payout follows from its result.")
     print(pinned, *_limits(record), *_figures(record), sep="\n")
+
+
+def _verified(file: Path) -> "Verified":
+    from betting.records.proof import reading, verifying
+    from betting.records.proof.findings import Fault
+    from sources.formats.files import PACKED
+
+    with PACKED.get(file.suffix.lower(), lambda plain: plain.open("rb"))(file) as opened:
+        try:
+            record = verifying.verify(reading.lines_in(cast(BufferedReader, opened)))
+        except Fault as fault:
+            raise UserError(f"{file} is at fault, first in {fault}.") from None
+        except (OSError, EOFError, LZMAError, zlib.error) as error:
+            raise UserError(f"{file} cannot be read ({error}). Fetch it again.") from None
+    if not record.seals:
+        raise UserError(f"{file} is empty, so there is nothing to check. {WHOLE_RECORD}")
+    return record
 
 
 def _pinned(record: "Verified", seal: str) -> str:
@@ -55,36 +64,33 @@ def _pinned(record: "Verified", seal: str) -> str:
         return f"The seal is that of line {line:,}, so nothing up to there has changed." + (
             f" It proves nothing of the {counted(later, 'line')} after it." if later else ""
         )
-    if gap is None:
+    if gap and found is Sealed.LOST:
         raise UserError(
-            "No line has this seal. The record has been rewritten or cut short, or the seal is another bot's."
+            f"This seal is from {_stretch(gap)}. What it sealed there cannot be checked. Try an older or newer one."
         )
-    stretch = f"the stretch from {gap.since:%Y-%m-%d %H:%M} to {gap.at:%Y-%m-%d %H:%M} UTC that a restore lost"
-    if found is Sealed.LOST:
-        raise UserError(
-            f"This seal is from {stretch}. What it sealed there cannot be checked. Try an older or newer one."
-        )
+    lost = f" The seal could also be from {_stretch(gap)}." if gap else ""
     raise UserError(
-        f"No line has this seal. If it is from {stretch}, that is why; a rewritten record would look the same."
+        f"The file is sound, but no line has this seal. It goes up to {record.latest:%Y-%m-%d %H:%M} UTC, "
+        f"and is either older than the seal or has been rewritten.{lost} {WHOLE_RECORD}"
     )
 
 
+def _stretch(gap: "Gap") -> str:
+    return f"the stretch from {gap.since:%Y-%m-%d %H:%M} to {gap.at:%Y-%m-%d %H:%M} UTC that a restore lost"
+
+
 def _limits(record: "Verified") -> list[str]:
+    from betting.records.proof.findings import Doubt
+
     said = [
         f"A restore lost what came from {gap.since:%Y-%m-%d %H:%M} to {gap.at:%Y-%m-%d %H:%M} UTC."
         for gap in record.gaps
     ]
     if record.replay:
         said.append("This is a replay: its clock was set by hand, so these are not live tips.")
-    counts = {
-        "Tips from before the chain, whose instants nothing proves": record.before_chain,
-        "Tips that came after the clock was set back, whose instants nothing proves": record.clock_set_back,
-        "Payouts that were corrected later": record.corrections,
-        "Closing prices that were replaced later": record.new_closes,
-        "Matches whose tips are settled on different scores": record.disputed,
-        "Tips that are still open three weeks after their start": record.overdue,
-    }
-    said += [f"{what}: {count:,}." for what, count in counts.items() if count]
+    for doubt in Doubt:
+        if lines := record.doubts.lines.get(doubt):
+            said.append(f"{doubt.value}: {len(lines):,}, first in line {min(lines):,}.")
     return said
 
 

@@ -6,13 +6,18 @@ Add a field only with a default, and raise VERSION for any other change. Money i
 import json
 from datetime import date, datetime
 from hashlib import sha256
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 VERSION = 1
 FIRST = "0" * 64  # stands for the line before the first
 SEAL_LENGTH = 32
+
+Instant = Annotated[datetime, Meta(tz=True)]
+Horses = Annotated[tuple[int, ...], Meta(max_length=50)]  # start numbers
+Amount = Annotated[int, Meta(le=10**15)]
 
 
 class Selection(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +25,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     home: str
     away: str
     day: date
-    start: datetime
+    start: Instant
     market: str
     selection: str
     odds: float
@@ -31,8 +36,8 @@ class Selection(Struct, frozen=True, omit_defaults=True):
 class Ticket(Struct, frozen=True):
     """One coupon of a system. Both fields are start numbers, leg by leg."""
 
-    picks: tuple[tuple[int, ...], ...]
-    reserves: tuple[tuple[int, ...], ...]
+    picks: tuple[Horses, ...]
+    reserves: tuple[Horses, ...]
 
 
 class System(Struct, frozen=True):
@@ -40,7 +45,7 @@ class System(Struct, frozen=True):
     round: str  # ATG's id
     venue: str
     day: date
-    start: datetime
+    start: Instant
     chance: float
     coupons: tuple[Ticket, ...]
 
@@ -48,15 +53,15 @@ class System(Struct, frozen=True):
 class LegResult(Struct, frozen=True, omit_defaults=True):
     score: tuple[int, int] | None = None
     void: str = ""  # why its stake came back
-    winners: tuple[int, ...] = ()  # of a race; none if it was cancelled
-    scratched: tuple[int, ...] = ()
-    reserve_order: tuple[int, ...] = ()  # ATG's, for a coupon whose own reserves are used up
+    winners: Horses = ()  # of a race; none if it was cancelled
+    scratched: Horses = ()
+    reserve_order: Horses = ()  # ATG's, for a coupon whose own reserves are used up
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="entry"):
     version: int
     previous: str  # the SHA-256 of the line before, without its newline
-    at: datetime
+    at: Instant
     before_chain: bool = False  # it was entered when the chain began, so nothing proves its instant
     replay: bool = False  # the clock was set by hand
 
@@ -66,9 +71,9 @@ class TipEntry(Entry, frozen=True, tag="tip"):
 
     tip: int
     strategy: str
-    stake: int
-    expected: float  # what we said that a stake of 1 would bring back
-    priced_at: datetime
+    stake: Amount
+    expected: Annotated[float, Meta(le=1e15)]  # what we said that a stake of 1 would bring back
+    priced_at: Instant
     bookmaker: str = ""
     value: bool = False
     legs: tuple[Selection, ...] = ()
@@ -85,7 +90,8 @@ class Settlement(Entry, frozen=True, tag="settlement"):
     payout: int  # the stake included
     legs: tuple[LegResult, ...]
     closing: float | None = None  # the margin-free closing odds of the legs that stood
-    dividends: tuple[tuple[int, int], ...] = ()  # legs right, and what one such row paid
+    dividends: tuple[tuple[int, Amount], ...] = ()  # legs right, and what one such row paid
+    clock_set_back: bool = False  # it is dated before its start and before an earlier line
 
 
 class Correction(Settlement, frozen=True, tag="correction"):
@@ -95,7 +101,7 @@ class Correction(Settlement, frozen=True, tag="correction"):
 class Gap(Entry, frozen=True, tag="gap"):
     """A backup was restored at `at`, and whatever was entered from `since` on is missing."""
 
-    since: datetime
+    since: Instant
     lost_seals: tuple[str, ...] | None = None  # None if the database that was replaced could not be read
 
 

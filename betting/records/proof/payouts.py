@@ -36,30 +36,26 @@ def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
 def match_of(leg: Selection | Leg) -> tuple[object, ...]:
     """Only their starts tell the two games of a doubleheader apart."""
     start = leg.start if competition_of(leg.competition).rules.doubleheaders else None
-    return leg.home, leg.away, leg.day, start
+    return leg.competition, leg.home, leg.away, leg.day, start
 
 
 def outcome_of(wager: Wager, settled: Settlement) -> Outcome:
-    """Raises ValueError if the settlement does not fit the wager."""
-    if settled.legs and all(leg.void for leg in settled.legs):
+    """The settlement has passed `terms.check_settlement`."""
+    if all(leg.void for leg in settled.legs):
         return VOID
     if isinstance(wager, PoolSystem):
         return Outcome((_dividends(wager, settled), wager.cost), ())
-    standing = [(leg, ended.score) for leg, ended in zip(wager.legs, settled.legs, strict=True) if not ended.void]
+    ends = zip(wager.legs, settled.legs, strict=True)
+    standing = [(leg, ended.score) for leg, ended in ends if ended.score and not ended.void]
     returns = Fraction(1)
     for leg, score in standing:
-        if score is None:
-            raise ValueError("a leg has no score")
         returns *= competition_of(leg.competition).rules.returns(leg.pick, exact(leg.odds), *score)
     clv = prod(leg.odds for leg, _ in standing) / settled.closing - 1 if settled.closing else None
     return Outcome(returns.as_integer_ratio(), (), clv)
 
 
 def _dividends(system: PoolSystem, settled: Settlement) -> int:
-    legs = len(system.coupons[0].picks)
-    if len(settled.legs) != legs or not all(0 <= right <= legs for right, _ in settled.dividends):
-        raise ValueError("its legs are not the system's")
     finishes = [Finish(leg.winners, (), leg.scratched, leg.reserve_order) for leg in settled.legs]
     right = np.array([picks_right(system.coupons, leg, finish) for leg, finish in enumerate(finishes)])
     rows = rows_by_legs_wrong(picks_marked(system.coupons), right)
-    return sum(rows[legs - tier] * amount for tier, amount in settled.dividends)
+    return sum(rows[len(finishes) - tier] * amount for tier, amount in settled.dividends if amount)

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from sys import intern
 
 import msgspec
 
 from betting.bets.money import shown
-from betting.bets.outcomes import Void
 from betting.bets.wagers import Bet
-from betting.prices.markets import Pick
-from betting.records.proof import payouts
+from betting.records.proof import payouts, terms
 from betting.records.proof.entries import (
     FIRST,
     SEAL_LENGTH,
     VERSION,
+    AnyEntry,
     Correction,
     Gap,
     Settlement,
@@ -23,16 +23,12 @@ from betting.records.proof.entries import (
     entry_of,
     hash_of,
 )
+from betting.records.proof.findings import Doubt, Doubts, Fault
+from betting.records.proof.results import Results
 
 OVERDUE = timedelta(days=21)  # a match with no result is void after 14
-
-
-class Fault(Exception):
-    """The first line that is wrong."""
-
-    def __init__(self, line: int, what: str) -> None:
-        super().__init__(f"line {line:,}: {what}")
-        self.line = line
+LARGE_CLV = 0.5
+LONGEST_ENTRY = 2**20  # characters, of any but a gap; a system of 5,000 coupons needs less
 
 
 class Sealed(Enum):
@@ -49,6 +45,10 @@ class _Link(msgspec.Struct):
 
     previous: str
     version: int
+    entry: str = ""
+
+
+_LINK = msgspec.json.Decoder(_Link)
 
 
 @dataclass
@@ -58,24 +58,9 @@ class Verified:
     seals: dict[str, int] = field(default_factory=dict)  # the lines' numbers
     bets: dict[int, Bet] = field(default_factory=dict)  # by tip, with the outcomes that their scores give
     gaps: list[Gap] = field(default_factory=list)
-    before_chain: int = 0  # tips
-    clock_set_back: int = 0  # tips
-    corrections: int = 0  # that changed a payout
-    new_closes: int = 0  # corrections that changed only the closing price
+    doubts: Doubts = field(default_factory=Doubts)
     replay: bool = False
     latest: datetime | None = None  # of all the entries' instants
-    scores: dict[int, dict[int, tuple[int, int]]] = field(default_factory=dict)  # by match, and then by tip
-
-    @property
-    def disputed(self) -> int:
-        """Matches whose tips are settled on different scores. That lasts only while a correction is being entered."""
-        return sum(len(set(by_tip.values())) > 1 for by_tip in self.scores.values())
-
-    @property
-    def overdue(self) -> int:
-        """Tips that are still open, although the record goes on for long after their start."""
-        waiting = (bet.wager.last_start for bet in self.bets.values() if bet.outcome is None)
-        return sum(self.latest is not None and start + OVERDUE < self.latest for start in waiting)
 
     def sealed(self, seal: str) -> tuple[Sealed, Gap | None]:
         if seal in self.seals:
@@ -88,76 +73,110 @@ class Verified:
 
 
 def verify(lines: Iterable[str]) -> Verified:
-    """Raises Fault."""
-    record, previous, events = Verified(), FIRST, dict[object, int]()
+    """Check the lines as they come, and keep none of them. Raises Fault."""
+    checker = _Checker()
     for number, line in enumerate(lines, 1):
         try:
-            _check_link(line, previous)
-            entry = entry_of(line)
-            if entry.at.tzinfo is None:
-                raise ValueError("its instant has no time zone")
-            if isinstance(entry, TipEntry):
-                _enter_tip(record, entry, events)
-            elif isinstance(entry, Settlement):
-                _enter_settlement(record, entry)
-            else:
-                record.gaps.append(entry)
+            checker.enter(number, line)
         except msgspec.DecodeError as error:
-            raise Fault(number, f"it is no entry of a record ({error})") from None
-        except (ValueError, LookupError, ArithmeticError, TypeError, RecursionError) as error:
-            raise Fault(number, str(error)) from None
-        previous = hash_of(line)
-        record.seals[previous[:SEAL_LENGTH]] = number
+            raise Fault(number, f"it is no entry of a record ({str(error)[:200]})") from None
+        except (ValueError, ArithmeticError, RecursionError) as error:
+            raise Fault(number, str(error)[:300]) from None
+    return checker.finish()
+
+
+class _Checker:
+    def __init__(self) -> None:
+        self._record, self._hash = Verified(), FIRST
+        self._before: AnyEntry | None = None  # the entry of the last line
+        self._events: dict[object, int] = {}
+        self._tip_lines: list[int] = []
+        self._doubts = self._record.doubts
+        self._results = Results(self._doubts)
+
+    def enter(self, number: int, line: str) -> None:
+        record = self._record
+        self._check_link(line)
+        entry = entry_of(line)
+        if entry.before_chain and self._before and not self._before.before_chain:
+            raise ValueError("it is marked as from before the chain, but follows a line that is not")
+        if isinstance(entry, TipEntry):
+            self._enter_tip(number, entry)
+        elif isinstance(entry, Settlement):
+            self._enter_settlement(number, entry)
+        elif entry.since > entry.at and not entry.before_chain:
+            raise ValueError("its gap ends before it begins")
+        else:
+            record.gaps.append(entry)
+        self._hash, self._before = hash_of(line), entry
+        record.seals[self._hash[:SEAL_LENGTH]] = number
         record.replay |= entry.replay
         record.latest = max(record.latest or entry.at, entry.at)
-    return record
 
+    def finish(self) -> Verified:
+        record = self._record
+        self._results.finish()
+        for bet, line in zip(record.bets.values(), self._tip_lines, strict=True):
+            if bet.outcome is None and record.latest and record.latest - bet.wager.last_start > OVERDUE:
+                self._doubts.add(Doubt.OVERDUE, line)
+        return record
 
-def _check_link(line: str, previous: str) -> None:
-    link = msgspec.json.decode(line, type=_Link)
-    if link.previous != previous:
-        if previous == FIRST:
-            raise ValueError("it is not the first entry of its chain, so the beginning is missing")
-        raise ValueError("it does not follow the line before: that one has been changed, or lines added or removed")
-    if link.version > VERSION:
-        raise ValueError(f"it is of version {link.version}, which needs a newer Tipster")
+    def _check_link(self, line: str) -> None:
+        link = _LINK.decode(line)
+        if link.previous != self._hash:
+            if self._hash == FIRST:
+                raise ValueError("it is not the first entry of its chain, so the beginning is missing")
+            raise ValueError("it does not follow the line before: that one has been changed, or lines added or removed")
+        if link.version > VERSION:
+            raise ValueError(f"it is of version {link.version}, which needs a newer Tipster")
+        if len(line) > LONGEST_ENTRY and link.entry != "gap":
+            raise ValueError(f"it is over {LONGEST_ENTRY // 2**20} MB long, which no tip or settlement is")
 
+    def _enter_tip(self, number: int, tip: TipEntry) -> None:
+        record = self._record
+        if tip.tip != len(record.bets) + 1:
+            raise ValueError(f"tip {len(record.bets) + 1} is due, but this is tip {tip.tip}")
+        if bool(tip.legs) == bool(tip.system):
+            raise ValueError(f"tip {tip.tip} must have either legs or a system")
+        bet = Bet(tip.tip, intern(tip.strategy), tip.at, payouts.wager_of(tip, self._events), tip.stake)
+        terms.check_tip(tip, bet)
+        if tip.before_chain or tip.clock_set_back:
+            self._doubts.add(Doubt.BEFORE_CHAIN if tip.before_chain else Doubt.CLOCK_SET_BACK, number)
+        elif record.latest and record.latest >= tip.start:
+            raise ValueError(f"tip {tip.tip} is backdated: an earlier line is from after its start")
+        if not terms.has_usual_stake(bet):
+            self._doubts.add(Doubt.STAKE, number)
+        record.bets[bet.id] = bet
+        self._tip_lines.append(number)
 
-def _enter_tip(record: Verified, tip: TipEntry, events: dict[object, int]) -> None:
-    if tip.tip != len(record.bets) + 1:
-        raise ValueError(f"tip {len(record.bets) + 1} is due, but this is tip {tip.tip}")
-    if tip.stake <= 0 or bool(tip.legs) == bool(tip.system) or any(leg.odds <= 1 for leg in tip.legs):
-        raise ValueError(f"tip {tip.tip} is no bet that can be made")
-    for leg in tip.legs:
-        Pick(leg.market, leg.selection, leg.line).split(0)  # raises if there is no such pick
-    if tip.at >= tip.start:
-        raise ValueError(f"tip {tip.tip} came at {tip.at.isoformat()}, which is not before its start")
-    if record.latest and record.latest >= tip.start and not (tip.before_chain or tip.clock_set_back):
-        raise ValueError(f"tip {tip.tip} is backdated: an earlier line is from after its start")
-    if tip.before_chain and record.before_chain != len(record.bets):
-        raise ValueError(f"tip {tip.tip} is marked as from before the chain, but follows one that is not")
-    record.bets[tip.tip] = Bet(tip.tip, tip.strategy, tip.at, payouts.wager_of(tip, events), tip.stake)
-    record.before_chain += tip.before_chain
-    record.clock_set_back += tip.clock_set_back
+    def _enter_settlement(self, number: int, settled: Settlement) -> None:
+        earlier = self._record.bets.get(settled.tip)
+        if earlier is None:
+            raise ValueError(f"it settles tip {settled.tip}, which has not been published")
+        if isinstance(settled, Correction) != (earlier.outcome is not None):
+            raise ValueError(f"tip {settled.tip} is settled twice, or corrected before it is settled")
+        terms.check_settlement(settled, earlier)
+        self._check_instant(number, settled, earlier)
+        outcome = payouts.outcome_of(earlier.wager, settled)
+        bet = replace(earlier, outcome=outcome)
+        if (due := bet.payout or 0) != settled.payout:
+            raise ValueError(f"tip {bet.id} is paid {shown(settled.payout)}, but its result gives {shown(due)}")
+        self._results.enter(number, settled, bet, self._tip_lines[bet.id - 1])
+        self._record.bets[bet.id] = bet
+        if any(leg.void and leg.score for leg in settled.legs):
+            self._doubts.add(Doubt.VOID_WITH_SCORE, number)
+        if (outcome.clv or 0) > LARGE_CLV:
+            self._doubts.add(Doubt.LARGE_CLV, number)
+        if earlier.outcome and earlier.payout != due:
+            self._doubts.add(Doubt.CORRECTED, number)
+        elif earlier.outcome and earlier.outcome.clv != outcome.clv:
+            self._doubts.add(Doubt.NEW_CLOSE, number)
 
-
-def _enter_settlement(record: Verified, settled: Settlement) -> None:
-    earlier = record.bets.get(settled.tip)
-    if earlier is None:
-        raise ValueError(f"it settles tip {settled.tip}, which has not been published")
-    if isinstance(settled, Correction) != (earlier.outcome is not None):
-        raise ValueError(f"tip {settled.tip} is settled twice, or corrected before it is settled")
-    if unknown := {leg.void for leg in settled.legs} - {"", *Void}:
-        raise ValueError(f"{min(unknown)[:30]!r} is no reason for a void")
-    bet = replace(earlier, outcome=payouts.outcome_of(earlier.wager, settled))
-    if bet.payout != settled.payout:
-        raise ValueError(f"tip {bet.id} is paid {shown(settled.payout)}, but its result gives {shown(bet.payout or 0)}")
-    record.bets[bet.id] = bet
-    if earlier.outcome and bet.outcome:
-        record.corrections += earlier.payout != bet.payout
-        record.new_closes += earlier.payout == bet.payout and earlier.outcome.clv != bet.outcome.clv
-    for event, leg in zip(bet.wager.events, settled.legs, strict=False):
-        by_tip = record.scores.setdefault(event, {})
-        by_tip.pop(bet.id, None)
-        if leg.score and not leg.void:
-            by_tip[bet.id] = leg.score
+    def _check_instant(self, number: int, settled: Settlement, bet: Bet) -> None:
+        if (start := terms.early_start(settled, bet)) is None:
+            return
+        self._doubts.add(Doubt.EARLY, number)
+        # Release 0.2.0 did not mark the corrections that a clock brought about by being set back.
+        is_corrected = bet.outcome is not None and not bet.outcome.void
+        if self._before and not (settled.before_chain or settled.replay or settled.clock_set_back or is_corrected):
+            terms.check_brought_forward(settled, bet, start, self._before.at)

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 # Recorded files of the publishers, which are not ours to ship. Benchmarks that need them are skipped without them.
-DATA = Path(os.environ.get("TIPSTER_RECORDED") or Path(__file__).resolve().parents[2] / "shared" / "data")
+DATA = Path(os.environ.get("RECORDED_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
 
 class Skipped(Exception):
@@ -31,7 +31,7 @@ class Figure:
 
 def recorded(path: str) -> Path:
     if not (DATA / path).exists():
-        raise Skipped(f"needs {path} in the folder that TIPSTER_RECORDED names")
+        raise Skipped(f"needs {path} in the folder that RECORDED_DATA names")
     return DATA / path
 
 

@@ -17,7 +17,7 @@ gc.set_threshold(100_000)  # as the command does: with TensorFlow loaded, each f
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
-for name in [name for name in os.environ if name.startswith("TIPSTER_") and name != "TIPSTER_RECORDED"]:
+for name in [name for name in os.environ if name.startswith("TIPSTER_") and name != "RECORDED_DATA"]:
     del os.environ[name]  # a developer's own token must play no part
 os.environ["LANGUAGE"] = "en"  # nor their language, in which a terminal's chat starts
 

@@ -1,5 +1,6 @@
 """Settings, from the environment or a `.env` file."""
 
+import os
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -16,6 +17,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from betting.competitions.competition import COMPETITIONS, of_sport
 from betting.errors import UserError
 from sources.feeds.odds_api.queries import REGIONS
+from tipster import env_file
 
 DEFAULT_SPORTS = "football", "trotting", "nba", "afl"
 SPORTS = tuple(dict.fromkeys([*DEFAULT_SPORTS, *(row.sport for row in COMPETITIONS.values())]))
@@ -124,7 +126,10 @@ class Settings(BaseSettings):
 
 def load(**options: Any) -> Settings:
     """Options from the command line come before the environment."""
+    known = [env_file.PREFIX + name.upper() for name in Settings.model_fields]
     try:
+        env_file.check_environment(os.environ, known)
+        env_file.check_file(Path(options.get("_env_file", ".env")), known)
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except UnicodeDecodeError:
         raise UserError(".env is not UTF-8. Open it in an editor, and save it as UTF-8.") from None

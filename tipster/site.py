@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlmodel import Session
 
+from betting.errors import UserError
 from betting.events.facts import Role
 from betting.words import counted
 from jobs.runtime.context import JobContext, JobResult
@@ -31,15 +32,30 @@ def site_tasks(context: JobContext) -> list[Task]:
 
 
 def write_site(context: JobContext, path: Path, open_tips: bool) -> JobResult:
-    from web.site.pages import Site  # so that no other job loads Jinja2
+    from web.site.pages import RECORD, Site  # so that no other job loads Jinja2
 
     chain.begin(context.database)
     with lock(context.home, "site-folder"), context.database.read() as session:
+        _require_same_record(session, path / RECORD)
         now = context.clock()
         edition = _edition(context, session, now, open_tips)
         site = Site(session, context.sports, now, shows_open_tips=open_tips, simulated=context.simulated)
         files = folder.replace(path, site.files(), edition)
     return JobResult(f"{counted(sum(name.endswith('.html') for name in files), 'page')} in {path}")
+
+
+def _require_same_record(session: Session, published: Path) -> None:
+    """Refuse to replace a site whose record begins otherwise than this home's. That one would be lost."""
+    try:
+        with published.open("rb") as file:
+            theirs = file.readline(2**20).strip()
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    if theirs and theirs != next(chain.lines(session), "").encode():
+        raise UserError(
+            f"{published.parent} shows the record of another home. Check --home and TIPSTER_HOME, "
+            "or remove that folder to replace it."
+        )
 
 
 def outdated(context: JobContext, path: Path, session: Session, now: datetime) -> str:

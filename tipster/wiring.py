@@ -12,6 +12,8 @@ from storage.tips import chain, journal
 from tipster import sports
 from tipster.settings import Settings
 
+DATABASE = "tipster.db"
+
 
 def clock_from(start: datetime | None) -> Callable[[], datetime]:
     """The real time, or a replay's, which starts at this instant and runs on."""
@@ -22,7 +24,7 @@ def clock_from(start: datetime | None) -> Callable[[], datetime]:
 
 
 def open_job_context(settings: Settings) -> JobContext:
-    database = Database(settings.home / "tipster.db")
+    database = Database(settings.home / DATABASE)
     if settings.now:
         with database.write() as session:
             journal.enter_replay(session)

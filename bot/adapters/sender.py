@@ -93,7 +93,7 @@ class Sender:
         try:
             return await self._call(chat, call)
         except RetryAfter as error:
-            raise ChatBusy(_seconds(error)) from None
+            raise ChatBusy(retry_after_of(error)) from None
         except ChatMigrated as error:
             raise ChatGone(error.new_chat_id) from error
         except (BadRequest, Forbidden) as error:  # before NetworkError, of which BadRequest is a kind
@@ -122,8 +122,8 @@ class Sender:
         try:
             result = await call()
         except RetryAfter as error:
-            log.warning("Telegram makes one chat wait for %.0f s", _seconds(error))
-            self._pacer.refused(chat, _seconds(error))
+            log.warning("Telegram makes one chat wait for %.0f s", retry_after_of(error))
+            self._pacer.refused(chat, retry_after_of(error))
             raise
         self._pacer.accepted()
         return result
@@ -164,7 +164,7 @@ def is_mute(error: TelegramError) -> bool:
     return any(words in error.message.lower() for words in MUTED)
 
 
-def _seconds(error: RetryAfter) -> float:
+def retry_after_of(error: RetryAfter) -> float:
     wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 

@@ -45,7 +45,6 @@ async def running(
         async for attempt in _patiently():
             with attempt:
                 await application.initialize()
-                await menus.set_for_apps()
                 await application.updater.start_polling(allowed_updates=UPDATES, error_callback=on_error)
     except InvalidToken:
         raise UserError(REFUSED) from None
@@ -54,6 +53,7 @@ async def running(
     address = bot_address.BotAddress(application.bot.username, invite_only=bool(bot_context.invite))
     asyncio.get_running_loop().run_in_executor(None, _store, bot_context, bot_address.LATEST, address)
     worker = asyncio.create_task(OutboxWorker(bot_context, sender, locks).run())
+    menu = asyncio.create_task(menus.keep_trying())
     revoked = asyncio.create_task(_until_revoked(application.bot, asyncio.current_task(), token_check))
     try:
         yield
@@ -62,6 +62,7 @@ async def running(
             raise UserError(REFUSED) from None
         raise
     finally:
+        menu.cancel()
         revoked.cancel()
         worker.cancel()
         with suppress(TimeoutError, TelegramError):

@@ -46,7 +46,9 @@ def status(
             )
         )
     sections = {
-        _("Sports"): [_sport_line(sport, outlook, formatter) for sport, outlook in outlooks],
+        _("Sports"): [
+            _sport_line(sport, outlook, sport.name in health.unread, formatter) for sport, outlook in outlooks
+        ],
         _("Silent, as their offers do not beat the close"): edges.silent_lines(fits),
         _("Sources"): [_source_line(part, formatter) for part in health.sources],
         _("Reading history"): [f"⏳ {backfill_line(backfill)}" for backfill in health.backfills if backfill.owed],
@@ -66,8 +68,10 @@ def _verdict(health: Health, outlooks: Outlooks) -> str:
     return _("⏳ Not everything is working yet")
 
 
-def _sport_line(sport: Sport, outlook: Outlook, formatter: Formatter) -> str:
+def _sport_line(sport: Sport, outlook: Outlook, is_unread: bool, formatter: Formatter) -> str:
     title = sport_title(sport)
+    if outlook.stage is Stage.READY and is_unread:
+        return _joined(f"⏳ {title}", _("loading"), _("some of its sources are not read yet"))
     if outlook.stage is Stage.READY:
         return _joined(f"✅ {title}", _("ready"), _next_tips(outlook, formatter))
     if outlook.stage is Stage.TRAINING:

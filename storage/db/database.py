@@ -1,6 +1,5 @@
 """Connections and transactions."""
 
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from sqlalchemy import URL, Connection, event
 from sqlmodel import Session, create_engine
 
 from storage.db.schema import migrate
+from storage.db.sqlite import sqlite3
 from storage.upkeep.backups import PATIENCE, connect, with_side_files
 
 T = TypeVar("T")
@@ -30,7 +30,10 @@ class Database:
             for file in with_side_files(path):
                 file.chmod(0o600)
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": PATIENCE}, hide_parameters=True
+            URL.create("sqlite", database=str(path)),
+            module=sqlite3,
+            connect_args={"timeout": PATIENCE},
+            hide_parameters=True,
         )
         self._writers = {durable: self._engine.execution_options(durable=durable) for durable in (True, False)}
         self._writing = threading.Lock()  # threads queue here, as SQLite would have them poll
@@ -92,7 +95,7 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 def _prepare(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # the driver would begin only before a write, leaving reads outside
-    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "cache_size=-2000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,6 +1,5 @@
 """Statements that go straight to SQLite's driver, for the paths that every price takes."""
 
-import sqlite3
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -8,6 +7,8 @@ from typing import Any, cast
 
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import Session
+
+from storage.db.sqlite import sqlite3
 
 FAILURES = SQLAlchemyError, sqlite3.Error  # of the database, whichever way it was asked
 JSON_LIST = "(SELECT value FROM json_each(?))"  # for IN, with a JSON list as its parameter

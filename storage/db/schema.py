@@ -1,6 +1,5 @@
 """Applying the migrations."""
 
-import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, NullPool, create_engine
 
 from betting.errors import UserError
+from storage.db.sqlite import sqlite3
 from storage.upkeep import backups, opt_outs
 
 if TYPE_CHECKING:
@@ -48,7 +48,8 @@ def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None
     elif backup:
         backups.take(path, backups.Occasion.MIGRATION, datetime.now(UTC))
     # Foreign keys stay off here: a column is changed by dropping its table, which would take the children along.
-    with create_engine("sqlite://", creator=lambda: backups.connect(path), poolclass=NullPool).begin() as connection:
+    engine = create_engine("sqlite://", module=sqlite3, creator=lambda: backups.connect(path), poolclass=NullPool)
+    with engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA legacy_alter_table=ON")  # or a trigger that names that table would object
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         upgrade(connection, scripts)

@@ -66,7 +66,7 @@ class Health:
     outbox: Component
     backfills: Sequence[Backfill]  # of the sports that have a history to read
     history_read: Collection[str]  # those of them that have all of it
-    unread: Collection[str]  # the sports in which no round of reading has ended
+    unread: Collection[str]  # the sports with a source that has yet to be read for the first time
     waiting: int  # chats, in the outbox
     backlog: Backlog | None
     subscribers: int
@@ -105,7 +105,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
         outbox=_outbox(attempts),
         backfills=backfills,
         history_read=[backfill.sport for backfill in backfills if backfill.sport in whole and not backfill.owed],
-        unread=[sport for sport, own in states.items() if not own],
+        unread=[sport for sport, own in states.items() if not own or any(map(_is_awaited, own.values()))],
         waiting=len(attempts),
         backlog=_backlog(session, now),
         subscribers=chats.count_subscribed(session),
@@ -131,6 +131,10 @@ def _source_problem(state: SourceState, now: datetime) -> Problem | None:
     if state.empty_since and not state.is_idle and now - state.empty_since >= LONG_EMPTY:
         return Problem("every answer since {day} has been empty", {"day": state.empty_since.date().isoformat()})
     return None
+
+
+def _is_awaited(state: SourceState) -> bool:
+    return _activity(state) is Activity.UNREAD and not (state.fault or state.all_missing)
 
 
 def _activity(state: SourceState) -> Activity:

@@ -1,6 +1,5 @@
 """Copies of the database. They hold chat ids, so they are private, and few are kept."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, date, datetime, timedelta
@@ -8,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from betting.errors import UserError
+from storage.db.sqlite import sqlite3
 
 NIGHTS = 7  # so many of the newest nightly copies are kept, and the first of so many days
 LONGEST = timedelta(days=14)  # for a copy that is not a nightly one, or is too damaged to erase a chat from
@@ -76,12 +76,18 @@ def copy(database: Path, target: Path) -> None:
 def transfer(source: Path, target: Path) -> None:
     """SQLite's backup API, in one step: it reads one consistent view and writes one transaction."""
     with closing(connect(source)) as reading, closing(connect(target)) as writing:
+        reading.execute("SELECT count(*) FROM sqlite_master")  # the API's own errors have no code to tell damage by
         reading.backup(writing)
 
 
 def connect(path: Path) -> sqlite3.Connection:
     """To a file that exists, and with none of the settings that would write to it."""
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=PATIENCE, check_same_thread=False)
+
+
+def peek(copy: Path) -> sqlite3.Connection:
+    """Open a copy as it lies on the disk. That waits for no lock, and leaves a ruined one and its log as they are."""
+    return sqlite3.connect(f"{copy.absolute().as_uri()}?immutable=1&mode=ro", uri=True)
 
 
 def with_side_files(database: Path) -> list[Path]:

@@ -1,10 +1,11 @@
 """Erasing, in plain SQL, which serves the database and the backups of every release alike."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Iterator
 from hashlib import sha256
 from typing import NamedTuple
+
+from storage.db.sqlite import sqlite3
 
 PARTS_OF_A_WAGER = "leg", "alert"
 _WAGERS_OF_CHAT = {

@@ -6,7 +6,6 @@ there in the same way, as a digest of each row that named him.
 """
 
 import os
-import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from enum import StrEnum
@@ -16,6 +15,7 @@ from pathlib import Path
 from sqlmodel import Session
 
 from storage.db.driver import connection_of
+from storage.db.sqlite import sqlite3
 from storage.db.state import State
 from storage.upkeep import backups, erasure
 
@@ -128,9 +128,8 @@ def _path_of(session: Session) -> Path:
 def _in_backups(session: Session, find: Callable[[sqlite3.Connection], Iterable[str]]) -> set[str]:
     found: set[str] = set()
     for copy in backups.folder(_path_of(session)).glob("*.db"):
-        if backups.with_side_files(copy) == [copy]:  # opening a ruined one with its log would change it
-            with suppress(sqlite3.DatabaseError), closing(backups.connect(copy)) as connection:
-                found.update(find(connection))
+        with suppress(sqlite3.DatabaseError), closing(backups.peek(copy)) as connection:
+            found.update(find(connection))
     return found
 
 

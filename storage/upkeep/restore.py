@@ -1,6 +1,5 @@
 """Putting a backup back, without bringing back a chat that has left since."""
 
-import sqlite3
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from storage.chats.outbox import News
 from storage.db import schema
 from storage.db.database import Database
 from storage.db.driver import connection_of
+from storage.db.sqlite import sqlite3
 from storage.db.tables import BankrollRow, ChatRow, JobRow, JournalRow, LedgerRow, OutboxRow
 from storage.tips import chain, journal, open_tips
 from storage.upkeep import backups, opt_outs

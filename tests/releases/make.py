@@ -5,7 +5,7 @@ Run it once as a release is cut. A dump that has been released is never made aga
 
 import logging
 import lzma
-import sqlite3
+import sqlite3  # noqa: TID251 - only this driver can dump, and the database is closed by then
 from contextlib import closing
 from datetime import timedelta
 from importlib.metadata import version

@@ -2,7 +2,6 @@
 
 import json
 import lzma
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
@@ -31,6 +30,7 @@ from jobs.upkeep.operator_alerts import alert_operators
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.db.database import Database
+from storage.db.sqlite import sqlite3
 from storage.events import facts
 from storage.money import bets, wagers
 from storage.status import source_states

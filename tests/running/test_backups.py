@@ -1,7 +1,6 @@
 """Backups, migrations and pruning."""
 
 import shutil
-import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
@@ -20,6 +19,7 @@ from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.db import schema
 from storage.db.database import Database
+from storage.db.sqlite import sqlite3
 from storage.events import facts
 from storage.ingest.recorder import Recorder
 from storage.money import wagers

@@ -1,12 +1,12 @@
 """`tipster check`, on ledgers that have been damaged by hand."""
 # ruff: noqa: E501
 
-import sqlite3
 from contextlib import closing
 
 import pytest
 
 from jobs.upkeep.check import check
+from storage.db.sqlite import sqlite3
 from storage.upkeep.audit import BOOKS, SOUNDNESS
 from tests.kit.cli import tipster
 

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import sqlite3
 import subprocess
 import sys
 import tracemalloc
@@ -24,6 +23,7 @@ from betting.records.proof.verifying import verify
 from betting.records.record import record_of
 from jobs.runtime.clock_check import check_clock
 from jobs.upkeep.check import check
+from storage.db.sqlite import sqlite3
 from storage.tips import chain, journal
 from storage.upkeep.restore import restore
 from tests.kit.builders import FRIDAY, KICK_OFF

@@ -1,7 +1,6 @@
 """Friday's backup, put back on Sunday."""
 
 import re
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -13,6 +12,7 @@ from jobs.upkeep.backup import backup
 from jobs.upkeep.check import check
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
+from storage.db.sqlite import sqlite3
 from storage.db.tables import ChatRow, LedgerRow, OutboxRow
 from storage.money import ledger
 from storage.tips import journal, summaries

@@ -1,12 +1,12 @@
 """Booking reads only the events on which a chat has news, and builds no system within its write."""
 
-import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 
 from betting.tips.strategies.pools import Systems
 from bot.delivery.news import Composer
 from storage.db.database import Database
+from storage.db.sqlite import sqlite3
 from tests.kit.race_day import RaceDay
 from tests.kit.stage import VALUE
 

@@ -60,8 +60,8 @@ def test_a_file_that_is_no_season_file_gets_a_line_and_stops_no_other(home, tmp_
         (["export", "bets"], {"leagues": "e0, XX"}, "TIPSTER_LEAGUES: 'XX' is not one of E0"),
     ],
 )
-def test_a_mistake_gets_one_line_that_names_it(home, words, settings, cause):
-    done = tipster(home, *words, **settings)
+def test_a_mistake_gets_one_line_that_names_it(database, words, settings, cause):
+    done = tipster(database.path.parent, *words, **settings)
 
     assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
 
@@ -83,8 +83,8 @@ def test_a_home_with_live_tips_cannot_be_replayed(stage):
     assert done.returncode == 1 and "has published live tips" in done.stderr
 
 
-def test_a_replays_export_says_so_beside_its_csv(home):
-    done = tipster(home, "--now", "2026-04-01T12:00Z", "export", "bets")
+def test_a_replays_export_says_so_beside_its_csv(database):
+    done = tipster(database.path.parent, "--now", "2026-04-01T12:00Z", "export", "bets")
 
     assert done.stdout.startswith("bet,strategy,") and done.stderr.startswith("Replay: ")
 

@@ -58,7 +58,7 @@ def test_on_no_home_it_tries_every_source_and_pays_stores_and_polls_nothing(worl
 
     assert done.exit_code == 0
     working = {name.split()[0].partition("/")[0] for name, line in lines.items() if line.startswith("✅")}
-    assert working == {"Telegram", *SOURCES} - {"sbr"}
+    assert working == {"SQLite", "Telegram", *SOURCES} - {"sbr"}
     assert "@TestTipsterBot" in lines["Telegram"] and world.telegram.calls == ["getMe"]
     assert "500 of 500 credits left" in lines["the-odds-api (football)"] and not world.odds.paid
     assert lines["the-odds-api (nba)"].startswith("💤")

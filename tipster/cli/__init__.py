@@ -3,17 +3,21 @@
 import gc
 import logging
 import os
-import sqlite3
 import sys
+import time
 from importlib import import_module
 from pkgutil import iter_modules
 
 from betting.errors import UserError
+from storage.db.sqlite import sqlite3
 from tipster.cli.app import app, say
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
+    # Every time that we show names its zone. Some libraries fail at import on a system zone that they cannot read.
+    os.environ["TZ"] = "UTC"
+    time.tzset()
     gc.set_threshold(100_000)  # history is millions of small objects with no cycles, and scanning them is slow
     for module in iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")

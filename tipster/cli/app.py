@@ -37,21 +37,25 @@ def settings_of(cli: typer.Context) -> "Settings":
     return loaded
 
 
-def job_context(cli: typer.Context) -> "JobContext":
-    from tipster.wiring import open_job_context
+def job_context(cli: typer.Context, *, creates: bool = False) -> "JobContext":
+    """Only a command that `creates` begins a new home, so a mistyped one is not taken for a home with nothing in it."""
+    from tipster.wiring import DATABASE, open_job_context
 
-    context = open_job_context(settings_of(cli))
+    settings = settings_of(cli)
+    if not (creates or (settings.home / DATABASE).exists() or (settings.home / "backups").exists()):
+        raise UserError(f"There is no database in {settings.home}. See that --home or TIPSTER_HOME is right.")
+    context = open_job_context(settings)
     cli.call_on_close(context.database.close)
     return context
 
 
-def research_context(cli: typer.Context, pictures: Path = Path()) -> "ResearchContext":
+def research_context(cli: typer.Context, pictures: Path = Path(), *, creates: bool = True) -> "ResearchContext":
     from research.context import ResearchContext
     from tipster import sports
 
     settings = settings_of(cli)
     return ResearchContext(
-        job_context(cli), sports.every(settings), pictures=pictures, sources_off=settings.sources_off
+        job_context(cli, creates=creates), sports.every(settings), pictures=pictures, sources_off=settings.sources_off
     )
 
 

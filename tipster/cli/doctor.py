@@ -19,6 +19,7 @@ def doctor(
     from tipster.doctor.findings import Verdict
     from tipster.doctor.saving import AnswerFolder
     from tipster.doctor.sources import examine_sources
+    from tipster.doctor.sqlite import examine_sqlite
     from tipster.doctor.telegram import examine_telegram
     from tipster.wiring import clock_from
 
@@ -27,7 +28,7 @@ def doctor(
         raise UserError("A replay reads sources only through TIPSTER_MIRROR. Set that, or unset TIPSTER_NOW and --now.")
     folder = AnswerFolder(save) if save else None
     now, failures = clock_from(settings.now)(), 0
-    for finding in chain([examine_telegram(settings)], examine_sources(settings, now)):
+    for finding in chain([examine_sqlite(), examine_telegram(settings)], examine_sources(settings, now)):
         print(finding.line, flush=True)
         failures += finding.verdict is Verdict.FAILS
         if folder:

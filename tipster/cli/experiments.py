@@ -42,7 +42,7 @@ def backtest(
         bets=bets,
         chart=chart,
     )
-    context = research_context(cli)
+    context = research_context(cli, creates=False)
     backtest(context, choose("sport", sport, context.sports), options)
 
 

@@ -21,7 +21,7 @@ def status(cli: typer.Context) -> None:
     from storage.identity import names
     from storage.status import health, readiness
 
-    context = job_context(cli)
+    context = job_context(cli, creates=True)
     now = context.clock()
     formatter = Formatter(Preferences(zone=settings_of(cli).timezone), now)
     with context.database.read() as session:
@@ -48,7 +48,7 @@ def alias(
     from bot.views import names as views
     from storage.identity import aliases, names
 
-    context = job_context(cli)
+    context = job_context(cli, creates=True)
     if name is None and not undo:
         with context.database.read() as session:
             lines = [f"{row.namespace}\t{row.name}\t{row.origin}\n" for row in names.unknown(session)]

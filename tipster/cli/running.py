@@ -42,7 +42,7 @@ def job(
     from jobs.runtime import running, tasks
     from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
 
-    context = job_context(cli)
+    context = job_context(cli, creates=True)
     name = choose("job", name, {job: job for job in (*SPORTS_JOBS, *SHARED_JOBS)})
     sport = sport and choose("running sport", sport, {each.name: each.name for each in context.sports})
     chosen = [task for task in tasks.of_job(context, name) if not sport or task.sport in (sport, "")]
@@ -59,7 +59,7 @@ def child(cli: typer.Context, name: str, sport: Annotated[str, typer.Argument()]
     from jobs.runtime import price_watch, running, tasks
     from tipster.site import site_tasks
 
-    context = job_context(cli)
+    context = job_context(cli, creates=True)
     if name == price_watch.NAME:
         with price_watch.watching(
             context, tasks.watched(context), lambda: faulthandler.dump_traceback_later(STALLED, exit=True)

@@ -56,7 +56,7 @@ def system(
     pickers.picker_named(picker)
     locked, excluded = (tuple(h for text in texts or () for h in horses_in(text)) for texts in (lock, exclude))
     settings = settings_of(cli)
-    context = replace(job_context(cli), sports=[sports.every(settings)[SPORT]])
+    context = replace(job_context(cli, creates=True), sports=[sports.every(settings)[SPORT]])
     event, pool = _next_pool(context, game, usual.model)
     wager = systems.system(event, pool, amount, picker, context.clock(), Choices(locked, excluded))
     print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock())), sep="\n")

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from betting.errors import UserError
 from tipster.cli.app import app, job_context, say, settings_of
 
 
@@ -14,8 +13,6 @@ def check(cli: typer.Context) -> None:
     """Audit the database, the ledger and the record. Works while the bot runs."""
     from jobs.upkeep.check import check
 
-    if not (path := settings_of(cli).home / "tipster.db").exists():  # a new one would pass
-        raise UserError(f"There is no database {path} to check. See that --home or TIPSTER_HOME is right.")
     context = job_context(cli)
     found = check(context)
     print("\n".join(map(str, found)) or "The database, the ledger and the record are sound.")

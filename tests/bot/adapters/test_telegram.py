@@ -9,6 +9,7 @@ import pytest
 
 from betting.errors import UserError
 from bot.adapters import telegram
+from storage.db.driver import execute
 from storage.status import bot_address
 from tests.kit.bot_api import TOKEN, BotApi, Refusal, bot_running, eventually
 from tests.kit.servers import serving
@@ -62,7 +63,7 @@ def test_the_bot_stores_its_address_for_the_site_but_not_its_invite_code(stage, 
 
 
 def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
-    assert {"tips", "bankroll", "bets", "follow", "record", "stop", "id", "help"} <= set(api.menu)
+    assert {"tips", "bankroll", "bets", "follow", "record", "stop", "id", "help"} <= set(eventually(lambda: api.menu))
     assert "status" not in api.menu
     assert "Did you mean /bankroll?" in api.ask(7, "/bankrol").text
     assert "/start gets you going" in api.ask(7, "hello <there>").text
@@ -257,3 +258,22 @@ def test_a_token_that_is_revoked_ends_the_bot_with_a_clear_line(stage):
 
     with serving(answer) as url, pytest.raises(UserError, match="refused TIPSTER_TELEGRAM_TOKEN"):
         asyncio.run(run(url))
+
+
+def test_a_rate_limit_on_the_menu_delays_only_the_menu_and_an_unchanged_one_is_not_sent_again(stage):
+    api = BotApi()
+    api.refusals["setMyCommands"] = Refusal(429, "Too Many Requests: retry after 1", retry_after=1)
+    with bot_running(stage.bot_context, api):
+        assert api.ask(7, "/start").text and not api.menus
+        api.refusals.clear()
+        eventually(lambda: "sv" in api.menus)
+        api.ask(7, "/help")
+
+    with bot_running(stage.bot_context) as restarted:
+        restarted.ask(7, "/help")
+    assert "setMyCommands" not in restarted.calls
+
+    with stage.database.write() as session:  # as a release with other commands finds it
+        execute(session, "UPDATE mark SET value = '[]' WHERE name LIKE 'menu/%/sv'")
+    with bot_running(stage.bot_context) as upgraded:
+        assert list(eventually(lambda: upgraded.menus)) == ["sv"]

@@ -1,6 +1,5 @@
 """What /forget and Undo leave behind, in the database and in its backups."""
 
-import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
@@ -9,6 +8,7 @@ import pytest
 from betting.bets.own_bets import repriced
 from storage.chats import system_shares
 from storage.db.driver import connection_of
+from storage.db.sqlite import sqlite3
 from storage.db.tables import SystemDraftRow
 from storage.money import own_bets, wagers
 from storage.upkeep import audit, backups, erasure, opt_outs, pruning

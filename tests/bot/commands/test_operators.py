@@ -1,16 +1,22 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from betting.events.reports import SourceRank
+from betting.preferences import Preferences
+from bot.views.formatting import Formatter
+from bot.views.status import status
 from jobs.runtime import tasks
 from services.context import BotContext
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.identity import names
-from storage.status import job_state
+from storage.status import health, job_state, source_states
 from storage.status.job_state import SHARED_JOBS, SPORTS_JOBS
-from tests.kit.bot_api import bot_running
+from storage.status.readiness import Outlook, Stage
+from storage.status.source_states import SourceState
+from tests.kit.bot_api import bot_running, eventually
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.cli import tipster
 from tests.kit.collecting import OPERATOR, Office, Pages, page
@@ -42,7 +48,7 @@ def test_only_operators_are_served_wherever_they_ask(office, api):
     api.admins[GROUP] = [7]
     for words in ("/status", "/run collect", "/alias Ash = Ashwick"):
         assert api.ask(7, words).text == api.ask(GROUP, words, user=7).text == "That is for this bot's operators only."
-    assert due(office) == [] and not {"status", "run", "alias"} & set(api.menu)
+    assert due(office) == [] and not {"status", "run", "alias"} & set(eventually(lambda: api.menu))
     assert api.ask(GROUP, "/status", user=OPERATOR).text.startswith("⏳ Not everything is working yet")
 
 
@@ -135,3 +141,19 @@ def test_the_command_line_shows_the_same_and_exits_with_1_when_something_is_wron
     assert "is not running" in well.stderr
     assert "412 of 500 credits left" in well.stdout and "Ash · football" in well.stdout
     assert "football collect · overdue by" in stale.stdout and "Ash · football" not in stale.stdout
+
+
+def test_a_sport_is_not_ready_while_one_of_its_sources_is_not_read_yet(office):
+    sport = replace(office.sport, strategies=[], competitions={})
+
+    def lines(**states):
+        with office.database.write() as session:
+            source_states.save_sources(session, "football", states)
+            report = health.read(session, ["football"], office.clock())
+        outlook = Outlook(Stage.READY, 0, None, None)
+        said = status(report, [(sport, outlook)], [], [], Formatter(Preferences(), office.clock()), "/alias")
+        return "\n".join(line for paragraph in said for line in paragraph)
+
+    read = SourceState(read_at=office.clock())
+    assert "Football · loading" in lines(almanac=read, gazette=SourceState())
+    assert "Football · ready" in lines(almanac=read, gazette=read)

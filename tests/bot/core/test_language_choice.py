@@ -13,6 +13,7 @@ def test_a_chat_starts_in_its_app_s_language_and_the_menu_follows_its_choice(sta
     api = BotApi()
     api.languages[SWEDE] = "sv-SE"
     with bot_running(stage.bot_context, api):
+        eventually(lambda: "sv" in api.menus)
         assert (api.menus[""]["help"], api.menus["sv"]["help"]) == ("what everything means", "vad allt betyder")
         assert api.ask(SWEDE, "/bankroll").text.startswith("Skicka /start först")
         assert api.ask(OTHER, "/bankroll").text.startswith("Send /start first")

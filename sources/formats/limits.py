@@ -18,6 +18,7 @@ PAGE_BYTES = 2 * MB  # half a season of NBA lines is 0.25 MB
 WORKBOOK_PARTS, WORKBOOK_SHEETS = 1000, 100  # football-data has a sheet for each of 22 leagues
 # XML elements and attributes. A sheet's rows are read one at a time, and all else is held in memory.
 WORKBOOK_MARKUP, HELD_MARKUP = 6_000_000, 300_000
+HELD_BYTES = 4 * MB
 
 
 class TooLarge(Unreadable):

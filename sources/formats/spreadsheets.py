@@ -113,12 +113,13 @@ class _TableFinder:
         """Only text has `quoted` cells, or can lack the end of its last row."""
         rows = enumerate(sheet, 1)
         for _, header in islice(rows, TITLE_ROWS):
-            if len(header) > limits.TABLE_COLUMNS or sum(map(len, header)) > limits.MB:
+            if sum(map(len, header[: limits.TABLE_COLUMNS])) > limits.MB:
                 continue  # it is no header, and may be a web page or JSON on one line
-            names = self._names(header)
+            names = self._names(header[: limits.TABLE_COLUMNS])
             missing = [name for name in self._required if name.lower() not in names]
             self.missing = min(self.missing, missing, key=len)
             if not missing:
+                check_count(len(header), limits.TABLE_COLUMNS, "columns")
                 return _table(names, list(self._filled(names, rows, quoted)), ended)
         return None
 

@@ -2,10 +2,11 @@
 
 import io
 import zipfile
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import REL_NS
 
 from betting.competitions.competition import competition_of
 from betting.errors import Unreadable
@@ -19,7 +20,7 @@ from sources.formats import limits
 from sources.formats.files import unpack
 from sources.formats.lenient_json import Node
 from sources.formats.limits import TooLarge
-from sources.formats.spreadsheets import read_table
+from sources.formats.spreadsheets import read_table, read_tables
 from sources.formats.web_pages import WebPage
 
 
@@ -30,12 +31,17 @@ def zipped(parts, method=zipfile.ZIP_DEFLATED):
     return saved.getvalue()
 
 
-def workbook(before=b"</sheetData>", insert=b""):
+def workbook(before=b"</sheetData>", insert=b"", more_parts=()):
     book = openpyxl.Workbook()
     book.active.append(["Team"])
     book.save(saved := io.BytesIO())
     with zipfile.ZipFile(saved) as old:
-        return zipped({name: old.read(name).replace(before, insert + before) for name in old.namelist()})
+        parts = {name: old.read(name).replace(before, insert + before) for name in old.namelist()}
+    return zipped(parts | dict(more_parts))
+
+
+SHEET = b'name="a" sheetId="1" xmlns:r="%s" r:id="rId1"' % REL_NS.encode()
+CELLS = b'<c a="" b="" c="" d=""/>' * 1000
 
 
 @pytest.mark.parametrize(
@@ -83,15 +89,48 @@ def test_one_endless_row_is_refused():
     [
         (b"</row>", b'<c a="" b="" c="" d=""/>', 61_000, "in one row"),
         (b"</cellXfs>", b'<xf a="" b="" c="" d=""/>', 61_000, "its styles"),
-        (b"</sheets>", b'<sheet name="a" sheetId="1"/>', 100, "100 sheets"),
+        (b"</styleSheet>", b"<row>%s</row>" % CELLS, 61, "its styles"),
+        (b"</sheetData>", b'<row xmlns="other">%s</row>' % CELLS, 61, "in one row"),
+        (b"<pageMargins", b'<conditionalFormatting sqref="%s"/>' % (b"A1 " * 50_000), 30, "outside its rows"),
+        (b"</sheets>", b"<sheet %s/>" % SHEET, 100, "100 sheets"),
+        (b"</sheets>", b"<other %s/>" % SHEET, 100, "100 sheets"),
+        (b"</sheets>", b"<sheet %s/>" % SHEET, 1, "share one part"),
         (b"</sheetData>", b'<row><c r="XFD2"/></row>', 400, "cells"),
         (b"</row>", b" ", 200_000, "XML tag"),
         (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]>', 1, "DOCTYPE"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_small_workbook_that_would_grow_is_refused(before, piece, times, cause):
     with pytest.raises(Unreadable, match=cause):
-        read_table(workbook(before, piece * times), ["Team"])
+        list(read_tables(workbook(before, piece * times), ["Team"]))
+
+
+def test_a_workbook_with_too_many_parts_is_refused():
+    with pytest.raises(TooLarge, match="over 1,000 parts"):
+        read_table(workbook(more_parts={f"{n}.xml": b"" for n in range(1000)}), ["Team"])
+
+
+def test_a_part_that_the_cells_do_not_need_counts_against_no_limit():
+    formulas = {"xl/calcChain.xml": b"<calcChain>%s</calcChain>" % (CELLS * 61)}
+
+    assert read_table(workbook(more_parts=formulas), ["Team"]).columns == {"team": 0}
+
+
+def test_a_workbook_with_a_chart_sheet_gives_its_dates():
+    book = openpyxl.Workbook()
+    book.active.append(["Day"])
+    book.active.append([date(2026, 4, 18)])
+    book.create_chartsheet(index=0)
+    book.save(saved := io.BytesIO())
+
+    assert read_table(saved.getvalue(), ["Day"]).rows == [(2, ["2026-04-18 00:00:00"])]
+
+
+def test_a_header_is_read_up_to_its_last_allowed_column():
+    assert read_table(workbook(b"</row>", b"<c/>" * 999), ["Team"]).columns == {"team": 0}
+    with pytest.raises(TooLarge, match="over 1,000 columns"):
+        read_table(workbook(b"</row>", b"<c/>" * 1000), ["Team"])
 
 
 def test_a_workbooks_rows_are_not_counted_as_held_at_once():

@@ -28,21 +28,29 @@ def check_environment(names: Iterable[str], known: Collection[str]) -> None:
 
 def check_file(path: Path, known: Collection[str]) -> None:
     """Raise UserError, naming the first line that would not set what it seems to. Other programs' names may stay."""
+    if path.is_symlink() and not path.exists():
+        raise UserError(f"{path} links to a file that is not there. Mend the link, or remove it.")
     if not path.is_file():
         return
     if path.stat().st_size > LARGEST:
         raise UserError(f"{path} is over {LARGEST // 1024} kB, which no file of settings is.")
     text = path.read_text("utf-8-sig")
+    bindings = list(parse_stream(io.StringIO(text)))
+    for binding in bindings:  # first, as `dotenv_values` logs a line of its own about what it cannot read
+        if fault := _fault(binding, known):
+            raise _refusal(path, binding, fault)
     values, earlier = dotenv_values(stream=io.StringIO(text)), dict[str, str | None]()
-    for binding in parse_stream(io.StringIO(text)):
+    for binding in bindings:
         name = (binding.key or "").upper()
-        fault = _fault(binding, known)
-        if not fault and name in known and earlier.setdefault(name, binding.value) != binding.value:
-            fault = f"{name} was given another value on an earlier line. Keep one of the two."
-        if not fault and name in known and binding.value and not values.get(binding.key or ""):
+        if name in known and earlier.setdefault(name, binding.value) != binding.value:
+            raise _refusal(path, binding, f"{name} was given another value on an earlier line. Keep one of the two.")
+        if name in known and binding.value and not values.get(binding.key or ""):
             fault = f"{name} comes to nothing, as it is emptied later or names a variable that is not set."
-        if fault:
-            raise UserError(f"{path}, line {_line_of(binding)}: {fault}")
+            raise _refusal(path, binding, fault)
+
+
+def _refusal(path: Path, binding: Binding, fault: str) -> UserError:
+    return UserError(f"{path}, line {_line_of(binding)}: {fault}")
 
 
 def _fault(binding: Binding, known: Collection[str]) -> str:
@@ -52,6 +60,8 @@ def _fault(binding: Binding, known: Collection[str]) -> str:
         return f"it cannot be read. Write it as {meant}=value, and close any quotation mark."
     if value and (_ASSIGNMENT.search(value) or (name in known and "\n" in value)):
         return "its value runs on into another setting. Close its quotation mark, and put each on a line of its own."
+    if name in known and not value and re.search(r"=\s+#\S", binding.original.string):
+        return "its value begins with #, and so is read as a comment. Put it in quotation marks."
     if name and name not in known and _seems_ours(name, known):
         return f"it names {_unknown(binding.key or '', known)}"
     return ""

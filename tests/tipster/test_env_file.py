@@ -26,6 +26,7 @@ def loaded(tmp_path, text):
         (f'TIPSTER_CONTACT="me\nTIPSTER_INVITE={SECRET}\nTIPSTER_KAMBI=ubse"', 3, "runs on"),
         (f"OTHER='x\nTIPSTER_INVITE={SECRET}\n# isn'", 3, "runs on"),
         (f"TIPSTER_CONTACT=me@example.org TIPSTER_INVITE={SECRET}", 3, "runs on"),
+        (f"TIPSTER_INVITE = #{SECRET}", 3, "read as a comment"),
         (f"TIPSTER_INVITES={SECRET}", 3, "TIPSTER_INVITES, which is no setting. Did you mean TIPSTER_INVITE?"),
         (f"TIPSER_INVITE={SECRET}", 3, "Did you mean TIPSTER_INVITE?"),
         (f"TIPSTER-INVITE={SECRET}", 3, "Did you mean TIPSTER_INVITE?"),
@@ -37,12 +38,12 @@ def loaded(tmp_path, text):
         ("TIPSTER_INVITE=${NO_SUCH_VARIABLE}", 3, "comes to nothing"),
     ],
 )
-def test_a_line_that_would_lose_the_invite_code_is_named_and_its_value_is_not(tmp_path, lines, line, words):
+def test_a_line_that_would_lose_the_invite_code_is_named_and_its_value_is_not(tmp_path, caplog, lines, line, words):
     with pytest.raises(UserError) as refusal:
         loaded(tmp_path, f"TIPSTER_SPORTS=football\n\n{lines}\n")
 
     assert f".env, line {line}: " in str(refusal.value) and words in str(refusal.value)
-    assert SECRET not in str(refusal.value)
+    assert SECRET not in str(refusal.value) and not caplog.records
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,7 @@ def test_a_line_that_would_lose_the_invite_code_is_named_and_its_value_is_not(tm
     [
         f"export TIPSTER_INVITE = '{SECRET}'  # for friends\r\n\r\n",
         f"HTTPS_PROXY=http://localhost:3128\rHOME=/home/me\rtipster_invite={SECRET}",
+        f"TIPSTER_KAMBI= # none yet\nTIPSTER_INVITE={SECRET}",
         f"CODE={SECRET}\nTIPSTER_INVITE=${{CODE}}\n",
         f"TIPSTER_INVITE={SECRET}\nTIPSTER_INVITE={SECRET}\n",
     ],
@@ -74,3 +76,10 @@ def test_an_unknown_name_in_the_environment_stops_the_start(monkeypatch):
 def test_a_huge_file_is_refused(tmp_path):
     with pytest.raises(UserError, match="is over 64 kB"):
         loaded(tmp_path, "#" * 70_000)
+
+
+def test_a_link_to_a_missing_file_is_not_taken_for_no_settings(tmp_path):
+    (link := tmp_path / ".env").symlink_to(tmp_path / "unmounted/.env")
+
+    with pytest.raises(UserError, match="links to a file that is not there"):
+        load(_env_file=link)

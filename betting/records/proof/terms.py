@@ -109,16 +109,16 @@ def check_settlement(settled: Settlement, bet: Bet) -> None:
 
 
 def _check_scores(settled: Settlement, bet: Bet) -> None:
-    # Release 0.2.0 kept a cancelled leg void if its match was played after all, and then gave the score. The leg of
-    # a single was void before that; a multiple may have waited for its other legs.
-    may_stay_cancelled = len(settled.legs) > 1 or bool(bet.outcome and bet.outcome.void)
+    # Release 0.2.0 cancelled a match whose id a feed gave to another, also once it was played, and gave any score.
+    # For a single that is a correction; a multiple may have waited for its other legs.
+    may_be_cancelled = len(settled.legs) > 1 or bet.outcome is not None
     for leg in settled.legs:
         if leg.score is None:
             if not leg.void:
                 raise ValueError(f"tip {bet.id} is settled, but a leg has no score")
         elif min(leg.score) < 0:
             raise ValueError(f"tip {bet.id} is settled on a score below zero")
-        elif leg.void in _UNPLAYED and not (leg.void == Void.CANCELLED and may_stay_cancelled):
+        elif leg.void in _UNPLAYED and not (leg.void == Void.CANCELLED and may_be_cancelled):
             home, away = leg.score
             raise ValueError(f"tip {bet.id} is void as {leg.void!r}, but its match has the score {home}-{away}")
 

@@ -94,7 +94,7 @@ FORGERIES = {
     "line 2: tip 1 is void as .*, but its match has the score 0-1": [
         [tip(), void(reason, score=[0, 1])] for reason in ("cancelled", "not-played", "no-result")
     ],
-    "line 3: tip 1 is void as 'cancelled'": [[tip(), lost(), corrected(void("cancelled", score=[0, 1]))]],
+    "line 3: tip 1 is void as 'not-played'": [[tip(), lost(), corrected(void("not-played", score=[0, 1]))]],
     "line 2: 'undelivered' is no reason for a void": [[tip(), void("undelivered")]],
     "line 2: .* a score below zero": [[tip(), won(score=(0, -1))]],
     "line 2: tip 1 has 2 legs, but is settled on 1": [[tip(1, leg(), OTHER), void("moved")]],
@@ -177,6 +177,10 @@ POSSIBLE = {
     "a cancelled match that release 0.2.0 saw played": (
         [tip(), void("cancelled", hours=-5), corrected(void("cancelled", score=[0, 1]))],
         {Doubt.VOID_WITH_SCORE: {3}},
+    ),
+    "a played match that release 0.2.0 cancelled": (
+        [tip(), lost(), corrected(void("cancelled", hours=4, score=[0, 1]))],
+        {Doubt.VOID_WITH_SCORE: {3}, Doubt.CORRECTED: {3}},
     ),
     "an awarded match": ([tip(), void("awarded", score=[0, 3])], {Doubt.VOID_WITH_SCORE: {2}}),
     "another stake": ([tip(stake=200_00), system(2) | {"stake": 1_00}], {Doubt.STAKE: {1, 2}}),

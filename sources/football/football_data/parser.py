@@ -278,7 +278,9 @@ def _team(cell: str) -> str:
 
 
 def _is_garbled(names: str) -> bool:
-    return any(mark in names for mark in "<>*\N{REPLACEMENT CHARACTER}") or not "".join(names.split()).isprintable()
+    """Return whether a name is wrapped in markup or holds unreadable characters. Any other name is kept as text."""
+    marks = "</", "*", "\N{REPLACEMENT CHARACTER}"
+    return any(mark in names for mark in marks) or not "".join(names.split()).isprintable()
 
 
 def _goals(cell: str) -> int | None:

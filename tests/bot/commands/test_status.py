@@ -18,7 +18,8 @@ from jobs.upkeep.operator_alerts import alert_operators
 from sources.atg.source import Atg
 from sources.fetching.http import Client
 from storage.chats import outbox
-from storage.status import health, job_state, readiness
+from storage.status import health, job_state, readiness, source_states
+from storage.status.source_states import SourceState
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.collecting import OPERATOR, Office, Pages, page
 from tests.kit.sports import live
@@ -158,6 +159,9 @@ def test_a_sport_shows_its_stage_and_when_its_next_tips_are_due(stage):
     def line():
         return next(line for line in stage.text("/status", chat=1).splitlines() if "Football" in line)
 
+    assert line() == "⏳ Football · loading · some of its sources are not read yet"
+    with stage.database.write() as session:
+        source_states.save_sources(session, "football", {"almanac": SourceState(read_at=stage.clock.now)})
     assert line() == "✅ Football · ready · no tips due, as nothing is listed for the next 10 days"
     stage.fixture(start=KICK_OFF + timedelta(5))
     assert line() == "⏳ Football · training · tips follow once that is done"

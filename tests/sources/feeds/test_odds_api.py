@@ -155,9 +155,9 @@ def test_no_damaged_value_raises_anything_but_unreadable(data):
     assert facts(read.odds(), Prices) or now > KICK_OFF
 
 
-def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked():
+def test_a_key_turns_the_source_on_for_three_sports_and_regions_are_checked(tmp_path):
     def served(**options):
-        every = sports.in_use(settings.load(_env_file=None, **options))
+        every = sports.in_use(settings.load(_env_file=tmp_path / ".env", **options))
         return {name: feed for name, sport in every.items() for feed in sport.feeds() if feed.name == NAME}
 
     assert served(odds_api_key=" ") == {}

@@ -101,11 +101,15 @@ def test_an_impossible_time_is_counted_and_not_stored(clock):
     assert (said(reading, Schedule)[0].start, reading.set_aside.total()) == (utc("2021-08-14T11:00"), 1)
 
 
-@pytest.mark.parametrize("name", ["Ash\0wick", "\x1b[32mAshwick", "Ashw\ufffdck"])
+@pytest.mark.parametrize("name", ["Ash\0wick", "\x1b[32mAshwick", "Ashw\ufffdck", "<b>Ashwick</b>", "**Ashwick**"])
 def test_a_garbled_name_does_not_become_a_team(name):
     reading = parse(file(HEADER, row(), row(WEEKS[1], home=name)))
 
     assert ([report.home for report in reading.reports], reading.set_aside.total()) == (["Ashwick"], 1)
+
+
+def test_a_name_with_an_angle_bracket_is_kept_as_text():
+    assert [report.home for report in parse(file(HEADER, row(home="Ashwick <i>"))).reports] == ["Ashwick <i>"]
 
 
 def swapped(day):

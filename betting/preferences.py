@@ -29,9 +29,14 @@ class Preferences(Struct, frozen=True):
     reduced: bool = False  # its systems are reduced ones, and not one coupon
     odds_format: str = "decimal"
     language: str = "en"
+    real_bankroll: Money | None = None  # stakes are advised from it, and the play money knows nothing of it
 
     def local(self, instant: datetime) -> datetime:
         return instant.astimezone(ZoneInfo(self.zone))
+
+    def advised_stake(self, wager: Wager) -> Money | None:
+        """Return what to stake from the real bankroll. Nothing is advised on a bet that is not value."""
+        return self.staking.advised(wager, self.real_bankroll) if self.real_bankroll and wager.value else None
 
     def accepts(self, offer: Wager, now: datetime) -> bool:
         """By the filters for value tips. Odds and edge count as they are shown, so rounded."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from msgspec import structs
 from sqlmodel import Session
 
 from betting.bets.wagers import PoolSystem, Wager
@@ -54,6 +55,7 @@ class OpenTips:
     ) -> list[ChatTip]:  # fmt: skip
         """Return the open tips in the order of their ids: all, or those of some strategies or on some events."""
         tips = []
+        preferences = structs.replace(preferences, real_bankroll=None)  # so that more chats share a built system
         for cached, is_undecided in self._current(session, now, events):
             stored = cached.stored
             is_wanted = strategies is None or stored.strategy in strategies

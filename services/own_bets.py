@@ -17,8 +17,6 @@ from services.matches import Match
 from storage.events import facts
 from storage.money import own_bets
 
-USUAL_STAKES = 10_00, 25_00, 50_00, 100_00
-
 
 @dataclass(frozen=True, slots=True)
 class Terms:
@@ -39,13 +37,6 @@ def book(caller: Caller) -> list[OwnBet]:
 def find(caller: Caller, number: int) -> OwnBet:
     with caller.read() as session:
         return _held(session, caller, number)
-
-
-def likely_stakes(caller: Caller) -> list[Money]:
-    """Return a few stakes to choose from: the chat's latest, and then the usual ones."""
-    with caller.read() as session:
-        latest = own_bets.latest_stakes(session, caller.chat_id, len(USUAL_STAKES))
-    return sorted([*dict.fromkeys([*latest, *USUAL_STAKES])][: len(USUAL_STAKES)])
 
 
 def pick_of(team: Team, event: Event, selection: str | None, line: float | None) -> Pick:

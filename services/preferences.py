@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 import msgspec
 from sqlmodel import Session
 
+from betting.bets.money import LARGEST_START, SMALLEST_START, Amount
+from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.tips.slim import is_slim
 from services.access import Caller, OutOfDate
@@ -18,6 +20,9 @@ WHICH_OFFERS = {"bookmakers", "min_edge"}
 
 def change(caller: Caller, **values: object) -> None:
     """Set these fields of the chat's `Preferences`."""
+    if isinstance(real := values.get("real_bankroll"), int) and not SMALLEST_START <= real <= LARGEST_START:
+        least, most = Amount(SMALLEST_START), Amount(LARGEST_START)
+        raise UserError("A real bankroll is from {least} to {most}, or off.", least=least, most=most)
     _update(caller, lambda _stored: values)
 
 

@@ -23,3 +23,8 @@ class Staking:
             return int(bankroll * TOKEN_SHARE)
         kelly = (wager.chance * wager.odds - 1) / (wager.odds - 1)
         return int(bankroll * min(max(self.kelly * kelly, LEAST), MOST))
+
+    def advised(self, wager: Wager, bankroll: Money) -> Money:
+        """Return a stake of real money. It is rounded down to a handy amount, and even a flat one has a ceiling."""
+        stake = min(self.stake(wager, bankroll), int(bankroll * MOST))
+        return stake - stake % (1_00 if stake >= 10_00 else 10)

@@ -20,7 +20,7 @@ from bot.views import own_bets as views
 from bot.views import records
 from bot.views.keyboards import Page, rows
 from bot.views.numbers import amount
-from services import own_bets, search
+from services import own_bets, search, stakes
 from services.access import Access, OutOfDate
 from services.own_bets import Terms
 
@@ -51,7 +51,7 @@ def ask_for_stake(context: CommandContext, argument: str) -> Reply:
         raise OutOfDate
     _sport, single = own_bets.single(context, terms)
     question = views.stake_question(single, context.formatter, can_type=context.is_private)
-    keys = [Button(amount(stake), f"stake:{stake}:{packed(terms)}") for stake in own_bets.likely_stakes(context)]
+    keys = [Button(amount(stake), f"stake:{stake}:{packed(terms)}") for stake in stakes.likely(context, single)]
     return Reply([question], [keys], expects=f"/bet [{packed(terms)}]")
 
 

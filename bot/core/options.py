@@ -50,6 +50,10 @@ def _read_budget(text: str) -> Money:
     return amount
 
 
+def _read_bankroll(text: str) -> Money:
+    return money.parse(text.strip("£$€ "))
+
+
 def _yes(text: str) -> bool:
     if text not in ("on", "yes", "all", "saturday", *OFF):
         raise UserError("That can be on or off.")
@@ -101,6 +105,10 @@ def _hours_before(count: int | None) -> str:
     return ngettext("{count} hour", "{count} hours", count) if count else _("no limit")
 
 
+def _bankroll(amount: Money | None) -> str:
+    return _round_amount(amount) if amount else _on_or_off(False)
+
+
 def _budget(amount: Money) -> str:
     return f"{_round_amount(amount)} kr"
 
@@ -133,6 +141,12 @@ OPTIONS = {
            "Flat stakes the same on every tip, also those that are expected to lose."),
         setting_values.staking, _staking,
         ("1/8 Kelly", "1/4 Kelly", "1/2 Kelly", "flat 10", "flat 25", "flat 100"), "50",
+    ),
+    "bankroll": Option(
+        N_("Real bankroll"), "real_bankroll",
+        N_("What you have set aside for betting, and can afford to lose. Value tips advise a stake from it, 2% at "
+           "most. It changes only when you change it, and the play money is not affected."),
+        _or_off(_read_bankroll), _bankroll, ("500", "1000", "2000", "5000", "10000", "off"), "3500",
     ),
     "odds": Option(
         N_("Odds"), "odds_format", N_("How prices are written."),
@@ -177,5 +191,5 @@ OPTIONS = {
 VALUE_FILTERS = "edge", "range", "hours"  # they share a screen
 SYNONYMS = {
     "timezone": "zone", "tz": "zone", "stake": "staking", "stakes": "staking", "v75": "budget", "league": "leagues",
-    "bookmaker": "bookmakers", "bookies": "bookmakers", "filters": "value",
+    "bookmaker": "bookmakers", "bookies": "bookmakers", "filters": "value", "spelkassa": "bankroll",
 }  # fmt: skip

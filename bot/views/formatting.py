@@ -50,6 +50,13 @@ class Formatter:
         """A price below which there is no value, so it is never rounded down, nor up past the one that is offered."""
         return local(written_at_least(lowest, self.preferences.odds_format, offered))
 
+    def stakes(self, wager: FixedOddsWager, booked: Money | None) -> list[str]:
+        """Return the words for a tip's advised stake and its booked one, or none if it has neither."""
+        advised = self.preferences.advised_stake(wager)
+        if advised and booked is not None:
+            return [_("stake {stake} (play money {booked})", stake=amount(advised), booked=amount(booked))]
+        return [stake_words(stake) for stake in (advised, booked) if stake is not None]
+
     def backed(self, leg: Leg) -> str:
         return _("{selection} at {odds}", selection=selection(leg.pick, leg), odds=self.odds(leg.odds))
 

@@ -12,7 +12,7 @@ from betting.tips.slim import is_public
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
-from bot.views.formatting import Formatter, backed_at, competition, match, selection, stake_words
+from bot.views.formatting import Formatter, backed_at, competition, match, selection
 from bot.views.lines import needs
 from bot.views.matches import outlook
 from bot.views.numbers import amount, percent
@@ -37,8 +37,7 @@ GONE_IN_BRIEF = {
 
 def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) -> list[str]:
     title, *rest = _terms(wager, formatter)
-    advice = _advice(wager, formatter) + ("" if stake is None else f" · {stake_words(stake)}")
-    return [Bold(title), *rest, worth(wager), advice]
+    return [Bold(title), *rest, worth(wager), _advice(wager, formatter, stake)]
 
 
 def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None) -> list[Button]:
@@ -77,11 +76,9 @@ def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragr
         Bold(f"{number}. ⭐ {what} · {formatter.moment(wager.start)}"),
         f"{backed}, {seen_at(wager, formatter)}",
         worth(wager),
-        _advice(wager, formatter),
+        _advice(wager, formatter, pick.stake),
     ]
-    if pick.stake is not None:
-        said[-1] += f" · {stake_words(pick.stake)}"
-    elif pick.held:
+    if pick.held:
         said.append(_("Booked: {bet}", bet=held_terms(pick.held, formatter)))
     return [*said, *record_lines(pick.id)]
 
@@ -167,5 +164,6 @@ def _terms(
     return [title, price, *filter(None, [needs(leg.pick)])]
 
 
-def _advice(wager: FixedOddsWager, formatter: Formatter) -> str:
-    return _("Take {odds} or better", odds=formatter.least_odds(wager.min_odds or wager.odds, wager.odds))
+def _advice(wager: FixedOddsWager, formatter: Formatter, booked: Money | None = None) -> str:
+    take = _("Take {odds} or better", odds=formatter.least_odds(wager.min_odds or wager.odds, wager.odds))
+    return " · ".join([take, *formatter.stakes(wager, booked)])

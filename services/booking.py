@@ -10,7 +10,7 @@ from sqlmodel import Session
 
 from betting.bets.money import Money
 from betting.bets.settlement import has_moved
-from betting.bets.wagers import FixedOddsWager, HeldBet, Wager, rules_out
+from betting.bets.wagers import FixedOddsWager, HeldBet, PoolSystem, Wager, rules_out
 from betting.tips.journal import Why
 from betting.tips.slim import is_public
 from services.open_tips import ChatTip, OpenTips
@@ -19,6 +19,8 @@ from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery
 from storage.money import bets, ledger, wagers
 from storage.tips.open_tips import StoredTip, untold_events
+
+SAME_EDGE = 0.005
 
 
 @dataclass
@@ -136,10 +138,18 @@ def _without_dead_bets(
     by_id, standing = {tip.stored.id: tip for tip in tips}, []
     for held in unsettled:
         tip, booked = by_id.get(held.tip or 0), held.bet.wager
-        # A price that has only been seen again is the same price.
-        is_offered = tip and tip.wager and structs.replace(tip.wager, priced_at=booked.priced_at) == booked
+        is_offered = tip and tip.wager and _is_same_offer(tip.wager, booked)
         if held.told or is_offered or (tip and tip.undecided):
             standing.append(held)
         else:
             ledger.refund(session, held.bankroll, held.bet.id, held.bet.stake, now)
     return standing
+
+
+def _is_same_offer(wager: Wager, booked: Wager) -> bool:
+    """Say whether the price stands and is worth about as much, as an edge drifts with the hours to the start."""
+    if isinstance(wager, PoolSystem) or isinstance(booked, PoolSystem):
+        return structs.replace(wager, priced_at=booked.priced_at) == booked
+    now, then = ([(leg.event, leg.start, leg.pick, leg.odds) for leg in each.legs] for each in (wager, booked))
+    is_same_price = (now, wager.bookmaker, wager.value) == (then, booked.bookmaker, booked.value)
+    return is_same_price and abs(wager.edge - booked.edge) < SAME_EDGE

@@ -66,6 +66,15 @@ def test_an_untold_bet_whose_price_has_only_been_seen_again_is_kept(stage):
     assert len(stage.deliver()) == len(stage.bets()) == 1
 
 
+def test_an_untold_bet_whose_edge_has_only_drifted_is_kept(stage):
+    stage.subscribe()
+    move(stage, priced((2.0, 4.0, 4.0), (2.2, 3.4, 3.4)))
+    stage.deliver(down)
+    move(stage, priced((2.002, 3.996, 3.996), (2.2, 3.4, 3.4)))
+
+    assert len(stage.deliver()) == len(stage.bets()) == 1
+
+
 def test_an_untold_bet_is_not_told_at_a_bookmaker_that_the_chat_has_dropped(stage):
     stage.subscribe()
     move(stage, VALUE)

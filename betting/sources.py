@@ -114,7 +114,7 @@ class PlanContext:
     # By event and origin: a tip waits until those prices have been seen at this instant or later.
     to_confirm: Mapping[tuple[int, str], datetime] = field(default_factory=dict)
     markets: Collection[str] = ()  # those that the sport's strategies tip
-    bookmakers: Sequence[str] = ()  # those that subscribers have named, the most used first
+    bookmakers: Mapping[str, int] = field(default_factory=dict)  # how many of the sport's followers have named each
 
     @cached_property
     def by_competition(self) -> Mapping[str, Sequence[Event]]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from betting.bets.money import Money
@@ -18,7 +18,7 @@ from services.access import Caller, OutOfDate
 from services.matches import Match
 from services.open_tips import ChatTip, OpenTips
 from storage.chats import deliveries
-from storage.events import facts
+from storage.events import facts, links
 from storage.money import bets, wagers
 from storage.tips import journal
 
@@ -30,6 +30,7 @@ class ListedPick:
     stake: Money | None  # none unless it is booked at this price
     tipped_by: Sequence[tuple[str, Tip]]  # each strategy that made it, with its tip
     held: Bet | None = None  # the chat's bet on it, at another price
+    link: str = ""  # of a value tip: its match at the bookmaker
 
 
 @dataclass
@@ -53,6 +54,7 @@ def standing(caller: Caller, strategies: Collection[str]) -> StandingTips:
         held = bets.told_by_pick(session, caller.chat_id)
         for pick, tips in by_pick.items():
             _add(found, tips, held.get(pick), caller.preferences.muted)
+        found.value = [replace(pick, link=links.page_of(session, pick.wager)) for pick in found.value]
         if found.systems:
             found.rounds = facts.by_id(session, [system.event for system in found.systems], caller.now)
     found.value.sort(key=lambda tip: -tip.wager.edge)

@@ -9,6 +9,8 @@ from betting.prices.quotes import MarketOdds
 
 LISTED_WITHIN = timedelta(days=8)  # a later match may yet be moved so far that it would look like another
 
+Links = tuple[tuple[str, str], ...]  # bookmakers, each with the address of its page for a match
+
 
 class Status(Enum):
     WAITING = auto()
@@ -30,3 +32,4 @@ class Listing(Struct, frozen=True, gc=False):
     venue: str = ""
     stage: str = ""
     is_neutral: bool = False
+    links: Links = ()

@@ -27,6 +27,7 @@ class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     also_in: tuple[str, ...] = ()  # other countries whose prices come under the same name
     odds_api: tuple[str, ...] = ()  # its keys there
     kambi: str = ""  # its code there
+    kambi_page: str = ""  # the address of a match on its own site, but for Kambi's id at the end
 
     @property
     def is_exchange(self) -> bool:

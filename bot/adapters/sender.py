@@ -155,7 +155,7 @@ class Sender:
 
 
 def _keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(key.label, callback_data=key.data) for key in row] for row in buttons]
+    rows = [[InlineKeyboardButton(key.label, key.url or None, key.data or None) for key in row] for row in buttons]
     return InlineKeyboardMarkup(rows) if rows else None
 
 

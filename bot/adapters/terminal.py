@@ -109,8 +109,10 @@ class Terminal:
         """The numbers go on from the last, so that a push never changes what one on the screen means."""
         lines = []
         for row in buttons:
-            lines.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(row, len(self._buttons) + 1)))
-            self._buttons += row
+            keys = [key for key in row if key.data]
+            lines.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(keys, len(self._buttons) + 1)))
+            lines += [f"{key.label} {key.url}" for key in row if key.url]
+            self._buttons += keys
         return lines
 
     def _draw(self, lines: Sequence[str], edited: bool = False) -> None:

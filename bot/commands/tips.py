@@ -85,7 +85,9 @@ def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
 def _value(standing: StandingTips, context: CommandContext) -> tuple[list[Paragraph], list[Sequence[Button]]]:
     numbered, formatter = list(enumerate(standing.value, 1)), context.formatter
     said = [views.value_in_list(tip, formatter, number) for number, tip in numbered]
-    return said, [views.value_buttons(tip.id, tip.wager, number) for number, tip in numbered[:MOST_WITH_BUTTONS]]
+    return said, [
+        views.value_buttons(tip.id, tip.wager, number, tip.link) for number, tip in numbered[:MOST_WITH_BUTTONS]
+    ]
 
 
 def _remarks(undecided: int, filtered_out: int) -> list[str]:

@@ -25,7 +25,8 @@ Paragraph = Sequence[str]
 @dataclass(frozen=True, slots=True)
 class Button:
     label: str
-    data: str  # "name:argument", at most 64 bytes; it may come back late, twice, or forged
+    data: str = ""  # "name:argument", at most 64 bytes; it may come back late, twice, or forged
+    url: str = ""  # which it opens, if it has no data
 
 
 @dataclass(frozen=True, slots=True)

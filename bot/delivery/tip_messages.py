@@ -22,6 +22,7 @@ from services.tips import ListedPick
 from storage.chats import deliveries
 from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery, PickList, StoredPick
+from storage.events import links
 from storage.money import bets, wagers
 
 
@@ -37,7 +38,8 @@ def tip_messages(session: Session, chat: int, new: Sequence[NewTip], formatter: 
             pools.append(_message([tip], [*lines, *unbooked], buttons))
         elif wager.value:
             lines = [*value_tip(wager, tip.stake, formatter), *record_lines(first.id)]
-            value.append(_message([tip], [*lines, *unbooked], [value_buttons(first.id, wager)]))
+            keys = value_buttons(first.id, wager, link=links.page_of(session, wager))
+            value.append(_message([tip], [*lines, *unbooked], [keys]))
         else:
             picks.append(tip)
     if not picks:
@@ -79,7 +81,8 @@ def edits(session: Session, chat: Chat, open_tips: OpenTips, formatter: Formatte
         else:
             lines = value_gone(told, why, start, bet, formatter)
         edited = replace(delivery, gone=best is None, start=start)
-        messages.append(Message(lines, [stored], edits=edited, buttons=[value_buttons(stored.id, best)]))
+        keys = value_buttons(stored.id, best, link=links.page_of(session, best) if best else "")
+        messages.append(Message(lines, [stored], edits=edited, buttons=[keys]))
     return messages, undecided
 
 

@@ -40,11 +40,12 @@ def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) 
     return [Bold(title), *rest, worth(wager), _advice(wager, formatter, stake)]
 
 
-def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None) -> list[Button]:
+def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None, link: str = "") -> list[Button]:
     """With no offer the value has gone, so nothing is left to bet. In a list they carry their tip's number."""
     before = f"{number}. " if number else ""
     bet = [bet_button(offer, before + _("I bet this"))] if offer and len(offer.legs) == 1 else []
-    return [*bet, Button(before + _("Why?"), f"why:{tip}")]
+    page = [Button(before + offer.bookmaker, url=link)] if offer and link else []
+    return [*bet, Button(before + _("Why?"), f"why:{tip}"), *page]
 
 
 def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:

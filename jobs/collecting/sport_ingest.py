@@ -4,7 +4,7 @@ Most answers of a feed list the same matches as its last one did. Then only thei
 books that differ are stored.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -44,7 +44,7 @@ class SportIngest:
         self._books: dict[tuple[str, int], Sequence[MarketOdds] | None] = {}  # last stored, by origin and event
         self._unnamed: dict[Hashable, EventReport] = {}  # kept so that an alias needs no second, paid request
         self._markets = {market for each in sport.strategies if isinstance(each, FixedOdds) for market in each.markets}
-        self._bookmakers: Sequence[str] = ()
+        self._bookmakers: Mapping[str, int] = {}
         self._counted_at = END_OF_TIME
 
     def plan_context(self, source: str) -> PlanContext:
@@ -77,9 +77,9 @@ class SportIngest:
                 self._cache.follow(done.writes, done.quotes, now)
             return done
 
-    def _named_bookmakers(self, session: Session, now: datetime) -> Sequence[str]:
+    def _named_bookmakers(self, session: Session, now: datetime) -> Mapping[str, int]:
         if not timedelta(0) <= now - self._counted_at < RECOUNT:
-            self._bookmakers, self._counted_at = chats.named_bookmakers(session), now
+            self._bookmakers, self._counted_at = chats.named_bookmakers(session, self._sport.name), now
         return self._bookmakers
 
     def _refresh(self) -> bool:
@@ -141,10 +141,10 @@ class SportIngest:
 
 
 def _outline(batch: ParsedBatch, now: datetime) -> Hashable:
-    """Return all that an answer says but its prices, with all that the passing of time changes in its placing."""
+    """Return all that an answer says but its prices and links, with all that time alone changes in its placing."""
     horizon = now + LISTED_WITHIN
     return tuple(batch.set_aside), *[
-        (structs.replace(each, books=None), bool(each.books), each.start > (now if each.score else horizon))
+        (structs.replace(each, books=None, links=()), bool(each.books), each.start > (now if each.score else horizon))
         for each in (batch.listings.matches if batch.listings else ())
     ]
 

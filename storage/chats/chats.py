@@ -143,11 +143,11 @@ def count_subscribed(session: Session) -> int:
     return session.exec(select(func.count()).where(col(ChatRow.subscribed))).one()
 
 
-def named_bookmakers(session: Session) -> list[str]:
-    """Return the bookmakers that subscribed chats have named, the most used first."""
-    sql = """SELECT value FROM chat, json_each(preferences, '$.bookmakers') WHERE subscribed
-        GROUP BY value ORDER BY count(*) DESC, value"""
-    return [name for (name,) in execute(session, sql)]
+def named_bookmakers(session: Session, sport: str) -> dict[str, int]:
+    """Return how many of the subscribed chats that follow this sport have named each bookmaker."""
+    sql = """SELECT value, count(*) FROM chat, json_each(preferences, '$.bookmakers') WHERE subscribed
+        AND EXISTS (SELECT 1 FROM follow WHERE chat_id = chat.id AND strategy LIKE ?) GROUP BY value ORDER BY value"""
+    return dict(execute(session, sql, f"{sport}/%").fetchall())
 
 
 def digests_due(session: Session, now: datetime, limit: int | None = None) -> Sequence[int]:

@@ -77,6 +77,14 @@ class QuoteChangeRow(NumberedRow, table=True):
     body: str
 
 
+class LinkRow(Row, table=True):
+    """The bookmakers' pages for one event, as one feed gives them."""
+
+    event_id: int = Field(foreign_key="event.id", primary_key=True)
+    origin: str = Field(primary_key=True)
+    body: str
+
+
 class ChangedEventRow(NumberedRow, table=True):
     __table_args__ = ({"sqlite_autoincrement": True},)  # marks are cleared by their ids, so none may come again
 

@@ -14,7 +14,7 @@ from betting.events.reports import Aliases, EventReport, ParsedBatch, SourceRank
 from betting.events.team_names import is_placeholder
 from betting.prices.quotes import FeedQuotes
 from storage.db.database import Database, batches
-from storage.events import changed_events
+from storage.events import changed_events, links
 from storage.events.quotes import QuoteWriter
 from storage.identity import name_learning, names
 from storage.identity.event_matching import EventMatcher
@@ -89,6 +89,7 @@ class Recorder:
         writer = QuoteWriter(session, [event for _, event in placed])
         changed, seen_again = self._quotes.store(writer, placed, now)
         writer.save()
+        links.save(session, placed)
         changed_events.mark(session, self._sport, [(event, now) for event, _ in (*changed, *seen_again, *seen)])
         return Recorded(len(changed), 1, writer.written)
 
@@ -193,6 +194,7 @@ class Recorder:
         writer = QuoteWriter(session, matcher.held & {event for _, event in placed})
         repriced, seen_again = self._quotes.store(writer, placed, now)
         writer.save()
+        links.save(session, placed)
         stated = self._facts.store(session, placed, matcher.held, now)
         marks = {(event, max(at, now)) for event, at in (*repriced, *seen_again, *stated) if event in coming}
         changed_events.mark(session, self._sport, marks)

@@ -21,7 +21,7 @@ from storage.db.tables import (
     TipRow,
     WagerRow,
 )
-from storage.events import edges, quotes
+from storage.events import edges, links, quotes
 from storage.money import wagers
 from storage.upkeep import erasure
 
@@ -52,6 +52,7 @@ def prune(database: Database, now: datetime) -> int:
         started = select(TipRow.id).join(WagerRow).where(WagerRow.start < last_week)
         session.exec(delete(OpenTipRow).where(col(OpenTipRow.tip_id).in_(started)))
         rows = session.exec(delete(OutboxRow).where(col(OutboxRow.deadline) < last_week)).rowcount
+        rows += links.delete_before(session, last_week.date())
     rows += in_batches(lambda session, before: quotes.with_long_history(session, before.date()), _thin_quotes, 2)
     rows += in_batches(lambda session, before: edges.needless(session, now, before), edges.delete, 2000)
     rows += in_batches(_needless_snapshots, _delete_facts, 500)

@@ -165,7 +165,7 @@ class BotApi:
         self._require(len(text) <= (1024 if file else 4096), "message is too long")
         self._require(file or text.strip(), "message text is empty")
         rows = json.loads(fields.get("reply_markup", "{}")).get("inline_keyboard", [])
-        buttons = {key["text"]: key["callback_data"] for row in rows for key in row}
+        buttons = {key["text"]: key.get("url") or key["callback_data"] for row in rows for key in row}
         self._require(all(0 < len(data.encode()) <= 64 for data in buttons.values()), "BUTTON_DATA_INVALID")
         self._require(len(buttons) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
         if method == "editMessageText":

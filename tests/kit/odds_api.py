@@ -25,6 +25,8 @@ class Game:
     score: tuple | None = (2, 1)  # None: it is never played
     odds: dict = field(default_factory=lambda: {"williamhill": (2.0, 3.4, 3.6)})  # home, any draw, away; by bookmaker
 
+    links: dict = field(default_factory=dict)  # by bookmaker
+
     def listed(self):
         teams = {"home_team": self.home, "away_team": self.away}
         return {"sport_key": self.sport_key, "commence_time": self.start.isoformat(), **teams}
@@ -34,7 +36,7 @@ class Game:
         for key, prices in self.odds.items():
             named = zip((self.home, *["Draw"] * (len(prices) - 2), self.away), prices, strict=True)
             outcomes = sorted(({"name": name, "price": price} for name, price in named), key=str)
-            firms.append(bookmaker(key, now, h2h=outcomes))
+            firms.append(bookmaker(key, now, h2h=outcomes) | ({"link": self.links[key]} if key in self.links else {}))
         return self.listed() | {"bookmakers": firms}
 
     def scored(self, now):

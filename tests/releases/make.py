@@ -29,6 +29,7 @@ DELETE FROM fact WHERE event_id IN old;
 DELETE FROM quote_change WHERE quote_id IN (SELECT id FROM quote WHERE event_id IN old);
 DELETE FROM quote WHERE event_id IN old;
 DELETE FROM forecast WHERE event_id IN old;
+DELETE FROM link WHERE event_id IN old;
 DELETE FROM event WHERE id IN old;
 """
 

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from urllib.parse import unquote
 
+from betting.events.listings import Links
 from betting.events.reports import ParsedBatch
 from betting.prices.markets import MarketCode, market_of
 from betting.prices.quotes import MarketOdds
 from sources.formats.lenient_json import Node
+from sources.formats.links import https_link
 from sources.nba.games import decimal, spread, total
 
 SIDES, TOTALS = ("home", "away"), ("over", "under")
 SPELLINGS = {"Draft Kings": "DraftKings"}
 NOT_BEFORE_THE_GAME = re.compile(r"\blive\b", re.IGNORECASE)
+GATEWAY = re.compile(r"[?&]preurl=([^&]+)")
 FORECASTERS = {"accuscore", "consensus", "numberfire", "teamrankings"}
 
 Odds = tuple[MarketCode, str, Sequence[str]]  # with its line (the home side's) and its American prices
@@ -39,6 +43,21 @@ def site_books(
     return _books(providers, quotes, markets, reading, where)
 
 
+def site_links(providers: Node) -> Links:
+    """Return the bookmakers' own pages for a match.
+
+    ESPN links to a gateway that tracks the click, and has the page in `preurl`. That page's query would fill a slip.
+    """
+    links = {}
+    for odds in providers.items():
+        for link in (odds["link"], odds["moneyline"]["home"]["close"]["link"]):
+            inner = GATEWAY.search(link["href"].cell())
+            if inner and (page := https_link(unquote(inner[1]).partition("?")[0])):
+                links[_firm(odds)] = page
+                break
+    return tuple(links.items())
+
+
 def core_books(providers: Node, reading: ParsedBatch, where: str) -> tuple[MarketOdds, ...]:
     """The closing lines. `current` is never read, as it can have been taken in play."""
 
@@ -57,10 +76,8 @@ def _books(
 ) -> tuple[MarketOdds, ...]:
     books: dict[tuple[str, str], MarketOdds] = {}
     for odds in providers.items():
-        name = odds["provider"]["name"].cell()
-        if not name or NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
+        if not (firm := _firm(odds)):
             continue
-        firm = SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states
         for market, written, american in quotes(odds):
             read_line = markets[market]
             line = read_line(written) if read_line else None
@@ -70,3 +87,11 @@ def _books(
             elif all(price.upper() not in ("", "OFF", "0") for price in american):
                 reading.skip("impossible lines or prices", where)
     return tuple(books.values())
+
+
+def _firm(odds: Node) -> str:
+    """Return "" unless the provider is a bookmaker, with its prices from before the game."""
+    name = odds["provider"]["name"].cell()
+    if NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
+        return ""
+    return SPELLINGS.get(name, name.partition(" (")[0])  # one firm can be listed for several states

@@ -8,7 +8,7 @@ from betting.competitions.rules import EASTERN, instant_at
 from betting.errors import Unreadable
 from betting.events.listings import Listing, Status
 from betting.events.reports import Coverage, Listings, ParsedBatch
-from sources.feeds.espn.odds import SIDES, site_books
+from sources.feeds.espn.odds import SIDES, site_books, site_links
 from sources.feeds.espn.site import espn_day, period_of, source_name
 from sources.feeds.espn.sports import FORMATS
 from sources.formats.lenient_json import Node
@@ -98,8 +98,9 @@ class Scoreboard:
         if sport.usual_start and not is_timed:  # a time that is yet to be set is written as midnight
             start, is_timed = instant_at(espn_day(start), sport.usual_start, EASTERN), True
         ground = contest["venue"]["fullName"].text(), stage, contest["neutralSite"].flag() is True
+        key, links = event["id"].cell(), site_links(contest["odds"]) if believed else ()
         return Listing(
-            event["id"].cell(), self._competition.code, home, away, start, status, score, believed, is_timed, *ground
+            key, self._competition.code, home, away, start, status, score, believed, is_timed, *ground, links
         )
 
     def _final(self, contest: Node, status: str) -> tuple[int, int] | None:

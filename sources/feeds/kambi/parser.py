@@ -7,6 +7,7 @@ from betting.competitions.competition import Competition
 from betting.errors import Unreadable
 from betting.events.listings import Listing
 from betting.events.reports import ParsedBatch
+from betting.prices.bookmakers import bookmaker
 from betting.prices.markets import MarketCode
 from sources.feeds.kambi.offers import books
 from sources.feeds.kambi.sports import NAME, SportFormat
@@ -67,7 +68,9 @@ class Parser:
         priced = books(offers, criteria, self.bookmaker, home, away)
         if self.sport.is_abbreviated:
             home, away = _in_full(event["englishName"].text().split(" - "), (home, away))
-        return Listing(str(event["id"].whole()), self.competition.code, home, away, start, books=priced)
+        key, page = str(event["id"].whole()), bookmaker(self.bookmaker).kambi_page
+        links = ((self.bookmaker, page + key),) if page else ()
+        return Listing(key, self.competition.code, home, away, start, books=priced, links=links)
 
 
 def _in_full(english: Sequence[str], short: Sequence[str]) -> Sequence[str]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from betting.competitions.competition import Competition, competition_of
 from betting.errors import Unreadable
-from betting.events.listings import LISTED_WITHIN, Listing, Status
+from betting.events.listings import LISTED_WITHIN, Links, Listing, Status
 from betting.events.reports import Coverage, Listings, ParsedBatch
 from betting.prices.markets import MarketCode, market_of
 from betting.prices.quotes import Feed, MarketOdds
@@ -21,6 +21,7 @@ from sources.feeds.odds_api.queries import FIRMS, LINES, NAME
 from sources.formats import plausible
 from sources.formats.lenient_json import typed_rows
 from sources.formats.limits import check_json
+from sources.formats.links import https_link
 from sources.formats.prices import are_odds
 from sources.formats.spreadsheets import count
 
@@ -50,6 +51,7 @@ class BookmakerEntry(Struct, gc=False):
     key: str
     title: Name
     markets: list[MarketEntry]
+    link: object = None  # of any type, so that a bad one costs no price
 
 
 class TeamScore(Struct):
@@ -96,7 +98,7 @@ class Reader:
 
     def odds(self) -> ParsedBatch:
         """A game in play is listed with live prices, so none counts that has started by the answer's own time."""
-        listings = [self._listing(game, self._books(game)) for game in self._ahead if self._newest < game.commence_time]
+        listings = [self._priced(game) for game in self._ahead if self._newest < game.commence_time]
         self._batch.covers = Coverage(NAME, [self._competition.code])
         return self._with(listings, min(self._newest, self._now))
 
@@ -113,18 +115,19 @@ class Reader:
                 listings.append(replace(self._listing(game), status=Status.BEGUN, score=(home, away), is_timed=False))
         return self._with(listings, self._now)
 
-    def _listing(self, game: Game, books: tuple[MarketOdds, ...] | None = None) -> Listing:
-        return Listing(game.id, self._competition.code, game.home_team, game.away_team, game.commence_time, books=books)
+    def _listing(self, game: Game) -> Listing:
+        return Listing(game.id, self._competition.code, game.home_team, game.away_team, game.commence_time)
 
     def _with(self, listings: Sequence[Listing], seen_at: datetime) -> ParsedBatch:
         self._batch.listings = Listings(NAME, TERMS, seen_at, listings)
         return self._batch
 
-    def _books(self, game: Game) -> tuple[MarketOdds, ...]:
-        books, faults = _bookmakers(self._competition.code, game.home_team, game.away_team, bytes(game.bookmakers))
+    def _priced(self, game: Game) -> Listing:
+        code = self._competition.code
+        books, links, faults = _bookmakers(code, game.home_team, game.away_team, bytes(game.bookmakers))
         for fault in faults:
             self._skip(fault, game)
-        return books
+        return replace(self._listing(game), books=books, links=links)
 
     def _skip(self, what: str, game: Game) -> None:
         self._batch.skip(what, f"{game.home_team} v {game.away_team}")
@@ -148,27 +151,30 @@ def _without_times(body: bytes, now: datetime) -> tuple[bytes, datetime]:
 
 
 @lru_cache(maxsize=2**10)  # from one poll to the next, many games do not change
-def _bookmakers(code: str, home: str, away: str, entries: bytes) -> tuple[tuple[MarketOdds, ...], list[str]]:
-    """Return all the books for a game, and what had to be set aside."""
+def _bookmakers(code: str, home: str, away: str, entries: bytes) -> tuple[tuple[MarketOdds, ...], Links, list[str]]:
+    """Return all the books and links for a game, and what had to be set aside."""
     try:
         listed = _ENTRIES.decode(entries)
     except (ValueError, RecursionError):
-        return (), ["bookmakers that cannot be read"]
-    books, faults = {}, []
+        return (), (), ["bookmakers that cannot be read"]
+    books, links, faults = {}, list[tuple[str, str]](), []
     for entry in listed:
-        own, own_faults = _bookmaker(code, home, away, bytes(entry))
+        own, link, own_faults = _bookmaker(code, home, away, bytes(entry))
         books.update(own)  # the exchange is listed once for each region
+        links += link
         faults += own_faults
-    return tuple(books.values()), faults
+    return tuple(books.values()), tuple(links), faults
 
 
 @lru_cache(maxsize=2**13)  # and in the others, most bookmakers do not
-def _bookmaker(code: str, home: str, away: str, entry: bytes) -> tuple[dict[tuple[str, str], MarketOdds], list[str]]:
-    """Return one bookmaker's books for a game, by its name and the market, and what had to be set aside."""
+def _bookmaker(
+    code: str, home: str, away: str, entry: bytes
+) -> tuple[dict[tuple[str, str], MarketOdds], Links, list[str]]:
+    """Return one bookmaker's books for a game, by its name and the market, any link, and what had to be set aside."""
     try:
         firm = msgspec.json.decode(entry, type=BookmakerEntry)
     except (ValueError, RecursionError):
-        return {}, ["bookmakers that cannot be read"]
+        return {}, (), ["bookmakers that cannot be read"]
     name, books, faults = FIRMS.get(firm.key, firm.title), {}, []
     for quote in firm.markets:
         if (market := markets_of(code).get(quote.key)) and not quote.is_stale:
@@ -177,7 +183,8 @@ def _bookmaker(code: str, home: str, away: str, entry: bytes) -> tuple[dict[tupl
                     books[name, quote.key] = book
             except ValueError:
                 faults.append("impossible or incomplete prices")
-    return books, faults
+    link = https_link(firm.link)
+    return books, ((name, link),) if link else (), faults
 
 
 @cache

@@ -1,6 +1,6 @@
 """What the service calls our markets and bookmakers, and how each sport is asked for."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -36,11 +36,13 @@ class SportQuery:
     scores_after: timedelta = timedelta(hours=12)  # from the start; where the primary source is quick, once it is late
     weight: float = 1.0  # of one event, when credits are shared out
 
-    def bookmakers_to_ask(self, named: Iterable[str]) -> list[str]:
-        """Return the keys of the sharp bookmakers, then of those that subscribers have `named`, then of the usual."""
+    def bookmakers_to_ask(self, named: Mapping[str, int]) -> list[str]:
+        """Return the keys of the sharp bookmakers, and then of the most `named`. Among equals, the usual come first."""
         sharp = [key for key in self.bookmakers if is_sharp(FIRMS[key])]
-        used = [firm.odds_api[0] for firm in map(bookmaker, named) if firm.odds_api and firm.can_be_tipped]
-        return list(dict.fromkeys([*sharp, *used, *self.bookmakers]))[:MOST_NAMED]
+        firms = [firm for firm in map(bookmaker, named) if firm.odds_api and firm.can_be_tipped]
+        users = {firm.odds_api[0]: named[firm.name] for firm in firms}
+        others = sorted([*self.bookmakers, *users], key=lambda key: -users.get(key, 0))
+        return list(dict.fromkeys([*sharp, *others]))[:MOST_NAMED]
 
 
 _MANY_GAMES = SportQuery(bookmakers=AMERICAN, weight=0.5)  # every night, or dozens on one day

@@ -114,7 +114,7 @@ class _Plan:
 
         named = ",".join(self.query.bookmakers_to_ask(self.context.bookmakers))
         whose = f"regions={','.join(self.regions)}" if self.regions else f"bookmakers={named}"
-        prices = f"{whose}&markets={','.join(self.markets(call.competition))}"
+        prices = f"{whose}&markets={','.join(self.markets(call.competition))}&includeLinks=true"
         query = prices if call.endpoint is Endpoint.PRICES else f"daysFrom={calls.SCORES_KEPT.days}"
         url = f"{BASE}/{competition_of(call.competition).ids[NAME]}/{call.endpoint}?{query}"
         return Request(

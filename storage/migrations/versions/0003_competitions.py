@@ -24,6 +24,8 @@ CREATE TABLE sample (id INTEGER NOT NULL, event_id INTEGER NOT NULL, slot VARCHA
     FOREIGN KEY(event_id) REFERENCES event (id));
 CREATE UNIQUE INDEX sample_once ON sample (event_id, slot);
 CREATE INDEX sample_start ON sample (sport, start);
+CREATE TABLE link (event_id INTEGER NOT NULL, origin VARCHAR NOT NULL, body VARCHAR NOT NULL,
+    PRIMARY KEY (event_id, origin), FOREIGN KEY(event_id) REFERENCES event (id));
 CREATE INDEX ix_follow_strategy ON follow (strategy);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';

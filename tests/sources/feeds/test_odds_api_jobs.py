@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from betting.countries import bookmakers_in
 from betting.preferences import Preferences
 from betting.prices.bookmakers import bookmaker
 from sources.feeds.odds_api.queries import FIRMS, MOST_NAMED, NAME, QUERIES
@@ -46,14 +47,26 @@ def test_only_the_markets_that_can_be_tipped_are_bought_each_for_one_credit(data
 
 
 def test_the_subscribers_bookmakers_come_after_the_sharp_ones_and_before_the_usual(database, every_sport):
-    named = [("Betsson", "Bet365", "Coolbet"), ("Coolbet", "Smarkets", "Pinnacle"), ("TAB",)]
+    named = [("Betsson", "Bet365", "Coolbet"), ("Coolbet", "Smarkets", "Pinnacle"), ("TAB",), ("Neds",)]
     with database.write() as session:
         for chat, own in enumerate(named):
-            chats.subscribe(session, chat, None, Preferences(bookmakers=own), [], KICK_OFF)
+            chats.subscribe(
+                session,
+                chat,
+                None,
+                Preferences(bookmakers=own),
+                ["afl/daily" if "Neds" in own else "football/daily"],
+                KICK_OFF,
+            )
         chats.unsubscribe(session, 2)
     asked = first_call(database, every_sport["football"]).query["bookmakers"].split(",")
     assert asked[:5] == ["pinnacle", "betfair_ex_uk", "coolbet", "betsson", "williamhill"]
-    assert len(set(asked)) == MOST_NAMED and "tab" not in asked
+    assert len(set(asked)) == MOST_NAMED and not {"tab", "neds"} & set(asked)
+
+
+def test_a_whole_country_s_list_pushes_out_none_of_its_usual_bookmakers():
+    query = QUERIES["football"]
+    assert query.bookmakers_to_ask(dict.fromkeys(bookmakers_in("GB"), 1)) == query.bookmakers_to_ask({})
 
 
 def test_an_operator_s_regions_are_asked_for_in_place_of_names(database, every_sport):
@@ -63,7 +76,7 @@ def test_an_operator_s_regions_are_asked_for_in_place_of_names(database, every_s
 
 @pytest.mark.parametrize("sport", QUERIES)
 def test_each_sport_asks_for_pinnacle_and_for_ten_firms_with_prices_of_their_own(sport):
-    firms = [bookmaker(FIRMS[key]) for key in QUERIES[sport].bookmakers_to_ask([])]
+    firms = [bookmaker(FIRMS[key]) for key in QUERIES[sport].bookmakers_to_ask({})]
     assert firms[0].name == "Pinnacle" and len({firm.family or firm.name for firm in firms}) == MOST_NAMED
 
 

@@ -16,8 +16,13 @@ COUNTRIES = msgspec.toml.decode(files(__package__).joinpath("countries.toml").re
 
 
 def bookmakers_in(country: str) -> tuple[str, ...]:
-    """Return them in the order in which a chat's preferences hold them."""
+    """Return a country's bookmakers, in the order in which a chat's preferences hold them."""
     return tuple(sorted(by_country().get(country, ()))) if country else ()
+
+
+def country_of(bookmakers: tuple[str, ...]) -> str:
+    """Return the country whose whole list this is, or ""."""
+    return next((code for code in COUNTRIES if bookmakers and bookmakers == bookmakers_in(code)), "")
 
 
 def zone_for(language: str) -> str | None:

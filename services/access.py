@@ -9,6 +9,7 @@ from functools import cached_property
 
 from sqlmodel import Session
 
+from betting.countries import zone_for
 from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.words import N_
@@ -68,7 +69,9 @@ class Caller:
     @property
     def preferences(self) -> Preferences:
         """Return the chat's preferences, or those that it would start with."""
-        return self.known.preferences if self.known else Preferences(zone=self.bot.zone, language=self.language)
+        if self.known:
+            return self.known.preferences
+        return Preferences(zone=zone_for(self.language) or self.bot.zone, language=self.language)
 
     @property
     def open_to(self) -> set[str]:

@@ -6,10 +6,12 @@ import msgspec
 from sqlmodel import Session
 
 from betting.bets.money import LARGEST_START, SMALLEST_START, Amount
+from betting.countries import COUNTRIES, bookmakers_in
 from betting.errors import UserError
 from betting.preferences import Preferences
 from betting.tips.slim import is_slim
 from services.access import Caller, OutOfDate
+from services.bookmakers import BookmakerChoice
 from storage.chats import chats, outbox
 from storage.chats.outbox import News
 from storage.status import job_state
@@ -24,6 +26,15 @@ def change(caller: Caller, **values: object) -> None:
         least, most = Amount(SMALLEST_START), Amount(LARGEST_START)
         raise UserError("A real bankroll is from {least} to {most}, or off.", least=least, most=most)
     _update(caller, lambda _stored: values)
+
+
+def choose_country(caller: Caller, code: str) -> None:
+    """Take a country's time zone and bookmakers. If none of those has prices, all count, or no tip would ever come."""
+    if code not in COUNTRIES:
+        raise OutOfDate
+    local = bookmakers_in(code)
+    is_priced = not BookmakerChoice(caller).priced.isdisjoint(local)
+    change(caller, zone=COUNTRIES[code].zone, bookmakers=local if is_priced else ())
 
 
 def switch_leagues(caller: Caller, codes: Collection[str], on: bool) -> None:

@@ -3,15 +3,15 @@
 from betting.bets.money import START
 from betting.words import N_
 from bot.core.language import _
-from bot.core.options import ZONES
 from bot.core.replies import Bold, Button, Reply, say
 from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
-from bot.parsing.setting_values import zone
 from bot.views import numbers
-from bot.views.keyboards import rows, switch, tick
+from bot.views.settings import option_screen
 from bot.views.strategies import sport_title
+from bot.views.welcome import welcome
 from services import membership, preferences
 from services.access import Access
+from services.bookmakers import BookmakerChoice
 from services.membership import DAYS_IN_BACKUPS
 
 CANNOT_POST = N_("I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.")
@@ -50,23 +50,22 @@ def switch_sport(context: CommandContext, state: str, sport: str) -> Reply:
     return _welcome(context)
 
 
-@button("zone", f"({'|'.join(ZONES)})", Access.OWNER, edits=True)
-def choose_zone(context: CommandContext, city: str) -> Reply:
-    preferences.change(context, zone=zone(city))
-    return _welcome(context)
+@button("country", access=Access.OWNER, edits=True)
+def choose_country(context: CommandContext, code: str) -> Reply:
+    preferences.choose_country(context, code)
+    return _welcome(context, code)
 
 
-def _welcome(context: CommandContext) -> Reply:
-    """Offer sports and a time zone, in a tap each. All works if it is ignored."""
-    said = [
-        Bold(_("You are subscribed.")),
-        _("Tips come by themselves. If you like, tap your sports and your time zone; /settings has the rest."),
-        _("/today has the coming matches, /help explains the tips, and /stop ends them."),
-    ]
-    followed = {name.partition("/")[0] for name in context.chat.follows}
-    sports = [switch(sport_title(sport), sport.name in followed, "sport", sport.name) for sport in context.bot.sports]
-    zones = [Button(tick(city, zone(city) == context.preferences.zone), f"zone:{city}") for city in ZONES]
-    return Reply([said], [*rows(sports, 4), *rows(zones, 3)])
+@button("elsewhere", "", Access.OWNER, edits=True)
+def choose_elsewhere(context: CommandContext) -> Reply:
+    preferences.change(context, bookmakers=())
+    return option_screen("zone", context.preferences, context.is_private)
+
+
+def _welcome(context: CommandContext, country: str = "") -> Reply:
+    mine, followed = context.preferences, context.bot.sports_of(context.chat.follows)
+    unpriced = BookmakerChoice(context).unpriced_sports(mine.bookmakers) if mine.bookmakers else []
+    return welcome(mine, context.bot.sports, followed, [sport for sport in unpriced if sport in followed], country)
 
 
 @button("here", access=Access.OWNER, edits=True)

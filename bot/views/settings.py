@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from babel import Locale
 
+from betting.countries import country_of
 from betting.preferences import Preferences
+from betting.sport import Sport
 from betting.words import N_
 from bot.core.language import _, pgettext, spoken
 from bot.core.options import OPTIONS, VALUE_FILTERS, Option
@@ -16,6 +18,7 @@ from services.bookmakers import BookmakerChoice
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
 UNPRICED = "∅"
+MOST_SPELT_OUT = 3  # bookmakers of a whole country
 
 
 def back() -> Button:
@@ -31,7 +34,7 @@ def overview(
         Bold(_("Settings")),
         _("Following: {strategies}", strategies=strategy_names(follows) or _("nothing")),
         _leagues_line(mine, leagues),
-        _bookmakers_line(mine),
+        bookmakers_line(mine),
         *(filters or [_("Value tips: all")]),
         *(line(option, mine) for option in single.values()),
     ]
@@ -77,23 +80,24 @@ def leagues_screen(mine: Preferences, leagues: Collection[str]) -> Reply:
 
 def countries_screen(mine: Preferences, choice: BookmakerChoice) -> Reply:
     said = [
-        Bold(_bookmakers_line(mine)),
+        Bold(bookmakers_line(mine)),
         _("Choose those that you can use. Each tip then comes at the best of them, and a value tip only if it is "
           "still value there."),
     ]  # fmt: skip
-    if unpriced := [name for name in mine.bookmakers if name not in choice.priced]:
+    unpriced = [name for name in mine.bookmakers if name not in choice.priced]
+    if unpriced and not _whole_country(mine):
         said.append(_("We have had no prices lately from {names}.", names=", ".join(unpriced)))
     keys = [
-        Button(tick(_country(code), not set(names).isdisjoint(mine.bookmakers)), f"books:{code}")
+        Button(tick(country_name(code), not set(names).isdisjoint(mine.bookmakers)), f"books:{code}")
         for code, names in choice.offered.items()
     ]
     anywhere = Button(tick(_("Any bookmaker"), not mine.bookmakers), "book:on:*")
-    return Reply([[*said, *_no_tips(mine, choice)]], [*rows(keys, 2), [anywhere, back()]])
+    return Reply([[*said, *no_tips(choice.unpriced_sports(mine.bookmakers))]], [*rows(keys, 2), [anywhere, back()]])
 
 
 def bookmakers_screen(mine: Preferences, choice: BookmakerChoice, country: str) -> Reply:
-    names, priced, warnings = choice.offered[country], choice.priced, _no_tips(mine, choice)
-    said = [Bold(_country(country)), _bookmakers_line(mine)]
+    names, priced, warnings = choice.offered[country], choice.priced, no_tips(choice.unpriced_sports(mine.bookmakers))
+    said = [Bold(country_name(country)), bookmakers_line(mine)]
     if any(name not in priced for name in names):
         said.append(_("{mark} marks those of which we have had no prices lately.", mark=UNPRICED))
     keys = [
@@ -110,8 +114,8 @@ def unclear_line(typed: str, fitting: Collection[str]) -> str:
     return _("⚠️ “{text}” was left out, as I know no such name.", text=typed[:30])
 
 
-def _no_tips(mine: Preferences, choice: BookmakerChoice) -> list[str]:
-    sports = ", ".join(map(sport_title, choice.unpriced_sports(mine.bookmakers)))
+def no_tips(unpriced: Sequence[Sport]) -> list[str]:
+    sports = ", ".join(map(sport_title, unpriced))
     warning = _("⚠️ We have no prices from yours for {sports}, so you get no tips there.", sports=sports)
     return [warning] if sports else []
 
@@ -126,9 +130,16 @@ def _leagues_line(mine: Preferences, leagues: Collection[str]) -> str:
     return _("Leagues: {names}", names=", ".join(wanted)) if wanted else _("Leagues: none")
 
 
-def _bookmakers_line(mine: Preferences) -> str:
+def bookmakers_line(mine: Preferences) -> str:
+    if country := _whole_country(mine):
+        return _("Bookmakers: {country}, all {count}", country=country_name(country), count=len(mine.bookmakers))
     return _("Bookmakers: {names}", names=", ".join(mine.bookmakers)) if mine.bookmakers else _("Bookmakers: any")
 
 
-def _country(code: str) -> str:
+def country_name(code: str) -> str:
     return str(Locale.parse(spoken()).territories[code]) if code else _("Other bookmakers")
+
+
+def _whole_country(mine: Preferences) -> str:
+    """Return the country whose name can stand for the chat's long list of bookmakers, or ""."""
+    return country_of(mine.bookmakers) if len(mine.bookmakers) > MOST_SPELT_OUT else ""

@@ -69,7 +69,7 @@ def test_today_has_the_next_match_day_of_my_leagues_in_my_zone(stage):
     stage.fixture("Muted", competition="D1")
     stage.publish()
     stage.press("league:off:D1")
-    stage.press("zone:Stockholm")
+    stage.press("set:zone:Stockholm")
 
     said = stage.text("/today")
 

@@ -31,11 +31,12 @@ def tap(api, message, *labels):
         eventually(lambda edits=edits: message.edits > edits)
 
 
-def test_the_welcome_offers_sports_and_a_zone_in_a_tap_each(stage, api):
-    tap(api, api.welcome, "Stockholm", "✅ Football")
+def test_the_welcome_offers_a_country_and_sports_in_a_tap_each(stage, api):
+    stage.fixture(odds=VALUE | {"Paf": (1.9, 3.6, 3.6)})
+    tap(api, api.welcome, "Sweden", "✅ Football")
 
     assert (stage.chat().preferences.zone, stage.chat().follows) == ("Europe/Stockholm", set())
-    assert {"✅ Stockholm", "Football"} <= api.welcome.buttons.keys()
+    assert {"✅ Sweden", "Football"} <= api.welcome.buttons.keys()
 
 
 def test_every_setting_is_changed_in_one_message(stage, api):
@@ -76,7 +77,7 @@ def test_a_tip_comes_at_my_bookmaker_in_my_odds_and_zone(stage, api):
     stage.fixture(odds=VALUE)
     stage.fixture("Elsewhere", odds=VALUE | {"Coral": (1.9, 3.6, 3.6)})
     stage.fixture("Muted", odds=VALUE, competition="D1")
-    for data in ("book:on:GB:Coral", "league:off:D1", "set:odds:fractional", "zone:Stockholm"):
+    for data in ("book:on:GB:Coral", "league:off:D1", "set:odds:fractional", "set:zone:Stockholm"):
         api.press(api.welcome, "", data=data)
 
     stage.publish()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from enum import Enum, auto
 from functools import cached_property
 
@@ -54,6 +54,10 @@ class Caller:
     @cached_property
     def now(self) -> datetime:
         return self.bot.clock()
+
+    @property
+    def today(self) -> date:
+        return self.preferences.local(self.now).date()
 
     @cached_property
     def known(self) -> Chat | None:

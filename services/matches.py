@@ -1,29 +1,24 @@
-"""The coming matches, with our forecasts and the best prices."""
+"""Matches with our forecasts, and the ones that someone who names a team wants to see."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
-from msgspec import structs
 from sqlmodel import Session
 
-from betting.bets.wagers import FixedOddsWager
 from betting.competitions.competition import competition_of
 from betting.competitions.rules import MatchRules
-from betting.errors import UserError
 from betting.events.events import FORECAST_HORIZON, Event, Team
 from betting.forecasts.board import BLEND, Board
 from betting.forecasts.forecasts import MatchForecast, WinPushChance
-from betting.preferences import Preferences
-from betting.prices.market_view import main_line
-from betting.prices.markets import MarketCode, Pick, market_of
+from betting.prices.markets import Pick, market_of
 from betting.sport import Sport
-from betting.tips.pricing import priced, wager_of, worth_of
-from betting.tips.slim import is_public
+from betting.tips.pricing import worth_of
 from services.access import Caller
-from services.open_tips import OpenTips
-from storage.events import forecasts
+from storage.events import facts, forecasts
+
+JUST_PLAYED = timedelta(hours=12)  # from its start; until then, a match is of more interest than its teams' next
+LAST_WEEK = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,7 @@ class Match:
     @classmethod
     def read(cls, session: Session, sport: Sport, event: Event, now: datetime) -> "Match":
         """Look up one event's forecast, without the rest of its sport. A match that has begun has none."""
-        return cls(sport, forecasts.board(session, sport, now, within=timedelta(0), also=[event.id]), event)
+        return cls(sport, forecasts.board_of(session, sport, [event.id], now), event)
 
     @property
     def rules(self) -> MatchRules:
@@ -58,66 +53,39 @@ class Match:
         return worth.prospect if worth else None
 
 
-def coming(caller: Caller, sports: Sequence[Sport] = (), within: timedelta = FORECAST_HORIZON) -> list[Match]:
-    """Return the matches of these sports or else of all, by sport and then by start."""
+def with_forecasts(caller: Caller, events: Sequence[Event]) -> list[Match]:
+    """Read in full those of these matches that have yet to start, and keep their order."""
+    found: dict[int, Match] = {}
     with caller.read() as session:
-        chosen = [sport for sport in sports or caller.bot.sports if sport.rules]
-        boards = [(sport, forecasts.board(session, sport, caller.now, within)) for sport in chosen]
-    return [Match(sport, board, event) for sport, board in boards for event in board.events.values()]
+        for sport in caller.bot.match_sports:
+            if ids := [event.id for event in events if competition_of(event.competition).sport == sport.name]:
+                board = forecasts.board_of(session, sport, ids, caller.now)
+                found |= {number: Match(sport, board, event) for number, event in board.events.items()}
+    return [found[event.id] for event in events if event.id in found]
 
 
-def still_coming(caller: Caller, event: int) -> Match:
-    for match in coming(caller):
-        if match.event.id == event:
-            return match
-    raise UserError("That match has started, or is no longer listed.")
+def around_now(caller: Caller, teams: Collection[Team]) -> list[Event]:
+    """Return the outlines of these teams' matches, from last week's to the last that we forecast."""
+    first, last = caller.now - LAST_WEEK, caller.now + FORECAST_HORIZON
+    with caller.read() as session:
+        events = facts.outlines_of(session, teams, first.date() - timedelta(1), caller.now)
+    return [event for event in events if first <= event.start <= last]
 
 
-def next_of(teams: Collection[Team], matches: Sequence[Match]) -> list[Match]:
-    """Return each team's first among the matches, or both games of a doubleheader. Two teams that meet share theirs."""
-    playing = {team: match for match in reversed(matches) for team in match.event.teams}
-    firsts = [playing[team].event for team in sorted(teams) if team in playing]
-    return list({each.event.id: each for first in firsts for each in matches if is_with(each.event, first)}.values())
+def next_of(events: Sequence[Event], now: datetime) -> list[Event]:
+    """Return the first of one team's matches that has yet to start, or both games of a doubleheader."""
+    coming = [event for event in events if event.start > now and not event.ended]
+    return [event for event in coming if is_with(event, coming[0])]
+
+
+def current_of(events: Sequence[Event], now: datetime) -> list[Event]:
+    """Return the one of a team's matches that is under way or just over, or else its next, or else its last."""
+    last = [event for event in events if event.start <= now and not event.called_off][-1:]
+    is_fresh = last and now - last[0].start < JUST_PLAYED
+    return last if is_fresh else next_of(events, now) or last
 
 
 def is_with(event: Event, other: Event) -> bool:
     """Say whether these are one match, or the two games of a doubleheader."""
     is_same_day = (event.competition, event.day, set(event.teams)) == (other.competition, other.day, set(other.teams))
     return event.id == other.id or (is_same_day and competition_of(event.competition).rules.doubleheaders)
-
-
-def by_day(caller: Caller, matches: Sequence[Match], league: str = "") -> dict[date, list[Match]]:
-    """Group the matches of a league, or else of all the chat's, by the chat's days and then by league."""
-    mine, days = caller.preferences, defaultdict(list)
-    for code in [league] if league else [code for code in caller.bot.competitions if code not in mine.muted]:
-        for match in (match for match in matches if match.event.competition == code):
-            days[mine.local(match.event.start).date()].append(match)
-    return dict(sorted(days.items()))
-
-
-def best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:
-    """Return each selection on each market's main line, at the chat's best bookmaker. Only an open tip is value."""
-    if match.forecast is None:
-        return []
-    event = match.event
-    singles: list[FixedOddsWager] = []
-    mine, tipped = caller.preferences.bookmakers, _value_tips(caller, event.id)
-    for market in MarketCode:
-        line = main_line(event.books, market)
-        for pick in (Pick(market, selection, line) for selection in market_of(market).selections):
-            shown = (leg for leg in priced(match.board, event, pick) if not mine or leg.offer.bookmaker in mine)
-            if pick in tipped:
-                singles.append(tipped[pick])
-            elif best := next(filter(None, (wager_of([leg]) for leg in shown)), None):
-                singles.append(structs.replace(best, value=False, min_odds=None, unproven=False))
-    return singles
-
-
-def _value_tips(caller: Caller, event: int) -> dict[Pick, FixedOddsWager]:
-    """Return those at the chat's bookmakers. Its filters play no part, as it has asked for this match."""
-    unfiltered = Preferences(zone=caller.bot.zone, bookmakers=caller.preferences.bookmakers)
-    with caller.read() as session:
-        tips = OpenTips(caller.bot).for_chat(session, unfiltered, caller.now, caller.open_to, [event])
-    tips.sort(key=lambda tip: is_public(tip.stored.id))  # the last on a pick stands
-    wagers = (tip.wager for tip in tips if isinstance(tip.wager, FixedOddsWager) and tip.wager.value)
-    return {wager.legs[0].pick: wager for wager in wagers if wager.events == [event]}

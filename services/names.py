@@ -9,7 +9,7 @@ from functools import lru_cache
 FILLERS = "fc", "afc", "the", "and"
 
 
-def among(text: str, names: Iterable[str]) -> set[str]:
+def among(text: str, names: Iterable[str], *, with_typos: bool = True) -> set[str]:
     """Return the names that someone may mean by the text."""
     wanted, spelt = _words(text[:60]), {name: _words(name) for name in names}
     if not wanted:
@@ -20,8 +20,16 @@ def among(text: str, names: Iterable[str]) -> set[str]:
         begun = {name for name, words in spelt.items() if all(any(w.startswith(p) for w in words) for p in parts)}
         if parts and begun:
             return begun
-    joined = {"".join(words): name for name, words in spelt.items()}
-    return {joined[close] for close in get_close_matches("".join(wanted), joined, n=3, cutoff=0.8)}
+    joined, typed = {"".join(words): name for name, words in spelt.items()}, "".join(wanted)
+    if not with_typos:
+        return {joined[typed]} if typed in joined else set()
+    return {joined[close] for close in get_close_matches(typed, joined, n=3, cutoff=0.8)}
+
+
+def has_whole_words(name: str, text: str) -> bool:
+    """Say whether each typed word is a whole word of the name. Such words as FC do not count."""
+    typed = set(_words(text[:60])) - set(FILLERS)
+    return bool(typed) and typed <= set(_words(name))
 
 
 def has_every_word(name: str, text: str) -> bool:

@@ -10,7 +10,7 @@ from sqlmodel import Session
 from betting.bets.wagers import FixedOddsWager, Leg
 from betting.edge.fits import Fit
 from betting.edge.segments import segment_of
-from betting.events.events import Event, EventHistory
+from betting.events.events import EventHistory
 from betting.forecasts.forecasts import WinPushChance
 from betting.prices.market_view import SharpPrice
 from betting.prices.offers import Offer, offers
@@ -18,11 +18,11 @@ from betting.tips.pricing import priced, worth_of
 from betting.tips.reasons import Course, EdgeParts, course_of, sharp_price
 from services.access import Caller, OutOfDate
 from services.matches import Match
+from services.scores import Form, form_of
 from storage.events import facts
 from storage.tips import journal
 from storage.tips.journal import PublishedTip
 
-MATCHES, RECENT = 5, timedelta(days=365)  # of recent form
 BEFORE_THE_TIP = timedelta(hours=1)  # value mostly comes from a move in this time
 
 
@@ -44,7 +44,7 @@ class Reasons:
     course: Course | None  # this and the next need a sharp price
     fit: Fit | None
     offers: Sequence[Offer]  # the best first
-    form: Sequence[Sequence[Event]]  # each side's last matches, the latest first
+    form: Sequence[Form]  # the home side's first
 
 
 def of_tip(caller: Caller, number: int) -> tuple[PublishedTip, list[Reasons]]:
@@ -76,8 +76,7 @@ def _of_leg(session: Session, caller: Caller, tip: PublishedTip, wager: FixedOdd
     if ours.sharp:
         course = course_of(history, leg.pick, ours.sharp.firms, [tip.at - BEFORE_THE_TIP, tip.at], at)
         fit = match.board.edge.fit(segment_of(leg.competition, ours.sharp.firms, leg.pick.line is not None))
-    seasons = (facts.of_team(session, team, (at - RECENT).date(), at) for team in match.event.teams)
-    form = [[event for event in reversed(its) if event.ended][:MATCHES] for its in seasons]
+    form = [form_of(session, team, at) for team in match.event.teams]
     return Reasons(leg, has_started, match, ours, course, fit, offers(match.event, leg.pick), form)
 
 

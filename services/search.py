@@ -3,24 +3,25 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from functools import cache, partial
 from importlib.resources import files
 from itertools import permutations
-from typing import NoReturn
 
 from betting.competitions.competition import competition_of, namespaces
 from betting.errors import UserError
 from betting.events.events import Event, Team
+from betting.words import N_
 from services import matches, readiness
 from services.access import Caller
-from services.matches import Match
-from services.names import among, has_every_word, plain
+from services.names import among, has_every_word, has_whole_words, plain
 from storage.events import facts
 from storage.identity import names
 
 MOST_WORDS = 6  # in two teams' names
+MOST_SUGGESTED = 3
 SHORTEST_NAME = 3  # letters, for one of two teams with nothing between them
 LATELY = timedelta(days=7)  # a bet can be recorded for so long after its match
 UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result
@@ -30,6 +31,22 @@ class When(Enum):
     CURRENT = auto()  # the match that is under way, or else the next, or else the last
     NEXT = auto()
     LAST = auto()
+
+
+class NotCovered(UserError):
+    """The words name no team of ours. `nearest` are those that they may be a slip for."""
+
+    def __init__(self, words: str, nearest: Sequence[Team]) -> None:
+        super().__init__(N_("I know no team called “{words}” in the competitions that I cover."), words=words[:40])
+        self.nearest = nearest
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """This is what someone's words name: any of some teams, or else their matches against any of some others."""
+
+    teams: set[Team]
+    opponents: set[Team] = field(default_factory=set)
 
 
 class TeamNames:
@@ -53,54 +70,91 @@ class TeamNames:
                 self._nicknames[nickname].add((known.namespace, team))
 
     def like(self, words: str, *, every_word: bool = False) -> set[Team]:
-        """Return the teams that the words may mean. A whole nickname rules out all names but one that is the same."""
-        typed, fitting = plain(words), among(words, self._spellings)
-        fitting |= self._named_after(typed, {team[0] for name in fitting for team in self._spellings[name]})
-        if every_word:
-            fitting = {name for name in fitting if has_every_word(name, words)}
-        if nicknamed := self._nicknames.get(typed, set()):
-            fitting = {name for name in fitting if plain(name) == typed}
+        """Return the teams that the words may mean, misspelt or not."""
+        fitting = {name for name in self._fitting(words) if not every_word or has_every_word(name, words)}
+        return self._nicknamed_or(words, fitting)
+
+    def named(self, words: str) -> set[Team]:
+        """Return the teams whose names hold each word or its beginning. A seeming slip may be another team's name."""
+        return self._nicknamed_or(words, self._fitting(words, with_typos=False))
+
+    def is_named_in_full(self, words: str) -> bool:
+        """Say whether the words are whole words of one team's name, so that "hi" does not mean Hibernian."""
+        whole = (name for name in self._fitting(words, with_typos=False) if has_whole_words(name, words))
+        return plain(words) in self._nicknames or any(whole)
+
+    def nearest(self, words: str) -> list[Team]:
+        """Return a few teams to suggest for words that name none."""
+        return sorted(self.like(words, every_word=True) or self.named(words.rpartition(" ")[0]))[:MOST_SUGGESTED]
+
+    def _fitting(self, words: str, with_typos: bool = True) -> set[str]:
+        fitting = among(words, self._spellings, with_typos=with_typos)
+        found_in = {team[0] for name in fitting for team in self._spellings[name]}
+        return fitting | self._named_after(plain(words), found_in)
+
+    def _nicknamed_or(self, words: str, fitting: Set[str]) -> set[Team]:
+        """A whole nickname rules out all names but one that is the same."""
+        if nicknamed := self._nicknames.get(plain(words), set()):
+            fitting = {name for name in fitting if plain(name) == plain(words)}
         return nicknamed.union(*(self._spellings[name] for name in fitting))
 
     def _named_after(self, place: str, found_in: Set[str]) -> set[str]:
         """Boston is a basketball team's whole name, but it can as well mean the Bruins of another sport."""
-        elsewhere = (name for name, teams in self._spellings.items() if found_in.isdisjoint(team[0] for team in teams))
-        return {name for name in elsewhere if name.startswith(f"{place} ")}
+        begun = (name for name in self._spellings if name.startswith(f"{place} "))
+        return {name for name in begun if found_in.isdisjoint(team[0] for team in self._spellings[name])}
 
 
 def teams_like(caller: Caller, words: str) -> list[Team]:
-    """Return the teams that the words may mean. Raise a UserError if there is none."""
-    return sorted(TeamNames(caller).like(words)) or _refuse_unknown(caller, words)
+    """Return the teams that the words name. Raise a UserError if there is none."""
+    return sorted(_require_named(caller, TeamNames(caller), words))
 
 
-def leagues_like(caller: Caller, words: str) -> set[str]:
+def leagues_like(caller: Caller, words: str, *, with_typos: bool = True) -> set[str]:
     """Return the codes of the leagues that the words may mean."""
     every, typed = caller.bot.competitions, plain(words)
     if called := {code for code in every if typed in (code.lower(), *_nicknames()["leagues"].get(code, ()))}:
         return called
     named = {name: code for code in every for name in (every[code], *competition_of(code).translations.values())}
-    return {named[name] for name in among(words, named)}
+    return {named[name] for name in among(words, named, with_typos=with_typos)}
 
 
-def next_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tuple[set[Team], list[Match]]:
-    """Return the teams that the words may mean, and their next matches. Two teams that are to meet mean that match.
+def teams_or_leagues(caller: Caller, *readings: str) -> tuple[list[Team], list[str]]:
+    """Return the teams and the leagues' codes for the first reading that names any, or else raise a UserError."""
+    known = TeamNames(caller)
+    for words in readings:
+        teams, leagues = known.named(words), leagues_like(caller, words, with_typos=False)
+        if teams or leagues:
+            return sorted(teams), sorted(leagues)
+    raise _not_covered(caller, known, readings[-1])
+
+
+def current_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tuple[Found, list[Event]]:
+    """Return what the words name, and the outline of each such team's or pair's current match.
 
     `sides` are the two names, if the words part them with "v" or the like.
     """
-    known, coming = TeamNames(caller), matches.coming(caller)
-    teams = known.like(words)
-    if found := matches.next_of(teams, coming):  # before any split, as "man united" is not Man City v Leeds United
-        return teams, found
-    for first, second in [sides] if len(sides) == 2 else _halves(words):
-        one, other = known.like(first), known.like(second)
-        meetings = [each for each in coming if any(a in one and b in other for a, b in permutations(each.event.teams))]
-        if meetings:
-            return one | other, meetings
-        if not teams and (len(sides) == 2 or len(one) == len(other) == 1):
-            teams = one | other
-    if not teams:
-        _refuse_unknown(caller, words)
-    return teams, matches.next_of(teams, coming)
+    known = TeamNames(caller)
+    if teams := known.named(words):  # before any split, as "man united" is not Man City v Leeds United
+        return Found(teams), matches_of(caller, Found(teams))
+    if len(sides) == 2:
+        pair = Found(*(_require_named(caller, known, side) for side in sides))
+        return pair, matches_of(caller, pair)
+    for halves in _halves(words):  # with nothing between them, two names are a pair only if they are to meet
+        pair = Found(*map(known.named, halves))
+        if pair.teams and pair.opponents and (meetings := matches_of(caller, pair)):
+            return pair, meetings
+    raise _not_covered(caller, known, words)
+
+
+def matches_of(caller: Caller, found: Found) -> list[Event]:
+    """Return the outline of the current match of each team, or pair of teams, that was found."""
+    by_team = defaultdict(list)
+    for event in matches.around_now(caller, found.teams):
+        for team, opponent in permutations(event.teams):
+            if team in found.teams and (not found.opponents or opponent in found.opponents):
+                by_team[team].append(event)
+    current = (event for team in sorted(by_team) for event in matches.current_of(by_team[team], caller.now))
+    return list({event.id: event for event in current}.values())
 
 
 def teams_in_bet(caller: Caller, sides: Sequence[str]) -> list[set[Team]]:
@@ -168,9 +222,16 @@ def _require_loaded(caller: Caller, words: str) -> None:
         raise UserError("I cannot find “{words}” yet. {why}", words=words[:40], why=delays)
 
 
-def _refuse_unknown(caller: Caller, words: str) -> NoReturn:
-    _require_loaded(caller, words)
-    raise UserError("I know no team like “{words}”. Try the first few letters of its name.", words=words[:40])
+def _require_named(caller: Caller, known: TeamNames, words: str) -> set[Team]:
+    if teams := known.named(words):
+        return teams
+    raise _not_covered(caller, known, words)
+
+
+def _not_covered(caller: Caller, known: TeamNames, words: str) -> NotCovered:
+    if not (nearest := known.nearest(words)):
+        _require_loaded(caller, words)
+    return NotCovered(words, nearest)
 
 
 def _meant(events: Sequence[Event], when: When, now: datetime) -> Event | None:

@@ -13,12 +13,11 @@ from betting.tips.journal import Why
 from betting.tips.notes import Consulted
 from betting.tips.slim import is_public
 from betting.tips.strategies.fixed_odds import FixedOdds
-from services import matches
 from services.access import Caller, OutOfDate
 from services.matches import Match
 from services.open_tips import ChatTip, OpenTips
 from storage.chats import deliveries
-from storage.events import facts, links
+from storage.events import facts, forecasts, links
 from storage.money import bets, wagers
 from storage.tips import journal
 
@@ -68,9 +67,11 @@ def value_now(caller: Caller) -> StandingTips:
 
 def unpriced(caller: Caller, sport: Sport) -> list[Match]:
     """Return the chat's coming matches in a sport that has no price at all, as their forecasts stand in for tips."""
-    coming = matches.coming(caller, [sport], TIP_HORIZON)
-    if any(match.event.quotes for match in coming):
-        return []
+    with caller.read() as session:
+        if not sport.rules or facts.has_prices(session, sport.name, caller.now, TIP_HORIZON):
+            return []
+        board = forecasts.board(session, sport, caller.now, TIP_HORIZON)
+    coming = [Match(sport, board, event) for event in board.events.values()]
     wanted = (match for match in coming if match.event.competition not in caller.preferences.muted)
     return [match for match in wanted if match.forecast and not match.event.called_off]
 

@@ -19,6 +19,14 @@ class Status(Enum):
     ABANDONED = auto()
 
 
+class LiveScore(Struct, frozen=True, gc=False):
+    """The score of a match that is being played. It is only shown, and settles nothing. The field names are stored."""
+
+    home: int
+    away: int
+    seen_at: datetime
+
+
 class Listing(Struct, frozen=True, gc=False):
     key: str  # the feed's own id, if it has one
     competition: str
@@ -33,3 +41,4 @@ class Listing(Struct, frozen=True, gc=False):
     stage: str = ""
     is_neutral: bool = False
     links: Links = ()
+    score_so_far: tuple[int, int] | None = None  # while it is being played

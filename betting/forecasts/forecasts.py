@@ -60,6 +60,7 @@ class MatchForecast(Forecast, frozen=True):
     away: float
     margins: Distribution | None = None  # home minus away
     totals: Distribution | None = None
+    both_score: float | None = None  # in football
 
     def prospect(self, pick: Pick) -> WinPushChance | None:
         market = market_of(pick.market)

@@ -28,7 +28,7 @@ def table(context: CommandContext, words: str) -> Reply:
         mine = [code for code in tables if code not in context.preferences.muted]
         chosen = _leagues_of(teams.followed(context), tables) or mine or list(tables)
         return _picture(context, tables, chosen[0]) if chosen else _no_table(context)
-    leagues, playing = search.leagues_like(context, words), search.TeamNames(context).like(words)
+    leagues, playing = search.leagues_like(context, words), search.TeamNames(context).named(words)
     fitting = [code for code in context.bot.competitions if code in leagues] or _leagues_of(playing, tables)
     if len(fitting) == 1:
         return _picture(context, tables, fitting[0])

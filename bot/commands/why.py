@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from betting.events.events import Event
 from betting.prices.odds import break_even
 from betting.prices.offers import Offer
-from bot.core.language import _, pgettext
+from bot.core.language import _
 from bot.core.replies import Bold, Paragraph, Reply
 from bot.core.routing import NUMBER, CommandContext, button
 from bot.views import edges
@@ -13,6 +12,7 @@ from bot.views.formatting import Formatter, match, selection
 from bot.views.matches import mean_score
 from bot.views.numbers import percent
 from bot.views.picks import tipped_by_line
+from bot.views.scores import form_lines
 from bot.views.tips import record_lines
 from services.reasons import Reasons, of_tip
 
@@ -35,8 +35,7 @@ def _explanation(reasons: Reasons, formatter: Formatter) -> list[Paragraph]:
     prices = [*_sharp(reasons, formatter), _bookmakers(reasons.offers, formatter)]
     said = [[*title, *prices], [*_chance(reasons, formatter), *_edge(reasons, formatter)]]
     so_far = [edges.of_tip(reasons.fit)] if reasons.fit else []
-    form = [_form(team, played) for team, played in zip((leg.home, leg.away), reasons.form, strict=True)]
-    return [*filter(None, said), *so_far, [_("Recent form, the latest first:"), *form, *_expected_score(reasons)]]
+    return [*filter(None, said), *so_far, [*form_lines(reasons.form), *_expected_score(reasons)]]
 
 
 def _sharp(reasons: Reasons, formatter: Formatter) -> list[str]:
@@ -93,21 +92,6 @@ def _edge(reasons: Reasons, formatter: Formatter) -> list[str]:
     if is_under_sharp:
         said.append(_("Form is why we take odds under the sharp price."))
     return said
-
-
-def _form(team: str, played: Sequence[Event]) -> str:
-    results = []
-    for event in played:
-        if (score := event.score) and not (score.awarded or score.withdrawn):
-            scored, conceded = (score.home, score.away) if event.home == team else (score.away, score.home)
-            results.append(f"{_result(scored - conceded)} {scored}-{conceded}")
-    return f"{team}: {', '.join(results) or _('no results are known')}"
-
-
-def _result(margin: int) -> str:
-    if margin == 0:
-        return pgettext("drawn", "D")
-    return pgettext("won", "W") if margin > 0 else pgettext("lost", "L")
 
 
 def _expected_score(reasons: Reasons) -> list[str]:

@@ -7,7 +7,7 @@ from bot.core.language import Keywords
 OFF = "off", "none", "no", "never"
 ANY = "any", "all"
 KEYWORDS = Keywords(
-    "typed", "on off all and from to flat full half quarter fractional american hours days tomorrow vs mine undo"
+    "typed", "on off all and from to flat full half quarter fractional american hours days vs mine undo"
 )
 
 

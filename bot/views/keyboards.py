@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
+from betting.events.events import Team
 from bot.core.language import _
 from bot.core.replies import Button
 
 ACROSS = 42  # characters in a row of buttons on a phone
 PAGE = 10  # bets
+NATIONS = "nations"  # their namespace; a club can have the same name
+LONGEST_KEY = 52  # bytes, which leaves room for the button's name
 
 T = TypeVar("T")
 
@@ -30,6 +33,15 @@ def tick(label: str, on: bool) -> str:
 def switch(label: str, on: bool, handler: str, subject: str) -> Button:
     """Its data names the state that it leads to ("handler:on:subject"), so a second press changes nothing."""
     return Button(tick(label, on), f"{handler}:{'off' if on else 'on'}:{subject}")
+
+
+def team_label(team: Team) -> str:
+    return _("{team} (national team)", team=team[1]) if team[0] == NATIONS else team[1]
+
+
+def key_of(team: Team) -> str:
+    """Return what names a team in a button's data."""
+    return ":".join(team).encode()[:LONGEST_KEY].decode(errors="ignore")
 
 
 @dataclass(frozen=True, slots=True)

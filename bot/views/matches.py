@@ -1,5 +1,6 @@
-"""One match: our probabilities, fair odds and the best prices."""
+"""One match: our probabilities, the teams' form, fair odds and the prices."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -12,32 +13,57 @@ from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 from bot.views.formatting import Formatter, competition, match, selection
+from bot.views.scores import form_lines
 from bot.views.strategies import delay_lines
+from services.match_cards import Preview
 from services.matches import Match
-from services.readiness import Delays
 
 
-def card(listed: Match, singles: Sequence[FixedOddsWager], delays: Delays, formatter: Formatter) -> list[Paragraph]:
-    """Describe a match and its best prices. The delays say why it has no forecast, if that is known."""
-    event = listed.event
+def card(shown: Preview, formatter: Formatter) -> list[Paragraph]:
+    """Describe a match that has not begun."""
+    listed, event, singles = shown.match, shown.event, shown.best
     title = [Bold(match(event)), f"{competition(event.competition)} · {formatter.moment(event.start)}"]
+    form = [form_lines(shown.form)] * any(each.scores for each in shown.form)
     if event.called_off:
         return [title, [_("The match is postponed, so there is no bet.")]]
     if listed.forecast is None:
-        return [title, delay_lines(delays) or [_("There is no forecast yet.")]]
-    said: list[Paragraph] = [[*title, outlook(listed)]]
+        return [title, *form, delay_lines(shown.delays) or [_("There is no forecast yet.")]]
+    title.append(outlook(listed))
+    if both := listed.forecast.both_score:
+        title.append(_fair(_("Both teams to score"), both, formatter))
+    said: list[Paragraph] = [title, *form]
     if not singles:
-        fair = [_fair(pick, event, share, formatter) for pick, share in listed.chances.items()]
+        fair = [_fair(selection(pick, event), share, formatter) for pick, share in listed.chances.items()]
         if formatter.preferences.bookmakers:
             return [*said, fair, [_("We have no price from your bookmakers yet. /settings bookmakers has others.")]]
         return [*said, fair, [_("No price is to be had yet, so there is no bet.")]]
     said += [[line for wager in its for line in _priced(wager, event, formatter)] for its in by_market(singles)]
-    taken = min(wager.priced_at for wager in singles)
-    if formatter.now - taken > STALE:
-        seen = _("Prices from {moment}, so check them.", moment=formatter.moment(taken))
-    else:
-        seen = _("Prices from {moment}.", moment=formatter.moment(taken))
-    return [*said, [seen, _("If you have bet on one, tap it to record the bet.")]]
+    if len(shown.offers) > 1:
+        said.append(_at_each_bookmaker(shown, formatter))
+    return [*said, [*_read_at(shown, formatter), _("If you have bet on one, tap it to record the bet.")]]
+
+
+def _at_each_bookmaker(shown: Preview, formatter: Formatter) -> list[str]:
+    picks = " · ".join(selection(offer.pick, shown.event) for offer in next(iter(shown.offers.values())))
+    prices = (f"{name}: {' · '.join(formatter.odds(each.odds) for each in its)}" for name, its in shown.offers.items())
+    return [_("At your bookmakers ({picks}):", picks=picks), *prices]
+
+
+def _read_at(shown: Preview, formatter: Formatter) -> list[str]:
+    """Say when the prices were last read, the newest first, and whose they are if the times differ."""
+    seen = [(wager.priced_at, wager.bookmaker) for wager in shown.best]
+    seen += [(its[0].seen_at, name) for name, its in shown.offers.items()]
+    minutes = defaultdict(set)
+    for at, bookmaker in sorted(seen, reverse=True):
+        minutes[at.replace(second=0, microsecond=0)].add(bookmaker)
+    said = []
+    for at, bookmakers in minutes.items():
+        whose = f"{', '.join(sorted(bookmakers))}: " if len(minutes) > 1 else ""
+        if formatter.now - at > STALE:
+            said.append(whose + _("Prices from {moment}, so check them.", moment=formatter.moment(at)))
+        else:
+            said.append(whose + _("Prices from {moment}.", moment=formatter.moment(at)))
+    return said
 
 
 def by_market(singles: Sequence[FixedOddsWager]) -> list[list[FixedOddsWager]]:
@@ -90,8 +116,8 @@ def _expected_score(listed: Match) -> str:
     return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
 
 
-def _fair(pick: Pick, event: Event, chance: float, formatter: Formatter) -> str:
-    name, odds = selection(pick, event), formatter.least_odds(break_even(chance))
+def _fair(name: str, chance: float, formatter: Formatter) -> str:
+    odds = formatter.least_odds(break_even(chance))
     return _("{selection} {chance} · fair odds {odds}", selection=name, chance=numbers.percent(chance), odds=odds)
 
 
@@ -99,4 +125,4 @@ def _priced(wager: FixedOddsWager, event: Event, formatter: Formatter) -> list[s
     (leg,) = wager.legs
     odds, edge = formatter.odds(leg.odds), numbers.percent(wager.edge, sign=True)
     best = _("best {odds}, {bookmaker} · expected {edge}", odds=odds, bookmaker=wager.bookmaker, edge=edge)
-    return ["⭐ " * wager.value + _fair(leg.pick, event, wager.chance, formatter), f"   {best}"]
+    return ["⭐ " * wager.value + _fair(selection(leg.pick, event), wager.chance, formatter), f"   {best}"]

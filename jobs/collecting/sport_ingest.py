@@ -13,7 +13,7 @@ from sqlmodel import Session
 
 from betting.events.events import END_OF_TIME, Event
 from betting.events.facts import Role
-from betting.events.listings import LISTED_WITHIN
+from betting.events.listings import LISTED_WITHIN, LiveScore
 from betting.events.reports import EventReport, Listings, ParsedBatch, report_of
 from betting.prices.quotes import FeedQuotes, MarketOdds, sighting_matters
 from betting.sources import PlanContext
@@ -21,7 +21,7 @@ from betting.sport import Sport
 from betting.tips.strategies.fixed_odds import FixedOdds
 from jobs.runtime.context import JobContext
 from storage.chats import chats, held_systems
-from storage.events import confirmations, quotes
+from storage.events import confirmations, live_scores, quotes
 from storage.events.event_cache import RECENT
 from storage.ingest.listing_rules import takes_prices
 from storage.ingest.recorder import Recorded, Recorder
@@ -64,15 +64,19 @@ class SportIngest:
         with self._cache.lock:
             now, listings, done = self._clock(), batch.listings, None
             outline = _outline(batch, now)
-            if listings and page in self._last and self._last[page][0] == outline:
-                done = self._store_prices(listings, self._last[page][1], now)
+            last_outline, places = self._last.get(page, (None, ()))
+            if listings and last_outline == outline:
+                done = self._store_prices(listings, places, now)
             if done is None:
                 self._last.pop(page, None)
                 done = self._recorder.record(batch, now)
                 self._remember(done)
+                placed = {id(report.listing): (event, report.is_turned) for report, event in done.placed}
+                places = [placed.get(id(listing)) for listing in (listings.matches if listings else ())]
                 if listings and done.only_quotes and done.is_repeatable and not done.is_in_doubt:
-                    places = {id(report.listing): (event, report.is_turned) for report, event in done.placed}
-                    self._last[page] = outline, [places.get(id(listing)) for listing in listings.matches]
+                    self._last[page] = outline, places
+            if listings:
+                self._store_live_scores(listings, places, now)
             if done.only_quotes:
                 self._cache.follow(done.writes, done.quotes, now)
             return done
@@ -110,6 +114,17 @@ class SportIngest:
             if each.listing and each.has(Role.PRICE):
                 self._books[each.origin, event] = each.listing.books
 
+    def _store_live_scores(self, listings: Listings, places: Places, now: datetime) -> None:
+        scores = {}
+        for listing, place in zip(listings.matches, places, strict=True):
+            if place and listing.score_so_far:
+                event, is_turned = place
+                home, away = listing.score_so_far[::-1] if is_turned else listing.score_so_far
+                scores[event] = LiveScore(home, away, min(listings.seen_at, now))
+        if scores:
+            with self._database.write(durable=False) as session:
+                live_scores.save(session, scores, now)
+
     def _store_prices(self, listings: Listings, places: Places, now: datetime) -> Recorded | None:
         """Return None if something has been written since the listings were placed, as they have to be placed anew."""
         origin, seen_at = listings.origin, listings.seen_at
@@ -141,10 +156,14 @@ class SportIngest:
 
 
 def _outline(batch: ParsedBatch, now: datetime) -> Hashable:
-    """Return all that an answer says but its prices and links, with all that time alone changes in its placing."""
+    """Return all that an answer says but its prices, links and live scores, and all that time changes in placing it."""
     horizon = now + LISTED_WITHIN
     return tuple(batch.set_aside), *[
-        (structs.replace(each, books=None, links=()), bool(each.books), each.start > (now if each.score else horizon))
+        (
+            structs.replace(each, books=None, links=(), score_so_far=None),
+            bool(each.books),
+            each.start > (now if each.score else horizon),
+        )
         for each in (batch.listings.matches if batch.listings else ())
     ]
 

@@ -69,5 +69,10 @@ def forecast_of(matrix: Floats) -> MatchForecast:
     totals = np.bincount(TOTAL.ravel(), matrix.ravel())
     lowest = -int(GOALS[-1])
     return MatchForecast(
-        home, draw, away, Distribution(lowest, tuple(margins.tolist())), Distribution(0, tuple(totals.tolist()))
+        home,
+        draw,
+        away,
+        Distribution(lowest, tuple(margins.tolist())),
+        Distribution(0, tuple(totals.tolist())),
+        both_score=float(matrix[1:, 1:].sum()),
     )

@@ -10,12 +10,13 @@ from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
 from betting.events.events import Event, EventHistory, FactVersion, Team
-from betting.events.facts import KINDS, Fact, Role
+from betting.events.facts import KINDS, Fact, Role, Schedule, Score
 from storage.db.driver import JSON_LIST, execute, instant_of
-from storage.db.tables import EventRow, FactRow
+from storage.db.tables import EventRow, FactRow, QuoteRow
 from storage.events import quotes
-from storage.identity.names import plays
+from storage.identity.names import plays, within
 
+FEW = 20  # events in a read that may be the last one needed
 _NAMES = f"SELECT id, competition, home, away, key FROM event WHERE id IN {JSON_LIST}"
 _FACTS = f"SELECT event_id, kind, body, known_at, origin, rank FROM fact WHERE event_id IN {JSON_LIST}"
 
@@ -32,9 +33,18 @@ def events(session: Session, sport: str, now: datetime, since: date = date.min) 
 
 def upcoming(session: Session, sport: str, now: datetime, within: timedelta) -> list[Event]:
     """The events that have yet to start, and do so within this time."""
-    since, until = now.date() - timedelta(1), (now + within).date() + timedelta(1)
-    near = col(EventRow.sport) == sport, col(EventRow.last_day) >= since, col(EventRow.first_day) <= until
-    return [event for event in _as_of(session, now, *near) if now < event.start <= now + within and not event.ended]
+    return [event for event in _as_of(session, now, *_near(sport, now, within)) if _is_coming(event, within)]
+
+
+def has_prices(session: Session, sport: str, now: datetime, within: timedelta) -> bool:
+    """Say whether any of the `upcoming` events has a price. It stops at the first that does."""
+    quoted = select(QuoteRow.event_id).join(EventRow).where(*_near(sport, now, within)).distinct()
+    ids = session.exec(quoted.where(~col(EventRow.ended)).order_by(col(EventRow.first_day))).all()
+    for first in range(0, len(ids), FEW):
+        events = by_id(session, ids[first : first + FEW], now).values()
+        if any(_is_coming(event, within) and event.quotes for event in events):
+            return True
+    return False
 
 
 def of_competition(
@@ -48,6 +58,33 @@ def of_competition(
 def of_team(session: Session, team: Team, since: date, now: datetime) -> list[Event]:
     """Return its matches in every competition from a day on, by their starts."""
     return _as_of(session, now, col(EventRow.last_day) >= since, plays(team))
+
+
+def outlines(session: Session, ids: Collection[int], now: datetime) -> list[Event]:
+    """Return these matches by their starts, with their schedules and scores alone, which are quick to read."""
+    return in_order(history.as_of(now) for history in with_facts(session, ids, (Schedule, Score)).values())
+
+
+def outlines_of(session: Session, teams: Collection[Team], since: date, now: datetime) -> list[Event]:
+    """Return the `outlines` of these teams' matches from a day on."""
+    ids: list[int] = []
+    for namespace in {namespace for namespace, _name in teams}:
+        names = [name for its, name in teams if its == namespace]
+        sides = col(EventRow.home).in_(names) | col(EventRow.away).in_(names)
+        ids += session.exec(select(EventRow.id).where(within(namespace), col(EventRow.last_day) >= since, sides))
+    return outlines(session, ids, now)
+
+
+def announced_starts(
+    session: Session, sport: str, competitions: Collection[str], days: tuple[date, date]
+) -> dict[datetime, list[int]]:
+    """Return the ids of the events of those days, by each start that they have ever been given."""
+    query = f"""SELECT json_extract(body, '$.start'), json_group_array(event_id)
+        FROM event CROSS JOIN fact ON event.id = event_id
+        WHERE event.sport = ? AND last_day >= ? AND first_day <= ? AND competition IN {JSON_LIST} AND kind = ?
+        GROUP BY 1"""
+    rows = execute(session, query, sport, *map(date.isoformat, days), json.dumps(list(competitions)), Schedule.kind)
+    return {datetime.fromisoformat(start): json.loads(ids) for start, ids in rows}
 
 
 def ids_from(session: Session, sport: str, competitions: Collection[str], since: date) -> set[int]:
@@ -95,6 +132,15 @@ def changed(
     known = FactRow.sport == sport, col(FactRow.role).in_(list(roles)), FactRow.known_at <= now
     beyond = FactRow.id > since[0], FactRow.known_at > since[1]
     return {event for news in beyond for event in session.exec(select(FactRow.event_id).where(*known, news))}
+
+
+def _near(sport: str, now: datetime, within: timedelta) -> list[ColumnElement[bool]]:
+    since, until = now.date() - timedelta(1), (now + within).date() + timedelta(1)
+    return [col(EventRow.sport) == sport, col(EventRow.last_day) >= since, col(EventRow.first_day) <= until]
+
+
+def _is_coming(event: Event, within: timedelta) -> bool:
+    return event.instant < event.start <= event.instant + within and not event.ended
 
 
 def _as_of(session: Session, now: datetime, *which: ColumnElement[bool]) -> list[Event]:

@@ -51,13 +51,14 @@ def read(session: Session, sport: Sport, events: Collection[int]) -> StoredForec
     return StoredForecasts(made, bases, LearntEdge(edges.fits(session, sport.name), sport.priors()))
 
 
-def board(
-    session: Session, sport: Sport, now: datetime, within: timedelta = FORECAST_HORIZON, also: Collection[int] = ()
-) -> Board:
-    """The events in `also` are on it however far ahead they have moved."""
+def board(session: Session, sport: Sport, now: datetime, within: timedelta = FORECAST_HORIZON) -> Board:
     events = {event.id: event for event in facts.upcoming(session, sport.name, now, within)}
-    if beyond := set(also) - events.keys():
-        events |= {n: e for n, e in facts.by_id(session, beyond, now).items() if e.start > now and not e.ended}
+    return read(session, sport, events).board(sport, events, now)
+
+
+def board_of(session: Session, sport: Sport, ids: Collection[int], now: datetime) -> Board:
+    """Return a board of those of these events that have yet to start, however far ahead they are."""
+    events = {n: event for n, event in facts.by_id(session, ids, now).items() if event.start > now and not event.ended}
     return read(session, sport, events).board(sport, events, now)
 
 

@@ -13,8 +13,8 @@ def terms(stage):
     stage.subscribe()
     stage.fixture()
     stage.publish()
-    _teams, (match,) = search.next_matches(Caller(stage.bot_context, 7, 7), "ashw")
-    return Terms(match.event.id, Pick("1x2", "home"), 2.1, "Coral")
+    _teams, (match,) = search.current_matches(Caller(stage.bot_context, 7, 7), "ashw")
+    return Terms(match.id, Pick("1x2", "home"), 2.1, "Coral")
 
 
 def test_a_bet_is_recorded_corrected_and_undone_by_its_own_chat_alone(stage, terms):

@@ -86,8 +86,9 @@ class Scoreboard:
         # A postponed match's state is "post" too, with a score of 0-0.
         name, where = said["name"].cell(), f"{home} v {away}"
         status, score = STATUSES.get(name, Status.WAITING if said["state"].cell() == "pre" else Status.BEGUN), None
+        so_far = _score_so_far(teams) if said["state"].cell() == "in" and not sport.has_ended(said) else None
         if status is Status.ABANDONED:
-            score = _score_so_far(teams)
+            score = _score_so_far(teams) or (0, 0)
         elif status is Status.BEGUN and sport.has_ended(said) and (score := self._final(contest, name)) is None:
             batch.skip("results with no score to settle on", where)
         books = (
@@ -98,19 +99,18 @@ class Scoreboard:
         if sport.usual_start and not is_timed:  # a time that is yet to be set is written as midnight
             start, is_timed = instant_at(espn_day(start), sport.usual_start, EASTERN), True
         ground = contest["venue"]["fullName"].text(), stage, contest["neutralSite"].flag() is True
-        key, links = event["id"].cell(), site_links(contest["odds"]) if believed else ()
-        return Listing(
-            key, self._competition.code, home, away, start, status, score, believed, is_timed, *ground, links
-        )
+        names = event["id"].cell(), self._competition.code, home, away
+        links = site_links(contest["odds"]) if believed else ()
+        return Listing(*names, start, status, score, believed, is_timed, *ground, links, so_far)
 
     def _final(self, contest: Node, status: str) -> tuple[int, int] | None:
         score = self._format.score(contest, status)
         return score if score and self._competition.rules.can_end(*score) else None
 
 
-def _score_so_far(teams: Node) -> tuple[int, int]:
-    home, away = (count(teams[side]["score"].cell()) or 0 for side in SIDES)
-    return home, away
+def _score_so_far(teams: Node) -> tuple[int, int] | None:
+    home, away = (count(teams[side]["score"].cell()) for side in SIDES)
+    return None if home is None or away is None else (home, away)
 
 
 def _holds(first: datetime | None, last: datetime | None, day: date) -> bool:

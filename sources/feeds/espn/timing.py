@@ -10,6 +10,7 @@ from sources.feeds.espn.site import period_of, source_name
 
 SLOWEST = timedelta(hours=6)
 PACE = {timedelta(hours=3): timedelta(minutes=15), timedelta(days=1): timedelta(hours=2), VALUE_HORIZON: SLOWEST}
+FOR_A_LIVE_SCORE = timedelta(minutes=5)
 FOR_A_RESULT = timedelta(minutes=2)
 OVERDUE = timedelta(hours=1)  # after the expected end, which leaves room for extra time and penalties
 GIVE_UP = timedelta(days=3)  # the source of record has the result by then, if there is one
@@ -38,6 +39,8 @@ def next_look(competition: Competition, day: date, events: Sequence[Event], stak
             is_watched = read_at < event.start and (event.id in staked or event.has_prices_from(origin))
             if is_watched and (at := next_read(PACE, [event.start], read_at)) < event.start:
                 yield at
+            if not (event.ended or event.called_off) and read_at < event.start + competition.rules.lasts + OVERDUE:
+                yield max(event.start, read_at) + FOR_A_LIVE_SCORE
             if awaits_result(event, staked, read_at):
                 yield _for_result(event.start + competition.rules.lasts, read_at)
 

@@ -166,7 +166,7 @@ def test_match_asks_when_several_fit(stage, api):
 def test_an_empty_answer_says_why_and_when(stage, api):
     assert "Fridays" in api.ask(7, "/tips").text
     assert "No coming match is listed for Old Town" in api.ask(7, "/match old town").text
-    assert "no team like “<Nobody> & Co”" in api.ask(7, "/match <Nobody> & Co").text
+    assert "no team called “<Nobody> & Co”" in api.ask(7, "/match <Nobody> & Co").text
     stage.fixture(odds={})
     stage.publish()
     assert "Ashwick v Dunmere · Sat 15:00 · Ashwick to win: 45%" in api.ask(7, "/tips").text

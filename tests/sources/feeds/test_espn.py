@@ -214,7 +214,7 @@ def test_polling_is_brisk_only_near_a_game_with_a_bet():
 
     waits = [next_look(COMPETITIONS["NBA"], BEFORE.date(), [tonight], staked)(BEFORE) - BEFORE for staked in ({1}, ())]
 
-    assert waits == [timedelta(minutes=15), timedelta(hours=6)]
+    assert waits == [timedelta(minutes=15), timedelta(hours=2, minutes=5)]  # which is for the first score
 
 
 @pytest.mark.parametrize("source", [NbaHistory, days])

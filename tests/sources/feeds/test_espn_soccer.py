@@ -89,7 +89,7 @@ def test_a_bet_is_settled_that_evening_a_postponed_one_is_not_and_the_record_cor
         (Score(1, 0, provisional=True), False),
         (None, True),
     ]
-    assert [at for at in espn.times() if at >= KICK_OFF] == [END + n * MINUTE for n in (0, 2, 4)]
+    assert [at for at in espn.times() if at >= END] == [END + n * MINUTE for n in (0, 2, 4)]
 
     stage.result("Ashwick", "Dunmere", 1, 1)
     espn.read()
@@ -105,8 +105,32 @@ def test_a_match_that_never_ends_is_asked_for_ever_less_often_and_then_no_more()
     assert waits[:30] == [2 * MINUTE] * 30 and waits == sorted(waits) and len(reads) < 50
 
 
-def test_a_match_with_no_bet_on_it_is_not_waited_for():
-    assert next_look(COMPETITIONS["E0"], SATURDAY, [event()], staked=())(KICK_OFF) == KICK_OFF + 6 * HOUR
+def test_a_match_with_no_bet_on_it_is_read_for_its_score_and_not_waited_for():
+    again = next_look(COMPETITIONS["E0"], SATURDAY, [event()], staked=())
+
+    assert [again(at) - at for at in (KICK_OFF, END, END + HOUR)] == [5 * MINUTE, 5 * MINUTE, 6 * HOUR]
+
+
+def test_the_chat_shows_the_score_during_a_match_and_just_after_it(stage, espn):
+    stage.subscribe()
+    espn.matches = [playing := Listed(odds=None)]
+    espn.read(hours=20)
+    stage.fixture("Calder", "Ashwick", start=KICK_OFF + 4 * DAY)
+    playing.status, playing.score = "SECOND_HALF", (1, 0)
+    espn.run_until(KICK_OFF + 61 * MINUTE)
+    assert stage.text("/match ashwick").splitlines()[:3] == [
+        "Ashwick 1-0 Dunmere", "Premier League · Sat 15:00", "Live, as of 16:00",
+    ]  # fmt: skip
+
+    playing.score = 1, 2
+    espn.run_until(KICK_OFF + 91 * MINUTE)
+    assert "Ashwick 1-2 Dunmere · live, as of 16:30" in stage.text("/results")
+    assert not any(stored.score for stored in espn.events)
+
+    playing.status = "FULL_TIME"
+    espn.run_until(END + 30 * MINUTE)
+    said = stage.text("/match ashwick")
+    assert said.startswith("Ashwick 1-2 Dunmere") and "Final score" in said and "Calder v Ashwick" in said
 
 
 @pytest.mark.parametrize(("before", "wait"), [(4 * DAY, 6 * HOUR), (20 * HOUR, 2 * HOUR), (2 * HOUR, 15 * MINUTE)])

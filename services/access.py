@@ -1,6 +1,6 @@
 """Who is asking, and what they may do. A front end calls `require` before it calls any other service."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -12,6 +12,7 @@ from sqlmodel import Session
 from betting.countries import zone_for
 from betting.errors import UserError
 from betting.preferences import Preferences
+from betting.sport import Sport
 from betting.words import N_
 from services.context import BotContext
 from storage.chats import chats
@@ -81,6 +82,11 @@ class Caller:
     def open_to(self) -> set[str]:
         """Return the strategies whose tips the chat may see: every public one, and any slim one that it gets."""
         return self.bot.strategies.keys() | (self.bot.running.keys() & (self.known.follows if self.known else ()))
+
+    @property
+    def sports(self) -> Sequence[Sport]:
+        """Return the sports whose tips the chat follows, or all if it follows none."""
+        return self.bot.sports_of(self.known.follows if self.known else ()) or self.bot.sports
 
     @property
     def spoken(self) -> str:

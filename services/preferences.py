@@ -51,6 +51,9 @@ def follow(caller: Caller, strategies: Collection[str], on: bool) -> None:
     """Follow or leave these strategies, given by their full names."""
     if not caller.bot.strategies.keys() >= set(strategies):
         raise OutOfDate
+    for sport in caller.bot.sports_of(strategies):  # its leagues were not on show while the chat chose among others
+        if on and sport not in caller.sports and sport.competitions.keys() <= set(caller.preferences.muted):
+            switch_leagues(caller, sport.competitions, on=True)
     with caller.write() as session:
         for name in strategies:
             chats.set_follow(session, caller.chat_id, name, on)

@@ -22,7 +22,7 @@ from storage.identity import names
 
 MOST_WORDS = 6  # in two teams' names
 MOST_SUGGESTED = 3
-SHORTEST_NAME = 3  # letters, for one of two teams with nothing between them
+SHORTEST_NAME = 3  # letters, for a name that nothing marks as one
 LATELY = timedelta(days=7)  # a bet can be recorded for so long after its match
 UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result
 
@@ -81,7 +81,7 @@ class TeamNames:
     def is_named_in_full(self, words: str) -> bool:
         """Say whether the words are whole words of one team's name, so that "hi" does not mean Hibernian."""
         whole = (name for name in self._fitting(words, with_typos=False) if has_whole_words(name, words))
-        return plain(words) in self._nicknames or any(whole)
+        return len(plain(words)) >= SHORTEST_NAME and (plain(words) in self._nicknames or any(whole))
 
     def nearest(self, words: str) -> list[Team]:
         """Return a few teams to suggest for words that name none."""
@@ -126,6 +126,18 @@ def teams_or_leagues(caller: Caller, *readings: str) -> tuple[list[Team], list[s
         if teams or leagues:
             return sorted(teams), sorted(leagues)
     raise _not_covered(caller, known, readings[-1])
+
+
+def are_teams(caller: Caller, sides: Sequence[str]) -> bool:
+    """Say whether words that came with no command are surely a team's name, or two teams' names."""
+    known = TeamNames(caller)
+    readings = [sides, *_halves(sides[0])] if len(sides) == 1 else [sides]
+    return any(all(map(known.is_named_in_full, reading)) for reading in readings)
+
+
+def is_name(caller: Caller, words: str) -> bool:
+    """Say whether the words beside a command's name are a league's or a team's, or none, and so not a sentence."""
+    return not words or bool(leagues_like(caller, words, with_typos=False)) or are_teams(caller, [words])
 
 
 def current_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tuple[Found, list[Event]]:

@@ -20,6 +20,12 @@ class TableFormat(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     split: int = 0  # the meetings within each half afterwards, where all points are kept and no team leaves its half
     later_groups_until: date = date.min  # groups follow whose rules we do not simulate, such as halved points
     first_month: int = 7
+    promoted: int = 0  # the places that go up without a play-off; a top division has none
+
+    @property
+    def top(self) -> int:
+        """Return how many places are worth aiming for: those that go up, or else the first four."""
+        return self.promoted or 4
 
 
 class Competition(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -22,6 +22,7 @@ class Standing(Struct, frozen=True):
     rating: float | None = None  # goals a match by which it is better than the league's other teams
     first: float | None = None  # the chance of finishing there
     bottom: float | None = None
+    top: float | None = None  # see `TableFormat.top`
 
 
 class LeagueTable(Struct, frozen=True):

@@ -70,4 +70,4 @@ class Menus:
 
     def _commands(self, language: str) -> Commands:
         with speaking(language):
-            return list(routing.menu(self._bot_context).items())
+            return list(routing.menu(self._bot_context.sports).items())

@@ -5,14 +5,14 @@ from betting.records.edge_wording import MEANINGS
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply
-from bot.core.routing import CommandContext, button, command, menu
+from bot.core.routing import MENU, CommandContext, button, command, menu, offered
 from services.access import Access
 from services.membership import DAYS_IN_BACKUPS
 
 
 @command("help", N_("what everything means"), Access.ANYONE, rank=90)
 def list_commands(context: CommandContext, _words: str) -> Reply:
-    offered = ({} if context.is_subscribed else {"start": _("subscribe")}) | menu(context.bot)
+    main = ({} if context.is_subscribed else {"start": _("subscribe")}) | menu(context.sports)
     privacy = _(
         "We keep this chat's id, settings and bets, and in a group the id and first name of a member who builds or "
         "shares a system. /forget erases them, and they leave the backups within {days} days.",
@@ -22,14 +22,29 @@ def list_commands(context: CommandContext, _words: str) -> Reply:
         "For adults only. If betting troubles you or someone close, free and confidential help is at "
         "gamblingtherapy.org, gamcare.org.uk (UK), stodlinjen.se (Sweden) and gamblinghelponline.org.au (Australia)."
     )
-    listed = [Bold(_("Commands")), *(f"/{name} · {summary}" for name, summary in offered.items())]
-    return Reply([listed, [privacy], [care]], [[Button(_("What the words mean"), "help:terms")]])
+    hints = [_("A team's name alone shows its match.")] if context.is_private and context.bot.match_sports else []
+    hints.append(_("/follow chooses your sports, and /stop ends all messages."))
+    keys = [Button(_("More commands"), "help:more"), Button(_("What the words mean"), "help:terms")]
+    return Reply([_listed(_("Commands"), main), hints, [privacy], [care]], [keys])
 
 
 @button("help", access=Access.ANYONE, edits=True)
 def turn(context: CommandContext, page: str) -> Reply:
-    if page != "terms":
+    if page == "terms":
+        said = _terms({sport.name for sport in context.sports})
+    elif page == "more":
+        others = {name: summary for name, summary in offered(context.sports).items() if name not in MENU}
+        said = [_listed(_("More commands"), others)]
+    else:
         return list_commands(context, "")
+    return Reply(said, [[Button(_("‹ Commands"), "help:")]])
+
+
+def _listed(title: str, commands: dict[str, str]) -> list[str]:
+    return [Bold(title), *(f"/{name} · {summary}" for name, summary in commands.items())]
+
+
+def _terms(sports: set[str]) -> list[list[str]]:
     tips = [
         Bold(_("Reading a tip")),
         _("Odds of 2.50 pay 25 for a stake of 10."),
@@ -50,9 +65,9 @@ def turn(context: CommandContext, page: str) -> Reply:
         _("Kelly is a rule that stakes more on a larger edge. We stake a quarter of it, and 2% at most."),
     ]  # fmt: skip
     said = [tips, money]
-    if context.bot.runs("football"):
+    if "football" in sports:
         said.append([Bold(_("The oracles")), _("Five programs that vote on each match. Their picks make the slip.")])
-    if context.bot.runs("trotting"):
+    if "trotting" in sports:
         row = _("A V75 row is one horse in each leg, and a system plays many rows.")
         said.append([Bold("V75"), row, _("The pool pays back 65%, so a system is expected to lose.")])
-    return Reply(said, [[Button(_("‹ Commands"), "help:")]])
+    return said

@@ -1,6 +1,6 @@
 """/settings: one message, edited in place. `/settings NAME VALUE` sets one by typing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -85,9 +85,11 @@ def screen(context: CommandContext, name: str) -> Reply:
     match name:
         case "":
             follows = [strategy for strategy in context.bot.strategies if strategy in context.chat.follows]
-            return views.overview(mine, follows, options, context.bot.competitions)
+            wanted = {"", *(sport.name for sport in context.sports)}
+            shown = {name: option for name, option in options.items() if option.sport in wanted}
+            return views.overview(mine, follows, shown, _leagues(context))
         case "leagues":
-            return views.leagues_screen(mine, context.bot.competitions)
+            return views.leagues_screen(mine, _leagues(context))
         case "bookmakers":
             return views.countries_screen(mine, BookmakerChoice(context))
         case "value":
@@ -112,7 +114,7 @@ def _type_leagues(context: CommandContext, text: str) -> Reply:
         chosen, unclear = _named(text, lambda name: {every[code] for code in leagues_like(context, name)})
     if chosen or not unclear:
         preferences.change(context, muted=tuple(sorted(code for code, name in every.items() if name not in chosen)))
-    return _with_lines(views.leagues_screen(context.preferences, every), unclear)
+    return _with_lines(views.leagues_screen(context.preferences, _leagues(context, chosen)), unclear)
 
 
 def _named(text: str, like: Callable[[str], set[str]]) -> tuple[set[str], list[str]]:
@@ -151,6 +153,12 @@ def _names() -> dict[str, str]:
         with speaking(code):
             names |= {plain(_(title)): name for name, title in titles.items()}
     return names
+
+
+def _leagues(context: CommandContext, named: Collection[str] = ()) -> list[str]:
+    """Return the codes of the leagues in the chat's sports, and of any others that it has just named."""
+    followed = {code for sport in context.sports for code in sport.competitions}
+    return [code for code, name in context.bot.competitions.items() if code in followed or name in named]
 
 
 def _options(context: CommandContext) -> dict[str, Option]:

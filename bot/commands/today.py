@@ -5,6 +5,7 @@ from datetime import date
 from betting.errors import UserError
 from betting.prices.markets import MarketCode
 from betting.words import N_
+from bot.commands.match import match as show_match
 from bot.core.language import _
 from bot.core.replies import Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
@@ -24,6 +25,8 @@ PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league
 def today(context: CommandContext, words: str) -> Reply:
     day, league = day_in(words, context.today)
     fitting = search.leagues_like(context, league) if league else {""}
+    if not fitting and search.are_teams(context, [league]):
+        return show_match(context, league)
     if not fitting:
         raise UserError("I cover no league like “{words}”. /today shows all of yours.", words=league[:40])
     if len(fitting) > 1:

@@ -32,7 +32,7 @@ class Option:
     shown: Callable[[Any], str]  # a value of the field
     choices: Sequence[str]  # what each button types
     example: str = ""  # of a value to type
-    sport: str = ""  # it is only offered where this sport runs
+    sport: str = ""  # it is only listed for a chat that follows this sport
     label: Callable[[Any], str] | None = None  # on a button, where that differs from `shown`
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from difflib import get_close_matches
@@ -11,18 +11,23 @@ from betting.bets.money import Amount
 from betting.errors import UserError
 from betting.records.strategy_wording import SPORTS
 from betting.registry import Registry
+from betting.sport import Sport
 from bot.core.language import _, speaking
 from bot.core.replies import Reply, say
+from bot.parsing.days import day_in
+from bot.parsing.keywords import sides
+from bot.parsing.plain_words import command_in
 from bot.views.formatting import Formatter
 from bot.views.numbers import amount
 from bot.views.strategies import delay_lines
+from services import search
 from services.access import Access, Caller, OutOfDate, require
-from services.context import BotContext
 
 log = logging.getLogger(__name__)
 
 ANSWER_WITHIN = timedelta(hours=1)
 ANYTHING, NUMBER, SWITCH = "(.*)", "([0-9]{1,12})", "(on|off)"  # parts of patterns
+MENU = "tips", "value", "today", "match", "results", "v75", "bankroll", "bet", "mine", "record", "settings", "help"
 
 
 class CommandContext(Caller):
@@ -40,9 +45,9 @@ Handle = Callable[..., Reply]  # it takes the context, and then the groups of it
 class Handler:
     handle: Handle
     access: Access
-    summary: str = ""  # a command that has one is in the menu and in /help
+    summary: str = ""  # a command that has one is in /help
     sport: str = ""  # it is only offered where this sport runs
-    rank: int = 0  # its place in the menu
+    rank: int = 0  # its place there, and in the menu
     pattern: str = ANYTHING  # of the words after a command, or of a button's argument
     edits: bool = False  # its reply replaces the message whose button was pressed
 
@@ -64,14 +69,20 @@ def button(
     return lambda handle: BUTTONS.add(name, Handler(handle, access, sport=sport, pattern=pattern, edits=edits)).handle
 
 
-def menu(context: BotContext) -> dict[str, str]:
-    """Return the commands that everyone is offered, with what each does."""
-    offered = (
+def offered(sports: Iterable[Sport]) -> dict[str, str]:
+    """Return the commands for anyone who wants these sports, with what each does."""
+    wanted = {"", *(sport.name for sport in sports)}
+    found = (
         (handler.rank, name, handler.summary)
         for name, handler in COMMANDS.items()
-        if handler.summary and handler.access is not Access.OPERATOR and context.runs(handler.sport)
+        if handler.summary and handler.access is not Access.OPERATOR and handler.sport in wanted
     )
-    return {name: _(summary) for _rank, name, summary in sorted(offered)}
+    return {name: _(summary) for _rank, name, summary in sorted(found)}
+
+
+def menu(sports: Iterable[Sport]) -> dict[str, str]:
+    """Return those of them that are used most."""
+    return {name: summary for name, summary in offered(sports).items() if name in MENU}
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,12 +153,27 @@ def _out_of_date(_context: CommandContext, _argument: str) -> Reply:
 
 
 def _not_understood(context: CommandContext, text: str) -> Reply:
-    asking, until = context.bot.questions.get(context.chat_id, ("", context.now))
-    if context.now < until and text.strip() and not text.lstrip().startswith("/"):
-        return replace(typed(f"{asking} {text}"), is_answer=True).answer(context)
+    if context.is_private and (route := _meant(context, text.strip())):
+        return route.answer(context)
     word = next(iter(text.lower().split()), "").lstrip("/")[:32]
-    if close := get_close_matches(word, ["start", *menu(context.bot)], n=1, cutoff=0.7):
+    if close := get_close_matches(word, ["start", *offered(context.bot.sports)], n=1, cutoff=0.7):
         return say(_("Did you mean /{command}? /help lists all that I can do.", command=close[0]))
-    if context.known:
-        return say(_("I only understand commands. /tips shows the open tips, and /help lists all that I can do."))
-    return say(_("I only understand commands. /start gets you going, and /help lists all that I can do."))
+    if not context.known:
+        return say(_("I did not understand that. /start gets you going, and /help lists all that I can do."))
+    if text.lstrip().startswith("/") or not context.bot.match_sports:
+        return say(_("I did not understand that. /tips shows the open tips, and /help lists all that I can do."))
+    return say(_("That is no command, and no team that I cover. Send a team's name for its match, or see /help."))
+
+
+def _meant(context: CommandContext, text: str) -> Route | None:
+    """Read words with no slash as a command's name, as the answer to our question, or as a team's name."""
+    if not text or text.startswith("/"):
+        return None
+    name, words = command_in(text) or ("", "")
+    asking, until = context.bot.questions.get(context.chat_id, ("", context.now))
+    if context.now < until and (words or not name):  # so "stop" is never taken for an answer
+        return replace(typed(f"{asking} {text}"), is_answer=True)
+    if name and (not words or search.is_name(context, day_in(words, context.today)[1])):
+        return typed(f"/{name} {words}")
+    teams = text.strip("?!. ")
+    return typed(f"/match {teams}") if search.are_teams(context, sides(teams)) else None

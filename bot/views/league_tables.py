@@ -2,12 +2,14 @@
 
 from babel.dates import format_date
 
+from betting.competitions.competition import competition_of
 from betting.competitions.league_tables import LeagueTable
 from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Paragraph
 from bot.views import numbers
 
 NAMED = 3  # teams, at each end
+NAMED_FOR_TOP = 6  # so that those who fight for its last place are among them
 WORTH_NAMING = 0.05
 
 
@@ -22,12 +24,18 @@ def as_of_line(table: LeagueTable) -> str:
     return _("Results up to {day}", day=format_date(table.as_of, "d MMMM y", locale=spoken()))
 
 
+def promoted(table: LeagueTable) -> int:
+    rules = competition_of(table.league).table
+    return rules.promoted if rules else 0
+
+
 def caption(table: LeagueTable, title: str) -> list[Paragraph]:
     said: list[str] = [Bold(title)]
     notes = []
     if table.simulations:
         first = {row.team: row.first or 0 for row in table.standings}
         said.append(_("To finish first: {teams}", teams=_likeliest(first)))
+        said += _top_lines(table)
         bottom = {row.team: row.bottom or 0 for row in table.standings}
         said.append(_("Bottom three: {teams}", teams=_likeliest(bottom)))
         notes.append(ngettext(
@@ -47,8 +55,18 @@ def caption(table: LeagueTable, title: str) -> list[Paragraph]:
     return [said, notes]
 
 
-def _likeliest(chances: dict[str, float]) -> str:
-    ranked = sorted(chances, key=lambda team: -chances[team])[:NAMED]
+def _top_lines(table: LeagueTable) -> list[str]:
+    top = {row.team: row.top for row in table.standings if row.top is not None}
+    if not top:
+        return []
+    if promoted(table) == 1:
+        return [_("Only the winner goes straight up.")]
+    teams = _likeliest(top, NAMED_FOR_TOP)
+    return [_("Automatic promotion: {teams}", teams=teams) if promoted(table) else _("Top four: {teams}", teams=teams)]
+
+
+def _likeliest(chances: dict[str, float], most: int = NAMED) -> str:
+    ranked = sorted(chances, key=lambda team: -chances[team])[:most]
     return ", ".join(
         f"{team} {chance(chances[team])}" for team in ranked if chances[team] >= WORTH_NAMING or team == ranked[0]
     )

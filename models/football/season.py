@@ -49,7 +49,8 @@ def league_table(form: Form, events: Sequence[Event], now: datetime) -> LeagueTa
     figures = {"rating": (leads.sum(axis=1) - leads.sum(axis=0)) / (2 * (count - 1))}
     if season.remaining and median(row.played for row in standings) >= FEWEST_ROUNDS:
         places = final_places(season, rates)
-        figures |= {"first": (places == 0).mean(axis=0), "bottom": (places >= count - BOTTOM).mean(axis=0)}
+        ends = {"first": places == 0, "top": places < rules.top, "bottom": places >= count - BOTTOM}
+        figures |= {name: reached.mean(axis=0) for name, reached in ends.items()}
         table = structs.replace(table, simulations=SIMULATIONS)
     rated = (
         structs.replace(row, **{name: float(its[season.teams.index(row.team)]) for name, its in figures.items()})

@@ -9,7 +9,8 @@ import pytest
 
 from betting.competitions.league_tables import latest_season
 from betting.events.facts import Score
-from models.football.season import final_places, fixtures_left
+from bot.views.league_tables import caption
+from models.football.season import final_places, fixtures_left, league_table
 from tests.kit.builders import FRIDAY, event
 
 TEAMS = "ABCD"
@@ -75,3 +76,23 @@ def test_equal_teams_have_equal_chances_and_doubt_makes_a_favourite_less_sure():
 
     assert chances(played, 0, rates, doubt=0)[0] > 0.85
     assert chances(played, 0, rates, doubt=0.5)[0] < 0.8
+
+
+class Even:
+    """A `form` to which all teams are equal."""
+
+    def knows(self, _event):
+        return True
+
+    def rates(self, events):
+        return np.full((len(events), 2), 1.3)
+
+
+@pytest.mark.parametrize(("league", "places", "said"), [("E0", 4, "Top four: "), ("E3", 3, "Automatic promotion: ")])
+def test_the_chances_of_the_top_add_up_to_its_places(league, places, said):
+    events = [event(Score(1, 1), home=home, away=away, competition=league) for home, away in combinations("ABCDEF", 2)]
+
+    table = league_table(Even(), events, FRIDAY)
+
+    assert sum(row.top for row in table.standings) == pytest.approx(places)
+    assert caption(table, league)[0][2].startswith(said)

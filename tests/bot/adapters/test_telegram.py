@@ -63,7 +63,7 @@ def test_the_bot_stores_its_address_for_the_site_but_not_its_invite_code(stage, 
 
 
 def test_the_menu_is_set_and_anything_else_gets_a_helpful_answer(api):
-    assert {"tips", "bankroll", "bets", "follow", "record", "stop", "id", "help"} <= set(eventually(lambda: api.menu))
+    assert {"tips", "bankroll", "results", "record", "help"} <= set(eventually(lambda: api.menu))
     assert "status" not in api.menu
     assert "Did you mean /bankroll?" in api.ask(7, "/bankrol").text
     assert "/start gets you going" in api.ask(7, "hello <there>").text

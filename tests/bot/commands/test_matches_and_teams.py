@@ -155,6 +155,7 @@ def test_the_job_stores_a_table_that_the_bot_draws_and_that_follows_each_result(
     assert not forecast(stage.job_context, sport).trouble
     shown = stage.ask("/table ashwick")
     assert shown.paragraphs[0][:2] == ["Bundesliga", "To finish first: Ashwick >99%"]
+    assert shown.paragraphs[0][2].startswith("Top four: Ashwick >99%")
     assert shown.attachment.content.startswith(b"\x89PNG")
 
     stage.report(*last, FRIDAY - timedelta(days=1), (Score(0, 0), FRIDAY), competition="D1")

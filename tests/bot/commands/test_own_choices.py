@@ -61,7 +61,7 @@ def test_a_value_is_typed_with_the_command_or_after_its_screen(stage, api):
 
     assert "no time of day" in api.ask(7, "early").text
     assert api.ask(7, "8am").text == "Digest: 08:00."
-    assert "only understand commands" in api.ask(7, "9am").text
+    assert "no command" in api.ask(7, "9am").text
 
 
 def test_the_v75_budget_is_offered_where_trotting_runs(stage):

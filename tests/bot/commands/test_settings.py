@@ -93,7 +93,7 @@ def test_a_question_outlasts_a_mistyped_answer_but_not_another_command_or_an_hou
     stage.ask("/settings hours")
     stage.clock.now += timedelta(hours=1)
 
-    assert "only understand commands" in stage.text("6")
+    assert "no command" in stage.text("6")
     assert stage.chat().preferences.hours_before == 36
 
 

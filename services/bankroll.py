@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session
 
 from betting.bets.money import LARGEST_START, SMALLEST_START, Amount, Money
 from betting.bets.wagers import Bet
 from betting.errors import UserError
 from services.access import Caller, OutOfDate
+from services.open_tips import OpenTips
 from storage.chats import chats
 from storage.events import facts
 from storage.money import bets, ledger
@@ -42,6 +46,20 @@ def latest_first(caller: Caller) -> list[tuple[Bet, bool]]:
     starts = {number: event.start for number, event in events.items()}
     listed = [(moved := bet.rescheduled(starts), moved.wager.start != bet.wager.start) for bet in held]
     return sorted(listed, key=lambda pair: (pair[0].wager.start, pair[0].id), reverse=True)
+
+
+def awaiting(caller: Caller) -> list[Bet]:
+    """Return the open bets that have started, the earliest first."""
+    with caller.read() as session:
+        told = told_open_bets(session, caller.chat_id, OpenTips(caller.bot), caller.now)
+    return [bet for bet in told if bet.wager.start <= caller.now]
+
+
+def told_open_bets(session: Session, chat: int, open_tips: OpenTips, now: datetime) -> list[Bet]:
+    """Return the open bets that the chat knows of, at their present starts and in that order."""
+    starts = open_tips.starts(session, now)
+    told = (held.bet.rescheduled(starts) for held in bets.unsettled(session, chat) if held.told)
+    return sorted(told, key=lambda bet: bet.wager.start)
 
 
 def check_opening(opening: Money) -> None:

@@ -10,10 +10,10 @@ from sqlmodel import Session
 
 from betting.bets.money import Money
 from betting.bets.settlement import has_moved
-from betting.bets.wagers import FixedOddsWager, HeldBet, PoolSystem, Wager, rules_out
+from betting.bets.wagers import FixedOddsWager, HeldBet, PoolSystem, Wager, opposed_leg, rules_out
 from betting.tips.journal import Why
 from betting.tips.slim import is_public
-from services.open_tips import ChatTip, OpenTips
+from services.open_tips import SLIP, ChatTip, OpenTips
 from storage.chats import deliveries
 from storage.chats.chats import Chat
 from storage.chats.deliveries import Delivery
@@ -38,6 +38,7 @@ class NewTip:
 @dataclass
 class NewTips:
     shown: list[NewTip] = field(default_factory=list)
+    slip_repeats: list[NewTip] = field(default_factory=list)  # the slip's picks that are booked in another message
     undecided: set[int] = field(default_factory=set)  # tips that may follow once they are decided
     awaits_refund: bool = False  # one follows once the chat's void bet on its match has been settled
 
@@ -46,15 +47,17 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
     """Book the chat's new tips as they stand in this write.
 
     A pick is told once, however many strategies make it, and a filler that cannot be booked is not told at all.
+    The exception is a slip with a bet of its own, which also lists its picks that other messages book.
     Only tips and bets on the same event bear on each other, so no others are read.
     """
     events = untold_events(session, chat.id)
-    tips = open_tips.for_chat(session, chat.preferences, now, chat.follows, events, builds=False)
-    delivered = deliveries.of_tips(session, chat.id, [tip.stored.id for tip in tips])
+    tips, others = open_tips.on_events(session, chat.preferences, now, chat.follows, events)
+    on_events = [*(tip.stored for tip in tips), *others]
+    delivered = deliveries.of_tips(session, chat.id, [tip.id for tip in on_events])
     unsettled = _without_dead_bets(session, bets.untold_or_on(session, chat.id, events), tips, now)
     bankroll, earlier = _Bankroll(session, chat, unsettled, now), {held.tip: held for held in unsettled}
-    told_as_value = {
-        tip.stored.tip.wager.selection_key for tip in tips if _stands_as_told(tip, delivered.get(tip.stored.id))
+    told_as_value = {  # also by a strategy that the chat has left since
+        tip.tip.wager.selection_key for tip in on_events if _stands_as_told(tip, delivered.get(tip.id))
     }
     due = [(tip.stored, tip.wager) for tip in tips if tip.wager and tip.stored.id not in delivered]
     due.sort(key=lambda pair: (pair[0].id not in earlier, *_precedence(*pair)))
@@ -62,8 +65,11 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
     by_pick: dict[object, NewTip] = {}
     for stored, wager in due:
         same, tip = by_pick.get(wager.selection_key), None
+        is_starred = wager.selection_key in told_as_value or bool(same and same.wager.value)
         if held := earlier.get(stored.id):  # from an attempt that failed, or was cut off
             tip = NewTip([stored], held.bet.wager, held.wager_id, held.bet.stake, held.bet.id)
+        elif stored.strategy == SLIP and bankroll.backs(wager) and (is_starred or not wager.value):
+            new.slip_repeats.append(NewTip([stored], wager, None))
         elif wager.value and wager.selection_key in told_as_value:
             deliveries.add(session, chat.id, [Delivery(stored.id)], now)
         elif same and (same.wager.value or not wager.value):
@@ -75,12 +81,19 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
         if tip:
             new.shown.append(tip)
             by_pick[tip.wager.selection_key] = tip
+    on_slip = [tip for tip in new.shown if tip.tips[0].strategy == SLIP]
+    if all(tip.wager.value for tip in on_slip):  # so a slip would only repeat other messages
+        deliveries.add(session, chat.id, [Delivery(tip.tips[0].id) for tip in new.slip_repeats], now)
+        new.slip_repeats = []
+    else:
+        starred = (tip for tip in on_slip if tip.wager.value and len(tip.wager.legs) == 1)
+        new.slip_repeats += [NewTip(tip.tips[:1], tip.wager, None) for tip in starred if bankroll.backs(tip.wager)]
     return new
 
 
-def _precedence(stored: StoredTip, wager: Wager) -> tuple[bool, bool, int]:
-    """Value tips come first, public ones before slim ones, and singles before multiples."""
-    return not wager.value, not is_public(stored.id), len(wager.legs)
+def _precedence(stored: StoredTip, wager: Wager) -> tuple[bool, bool, bool, int]:
+    """Value tips come first, public ones before slim ones, and the slip last, with its treble at the end."""
+    return not wager.value, not is_public(stored.id), stored.strategy == SLIP, len(wager.legs)
 
 
 class _Bankroll:
@@ -99,7 +112,8 @@ class _Bankroll:
         session, chat, stake = self._session, self._chat, self._chat.preferences.staking.stake(wager, self._worth)
         rival = next((held for event in wager.events for held in self._held[event] if rules_out(held, wager)), None)
         if rival or not 0 < stake <= self._cash:
-            if isinstance(wager, FixedOddsWager) and not wager.value:
+            is_opposing_call = stored.strategy == SLIP and rival and opposed_leg(rival, wager)
+            if is_opposing_call or (isinstance(wager, FixedOddsWager) and not wager.value):
                 deliveries.add(session, chat.id, [Delivery(stored.id)], self._now)
                 return None
             terms = wagers.intern(session, stored.sport, wager) if wager.value else None
@@ -112,14 +126,20 @@ class _Bankroll:
         self._hold(wager)
         return NewTip([stored], wager, terms, stake, bet)
 
+    def backs(self, wager: Wager) -> bool:
+        """Say whether it holds this very pick, and nothing against it."""
+        held = [each for event in wager.events for each in self._held[event]]
+        is_opposed = any(opposed_leg(each, wager) for each in held)
+        return not is_opposed and any(each.selection_key == wager.selection_key for each in held)
+
     def _hold(self, wager: Wager) -> None:
         for event in wager.events:
             self._held[event].append(wager)
 
 
-def _stands_as_told(tip: ChatTip, delivery: Delivery | None) -> bool:
+def _stands_as_told(tip: StoredTip, delivery: Delivery | None) -> bool:
     """Say whether the chat has had the tip as value, in a message that is kept true. A match's move ends that."""
-    return delivery is not None and delivery.wager is not None and tip.stored.availability.gone is not Why.MOVED
+    return delivery is not None and delivery.wager is not None and tip.availability.gone is not Why.MOVED
 
 
 def _is_void_and_in_the_way(held: HeldBet, new: Wager) -> bool:

@@ -39,6 +39,7 @@ def subscribe(caller: Caller) -> None:
         chats.subscribe(session, caller.chat_id, caller.topic, preferences, defaults, caller.now)
         outbox.post(session, [caller.chat_id], News.TIPS, caller.now)
         if is_back:  # its messages were not kept true while it was away
+            outbox.post(session, [caller.chat_id], News.BETTER, caller.now)
             outbox.post(session, [caller.chat_id], News.EDITS, caller.now + outbox.LAST)
             ask_for_slim_tips(session, caller.chat_id)
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from msgspec import structs
 from sqlmodel import Session
 
-from betting.bets.wagers import PoolSystem, Wager
+from betting.bets.wagers import FixedOddsWager, PoolSystem, Wager
 from betting.forecasts.board import Board
 from betting.pools.games import rules_of
 from betting.preferences import Preferences
@@ -17,6 +17,7 @@ from storage.events import forecasts
 from storage.tips import open_tips
 from storage.tips.open_tips import Revision, StoredTip
 
+SLIP = "football/oracle-slip"
 DELIVERY_MARGIN = timedelta(seconds=20)  # a message takes a moment to arrive
 
 
@@ -51,20 +52,24 @@ class OpenTips:
 
     def for_chat(
         self, session: Session, preferences: Preferences, now: datetime,
-        strategies: Collection[str] | None = None, events: Sequence[int] | None = None, builds: bool = True,
+        strategies: Collection[str] | None = None, events: Sequence[int] | None = None,
     ) -> list[ChatTip]:  # fmt: skip
         """Return the open tips in the order of their ids: all, or those of some strategies or on some events."""
-        tips = []
-        preferences = structs.replace(preferences, real_bankroll=None)  # so that more chats share a built system
-        for cached, is_undecided in self._current(session, now, events):
-            stored = cached.stored
-            is_wanted = strategies is None or stored.strategy in strategies
-            is_in_time = stored.availability.start > now + DELIVERY_MARGIN
-            if is_wanted and is_in_time and stored.strategy in self._context.running:
-                wager = None if is_undecided else self._wager(cached, preferences, now, builds)
-                filtered_out = wager is not None and not preferences.accepts(wager, now)
-                tips.append(ChatTip(stored, None if filtered_out else wager, is_undecided, filtered_out))
-        return tips
+        return self._for_chat(self._current(session, now, events), preferences, now, strategies, builds=True)
+
+    def on_events(
+        self, session: Session, preferences: Preferences, now: datetime,
+        strategies: Collection[str], events: Sequence[int],
+    ) -> tuple[list[ChatTip], list[StoredTip]]:  # fmt: skip
+        """Return these strategies' tips on the events, and the other strategies'. It can raise SystemNotBuilt."""
+        current = self._current(session, now, events)
+        others = [cached.stored for cached, _is_undecided in current if cached.stored.strategy not in strategies]
+        return self._for_chat(current, preferences, now, strategies, builds=False), others
+
+    def singles(self, session: Session, preferences: Preferences, now: datetime) -> list[ChatTip]:
+        """Return the open singles on matches, whoever follows them."""
+        current = [pair for pair in self._current(session, now) if _is_single(pair[0].stored.tip.wager)]
+        return self._for_chat(current, preferences, now, None, builds=False)
 
     def undecided(self, session: Session, now: datetime) -> set[int]:
         return {cached.stored.id for cached, is_undecided in self._current(session, now) if is_undecided}
@@ -73,6 +78,22 @@ class OpenTips:
         """Return the present start of each event that has a tip of its own."""
         tips = [cached.stored for cached, _is_undecided in self._current(session, now)]
         return {tip.tip.wager.events[0]: tip.availability.start for tip in tips if len(tip.tip.wager.events) == 1}
+
+    def _for_chat(
+        self, current: Sequence[tuple[_Cached, bool]], preferences: Preferences, now: datetime,
+        strategies: Collection[str] | None, *, builds: bool,
+    ) -> list[ChatTip]:  # fmt: skip
+        tips = []
+        preferences = structs.replace(preferences, real_bankroll=None)  # so that more chats share a built system
+        for cached, is_undecided in current:
+            stored = cached.stored
+            is_wanted = strategies is None or stored.strategy in strategies
+            is_in_time = stored.availability.start > now + DELIVERY_MARGIN
+            if is_wanted and is_in_time and stored.strategy in self._context.running:
+                wager = None if is_undecided else self._wager(cached, preferences, now, builds)
+                filtered_out = wager is not None and not preferences.accepts(wager, now)
+                tips.append(ChatTip(stored, None if filtered_out else wager, is_undecided, filtered_out))
+        return tips
 
     def _current(
         self, session: Session, now: datetime, events: Sequence[int] | None = None
@@ -106,6 +127,10 @@ class OpenTips:
             raise SystemNotBuilt(build)
         build()
         return cached.wagers[preferences]
+
+
+def _is_single(wager: Wager) -> bool:
+    return isinstance(wager, FixedOddsWager) and len(wager.legs) == 1
 
 
 def _has_lapsed(stored: StoredTip, now: datetime) -> bool:

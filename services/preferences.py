@@ -59,6 +59,7 @@ def follow(caller: Caller, strategies: Collection[str], on: bool) -> None:
             chats.set_follow(session, caller.chat_id, name, on)
         if on and caller.is_subscribed:
             outbox.post(session, [caller.chat_id], News.TIPS, caller.now)
+            outbox.post(session, [caller.chat_id], News.BETTER, caller.now)
             ask_for_slim_tips(session, caller.chat_id)
 
 
@@ -85,6 +86,7 @@ def _update(caller: Caller, changes: Callable[[Preferences], dict[str, object]])
         chats.set_preferences(session, chat.id, msgspec.structs.replace(chat.preferences, **values), caller.now)
         if chat.subscribed and values.keys() & WHICH_TIPS:
             outbox.post(session, [chat.id], News.TIPS, caller.now)  # an open tip may now be for this chat
+            outbox.post(session, [chat.id], News.BETTER, caller.now)
         if chat.subscribed and values.keys() & WHICH_OFFERS:  # and one that it has may have gone, or be back
             outbox.post(session, [chat.id], News.EDITS, caller.now + outbox.LAST)
         if chat.subscribed and "min_edge" in values:

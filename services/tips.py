@@ -6,16 +6,15 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from betting.bets.money import Money
-from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Tip
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Tip, opposed_leg
 from betting.events.events import TIP_HORIZON, Event
 from betting.sport import Sport
 from betting.tips.journal import Why
-from betting.tips.notes import Consulted
 from betting.tips.slim import is_public
 from betting.tips.strategies.fixed_odds import FixedOdds
 from services.access import Caller, OutOfDate
 from services.matches import Match
-from services.open_tips import ChatTip, OpenTips
+from services.open_tips import SLIP, ChatTip, OpenTips
 from storage.chats import deliveries
 from storage.events import facts, forecasts, links
 from storage.money import bets, wagers
@@ -30,12 +29,19 @@ class ListedPick:
     tipped_by: Sequence[tuple[str, Tip]]  # each strategy that made it, with its tip
     held: Bet | None = None  # the chat's bet on it, at another price
     link: str = ""  # of a value tip: its match at the bookmaker
+    is_repeat: bool = False  # another message has booked it
+
+    @property
+    def slip_tip(self) -> Tip | None:
+        return next((tip for strategy, tip in self.tipped_by if strategy == SLIP), None)
 
 
 @dataclass
 class StandingTips:
     value: list[ListedPick] = field(default_factory=list)  # the largest edge first
-    picks: list[ListedPick] = field(default_factory=list)  # those that are not value
+    picks: list[ListedPick] = field(default_factory=list)  # those that are not value, but for the slip's own
+    slip: list[ListedPick] = field(default_factory=list)  # whichever other strategies make them too
+    opposed: int = 0  # the slip's picks that are left out, as they oppose a bet that the chat holds
     systems: list[PoolSystem] = field(default_factory=list)
     rounds: dict[int, Event] = field(default_factory=dict)  # of those systems
     gone: list[tuple[FixedOddsWager, Why]] = field(default_factory=list)  # of the chat's bets
@@ -54,6 +60,7 @@ def standing(caller: Caller, strategies: Collection[str]) -> StandingTips:
         for pick, tips in by_pick.items():
             _add(found, tips, held.get(pick), caller.preferences.muted)
         found.value = [replace(pick, link=links.page_of(session, pick.wager)) for pick in found.value]
+        _set_slip_apart(found, held.values())
         if found.systems:
             found.rounds = facts.by_id(session, [system.event for system in found.systems], caller.now)
     found.value.sort(key=lambda tip: -tip.wager.edge)
@@ -76,8 +83,8 @@ def unpriced(caller: Caller, sport: Sport) -> list[Match]:
     return [match for match in wanted if match.forecast and not match.event.called_off]
 
 
-def told_picks(caller: Caller, first_tip: int) -> tuple[list[ListedPick], Consulted | None, datetime]:
-    """Return a pushed list of picks at the prices that were told, any change of oracles that it told of, and when."""
+def told_picks(caller: Caller, first_tip: int) -> tuple[list[ListedPick], datetime]:
+    """Return a pushed list of picks at the prices that were told, and when."""
     with caller.read() as session:
         if not (found := deliveries.pick_list(session, caller.chat_id, first_tip)):
             raise OutOfDate
@@ -89,7 +96,14 @@ def told_picks(caller: Caller, first_tip: int) -> tuple[list[ListedPick], Consul
         for pick in listed.picks
         if isinstance(wager := terms[pick.wager], FixedOddsWager)
     ]
-    return picks, listed.consulted if listed.has_switched else None, told_at
+    return picks, told_at
+
+
+def _set_slip_apart(found: StandingTips, held: Collection[Bet]) -> None:
+    called = [pick for pick in (*found.value, *found.picks) if pick.slip_tip]
+    found.slip = [pick for pick in called if not any(opposed_leg(bet.wager, pick.wager) for bet in held)]
+    found.opposed = len(called) - len(found.slip)
+    found.picks = [pick for pick in found.picks if any(strategy != SLIP for strategy, _tip in pick.tipped_by)]
 
 
 def _add(found: StandingTips, tips: Sequence[ChatTip], bet: Bet | None, muted: Collection[str]) -> None:
@@ -103,7 +117,7 @@ def _add(found: StandingTips, tips: Sequence[ChatTip], bet: Bet | None, muted: C
         tipped_by = list({each.strategy: each.tip for each, _wager in offered}.items())
         is_same = isinstance(held, FixedOddsWager) and (held.bookmaker, held.odds) == (wager.bookmaker, wager.odds)
         pick = ListedPick(stored.id, wager, bet.stake if bet and is_same else None, tipped_by, None if is_same else bet)
-        (found.value if wager.value else found.picks).append(pick)
+        (found.value if wager.value and len(wager.legs) == 1 else found.picks).append(pick)
     elif any(tip.undecided for tip in tips):
         found.undecided += 1
         found.undecided_value += any(tip.stored.availability.value_at for tip in tips)

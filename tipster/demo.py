@@ -58,6 +58,7 @@ class _Demo:
         await self.press("Why?")
         await self.type("/bet pendle 2.45 80 unibet")
         await self.wait_until("Fri 21:10", "Sat 11:50", "Sat 14:10", "Sat 16:10", "Sat 21:10", "Sun 13:50", "Sun 19:10")
+        await self.type("/bankroll")
         self.console.rule("The same chat, in Swedish")
         self.speak("svenska")
         await self.type("/mine")

@@ -78,7 +78,7 @@ def priced(board: Board, event: Event, pick: Pick, model: str = FORM, least: flo
 def wager_of(
     parts: Sequence[PricedLeg], earlier: FixedOddsWager | None = None, value_from: float = VALUE_FROM
 ) -> FixedOddsWager | None:
-    """Make a wager of one bookmaker's offers.
+    """Make a wager of one bookmaker's offers. Only a single can be value, as the edge is learnt from singles.
 
     An outdated offer can keep or lose the value that it had as `earlier`, but never gain any. Where it had none,
     such an edge means that the price has most likely gone, so there is no wager.
@@ -93,7 +93,7 @@ def wager_of(
     is_outdated = any(part.offer.outdated for part in parts)
     if is_outdated and not (earlier and earlier.value and earlier.odds == wager.odds):
         return None
-    if not all(part.can_be_value for part in parts):
+    if len(parts) > 1 or not parts[0].can_be_value:
         return wager
     if is_outdated and earlier and earlier.edge < wager.edge:
         return replace(earlier, priced_at=wager.priced_at)

@@ -1,4 +1,4 @@
-"""/tips, /slip and /value, and the [Details] of any list of picks."""
+"""/tips, /slip and /value, the [Details] of any list of picks, and the bets that await a result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,13 +8,13 @@ from bot.core.language import _, ngettext
 from bot.core.replies import Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.trotting import systems
-from bot.views import picks
+from bot.views import digest, picks
 from bot.views import tips as views
 from bot.views.strategies import delay_lines, rhythm_lines
-from services import readiness, tips
+from services import bankroll, readiness, tips
+from services.open_tips import SLIP
 from services.tips import StandingTips
 
-SLIP = "football/oracle-slip"
 MOST_FORECASTS = 10
 MOST_WITH_BUTTONS = 8  # value tips; more would fill the screen
 
@@ -43,14 +43,17 @@ def value(context: CommandContext, _words: str) -> Reply:
     return Reply([*said, *filter(None, [[*remarks, *delay_lines(delays)]])], buttons)
 
 
-@button("picks", f"{NUMBER}:{NUMBER}", edits=True)
+@button("picks", f"{NUMBER}:{NUMBER}")
 def turn_picks(context: CommandContext, first_tip: str, page: str) -> Reply:
-    """Show a pushed list of picks again: in brief for page 0, and else in detail."""
-    told, switched, told_at = tips.told_picks(context, int(first_tip))
-    formatter, data = replace(context.formatter, now=told_at), f"picks:{first_tip}"
-    if int(page):
-        return Reply(*picks.details(told, int(page), data, formatter))
-    return Reply(picks.brief(told, formatter, switched), [[picks.details_button(data)]])
+    """Show a pushed list of picks in detail. Page 0 opens a new message, as the list's own may hold a seal."""
+    told, told_at = tips.told_picks(context, int(first_tip))
+    formatter = replace(context.formatter, now=told_at)
+    return Reply(*picks.details(told, int(page) or 1, f"picks:{first_tip}", formatter), edit=bool(int(page)))
+
+
+@button("awaiting")
+def awaiting(context: CommandContext, _argument: str) -> Reply:
+    return Reply([digest.awaiting(bankroll.awaiting(context), context.formatter)])
 
 
 @button("tips", f"(tips|slip):{NUMBER}", edits=True)
@@ -59,26 +62,31 @@ def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
     if not strategies:
         return say(_("You follow no strategy, so you get no tips. Choose one with /follow."))
     standing, formatter = tips.standing(context, strategies), context.formatter
-    if int(page) and standing.picks:
-        return Reply(*picks.details(standing.picks, int(page), f"tips:{asked}", formatter))
-    said, buttons = _value(standing, context)
-    said += picks.brief(standing.picks, formatter)
+    is_slip = asked == "slip"
+    listed = list({pick.id: pick for pick in (*standing.picks, *standing.slip) if not pick.wager.value}.values())
+    if int(page) and listed:
+        said, buttons = picks.details(listed, int(page), f"tips:{asked}", formatter)
+        return Reply(said, [*buttons, [Button(_("‹ Back"), f"tips:{asked}:0")]])
+    said, buttons = ([], []) if is_slip else _value(standing, context)
+    said += [*picks.brief(standing.picks, formatter), *picks.slip(standing.slip, formatter)]
     said += [systems.coupon(system, formatter, standing.rounds.get(system.event)) for system in standing.systems]
     if standing.gone:
         said.append(views.gone_lines(standing.gone, formatter))
     sports = context.bot.sports_of(strategies)
     delays, remarks = readiness.delays(context, sports, strategies), _remarks(standing.undecided, standing.filtered_out)
+    if is_slip and standing.opposed:
+        remarks.append(_left_out(standing.opposed))
     if not (said or remarks):
         delayed = {sport.name for sport, _delay in delays}
         remarks = [] if delays else [_no_tips(context)]
         remarks += rhythm_lines([sport for sport in sports if sport.name not in delayed])
     if delays or remarks:
         said.append([*delay_lines(delays), *remarks])
-    for sport in sports if asked == "tips" else ():
+    for sport in () if is_slip else sports:
         if unpriced := tips.unpriced(context, sport):
             said.append(views.forecasts_only(unpriced[:MOST_FORECASTS], formatter))
-    if standing.picks:
-        buttons.append([picks.details_button(f"tips:{asked}")])
+    if listed:
+        buttons.append([picks.details_button(f"tips:{asked}:1")])
     return Reply(said, buttons)
 
 
@@ -102,6 +110,14 @@ def _remarks(undecided: int, filtered_out: int) -> list[str]:
         filtered_out,
     )
     return [line for line, count in ((being_checked, undecided), (outside_filters, filtered_out)) if count]
+
+
+def _left_out(count: int) -> str:
+    return ngettext(
+        "{count} of the oracles' bets is left out, as it opposes a tip that you hold.",
+        "{count} of the oracles' bets are left out, as they oppose tips that you hold.",
+        count,
+    )
 
 
 def _no_tips(context: CommandContext) -> str:

@@ -25,7 +25,7 @@ class Message:
     send_by: datetime | None = None  # the earliest start among its tips
     edits: Delivery | None = None  # it replaces that tip's message, which then stands as this says
     round: RoundMessage | None = None  # it follows that round, in place of any earlier message that did
-    buttons: Buttons = ()  # a message that has any is never merged
+    buttons: Buttons = ()
     is_digest: bool = False
 
     @property
@@ -43,7 +43,6 @@ class Batch:
     silent: bool
     parked: list[int] = field(default_factory=list)  # the rows that wait for a tip to be decided, or a bet settled
     awaited: set[int] = field(default_factory=set)  # the undecided tips that they wait for
-    has_seal: bool = False  # one of its messages carries the record's seal
     messages: list[Message] = field(default_factory=list)
 
 
@@ -55,4 +54,5 @@ def merged(parts: Sequence[Message]) -> list[Message]:
         for place in text.ends:
             message.reported |= parts[place].reported
             message.own_reported |= parts[place].own_reported
+            message.buttons = [*message.buttons, *parts[place].buttons]
     return messages

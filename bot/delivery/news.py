@@ -10,24 +10,25 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.core.language import ENGLISH, _, speaking
+from bot.core.language import ENGLISH, speaking
 from bot.delivery.event_news import round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
-from bot.delivery.tip_messages import edits, tip_messages
+from bot.delivery.tip_messages import alert_messages, edit_messages, seal_lines, tip_messages
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
 from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from services import booking
+from services.bankroll import told_open_bets
 from services.booking import NewTips
 from services.context import BotContext
 from services.open_tips import OpenTips, are_unchanged
+from services.told_tips import ToldTips, Update
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
 from storage.chats.outbox import News, Pending
 from storage.money import bets, ledger, own_bets
-from storage.tips import chain
 
 
 class Composer:
@@ -52,13 +53,23 @@ class Composer:
             news = urgent if any(not outbox.is_parked(row, now) for row in urgent) else pending
             if chat and chat.subscribed and any(row.kind == News.TIPS for row in news):
                 booked = booking.book(session, chat, self._open_tips, now)
+            alerts: list[Update] = []
+            undecided: set[int] = set()
+            if chat and chat.subscribed and any(row.kind == News.BETTER for row in news):
+                told = ToldTips(session, chat, self._open_tips, now)
+                alerts, undecided = told.alerts(), told.undecided
         batch = Batch(chat_id, [row.id for row in news], written_from, chat.topic if chat else None, silent)
         if booked.undecided or booked.awaits_refund:
             _park(batch, news, News.TIPS, booked.undecided)
+        if undecided:
+            _park(batch, news, News.BETTER, undecided)
         with speaking(chat.preferences.language if chat else ENGLISH), self._context.database.read() as session:
             if chat and chat.subscribed:
                 formatter = Formatter(chat.preferences, now)
-                batch.messages = tip_messages(session, chat_id, booked.shown, formatter)
+                batch.messages = [
+                    *alert_messages(session, alerts, formatter),
+                    *tip_messages(session, booked, formatter),
+                ]
                 self._compose(session, batch, chat, news, formatter)
             else:
                 batch.messages = merged(_notices(news))
@@ -79,14 +90,15 @@ class Composer:
                 own_bets.mark_reported(session, message.own_reported)
                 told = [replace(each, message=sent_as) if each.wager else each for each in message.delivered]
                 deliveries.add(session, batch.chat, told, arrived)
-                if any(each.picks for each in told) and not batch.has_seal:  # [Details] edits the picks, so not there
-                    outbox.post(session, [batch.chat], News.SEAL, now + outbox.LAST)
                 if message.edits:
                     deliveries.mark_edited(session, batch.chat, message.edits)
                 if message.round:
                     held_systems.save_round_message(session, batch.chat, replace(message.round, message=sent_as))
                 is_editable = message.edits or any(each.wager for each in told)
-                if is_editable and not are_unchanged(session, message.tips, now):  # while it was on its way
+                has_changed = is_editable and not are_unchanged(session, message.tips, now)  # on its way
+                if has_changed and message.send_by:
+                    outbox.post(session, [batch.chat], News.BETTER, message.send_by)
+                if has_changed or any(each.said.replaced for each in told):
                     outbox.post(session, [batch.chat], News.EDITS, now + outbox.LAST)
             if rest:
                 return are_unchanged(session, [tip for each in rest for tip in each.tips], now)
@@ -103,16 +115,16 @@ class Composer:
         kinds, now = {row.kind for row in news}, formatter.now
         parts = [*_notices(news), *self._results_and_digest(session, chat, kinds, formatter)]
         parts += team_parts(session, self._context, chat.id, news, formatter)
-        if (News.SEAL in kinds or any(part.is_digest for part in parts)) and (seal := chain.newest_seal(session)):
-            parts.append(Message([_("🔏 Seal {seal} · /proof", seal=seal)]))
-            batch.has_seal = True
-            batch.silent |= kinds == {News.SEAL}
+        if any(part.is_digest for part in parts):
+            parts[-1].lines = [*parts[-1].lines, *seal_lines(session)]
         batch.messages += [*round_messages(session, chat.id, news, now), *merged(parts)]
         if News.EDITS in kinds:
-            messages, undecided = edits(session, chat, self._open_tips, formatter)
-            batch.messages += messages
-            if undecided:
-                _park(batch, news, News.EDITS, undecided)
+            told = ToldTips(session, chat, self._open_tips, now)
+            pushed = {each.tip for message in batch.messages for each in message.delivered}
+            updates = (each for each in told.edits() if each.stored.id not in pushed)
+            batch.messages += edit_messages(session, updates, formatter)
+            if told.undecided:
+                _park(batch, news, News.EDITS, told.undecided)
 
     def _results_and_digest(
         self, session: Session, chat: Chat, kinds: Collection[str], formatter: Formatter
@@ -125,9 +137,9 @@ class Composer:
             reported = {held.bet.id: held.paid for held in settled}
             parts.append(Message(bet_views.results(settled, chat.bankroll, formatter), reported=reported))
         if News.DIGEST in kinds and not (chats.is_digest_due(session, chat.id, now) or _next_digest_is_near(formatter)):
-            starts = self._open_tips.starts(session, now)
-            told = [held.bet.rescheduled(starts) for held in bets.unsettled(session, chat.id) if held.told]
-            parts += [Message(lines, is_digest=True) for lines in digest(told, formatter)]
+            today, buttons = digest(told_open_bets(session, chat.id, self._open_tips, now), formatter)
+            if today:
+                parts.append(Message(today, buttons=buttons, is_digest=True))
         if parts:
             money = ledger.balance(session, chat.bankroll), ledger.in_play(session, chat.bankroll)
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(*money)]

@@ -3,24 +3,38 @@
 from collections.abc import Sequence
 
 from betting.bets.wagers import Bet, PoolSystem
-from bot.core.language import _
-from bot.core.replies import Heading, Paragraph
+from bot.core.language import _, ngettext
+from bot.core.replies import Button, Heading, Paragraph
 from bot.trotting import systems
 from bot.views import picks
 from bot.views.formatting import Formatter, stake_words
 
 
-def digest(bets: Sequence[Bet], formatter: Formatter) -> list[Paragraph]:
-    """From the chat's open bets, a line each. Empty on a day with nothing to say."""
-    ordered, day = sorted(bets, key=lambda bet: bet.wager.start), formatter.day(formatter.now)
-    today = [
+def digest(bets: Sequence[Bet], formatter: Formatter) -> tuple[Paragraph, list[list[Button]]]:
+    """List today's open bets, and count those that have started. It is empty on a day with nothing to say."""
+    lines = [
         f"{formatter.time(bet.wager.start)} {_line(bet, formatter)}"
-        for bet in ordered
+        for bet in bets
         if bet.wager.start > formatter.now and formatter.is_today(bet.wager.start)
     ]
-    started = [f"⏳ {_line(bet, formatter)}" for bet in ordered if bet.wager.start <= formatter.now]
-    parts = (_("Today, {day}", day=day), today), (_("Awaiting a result on {day}", day=day), started)
-    return [[Heading(title), *lines] for title, lines in parts if lines]
+    buttons = []
+    if started := sum(bet.wager.start <= formatter.now for bet in bets):
+        lines.append(_count(started))
+        buttons.append([Button(_("Awaiting a result"), "awaiting")])
+    return [Heading(_("Today, {day}", day=formatter.day(formatter.now))), *lines] if lines else [], buttons
+
+
+def awaiting(bets: Sequence[Bet], formatter: Formatter) -> Paragraph:
+    if not bets:
+        return [_("No bet is awaiting a result now. /bets shows how they went.")]
+    return [
+        Heading(_count(len(bets))),
+        *(f"{formatter.moment(bet.wager.start)} {_line(bet, formatter)}" for bet in bets),
+    ]
+
+
+def _count(started: int) -> str:
+    return ngettext("⏳ {count} bet is awaiting a result", "⏳ {count} bets are awaiting a result", started)
 
 
 def _line(bet: Bet, formatter: Formatter) -> str:

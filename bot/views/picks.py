@@ -5,7 +5,7 @@ from itertools import groupby
 
 from betting.bets.wagers import FixedOddsWager, Leg, Tip
 from betting.prices.odds import break_even
-from betting.tips.notes import Consulted
+from betting.tips.notes import Consulted, Votes
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Heading, Paragraph
 from bot.views.formatting import Formatter, competition, match, multiple, selection, stake_words
@@ -15,6 +15,7 @@ from bot.views.notes import consulted_line, note_lines
 from bot.views.numbers import amount
 from bot.views.strategies import strategy_name
 from bot.views.tips import held_terms, is_old, seen_at, worth
+from services.open_tips import SLIP
 from services.tips import ListedPick
 
 A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
@@ -30,21 +31,32 @@ def by_day(picks: Sequence[ListedPick], formatter: Formatter) -> list[list[Liste
     return [list(same_day) for _day, same_day in groupby(ordered, day)]
 
 
-def brief(picks: Sequence[ListedPick], formatter: Formatter, switched: Consulted | None = None) -> list[Paragraph]:
-    """List the picks by day. If the slip has switched oracles, a last line says so."""
-    days = [_day_in_brief(day, formatter) for day in by_day(picks, formatter)]
-    return [*days, [consulted_line(switched)]] if switched else days
+def brief(picks: Sequence[ListedPick], formatter: Formatter) -> list[Paragraph]:
+    """List the picks by day."""
+    return [_day_in_brief(_title(day, formatter), day, formatter) for day in by_day(picks, formatter)]
+
+
+def slip(picks: Sequence[ListedPick], formatter: Formatter) -> list[Paragraph]:
+    """List the oracles' picks by day with their votes, and say who decides now."""
+    if not picks:
+        return []
+    first, *later = [
+        _day_in_brief(formatter.weekday(day[0].wager.start).capitalize(), day, formatter, has_votes=True)
+        for day in by_day(picks, formatter)
+    ]
+    latest = max(picks, key=lambda pick: pick.slip_tip.wager.priced_at if pick.slip_tip else formatter.now).slip_tip
+    who = [consulted_line(note) for note in (latest.preface if latest else ()) if isinstance(note, Consulted)]
+    return [[Bold(f"🔮 {strategy_name(SLIP)}"), *first], *later, *([who] if who else [])]
 
 
 def details_button(data: str) -> Button:
-    """Its handler gets `data`, then a colon and the page: from 1 for the details, and 0 for the way back."""
-    return Button(_("Details"), f"{data}:1")
+    return Button(_("Details"), data)
 
 
 def details(
     picks: Sequence[ListedPick], page: int, data: str, formatter: Formatter
 ) -> tuple[list[Paragraph], list[Sequence[Button]]]:
-    """One day, or a part of a long one, with buttons to the others and back."""
+    """One day, or a part of a long one, with buttons to the others. Their data is `data`, a colon and the page."""
     pages = [day[at : at + A_PAGE] for day in by_day(picks, formatter) for at in range(0, len(day), A_PAGE)]
     page = min(page, len(pages))
     days = [formatter.weekday(each[0].wager.start, short=True) for each in pages]
@@ -54,7 +66,7 @@ def details(
     said: list[Paragraph] = [[Bold(_title(shown, formatter))], *(_in_detail(pick, formatter) for pick in shown)]
     if prefaces := _prefaces(shown):
         said.append(prefaces)
-    return said, [*(rows(turns, 4) if len(turns) > 1 else ()), [Button(_("‹ Back"), f"{data}:0")]]
+    return said, [*rows(turns, 4)] if len(turns) > 1 else []
 
 
 def terms(wager: FixedOddsWager, formatter: Formatter) -> str:
@@ -73,18 +85,26 @@ def _leg_of_multiple(leg: Leg) -> str:
     return picked if leg.pick.selection in ("home", "away") else f"{picked} ({match(leg)})"
 
 
-def _day_in_brief(picks: Sequence[ListedPick], formatter: Formatter) -> Paragraph:
+def _day_in_brief(
+    title: str, picks: Sequence[ListedPick], formatter: Formatter, *, has_votes: bool = False
+) -> Paragraph:
     stakes = {pick.stake for pick in picks if pick.stake is not None}
     common = min(stakes) if len(stakes) == 1 else None
     verdict = _("no edge") if all(pick.wager.edge <= 0 for pick in picks) else _("no proven edge")
     if common is not None:
         verdict += ", " + _("{stake} each", stake=amount(common))
-    said: list[str] = [Heading(f"{_title(picks, formatter)} · {verdict}")]
+    said: list[str] = [Heading(f"{title} · {verdict}")]
     for pick in picks:
         parts = [f"{formatter.time(pick.wager.start)} {terms(pick.wager, formatter)}"]
+        if pick.wager.value and len(pick.wager.legs) == 1:
+            parts.append("⭐")
+        if has_votes:
+            parts += _votes(pick)
         if is_old(pick.wager, formatter):
             parts.append(_("old price"))
-        if pick.held:
+        if pick.is_repeat:
+            parts.append(_("already booked"))
+        elif pick.held:
             parts.append(_("booked: {bet}", bet=held_terms(pick.held, formatter)))
         elif pick.stake is None and stakes:
             parts.append(_("not booked"))
@@ -92,6 +112,12 @@ def _day_in_brief(picks: Sequence[ListedPick], formatter: Formatter) -> Paragrap
             parts.append(stake_words(pick.stake))
         said.append(" · ".join(parts))
     return said
+
+
+def _votes(pick: ListedPick) -> list[str]:
+    called, notes = pick.wager.legs[0].pick.selection, pick.slip_tip.notes if pick.slip_tip else ()
+    cast = (note.votes for note in notes if isinstance(note, Votes))
+    return [_("{votes} of {oracles} votes", votes=votes.count(called), oracles=len(votes)) for votes in cast]
 
 
 def _title(picks: Sequence[ListedPick], formatter: Formatter) -> str:

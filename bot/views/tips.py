@@ -9,6 +9,7 @@ from betting.bets.wagers import Bet, FixedOddsWager, Wager, opposed_leg
 from betting.prices.offers import STALE
 from betting.tips.journal import Why
 from betting.tips.slim import is_public
+from betting.tips.updates import Better
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
@@ -43,7 +44,7 @@ def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) 
 def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None, link: str = "") -> list[Button]:
     """With no offer the value has gone, so nothing is left to bet. In a list they carry their tip's number."""
     before = f"{number}. " if number else ""
-    bet = [bet_button(offer, before + _("I bet this"))] if offer and len(offer.legs) == 1 else []
+    bet = [bet_button(offer, before + _("I bet this"))] if offer else []
     page = [Button(before + offer.bookmaker, url=link)] if offer and link else []
     return [*bet, Button(before + _("Why?"), f"why:{tip}"), *page]
 
@@ -51,28 +52,42 @@ def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = N
 def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:
     """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
     has_moved_far = why is Why.MOVED
-    title, *rest = _terms(told, formatter, is_gone=True, start=None if has_moved_far else start)
-    price = rest[:1] if len(told.legs) == 1 else rest
+    title, price, *_rest = _terms(told, formatter, is_gone=True, start=None if has_moved_far else start)
     new_start = [] if has_moved_far else _new_start(told, start, formatter)
-    return [title, *price, Bold(_(GONE[why])), *new_start, *_stands(held, start, formatter)]
+    return [title, price, Bold(_(GONE[why])), *new_start, *_stands(held, start, formatter)]
 
 
 def value_now(
     best: FixedOddsWager, told: FixedOddsWager, held: Bet | None, formatter: Formatter, *, is_back: bool
 ) -> list[str]:
-    """In place of a value tip's message, when its value is back or its start has changed."""
-    title, *rest = _terms(best, formatter)
-    advice = f"{_('The value is back.')} " * is_back + _advice(best, formatter)
+    """In place of a value tip's message, when its value is back, or its price or its start has changed."""
+    back = [_("The value is back.")] if is_back else []
     news = [*_new_start(told, best.start, formatter), *_stands(held, best.start, formatter)]
-    return [Bold(title), *rest, worth(best), advice, *news]
+    return [*value_tip(best, None, formatter), *back, *news]
+
+
+def value_again(
+    best: FixedOddsWager, told: FixedOddsWager, better: Better, held: Bet | None, formatter: Formatter
+) -> list[str]:
+    """Write a new message of a tip that the chat has had. Its first line, which a notification shows, says why."""
+    if better is Better.GROWN:
+        before, after = percent(told.edge, sign=True), percent(best.edge, sign=True)
+        why = _("📈 The edge has grown from {before} to {after}", before=before, after=after)
+    else:
+        why = _("🔔 Now value at {bookmaker}", bookmaker=best.bookmaker)
+    booked = [_("Play money is already booked: {bet}", bet=held_terms(held, formatter))] if held else []
+    return [Bold(why), *value_tip(best, None, formatter), *booked]
+
+
+def value_replaced(told: FixedOddsWager, formatter: Formatter) -> list[str]:
+    """In place of a value tip's message, once a later one has told of the tip again."""
+    (leg,) = told.legs
+    return [f"{match(leg)}: {selection(leg.pick, leg)}", _("A later message has this tip's price.")]
 
 
 def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragraph:
     wager = pick.wager
-    what = " + ".join(map(match, wager.legs))
-    backed = backed_at(wager, formatter)
-    if len(wager.legs) > 1:
-        backed += f" ({' + '.join(selection(leg.pick, leg) for leg in wager.legs)})"
+    what, backed = match(wager.legs[0]), backed_at(wager, formatter)
     said = [
         Bold(f"{number}. ⭐ {what} · {formatter.moment(wager.start)}"),
         f"{backed}, {seen_at(wager, formatter)}",
@@ -106,9 +121,7 @@ def not_booked(held: Wager | None, wager: Wager, formatter: Formatter) -> str:
         return _("Not booked: your bankroll cannot cover it")
     if leg := opposed_leg(held, wager):
         picked = selection(leg.pick, leg)
-        if len(wager.legs) == 1:
-            return _("Not booked: you already have {selection} in this match", selection=picked)
-        return _("Not booked: you already have {selection} in {match}", selection=picked, match=match(leg))
+        return _("Not booked: you already have {selection} in this match", selection=picked)
     if isinstance(held, FixedOddsWager) and wager.value:
         odds = formatter.odds(held.odds)
         return _("This has become value. You hold it at {odds}, so it is not booked again", odds=odds)
@@ -148,7 +161,7 @@ def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str
     """A bet that was booked for another start than its tip's can be void on its own."""
     if held is None or not isinstance(held.wager, FixedOddsWager):
         return []
-    if len(held.wager.legs) == 1 and has_moved(held.wager.legs[0], start):
+    if has_moved(held.wager.legs[0], start):
         return [_("Your bet is void, unless the match is played within 48 hours of its old start.")]
     return [_("Your bet stands: {bet}", bet=held_terms(held, formatter))]
 
@@ -158,8 +171,6 @@ def _terms(
 ) -> list[str]:
     mark, when = "🚫" if is_gone else "⭐", formatter.moment(start or wager.start)
     price = f"{backed_at(wager, formatter)}, {seen_at(wager, formatter, warns=not is_gone)}"
-    if len(wager.legs) > 1:
-        return [f"{mark} {price} · {when}", *(f"• {match(leg)} · {formatter.backed(leg)}" for leg in wager.legs)]
     (leg,) = wager.legs
     title = f"{mark} {match(leg)} · {competition(leg.competition)} · {when}"
     return [title, price, *filter(None, [needs(leg.pick)])]

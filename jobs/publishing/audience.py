@@ -1,4 +1,4 @@
-"""Working out which chats are to hear of what has been decided: of a tip that they lack, or by an edit."""
+"""Working out which chats are to hear of what has been decided: of a new tip, of a better one, or by an edit."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,14 +7,17 @@ from functools import cached_property
 
 from sqlmodel import Session
 
+from betting.bets.wagers import FixedOddsWager
 from betting.forecasts.board import Board
 from betting.preferences import Preferences
 from betting.sport import Sport
 from betting.tips.availability import Availability
 from betting.tips.slim import is_public
+from betting.tips.updates import Refresh, how_better, prices_of, value_offers
 from storage.chats import deliveries, outbox
 from storage.chats.outbox import News
 from storage.db.state import State
+from storage.money import wagers
 
 _CHECKED = State("filters-checked", datetime)  # by sport: when the tips were last set beside the chats' filters
 
@@ -22,11 +25,13 @@ _CHECKED = State("filters-checked", datetime)  # by sport: when the tips were la
 class Audience:
     """It serves one write of `publish`."""
 
-    def __init__(self, session: Session, sport: Sport, board: Board) -> None:
-        self._session, self._sport, self._board = session, sport, board
-        self._deadlines: dict[int, datetime] = {}  # by chat: the earliest start among the tips that may be news to it
+    def __init__(self, session: Session, sport: Sport, board: Board, now: datetime) -> None:
+        self._session, self._sport, self._board, self._now = session, sport, board, now
+        self._deadlines: dict[tuple[News, int], datetime] = {}  # by kind and chat: the earliest start among its tips
+        self._refreshed_before = deliveries.refreshes(session, sport.name)
+        self._refreshes: dict[int, Refresh] = {}
         self._to_edit: set[int] = set()
-        self.times: set[datetime] = set()  # at which the clock alone brings a tip within some chat's filters
+        self.times: set[datetime] = set()  # when the clock alone brings a tip within some filters, or an edit due
         checked_at = _CHECKED.get(session, sport.name)
         self._checked_at = checked_at if checked_at and checked_at <= board.now else None
 
@@ -39,24 +44,49 @@ class Audience:
             if now.start != was.start:
                 self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=False))
             elif had != has or now.is_decided != was.is_decided:
-                self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=bool(had and has)))
+                only_more = bool(had) and had <= has
+                self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=only_more))
             if had != has and not is_public(tip):  # a chat may have this pick in a public tip's message
                 self._to_edit.update(deliveries.followers_told(self._session, strategy, tip))
+            if has and prices_of(now.offers) != prices_of(was.offers):
+                self._note_better(tip, now)
+        if tip in self._refreshed_before or now.value_at:
+            self._note_prices(tip, was or now, now)
         if self._filters and now.value_at:
             self._note_filters(strategy, tip, was, now)
 
-    def post(self, now: datetime) -> None:
+    def post(self) -> None:
         by_deadline = defaultdict(list)
-        for chat, deadline in self._deadlines.items():
-            by_deadline[deadline].append(chat)
-        for deadline, chats in by_deadline.items():
-            outbox.post(self._session, chats, News.TIPS, deadline)
-        outbox.post(self._session, sorted(self._to_edit), News.EDITS, now + outbox.LAST)
+        for (kind, chat), deadline in self._deadlines.items():
+            by_deadline[kind, deadline].append(chat)
+        for (kind, deadline), chats in by_deadline.items():
+            outbox.post(self._session, chats, kind, deadline)
+        outbox.post(self._session, sorted(self._to_edit), News.EDITS, self._now + outbox.LAST)
+        if self._refreshes != self._refreshed_before:
+            deliveries.save_refreshes(self._session, self._sport.name, self._refreshes)
         _CHECKED.put(self._session, self._board.now, self._sport.name)
 
     @cached_property
     def _filters(self) -> dict[Preferences, list[int]]:
         return deliveries.chats_with_filters(self._session)
+
+    def _note_better(self, tip: int, now: Availability) -> None:
+        """Call on the chats for which the tip has become clearly better. The sender has the last word."""
+        groups = deliveries.holders(self._session, tip)
+        terms = wagers.by_id(self._session, {group.wager for group in groups}) if groups else {}
+        for group in groups:
+            told, value = terms[group.wager], value_offers(now.offers, group.bookmakers)
+            if value and isinstance(told, FixedOddsWager) and how_better(value[0], told, group.known, group.bookmakers):
+                self._tell(group.chats, now.start, News.BETTER)
+
+    def _note_prices(self, tip: int, was: Availability, now: Availability) -> None:
+        """Have the tip's messages show its present price, unless they were refreshed a short while ago."""
+        before = self._refreshed_before.get(tip) or Refresh(prices_of(was.offers))
+        after = self._refreshes[tip] = before.after(prices_of(now.offers), self._now)
+        if after.at != before.at:
+            self._to_edit.update(deliveries.with_message(self._session, tip, with_own_bookmakers=False))
+        if after.due_at:
+            self.times.add(after.due_at)
 
     def _note_filters(self, strategy: str, tip: int, was: Availability | None, now: Availability) -> None:
         """A value tip can come within a chat's filters by its price, or by the clock."""
@@ -76,6 +106,6 @@ class Audience:
         offer = self._sport.running[strategy].for_chat(tip.offers, preferences, lambda: self._board)
         return offer is not None and preferences.accepts(offer, at)
 
-    def _tell(self, chats: Iterable[int], start: datetime) -> None:
+    def _tell(self, chats: Iterable[int], start: datetime, kind: News = News.TIPS) -> None:
         for chat in chats:
-            self._deadlines[chat] = min(start, self._deadlines.get(chat, start))
+            self._deadlines[kind, chat] = min(start, self._deadlines.get((kind, chat), start))

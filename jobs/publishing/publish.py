@@ -68,10 +68,10 @@ class Publisher:
                 session, decisions, marks, now
             ):
                 return JobResult(next_at=now)
-            audience = Audience(session, sport, board)
+            audience = Audience(session, sport, board, now)
             for name, decision in decisions.items():
                 self._store(session, name, decision, audience, now)
-            audience.post(now)
+            audience.post()
             edges.add(session, samples)
             confirmations.update(session, sport.name, reads, near, kept=shown.events.keys() - changed)
             if not sport.rules:

@@ -29,8 +29,8 @@ class News(StrEnum):
     NOTICE = "notice"
     TEAM = "team"  # a followed team's forecast or result
     LEGS = "legs"  # a round in which the chat holds a system has come further; the body is the event's id
-    SEAL = "seal"  # of the record, after a day's picks
-    EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or moved
+    BETTER = "better"  # a value tip that the chat has had may be worth telling again
+    EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or changed its price or start
 
 
 class Pending(NamedTuple):

@@ -264,6 +264,7 @@ class DeliveryRow(Row, table=True):
     gone: bool
     start: datetime | None = None  # as of the message's last edit
     picks: str | None = None  # on the first tip in a message of picks: all that it lists
+    said: str | None = None  # of a value tip: what its message shows, and what the chat has heard before
 
 
 class BankrollRow(NumberedRow, table=True):

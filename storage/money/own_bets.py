@@ -18,7 +18,7 @@ from betting.bets.outcomes import Outcome
 from betting.bets.own_bets import LATE, OWN, OwnBet
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
 from betting.prices.bookmakers import known_names
-from storage.db.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
+from storage.db.tables import BetRow, ChatRow, LegRow, OwnBetRow, TipRow, WagerRow
 from storage.identity import merging
 from storage.money import wagers
 
@@ -77,6 +77,11 @@ def find(session: Session, chat: int, number: int) -> OwnBet | None:
 def of_chat(session: Session, chat: int) -> list[OwnBet]:
     """Oldest first."""
     return _read(session, col(OwnBetRow.chat_id) == chat)
+
+
+def on_events(session: Session, chat: int, events: Collection[int]) -> list[OwnBet]:
+    on_them = select(LegRow.wager_id).where(col(LegRow.event_id).in_(events))
+    return _read(session, col(OwnBetRow.chat_id) == chat, col(OwnBetRow.wager_id).in_(on_them))
 
 
 def latest_stakes(session: Session, chat: int, most: int) -> Sequence[Money]:

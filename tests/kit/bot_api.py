@@ -71,10 +71,10 @@ class BotApi:
         self.push(**{kind: {**self._message(next(self._ids), chat, text), "from": self._from(user or chat), **more}})
 
     def ask(self, chat, text, **more):
-        """The next message in the chat, but for a seal, which follows the picks whenever it can."""
+        """Return the next message in the chat."""
         before = len(self.to(chat))
         self.say(chat, text, **more)
-        return eventually(lambda: [each for each in self.to(chat)[before:] if not each.text.startswith("🔏 Seal")])[0]
+        return eventually(lambda: self.to(chat)[before:])[0]
 
     def press(self, message, label, user=None, data=None):
         """Press the button with this in its label, or forge data. Returns the toast."""

@@ -46,7 +46,7 @@ class RaceDay(Stage):
         sport = replace(trotting, sources=lambda: [Atg(races=7)], models={"blend": Crowd}, minimum_history=1)
         self.world = Simulation(home, [sport], now)
         self.database, self.clock, self.bot_context = self.world.database, self.world.clock, self.world.bot_context
-        self.pushed, self.edited, self.seals = [], [], []
+        self.pushed, self.edited = [], []
 
     def at(self, **after_start):
         self.world.at(ROUND.start + timedelta(**after_start))

@@ -20,8 +20,8 @@ from storage.money import bets, ledger
 from storage.status import job_state
 from storage.tips import journal
 
-DIGEST = re.compile(r"^(?:Today,|Awaiting a result on) .+$", re.MULTILINE)  # a long one has each in its own message
-PICKS = re.compile(r"^\w+'s picks · [a-z ]+(?:, (\S+) each)?((?:\n.+)+)", re.MULTILINE)
+DIGEST = re.compile(r"^Today, .+$", re.MULTILINE)
+PICKS = re.compile(r"^\w+day(?:'s picks)? · no [a-z ]+(?:, (\S+) each)?((?:\n.+)+)", re.MULTILINE)
 RESULTS_WITHIN = timedelta(days=3)
 
 
@@ -96,6 +96,7 @@ def _bets_in(text):
         (line, each or line.rpartition(" · stake ")[2])
         for each, lines in PICKS.findall(text)
         for line in lines.strip().splitlines()
+        if not line.startswith("🔏") and not line.endswith("already booked")
     ]
 
 
@@ -120,6 +121,5 @@ def _hears_nothing_twice(season, chat):
     """But for a message whose fate was unknown. A day's digest comes once, also when the clocks change."""
     texts = [season.arrivals[message.id][1] for message in season.api.to(chat)]
     digests = Counter(heading for text in texts for heading in DIGEST.findall(text))
-    repeats = Counter(heading.split()[0] for heading, times in digests.items() for _ in range(times - 1))
     assert len(texts) - len(set(texts)) <= season.in_doubt[chat], f"chat {chat} got a message twice"
-    assert all(repeats[kind] <= season.in_doubt[chat] for kind in repeats), f"chat {chat} got a digest twice"
+    assert digests.total() - len(digests) <= season.in_doubt[chat], f"chat {chat} got a digest twice"

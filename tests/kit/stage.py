@@ -64,7 +64,6 @@ def visitors(home):
 class Stage:
     def __init__(self, database, football, **bot_context):
         self.database, self.clock, self.pushed, self.edited = database, Clock(FRIDAY), [], []
-        self.seals = []
         self.sport = replace(
             football,
             models={"form": Learner},
@@ -125,7 +124,6 @@ class Stage:
         inbox = Inbox(send)
         asyncio.run(OutboxWorker(self.bot_context, inbox, ChatLocks(), pause=0).drain())
         self.pushed += inbox.pushed
-        self.seals += inbox.seals
         self.edited += inbox.edited
         self.buttons = inbox.buttons
         return [text for _, text in inbox.pushed]

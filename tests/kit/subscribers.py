@@ -23,12 +23,8 @@ class Inbox:
     def __init__(self, send=None):
         self.pushed, self.edited, self._send = [], [], send
         self.buttons = []  # of each push and edit
-        self.seals = []  # the messages that hold nothing else are kept apart
 
     async def push(self, batch, lines, buttons):
-        if len(lines) == 1 and lines[0].startswith("🔏"):
-            self.seals.append((batch, lines[0], list(buttons)))
-            return 10**6 + len(self.seals)
         if self._send:
             await self._send(batch, lines)
         self.pushed.append((batch, "\n".join(lines)))

@@ -99,12 +99,12 @@ class FixedOdds(Strategy):
             if bookmaker in resting:
                 continue
             now = self.wager(parts, earlier.get(bookmaker))
-            if now and (now.value if wager.value else now.edge >= wager.edge - SLIPPAGE * len(parts)):
+            if now and (now.value if is_value_single else now.edge >= wager.edge - SLIPPAGE * len(parts)):
                 offers.append(now)
                 expiries += [part.offer.expires_at for part in parts if part.offer.expires_at]
         offers.sort(key=lambda offer: (-offer.odds, offer.bookmaker != wager.bookmaker))
         gone = None if offers else Why.NO_VALUE if self.priced_legs(wager.legs, board) else Why.WITHDRAWN
-        lapsed = earlier.keys() - {offer.bookmaker for offer in offers} if wager.value else set()
+        lapsed = earlier.keys() - {offer.bookmaker for offer in offers} if is_value_single else set()
         return Availability(start, tuple(offers), min(expiries, default=None), gone, _lapses(was, lapsed, board.now))
 
     def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:

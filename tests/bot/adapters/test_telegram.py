@@ -147,7 +147,7 @@ def test_tips_go_to_the_topic_where_the_group_subscribed_until_it_is_deleted(sta
     tip(stage, "Calder")
     eventually(lambda: "Calder" in api.heard(GROUP))
 
-    assert [message.topic for message in api.to(GROUP) if "🔏" not in message.text] == [9, 9, 9, None]
+    assert [message.topic for message in api.to(GROUP)] == [9, 9, 9, None]
 
 
 def test_an_admin_moves_the_tips_to_another_topic_with_start(stage, api):

@@ -245,7 +245,7 @@ def test_a_message_follows_the_chat_s_choice_of_bookmakers(told):
 
     told.ask("/settings bookmakers bet365")
     assert "The value has gone" in last_edit(told)
-    told.ask("/settings bookmakers coral")
+    told.ask("/settings bookmakers any")
     assert "The value is back" in last_edit(told)
 
 

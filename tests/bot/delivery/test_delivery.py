@@ -162,16 +162,18 @@ def test_the_digest_comes_once_on_each_day_that_has_anything(tipped):
         return tipped.deliver()
 
     assert morning(18, "07:59") == []
-    assert [text.partition("\n\n🔏 Seal ")[0] for text in morning(18)] == [
+    assert [text.partition("\n🔏 Seal ")[0] for text in morning(18)] == [
         "Today, Sat 18 April\n15:00 Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63\n"
         "Bankroll 10,000.00 (play money) · 113.63 of it in open bets"
     ]
     assert morning(18, "08:05") == []
-    assert [text.split("\n")[0] for text in morning(22)] == ["Awaiting a result on Wed 22 April"]
+    assert [text.splitlines()[:2] for text in morning(22)] == [["Today, Wed 22 April", "⏳ 1 bet is awaiting a result"]]
+    ((button,),) = tipped.buttons
+    assert tipped.press(button.data).paragraphs[0][1].startswith("Sat 18 April 15:00 Ashwick v Dunmere: Ashwick 2.10")
     tipped.result("Ashwick", "Dunmere", 0, 0)
     tipped.settle()
     tipped.deliver()
-    assert morning(23) == []
+    assert morning(23) == [] and "No bet is awaiting" in tipped.press(button.data).paragraphs[0][0]
 
 
 def test_a_digest_held_up_past_the_next_ones_time_gives_way_to_it(tipped):

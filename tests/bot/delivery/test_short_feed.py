@@ -3,16 +3,12 @@
 import asyncio
 import gzip
 import io
-from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import pytest
 from rich.console import Console
 
 from betting.records.proof.verifying import verify
-from betting.tips.notes import Consulted, Votes
-from betting.tips.strategies.fixed_odds import FixedOdds
-from betting.tips.strategies.singles import choose, days_to_fill, staked, still_held
 from bot.adapters.terminal import CHAT, Terminal
 from bot.core.replies import Heading, pack
 from jobs.publishing.digest import digest
@@ -20,34 +16,11 @@ from services.records import PACKED_FROM
 from storage.db.tables import ChainRow
 from storage.tips import chain
 from tests.kit.builders import KICK_OFF, utc
+from tests.kit.slip import with_slip
 from tests.kit.stage import NO_EDGE, VALUE
 
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
-FIVE = Consulted(False, False, 13, 20)
 CUT = VALUE | {"Bet365": (1.9, 3.6, 3.6), "Coral": (1.9, 3.6, 3.6)}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Slip(FixedOdds):
-    """Backs one side in every match."""
-
-    name: str = "oracle-slip"
-    default: bool = True
-    side: str = "home"
-    consulted: Consulted = FIVE
-
-    def tips(self, board, changed, record):
-        held = still_held(record, board)
-        events = [event for day, _ in days_to_fill(self, board, held, 999) for event in day]
-        singles = self.singles(board, self.picks(events))
-        chosen = choose([single for single in singles if single.legs[0].pick.selection == self.side], held)
-        votes = Votes((self.side,) * 5, self.consulted.alone)
-        return [replace(staked(single, votes), preface=(self.consulted,)) for single in chosen]
-
-
-def with_slip(stage, **settings):
-    stage.sport = replace(stage.sport, strategies=[stage.sport.strategies[0], Slip(**settings)])
-    stage.bot_context = replace(stage.bot_context, sports=[stage.sport])
 
 
 def text(reply):
@@ -74,40 +47,40 @@ def test_value_comes_first_and_each_other_pick_is_one_line_however_many_strategi
     value, picks = weekend.deliver()
 
     assert value.startswith("⭐ Ashwick") and [key.label for key in weekend.buttons[0]] == ["I bet this", "Why?"]
-    assert picks == (
+    assert picks.partition("\n🔏")[0] == (
         "Saturday's picks · no edge, 10.00 each\n14:00 Fenwick v Garside: Fenwick 1.96, Bet365\n\n"
         "Sunday's picks · no edge, 10.00 each\n15:00 Calder v Eastmoor: Calder 1.96, Bet365"
     )
     assert len(weekend.bets()) == 3
 
 
-def test_a_filler_that_is_not_booked_is_not_pushed_then_or_later(stage):
+def test_a_call_that_opposes_a_held_tip_is_not_pushed_then_or_later(stage):
     with_slip(stage, side="away")
     stage.subscribe()
     stage.fixture()
     stage.publish()
 
-    assert stage.deliver()[0].splitlines()[1:] == ["15:00 Ashwick v Dunmere: Ashwick 1.96, Bet365"]
+    assert stage.deliver()[0].splitlines()[1:-1] == ["15:00 Ashwick v Dunmere: Ashwick 1.96, Bet365"]
     stage.press("follow:on:football/daily")
-    assert stage.deliver() == [] and "Dunmere 3.70, Bet365 · not booked" in stage.text("/tips")
+    assert stage.deliver() == [] and "Dunmere 3.70" not in stage.text("/tips")
+    assert stage.text("/slip") == "1 of the oracles' bets is left out, as it opposes a tip that you hold."
 
 
-def test_details_edit_the_message_and_go_back_to_what_was_told_even_after_the_matches(weekend):
-    told, (details,) = weekend.deliver()[1], weekend.buttons[1]
+def test_details_open_a_message_of_their_own_with_what_was_told_even_after_the_matches(weekend):
+    weekend.deliver()
+    (details,) = weekend.buttons[1]
     weekend.result("Calder", "Eastmoor", 1, 0, start=KICK_OFF + DAY)
     weekend.publish()
 
     saturday = weekend.press(details.data)
-    sunday, back = weekend.press(keys(saturday)["Sun"]), weekend.press(keys(saturday)["‹ Back"])
+    sunday = weekend.press(keys(saturday)["Sun"])
 
     assert text(saturday) == (
         "Saturday's picks\n\n14:00 Fenwick v Garside · Premier League\nFenwick at 1.96, Bet365 (seen Fri 17:00)\n"
         "Our chance 50.0% · expected -2.0%\nNo edge: fair odds 2.00 · stake 10.00\n"
-        "From Football daily picks\nFrom The oracles' slip · Votes: Fenwick 5\n\n"
-        "Five oracles are consulted: they have not had 13 losses in 20 this season."
+        "From Football daily picks"
     )
-    assert "Calder at 1.96" in text(sunday) and saturday.edit and back.edit
-    assert (text(back), keys(back)) == (told, {"Details": details.data})
+    assert "Calder at 1.96" in text(sunday) and sunday.edit and not saturday.edit
 
 
 @pytest.mark.parametrize("data", ["picks:2", "picks:x:1", f"picks:{'9' * 30}:1", "tips:all:1", "why:", "why:99"])
@@ -122,8 +95,8 @@ def test_one_chat_cannot_open_another_s_details(weekend):
     assert "out of date" in weekend.press(weekend.buttons[1][0].data, 8).toast
 
 
-def test_the_seal_follows_the_picks_silently_in_a_message_that_no_button_edits_and_ends_the_digest(weekend):
-    weekend.deliver()
+def test_the_seal_ends_the_picks_and_the_digest(weekend):
+    value, picks = weekend.deliver()
     with weekend.database.read() as session:
         line = f"🔏 Seal {chain.newest_seal(session)} · /proof"
     weekend.clock.now = utc("2026-04-18T08:00")
@@ -131,7 +104,7 @@ def test_the_seal_follows_the_picks_silently_in_a_message_that_no_button_edits_a
 
     (morning,) = weekend.deliver()
 
-    assert [(batch.silent, said, buttons) for batch, said, buttons in weekend.seals] == [(True, line, [])]
+    assert picks.endswith(f"Bet365\n{line}") and "🔏" not in value
     assert morning.startswith("Today") and morning.endswith(line)
 
 
@@ -152,21 +125,6 @@ def test_a_long_record_is_sent_packed(weekend):
     file = weekend.ask("/proof").attachment
 
     assert file.name == "record.jsonl.gz" and gzip.decompress(file.content).endswith(b"\nthe last line\n")
-
-
-def test_the_oracles_are_explained_unasked_only_when_the_gate_has_switched(stage):
-    def slip(home, alone, switched):
-        with_slip(stage, consulted=Consulted(alone, switched, 13, 20))
-        stage.fixture(home)
-        stage.publish()
-        return "".join(stage.deliver())
-
-    with_slip(stage)
-    stage.subscribe()
-    told = [slip("A1", False, False), slip("B1", True, True), slip("C1", True, True), slip("D1", False, True)]
-
-    assert ["oracle" in message for message in told] == [False, True, False, True]
-    assert told[1].endswith("One oracle is consulted, since the five had 13 losses in 20.")
 
 
 def test_the_buttons_survive_edits_and_i_bet_this_goes_with_the_value(weekend):
@@ -220,7 +178,11 @@ def test_tips_and_the_digest_are_as_short(weekend):
     weekend.clock.now = utc("2026-04-18T08:00")
     digest(weekend.job_context)
 
-    assert len(text(listed).splitlines()) == 10 and "Votes" in text(details) and text(back) == text(listed)
+    assert (
+        len(text(listed).partition("\n\n🔮")[0].splitlines()) == 10
+        and "Votes" in text(details)
+        and text(back) == text(listed)
+    )
     assert weekend.deliver()[0].splitlines()[1:3] == [
         "14:00 Fenwick v Garside: Fenwick 1.96, Bet365 · stake 10.00",
         "17:00 Ashwick v Dunmere: Ashwick 2.10, Bet365 · stake 113.63",

@@ -87,14 +87,17 @@ def test_lowering_the_edge_brings_what_is_slim_value_although_no_price_moves(sta
     assert OUTSIDE in stage.deliver()[0]
 
 
-def test_the_pick_is_not_told_again_when_the_public_tip_follows(stage):
+def test_the_pick_is_told_again_only_if_it_is_far_better_when_the_public_tip_follows(stage):
     join(stage)
     move(stage, SLIM)
     stage.deliver()
 
+    move(stage, at(2.04))
+    assert stage.deliver() == []
     move(stage, PUBLIC)
 
-    assert stage.deliver() == [] and held(stage) == [("home", 2.014)]
+    (again,) = stage.deliver()
+    assert "from +0.7% to +5.0%" in again and OUTSIDE not in again and held(stage) == [("home", 2.014)]
     assert stage.text("/value").count("⭐") == 1 and OUTSIDE not in stage.text("/value")
 
 
@@ -105,7 +108,7 @@ def test_a_pick_that_is_value_for_both_is_told_as_public_and_goes_only_with_its_
     assert OUTSIDE not in told and [bet.strategy for bet in stage.bets()] == ["football/value"]
 
     move(stage, SLIM)
-    assert stage.deliver() == [] and stage.edited == []
+    assert stage.deliver() == [] and "expected +0.7%" in stage.edited[-1][2]
 
     move(stage, NONE)
     assert stage.deliver() == [] and "The value has gone" in str(stage.edited)

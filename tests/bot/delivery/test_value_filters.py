@@ -64,7 +64,7 @@ def test_a_better_price_at_the_same_bookmaker_brings_a_tip_within_the_filters_on
     for odds in (2.1, 2.16):
         price(stage, odds)
         assert stage.deliver() == [] and "Gone" not in stage.text("/tips")
-    assert [bet.wager.odds for bet in stage.bets()] == [2.14] and stage.edited == []
+    assert [bet.wager.odds for bet in stage.bets()] == [2.14] and "gone" not in str(stage.edited)
 
 
 def test_time_alone_brings_a_tip_within_the_filters_and_publish_is_due_then(stage):

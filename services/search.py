@@ -58,15 +58,14 @@ class TeamNames:
         with caller.read() as session:
             for sport in caller.bot.match_sports:
                 for namespace in namespaces(sport.name):
-                    known = names.Names(session, namespace, sport.aliases(namespace))
-                    self._add(known, set(names.teams(session, namespace)))
+                    self._add(names.Names(session, namespace, sport.aliases(namespace)))
 
-    def _add(self, known: names.Names, playing: Set[str]) -> None:
+    def _add(self, known: names.Names) -> None:
         for name, team in known.spellings:
-            if team in playing:
+            if team in known.playing:
                 self._spellings[name].add((known.namespace, team))
         for name, nicknames in _nicknames().get(known.namespace, {}).items():
-            for nickname in nicknames if (team := known.team(name) or "") in playing else ():
+            for nickname in nicknames if (team := known.team(name) or "") in known.playing else ():
                 self._nicknames[nickname].add((known.namespace, team))
 
     def like(self, words: str, *, every_word: bool = False) -> set[Team]:

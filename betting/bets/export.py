@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from betting.bets.money import plain
 from betting.bets.own_bets import has_expectation
@@ -18,11 +19,11 @@ FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """Return CSV in which a spreadsheet finds no formula, whichever separator it expects."""
-    return "".join(",".join(map(_cell, row)) + "\n" for row in rows)
+    cell = cache(_cell)  # most cells are the same in many rows
+    return "".join(",".join([cell("" if value is None else str(value)) for value in row]) + "\n" for row in rows)
 
 
-def _cell(value: object) -> str:
-    text = "" if value is None else str(value)
+def _cell(text: str) -> str:
     if NUMBER.fullmatch(text):
         return text
     text = FORMULA_START.sub("'", text).replace('"', '""')

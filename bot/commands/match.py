@@ -92,7 +92,7 @@ def _answer(context: CommandContext, found: Found, choices: Sequence[Event]) -> 
 
 
 def _names(named: Collection[Team]) -> str:
-    return ", ".join(sorted(name for _namespace, name in named)[:MOST_CHOICES])
+    return ", ".join(sorted({name for _namespace, name in named})[:MOST_CHOICES])
 
 
 def _choice(event: Event, choices: Sequence[Event], context: CommandContext) -> Button:

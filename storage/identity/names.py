@@ -21,10 +21,11 @@ class Names:
         self.namespace = namespace
         self.vetted = {team for table in shipped.values() for team in table.values()}  # no two of them are one team
         played = _teams_by_competition(session, namespace)
+        self.playing = {team for _, team in played}  # as they were read
         self._own = {team.casefold(): team for team in (*self.vetted, *(team for _, team in played))}
         # A club that is first met in a cup has that source's spelling, which gives way to its league's.
         in_leagues = {team for code, team in played if competition_of(code).has_models}
-        self.cup_only = {team for _, team in played} - in_leagues - self.vetted
+        self.cup_only = self.playing - in_leagues - self.vetted
         self._aliases: dict[str, dict[str, str]] = defaultdict(dict)  # by source
         for source, table in shipped.items():
             self._aliases[source] = {name.casefold(): team for name, team in table.items()}
@@ -119,4 +120,4 @@ def unknown(session: Session) -> Sequence[UnknownNameRow]:
 
 def _teams_by_competition(session: Session, namespace: str) -> list[tuple[str, str]]:
     sides = (select(EventRow.competition, side).where(within(namespace)) for side in (EventRow.home, EventRow.away))
-    return [(code, team) for code, team in session.connection().execute(union(*sides)) if team]
+    return [(code, team) for code, team in session.connection().execute(union(*sides)).all() if team]

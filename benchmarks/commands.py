@@ -78,7 +78,7 @@ def _record_own_bets(stage: Stage) -> None:
                 outcomes[wagers.intern(session, "football", terms)] = outcome
         for number, outcome in outcomes.items():
             wagers.set_outcome(session, number, outcome)
-        own_bets.pay(session, outcomes)
+        own_bets.settle(session, outcomes)
 
 
 def _reports(stage: Stage) -> Iterator[EventReport]:

@@ -25,6 +25,8 @@ MOST_SUGGESTED = 3
 SHORTEST_NAME = 3  # letters, for a name that nothing marks as one
 LATELY = timedelta(days=7)  # a bet can be recorded for so long after its match
 UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result
+NO_TEAM = N_("I know no team called “{words}” in the competitions that I cover.")
+NO_TEAM_OR_LEAGUE = N_("I cover no team or league called “{words}”.")
 
 
 class When(Enum):
@@ -36,8 +38,8 @@ class When(Enum):
 class NotCovered(UserError):
     """The words name no team of ours. `nearest` are those that they may be a slip for."""
 
-    def __init__(self, words: str, nearest: Sequence[Team]) -> None:
-        super().__init__(N_("I know no team called “{words}” in the competitions that I cover."), words=words[:40])
+    def __init__(self, words: str, nearest: Sequence[Team], template: str = NO_TEAM) -> None:
+        super().__init__(template, words=words[:40])
         self.nearest = nearest
 
 
@@ -124,7 +126,8 @@ def teams_or_leagues(caller: Caller, *readings: str) -> tuple[list[Team], list[s
         teams, leagues = known.named(words), leagues_like(caller, words, with_typos=False)
         if teams or leagues:
             return sorted(teams), sorted(leagues)
-    raise _not_covered(caller, known, readings[-1])
+    nearest = _not_covered(caller, known, readings[-1]).nearest
+    raise NotCovered(readings[-1], nearest, NO_TEAM_OR_LEAGUE)
 
 
 def are_teams(caller: Caller, sides: Sequence[str]) -> bool:

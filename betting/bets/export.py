@@ -12,7 +12,7 @@ COLUMNS = (
     "bet,strategy,placed_at,date,competition,home,away,market,line,selection,bookmaker,odds,stake,payout,clv,"
     "expected,coupon"
 )
-NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?")
+HARMLESS = re.compile(r"\w[\w .:+-]*|-\d+(\.\d+)?(e[+-]\d+)?")  # plain words and figures, or a negative number
 # A spreadsheet that separates by semicolons or tabs ignores our quotation marks, and begins a cell inside ours.
 FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
@@ -24,7 +24,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _cell(text: str) -> str:
-    if NUMBER.fullmatch(text):
+    if HARMLESS.fullmatch(text):
         return text
     text = FORMULA_START.sub("'", text).replace('"', '""')
     return f'"{text}"' if re.search(r'[",;\t\r\n]', text) else text

@@ -7,13 +7,16 @@ from betting.words import N_
 from bot.core.language import _, ngettext
 from bot.core.replies import Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
+from bot.parsing.days import day_in
+from bot.parsing.keywords import ANY, in_english
 from bot.trotting import systems
 from bot.views import digest, picks
 from bot.views import tips as views
-from bot.views.strategies import delay_lines, rhythm_lines
-from services import bankroll, readiness, tips
+from bot.views.strategies import delay_lines, rhythm_lines, sport_title
+from services import bankroll, readiness, search, tips
+from services.names import plain
 from services.open_tips import SLIP
-from services.tips import StandingTips
+from services.tips import Scope, StandingTips
 
 MOST_FORECASTS = 10
 MOST_WITH_BUTTONS = 8  # value tips; more would fill the screen
@@ -30,13 +33,18 @@ def slip(context: CommandContext, _words: str) -> Reply:
 
 
 @command("value", N_("what is value now, best first"), rank=10)
-def value(context: CommandContext, _words: str) -> Reply:
-    standing, strategies = tips.value_now(context), [name for name in context.bot.strategies if name.endswith("/value")]
+def value(context: CommandContext, words: str) -> Reply:
+    standing = tips.value_now(context, _scope(context, words))
+    strategies = [name for name in context.bot.strategies if name.endswith("/value")]
     delays = readiness.delays(context, context.bot.sports_of(strategies), strategies)
     said, buttons = _value(standing, context)
-    remarks = _remarks(standing.undecided_value, standing.filtered_out)
+    if quoted := tips.still_quoted(context, standing.was_value):
+        said.append(views.being_checked(quoted, context.formatter))
+    remarks = _remarks(len(standing.was_value), standing.filtered_out)
     if not (said or remarks) and len(delays) < max(len(context.bot.match_sports), 1):
-        if _is_choosy(context):
+        if words:
+            remarks = [_("Nothing is value for “{words}” just now. /value shows all that is.", words=words[:40])]
+        elif _is_choosy(context):
             remarks = [_("Nothing is value at your bookmakers and in your leagues just now (/settings).")]
         else:
             remarks = [_("Nothing is value just now. Value is rare, and often gone within the hour.")]
@@ -88,6 +96,20 @@ def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
     if listed:
         buttons.append([picks.details_button(f"tips:{asked}:1")])
     return Reply(said, buttons)
+
+
+def _scope(context: CommandContext, words: str) -> Scope:
+    """Read a sport, a league or a team, and a day. Sheffield Wednesday names no day."""
+    day, named = day_in(words, context.today)
+    if not named or in_english(named) in ANY:
+        return Scope(day=day)
+    for sport in context.bot.match_sports:
+        if plain(named) in (sport.name, plain(sport_title(sport))):
+            return Scope(leagues=sport.competitions, day=day)
+    if day and (teams := search.TeamNames(context).named(words)):
+        return Scope(teams=teams)
+    fitting, leagues = search.teams_or_leagues(context, named)
+    return Scope(leagues, fitting, day)
 
 
 def _value(standing: StandingTips, context: CommandContext) -> tuple[list[Paragraph], list[Sequence[Button]]]:

@@ -94,9 +94,17 @@ def value_in_list(pick: ListedPick, formatter: Formatter, number: int) -> Paragr
         worth(wager),
         _advice(wager, formatter, pick.stake),
     ]
-    if pick.held:
+    if pick.held and pick.is_from_before_reset:
+        said.append(_("Booked in your old bankroll: {bet}", bet=held_terms(pick.held, formatter)))
+    elif pick.held:
         said.append(_("Booked: {bet}", bet=held_terms(pick.held, formatter)))
     return [*said, *record_lines(pick.id)]
+
+
+def being_checked(singles: Sequence[FixedOddsWager], formatter: Formatter) -> Paragraph:
+    """Name tips that are being decided again, with no star or advice, as their value may have gone."""
+    lines = (f"⏳ {match(each.legs[0])} · {backed_at(each, formatter)}, {each.bookmaker}" for each in singles)
+    return [Bold(_("Value when last checked")), *lines]
 
 
 def record_lines(tip: int) -> list[str]:

@@ -15,7 +15,7 @@ from betting.prices.quotes import Prices
 from models.football.blend import blend
 from models.football.dixon_coles import DECAY, DixonColes
 from models.football.form import Form
-from models.football.scores import OVER_UNDER, RESULTS, chances, implied_rates, score_matrices
+from models.football.scores import OVER_UNDER, RESULTS, chances, forecast_of, implied_rates, score_matrices
 from models.football.xg_forest import DRY, Forest, XgForest
 from tests.kit.builders import books, event
 from tests.kit.matches import TEAMS, closing, next_match, rates, season, taught
@@ -245,3 +245,9 @@ def test_no_example_of_xg_forest_knows_its_own_match():
         return taught(XgForest(), [*WITH_XG[:60], last]).examples[-1]
 
     assert last_features(ExpectedGoals(5, 0.1)) == last_features(ExpectedGoals(0.1, 5))
+
+
+def test_both_teams_score_as_often_as_neither_is_kept_to_nil():
+    both = forecast_of(score_matrices(np.array([[1.6, 1.1]]))[0]).both_score
+
+    assert both == pytest.approx((1 - np.exp(-1.6)) * (1 - np.exp(-1.1)), abs=0.02)

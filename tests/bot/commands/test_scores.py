@@ -83,9 +83,10 @@ def test_what_is_not_covered_is_named_and_no_other_team_s_match_is_shown(stage):
         stage.fixture(home, away)
     stage.publish()
 
-    for command in ("/match", "/results", "/team"):
+    for command in ("/match", "/results", "/team", "/value"):
         for words in ("leeds rhinos", "inter miami", "newcastle jets"):
-            assert stage.text(f"{command} {words}").startswith(f"I know no team called “{words}”")
+            said = stage.text(f"{command} {words}")
+            assert f"called “{words}”" in said and "%" not in said
     assert stage.text("/match man city v southampton").startswith("I have no match between Man City and Southampton.")
     assert "“real oviedo”" in stage.text("/match leeds v real oviedo")
     assert tap(stage, stage.ask("/match newcastel"), "Newcastle").paragraphs == stage.ask("/match newcastle").paragraphs

@@ -4,7 +4,7 @@ import logging
 from datetime import timedelta
 
 from betting.competitions.competition import competition_of
-from betting.forecasts.board import Board
+from betting.forecasts.board import FORM, Board
 from betting.sport import Sport
 from jobs.modelling.league_tables import store_tables
 from jobs.modelling.model_store import ModelStore
@@ -22,7 +22,8 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
     with context.database.read() as session:
         board = forecasts.board(session, sport, now)
     failed = []
-    for model in sport.live_models if board.events else ():
+    # With no match in view, `form` is still tried, so that the first value tips know whether to wait for it.
+    for model in (name for name in sport.live_models if board.events or (name == FORM and sport.rules)):
         try:
             if _forecast(context, sport, model, board):
                 continue

@@ -58,6 +58,13 @@ def test_a_value_tip_waits_for_a_model_that_is_serving_until_that_breaks_down(st
     assert (waited.summary, publish(stage.job_context, stage.sport).summary) == ("", "2 new tips")
 
 
+def test_the_first_value_tip_after_a_time_with_no_match_waits_for_the_model_too(stage):
+    stage.publish()
+    stage.fixture(odds=VALUE)
+
+    assert (publish(stage.job_context, stage.sport).summary, stage.publish().summary) == ("", "2 new tips")
+
+
 def test_a_replay_that_is_set_back_waits_for_a_model_that_has_not_seen_the_future(stage):
     stage.fixture()
     stage.result("Ashwick", "Dunmere", 1, 0)

@@ -51,6 +51,7 @@ class Caller:
     is_admin: bool = True  # a front end need only look this up where `Access.needs_admin` says so
     language: str = "en"  # one that we speak, in which a new chat starts
     user_name: str = ""  # the first name, which is stored only with a share in a group's system
+    message: int | None = None  # the one that it is typed in, if the front end numbers them
 
     @cached_property
     def now(self) -> datetime:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from betting.bets.own_bets import Draft
 from betting.errors import UserError
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
@@ -22,6 +23,7 @@ class BotContext:
     simulated: bool = False
     # By chat, after it has been asked for a value: the command that its next plain text completes, and until when.
     questions: dict[int, tuple[str, datetime]] = field(default_factory=dict)
+    drafts: dict[int, Sequence[Draft]] = field(default_factory=dict)  # by chat: the bets that it is to choose among
 
     def runs(self, sport: str) -> bool:
         """Say whether the bot runs this sport. An empty name stands for any sport."""

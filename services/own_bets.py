@@ -1,31 +1,34 @@
-"""The bets that a chat has made itself: recording, correcting and undoing them."""
+"""The bets that a chat has made itself: recording, correcting, settling and undoing them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from sqlmodel import Session
 
 from betting.bets.money import Money
-from betting.bets.own_bets import OwnBet, check_stake, own_single, repriced
-from betting.bets.wagers import FixedOddsWager
+from betting.bets.outcomes import Ending
+from betting.bets.own_bets import (
+    ByHand,
+    Draft,
+    OwnBet,
+    Terms,
+    at_its_word,
+    check_stake,
+    check_terms,
+    has_forecast,
+    own_wager,
+    repriced,
+    terms_of,
+    unmatched_leg,
+)
+from betting.bets.wagers import NO_EVENT, FixedOddsWager, Leg, PoolSystem
 from betting.competitions.competition import competition_of
 from betting.errors import UserError
-from betting.events.events import Event, Team
-from betting.prices.markets import MarketCode, Pick
-from betting.sport import Sport
-from services.access import Caller
+from betting.forecasts.forecasts import WinPushChance
+from services.access import Caller, OutOfDate
 from services.matches import Match
 from storage.events import facts
-from storage.money import own_bets
-
-
-@dataclass(frozen=True, slots=True)
-class Terms:
-    """A single, as its maker names it."""
-
-    event: int
-    pick: Pick
-    odds: float
-    bookmaker: str
+from storage.money import own_bets, wagers
 
 
 def book(caller: Caller) -> list[OwnBet]:
@@ -34,69 +37,123 @@ def book(caller: Caller) -> list[OwnBet]:
         return own_bets.of_chat(session, caller.chat_id)
 
 
-def find(caller: Caller, number: int) -> OwnBet:
+def find(caller: Caller, number: int, stamp: int | None = None) -> OwnBet:
+    """A button gives the bet's stamp too, so that it cannot reach another bet with the same number."""
     with caller.read() as session:
-        return _held(session, caller, number)
+        return _held(session, caller, number, stamp)
 
 
-def pick_of(team: Team, event: Event, selection: str | None, line: float | None) -> Pick:
-    """Return the draw, an over or an under; or with no selection, the team's win or its handicap."""
-    rules = competition_of(event.competition).rules
-    if selection == "draw" and rules.main_market != MarketCode.RESULT:
-        raise UserError("This sport has no bet on the draw. Name a team, a handicap, or over or under.")
-    side = "home" if team[1] == event.home else "away"
-    if line is None:
-        return Pick(rules.main_market, selection or side)
-    if selection:
-        return Pick(MarketCode.TOTAL, selection, line)
-    return Pick(MarketCode.HANDICAP, side, (line if side == "home" else -line) + 0.0)
-
-
-def single(caller: Caller, terms: Terms) -> tuple[Sport, FixedOddsWager]:
-    """Return the wager that the terms come to, with our forecast of it, and its sport. Nothing is stored."""
+def typed_in(caller: Caller, message: int) -> OwnBet | None:
     with caller.read() as session:
-        event = facts.by_id(session, [terms.event], caller.now).get(terms.event)
-        name = facts.sport_of(session, terms.event)
-        sport = next((sport for sport in caller.bot.match_sports if sport.name == name), None)
-        if event is None or sport is None:
-            raise UserError("That match is no longer listed. Record the bet with /bet.")
-        prospect = Match.read(session, sport, event, caller.now).prospect(terms.pick)
-    return sport, own_single(event, terms.pick, terms.odds, terms.bookmaker, prospect, caller.now)
+        return own_bets.typed_in(session, caller.chat_id, message)
 
 
-def record(caller: Caller, terms: Terms, stake: Money) -> OwnBet:
-    """Enter a single in the book. It is settled at once if its result is known."""
-    check_stake(stake)
-    sport, wager = single(caller, terms)
+def wager_of(caller: Caller, terms: Terms, replaces: OwnBet | None = None) -> FixedOddsWager:
+    """Return the wager that the terms come to, with our forecast of it. Nothing is stored."""
+    check_terms(terms)
+    placed_at = replaces.bet.placed_at if replaces else caller.now
+    earlier = replaces.bet.wager.legs if replaces and isinstance(replaces.bet.wager, FixedOddsWager) else ()
+    kept = {(leg.event, leg.pick): leg.prospect for leg in earlier if has_forecast(leg)}
+    legs = []
+    with caller.read() as session:
+        events = facts.by_id(session, [leg.event for leg in terms.legs], caller.now)
+        for number, pick, odds in terms.legs:
+            if number == NO_EVENT:
+                legs.append(unmatched_leg(pick, odds, placed_at))
+                continue
+            if not ((event := events.get(number)) and competition_of(event.competition).sport in _sports(caller)):
+                raise UserError("That match is no longer listed. Record the bet with /bet.")
+            match = Match.read(session, caller.bot.sport(competition_of(event.competition).sport), event, caller.now)
+            parts = [prospect for part in pick.parts if (prospect := match.prospect(part))]
+            ours = WinPushChance(sum(part.chance for part in parts)) if len(parts) > 1 else next(iter(parts), None)
+            legs.append(Leg.on(event, pick, kept.get((number, pick)) or ours or at_its_word(odds), odds))
+    return own_wager(legs, terms.bookmaker, placed_at)
+
+
+def record(caller: Caller, draft: Draft) -> OwnBet:
+    """Enter a bet in the book, or in place of the one that it corrects. A known result settles it at once."""
+    check_stake(draft.stake)
+    replaces = find(caller, draft.corrects) if draft.corrects else None
+    if replaces and isinstance(replaces.bet.wager, PoolSystem):
+        raise UserError("A system cannot be corrected. Undo it, and record it again.")
+    wager = wager_of(caller, draft.terms, replaces)
     with caller.write() as session:
-        own = own_bets.add(session, caller.chat_id, sport.name, wager, stake, caller.now)
+        if replaces:
+            return _corrected(session, caller, _held(session, caller, replaces.bet.id), wager, draft.stake)
+        own = own_bets.add(session, caller.chat_id, sport_of(wager), wager, draft.stake, caller.now, draft.message)
         return own_bets.settle_now(session, own, caller.now)
 
 
 def correct(caller: Caller, number: int, odds: float | None, stake: Money | None, bookmaker: str | None) -> OwnBet:
-    """Change the figures of a single. What is left out stays as it was."""
+    """Change a bet's figures. What is left out stays as it was."""
     with caller.write() as session:
         own = _held(session, caller, number)
-        wager, stake = own.bet.wager, stake or own.bet.stake
-        check_stake(stake)
-        if not (isinstance(wager, FixedOddsWager) and len(wager.legs) == 1):
-            raise UserError("Only a single can be corrected. Undo this bet, and record it again.")
-        if odds or bookmaker:
-            wager = repriced(wager, odds or wager.odds, bookmaker or wager.bookmaker)
-        corrected = own_bets.correct(session, own, wager, stake)
-        if not caller.bot.runs(own.sport):
-            return corrected
-        return own_bets.settle_now(session, corrected, caller.now, own.bet.outcome)
+        if isinstance(own.bet.wager, PoolSystem):
+            raise UserError("A system cannot be corrected. Undo it, and record it again.")
+        wager = repriced(own.bet.wager, odds, bookmaker or own.bet.wager.bookmaker)
+        check_stake(stake or own.bet.stake)
+        if odds:
+            check_terms(terms_of(wager))
+        return _corrected(session, caller, own, wager, stake or own.bet.stake)
 
 
-def undo(caller: Caller, number: int) -> OwnBet:
+def settle_by_hand(caller: Caller, number: int, by_hand: ByHand | None, stamp: int | None = None) -> OwnBet:
+    """Let the holder's word on a bet stand. With None, the bet follows its matches' results again."""
     with caller.write() as session:
-        own = _held(session, caller, number)
-        own_bets.remove(session, own)
+        own = _held(session, caller, number, stamp)
+        has_odds = isinstance(own.bet.wager, FixedOddsWager) and own.bet.wager.odds > 1
+        needs_amount = Ending.CASHED_OUT, *(() if has_odds else (Ending.WON,))
+        if by_hand and by_hand.paid is None and by_hand.ending in needs_amount:
+            raise UserError("Say what it paid, like /bet #{number} cashout 60.", number=number)
+        return own_bets.settle_by_hand(session, own, by_hand)
+
+
+def set_undone(caller: Caller, number: int, stamp: int, *, undone: bool) -> OwnBet:
+    """Take a bet out of the book, or put it back."""
+    with caller.write() as session:
+        own = _held(session, caller, number, stamp, undone_too=True)
+        return own_bets.set_undone(session, own, caller.now if undone else None)
+
+
+def hold(caller: Caller, drafts: Sequence[Draft]) -> int:
+    """Keep the readings of the chat's latest doubtful bet until it has chosen one, and return a number for them."""
+    caller.bot.drafts[caller.chat_id] = drafts
+    return abs(hash(tuple(drafts))) % 10**9
+
+
+def choose(caller: Caller, question: int, place: int) -> tuple[Draft, OwnBet]:
+    """Record one of the readings that are held."""
+    drafts = caller.bot.drafts.get(caller.chat_id, ())
+    if place >= len(drafts) or hold(caller, drafts) != question:
+        raise UserError("That question is out of date. Send the bet again.")
+    draft = drafts[place]
+    earlier = typed_in(caller, draft.message) if draft.message and not draft.corrects else None
+    draft = replace(draft, corrects=earlier.bet.id) if earlier else draft  # its message has been edited since
+    own = record(caller, draft)
+    del caller.bot.drafts[caller.chat_id]
+    return draft, own
+
+
+def sport_of(wager: FixedOddsWager) -> str:
+    """Return the sport whose job settles a wager."""
+    sports = {competition_of(leg.competition).sport for leg in wager.legs if leg.event != NO_EVENT}
+    return wagers.SEVERAL_SPORTS if len(sports) > 1 else next(iter(sports), wagers.NO_SPORT)
+
+
+def _sports(caller: Caller) -> Collection[str]:
+    return [sport.name for sport in caller.bot.match_sports]
+
+
+def _corrected(session: Session, caller: Caller, own: OwnBet, wager: FixedOddsWager, stake: Money) -> OwnBet:
+    corrected = own_bets.correct(session, own, sport_of(wager), wager, stake, caller.now)
+    is_same_bet = own.bet.wager.events == wager.events and len(own.bet.wager.legs) == len(wager.legs)
+    return own_bets.settle_now(session, corrected, caller.now, own.bet.outcome if is_same_bet else None)
+
+
+def _held(session: Session, caller: Caller, number: int, stamp: int | None = None, undone_too: bool = False) -> OwnBet:
+    own = own_bets.find(session, caller.chat_id, number, undone_too=undone_too)
+    if own is None:
+        raise UserError("That bet is not among your own. /mine has them.")
+    if stamp not in (None, own.stamp):
+        raise OutOfDate
     return own
-
-
-def _held(session: Session, caller: Caller, number: int) -> OwnBet:
-    if own := own_bets.find(session, caller.chat_id, number):
-        return own
-    raise UserError("That bet is not among your own. /mine has them.")

@@ -4,9 +4,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from enum import Enum, auto
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 from itertools import permutations
 
@@ -17,22 +15,13 @@ from betting.words import N_
 from services import matches, readiness
 from services.access import Caller
 from services.names import among, has_every_word, has_whole_words, plain
-from storage.events import facts
 from storage.identity import names
 
 MOST_WORDS = 6  # in two teams' names
 MOST_SUGGESTED = 3
 SHORTEST_NAME = 3  # letters, for a name that nothing marks as one
-LATELY = timedelta(days=7)  # a bet can be recorded for so long after its match
-UNDER_WAY = timedelta(hours=3)  # after its start, unless it has a result
 NO_TEAM = N_("I know no team called “{words}” in the competitions that I cover.")
 NO_TEAM_OR_LEAGUE = N_("I cover no team or league called “{words}”.")
-
-
-class When(Enum):
-    CURRENT = auto()  # the match that is under way, or else the next, or else the last
-    NEXT = auto()
-    LAST = auto()
 
 
 class NotCovered(UserError):
@@ -84,6 +73,10 @@ class TeamNames:
         whole = (name for name in self._fitting(words, with_typos=False) if has_whole_words(name, words))
         return len(plain(words)) >= SHORTEST_NAME and (plain(words) in self._nicknames or any(whole))
 
+    def is_in_a_name(self, words: str) -> bool:
+        """Say whether such words as "Brighton & Hove" stand in a team's name."""
+        return any(f" {words.casefold()} " in f" {name} ".replace(" and ", " & ") for name in self._spellings)
+
     def nearest(self, words: str) -> list[Team]:
         """Return a few teams to suggest for words that name none."""
         return sorted(self.like(words, every_word=True) or self.named(words.rpartition(" ")[0]))[:MOST_SUGGESTED]
@@ -126,14 +119,14 @@ def teams_or_leagues(caller: Caller, *readings: str) -> tuple[list[Team], list[s
         teams, leagues = known.named(words), leagues_like(caller, words, with_typos=False)
         if teams or leagues:
             return sorted(teams), sorted(leagues)
-    nearest = _not_covered(caller, known, readings[-1]).nearest
+    nearest = not_covered(caller, known, readings[-1]).nearest
     raise NotCovered(readings[-1], nearest, NO_TEAM_OR_LEAGUE)
 
 
 def are_teams(caller: Caller, sides: Sequence[str]) -> bool:
     """Say whether words that came with no command are surely a team's name, or two teams' names."""
     known = TeamNames(caller)
-    readings = [sides, *_halves(sides[0])] if len(sides) == 1 else [sides]
+    readings = [sides, *halves(sides[0])] if len(sides) == 1 else [sides]
     return any(all(map(known.is_named_in_full, reading)) for reading in readings)
 
 
@@ -153,11 +146,11 @@ def current_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tu
     if len(sides) == 2:
         pair = Found(*(_require_named(caller, known, side) for side in sides))
         return pair, matches_of(caller, pair)
-    for halves in _halves(words):  # with nothing between them, two names are a pair only if they are to meet
-        pair = Found(*map(known.named, halves))
+    for two in halves(words):  # with nothing between them, two names are a pair only if they are to meet
+        pair = Found(*map(known.named, two))
         if pair.teams and pair.opponents and (meetings := matches_of(caller, pair)):
             return pair, meetings
-    raise _not_covered(caller, known, words)
+    raise not_covered(caller, known, words)
 
 
 def matches_of(caller: Caller, found: Found) -> list[Event]:
@@ -171,65 +164,6 @@ def matches_of(caller: Caller, found: Found) -> list[Event]:
     return list({event.id: event for event in current}.values())
 
 
-def teams_in_bet(caller: Caller, sides: Sequence[str]) -> list[set[Team]]:
-    """Return what each name may mean. A single name may prove to be two, as in "swansea southampton"."""
-    like = partial(TeamNames(caller).like, every_word=True)
-    splits = [pair for pair in _halves(sides[0]) if len(sides) == 1 and min(map(len, pair)) >= SHORTEST_NAME]
-    for reading in (sides, *splits):
-        if all(teams := [like(words) for words in reading]):
-            return teams
-    unknown = next(words for words in sides if not like(words))
-    _require_loaded(caller, unknown)
-    words = unknown.split()
-    for length in reversed(range(1, min(len(words), MOST_WORDS))):
-        for name, rest in ((words[:length], words[length:]), (words[-length:], words[:-length])):
-            if len("".join(name)) >= SHORTEST_NAME and like(" ".join(name)):
-                raise UserError(
-                    "I do not understand “{text}”. After the team, write nothing for a win, +0.5 for a win or a draw, "
-                    "or else draw, dnb, -1.5 or over 2.5. Then the odds and the stake.",
-                    text=" ".join(rest)[:40],
-                )
-    raise UserError("I know no team like “{team}”. Write a bet like /bet arsenal 2.10 80.", team=unknown[:40])
-
-
-def match_in_bet(
-    caller: Caller, named: Sequence[set[Team]], when: When, words: str, game: int | None = None
-) -> tuple[Team, Event]:
-    """Return the backed team and its match, given what `teams_in_bet` made of the words, and any game's number."""
-    found, now = [], caller.now
-    with caller.read() as session:
-        for team in sorted(named[0]):
-            events = facts.of_team(session, team, (now - LATELY).date(), now)
-            if len(named) > 1:
-                events = [event for event in events if named[1].intersection(event.teams) - {team}]
-            if event := _meant(events, when, now):
-                found.append((team, event))
-                that_day = [each for each in events if matches.is_with(each, event) and not each.called_off]
-    if not found:
-        raise UserError(
-            "I have no such match for “{team}”, coming or in the last {days} days. /today lists what is coming.",
-            team=words[:60],
-            days=LATELY.days,
-        )
-    if len(found) > 1:
-        if len(teams := dict.fromkeys(name for (_, name), _ in found[:8])) == 1:  # a club and a nation
-            pairs = ", ".join(f"{event.home} v {event.away}" for _, event in found)
-            raise UserError("Which match: {matches}? Send the bet again with both teams.", matches=pairs)
-        raise UserError("Which team: {teams}? Send the bet again with its whole name.", teams=", ".join(teams))
-    return found[0][0], _game_meant(found[0][1], that_day, game, when)
-
-
-def _game_meant(event: Event, that_day: Sequence[Event], game: int | None, when: When) -> Event:
-    """Until the first game of a doubleheader has ended, a bet has to say which it is on."""
-    if game and len(that_day) < 2:
-        raise UserError("I have only one game of theirs that day. Send the bet again without “game {game}”.", game=game)
-    if game:
-        return that_day[game - 1]
-    if when is When.CURRENT and sum(not each.ended for each in that_day) > 1:
-        raise UserError("They play twice that day. Send the bet again with “game 1” or “game 2” after the team.")
-    return event
-
-
 def _require_loaded(caller: Caller, words: str) -> None:
     """Raise a UserError if the words may name a team that has yet to be read."""
     if delays := readiness.delays(caller, caller.bot.match_sports):
@@ -239,27 +173,16 @@ def _require_loaded(caller: Caller, words: str) -> None:
 def _require_named(caller: Caller, known: TeamNames, words: str) -> set[Team]:
     if teams := known.named(words):
         return teams
-    raise _not_covered(caller, known, words)
+    raise not_covered(caller, known, words)
 
 
-def _not_covered(caller: Caller, known: TeamNames, words: str) -> NotCovered:
+def not_covered(caller: Caller, known: TeamNames, words: str) -> NotCovered:
     if not (nearest := known.nearest(words)):
         _require_loaded(caller, words)
     return NotCovered(words, nearest)
 
 
-def _meant(events: Sequence[Event], when: When, now: datetime) -> Event | None:
-    """Choose among one team's matches, which are in the order of their starts."""
-    begun = [event for event in events if now - LATELY <= event.start <= now and not event.called_off]
-    last = begun[-1] if begun else None
-    coming = next((event for event in events if event.start > now and not (event.called_off or event.ended)), None)
-    if when is not When.CURRENT:
-        return last if when is When.LAST else coming
-    is_under_way = last is not None and not last.ended and now - last.start < UNDER_WAY
-    return last if is_under_way else coming or last
-
-
-def _halves(text: str) -> list[Sequence[str]]:
+def halves(text: str) -> list[Sequence[str]]:
     """Return each way to cut the text into two names."""
     words = text.replace("-", " ").split()[:MOST_WORDS]
     return [(" ".join(words[:cut]), " ".join(words[cut:])) for cut in range(1, len(words))]

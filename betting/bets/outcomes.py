@@ -30,6 +30,19 @@ class LegOutcome(Struct, frozen=True, omit_defaults=True):
     void: Void | None = None
 
 
+UNDECIDED = LegOutcome(1)  # a leg with no result, in a multiple that another leg has lost or in a bet settled by hand
+
+
+class Ending(StrEnum):
+    """How its holder says that a bet of their own ended."""
+
+    WON = "won"
+    LOST = "lost"
+    VOID = "void"
+    CASHED_OUT = "cashout"
+    PAID = "paid"  # as a file of past bets has it
+
+
 class Dividend(Struct, frozen=True):
     right: int  # legs
     amount: Money  # for one row; 0 where the tier was carried over
@@ -44,6 +57,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     dividends: tuple[Dividend, ...] = ()
     began_at: datetime | None = None  # the real start, where it came before the one that the wager names
     provisional_clv: float | None = None  # by Polymarket's close, where there is no other; it counts in no verdict
+    by_hand: Ending | None = None
 
     @classmethod
     def voided(cls, legs: int, reason: Void) -> "Outcome":

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import partial
 from math import prod
 
-from betting.bets.outcomes import LegOutcome, Outcome, Void
-from betting.bets.wagers import FixedOddsWager, Leg, PoolSystem, Wager
+from betting.bets.outcomes import UNDECIDED, LegOutcome, Outcome, Void
+from betting.bets.wagers import JOINED, FixedOddsWager, Leg, PoolSystem, Wager
 from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.events.facts import Schedule, Score
@@ -23,35 +23,64 @@ OVERDUE = timedelta(days=14)
 
 
 def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Void] | None = None) -> Outcome | None:
-    """Return None while any leg is undecided. `unplayed` says why some events will never have a result."""
+    """Return None while the wager is undecided. `unplayed` says why some events will never have a result.
+
+    A multiple is lost as soon as a leg is, but it has no CLV until all its legs have ended.
+    """
     if isinstance(wager, PoolSystem):
         return pool_settlement.settle(wager, events, unplayed or ())
     paid, legs, standing, starts = Fraction(1), [], [], []
     for leg in wager.legs:
-        event = events[leg.event]
-        score = event.score
-        if score is None:
-            if (reason := (unplayed or {}).get(leg.event) or _why_void_unplayed(leg, event)) is None:
-                return None
-            legs.append(LegOutcome(1, void=reason))
-        elif reason := _why_void_played(leg, wager.priced_at, event, score):
-            legs.append(LegOutcome(1, (score.home, score.away), void=reason))
-        else:
-            share = competition_of(leg.competition).rules.returns(leg.pick, exact(leg.odds), score.home, score.away)
-            paid *= share
-            legs.append(LegOutcome(float(share), (score.home, score.away)))
+        event, ended = events.get(leg.event), UNDECIDED
+        if event and (score := event.score):
+            ended = LegOutcome(1, (score.home, score.away), void=_why_void_played(leg, wager.priced_at, event, score))
+        elif event:
+            ended = LegOutcome(1, void=(unplayed or {}).get(leg.event) or _why_void_unplayed(leg, event))
+        if event and ended.score and not ended.void:
+            share = _returns(leg, exact(leg.odds), ended.score)
+            paid, ended = paid * share, LegOutcome(float(share), ended.score)
             standing.append((leg, event))
-        if reason in (None, Void.STARTED):
+        if event and ended.score and ended.void in (None, Void.STARTED):
             starts.append(event.start)
-    clv = _clv(wager, standing, provisional=False)
-    provisional = _clv(wager, standing, provisional=True) if clv is None else None
+        legs.append(ended)
+    is_complete = UNDECIDED not in legs
+    if paid and (not is_complete or _needs_new_price(wager.legs, legs)):
+        return None
+    clv = _clv(wager, standing, provisional=False) if is_complete else None
+    provisional = _clv(wager, standing, provisional=True) if is_complete and clv is None else None
     began_at = min((start for start in starts if start < wager.start), default=None)
     ratio = paid.as_integer_ratio()
     return Outcome(ratio, tuple(legs), clv, void=not standing, began_at=began_at, provisional_clv=provisional)
 
 
+def _returns(leg: Leg, odds: Fraction, score: tuple[int, int]) -> Fraction:
+    return competition_of(leg.competition).rules.returns(leg.pick, odds, *score)
+
+
+def _needs_new_price(legs: Sequence[Leg], ends: Sequence[LegOutcome]) -> bool:
+    """Say whether a leg that shares its price is void or pushed. Only the bookmaker knows what the others then pay."""
+    sharing: list[tuple[Leg, LegOutcome]] = []
+    for leg, ended in zip(legs, ends, strict=True):
+        sharing.append((leg, ended))
+        if leg.odds == JOINED:
+            continue
+        if len(sharing) > 1:
+            refunds = [
+                _returns(each, Fraction(0), end.score) if end.score and not end.void else 1 for each, end in sharing
+            ]
+            if 0 < sum(refunds) < len(sharing):
+                return True
+        sharing = []
+    return False
+
+
 def _clv(wager: FixedOddsWager, standing: Sequence[tuple[Leg, Event]], *, provisional: bool) -> float | None:
-    """Return the closing-line value of the legs that stand, if the close prices them all."""
+    """Return the closing-line value of the legs that stand, if the close prices them all.
+
+    It does not price two picks of one match, as their chances depend on each other.
+    """
+    if len({leg.event for leg, _ in standing}) < len(standing):
+        return None
     close = partial(books_to_beat, taken_from=wager.bookmaker, priced_at=wager.priced_at, provisional=provisional)
     values = [value for leg, event in standing if (value := closing_value(leg, close(event))) is not None]
     return prod(1 + value for value in values) - 1 if values and len(values) == len(standing) else None
@@ -60,8 +89,8 @@ def _clv(wager: FixedOddsWager, standing: Sequence[tuple[Leg, Event]], *, provis
 def closing_value(leg: Leg, close: Sequence[MarketOdds]) -> float | None:
     """Return the odds taken x the margin-free closing probability - 1, or None if the close cannot price the pick."""
     pick, scatter = leg.pick, competition_of(leg.competition).rules.scatter
-    if chances := consensus(close, pick.market, pick.line):
-        return leg.odds * chances[pick.place] - 1
+    if chances := consensus(close, pick.parts[0].market, pick.line):
+        return leg.odds * sum(chances[part.place] for part in pick.parts) - 1
     if pick.line is None:
         return None
     chance = (

@@ -15,6 +15,9 @@ from betting.prices.markets import Pick
 from betting.prices.offers import Offer
 from betting.tips.notes import Note
 
+NO_EVENT = 0  # of a leg that is on no stored match, which its holder settles by hand
+JOINED = 1.0  # the odds of a leg that has one price together with the next
+
 
 class Leg(Struct, frozen=True):
     """A pick, with its match as it stood when the wager was made."""
@@ -32,8 +35,12 @@ class Leg(Struct, frozen=True):
 
     @classmethod
     def at(cls, offer: Offer, event: Event, prospect: WinPushChance) -> "Leg":
+        return cls.on(event, offer.pick, prospect, offer.odds, offer.fair)
+
+    @classmethod
+    def on(cls, event: Event, pick: Pick, prospect: WinPushChance, odds: float, fair: float | None = None) -> "Leg":
         match = event.id, event.competition, event.home, event.away, event.day, event.start
-        return cls(*match, offer.pick, prospect, offer.odds, offer.fair)
+        return cls(*match, pick, prospect, odds, fair)
 
 
 class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
@@ -54,7 +61,7 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
 
     @property
     def events(self) -> list[int]:
-        return [leg.event for leg in self.legs]
+        return [leg.event for leg in self.legs if leg.event != NO_EVENT]
 
     @property
     def start(self) -> datetime:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from betting.prices.markets import Measure, Pick, market_of
+from betting.prices.markets import Measure, OwnMarketCode, Pick, market_of
 from betting.registry import Registry
 
 
@@ -63,7 +63,11 @@ class MatchForecast(Forecast, frozen=True):
     both_score: float | None = None  # in football
 
     def prospect(self, pick: Pick) -> WinPushChance | None:
+        if pick.market == OwnMarketCode.BOTH_SCORE and self.both_score is not None:
+            return WinPushChance(self.both_score if pick.selection == "yes" else 1 - self.both_score)
         market = market_of(pick.market)
+        if market.measure not in (Measure.MARGIN, Measure.TOTAL):
+            return None
         if not market.has_line:
             results = (1, self.home), (0, self.draw), (-1, self.away)
             return WinPushChance(sum([chance * pick.split(margin)[0] for margin, chance in results]))

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from betting.forecasts.forecasts import Distribution, MatchForecast
 from betting.prices.market_view import consensus, main_line
-from betting.prices.markets import MarketCode, Pick, market_of
+from betting.prices.markets import MOST_GOALS, MarketCode, Pick, market_of
 from betting.prices.quotes import MarketOdds
 
-MOST_GOALS = 15
 USUAL_TOTAL = 2.7
 
 

@@ -12,6 +12,8 @@ from betting.registry import Registry
 Split = tuple[float, float]  # the shares of a stake that win, and that come back
 Odds = tuple[float, ...]
 
+MOST_GOALS = 15  # by one side in a football match
+
 
 class MarketCode(StrEnum):
     """A market's name in the database and in files."""
@@ -22,18 +24,37 @@ class MarketCode(StrEnum):
     HANDICAP = "handicap"
 
 
+class OwnMarketCode(StrEnum):
+    """The name of a market that no feed is read for, so that only a subscriber's own bets are in it."""
+
+    DOUBLE_CHANCE = "double-chance"
+    BOTH_SCORE = "btts"
+    CORRECT_SCORE = "score"
+    FREE_TEXT = "other"  # its selection is any words, and no score settles it
+
+
 class Measure(StrEnum):
     """The figure of a score that settles a market. Picks on one measure of a match repeat or oppose each other."""
 
     MARGIN = "margin"  # home minus away
     TOTAL = "total"
+    FEWEST = "fewest"  # the goals of the side that has fewer
+    SCORE = "score"  # both sides' goals as one figure: 2-1 is 201
 
     def of(self, home: int, away: int) -> int:
-        return home + away if self is Measure.TOTAL else home - away
+        match self:
+            case Measure.MARGIN:
+                return home - away
+            case Measure.TOTAL:
+                return home + away
+            case Measure.FEWEST:
+                return min(home, away)
+            case Measure.SCORE:
+                return 100 * home + away
 
 
 class Market(ABC):
-    code: ClassVar[MarketCode]
+    code: ClassVar[str]
     selections: ClassVar[tuple[str, ...]]  # in the order of a book's odds
     measure: ClassVar[Measure] = Measure.MARGIN
     has_line: ClassVar[bool] = False
@@ -57,12 +78,35 @@ class Market(ABC):
 
 
 class Result(Market):
-    code = MarketCode.RESULT
+    code: ClassVar[str] = MarketCode.RESULT
     selections = "home", "draw", "away"
 
     def _split(self, selection: str, hurdle: float, figure: int) -> Split:
         result = "home" if figure > 0 else "away" if figure < 0 else "draw"
-        return float(selection == result), 0.0
+        return float(result in selection.split("-")), 0.0
+
+
+class DoubleChance(Result):
+    code = OwnMarketCode.DOUBLE_CHANCE
+    selections = "home-draw", "home-away", "draw-away"
+
+
+class BothScore(Market):
+    code = OwnMarketCode.BOTH_SCORE
+    selections = "yes", "no"
+    measure = Measure.FEWEST
+
+    def _split(self, selection: str, hurdle: float, figure: int) -> Split:
+        return float((figure > 0) == (selection == "yes")), 0.0
+
+
+class CorrectScore(Market):
+    code = OwnMarketCode.CORRECT_SCORE
+    selections = tuple(f"{home}-{away}" for home in range(MOST_GOALS + 1) for away in range(MOST_GOALS + 1))
+    measure = Measure.SCORE
+
+    def _split(self, selection: str, hurdle: float, figure: int) -> Split:
+        return float(figure == self.measure.of(*map(int, selection.split("-")))), 0.0
 
 
 class Winner(Market):
@@ -108,7 +152,7 @@ class Handicap(LineMarket):
 
 
 MARKETS: Registry[Market] = Registry()
-for _market in (Result(), Winner(), Total(), Handicap()):
+for _market in (Result(), Winner(), Total(), Handicap(), DoubleChance(), BothScore(), CorrectScore()):
     MARKETS.add(_market.code, _market)
 
 
@@ -133,6 +177,19 @@ class Pick(Struct, frozen=True, array_like=True, gc=False):
     def place(self) -> int:
         """Among a book's odds."""
         return market_of(self.market).selections.index(self.selection)
+
+    @property
+    def parts(self) -> list["Pick"]:
+        """Return the quoted picks whose chances add up to this one's, which are two for a double chance."""
+        if self.market == OwnMarketCode.DOUBLE_CHANCE:
+            return [Pick(MarketCode.RESULT, result) for result in self.selection.split("-")]
+        return [self]
+
+    def turned(self) -> "Pick":
+        """Return the same pick with the other team at home."""
+        other = {"home": "away", "away": "home"}
+        selection = "-".join(other.get(part, part) for part in reversed(self.selection.split("-")))
+        return Pick(self.market, selection, market_of(self.market).turned(self.line, ())[0])
 
     def split(self, figure: int) -> Split:
         return market_of(self.market).split(self.selection, self.line, figure)

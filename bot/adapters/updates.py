@@ -3,30 +3,32 @@
 import asyncio
 import logging
 import math
-from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
 from telegram.constants import ChatID
 from telegram.error import TelegramError
 from telegram.ext import ContextTypes
 
+from betting.errors import UserError
 from betting.words import N_
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
 from bot.adapters.pacing import Pace, Throttle
 from bot.adapters.reply_queue import AddressedReply, ReplyQueue
 from bot.adapters.sender import Sender
+from bot.commands import own_bets
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
 from bot.core.language import _, speaking, supported
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
+from bot.parsing.bet_file import LARGEST_FILE
 from services import membership
 from services.access import ADMINS_ONLY
 from services.context import BotContext
@@ -38,7 +40,12 @@ UNCHECKED = N_("Telegram did not tell me who the admins are. Please try again.")
 OLD_CODE = N_("That code is out of date. Press the button again for a new one.")
 CHANNEL_ADMINS_ONLY = N_("Only this channel's admins can do that.")
 CONFIRM = N_("Only this group's admins can do that. If you are an anonymous admin, send {command}")
-MISTYPED = 1000  # unknown commands that are kept in mind, in case they are corrected
+REMEMBERED = 5000  # messages that are kept in mind, in case they are edited
+
+
+class _Typed(NamedTuple):
+    digest: int  # of its text
+    was_understood: bool
 
 
 class UpdateHandler:
@@ -49,7 +56,7 @@ class UpdateHandler:
         # Updates queue here, and not at the lock that the outbox shares, so that a tip waits for one command at most.
         self._in_order = ChatLocks()
         self._replies, self._admins, self._throttle = ReplyQueue(sender), Admins(bot), Throttle()
-        self._mistyped: deque[tuple[int, int]] = deque(maxlen=MISTYPED)  # each as its chat and its message
+        self._typed: dict[tuple[int, int], _Typed] = {}  # by chat and message, the oldest first
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def receive(self, update: Update, _context: ContextTypes.DEFAULT_TYPE) -> None:
@@ -70,33 +77,36 @@ class UpdateHandler:
         task.add_done_callback(self._tasks.discard)
 
     async def _handle(self, update: Update) -> None:
-        chat, message = update.effective_chat, self._fresh(update)
+        chat, message = update.effective_chat, update.message or update.channel_post or update.edited_message
         try:
             if update.callback_query:
                 await self._press(update, update.callback_query)
             elif chat and message and (message.migrate_to_chat_id or message.migrate_from_chat_id):
                 old, new = message.migrate_from_chat_id or chat.id, message.migrate_to_chat_id or chat.id
                 await self._change(old, partial(membership.renumber, new=new))
-            elif chat and message and self._is_for_us(message):
-                await self._command(update, chat, message)
+            elif chat and message:
+                route = self._route(message, is_edit=update.edited_message is not None)
+                if route and self._is_for_us(message):
+                    await self._command(update, chat, message, route)
             elif update.my_chat_member:
                 await self._membership_changed(update.my_chat_member)
         except Exception:
             log.exception("an update was not handled")
 
-    def _fresh(self, update: Update) -> Message | None:
-        """An edit counts only if it corrects a mistyped command, so that none is run a second time."""
-        message = update.message or update.channel_post or update.edited_message
-        if message is None:
+    def _route(self, message: Message, is_edit: bool) -> routing.Route | None:
+        """An edit counts only if it may correct a bet or a mistyped command, so that none is run a second time."""
+        place, text = (message.chat.id, message.message_id), _text_of(message)
+        route, before = routing.typed(text), self._typed.pop(place, None)
+        self._typed[place] = _Typed(hash(text), route.understood)
+        if len(self._typed) > REMEMBERED:
+            del self._typed[next(iter(self._typed))]
+        if not is_edit:
+            return route
+        if before and before.digest == hash(text):  # a reaction to a message can arrive as an edit
             return None
-        place, text = (message.chat.id, message.message_id), message.text or ""
-        if update.edited_message:
-            if place not in self._mistyped or not routing.typed(text).understood:
-                return None
-            self._mistyped.remove(place)
-        elif text.startswith("/") and not routing.typed(text).understood:
-            self._mistyped.append(place)
-        return message
+        if _may_be_a_bet(message):
+            return own_bets.edited(text, was_seen=before is not None)
+        return route if before and route.understood and not before.was_understood else None
 
     async def _membership_changed(self, change: ChatMemberUpdated) -> None:
         chat, old, new = change.chat, change.old_chat_member, change.new_chat_member
@@ -122,8 +132,8 @@ class UpdateHandler:
             return addressee == self._bot.username.lower()
         return message.chat.type == Chat.PRIVATE or name in routing.COMMANDS
 
-    async def _command(self, update: Update, chat: Chat, message: Message) -> None:
-        context, route = self._context(update, chat), routing.typed(message.text or "")
+    async def _command(self, update: Update, chat: Chat, message: Message, route: routing.Route) -> None:
+        context = replace(self._context(update, chat), message=message.message_id)
         pace, (name, _addressee) = self._throttle.admit((chat.id, context.user)), _command_of(message)
         if pace is Pace.DROP:
             return
@@ -140,10 +150,26 @@ class UpdateHandler:
             except TelegramError:
                 await self._say(context, UNCHECKED)
                 return
+            if not update.edited_message and _is_a_book(message) and context.is_admin:
+                route = await self._with_file(message, context) or route
             if confirms:
                 await self._confirm(context, (message.text or "").split()[-1])
             else:
                 await self._answer(route.answer, context)
+
+    async def _with_file(self, message: Message, context: CommandContext) -> routing.Route | None:
+        """Fetch a spreadsheet of bets, if the chat has a book to put them in."""
+        known = await asyncio.to_thread(lambda: context.known)
+        if not (message.document and known):
+            return None
+        if (message.document.file_size or 0) > LARGEST_FILE:
+            return own_bets.sent_file(
+                UserError("A file of bets can have {size} MB at most.", size=LARGEST_FILE // 2**20)
+            )
+        try:
+            return own_bets.sent_file(bytes(await (await message.document.get_file()).download_as_bytearray()))
+        except TelegramError:
+            return own_bets.sent_file(UserError("Telegram did not give me the file. Please send it again."))
 
     async def _is_from_admin(self, message: Message, user: int) -> bool:
         if message.chat.type in (Chat.PRIVATE, Chat.CHANNEL):  # only its admins can post in a channel
@@ -259,9 +285,25 @@ async def _toast(query: CallbackQuery, text: str) -> None:
         await query.answer(text[:200] or None, show_alert="/confirm@" in text)  # a code must stay until it is read
 
 
+def _text_of(message: Message) -> str:
+    return (message.text or message.caption or "").strip()
+
+
+def _may_be_a_bet(message: Message) -> bool:
+    """Say whether it is a /bet, or plain text, which may have answered a question about a bet."""
+    return _command_of(message)[0] in ("bet", "") and not _is_a_book(message)
+
+
+def _is_a_book(message: Message) -> bool:
+    """Say whether it is a file that is no picture, with no other command than a bare /bet."""
+    is_file = message.document is not None and not (message.document.mime_type or "").startswith(("image/", "video/"))
+    name, _addressee = _command_of(message)
+    return is_file and (not name or (name == "bet" and len(_text_of(message).split()) == 1))
+
+
 def _command_of(message: Message) -> tuple[str, str]:
     """Its name, and the bot that it names. Both are empty for plain text."""
-    first = next(iter((message.text or "").lower().split()), "")
+    first = next(iter(_text_of(message).lower().split()), "")
     name, _at, addressee = first.partition("@")
     return (name[1:], addressee) if name.startswith("/") else ("", "")
 

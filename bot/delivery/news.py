@@ -118,6 +118,7 @@ class Composer:
         if any(part.is_digest for part in parts):
             parts[-1].lines = [*parts[-1].lines, *seal_lines(session)]
         batch.messages += [*round_messages(session, chat.id, news, now), *merged(parts)]
+        batch.messages += _reminders(session, chat.id, news, formatter)
         if News.EDITS in kinds:
             told = ToldTips(session, chat, self._open_tips, now)
             pushed = {each.tip for message in batch.messages for each in message.delivered}
@@ -149,6 +150,15 @@ class Composer:
                 lines += own_bet_views.share_lines(one.bet, system_shares.of_bet(session, one.bet.id))
             parts.append(Message(lines, own_reported={one.bet.id: one.bet.profit for one in own}))
         return parts
+
+
+def _reminders(session: Session, chat: int, news: Sequence[Pending], formatter: Formatter) -> list[Message]:
+    named = (own_bets.find(session, chat, int(row.body)) for row in news if row.kind == News.REMINDER)
+    return [
+        Message(own_bet_views.reminder(own, formatter), buttons=[own_bet_views.ending_buttons(own)])
+        for own in named
+        if own and not own.bet.outcome
+    ]
 
 
 def _notices(news: Sequence[Pending]) -> list[Message]:

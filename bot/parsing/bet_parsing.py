@@ -1,190 +1,223 @@
-"""A bet as people type it: arsenal -0,5 4,7 80 kr unibet. No word is passed over, as it may change the bet."""
+"""The grammar of a typed bet. No word is passed over, and every way to read the words is returned.
+
+bet     = legs odds stake [bookmaker] | stake "on" legs odds [bookmaker]
+legs    = leg, or several with "+" or "&" between them, each of which may have its own odds
+leg     = "any words" | [team "v" team] [moment] [team] [pick]
+pick    = win | draw | or draw | dnb | -1.5 | over 2.5 | under 2.5 | btts [no] | 2-1
+"""
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice, product
 
+from betting.bets import money
 from betting.bets.money import Money
+from betting.bets.outcomes import Ending
+from betting.bets.own_bets import LONGEST_LINE, LONGEST_TEXT, MOST_LEGS, ByHand, free_text
+from betting.bets.wagers import JOINED
 from betting.errors import UserError
-from betting.prices.bookmakers import known_names
-from bot.core.language import Keywords
-from bot.parsing import bet_figures
-from bot.parsing.bet_figures import CURRENCY, MONEY_SIGN, PRICE_SIGN
-from bot.parsing.keywords import sides
-from services.names import among, has_every_word, plain
-from services.search import When
-
-KEYWORDS = Keywords("typed in a bet", "draw over under to win goals points handicap at next last game")
-FIGURE = re.compile(rf"@?(?:[£$€]?[+-]?\d[\d.,/']*{CURRENCY}?|evens|evs)", re.IGNORECASE)
-HANDICAP = re.compile(r"0|[+-]\d\d?([.,]\d+)?")
-SELECTIONS = {"draw": "draw", "x": "draw", "over": "over", "under": "under"}
-NO_BET_ON_DRAW = "dnb"
-WINS = "win", "wins", "ml", "moneyline"
-PICK_WORDS = {*SELECTIONS, NO_BET_ON_DRAW, *WINS}
-NUMBERED_BOOKMAKERS = {"365": "bet365", "888": "888sport"}
-AT = "@"
-LONGEST_LINE = 500
-# Other ways to write the same, in the order in which they are replaced.
-SPELLINGS = (
-    (r"[−–]", "-"),
-    (r",(?=\s|$)|[()]", " "),
-    (r"\bdraw no bet\b", NO_BET_ON_DRAW),  # not shown
-    (r"\bto win\b", "win"),  # not shown
-    (r"(?<!\S)(?:over|o) ?(?=\d)", "over "),
-    (r"(?<!\S)(?:under|u(?!(?:1[5-9]|2[0-3])\s))(?=\d)", "under "),  # U21 is a team
-    (r"\b((?:over|under) [\d.,]+) (?:goals?|points|runs)\b", r"\1"),
-    (r"(?<!\S)(?:ah|asian handicap|handicap|hcp|spread|puck ?line|run ?line) ?(?=[+-]\d|0\s)", ""),  # not shown
-    (rf"(?<=\d) ?({CURRENCY})\.?(?!\S)", r"\1"),
-    (r"(?<!\S)(?:at|odds)(?!\S)|@", f" {AT} "),
-    (r"@[\s@]*(?=[+-]?\d[\d.,/]*(?!\S)|ev(?:en)?s\b)", PRICE_SIGN),
+from betting.prices.markets import MOST_GOALS, MarketCode, OwnMarketCode, Pick
+from betting.words import N_
+from bot.parsing.bet_figures import (
+    AT,
+    CURRENCY,
+    FIGURE,
+    MONEY_SIGN,
+    QUOTE,
+    figures_alone,
+    figures_of_bet,
+    price,
+    stake_of,
 )
-WHEN = {"next": When.NEXT, "last": When.LAST}
+from bot.parsing.bet_words import MOMENT, moment_of, words_of
+from bot.parsing.keywords import sides
+from services.bet_search import MOST_READINGS, Moment, TypedBet, TypedLeg
+
+INCOMPLETE = N_("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
+PICK = re.compile(
+    r"(?<!\S)(?:(?P<or_draw>or (?:draw|x)|draw or)|(?P<draw>draw|x)|(?P<dnb>dnb)"  # not shown
+    r"|btts(?: (?P<btts>yes|no))?"
+    r"|(?P<total>over|under) (?P<line>\S+)|(?P<score>\d\d?-\d\d?)|(?P<handicap>0|[+-](?:\d\d?|\d+[.,]\d+))"
+    r"|(?P<win>win)),?(?!\S)",
+    re.IGNORECASE,
+)
+KIND = re.compile(r"double|treble|\d+-fold|acca|accumulator|parlay", re.IGNORECASE)
+AMOUNT = re.compile(rf"[£$€]?\d[\d.,']*{CURRENCY}?", re.IGNORECASE)
+WIN = Pick(MarketCode.RESULT, "home")
 
 
-@dataclass(frozen=True, slots=True)
-class TypedBet:
-    teams: list[str]  # one name or two, of which the first is backed
-    selection: str | None  # none for that team
-    line: float | None  # a handicap is that team's
-    when: When
-    game: int | None  # of a doubleheader
-    odds: float
-    stake: Money
-    bookmaker: str
-    ends_in_win: bool  # which says nothing of who is backed, if two teams are named
+def readings(text: str, is_in_name: Callable[[str], bool] = lambda _words: False) -> list[TypedBet]:
+    """Return each way to read a bet, or raise a UserError. `is_in_name` knows such words as "Brighton & Hove"."""
+    words, stake = _without_stake(words_of(text))
+    kinds = [word.lower() for word in words if KIND.fullmatch(word)]
+    *earlier, last = _split([word for word in words if not KIND.fullmatch(word)], is_in_name)
+    for kind in kinds:
+        count = {"double": 2, "treble": 3}.get(kind) or int(re.sub(r"\D", "", kind) or max(len(earlier) + 1, 2))
+        if count != len(earlier) + 1:
+            raise UserError("“{text}” does not fit the number of legs. Put + between the legs.", text=kind)
+    firsts, found = [_priced_legs(its) for its in earlier], []
+    figures_error, leg_error = UserError(INCOMPLETE), None
+    for cut in range(1, len(last) - (stake is None)):
+        if not FIGURE.fullmatch(last[cut]) or last[cut - 1].lower() in ("over", "under"):
+            continue
+        try:
+            _require_no_pick_in_bookmaker(last[cut:])
+            tails = figures_of_bet(last[cut:], stake)
+        except UserError as error:
+            figures_error = error if stake or FIGURE.fullmatch(last[cut + 1]) else figures_error
+            continue
+        try:
+            for tail in tails:
+                for legs in islice(product(*firsts, _legs(last[:cut], tail.odds)), MOST_READINGS):
+                    found.append(TypedBet(legs, tail.stake, tail.bookmaker, tail.is_doubtful))
+        except UserError as error:
+            leg_error = leg_error or error
+    if not found:
+        raise leg_error or figures_error
+    return found
 
 
-def bet(text: str) -> TypedBet:
-    words, game = _without_game(_words(text))
-    named, numbers, rest = _parts(words)
-    when = WHEN[named.pop(0).lower()] if len(named) > 1 and named[0].lower() in WHEN else When.CURRENT
-    bookmaker = _bookmaker(numbers, rest, fewest=2)
-    if named and named[-1].lower() not in PICK_WORDS and _ends_a_name(numbers):
-        named.append(numbers.pop(0))
-    selection, line = _pick(named, numbers)
-    ends_in_win = selection is None and len(named) > 1 and named[-1].lower() in WINS
-    if selection is None:
-        named = [word for word in named if word.lower() not in WINS]
-    if not named or len(numbers) < 2:
-        raise UserError("Give the team, the odds and the stake, like /bet arsenal 2.10 80.")
-    teams = sides(" ".join(named))
-    return TypedBet(teams, selection, line, when, game, *bet_figures.odds_and_stake(numbers), bookmaker, ends_in_win)
+def as_free_text(text: str) -> TypedBet | None:
+    """Return the bet with all that stands before its odds as free text, if its figures are clear."""
+    words = text.split()
+    for cut in range(1, len(words)):
+        if len(head := " ".join(words[:cut])) > LONGEST_TEXT or not re.search(r"[^\W\d]", head):
+            return None
+        with suppress(UserError):
+            first, *others = readings(f"{QUOTE}{head}{QUOTE} {' '.join(words[cut:])}")
+            if not (others or first.is_doubtful) and len(first.legs) == 1:
+                return first
+    return None
 
 
-def figures(text: str, stake_was_asked: bool = False) -> tuple[float | None, Money | None, str | None]:
-    """Read the odds, the stake and the bookmaker of a bet whose pick is known. Each is None if it is left out."""
-    words = _words(text)
-    count = next((place for place, word in enumerate(words) if not FIGURE.fullmatch(word)), len(words))
-    numbers = words[:count]
-    bookmaker = _bookmaker(numbers, words[count:], fewest=1) if numbers else ""
-    return *bet_figures.odds_or_stake(numbers, stake_was_asked), bookmaker or None
+def figures(text: str, stake_was_asked: bool = False) -> tuple[float | None, Money | None, str | None] | None:
+    """Read the odds, the stake and the bookmaker of a bet whose picks are known. Return None for other words."""
+    words, stake = _without_stake(words_of(text))
+    if not words:
+        return (None, stake, None) if stake else None
+    if not FIGURE.fullmatch(words[0]):
+        return None
+    _require_no_pick_in_bookmaker(words)
+    if stake:
+        return figures_of_bet(words, stake)[0][:3]
+    return figures_alone(words, stake_was_asked)
 
 
-def bookmaker_named(text: str) -> str:
-    """By our name for it if we know it, and else as it was typed."""
-    fitting = _bookmakers_like(text)
-    return fitting.pop() if len(fitting) == 1 else text[:30]
+def ending(text: str) -> tuple[ByHand | None] | None:
+    """Read "won", "lost", "void", "cashout 60" or "open", which gives (None,). Return None for other words."""
+    said = re.sub(r"^cash(?:ed)? ?out(?: for| @)?", "cashout", " ".join(words_of(text)).lower())
+    word, _, amount = said.partition(" ")
+    if word in ("open", "lost", "void") and not amount:
+        return (None if word == "open" else ByHand(Ending(word)),)
+    if word in ("won", "win", "cashout"):
+        paid = money.parse(MONEY_SIGN.sub("", amount.removeprefix(AT))) if amount else None
+        return (ByHand(Ending.CASHED_OUT if word == "cashout" else Ending.WON, paid),)
+    return None
 
 
-def is_line(line: float | None) -> bool:
-    return line is not None and abs(line) <= LONGEST_LINE and line % 0.25 == 0
-
-
-def _words(text: str) -> list[str]:
-    text = KEYWORDS.in_english(" ".join(text[:200].split()))
-    for pattern, plainer in SPELLINGS:
-        text = " ".join(re.sub(pattern, plainer, text, flags=re.IGNORECASE).split())
-    return text.split()
-
-
-def _without_game(words: list[str]) -> tuple[list[str], int | None]:
-    """Take out "game 1" or "game 2", and return the other words and that number."""
-    for place, (word, figure) in enumerate(pairwise(words)):
-        if word.lower() == "game" and figure in ("1", "2"):
-            return words[:place] + words[place + 2 :], int(figure)
+def _without_stake(words: list[str]) -> tuple[list[str], Money | None]:
+    """Take out a stake that is named as one: "10 on …", "stake 10", or "for 10" after the odds."""
+    for place, word in enumerate(words):
+        if place and word.lower() in ("on", AT) and all(map(AMOUNT.fullmatch, words[:place])):
+            return words[place + 1 :], stake_of(words[:place])
+        is_named = word.lower() == "stake" or (word.lower() == "for" and any(map(FIGURE.fullmatch, words[:place])))
+        end = place + 1
+        while (
+            is_named
+            and end < len(words)
+            and (AMOUNT.fullmatch(words[end]) if end == place + 1 else _is_thousands(words[end]))
+        ):
+            end += 1
+        if end > place + 1:
+            return words[:place] + words[end:], stake_of(words[place + 1 : end])
     return words, None
 
 
-def _parts(words: list[str]) -> tuple[list[str], list[str], list[str]]:
-    """What stands before the last run of two or more figures, that run, and what follows it."""
-    kinds = "".join("9" if FIGURE.fullmatch(word) else "a" for word in words)
-    runs = [run.span() for run in re.finditer("99+", kinds)]
-    start, end = runs[-1] if runs else (len(words), len(words))
-    return words[:start], words[start:end], words[end:]
+def _is_thousands(word: str) -> bool:
+    return bool(re.fullmatch(rf"\d{{3}}(?:[.,]\d\d?)?{CURRENCY}?", word, re.IGNORECASE))
 
 
-def _ends_a_name(numbers: list[str]) -> bool:
-    """Whether the first does, as in Schalke 04."""
-    if len(numbers) < 3 or not re.fullmatch(r"\d\d+", numbers[0]):
-        return False
-    if not bet_figures.are_odds_and_stake(numbers[1:]):
-        return bool(HANDICAP.fullmatch(numbers[1]))
-    if bet_figures.are_odds_and_stake(numbers):  # hannover 96 2 100
-        first, second, *rest = numbers
-        raise bet_figures.two_ways(numbers, f"{first} {second}{''.join(rest)}", f"{second}.00 {''.join(rest)}")
-    return True
+def _split(words: Sequence[str], is_in_name: Callable[[str], bool]) -> list[list[str]]:
+    legs: list[list[str]] = [[]]
+    for place, word in enumerate(words):
+        if word == "+" or (word == "&" and not is_in_name(" ".join(words[max(place - 1, 0) : place + 2]))):
+            legs.append([])
+        else:
+            legs[-1].append(word)
+    if len(legs) > MOST_LEGS:
+        raise UserError("A bet has from one to {most} legs.", most=MOST_LEGS)
+    if not all(legs):
+        raise UserError(INCOMPLETE)
+    return legs
 
 
-def _pick(named: list[str], numbers: list[str]) -> tuple[str | None, float | None]:
-    """The selection and the line, which it takes out of the lists."""
-    selection = None
-    if named and named[-1].lower() in SELECTIONS:
-        selection = SELECTIONS[named.pop().lower()]
-    elif len(named) > 1 and named[0].lower() in SELECTIONS:
-        selection = SELECTIONS[named.pop(0).lower()]
-    if selection == "draw":
-        return selection, None
-    if selection:
-        if len(numbers) < 3:
-            raise UserError("Give the line, the odds and the stake, like /bet arsenal over 2.5 1.90 80.")
-        return selection, abs(_line(numbers.pop(0)))
-    if len(named) > 1 and named[-1].lower() == NO_BET_ON_DRAW:
-        named.pop()
-        return None, 0.0
-    has_line = len(numbers) > 2 and HANDICAP.fullmatch(numbers[0])
-    return None, _line(numbers.pop(0)) if has_line else None
+def _require_no_pick_in_bookmaker(words: Sequence[str]) -> None:
+    rest = " ".join(word for word in words if word != AT and word[0] != QUOTE)
+    after = re.sub(rf"^(?:{FIGURE.pattern}(?: |$))+", "", rest, flags=re.IGNORECASE)
+    if PICK.search(after) or re.search(rf"\b(?:over|under)\b|{MOMENT}", after):
+        raise UserError(
+            "“{text}” goes before the odds, like /bet arsenal draw 3.60 50.",
+            text=after.replace(MOMENT, " ").strip()[:30],
+        )
+
+
+def _priced_legs(words: Sequence[str]) -> list[TypedLeg]:
+    """Return the readings of a leg before the last. A whole number may be its odds or end a name, as in Hannover 96."""
+    odds = price(words[-1]) if len(words) > 1 and words[-2].lower() not in ("over", "under") else None
+    if odds is None:
+        return _legs(words, JOINED)
+    return _legs(words[:-1], odds) + (_legs(words, JOINED) if re.fullmatch(r"\d\d+", words[-1]) else [])
+
+
+def _legs(words: Sequence[str], odds: float) -> list[TypedLeg]:
+    """Return the readings of one leg, whatever teams its names prove to be."""
+    if len(words) == 1 and words[0].startswith(QUOTE):
+        return [TypedLeg(free_text(words[0].strip(QUOTE), odds).pick, odds)]
+    moments = [word for word in words if word.startswith(MOMENT)]
+    moment = moment_of("".join(moments)) if moments else Moment()
+    text = " ".join(MOMENT if word in moments else word for word in words)
+    said = PICK.search(text)
+    pick = _pick(said) if said else WIN
+    names = [name for part in PICK.sub("", text, count=1).split(MOMENT) if (name := " ".join(part.split()).strip(" ,"))]
+    for word in " ".join(names).split():
+        if word.startswith(QUOTE) or PICK.fullmatch(word) or re.fullmatch(r"@?[+-]?\d+[.,/]\d+|[@+-]\d+", word):
+            raise UserError("I do not understand “{text}”.", text=word[:40])
+    match = tuple(sides(names[0])) if names else ()
+    if len(match) == 2 and len(names) <= 2:
+        team = names[1] if len(names) == 2 else match[0]
+    else:
+        match, team = (), " ".join(names)
+    if not said and len(either := re.split(" or ", team, flags=re.IGNORECASE)) == 2:
+        return [TypedLeg(Pick(OwnMarketCode.DOUBLE_CHANCE, "home-away"), odds, either[0], tuple(either), moment)]
+    has_side = pick != pick.turned()
+    if has_side and not team:
+        raise UserError("Name the team that you back, like /bet arsenal 2-1 9.00 10.")
+    is_either = has_side and len(names) == 1 and bool(said and said.end() == len(text) and not said["score"])
+    return [TypedLeg(pick, odds, team, match, moment, is_either)]
+
+
+def _pick(said: re.Match[str]) -> Pick:
+    """Return the pick as if the backed team were at home."""
+    if said["total"]:
+        return Pick(MarketCode.TOTAL, said["total"].lower(), abs(_line(said["line"])))
+    if said["handicap"] or said["dnb"]:
+        return Pick(MarketCode.HANDICAP, "home", _line(said["handicap"] or "0"))
+    if said["score"]:
+        goals = [int(figure) for figure in said["score"].split("-")]
+        if max(goals) > MOST_GOALS:
+            raise UserError("I do not understand “{text}”.", text=said["score"])
+        return Pick(OwnMarketCode.CORRECT_SCORE, f"{goals[0]}-{goals[1]}")
+    if said["or_draw"]:
+        return Pick(OwnMarketCode.DOUBLE_CHANCE, "home-draw")
+    if said["draw"] or said["win"]:
+        return Pick(MarketCode.RESULT, "draw" if said["draw"] else "home")
+    return Pick(OwnMarketCode.BOTH_SCORE, (said["btts"] or "yes").lower())
 
 
 def _line(text: str) -> float:
-    written = text.replace(",", ".")
+    written = text.rstrip(",").replace(",", ".")
     line = float(written) if re.fullmatch(r"[+-]?\d{1,3}(\.\d\d?)?", written) else None
-    if line is None or not is_line(line):
+    if line is None or abs(line) > LONGEST_LINE or line % 0.25:
         raise UserError("“{text}” is no line. Write one like 2.5, -1 or +0.25.", text=text[:20])
-    return line
-
-
-def _bookmaker(numbers: list[str], rest: list[str], fewest: int) -> str:
-    """From the words after the figures, or else from the last figure, if `fewest` are left without it."""
-    if not rest:
-        return _numbered_bookmaker(numbers) if len(numbers) > fewest else ""
-    words = [word for word in rest if word != AT]
-    name = " ".join(words)
-    if any(word.lower() in PICK_WORDS or HANDICAP.fullmatch(word) for word in words):
-        raise UserError("“{text}” goes before the odds, like /bet arsenal draw 3.60 50.", text=name[:30])
-    if rest[0] != AT and not _bookmakers_like(name):
-        raise UserError(
-            "I know no bookmaker “{text}”. If it is one, write “at {text}”. What you bet on goes before the odds.",
-            text=name[:30],
-        )
-    return bookmaker_named(name)
-
-
-def _numbered_bookmaker(numbers: list[str]) -> str:
-    """It takes the number out of the list."""
-    name = NUMBERED_BOOKMAKERS.get(numbers[-1].removeprefix(PRICE_SIGN))
-    if name is None:
-        return ""
-    before, last = numbers[-2:]
-    if bet_figures.is_stake([before, last]):  # 100 365
-        raise bet_figures.two_ways([before, last], before + last, f"{before} {name}")
-    if not (before.isdecimal() or MONEY_SIGN.search(before) or last.startswith(PRICE_SIGN)):
-        return ""  # a stake, as in 2.10 365
-    numbers.pop()
-    return bookmaker_named(name)
-
-
-def _bookmakers_like(text: str) -> set[str]:
-    joined = plain(text).replace(" ", "")
-    if same := {name for name in known_names() if plain(name).replace(" ", "") == joined}:
-        return same
-    return {name for name in among(text, known_names()) if len(joined) > 2 and has_every_word(name, text)}
+    return line + 0.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 from betting.bets.money import Money
-from betting.bets.outcomes import LegOutcome, Outcome
+from betting.bets.outcomes import UNDECIDED, Ending, LegOutcome, Outcome
 from betting.bets.wagers import Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
 from betting.prices.odds import exact
 from bot.core.language import _
@@ -23,8 +23,10 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
         mark, money = "↩️", _("stake back")
     else:
         mark, money = "✅" if bet.profit > 0 else "❌", signed(bet.profit)
+    money += by_hand(outcome) if outcome else ""
     if isinstance(wager, PoolSystem):
-        return [f"{mark} {systems.title(wager)} · {money}", *(systems.details(wager, outcome) if outcome else ())]
+        details = systems.details(wager, outcome) if outcome and not outcome.by_hand else ()
+        return [f"{mark} {systems.title(wager)} · {money}", *details]
     legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(wager.legs)]
     close = _close(wager, outcome, formatter) if outcome else []
     if len(legs) == 1:
@@ -44,6 +46,12 @@ def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> 
             first += " " + _("(earlier bankroll)")
         said += [first, *rest]
     return said
+
+
+def by_hand(outcome: Outcome) -> str:
+    if outcome.by_hand is Ending.CASHED_OUT:
+        return " " + _("(cashed out)")
+    return "" if outcome.by_hand in (None, Ending.PAID) else " " + _("(settled by you)")
 
 
 def corrected_from(profit: Money) -> str:
@@ -75,7 +83,7 @@ def _close(wager: FixedOddsWager, outcome: Outcome, formatter: Formatter) -> lis
 
 def _halved(single: Bet, leg: Leg) -> str:
     """On a quarter line, half the stake can come back."""
-    if single.outcome is None or single.outcome.returns in (0, 1, exact(leg.odds)):
+    if single.outcome is None or single.outcome.by_hand or single.outcome.returns in (0, 1, exact(leg.odds)):
         return ""
     line = leg.pick.line or 0
     half = _("half won") if single.profit > 0 else _("half lost")
@@ -83,7 +91,9 @@ def _halved(single: Bet, leg: Leg) -> str:
 
 
 def _leg(leg: Leg, outcome: LegOutcome | None, formatter: Formatter) -> str:
-    if outcome is None:
+    if not leg.home:
+        return formatter.backed(leg)
+    if outcome is None or outcome == UNDECIDED:
         return f"{match(leg)} · {formatter.backed(leg)}"
     if outcome.score and not outcome.void:
         title = f"{leg.home} {outcome.score[0]}-{outcome.score[1]} {leg.away}"

@@ -9,7 +9,7 @@ from babel.dates import format_date
 from betting.bets import wording
 from betting.bets.money import Money
 from betting.bets.outcomes import LegOutcome
-from betting.bets.wagers import FixedOddsWager, Leg
+from betting.bets.wagers import JOINED, FixedOddsWager, Leg
 from betting.competitions.competition import competition_of
 from betting.events.events import Event
 from betting.preferences import Preferences
@@ -58,6 +58,8 @@ class Formatter:
         return [stake_words(stake) for stake in (advised, booked) if stake is not None]
 
     def backed(self, leg: Leg) -> str:
+        if leg.odds == JOINED:
+            return selection(leg.pick, leg)
         return _("{selection} at {odds}", selection=selection(leg.pick, leg), odds=self.odds(leg.odds))
 
 

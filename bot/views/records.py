@@ -93,7 +93,7 @@ def _group(name: str, by: Split) -> str:
     if by is Split.MONTH:
         return format_date(date.fromisoformat(f"{name}-01"), "LLLL y", locale=spoken())
     if by is Split.LEAGUE:
-        return competition(name) or _("Several leagues")
+        return (name and competition(name)) or _("Several leagues, or none")
     return name or _("Not recorded")
 
 

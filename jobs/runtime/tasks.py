@@ -152,4 +152,4 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
 
 
 def _digests_waiting(session: Session, now: datetime) -> str:
-    return now.isoformat() if chats.digests_due(session, now, limit=1) else ""
+    return now.isoformat() if chats.digests_due(session, now, limit=1) or own_bets.has_reminders(session, now) else ""

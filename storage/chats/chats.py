@@ -92,6 +92,7 @@ def renumber(session: Session, old: int, new: int) -> None:
     else:
         session.add(ChatRow.model_validate(row.model_dump() | {"id": new}))
         session.flush()
+    session.exec(update(OwnBetRow).where(col(OwnBetRow.chat_id) == old).values(message_id=None))  # numbered anew
     for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
     for keyed in (TeamFollowRow, TeamNewsRow, SystemDraftRow):

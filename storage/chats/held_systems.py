@@ -23,7 +23,7 @@ class RoundMessage:
 def of_chat(session: Session, chat: int, event: int) -> list[HeldSystem]:
     """In one round: its own bets first, and each system once."""
     of_round = select(LegRow.wager_id).where(LegRow.event_id == event)
-    recorded = OwnBetRow.chat_id == chat, col(OwnBetRow.wager_id).in_(of_round)
+    recorded = OwnBetRow.chat_id == chat, col(OwnBetRow.wager_id).in_(of_round), col(OwnBetRow.undone_at).is_(None)
     own = dict(session.exec(select(OwnBetRow.wager_id, OwnBetRow.id).where(*recorded)).all())
     bankrolls = select(BankrollRow.id).where(BankrollRow.chat_id == chat)
     told = col(BetRow.bankroll_id).in_(bankrolls), col(BetRow.told_at).is_not(None), col(BetRow.wager_id).in_(of_round)
@@ -42,7 +42,8 @@ def held_events(session: Session, sport: str) -> set[int]:
         SELECT id FROM wager WHERE sport = ? AND outcome IS NULL AND (
         EXISTS (SELECT 1 FROM bet JOIN bankroll ON bankroll.id = bankroll_id JOIN chat ON chat.id = bankroll.chat_id
             WHERE wager_id = wager.id AND subscribed)
-        OR EXISTS (SELECT 1 FROM own_bet JOIN chat ON chat.id = chat_id WHERE wager_id = wager.id AND subscribed)))"""
+        OR EXISTS (SELECT 1 FROM own_bet JOIN chat ON chat.id = chat_id
+            WHERE wager_id = wager.id AND subscribed AND undone_at IS NULL)))"""
     return {event for (event,) in execute(session, query, sport)}
 
 

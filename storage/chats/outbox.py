@@ -27,6 +27,7 @@ class News(StrEnum):
     RESULTS = "results"
     DIGEST = "digest"
     NOTICE = "notice"
+    REMINDER = "reminder"  # to settle an own bet by hand; the body is its number
     TEAM = "team"  # a followed team's forecast or result
     LEGS = "legs"  # a round in which the chat holds a system has come further; the body is the event's id
     BETTER = "better"  # a value tip that the chat has had may be worth telling again

@@ -294,17 +294,21 @@ class BetRow(NumberedRow, table=True):
 
 
 class OwnBetRow(NumberedRow, table=True):
-    """A bet that a chat has made itself. It is in no bankroll, and can be corrected or deleted."""
+    """A bet that a chat has made itself. It is in no bankroll, and can be corrected or undone."""
 
     __table_args__ = ({"sqlite_autoincrement": True},)  # an old Undo button must find no other bet
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
-    bookmaker: str  # one that we do not know; a wager outlives /forget, so it holds nothing that was typed freely
+    bookmaker: str  # one that we do not know, which stays out of a wager that others may share
     stake: int
     placed_at: datetime  # when it was recorded
     profit: int | None = Field(default=None, index=True)  # none while it is open
     reported: int | None = None  # the profit that the chat last heard of
+    by_hand: str | None = None  # its holder's word on how it ended
+    undone_at: datetime | None = None  # it is then out of the book, until it is put back
+    message_id: int | None = None  # in which it was typed, or sent in a file
+    remind_at: datetime | None = Field(default=None, index=True)
 
 
 class SystemShareRow(NumberedRow, table=True):

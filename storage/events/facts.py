@@ -1,6 +1,7 @@
 """Reading facts and quotes as of an instant."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 from operator import attrgetter
@@ -90,6 +91,16 @@ def announced_starts(
 def ids_from(session: Session, sport: str, competitions: Collection[str], since: date) -> set[int]:
     query = f"SELECT id FROM event WHERE sport = ? AND last_day >= ? AND competition IN {JSON_LIST}"
     return {number for (number,) in execute(session, query, sport, since.isoformat(), json.dumps(list(competitions)))}
+
+
+def ids_by_teams(session: Session, days: Collection[date]) -> dict[tuple[date, str, str], int]:
+    """Return the matches of these days, by their day and their teams' case-folded names. A doubleheader is left out."""
+    span = EventRow.last_day >= min(days, default=date.max), EventRow.last_day <= max(days, default=date.min)
+    rows = select(EventRow.id, col(EventRow.last_day), EventRow.home, EventRow.away)
+    found = defaultdict(list)
+    for number, day, home, away in session.exec(rows.where(*span, col(EventRow.merged_into).is_(None))):
+        found[day, home.casefold(), away.casefold()].append(number)
+    return {key: numbers[0] for key, numbers in found.items() if len(numbers) == 1}
 
 
 def sport_of(session: Session, event: int) -> str | None:

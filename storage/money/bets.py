@@ -71,7 +71,7 @@ def told_holders(session: Session, wager: int) -> Sequence[int]:
     """Return the subscribed chats that know they hold this wager, in a bankroll or as their own bet."""
     chats = select(ChatRow.id).where(col(ChatRow.subscribed))
     told = chats.join(BankrollRow).join(BetRow).where(BetRow.wager_id == wager, col(BetRow.told_at).is_not(None))
-    own = chats.join(OwnBetRow).where(OwnBetRow.wager_id == wager)
+    own = chats.join(OwnBetRow).where(OwnBetRow.wager_id == wager, col(OwnBetRow.undone_at).is_(None))
     return sorted({*session.exec(told), *session.exec(own)})
 
 

@@ -3,54 +3,77 @@
 They are apart from the ledger, as they have no balance and can be undone. Their wagers are settled like any other.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+import msgspec
 from msgspec import structs
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select, update
 
 from betting.bets import settlement
 from betting.bets.money import Money, payout
 from betting.bets.outcomes import Outcome
-from betting.bets.own_bets import LATE, OWN, OwnBet
+from betting.bets.own_bets import LATE, OWN, ByHand, OwnBet, reminder_time, terms_of
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
 from betting.prices.bookmakers import known_names
-from storage.db.tables import BetRow, ChatRow, LegRow, OwnBetRow, TipRow, WagerRow
+from storage.db.driver import JSON_LIST, execute, stored_instant
+from storage.db.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
 from storage.identity import merging
 from storage.money import wagers
 
 REPEAT = timedelta(minutes=1)  # the same bet again within this time is a second press, or a message that came twice
+IN_BOOK = col(OwnBetRow.undone_at).is_(None)
+_BY_HAND = msgspec.json.Decoder(ByHand)
 
 
-def add(session: Session, chat: int, sport: str, wager: Wager, stake: Money, now: datetime) -> OwnBet:
-    """The one way into a chat's book, for any kind of wager."""
-    for recent in _read(session, col(OwnBetRow.chat_id) == chat, col(OwnBetRow.placed_at) > now - REPEAT):
-        if (recent.bet.stake, structs.replace(recent.bet.wager, priced_at=wager.priced_at)) == (stake, wager):
+def add(
+    session: Session, chat: int, sport: str, wager: Wager, stake: Money, now: datetime, message: int | None = None
+) -> OwnBet:
+    """Enter any kind of wager in a chat's book, unless it has just been entered."""
+    for recent in _in_book(session, chat, "placed_at > ?", stored_instant(now - REPEAT)):
+        if (recent.bet.stake, _terms(recent.bet.wager)) == (stake, _terms(wager)):
             return recent
-    row = OwnBetRow(chat_id=chat, placed_at=now, **_columns(session, sport, wager, stake))
+    row = OwnBetRow(chat_id=chat, placed_at=now, message_id=message, **_columns(session, sport, wager, stake, now))
     return _saved(session, row)
 
 
-def correct(session: Session, own: OwnBet, wager: Wager, stake: Money) -> OwnBet:
-    """It keeps its number, and the instant at which it was recorded."""
+def add_past(session: Session, chat: int, sport: str, bet: Bet, by_hand: ByHand | None, message: int) -> None:
+    """Enter a bet from a file, with the instant at which it was made. It gets no reminder, as a file may hold many."""
+    columns = _columns(session, sport, bet.wager, bet.stake, bet.placed_at)
+    del columns["remind_at"]
+    row = OwnBetRow(chat_id=chat, placed_at=bet.placed_at, message_id=message, by_hand=_encoded(by_hand), **columns)
+    _saved(session, row)
+
+
+def correct(session: Session, own: OwnBet, sport: str, wager: Wager, stake: Money, now: datetime) -> OwnBet:
+    """It keeps its number, the instant at which it was recorded, and any settlement by hand."""
     row = session.get_one(OwnBetRow, own.bet.id)
     before = row.wager_id
-    corrected = _saved(session, row.sqlmodel_update(_columns(session, own.sport, wager, stake)))
+    corrected = _saved(session, row.sqlmodel_update(_columns(session, sport, wager, stake, now)))
     wagers.delete_unused(session, [before])
     return corrected
 
 
-def remove(session: Session, own: OwnBet) -> None:
-    row = session.get_one(OwnBetRow, own.bet.id)
-    session.delete(row)
-    wagers.delete_unused(session, [row.wager_id])
+def settle_by_hand(session: Session, own: OwnBet, by_hand: ByHand | None) -> OwnBet:
+    """With None, the bet follows its matches' results again."""
+    return _saved(session, session.get_one(OwnBetRow, own.bet.id).sqlmodel_update({"by_hand": _encoded(by_hand)}))
+
+
+def set_undone(session: Session, own: OwnBet, at: datetime | None) -> OwnBet:
+    """Take a bet out of the book, or with None put it back."""
+    return _saved(session, session.get_one(OwnBetRow, own.bet.id).sqlmodel_update({"undone_at": at}))
+
+
+def set_file_undone(session: Session, chat: int, message: int, at: datetime | None) -> int:
+    """Do that for all the bets that came in one file, and return how many they are."""
+    sql = "UPDATE own_bet SET undone_at = ?, reported = profit WHERE chat_id = ? AND message_id = ?"
+    return execute(session, sql, at and stored_instant(at), chat, message).rowcount
 
 
 def settle_now(session: Session, own: OwnBet, now: datetime, earlier: Outcome | None = None) -> OwnBet:
-    """Settle a bet for a reply that shows its result. `earlier` is its outcome from before a correction.
+    """Settle a bet for a reply that shows its result. `earlier` is its outcome from before its figures were corrected.
 
     A wager that others hold too is left to the job, which has their payouts and the journal to see to.
     """
@@ -58,65 +81,64 @@ def settle_now(session: Session, own: OwnBet, now: datetime, earlier: Outcome | 
     if own.bet.outcome or _is_shared(session, row):
         return own
     wager = wagers.by_id(session, [row.wager_id])[row.wager_id]
-    events = merging.events_named(session, set(wager.events), now)
-    unplayed = {
-        event: leg.void for event, leg in zip(wager.events, earlier.legs if earlier else (), strict=False) if leg.void
-    }
+    events, unplayed = merging.events_named(session, set(wager.events), now), {}
+    if earlier and isinstance(wager, FixedOddsWager):
+        unplayed = {leg.event: ended.void for leg, ended in zip(wager.legs, earlier.legs, strict=True) if ended.void}
     if events.keys() < set(wager.events) or not (outcome := settlement.settle(wager, events, unplayed)):
         return own
     wagers.set_outcome(session, row.wager_id, outcome)
     wagers.mark_paid(session, [row.wager_id])
-    row.profit = row.reported = profit(row.stake, outcome)
     return _saved(session, row)
 
 
-def find(session: Session, chat: int, number: int) -> OwnBet | None:
-    return next(iter(_read(session, col(OwnBetRow.chat_id) == chat, col(OwnBetRow.id) == number)), None)
+def find(session: Session, chat: int, number: int, *, undone_too: bool = False) -> OwnBet | None:
+    which = "chat_id = ? AND own_bet.id = ? AND (? OR undone_at IS NULL)"
+    return next(iter(_read(session, which, chat, number, undone_too)), None)
+
+
+def typed_in(session: Session, chat: int, message: int) -> OwnBet | None:
+    return next(reversed(_in_book(session, chat, "message_id = ?", message)), None)
 
 
 def of_chat(session: Session, chat: int) -> list[OwnBet]:
-    """Oldest first."""
-    return _read(session, col(OwnBetRow.chat_id) == chat)
+    """Return the chat's book, oldest first."""
+    return _in_book(session, chat, "TRUE")
 
 
 def on_events(session: Session, chat: int, events: Collection[int]) -> list[OwnBet]:
-    on_them = select(LegRow.wager_id).where(col(LegRow.event_id).in_(events))
-    return _read(session, col(OwnBetRow.chat_id) == chat, col(OwnBetRow.wager_id).in_(on_them))
+    on_them = f"wager_id IN (SELECT wager_id FROM leg WHERE event_id IN {JSON_LIST})"
+    return _in_book(session, chat, on_them, json.dumps(list(events)))
 
 
 def latest_stakes(session: Session, chat: int, most: int) -> Sequence[Money]:
-    stakes = select(OwnBetRow.stake).where(OwnBetRow.chat_id == chat).group_by(col(OwnBetRow.stake))
+    stakes = select(OwnBetRow.stake).where(OwnBetRow.chat_id == chat, IN_BOOK).group_by(col(OwnBetRow.stake))
     return session.exec(stakes.order_by(func.max(OwnBetRow.id).desc()).limit(most)).all()
 
 
 def newest_undecided(session: Session, sport: str, now: datetime) -> int | None:
     """Among the wagers that have started. One can be recorded after its result, with no new fact to settle it."""
-    started = col(OwnBetRow.profit).is_(None), WagerRow.sport == sport, WagerRow.start <= now
+    started = col(OwnBetRow.profit).is_(None), wagers.of_sport(sport), WagerRow.start <= now
     return session.exec(select(func.max(OwnBetRow.wager_id)).join(WagerRow).where(*started)).one()
 
 
 def settle(session: Session, outcomes: Mapping[int, Outcome]) -> None:
-    """By wager. What settles while a chat is stopped will not be announced."""
+    """Pay the bets on these wagers. What settles while a chat is stopped will not be announced."""
     held = select(OwnBetRow, ChatRow.subscribed).join(ChatRow).where(col(OwnBetRow.wager_id).in_(outcomes))
-    for row, subscribed in session.exec(held).all():
-        row.profit = profit(row.stake, outcomes[row.wager_id])
+    for row, subscribed in session.exec(held.where(col(OwnBetRow.by_hand).is_(None))).all():
+        row.profit = payout(row.stake, outcomes[row.wager_id].returns) - row.stake
         if not subscribed:
             row.reported = row.profit
 
 
-def profit(stake: Money, outcome: Outcome) -> Money:
-    return payout(stake, outcome.returns) - stake
-
-
 def chats_with_news(session: Session, settled: Collection[int]) -> Sequence[int]:
-    """Those that have yet to hear how their bets on these wagers went."""
-    fresh = col(OwnBetRow.wager_id).in_(settled), *_UNREPORTED
-    return session.exec(select(OwnBetRow.chat_id).where(*fresh).distinct()).all()
+    """Return those that have yet to hear how their bets on these wagers went."""
+    fresh = col(OwnBetRow.wager_id).in_(settled), col(OwnBetRow.profit).is_distinct_from(col(OwnBetRow.reported))
+    return session.exec(select(OwnBetRow.chat_id).where(IN_BOOK, *fresh).distinct()).all()
 
 
 def unreported(session: Session, chat: int) -> list[OwnBet]:
-    """Settled or corrected since the chat last heard."""
-    return _read(session, col(OwnBetRow.chat_id) == chat, *_UNREPORTED)
+    """Return the bets that have been settled or corrected since the chat last heard."""
+    return _in_book(session, chat, "profit IS NOT NULL AND profit IS NOT reported")
 
 
 def mark_reported(session: Session, profits: Mapping[int, Money]) -> None:
@@ -124,19 +146,41 @@ def mark_reported(session: Session, profits: Mapping[int, Money]) -> None:
         session.exec(update(OwnBetRow).where(col(OwnBetRow.id) == number).values(reported=heard))
 
 
-_UNREPORTED = col(OwnBetRow.profit).is_not(None), col(OwnBetRow.profit).is_distinct_from(col(OwnBetRow.reported))
+def has_reminders(session: Session, now: datetime) -> bool:
+    return session.exec(select(OwnBetRow.id).where(col(OwnBetRow.remind_at) <= now).limit(1)).first() is not None
 
 
-def _columns(session: Session, sport: str, wager: Wager, stake: Money) -> dict[str, Any]:
-    """A result that is known already counts as reported, since the reply shows it."""
+def take_reminders(session: Session, now: datetime) -> list[tuple[int, int]]:
+    """Return the chat and the number of each open bet whose reminder is due. None is returned twice."""
+    sql = "UPDATE own_bet SET remind_at = NULL WHERE remind_at <= ? RETURNING chat_id, id, profit IS NULL"
+    return [
+        (chat, number) for chat, number, is_open in execute(session, sql, stored_instant(now)).fetchall() if is_open
+    ]
+
+
+def with_wrong_profit(session: Session) -> Iterator[int]:
+    """For the audit, yield the bets whose profit does not follow from their stake and outcome."""
+    for row in execute(session, f"{_SELECT} WHERE NOT owing"):
+        number, stake, profit = row[:3]
+        if stake <= 0 or profit != _profit(_from_row(row, is_paid=True).bet):
+            yield number
+
+
+def _terms(wager: Wager) -> object:
+    """Return what makes two wagers the same bet to the one who records them."""
+    return terms_of(wager) if isinstance(wager, FixedOddsWager) else (wager.event, wager.coupons, wager.cost)
+
+
+def _columns(session: Session, sport: str, wager: Wager, stake: Money, now: datetime) -> dict[str, Any]:
     typed = ""
     if isinstance(wager, FixedOddsWager) and wager.bookmaker not in known_names():
         typed, wager = wager.bookmaker, structs.replace(wager, bookmaker="")
     number = wagers.intern(session, sport, wager)
-    columns = {"wager_id": number, "bookmaker": typed, "stake": stake, "profit": None}
-    if outcome := wagers.outcome_of(session.get_one(WagerRow, number).outcome):
-        columns["profit"] = columns["reported"] = profit(stake, outcome)
-    return columns
+    return {"wager_id": number, "bookmaker": typed, "stake": stake, "remind_at": reminder_time(wager, now)}
+
+
+def _encoded(by_hand: ByHand | None) -> str | None:
+    return msgspec.json.encode(by_hand).decode() if by_hand else None
 
 
 def _is_shared(session: Session, row: OwnBetRow) -> bool:
@@ -149,21 +193,40 @@ def _is_shared(session: Session, row: OwnBetRow) -> bool:
 
 
 def _saved(session: Session, row: OwnBetRow) -> OwnBet:
+    """Store a change that its holder has made. A result that is known counts as reported, as the reply shows it."""
     session.add(row)
     session.flush()
-    return _read(session, col(OwnBetRow.id) == row.id)[0]
+    own = _from_row(execute(session, f"{_SELECT} WHERE own_bet.id = ?", row.id).fetchone(), is_paid=True)
+    row.profit = row.reported = _profit(own.bet)
+    session.flush()
+    return OwnBet(own.bet, own.sport, row.reported)
 
 
-def _read(session: Session, *which: ColumnElement[bool]) -> list[OwnBet]:
-    query = select(OwnBetRow, WagerRow.sport, WagerRow.body, WagerRow.outcome).join(WagerRow).where(*which)
-    return [_from_row(row) for row in session.connection().execute(query.order_by(col(OwnBetRow.id)))]
+def _profit(bet: Bet) -> Money | None:
+    return bet.profit if bet.outcome else None
 
 
-def _from_row(row: Any) -> OwnBet:
-    wager, outcome = wagers.wager_of(row.body), None if row.profit is None else wagers.outcome_of(row.outcome)
-    if row.bookmaker:
-        wager = structs.replace(wager, bookmaker=row.bookmaker)
-    bet = Bet(row.id, OWN, row.placed_at, wager, row.stake, outcome)
-    if row.placed_at >= ((outcome and outcome.began_at) or wager.start):
-        bet = replace(bet, strategy=LATE, outcome=outcome and structs.replace(outcome, clv=None, provisional_clv=None))
-    return OwnBet(bet, row.sport, row.reported)
+_SELECT = """SELECT own_bet.id, stake, profit, reported, placed_at || 'Z', bookmaker, by_hand, sport, body, outcome
+    FROM own_bet JOIN wager ON wager.id = wager_id"""
+
+
+def _in_book(session: Session, chat: int, condition: str, *values: object) -> list[OwnBet]:
+    return _read(session, f"chat_id = ? AND undone_at IS NULL AND {condition}", chat, *values)
+
+
+def _read(session: Session, condition: str, *values: object) -> list[OwnBet]:
+    return [_from_row(row) for row in execute(session, f"{_SELECT} WHERE {condition} ORDER BY own_bet.id", *values)]
+
+
+def _from_row(row: Sequence[Any], *, is_paid: bool = False) -> OwnBet:
+    """A wager's outcome is a bet's only once the bet has been paid."""
+    number, stake, profit, reported, placed, bookmaker, by_hand, sport, body, ended = row
+    wager, placed_at, strategy = wagers.wager_of(body), datetime.fromisoformat(placed), OWN
+    outcome = wagers.outcome_of(ended) if is_paid or profit is not None else None
+    if bookmaker:
+        wager = structs.replace(wager, bookmaker=bookmaker)
+    if placed_at >= ((outcome and outcome.began_at) or wager.start) and wager.events:
+        strategy, outcome = LATE, outcome and structs.replace(outcome, clv=None, provisional_clv=None)
+    if by_hand:
+        outcome = _BY_HAND.decode(by_hand).outcome(wager, stake, outcome)
+    return OwnBet(Bet(number, strategy, placed_at, wager, stake, outcome), sport, reported)

@@ -5,6 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 
 import msgspec
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, or_, select, update
 
 from betting.bets.outcomes import Outcome
@@ -14,9 +15,16 @@ from storage.db.state import State
 from storage.db.tables import AlertRow, LegRow, WagerRow
 from storage.upkeep import erasure
 
+SEVERAL_SPORTS = ""  # of a multiple across sports, which each of their jobs settles
+NO_SPORT = "none"  # of a wager with no stored match, which no job settles
+
 _WAGER: msgspec.json.Decoder[Wager] = msgspec.json.Decoder(Wager)
 _OUTCOME = msgspec.json.Decoder(Outcome)
 _LAST_RETIRED = State("last-retired-wager", int)
+
+
+def of_sport(sport: str) -> ColumnElement[bool]:
+    return col(WagerRow.sport).in_([sport, SEVERAL_SPORTS])
 
 
 def wager_of(body: str) -> Wager:
@@ -68,15 +76,15 @@ def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
 
 def staked_events(session: Session, sport: str) -> set[int]:
     """Return those with a wager that is not yet settled."""
-    query = "SELECT event_id FROM leg WHERE wager_id IN (SELECT id FROM wager WHERE sport = ? AND outcome IS NULL)"
-    return {event for (event,) in execute(session, query, sport)}
+    waiting = select(WagerRow.id).where(of_sport(sport), col(WagerRow.outcome).is_(None))
+    return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
 
 
 def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:
     """The open wagers, and the settled ones on events that have changed."""
     touched = {wager for event, wager in session.exec(select(LegRow.event_id, LegRow.wager_id)) if event in changed}
     wanted = or_(col(WagerRow.outcome).is_(None), col(WagerRow.id).in_(touched))
-    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, wanted))
+    rows = session.exec(select(WagerRow).where(of_sport(sport), wanted))
     return {row.id: (wager_of(row.body), outcome_of(row.outcome)) for row in rows}
 
 
@@ -92,7 +100,7 @@ def set_outcome(session: Session, wager: int, outcome: Outcome) -> None:
 
 def owing(session: Session, sport: str) -> dict[int, Outcome]:
     """Outcomes that have yet to be paid to every holder."""
-    rows = session.exec(select(WagerRow).where(WagerRow.sport == sport, col(WagerRow.owing)))
+    rows = session.exec(select(WagerRow).where(of_sport(sport), col(WagerRow.owing)))
     return {row.id: outcome for row in rows if (outcome := outcome_of(row.outcome))}
 
 
@@ -101,7 +109,7 @@ def mark_paid(session: Session, wagers: Collection[int]) -> None:
 
 
 def any_open(session: Session, sport: str) -> bool:
-    waiting = select(WagerRow.id).where(WagerRow.sport == sport, col(WagerRow.outcome).is_(None))
+    waiting = select(WagerRow.id).where(of_sport(sport), col(WagerRow.outcome).is_(None))
     return session.exec(waiting.limit(1)).first() is not None
 
 

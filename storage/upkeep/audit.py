@@ -25,7 +25,7 @@ from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED, Corrected, Entry, Settled
 from storage.db.driver import FAILURES
 from storage.db.state import State
-from storage.db.tables import BetRow, JournalRow, OwnBetRow, TipRow, WagerRow
+from storage.db.tables import BetRow, JournalRow, TipRow, WagerRow
 from storage.money import own_bets, wagers
 from storage.tips import chain, journal
 
@@ -116,11 +116,7 @@ def _wrong_payouts(session: Session) -> Iterator[str]:
 
 
 def _wrong_own_profits(session: Session) -> Iterator[str]:
-    paid_up = select(OwnBetRow, WagerRow.outcome).join(WagerRow).where(~col(WagerRow.owing))
-    for row in session.connection().execute(paid_up):
-        outcome = wagers.outcome_of(row.outcome)
-        if row.stake <= 0 or row.profit != (own_bets.profit(row.stake, outcome) if outcome else None):
-            yield f"own bet {row.id}"
+    return (f"own bet {number}" for number in own_bets.with_wrong_profit(session))
 
 
 def _clashes(session: Session) -> Iterator[str]:

@@ -17,7 +17,7 @@ def bet(*legs, stake=1000, clv=None):
 def singles(dice, count=100, chances=(0.2, 0.7), price=0.95, foresight=0.0, secret=0.0, pushes=0.0, closing=True):
     """`foresight` is an edge that the market finds by the close, and `secret` one that it never does."""
     bets = []
-    for event in range(count):
+    for event in range(1, count + 1):
         fair = dice.uniform(*chances)
         odds, close = price / fair, fair * (1 + foresight + dice.gauss(0, 0.06))
         returns = 1 if dice.random() < pushes else odds * (dice.random() < close * (1 + secret))

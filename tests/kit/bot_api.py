@@ -55,6 +55,7 @@ class BotApi:
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
         self.menus, self.languages = {}, {}  # descriptions, by language or chat; and each user's app's language
         self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
+        self.files = {}  # what users have sent, by its id
         self.statuses = {}  # what getChatMember says of a user, if not "member"
         self.calls, self.refusals = [], {}  # the methods called; and the Refusal that a method gets, by its name
         self.hold = 0.3  # seconds for which a poll with no update waits; short, so that a bot stops quickly
@@ -116,6 +117,8 @@ class BotApi:
             self._news.notify_all()
 
     def answer(self, asked):
+        if asked.path.startswith("/file/"):
+            return 200, self.files[asked.path.rpartition("/")[2]]
         _, token, method = asked.path.split("/")
         try:
             if token != f"bot{TOKEN}":
@@ -132,6 +135,10 @@ class BotApi:
         match method:
             case "getMe":
                 return ME
+            case "getFile":
+                if fields["file_id"] not in self.files:
+                    raise Refusal(400, "Bad Request: invalid file_id")
+                return {"file_id": fields["file_id"], "file_unique_id": "u", "file_path": fields["file_id"]}
             case "getUpdates":
                 with self._news:
                     self._updates = [u for u in self._updates if u["update_id"] >= int(fields.get("offset", 0))]

@@ -109,13 +109,15 @@ def test_the_second_release_keeps_its_chain_and_its_users_own_rows_and_pushes_no
     for row in OWN_ROWS:
         ask(tmp_path, row.format(wager=wager))
     tables = "chain", "own_bet", "system_share", "team_follow", "alias"
-    before = [ask(tmp_path, f"SELECT * FROM {table}") for table in tables]
+    own_bet = "id, chat_id, wager_id, bookmaker, stake, placed_at, profit, reported"  # it has gained columns since
+    queries = [f"SELECT {own_bet if table == 'own_bet' else '*'} FROM {table}" for table in tables]
+    before = [ask(tmp_path, query) for query in queries]
     football = in_editions(leagues=("E0",))["football"]
     world = Simulation(tmp_path, [replace(football, strategies=football.strategies[:3], minimum_history=1)], END)
     with world.database.read() as session:
         waiting = [held.bet.id for held in bets.unsettled(session, 1) if held.bet.strategy.startswith("football")]
 
-    assert [ask(tmp_path, f"SELECT * FROM {table}") for table in tables] == before and all(before)
+    assert [ask(tmp_path, query) for query in queries] == before and all(before)
     ((last_bet, last_tip),) = ask(tmp_path, "SELECT max(id), (SELECT max(id) FROM tip) FROM bet")
     world.at(END + timedelta(minutes=1))
     with world.database.write() as session:

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from betting.bets import money
-from betting.bets.outcomes import Outcome
+from betting.bets.outcomes import UNDECIDED, Outcome
 from betting.bets.wagers import Bet, FixedOddsWager
 from betting.bets.wording import VOID, selection
 from betting.competitions.competition import competition_of
@@ -42,9 +42,10 @@ def closing_price(wager: FixedOddsWager, outcome: Outcome, clv: float) -> str:
 
 
 def correction(bet: Bet, change: Replaced) -> str:
-    """Say what a correction replaced, or nothing if it only brought the first closing price."""
+    """Say what a correction replaced, or nothing if it only brought a first closing price or a later leg's score."""
     was, when = change.was, moment(change.at)
-    if (was.returns, was.legs) != (change.became.returns, change.became.legs):
+    legs = zip(was.legs, change.became.legs, strict=False)
+    if was.returns != change.became.returns or any(old not in (new, UNDECIDED) for old, new in legs):
         scores = ", ".join("{}–{}".format(*leg.score) for leg in was.legs if leg.score)
         paid = money.shown(money.payout(bet.stake, was.returns))
         return f"Corrected {when}: it stood as {ending(was)}{f' on {scores}' if scores else ''}, and paid {paid}."

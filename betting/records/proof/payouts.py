@@ -19,15 +19,15 @@ VOID = Outcome((1, 1), (), void=True)
 
 
 def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
-    """`events` numbers the matches as they come, as tips on one match count as one trial."""
+    """`events` numbers the matches from 1 as they come, as tips on one match count as one trial."""
     if system := tip.system:
         coupons = tuple(Coupon(ticket.picks, ticket.reserves) for ticket in system.coupons)
-        event = events.setdefault(system.round, len(events))
+        event = events.setdefault(system.round, len(events) + 1)
         round_ = event, system.round, system.game, system.venue, system.day, system.start
         return PoolSystem(*round_, (), tip.priced_at, tip.expected - 1, tip.stake, coupons, system.chance)
     legs = []
     for leg in tip.legs:
-        event = events.setdefault(match_of(leg), len(events))
+        event = events.setdefault(match_of(leg), len(events) + 1)
         match = event, leg.competition, leg.home, leg.away, leg.day, leg.start
         legs.append(Leg(*match, Pick(leg.market, leg.selection, leg.line), WinPushChance(leg.chance), leg.odds))
     return FixedOddsWager(tuple(legs), tip.bookmaker, tip.priced_at, tip.expected - 1, tip.value)

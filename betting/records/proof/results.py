@@ -114,6 +114,8 @@ def _legs_of(line: int, settled: Settlement, bet: Bet) -> Iterator[tuple[_Settle
         yield _Settled(*where, wager.event, wager.game, result, selection, True, is_first), names
         return
     for leg, ended in zip(wager.legs, settled.legs, strict=True):
+        if not (ended.score or ended.void):  # another leg has lost first
+            continue
         result = "{}-{}".format(*ended.score) if ended.score and not ended.void else ""
         names = leg.home, leg.away, leg.day.toordinal()
         yield _Settled(*where, leg.event, leg.competition, result, selection, len(wager.legs) == 1, is_first), names

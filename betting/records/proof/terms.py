@@ -9,11 +9,12 @@ from betting.bets.money import START, Money, shown
 from betting.bets.outcomes import Void
 from betting.bets.settlement import MOVED
 from betting.bets.staking import MOST, Staking
-from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem
+from betting.bets.wagers import Bet, FixedOddsWager, PoolSystem, Wager
 from betting.competitions.competition import competition_of
 from betting.pools.games import GAMES, rules_of
 from betting.prices.odds import is_price
 from betting.records.proof.entries import Settlement, TipEntry
+from betting.records.proof.payouts import outcome_of
 
 LARGEST_STAKE: Money = int(START * MOST)
 MOST_LEGS = 20
@@ -114,13 +115,18 @@ def _check_scores(settled: Settlement, bet: Bet) -> None:
     may_be_cancelled = len(settled.legs) > 1 or bet.outcome is not None
     for leg in settled.legs:
         if leg.score is None:
-            if not leg.void:
+            if not (leg.void or _has_lost_leg(settled, bet.wager)):
                 raise ValueError(f"tip {bet.id} is settled, but a leg has no score")
         elif min(leg.score) < 0:
             raise ValueError(f"tip {bet.id} is settled on a score below zero")
         elif leg.void in _UNPLAYED and not (leg.void == Void.CANCELLED and may_be_cancelled):
             home, away = leg.score
             raise ValueError(f"tip {bet.id} is void as {leg.void!r}, but its match has the score {home}-{away}")
+
+
+def _has_lost_leg(settled: Settlement, wager: Wager) -> bool:
+    """Say whether a multiple is lost, however its other legs end."""
+    return isinstance(wager, FixedOddsWager) and outcome_of(wager, settled).returns == 0
 
 
 def _check_round(settled: Settlement, system: PoolSystem) -> None:
@@ -137,7 +143,8 @@ def early_start(settled: Settlement, bet: Bet) -> datetime | None:
     """Return the latest listed start among the legs that stood, if the settlement is dated before it."""
     wager = bet.wager
     starts = [wager.start] if isinstance(wager, PoolSystem) else [leg.start for leg in wager.legs]
-    stood = (start for start, leg in zip(starts, settled.legs, strict=False) if not leg.void)
+    ends = zip(starts, settled.legs, strict=False)
+    stood = (start for start, leg in ends if not leg.void and (leg.score or isinstance(wager, PoolSystem)))
     return max((start for start in stood if settled.at < start), default=None)
 
 

@@ -74,15 +74,14 @@ def test_forget_takes_the_wagers_that_the_chat_alone_held_from_the_backups_too(t
         assert list(audit.findings(session)) == []
 
 
-def test_undone_and_corrected_terms_go_and_their_ids_never_come_again(tipped):
+def test_corrected_terms_go_and_their_ids_never_come_again(tipped):
     tipped.ask("/bet ashwick 4.73 10")
     tipped.ask("/bet #1 5.5 10")
-    tipped.press("undo:1")
-    assert ask(tipped.database.path, ODDS) == [(2.1,)]
+    assert ask(tipped.database.path, ODDS) == [(2.1,), (5.5,)]
 
     tipped.ask("/bet ashwick 3 10")
 
-    assert ask(tipped.database.path, "SELECT id FROM wager ORDER BY id") == [(1,), (4,)]
+    assert ask(tipped.database.path, "SELECT id FROM wager ORDER BY id") == [(1,), (3,), (4,)]
 
 
 def test_pruning_takes_an_old_wager_that_nothing_names(tipped):

@@ -105,7 +105,24 @@ def test_undo_removes_that_bet_alone_and_only_for_its_chat(stage):
     stage.press(undo)
     stage.ask("/bet dunmere 4 10")
 
-    assert "not among your own" in stage.press(undo).toast and [bet.wager.odds for bet in book(stage)] == [4]
+    undone = stage.press(undo)
+    assert [bet.wager.odds for bet in book(stage)] == [4]
+
+    finish(stage, 1, 0)
+    press(stage, undone, "Put it back")
+
+    assert [bet.profit for bet in book(stage)] == [10_00, -10_00] and faults(stage) == []
+
+
+def test_an_old_button_does_not_reach_the_bet_that_has_its_number_after_a_restore(stage):
+    old = stage.ask("/bet ashwick 2 10")
+    with stage.database.write() as session:
+        session.connection().execute(text("DELETE FROM own_bet"))
+        session.connection().execute(text("DELETE FROM sqlite_sequence WHERE name = 'own_bet'"))
+    stage.clock.now += timedelta(hours=1)
+    assert "#1" in stage.text("/bet dunmere 4 10")
+
+    assert "out of date" in press(stage, old, "Undo").toast and len(book(stage)) == 1
 
 
 def test_a_settled_bet_can_be_corrected_and_keeps_its_clv(stage):
@@ -132,7 +149,8 @@ def test_a_price_alone_corrects_the_odds_and_keeps_the_stake(stage):
 def test_a_bet_on_an_ended_match_shows_its_result_at_once_and_follows_a_corrected_score(stage):
     finish(stage, 1, 0)
 
-    assert "Result: +20.00" in stage.text("/bet ashwick 3 10") and faults(stage) == []
+    assert "That match has ended" in stage.text("/bet ashwick 3 10") and book(stage) == []
+    assert "Result: +20.00" in stage.text("/bet last ashwick 3 10") and faults(stage) == []
     stage.settle()
     assert stage.deliver() == []
 
@@ -183,15 +201,16 @@ def test_a_bet_that_is_left_open_on_an_ended_match_makes_settling_due_with_no_ne
 def test_a_team_that_is_unknown_or_unclear_records_nothing(stage):
     stage.fixture("Ashford")
 
-    assert "no team like “<nobody>”" in stage.text("/bet <nobody> 2 10")
-    assert "Which team: Ashford, Ashwick?" in stage.text("/bet ash 2 10")
+    assert "no team called “<nobody>”" in stage.text("/bet <nobody> 2 10")
+    assert [key.label for key in stage.ask("/bet ash 2 10").buttons[0]] == ["Record 1", "Record 2"]
     assert "no such match" in stage.text("/bet old town 2 10") and book(stage) == []
 
 
 def test_no_word_is_lost_in_a_team_s_name(stage):
-    for word in ("1x", "x2", "ht", "u21", "12", "d"):
+    for word in ("1x", "x2", "ht", "u21", "d", "corners"):
         assert f"I do not understand “{word}”" in stage.text(f"/bet ashwick {word} 1.3 80")
-    assert "Which of them is to win?" in stage.text("/bet ashwick dunmere to win 2 10") and book(stage) == []
+    assert "Which bet do you mean?" in stage.text("/bet ashwick v dunmere to win 2 10")
+    assert "Which bet do you mean?" in stage.text("/bet ashwick dunmere to win 2 10") and book(stage) == []
 
 
 def test_a_typing_slip_and_two_teams_with_nothing_between_them_are_understood(stage):
@@ -281,7 +300,10 @@ def test_the_book_holds_a_pool_system_too(stage):
     with stage.database.write() as session:
         own = own_bets.add(session, 7, "trotting", system, system.cost, stage.clock.now)
 
-    assert [key.label for key in recorded(own, Formatter(Preferences(), stage.clock.now)).buttons[0]] == ["Undo"]
+    assert [key.label for key in recorded(own, Formatter(Preferences(), stage.clock.now)).buttons[0]] == [
+        "Undo",
+        "Correct",
+    ]
     assert book(stage)[0].wager == system and "128 rows" in stage.press("minelist:").paragraphs[1][1]
 
 

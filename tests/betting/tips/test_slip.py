@@ -205,3 +205,12 @@ def test_a_match_that_the_oracles_have_not_forecast_is_passed_over():
     del offered.forecasts["oracle"][1]
 
     assert backed(tipped(SLIP, offered)) == [[2]]
+
+
+def test_a_treble_is_never_value_though_each_of_its_singles_is():
+    odds = {"Smarkets": (2.0, 4.0, 4.0), "Bet365": (2.1, 3.6, 3.6)}
+
+    *singles, treble = tipped(SLIP, board(*(match(number, **odds) for number in (1, 2, 3))))
+
+    assert [tip.wager.value for tip in singles] == [True] * 3
+    assert (len(treble.wager.legs), treble.wager.value, treble.stake) == (3, False, 10_00)

@@ -4,6 +4,10 @@ import shutil
 import socket
 from pathlib import Path
 
+# Set before numpy loads. Our matrices are small, and idle threads spin on the core that the other worker needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import settings
 from sqlalchemy import Engine, event
@@ -43,7 +47,13 @@ class _SharedStatements(dict):
 
 
 _STATEMENTS = _SharedStatements()
-event.listen(Engine, "engine_connect", lambda connection: connection.execution_options(compiled_cache=_STATEMENTS))
+
+
+@event.listens_for(Engine, "engine_connect")
+def _quicken(connection):
+    connection.execution_options(compiled_cache=_STATEMENTS)
+    if connection.get_execution_options().get("durable"):  # no test cuts the power, so none need wait for the disk
+        connection.execution_options(durable=False)
 
 
 @pytest.fixture(scope="session")

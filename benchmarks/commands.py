@@ -35,7 +35,9 @@ WITH_WORDS = (
     "/match ashwick town", "/match ashwick", "/match ashwick rhinos", "/match ashwick town v pendale city",
     "/results ashwick town", "/results premier league", "/today sunday", "/value premier league", "/team ashwick town",
     "/table ashwick town", "/settings leagues", "/settings bookmakers", "/settings bookmakers bet365, coral",
-    "/bet ashwick town 2.10 7", "/export mine", "ashwick town", "thanks for all of that, see you tomorrow",
+    "/bet ashwik twon 2.10 7", "/bet ashwick town + ashfield town + ashbury town & over 2.5 9 7",
+    "/bet ashwick town 2.10 7", "/bet Saka to score 3 7", "/export mine", "ashwick town",
+    "thanks for all of that, see you tomorrow",
 )  # fmt: skip
 
 

@@ -98,7 +98,7 @@ class BetSearch:
         """Return the bets that may be meant, and the question to ask, which is empty if there is no doubt."""
         doubts: dict[Draft, str] = {}
         errors = []
-        for reading in readings:
+        for reading in readings[: 2 * MOST_READINGS]:
             try:
                 for legs in map(_consistent, self._bets(reading.legs)):
                     terms = tuple(LegTerms(leg.event.id if leg.event else NO_EVENT, leg.pick, leg.odds) for leg in legs)

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import lru_cache
+
+from rapidfuzz import fuzz, process
 
 FILLERS = "fc", "afc", "the", "and"
 
@@ -23,7 +24,7 @@ def among(text: str, names: Iterable[str], *, with_typos: bool = True) -> set[st
     joined, typed = {"".join(words): name for name, words in spelt.items()}, "".join(wanted)
     if not with_typos:
         return {joined[typed]} if typed in joined else set()
-    return {joined[close] for close in get_close_matches(typed, joined, n=3, cutoff=0.8)}
+    return {joined[close] for close in _closest(typed, joined, 3, 80)}
 
 
 def has_whole_words(name: str, text: str) -> bool:
@@ -39,7 +40,7 @@ def has_every_word(name: str, text: str) -> bool:
         return True
     for word in typed:
         begun = [each for each in left if each.startswith(word)]
-        fitting = begun or (get_close_matches(word, left, n=1, cutoff=0.7) if word.isalpha() else [])
+        fitting = begun or (_closest(word, left, 1, 70) if word.isalpha() else [])
         if not fitting:
             return False
         left.remove(fitting[0])
@@ -50,6 +51,11 @@ def plain(text: str) -> str:
     """Return the text without accents, case or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("ø", "o").replace("'", "").replace("’", ""))
     return " ".join(re.findall(r"[^\W_]+", "".join(char for char in letters if not unicodedata.combining(char))))
+
+
+def _closest(typed: str, names: Iterable[str], most: int, percent_alike: int) -> list[str]:
+    found = process.extract(typed, sorted(names), scorer=fuzz.ratio, limit=most, score_cutoff=percent_alike)
+    return [name for name, _score, _place in found]
 
 
 @lru_cache(maxsize=2**13)  # every spelling of every team, for each way to split what was typed

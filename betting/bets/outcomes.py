@@ -3,10 +3,13 @@
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
 from betting.bets.money import Money
+
+_fraction = lru_cache(maxsize=2**12)(Fraction)  # making one is slow, and a book has few distinct ones
 
 
 class Void(StrEnum):
@@ -65,7 +68,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 
     @property
     def returns(self) -> Fraction:
-        return Fraction(*self.ratio)
+        return _fraction(*self.ratio)
 
     def for_bet_made(self, at: datetime) -> "Outcome":
         """Many bets share a wager. Those that were made after its real start are void."""

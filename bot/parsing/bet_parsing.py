@@ -44,6 +44,7 @@ PICK = re.compile(
 )
 KIND = re.compile(r"double|treble|\d+-fold|acca|accumulator|parlay", re.IGNORECASE)
 AMOUNT = re.compile(rf"[£$€]?\d[\d.,']*{CURRENCY}?", re.IGNORECASE)
+LONGEST_TAIL = 12  # words, in the odds, the stake and the bookmaker
 WIN = Pick(MarketCode.RESULT, "home")
 
 
@@ -58,7 +59,7 @@ def readings(text: str, is_in_name: Callable[[str], bool] = lambda _words: False
             raise UserError("“{text}” does not fit the number of legs. Put + between the legs.", text=kind)
     firsts, found = [_priced_legs(its) for its in earlier], []
     figures_error, leg_error = UserError(INCOMPLETE), None
-    for cut in range(1, len(last) - (stake is None)):
+    for cut in range(max(1, len(last) - LONGEST_TAIL), len(last) - (stake is None)):
         if not FIGURE.fullmatch(last[cut]) or last[cut - 1].lower() in ("over", "under"):
             continue
         try:

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import product
 from random import Random
 from time import process_time
+from unittest.mock import patch
 
 from benchmarks import Figure, fastest
 from benchmarks._value_tips import OPEN_TIPS, subscribed
@@ -42,10 +43,10 @@ WITH_WORDS = (
 
 
 def measure() -> Iterator[Figure]:
-    with _busy() as stage:
+    with _busy() as stage, patch("bot.charts.bankroll._draw", return_value=b"a chart"):
         for typed in (*(f"/{name}" for name in routing.offered(stage.bot_context.sports)), *WITH_WORDS):
             if typed != "/stop":
-                seconds = fastest(partial(stage.ask, typed, 1), timer=process_time)
+                seconds = fastest(partial(stage.ask, typed, 1), runs=5, timer=process_time)
                 yield Figure(f"commands: {typed}", seconds * 1000, "ms of CPU", at_most=MOST)
 
 

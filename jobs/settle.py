@@ -67,7 +67,7 @@ def misjudged(session: Session, sport: Sport) -> Iterator[int]:
         for number, outcome in judged.items():
             was = stored[number][1]
             # Earlier releases voided a bet for good as soon as its match was listed at another time.
-            if outcome.returns != was.returns and not any(leg.void and not leg.score for leg in was.legs):
+            if outcome and outcome.returns != was.returns and not any(leg.void and not leg.score for leg in was.legs):
                 yield number
 
 
@@ -79,7 +79,11 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> tuple[int, list
         pending = wagers.to_settle(session, sport.name, changed)
         judged, waits = _judge(session, sport, pending, now)
     earlier = {number: outcome for number, (_, outcome) in pending.items() if outcome}
-    outcomes = [(number, outcome) for number, outcome in judged.items() if _is_news(outcome, earlier.get(number))]
+    outcomes = [(number, new) for number, new in judged.items() if new and _is_news(new, earlier.get(number))]
+    for number, was in earlier.items():
+        if len(was.legs) > 1 and not was.void and judged.get(number, was) is None:  # a correction has undecided it
+            with context.database.write() as session:
+                own_bets.reopen(session, number, now)
     for batch in batches(outcomes, 200):
         with context.database.write() as session:
             for number, outcome in batch:
@@ -100,8 +104,8 @@ def _is_news(outcome: Outcome, earlier: Outcome | None) -> bool:
 
 def _judge(
     session: Session, sport: Sport, pending: Mapping[int, tuple[Wager, Outcome | None]], now: datetime
-) -> tuple[dict[int, Outcome], list[str]]:
-    """Return the outcomes of the wagers that are decided, and the merges that could decide some more."""
+) -> tuple[dict[int, Outcome | None], list[str]]:
+    """Return each wager's outcome, which is None if it is undecided, and the merges that some more wait for."""
     events = merging.events_named(session, {event for wager, _ in pending.values() for event in wager.events}, now)
     read, last = source_states.results_read(session, sport.name), facts.last_results(session, sport.name, now)
     overdue = (e for e in events.values() if is_overdue(e, read.get(e.competition), last.get(e.competition)))
@@ -115,4 +119,4 @@ def _judge(
     judged = {
         n: settlement.settle(wager, events, unplayed) for n, (wager, _) in pending.items() if set(wager.events) <= known
     }
-    return {number: outcome for number, outcome in judged.items() if outcome}, list(waits.values())
+    return judged, list(waits.values())

@@ -26,6 +26,7 @@ NEAR = 3  # days either way, within which a weekday and a time name one match
 MOST_READINGS = 6
 
 WHICH = N_("Which bet do you mean?")
+UNSURE = N_("Is this the bet that you mean?")
 ENDED = N_("That match has ended. Is it the one that you mean?")
 OPPOSED = N_("Those picks cannot both win. Do you mean a double chance?")
 
@@ -98,11 +99,11 @@ class BetSearch:
         """Return the bets that may be meant, and the question to ask, which is empty if there is no doubt."""
         doubts: dict[Draft, str] = {}
         errors = []
-        for reading in readings[: 2 * MOST_READINGS]:
+        for reading in readings[: 4 * MOST_READINGS]:
             try:
                 for legs in map(_consistent, self._bets(reading.legs)):
                     terms = tuple(LegTerms(leg.event.id if leg.event else NO_EVENT, leg.pick, leg.odds) for leg in legs)
-                    doubt = next((leg.doubt for leg in legs if leg.doubt), WHICH if reading.is_doubtful else "")
+                    doubt = next((leg.doubt for leg in legs if leg.doubt), UNSURE if reading.is_doubtful else "")
                     doubts.setdefault(Draft(Terms(terms, reading.bookmaker), reading.stake), doubt)
             except UserError as error:
                 errors.append(error)

@@ -21,7 +21,8 @@ from betting.bets.own_bets import (
     terms_of,
     unmatched_leg,
 )
-from betting.bets.wagers import NO_EVENT, FixedOddsWager, Leg, PoolSystem
+from betting.bets.settlement import has_refunded_leg
+from betting.bets.wagers import JOINED, NO_EVENT, Bet, FixedOddsWager, Leg, PoolSystem
 from betting.competitions.competition import competition_of
 from betting.errors import UserError
 from betting.forecasts.forecasts import WinPushChance
@@ -57,9 +58,10 @@ def wager_of(caller: Caller, terms: Terms, replaces: OwnBet | None = None) -> Fi
     legs = []
     with caller.read() as session:
         events = facts.by_id(session, [leg.event for leg in terms.legs], caller.now)
+        start = min((event.start for event in events.values()), default=placed_at)  # free text has none of its own
         for number, pick, odds in terms.legs:
             if number == NO_EVENT:
-                legs.append(unmatched_leg(pick, odds, placed_at))
+                legs.append(unmatched_leg(pick, odds, start))
                 continue
             if not ((event := events.get(number)) and competition_of(event.competition).sport in _sports(caller)):
                 raise UserError("That match is no longer listed. Record the bet with /bet.")
@@ -101,10 +103,10 @@ def settle_by_hand(caller: Caller, number: int, by_hand: ByHand | None, stamp: i
     """Let the holder's word on a bet stand. With None, the bet follows its matches' results again."""
     with caller.write() as session:
         own = _held(session, caller, number, stamp)
-        has_odds = isinstance(own.bet.wager, FixedOddsWager) and own.bet.wager.odds > 1
-        needs_amount = Ending.CASHED_OUT, *(() if has_odds else (Ending.WON,))
-        if by_hand and by_hand.paid is None and by_hand.ending in needs_amount:
+        if by_hand and by_hand.ending is Ending.CASHED_OUT and by_hand.paid is None:
             raise UserError("Say what it paid, like /bet #{number} cashout 60.", number=number)
+        if by_hand and by_hand.ending is Ending.WON and not _is_clear_win(session, caller, own.bet, by_hand.paid):
+            raise UserError("Say what it paid with the stake included, like /bet #{number} won 60.", number=number)
         return own_bets.settle_by_hand(session, own, by_hand)
 
 
@@ -138,6 +140,16 @@ def sport_of(wager: FixedOddsWager) -> str:
     """Return the sport whose job settles a wager."""
     sports = {competition_of(leg.competition).sport for leg in wager.legs if leg.event != NO_EVENT}
     return wagers.SEVERAL_SPORTS if len(sports) > 1 else next(iter(sports), wagers.NO_SPORT)
+
+
+def _is_clear_win(session: Session, caller: Caller, bet: Bet, paid: Money | None) -> bool:
+    """Say whether we know what a won bet paid. An amount that is no more than the stake is likely its profit."""
+    wager = bet.wager
+    if isinstance(wager, PoolSystem) or wager.odds == JOINED:
+        return paid is not None
+    if paid is not None:
+        return paid > bet.stake
+    return len(wager.legs) == 1 or not has_refunded_leg(wager, facts.by_id(session, wager.events, caller.now))
 
 
 def _sports(caller: Caller) -> Collection[str]:

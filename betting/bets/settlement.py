@@ -31,11 +31,8 @@ def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Voi
         return pool_settlement.settle(wager, events, unplayed or ())
     paid, legs, standing, starts = Fraction(1), [], [], []
     for leg in wager.legs:
-        event, ended = events.get(leg.event), UNDECIDED
-        if event and (score := event.score):
-            ended = LegOutcome(1, (score.home, score.away), void=_why_void_played(leg, wager.priced_at, event, score))
-        elif event:
-            ended = LegOutcome(1, void=(unplayed or {}).get(leg.event) or _why_void_unplayed(leg, event))
+        event = events.get(leg.event)
+        ended = _ending(leg, wager.priced_at, event, unplayed or {})
         if event and ended.score and not ended.void:
             share = _returns(leg, exact(leg.odds), ended.score)
             paid, ended = paid * share, LegOutcome(float(share), ended.score)
@@ -53,24 +50,40 @@ def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Voi
     return Outcome(ratio, tuple(legs), clv, void=not standing, began_at=began_at, provisional_clv=provisional)
 
 
+def has_refunded_leg(wager: FixedOddsWager, events: Mapping[int, Event]) -> bool:
+    """Say whether a leg is void or pushed, in whole or in half, so that a win does not pay the full odds."""
+    ends = ((leg, _ending(leg, wager.priced_at, events.get(leg.event), {})) for leg in wager.legs)
+    return any(_refund(leg, ended) for leg, ended in ends)
+
+
+def _ending(leg: Leg, priced_at: datetime, event: Event | None, unplayed: Mapping[int, Void]) -> LegOutcome:
+    """Return a leg's score and why it is void, as far as they are known."""
+    if event is None:
+        return UNDECIDED
+    if score := event.score:
+        return LegOutcome(1, (score.home, score.away), void=_why_void_played(leg, priced_at, event, score))
+    return LegOutcome(1, void=unplayed.get(leg.event) or _why_void_unplayed(leg, event))
+
+
+def _refund(leg: Leg, ended: LegOutcome) -> Fraction:
+    """Return the share of a leg's stake that comes back as neither won nor lost."""
+    return _returns(leg, Fraction(0), ended.score) if ended.score and not ended.void else Fraction(bool(ended.void))
+
+
 def _returns(leg: Leg, odds: Fraction, score: tuple[int, int]) -> Fraction:
     return competition_of(leg.competition).rules.returns(leg.pick, odds, *score)
 
 
 def _needs_new_price(legs: Sequence[Leg], ends: Sequence[LegOutcome]) -> bool:
     """Say whether a leg that shares its price is void or pushed. Only the bookmaker knows what the others then pay."""
-    sharing: list[tuple[Leg, LegOutcome]] = []
+    refunds = []
     for leg, ended in zip(legs, ends, strict=True):
-        sharing.append((leg, ended))
+        refunds.append(_refund(leg, ended))
         if leg.odds == JOINED:
             continue
-        if len(sharing) > 1:
-            refunds = [
-                _returns(each, Fraction(0), end.score) if end.score and not end.void else 1 for each, end in sharing
-            ]
-            if 0 < sum(refunds) < len(sharing):
-                return True
-        sharing = []
+        if len(refunds) > 1 and 0 < sum(refunds) < len(refunds):
+            return True
+        refunds = []
     return False
 
 

@@ -13,6 +13,7 @@ from bot.core.language import _
 from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, SWITCH, CommandContext, Handler, Route, button, command, explained, typed
 from bot.parsing import bet_file, bet_parsing
+from bot.parsing.bet_words import as_typed
 from bot.parsing.own_bet_terms import packed, unpacked
 from bot.views import own_bets as views
 from bot.views.numbers import amount
@@ -126,6 +127,7 @@ def _read(context: CommandContext, words: str, replaces: OwnBet | None = None) -
         drafts, question = search.drafts(bet_parsing.readings(words, search.names.is_in_a_name))
         question = _(question) if question else ""
     except UserError as error:
+        error.values |= {name: as_typed(said, words) for name, said in error.values.items() if isinstance(said, str)}
         if not (as_text := bet_parsing.as_free_text(words)):
             raise
         drafts, _none = search.drafts([as_text])
@@ -158,4 +160,6 @@ def _change(context: CommandContext, own: OwnBet, words: str) -> Reply:
         return views.recorded(own_bets.settle_by_hand(context, own.bet.id, *said), context.formatter)
     if figures := bet_parsing.figures(words):
         return views.recorded(own_bets.correct(context, own.bet.id, *figures), context.formatter, corrected=True)
+    if not re.search(r"\d", words):  # with no stake, it is no bet either
+        raise UserError("Tell me how it ends: /bet #{number} won, lost, void or cashout 60", number=own.bet.id)
     return _read(context, words, own)

@@ -104,18 +104,27 @@ def _odds_and_stake(numbers: Sequence[str], named: Money | None) -> Iterator[tup
         return
     first, *rest = numbers
     odds, stake = price(first), _stake_or_none(rest)
-    if odds and stake:  # 100 210 is seldom a stake of 100,210
-        yield odds, stake, bool(re.fullmatch(r"\d\d+ \d(?!00)\d\d", " ".join(rest)))
+    if odds and stake:
+        yield odds, stake, _is_doubtful_stake(first, rest)
     if odds and len(rest) == 2 and (least := _stake_or_none(rest[:1])) and (paid := _stake_or_none(rest[1:])):
         is_return = min(abs(least * odds - paid), abs(least * (odds - 1) - paid)) < 100
         if is_return:
             yield odds, least, True
     last_odds, first_stake = price(numbers[-1]), _stake_or_none(numbers[:-1])
     if last_odds and first_stake:
+        may_be_stake = re.fullmatch(r"\d+(?:[.,]\d00)?", first) and first_stake / 100 > last_odds
         if MONEY_SIGN.search(first) or _stake_or_none(numbers[-1:]) is None:
             yield last_odds, first_stake, False
-        elif first.isdecimal() and _has_decimals(numbers[-1]) and first_stake / 100 > max(last_odds, LONG_ODDS - 1):
+        elif may_be_stake and (_has_decimals(numbers[-1]) or last_odds < LONG_ODDS <= first_stake / 100):
             yield last_odds, first_stake, True
+
+
+def _is_doubtful_stake(odds: str, stake: Sequence[str]) -> bool:
+    """Say whether a stake with a space in it may be two figures, as in 2.10 100 210 or 2.5 2 100."""
+    if len(stake) != 2 or not (price(stake[0]) and _stake_or_none(stake[1:])):
+        return False
+    may_be_no_odds = not _has_decimals(odds) or re.fullmatch(r"\d+[.,]5|\d\d[.,]\d[05]", odds)  # a line, or a time
+    return bool(may_be_no_odds or re.fullmatch(r"\d\d+ \d(?!00)\d\d", " ".join(stake)))
 
 
 def _one_figure(figure: str, stake_was_asked: bool) -> tuple[float | None, Money | None]:

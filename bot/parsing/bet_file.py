@@ -3,19 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from math import prod
 
 from betting.bets import money
 from betting.bets.outcomes import Ending
 from betting.bets.own_bets import (
+    LARGEST_STAKE,
     LONGEST_MULTIPLE,
     LONGEST_TEXT,
     MOST_LEGS,
     ByHand,
     PastBet,
     PastLeg,
-    check_stake,
     free_text,
     is_pick,
 )
@@ -37,7 +38,7 @@ SIGNS = {"1": "home", "x": "draw", "2": "away"}
 
 
 def past_bets(data: bytes, most_rows: int = MOST_ROWS) -> list[PastBet]:
-    """Rows that share a `bet` are its legs, and so is a row with no stake below the first row of a bet."""
+    """Rows that share a `bet` are its legs, and so is a row below them with neither a `bet` nor a stake."""
     try:
         table = read_table(data, REQUIRED, most_rows=most_rows)
         dates, times = days(table.column("date")), instants(table.column("placed_at"))
@@ -48,10 +49,10 @@ def past_bets(data: bytes, most_rows: int = MOST_ROWS) -> list[PastBet]:
     if any("/" in name and not name.lower().startswith("own") for name in table.column("strategy")):
         raise UserError("That file holds play-money bets, which do not belong among your own.")
     groups: dict[str, list[tuple[int, Row]]] = defaultdict(list)
-    name = ""
+    above = ""
     for (line, _cells), row in zip(table.rows, table.records(ParsedBatch()), strict=True):
-        name = row["bet"] or (f"line {line}" if row["stake"] else name)
-        groups[name].append((line, row))
+        above = row["bet"] or ("" if row["stake"] else above)
+        groups[above or f"line {line}"].append((line, row))
     bets = []
     for numbered in groups.values():
         line, rows = numbered[0][0], [row for _line, row in numbered]
@@ -74,7 +75,7 @@ class _BadCell(Exception):
 
 def _bet(rows: Sequence[Row], dates: Mapping[str, date | None], times: Mapping[str, datetime | None]) -> PastBet:
     first, *others = rows = sorted(rows, key=lambda row: not row["stake"])
-    stake, paid = _amount(first, "stake"), _amount(first, "payout") if first["payout"] else None
+    stake = _stake(first)
     if any(row["stake"] for row in others):
         raise _BadCell("bet", first["bet"])  # two bets share one name
     if first["market"].upper() in GAMES:  # a system's rows cannot be followed, but its money counts
@@ -91,6 +92,7 @@ def _bet(rows: Sequence[Row], dates: Mapping[str, date | None], times: Mapping[s
             legs = [*(leg._replace(odds=JOINED) for leg in legs[:-1]), legs[-1]._replace(odds=odds)]
     if first["placed_at"] and not (times[first["placed_at"]] or days([first["placed_at"]])[first["placed_at"]]):
         raise _BadCell("placed_at", first["placed_at"])
+    paid = _payout(first, stake, prod(leg.odds for leg in legs)) if first["payout"] else None
     ended = None if paid is None else ByHand(Ending.PAID, paid, _clv(first))
     return PastBet(tuple(legs), stake, times.get(first["placed_at"]), bookmaker_named(_text(first, "bookmaker")), ended)
 
@@ -106,7 +108,9 @@ def _leg(row: Row, day: date) -> PastLeg:
     if not selection:
         raise _BadCell("selection", "")
     named = {home.lower(): "home", away.lower(): "away", **SIGNS}.get(selection.lower(), selection.lower())
-    pick = Pick(market.lower() or MarketCode.RESULT, named, line)
+    # Our own lines are the home side's, but one beside a team's name is that team's.
+    is_away_line = market.lower() == MarketCode.HANDICAP and selection.lower() == away.lower()
+    pick = Pick(market.lower() or MarketCode.RESULT, named, -line if line and is_away_line else line)
     if not (home and away and is_pick(pick)):
         kind = "" if market.lower() == OwnMarketCode.FREE_TEXT else market
         teams = f"{home} – {away}" if home and away else home + away
@@ -129,14 +133,29 @@ def _day(row: Row, dates: Mapping[str, date | None]) -> date:
     raise _BadCell("date", row["date"])
 
 
-def _amount(row: Row, column: str) -> money.Money:
-    try:
-        amount = money.parse(MONEY_SIGN.sub("", row[column]))
-        if column == "stake":
-            check_stake(amount)
-    except UserError:
-        raise _BadCell(column, row[column]) from None
-    return amount
+def _stake(row: Row) -> money.Money:
+    """1.250 is taken for thousands, as a formula leaves no zero at the end. 12.375 can be either, and is refused."""
+    first, *others = _amounts(row["stake"]) or [0]
+    if not 0 < first <= LARGEST_STAKE or (others and first % 10_00):
+        raise _BadCell("stake", row["stake"])
+    return first
+
+
+def _payout(row: Row, stake: money.Money, odds: float) -> money.Money:
+    """46.375 has decimals if, as thousands, it is far more than the bet can pay."""
+    if not (amounts := _amounts(row["payout"])):
+        raise _BadCell("payout", row["payout"])
+    return amounts[-1] if odds > JOINED and amounts[0] > 10 * stake * odds else amounts[0]
+
+
+def _amounts(cell: str) -> list[money.Money]:
+    """Return the cell as a typed amount, and then as the result of a formula with many decimals, if it can be so."""
+    text, amounts = MONEY_SIGN.sub("", cell).strip(), []
+    with suppress(UserError):
+        amounts.append(money.parse(text))
+    if re.fullmatch(r"\d{1,12}[.,]\d{3,}", text):
+        amounts.append(round(float(text.replace(",", ".")) * 100))
+    return amounts
 
 
 def _clv(row: Row) -> float | None:

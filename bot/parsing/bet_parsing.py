@@ -3,7 +3,7 @@
 bet     = legs odds stake [bookmaker] | stake "on" legs odds [bookmaker]
 legs    = leg, or several with "+" or "&" between them, each of which may have its own odds
 leg     = "any words" | [team "v" team] [moment] [team] [pick]
-pick    = win | draw | or draw | dnb | -1.5 | over 2.5 | under 2.5 | btts [no] | 2-1
+pick    = win | draw | or draw | dnb | -1.5 | over 2.5 | under 2.5 | btts [no] | 2-1 | after both teams: 1, 2, 1x or x2
 """
 
 import re
@@ -46,6 +46,16 @@ KIND = re.compile(r"double|treble|\d+-fold|acca|accumulator|parlay", re.IGNORECA
 AMOUNT = re.compile(rf"[£$€]?\d[\d.,']*{CURRENCY}?", re.IGNORECASE)
 LONGEST_TAIL = 12  # words, in the odds, the stake and the bookmaker
 WIN = Pick(MarketCode.RESULT, "home")
+SIGNS = {
+    "1": WIN,
+    "2": WIN.turned(),
+    "1x": Pick(OwnMarketCode.DOUBLE_CHANCE, "home-draw"),
+    "x2": Pick(OwnMarketCode.DOUBLE_CHANCE, "draw-away"),
+}
+# These change what a bet pays, so they cannot pass as part of a bookmaker's name.
+NO_BOOKMAKER = re.compile(
+    r"\b(?:lay|live|ht|half|free ?bet|gratisspel|won|lost|void|cashout|\d+[.,]\d+)\b"
+)  # not shown
 
 
 def readings(text: str, is_in_name: Callable[[str], bool] = lambda _words: False) -> list[TypedBet]:
@@ -58,6 +68,8 @@ def readings(text: str, is_in_name: Callable[[str], bool] = lambda _words: False
         if count != len(earlier) + 1:
             raise UserError("“{text}” does not fit the number of legs. Put + between the legs.", text=kind)
     firsts, found = [_priced_legs(its) for its in earlier], []
+    # However many legs are doubtful, one reading has odds on all of them, and one on none.
+    beginnings = dict.fromkeys([*islice(product(*firsts), MOST_READINGS), tuple(its[-1] for its in firsts)])
     figures_error, leg_error = UserError(INCOMPLETE), None
     for cut in range(max(1, len(last) - LONGEST_TAIL), len(last) - (stake is None)):
         if not FIGURE.fullmatch(last[cut]) or last[cut - 1].lower() in ("over", "under"):
@@ -70,8 +82,8 @@ def readings(text: str, is_in_name: Callable[[str], bool] = lambda _words: False
             continue
         try:
             for tail in tails:
-                for legs in islice(product(*firsts, _legs(last[:cut], tail.odds)), MOST_READINGS):
-                    found.append(TypedBet(legs, tail.stake, tail.bookmaker, tail.is_doubtful))
+                leg = _leg(last[:cut], tail.odds)
+                found += [TypedBet((*legs, leg), tail.stake, tail.bookmaker, tail.is_doubtful) for legs in beginnings]
         except UserError as error:
             leg_error = leg_error or error
     if not found:
@@ -109,6 +121,7 @@ def ending(text: str) -> tuple[ByHand | None] | None:
     """Read "won", "lost", "void", "cashout 60" or "open", which gives (None,). Return None for other words."""
     said = re.sub(r"^cash(?:ed)? ?out(?: for| @)?", "cashout", " ".join(words_of(text)).lower())
     word, _, amount = said.partition(" ")
+    word = {"loss": "lost", "lose": "lost", "push": "void"}.get(word, word)
     if word in ("open", "lost", "void") and not amount:
         return (None if word == "open" else ByHand(Ending(word)),)
     if word in ("won", "win", "cashout"):
@@ -161,22 +174,35 @@ def _require_no_pick_in_bookmaker(words: Sequence[str]) -> None:
             "“{text}” goes before the odds, like /bet arsenal draw 3.60 50.",
             text=after.replace(MOMENT, " ").strip()[:30],
         )
+    if found := NO_BOOKMAKER.search(after.lower()):
+        raise UserError("I do not understand “{text}”.", text=found[0])
 
 
 def _priced_legs(words: Sequence[str]) -> list[TypedLeg]:
-    """Return the readings of a leg before the last. A whole number may be its odds or end a name, as in Hannover 96."""
+    """Return the readings of a leg before the last. A whole number may be its odds, a sign, or the end of a name."""
     odds = price(words[-1]) if len(words) > 1 and words[-2].lower() not in ("over", "under") else None
     if odds is None:
-        return _legs(words, JOINED)
-    return _legs(words[:-1], odds) + (_legs(words, JOINED) if re.fullmatch(r"\d\d+", words[-1]) else [])
+        return [_leg(words, JOINED)]
+    may_be_no_odds = re.fullmatch(r"\d\d+", words[-1]) or _teams_before_sign(words)
+    return [_leg(words[:-1], odds), *([_leg(words, JOINED)] if may_be_no_odds else [])]
 
 
-def _legs(words: Sequence[str], odds: float) -> list[TypedLeg]:
-    """Return the readings of one leg, whatever teams its names prove to be."""
+def _teams_before_sign(words: Sequence[str]) -> tuple[str, ...]:
+    """Return the two teams of such words as "Arsenal-Leeds 2", or none for other words."""
+    named = " ".join(word for word in words[:-1] if not word.startswith(MOMENT))
+    teams = max(sides(named), re.split(r"(?<=\w)-(?=[^\W\d])", named), key=len)
+    is_signed = words[-1].lower() in SIGNS and not PICK.search(" ".join(words))
+    return tuple(teams) if is_signed and len(teams) == 2 else ()
+
+
+def _leg(words: Sequence[str], odds: float) -> TypedLeg:
+    """Read one leg, whatever teams its names prove to be."""
     if len(words) == 1 and words[0].startswith(QUOTE):
-        return [TypedLeg(free_text(words[0].strip(QUOTE), odds).pick, odds)]
+        return TypedLeg(free_text(words[0].strip(QUOTE), odds).pick, odds)
     moments = [word for word in words if word.startswith(MOMENT)]
     moment = moment_of("".join(moments)) if moments else Moment()
+    if teams := _teams_before_sign(words):
+        return TypedLeg(SIGNS[words[-1].lower()], odds, teams[0], teams, moment)
     text = " ".join(MOMENT if word in moments else word for word in words)
     said = PICK.search(text)
     pick = _pick(said) if said else WIN
@@ -190,12 +216,12 @@ def _legs(words: Sequence[str], odds: float) -> list[TypedLeg]:
     else:
         match, team = (), " ".join(names)
     if not said and len(either := re.split(" or ", team, flags=re.IGNORECASE)) == 2:
-        return [TypedLeg(Pick(OwnMarketCode.DOUBLE_CHANCE, "home-away"), odds, either[0], tuple(either), moment)]
+        return TypedLeg(Pick(OwnMarketCode.DOUBLE_CHANCE, "home-away"), odds, either[0], tuple(either), moment)
     has_side = pick != pick.turned()
     if has_side and not team:
         raise UserError("Name the team that you back, like /bet arsenal 2-1 9.00 10.")
     is_either = has_side and len(names) == 1 and bool(said and said.end() == len(text) and not said["score"])
-    return [TypedLeg(pick, odds, team, match, moment, is_either)]
+    return TypedLeg(pick, odds, team, match, moment, is_either)
 
 
 def _pick(said: re.Match[str]) -> Pick:

@@ -28,10 +28,15 @@ SPELLINGS = (
     (r"\b(?:to win|wins|ml|moneyline)\b", "win"),  # not shown
     (r"\b(?:both teams (?:to )?score(?: goals)?|btts|blgm):?", "btts"),  # not shown
     (r"\bno btts\b", "btts no"),  # not shown
-    (r"\b(?:correct score|double chance)\b", ""),  # not shown
+    (r"\b(?:win )?(?:correct score:? )?(\d+-\d+)(?: correct score)?(?!\S)", r"\1"),  # not shown
+    (r"\bdouble chance:? (?=[^+&]* or )|\bwin (?=or )", ""),  # not shown
+    (r"(?:or draw )?\b(?:double chance|dubbelchans)\b", "or draw"),  # not shown
+    (r"\bto beat\b", "v"),  # not shown
+    (r"(?<=[^\W\d])(?=[+-]\d(?:\d?[.,]\d+)?(?!\S))", " "),  # a handicap with no space before it
+    (r"(?<!\S)([£$]) (?=\d)", r"\1"),
     (r"(?<!\S)(?:over|o) ?(?=\d)", "over "),
     (r"(?<!\S)(?:under|u(?!(?:1[5-9]|2[0-3])\s))(?=\d)", "under "),  # U21 is a team
-    (r"(?<!man )(?<!\S)u (?=\d+[.,][27]?5 (?:[+&]|@?\d\S* \S))", "under "),
+    (r"(?<!man )(?<!\S)u (?=\d+[.,][27]?5 (?:&|\+(?!\d)|[@+-]?\d\S* (?:[£$€\d]|stake|for)))", "under "),
     (r"\b((?:over|under) [\d.,]+) (?:goals?|points|runs)\b", r"\1"),
     (r"(?<!\S)(?:ah|asian handicap|handicap|hcp|spread|puck ?line|run ?line) ?(?=[+-]\d|0\s)", ""),  # not shown
     (r"\+ (?=\d\d?(?:[.,]\d+)? (?:[+&@\d]|at ))", "+"),  # a handicap
@@ -60,6 +65,12 @@ def words_of(text: str) -> list[str]:
             part = " ".join(re.sub(pattern, plainer, part, flags=re.IGNORECASE).split())
         words += _moment_pattern().sub(_one_word, part).removeprefix(",").split()
     return words
+
+
+def as_typed(words: str, text: str) -> str:
+    """Give the keywords among some words of a text the spelling that they have there."""
+    typed = {KEYWORDS.in_english(word): word for word in text.split()}
+    return " ".join(typed.get(word, word) for word in words.split())
 
 
 def moment_of(word: str) -> Moment:

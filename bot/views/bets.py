@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from math import prod
 
+from msgspec import structs
+
 from betting.bets.money import Money
 from betting.bets.outcomes import UNDECIDED, Ending, LegOutcome, Outcome
-from betting.bets.wagers import Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
+from betting.bets.wagers import JOINED, Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
 from betting.prices.odds import exact
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
@@ -27,7 +29,10 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     if isinstance(wager, PoolSystem):
         details = systems.details(wager, outcome) if outcome and not outcome.by_hand else ()
         return [f"{mark} {systems.title(wager)} · {money}", *details]
-    legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(wager.legs)]
+    shown = wager.legs
+    if len(shown) > 1 and wager.odds == shown[-1].odds:  # the odds are the whole's, and not the last leg's
+        shown = (*shown[:-1], structs.replace(shown[-1], odds=JOINED))
+    legs = [_leg(leg, outcome.legs[place] if outcome else None, formatter) for place, leg in enumerate(shown)]
     close = _close(wager, outcome, formatter) if outcome else []
     if len(legs) == 1:
         return [f"{mark} {legs[0]} · {money}{_halved(bet, wager.legs[0])}", *close]

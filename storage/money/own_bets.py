@@ -130,6 +130,15 @@ def settle(session: Session, outcomes: Mapping[int, Outcome]) -> None:
             row.reported = row.profit
 
 
+def reopen(session: Session, wager: int, now: datetime) -> None:
+    """Open the bets on a settled wager again. A wager that is a tip too stays as it is until its next outcome."""
+    if _is_tipped(session, wager):
+        return
+    held = update(OwnBetRow).where(col(OwnBetRow.wager_id) == wager, col(OwnBetRow.by_hand).is_(None))
+    session.exec(held.values(profit=None, remind_at=reminder_time(wagers.by_id(session, [wager])[wager], now)))
+    session.exec(update(WagerRow).where(col(WagerRow.id) == wager).values(outcome=None, owing=False))
+
+
 def chats_with_news(session: Session, settled: Collection[int]) -> Sequence[int]:
     """Return those that have yet to hear how their bets on these wagers went."""
     fresh = col(OwnBetRow.wager_id).in_(settled), col(OwnBetRow.profit).is_distinct_from(col(OwnBetRow.reported))
@@ -184,12 +193,14 @@ def _encoded(by_hand: ByHand | None) -> str | None:
 
 
 def _is_shared(session: Session, row: OwnBetRow) -> bool:
-    others = (
-        select(TipRow.id).where(TipRow.wager_id == row.wager_id),
-        select(BetRow.id).where(BetRow.wager_id == row.wager_id),
-        select(OwnBetRow.id).where(OwnBetRow.wager_id == row.wager_id, OwnBetRow.id != row.id),
-    )
-    return any(session.exec(query.limit(1)).first() for query in others)
+    others = select(OwnBetRow.id).where(OwnBetRow.wager_id == row.wager_id, OwnBetRow.id != row.id)
+    return _is_tipped(session, row.wager_id) or session.exec(others.limit(1)).first() is not None
+
+
+def _is_tipped(session: Session, wager: int) -> bool:
+    """Say whether a tip or a play-money bet is on it."""
+    holders = select(TipRow.id).where(TipRow.wager_id == wager), select(BetRow.id).where(BetRow.wager_id == wager)
+    return any(session.exec(query.limit(1)).first() for query in holders)
 
 
 def _saved(session: Session, row: OwnBetRow) -> OwnBet:

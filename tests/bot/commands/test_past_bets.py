@@ -5,6 +5,7 @@ import pytest
 from betting.bets.export import bets_csv
 from bot.commands.own_bets import sent_file
 from bot.core.routing import CommandContext
+from bot.parsing.bet_file import past_bets
 from storage.money import own_bets
 from tests.bot.commands.test_own_bets import book, faults, finish, press
 from tests.kit.builders import KICK_OFF
@@ -17,6 +18,7 @@ SHEET = f"""bet,date,competition,home,away,market,line,selection,bookmaker,odds,
 3,2025-01-19,,Hill,Dale,1x2,,Dale,,3.00,,,
 4,2025-01-20,,,,other,,Saka to score,,3.00,5.00,,
 """
+MISSING_STAKE = "\n,2025-01-20,,,,other,,Rain,,3.00,5.00,,\n,2025-01-21,,,,other,,Snow,,3.00,,,"
 
 
 @pytest.fixture
@@ -85,6 +87,8 @@ def test_an_export_starts_another_book_with_the_same_money_and_adds_nothing_to_i
     ("old", "new", "said"),
     [
         ("20.50", "lots", "“lots” under stake, in the bet on line 3"),
+        ("20.50", "12.375", "“12.375” under stake"),
+        ("\n4,2025-01-20,,,,other,,Saka to score,,3.00,5.00,,", MISSING_STAKE, "“” under stake, in the bet on line 7"),
         ("1.90", "0.9", "“0.9” under odds"),
         ("2025-01-20", "soon", "“soon” under date"),
         ("\n4,", "\n2,", "“2” under bet"),
@@ -96,3 +100,21 @@ def test_a_file_with_a_fault_records_nothing_and_names_it(stage, old, new, said)
     sheet = SHEET.replace("\n1,", "\nfootball/daily,") if "strategy" in new else SHEET
 
     assert said in send(stage, sheet.replace(old, new).encode()).paragraphs[0][0] and book(stage) == []
+
+
+@pytest.mark.parametrize(
+    ("stake", "payout", "read"),
+    [("25", "46.375", (25_00, 46_38)), ("12.5", "23.1875", (12_50, 23_19)), ("1.000", "1.855", (1000_00, 1855_00))],
+)
+def test_what_a_formula_leaves_is_not_taken_for_thousands(stake, payout, read):
+    (bet,) = past_bets(f"date,selection,odds,stake,payout\n2025-01-20,Rain,1.855,{stake},{payout}\n".encode())
+
+    assert (bet.stake, bet.ended.paid) == read
+
+
+def test_a_handicap_beside_a_teams_name_is_that_teams():
+    rows = "".join(f"2025-01-20,Hill,Dale,handicap,-1,{side},2,10\n" for side in ("Dale", "away"))
+
+    bets = past_bets(f"date,home,away,market,line,selection,odds,stake\n{rows}".encode())
+
+    assert [bet.legs[0].pick.line for bet in bets] == [1, -1]

@@ -9,6 +9,7 @@ from msgspec import structs
 from betting.bets.own_bets import Draft, LegTerms, Terms, can_all_win, free_text
 from betting.bets.wagers import JOINED
 from betting.competitions.competition import competition_of
+from betting.events.facts import Score
 from betting.prices.bookmakers import known_names
 from betting.prices.markets import MARKETS, Pick
 from betting.prices.odds import STYLES
@@ -85,6 +86,31 @@ def test_a_shared_price_with_a_refunded_leg_waits_for_its_holder(stage):
     digest(stage.job_context)
 
     assert book(stage)[0].outcome is None and "How did your bet #1 end?" in "".join(stage.deliver())
+    assert "Say what it paid" in str(press(stage, stage.ask("/bet #1"), "Won"))
+    assert "stake included" in stage.text("/bet #1 won 8") and "Result: +8.00" in stage.text("/bet #1 won 18")
+
+
+def test_a_shared_price_is_not_shown_as_the_last_legs(stage):
+    stage.ask("/bet ashwick + calder 4 10")
+
+    assert finish(stage, "Ashwick", "Dunmere", 0, 1).count("at 4.00") == 1
+
+
+def test_a_lost_multiple_opens_again_if_its_losing_score_is_corrected(stage):
+    assert "after the start" not in stage.text('/bet ashwick 2 + "Saka to score" 3 10')
+    finish(stage, "Ashwick", "Dunmere", 0, 1)
+    assert book(stage)[0].payout == 0
+    stage.clock.now += timedelta(days=3)
+    digest(stage.job_context)
+
+    stage.report("Ashwick", "Dunmere", KICK_OFF, (Score(2, 1), stage.clock.now))
+    stage.settle()
+
+    assert book(stage)[0].outcome is None and faults(stage) == []
+    stage.clock.now += timedelta(days=2)
+    digest(stage.job_context)
+    assert "How did your bet #1 end?" in "".join(stage.deliver())
+    assert "won, lost, void" in stage.text("/bet #1 half won") and "Result: +50.00" in stage.text("/bet #1 vunnen")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +120,10 @@ def test_a_shared_price_with_a_refunded_leg_waits_for_its_holder(stage):
         ("ashwick + dunmere 1.3 20", "double chance", "Record this", "Ashwick or Dunmere at 1.30"),
         ("ashwick 2.10 100 210", "Which bet", "Record 2", "Stake 100.00"),
         ("ashwick v dunmere -1 3 20", "Which bet", "Record 2", "Dunmere -1 at 3.00"),
-        ("Saka gör mål 3 20", "no team called", "Record this", "“Saka gör mål” at 3.00"),
+        ("ashwick-dunmere 2 + calder 9 20", "Which bet", "Record 2", "Dunmere\n+ Calder"),
+        ("ashwick 2.5 2 100", "Is this the bet", "Record this", "Stake 2,100.00"),
+        ("ashwick correct score 9 20", "“correct score”", "Record this", "“ashwick correct score” at 9.00"),
+        ("Saka gör mål 3 20", "no team called “Saka gör mål”", "Record this", "“Saka gör mål” at 3.00"),
         ("ashwick corners over 9.5 2 20", "“corners”", "Record this", "“ashwick corners over 9.5” at 2.00"),
         ("ashwick, dunmere 3 20", "do not understand", "Record this", "“ashwick, dunmere” at 3.00"),
     ],

@@ -63,11 +63,28 @@ def brief(reading):
         ("leeds or wolves 1.3 10", "leeds wolves leeds home-away @1.3 for 10"),
         ("leeds 2-1 9 10", "leeds 2-1 @9 for 10"),
         ("“A + B & 2.5 mål” 2 10", "A + B & 2.5 mål @2 for 10"),
+        ("leeds to win 2-1 9 10", "leeds 2-1 @9 for 10"),
+        ("leeds correct score 2-1 9 10", "leeds 2-1 @9 for 10"),
+        ("leeds double chance 1.2 10", "leeds home-draw @1.2 for 10"),
+        ("double chance leeds or draw 1.2 10", "leeds home-draw @1.2 for 10"),
+        ("leeds win or draw 1.2 10", "leeds home-draw @1.2 for 10"),
+        ("leeds to beat hull 2 10", "leeds hull leeds home @2 for 10"),
+        ("leeds-1.5 2.6 £ 10", "leeds home -1.5 @2.6 for 10"),
+        ("lakers u 220.5 -125 10", "lakers under 220.5 @1.8 for 10"),
+        ("leeds - hull 1 2,10 100", "leeds hull leeds home @2.1 for 100"),
+        ("leeds-hull X2 2,10 100", "leeds hull leeds draw-away @2.1 for 100"),
+        ("leeds-hull over 2 1.5 10", "leeds-hull over 2.0 @1.5 for 10"),
+        ("leeds-hull 2 4 100", "leeds-hull home @2 for 4100? | leeds hull leeds away @4 for 100"),
+        ("man u 2.5 2 100", "man u home @2.5 for 2100?"),
+        ("arsenal 18/4 2 100", "arsenal home @5.5 for 2100?"),
+        ("arsenal 5 1.85", "arsenal home @5 for 1.85 | arsenal home @1.85 for 5?"),
+        ("arsenal 100 2", "arsenal home @100 for 2 | arsenal home @2 for 100?"),
+        ("arsenal 1,500 2.1", "arsenal home @1.5 for 2.1 | arsenal home @2.1 for 1500?"),
         ("arsenal 2.10 100 210", "arsenal home @2.1 for 100210? | arsenal home @2.1 for 100?"),
         ("arsenal 2.10 100 250", "arsenal home @2.1 for 100250?"),
         ("arsenal 80 2.10", "arsenal home @80 for 2.1 | arsenal home @2.1 for 80?"),
         ("arsenal 2.1 100 365", "arsenal home @2.1 for 100365? | arsenal home @2.1 for 100 Bet365"),
-        ("hannover 96 2 100", "hannover home @96 for 2100 | hannover 96 home @2 for 100"),
+        ("hannover 96 2 100", "hannover home @96 for 2100? | hannover 96 home @2 for 100"),
     ],
 )
 def test_a_bet_is_read_in_every_way_that_it_can_be_meant(text, meant):
@@ -93,7 +110,10 @@ def test_a_bet_is_read_in_every_way_that_it_can_be_meant(text, meant):
         ("arsenal 2.1 80 at unibet -1.5", "goes before the odds"),
         ("arsenal 2.1 80 at draw", "“draw” goes before the odds"),
         ("arsenal 2.1 80 corners", "write “at corners”"),
-        ("arsenal 2.1 80 unibet ht", "no bookmaker “unibet ht”"),
+        ("arsenal 2.1 80 unibet 1h", "no bookmaker “unibet 1h”"),
+        ("arsenal 2.1 80 live", "I do not understand “live”"),
+        ("arsenal 2.1 80 at betfair lay", "I do not understand “lay”"),
+        ("arsenal 2.1 80 hos unibet free bet", "I do not understand “free bet”"),
         ("arsenal + leeds treble 3 10", "“treble” does not fit"),
         ('"Saka to score 3 10', "quotation mark is missing"),
         ("leeds + " * 20 + "hull 9 10", "from one to 20 legs"),
@@ -126,6 +146,12 @@ def test_the_figures_of_a_known_pick_are_read_where_they_are_clear(text, odds, s
 def test_figures_that_can_be_read_in_two_ways_are_asked_about(text, said, stake_was_asked):
     with pytest.raises(UserError, match=said):
         bet_parsing.figures(text, stake_was_asked)
+
+
+def test_many_twos_are_read_both_as_odds_and_as_signs():
+    first, *_mixed, last = bet_parsing.readings("leeds-hull 2 + " * 5 + "arsenal 90 10")
+
+    assert (first.legs[0].odds, {leg.pick.selection for leg in last.legs[:5]}) == (2, {"away"})
 
 
 def test_a_small_figure_is_a_stake_only_when_one_was_asked_for():

@@ -10,16 +10,21 @@ from typer.testing import CliRunner
 
 import tipster.cli.proof  # noqa: F401
 from betting.bets.outcomes import LegOutcome, Outcome
-from betting.bets.wagers import Tip
+from betting.bets.wagers import Leg, Tip
+from betting.events.facts import Score
+from betting.forecasts.forecasts import WinPushChance
+from betting.prices.markets import Pick
 from betting.records.luck import Finding, Verdict
 from betting.records.strategy_wording import OVERLAP, WEIGHTING
 from betting.tips.availability import Availability
 from storage.db.tables import EventRow
+from storage.events import facts
 from storage.money import wagers
 from storage.status import bot_address
 from storage.tips import journal, open_tips
 from tests.kit.builders import FRIDAY, KICK_OFF, leg, wager
 from tests.kit.site import site_of, win, words
+from tests.kit.stage import visitors
 from tipster.cli.app import app
 from tipster.site import outdated
 from web.site import wording
@@ -173,3 +178,32 @@ def test_a_month_has_a_heading_for_each_day_and_its_neighbours_at_both_ends(stag
     order = [each.get("id") or each.text for each in may.select("h2, li, a[rel]")]
     pager = ["← April 2026", "June 2026 →"]
     assert order[:-1] == [*pager, "Saturday 9 May", "tip-3", "Friday 8 May", "tip-4", "tip-2", *pager]
+
+
+@pytest.mark.parametrize(("corrected", "profit"), [((0, 1), "-10.00"), ((3, 1), "+70.00")])
+def test_a_treble_that_is_lost_before_its_last_leg_verifies_all_the_way(stage, home, corrected, profit):
+    starts = {"Ashwick": KICK_OFF, "Calder": KICK_OFF + timedelta(days=1), "Fenwick": KICK_OFF + timedelta(days=2)}
+    for club, start in starts.items():
+        stage.fixture(club, start=start)
+    with stage.database.write() as session:
+        events = facts.events(session, "football", FRIDAY, FRIDAY.date())
+        legs = [Leg.on(event, Pick("1x2", "home"), WinPushChance(0.5), 2.0) for event in events]
+        journal.publish(session, "football", "football/daily", Tip(wager(*legs), 10_00), FRIDAY)
+
+    def published(club, *score):
+        stage.clock.now += timedelta(hours=1)
+        stage.result(club, visitors(club), *score, start=starts[club], closing=(2.0, 4.0, 4.0))
+        stage.settle()
+        pages = site_of(stage)
+        verified = CliRunner().invoke(app, ["verify", str(home / "site" / "record.jsonl")])
+        assert verified.exit_code == 0, verified.output
+        return verified.output + words(pages["football-daily-2026-04.html"])
+
+    assert "profit -10.00" in published("Ashwick", 0, 1)
+    stage.clock.now += timedelta(hours=1)
+    stage.report("Ashwick", "Dunmere", KICK_OFF, (Score(*corrected), stage.clock.now))
+    published("Calder", 1, 0)
+    said = published("Fenwick", 1, 0)
+
+    assert f"profit {profit}" in said and "CLV +0.0%" in said and "replaced" not in said
+    assert ("Corrected" in said) == (corrected != (0, 1))

@@ -91,6 +91,7 @@ class _Checker:
         self._before: AnyEntry | None = None  # the entry of the last line
         self._events: dict[object, int] = {}
         self._tip_lines: list[int] = []
+        self._lost_early: set[int] = set()  # multiples that get their closing price only with their last leg
         self._doubts = self._record.doubts
         self._results = Results(self._doubts)
 
@@ -169,8 +170,12 @@ class _Checker:
             self._doubts.add(Doubt.LARGE_CLV, number)
         if earlier.outcome and earlier.payout != due:
             self._doubts.add(Doubt.CORRECTED, number)
-        elif earlier.outcome and earlier.outcome.clv != outcome.clv:
+        elif earlier.outcome and earlier.outcome.clv != outcome.clv and bet.id not in self._lost_early:
             self._doubts.add(Doubt.NEW_CLOSE, number)
+        if settled.closing is None and not all(leg.score or leg.void for leg in settled.legs):
+            self._lost_early.add(bet.id)
+        else:
+            self._lost_early.discard(bet.id)
 
     def _check_instant(self, number: int, settled: Settlement, bet: Bet) -> None:
         if (start := terms.early_start(settled, bet)) is None:

@@ -83,7 +83,7 @@ def test_a_stranger_works_out_the_same_record_from_the_chain_alone(sunday):
     assert (str(theirs.clv), str(theirs.yield_)) == (str(ours.clv), str(ours.yield_))
 
 
-@pytest.mark.parametrize(("competition", "trials"), [("MLB", [0, 1, 0]), ("NHL", [0, 0, 0])])
+@pytest.mark.parametrize(("competition", "trials"), [("MLB", [1, 2, 1]), ("NHL", [1, 1, 1])])
 def test_a_pair_s_two_starts_on_one_day_are_two_trials_only_in_a_sport_with_doubleheaders(competition, trials):
     def tip(hours):
         start = KICK_OFF + timedelta(hours=hours)

@@ -31,7 +31,7 @@ class Preview:
     match: Match
     form: Sequence[Form]  # the home side's first
     best: Sequence[FixedOddsWager]  # each selection on each market's main line, at the chat's best bookmaker
-    offers: dict[str, list[Offer]]  # on who wins, by each bookmaker that the chat has named
+    offers: dict[str, list[Offer]]  # on who wins, by each bookmaker that the chat has named, the lowest margin first
     delays: Delays  # why it has no forecast, if that is known
 
     @property
@@ -82,7 +82,8 @@ def _offers_at(bookmakers: Sequence[str], match: Match) -> dict[str, list[Offer]
     picks = [Pick(match.rules.main_market, name) for name in market_of(match.rules.main_market).selections]
     every = [offer for pick in picks for offer in offers(match.event, pick)]
     named = {name: [offer for offer in every if offer.bookmaker == name] for name in bookmakers}
-    return {name: its for name, its in named.items() if len(its) == len(picks)}
+    whole = [name for name, its in named.items() if len(its) == len(picks)]
+    return {name: named[name] for name in sorted(whole, key=lambda name: sum(1 / each.odds for each in named[name]))}
 
 
 def _best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:

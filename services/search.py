@@ -112,15 +112,13 @@ def leagues_like(caller: Caller, words: str, *, with_typos: bool = True) -> set[
     return {named[name] for name in among(words, named, with_typos=with_typos)}
 
 
-def teams_or_leagues(caller: Caller, *readings: str) -> tuple[list[Team], list[str]]:
-    """Return the teams and the leagues' codes for the first reading that names any, or else raise a UserError."""
+def teams_or_leagues(caller: Caller, words: str) -> tuple[list[Team], list[str]]:
+    """Return the teams and the leagues' codes that the words name. Raise a UserError if there is none."""
     known = TeamNames(caller)
-    for words in readings:
-        teams, leagues = known.named(words), leagues_like(caller, words, with_typos=False)
-        if teams or leagues:
-            return sorted(teams), sorted(leagues)
-    nearest = not_covered(caller, known, readings[-1]).nearest
-    raise NotCovered(readings[-1], nearest, NO_TEAM_OR_LEAGUE)
+    teams, leagues = known.named(words), leagues_like(caller, words, with_typos=False)
+    if not (teams or leagues):
+        raise NotCovered(words, not_covered(caller, known, words).nearest, NO_TEAM_OR_LEAGUE)
+    return sorted(teams), sorted(leagues)
 
 
 def are_teams(caller: Caller, sides: Sequence[str]) -> bool:
@@ -130,9 +128,9 @@ def are_teams(caller: Caller, sides: Sequence[str]) -> bool:
     return any(all(map(known.is_named_in_full, reading)) for reading in readings)
 
 
-def is_name(caller: Caller, words: str) -> bool:
-    """Say whether the words beside a command's name are a league's or a team's, or none, and so not a sentence."""
-    return not words or bool(leagues_like(caller, words, with_typos=False)) or are_teams(caller, [words])
+def is_name(caller: Caller, words: str, sides: Sequence[str]) -> bool:
+    """Say whether the words beside a command's name are none, or name a league or teams, and so are no sentence."""
+    return not words or bool(leagues_like(caller, words, with_typos=False)) or are_teams(caller, sides)
 
 
 def current_matches(caller: Caller, words: str, sides: Sequence[str] = ()) -> tuple[Found, list[Event]]:

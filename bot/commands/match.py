@@ -8,10 +8,11 @@ from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Button, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command, explained
+from bot.parsing.days import day_in
 from bot.parsing.keywords import sides
 from bot.views import formatting, scores
 from bot.views.keyboards import fitted, key_of, rows, switch, team_label
-from bot.views.matches import by_market, card
+from bot.views.matches import MOST_BOOKMAKERS, all_prices, by_market, card
 from bot.views.own_bets import bet_button
 from bot.views.strategies import delay_lines, rhythm_lines
 from services import match_cards, readiness, search, teams
@@ -24,6 +25,9 @@ MOST_CHOICES = 8
 
 @command("match", N_("a match's odds or score: /match leeds"), rank=20)
 def match(context: CommandContext, words: str) -> Reply:
+    day, named = day_in(words, context.today)
+    if named and day and day >= context.today:  # the answer says when the match is
+        words = named
     if not words:
         return Reply([[_("Which team? For example: /match man utd")]], expects="/match")
     try:
@@ -51,7 +55,22 @@ def match_card(context: CommandContext, event: str) -> Reply:
         again = [[Button(_("Refresh"), f"match:{event}")]] * shown.scoreline.is_awaited
         return Reply(scores.report(shown, formatter), [*again, *coming, *fitted(follows)])
     bets = [[bet_button(wager, formatter.backed(wager.legs[0])) for wager in its] for its in by_market(shown.best)]
-    return Reply(card(shown, formatter), [row for its in (*bets, follows) for row in fitted(its)])
+    more = [Button(_("Compare all {count} bookmakers", count=len(shown.offers)), f"prices:{event}")]
+    keys = [*bets, more, follows] if len(shown.offers) > MOST_BOOKMAKERS else [*bets, follows]
+    return Reply(card(shown, formatter), [row for its in keys for row in fitted(its)])
+
+
+@button("prices", NUMBER)
+def prices(context: CommandContext, event: str) -> Reply:
+    shown = match_cards.of_event(context, int(event))
+    if isinstance(shown, Report) or not shown.offers:
+        raise OutOfDate
+    return Reply(all_prices(shown, context.formatter))
+
+
+def names_a_match(context: CommandContext, words: str) -> bool:
+    """Say whether the words are two teams, as in "leeds v hull"."""
+    return len(sides(words)) == 2 and search.are_teams(context, sides(words))
 
 
 def not_covered(error: NotCovered, handler: str) -> Reply:

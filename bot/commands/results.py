@@ -4,7 +4,7 @@ from datetime import date
 
 from betting.events.events import Team
 from betting.words import N_
-from bot.commands.match import not_covered, team_buttons, team_of
+from bot.commands.match import match, names_a_match, not_covered, team_buttons, team_of
 from bot.commands.today import PLACE, place_of
 from bot.core.language import _
 from bot.core.replies import Reply, say
@@ -22,9 +22,10 @@ def results(context: CommandContext, words: str) -> Reply:
     day, named = day_in(words, context.today, is_past=True)
     if not named:
         return _page(context, day or context.today, 0, "")
+    if names_a_match(context, named):
+        return match(context, named)
     try:
-        # Sheffield Wednesday names no day.
-        teams, leagues = search.teams_or_leagues(context, words, named)
+        teams, leagues = search.teams_or_leagues(context, named)
     except NotCovered as error:
         return not_covered(error, "results-of")
     if len(teams) + len(leagues) > 1:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from betting.words import N_
+from bot.commands.match import match, names_a_match
 from bot.core.language import _, ngettext
 from bot.core.replies import Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
@@ -34,7 +36,10 @@ def slip(context: CommandContext, _words: str) -> Reply:
 
 @command("value", N_("what is value now, best first"), rank=10)
 def value(context: CommandContext, words: str) -> Reply:
-    standing = tips.value_now(context, _scope(context, words))
+    day, named = day_in(words, context.today)
+    if names_a_match(context, named):
+        return match(context, named)
+    standing = tips.value_now(context, _scope(context, named, day))
     strategies = [name for name in context.bot.strategies if name.endswith("/value")]
     delays = readiness.delays(context, context.bot.sports_of(strategies), strategies)
     said, buttons = _value(standing, context)
@@ -98,16 +103,13 @@ def turn_tips(context: CommandContext, asked: str, page: str) -> Reply:
     return Reply(said, buttons)
 
 
-def _scope(context: CommandContext, words: str) -> Scope:
-    """Read a sport, a league or a team, and a day. Sheffield Wednesday names no day."""
-    day, named = day_in(words, context.today)
+def _scope(context: CommandContext, named: str, day: date | None) -> Scope:
+    """Read the name of a sport, a league or a team."""
     if not named or in_english(named) in ANY:
         return Scope(day=day)
     for sport in context.bot.match_sports:
         if plain(named) in (sport.name, plain(sport_title(sport))):
             return Scope(leagues=sport.competitions, day=day)
-    if day and (teams := search.TeamNames(context).named(words)):
-        return Scope(teams=teams)
     fitting, leagues = search.teams_or_leagues(context, named)
     return Scope(leagues, fitting, day)
 

@@ -10,6 +10,7 @@ from bot.core.language import _
 from bot.core.replies import Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
+from bot.parsing.keywords import sides
 from bot.views.formatting import Formatter, match
 from bot.views.match_days import DayPage, by_league, league_buttons
 from bot.views.matches import chances
@@ -25,7 +26,7 @@ PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league
 def today(context: CommandContext, words: str) -> Reply:
     day, league = day_in(words, context.today)
     fitting = search.leagues_like(context, league) if league else {""}
-    if not fitting and search.are_teams(context, [league]):
+    if not fitting and search.are_teams(context, sides(league)):
         return show_match(context, league)
     if not fitting:
         raise UserError("I cover no league like “{words}”. /today shows all of yours.", words=league[:40])

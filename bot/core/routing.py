@@ -170,10 +170,13 @@ def _meant(context: CommandContext, text: str) -> Route | None:
     if not text or text.startswith("/"):
         return None
     name, words = command_in(text) or ("", "")
-    asking, until = context.bot.questions.get(context.chat_id, ("", context.now))
-    if context.now < until and (words or not name):  # so "stop" is never taken for an answer
-        return replace(typed(f"{asking} {text}"), is_answer=True)
-    if name and (not words or search.is_name(context, day_in(words, context.today)[1])):
+    _day, named = day_in(words, context.today)
+    if name and search.is_name(context, named, sides(named)):  # first, so that "stop" is never taken for an answer
         return typed(f"/{name} {words}")
-    teams = text.strip("?!. ")
-    return typed(f"/match {teams}") if search.are_teams(context, sides(teams)) else None
+    asking, until = context.bot.questions.get(context.chat_id, ("", context.now))
+    if context.now < until:
+        return replace(typed(f"{asking} {text}"), is_answer=True)
+    day, teams = day_in(text.strip("?!. "), context.today)
+    if not (teams and search.are_teams(context, sides(teams))):
+        return None
+    return typed(f"/results {teams}" if day and day < context.today else f"/match {teams}")

@@ -4,11 +4,12 @@ import re
 from datetime import time
 from functools import cache
 
-from babel.dates import get_day_names, get_month_names
+from babel.dates import get_month_names
 
 from betting.errors import UserError
 from bot.core.language import Keywords, languages
 from bot.parsing.bet_figures import AT, CURRENCY, QUOTE
+from bot.parsing.days import DAYS_AHEAD, NO_DAY_AFTER, weekdays
 from services.bet_search import Moment, When
 
 KEYWORDS = Keywords(
@@ -18,7 +19,6 @@ KEYWORDS = Keywords(
 )
 LONGEST_BET = 2000  # characters
 MOMENT = "·"  # it begins a word that says when a match is played, whose parts it also joins
-DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]')
 # Other ways to write the same, in the order in which they are replaced.
 SPELLINGS = (
@@ -83,7 +83,7 @@ def moment_of(word: str) -> Moment:
         when=When.NEXT if "next" in parts else When.LAST if "last" in parts else When.CURRENT,
         game=int(parts[parts.index("game") + 1]) if "game" in parts else None,
         days_ahead=next((DAYS_AHEAD[part] for part in parts if part in DAYS_AHEAD), None),
-        weekday=next((_weekdays()[part] for part in parts if part in _weekdays()), None),
+        weekday=next((weekdays()[part] for part in parts if part in weekdays()), None),
         date=(month, figure) if month else None,
         clock=clock,
     )
@@ -95,16 +95,11 @@ def _one_word(found: re.Match[str]) -> str:
 
 @cache
 def _moment_pattern() -> re.Pattern[str]:
-    day = rf"(?<!sheffield )(?<!sheff )(?:{'|'.join([*_weekdays(), *DAYS_AHEAD])})\.?"
+    not_in_a_name = "".join(f"(?<!{word} )" for word in NO_DAY_AFTER)
+    day = rf"{not_in_a_name}(?:{'|'.join([*weekdays(), *DAYS_AHEAD])})\.?"
     date = rf"\d\d? (?:{'|'.join(_months())})\.?"
     part = rf"(?:(?:on |@ )?(?:{day}|{date})|(?:@ )?(?:[01]?\d|2[0-3]):[0-5]\d|next|last|game [12])(?!\S)"
     return re.compile(rf"(?<!\S){part}(?: {part})*", re.IGNORECASE)
-
-
-@cache
-def _weekdays() -> dict[str, int]:
-    names = [get_day_names(width, locale=code) for code in languages() for width in ("wide", "abbreviated")]
-    return {name.lower().rstrip("."): number for its in names for number, name in its.items()}
 
 
 @cache

@@ -10,7 +10,7 @@ SYNONYMS = {
     "tip": "tips", "picks": "tips", "unsubscribe": "stop", "balance": "bankroll", "odds": "match", "score": "results",
     "scores": "results", "result": "results", "standings": "table", "fixtures": "today", "todays": "today",
 }  # fmt: skip
-FILLERS = Keywords("typed out of politeness", "please any the show me")
+FILLERS = Keywords("typed out of politeness", "please any the for show me")
 
 
 def command_in(text: str) -> tuple[str, str] | None:
@@ -21,6 +21,7 @@ def command_in(text: str) -> tuple[str, str] | None:
     named = [word for word in meant if word != "today"]  # as in "any tips today?"
     if len(named) == 1 and named[0] in ALONE:
         return named[0], ""
+    meant = ["value" if word == "tips" else word for word in meant]  # /tips takes no name
     for name in WITH_A_NAME:
         if meant[:1] == [name]:
             return name, " ".join(words[1:])

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, islice
 
 from betting.bets.wagers import FixedOddsWager
 from betting.events.events import Event
@@ -17,6 +18,8 @@ from bot.views.scores import form_lines
 from bot.views.strategies import delay_lines
 from services.match_cards import Preview
 from services.matches import Match
+
+MOST_BOOKMAKERS = 5  # on a match's card; a country can have twenty
 
 
 def card(shown: Preview, formatter: Formatter) -> list[Paragraph]:
@@ -38,9 +41,16 @@ def card(shown: Preview, formatter: Formatter) -> list[Paragraph]:
             return [*said, fair, [_("We have no price from your bookmakers yet. /settings bookmakers has others.")]]
         return [*said, fair, [_("No price is to be had yet, so there is no bet.")]]
     said += [[line for wager in its for line in _priced(wager, event, formatter)] for its in by_market(singles)]
-    if len(shown.offers) > 1:
-        said.append(_at_each_bookmaker(shown, formatter))
-    return [*said, [*_read_at(shown, formatter), _("If you have bet on one, tap it to record the bet.")]]
+    brief = replace(shown, offers=dict(islice(shown.offers.items(), MOST_BOOKMAKERS)))
+    if len(brief.offers) > 1:
+        said.append(_at_each_bookmaker(brief, formatter))
+    return [*said, [*_read_at(brief, formatter), _("If you have bet on one, tap it to record the bet.")]]
+
+
+def all_prices(shown: Preview, formatter: Formatter) -> list[Paragraph]:
+    """List the prices on who wins at every one of the chat's bookmakers."""
+    listed = [Bold(match(shown.event)), *_at_each_bookmaker(shown, formatter)]
+    return [listed, _read_at(replace(shown, best=[]), formatter)]
 
 
 def _at_each_bookmaker(shown: Preview, formatter: Formatter) -> list[str]:

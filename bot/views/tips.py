@@ -171,7 +171,7 @@ def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str
         return []
     if has_moved(held.wager.legs[0], start):
         return [_("Your bet is void, unless the match is played within 48 hours of its old start.")]
-    return [_("Your bet stands: {bet}", bet=held_terms(held, formatter))]
+    return [_("Your play-money bet stands: {bet}", bet=held_terms(held, formatter))]
 
 
 def _terms(

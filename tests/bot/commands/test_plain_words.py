@@ -24,7 +24,9 @@ def test_plain_words_do_what_their_command_does_in_either_language(stage):
     for command, wordings in {
         "/tips": ["tips?", "Any tips today?", "dagens tips", "några tips i dag?"],
         "/match leeds": ["Leeds", "leeds?", "leeds v wolves", "leeds mot wolves", "leeds wolves", "Leeds today?"],
-        "/results leeds": ["leeds score", "resultat för Leeds"],
+        "/match wolves": ["wolves tomorrow", "wolves på lördag", "/match wolves today", "leeds v wolves score"],
+        "/value leeds": ["tips for leeds", "leeds tips", "tips för Leeds"],
+        "/results leeds": ["leeds score", "resultat för Leeds", "leeds yesterday", "Leeds i går?"],
         "/today tomorrow": ["fixtures tomorrow", "matcher i morgon"],
         "/value premier league": ["premier league value"],
         "/help": ["help me please", "Hjälp!"],
@@ -45,6 +47,12 @@ def test_stop_stops_even_while_the_bot_waits_for_an_answer(stage, word):
     stage.ask(word)
 
     assert not stage.chat().subscribed
+
+
+def test_a_plain_command_with_a_name_is_no_answer_to_the_bot_s_question(stage):
+    stage.ask("/match")
+
+    assert stage.text("leeds score") == stage.text("/results leeds")
 
 
 def test_a_team_s_name_answers_the_bot_s_question_first(stage):

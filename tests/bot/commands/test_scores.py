@@ -4,7 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from betting.countries import bookmakers_in
 from betting.events.facts import Score
+from betting.prices.bookmakers import bookmaker
 from betting.prices.quotes import Feed
 from tests.kit.builders import FRIDAY, KICK_OFF
 from tests.kit.stage import VALUE
@@ -76,6 +78,35 @@ def test_a_match_shows_form_and_my_bookmakers_prices_with_the_time_of_their_last
     assert "Leeds: L 0-3\nWolves: no results are known" in said
     assert "Bet365: 2.10 · 3.60 · 3.60\nCoral: 2.06 · 3.60 · 3.60" in said and "bwin" not in said
     assert said.count("Prices from") == 1 and "Prices from Fri 17:07." in said
+
+
+def test_a_match_lists_the_five_lowest_margins_of_a_country_s_bookmakers_and_a_button_has_all(stage):
+    names = [name for name in bookmakers_in("GB") if bookmaker(name).can_be_tipped and name not in VALUE][:8]
+    stage.fixture("Leeds", "Wolves", odds=VALUE | {name: (1.8 + at / 100, 3.5, 3.5) for at, name in enumerate(names)})
+    stage.publish()
+    stage.ask(f"/settings bookmakers {', '.join(names)}")
+
+    def listed(reply):
+        return [line.split(":")[0] for lines in reply.paragraphs for line in lines if line.endswith("3.50 · 3.50")]
+
+    card = stage.ask("/match leeds")
+    assert listed(card) == names[:2:-1] and listed(tap(stage, card, "all 8 bookmakers")) == names[::-1]
+    stage.clock.now = KICK_OFF
+    assert tap(stage, card, "all 8 bookmakers").toast
+
+
+def test_a_word_of_a_team_s_name_is_no_day_and_two_teams_mean_their_match(stage):
+    for home, away in [("Man City", "Leeds"), ("Man United", "Hull"), ("Sheffield Wednesday", "Norwich City")]:
+        stage.fixture(home, away)
+    stage.fixture("Sheffield United", "Luton")
+    stage.publish()
+
+    for name in ("man city", "man united", "sheffield wednesday"):
+        assert stage.text(f"/today {name}") == stage.text(f"{name} today") == stage.text(f"/match {name}")
+    for command in ("/today", "/results", "/value"):
+        assert stage.text(f"{command} man city v leeds") == stage.text("/match leeds")
+    assert stage.text("/value man utd saturday").startswith("Nothing is value")
+    assert all(stage.text(f"/today {day}").startswith("Monday 20 April") for day in ("mån", "mandag", "Mon."))
 
 
 def test_what_is_not_covered_is_named_and_no_other_team_s_match_is_shown(stage):

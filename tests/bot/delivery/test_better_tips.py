@@ -1,5 +1,6 @@
 """A value tip's message keeps its edge current, and a chat is told again when the tip is clearly better for it."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -121,6 +122,24 @@ def test_a_chat_that_has_recorded_that_bet_is_not_told_again(told, bet, pushes):
     move(told, bet365(2.2))
 
     assert len(told.deliver()) == pushes
+
+
+def test_a_leg_of_a_multiple_or_an_undone_bet_does_not_count_as_that_bet(told):
+    told.fixture("Leeds")
+    told.ask("/bet ashwick 2.10 + leeds 1.96 10")
+    told.press(told.ask("/bet ashwick 2.10 50").buttons[0][0].data)
+    move(told, bet365(2.2))
+
+    assert "The edge has grown" in told.deliver()[0]
+
+
+def test_a_restart_does_not_tell_of_a_grown_edge_once_more(told):
+    move(told, bet365(2.2))
+    told.deliver()
+    told.bot_context, told.job_context = replace(told.bot_context), replace(told.job_context)
+    move(told, bet365(2.21))
+
+    assert told.deliver() == [] and held(told) == [("home", 2.1)]
 
 
 @pytest.mark.parametrize("command", ["/stop", "/settings range 1.5-2.15"])

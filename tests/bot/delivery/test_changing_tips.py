@@ -187,7 +187,7 @@ def test_a_changed_start_is_edited_in_once_and_out_again_when_the_match_moves_ba
         told.ask("/settings bookmakers any")
         title, *_, changed, stands = last_edit(told).splitlines()
     assert title.endswith("Sun 15:00") and changed == "The start has changed: it was Sat 15:00"
-    assert stands.startswith("Your bet stands") and len(told.edited) == 1
+    assert stands.startswith("Your play-money bet stands") and len(told.edited) == 1
 
     move(told, VALUE)
 
@@ -198,7 +198,7 @@ def test_a_message_that_says_gone_follows_the_start_too(told):
     move(told, CUT)
     told.deliver()
     move(told, CUT, start=KICK_OFF + DAY)
-    assert "Sun 15:00" in last_edit(told) and "Your bet stands" in last_edit(told)
+    assert "Sun 15:00" in last_edit(told) and "Your play-money bet stands" in last_edit(told)
 
     move(told, CUT, start=FAR)
 

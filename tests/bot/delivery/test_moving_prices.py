@@ -34,7 +34,7 @@ def test_a_cut_price_is_marked_gone_stays_with_its_holder_and_is_booked_for_nobo
         "🚫 Ashwick v Dunmere · Premier League · Sat 15:00\n"
         "Ashwick at 2.10, Bet365 (seen Fri 17:03)\n"
         "The value has gone: the prices have moved\n"
-        "Your bet stands: 113.63 at 2.10, Bet365"
+        "Your play-money bet stands: 113.63 at 2.10, Bet365"
     ]
     assert held(told) == [("home", 2.1)] and record(told) == [("Ashwick", 2.1)]
     assert story(told)[1:] == [Gone(Why.NO_VALUE)]

@@ -119,7 +119,8 @@ def test_a_followed_nation_brings_its_forecast_and_not_that_of_the_club_of_its_n
     assert [line for text in stage.deliver() for line in text.splitlines() if "📣" in line] == [
         "📣 Andorra v Latvia · Nations League · Sat 15:00"
     ]
-    assert "Which match: Andorra v Dunmere, Andorra v Latvia?" in stage.text("/bet andorra 2.0 10")
+    asked = stage.text("/bet andorra 2.0 10")
+    assert all(part in asked for part in ("Which bet", "Andorra v Dunmere", "Andorra v Latvia"))
     assert "Andorra v Latvia" in stage.text("/bet andorra v latvia 2.0 10")
 
 

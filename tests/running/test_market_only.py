@@ -82,7 +82,7 @@ def test_a_bet_on_a_doubleheader_has_to_name_its_game(tmp_path):
     world, team = world_before(first, tmp_path, "mlb"), first.teams[0]
 
     assert len({key.label for row in answer(world, f"/match {team}").buttons for key in row}) == 2
-    assert "They play twice" in ask(world, f"/bet {team} 2.00 10")
+    assert "Which bet do you mean?" in ask(world, f"/bet {team} 2.00 10")
     ask(world, f"/bet {team} game 1 over 0.5 runs 2.00 10")
     ask(world, "/settings language svenska")
     ask(world, f"/bet {team} match 2 över 0,5 2,00 10")
@@ -109,5 +109,6 @@ def test_a_city_that_is_one_team_s_alias_can_also_mean_another_sport_s_team(tmp_
         batch = ParsedBatch(listings=Listings("espn", Feed(), FRIDAY, [listing]))
         Recorder(world.database, sport, aliases.shipped, live=True).record(batch, FRIDAY)
 
-    assert "Which team: BOS, Boston Bruins?" in ask(world, "/bet boston 2.00 10")
+    asked = ask(world, "/bet boston 2.00 10")
+    assert all(part in asked for part in ("Which bet", "BOS at 2.00", "Boston Bruins at 2.00"))
     assert "Boston Bruins at 2.00" in ask(world, "/bet bruins 2.00 10")

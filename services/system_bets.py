@@ -1,4 +1,4 @@
-"""Playing a system: ATG's file, booking it as the chat's own bet, the members' shares, and following its round.
+"""Playing a system: ATG's file, booking it as the chat's own bet, and following its round.
 
 A system is named by its digest, so a request gets the very one that was shown, or none.
 """
@@ -14,17 +14,13 @@ from betting.pools.facts import Card
 from betting.pools.following import HeldSystem
 from betting.pools.games import RUNS_FOR
 from betting.pools.reserves import scratchings
-from betting.pools.shares import Holding
 from betting.pools.systems import rounds_of
 from services.access import Caller, OutOfDate
 from services.large_systems import in_turn
 from services.systems import SPORT
-from storage.chats import held_systems, system_drafts, system_shares
+from storage.chats import held_systems, system_drafts
 from storage.events import facts
 from storage.money import own_bets
-
-LONGEST_NAME = 24
-MOST_MEMBERS = 60  # so that their list fits in one message
 
 
 def running_round(caller: Caller, game: str) -> Event | None:
@@ -57,27 +53,6 @@ def record(caller: Caller, event: int, digest: str) -> OwnBet:
         own = own_bets.find(session, caller.chat_id, named.own_bet) if named.own_bet else None
         own = own or own_bets.add(session, caller.chat_id, SPORT, named.system, named.system.cost, caller.now)
         return own_bets.settle_now(session, own, caller.now)
-
-
-def shares_in(caller: Caller, number: int) -> tuple[OwnBet, list[Holding], bool]:
-    """Return a group's own system, its members' shares, and whether those can still be changed."""
-    with caller.read() as session:
-        own, holdings = own_bets.find(session, caller.chat_id, number), system_shares.of_bet(session, number)
-    if not (own and isinstance(own.bet.wager, PoolSystem)) or caller.is_private:
-        raise OutOfDate
-    start = _round(caller, own.bet.wager.event).start  # as it stands now, since a round can move
-    return own, holdings, caller.now < start and own.bet.outcome is None
-
-
-def take_shares(caller: Caller, number: int, shares: int) -> None:
-    """Give the caller so many shares in place of those that he had. Any member may take his own."""
-    _own, _holdings, is_open = shares_in(caller, number)
-    if not is_open:
-        raise UserError("The round has closed, so the shares stand as they are.")
-    with caller.write() as session:
-        if sum(each.user != caller.user for each in system_shares.of_bet(session, number)) >= MOST_MEMBERS:
-            raise UserError("A system can be shared by {most} members at most.", most=MOST_MEMBERS)
-        system_shares.take(session, number, caller.user, " ".join(caller.user_name.split())[:LONGEST_NAME], shares)
 
 
 def _round(caller: Caller, event: int) -> Event:

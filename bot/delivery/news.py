@@ -14,6 +14,7 @@ from bot.core.language import ENGLISH, speaking
 from bot.delivery.event_news import round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
 from bot.delivery.tip_messages import alert_messages, edit_messages, seal_lines, tip_messages
+from bot.trotting.syndicates import share_lines
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
@@ -147,7 +148,7 @@ class Composer:
         if own := own_bets.unreported(session, chat.id):
             lines = [*own_bet_views.results(own, formatter)]
             for one in own:
-                lines += own_bet_views.share_lines(one.bet, system_shares.of_bet(session, one.bet.id))
+                lines += share_lines(one.bet, system_shares.of_bet(session, one.bet.id))
             parts.append(Message(lines, own_reported={one.bet.id: one.bet.profit for one in own}))
         return parts
 

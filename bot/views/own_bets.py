@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from betting.bets.money import Money
 from betting.bets.outcomes import Ending
 from betting.bets.own_bets import OwnBet, has_expectation, terms_of
-from betting.bets.wagers import JOINED, NO_EVENT, Bet, FixedOddsWager, PoolSystem, Wager
-from betting.pools.shares import Holding, split
+from betting.bets.wagers import JOINED, NO_EVENT, FixedOddsWager, PoolSystem, Wager
 from betting.prices.bookmakers import known_names
 from betting.prices.odds import STYLES, written
 from betting.records.record import Record
@@ -194,18 +193,3 @@ def _exact_odds(odds: float, formatter: Formatter) -> str:
     """Write the odds in the chat's format, or in another if that would round them."""
     ways = [written(odds, style) for style in (formatter.preferences.odds_format, *STYLES)]
     return local(next((text for text in ways if price(text) == odds), f"{odds:.6f}".rstrip("0")))
-
-
-def share_lines(bet: Bet, holdings: Sequence[Holding]) -> list[str]:
-    """List each member's cost in a group's system, and once it is settled, his payout."""
-    if not holdings:
-        return []
-    counts = [holding.shares for holding in holdings]
-    said: list[str] = [Bold(_("Shares in bet #{number}", number=bet.id))]
-    for holding, cost, paid in zip(holdings, split(bet.stake, counts), split(bet.payout or 0, counts), strict=True):
-        parts = [holding.name or _("A member"), ngettext("{count} share", "{count} shares", holding.shares)]
-        parts.append(_("cost {amount} kr", amount=amount(cost)))
-        if bet.outcome:
-            parts.append(_("payout {amount} kr", amount=amount(paid)))
-        said.append(" · ".join(parts))
-    return said

@@ -10,7 +10,7 @@ from betting.bets.wagers import Bet, PoolSystem, Wager
 
 COLUMNS = (
     "bet,strategy,placed_at,date,competition,home,away,market,line,selection,bookmaker,odds,stake,payout,clv,"
-    "expected,coupon"
+    "expected,coupon,multiplier"
 )
 HARMLESS = re.compile(r"\w[\w .:+-]*|-\d+(\.\d+)?(e[+-]\d+)?")  # plain words and figures, or a negative number
 # A spreadsheet that separates by semicolons or tabs ignores our quotation marks, and begins a cell inside ours.
@@ -37,22 +37,24 @@ def bets_csv(bets: Iterable[Bet]) -> str:
         paid, clv = bet.payout, bet.outcome.clv if bet.outcome else None
         money = [plain(bet.stake), "" if paid is None else plain(paid), "" if clv is None else f"{clv:.4f}"]
         money.append(f"{1 + bet.wager.edge:.4f}" if has_expectation(bet) else "")
-        for *leg, coupon in _legs(bet.wager):
-            rows.append([bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), *leg, *money, coupon])
+        for *leg, coupon, multiplier in _legs(bet.wager):
+            rows.append(
+                [bet.id, bet.strategy, bet.placed_at.isoformat(timespec="seconds"), *leg, *money, coupon, multiplier]
+            )
             money = [""] * len(money)
     return csv_text(rows)
 
 
 def _legs(wager: Wager) -> Iterator[list[object]]:
-    """The columns from `date` to `odds`, and `coupon`."""
+    """Yield the columns from `date` to `odds`, and then `coupon` and `multiplier`."""
     if isinstance(wager, PoolSystem):
         shared = [wager.day, wager.key, wager.venue, "", wager.game]
         for place, coupon in enumerate(wager.coupons, 1):
             for number, picks in enumerate(coupon.picks, 1):
-                yield [*shared, number, " ".join(map(str, picks)), "ATG", "", place]
+                yield [*shared, number, " ".join(map(str, picks)), "ATG", "", place, coupon.multiplier]
         return
     for leg in wager.legs:
         names = leg.competition, leg.home, leg.away, leg.pick.market
         line = "" if leg.pick.line is None else f"{leg.pick.line:g}"
         odds = f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
-        yield [leg.day, *names, line, leg.pick.selection, wager.bookmaker, odds, 1]
+        yield [leg.day, *names, line, leg.pick.selection, wager.bookmaker, odds, 1, 1]

@@ -86,10 +86,11 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
 
 
 class Coupon(Struct, frozen=True, array_like=True, gc=False):
-    """Every row of its picks. Both fields are start numbers, leg by leg."""
+    """Every row of its picks. Picks and reserves are start numbers, leg by leg."""
 
     picks: tuple[tuple[int, ...], ...]
     reserves: tuple[tuple[int, ...], ...]  # who steps in for a scratched pick
+    multiplier: int = 1  # each row is paid for, and pays, so many times
 
     @property
     def rows(self) -> int:

@@ -20,7 +20,7 @@ class BettingFile(NamedTuple):
     name: str  # it ends in the content's checksum, and ATG warns if that is changed
     content: bytes
     coupons: int
-    rows: int
+    rows: int  # that are paid for, so with their multipliers
 
 
 def betting_files(system: PoolSystem, now: datetime) -> list[BettingFile]:
@@ -29,7 +29,12 @@ def betting_files(system: PoolSystem, now: datetime) -> list[BettingFile]:
 
 def file_count(system: PoolSystem) -> int:
     """Several if there are more coupons than one may hold."""
-    return ceil(len(system.coupons) / rules_of(system.game, system.day).coupons_in_file)
+    return ceil(len(system.coupons) / _coupons_in_file(system))
+
+
+def _coupons_in_file(system: PoolSystem) -> int:
+    """A coupon is thought to count towards ATG's limit as many times as its multiplier."""
+    return rules_of(system.game, system.day).coupons_in_file // max(coupon.multiplier for coupon in system.coupons)
 
 
 def betting_file(system: PoolSystem, part: int, now: datetime) -> BettingFile:
@@ -39,11 +44,11 @@ def betting_file(system: PoolSystem, part: int, now: datetime) -> BettingFile:
             raise UserError(
                 "ATG's file has no place for number {n} in leg {leg}. Exclude it.", n=max(race.picks), leg=leg
             )
-    most, parts = rules_of(system.game, system.day).coupons_in_file, file_count(system)
+    most, parts = _coupons_in_file(system), file_count(system)
     coupons = system.coupons[(part - 1) * most : part * most]
     content, place = _content(system, coupons, now), f"_{part}of{parts}" if parts > 1 else ""
     name = f"{system.game}_{system.day}{place}_{checksum(content):04X}.xml"
-    return BettingFile(name, content, len(coupons), sum(coupon.rows for coupon in coupons))
+    return BettingFile(name, content, len(coupons), sum(coupon.rows * coupon.multiplier for coupon in coupons))
 
 
 def checksum(content: bytes) -> int:
@@ -70,7 +75,7 @@ def _content(system: PoolSystem, coupons: Sequence[Coupon], now: datetime) -> by
     track = {"trackcode": system.key.split("_")[2]} if system.game in WITH_TRACK else {}
     listed, leg = SubElement(issuer, "betcoupons"), cache(_leg)
     for number, coupon in enumerate(coupons, 1):
-        head = {"couponid": str(number), "date": str(system.day), **track, "betmultiplier": "1"}
+        head = {"couponid": str(number), "date": str(system.day), **track, "betmultiplier": str(coupon.multiplier)}
         legs = map(leg, range(1, len(coupon.picks) + 1), coupon.picks, coupon.reserves)
         SubElement(listed, f"{system.game.lower()}Coupon", head).extend(list(legs))
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(issuer, encoding="unicode").encode()

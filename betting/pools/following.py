@@ -68,9 +68,9 @@ def standing(system: PoolSystem, event: Event) -> Standing:
         ours = {n for marked in {(c.picks[-1], c.reserves[-1]) for c in alive} for n in running(*marked, legs[-1])}
         for number in sorted(ours):
             right_then = np.vstack([right[:-1], picks_right(system.coupons, -1, replace(legs[-1], winners=(number,)))])
-            rows = by_tier(rows_by_legs_wrong(sizes, right_then))
+            rows = by_tier(rows_by_legs_wrong(system.coupons, right_then))
             last_leg.append(IfItWins(number, card.races[-1].name_of(number), rows, progress.if_wins.get(number)))
-    rows_now = rows_by_legs_wrong(sizes, right)
+    rows_now = rows_by_legs_wrong(system.coupons, right)
     hits = tuple(bool(leg.any()) for leg in right[: len(run)])
     most_right = len(run) - next(wrong for wrong, count in enumerate(rows_now) if count)
     return Standing(hits, by_tier(rows_now), most_right, tuple(last_leg))

@@ -38,6 +38,7 @@ class Rules:
     crowd: Crowd
     spreads_jackpot: bool = False  # over all tiers; otherwise it joins the top one
     coupons_in_file: int = 5000  # at most
+    multipliers: tuple[int, ...] = (1, 2, 5, 10, 20, 50, 100)
 
     def rows_for(self, budget: Money) -> int:
         if budget < self.row:
@@ -55,6 +56,7 @@ _V86 = Crowd(21 * MILLION, 1.3)
 _GS75 = Crowd(113 * MILLION // 10, 0.7, top_only=(0.1, 0.1))
 _V64 = Crowd(48 * MILLION // 10, 2.7, top_only=(0.26, 0.37))
 _V65 = Crowd(18 * MILLION // 10, 2.5, top_only=(0.18, 0.28))
+_SIX_LEGS = 1, 2, 3, 4, 5, 10, 50, 100  # the multipliers of V64 and V65
 RULES = (
     Rules("V75", date.min, 7, 50, {7: 0.4, 6: 0.2, 5: 0.4}, 15_00, _V75),
     Rules("V75", date(2026, 11, 28), 7, 60, {7: 0.4, 6: 0.2, 5: 0.4}, 15_00, _V75),
@@ -62,8 +64,8 @@ RULES = (
     Rules("V85", date(2026, 10, 10), 8, 50, {8: 0.3, 7: 0.2, 6: 0.15, 5: 0.35}, 5_00, _V75),
     Rules("V86", date.min, 8, 25, {8: 0.4, 7: 0.2, 6: 0.4}, 15_00, _V86),
     Rules("GS75", date.min, 7, 100, {7: 0.4, 6: 0.2, 5: 0.4}, 15_00, _GS75, spreads_jackpot=True),
-    Rules("V64", date.min, 6, 100, {6: 0.4, 5: 0.2, 4: 0.4}, 7_00, _V64, coupons_in_file=2000),
-    Rules("V65", date.min, 6, 100, {6: 0.5, 5: 0.5}, 20_00, _V65, coupons_in_file=2000),
+    Rules("V64", date.min, 6, 100, {6: 0.4, 5: 0.2, 4: 0.4}, 7_00, _V64, coupons_in_file=2000, multipliers=_SIX_LEGS),
+    Rules("V65", date.min, 6, 100, {6: 0.5, 5: 0.5}, 20_00, _V65, coupons_in_file=2000, multipliers=_SIX_LEGS),
 )
 GAMES = tuple(dict.fromkeys(rules.game for rules in RULES))
 

@@ -32,7 +32,10 @@ def with_reserves(system: PoolSystem, event: Event) -> PoolSystem:
         return tuple(sorted(horses)), tuple(n for n in reserves if n not in horses and n not in legs[leg].scratched)
 
     places = range(len(legs))
-    coupons = [Coupon(*zip(*map(mended, places, each.picks, each.reserves), strict=True)) for each in system.coupons]
+    coupons = []
+    for each in system.coupons:
+        picks, reserves = zip(*map(mended, places, each.picks, each.reserves), strict=True)
+        coupons.append(Coupon(picks, reserves, each.multiplier))
     frame = [tuple(sorted({number for coupon in coupons for number in coupon.picks[leg]})) for leg in places]
     shown = (
         replace(leg, picks=picks, name=race.name_of(picks[0]) if len(picks) == 1 else "")

@@ -21,7 +21,7 @@ def settle(wager: PoolSystem, events: Mapping[int, Event], abandoned: Collection
     if not result.legs:
         return Outcome.voided(len(wager.legs), Void.CANCELLED)
     right = np.array([picks_right(wager.coupons, leg, finish) for leg, finish in enumerate(result.legs)])
-    rows = rows_by_legs_wrong(picks_marked(wager.coupons), right)
+    rows = rows_by_legs_wrong(wager.coupons, right)
     legs = (LegOutcome(float(hits.any()), winners=leg.winners) for hits, leg in zip(right, result.legs, strict=True))
     tiers = sorted(result.dividends.items(), reverse=True)
     dividends = tuple(Dividend(tier, amount, rows[len(wager.legs) - tier]) for tier, amount in tiers)
@@ -45,5 +45,7 @@ def picks_right(coupons: Sequence[Coupon], leg: int, finish: Finish) -> list[int
     return [hits[each] for each in marked]
 
 
-def rows_by_legs_wrong(marked: NDArray[np.int64], right: NDArray[np.int64]) -> list[int]:
-    return [int(rows) for rows in by_legs_wrong(right, marked - right, len(right)).sum(axis=1)]
+def rows_by_legs_wrong(coupons: Sequence[Coupon], right: NDArray[np.int64]) -> list[int]:
+    """A row counts as many times as its coupon's multiplier."""
+    by_coupon = by_legs_wrong(right, picks_marked(coupons) - right, len(right))
+    return [int(rows) for rows in by_coupon @ np.array([coupon.multiplier for coupon in coupons])]

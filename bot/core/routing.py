@@ -49,6 +49,7 @@ class Handler:
     sport: str = ""  # it is only offered where this sport runs
     rank: int = 0  # its place there, and in the menu
     pattern: str = ANYTHING  # of the words after a command, or of a button's argument
+    keeps_lines: bool = False  # of the words after a command
     edits: bool = False  # its reply replaces the message whose button was pressed
 
 
@@ -57,9 +58,17 @@ BUTTONS: Registry[Handler] = Registry()
 
 
 def command(
-    name: str, summary: str = "", access: Access = Access.MEMBER, *, sport: str = "", rank: int = 50
+    name: str,
+    summary: str = "",
+    access: Access = Access.MEMBER,
+    *,
+    sport: str = "",
+    rank: int = 50,
+    keeps_lines: bool = False,
 ) -> Callable[[Handle], Handle]:
-    return lambda handle: COMMANDS.add(name, Handler(handle, access, summary, sport, rank)).handle
+    return lambda handle: (
+        COMMANDS.add(name, Handler(handle, access, summary, sport, rank, keeps_lines=keeps_lines)).handle
+    )
 
 
 def button(
@@ -139,7 +148,8 @@ def explained(error: UserError) -> str:
 def typed(text: str) -> Route:
     found = re.match(r"\s*/(\w+)(?:@\w+)?(.*)", text, re.DOTALL)
     if found and (handler := COMMANDS.get(found[1].lower())):
-        return Route(handler, " ".join(found[2].split()))
+        lines = (" ".join(line.split()) for line in found[2].splitlines() if line.strip())
+        return Route(handler, ("\n" if handler.keeps_lines else " ").join(lines))
     return Route(Handler(_not_understood, Access.ANYONE), text)
 
 

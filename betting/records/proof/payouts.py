@@ -10,7 +10,7 @@ from betting.bets.wagers import Coupon, FixedOddsWager, Leg, PoolSystem, Wager
 from betting.competitions.competition import competition_of
 from betting.forecasts.forecasts import WinPushChance
 from betting.pools.facts import Finish
-from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
+from betting.pools.settlement import picks_right, rows_by_legs_wrong
 from betting.prices.markets import Pick
 from betting.prices.odds import exact
 from betting.records.proof.entries import Selection, Settlement, TipEntry
@@ -57,5 +57,5 @@ def outcome_of(wager: Wager, settled: Settlement) -> Outcome:
 def _dividends(system: PoolSystem, settled: Settlement) -> int:
     finishes = [Finish(leg.winners, (), leg.scratched, leg.reserve_order) for leg in settled.legs]
     right = np.array([picks_right(system.coupons, leg, finish) for leg, finish in enumerate(finishes)])
-    rows = rows_by_legs_wrong(picks_marked(system.coupons), right)
+    rows = rows_by_legs_wrong(system.coupons, right)
     return sum(rows[len(finishes) - tier] * amount for tier, amount in settled.dividends if amount)

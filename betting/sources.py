@@ -67,7 +67,7 @@ class ParseResult:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    url: str
+    url: str  # a part after # is not sent, and lets one page be read for two purposes
     parse: Callable[[Response], ParseResult]  # raises Unreadable if the answer is wrong
     again: Again  # from the instant of the last good read to that of the next, or None for never
     backfill: bool = False  # history, which can wait

@@ -1,5 +1,8 @@
 """What is known of a round: its card, how the money lies, how it ended, and what a model expects."""
 
+from datetime import date, datetime
+from typing import NamedTuple
+
 from msgspec import Struct, field
 
 from betting.bets.money import Money
@@ -7,6 +10,7 @@ from betting.events.facts import Fact, Role
 from betting.forecasts.forecasts import Forecast
 
 Chances = dict[int, float]  # of winning one race, by start number
+SINGLE_RACE = "vinnare"  # ATG's win pool. A race on its own is stored as a round of this game, with one leg
 
 
 class StartRecord(Struct, frozen=True, array_like=True, gc=False):
@@ -52,6 +56,8 @@ class Starter(Struct, frozen=True, array_like=True):
     trainer_name: str = ""
     shoes_reported: bool = False  # until then, `barefoot` says nothing
     sulky_reported: bool = False
+    record: float | None = None  # its best time as ATG prints it, in seconds a kilometre
+    record_code: str = ""  # how that was set, such as "aM" for behind the gate over the middle distance
 
 
 class Race(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +69,9 @@ class Race(Struct, frozen=True, omit_defaults=True):
     distance: int = 0
     volte: bool = False  # a standing start, and not one behind the gate
     prize: int = 0  # the winner's
+    start: datetime | None = None  # as scheduled
+    name: str = ""  # if it has one. A race of a series names its class here, as in "STL Klass I"
+    terms: str = ""  # which horses may start, in ATG's words: "3-åriga och äldre 75.001 - 700.000 kr"
 
     @property
     def runners(self) -> list[Starter]:
@@ -98,6 +107,7 @@ class Shares(Fact, frozen=True):
     jackpot: Money = 0
     final: bool = False
     trends: tuple[dict[int, int], ...] = ()  # how each share has moved, by ATG's word and in the same unit
+    odds: tuple[dict[int, float], ...] = ()  # the win pools' at the time, for the horses that have a price yet
 
     def among(self, leg: int, race: Race) -> Chances | None:
         """The runners' shares, summing to 1. None while nobody has bet on the leg, which counts from 0."""
@@ -138,6 +148,33 @@ class RoundResult(Fact, frozen=True):
 
     legs: tuple[Finish, ...]  # none if the round was cancelled
     dividends: dict[int, Money]  # for one row, by legs right; 0 where the tier was carried over
+
+
+class LastOdds(Fact, frozen=True):
+    """The win odds just before a single race whose result is not held. They count as known once it has been run."""
+
+    kind = "last-odds"
+    role = Role.RESULT
+
+    odds: dict[int, float]  # by start number
+
+    @property
+    def finish(self) -> Finish:
+        return Finish((), tuple(Run(number, odds=odds) for number, odds in self.odds.items()))
+
+
+class PastStart(NamedTuple):
+    """One line of a horse's recent form."""
+
+    day: date
+    track: str
+    distance: int  # with any handicap
+    volte: bool
+    has_result: bool  # if not, the odds are all that is known of how it went
+    place: int | None  # this and the rest are as in `Run`
+    time: float | None
+    galloped: bool
+    odds: float | None
 
 
 class Progress(Fact, frozen=True):

@@ -10,7 +10,7 @@ from betting.bets.money import Money
 from betting.errors import Unreadable
 from betting.events.facts import Fact, Schedule
 from betting.events.reports import EventReport, ParsedBatch, SourceRank
-from betting.pools.facts import Card, ClosingShares, Progress, RoundResult, Shares
+from betting.pools.facts import SINGLE_RACE, Card, ClosingShares, LastOdds, Progress, RoundResult, Shares
 from betting.pools.games import GAMES, SWEDEN, rules_of
 from betting.sources import Importer
 from sources.atg import races
@@ -24,6 +24,8 @@ LISTED = timedelta(days=14)  # no card is out earlier
 CLOSING = timedelta(minutes=1)  # a card that is read afterwards is taken to have stood so this long before the start
 PAID = timedelta(hours=1)  # after the last leg's start
 RUN = timedelta(minutes=5)  # from a leg's start until its winner is known
+NEXT_MORNING = timedelta(hours=30)  # from the midnight that begins a day, until all of its races are surely over
+LAST_ODDS_WITHIN = timedelta(minutes=30)  # before the start; earlier odds rest on too little money
 LATEST_START = timedelta(hours=36)  # from the midnight that begins a round's day: races in America run overnight
 OTHER_ANSWERS = "games", "betType", "starts", "raceId"  # calendars, products and pools, races, and starts
 
@@ -45,7 +47,7 @@ def read(data: bytes, _path: str = "") -> ParsedBatch:
 
 
 def add_round(node: Node, live: bool = False, read_at: datetime | None = None) -> None:
-    """To the node's reading. Games that we do not play are kept once they are over, as races to learn from."""
+    """To the node's reading. Single races, and finished games that we do not play, are kept to learn from."""
     node = Node(node.value, node.reading, node["id"].text()[:40] or node.where)
     try:
         node.reading.reports.append(_report(node, live, read_at))
@@ -88,13 +90,12 @@ def _lines(text: str, reading: ParsedBatch) -> Iterator[Node]:
 def _report(node: Node, live: bool, read_at: datetime | None) -> EventReport:
     key, status, legs = node["id"].text(), node["status"].word(), node["races"].items()
     game, day = game_and_day(key)
-    if game not in GAMES and status != "results":
+    if game not in (*GAMES, SINGLE_RACE) and status != "results":
         raise Unreadable("unfinished rounds of games that are not played")
-    if not legs or (game in GAMES and len(legs) != rules_of(game, day).legs):
+    if not legs or (game in GAMES and len(legs) != rules_of(game, day).legs) or (game == SINGLE_RACE and legs[1:]):
         raise Unreadable("rounds with the wrong number of legs")
-    # ATG gives Swedish time with no offset, for races abroad too.
-    times = (leg["scheduledStartTime"].instant(SWEDEN) or leg["startTime"].instant(SWEDEN) for leg in legs)
-    starts = list(filter(None, times))
+    card = Card(tuple(races.race(leg, day) for leg in legs))
+    starts = [race.start for race in card.races if race.start]
     if status not in OPEN + CLOSED or len(starts) < len(legs):
         raise Unreadable("rounds with an unknown status, or a leg with no starting time")
     midnight = datetime.combine(day, time(), SWEDEN)
@@ -102,15 +103,21 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> EventReport:
         raise Unreadable("rounds with a starting time that does not fit their day")
     if status == "results" and read_at and read_at < min(starts):
         raise Unreadable("rounds with a result before their start")
-    card, pool, start = Card(tuple(races.race(leg, day) for leg in legs)), node["pools"][game], min(starts)
+    pool, start = node["pools"][game], min(starts)
     if day < races.HONEST_FROM:
         node.skip("horses' statistics in rounds before February 2015, as they tell the future")
+    notices: list[Fact] = [Schedule(day, start, card.races[0].track), card]
+    if game == SINGLE_RACE:
+        # It may be a leg too. Dated so, it tells nothing of its round beforehand, and the round's fuller word is first.
+        ending = _ending(node, card, start), midnight + NEXT_MORNING
+        facts = [*((fact, start - CLOSING) for fact in notices), ending]
+        return EventReport("atg", SourceRank.RECORD, game, "", "", day, facts, key)
     is_open = status in OPEN
     backing = tuple(races.shares(leg, game) for leg in legs)
     trends = tuple(races.trends(leg, game) for leg in legs) if is_open else ()
+    odds = tuple(races.win_odds(leg, below=races.NO_PRICE) for leg in legs) if is_open else ()
     money = pool["turnover"].whole(), pool["jackpotAmount"].whole() * 100
-    shares = Shares(backing, *money, final=not is_open, trends=trends if any(trends) else ())
-    notices: list[Fact] = [Schedule(day, start, card.races[0].track), card]
+    shares = Shares(backing, *money, not is_open, trends if any(trends) else (), odds if any(odds) else ())
     if is_open:
         # A live card keeps one date, so that only a change is stored. A saved one is as of its own timestamp.
         listed, stamped = datetime.combine(day, time(), UTC) - LISTED, pool["timestamp"].instant(SWEDEN)
@@ -127,6 +134,21 @@ def _report(node: Node, live: bool, read_at: datetime | None) -> EventReport:
     elif progress := _progress(legs, card, game):
         facts.append((progress, max(starts[: len(progress.legs)]) + RUN))
     return EventReport("atg", SourceRank.RECORD, game, "", "", day, facts, key)
+
+
+def _ending(node: Node, card: Card, start: datetime) -> RoundResult | LastOdds:
+    """Return a single race's result, or else the odds that it started at."""
+    leg, status, (race,) = node["races"].first(), node["status"].word(), card.races
+    if status == "cancelled":
+        raise Unreadable("single races that were cancelled")
+    if status == "results" and (finish := races.finish(leg, race, SINGLE_RACE)):
+        return RoundResult((finish,), {})
+    odds, stamped = races.win_odds(leg), node["pools"][SINGLE_RACE]["timestamp"].instant(SWEDEN)
+    runners = [runner.number for runner in race.runners]
+    is_priced = odds.keys() >= set(runners) and any(odds[number] < races.NO_PRICE for number in runners)
+    if not (is_priced and stamped and stamped >= start - LAST_ODDS_WITHIN):
+        raise Unreadable("single races with neither a result nor odds from their last half hour")
+    return LastOdds({number: odds[number] for number in runners})
 
 
 def _progress(legs: Sequence[Node], card: Card, game: str) -> Progress | None:

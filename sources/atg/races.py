@@ -6,14 +6,17 @@ Drivers' and trainers' statistics are left unread, as ATG adds a race's own resu
 import re
 from collections import Counter
 from datetime import date
+from math import inf
 
 from betting.bets.money import Money
 from betting.errors import Unreadable
 from betting.pools.facts import Career, Finish, Race, Run, Starter, StartRecord
+from betting.pools.games import SWEDEN
 from sources.formats.lenient_json import Node
 
 HONEST_FROM = date(2015, 2, 1)  # earlier cards show a horse's statistics as they stood long after the race
 LARGEST_FIELD = 30  # from here on, a finishing order is a code for being disqualified or scratched
+NO_PRICE = 99.99  # the highest odds that ATG shows before a race, also for a horse that nobody has backed yet
 SLOWER = {"volte": 1.0, "short": -1.3, "long": 0.9}  # seconds a kilometre, against the gate over the middle distance
 
 
@@ -39,7 +42,17 @@ def race(node: Node, day: date) -> Race:
         distance=distance,
         volte=node["startMethod"].word() == "volte",
         prize=int(prize[0].replace(".", "")) if prize else 0,
+        # ATG gives Swedish time with no offset, for races abroad too.
+        start=node["scheduledStartTime"].instant(SWEDEN) or node["startTime"].instant(SWEDEN),
+        name=node["name"].text(),
+        terms=node["terms"].first().text().partition("Körsven")[0].rstrip(". "),  # the rest is about the drivers
     )
+
+
+def win_odds(node: Node, below: float = inf) -> dict[int, float]:
+    """A scratched horse has none."""
+    odds = {_number(start): start["pools"]["vinnare"]["odds"].whole() / 100 for start in node["starts"].items()}
+    return {number: price for number, price in odds.items() if 1 <= price < below}
 
 
 def shares(node: Node, game: str) -> dict[int, int]:
@@ -104,6 +117,8 @@ def _starter(start: Node, track: Node, day: date, post: int, handicap: int, scra
         trainer_name=_name(horse["trainer"], "firstName", "lastName"),
         shoes_reported=front["hasShoe"].flag() is not None,
         sulky_reported=bool(sulky["code"].text()),
+        record=_seconds(horse["record"]["time"]),
+        record_code=horse["record"]["code"].text(),
     )
 
 

@@ -7,8 +7,9 @@ from functools import partial
 
 from betting.errors import Unreadable
 from betting.events.reports import ParsedBatch
+from betting.pools.facts import SINGLE_RACE
 from betting.pools.games import GAMES, RUNS_FOR, SWEDEN
-from betting.sources import ParseResult, PlanContext, Request, Response, every
+from betting.sources import ParseResult, PlanContext, Request, Response, every, never
 from sources.atg import parser
 from sources.formats.lenient_json import Node
 
@@ -16,6 +17,7 @@ HOST, PATH = "www.atg.se", "/services/racinginfo/v1/api"
 BASE = f"https://{HOST}{PATH}"
 DAYS_AHEAD = 8
 BARREN = 45  # days in a row that have yielded no race, beyond which the backfill does not look
+SINGLE_DAYS = 365  # for which the races outside the pools are read too
 AMENDED_WITHIN = timedelta(days=10)
 HOUR = timedelta(hours=1)
 FOLLOWING = timedelta(minutes=1)  # between readings of a running round in which a chat holds a system
@@ -42,12 +44,19 @@ class Atg:
                 yield _round(base, event.key, event.start, event.ended, listed=False, held=event.id in context.held)
         for ahead in range(DAYS_AHEAD):
             yield _calendar(base, today + timedelta(ahead), ended, backfill=False)
-        day, races, barren = today, 0, 0
+        day, oldest, races, barren = today, today, 0, 0
         while races < self.races and barren < BARREN:
             day -= timedelta(1)
             yield _calendar(base, day, ended, backfill=True)
             found = int(context.memo.get(str(day), 0))
             races, barren = races + found, 0 if found else barren + 1
+            oldest = day if found else oldest
+        # Single races come last, and only for days that the rounds have reached, so that no first system waits.
+        last_over = (context.now.astimezone(SWEDEN) - parser.NEXT_MORNING).date()
+        for back in range(min((last_over - oldest).days + 1, SINGLE_DAYS)):
+            day = last_over - timedelta(back)
+            parse = partial(_single_races, base, day)
+            yield Request(f"{base}/calendar/day/{day}#races", parse, never, backfill=True, may_be_missing=True)
 
 
 def _calendar(base: str, day: date, ended: Collection[str], backfill: bool) -> Request:
@@ -57,11 +66,8 @@ def _calendar(base: str, day: date, ended: Collection[str], backfill: bool) -> R
 
 
 def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer: Response) -> ParseResult:
-    calendar = Node.parse(answer.body, ParsedBatch(), str(day))
-    if calendar["date"].text() != str(day):
-        raise Unreadable(f"it is not the calendar of {day}")
-    rounds, races = [], set[str]()
-    for entry in (entry for game in GAMES for entry in calendar["games"][game].items() if entry["id"]):
+    calendar, rounds, races = _calendar_in(answer, day), [], set[str]()
+    for entry in _rounds_in(calendar):
         try:
             parser.game_and_day(key := entry["id"].text())
         except Unreadable as what:
@@ -71,6 +77,37 @@ def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer
         rounds.append(_round(base, key, start, key in ended, listed=True, backfill=backfill))
         races.update(race.text() for race in entry["races"].items())
     return ParseResult(calendar.reading, rounds, {str(day): str(len(races))} if races else {})
+
+
+def _single_races(base: str, day: date, answer: Response) -> ParseResult:
+    """Point to the day's Swedish trotting races that were no leg of a round."""
+    calendar, requests = _calendar_in(answer, day), []
+    played = (entry for entry in _rounds_in(calendar) if entry["status"].word() != "cancelled")
+    legs = {race.text() for entry in played for race in entry["races"].items()}
+    for track in calendar["tracks"].items():
+        if (track["countryCode"].text(), track["sport"].word()) != ("SE", "trot"):
+            continue
+        for race in track["races"].items():
+            try:
+                parser.game_and_day(key := f"{SINGLE_RACE}_{race['id'].text()}")
+            except Unreadable as what:
+                race.skip(str(what))
+                continue
+            if race["id"].text() not in legs and race["status"].word() != "cancelled":
+                url = f"{base}/games/{key}"
+                requests.append(Request(url, partial(_game, key), never, backfill=True, may_be_missing=True))
+    return ParseResult(calendar.reading, requests)
+
+
+def _calendar_in(answer: Response, day: date) -> Node:
+    calendar = Node.parse(answer.body, ParsedBatch(), str(day))
+    if calendar["date"].text() != str(day):
+        raise Unreadable(f"it is not the calendar of {day}")
+    return calendar
+
+
+def _rounds_in(calendar: Node) -> list[Node]:
+    return [entry for game in GAMES for entry in calendar["games"][game].items() if entry["id"]]
 
 
 def _round(

@@ -115,6 +115,7 @@ class Client:
         limits = self._limits
         self._pacer.wait_for_turn(urlsplit(request.url).hostname or "")
         url = httpx.URL(request.url.replace("https://", f"{self._mirror}/", 1) if self._mirror else request.url)
+        url = url.copy_with(fragment=None)
         url = url.copy_merge_params(dict(request.secrets)) if request.secrets else url
         silence, trace = min(limits.silence, deadline.left), {"trace": deadline.watch}
         try:

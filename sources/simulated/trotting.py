@@ -49,6 +49,10 @@ class Entry:
     share: float
     run: float  # how well it went on the day
 
+    @property
+    def odds(self) -> float:
+        return round(max(0.85 / self.share, 1.01), 2)
+
 
 @dataclass(frozen=True)
 class Round:
@@ -136,6 +140,7 @@ def _race(held: Round, leg: int, now: datetime) -> Json:
     race: Json = {
         "id": held.race_id(leg), "sport": "trot", "status": "upcoming", "distance": 2140,
         "startMethod": "volte" if leg % 3 == 2 else "auto", "prize": "Pris: 100.000-50.000-25.000 kr",
+        "terms": [f"3-åriga och äldre högst {leg + 2}00.000 kr. Körsvenskrav kat. 1."],
         "scheduledStartTime": _local(held.start + leg * BETWEEN_LEGS),
         "track": {"id": held.track + 1, "name": TRACKS[held.track], "countryCode": "SE"},
         "starts": list(starts.values()),
@@ -145,9 +150,8 @@ def _race(held: Round, leg: int, now: datetime) -> Json:
             starts[entry.number]["pools"][held.game]["potentialPayout"] = {"value": _value(held, leg, entry.share)[1]}
     if leg < held.legs_run(now):
         for place, entry in enumerate(held.order(leg), 1):
-            odds = round(max(0.85 / entry.share, 1.01), 2)
             finished = {"place": place if place <= 6 else 0, "finishOrder": place, "kmTime": _time(73 + place / 5)}
-            starts[entry.number]["result"] = finished | {"finalOdds": odds}
+            starts[entry.number]["result"] = finished | {"finalOdds": entry.odds}
         backed = [entry.number for entry in sorted(held.fields[leg], key=lambda entry: -entry.share)]
         paid: Json = {"winners": [held.order(leg)[0].number], "reserveOrder": backed}
         left, value = _value(held, leg, held.order(leg)[0].share)
@@ -180,12 +184,14 @@ def _start(held: Round, entry: Entry) -> Json:
     }  # fmt: skip
     horse = {
         "id": entry.horse + 1, "name": HORSES[entry.horse], "age": 4 + entry.horse % 6,
+        "record": {"code": "aM", "time": _time(73.5 - seen / 2)},
         "trainer": _person(101 + entry.horse % 40), "statistics": {"life": life},
         "shoes": {"front": {"hasShoe": entry.horse % 4 > 0}, "back": {"hasShoe": entry.horse % 3 > 0}},
         "sulky": {"type": {"code": "VA" if entry.horse % 5 else "AM"}},
     }  # fmt: skip
     trend = round(entry.share * (entry.horse % 7 - 3) / 50, 4)
     pools = {held.game: {"betDistribution": round(10_000 * entry.share), "trend": trend}}
+    pools["vinnare"] = {"odds": round(100 * entry.odds)}
     return {
         "number": entry.number,
         "distance": 2140,

@@ -52,6 +52,22 @@ class FactRow(NumberedRow, table=True):
     body: str
 
 
+class HorseStartRow(Row, table=True):
+    """A `PastStart`. It repeats what the facts of a race say, so that a horse's starts are quick to find."""
+
+    horse: str = Field(primary_key=True)
+    day: date = Field(primary_key=True)
+    race: str = Field(primary_key=True)
+    track: str
+    distance: int
+    volte: bool
+    has_result: bool
+    place: int | None
+    time: float | None
+    galloped: bool
+    odds: float | None
+
+
 class QuoteRow(NumberedRow, table=True):
     """One feed's current quotes for one event."""
 

@@ -14,7 +14,7 @@ from betting.events.reports import Aliases, EventReport, ParsedBatch, SourceRank
 from betting.events.team_names import is_placeholder
 from betting.prices.quotes import FeedQuotes
 from storage.db.database import Database, batches
-from storage.events import changed_events, links
+from storage.events import changed_events, horse_starts, links
 from storage.events.quotes import QuoteWriter
 from storage.identity import name_learning, names
 from storage.identity.event_matching import EventMatcher
@@ -196,6 +196,8 @@ class Recorder:
         writer.save()
         links.save(session, placed)
         stated = self._facts.store(session, placed, matcher.held, now)
+        with_news = {event for event, _ in stated}
+        horse_starts.save(session, (report for report, event in placed if event in with_news))
         marks = {(event, max(at, now)) for event, at in (*repriced, *seen_again, *stated) if event in coming}
         changed_events.mark(session, self._sport, marks)
         done.added, done.writes = done.added + len(repriced) + len(stated), done.writes + 1

@@ -63,3 +63,13 @@ def parsed(*games):
 def facts_of(game):
     (report,) = parsed(game).reports
     return {type(fact): fact for fact, _ in report.facts}
+
+
+def single_race(minutes=600, start=SATURDAY):
+    """The first leg of that day's round on its own, as ATG gives it so long after its start."""
+    held = trotting.round_on(start.date())
+    game = answer(minutes / 60, held.start)
+    race, pool = game["races"][0], game["pools"][held.game]
+    if "pools" in race:
+        race["pools"] = {"vinnare": {"result": {"winners": [{"number": held.order(0)[0].number}]}}}
+    return game | {"id": f"vinnare_{race['id']}", "pools": {"vinnare": pool}, "races": [race]}

@@ -32,6 +32,9 @@ CREATE UNIQUE INDEX sample_once ON sample (event_id, slot);
 CREATE INDEX sample_start ON sample (sport, start);
 CREATE TABLE link (event_id INTEGER NOT NULL, origin VARCHAR NOT NULL, body VARCHAR NOT NULL,
     PRIMARY KEY (event_id, origin), FOREIGN KEY(event_id) REFERENCES event (id));
+CREATE TABLE horse_start (horse VARCHAR NOT NULL, day DATE NOT NULL, race VARCHAR NOT NULL, track VARCHAR NOT NULL,
+    distance INTEGER NOT NULL, volte BOOLEAN NOT NULL, has_result BOOLEAN NOT NULL, place INTEGER, time FLOAT,
+    galloped BOOLEAN NOT NULL, odds FLOAT, PRIMARY KEY (horse, day, race));
 CREATE INDEX ix_follow_strategy ON follow (strategy);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';
@@ -52,6 +55,22 @@ def upgrade() -> None:
             football = "SELECT id FROM event WHERE sport = 'football'"
             _run(f"UPDATE {table} SET rank = ? WHERE origin = ? AND event_id IN ({football})", rank, origin)
     _recode_notes()
+    _list_horse_starts()
+
+
+def _list_horse_starts() -> None:
+    """A stored starter and a stored run are lists, which both begin with the start number."""
+    last = "SELECT body FROM fact WHERE event_id = event.id AND kind = ? ORDER BY rank DESC, known_at DESC, id DESC"
+    ended = f"SELECT last_day, ({last}), ({last}) FROM event WHERE sport = 'trotting' AND ended ORDER BY id"
+    rows = []
+    for day, card, result in _run(ended, "card", "round-result"):
+        for race, finish in zip(json.loads(card)["races"], json.loads(result)["legs"], strict=False) if card else ():
+            starters = {starter[0]: starter for starter in race["starters"]}
+            for number, *run in finish.get("runs", ()) if finish["winners"] else ():
+                horse, distance = starters[number][2], race.get("distance", 0) + starters[number][6]
+                rows.append((horse, day, race["id"], race.get("track", ""), distance, race.get("volte", False), *run))
+    if rows:
+        op.get_bind().exec_driver_sql("INSERT OR REPLACE INTO horse_start VALUES (?,?,?,?,?,?,1,?,?,?,?)", rows)
 
 
 def _recode_notes() -> None:

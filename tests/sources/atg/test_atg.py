@@ -208,7 +208,7 @@ def planned(source, memo=(), events=()):
 def test_the_backfill_goes_back_day_by_day_until_it_has_enough_races():
     memo = {str(SATURDAY.date() - timedelta(back)): "10" for back in range(1, 2000)}
 
-    days = [request.url[-10:] for request in planned(Atg(), memo) if request.backfill]
+    days = [request.url[-10:] for request in planned(Atg(), memo) if request.backfill and "#" not in request.url]
 
     assert days == list(memo)[:1000]
     assert sum(request.backfill for request in planned(Atg())) == BARREN

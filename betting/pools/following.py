@@ -74,3 +74,14 @@ def standing(system: PoolSystem, event: Event) -> Standing:
     hits = tuple(bool(leg.any()) for leg in right[: len(run)])
     most_right = len(run) - next(wrong for wrong, count in enumerate(rows_now) if count)
     return Standing(hits, by_tier(rows_now), most_right, tuple(last_leg))
+
+
+def awaits_last_leg(event: Event) -> bool:
+    card = event.get(Card)
+    return card is not None and not event.ended and len(finished_legs(event)) == len(card.races) - 1
+
+
+def top_prize_horses(system: PoolSystem, event: Event) -> list[IfItWins]:
+    """Return the horses whose win gives a row with every leg right, once only the last leg is left."""
+    last_leg = standing(system, event).last_leg if awaits_last_leg(event) else ()
+    return [horse for horse in last_leg if horse.rows[len(system.legs)]]

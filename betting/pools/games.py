@@ -12,6 +12,7 @@ SWEDEN = ZoneInfo("Europe/Stockholm")
 SATURDAY = 5
 PAYBACK = 0.65  # the share of the stakes that goes to the winners
 RUNS_FOR = timedelta(hours=5)  # a round, at the longest
+EXTRA_ROUNDS = 9  # in a usual week of 2026, besides Saturday's main one
 LARGEST_BUDGET: Money = 100_000_00
 MILLION: Money = 1_000_000_00
 

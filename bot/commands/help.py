@@ -14,8 +14,8 @@ from services.membership import DAYS_IN_BACKUPS
 def list_commands(context: CommandContext, _words: str) -> Reply:
     main = ({} if context.is_subscribed else {"start": _("subscribe")}) | menu(context.sports)
     privacy = _(
-        "We keep this chat's id, settings and bets, and in a group the id and first name of a member who builds or "
-        "shares a system. /forget erases them, and they leave the backups within {days} days.",
+        "We keep this chat's id, settings and bets, the names in its syndicates, and in a group the id of a member who "
+        "builds or shares a system. /forget erases them, and they leave the backups within {days} days.",
         days=DAYS_IN_BACKUPS,
     )
     care = _(

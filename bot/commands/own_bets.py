@@ -15,9 +15,10 @@ from bot.core.routing import NUMBER, SWITCH, CommandContext, Handler, Route, but
 from bot.parsing import bet_file, bet_parsing
 from bot.parsing.bet_words import as_typed
 from bot.parsing.own_bet_terms import packed, unpacked
+from bot.trotting.syndicates import after_recording
 from bot.views import own_bets as views
 from bot.views.numbers import amount
-from services import own_bets, past_bets, stakes
+from services import own_bets, past_bets, stakes, syndicates
 from services.access import Access, OutOfDate
 from services.bet_search import BetSearch
 
@@ -98,7 +99,9 @@ def choose_reading(context: CommandContext, question: str, place: str) -> Reply:
 @button("undo", f"{BET}:{SWITCH}", Access.OWNER, edits=True)
 def undo(context: CommandContext, number: str, stamp: str, switch: str) -> Reply:
     own = own_bets.set_undone(context, int(number), int(stamp), undone=switch == "on")
-    return views.undone(own, context.formatter) if switch == "on" else views.recorded(own, context.formatter)
+    if switch == "off":
+        return after_recording(context, own)
+    return views.undone(own, context.formatter, is_shared=syndicates.has_members(context, own))
 
 
 @button("undofile", f"{NUMBER}:{SWITCH}", Access.OWNER, edits=True)

@@ -173,7 +173,8 @@ OPTIONS = {
     ),
     "rounds": Option(
         N_("Extra rounds"), "extra_rounds",
-        N_("Systems on other days than Saturday too: some three more a week, each for your whole budget."),
+        N_("Systems for every round, and not only Saturday's main one. That is about {rounds} more a week, each for "
+           "your whole budget: some {cost} kr more a week in play money."),
         _yes, _on_or_off, ("on", "off"), sport="trotting",
     ),
     "jackpots": Option(

@@ -12,6 +12,7 @@ from bot.core.language import _
 from bot.core.replies import Bold, pack
 from bot.delivery.messages import Message
 from bot.trotting.legs import round_so_far
+from bot.trotting.round_alerts import alive, scratched
 from bot.views.formatting import Formatter, competition
 from bot.views.matches import preview
 from services.context import BotContext
@@ -54,6 +55,16 @@ def round_messages(session: Session, chat: int, rows: Sequence[Pending], now: da
         shown = wagers.digest_of("\n".join(lines).encode())
         if shown != sent.shown:
             yield Message(lines, round=replace(sent, shown=shown))
+
+
+def round_alerts(session: Session, chat: int, rows: Sequence[Pending], now: datetime) -> Iterator[Message]:
+    """Tell each piece of news once, however many of the chat's systems it concerns."""
+    for kind, body in dict.fromkeys((row.kind, row.body) for row in rows if row.kind in (News.SCRATCHED, News.ALIVE)):
+        number, *horse = map(int, body.split(":"))
+        if event := facts.by_id(session, [number], now).get(number):
+            held = held_systems.of_chat(session, chat, number)
+            if lines := alive(event, held) if kind == News.ALIVE else scratched(event, held, *horse):
+                yield Message(lines)
 
 
 def _result(event: Event, score: Score, corrects: bool) -> str:

@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from bot.core.language import ENGLISH, speaking
-from bot.delivery.event_news import round_messages, team_parts
+from bot.delivery.event_news import round_alerts, round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
 from bot.delivery.tip_messages import alert_messages, edit_messages, seal_lines, tip_messages
-from bot.trotting.syndicates import share_lines
+from bot.trotting.share_lists import share_lines
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
@@ -114,7 +114,8 @@ class Composer:
     ) -> None:
         """Add to the batch all that follows the new tips."""
         kinds, now = {row.kind for row in news}, formatter.now
-        parts = [*_notices(news), *self._results_and_digest(session, chat, kinds, formatter)]
+        parts = [*_notices(news), *round_alerts(session, chat.id, news, now)]
+        parts += self._results_and_digest(session, chat, kinds, formatter)
         parts += team_parts(session, self._context, chat.id, news, formatter)
         if any(part.is_digest for part in parts):
             parts[-1].lines = [*parts[-1].lines, *seal_lines(session)]
@@ -131,7 +132,7 @@ class Composer:
     def _results_and_digest(
         self, session: Session, chat: Chat, kinds: Collection[str], formatter: Formatter
     ) -> list[Message]:
-        """Write the results and the digest, which end with the bankroll, and then the results of own bets."""
+        """Write own bets' results, which are real money, and then the play money's results and the digest."""
         if News.RESULTS not in kinds and News.DIGEST not in kinds:
             return []
         parts, now = [], formatter.now
@@ -145,12 +146,17 @@ class Composer:
         if parts:
             money = ledger.balance(session, chat.bankroll), ledger.in_play(session, chat.bankroll)
             parts[-1].lines = [*parts[-1].lines, bet_views.bankroll_line(*money)]
-        if own := own_bets.unreported(session, chat.id):
-            lines = [*own_bet_views.results(own, formatter)]
-            for one in own:
-                lines += share_lines(one.bet, system_shares.of_bet(session, one.bet.id))
-            parts.append(Message(lines, own_reported={one.bet.id: one.bet.profit for one in own}))
-        return parts
+        return [*_own_results(session, chat.id, formatter), *parts]
+
+
+def _own_results(session: Session, chat: int, formatter: Formatter) -> list[Message]:
+    if not (settled := own_bets.unreported(session, chat)):
+        return []
+    lines = [*own_bet_views.results(settled, formatter)]
+    for own in settled:
+        if (syndicate := system_shares.syndicate(session, own.bet)).members:
+            lines += share_lines(syndicate)
+    return [Message(lines, own_reported={own.bet.id: own.bet.profit for own in settled})]
 
 
 def _reminders(session: Session, chat: int, news: Sequence[Pending], formatter: Formatter) -> list[Message]:

@@ -32,7 +32,7 @@ SEND_LIMIT = N_(
 def notice_lines(notice: Notice) -> list[str]:
     match notice:
         case Scratched():
-            return _scratched(notice)
+            return [scratched_horse(notice), replacement(notice)]
         case Restored():
             return [_restored(notice)]
         case SubscriptionLost():
@@ -51,8 +51,8 @@ def notice_lines(notice: Notice) -> list[str]:
             return [*edges.changed(notice.fit, notice.was_silent)]
 
 
-def _scratched(notice: Scratched) -> list[str]:
-    scratched = _(
+def scratched_horse(notice: Scratched) -> str:
+    return _(
         "{game} {venue}, leg {leg}: {number} {name} is scratched.",
         game=notice.game,
         venue=notice.venue,
@@ -60,12 +60,14 @@ def _scratched(notice: Scratched) -> list[str]:
         number=notice.number,
         name=notice.name,
     )
+
+
+def replacement(notice: Scratched) -> str:
     if notice.varies:
-        return [scratched, _("In your reduced system, each coupon's own reserve takes its place.")]
+        return _("Each coupon's own reserve takes its place.")
     if notice.reserve:
-        reserve = _("Reserve {number} {name} takes its place.", number=notice.reserve, name=notice.reserve_name)
-        return [scratched, reserve]
-    return [scratched, _("The next horse in ATG's reserve order takes its place.")]
+        return _("Reserve {number} {name} takes its place.", number=notice.reserve, name=notice.reserve_name)
+    return _("The next horse in ATG's reserve order takes its place.")
 
 
 def _restored(notice: Restored) -> str:

@@ -89,8 +89,10 @@ def recorded(own: OwnBet, formatter: Formatter, *, corrected: bool = False) -> R
     return Reply([said], [[button_for(own, _("Undo"), "undo", "on"), button_for(own, _("Correct"), "correct")]])
 
 
-def undone(own: OwnBet, formatter: Formatter) -> Reply:
+def undone(own: OwnBet, formatter: Formatter, *, is_shared: bool) -> Reply:
     said = [Bold(_("Undone: your bet #{number}", number=own.bet.id)), *terms(own.bet.wager, own.bet.stake, formatter)]
+    if is_shared:
+        said.append(_("The members' shares, payments and payouts are kept, and come back with it."))
     return Reply([said], [[button_for(own, _("Put it back"), "undo", "off")]])
 
 

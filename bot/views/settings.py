@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from babel import Locale
 
 from betting.countries import country_of
+from betting.pools.games import EXTRA_ROUNDS
 from betting.preferences import Preferences
 from betting.sport import Sport
 from betting.words import N_
@@ -13,6 +14,7 @@ from bot.core.options import OPTIONS, VALUE_FILTERS, Option
 from bot.core.replies import Bold, Button, Reply
 from bot.views.formatting import competition
 from bot.views.keyboards import rows, switch, tick
+from bot.views.numbers import whole
 from bot.views.strategies import sport_title, strategy_names
 from services.bookmakers import BookmakerChoice
 
@@ -53,7 +55,8 @@ def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:
     label, current = option.label or option.shown, getattr(mine, option.field)
     values = {typed: option.read(typed) for typed in option.choices}
     keys = [Button(tick(label(value), value == current), f"set:{name}:{typed}") for typed, value in values.items()]
-    said = [Bold(line(option, mine)), _(option.about)]
+    extra = {"rounds": EXTRA_ROUNDS, "cost": whole(EXTRA_ROUNDS * mine.budget / 100)}
+    said = [Bold(line(option, mine)), _(option.about, **extra)]
     if option.example and is_private:
         said.append(_("Tap one, or type one, like “{example}”.", example=option.example))
     elif option.example:

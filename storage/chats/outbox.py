@@ -30,6 +30,8 @@ class News(StrEnum):
     REMINDER = "reminder"  # to settle an own bet by hand; the body is its number
     TEAM = "team"  # a followed team's forecast or result
     LEGS = "legs"  # a round in which the chat holds a system has come further; the body is the event's id
+    SCRATCHED = "scratched"  # a horse in a system that the chat holds; the body is "event:leg:number"
+    ALIVE = "alive"  # such a system can win the top prize in the last leg; the body is the event's id
     BETTER = "better"  # a value tip that the chat has had may be worth telling again
     EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or changed its price or start
 

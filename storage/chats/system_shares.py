@@ -1,25 +1,33 @@
-"""Members' shares in a system that their group has booked as its own bet."""
+"""The shares in a system that a chat has recorded as its own bet."""
 
 from sqlmodel import Session, col, select
 
-from betting.pools.shares import Holding
-from storage.db.tables import SystemShareRow
+from betting.bets.money import Money
+from betting.bets.wagers import Bet
+from betting.pools.shares import USUAL_SHARES, Member, Syndicate
+from storage.db.tables import OwnBetRow, SystemShareRow
 
 
-def of_bet(session: Session, own_bet: int) -> list[Holding]:
-    """In the order in which they joined."""
-    query = select(SystemShareRow).where(SystemShareRow.own_bet_id == own_bet).order_by(col(SystemShareRow.id))
-    return [Holding(row.user_id, row.name, row.shares) for row in session.exec(query)]
+def syndicate(session: Session, own_bet: Bet) -> Syndicate:
+    query = select(SystemShareRow).where(SystemShareRow.own_bet_id == own_bet.id).order_by(col(SystemShareRow.id))
+    members = (Member(row.id, row.user_id, row.name, row.shares, row.cost, row.paid) for row in session.exec(query))
+    return Syndicate(own_bet, session.get_one(OwnBetRow, own_bet.id).shares or USUAL_SHARES, tuple(members))
 
 
-def take(session: Session, own_bet: int, user: int, name: str, shares: int) -> None:
-    """In place of those that the member had. With none, he leaves."""
-    query = select(SystemShareRow).where(SystemShareRow.own_bet_id == own_bet, SystemShareRow.user_id == user)
-    row = session.exec(query).first()
-    if shares:
-        row = row or SystemShareRow(own_bet_id=own_bet, user_id=user)
-        row.name, row.shares = name, shares
-        session.add(row)
-    elif row:
+def set_number(session: Session, own_bet: int, shares: int) -> None:
+    session.get_one(OwnBetRow, own_bet).shares = shares
+
+
+def add_member(session: Session, own_bet: int, user: int | None, name: str, shares: int, cost: Money) -> None:
+    session.add(SystemShareRow(own_bet_id=own_bet, user_id=user, name=name, shares=shares, cost=cost))
+    session.flush()
+
+
+def save_member(session: Session, member: Member) -> None:
+    """Store a member's shares and payment. A member with no shares leaves."""
+    row = session.get_one(SystemShareRow, member.id)
+    if member.shares:
+        row.shares, row.cost, row.paid = member.shares, member.cost, member.paid
+    else:
         session.delete(row)
     session.flush()

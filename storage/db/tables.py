@@ -325,6 +325,7 @@ class OwnBetRow(NumberedRow, table=True):
     undone_at: datetime | None = None  # it is then out of the book, until it is put back
     message_id: int | None = None  # in which it was typed, or sent in a file
     remind_at: datetime | None = Field(default=None, index=True)
+    shares: int | None = None  # into which an admin has divided a system
 
 
 class SystemShareRow(NumberedRow, table=True):
@@ -334,6 +335,8 @@ class SystemShareRow(NumberedRow, table=True):
     user_id: int | None
     name: str = ""
     shares: int = 0
+    cost: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    paid: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
 
 
 class SystemDraftRow(Row, table=True):

@@ -11,7 +11,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from betting.bets.outcomes import Outcome, Void
+from betting.bets.outcomes import Ending, Outcome, Void
+from betting.bets.own_bets import ByHand
 from betting.bets.wagers import PoolSystem
 from betting.notices import Scratched
 from betting.prices.quotes import Prices
@@ -27,12 +28,12 @@ from jobs.publishing.publish import publish
 from jobs.settle import settle
 from jobs.upkeep.check import check
 from jobs.upkeep.operator_alerts import alert_operators
-from storage.chats import outbox
+from storage.chats import outbox, system_shares
 from storage.chats.outbox import News
 from storage.db.database import Database
 from storage.db.sqlite import sqlite3
 from storage.events import facts
-from storage.money import bets, wagers
+from storage.money import bets, own_bets, wagers
 from storage.status import source_states
 from storage.tips import journal, open_tips
 from storage.upkeep import restore
@@ -58,7 +59,7 @@ KEPT = [
 ]
 # The second release's dump has none of these.
 OWN_ROWS = [
-    "INSERT INTO own_bet VALUES (1, 1, {wager}, 'ATG', 5000, '2026-04-24 12:00:00.000000', NULL, NULL)",
+    "INSERT INTO own_bet VALUES (1, 1, {wager}, '', 5000, '2026-04-24 12:00:00.000000', NULL, NULL)",
     "INSERT INTO system_share VALUES (1, 1, 77, 'A player', 2)",
     "INSERT INTO team_follow VALUES (1, 'football', 'Ashwick', '2026-04-24 12:00:00.000000')",
 ]
@@ -109,8 +110,11 @@ def test_the_second_release_keeps_its_chain_and_its_users_own_rows_and_pushes_no
     for row in OWN_ROWS:
         ask(tmp_path, row.format(wager=wager))
     tables = "chain", "own_bet", "system_share", "team_follow", "alias"
-    own_bet = "id, chat_id, wager_id, bookmaker, stake, placed_at, profit, reported"  # it has gained columns since
-    queries = [f"SELECT {own_bet if table == 'own_bet' else '*'} FROM {table}" for table in tables]
+    columns = {  # of the tables that have gained some since
+        "own_bet": "id, chat_id, wager_id, bookmaker, stake, placed_at, profit, reported",
+        "system_share": "id, own_bet_id, user_id, name, shares",
+    }
+    queries = [f"SELECT {columns.get(table, '*')} FROM {table}" for table in tables]
     before = [ask(tmp_path, query) for query in queries]
     football = in_editions(leagues=("E0",))["football"]
     world = Simulation(tmp_path, [replace(football, strategies=football.strategies[:3], minimum_history=1)], END)
@@ -245,3 +249,17 @@ def test_an_edge_under_1_percent_that_had_no_effect_brings_no_more_tips(tmp_path
     Database(tmp_path / "tipster.db").close()
 
     assert ask(tmp_path, "SELECT json_extract(preferences, '$.min_edge') FROM chat WHERE id < 3") == [(0,), (0.03,)]
+
+
+def test_the_second_release_s_shares_keep_their_costs_and_payouts(tmp_path):
+    unpack("0.2.0.sql.xz", tmp_path)
+    ((wager,),) = ask(tmp_path, "SELECT min(id) FROM wager WHERE sport = 'trotting'")
+    ask(tmp_path, OWN_ROWS[0].format(wager=wager))
+    ask(tmp_path, "INSERT INTO system_share VALUES (1, 1, 7, 'A', 1), (2, 1, NULL, '', 4), (3, 1, 9, 'C', 1)")
+
+    with closing(Database(tmp_path / "tipster.db")) as database, database.write() as session:
+        own = own_bets.settle_by_hand(session, own_bets.find(session, 1, 1), ByHand(Ending.WON, 100_01))
+        syndicate = system_shares.syndicate(session, own.bet)
+
+    assert [member.cost for member in syndicate.members] == [8_34, 33_33, 8_33] and syndicate.unsold == 0
+    assert syndicate.payouts == [16_67, 66_67, 16_67, 0]

@@ -24,6 +24,10 @@ ALTER TABLE own_bet ADD COLUMN undone_at DATETIME;
 ALTER TABLE own_bet ADD COLUMN message_id INTEGER;
 ALTER TABLE own_bet ADD COLUMN remind_at DATETIME;
 CREATE INDEX ix_own_bet_remind_at ON own_bet (remind_at);
+ALTER TABLE own_bet ADD COLUMN shares INTEGER;
+UPDATE own_bet SET shares = (SELECT sum(shares) FROM system_share WHERE own_bet_id = own_bet.id);
+ALTER TABLE system_share ADD COLUMN cost INTEGER NOT NULL DEFAULT '0';
+ALTER TABLE system_share ADD COLUMN paid INTEGER NOT NULL DEFAULT '0';
 ALTER TABLE quote DROP COLUMN leads;
 CREATE TABLE sample (id INTEGER NOT NULL, event_id INTEGER NOT NULL, slot VARCHAR NOT NULL, sport VARCHAR NOT NULL,
     start DATETIME NOT NULL, body VARCHAR NOT NULL, clv FLOAT, PRIMARY KEY (id),
@@ -55,6 +59,7 @@ def upgrade() -> None:
             football = "SELECT id FROM event WHERE sport = 'football'"
             _run(f"UPDATE {table} SET rank = ? WHERE origin = ? AND event_id IN ({football})", rank, origin)
     _recode_notes()
+    _store_share_costs()
     _list_horse_starts()
 
 
@@ -71,6 +76,16 @@ def _list_horse_starts() -> None:
                 rows.append((horse, day, race["id"], race.get("track", ""), distance, race.get("volte", False), *run))
     if rows:
         op.get_bind().exec_driver_sql("INSERT OR REPLACE INTO horse_start VALUES (?,?,?,?,?,?,1,?,?,?,?)", rows)
+
+
+def _store_share_costs() -> None:
+    """Release 0.2.0 split a stake by the shares taken, and gave the hundredths left to the largest remainders."""
+    for bet, stake, total in _run("SELECT id, stake, shares FROM own_bet WHERE shares").all():
+        members = _run("SELECT id, shares FROM system_share WHERE own_bet_id = ? ORDER BY id", bet).all()
+        parts = sorted(((member, *divmod(stake * shares, total)) for member, shares in members), key=lambda p: -p[2])
+        left_over = stake - sum(whole for _, whole, _ in parts)
+        for place, (member, whole, _) in enumerate(parts):
+            _run("UPDATE system_share SET cost = ? WHERE id = ?", whole + (place < left_over), member)
 
 
 def _recode_notes() -> None:

@@ -37,7 +37,7 @@ def forget(stage, chat):
 
 def share(stage, user, name, shares):
     with stage.database.write() as session:
-        system_shares.take(session, 1, user, name, shares)
+        system_shares.add_member(session, 1, user, name, shares, shares * 6_40)
 
 
 @pytest.fixture

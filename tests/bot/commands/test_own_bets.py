@@ -62,7 +62,8 @@ def test_an_own_bet_is_apart_from_the_bankroll_and_its_result_comes_with_the_res
 
     (results,) = finish(stage, 1, 0)
 
-    played, own = results.split("Your own bets: +21,000.00")
+    own, played = results.split("Results: ")
+    assert own.startswith("Your own bets: +21,000.00")
     assert "fair closing odds 2.50 · CLV -16.0%" in played and "fair closing odds 2.50 · CLV +10.0%" in own
     assert "+21,000.00 from 1 bet\nCLV +10.0% · too few bets for a yield" in stage.text("/mine")
     stage.settle()

@@ -49,7 +49,9 @@ def test_a_subscriber_gets_the_system_then_a_scratching_and_then_the_dividends(f
         assert 124_00 < held.bet.stake <= 5000_00 and number in held.bet.wager.legs[leg].picks
 
         world.at(saturday.start - timedelta(hours=1))
-        eventually(lambda: re.search(rf"leg {leg + 1}: {number} .* is scratched.\nReserve \d", api.heard(7)))
+        eventually(
+            lambda: re.search(rf"leg {leg + 1}: {number} .* is scratched.\n.*play money: Reserve \d", api.heard(7))
+        )
 
         world.at(saturday.start + timedelta(minutes=5))
         (following,) = eventually(lambda: [message for message in api.to(7) if "after leg 1" in message.text])

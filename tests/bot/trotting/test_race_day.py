@@ -1,7 +1,6 @@
 """V75 as it is played: the player's own system, ATG's file, shares, and the round leg by leg."""
 
 import re
-import shutil
 from datetime import timedelta
 from math import prod
 from xml.etree import ElementTree
@@ -9,47 +8,14 @@ from xml.etree import ElementTree
 import pytest
 from sqlmodel import select
 
-from betting.bets.money import parse
 from betting.pools.atg_file import checksum
 from storage.chats import chats, held_systems
 from storage.db.tables import SystemDraftRow, SystemShareRow
 from storage.money import own_bets
 from tests.kit.bot_api import bot_running, eventually
-from tests.kit.race_day import GROUP, MORNING, ROUND, RaceDay, data_of, text_of
+from tests.kit.race_day import GROUP, MORNING, ROUND, data_of, text_of
 
 LATE_LEG, LATE_NUMBER = ROUND.late[0] + 1, ROUND.late[1]  # it is scratched an hour or two before the start
-
-
-@pytest.fixture(scope="module")
-def morning(tmp_path_factory, every_sport):
-    home = tmp_path_factory.mktemp("morning")
-    day = RaceDay(home, every_sport["trotting"])
-    day.world.at(MORNING)
-    day.subscribe()
-    day.subscribe(GROUP)
-    day.deliver()
-    day.database.close()
-    return home
-
-
-@pytest.fixture
-def start(morning, tmp_path, every_sport):
-    """Starts the bot, each time on the same data."""
-    shutil.copytree(morning, tmp_path, dirs_exist_ok=True)
-    started = []
-
-    def start():
-        started.append(RaceDay(tmp_path, every_sport["trotting"], started[-1].clock.now if started else MORNING))
-        return started[-1]
-
-    yield start
-    for day in started:
-        day.database.close()
-
-
-@pytest.fixture
-def day(start):
-    return start()
 
 
 def picks_in(text, leg):
@@ -227,28 +193,11 @@ def test_a_holder_gets_one_message_that_is_edited_once_for_each_leg_also_after_a
 
     day.after_leg(6)
     day = start()
-    assert day.deliver() == []
+    (alive,) = day.deliver()
+    assert "alive for 7 right" in alive
     ((chat, message, text),) = day.edited
     assert (chat, message) == (7, sent_as) and re.search(r"If it wins leg 7:\n\d+ [\w ]+: 7 right pays about", text)
     assert "after leg 6 of 7" in day.text("/v75") and "Reduced: " in day.text("/v75")
-
-
-def test_members_shares_are_settled_in_hundredths_that_add_up_and_close_with_the_round(day):
-    booked = day.tap(day.ask("/v75 5000 reduced", GROUP), "I bet this", GROUP)
-    for user, name, count in ((1, "Åsa", "1"), (2, "Bo", "5"), (3, "Eva", "4"), (2, "Bo", "2"), (4, "Ulf", "0")):
-        day.tap(booked, count, GROUP, user, name)
-    day.at(minutes=1)
-    assert "has closed" in day.tap(booked, "10", GROUP, 1, "Åsa").toast
-
-    day.at(hours=4)
-    day.deliver()
-
-    with day.database.read() as session:
-        (own,) = own_bets.of_chat(session, GROUP)
-    lines = re.findall(r"(\w+) · (\d) shares? · cost (\S+) kr · payout (\S+) kr", to(day, GROUP)[-1])
-    names, shares, costs, payouts = zip(*lines, strict=True)
-    assert (names, shares, costs[0]) == (("Åsa", "Bo", "Eva"), ("1", "2", "4"), "714.29")
-    assert sum(map(parse, costs)) == own.bet.stake and sum(map(parse, payouts)) == own.bet.payout > 0
 
 
 def test_shares_and_choices_follow_a_group_and_are_erased_with_it_or_with_their_member(day):
@@ -276,7 +225,7 @@ def test_through_telegram_only_an_admin_books_and_any_member_takes_shares_under_
         api.press(bet, "3", user=2)
         api.press(system, "ATG's file", user=2)
 
-        eventually(lambda: "Tester · 3 shares · cost 100.00 kr" in bet.text)
+        eventually(lambda: "Tester · 3 shares · 30.00 kr" in bet.text)
         eventually(lambda: b"v75Coupon" in api.to(GROUP)[-1].file)
 
 

@@ -4,18 +4,15 @@ In a group each member has his own, so trying something changes nothing that is 
 """
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from msgspec.structs import replace
 
 from betting.bets.wagers import PoolSystem
 from betting.errors import UserError
 from betting.forecasts.board import Board
-from betting.pools.cards import Entry, race_card
 from betting.pools.choices import (
     NO_CHOICES,
     ChoiceProblem,
-    Choices,
     Condition,
     Draft,
     Horse,
@@ -30,12 +27,11 @@ from betting.tips.strategies.pools import Systems
 from services.access import Caller, OutOfDate
 from services.large_systems import LARGE, in_turn
 from storage.chats import system_drafts
-from storage.events import forecasts, past_rounds
+from storage.events import forecasts
 from storage.money.wagers import digest_of
 
 SPORT = "trotting"
 USUAL = Systems()
-RECENT = timedelta(weeks=6)  # of the rounds in which a horse's form is looked for
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +98,6 @@ class SystemEditor:
         with caller.write() as session:
             system_drafts.save(session, caller.chat_id, caller.user, event, draft, built, basis)
         return Attempt(draft, built, loosen, freed)
-
-    def race_card(self, leg: int, choices: Choices) -> list[Entry]:
-        with self._caller.read() as session:
-            earlier = past_rounds.since(session, SPORT, self.event.day - RECENT, self._caller.now)
-        return race_card(self.event, self.pool, leg, choices, earlier)
 
     def _without_scratched_locks(self, draft: Draft) -> tuple[Draft, tuple[Horse, ...]]:
         """Free the scratched horses that were locked before. A new lock on one stays, and is refused."""

@@ -1,63 +1,94 @@
 """A leg's race card, as a player reads it."""
 
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from betting.events.events import Event
 from betting.pools.choices import NO_CHOICES, Choices, Horse, Rank, ranks
-from betting.pools.facts import Card, RoundResult, Run, Shares, Starter
+from betting.pools.facts import Card, PastStart, Race, Shares, Starter
 from betting.pools.payouts import Pool
-from betting.pools.pickers import ranked
+from betting.pools.systems import shares_read_at
 
-RECENT = 5  # starts
+
+class Gear(StrEnum):
+    SHOD = auto()
+    BAREFOOT_FRONT = auto()
+    BAREFOOT_BEHIND = auto()
+    BAREFOOT = auto()
+    REGULAR_SULKY = auto()
+    AMERICAN_SULKY = auto()
+
+
+USUAL_GEAR = Gear.SHOD, Gear.REGULAR_SULKY
+SHOES = {  # by `Starter.barefoot`
+    (False, False): Gear.SHOD,
+    (True, False): Gear.BAREFOOT_FRONT,
+    (False, True): Gear.BAREFOOT_BEHIND,
+    (True, True): Gear.BAREFOOT,
+}
+
+
+class Equipment(NamedTuple):
+    gear: Gear
+    has_changed: bool  # since the horse's last start
 
 
 class Entry(NamedTuple):
     starter: Starter
-    chance: float
+    chance: float | None  # this and the rank are none until the round has a forecast
+    rank: Rank | None
     share: float | None  # none while nobody has bet on the leg
     trend: float | None  # ATG's figure for how the share has moved: 0.012 is 1.2 points up
-    rank: Rank
+    odds: float | None  # in the win pool, once the horse has a price
+    equipment: tuple[Equipment, ...]  # only what is unusual or has changed
+    recent: tuple[PastStart, ...]  # the latest first
     locked: bool
     excluded: bool
-    recent: tuple[Run, ...]  # the latest first. Starts outside the rounds that are held are not known
+
+
+class RaceCard(NamedTuple):
+    game: str
+    leg: int  # counted from 1
+    race: Race  # with its time, class and distance, and the scratched horses
+    entries: tuple[Entry, ...]  # the runners, by start number
+    priced_at: datetime | None  # when the shares and the odds were read
 
 
 def race_card(
-    event: Event, pool: Pool, leg: int, choices: Choices = NO_CHOICES, earlier: Iterable[Event] = ()
-) -> list[Entry]:
-    """The runners of a leg, which counts from 1, the likeliest first. Their recent runs come from `earlier` rounds."""
-    card, shares = event.get(Card), event.get(Shares)
+    event: Event, pool: Pool | None, leg: int, past: Mapping[str, Sequence[PastStart]], choices: Choices = NO_CHOICES
+) -> RaceCard:
+    """Return the card of a leg, which counts from 1. `past` has the starts of each `Starter.horse`."""
+    card, shares = event.get(Card), event.get(Shares) or Shares(())
     assert card is not None
-    race, chances, letters = card.races[leg - 1], pool.chances[leg - 1], ranks(pool.chances, choices)[leg - 1]
-    backed = (shares.among(leg - 1, race) if shares else None) or {}
-    trends = shares.trends[leg - 1] if shares and shares.trends else {}
-    starters, runs = {starter.number: starter for starter in race.runners}, _runs(earlier, before=event.day)
-    return [
+    race = card.races[leg - 1]
+    chances, letters = (pool.chances[leg - 1], ranks(pool.chances, choices)[leg - 1]) if pool else ({}, {})
+    backed = (shares.among(leg - 1, race) if shares.legs else None) or {}
+    trends = shares.trends[leg - 1] if shares.trends else {}
+    odds = shares.odds[leg - 1] if shares.odds else {}
+    entries = (
         Entry(
-            starters[number],
-            chances[number],
+            starter,
+            chances.get(number),
+            letters.get(number),
             backed.get(number),
             trends[number] / 10_000 if number in trends else None,
-            letters[number],
+            odds.get(number),
+            notable_equipment(starter),
+            tuple(past.get(starter.horse, ())),
             Horse(leg, number) in choices.locked,
             Horse(leg, number) in choices.excluded,
-            tuple(reversed(runs.get(starters[number].horse, {}).values()))[:RECENT],
         )
-        for number in ranked(chances)
-        if number in starters
-    ]
+        for number, starter in sorted({runner.number: runner for runner in race.runners}.items())
+    )
+    return RaceCard(event.competition, leg, race, tuple(entries), shares_read_at(event))
 
 
-def _runs(events: Iterable[Event], before: date) -> dict[str, dict[str, Run]]:
-    """Return the runs by horse and race, the earliest first. A race can be a leg of several rounds."""
-    found: dict[str, dict[str, Run]] = {}
-    for event in sorted((event for event in events if event.day < before), key=lambda event: event.start):
-        card, result = event.get(Card), event.get(RoundResult)
-        for race, finish in zip(card.races, result.legs, strict=False) if card and result else ():
-            horses = {starter.number: starter.horse for starter in race.starters}
-            for run in finish.runs:
-                if horse := horses.get(run.number):
-                    found.setdefault(horse, {})[race.id] = run
-    return found
+def notable_equipment(starter: Starter) -> tuple[Equipment, ...]:
+    """Return what has been reported, but for shoes all round and a regular sulky that are as last time."""
+    sulky = Gear.AMERICAN_SULKY if starter.american_sulky else Gear.REGULAR_SULKY
+    reported = [Equipment(SHOES[starter.barefoot], starter.shoes_changed)] if starter.shoes_reported else []
+    if starter.sulky_reported:
+        reported.append(Equipment(sulky, starter.sulky_changed))
+    return tuple(each for each in reported if each.has_changed or each.gear not in USUAL_GEAR)

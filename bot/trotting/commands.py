@@ -19,6 +19,7 @@ from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.trotting import legs, system_buttons, systems
 from bot.trotting.conditions import DIVIDEND, DIVIDENDS, KEYS, SUBJECTS, condition_on
+from bot.trotting.leg_cards import card_reply, leg_in
 from bot.trotting.race_cards import MODES
 from bot.trotting.system_screens import AIMS, Screens
 from bot.trotting.system_words import changed_by
@@ -34,6 +35,8 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
     """With any words, build a system for the next round that is open."""
     rounds, formatter = coming_rounds(context), context.formatter
     event = next_round(game, rounds.events.values())
+    if (leg := leg_in(words)) is not None and (shown := system_bets.running_round(context, game) or event):
+        return card_reply(context, shown.id, leg)
     if not (words and event) and (running := system_bets.running_round(context, game)):
         held = system_bets.held(context, running.id)
         said = [*legs.round_so_far(running, held, with_coupons=True), [legs.freshness(running, bool(held), formatter)]]

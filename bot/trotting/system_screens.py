@@ -10,6 +10,7 @@ from bot.core.replies import Button, Paragraph, Reply
 from bot.core.routing import CommandContext
 from bot.trotting import conditions, race_cards, system_buttons, systems
 from bot.views.keyboards import rows, tick
+from services.race_cards import race_card
 from services.systems import Attempt, SystemEditor
 
 AIMS = {"value": N_("Best payout"), "likeliest": N_("Best chance"), REDUCING: N_("Reduced")}  # by picker
@@ -17,7 +18,7 @@ AIMS = {"value": N_("Best payout"), "likeliest": N_("Best chance"), REDUCING: N_
 
 class Screens:
     def __init__(self, context: CommandContext, editor: SystemEditor) -> None:
-        self._formatter, self._editor = context.formatter, editor
+        self._context, self._formatter, self._editor = context, context.formatter, editor
         self._address = f"system:{editor.event.id}:{context.user}"  # what the player's buttons' data begins with
         self._back = Button(_("‹ System"), f"{self._address}:")
 
@@ -39,12 +40,12 @@ class Screens:
         """Show a leg, in which tapping a horse does what the mode says. A large system is not built for each tap."""
         editor = self._editor
         attempt = editor.attempt(draft, only_if_quick=True)
-        entries = editor.race_card(leg, attempt.draft.choices)
+        card = race_card(self._context, editor.event.id, leg, attempt.draft.choices)
         picks = attempt.system.legs[leg - 1].picks if attempt.system else ()
         keys = [horse.number for horse in attempt.draft.choices.keys.horses if horse.leg == leg]
-        said = race_cards.card(editor.event.competition, leg, editor.card.races[leg - 1], entries, picks, keys)
+        said = race_cards.card(card, picks, keys)
         said += [*_freed(attempt), [*_standing(attempt), _(race_cards.INSTRUCTIONS[mode])]]
-        horses = race_cards.buttons(self._address, leg, mode, entries, keys)
+        horses = race_cards.buttons(self._address, leg, mode, card.entries, keys)
         return Reply(said, [*horses, *self._legs(leg, mode), [self._back]])
 
     def conditions(self, draft: Draft, subject: str) -> Reply:

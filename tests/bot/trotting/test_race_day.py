@@ -65,9 +65,9 @@ def test_choices_that_cannot_be_had_get_the_reason_and_cost_no_earlier_one(day, 
     assert day.text("/v75") == before
 
 
-def test_a_race_card_has_what_a_player_reads_and_a_tap_locks_or_excludes(day):
+def test_a_leg_has_a_line_for_each_horse_and_a_tap_locks_or_excludes(day):
     card = day.tap(day.ask("/v75"), "Leg 3")
-    runner = r"7 [\w ]+ · A · \d+% / \d+% ↑.*\n[\w ]+ · tr\. [\w ]+\npost 7 · barefoot.* · \w+ sulky\n.*last V races \d"
+    runner = r"7 [\w ]+ · A · \d+% / \d+% ↑[\d.]+\n\S+ \d"
     assert card.edit and re.search(runner, text_of(card))
 
     locked = day.tap(card, "5")

@@ -1,0 +1,40 @@
+"""`/v85 leg 3`: a leg's race card, as a picture."""
+
+import re
+from textwrap import shorten
+
+from betting.pools.games import SWEDEN
+from betting.words import N_
+from bot.charts.race_card import card_picture
+from bot.core.language import Keywords, _, spoken
+from bot.core.replies import Attachment, Bold, Reply
+from bot.core.routing import CommandContext
+from bot.trotting import card_words
+from services.race_cards import race_card
+
+LEG = Keywords("card", "leg")
+KEY = N_(
+    "Age and sex (h horse, g gelding, m mare) · record · earnings. Starts: wins-seconds-thirds. * is changed "
+    "equipment, and +20:3 is 20 m behind, post 3. Last starts, newest first: place (0 is none), km time (a auto start, "
+    "g gallop) and metres."
+)
+
+
+def leg_in(words: str) -> int | None:
+    """Return the leg that words such as "leg 3" or "avd3" ask for, if that is all that they say."""
+    found = re.fullmatch(r"leg[. ]*([0-9]{1,9})", LEG.in_english(words))
+    return int(found[1]) if found else None
+
+
+def card_reply(context: CommandContext, event: int, leg: int) -> Reply:
+    card, formatter = race_card(context, event, leg), context.formatter
+    race, name = card.race, _("{game} leg {leg}", game=card.game, leg=leg)
+    title = card_words.joined(name, formatter.moment(race.start) if race.start else "")
+    if context.bot.simulated:
+        title = _("{title} (simulated)", title=title)
+    race_class = shorten(card_words.joined(race.name, race.terms), 200, placeholder="…")
+    said = [Bold(title), card_words.course(race), race_class, card_words.scratched(race)]
+    if card.priced_at:
+        said.append(_("Odds and shares from {when}", when=formatter.moment(card.priced_at)))
+    picture = card_picture(card, title, context.now.astimezone(SWEDEN).date(), spoken())
+    return Reply([list(filter(None, said)), [_(KEY)]], attachment=Attachment(f"{card.game}-{leg}.png", picture))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
+from msgspec import structs
 from sqlmodel import Session
 
 from betting.bets import settlement
@@ -99,6 +100,8 @@ def _is_news(outcome: Outcome, earlier: Outcome | None) -> bool:
     """A bet that was void before its match had a score needs no correction for being void with one."""
     if earlier and earlier.void and outcome.void and not any(leg.score for leg in earlier.legs):
         return False
+    if earlier and outcome.best_row and not earlier.best_row:  # earlier releases did not store it
+        return structs.replace(outcome, best_row=()) != earlier
     return outcome != earlier
 
 

@@ -21,12 +21,13 @@ from betting.pools.choices import (
     frame,
 )
 from betting.pools.facts import Card
+from betting.pools.following import HeldSystem
 from betting.pools.payouts import Pool
 from betting.pools.systems import pool_of, shares_read_at, system
 from betting.tips.strategies.pools import Systems
 from services.access import Caller, OutOfDate
 from services.large_systems import LARGE, in_turn
-from storage.chats import system_drafts
+from storage.chats import held_systems, system_drafts
 from storage.events import forecasts
 from storage.money.wagers import digest_of
 
@@ -42,11 +43,12 @@ class Attempt:
     system: PoolSystem | None = None
     loosen: Condition | None = None  # if they leave no row
     freed: tuple[Horse, ...] = ()  # locks that were dropped, as the horses are scratched
+    saved: HeldSystem | None = None  # the version that has these rows
 
     @property
     def digest(self) -> str:
         """Return what names the system in a request to play it."""
-        return digest_of(self.system)
+        return self.saved.digest if self.saved else digest_of(self.system)
 
 
 def coming_rounds(caller: Caller) -> Board:
@@ -77,8 +79,11 @@ class SystemEditor:
             return saved
         return Draft(preferences.budget, USUAL.picker_for(preferences))
 
-    def attempt(self, draft: Draft, *, only_if_quick: bool = False) -> Attempt:
-        """Build and keep the draft, unless it names a horse that does not run or cannot be played for its budget."""
+    def attempt(self, draft: Draft, *, only_if_quick: bool = False, afresh: bool = False) -> Attempt:
+        """Build and keep the draft, unless it names a horse that does not run or cannot be played for its budget.
+
+        A draft whose system has been saved gives those rows until it is changed, or is asked for afresh.
+        """
         draft, freed = self._without_scratched_locks(draft)
         caller, event, pool, choices = self._caller, self.event, self.pool, draft.choices
         rows, loosen = pool.rules.rows_for(draft.budget), None
@@ -87,8 +92,10 @@ class SystemEditor:
         frame(pool.chances, choices)
         basis = digest_of((event.id, event.start, draft, pool.chances, shares_read_at(event)))
         with caller.read() as session:
-            built = system_drafts.built_from(session, caller.chat_id, basis)
-        if built is None and not (only_if_quick and rows > LARGE):
+            last = None if afresh else system_drafts.last_built(session, caller.chat_id, event.id, caller.user, draft)
+            saved = held_systems.saved_as(session, caller.chat_id, last)
+            built = None if saved else system_drafts.built_from(session, caller.chat_id, basis)
+        if not (built or saved) and not (only_if_quick and rows > LARGE):
             try:
                 built = in_turn(rows, lambda: system(event, pool, draft.budget, draft.picker, caller.now, choices))
             except Impossible as error:
@@ -97,7 +104,8 @@ class SystemEditor:
                 loosen = error.condition
         with caller.write() as session:
             system_drafts.save(session, caller.chat_id, caller.user, event, draft, built, basis)
-        return Attempt(draft, built, loosen, freed)
+            saved = saved or held_systems.saved_as(session, caller.chat_id, built)
+        return Attempt(draft, saved.system if saved else built, loosen, freed, saved)
 
     def _without_scratched_locks(self, draft: Draft) -> tuple[Draft, tuple[Horse, ...]]:
         """Free the scratched horses that were locked before. A new lock on one stays, and is refused."""

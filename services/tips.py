@@ -18,6 +18,7 @@ from betting.sport import Sport
 from betting.tips.journal import Why
 from betting.tips.slim import is_public
 from betting.tips.strategies.fixed_odds import FixedOdds
+from services import rounds
 from services.access import Caller, OutOfDate
 from services.matches import Match
 from services.open_tips import SLIP, ChatTip, OpenTips
@@ -96,6 +97,7 @@ def standing(caller: Caller, strategies: Collection[str], scope: Scope = EVERYTH
         found.value = _for_this_bankroll(session, caller, found.value)
         if found.systems:
             found.rounds = facts.by_id(session, [system.event for system in found.systems], caller.now)
+    found.systems = [rounds.as_it_stands(caller, system, found.rounds[system.event]) for system in found.systems]
     found.value.sort(key=lambda tip: -tip.wager.edge)
     return found
 

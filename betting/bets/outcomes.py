@@ -61,6 +61,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     began_at: datetime | None = None  # the real start, where it came before the one that the wager names
     provisional_clv: float | None = None  # by Polymarket's close, where there is no other; it counts in no verdict
     by_hand: Ending | None = None
+    best_row: tuple[bool, ...] = ()  # of a system of several coupons: the legs that this row has right
 
     @classmethod
     def voided(cls, legs: int, reason: Void) -> "Outcome":

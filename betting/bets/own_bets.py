@@ -18,6 +18,7 @@ from betting.bets.wagers import JOINED, NO_EVENT, Bet, FixedOddsWager, Leg, Pool
 from betting.competitions.rules import MatchRules
 from betting.errors import UserError
 from betting.forecasts.forecasts import WinPushChance
+from betting.pools.system_names import SystemName
 from betting.prices.markets import MARKETS, MOST_GOALS, MarketCode, OwnMarketCode, Pick
 from betting.prices.odds import LONGEST, exact
 
@@ -98,6 +99,7 @@ class OwnBet:
     bet: Bet
     sport: str
     reported: Money | None  # the profit that the chat last heard of
+    name: SystemName | None = None  # of a saved system
 
     @property
     def late(self) -> bool:

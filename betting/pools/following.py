@@ -1,5 +1,7 @@
 """How a system stands while its round is run. Nothing here settles it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -7,17 +9,22 @@ from msgspec.structs import replace
 from betting.bets.money import Money
 from betting.bets.wagers import PoolSystem
 from betting.events.events import Event
-from betting.pools.facts import Card, Progress, RoundResult
+from betting.pools.facts import Card, Finish, Progress, RoundResult
 from betting.pools.games import rules_of
 from betting.pools.payouts import by_legs_wrong
 from betting.pools.reserves import finished_legs, legs_so_far, running
-from betting.pools.settlement import picks_marked, picks_right, rows_by_legs_wrong
+from betting.pools.settlement import best_row, picks_marked, picks_right, rows_by_legs_wrong
+from betting.pools.system_names import SystemName
 
 
 class HeldSystem(Struct, frozen=True):
+    """A system that a chat has saved, recorded as its own bet, or been booked with play money."""
+
     system: PoolSystem
     digest: str
-    own_bet: int | None  # none if it is only in a bankroll
+    own_bet: int | None
+    play_money: bool = False
+    name: SystemName | None = None  # if it is saved
 
 
 class IfItWins(Struct, frozen=True):
@@ -36,10 +43,27 @@ class IfItWins(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    legs: tuple[bool, ...]  # whether some coupon is right, in each leg that has been run
+    legs: tuple[bool, ...]  # whether the best row is right, in each leg that has been run
     alive: dict[int, int]  # rows, by the most legs that they can still have right, in each paying tier
     most_right: int  # on the best row, of the legs that have been run
     last_leg: tuple[IfItWins, ...] = ()  # when only that is left: the horses on rows that are alive
+
+
+class RoundSoFar(Struct, frozen=True):
+    event: Event
+    run: tuple[Finish, ...]  # the legs that have been run
+    progress: Progress | None  # the pool's figures, until the round has ended
+    dividends: dict[int, Money]  # for one row, by legs right, once it has
+    systems: tuple[tuple[HeldSystem, Standing], ...]
+
+    def paid(self, standing: Standing) -> Money:
+        return sum(standing.alive.get(right, 0) * amount for right, amount in self.dividends.items())
+
+
+def so_far(event: Event, held: Iterable[HeldSystem]) -> RoundSoFar:
+    result, progress = event.get(RoundResult), None if event.ended else event.get(Progress)
+    systems = tuple((each, standing(each.system, event)) for each in held)
+    return RoundSoFar(event, finished_legs(event), progress, result.dividends if result else {}, systems)
 
 
 def stage(event: Event) -> str:
@@ -70,10 +94,8 @@ def standing(system: PoolSystem, event: Event) -> Standing:
             right_then = np.vstack([right[:-1], picks_right(system.coupons, -1, replace(legs[-1], winners=(number,)))])
             rows = by_tier(rows_by_legs_wrong(system.coupons, right_then))
             last_leg.append(IfItWins(number, card.races[-1].name_of(number), rows, progress.if_wins.get(number)))
-    rows_now = rows_by_legs_wrong(system.coupons, right)
-    hits = tuple(bool(leg.any()) for leg in right[: len(run)])
-    most_right = len(run) - next(wrong for wrong, count in enumerate(rows_now) if count)
-    return Standing(hits, by_tier(rows_now), most_right, tuple(last_leg))
+    hits = best_row(right[: len(run)])
+    return Standing(hits, by_tier(rows_by_legs_wrong(system.coupons, right)), sum(hits), tuple(last_leg))
 
 
 def awaits_last_leg(event: Event) -> bool:

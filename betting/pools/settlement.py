@@ -27,7 +27,14 @@ def settle(wager: PoolSystem, events: Mapping[int, Event], abandoned: Collection
     dividends = tuple(Dividend(tier, amount, rows[len(wager.legs) - tier]) for tier, amount in tiers)
     paid = sum(dividend.rows * dividend.amount for dividend in dividends)
     began_at = event.start if event.start < wager.start else None
-    return Outcome((paid, wager.cost), tuple(legs), dividends=dividends, began_at=began_at)
+    best = best_row(right) if len(wager.coupons) > 1 else ()
+    return Outcome((paid, wager.cost), tuple(legs), dividends=dividends, began_at=began_at, best_row=best)
+
+
+def best_row(right: NDArray[np.int64]) -> tuple[bool, ...]:
+    """From the right picks by leg and coupon, return which legs are right on the row that has the most."""
+    hits = right > 0
+    return tuple(map(bool, hits[:, hits.sum(axis=0).argmax()]))
 
 
 def picks_marked(coupons: Sequence[Coupon]) -> NDArray[np.int64]:

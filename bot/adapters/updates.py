@@ -9,12 +9,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Message, Update
+from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Document, Message, Update
 from telegram.constants import ChatID
 from telegram.error import TelegramError
 from telegram.ext import ContextTypes
 
 from betting.errors import UserError
+from betting.pools import atg_file_reader
+from betting.pools.games import GAMES
 from betting.words import N_
 from bot.adapters.admins import Admins, Press
 from bot.adapters.menus import Menus
@@ -29,6 +31,7 @@ from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
 from bot.parsing.bet_file import LARGEST_FILE
+from bot.trotting import handed_in
 from services import membership
 from services.access import ADMINS_ONLY
 from services.context import BotContext
@@ -40,6 +43,7 @@ UNCHECKED = N_("Telegram did not tell me who the admins are. Please try again.")
 OLD_CODE = N_("That code is out of date. Press the button again for a new one.")
 CHANNEL_ADMINS_ONLY = N_("Only this channel's admins can do that.")
 CONFIRM = N_("Only this group's admins can do that. If you are an anonymous admin, send {command}")
+XML = "application/xml", "text/xml"
 REMEMBERED = 5000  # messages that are kept in mind, in case they are edited
 
 
@@ -150,7 +154,7 @@ class UpdateHandler:
             except TelegramError:
                 await self._say(context, UNCHECKED)
                 return
-            if not update.edited_message and _is_a_book(message) and context.is_admin:
+            if not update.edited_message and (_is_atg_file(message) or (_is_a_book(message) and context.is_admin)):
                 route = await self._with_file(message, context) or route
             if confirms:
                 await self._confirm(context, (message.text or "").split()[-1])
@@ -158,18 +162,16 @@ class UpdateHandler:
                 await self._answer(route.answer, context)
 
     async def _with_file(self, message: Message, context: CommandContext) -> routing.Route | None:
-        """Fetch a spreadsheet of bets, if the chat has a book to put them in."""
-        known = await asyncio.to_thread(lambda: context.known)
-        if not (message.document and known):
+        """Fetch ATG's file or a spreadsheet of bets, if the chat has a book to put them in."""
+        document, known = message.document, await asyncio.to_thread(lambda: context.known)
+        if not (document and known):
             return None
-        if (message.document.file_size or 0) > LARGEST_FILE:
-            return own_bets.sent_file(
-                UserError("A file of bets can have {size} MB at most.", size=LARGEST_FILE // 2**20)
+        if _is_atg_file(message):
+            return handed_in.sent_file(
+                await _fetched(document, atg_file_reader.LARGEST_FILE, atg_file_reader.too_large())
             )
-        try:
-            return own_bets.sent_file(bytes(await (await message.document.get_file()).download_as_bytearray()))
-        except TelegramError:
-            return own_bets.sent_file(UserError("Telegram did not give me the file. Please send it again."))
+        too_large = UserError("A file of bets can have {size} MB at most.", size=LARGEST_FILE // 2**20)
+        return own_bets.sent_file(await _fetched(document, LARGEST_FILE, too_large))
 
     async def _is_from_admin(self, message: Message, user: int) -> bool:
         if message.chat.type in (Chat.PRIVATE, Chat.CHANNEL):  # only its admins can post in a channel
@@ -280,6 +282,16 @@ async def _translated(context: CommandContext, message: str, **values: object) -
         return _(message, **values)
 
 
+async def _fetched(document: Document, largest: int, too_large: UserError) -> bytes | UserError:
+    """Return a file's bytes, or why they cannot be had."""
+    if (document.file_size or 0) > largest:
+        return too_large
+    try:
+        return bytes(await (await document.get_file()).download_as_bytearray())
+    except TelegramError:
+        return UserError("Telegram did not give me the file. Please send it again.")
+
+
 async def _toast(query: CallbackQuery, text: str) -> None:
     with suppress(TelegramError):  # a press that is too old to be answered still counts
         await query.answer(text[:200] or None, show_alert="/confirm@" in text)  # a code must stay until it is read
@@ -299,6 +311,13 @@ def _is_a_book(message: Message) -> bool:
     is_file = message.document is not None and not (message.document.mime_type or "").startswith(("image/", "video/"))
     name, _addressee = _command_of(message)
     return is_file and (not name or (name == "bet" and len(_text_of(message).split()) == 1))
+
+
+def _is_atg_file(message: Message) -> bool:
+    """Say whether it is an XML file, with no other command than /bet or a pool game's."""
+    file, (name, _addressee) = message.document, _command_of(message)
+    is_xml = file is not None and ((file.file_name or "").lower().endswith(".xml") or file.mime_type in XML)
+    return is_xml and (name in ("", "bet") or name.upper() in GAMES)
 
 
 def _command_of(message: Message) -> tuple[str, str]:

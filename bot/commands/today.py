@@ -7,17 +7,19 @@ from betting.prices.markets import MarketCode
 from betting.words import N_
 from bot.commands.match import match as show_match
 from bot.core.language import _
-from bot.core.replies import Reply, say
+from bot.core.replies import Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
 from bot.parsing.keywords import sides
+from bot.trotting import legs
 from bot.views.formatting import Formatter, match
 from bot.views.match_days import DayPage, by_league, league_buttons
 from bot.views.matches import chances
 from bot.views.strategies import delay_lines
-from services import match_days, matches, readiness, search
+from services import match_days, matches, readiness, rounds, search
 from services.access import OutOfDate
 from services.matches import Match
+from services.systems import SPORT as TROTTING
 
 PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league
 
@@ -50,8 +52,13 @@ def place_of(context: CommandContext, day: str, page: str, league: str) -> tuple
 
 
 def _page(context: CommandContext, wanted: date, number: int, league: str) -> Reply:
+    pools = [] if league or number else _rounds(context, wanted)
     if not (found := match_days.fixtures(context, wanted, league)):
-        return _no_match(context, league)
+        return (
+            Reply(pools)
+            if pools and not context.bot.match_sports
+            else Reply([*_no_match(context, league).paragraphs, *pools])
+        )
     page = DayPage(found, wanted, number, context.today)
     shown, heading = matches.with_forecasts(context, page.matches), page.heading
     markets = {one.rules.main_market for one in shown if one.forecast}
@@ -62,7 +69,16 @@ def _page(context: CommandContext, wanted: date, number: int, league: str) -> Re
     listed = by_league((one.event, _line(one, context.formatter)) for one in shown)
     delays = readiness.delays(context, {one.sport.name: one.sport for one in shown if one.forecast is None}.values())
     last = [*delay_lines(delays), _("/match and a team's name shows the odds.")]
-    return Reply([heading, *listed, last], page.buttons("today", league))
+    return Reply([heading, *listed, last, *pools], page.buttons("today", league))
+
+
+def _rounds(context: CommandContext, wanted: date) -> list[Paragraph]:
+    """List the pool games' rounds for a chat that follows them: today all that are on, and else that day's."""
+    if all(sport.name != TROTTING for sport in context.sports):
+        return []
+    local = context.preferences.local
+    on = [each for each in rounds.open_or_running(context) if wanted in (context.today, local(each.start).date())]
+    return [legs.rounds_on(on, context.formatter)] if on else []
 
 
 def _no_match(context: CommandContext, league: str) -> Reply:

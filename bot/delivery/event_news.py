@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from betting.events.events import Event
 from betting.events.facts import Score
+from betting.pools.following import so_far
 from bot.core.language import _
 from bot.core.replies import Bold, pack
 from bot.delivery.messages import Message
@@ -51,7 +52,7 @@ def round_messages(session: Session, chat: int, rows: Sequence[Pending], now: da
         held, sent = held_systems.of_chat(session, chat, number), held_systems.round_message(session, chat, number)
         if not (event and held) or (event.ended and sent.message is None):
             continue
-        lines = pack(round_so_far(event, held))[0].lines  # /v75 has any systems that one message cannot hold
+        lines = pack(round_so_far(so_far(event, held)))[0].lines  # /v75 has any systems that one message cannot hold
         shown = wagers.digest_of("\n".join(lines).encode())
         if shown != sent.shown:
             yield Message(lines, round=replace(sent, shown=shown))

@@ -17,13 +17,13 @@ from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button, command
-from bot.trotting import legs, system_buttons, systems
+from bot.trotting import handed_in, legs, saved_systems, system_buttons, systems
 from bot.trotting.conditions import DIVIDEND, DIVIDENDS, KEYS, SUBJECTS, condition_on
 from bot.trotting.leg_cards import card_reply, leg_in
 from bot.trotting.race_cards import MODES
 from bot.trotting.system_screens import AIMS, Screens
 from bot.trotting.system_words import changed_by
-from services import system_bets
+from services import rounds
 from services.access import OutOfDate
 from services.systems import SPORT, SystemEditor, coming_rounds
 
@@ -33,22 +33,25 @@ RANKS = {str(rank): rank for rank in LEAST_CHANCE}
 
 def ask(game: str, context: CommandContext, words: str) -> Reply:
     """With any words, build a system for the next round that is open."""
-    rounds, formatter = coming_rounds(context), context.formatter
-    event = next_round(game, rounds.events.values())
-    if (leg := leg_in(words)) is not None and (shown := system_bets.running_round(context, game) or event):
-        return card_reply(context, shown.id, leg)
-    if not (words and event) and (running := system_bets.running_round(context, game)):
-        held = system_bets.held(context, running.id)
-        said = [*legs.round_so_far(running, held, with_coupons=True), [legs.freshness(running, bool(held), formatter)]]
+    if reply := handed_in.answer(context, game, words) or saved_systems.answer(context, game, words):
+        return reply
+    coming = coming_rounds(context)
+    event, running = next_round(game, coming.events.values()), rounds.current(context, game)
+    carded = running if running and not running.ended else event or running
+    if (leg := leg_in(words)) is not None and carded:
+        return card_reply(context, carded.id, leg)
+    if running and not (words and event):
+        so_far = rounds.leg_by_leg(context, running.id)
+        said = [*legs.round_so_far(so_far, with_coupons=True), *legs.freshness(so_far, context.formatter)]
         return Reply(said, [[Button(_("Next round"), f"system:{event.id}::")]] if event else [])
     if event is None:
         raise UserError("No {game} round is listed just now. ATG puts out a card some five days ahead.", game=game)
-    if not words and (held := system_bets.held(context, event.id)):
-        said = [[*systems.coupon(each.system, formatter, event), systems.booked_as(each.own_bet)] for each in held]
+    if not words and (held := rounds.held(context, event)):
+        said = [[*systems.coupon(each.system, context.formatter, event), systems.status(each)] for each in held]
         buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
         return Reply(said, [*buttons, system_buttons.building(held[-1].system)])
-    editor = SystemEditor(context, rounds, event.id)
-    return Screens(context, editor).system(changed_by(editor.resumed(), words))
+    editor = SystemEditor(context, coming, event.id)
+    return Screens(context, editor).system(changed_by(editor.resumed(), words), afresh=bool(words))
 
 
 for _game in GAMES:

@@ -1,51 +1,68 @@
-"""A round that is being run, leg by leg."""
+"""The rounds that are on, and one that is being run, leg by leg."""
 
 from collections.abc import Mapping, Sequence
 
+from betting.bets.outcomes import Dividend
 from betting.events.events import Event
-from betting.pools.facts import Card, Progress
-from betting.pools.following import HeldSystem, IfItWins, Standing, standing
-from betting.pools.reserves import finished_legs
-from bot.core.language import _
+from betting.pools.facts import Card
+from betting.pools.following import IfItWins, RoundSoFar, Standing
+from betting.words import N_
+from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
 from bot.views.formatting import Formatter
-from bot.views.numbers import whole
+from bot.views.numbers import amount, whole
+
+_ROUND_IS_READ = N_("Closed at {time}. The round is read every minute.")
+_ROUND_MAY_LAG = N_(
+    "Closed at {time}. This may lag, as a round is read every minute only while somebody holds a system in it."
+)
 
 
-def round_so_far(event: Event, held: Sequence[HeldSystem], *, with_coupons: bool = False) -> list[Paragraph]:
-    card, run = event.get(Card), finished_legs(event)
+def rounds_on(events: Sequence[Event], formatter: Formatter) -> Paragraph:
+    """List rounds that are open or being run, each with its game's command."""
+    said: list[str] = [Bold(_("Pool games"))]
+    for event in events:
+        card = event.get(Card)
+        assert card is not None
+        when = formatter.moment(event.start) if event.start > formatter.now else _("Running now")
+        said.append(f"{when} · {card.venue} · /{event.competition.lower()}")
+    return said
+
+
+def round_so_far(now: RoundSoFar, *, with_coupons: bool = False) -> list[Paragraph]:
+    event, run, card = now.event, now.run, now.event.get(Card)
     assert card is not None
     said: list[str] = [Bold(f"{event.competition} · {card.venue} · {_stage(event, len(run), len(card.races))}")]
     if event.ended and not run:
         return [said]
-    standings = [standing(each.system, event) for each in held]
+    has_several = len(now.systems) > 1  # each then gets a line of marks of its own
     for leg, (finish, race) in enumerate(zip(run, card.races, strict=False), 1):
         winners = " / ".join(f"{number} {race.name_of(number)}" for number in finish.winners) or _("cancelled")
-        mark = _mark(standings[0], leg) if len(held) == 1 else ""  # several systems each get a line of their own
+        mark = _mark(now.systems[0][1], leg) if len(now.systems) == 1 else ""
         said.append(f"{leg}: {winners} {mark}".rstrip())
-    progress = None if event.ended else event.get(Progress)
-    if progress and progress.coupons_left is not None:
+    if (progress := now.progress) and progress.coupons_left is not None:
         left = _("Systems left in the pool: {count}", count=whole(progress.coupons_left))
         said.append(
             left + " · " + _("value {amount}", amount=systems.kronor(progress.value)) if progress.value else left
         )
+    said += [systems.dividend(Dividend(*tier, rows=0)) for tier in sorted(now.dividends.items(), reverse=True)]
     paragraphs: list[Paragraph] = [said]
-    for each, now in zip(held, standings, strict=True):
-        heading = Bold(f"{systems.booked_as(each.own_bet)} · {systems.rows(each.system.rows)}")
-        coupon = systems.horses(each.system, event) if with_coupons else []
-        marks = [_leg_by_leg(now)] if run and len(held) > 1 else []
-        paragraphs.append([heading, *coupon, *marks, *(_how_it_stands(now, len(card.races)) if run else ())])
+    for held, standing in now.systems:
+        lines: list[str] = [Bold(f"{systems.status(held)} · {systems.rows(held.system.rows)}")]
+        lines += systems.horses(held.system, event) if with_coupons else []
+        lines += [_leg_by_leg(standing)] if run and has_several else []
+        lines += _how_it_stands(standing, len(card.races)) if run else []
+        lines += [_("Payout {amount} kr", amount=amount(now.paid(standing)))] if now.dividends else []
+        paragraphs.append(lines)
     return paragraphs
 
 
-def freshness(event: Event, is_held: bool, formatter: Formatter) -> str:
-    if is_held:
-        return _("Closed at {time}. The round is read every minute.", time=formatter.time(event.start))
-    return _(
-        "Closed at {time}. This may lag, as a round is read every minute only while somebody holds a system in it.",
-        time=formatter.time(event.start),
-    )
+def freshness(now: RoundSoFar, formatter: Formatter) -> list[Paragraph]:
+    if now.event.ended:
+        return []
+    said = _ROUND_IS_READ if now.systems else _ROUND_MAY_LAG
+    return [[_(said, time=formatter.time(now.event.start))]]
 
 
 def _stage(event: Event, run: int, legs: int) -> str:
@@ -68,10 +85,11 @@ def _how_it_stands(now: Standing, legs: int) -> list[str]:
         return [systems.best_row(now.most_right, legs), *filter(None, [_by_tier(now.alive)])]
     if not any(now.alive.values()):
         return [_("No row can reach {right} right any more", right=min(now.alive))]
-    alive = (
-        _("{rows} for {right} right", rows=systems.rows(rows), right=right) for right, rows in now.alive.items() if rows
-    )
-    said = [_("Alive: {rows}", rows=" · ".join(alive))]
+    said = [
+        ngettext("{count} row can get {right} right", "{count} rows can get {right} right", rows, right=right)
+        for right, rows in now.alive.items()
+        if rows
+    ]
     if now.last_leg:
         said += [_("If it wins leg {leg}:", leg=legs), *map(_if_it_wins, now.last_leg)]
     if any(rows for horse in now.last_leg for right, rows in horse.rows.items() if right < legs):

@@ -19,7 +19,7 @@ def scratched(event: Event, held: Sequence[HeldSystem], leg: int, number: int) -
         for notice in scratchings(each.system, event):
             if (notice.leg, notice.number) == (leg, number):
                 heading = scratched_horse(notice)
-                by_reserve.setdefault(replacement(notice), []).append(_name(each))
+                by_reserve.setdefault(replacement(notice), []).append(systems.status(each))
     return [heading, *(f"{', '.join(names)}: {reserve}" for reserve, names in by_reserve.items())] if heading else []
 
 
@@ -29,7 +29,7 @@ def alive(event: Event, held: Sequence[HeldSystem]) -> list[str]:
     assert card is not None
     for each in held:
         if horses := top_prize_horses(each.system, event):
-            said.append(Bold(_name(each)))
+            said.append(Bold(systems.status(each)))
         for horse in horses:
             pays = _("about {amount}", amount=systems.kronor(horse.pays)) if horse.pays else ""
             said.append(" · ".join(filter(None, [f"{horse.number} {horse.name}", pays])))
@@ -40,7 +40,3 @@ def alive(event: Event, held: Sequence[HeldSystem]) -> list[str]:
         right=len(card.races),
     )
     return [Bold(heading), *said] if said else []
-
-
-def _name(held: HeldSystem) -> str:
-    return systems.booked_as(held.own_bet)

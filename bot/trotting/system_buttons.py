@@ -3,7 +3,7 @@
 from betting.bets.wagers import PoolSystem
 from betting.pools.following import HeldSystem
 from betting.pools.pickers import REDUCING
-from bot.core.language import _
+from bot.core.language import _, pgettext
 from bot.core.replies import Button
 
 
@@ -12,7 +12,11 @@ def file(system: PoolSystem, digest: str, part: int = 1, label: str = "") -> But
 
 
 def playing(system: PoolSystem, digest: str) -> list[Button]:
-    return [file(system, digest), Button(_("I bet this"), f"ownsystem:{system.event}:{digest}")]
+    return [file(system, digest), bet(system, digest)]
+
+
+def bet(system: PoolSystem, digest: str) -> Button:
+    return Button(pgettext("system", "I bet this"), f"ownsystem:{system.event}:{digest}")
 
 
 def building(system: PoolSystem) -> list[Button]:

@@ -8,7 +8,7 @@ from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Button, Paragraph, Reply
 from bot.core.routing import CommandContext
-from bot.trotting import conditions, race_cards, system_buttons, systems
+from bot.trotting import conditions, race_cards, saved_systems, system_buttons, systems
 from bot.views.keyboards import rows, tick
 from services.race_cards import race_card
 from services.systems import Attempt, SystemEditor
@@ -22,12 +22,13 @@ class Screens:
         self._address = f"system:{editor.event.id}:{context.user}"  # what the player's buttons' data begins with
         self._back = Button(_("‹ System"), f"{self._address}:")
 
-    def system(self, draft: Draft) -> Reply:
-        attempt, address = self._editor.attempt(draft), self._address
+    def system(self, draft: Draft, *, afresh: bool = False) -> Reply:
+        attempt, address = self._editor.attempt(draft, afresh=afresh), self._address
         system, choices = attempt.system, attempt.draft.choices
         if system is None:
             return self._conditions(attempt, "")
-        said = [systems.preview(system, self._formatter), *_freed(attempt)]
+        saved = attempt.saved and saved_systems.in_full(self._context, attempt.saved, self._editor.event)
+        said = [saved or systems.preview(system, self._formatter), *_freed(attempt)]
         said += filter(None, [conditions.choice_lines(choices)])
         picker = REDUCING if choices.conditions else draft.picker
         aims = [Button(tick(_(aim), how == picker), f"{address}:aim:{how}") for how, aim in AIMS.items()]

@@ -1,22 +1,37 @@
 """Pool systems: the coupon, and its result."""
 
+from itertools import zip_longest
+
+from babel.dates import format_date
+
 from betting.bets.outcomes import Dividend, LegOutcome, Outcome
 from betting.bets.wagers import PoolLeg, PoolSystem
 from betting.events.events import Event
+from betting.pools.following import HeldSystem
 from betting.pools.games import SWEDEN, rules_of
 from betting.pools.reserves import scratchings, with_reserves
+from betting.pools.system_names import SystemName
 from betting.words import N_
-from bot.core.language import _, ngettext
+from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold
 from bot.views.formatting import Formatter, void_reason
 from bot.views.numbers import amount, percent, whole
 
 ALL_RIGHT = {6: N_("All six right: {chance}"), 7: N_("All seven right: {chance}"), 8: N_("All eight right: {chance}")}
+TOP_DIVIDEND = N_("Likely dividend for {right} right: {low}–{high}")
 
 
-def title(wager: PoolSystem) -> str:
+def title(wager: PoolSystem, name: SystemName | None = None) -> str:
     """For lists of bets."""
-    return f"{wager.game} · {wager.venue} · {rows(wager.rows)}"
+    return f"{called(wager, name) if name else wager.game} · {wager.venue} · {rows(wager.rows)}"
+
+
+def called(wager: PoolSystem, name: SystemName) -> str:
+    """Return a saved system's name. One that the player has given follows the round's."""
+    its_round = f"{wager.game} {format_date(wager.day, 'd MMM', spoken())}"
+    if name.given:
+        return f"{its_round}, {name.given}"
+    return _("{round}, version {version}", round=its_round, version=name.version)
 
 
 def rows(count: int) -> str:
@@ -51,29 +66,41 @@ def horses(wager: PoolSystem, event: Event | None) -> list[str]:
 
 
 def summary(wager: PoolSystem) -> list[str]:
-    chance = percent(wager.chance, 0) if wager.chance >= 0.2 else _("1 in {tries}", tries=whole(1 / wager.chance))
-    return [f"{rows(wager.rows)} · {amount(wager.cost)} kr", _(ALL_RIGHT[len(wager.legs)], chance=chance)]
+    is_rare = 0 < wager.chance < 0.2
+    chance = _("1 in {tries}", tries=whole(1 / wager.chance)) if is_rare else percent(wager.chance, 0)
+    times = sorted({coupon.multiplier for coupon in wager.coupons})
+    multiplied = f" × {'/'.join(map(str, times))}" if times != [1] else ""
+    return [f"{rows(wager.rows)}{multiplied} · {amount(wager.cost)} kr", _(ALL_RIGHT[len(wager.legs)], chance=chance)]
 
 
 def preview(wager: PoolSystem, formatter: Formatter) -> list[str]:
     """A system that somebody asked for."""
     if formatter.now.astimezone(SWEDEN).date() < wager.day:
-        status = _("Not booked. Provisional: the shares will move, and horses may be scratched.")
+        unsaved = _("Not saved. Provisional: the shares will move, and horses may be scratched.")
     else:
-        status = _("Not booked")
-    return [*coupon(wager, formatter), status]
+        unsaved = _("Not saved")
+    return [*coupon(wager, formatter), unsaved]
 
 
-def booked_as(own_bet: int | None) -> str:
-    return _("Your bet #{number}", number=own_bet) if own_bet else _("Booked with play money")
+def status(held: HeldSystem) -> str:
+    """Say under which name the system is saved, and whether it is a bet."""
+    said = [called(held.system, held.name)] if held.name else []
+    if held.own_bet:
+        said.append(_("Your bet #{number}", number=held.own_bet))
+    else:
+        said.append(_("Booked with play money") if held.play_money else _("Saved, but not recorded as a bet"))
+    return " · ".join(said)
 
 
 def details(wager: PoolSystem, outcome: Outcome) -> list[str]:
     """What follows a system's line among the results."""
     if outcome.void:
         return [_("Void: {reason}", reason=void_reason(outcome.legs[0]))]
-    winners = " · ".join(f"{_winners(leg)}{'✓' if leg.returns else '✗'}" for leg in outcome.legs)
-    return [f"   {line}" for line in (f"{_most_right(wager, outcome)}: {winners}", *map(_dividend, outcome.dividends))]
+    # Earlier releases stored no best row, so their reduced systems get no marks.
+    hits = outcome.best_row if len(wager.coupons) > 1 else [leg.returns > 0 for leg in outcome.legs]
+    marks = ["✓" if hit else "✗" for hit in hits]
+    winners = " · ".join(map("".join, zip_longest(map(_winners, outcome.legs), marks, fillvalue="")))
+    return [f"   {line}" for line in (f"{_most_right(wager, outcome)}: {winners}", *map(dividend, outcome.dividends))]
 
 
 def best_row(right: int, legs: int) -> str:
@@ -88,7 +115,7 @@ def _prospects(wager: PoolSystem, formatter: Formatter) -> list[str]:
     said, back = [], whole(100 * (1 + wager.edge))
     if wager.top_dividend:
         low, high = wager.top_dividend
-        said.append(_("Likely top dividend then: {low}–{high}", low=whole(low // 100), high=kronor(high)))
+        said.append(_(TOP_DIVIDEND, right=len(wager.legs), low=whole(low // 100), high=kronor(high)))
     if wager.edge < 0:
         said.append(_("Expected back: {back} kr per 100, so expect to lose", back=back))
     else:
@@ -106,6 +133,8 @@ def _most_right(wager: PoolSystem, outcome: Outcome) -> str:
     legs = len(wager.legs)
     if len(wager.coupons) == 1:
         return _("{right} of {legs} right", right=sum(leg.returns > 0 for leg in outcome.legs), legs=legs)
+    if outcome.best_row:
+        return best_row(sum(outcome.best_row), legs)
     if reached := [tier.right for tier in outcome.dividends if tier.rows]:
         return best_row(max(reached), legs)
     return _("No row with {right} right or more", right=min(rules_of(wager.game, wager.day).tiers))
@@ -124,7 +153,7 @@ def _winners(leg: LegOutcome) -> str:
     return "/".join(map(str, leg.winners)) or _("cancelled")
 
 
-def _dividend(tier: Dividend) -> str:
+def dividend(tier: Dividend) -> str:
     if not tier.amount:
         return _("{right} right: carried over", right=tier.right)
     ours = f" × {whole(tier.rows)} = {amount(tier.rows * tier.amount)}" if tier.rows else ""

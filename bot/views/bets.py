@@ -8,6 +8,7 @@ from msgspec import structs
 from betting.bets.money import Money
 from betting.bets.outcomes import UNDECIDED, Ending, LegOutcome, Outcome
 from betting.bets.wagers import JOINED, Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
+from betting.pools.system_names import SystemName
 from betting.prices.odds import exact
 from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
@@ -16,7 +17,7 @@ from bot.views.formatting import Formatter, backed_at, match, stake_words, void_
 from bot.views.numbers import amount, percent, signed
 
 
-def lines(bet: Bet, formatter: Formatter) -> list[str]:
+def lines(bet: Bet, formatter: Formatter, name: SystemName | None = None) -> list[str]:
     """One line for an open single, and a few for a multiple or a system. A result adds its CLV."""
     wager, outcome = bet.wager, bet.outcome
     if outcome is None:
@@ -28,7 +29,7 @@ def lines(bet: Bet, formatter: Formatter) -> list[str]:
     money += by_hand(outcome) if outcome else ""
     if isinstance(wager, PoolSystem):
         details = systems.details(wager, outcome) if outcome and not outcome.by_hand else ()
-        return [f"{mark} {systems.title(wager)} · {money}", *details]
+        return [f"{mark} {systems.title(wager, name)} · {money}", *details]
     shown = wager.legs
     if len(shown) > 1 and wager.odds == shown[-1].odds:  # the odds are the whole's, and not the last leg's
         shown = (*shown[:-1], structs.replace(shown[-1], odds=JOINED))

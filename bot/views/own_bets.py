@@ -6,6 +6,7 @@ from betting.bets.money import Money
 from betting.bets.outcomes import Ending
 from betting.bets.own_bets import OwnBet, has_expectation, terms_of
 from betting.bets.wagers import JOINED, NO_EVENT, FixedOddsWager, PoolSystem, Wager
+from betting.pools.system_names import SystemName
 from betting.prices.bookmakers import known_names
 from betting.prices.odds import STYLES, written
 from betting.records.record import Record
@@ -71,7 +72,7 @@ def recorded(own: OwnBet, formatter: Formatter, *, corrected: bool = False) -> R
     """Return the answer to a bet of any kind that has entered the book."""
     bet, wager = own.bet, own.bet.wager
     title = _("Corrected: your bet #{number}", number=bet.id) if corrected else _("Your bet #{number}", number=bet.id)
-    said, remarks = [Bold(title), *terms(wager, bet.stake, formatter)], []
+    said, remarks = [Bold(title), *terms(wager, bet.stake, formatter, own.name)], []
     if isinstance(wager, FixedOddsWager) and sum(leg.odds != JOINED for leg in wager.legs) > 1:
         remarks.append(backed_at(wager, formatter))
     if has_expectation(bet):
@@ -90,7 +91,10 @@ def recorded(own: OwnBet, formatter: Formatter, *, corrected: bool = False) -> R
 
 
 def undone(own: OwnBet, formatter: Formatter, *, is_shared: bool) -> Reply:
-    said = [Bold(_("Undone: your bet #{number}", number=own.bet.id)), *terms(own.bet.wager, own.bet.stake, formatter)]
+    said = [
+        Bold(_("Undone: your bet #{number}", number=own.bet.id)),
+        *terms(own.bet.wager, own.bet.stake, formatter, own.name),
+    ]
     if is_shared:
         said.append(_("The members' shares, payments and payouts are kept, and come back with it."))
     return Reply([said], [[button_for(own, _("Put it back"), "undo", "off")]])
@@ -134,7 +138,7 @@ def file_undone(count: int, message: int) -> Reply:
 
 
 def lines(own: OwnBet, formatter: Formatter, remark: str = "") -> list[str]:
-    first, *rest = bets.lines(own.bet, formatter)
+    first, *rest = bets.lines(own.bet, formatter, own.name)
     return [first + remark, *rest, *(["   " + _("recorded after the start")] if own.late else [])]
 
 
@@ -166,11 +170,11 @@ def none_yet() -> str:
     return _("You have recorded no bet of your own. Press “I bet this” on a tip, or send /bet to see how.")
 
 
-def terms(wager: Wager, stake: Money | None, formatter: Formatter) -> list[str]:
+def terms(wager: Wager, stake: Money | None, formatter: Formatter, name: SystemName | None = None) -> list[str]:
     """Write a bet at fixed odds so that /bet reads it back as the same bet."""
     staked = [] if stake is None else [_("Stake {stake}", stake=amount(stake))]
     if isinstance(wager, PoolSystem):
-        return [systems.title(wager), *staked]
+        return [systems.title(wager, name), *staked]
     said: list[str] = []
     matches = len({leg.event or place for place, leg in enumerate(wager.legs, -len(wager.legs))})
     is_one_price = matches > 1 and wager.odds == wager.legs[-1].odds

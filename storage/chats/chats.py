@@ -17,6 +17,7 @@ from storage.db.tables import (
     FollowRow,
     OutboxRow,
     OwnBetRow,
+    SavedSystemRow,
     SystemDraftRow,
     TeamFollowRow,
     TeamNewsRow,
@@ -95,7 +96,7 @@ def renumber(session: Session, old: int, new: int) -> None:
     session.exec(update(OwnBetRow).where(col(OwnBetRow.chat_id) == old).values(message_id=None))  # numbered anew
     for table in (FollowRow, BankrollRow, OwnBetRow, OutboxRow):
         session.exec(update(table).where(col(table.chat_id) == old).values(chat_id=new))
-    for keyed in (TeamFollowRow, TeamNewsRow, SystemDraftRow):
+    for keyed in (TeamFollowRow, TeamNewsRow, SavedSystemRow, SystemDraftRow):
         session.exec(update(keyed).prefix_with("OR IGNORE").where(col(keyed.chat_id) == old).values(chat_id=new))
     # The old group's messages cannot be edited from the new one.
     told = update(DeliveryRow).prefix_with("OR IGNORE").where(col(DeliveryRow.chat_id) == old)

@@ -26,6 +26,12 @@ def built_from(session: Session, chat: int, basis: str) -> PoolSystem | None:
     return _system(session, chat, col(SystemDraftRow.basis) == basis)
 
 
+def last_built(session: Session, chat: int, event: int, user: int, draft: Draft) -> PoolSystem | None:
+    """Return the player's last system if it came from this draft, however the shares have moved since."""
+    own = (col(SystemDraftRow.event_id) == event) & (col(SystemDraftRow.user_id) == user)
+    return _system(session, chat, own & (col(SystemDraftRow.built_for) == msgspec.json.encode(draft).decode()))
+
+
 def with_digest(session: Session, chat: int, digest: str) -> PoolSystem | None:
     """Look among every member's systems, so that an admin can book one for the group."""
     return _system(session, chat, col(SystemDraftRow.digest) == digest)
@@ -41,6 +47,7 @@ def save(
     row.start, row.draft = event.start, msgspec.json.encode(draft).decode()
     if system and basis != row.basis:
         row.system, row.digest, row.basis = msgspec.json.encode(system).decode(), wagers.digest_of(system), basis
+        row.built_for = row.draft
     session.add(row)
 
 

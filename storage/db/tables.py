@@ -350,6 +350,19 @@ class SystemDraftRow(Row, table=True):
     basis: str = ""
     digest: str = ""
     system: str = ""
+    built_for: str = Field(default="", sa_column_kwargs={"server_default": ""})  # the draft that gave that system
+
+
+class SavedSystemRow(NumberedRow, table=True):
+    """A version of a chat's system for a round. Its rows are its wager's."""
+
+    __table_args__ = (Index("saved_once", "chat_id", "coupons", unique=True),)
+
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE")
+    wager_id: int = Field(foreign_key="wager.id", index=True)
+    coupons: str  # a digest of them
+    version: int
+    name: str = ""  # the player's own
 
 
 class RoundMessageRow(Row, table=True):

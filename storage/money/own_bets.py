@@ -17,6 +17,7 @@ from betting.bets.money import Money, payout
 from betting.bets.outcomes import Outcome
 from betting.bets.own_bets import LATE, OWN, ByHand, OwnBet, reminder_time, terms_of
 from betting.bets.wagers import Bet, FixedOddsWager, Wager
+from betting.pools.system_names import SystemName
 from betting.prices.bookmakers import known_names
 from storage.db.driver import JSON_LIST, execute, stored_instant
 from storage.db.tables import BetRow, ChatRow, OwnBetRow, TipRow, WagerRow
@@ -210,14 +211,16 @@ def _saved(session: Session, row: OwnBetRow) -> OwnBet:
     own = _from_row(execute(session, f"{_SELECT} WHERE own_bet.id = ?", row.id).fetchone(), is_paid=True)
     row.profit = row.reported = _profit(own.bet)
     session.flush()
-    return OwnBet(own.bet, own.sport, row.reported)
+    return OwnBet(own.bet, own.sport, row.reported, own.name)
 
 
 def _profit(bet: Bet) -> Money | None:
     return bet.profit if bet.outcome else None
 
 
-_SELECT = """SELECT own_bet.id, stake, profit, reported, placed_at || 'Z', bookmaker, by_hand, sport, body, outcome
+_SELECT = """SELECT own_bet.id, stake, profit, reported, placed_at || 'Z', bookmaker, by_hand, sport, body, outcome,
+    (SELECT json_array(version, name) FROM saved_system AS saved
+        WHERE saved.wager_id = wager.id AND saved.chat_id = own_bet.chat_id)
     FROM own_bet JOIN wager ON wager.id = wager_id"""
 
 
@@ -231,7 +234,7 @@ def _read(session: Session, condition: str, *values: object) -> list[OwnBet]:
 
 def _from_row(row: Sequence[Any], *, is_paid: bool = False) -> OwnBet:
     """A wager's outcome is a bet's only once the bet has been paid."""
-    number, stake, profit, reported, placed, bookmaker, by_hand, sport, body, ended = row
+    number, stake, profit, reported, placed, bookmaker, by_hand, sport, body, ended, saved = row
     wager, placed_at, strategy = wagers.wager_of(body), datetime.fromisoformat(placed), OWN
     outcome = wagers.outcome_of(ended) if is_paid or profit is not None else None
     if bookmaker:
@@ -240,4 +243,5 @@ def _from_row(row: Sequence[Any], *, is_paid: bool = False) -> OwnBet:
         strategy, outcome = LATE, outcome and structs.replace(outcome, clv=None, provisional_clv=None)
     if by_hand:
         outcome = _BY_HAND.decode(by_hand).outcome(wager, stake, outcome)
-    return OwnBet(Bet(number, strategy, placed_at, wager, stake, outcome), sport, reported)
+    name = SystemName(*json.loads(saved)) if saved else None
+    return OwnBet(Bet(number, strategy, placed_at, wager, stake, outcome), sport, reported, name)

@@ -23,6 +23,7 @@ from betting.records.proof.findings import Fault
 from betting.records.proof.verifying import verify
 from betting.tips.availability import Availability
 from betting.tips.journal import PUBLISHED, Corrected, Entry, Settled
+from storage.chats import saved_systems
 from storage.db.driver import FAILURES
 from storage.db.state import State
 from storage.db.tables import BetRow, JournalRow, TipRow, WagerRow
@@ -225,6 +226,7 @@ BOOKS: dict[str, Check] = {
     "bets that were booked or told after their start": _late_bets,
     "bankrolls whose open bets repeat or oppose each other": _clashes,
     "wagers whose terms have been changed": _altered_terms,
+    "saved systems whose rows have been changed": saved_systems.with_other_rows,
     "tips that were published after their start": _late_tips,
     "tips that were published twice": _sql(
         "SELECT 'tip ' || max(id) FROM tip GROUP BY strategy, wager_id HAVING count(*) > 1"

@@ -10,6 +10,7 @@ from storage.db.sqlite import sqlite3
 PARTS_OF_A_WAGER = "leg", "alert"
 _WAGERS_OF_CHAT = {
     "own_bet": "SELECT wager_id FROM own_bet WHERE chat_id = ?",
+    "saved_system": "SELECT wager_id FROM saved_system WHERE chat_id = ?",
     "delivery": "SELECT wager_id FROM delivery WHERE chat_id = ?",
     "bet": "SELECT wager_id FROM bet JOIN bankroll ON bankroll.id = bankroll_id WHERE chat_id = ?",
 }

@@ -8,6 +8,7 @@ from typing import TypeVar
 from sqlmodel import Session, col, delete, func, select
 
 from betting.events.facts import Role
+from storage.chats import saved_systems
 from storage.db.database import Database, batches
 from storage.db.driver import connection_of
 from storage.db.tables import (
@@ -57,6 +58,7 @@ def prune(database: Database, now: datetime) -> int:
     rows += in_batches(lambda session, before: edges.needless(session, now, before), edges.delete, 2000)
     rows += in_batches(_needless_snapshots, _delete_facts, 500)
     rows += in_batches(_tips_told, _delete_deliveries, 1)  # one tip can have a delivery for every chat
+    rows += in_batches(saved_systems.never_played, saved_systems.remove, 200)
     return rows + in_batches(_unused_wagers, wagers.delete_unused, 200)
 
 

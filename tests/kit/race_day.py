@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from sqlmodel import select
+
 from betting.pools.facts import Card, RoundForecast, Shares, normalised
 from bot.core import routing
 from sources.atg.source import Atg
@@ -37,6 +39,11 @@ def text_of(reply):
 
 def data_of(reply, label):
     return next(key.data for row in reply.buttons for key in row if key.label.removeprefix("✅ ") == label)
+
+
+def stored(day, table):
+    with day.database.read() as session:
+        return [row.model_dump() for row in session.exec(select(table))]
 
 
 class RaceDay(Stage):

@@ -39,6 +39,12 @@ CREATE TABLE link (event_id INTEGER NOT NULL, origin VARCHAR NOT NULL, body VARC
 CREATE TABLE horse_start (horse VARCHAR NOT NULL, day DATE NOT NULL, race VARCHAR NOT NULL, track VARCHAR NOT NULL,
     distance INTEGER NOT NULL, volte BOOLEAN NOT NULL, has_result BOOLEAN NOT NULL, place INTEGER, time FLOAT,
     galloped BOOLEAN NOT NULL, odds FLOAT, PRIMARY KEY (horse, day, race));
+ALTER TABLE system_draft ADD COLUMN built_for VARCHAR NOT NULL DEFAULT '';
+CREATE TABLE saved_system (id INTEGER NOT NULL, chat_id INTEGER NOT NULL, wager_id INTEGER NOT NULL,
+    coupons VARCHAR NOT NULL, version INTEGER NOT NULL, name VARCHAR NOT NULL, PRIMARY KEY (id),
+    FOREIGN KEY(chat_id) REFERENCES chat (id) ON DELETE CASCADE, FOREIGN KEY(wager_id) REFERENCES wager (id));
+CREATE UNIQUE INDEX saved_once ON saved_system (chat_id, coupons);
+CREATE INDEX ix_saved_system_wager_id ON saved_system (wager_id);
 CREATE INDEX ix_follow_strategy ON follow (strategy);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';

@@ -6,14 +6,13 @@ from math import prod
 from xml.etree import ElementTree
 
 import pytest
-from sqlmodel import select
 
 from betting.pools.atg_file import checksum
 from storage.chats import chats, held_systems
 from storage.db.tables import SystemDraftRow, SystemShareRow
 from storage.money import own_bets
 from tests.kit.bot_api import bot_running, eventually
-from tests.kit.race_day import GROUP, MORNING, ROUND, data_of, text_of
+from tests.kit.race_day import GROUP, MORNING, ROUND, data_of, stored, text_of
 
 LATE_LEG, LATE_NUMBER = ROUND.late[0] + 1, ROUND.late[1]  # it is scratched an hour or two before the start
 
@@ -30,11 +29,6 @@ def rows_in(file):
 
 def to(day, chat):
     return [text for batch, text in day.pushed if batch.chat == chat]
-
-
-def stored(day, table):
-    with day.database.read() as session:
-        return [row.model_dump() for row in session.exec(select(table))]
 
 
 @pytest.mark.parametrize("words", ["500 spik 1:7 utan 3:3, 7", "500 kr lock 1:7, exclude 3:3 3:7"])
@@ -131,7 +125,7 @@ def test_the_pushed_system_is_one_coupon_unless_the_chat_wants_it_reduced(day):
 
     (plain,), (reduced,) = day.held(), day.held(GROUP)
     assert len(plain.coupons) == 1 < len(reduced.coupons)
-    assert re.search(r"Likely top dividend then: .*\nExpected back: .*\nShares read Sat", to(day, 7)[0])
+    assert re.search(r"Likely dividend for 7 right: .*\nExpected back: .*\nShares read Sat", to(day, 7)[0])
     offer = next(key for keys in day.buttons for key in keys if key.label == "Reduced system")
     answer = day.press(offer.data)
     assert not answer.edit and "Reduced: " in text_of(answer)
@@ -241,7 +235,7 @@ def test_a_button_that_names_nothing_on_the_card_changes_nothing(day, action):
 def test_a_swedish_player_reads_no_english(day):
     day.ask("/settings language sv")
     system = day.ask("/v75 100 spik 1:7 utgång 1 2:4 3:7 utdelning 1000")
-    replies = [system, *(day.tap(system, label) for label in ("Avd 2", "Villkor", "ATG-fil", "Jag spelade detta"))]
+    replies = [system, *(day.tap(system, label) for label in ("Avd 2", "Villkor", "ATG-fil", "Jag har lämnat in"))]
     day.after_leg(6)
 
     said = "\n".join([*map(text_of, replies), *day.deliver()])

@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import Figure, fastest, recorded
 from betting.events.events import EventHistory, FactVersion
 from betting.events.facts import Schedule
-from betting.pools.choices import NO_CHOICES, Choices, Horse, KeyHorses, LeastDividend, RankCount
+from betting.pools.choices import NO_CHOICES, Choices, Horse, KeyHorses, LeastDividend, MostDividend, RankCount, RowSum
+from betting.pools.conditions import steps
 from betting.pools.facts import Card, Race, Starter, normalised
 from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
@@ -46,6 +47,14 @@ ONE_COUPON = [name for name in PICKERS if name != REDUCING]
 CONDITIONS = Choices(
     conditions=(RankCount("A", 2), RankCount("C", 0, 3), KeyHorses((Horse(1, 2), Horse(4, 3))), LeastDividend(5000_00))
 )
+GROUPS = [KeyHorses(tuple(Horse(leg, number) for leg in range(1, 9)), 1, 3) for number in (1, 2, 3)]
+RANKED = RankCount("A", 2, 5), RankCount("B", 1, 4), RankCount("C", 0, 3), RankCount("D", 0, 1)
+COUNTED = {
+    "four ranks and three groups": Choices(conditions=(*RANKED, *GROUPS)),
+    "points and shares": Choices(conditions=(RowSum("points", 15, 35), RowSum("shares", 100, 200))),
+    "ranks, a group and shares": Choices(conditions=(*RANKED[:2], GROUPS[1], RowSum("shares", 100, 200))),
+    "counts and both ends of the dividend": CONDITIONS.require(MostDividend(500_000_00)),
+}
 
 
 def measure() -> Iterator[Figure]:
@@ -92,6 +101,9 @@ def widest_rounds() -> Iterator[Figure]:
             yield Figure(
                 f"reduced {game} for {budget // 100:,} kr, with or without conditions", slowest, "s", at_most=limit
             )
+        for name, choices in COUNTED.items():
+            seconds = fastest(partial(steps, Pool(rules, chances, shares, rules.crowd.turnover), choices, 1000))
+            yield Figure(f"count the rows of a full {game} frame, with {name}", seconds * 1000, "ms", at_most=15)
         tracemalloc.start()
         build(LARGEST_BUDGET)
         peak = tracemalloc.get_traced_memory()[1]

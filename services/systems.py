@@ -17,13 +17,14 @@ from betting.pools.choices import (
     Draft,
     Horse,
     Impossible,
+    KeyHorses,
     check_on_card,
-    frame,
 )
+from betting.pools.conditions import Steps, steps
 from betting.pools.facts import Card
 from betting.pools.following import HeldSystem
 from betting.pools.payouts import Pool
-from betting.pools.systems import pool_of, shares_read_at, system
+from betting.pools.systems import check_reserves, pool_of, rows_for, shares_read_at, system
 from betting.tips.strategies.pools import Systems
 from services.access import Caller, OutOfDate
 from services.large_systems import LARGE, in_turn
@@ -40,6 +41,7 @@ class Attempt:
     """What a player's choices have given."""
 
     draft: Draft
+    steps: Steps
     system: PoolSystem | None = None
     loosen: Condition | None = None  # if they leave no row
     freed: tuple[Horse, ...] = ()  # locks that were dropped, as the horses are scratched
@@ -72,10 +74,10 @@ class SystemEditor:
         with self._caller.read() as session:
             return system_drafts.find(session, self._caller.chat_id, self.event.id, user)
 
-    def resumed(self) -> Draft:
-        """Return the caller's draft. A budget or a picker that was only looked at gives way to the chat's own."""
+    def resumed(self, *, to_change: bool = False) -> Draft:
+        """Return the caller's draft. Unless he is about to change it, a budget alone gives way to the chat's own."""
         saved, preferences = self.saved(self._caller.user), self._caller.preferences
-        if saved and saved.choices != NO_CHOICES:
+        if saved and (to_change or saved.choices != NO_CHOICES):
             return saved
         return Draft(preferences.budget, USUAL.picker_for(preferences))
 
@@ -86,10 +88,12 @@ class SystemEditor:
         """
         draft, freed = self._without_scratched_locks(draft)
         caller, event, pool, choices = self._caller, self.event, self.pool, draft.choices
-        rows, loosen = pool.rules.rows_for(draft.budget), None
+        rows, loosen = rows_for(pool, draft.budget, choices), None
         fields = [[starter.number for starter in race.starters] for race in self.card.races]
-        check_on_card([*choices.excluded, *choices.keys.horses], fields)
-        frame(pool.chances, choices)
+        keys = (horse for each in choices.conditions if isinstance(each, KeyHorses) for horse in each.horses)
+        check_on_card([*choices.excluded, *keys, *dict(choices.ranks), *dict(choices.points)], fields)
+        check_reserves(pool, choices)
+        counted = steps(pool, choices, rows)
         basis = digest_of((event.id, event.start, draft, pool.chances, shares_read_at(event)))
         with caller.read() as session:
             last = None if afresh else system_drafts.last_built(session, caller.chat_id, event.id, caller.user, draft)
@@ -105,11 +109,13 @@ class SystemEditor:
         with caller.write() as session:
             system_drafts.save(session, caller.chat_id, caller.user, event, draft, built, basis)
             saved = saved or held_systems.saved_as(session, caller.chat_id, built)
-        return Attempt(draft, saved.system if saved else built, loosen, freed, saved)
+        return Attempt(draft, counted, saved.system if saved else built, loosen, freed, saved)
 
     def _without_scratched_locks(self, draft: Draft) -> tuple[Draft, tuple[Horse, ...]]:
-        """Free the scratched horses that were locked before. A new lock on one stays, and is refused."""
+        """Free the scratched horses that were locked or reserves before. A new lock on one stays, and is refused."""
         saved = self.saved(self._caller.user)
         earlier = set(saved.choices.locked if saved else ()) & set(draft.choices.locked)
         freed = tuple(horse for horse in sorted(earlier) if horse.number not in self.pool.chances[horse.leg - 1])
-        return replace(draft, choices=draft.choices.free(*freed)), freed
+        gone = [h for h in (saved.choices.reserves if saved else ()) if h.number not in self.pool.chances[h.leg - 1]]
+        reserves = tuple(horse for horse in draft.choices.reserves if horse not in gone)
+        return replace(draft, choices=replace(draft.choices.free(*freed), reserves=reserves)), freed

@@ -16,7 +16,7 @@ from betting.words import N_
 Rank = Literal["A", "B", "C", "D"]
 
 LEAST_CHANCE: dict[Rank, float] = {"A": 0.25, "B": 0.1, "C": 0.04, "D": 0}
-MOST_CONDITIONS = 8
+MOST_CONDITIONS, MOST_POINTS = 12, 99  # the points are one horse's
 
 
 class Horse(NamedTuple):
@@ -46,14 +46,49 @@ class LeastDividend(Struct, frozen=True, tag="least-dividend"):
     amount: Money
 
 
-Condition = RankCount | KeyHorses | LeastDividend
+class MostDividend(Struct, frozen=True, tag="most-dividend"):
+    """Each row's estimated top dividend is at most this."""
+
+    amount: Money
+
+
+class RowSum(Struct, frozen=True, tag="row-sum"):
+    """Each row's points, or its shares in whole per cent, add up to so much."""
+
+    of: Literal["points", "shares"]
+    least: int = 0
+    most: int | None = None
+
+
+Condition = RankCount | KeyHorses | RowSum | LeastDividend | MostDividend
+
+
+class Multiplier(Struct, frozen=True):
+    """Rows are played so many times: all of them, or those whose estimated top dividend is below an amount."""
+
+    times: int = 1
+    below: Money | None = None
 
 
 class Choices(Struct, frozen=True, omit_defaults=True):
-    locked: tuple[Horse, ...] = ()  # a leg that has any is held to them
+    locked: tuple[Horse, ...] = ()  # the frame: a leg that has any is held to them
     excluded: tuple[Horse, ...] = ()
     ranks: tuple[tuple[Horse, Rank], ...] = ()  # where the player departs from ours
     conditions: tuple[Condition, ...] = ()
+    points: tuple[tuple[Horse, int], ...] = ()  # likewise
+    reserves: tuple[Horse, ...] = ()  # in their order, before ours
+    multiplier: Multiplier = Multiplier()
+
+    def hold(self, leg: int, numbers: Iterable[int]) -> "Choices":
+        """Hold a leg to these horses in place of any earlier ones. With none, it is free."""
+        return self.free(*(h for h in self.locked if h.leg == leg)).lock(*(Horse(leg, n) for n in numbers))
+
+    def with_reserves(self, leg: int, numbers: Iterable[int]) -> "Choices":
+        others = (horse for horse in self.reserves if horse.leg != leg)
+        return replace(self, reserves=(*others, *(Horse(leg, number) for number in dict.fromkeys(numbers))))
+
+    def with_points(self, horse: Horse, points: int) -> "Choices":
+        return replace(self, points=tuple(sorted((dict(self.points) | {horse: points}).items())))
 
     def lock(self, *horses: Horse) -> "Choices":
         freed = self.free(*horses)
@@ -71,7 +106,7 @@ class Choices(Struct, frozen=True, omit_defaults=True):
         return replace(self, ranks=tuple(sorted((dict(self.ranks) | {horse: rank}).items())))
 
     def require(self, condition: Condition) -> "Choices":
-        """In place of any condition on the same rank, on the same horses, or on the dividend."""
+        """In place of any condition on the same rank, on the same horses or sum, or on the same end of the dividend."""
         kept = (held for held in self.conditions if _subject(held) != _subject(condition))
         return replace(self, conditions=(*kept, condition))
 
@@ -80,7 +115,7 @@ class Choices(Struct, frozen=True, omit_defaults=True):
 
     @property
     def keys(self) -> KeyHorses:
-        """For a player who has one set of key horses, as in the chat."""
+        """Return the first group of key horses, which the chat's buttons change."""
         return next((held for held in self.conditions if isinstance(held, KeyHorses)), KeyHorses(()))
 
     def with_keys(self, keys: KeyHorses) -> "Choices":
@@ -109,8 +144,9 @@ class ChoiceProblem(StrEnum):
     NOT_RUNNING = N_("Number {number} does not run in leg {leg}. Choose another.")
     LOCKED_AND_EXCLUDED = N_("Number {number} in leg {leg} is both locked and excluded. Choose one.")
     EMPTY_LEG = N_("Every horse in leg {leg} is excluded. Let one back in.")
-    LOCKS_OVER_BUDGET = N_("The locked horses need more rows than the budget buys. Raise it, or lock fewer.")
-    TOO_MANY_CONDITIONS = N_("There are too many conditions. Remove one.")
+    RESERVES = N_("A leg has two reserves at most, and number {number} in leg {leg} is one too many.")
+    RESERVE_IS_OUT = N_("Number {number} in leg {leg} is excluded, so it cannot be a reserve.")
+    TOO_MANY_CONDITIONS = N_("These conditions are too many to work out together. Remove one.")
     LOOSEN = N_("No row meets the conditions. Loosen one.")
 
 
@@ -135,6 +171,15 @@ def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dic
     own = dict(choices.ranks)
     return [
         {number: own.get(Horse(leg, number)) or _rank(chance, field.values()) for number, chance in field.items()}
+        for leg, field in enumerate(chances, 1)
+    ]
+
+
+def points(chances: Sequence[Chances], choices: Choices) -> list[dict[int, int]]:
+    """By leg and start number: the player's own, or else the horse's place by our chance, where 1 is the likeliest."""
+    own = dict(choices.points)
+    return [
+        {n: own.get(Horse(leg, n), place) for place, n in enumerate(sorted(field, key=lambda n: -field[n]), 1)}
         for leg, field in enumerate(chances, 1)
     ]
 
@@ -167,4 +212,6 @@ def _rank(chance: float, field: Iterable[float]) -> Rank:
 def _subject(condition: Condition) -> object:
     if isinstance(condition, KeyHorses):
         return frozenset(condition.horses)
-    return condition.rank if isinstance(condition, RankCount) else None
+    if isinstance(condition, RowSum):
+        return condition.of
+    return condition.rank if isinstance(condition, RankCount) else type(condition)

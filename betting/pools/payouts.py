@@ -72,18 +72,21 @@ class Estimate:
     top_dividend: tuple[Money, Money]  # if the system is all right, it lies between these eight times in ten
 
 
-def estimate(pool: Pool, coupons: Sequence[Picks]) -> Estimate:
-    """By seeded importance sampling: each draw is a coupon, and winners that are mostly on it. No row is on two."""
+def estimate(pool: Pool, coupons: Sequence[Picks], times: int = 1) -> Estimate:
+    """By seeded importance sampling: each draw is a coupon, and winners that are mostly on it.
+
+    No row is on two coupons, and each is played so many `times`.
+    """
     random, most = np.random.default_rng(0), len(pool.rules.tiers) - 1
     marks, legs = _marks(coupons, pool.chance_table.shape), np.arange(len(pool.chances))
-    stake = int(marks.sum(axis=2).prod(axis=1).sum()) * pool.rules.row
+    stake = int(marks.sum(axis=2).prod(axis=1).sum()) * pool.rules.row * times
     drawn, winners, weight = _draws(pool, marks, random)
     share, right = pool.share_table[legs, winners].T, marks[drawn[:, None], legs, winners].T
     backed = by_legs_wrong(share, 1 - share, most)
     own = by_legs_wrong(right, marks.sum(axis=2)[drawn].T - right, most)
-    sharing = np.maximum(own + _on_other_coupons(marks, drawn, winners, most), 1)
+    sharing = times * np.maximum(own + _on_other_coupons(marks, drawn, winners, most), 1)
     dividends = [pool.dividend(wrong, backed[wrong], sharing[wrong], stake) for wrong in range(most + 1)]
-    paid = sum(own[wrong] * pool.paid(wrong, dividend) for wrong, dividend in enumerate(dividends))
+    paid = times * sum(own[wrong] * pool.paid(wrong, dividend) for wrong, dividend in enumerate(dividends))
     alone = pool.dividend(0, np.zeros(1), 1, stake)
     top = np.minimum(dividends[0] * random.lognormal(-(SCATTER[0] ** 2) / 2, SCATTER[0], DRAWS), alone)
     low, high = np.quantile(top, LIKELY, weights=weight * own[0], method="inverted_cdf")

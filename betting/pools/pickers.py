@@ -6,9 +6,9 @@ from itertools import accumulate
 from math import inf, log, prod
 
 from betting.errors import UserError
-from betting.pools.choices import ChoiceProblem, Choices, Impossible, frame
+from betting.pools.choices import Choices, Horse, frame
 from betting.pools.payouts import Picks, Pool, estimate
-from betting.pools.reduction import reduced
+from betting.pools.reduction import locked_rows, reduced
 
 Scores = Sequence[Mapping[int, float]]  # by start number, leg by leg; higher is better
 Picker = Callable[[Pool, int, Choices], Sequence[Picks]]  # from a number of rows to coupons
@@ -69,8 +69,16 @@ def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
 
 def row_by_row(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
     """By payout alone a system would hardly ever be all right, so it keeps a part of the one coupon's chance."""
-    (coupon,) = value(pool, rows, choices)
+    (coupon,) = value(pool, rows, choices if locked_rows(choices) <= rows else _as_exclusions(pool, choices))
     return reduced(pool, rows, choices, HITS_KEPT * pool.chance_of(coupon))
+
+
+def _as_exclusions(pool: Pool, choices: Choices) -> Choices:
+    """Return the same frame with no horse that has to be played."""
+    legs = zip(pool.chances, frame(pool.chances, choices), strict=True)
+    return Choices(
+        excluded=tuple(Horse(leg, n) for leg, (field, kept) in enumerate(legs, 1) for n in field if n not in kept)
+    )
 
 
 def rows_of(picks: Picks) -> int:
@@ -78,12 +86,10 @@ def rows_of(picks: Picks) -> int:
 
 
 def _one_coupon(pick: Callable[[Scores, int], Picks], legs: Scores, rows: int, choices: Choices) -> list[Picks]:
-    """Every locked horse is on it, and the other legs share the rows that are left."""
+    """Every locked horse is on it, and the other legs share the rows that are left. The rows must be enough."""
     allowed = frame(legs, choices)
     free = [leg for leg in range(len(legs)) if not choices.locks_in(leg + 1)]
     left = rows // rows_of([numbers for leg, numbers in enumerate(allowed) if leg not in free])
-    if not left:
-        raise Impossible(ChoiceProblem.LOCKS_OVER_BUDGET)
     picked = dict(zip(free, pick([{n: legs[leg][n] for n in allowed[leg]} for leg in free], left), strict=True))
     return [[picked.get(leg, numbers) for leg, numbers in enumerate(allowed)]]
 

@@ -1,48 +1,62 @@
 """The picker `rows`: rows chosen one by one for their expected payout, within the player's choices."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from math import inf, log
+from math import inf, prod
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
+from numpy.typing import NDArray
 
+from betting.bets.money import Money
 from betting.pools.choices import (
-    MOST_CONDITIONS,
     ChoiceProblem,
     Choices,
     Condition,
     Horse,
     Impossible,
-    KeyHorses,
-    LeastDividend,
-    RankCount,
     frame,
-    ranks,
 )
+from betting.pools.conditions import dividend_limit, log_backed, search_of
 from betting.pools.merging import merged
 from betting.pools.payouts import Floats, Picks, Pool
 from betting.pools.row_values import row_values
-from betting.pools.search import Count, Limit, Packed, Rows, Search, unpacked
+from betting.pools.search import Packed, Rows, unpacked
 
 # Candidates are the best rows by chance over share to these powers.
 LEANINGS = 0, 0.5, 0.7, 0.85, 1
 SPARE = 20_000  # candidates beyond the rows wanted, at most, for each leaning
+WIDER = 4  # between two limits on the dividend, some part-rows prove to lead nowhere
 HALVINGS = 10  # in the search for the weight of being all right
 
 
 def reduced(pool: Pool, rows: int, choices: Choices, least_chance: float = 0) -> list[Picks]:
-    """The most payout for at least this chance of a row all right, or as near to that chance as can be.
+    """Return the most payout for at least this chance of a row all right, or as near to that chance as can be.
 
-    There are fewer rows if no more meet the conditions.
+    There are fewer rows if no more meet the conditions. Rows that are multiplied have coupons of their own.
     """
-    if len(choices.conditions) > MOST_CONDITIONS:
-        raise Impossible(ChoiceProblem.TOO_MANY_CONDITIONS)
-    legs = frame(pool.chances, choices)
+    legs, (times, below) = frame(pool.chances, choices), astuple(choices.multiplier)
     best = _best(pool, legs, choices, rows, rows, least_chance)
     if not len(best):
         raise Impossible(ChoiceProblem.LOOSEN, condition=_to_loosen(pool, legs, choices, rows))
-    return merged(unpacked(_with_every_lock(pool, legs, choices, best, rows), len(legs)))
+    if locked_rows(choices) <= rows:
+        best = _with_every_lock(pool, legs, choices, best, rows)
+    chosen = unpacked(best, len(legs))
+    is_low = is_below(pool, chosen, below, rows) if below else np.zeros(len(best), bool)
+    is_paid_for = np.cumsum(np.where(is_low, times, 1)) <= rows
+    groups = (chosen[:, is_paid_for & kind] for kind in (is_low, ~is_low))
+    return [coupon for group in groups if group.size for coupon in merged(group)]
+
+
+def is_below(pool: Pool, rows: Rows, dividend: Money, system_size: int) -> NDArray[np.bool_]:
+    """Say of each row whether its estimated top dividend is below this one."""
+    return np.log(_product(pool.share_table.clip(1e-9), rows)) > log_backed(pool, dividend, system_size)
+
+
+def locked_rows(choices: Choices) -> int:
+    """Return the rows that the locked horses alone make."""
+    return prod(Counter(horse.leg for horse in set(choices.locked)).values())
 
 
 def _best(pool: Pool, legs: Picks, choices: Choices, many: int, system_size: int, least_chance: float = 0) -> Packed:
@@ -63,13 +77,12 @@ def _best(pool: Pool, legs: Picks, choices: Choices, many: int, system_size: int
 
 
 def _candidates(pool: Pool, legs: Picks, choices: Choices, many: int, system_size: int) -> Packed:
-    search, wanted = Search(legs, _counts(pool, choices)), many + min(max(many, 200), SPARE)
+    search, wanted = search_of(pool, legs, choices), many + min(max(many, 200), SPARE)
     chance, share = (np.log(each.clip(1e-9)) for each in (pool.chance_table, pool.share_table))
-    least = max((each.amount for each in choices.conditions if isinstance(each, LeastDividend)), default=0)
     best = search.best
-    if least:
-        backed = pool.most_backed(least, system_size * pool.rules.row)
-        best = partial(search.best_within, Limit(share, log(backed) if backed > 0 else -inf))
+    if limit := dividend_limit(pool, choices, system_size):
+        best = partial(search.best_within, limit)
+        wanted *= WIDER if limit.least > -inf and limit.most < inf and wanted < SPARE else 1
     candidates = np.zeros(0, np.int64)
     for leaning in LEANINGS:
         candidates = np.sort(np.append(candidates, best(chance - leaning * share, wanted)))
@@ -84,19 +97,6 @@ def _product(table: Floats, rows: Rows) -> Floats:
     return product
 
 
-def _counts(pool: Pool, choices: Choices) -> list[Count]:
-    ranked, counts = ranks(pool.chances, choices), []
-    for condition in choices.conditions:
-        if isinstance(condition, RankCount):
-            horses = [{number for number, rank in leg.items() if rank == condition.rank} for leg in ranked]
-        elif isinstance(condition, KeyHorses):
-            horses = [{n for n in field if (leg, n) in condition.horses} for leg, field in enumerate(ranked, 1)]
-        else:
-            continue
-        counts.append(Count(horses, condition.least, len(ranked) if condition.most is None else condition.most))
-    return counts
-
-
 def _with_every_lock(pool: Pool, legs: Picks, choices: Choices, best: Packed, rows: int) -> Packed:
     """A locked horse is on one row at least, unless the conditions forbid it."""
     chosen = unpacked(best, len(legs))
@@ -104,8 +104,6 @@ def _with_every_lock(pool: Pool, legs: Picks, choices: Choices, best: Packed, ro
         return best
     owed = np.concatenate([_best(pool, _held_to(legs, horse), choices, 1, rows) for horse in choices.locked])
     owed = np.unique(owed)
-    if len(owed) > rows:
-        raise Impossible(ChoiceProblem.LOCKS_OVER_BUDGET)
     return np.append(owed, best[~np.isin(best, owed)])[:rows]
 
 

@@ -1,9 +1,11 @@
-"""The best rows by a score that is a sum over the legs, among those that meet conditions on counts and on a second sum.
+"""Among the rows that meet conditions on sums: how many they are, and the best by a score that adds up.
 
 A row is packed into one integer, with the first leg's start number highest.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,44 +14,104 @@ from numpy.typing import NDArray
 from betting.pools.payouts import Floats, Picks
 
 Packed = NDArray[np.int64]
+Whole = NDArray[np.signedinteger]
 Rows = NDArray[np.uint8]  # start numbers, by leg and row
 
-BITS = 5  # for a start number, and for a count
+BITS = 5  # for a start number
 STEPS = 4096  # in which the room under a limit is tabled
 CELLS = 400_000  # in one leg's table, so there are fewer steps where there are many states
-FEWEST_STEPS = 64
+FEWEST_STEPS = 512  # with too many states for these, the room is tabled apart from them
+DRAWS = 20_000
+MOST_STATES = 60_000  # after any leg
+DENSE = 2_000_000  # possible states, up to which a table tells them apart faster than sorting does
+WORK = 8_000_000  # half-rows that are visited in counting the rows within a limit, beyond which a sample is counted
 
 
-class Count(NamedTuple):
-    """From `least` to `most` of a row's horses are among these."""
+class Sum(NamedTuple):
+    """A row's weights add up to from `least` to `most`. They are whole and not negative, such as 1 for a key horse."""
 
-    horses: Sequence[Collection[int]]  # leg by leg
+    weights: Sequence[Mapping[int, int]]  # by leg and start number
     least: int
     most: int
 
 
 class Limit(NamedTuple):
-    """A row's weights sum to `most` at most."""
+    """A row's weights add up to from `least` to `most`. They are any real numbers."""
 
     weights: Floats  # by leg and start number
     most: float
+    least: float = -np.inf
+
+
+class TooManyStates(Exception):
+    """The sums can come out in too many ways together."""
 
 
 class Search:
-    """A row's counts so far are its state. Knowing the best way on from each state makes a beam search exact."""
+    """A row's sums so far are its state. Knowing the best way on from each state makes a beam search exact."""
 
-    def __init__(self, frame: Picks, counts: Sequence[Count] = ()) -> None:
+    def __init__(self, frame: Picks, sums: Sequence[Sum] = ()) -> None:
         self._frame = frame
         self._moves: list[NDArray[np.intp]] = []  # by leg, then by horse and state: the next state
-        states = np.zeros(1, np.int64)
-        for leg, numbers in enumerate(frame):
-            steps = [sum((n in c.horses[leg]) << BITS * place for place, c in enumerate(counts)) for n in numbers]
-            states, moves = np.unique(np.add.outer(steps, states).ravel(), return_inverse=True)
-            self._moves.append(moves.reshape(len(numbers), -1))
-        self._allowed = np.ones(len(states), bool)
-        for place, count in enumerate(counts):
-            found = (states >> BITS * place) % 2**BITS
-            self._allowed &= (count.least <= found) & (found <= count.most)
+        weights = [
+            np.array([[each.weights[leg].get(n, 0) for n in numbers] for each in sums], np.int32).reshape(
+                -1, len(numbers)
+            )
+            for leg, numbers in enumerate(frame)
+        ]
+        least = np.array([each.least for each in sums], int) - sum(leg.min(axis=1) for leg in weights)
+        spread = [leg - leg.min(axis=1, keepdims=True) for leg in weights]
+        most = least + [each.most - each.least for each in sums]
+        to_come = sum(leg.max(axis=1) for leg in spread) + np.zeros(len(sums), int)
+        states, is_dead = np.zeros((len(sums), 1), np.int32), np.zeros(1, bool)
+        for leg in spread:
+            to_come = to_come - leg.max(axis=1)
+            moves, states, is_dead = _next_states(states, is_dead, leg, least, most, to_come)
+            self._moves.append(moves)
+        self._allowed = ~is_dead
+
+    def count(self, limit: Limit | None = None) -> tuple[int, bool]:
+        """Return how many rows are allowed, and whether that is exact. No row is listed."""
+        ways = [self._allowed.astype(float)]  # by leg and state: the ways on that are allowed
+        for moves in reversed(self._moves):
+            ways.insert(0, ways[0][moves].sum(axis=0))
+        if limit is None or not ways[0][0]:
+            return int(ways[0][0]), True
+        half = len(self._frame) // 2
+        if len(ways[half]) * prod(map(len, self._frame[half:])) <= WORK:
+            return self._count_within(limit, half), True
+        return round(ways[0][0] * self._share_within(limit, ways)), False
+
+    def _count_within(self, limit: Limit, half: int) -> int:
+        """Meet in the middle: the second halves are sorted by weight, and each first half looks up those that fit."""
+        weights = self._in_frame(limit.weights)
+        first, second = (
+            reduce(lambda a, b: np.add.outer(b, a).ravel(), part) for part in (weights[:half], weights[half:])
+        )
+        states, order = self._states_after(np.zeros(1, np.intp), self._moves[:half]), np.argsort(second)
+        lightest = np.searchsorted(second[order], limit.least - first)
+        heaviest = np.searchsorted(second[order], limit.most - first, side="right")
+        found = 0
+        for state in np.unique(states):
+            fits = self._allowed[self._states_after(np.array([state]), self._moves[half:])][order]
+            so_far, ours = np.append(0, np.cumsum(fits, dtype=np.int32)), states == state
+            found += int((so_far[heaviest[ours]] - so_far[lightest[ours]]).clip(0).sum())
+        return found
+
+    def _share_within(self, limit: Limit, ways: Sequence[Floats]) -> float:
+        """Draw allowed rows, each as likely as any other, and return the share of them that is within the limit."""
+        random, state, total = np.random.default_rng(0), np.zeros(DRAWS, np.intp), np.zeros(DRAWS)
+        for moves, weights, onward in zip(self._moves, self._in_frame(limit.weights), ways[1:], strict=True):
+            so_far = onward[moves[:, state]].cumsum(axis=0)
+            horse = (so_far <= random.random(DRAWS) * so_far[-1]).sum(axis=0)
+            state, total = moves[horse, state], total + weights[horse]
+        return float(np.mean((limit.least <= total) & (total <= limit.most)))
+
+    @staticmethod
+    def _states_after(states: NDArray[np.intp], legs: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+        for moves in legs:
+            states = moves[:, states].ravel()
+        return states
 
     def best(self, scores: Floats, many: int) -> Packed:
         """In no order, and fewer if no more are allowed. `scores` are by leg and start number."""
@@ -73,22 +135,30 @@ class Search:
         """As `best`, among the rows within the limit.
 
         The limit is kept exactly. The best way on is known only to a step of room, so near ties may change places.
+        With very many states it is only bounded, and the rows are good ones rather than the best.
         """
         gains, weights = self._in_frame(scores), self._in_frame(limit.weights)
         loads = [weight - weight.min() for weight in weights]
         room = min(limit.most - sum(map(min, weights)), sum(map(max, loads)) + 1)
+        slack = room - max(limit.least - sum(map(min, weights)), 0)  # the most of it that a row may leave
         needed = [-best for best in self._ahead([-load for load in loads])]  # by the lightest way on
-        if room <= needed[0][0]:
+        heaviest = self._ahead(loads)
+        if room <= needed[0][0] or slack < 0 or room - heaviest[0][0] > slack:
             return np.zeros(0, np.int64)
-        steps = min(max(CELLS // len(self._allowed), FEWEST_STEPS), STEPS)
-        ahead = self._ahead_by_room(gains, [(load / room * steps).astype(int) for load in loads], steps)
+        steps = min(CELLS // max(moves.shape[1] for moves in self._moves), STEPS)
+        tabled, steps = (self, steps) if steps >= FEWEST_STEPS else (Search(self._frame), STEPS)
+        by_state = self._ahead(gains)
+        in_steps = [(load / room * steps).astype(int) for load in loads]
+        ahead = tabled._ahead_by_room(gains, in_steps, steps, int(slack / room * steps) + len(loads))
         rows, state, score, left = np.zeros(1, np.int64), np.zeros(1, np.intp), np.zeros(1), np.full(1, room)
         for leg, (moves, gain, load) in enumerate(zip(self._moves, gains, loads, strict=True)):
             options = np.full((len(moves), len(rows)), np.inf, np.float32)
             for place, move in enumerate(moves):
-                fits = np.flatnonzero(left - load[place] >= needed[leg + 1][move][state])
+                after, then = left - load[place], move[state]
+                fits = np.flatnonzero((after >= needed[leg + 1][then]) & (after - heaviest[leg + 1][then] <= slack))
                 step = ((left[fits] - load[place]) / room * steps).astype(int)
-                options[place, fits] = -(score[fits] + gain[place] + ahead[leg + 1][move[state[fits]], step])
+                by_room = ahead[leg + 1][then[fits] if tabled is self else 0, step]
+                options[place, fits] = -(score[fits] + gain[place] + np.minimum(by_room, by_state[leg + 1][then[fits]]))
             horse, parent = np.divmod(_smallest(options.ravel(), many), len(rows))
             rows = rows[parent] << BITS | np.array(self._frame[leg])[horse]
             state, score, left = moves[horse, state[parent]], score[parent] + gain[horse], left[parent] - load[horse]
@@ -104,9 +174,11 @@ class Search:
             ahead.insert(0, (ahead[0][moves] + gain[:, None]).max(axis=0))
         return ahead
 
-    def _ahead_by_room(self, gains: Sequence[Floats], loads: Sequence[NDArray[np.intp]], steps: int) -> list[Floats]:
+    def _ahead_by_room(
+        self, gains: Sequence[Floats], loads: Sequence[NDArray[np.intp]], steps: int, slack: int
+    ) -> list[Floats]:
         """As `_ahead`, and then by the steps of room left. The loads are rounded down, so no way on is missed."""
-        ahead = [np.where(self._allowed[:, None], np.zeros(steps + 1), -np.inf)]
+        ahead = [np.where(self._allowed[:, None] & (np.arange(steps + 1) <= slack), 0.0, -np.inf)]
         for leg in reversed(range(len(gains))):
             best = np.full((self._moves[leg].shape[1], steps + 1), -np.inf)
             for move, gain, load in zip(self._moves[leg], gains[leg], loads[leg], strict=True):
@@ -114,6 +186,37 @@ class Search:
                     best[:, load:] = np.maximum(best[:, load:], ahead[0][move, : steps + 1 - load] + gain)
             ahead.insert(0, best)
         return ahead
+
+
+def _next_states(
+    states: Whole, is_dead: NDArray[np.bool_], weights: Whole, least: Whole, most: Whole, to_come: Whole
+) -> tuple[NDArray[np.intp], Whole, NDArray[np.bool_]]:
+    """Add one leg, and return its moves, the states after it, and which of them no row can come through.
+
+    All sums that can no longer fail are one, and so are all states that have failed. That keeps them few.
+    """
+    shape = weights.shape[1], len(is_dead)
+    keys: Whole = np.zeros(shape, np.int64)
+    dead, sums, size = np.tile(is_dead, (shape[0], 1)), [], 1
+    for before, added, low, high, rest in zip(
+        states, weights, least.tolist(), most.tolist(), to_come.tolist(), strict=True
+    ):
+        after = before + added[:, None]
+        dead |= (after > high) | (after + rest < low)
+        after[(after >= low) & (after + rest <= high)] = max(low, 0)
+        sums.append(after.ravel())
+        keys, size = keys * (top := int(after.max()) + 1) + after, size * top
+    keys = np.where(dead, 0, keys + 1).ravel()
+    if size < DENSE:
+        places = np.full(size + 1, -1, np.int32)
+        places[keys] = np.arange(len(keys))
+        examples, moves = places[places >= 0].astype(np.intp), (np.cumsum(places >= 0) - 1)[keys]
+    else:
+        _, examples, moves = np.unique(keys, return_index=True, return_inverse=True)
+    if len(examples) > MOST_STATES:
+        raise TooManyStates
+    after_all = np.array([each[examples] for each in sums], np.int32).reshape(len(sums), len(examples))
+    return moves.reshape(shape), after_all, dead.ravel()[examples]
 
 
 def unpacked(rows: Packed, legs: int) -> Rows:

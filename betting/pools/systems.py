@@ -1,19 +1,24 @@
 """From a round and its forecast to a system."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
 
+import numpy as np
+
 from betting.bets.money import Money
 from betting.bets.wagers import Coupon, PoolLeg, PoolSystem
+from betting.errors import UserError
 from betting.events.events import Event
 from betting.forecasts.forecasts import Forecast
-from betting.pools.choices import NO_CHOICES, Choices, Horse, check_on_card
+from betting.pools.choices import NO_CHOICES, ChoiceProblem, Choices, Horse, Impossible, check_on_card
 from betting.pools.claims import claimed
 from betting.pools.facts import Card, RoundForecast, Shares
 from betting.pools.games import GAMES, SATURDAY, rules_of
-from betting.pools.payouts import Picks, Pool, estimate
-from betting.pools.pickers import REDUCING, picker_named, ranked, rows_of
+from betting.pools.payouts import Estimate, Picks, Pool, estimate
+from betting.pools.pickers import REDUCING, picker_named, ranked
+from betting.pools.reduction import is_below, locked_rows
 from betting.pools.turnover import closing_turnover
 
 RESERVES = 2  # a leg, on ATG's coupon
@@ -51,14 +56,16 @@ def jackpot_of(event: Event) -> Money:
 def system(
     event: Event, pool: Pool, budget: Money, picker: str, now: datetime, choices: Choices = NO_CHOICES
 ) -> PoolSystem:
-    """Conditions make it a reduced system, whatever the picker.
+    """Conditions make it a reduced system whatever the picker, and so does a frame that costs more than the budget.
 
     Raises UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
     """
     card, shares, pick = event.get(Card), event.get(Shares), picker_named(picker)
     assert card is not None
     check_on_card(choices.excluded, [[starter.number for starter in race.starters] for race in card.races])
-    picked = (picker_named(REDUCING) if choices.conditions else pick)(pool, pool.rules.rows_for(budget), choices)
+    rows = rows_for(pool, budget, choices)
+    picked = (picker_named(REDUCING) if must_reduce(choices, rows) else pick)(pool, rows, choices)
+    coupons = _coupons(pool, picked, choices, rows)
     frame = [sorted(set[int]().union(*leg)) for leg in zip(*picked, strict=True)]
     legs = tuple(
         PoolLeg(
@@ -69,14 +76,14 @@ def system(
         )
         for race, chances, backed, numbers in zip(card.races, pool.chances, pool.shares, frame, strict=True)
     )
-    cost, expected = sum(map(rows_of, picked)) * pool.rules.row, estimate(pool, picked)
+    cost, expected = sum(each.rows * each.multiplier for each in coupons) * pool.rules.row, _estimate(pool, coupons)
     filled = shares.turnover / pool.turnover if shares else 0
     return PoolSystem(
         *(event.id, event.key, event.competition, card.venue, event.day, event.start, legs),
         priced_at=shares_read_at(event) or now,
         edge=claimed(expected.payout / cost, filled, pool.jackpot > 0) - 1,
         cost=cost,
-        coupons=_with_reserves(pool, picked, choices),
+        coupons=coupons,
         chance=sum(map(pool.chance_of, picked)),
         top_dividend=expected.top_dividend,
         jackpot=pool.jackpot,
@@ -84,16 +91,67 @@ def system(
     )
 
 
-def _with_reserves(pool: Pool, picked: Sequence[Picks], choices: Choices) -> tuple[Coupon, ...]:
-    """On each coupon, the likeliest horses that are neither on it nor excluded."""
+def rows_for(pool: Pool, budget: Money, choices: Choices) -> int:
+    """Return the rows that a budget buys, which are fewer if every row is multiplied."""
+    rules, times = pool.rules, choices.multiplier.times
+    if times not in rules.multipliers:
+        allowed = ", ".join(map(str, rules.multipliers))
+        raise UserError("{game} takes these multipliers: {allowed}.", game=rules.game, allowed=allowed)
+    if rules.rows_for(budget) < times:
+        raise UserError("The budget does not buy one row {times} times.", times=times)
+    return rules.rows_for(budget) // (1 if choices.multiplier.below else times)
+
+
+def must_reduce(choices: Choices, rows: int) -> bool:
+    return bool(choices.conditions or choices.multiplier.below) or locked_rows(choices) > rows
+
+
+def rows_by_horse(coupons: Sequence[Coupon]) -> list[Counter[int]]:
+    """Return how many rows each horse is on, leg by leg."""
+    legs = [Counter[int]() for _ in coupons[0].picks]
+    for coupon in coupons:
+        rows = coupon.rows
+        for counts, picks in zip(legs, coupon.picks, strict=True):
+            for number in picks:
+                counts[number] += rows // len(picks)
+    return legs
+
+
+def check_reserves(pool: Pool, choices: Choices) -> None:
+    check_on_card(choices.reserves, pool.chances)
+    for place, horse in enumerate(choices.reserves):
+        if horse in choices.excluded:
+            raise Impossible(ChoiceProblem.RESERVE_IS_OUT, horse)
+        if sum(other.leg == horse.leg for other in choices.reserves[:place]) == RESERVES:
+            raise Impossible(ChoiceProblem.RESERVES, horse)
+
+
+def _coupons(pool: Pool, picked: Sequence[Picks], choices: Choices, rows: int) -> tuple[Coupon, ...]:
+    """A coupon's reserves are the player's own, and then the likeliest, that are neither on it nor excluded."""
+    check_reserves(pool, choices)
 
     @cache
     def reserves(leg: int, picks: tuple[int, ...]) -> tuple[int, ...]:
-        spare = (n for n in ranked(pool.chances[leg]) if n not in picks and Horse(leg + 1, n) not in choices.excluded)
-        return tuple(spare)[:RESERVES]
+        order = dict.fromkeys([*(h.number for h in choices.reserves if h.leg == leg + 1), *ranked(pool.chances[leg])])
+        return tuple(n for n in order if n not in picks and Horse(leg + 1, n) not in choices.excluded)[:RESERVES]
 
-    marked = (tuple(map(tuple, picks)) for picks in picked)
-    return tuple(Coupon(picks, tuple(map(reserves, range(len(picks)), picks))) for picks in marked)
+    marked, multiplier = [tuple(map(tuple, picks)) for picks in picked], choices.multiplier
+    multiplied = np.ones(len(marked), bool)
+    if multiplier.below:  # all rows of a coupon are on one side of it
+        firsts = np.array([[leg[0] for leg in picks] for picks in marked], np.uint8).T
+        multiplied = is_below(pool, firsts, multiplier.below, rows)
+    return tuple(
+        Coupon(picks, tuple(map(reserves, range(len(picks)), picks)), multiplier.times if is_multiplied else 1)
+        for picks, is_multiplied in zip(marked, multiplied.tolist(), strict=True)
+    )
+
+
+def _estimate(pool: Pool, coupons: Sequence[Coupon]) -> Estimate:
+    """Coupons with different multipliers are estimated apart."""
+    multipliers = {coupon.multiplier for coupon in coupons}
+    parts = [estimate(pool, [each.picks for each in coupons if each.multiplier == n], n) for n in multipliers]
+    whole = parts[0] if len(parts) == 1 else estimate(pool, [each.picks for each in coupons])
+    return Estimate(sum(part.payout for part in parts), whole.top_dividend)
 
 
 def saturdays(events: Iterable[Event]) -> list[Event]:

@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import structs
 
 from betting.errors import UserError
-from betting.pools.choices import LEAST_CHANCE, NO_CHOICES, Choices, Draft, Horse, LeastDividend, RankCount
+from betting.pools.choices import LEAST_CHANCE, NO_CHOICES, Choices, Draft, Horse, KeyHorses, LeastDividend, RankCount
 from betting.pools.games import GAMES
 from betting.pools.pickers import REDUCING
 from betting.pools.systems import next_round
@@ -21,8 +21,8 @@ from bot.trotting import handed_in, legs, saved_systems, system_buttons, systems
 from bot.trotting.conditions import DIVIDEND, DIVIDENDS, KEYS, SUBJECTS, condition_on
 from bot.trotting.leg_cards import card_reply, leg_in
 from bot.trotting.race_cards import MODES
-from bot.trotting.system_screens import AIMS, Screens
-from bot.trotting.system_words import changed_by
+from bot.trotting.system_screens import Screens
+from bot.trotting.system_words import AIMS, changed_by
 from services import rounds
 from services.access import OutOfDate
 from services.systems import SPORT, SystemEditor, coming_rounds
@@ -51,7 +51,8 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
         buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
         return Reply(said, [*buttons, system_buttons.building(held[-1].system)])
     editor = SystemEditor(context, coming, event.id)
-    return Screens(context, editor).system(changed_by(editor.resumed(), words), afresh=bool(words))
+    draft = changed_by(editor.resumed(to_change=bool(words)), words, editor.pool.rules.legs)
+    return Screens(context, editor).system(draft, afresh=bool(words))
 
 
 for _game in GAMES:
@@ -121,7 +122,7 @@ def _marked(choices: Choices, horse: Horse, mode: str, state: str) -> Choices:
 def _counted(choices: Choices, subject: str, end: str, count: int, legs: int) -> Choices:
     """Set one end of a range, to which the other gives way. A rank that may be in any number of legs is dropped."""
     old = condition_on(choices, subject)
-    assert not isinstance(old, LeastDividend)
+    assert isinstance(old, RankCount | KeyHorses)
     most = legs if old.most is None else old.most
     least, most = (count, max(most, count)) if end == "least" else (min(old.least, count), count)
     new = structs.replace(old, least=least, most=None if most >= legs else most)

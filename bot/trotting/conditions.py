@@ -3,12 +3,26 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from betting.pools.choices import LEAST_CHANCE, Choices, Condition, Horse, KeyHorses, LeastDividend, RankCount
+from betting.bets.wagers import PoolSystem
+from betting.pools.choices import (
+    LEAST_CHANCE,
+    Choices,
+    Condition,
+    Horse,
+    KeyHorses,
+    LeastDividend,
+    MostDividend,
+    RankCount,
+    RowSum,
+)
+from betting.pools.conditions import Steps
+from betting.pools.games import rules_of
 from bot.core.language import _
 from bot.core.replies import Bold, Button
+from bot.trotting import systems
 from bot.trotting.systems import kronor
 from bot.views.keyboards import rows, tick
-from bot.views.numbers import percent
+from bot.views.numbers import percent, whole
 
 KEYS, DIVIDEND = "key", "dividend"
 SUBJECTS = *LEAST_CHANCE, KEYS, DIVIDEND
@@ -16,9 +30,10 @@ DIVIDENDS = 1_000, 5_000, 10_000, 25_000, 50_000, 100_000  # kronor
 
 
 def subject_of(condition: Condition) -> str:
+    """Return the button that sets it. The other conditions are only typed."""
     if isinstance(condition, RankCount):
         return condition.rank
-    return KEYS if isinstance(condition, KeyHorses) else DIVIDEND
+    return {KeyHorses: KEYS, LeastDividend: DIVIDEND}.get(type(condition), "")
 
 
 def condition_on(choices: Choices, subject: str) -> Condition:
@@ -27,11 +42,33 @@ def condition_on(choices: Choices, subject: str) -> Condition:
     return next(each for each in (*choices.conditions, *unset) if subject_of(each) == subject)
 
 
-def choice_lines(choices: Choices) -> list[str]:
-    said = [_("🔒 Locked: {horses}", horses=_horses(choices.locked))] if choices.locked else []
+def account(choices: Choices, steps: Steps, system: PoolSystem) -> list[str]:
+    """Return the rows at each step from the frame to the system, and the choices that lead there."""
+    said: list[str] = []
+    if choices.conditions or (choices.locked and len(system.coupons) > 1):
+        row = rules_of(system.game, system.day).row
+        allowed = [("" if steps.is_exact else "≈") + whole(steps.allowed)] if choices.conditions else []
+        said.append(Bold(" → ".join([whole(steps.frame), *allowed, systems.rows(system.rows)])))
+        said.append(_("The whole frame costs {cost}.", cost=kronor(steps.frame * row)))
+        if allowed:
+            said.append(_("All rows that meet the conditions cost {cost}.", cost=kronor(steps.allowed * row)))
+    unplayed = [horse for horse in choices.locked if horse.number not in system.legs[horse.leg - 1].picks]
+    if 0 < len({horse.leg for horse in choices.locked}) < len(system.legs):
+        said.append(_("🔒 Locked: {horses}", horses=_horses(choices.locked)))
+    if unplayed:
+        said.append(_("In the frame, but on no row: {horses}", horses=_horses(unplayed)))
     if choices.excluded:
         said.append(_("🚫 Excluded: {horses}", horses=_horses(choices.excluded)))
-    return [*said, *(f"• {_worded(each)}" for each in choices.conditions)]
+    if choices.reserves:
+        said.append(_("Your reserves: {horses}", horses=_horses(choices.reserves)))
+    said += [f"• {_worded(each)}" for each in choices.conditions]
+    if (times := choices.multiplier.times) > 1 and (below := choices.multiplier.below):
+        said.append("• " + _("Rows below {amount} are played {times} times", amount=kronor(below), times=times))
+    elif times > 1:
+        said.append("• " + _("Every row is played {times} times", times=times))
+    if any(isinstance(each, LeastDividend | MostDividend) for each in choices.conditions):
+        said.append(_("A limit holds for each row's estimate. Real dividends scatter, so the likely range is wider."))
+    return said
 
 
 def listed(game: str, choices: Choices) -> list[str]:
@@ -67,7 +104,11 @@ def explanation(game: str, subject: str, choices: Choices) -> list[str]:
 
 def buttons(address: str, subject: str, choices: Choices, legs: int) -> list[Sequence[Button]]:
     keys = [Button(tick(_title(each), each == subject), f"{address}:conditions:{each}") for each in SUBJECTS]
-    remove = [Button(f"✖ {_title(each)}", f"{address}:drop:{each}") for each in map(subject_of, choices.conditions)]
+    remove = [
+        Button(f"✖ {_title(each)}", f"{address}:drop:{each}")
+        for each in dict.fromkeys(map(subject_of, choices.conditions))
+        if each
+    ]
     values = _values(address, condition_on(choices, subject), legs) if subject else []
     return [*rows(keys, 3), *values, *rows(remove, 3)]
 
@@ -78,7 +119,7 @@ def _values(address: str, condition: Condition, legs: int) -> list[Sequence[Butt
         labels = {least: tick(kronor(least * 100), least * 100 == condition.amount) for least in DIVIDENDS}
         keys = [Button(label, f"{address}:least:{subject}:{least}") for least, label in labels.items()]
         return rows(keys, 3)
-    if isinstance(condition, KeyHorses) and not condition.horses:
+    if isinstance(condition, MostDividend) or (isinstance(condition, KeyHorses) and not condition.horses):
         return []
     most = legs if condition.most is None else condition.most
     both_ends = []
@@ -95,6 +136,11 @@ def _title(subject: str) -> str:
 def _worded(condition: Condition) -> str:
     if isinstance(condition, LeastDividend):
         return f"{_title(DIVIDEND)}: {kronor(condition.amount)}"
+    if isinstance(condition, MostDividend):
+        return _("Highest dividend: {amount}", amount=kronor(condition.amount))
+    if isinstance(condition, RowSum):
+        title = _("Sum of points") if condition.of == "points" else _("Sum of shares in %")
+        return f"{title}: {_how_many(condition.least, condition.most)}"
     horses = f" ({_horses(condition.horses)})" if isinstance(condition, KeyHorses) else ""
     return f"{_title(subject_of(condition))}{horses}: {_how_many(condition.least, condition.most)}"
 
@@ -109,5 +155,5 @@ def _how_many(least: int, most: int | None) -> str:
 
 def _horses(horses: Iterable[Horse]) -> str:
     """As they are typed."""
-    by_leg = groupby(sorted(horses), key=lambda horse: horse.leg)
+    by_leg = groupby(sorted(horses, key=lambda horse: horse.leg), key=lambda horse: horse.leg)
     return " ".join(f"{leg}:{','.join(str(horse.number) for horse in its)}" for leg, its in by_leg)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from betting.pools.choices import NO_CHOICES, Draft
 from betting.pools.pickers import REDUCING
+from betting.pools.systems import must_reduce, rows_for
 from betting.words import N_
 from bot.core.language import _
 from bot.core.replies import Button, Paragraph, Reply
 from bot.core.routing import CommandContext
 from bot.trotting import conditions, race_cards, saved_systems, system_buttons, systems
+from bot.trotting.system_words import AIMS
 from bot.views.keyboards import rows, tick
 from services.race_cards import race_card
 from services.systems import Attempt, SystemEditor
-
-AIMS = {"value": N_("Best payout"), "likeliest": N_("Best chance"), REDUCING: N_("Reduced")}  # by picker
 
 
 class Screens:
@@ -29,8 +29,8 @@ class Screens:
             return self._conditions(attempt, "")
         saved = attempt.saved and saved_systems.in_full(self._context, attempt.saved, self._editor.event)
         said = [saved or systems.preview(system, self._formatter), *_freed(attempt)]
-        said += filter(None, [conditions.choice_lines(choices)])
-        picker = REDUCING if choices.conditions else draft.picker
+        said += filter(None, [conditions.account(choices, attempt.steps, system)])
+        picker = REDUCING if must_reduce(choices, rows_for(self._editor.pool, draft.budget, choices)) else draft.picker
         aims = [Button(tick(_(aim), how == picker), f"{address}:aim:{how}") for how, aim in AIMS.items()]
         more = [Button(_("Conditions"), f"{address}:conditions:")]
         if choices != NO_CHOICES:

@@ -11,6 +11,7 @@ from betting.pools.following import HeldSystem
 from betting.pools.games import SWEDEN, rules_of
 from betting.pools.reserves import scratchings, with_reserves
 from betting.pools.system_names import SystemName
+from betting.pools.systems import rows_by_horse
 from betting.words import N_
 from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold
@@ -57,7 +58,10 @@ def horses(wager: PoolSystem, event: Event | None) -> list[str]:
     reserves = ((),) * len(shown.legs) if is_reduced else shown.coupons[0].reserves
     said = [_leg(number, leg, reserves[number - 1]) for number, leg in enumerate(shown.legs, 1)]
     if is_reduced:
-        said.append(_("Reduced: {coupons} among these horses", coupons=coupons(len(shown.coupons))))
+        for place, counts in enumerate(rows_by_horse(shown.coupons)):
+            if len(counts) > 1:
+                said[place] = f"{place + 1}: " + ", ".join(f"{n} ({whole(counts[n])})" for n in sorted(counts))
+        said.append(_("Reduced: {coupons}. Each horse's rows are in brackets.", coupons=coupons(len(shown.coupons))))
     for out in scratchings(wager, event) if event else ():
         said.append(
             _("Leg {leg}: a reserve is in for number {number}, which is scratched", leg=out.leg, number=out.number)

@@ -35,6 +35,10 @@ def system(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="LEG:N[,N]", help="Leave these horses out. It can be repeated.")
     ] = None,
+    frame: Annotated[
+        str | None,
+        typer.Option(metavar='"1,7 / 5 / ..."', help="Its horses, leg by leg. Conditions may follow, as in the chat."),
+    ] = None,
     file: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write ATG's betting file there. No upload has been tried.")
     ] = None,
@@ -42,11 +46,16 @@ def system(
     """Print a system for the next round. Nothing is booked or published."""
     from dataclasses import replace
 
+    from msgspec import structs
+
     from betting.bets.money import parse
     from betting.pools import games, pickers, systems
-    from betting.pools.choices import Choices, horses_in
+    from betting.pools.choices import Draft, horses_in
+    from betting.pools.conditions import steps
     from betting.preferences import Preferences
     from betting.tips.strategies.pools import Systems
+    from bot.trotting.conditions import account
+    from bot.trotting.system_words import changed_by
     from bot.trotting.systems import preview
     from bot.views.formatting import Formatter
     from tipster import sports
@@ -58,8 +67,14 @@ def system(
     settings = settings_of(cli)
     context = replace(job_context(cli, creates=True), sports=[sports.every(settings)[SPORT]])
     event, pool = _next_pool(context, game, usual.model)
-    wager = systems.system(event, pool, amount, picker, context.clock(), Choices(locked, excluded))
+    draft = changed_by(Draft(amount, picker), frame or "", pool.rules.legs)
+    choices = structs.replace(
+        draft.choices, locked=(*draft.choices.locked, *locked), excluded=(*draft.choices.excluded, *excluded)
+    )
+    wager = systems.system(event, pool, draft.budget, draft.picker, context.clock(), choices)
     print(*preview(wager, Formatter(Preferences(zone=settings.timezone), context.clock())), sep="\n")
+    for line in account(choices, steps(pool, choices, systems.rows_for(pool, draft.budget, choices)), wager):
+        print(line)
     if file:
         write_files(wager, file, context.clock())
     elif len(wager.coupons) > 1:

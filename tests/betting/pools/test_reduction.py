@@ -27,7 +27,7 @@ from betting.pools.merging import merged
 from betting.pools.payouts import Pool, estimate
 from betting.pools.reduction import reduced
 from betting.pools.row_values import row_values
-from betting.pools.search import Count, Limit, Search, unpacked
+from betting.pools.search import Limit, Search, Sum, unpacked
 from betting.pools.systems import system
 from tests.kit.rounds import FALLING, SATURDAY, pool_round
 
@@ -73,7 +73,7 @@ def test_the_search_finds_the_best_rows_that_meet_the_counts(seed, many, least, 
     allowed = [row for row in product(*frame) if least <= row.count(1) <= most and 3 in row[:2]]
     best = sorted(allowed, key=lambda row: -scores[range(4), row].sum())[:many]
 
-    found = Search(frame, [Count([{1}] * 4, least, most), Count([{3}, {3}, (), ()], 1, 4)]).best(scores, many)
+    found = Search(frame, [Sum([{1: 1}] * 4, least, most), Sum([{3: 1}, {3: 1}, {}, {}], 1, 4)]).best(scores, many)
 
     assert sorted(map(tuple, unpacked(found, 4).T.tolist())) == sorted(best)
 
@@ -85,7 +85,7 @@ def test_the_search_finds_the_best_rows_within_a_limit(seed, many, least, most):
     allowed = [row for row in product(*frame) if row.count(1) >= least and weights[range(4), row].sum() <= most]
     best = sorted((scores[range(4), row].sum() for row in allowed), reverse=True)[:many]
 
-    found = Search(frame, [Count([{1}] * 4, least, 4)]).best_within(Limit(weights, most), scores, many + 3)
+    found = Search(frame, [Sum([{1: 1}] * 4, least, 4)]).best_within(Limit(weights, most), scores, many + 3)
 
     rows = set(map(tuple, unpacked(found, 4).T.tolist()))
     assert rows <= set(allowed) and len(rows) == min(many + 3, len(allowed))
@@ -188,7 +188,6 @@ def test_conditions_that_leave_no_row_name_the_one_to_loosen(conditions, at_faul
         (Choices(locked=(Horse(1, 9),)), ChoiceProblem.NOT_RUNNING),
         (Choices((Horse(1, 2),), (Horse(1, 2),)), ChoiceProblem.LOCKED_AND_EXCLUDED),
         (Choices(excluded=tuple(horses_in("3:1,2,3,4,5,6,7,8"))), ChoiceProblem.EMPTY_LEG),
-        (Choices(locked=tuple(horses_in("3:1,2,3"))), ChoiceProblem.LOCKS_OVER_BUDGET),
     ],
 )
 def test_choices_that_cannot_be_had_give_their_cause(choices, problem):

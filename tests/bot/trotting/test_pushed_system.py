@@ -77,7 +77,7 @@ def test_a_system_that_is_asked_for_early_is_provisional_and_not_booked(friday, 
     ("words", "cause"),
     [
         ("/v75 0.49", "costs 0.50 kr"),
-        ("/v75 lots", "no amount"),
+        ("/v75 lots", "understand “lots”"),
         ("/v75 100001", "100,000 kr"),
         ("/v85", "No V85 round"),
     ],
@@ -105,4 +105,4 @@ def test_a_stale_button_says_so(friday, data):
 def test_the_command_line_prints_the_system_that_the_chat_shows(friday):
     done = tipster(friday.job_context.home, "--now", FRIDAY.isoformat(), "system", "V75", "--budget", "300")
 
-    assert (done.stdout.strip(), done.stderr) == (text_of(ask(friday, "/v75 300")), "")
+    assert (done.stdout.strip(), done.stderr) == (text_of(ask(friday, "/v75 300 value")), "")

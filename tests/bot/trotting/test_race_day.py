@@ -46,10 +46,9 @@ def test_typed_locks_and_exclusions_shape_the_system_and_survive_a_restart(start
         ("lock 1:19", "Number 19 does not run in leg 1"),
         ("key 1:19", "Number 19 does not run in leg 1"),
         ("exclude 3:1,2,3,4,5,6,7,8", "Every horse in leg 3"),
-        ("1 lock 1:7,8 2:4,7", "more rows than the budget"),
-        ("lock", "Name a horse"),
-        ("1:7", "Say what to do"),
-        ("A 4-2", "no number of horses"),
+        ("lock", "understand “lock”"),
+        ("1:7", "understand “1:7”"),
+        ("A 4-2", "ends before it begins"),
     ],
 )
 def test_choices_that_cannot_be_had_get_the_reason_and_cost_no_earlier_one(day, words, cause):
@@ -241,3 +240,11 @@ def test_a_swedish_player_reads_no_english(day):
     said = "\n".join([*map(text_of, replies), *day.deliver()])
     assert "efter avdelning 6" in said and "Utgångshästar (2:4 3:7): minst 1" in said
     assert not re.search(r"\b(the|and|your|rows?|right|leg|of|is)\b", said, re.IGNORECASE)
+
+
+def test_a_pasted_frame_shows_its_rows_at_each_step_and_keeps_its_budget_for_the_next_change(day):
+    said = day.text("/v75 500\n" + "1 2 3 4\n" * 7 + "key 1-1 1:1,2")
+
+    assert "16,384 → 8,192 → 1,000 rows" in said and "The whole frame costs 8,192 kr" in said
+    assert sum(map(int, re.findall(r"\((\d+)\)", re.search("^1: .*", said, re.MULTILINE)[0]))) == 1000
+    assert "1,000 rows" in day.text("/v75 spik 2:3")

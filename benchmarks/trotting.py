@@ -1,4 +1,4 @@
-"""Retraining on 8,000 races, as a whole command; and the largest systems, as a chat asks for them."""
+"""Retraining on 10,000 races, as a whole command; and the largest systems, as a chat asks for them."""
 
 import lzma
 import os
@@ -7,8 +7,9 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
+from itertools import count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -23,18 +24,19 @@ from betting.pools.games import LARGEST_BUDGET, rules_of
 from betting.pools.payouts import Pool
 from betting.pools.pickers import PICKERS, REDUCING
 from betting.pools.systems import system
+from betting.sport import Sport
 from bot import commands  # noqa: F401 - importing them registers them
 from bot.core.routing import CommandContext, typed
 from jobs.collecting.collect import collect
 from jobs.modelling.forecast import forecast
+from jobs.modelling.train import train
 from jobs.publishing.publish import publish
 from models.trotting.form import NETWORK
 from research.studies.v75.extensions import LOGIT, form_chances, log_losses
 from research.studies.v75.material import material_of
 from services.membership import subscribe
 from sources.atg.parser import read
-from sources.atg.source import BASE
-from sources.simulated.trotting import answer, round_on
+from storage.events.horse_starts import last_starts
 from storage.ingest.recorder import Recorder
 from tests.kit.builders import no_aliases
 from tipster import sports
@@ -42,7 +44,7 @@ from tipster.settings import Settings
 from tipster.simulation import Simulation
 
 NOW = datetime(2026, 4, 15, 12, tzinfo=UTC)  # a Wednesday, with a V86 round to come
-RACES = 8000
+RACES = 10_000
 ONE_COUPON = [name for name in PICKERS if name != REDUCING]
 CONDITIONS = Choices(
     conditions=(RankCount("A", 2), RankCount("C", 0, 3), KeyHorses((Horse(1, 2), Horse(4, 3))), LeastDividend(5000_00))
@@ -59,21 +61,11 @@ COUNTED = {
 
 def measure() -> Iterator[Figure]:
     sport = sports.every(Settings.model_construct())["trotting"]
+    yield from retraining(sport)
     with TemporaryDirectory() as home:
         world = Simulation(Path(home), [sport], NOW)
-        Recorder(world.database, sport.name, no_aliases, live=False).record(read(b"\n".join(_history())), NOW)
-        began = time.perf_counter()
-        words = "-m", "tipster", "--home", home, "--now", NOW.isoformat(), "job", "train"
-        job = subprocess.Popen(
-            [sys.executable, *words], env=os.environ | {"TIPSTER_SPORTS": sport.name}, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(job.pid, 0)
-        assert status == 0, "training failed"
-        yield Figure("trotting: retrain on 8,000 races", time.perf_counter() - began, "s", at_most=600)
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        yield Figure("trotting: memory for that", megabytes, "MB", at_most=2000)
-
-        collect(world.job_context, sport, seconds=0)
+        collect(world.job_context, sport)
+        train(world.job_context, sport)
         forecast(world.job_context, sport)
         publish(world.job_context, sport)
         subscribe(CommandContext(world.bot_context, 1, 1))
@@ -83,6 +75,32 @@ def measure() -> Iterator[Figure]:
         world.database.close()
     yield from widest_rounds()
     yield Figure("trotting form's log loss, against a conditional logit's", _against_logit(), at_most=1)
+
+
+def retraining(sport: Sport) -> Iterator[Figure]:
+    with TemporaryDirectory() as home:
+        world = Simulation(Path(home), [sport], NOW)
+        recorder, races = Recorder(world.database, sport.name, no_aliases, live=False), {}
+        for batch in map(read, _history()):
+            recorder.record(batch, NOW)
+            cards = (fact for report in batch.reports for fact, _ in report.facts if isinstance(fact, Card))
+            races |= {race.id: [runner.horse for runner in race.runners] for card in cards for race in card.races}
+            if len(races) >= RACES:
+                break
+        with world.database.read() as session:
+            look_up = partial(last_starts, session, max(races.values(), key=len), NOW.date())
+            yield Figure("trotting: a field's last five starts", 1000 * fastest(look_up), "ms", at_most=5)
+        world.database.close()
+        began = time.perf_counter()
+        words = "-m", "tipster", "--home", home, "--now", NOW.isoformat(), "job", "train"
+        job = subprocess.Popen(
+            [sys.executable, *words], env=os.environ | {"TIPSTER_SPORTS": sport.name}, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(job.pid, 0)
+        assert status == 0 and any(Path(home).glob("models/*.pickle")), "training failed"
+        yield Figure(f"trotting: retrain on {len(races):,} races", time.perf_counter() - began, "s", at_most=60)
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        yield Figure("trotting: memory for that", megabytes, "MB", at_most=1500)
 
 
 def widest_rounds() -> Iterator[Figure]:
@@ -121,12 +139,12 @@ def _against_logit() -> float:
 
 
 def _history() -> Iterator[bytes]:
-    then, races = NOW, 0
-    while races < RACES:
-        then -= timedelta(1)
-        if held := round_on(then.date()):
-            races += len(held.fields)
-            yield answer(f"{BASE}/games/{held.id}", then + timedelta(1)) or b""
+    """The recorded races of 2026, over and over in earlier years. Each year's horses are new."""
+    files = [recorded("trotting/history/games_2026.jsonl.xz"), *sorted(recorded("trotting/all-races").iterdir())]
+    for year in count(NOW.year - 1, -1):
+        for file in files:
+            text = lzma.decompress(file.read_bytes()).replace(b"2026-", b"%d-" % year)
+            yield text.replace(b'"horse":{"id":', b'"horse":{"id":%d' % year)
 
 
 def _answer_time(world: Simulation, kronor: int, picker: str) -> float:

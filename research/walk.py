@@ -9,6 +9,7 @@ from betting.bets.wagers import Bet
 from betting.events.events import END_OF_TIME, Event, EventHistory
 from betting.forecasts.board import Board
 from betting.forecasts.forecasts import Forecast
+from betting.pools.facts import SINGLE_RACE
 from betting.sport import Sport
 from betting.tips.strategies import Strategy
 from research.closing_offers import offered_at_closing
@@ -81,8 +82,9 @@ def walk(
 def events_in(
     histories: Iterable[EventHistory], period: tuple[date, date], competitions: Collection[str] = ()
 ) -> list[Event]:
-    """The period's events, as they ended."""
-    wanted = (history for history in histories if not competitions or history.competition in competitions)
+    """The period's events, as they ended. Single races are only learnt from."""
+    played = (history for history in histories if history.competition != SINGLE_RACE)
+    wanted = (history for history in played if not competitions or history.competition in competitions)
     return [event for event in as_ended(wanted) if period[0] <= event.day <= period[1]]
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from betting.competitions.competition import competition_of
 from betting.events.events import Event
@@ -19,6 +19,7 @@ from storage.status import job_state
 log = logging.getLogger(__name__)
 
 TRAINING_ROLES = Role.RESULT, Role.DETAIL, Role.CLOSING
+LATE_RACE = timedelta(days=2)  # single races are read the morning after, when later rounds may have been learnt
 
 
 def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResult:
@@ -97,4 +98,7 @@ def _past_has_changed(
         if facts.changed(session, sport.name, TRAINING_ROLES, trained.watermark, now) & trained.learnt:
             return True
     fresh = (event for event in history if event.id not in trained.learnt)
+    if sport.rules is None:  # a horse runs in every game, so an old race is out of order whichever game it is from
+        newest = max(trained.latest.values())
+        return any(event.start < newest - LATE_RACE for event in fresh)
     return any(event.start < trained.latest.get(event.competition, event.start) for event in fresh)

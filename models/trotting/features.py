@@ -98,7 +98,7 @@ def _rates(group: str, tally: StartRecord) -> dict[str, float]:
 
 
 def _last_start(race: Race, runner: Starter, book: Formbook, day: date) -> dict[str, float]:
-    """Only pool races are stored, so a horse may have run since. An old start counts for little."""
+    """A horse may have run since, abroad or in a race that is not held. An old start counts for little."""
     last = book.latest.get(runner.horse)
     fresh = 0.5 ** (max((day - last.day).days, 0) / 45) if last else 0.0
     better_driver = book.driver_backing(runner.driver, day) - book.driver_backing(last.driver, day) if last else 0
@@ -114,3 +114,5 @@ def _last_start(race: Race, runner: Starter, book: Formbook, day: date) -> dict[
 
 
 NAMES = tuple(describe(Race("", ()), Starter(1, ""), Formbook(), date.min))
+_A_RUNNER = Race("", ()), Starter(1, "")
+ON_THE_CARD = slice(len({**_draw(*_A_RUNNER), **_turnout(_A_RUNNER[1]), **_career(Career())}))  # the first columns

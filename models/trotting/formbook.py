@@ -1,8 +1,9 @@
-"""What stored results say of horses, drivers, trainers and posts."""
+"""What stored results and odds say of horses, drivers, trainers and posts."""
 
 from dataclasses import dataclass, field
 from datetime import date
 from math import log, log1p
+from operator import add
 from typing import NamedTuple
 
 from betting.pools.facts import Chances, Finish, Race, Starter, normalised
@@ -34,7 +35,7 @@ class Outing(NamedTuple):
 
     day: date
     backing: float
-    finish: float
+    finish: float  # 0 if its result is not held
     galloped: bool
     driver: str
     prize: int
@@ -44,7 +45,8 @@ class Outing(NamedTuple):
 class Formbook:
     """Backing is the log of how much likelier than an average runner the win pool made a horse."""
 
-    sums: dict[str, tuple[int, float, float, float, float]] = field(default_factory=dict)  # a day, and as of it
+    # A day, and as of it the sums of the measures and the number of starts with a result.
+    sums: dict[str, tuple[float, ...]] = field(default_factory=dict)
     latest: dict[str, Outing] = field(default_factory=dict)
 
     def enter(self, race: Race, finish: Finish, day: date) -> None:
@@ -53,10 +55,10 @@ class Formbook:
             run = runs.get(runner.number)
             backing = log(market[runner.number] * size) if market else 0.0
             placing = 1 - 2 * (run.place - 1) / size if run and run.place else UNPLACED
-            news = backing, placing, (runner.number in finish.winners) - 1 / size, 1
+            placing, won = (placing, (runner.number in finish.winners) - 1 / size) if finish.winners else (0, 0)
+            news = backing, placing, won, 1, bool(finish.winners)
             for subject, key in _keys(race, runner).items():
-                a, b, c, d = (old + new for old, new in zip(self._faded(subject, key, day), news, strict=True))
-                self.sums[key] = day.toordinal(), a, b, c, d
+                self.sums[key] = day.toordinal(), *map(add, self._faded(subject, key, day), news)
             galloped = bool(run and run.galloped)
             self.latest[runner.horse] = Outing(day, backing, placing, galloped, runner.driver, race.prize)
 
@@ -64,17 +66,18 @@ class Formbook:
         """Each subject's measures, such as "driver: wins"."""
         found: dict[str, float] = {}
         for subject, key in _keys(race, runner).items():
-            *totals, starts = self._faded(subject, key, day)
-            means = (total / (starts + SUBJECTS[subject].doubt) for total in totals)
+            backing, placings, wins, starts, results = self._faded(subject, key, day)
+            doubt = SUBJECTS[subject].doubt
+            means = backing / (starts + doubt), placings / (results + doubt), wins / (results + doubt)
             found.update(zip(_NAMES[subject], (*means, log1p(starts)), strict=True))
         return found
 
     def driver_backing(self, driver: str, day: date) -> float:
-        backing, *_, starts = self._faded("driver", f"d {driver}", day)
+        backing, _, _, starts, _ = self._faded("driver", f"d {driver}", day)
         return backing / (starts + SUBJECTS["driver"].doubt)
 
     def _faded(self, subject: str, key: str, day: date) -> list[float]:
-        then, *sums = self.sums.get(key, (0, 0, 0, 0, 0))
+        then, *sums = self.sums.get(key, (0, 0, 0, 0, 0, 0))
         kept = 0.5 ** (max(day.toordinal() - then, 0) / SUBJECTS[subject].half_life)
         return [total * kept for total in sums]
 

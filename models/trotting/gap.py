@@ -94,7 +94,7 @@ class GapNetwork(Learner[Example]):
     network: Network | None = None
 
     def study(self, races: Sequence[Past]) -> list[Example]:
-        return [example_of(past) for past in races if past.is_instructive]
+        return [example_of(past) for past in races if past.is_instructive and past.finish.winners]
 
     def train(self, examples: Sequence[Example]) -> None:
         self.network = fit(examples, Design())

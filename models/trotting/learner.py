@@ -10,7 +10,18 @@ import numpy as np
 
 from betting.events.events import Event
 from betting.forecasts.forecasts import Forecast
-from betting.pools.facts import Card, Chances, ClosingShares, Finish, Race, RoundForecast, RoundResult, Shares
+from betting.pools.facts import (
+    SINGLE_RACE,
+    Card,
+    Chances,
+    ClosingShares,
+    Finish,
+    LastOdds,
+    Race,
+    RoundForecast,
+    RoundResult,
+    Shares,
+)
 from betting.pools.games import GAMES
 from models.trotting.features import Array
 
@@ -23,7 +34,7 @@ FEWEST = 5
 
 
 class Past(NamedTuple):
-    """A race that has been run."""
+    """A race that has been run. If only its last odds are known, its finish has no winners."""
 
     race: Race
     finish: Finish
@@ -45,8 +56,10 @@ class Past(NamedTuple):
 def unseen_races(event: Event, seen: set[str]) -> Iterator[Past]:
     """A race can be a leg of several rounds. Those that are yielded are added to `seen`."""
     card, result, closing = event.get(Card), event.get(RoundResult), event.get(ClosingShares)
-    for leg, (race, finish) in enumerate(zip(card.races if card else (), result.legs if result else (), strict=False)):
-        if race.id not in seen and any(runner.number in finish.winners for runner in race.runners):
+    odds = None if result else event.get(LastOdds)
+    finishes = result.legs if result else [odds.finish] if odds else []
+    for leg, (race, finish) in enumerate(zip(card.races if card else (), finishes, strict=False)):
+        if race.id not in seen and (odds or any(runner.number in finish.winners for runner in race.runners)):
             seen.add(race.id)
             yield Past(race, finish, event.day, closing.shares.among(leg, race) if closing else None)
 
@@ -58,6 +71,8 @@ class Learner(ABC, Generic[Example]):
         self._seen: set[str] = set()
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
+        # A day's rounds come first, since a leg that is also held as a single race has no shares there.
+        results = sorted(results, key=lambda event: (event.day, event.competition == SINGLE_RACE))
         fresh = [example for event in results for example in self.study(list(unseen_races(event, self._seen)))]
         self.examples.extend(fresh)
         if not fresh or len(self.examples) < FEWEST:

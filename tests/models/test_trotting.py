@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from betting.pools.facts import Card, Finish, Race, Run, Shares, Starter
+from betting.pools.facts import Card, Finish, LastOdds, Race, Run, Shares, Starter
 from models.trotting import gap
+from models.trotting.effects import Effects, Priced
 from models.trotting.features import NAMES, table
 from models.trotting.form import Blend, Form
 from models.trotting.formbook import Formbook
-from models.trotting.learner import Past
+from models.trotting.learner import Past, by_number, unseen_races
 from models.trotting.scorer import Lesson, Recipe, Scorer
 from tests.kit.builders import event
-from tests.kit.rounds import SATURDAY, answer, facts_of, pool_round
+from tests.kit.rounds import SATURDAY, answer, facts_of, pool_round, single_race
 
 DAY = SATURDAY.date()
 DUEL = Race("r", (Starter(1, "", "a", "star", "x"), Starter(2, "", "b", "novice", "y")), "Granåsen", distance=2000)
@@ -57,6 +58,46 @@ def test_a_race_is_learnt_once_and_from_features_that_lack_its_own_result():
 
     assert len(model.examples) == 7
     assert not any(example.features[:, NAMES.index("horse: finish")].any() for example in model.examples)
+
+
+def priced(days_ago):
+    game = single_race(minutes=-2, start=SATURDAY - timedelta(days_ago))
+    return event(*facts_of(game).values(), id=100 + days_ago, competition="vinnare")
+
+
+def test_last_odds_with_no_result_teach_who_is_backed_and_nothing_of_who_wins():
+    model, races = Form(), [priced(7 * weeks) for weeks in range(1, 6)]
+
+    model.update(races, SATURDAY)
+
+    race, odds = races[0].get(Card).races[0], races[0].get(LastOdds).odds
+    chances, features = by_number(race, model.chances(race, DAY, None)), table(race, model.book, DAY)
+    assert chances[min(odds, key=odds.get)] > 2 * chances[max(odds, key=odds.get)]
+    assert features[:, NAMES.index("horse: backing")].any() and not features[:, NAMES.index("horse: finish")].any()
+    assert gap.GapNetwork().study(list(unseen_races(races[0], set()))) == []
+
+
+def test_a_leg_that_is_also_held_as_a_single_race_is_learnt_from_its_round():
+    model = Form()
+
+    model.update([priced(7), run(7)], SATURDAY)
+
+    assert len(model.examples) == 7 and all(example.shares for example in model.examples)
+
+
+def test_the_effects_tell_a_horse_from_its_driver_and_trust_recent_odds_most():
+    def duel(first, second, lead, day=DAY):
+        names = tuple((horse, driver, "stable") for horse, driver in (first, second))
+        return [Priced(day, np.zeros((2, 1)), names, np.array([lead - 5, -5]))] * 200
+
+    good, poor = ("good", "star"), ("poor", "novice")
+    swapped = duel(("good", "novice"), ("poor", "star"), 0.5)
+    long_ago = duel(good, poor, -1.5, DAY - timedelta(470))
+
+    effects = Effects.fit(duel(good, poor, 1.5) + swapped + long_ago)
+
+    names = ("good", "new", "x"), ("poor", "new", "x"), ("new", "star", "x"), ("new", "novice", "x")
+    assert effects.scores(np.zeros((4, 1)), names) == pytest.approx([0.5, -0.5, 0.25, -0.25], abs=0.02)
 
 
 def test_new_results_fine_tune_until_a_week_has_passed():

@@ -15,6 +15,7 @@ from betting.bets.outcomes import Ending, Outcome, Void
 from betting.bets.own_bets import ByHand
 from betting.bets.wagers import PoolSystem
 from betting.notices import Scratched
+from betting.pools.facts import Card, RoundResult
 from betting.prices.quotes import Prices
 from betting.records.proof.findings import Doubt
 from betting.records.proof.verifying import verify
@@ -33,6 +34,7 @@ from storage.chats.outbox import News
 from storage.db.database import Database
 from storage.db.sqlite import sqlite3
 from storage.events import facts
+from storage.events.horse_starts import last_starts
 from storage.money import bets, own_bets, wagers
 from storage.status import source_states
 from storage.tips import journal, open_tips
@@ -136,6 +138,19 @@ def test_the_second_release_keeps_its_chain_and_its_users_own_rows_and_pushes_no
     assert waiting and all(outcome and not outcome.void for outcome in outcomes)
     assert ask(tmp_path, "SELECT * FROM chain")[: len(before[0])] == before[0]
     world.database.close()
+
+
+def test_the_second_release_s_rounds_give_their_horses_starts(tmp_path):
+    unpack("0.2.0.sql.xz", tmp_path)
+
+    with closing(Database(tmp_path / "tipster.db")) as database, database.read() as session:
+        last = [event for event in facts.events(session, "trotting", END) if event.ended][-1]
+        race, finish = last.get(Card).races[0], last.get(RoundResult).legs[0]
+        run = finish.runs[0]
+        horse = next(starter.horse for starter in race.starters if starter.number == run.number)
+        latest = last_starts(session, [horse], END.date() + timedelta(1))[horse][0]
+
+    assert latest == (last.day, race.track, race.distance, race.volte, True, run.place, run.time, False, run.odds)
 
 
 @pytest.fixture

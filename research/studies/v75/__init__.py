@@ -1,7 +1,10 @@
 """Hagstrand (2023), on V75 and machine learning: its experiments, and then the questions that it left open."""
 
 import logging
+from collections.abc import Sequence
 
+from betting.events.events import EventHistory
+from betting.pools.facts import SINGLE_RACE
 from betting.sport import Sport
 from research.context import ResearchContext
 from research.studies.v75 import extensions, races, systems
@@ -33,9 +36,14 @@ def run(context: ResearchContext) -> None:
 def _gathered(context: ResearchContext, sport: Sport) -> Material:
     """The backfill looks a few weeks further back each time, so it is run for as long as it finds more."""
     histories, before = context.histories(sport), -1
-    while before < len(histories) < ENOUGH:
-        log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", len(histories))
+    while before < len(histories) and _rounds(histories) < ENOUGH:
+        held = _rounds(histories)
+        log.info("%d rounds are held; asking ATG for more, which can be interrupted and taken up again", held)
         for source in sport.sources():
             context.fetch(sport, source)
         histories, before = context.histories(sport), len(histories)
     return material_of(histories)
+
+
+def _rounds(histories: Sequence[EventHistory]) -> int:
+    return sum(history.competition != SINGLE_RACE for history in histories)

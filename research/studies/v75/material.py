@@ -9,8 +9,9 @@ from joblib import Parallel, delayed
 
 from betting.errors import UserError
 from betting.events.events import Event, EventHistory, FactVersion
-from betting.pools.facts import Career, Chances, ClosingShares, Shares, Starter, normalised
+from betting.pools.facts import Career, Chances, ClosingShares, RoundResult, Shares, Starter, normalised
 from models.trotting import form, gap
+from models.trotting.effects import names_of
 from models.trotting.formbook import market_of
 from models.trotting.learner import Past, by_number, unseen_races
 from research.walk import as_ended
@@ -39,7 +40,9 @@ class Material:
 
 def material_of(histories: Sequence[EventHistory]) -> Material:
     events = as_ended(histories)
-    rounds = sorted((_at_the_close(event) for event in events if event.ended), key=lambda e: (e.start, e.key))
+    rounds = sorted(
+        (_at_the_close(event) for event in events if event.get(RoundResult)), key=lambda e: (e.start, e.key)
+    )
     reader, seen, cases = form.Form(), set[str](), list[Case]()
     for event in rounds:
         run = list(unseen_races(event, seen))
@@ -64,14 +67,14 @@ def forecasters(
     networks = dict(zip(track(NETWORKS), searches, strict=True))
 
     def chances(case: Case) -> dict[str, Chances]:
-        race, (features, _, shares) = case.past.race, case.ours
+        race, features, shares = case.past.race, case.ours.features, case.ours.shares
         by_runner = {
             "random": [random.random() for _ in race.runners],
             "post": [exp(-runner.post - runner.number / 100) for runner in race.runners],
             "win rate": [0.01 + _win_rate(runner) for runner in race.runners],
             **{name: network.chances(case.theirs.inputs, case.theirs.slots) for name, network in networks.items()},
-            "form": blend.on_form(features),
-            "blend": blend.blended(features, shares),
+            "form": blend.on_form(features, names_of(race)),
+            "blend": blend.blended(features, names_of(race), shares),
         }
         found = {name: normalised(by_number(race, weights)) for name, weights in by_runner.items()}
         return found | {ODDS: market_of(race, case.past.finish) or shares or found["random"]}

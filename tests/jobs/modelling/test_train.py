@@ -7,8 +7,10 @@ import pytest
 from jobs.modelling.model_store import ModelStore
 from jobs.modelling.train import train
 from jobs.runtime import running, tasks
+from storage.ingest.recorder import Recorder
 from storage.status import job_state
-from tests.kit.builders import FRIDAY
+from tests.kit.builders import FRIDAY, no_aliases
+from tests.kit.rounds import SATURDAY, answer, parsed, single_race
 from tests.kit.stage import Learner
 
 
@@ -28,6 +30,18 @@ def test_a_result_from_before_the_last_update_brings_a_refit(stage):
     stage.result("Elder", "Dunmere", 1, 0, start=FRIDAY - timedelta(days=400))
 
     assert lessons(stage) == [["Elder", "Old Town"]]
+
+
+def test_an_old_race_of_a_game_that_is_new_to_a_trotting_model_brings_a_refit(stage, every_sport):
+    sport = replace(every_sport["trotting"], models={"blend": Learner}, minimum_history=1)
+
+    def after(game):
+        Recorder(stage.database, sport.name, no_aliases, live=False).record(parsed(game), stage.clock())
+        return train(stage.job_context, sport).summary
+
+    assert after(answer(start=SATURDAY - timedelta(7))) == "blend fitted on 1 result"
+    assert after(single_race(start=SATURDAY - timedelta(14))) == "blend fitted on 2 results"
+    assert after(single_race(start=SATURDAY - timedelta(7))) == "blend updated with 1 result"
 
 
 def test_a_corrected_result_brings_a_refit(stage):

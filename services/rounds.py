@@ -34,9 +34,8 @@ def by_id(caller: Caller, event: int) -> Event:
 def listed(caller: Caller, back: timedelta = timedelta(days=1)) -> list[Event]:
     """Return the rounds that have a card, by their starts: the coming ones, and those of so many days back."""
     with caller.read() as session:
-        events = facts.events(session, SPORT, caller.now, caller.now.date() - back)
-    playable = (event for event in events if event.competition in GAMES and event.get(Card))
-    return [event for event in playable if event.start <= caller.now + FORECAST_HORIZON]
+        events = facts.of_competitions(session, SPORT, GAMES, caller.now, caller.now.date() - back)
+    return [event for event in events if event.get(Card) and event.start <= caller.now + FORECAST_HORIZON]
 
 
 def open_or_running(caller: Caller) -> list[Event]:

@@ -32,6 +32,12 @@ def events(session: Session, sport: str, now: datetime, since: date = date.min) 
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since)
 
 
+def of_competitions(session: Session, sport: str, codes: Collection[str], now: datetime, since: date) -> list[Event]:
+    """Return those of the sport's `events` that are in these competitions."""
+    which = col(EventRow.sport) == sport, col(EventRow.last_day) >= since, col(EventRow.competition).in_(codes)
+    return _as_of(session, now, *which)
+
+
 def upcoming(session: Session, sport: str, now: datetime, within: timedelta) -> list[Event]:
     """The events that have yet to start, and do so within this time."""
     return [event for event in _as_of(session, now, *_near(sport, now, within)) if _is_coming(event, within)]

@@ -166,6 +166,17 @@ def test_the_chance_is_the_reserve_s_once_a_single_is_scratched(day):
     assert before != after == chance(day.text("/v75")) == chance(day.text(f"/v75 played {pasted(numbers)}"))
 
 
+def test_tips_gives_the_pushed_system_s_chance_after_a_scratching_as_v75_does(day):
+    day.at(hours=-2.8)
+    day.deliver()
+    before = day.text("/tips")
+    day.at(hours=-1)
+
+    read = [re.search(r"All seven right: .*\n(.*\n)*Shares read.*", said)[0] for said in (before, day.text("/tips"))]
+
+    assert read[0] != read[1] and read[1] in day.text("/v75")
+
+
 @pytest.mark.parametrize(("minutes", "when"), [(-300, r"Sat \d\d:\d\d"), (1, "Running now")])
 def test_today_lists_the_rounds_that_are_on(day, minutes, when):
     day.clock.now = ROUND.start + timedelta(minutes=minutes)

@@ -24,15 +24,17 @@ ODDS, SHARE, CHANCE = 322, 359, 395  # the right edges of these columns
 def card_picture(card: RaceCard, title: str, today: date, language: str) -> bytes:
     """Draw the card as a PNG."""
     with drawing, speaking(language):
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.figure import Figure
 
         height = HEADING + HORSE * len(card.entries)
         figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=180)
+        FigureCanvasAgg(figure)  # or each line that is measured makes a renderer of its own
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
         axes.set_axis_off()
         _write(axes, MARGIN, 18, title, WIDTH - 2 * MARGIN, size=13, weight="bold")
         _write(axes, MARGIN, 32, words.course(card.race), size=9)
-        _write(axes, MARGIN, 45, card.race.name or card.race.terms, WIDTH - 2 * MARGIN, size=9)
+        _write(axes, MARGIN, 45, words.joined(card.race.terms, card.race.name), WIDTH - 2 * MARGIN, size=9)
         headings = {ODDS: _("Odds"), SHARE: pgettext("of the pool", "Share"), CHANCE: pgettext("chance", "Ours")}
         for edge, heading in headings.items():
             _write(axes, edge, HEADING - 5, heading, ha="right", weight="bold", color=GREY)
@@ -51,7 +53,7 @@ def _horse(axes: "Axes", top: float, entry: Entry) -> None:
     starter, first, second = entry.starter, top + 12, top + 23.5
     _write(axes, 14, top + 16, str(starter.number), size=14, weight="bold", ha="center")
     _write(axes, 14, top + 30, entry.rank or "", size=10, weight="bold", ha="center", color=INK)
-    _write(axes, 14, top + 43, words.handicap(starter), size=7.5, ha="center")
+    _write(axes, 14, top + 43, words.handicap(starter), size=6.8, ha="center")
     _write(axes, TEXT, first, starter.name, 128, size=10, weight="bold")
     _write(axes, 160, first, words.joined(words.age_and_sex(starter), words.record(starter), words.earnings(starter)))
     odds = decimal(entry.odds, 2 if entry.odds < 10 else 1) if entry.odds else "–"

@@ -27,7 +27,7 @@ from services import rounds
 from services.access import OutOfDate
 from services.systems import SPORT, SystemEditor, coming_rounds
 
-SUMMARY = N_("a system for any budget: /v75 300; also /v85, /v86, /gs75, /v64 and /v65")
+SUMMARY = N_("a system: /v75 300, or a card: /v75 leg 3; also /v85, /v86, /gs75, /v64, /v65")
 RANKS = {str(rank): rank for rank in LEAST_CHANCE}
 
 

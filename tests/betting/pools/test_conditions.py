@@ -115,7 +115,8 @@ def test_a_player_s_own_reserves_come_first():
 def test_a_dividend_with_very_many_states_is_counted_on_a_sample_and_still_met():
     dice, rules = Random(1), rules_of("V85", SATURDAY.date())
     legs = [normalised({n: 0.85**n * dice.uniform(0.95, 1.05) for n in range(1, 16)}) for _ in range(8)]
-    pool, floor = Pool(rules, legs, legs, rules.crowd.turnover), 12_000_000_00
+    pool = Pool(rules, legs, legs, rules.crowd.turnover)
+    floor = int(pool.dividend(0, np.array(legs[0][7] ** 8), 1, 200 * rules.row))  # about half of the rows pay that
     choices = replace(NO_CHOICES, conditions=(RowSum("points", 45, 70), RowSum("shares", 40, 70), LeastDividend(floor)))
 
     def fits(rows):

@@ -7,12 +7,18 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from bot.core.language import FOLDER
+from services.wording.language import FOLDER
 
 ROOT = Path(__file__).parents[1]
 # The chat's own sentences, and the mistakes and problems that the layers below it can tell it of.
 IN_STORAGE = "identity/aliases", "upkeep/clock", "status/conflicts", "status/health"
-SOURCES = "bot/**/*.py", "services/*.py", "betting/**/*.py", *(f"storage/{name}.py" for name in IN_STORAGE)
+SOURCES = (
+    "bot/**/*.py",
+    "services/**/*.py",
+    "web/app/**/*.py",
+    "betting/**/*.py",
+    *(f"storage/{name}.py" for name in IN_STORAGE),
+)
 # How many texts each function takes.
 TEXTS = {"_": 1, "N_": 1, "UserError": 1, "Problem": 1, "ngettext": 2, "pgettext": 2, "Keywords": 2}
 

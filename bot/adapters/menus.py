@@ -8,8 +8,8 @@ from telegram.error import RetryAfter, TelegramError
 
 from bot.adapters.sender import retry_after_of
 from bot.core import routing
-from bot.core.language import ENGLISH, languages, speaking
 from services.context import BotContext
+from services.wording.language import ENGLISH, languages, speaking
 from storage.db.driver import FAILURES
 from storage.db.state import State
 

@@ -8,8 +8,8 @@ from telegram.error import TelegramError
 
 from bot.adapters.pacing import COMMAND_BURST
 from bot.adapters.sender import Sender, is_mute
-from bot.core.language import ENGLISH, speaking
 from bot.core.replies import Reply
+from services.wording.language import ENGLISH, speaking
 
 log = logging.getLogger(__name__)
 

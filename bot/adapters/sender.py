@@ -15,10 +15,10 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, Re
 
 from bot.adapters import terminal
 from bot.adapters.pacing import Pacer
-from bot.core.language import _
 from bot.core.replies import Bold, Reply, pack
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMuted
+from services.wording.language import _
 
 log = logging.getLogger(__name__)
 

@@ -16,13 +16,13 @@ from rich.text import Text
 
 from bot import commands  # noqa: F401 - importing them registers them
 from bot.core import routing
-from bot.core.language import ENGLISH, _, speaking, supported
 from bot.core.replies import Bold, Button, Reply, pack
 from bot.core.routing import CommandContext
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import ChatLocks, OutboxWorker
 from services.context import BotContext
 from services.membership import subscribe
+from services.wording.language import ENGLISH, _, speaking, supported
 
 CHAT = 0  # no Telegram chat has this id
 WIDTH = 84

@@ -26,7 +26,6 @@ from bot.adapters.sender import Sender
 from bot.commands import own_bets
 from bot.commands.membership import greet_group, join_channel
 from bot.core import routing
-from bot.core.language import _, speaking, supported
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext
 from bot.delivery.outbox_worker import ChatLocks
@@ -35,6 +34,7 @@ from bot.trotting import handed_in
 from services import membership
 from services.access import ADMINS_ONLY
 from services.context import BotContext
+from services.wording.language import _, speaking, supported
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from betting.records.summary import Point
-from bot.core.language import _
-from bot.views.numbers import local, whole
+from services.wording.language import _
+from services.wording.numbers import local, whole
 
 INK, FAINT, AMBER = "#1565c0", "#8a8a8a", "#e07b00"
 LEGEND: Final = "lower left"  # not shown

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from betting.competitions.league_tables import LeagueTable, Standing
 from bot.charts.bankroll import FAINT, INK, drawing
-from bot.core.language import _, pgettext, speaking
-from bot.views import numbers
 from bot.views.league_tables import as_of_line, chance, promoted
+from services.wording import numbers
+from services.wording.language import _, pgettext, speaking
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,18 +11,18 @@ from betting.records.splits import Split
 from betting.records.summary import curve_of
 from betting.words import N_
 from bot.charts.bankroll import profit_chart
-from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
-from bot.parsing.keywords import in_english
 from bot.views import bets as bet_views
 from bot.views import records
 from bot.views.keyboards import Page
-from bot.views.numbers import amount
 from bot.views.own_bets import none_yet
-from bot.views.strategies import strategy_name
 from services import bankroll, own_bets
 from services.access import Access, OutOfDate
+from services.parsing.keywords import in_english
+from services.wording.language import _
+from services.wording.numbers import amount
+from services.wording.strategies import strategy_name
 
 NO_BETS = N_("You have no bets yet. Each tip is booked as it reaches you; /tips says when the next are due.")
 OWN = "mine", "own"

@@ -5,17 +5,17 @@ from collections.abc import Collection
 from betting.records.strategy_wording import ABOUT_EXPERIMENTS, is_experiment
 from betting.words import N_
 from bot.commands.teams import team
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph, Reply
 from bot.core.routing import SWITCH, CommandContext, button, command
-from bot.parsing.keywords import ANY, in_english
 from bot.views.keyboards import rows, switch, tick
 from bot.views.records import backtest_lines
-from bot.views.strategies import about_line, sport_title, strategy_name, strategy_names
 from services import preferences
 from services.access import Access
 from services.names import plain
+from services.parsing.keywords import ANY, in_english
 from services.search import TeamNames
+from services.wording.language import _
+from services.wording.strategies import about_line, sport_title, strategy_name, strategy_names
 
 
 @command("follow", N_("choose sports and strategies"), rank=60)

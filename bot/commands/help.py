@@ -3,11 +3,11 @@
 from betting.edge.fits import Standing
 from betting.records.edge_wording import MEANINGS
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply
 from bot.core.routing import MENU, CommandContext, button, command, menu, offered
 from services.access import Access
 from services.membership import DAYS_IN_BACKUPS
+from services.wording.language import _
 
 
 @command("help", N_("what everything means"), Access.ANYONE, rank=90)

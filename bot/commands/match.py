@@ -5,20 +5,22 @@ from collections.abc import Collection, Sequence
 from betting.competitions.competition import sport_of
 from betting.events.events import Event, Team
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Button, Reply, say
-from bot.core.routing import NUMBER, CommandContext, button, command, explained
+from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
-from bot.parsing.keywords import sides
-from bot.views import formatting, scores
+from bot.views import scores
 from bot.views.keyboards import fitted, key_of, rows, switch, team_label
 from bot.views.matches import MOST_BOOKMAKERS, all_prices, by_market, card
 from bot.views.own_bets import bet_button
-from bot.views.strategies import delay_lines, rhythm_lines
 from services import match_cards, readiness, search, teams
 from services.access import OutOfDate
 from services.match_cards import Report
+from services.parsing.keywords import sides
 from services.search import Found, NotCovered
+from services.wording import formatting
+from services.wording.errors import explained
+from services.wording.language import _
+from services.wording.strategies import delay_lines, rhythm_lines
 
 MOST_CHOICES = 8
 

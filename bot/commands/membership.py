@@ -2,17 +2,17 @@
 
 from betting.bets.money import START
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply, say
 from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
-from bot.views import numbers
 from bot.views.settings import option_screen
-from bot.views.strategies import sport_title
 from bot.views.welcome import welcome
 from services import membership, preferences
 from services.access import Access
 from services.bookmakers import BookmakerChoice
 from services.membership import DAYS_IN_BACKUPS
+from services.wording import numbers
+from services.wording.language import _
+from services.wording.strategies import sport_title
 
 CANNOT_POST = N_("I cannot post in the channel {title}, so it gets no tips. Give me the right to post messages.")
 

@@ -6,7 +6,6 @@ from betting.records.splits import Split
 from betting.records.summary import curve_of
 from betting.words import N_
 from bot.charts.bankroll import profit_chart
-from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply, say
 from bot.core.routing import CommandContext, button, command
 from bot.views import own_bets as views
@@ -14,6 +13,7 @@ from bot.views import records
 from bot.views.keyboards import Page, rows
 from services import own_bets
 from services.access import OutOfDate
+from services.wording.language import _
 
 
 @command("mine", N_("your own bets, and how they have done"), rank=34)

@@ -2,15 +2,15 @@
 
 from betting.errors import UserError
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext, command
-from bot.parsing.keywords import in_english
 from bot.views import names as name_views
 from bot.views import status as views
-from bot.views.strategies import sport_title
 from services import operators
 from services.access import Access
+from services.parsing.keywords import in_english
+from services.wording.language import _
+from services.wording.strategies import sport_title
 
 ALIAS = N_("/alias THEIR NAME = OUR TEAM")
 UNDO = N_("/alias undo THEIR NAME")

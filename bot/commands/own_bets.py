@@ -9,18 +9,19 @@ from betting.bets.outcomes import Ending
 from betting.bets.own_bets import LARGEST_STAKE, ByHand, Draft, OwnBet, Terms
 from betting.errors import UserError
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Button, Reply
-from bot.core.routing import NUMBER, SWITCH, CommandContext, Handler, Route, button, command, explained, typed
+from bot.core.routing import NUMBER, SWITCH, CommandContext, Handler, Route, button, command, typed
 from bot.parsing import bet_file, bet_parsing
 from bot.parsing.bet_words import as_typed
 from bot.parsing.own_bet_terms import packed, unpacked
 from bot.trotting.syndicates import after_recording
 from bot.views import own_bets as views
-from bot.views.numbers import amount
 from services import own_bets, past_bets, stakes, syndicates
 from services.access import Access, OutOfDate
 from services.bet_search import BetSearch
+from services.wording.errors import explained
+from services.wording.language import _
+from services.wording.numbers import amount
 
 NO_FIGURES = N_("Type your stake, like 80, or the odds and the stake, like 2.10 80.")
 BET = f"{NUMBER}:{NUMBER}"  # its number and its stamp

@@ -7,16 +7,16 @@ from betting.records.strategy_wording import ABOUT_EXPERIMENTS, OVERLAP, WEIGHTI
 from betting.records.summary import Summary, rank
 from betting.words import N_
 from bot.charts.bankroll import profit_chart
-from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Paragraph, Reply
 from bot.core.routing import CommandContext, button, command
 from bot.views import edges
 from bot.views import records as views
 from bot.views.keyboards import rows
-from bot.views.numbers import amount
-from bot.views.strategies import about_line, strategy_name, strategy_names
 from services import records
 from services.names import plain
+from services.wording.language import _
+from services.wording.numbers import amount
+from services.wording.strategies import about_line, strategy_name, strategy_names
 
 
 @command("record", N_("what each strategy has been worth"), rank=40)

@@ -6,15 +6,15 @@ from betting.events.events import Team
 from betting.words import N_
 from bot.commands.match import match, names_a_match, not_covered, team_buttons, team_of
 from bot.commands.today import PLACE, place_of
-from bot.core.language import _
 from bot.core.replies import Reply, say
 from bot.core.routing import CommandContext, button, command
 from bot.parsing.days import day_in
 from bot.views import scores as views
 from bot.views.match_days import DayPage, by_league, league_buttons
-from bot.views.strategies import delay_lines
 from services import match_days, readiness, scores, search
 from services.search import NotCovered
+from services.wording.language import _
+from services.wording.strategies import delay_lines
 
 
 @command("results", N_("the latest scores, or a team's"), rank=21)

@@ -6,18 +6,18 @@ from functools import cache
 
 from betting.errors import UserError
 from betting.words import N_
-from bot.core.language import _, languages, speaking
-from bot.core.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
 from bot.core.replies import Reply
 from bot.core.routing import SWITCH, CommandContext, button, command
-from bot.parsing import keywords
-from bot.parsing.keywords import ANY, OFF, in_english
 from bot.views import settings as views
 from services import preferences
 from services.access import Access, OutOfDate
 from services.bookmakers import BookmakerChoice
 from services.names import plain
+from services.options import OPTIONS, SYNONYMS, VALUE_FILTERS, Option
+from services.parsing import keywords
+from services.parsing.keywords import ANY, OFF, in_english
 from services.search import leagues_like
+from services.wording.language import _, languages, speaking
 
 MOST_TYPED = 30  # names in one command
 

@@ -8,16 +8,16 @@ from betting.errors import UserError
 from betting.events.events import Team
 from betting.words import N_
 from bot.charts.league_table import table_picture
-from bot.core.language import _, spoken
 from bot.core.replies import Attachment, Button, Reply, say
 from bot.core.routing import CommandContext, button, command
-from bot.views.formatting import competition
 from bot.views.keyboards import rows
 from bot.views.league_tables import caption
-from bot.views.strategies import delay_lines
 from services import readiness, search, teams
 from services.access import OutOfDate
 from services.teams import WITH_TABLES
+from services.wording.formatting import competition
+from services.wording.language import _, spoken
+from services.wording.strategies import delay_lines
 
 
 @command("table", N_("a league's table, with title chances"), sport=WITH_TABLES, rank=22)

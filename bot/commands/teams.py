@@ -6,13 +6,13 @@ from dataclasses import replace
 from betting.events.events import Team
 from betting.words import N_
 from bot.commands.match import MOST_CHOICES, match_card, not_covered, team_of
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Reply
 from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
 from bot.views.keyboards import key_of, rows, switch, team_label
 from bot.views.matches import preview
 from services import match_cards, matches, search, teams
 from services.access import Access
+from services.wording.language import _
 
 
 @command("team", N_("follow a team: /team arsenal"), Access.OWNER, rank=62)

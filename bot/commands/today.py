@@ -6,20 +6,20 @@ from betting.errors import UserError
 from betting.prices.markets import MarketCode
 from betting.words import N_
 from bot.commands.match import match as show_match
-from bot.core.language import _
 from bot.core.replies import Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
-from bot.parsing.keywords import sides
 from bot.trotting import legs
-from bot.views.formatting import Formatter, match
 from bot.views.match_days import DayPage, by_league, league_buttons
 from bot.views.matches import chances
-from bot.views.strategies import delay_lines
 from services import match_days, matches, readiness, rounds, search
 from services.access import OutOfDate
 from services.matches import Match
+from services.parsing.keywords import sides
 from services.systems import SPORT as TROTTING
+from services.wording.formatting import Formatter, match
+from services.wording.language import _
+from services.wording.strategies import delay_lines
 
 PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league
 

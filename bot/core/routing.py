@@ -7,21 +7,18 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from difflib import get_close_matches
 
-from betting.bets.money import Amount
 from betting.errors import UserError
 from betting.records.strategy_wording import SPORTS
 from betting.registry import Registry
 from betting.sport import Sport
-from bot.core.language import _, speaking
 from bot.core.replies import Reply, say
 from bot.parsing.days import day_in
-from bot.parsing.keywords import sides
 from bot.parsing.plain_words import command_in
-from bot.views.formatting import Formatter
-from bot.views.numbers import amount
-from bot.views.strategies import delay_lines
 from services import search
 from services.access import Access, Caller, OutOfDate, require
+from services.parsing.keywords import sides
+from services.wording.formatting import Formatter
+from services.wording.language import _, speaking
 
 log = logging.getLogger(__name__)
 
@@ -132,17 +129,6 @@ class Route:
         if reply.expects and context.is_private:
             questions[context.chat_id] = reply.expects, context.now + ANSWER_WITHIN
         return replace(reply, edit=True) if handler.edits else reply
-
-
-def explained(error: UserError) -> str:
-    """Return the error in the chat's language. Its values may be amounts, or the delays of sports."""
-
-    def worded(value: object) -> object:
-        if isinstance(value, list):
-            return " ".join(delay_lines(value))
-        return amount(value) if isinstance(value, Amount) else value
-
-    return _(error.template, **{name: worded(value) for name, value in error.values.items()})
 
 
 def typed(text: str) -> Route:

@@ -9,15 +9,15 @@ from sqlmodel import Session
 from betting.events.events import Event
 from betting.events.facts import Score
 from betting.pools.following import so_far
-from bot.core.language import _
 from bot.core.replies import Bold, pack
 from bot.delivery.messages import Message
 from bot.trotting.legs import round_so_far
 from bot.trotting.round_alerts import alive, scratched
-from bot.views.formatting import Formatter, competition
 from bot.views.matches import preview
 from services.context import BotContext
 from services.matches import Match
+from services.wording.formatting import Formatter, competition
+from services.wording.language import _
 from storage.chats import held_systems, team_follows
 from storage.chats.outbox import News, Pending
 from storage.chats.team_follows import FORECAST, subject_of

@@ -10,7 +10,6 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.core.language import ENGLISH, speaking
 from bot.delivery.event_news import round_alerts, round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
 from bot.delivery.tip_messages import alert_messages, edit_messages, seal_lines, tip_messages
@@ -18,7 +17,6 @@ from bot.trotting.share_lists import share_lines
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
-from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from services import booking
 from services.bankroll import told_open_bets
@@ -26,6 +24,8 @@ from services.booking import NewTips
 from services.context import BotContext
 from services.open_tips import OpenTips, are_unchanged
 from services.told_tips import ToldTips, Update
+from services.wording.formatting import Formatter
+from services.wording.language import ENGLISH, speaking
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
 from storage.chats.outbox import News, Pending

@@ -8,18 +8,18 @@ from sqlmodel import Session
 
 from betting.bets.wagers import FixedOddsWager, PoolSystem
 from betting.tips.journal import Why
-from bot.core.language import _
 from bot.core.replies import Paragraph, pack
 from bot.delivery.messages import Buttons, Message
 from bot.trotting import system_buttons, systems
 from bot.views import picks as pick_views
 from bot.views import tips as views
-from bot.views.formatting import Formatter
 from bot.views.notes import note_lines
 from services.booking import NewTip, NewTips
 from services.open_tips import SLIP
 from services.tips import ListedPick
 from services.told_tips import Update
+from services.wording.formatting import Formatter
+from services.wording.language import _
 from storage.chats.deliveries import Delivery, PickList, Said, StoredPick
 from storage.events import links
 from storage.money import wagers

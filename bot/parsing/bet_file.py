@@ -26,7 +26,7 @@ from betting.errors import Unreadable, UserError
 from betting.events.reports import ParsedBatch
 from betting.pools.games import GAMES
 from betting.prices.markets import MarketCode, OwnMarketCode, Pick
-from bot.parsing.bet_figures import MONEY_SIGN, bookmaker_named, price
+from services.parsing.bet_figures import MONEY_SIGN, bookmaker_named, price
 from sources.formats.cells import Row
 from sources.formats.dates import days, instants
 from sources.formats.limits import MB

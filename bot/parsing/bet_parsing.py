@@ -19,7 +19,9 @@ from betting.bets.wagers import JOINED
 from betting.errors import UserError
 from betting.prices.markets import MOST_GOALS, MarketCode, OwnMarketCode, Pick
 from betting.words import N_
-from bot.parsing.bet_figures import (
+from bot.parsing.bet_words import MOMENT, moment_of, words_of
+from services.bet_search import MOST_READINGS, Moment, TypedBet, TypedLeg
+from services.parsing.bet_figures import (
     AT,
     CURRENCY,
     FIGURE,
@@ -30,9 +32,7 @@ from bot.parsing.bet_figures import (
     price,
     stake_of,
 )
-from bot.parsing.bet_words import MOMENT, moment_of, words_of
-from bot.parsing.keywords import sides
-from services.bet_search import MOST_READINGS, Moment, TypedBet, TypedLeg
+from services.parsing.keywords import sides
 
 INCOMPLETE = N_("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
 PICK = re.compile(

@@ -7,10 +7,10 @@ from functools import cache
 from babel.dates import get_month_names
 
 from betting.errors import UserError
-from bot.core.language import Keywords, languages
-from bot.parsing.bet_figures import AT, CURRENCY, QUOTE
 from bot.parsing.days import DAYS_AHEAD, NO_DAY_AFTER, weekdays
 from services.bet_search import Moment, When
+from services.parsing.bet_figures import AT, CURRENCY, QUOTE
+from services.wording.language import Keywords, languages
 
 KEYWORDS = Keywords(
     "typed in a bet",

@@ -5,8 +5,8 @@ from functools import cache
 
 from babel.dates import get_day_names
 
-from bot.core.language import Keywords, languages
 from services.names import plain
+from services.wording.language import Keywords, languages
 
 DAYS_AHEAD = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 NO_DAY_AFTER = "sheffield", "sheff"  # Wednesday is then part of a team's name

@@ -3,7 +3,7 @@
 from betting.bets.own_bets import LegTerms, Terms, check_terms
 from betting.errors import UserError
 from betting.prices.markets import MARKETS, Pick
-from bot.parsing.bet_figures import bookmaker_named
+from services.parsing.bet_figures import bookmaker_named
 
 LONGEST = 46  # bytes, which leaves room for a button's name and a stake
 

@@ -1,7 +1,7 @@
 """The command that a message with no slash plainly means, such as "tips?" or "leeds score", in any language of ours."""
 
-from bot.core.language import Keywords
 from services.names import plain
+from services.wording.language import Keywords
 
 ALONE = "start", "stop", "help", "tips", "slip", "bankroll", "bets", "settings"  # "stop it" may mean anything
 WITH_A_NAME = "match", "results", "table", "value", "today"

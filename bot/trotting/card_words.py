@@ -5,8 +5,8 @@ from datetime import date
 from betting.pools.cards import Entry, Equipment, Gear
 from betting.pools.facts import PastStart, Race, Starter
 from betting.words import N_
-from bot.core.language import _, pgettext
-from bot.views.numbers import decimal, percent, whole
+from services.wording.language import _, pgettext
+from services.wording.numbers import decimal, percent, whole
 
 GEAR = {
     Gear.SHOD: N_("shod"),

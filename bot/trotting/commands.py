@@ -14,7 +14,6 @@ from betting.pools.games import GAMES
 from betting.pools.pickers import REDUCING
 from betting.pools.systems import next_round
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.trotting import handed_in, legs, saved_systems, system_buttons, systems
@@ -26,6 +25,7 @@ from bot.trotting.system_words import AIMS, changed_by
 from services import rounds
 from services.access import OutOfDate
 from services.systems import SPORT, SystemEditor, coming_rounds
+from services.wording.language import _
 
 SUMMARY = N_("a system: /v75 300, or a card: /v75 leg 3; also /v85, /v86, /gs75, /v64, /v65")
 RANKS = {str(rank): rank for rank in LEAST_CHANCE}

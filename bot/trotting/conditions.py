@@ -17,12 +17,12 @@ from betting.pools.choices import (
 )
 from betting.pools.conditions import Steps
 from betting.pools.games import rules_of
-from bot.core.language import _
 from bot.core.replies import Bold, Button
 from bot.trotting import systems
 from bot.trotting.systems import kronor
 from bot.views.keyboards import rows, tick
-from bot.views.numbers import percent, whole
+from services.wording.language import _
+from services.wording.numbers import percent, whole
 
 KEYS, DIVIDEND = "key", "dividend"
 SUBJECTS = *LEAST_CHANCE, KEYS, DIVIDEND

@@ -7,7 +7,6 @@ from betting.errors import UserError
 from betting.pools.following import HeldSystem
 from betting.pools.frames import frame_in
 from betting.pools.games import rules_of
-from bot.core.language import Keywords
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, Handler, Route
 from bot.trotting import legs, saved_systems, systems
@@ -15,6 +14,7 @@ from bot.trotting.syndicates import after_recording
 from services import handed_in, rounds, system_bets
 from services.access import Access
 from services.systems import SPORT
+from services.wording.language import Keywords
 
 KEYWORDS = Keywords("handed in", "played")
 DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")

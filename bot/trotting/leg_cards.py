@@ -6,11 +6,11 @@ from textwrap import shorten
 from betting.pools.games import SWEDEN
 from betting.words import N_
 from bot.charts.race_card import card_picture
-from bot.core.language import Keywords, _, spoken
 from bot.core.replies import Attachment, Bold, Reply
 from bot.core.routing import CommandContext
 from bot.trotting import card_words
 from services.race_cards import race_card
+from services.wording.language import Keywords, _, spoken
 
 LEG = Keywords("card", "leg")
 KEY = N_(

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from betting.pools.cards import Entry, RaceCard
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
 from bot.trotting import card_words as words
 from bot.views.keyboards import rows, tick
+from services.wording.language import _
 
 MODES = {"lock": N_("Lock"), "exclude": N_("Exclude"), "key": N_("Key horse"), "rank": N_("Rank")}
 INSTRUCTIONS = {

@@ -3,12 +3,12 @@
 from betting.errors import UserError
 from betting.events.events import Event
 from betting.pools.following import HeldSystem
-from bot.core.language import Keywords, _
 from bot.core.replies import Bold, Reply
 from bot.core.routing import CommandContext
 from bot.trotting import system_buttons, systems
-from bot.views.numbers import amount
 from services import rounds, saved_systems
+from services.wording.language import Keywords, _
+from services.wording.numbers import amount
 
 KEYWORDS = Keywords("saved system", "saved name")
 

@@ -10,16 +10,16 @@ from betting.bets.wagers import PoolSystem
 from betting.errors import UserError
 from betting.pools.shares import Member
 from betting.words import N_
-from bot.core.language import Keywords, _
 from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button, command
-from bot.parsing.keywords import in_english, listed
 from bot.trotting.share_lists import share_lines
 from bot.views.own_bets import recorded
 from services import syndicates
 from services.access import Access
+from services.parsing.keywords import in_english, listed
 from services.syndicates import SharedSystem
 from services.systems import SPORT
+from services.wording.language import Keywords, _
 
 SHARES = "1", "2", "3", "4", "5", "10", "0"
 ACTIONS = Keywords("shares", "add remove paid unpaid")

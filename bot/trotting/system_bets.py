@@ -2,17 +2,17 @@
 
 from betting.pools.atg_file import UPLOAD_AT
 from betting.pools.games import rules_of
-from bot.core.language import _
 from bot.core.replies import Attachment, Bold, Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button
 from bot.trotting import system_buttons
 from bot.trotting.syndicates import after_recording
 from bot.trotting.systems import called, coupons, rows
-from bot.views.numbers import amount
 from services import system_bets
 from services.access import Access
 from services.system_bets import SystemFile
 from services.systems import SPORT
+from services.wording.language import _
+from services.wording.numbers import amount
 
 NAMED = NUMBER + ":([0-9a-f]{32})"  # an event and a digest
 

@@ -3,8 +3,8 @@
 from betting.bets.wagers import PoolSystem
 from betting.pools.following import HeldSystem
 from betting.pools.pickers import REDUCING
-from bot.core.language import _, pgettext
 from bot.core.replies import Button
+from services.wording.language import _, pgettext
 
 
 def file(system: PoolSystem, digest: str, part: int = 1, label: str = "") -> Button:

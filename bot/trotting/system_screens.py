@@ -6,7 +6,6 @@ from betting.pools.choices import NO_CHOICES, Draft
 from betting.pools.pickers import REDUCING
 from betting.pools.systems import must_reduce, rows_for
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Button, Paragraph, Reply
 from bot.core.routing import CommandContext
 from bot.trotting import conditions, race_cards, saved_systems, system_buttons, systems
@@ -14,6 +13,7 @@ from bot.trotting.system_words import AIMS
 from bot.views.keyboards import rows, tick
 from services.race_cards import race_card
 from services.systems import Attempt, SystemEditor
+from services.wording.language import _
 
 
 class Screens:

@@ -6,7 +6,7 @@ from betting.pools import typed_choices
 from betting.pools.choices import Draft
 from betting.pools.pickers import REDUCING
 from betting.words import N_
-from bot.core.language import Keywords, _, languages, speaking
+from services.wording.language import Keywords, _, languages, speaking
 
 KEYWORDS = Keywords(
     "typed", "lock exclude free key dividend clear reduced least most exactly points shares reserves horses"

@@ -13,10 +13,10 @@ from betting.pools.reserves import scratchings, with_reserves
 from betting.pools.system_names import SystemName
 from betting.pools.systems import rows_by_horse
 from betting.words import N_
-from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold
-from bot.views.formatting import Formatter, void_reason
-from bot.views.numbers import amount, percent, whole
+from services.wording.formatting import Formatter, void_reason
+from services.wording.language import _, ngettext, spoken
+from services.wording.numbers import amount, percent, whole
 
 ALL_RIGHT = {6: N_("All six right: {chance}"), 7: N_("All seven right: {chance}"), 8: N_("All eight right: {chance}")}
 TOP_DIVIDEND = N_("Likely dividend for {right} right: {low}–{high}")

@@ -10,11 +10,11 @@ from betting.bets.outcomes import UNDECIDED, Ending, LegOutcome, Outcome
 from betting.bets.wagers import JOINED, Bet, FixedOddsWager, HeldBet, Leg, PoolSystem
 from betting.pools.system_names import SystemName
 from betting.prices.odds import exact
-from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
 from bot.trotting import systems
-from bot.views.formatting import Formatter, backed_at, match, stake_words, void_reason
-from bot.views.numbers import amount, percent, signed
+from services.wording.formatting import Formatter, backed_at, match, stake_words, void_reason
+from services.wording.language import _
+from services.wording.numbers import amount, percent, signed
 
 
 def lines(bet: Bet, formatter: Formatter, name: SystemName | None = None) -> list[str]:

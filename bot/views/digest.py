@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from betting.bets.wagers import Bet, PoolSystem
-from bot.core.language import _, ngettext
 from bot.core.replies import Button, Heading, Paragraph
 from bot.trotting import systems
 from bot.views import picks
-from bot.views.formatting import Formatter, stake_words
+from services.wording.formatting import Formatter, stake_words
+from services.wording.language import _, ngettext
 
 
 def digest(bets: Sequence[Bet], formatter: Formatter) -> tuple[Paragraph, list[list[Button]]]:

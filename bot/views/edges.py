@@ -7,10 +7,10 @@ from betting.edge.fits import Fit, Standing
 from betting.edge.segments import Segment
 from betting.records.edge_wording import BETS, GROUPS, MEANINGS, STANDINGS
 from betting.words import N_
-from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Heading, Paragraph
-from bot.views.formatting import competition
-from bot.views.numbers import percent
+from services.wording.formatting import competition
+from services.wording.language import _, ngettext
+from services.wording.numbers import percent
 
 TITLE = N_("Claimed, and what came")
 

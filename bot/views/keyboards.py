@@ -6,8 +6,8 @@ from math import ceil
 from typing import TypeVar
 
 from betting.events.events import Team
-from bot.core.language import _
 from bot.core.replies import Button
+from services.wording.language import _
 
 ACROSS = 42  # characters in a row of buttons on a phone
 PAGE = 10  # bets

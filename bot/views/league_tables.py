@@ -4,9 +4,9 @@ from babel.dates import format_date
 
 from betting.competitions.competition import competition_of
 from betting.competitions.league_tables import LeagueTable
-from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Paragraph
-from bot.views import numbers
+from services.wording import numbers
+from services.wording.language import _, ngettext, spoken
 
 NAMED = 3  # teams, at each end
 NAMED_FOR_TOP = 6  # so that those who fight for its last place are among them

@@ -10,10 +10,10 @@ from typing import Generic, TypeVar
 from babel.dates import format_date
 
 from betting.events.events import Event
-from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Button, Paragraph
-from bot.views.formatting import competition
 from services.match_days import MatchDay
+from services.wording.formatting import competition
+from services.wording.language import _, ngettext, spoken
 
 T = TypeVar("T")
 

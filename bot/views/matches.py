@@ -10,14 +10,14 @@ from betting.events.events import Event
 from betting.prices.markets import Pick
 from betting.prices.odds import break_even
 from betting.prices.offers import STALE
-from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
-from bot.views import numbers
-from bot.views.formatting import Formatter, competition, match, selection
 from bot.views.scores import form_lines
-from bot.views.strategies import delay_lines
 from services.match_cards import Preview
 from services.matches import Match
+from services.wording import numbers
+from services.wording.formatting import Formatter, competition, match, selection
+from services.wording.language import _
+from services.wording.strategies import delay_lines
 
 MOST_BOOKMAKERS = 5  # on a match's card; a country can have twenty
 

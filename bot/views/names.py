@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.core.language import _
 from bot.core.replies import Bold, Paragraph
-from bot.views.numbers import whole
+from services.wording.language import _
+from services.wording.numbers import whole
 from storage.db.tables import AliasRow, UnknownNameRow
 
 MOST = 100

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from betting.bets.wagers import FixedOddsWager, Wager
 from betting.tips.notes import Consulted, ModelChance, Note, NoTreble, SlipWorth, Votes
-from bot.core.language import _
-from bot.views.numbers import decimal, percent
+from services.wording.language import _
+from services.wording.numbers import decimal, percent
 
 
 def note_lines(notes: Iterable[Note], wager: Wager) -> list[str]:

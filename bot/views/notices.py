@@ -19,8 +19,9 @@ from betting.notices import (
 )
 from betting.problems import Problem
 from betting.words import N_
-from bot.core.language import _, spoken
-from bot.views import edges, numbers
+from bot.views import edges
+from services.wording import numbers
+from services.wording.language import _, spoken
 
 READING_HISTORY = N_("⏳ Reading history: {reached}. A sport tips as soon as it has enough; /status shows more.")
 SEND_LIMIT = N_(

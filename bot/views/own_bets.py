@@ -10,15 +10,15 @@ from betting.pools.system_names import SystemName
 from betting.prices.bookmakers import known_names
 from betting.prices.odds import STYLES, written
 from betting.records.record import Record
-from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Button, Paragraph, Reply
-from bot.parsing.bet_figures import price
 from bot.parsing.own_bet_terms import packed
 from bot.trotting import systems
 from bot.views import bets, records
-from bot.views.formatting import Formatter, backed_at, match, multiple, selection
 from bot.views.keyboards import rows
-from bot.views.numbers import amount, local, percent, signed
+from services.parsing.bet_figures import price
+from services.wording.formatting import Formatter, backed_at, match, multiple, selection
+from services.wording.language import _, ngettext
+from services.wording.numbers import amount, local, percent, signed
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 

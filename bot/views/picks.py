@@ -6,17 +6,17 @@ from itertools import groupby
 from betting.bets.wagers import FixedOddsWager, Leg, Tip
 from betting.prices.odds import break_even
 from betting.tips.notes import Consulted, Votes
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Heading, Paragraph
-from bot.views.formatting import Formatter, competition, match, multiple, selection, stake_words
 from bot.views.keyboards import rows, tick
-from bot.views.lines import needs
 from bot.views.notes import consulted_line, note_lines
-from bot.views.numbers import amount
-from bot.views.strategies import strategy_name
 from bot.views.tips import held_terms, is_old, seen_at, worth
 from services.open_tips import SLIP
 from services.tips import ListedPick
+from services.wording.formatting import Formatter, competition, match, multiple, selection, stake_words
+from services.wording.language import _
+from services.wording.lines import needs
+from services.wording.numbers import amount
+from services.wording.strategies import strategy_name
 
 A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
 

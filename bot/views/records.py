@@ -11,11 +11,11 @@ from betting.records.record import Record, record_of
 from betting.records.splits import Split, split
 from betting.records.summary import Summary
 from betting.words import N_
-from bot.core.language import _, ngettext, spoken
 from bot.core.replies import Bold, Button
-from bot.views.formatting import competition
-from bot.views.numbers import amount, local, percent, signed, whole
-from bot.views.strategies import strategy_name
+from services.wording.formatting import competition
+from services.wording.language import _, ngettext, spoken
+from services.wording.numbers import amount, local, percent, signed, whole
+from services.wording.strategies import strategy_name
 
 SPLITS: dict[str, str] = {
     Split.BOOKMAKER: N_("By bookmaker"),

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from betting.events.events import Team
 from betting.words import N_
-from bot.core.language import _, pgettext
 from bot.core.replies import Bold, Paragraph
-from bot.views.formatting import Formatter, competition, match
 from services.match_cards import Report
 from services.scores import Form, Progress, Scoreline
+from services.wording.formatting import Formatter, competition, match
+from services.wording.language import _, pgettext
 
 REMARKS = {
     Progress.UNDER_WAY: N_("under way, with no score yet"),

@@ -9,14 +9,14 @@ from betting.pools.games import EXTRA_ROUNDS
 from betting.preferences import Preferences
 from betting.sport import Sport
 from betting.words import N_
-from bot.core.language import _, pgettext, spoken
-from bot.core.options import OPTIONS, VALUE_FILTERS, Option
 from bot.core.replies import Bold, Button, Reply
-from bot.views.formatting import competition
 from bot.views.keyboards import rows, switch, tick
-from bot.views.numbers import whole
-from bot.views.strategies import sport_title, strategy_names
 from services.bookmakers import BookmakerChoice
+from services.options import OPTIONS, VALUE_FILTERS, Option
+from services.wording.formatting import competition
+from services.wording.language import _, pgettext, spoken
+from services.wording.numbers import whole
+from services.wording.strategies import sport_title, strategy_names
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
 UNPRICED = "∅"

@@ -8,13 +8,14 @@ from betting.edge.fits import Fit
 from betting.events.events import FORECAST_HORIZON
 from betting.sport import Sport
 from betting.words import N_
-from bot.core.language import _, ngettext
 from bot.core.replies import Bold, Paragraph
-from bot.views import edges, numbers
-from bot.views.formatting import Formatter
+from bot.views import edges
 from bot.views.names import unknown_names
 from bot.views.notices import backfill_line, problem_text
-from bot.views.strategies import sport_title
+from services.wording import numbers
+from services.wording.formatting import Formatter
+from services.wording.language import _, ngettext
+from services.wording.strategies import sport_title
 from storage.db.tables import UnknownNameRow
 from storage.status.health import Activity, Component, Health
 from storage.status.readiness import Outlook, Stage

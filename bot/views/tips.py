@@ -11,16 +11,16 @@ from betting.tips.journal import Why
 from betting.tips.slim import is_public
 from betting.tips.updates import Better
 from betting.words import N_
-from bot.core.language import _
 from bot.core.replies import Bold, Button, Paragraph
-from bot.views.formatting import Formatter, backed_at, competition, match, selection
-from bot.views.lines import needs
 from bot.views.matches import outlook
-from bot.views.numbers import amount, percent
 from bot.views.own_bets import bet_button
-from bot.views.strategies import sport_title
 from services.matches import Match
 from services.tips import ListedPick
+from services.wording.formatting import Formatter, backed_at, competition, match, selection
+from services.wording.language import _
+from services.wording.lines import needs
+from services.wording.numbers import amount, percent
+from services.wording.strategies import sport_title
 
 GONE = {
     Why.NO_VALUE: N_("The value has gone: the prices have moved"),

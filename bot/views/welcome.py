@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from betting.countries import COUNTRIES, country_of
 from betting.preferences import Preferences
 from betting.sport import Sport
-from bot.core.language import _
-from bot.core.options import OPTIONS
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
 from bot.views.settings import bookmakers_line, country_name, line, no_tips
-from bot.views.strategies import sport_title
+from services.options import OPTIONS
+from services.wording.language import _
+from services.wording.strategies import sport_title
 
 
 def welcome(

@@ -11,9 +11,9 @@ from betting.bets.wagers import PoolSystem
 from betting.events.events import END_OF_TIME, TIP_HORIZON, VALUE_HORIZON
 from betting.prices.offers import offers
 from betting.tips.journal import Gone
-from bot.views.formatting import match, selection
 from jobs.modelling.model_store import ModelStore
 from jobs.upkeep.check import check
+from services.wording.formatting import match, selection
 from storage.chats import chats, outbox
 from storage.events import facts
 from storage.money import bets, ledger

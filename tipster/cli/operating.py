@@ -15,8 +15,8 @@ def status(cli: typer.Context) -> None:
     """Show how the sports, sources, jobs and outbox stand. The exit status is 1 if anything is wrong."""
     from betting.preferences import Preferences
     from bot.views import status as views
-    from bot.views.formatting import Formatter
     from jobs.runtime import locks
+    from services.wording.formatting import Formatter
     from storage.events import edges
     from storage.identity import names
     from storage.status import health, readiness

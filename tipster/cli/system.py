@@ -57,7 +57,7 @@ def system(
     from bot.trotting.conditions import account
     from bot.trotting.system_words import changed_by
     from bot.trotting.systems import preview
-    from bot.views.formatting import Formatter
+    from services.wording.formatting import Formatter
     from tipster import sports
 
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()

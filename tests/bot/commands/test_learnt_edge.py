@@ -15,10 +15,10 @@ from betting.notices import EdgeStanding
 from betting.preferences import Preferences
 from betting.records.edge_wording import GROUPS
 from betting.records.record import record_of
-from bot.core.language import speaking
 from bot.views import bets, edges, records
-from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
+from services.wording.formatting import Formatter
+from services.wording.language import speaking
 from storage.events import changed_events
 from storage.events.edges import save_fits
 from tests.kit.builders import FRIDAY, wager

@@ -5,10 +5,10 @@ import pytest
 
 from betting.events.reports import SourceRank
 from betting.preferences import Preferences
-from bot.views.formatting import Formatter
 from bot.views.status import status
 from jobs.runtime import tasks
 from services.context import BotContext
+from services.wording.formatting import Formatter
 from storage.chats import outbox
 from storage.chats.outbox import News
 from storage.identity import names

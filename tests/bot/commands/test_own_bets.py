@@ -13,9 +13,9 @@ from betting.competitions.rules import AUSTRALIAN_FOOTBALL
 from betting.preferences import Preferences
 from betting.prices.markets import Pick
 from bot.core import routing
-from bot.views.formatting import Formatter
 from bot.views.own_bets import bet_button, recorded
 from jobs.runtime.tasks import scheduled
+from services.wording.formatting import Formatter
 from storage.chats import chats
 from storage.money import own_bets
 from storage.upkeep import audit

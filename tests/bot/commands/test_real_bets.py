@@ -13,15 +13,15 @@ from betting.events.facts import Score
 from betting.prices.bookmakers import known_names
 from betting.prices.markets import MARKETS, Pick
 from betting.prices.odds import STYLES
-from bot.core.language import languages, speaking
 from bot.parsing import bet_parsing
-from bot.parsing.bet_figures import price
 from bot.views import own_bets as views
-from bot.views.formatting import Formatter
 from jobs.publishing.digest import digest
 from services import own_bets
 from services.access import Caller
 from services.bet_search import BetSearch
+from services.parsing.bet_figures import price
+from services.wording.formatting import Formatter
+from services.wording.language import languages, speaking
 from storage.events import facts
 from tests.bot.commands.test_own_bets import CLOSE, book, faults, press
 from tests.kit.builders import KICK_OFF

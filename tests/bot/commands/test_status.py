@@ -8,13 +8,13 @@ import httpx
 import pytest
 
 from betting.preferences import Preferences
-from bot.core.language import speaking
-from bot.views.formatting import Formatter
 from bot.views.notices import notice_lines
 from bot.views.status import status
 from jobs.collecting.collect import collect, read_feed
 from jobs.runtime.context import JobContext
 from jobs.upkeep.operator_alerts import alert_operators
+from services.wording.formatting import Formatter
+from services.wording.language import speaking
 from sources.atg.source import Atg
 from sources.fetching.http import Client
 from storage.chats import outbox

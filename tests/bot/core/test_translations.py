@@ -7,9 +7,9 @@ from string import Formatter
 import pytest
 
 from betting.errors import UserError
-from bot.core.language import ENGLISH, _, languages, ngettext, speaking, supported
-from bot.core.routing import explained
-from bot.views import numbers
+from services.wording import numbers
+from services.wording.errors import explained
+from services.wording.language import ENGLISH, _, languages, ngettext, speaking, supported
 from tests.translations import ROOT, catalog_of, messages
 
 TRANSLATING = {"_", "N_", "ngettext", "pgettext", "Keywords", "UserError"}

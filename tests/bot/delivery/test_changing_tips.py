@@ -11,10 +11,10 @@ from betting.bets.outcomes import Outcome, Void
 from betting.preferences import Preferences
 from betting.tips.journal import Back, Gone, Published, Settled
 from bot.delivery.news import Composer
-from bot.views.formatting import Formatter
 from jobs.modelling.model_store import ModelStore
 from jobs.publishing.digest import digest
 from jobs.upkeep.check import check
+from services.wording.formatting import Formatter
 from storage.money import wagers
 from storage.tips import journal
 from tests.kit.builders import FRIDAY, KICK_OFF, utc

@@ -4,7 +4,7 @@ import pytest
 
 from betting.bets.staking import Staking
 from betting.errors import UserError
-from bot.parsing import setting_values
+from services.parsing import setting_values
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from betting.bets.wagers import Bet
 from betting.preferences import Preferences
 from betting.prices.markets import MarketCode, Pick
 from bot.views import bets
-from bot.views.formatting import Formatter
-from bot.views.lines import needs
+from services.wording.formatting import Formatter
+from services.wording.lines import needs
 from tests.kit.builders import FRIDAY, wager
 
 FORMATTER = Formatter(Preferences(), FRIDAY)

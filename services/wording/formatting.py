@@ -15,8 +15,8 @@ from betting.events.events import Event
 from betting.preferences import Preferences
 from betting.prices.markets import Pick
 from betting.prices.odds import LONGEST, written, written_at_least
-from bot.core.language import _, spoken
-from bot.views.numbers import amount, local
+from services.wording.language import _, spoken
+from services.wording.numbers import amount, local
 
 _written = lru_cache(maxsize=256)(format_date)  # Babel is slow, and every chat is told of the same few days
 

@@ -14,9 +14,9 @@ from betting.bets.staking import Staking
 from betting.edge.fits import SLIM_FROM, VALUE_FROM
 from betting.errors import UserError
 from betting.prices.odds import STYLES
-from bot.core.language import languages
-from bot.parsing import bet_figures
 from services.names import plain
+from services.parsing import bet_figures
+from services.wording.language import languages
 
 MOST_EDGE = 20  # percent; a larger one is a fault in the data
 REGIONS = "Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"

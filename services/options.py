@@ -14,10 +14,10 @@ from betting.errors import UserError
 from betting.pools.games import check_budget
 from betting.prices.odds import written
 from betting.words import N_
-from bot.core.language import _, languages, ngettext, pgettext
-from bot.parsing import setting_values
-from bot.parsing.keywords import ANY, OFF
-from bot.views import numbers
+from services.parsing import setting_values
+from services.parsing.keywords import ANY, OFF
+from services.wording import numbers
+from services.wording.language import _, languages, ngettext, pgettext
 
 ZONES = "London", "Stockholm", "Helsinki", "New York", "Los Angeles", "Melbourne"  # not shown
 STYLES = {"decimal": N_("decimal"), "fractional": N_("fractional"), "american": N_("american")}

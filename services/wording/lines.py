@@ -4,7 +4,7 @@ from math import ceil
 
 from betting.prices.markets import MarketCode, Pick, market_of
 from betting.words import N_
-from bot.core.language import _
+from services.wording.language import _
 
 NEARLY = {  # by how far the nearest miss clears the line
     0.25: N_("Needs {result}; {near} wins half"),

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.core.language import Keywords
+from services.wording.language import Keywords
 
 OFF = "off", "none", "no", "never"
 ANY = "any", "all"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from betting.records.strategy_wording import describe, sport_name
 from betting.sport import Sport
 from betting.words import N_
-from bot.core.language import _, spoken
 from services.readiness import Delay, Delays
+from services.wording.language import _, spoken
 
 RHYTHMS = {
     "football": N_("Football tips come at 08:30 UK time on each match day, and value tips as they are found."),

@@ -5,7 +5,7 @@ from functools import cache
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from betting.bets import money
-from bot.core.language import spoken
+from services.wording.language import spoken
 
 
 def local(figure: str) -> str:

@@ -1,0 +1,1 @@
+"""Reading what people type, for the chat and the app alike."""

@@ -17,6 +17,7 @@ from bot.parsing.plain_words import command_in
 from services import search
 from services.access import Access, Caller, OutOfDate, require
 from services.parsing.keywords import sides
+from services.wording.errors import explained
 from services.wording.formatting import Formatter
 from services.wording.language import _, speaking
 

@@ -74,7 +74,7 @@ def measure() -> Iterator[Figure]:
         yield Figure("/v86 1024 rows", _answer_time(world, 1024, REDUCING), "s", at_most=1)
         world.database.close()
     yield from widest_rounds()
-    yield Figure("trotting form's log loss, against a conditional logit's", _against_logit(), at_most=1)
+    yield Figure("the log loss of trotting form's network, against a conditional logit's", _against_logit(), at_most=1)
 
 
 def retraining(sport: Sport) -> Iterator[Figure]:

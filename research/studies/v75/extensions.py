@@ -42,7 +42,7 @@ def features(context: ResearchContext, material: Material) -> None:
     caption = f"With all {len(NAMES)} features the log loss is {fmean(whole):.4f}. ± is a 95% interval."
     costliest_first = sorted(costs, key=lambda group: -fmean(costs[group]))
     rows = ([group, str(groups.count(group)), f"{mean_of(costs[group]):+.4f}"] for group in costliest_first)
-    title = "What form loses when it is trained without a group"
+    title = "What form's network loses when it is trained without a group"
     show(context.console, title, ["", "Features", "Log loss"], rows, caption)
 
 
@@ -54,7 +54,7 @@ def sizes(context: ResearchContext, material: Material, whole: gap.Network) -> N
         theirs = [network.chances(case.theirs.inputs, case.theirs.slots) for case in test]
         rivals = theirs, form_chances(training, test, LOGIT), form_chances(training, test)
         rows.append([f"{len(training):,}", *(_scores(test, chances) for chances in rivals)])
-    title, columns = "Winners and log loss, by training size", ["Races", NORMALISED, "linear", "form"]
+    title, columns = "Winners and log loss, by training size", ["Races", NORMALISED, "linear", "form's net"]
     show(context.console, title, columns, rows, "The linear model is a conditional logit on form's features.")
 
 

@@ -30,7 +30,7 @@ bench: $(NEEDS)
 
 # Needs Chromium or Chrome on the PATH, or named by CHROMIUM. SHOTS is a folder for screenshots.
 browser: $(NEEDS)
-	$(RUN) --with 'playwright>=1.50,<2' pytest tests/browser/site_in_chromium.py
+	$(RUN) --with 'playwright>=1.50,<2' pytest tests/browser/*_in_chromium.py
 
 fuzz: $(NEEDS)
 	EXAMPLES=$(or $(EXAMPLES),3000) $(RUN) pytest -n 2 tests/sources/test_fuzz.py tests/running/test_kills.py

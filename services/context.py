@@ -21,6 +21,7 @@ class BotContext:
     admins: Sequence[int] = ()
     invite: str = field(default="", repr=False)
     simulated: bool = False
+    app_url: str = ""  # the Mini App's address, if one is served
     # By chat, after it has been asked for a value: the command that its next plain text completes, and until when.
     questions: dict[int, tuple[str, datetime]] = field(default_factory=dict)
     drafts: dict[int, Sequence[Draft]] = field(default_factory=dict)  # by chat: the bets that it is to choose among

@@ -11,7 +11,8 @@ from betting.bets.money import Money
 from betting.bets.staking import Staking
 from betting.edge.fits import VALUE_FROM
 from betting.errors import UserError
-from betting.pools.games import check_budget
+from betting.pools.games import EXTRA_ROUNDS, check_budget
+from betting.preferences import Preferences
 from betting.prices.odds import written
 from betting.words import N_
 from services.parsing import setting_values
@@ -34,6 +35,10 @@ class Option:
     example: str = ""  # of a value to type
     sport: str = ""  # it is only listed for a chat that follows this sport
     label: Callable[[Any], str] | None = None  # on a button, where that differs from `shown`
+
+
+def explanation(option: Option, mine: Preferences) -> str:
+    return _(option.about, rounds=EXTRA_ROUNDS, cost=numbers.whole(EXTRA_ROUNDS * mine.budget / 100))
 
 
 def _or_off(read: Callable[[str], object]) -> Callable[[str], object]:

@@ -1,5 +1,7 @@
 """The stakes that a chat is offered when it records a bet of its own."""
 
+from collections.abc import Sequence
+
 from msgspec import structs
 
 from betting.bets.money import Money
@@ -12,12 +14,19 @@ USUAL = 10_00, 25_00, 50_00, 100_00
 
 
 def likely(caller: Caller, single: FixedOddsWager) -> list[Money]:
-    """Return a few stakes to choose from. Any advised one is first, and the rest are the chat's latest or the usual."""
+    return to_choose_from(caller, [advised(caller, single)])[0]
+
+
+def to_choose_from(caller: Caller, advised_stakes: Sequence[Money | None]) -> list[list[Money]]:
+    """Return a few stakes for each bet. Any advised one is first, and the rest are the chat's latest or the usual."""
     with caller.read() as session:
         latest = own_bets.latest_stakes(session, caller.chat_id, len(USUAL))
-    first = [stake] if (stake := advised(caller, single)) else []
-    others = [each for each in dict.fromkeys([*latest, *USUAL]) if each not in first]
-    return [*first, *sorted(others[: len(USUAL) - len(first)])]
+
+    def beside(first: list[Money]) -> list[Money]:
+        others = [each for each in dict.fromkeys([*latest, *USUAL]) if each not in first]
+        return [*first, *sorted(others[: len(USUAL) - len(first)])]
+
+    return [beside([stake] if stake else []) for stake in advised_stakes]
 
 
 def advised(caller: Caller, single: FixedOddsWager) -> Money | None:

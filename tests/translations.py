@@ -6,6 +6,7 @@ from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
+from jinja2 import Environment, nodes
 
 from services.wording.language import FOLDER
 
@@ -30,6 +31,11 @@ def messages() -> Catalog:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in TEXTS:
                 _add(template, node.func.id, node.args[: TEXTS[node.func.id]])
+    for path in sorted(ROOT.glob("web/app/templates/**/*.html")):
+        for call in Environment().parse(path.read_text("utf-8")).find_all(nodes.Call):
+            if isinstance(call.node, nodes.Name) and call.node.name in TEXTS:
+                texts = [ast.Constant(each.value) for each in call.args if isinstance(each, nodes.Const)]
+                _add(template, call.node.name, texts[: TEXTS[call.node.name]])
     return template
 
 

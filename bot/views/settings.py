@@ -2,20 +2,16 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from babel import Locale
-
 from betting.countries import country_of
-from betting.pools.games import EXTRA_ROUNDS
 from betting.preferences import Preferences
 from betting.sport import Sport
 from betting.words import N_
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
 from services.bookmakers import BookmakerChoice
-from services.options import OPTIONS, VALUE_FILTERS, Option
-from services.wording.formatting import competition
-from services.wording.language import _, pgettext, spoken
-from services.wording.numbers import whole
+from services.options import OPTIONS, VALUE_FILTERS, Option, explanation
+from services.wording.formatting import competition, country_name
+from services.wording.language import _, pgettext
 from services.wording.strategies import sport_title, strategy_names
 
 SCREENS = {"leagues": N_("Leagues"), "bookmakers": N_("Bookmakers"), "value": N_("Value tips")}
@@ -55,8 +51,7 @@ def option_screen(name: str, mine: Preferences, is_private: bool) -> Reply:
     label, current = option.label or option.shown, getattr(mine, option.field)
     values = {typed: option.read(typed) for typed in option.choices}
     keys = [Button(tick(label(value), value == current), f"set:{name}:{typed}") for typed, value in values.items()]
-    extra = {"rounds": EXTRA_ROUNDS, "cost": whole(EXTRA_ROUNDS * mine.budget / 100)}
-    said = [Bold(line(option, mine)), _(option.about, **extra)]
+    said = [Bold(line(option, mine)), explanation(option, mine)]
     if option.example and is_private:
         said.append(_("Tap one, or type one, like “{example}”.", example=option.example))
     elif option.example:
@@ -137,10 +132,6 @@ def bookmakers_line(mine: Preferences) -> str:
     if country := _whole_country(mine):
         return _("Bookmakers: {country}, all {count}", country=country_name(country), count=len(mine.bookmakers))
     return _("Bookmakers: {names}", names=", ".join(mine.bookmakers)) if mine.bookmakers else _("Bookmakers: any")
-
-
-def country_name(code: str) -> str:
-    return str(Locale.parse(spoken()).territories[code]) if code else _("Other bookmakers")
 
 
 def _whole_country(mine: Preferences) -> str:

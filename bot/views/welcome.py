@@ -7,8 +7,9 @@ from betting.preferences import Preferences
 from betting.sport import Sport
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
-from bot.views.settings import bookmakers_line, country_name, line, no_tips
+from bot.views.settings import bookmakers_line, line, no_tips
 from services.options import OPTIONS
+from services.wording.formatting import country_name
 from services.wording.language import _
 from services.wording.strategies import sport_title
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from babel import Locale
 from babel.dates import format_date
 
 from betting.bets import wording
@@ -92,3 +93,7 @@ def backed_at(wager: FixedOddsWager, formatter: Formatter) -> str:
 def competition(code: str) -> str:
     row = competition_of(code)
     return row.translations.get(spoken(), row.name)
+
+
+def country_name(code: str) -> str:
+    return str(Locale.parse(spoken()).territories[code]) if code else _("Other bookmakers")

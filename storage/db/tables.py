@@ -374,6 +374,15 @@ class RoundMessageRow(Row, table=True):
     shown: str
 
 
+class AppTokenRow(Row, table=True):
+    """A secret that lets its holder into the app for a time. Only its hash is kept."""
+
+    digest: str = Field(primary_key=True)
+    chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
+    purpose: str
+    expires_at: datetime
+
+
 class LedgerRow(NumberedRow, table=True):
     """Triggers refuse any change, and any deletion but that of a whole chat."""
 

@@ -1,7 +1,6 @@
 """A simulated home's site in a real browser. `make browser` runs this, and `make test` does not."""
 
 import os
-import shutil
 import threading
 from contextlib import closing
 from dataclasses import replace
@@ -11,32 +10,18 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from betting.records.luck import Finding
 from betting.records.proof.verifying import verify
 from storage.status import bot_address
 from tests.kit.builders import utc
+from tests.kit.pages import CONTRAST
 from tests.kit.sports import in_editions
 from tipster.simulation import Simulation
 from tipster.site import write_site
 
-BROWSERS = "chromium", "chromium-browser", "google-chrome"
 START, DAYS = utc("2026-03-20T17:10"), 36
 
-# The least contrast of any text with what lies behind it, as WCAG defines that.
-CONTRAST = """() => {
-  const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(part => part / 255)
-    .map(part => part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4)
-    .reduce((sum, part, place) => sum + part * [0.2126, 0.7152, 0.0722][place], 0.05);
-  const behind = element => {
-    const colour = getComputedStyle(element).backgroundColor;
-    return colour === "rgba(0, 0, 0, 0)" ? behind(element.parentElement) : colour;
-  };
-  const ratios = [...document.body.querySelectorAll("*")].filter(element => element.textContent.trim()).map(element =>
-    light(getComputedStyle(element)[element.tagName === "text" ? "fill" : "color"]) / light(behind(element)));
-  return Math.min(...ratios.map(ratio => Math.max(ratio, 1 / ratio)));
-}"""
 CUT_CELLS = """() => [...document.querySelectorAll("td, th")].filter(cell =>
   cell.scrollWidth > cell.clientWidth + 1
   || cell.getBoundingClientRect().right > cell.closest(".card").getBoundingClientRect().right
@@ -71,16 +56,6 @@ def address(site):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/site/"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        pytest.fail("Install Chromium, or name its program in CHROMIUM.", pytrace=False)
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[offline, "--disable-gpu", "--disable-quic"])
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 390), ("dark", 320), ("light", 320), ("dark", 1100)])

@@ -45,6 +45,9 @@ CREATE TABLE saved_system (id INTEGER NOT NULL, chat_id INTEGER NOT NULL, wager_
     FOREIGN KEY(chat_id) REFERENCES chat (id) ON DELETE CASCADE, FOREIGN KEY(wager_id) REFERENCES wager (id));
 CREATE UNIQUE INDEX saved_once ON saved_system (chat_id, coupons);
 CREATE INDEX ix_saved_system_wager_id ON saved_system (wager_id);
+CREATE TABLE app_token (digest VARCHAR NOT NULL, chat_id INTEGER NOT NULL, purpose VARCHAR NOT NULL,
+    expires_at DATETIME NOT NULL, PRIMARY KEY (digest), FOREIGN KEY(chat_id) REFERENCES chat (id) ON DELETE CASCADE);
+CREATE INDEX ix_app_token_chat_id ON app_token (chat_id);
 CREATE INDEX ix_follow_strategy ON follow (strategy);
 CREATE INDEX page_read ON page (sport, source, read_at);
 DELETE FROM mark WHERE name LIKE 'unmatched/%' OR name LIKE 'twins-mended/%' OR name LIKE 'memo%/kambi/listed/%';

@@ -2,7 +2,7 @@
 
 
 class UserError(Exception):
-    """Something that the user can mend. The text names the cause and the mend.
+    """An error that the user can mend. The text names the cause and the mend.
 
     One that a chat can meet is raised with a template and its values, so that the chat can read it in its language.
     """
@@ -13,4 +13,4 @@ class UserError(Exception):
 
 
 class Unreadable(UserError):
-    """A file or a source's answer is not what it should be, so none of it is stored."""
+    """The error for a file or a source's answer that is not what it should be. None of it is stored."""

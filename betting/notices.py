@@ -19,7 +19,7 @@ class Scratched(Struct, frozen=True, tag="scratched"):
 
     @property
     def key(self) -> str:
-        """A system's holders hear of each once."""
+        """Return the key of this scratching, so that a system's holders hear of it only once."""
         return f"{self.leg}/{self.number}/{self.reserve or ''}"
 
 
@@ -28,7 +28,7 @@ class Restored(Struct, frozen=True, tag="restored"):
 
 
 class SubscriptionLost(Struct, frozen=True, tag="subscription-lost"):
-    """The backup that was put back is older than the chat's subscription."""
+    """A notice that the backup that was restored is older than the chat's subscription."""
 
 
 class Broken(Struct, frozen=True, tag="broken"):
@@ -61,7 +61,7 @@ class SendLimit(Struct, frozen=True, tag="send-limit"):
 
 
 class EdgeStanding(Struct, frozen=True, tag="edge-standing"):
-    """A segment has fallen silent, has tips again, or has earned them."""
+    """A notice that a segment has fallen silent, has tips again, or has earned them."""
 
     fit: Fit
     was_silent: bool = False

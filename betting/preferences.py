@@ -39,7 +39,7 @@ class Preferences(Struct, frozen=True):
         return self.staking.advised(wager, self.real_bankroll) if self.real_bankroll and wager.value else None
 
     def accepts(self, offer: Wager, now: datetime) -> bool:
-        """By the filters for value tips. Odds and edge count as they are shown, so rounded."""
+        """Say whether an offer passes the chat's filters for value tips. Odds and edge count as shown, so rounded."""
         if not (isinstance(offer, FixedOddsWager) and offer.value):
             return True
         odds, from_ = round(offer.odds, 2), self.accepts_from(offer.start)
@@ -47,7 +47,7 @@ class Preferences(Struct, frozen=True):
         return lowest <= odds <= highest and round(offer.edge, 3) >= self.min_edge and (from_ is None or from_ <= now)
 
     def accepts_from(self, start: datetime) -> datetime | None:
-        """When a value tip with this start comes within `hours_before`."""
+        """Return when a value tip with this start comes within `hours_before`, or None if that is not set."""
         return None if self.hours_before is None else start - timedelta(hours=self.hours_before)
 
     def is_quiet(self, now: datetime) -> bool:
@@ -57,7 +57,7 @@ class Preferences(Struct, frozen=True):
         return start <= clock < end if start <= end else clock >= start or clock < end
 
     def next_digest(self, after: datetime) -> datetime | None:
-        """Once on each local day, also when the clocks change."""
+        """Return when the next digest is due. There is one on each local day, also when the clocks change."""
         if self.digest is None:
             return None
         today = self.local(after).date()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Problem(Struct, frozen=True):
-    """A template and its values. With no values, the text is whole already, as a source's own fault is."""
+    """A problem's text, as a template and its values. With no values the text is whole, as a source's own fault is."""
 
     template: str
     values: Mapping[str, str] = {}

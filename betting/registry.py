@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 class Registry(dict[str, T]):
-    """It refuses a name twice, since the second entry would silently hide the first."""
+    """A table that refuses a name twice, since the second entry would silently hide the first."""
 
     def add(self, name: str, entry: T) -> T:
         if name in self:

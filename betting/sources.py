@@ -21,24 +21,27 @@ TROUBLE = "trouble"  # why it cannot serve; empty once it can
 
 
 def every(interval: timedelta, until: datetime | None = None) -> Again:
-    """Read again after this long, unless the last read came after `until`, when the page had stopped changing."""
+    """Return a rule that reads a page at this interval, until a read comes after `until`, when it stops changing."""
     return lambda read_at: None if until and read_at >= until else read_at + interval
 
 
 def next_read(pace: Mapping[timedelta, timedelta], starts: Iterable[datetime], read_at: datetime) -> datetime:
-    """`pace` gives the time between reads, by how near the first start is. A slow pace ends where a quicker begins."""
+    """Return when to read a page next.
+
+    `pace` gives the time between reads, by how near the first start is. A slow pace ends where a quicker begins.
+    """
     start = min(starts)
     return min(max(read_at + interval, start - within) for within, interval in pace.items())
 
 
 def while_awaited(ends: Sequence[datetime], quick: timedelta, idle: timedelta, until: datetime | None) -> Again:
-    """Read a page of results at the `quick` pace from each of these instants, and otherwise as `every` does."""
+    """Return a rule that reads results at the `quick` pace from each of the `ends`, and otherwise as `every` does."""
     usual = every(idle, until)
     return lambda read_at: (at := usual(read_at)) and min([at, *(max(read_at + quick, end) for end in ends)])
 
 
 def never(read_at: datetime) -> None:
-    """For a page that is read once."""
+    """Return no next read. This is the rule for a page that is read once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +53,14 @@ class Response:
 
     @property
     def seen_at(self) -> datetime:
-        """A cache says in `Age` how many seconds ago its copy was made."""
+        """Return when the source gave this content. A cache says in `Age` how many seconds ago its copy was made."""
         age = self.headers.get("age", "").strip()
         return self.at - timedelta(seconds=int(age)) if re.fullmatch("[0-9]{1,9}", age) else self.at
 
 
 @dataclass(frozen=True, slots=True)
 class ParseResult:
-    """What an answer yields."""
+    """The result of parsing one answer."""
 
     reading: ParsedBatch = field(default_factory=ParsedBatch)
     follow: Sequence["Request"] = ()  # pages that it points to; it counts as read only when they are
@@ -103,7 +106,7 @@ class Request:
 
 @dataclass(frozen=True)
 class PlanContext:
-    """What a source may know when it plans."""
+    """All that a source may know when it plans its requests."""
 
     now: datetime
     events: Sequence[Event]  # the sport's, from three weeks ago onwards
@@ -144,17 +147,17 @@ class Source(Protocol):
     def name(self) -> str: ...
 
     def plan(self, context: PlanContext) -> Iterable[Request]:
-        """Every page that is wanted, the most urgent first. Those that are not yet due again are passed over."""
+        """Return every page that is wanted, the most urgent first. Those that are not yet due again are passed over."""
 
 
 def lack_of(source: Source) -> str:
-    """A source that cannot be asked without some setting plans nothing, and says why in its `lacks`."""
+    """Return why a source cannot be asked, or "". One that lacks a setting plans nothing, and says so in `lacks`."""
     return getattr(source, "lacks", "")
 
 
 @dataclass(frozen=True, slots=True)
 class Importer:
-    """A name for `tipster import`."""
+    """A reader of one kind of file, under the name that `tipster import` knows it by."""
 
     name: str
     suffixes: tuple[str, ...]  # of the files to take from a folder, once unpacked

@@ -22,18 +22,24 @@ from betting.tips.strategies.singles import Value
 
 
 class Model(Protocol):
-    """Seeded, picklable, and blind to the database, the clock and the network."""
+    """A forecasting model. It must be seeded, picklable, and blind to the database, the clock and the network."""
 
     def update(self, results: Sequence[Event], now: datetime) -> None:
         """Learn from events that it has not seen, in the order of their starts. The first call brings all history."""
 
     def forecast(self, events: Sequence[Event], now: datetime) -> dict[int, Forecast]:
-        """By event id, leaving out what it cannot forecast. It changes nothing that a later forecast depends on."""
+        """Return forecasts by event id, leaving out what the model cannot forecast.
+
+        It changes nothing that a later forecast depends on.
+        """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sport:
-    """Parts that are heavy to import are given as functions that make them, so that the bot process stays light."""
+    """A sport's sources, models and strategies.
+
+    Parts that are heavy to import are given as functions that make them, so that the bot process stays light.
+    """
 
     name: str
     title: str
@@ -54,18 +60,18 @@ class Sport:
 
     @property
     def rules(self) -> MatchRules | None:
-        """A sport of pool rounds has none, as it has no teams."""
+        """Return the rules of the sport's matches, or None for a sport of pool rounds, which has no teams."""
         rules = of_sport(self.name)[0].rules
         return None if rules is RULES["pool"] else rules
 
     @cached_property
     def value(self) -> Value | None:
-        """The strategy that tips value alone. Its markets are those whose edge is learnt."""
+        """Return the strategy that tips value alone. Its markets are those whose edge is learnt."""
         return next((strategy for strategy in self.strategies if type(strategy) is Value), None)
 
     @cached_property
     def running(self) -> dict[str, Strategy]:
-        """The public strategies and slim value, by their full names."""
+        """Return the public strategies and slim value, by their full names."""
         slim = [replace(self.value, name=SLIM, value_from=SLIM_FROM, default=False)] if self.value else []
         return {self.full_name(strategy): strategy for strategy in (*self.strategies, *slim)}
 
@@ -74,7 +80,7 @@ class Sport:
 
     @cached_property
     def live_models(self) -> list[str]:
-        """The models that the strategies need, in the strategies' order."""
+        """Return the models that the strategies need, in the strategies' order."""
         is_wanted = any(competition_of(code).has_models for code in self.competitions)
         return self.to_train(model for strategy in self.strategies for model in strategy.models if is_wanted)
 
@@ -83,7 +89,10 @@ class Sport:
         return [BLEND, *self.models] if self.blend else list(self.models)
 
     def to_train(self, names: Iterable[str]) -> list[str]:
-        """The models that the forecasts of these names come from. With no `form`, `blend` is the market alone."""
+        """Return the models that the forecasts of these names come from.
+
+        With no `form`, `blend` is the market alone.
+        """
         blended = [FORM] if FORM in self.models else []
         parts = (blended if self.blend and name == BLEND else [name] for name in names)
         return list(dict.fromkeys(model for part in parts for model in part))
@@ -95,7 +104,7 @@ class Sport:
         return named[name]
 
     def model(self, name: str) -> Model:
-        """A new model that has learnt nothing."""
+        """Return a new model that has learnt nothing."""
         if name not in self.models:
             raise UserError(f"{self.title} has no model {name!r}. Choose from: {', '.join(self.model_names)}.")
         return self.models[name]()

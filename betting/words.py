@@ -6,5 +6,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def N_(message: str) -> str:
-    """Marks a constant for translation. The chat translates it when it is shown."""
+    """Mark a constant for translation. The chat translates it when it is shown."""
     return message

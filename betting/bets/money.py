@@ -12,12 +12,12 @@ SMALLEST_START, LARGEST_START = 100_00, 10_000_000_00  # of a bankroll whose cha
 
 
 def payout(stake: Money, returns: Fraction) -> Money:
-    """What a stake pays, itself included, rounded down as bookmakers do."""
+    """Return what a stake pays, itself included, rounded down as bookmakers do."""
     return stake * returns.numerator // returns.denominator
 
 
 def parse(text: str) -> Money:
-    """An amount as people type it: 200, 200kr, 1 024, 1,024, 12.50 or 12,5."""
+    """Read an amount as people type it: 200, 200kr, 1 024, 1,024, 12.50 or 12,5."""
     typed = re.sub(r"^(kr|sek)\.?|(kronor|kr|sek|:-)\.?$", "", text.strip().lower()).strip()
     found = re.fullmatch(r"([1-9]\d{0,2}(?:[\s,.']\d{3}){1,3}|\d{1,12})(?:[.,](\d\d?))?", typed)
     if not found:
@@ -26,12 +26,12 @@ def parse(text: str) -> Money:
 
 
 def plain(amount: Money) -> str:
-    """For files: 10072.56."""
+    """Format an amount for a file, as in 10072.56."""
     return shown(amount).replace(",", "")
 
 
 def shown(amount: Money) -> str:
-    """For people: 10,072.56."""
+    """Format an amount for people to read, as in 10,072.56."""
     whole, hundredths = divmod(abs(amount), 100)
     return f"{'-' if amount < 0 else ''}{whole:,}.{hundredths:02}"
 
@@ -41,7 +41,7 @@ def signed(amount: Money) -> str:
 
 
 class Amount(int):
-    """Hundredths among the values of a UserError, which a front end writes as its language writes money."""
+    """An amount of money among a UserError's values, marked so that a front end can write it in the user's language."""
 
     def __str__(self) -> str:
         return shown(self)

@@ -13,7 +13,7 @@ _fraction = lru_cache(maxsize=2**12)(Fraction)  # making one is slow, and a book
 
 
 class Void(StrEnum):
-    """Why a stake comes back."""
+    """The reason why a stake comes back."""
 
     MOVED = "moved"
     STARTED = "started"  # before the bet was made, as it turned out
@@ -37,7 +37,7 @@ UNDECIDED = LegOutcome(1)  # a leg with no result, in a multiple that another le
 
 
 class Ending(StrEnum):
-    """How its holder says that a bet of their own ended."""
+    """The way in which an own bet ended, according to its holder."""
 
     WON = "won"
     LOST = "lost"
@@ -72,6 +72,9 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         return _fraction(*self.ratio)
 
     def for_bet_made(self, at: datetime) -> "Outcome":
-        """Many bets share a wager. Those that were made after its real start are void."""
+        """Return the outcome for a bet made at this instant.
+
+        Many bets share a wager, and those made after its real start are void.
+        """
         too_late = self.began_at is not None and at >= self.began_at
         return Outcome.voided(len(self.legs), Void.STARTED) if too_late else self

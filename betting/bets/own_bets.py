@@ -108,7 +108,7 @@ class OwnBet:
 
     @property
     def stamp(self) -> int:
-        """Return what tells it from another bet that gets its number after a backup is put back."""
+        """Return a timestamp that tells this bet from another that gets its number after a backup is restored."""
         return int(self.bet.placed_at.timestamp())
 
 
@@ -133,7 +133,7 @@ def check_terms(terms: Terms) -> None:
 
 
 def is_pick(pick: Pick) -> bool:
-    """Say whether a score can settle it."""
+    """Say whether the pick is one that a score can settle."""
     if pick.market not in MARKETS or pick.selection not in MARKETS[pick.market].selections:
         return False
     if pick.line is None:
@@ -160,7 +160,10 @@ def can_all_win(picks: Sequence[Pick], rules: MatchRules) -> bool:
 
 
 def free_text(words: str, odds: float) -> LegTerms:
-    """Quotation marks would end the text where the bet is read back, so they become apostrophes."""
+    """Return a leg that is described in the bettor's own words.
+
+    Quotation marks become apostrophes, as they would end the text where the bet is read back.
+    """
     text = " ".join(words.translate(dict.fromkeys(map(ord, '"“”„«»'), "'")).split())
     return LegTerms(NO_EVENT, Pick(OwnMarketCode.FREE_TEXT, text), odds)
 
@@ -175,7 +178,10 @@ def at_its_word(odds: float) -> WinPushChance:
 
 
 def own_wager(legs: Sequence[Leg], bookmaker: str, now: datetime) -> FixedOddsWager:
-    """We forecast a bet only if we forecast every leg, and no two legs are on one match."""
+    """Return the wager of an own bet.
+
+    We forecast a bet only if we forecast every leg, and no two legs are on one match.
+    """
     events = {leg.event for leg in legs}
     if len(events) < len(legs) or not all(map(has_forecast, legs)):
         legs = [replace(leg, prospect=at_its_word(leg.odds)) for leg in legs]
@@ -189,7 +195,7 @@ def terms_of(wager: FixedOddsWager) -> Terms:
 
 
 def repriced(wager: FixedOddsWager, odds: float | None, bookmaker: str) -> FixedOddsWager:
-    """New odds are the whole bet's, so a multiple's legs then share them."""
+    """Return the wager with new odds and bookmaker. The odds are the whole bet's, so a multiple's legs share them."""
     legs = list(wager.legs)
     if odds and abs(odds - wager.odds) > 1e-9:
         for place, leg in enumerate(wager.legs):
@@ -208,7 +214,7 @@ def reminder_time(wager: Wager, now: datetime) -> datetime | None:
 
 
 def has_expectation(bet: Bet) -> bool:
-    """Return False for an own bet of which we had no forecast."""
+    """Say whether a bet has an expected return. An own bet of which we had no forecast has none."""
     return (
         bet.strategy not in (OWN, LATE) or not isinstance(bet.wager, FixedOddsWager) or has_forecast(bet.wager.legs[0])
     )

@@ -23,9 +23,10 @@ OVERDUE = timedelta(days=14)
 
 
 def settle(wager: Wager, events: Mapping[int, Event], unplayed: Mapping[int, Void] | None = None) -> Outcome | None:
-    """Return None while the wager is undecided. `unplayed` says why some events will never have a result.
+    """Return a wager's outcome, or None while it is undecided.
 
-    A multiple is lost as soon as a leg is, but it has no CLV until all its legs have ended.
+    `unplayed` says why some events will never have a result. A multiple is lost as soon as a leg is, but it has no CLV
+    until all its legs have ended.
     """
     if isinstance(wager, PoolSystem):
         return pool_settlement.settle(wager, events, unplayed or ())
@@ -130,7 +131,10 @@ def _why_void_played(leg: Leg, priced_at: datetime, event: Event, score: Score) 
 
 
 def _why_void_unplayed(leg: Leg, event: Event) -> Void | None:
-    """A listed start can be wrong, or can move back. So it voids nothing until the 48 hours are over."""
+    """Return why a leg with no score is void, or None if it is not.
+
+    A listed start can be wrong, or can move back, so it voids nothing until the 48 hours are over.
+    """
     if (schedule := event.get(Schedule)) and schedule.cancelled:
         return Void.CANCELLED
     if event.instant <= leg.start + MOVED:
@@ -141,7 +145,7 @@ def _why_void_unplayed(leg: Leg, event: Event) -> Void | None:
 
 
 def is_overdue(event: Event, read_at: datetime | None, last_result: date | None) -> bool:
-    """Say whether it still has no result 14 days on, although later matches have theirs or it is a cup's.
+    """Say whether an event still has no result 14 days on, although later matches have theirs or it is a cup's.
 
     A source that is down voids nothing. A cup may have no later match, but its source is asked about the very day.
     """

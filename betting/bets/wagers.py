@@ -81,12 +81,12 @@ class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
 
     @property
     def selection_key(self) -> object:
-        """Equal for two wagers that are the same bet, whatever their prices."""
+        """Return a key that is equal for two wagers that are the same bet, whatever their prices."""
         return frozenset((leg.event, leg.pick) for leg in self.legs)
 
 
 class Coupon(Struct, frozen=True, array_like=True, gc=False):
-    """Every row of its picks. Picks and reserves are start numbers, leg by leg."""
+    """A pool coupon, which plays every row that its picks make. Picks and reserves are start numbers, leg by leg."""
 
     picks: tuple[tuple[int, ...], ...]
     reserves: tuple[tuple[int, ...], ...]  # who steps in for a scratched pick
@@ -98,7 +98,7 @@ class Coupon(Struct, frozen=True, array_like=True, gc=False):
 
 
 class PoolLeg(Struct, frozen=True, omit_defaults=True):
-    """The horses that are on any of a system's coupons."""
+    """One leg of a system, with the horses that are on any of its coupons."""
 
     picks: tuple[int, ...]  # start numbers
     chance: float  # ours, that one of them wins
@@ -139,12 +139,12 @@ class PoolSystem(Struct, frozen=True, omit_defaults=True, tag="system"):
 
     @property
     def value(self) -> bool:
-        """A pool's price is not known until it closes, so no system is tipped as value."""
+        """Return False, as a pool's price is not known until it closes, and so no system is tipped as value."""
         return False
 
     @property
     def selection_key(self) -> object:
-        """One system for a round is enough."""
+        """Return a key that is equal for all systems in one round, as one system for a round is enough."""
         return self.event
 
 
@@ -152,7 +152,7 @@ Wager = FixedOddsWager | PoolSystem
 
 
 def opposed_leg(held: Wager, new: Wager) -> Leg | None:
-    """The leg of a bet that is held, which a new one would bet against.
+    """Return the leg of the held wager that the new one would bet against, if there is one.
 
     Two singles on one measure of a match always count. A multiple may go with singles on its own sides.
     """
@@ -169,7 +169,10 @@ def opposed_leg(held: Wager, new: Wager) -> Leg | None:
 
 
 def rules_out(held: Wager, new: Wager) -> bool:
-    """A bankroll takes no bet that repeats or opposes one that it holds. But a filler never holds back a value tip."""
+    """Say whether a bet that a bankroll holds bars a new one, which would repeat or oppose it.
+
+    A value tip may oppose a bet that is not value.
+    """
     if held.selection_key == new.selection_key:
         return True
     return opposed_leg(held, new) is not None and (held.value or not new.value)
@@ -202,7 +205,7 @@ class Bet:
 
     @property
     def profit(self) -> Money:
-        """Nothing while the bet is open."""
+        """Return the payout less the stake, or 0 while the bet is open."""
         paid = self.payout
         return 0 if paid is None else paid - self.stake
 

@@ -23,7 +23,7 @@ class City:
     grounds: tuple[tuple[str, ...], ...] = ()  # each with all its names
 
     def distance(self, other: "City") -> float:
-        """In km."""
+        """Return the distance to another city, in km."""
         here, there = radians(self.north), radians(other.north)
         cosine = sin(here) * sin(there) + cos(here) * cos(there) * cos(radians(self.east - other.east))
         return EARTH * acos(min(1, cosine))
@@ -36,5 +36,5 @@ _LASTING = {name.casefold().rstrip("."): names[0] for city in _ROWS for names in
 
 
 def ground(name: str) -> str:
-    """Its lasting name. A ground that is not listed keeps the one that it came with."""
+    """Return a ground's lasting name. A ground that is not listed keeps the one that it came with."""
     return _LASTING.get(name.casefold().rstrip("."), name)

@@ -14,7 +14,7 @@ from betting.pools.games import GAMES, SWEDEN
 
 
 class TableFormat(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A league with one table a season is played in this way."""
+    """The format of a league that has one table a season."""
 
     meetings: int  # of each pair, in the regular season
     split: int = 0  # the meetings within each half afterwards, where all points are kept and no team leaves its half
@@ -113,7 +113,7 @@ def pyramid(code: str) -> list[str]:
 
 
 def namespaces(sport: str) -> list[str]:
-    """Return the sport's own, which is named after it, and then any other."""
+    """Return a sport's namespaces of team names: first the one that is named after it, and then any other."""
     return list(dict.fromkeys([sport, *(each.namespace for each in of_sport(sport))]))
 
 

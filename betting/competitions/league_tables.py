@@ -26,7 +26,7 @@ class Standing(Struct, frozen=True):
 
 
 class LeagueTable(Struct, frozen=True):
-    """The field names are the stored format."""
+    """A league's table, with each team's chances. The field names are the stored format."""
 
     league: str
     as_of: date  # the last result's day
@@ -65,7 +65,7 @@ class Season:
         return max(in_all - len(self.regular) - len(self.after_split), 0)
 
     def standings(self) -> list[Standing]:
-        """After a split, the upper half stays above the lower one whatever their points."""
+        """Return the table. After a split, the upper half stays above the lower one whatever their points."""
         table = ranked(self.teams, [*self.regular, *self.after_split])
         if not self.after_split:
             return table
@@ -74,7 +74,10 @@ class Season:
 
 
 def latest_season(league: str, events: Sequence[Event]) -> Season | None:
-    """That of the last result among these events, which are in the order of their starts. Play-offs are left out."""
+    """Return the season of the last result among these events, without its play-offs.
+
+    The events must be in the order of their starts.
+    """
     scores = [(event, score) for event in events if (score := event.score) and not score.withdrawn]
     rules = competition_of(league).table
     if not scores or rules is None:
@@ -100,7 +103,7 @@ def latest_season(league: str, events: Sequence[Event]) -> Season | None:
 
 
 def ranked(teams: Iterable[str], results: Iterable[Result]) -> list[Standing]:
-    """By points, goal difference and goals scored."""
+    """Return the teams' standings, ordered by points, goal difference and goals scored."""
     matches: dict[str, list[tuple[int, int]]] = {team: [] for team in teams}
     for result in results:
         matches[result.home].append((result.scored, result.conceded))

@@ -31,7 +31,7 @@ class MatchRules:
 
     @property
     def score_decimals(self) -> int:
-        """An expected score needs one decimal in goals or runs, and none in points."""
+        """Return how many decimals an expected score needs: one for goals or runs, and none for points."""
         return 0 if self.scatter and self.scatter.total > 10 else 1
 
     def is_same_game(self, days: int, between_starts: timedelta, slack: int | None = None) -> bool:
@@ -40,7 +40,10 @@ class MatchRules:
         return is_near and not (self.doubleheaders and between_starts > SAME_GAME)
 
     def can_end(self, home: int, away: int) -> bool:
-        """Where ties are so rare that they are refunded, 0-0 is a game that was not played."""
+        """Say whether a game can end with this score.
+
+        Where ties are so rare that they are refunded, 0-0 is a game that was not played.
+        """
         return home != away or (self.can_tie and not (self.tie_refunds and home == 0))
 
     def returns(self, pick: Pick, odds: Fraction, home: int, away: int) -> Fraction:

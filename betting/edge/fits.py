@@ -29,7 +29,7 @@ class Standing(StrEnum):
 
 
 class Claims(Struct, frozen=True):
-    """This is how the offers that we called value have fared, each at the first price at which we did."""
+    """The record of the offers that we called value, each at the first price at which we did."""
 
     closes: int
     claimed: float  # their mean learnt edge at the time
@@ -49,7 +49,7 @@ class Fit(Struct, frozen=True, omit_defaults=True):
 
 
 class LearntEdge:
-    """It gives each segment its own fit, or else its prior."""
+    """The learnt edge's coefficients for all segments. A segment with no fit of its own gets its prior."""
 
     def __init__(self, fits: Iterable[Fit] = (), priors: Sequence[Fit] = ()) -> None:
         self._fits = {fit.segment: fit for fit in fits}

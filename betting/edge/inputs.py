@@ -14,7 +14,10 @@ Inputs = tuple[float, ...]
 
 
 def inputs_of(odds: float, to_start: timedelta, sharp: float, consensus: float | None, form: float | None) -> Inputs:
-    """The last three arguments are the pick's chance by the sharp price, by the other bookmakers and by `form`."""
+    """Return the inputs that describe an offer, in the order of `NAMES`.
+
+    The last three arguments are the pick's chance by the sharp price, by the other bookmakers and by `form`.
+    """
     edge, far = odds * sharp - 1, min(to_start / FAR, 1)
     by_consensus = 0.0 if consensus is None else odds * (consensus - sharp)
     by_form = 0.0 if form is None else min(max(odds * (form - sharp), -WIDEST_FORM), WIDEST_FORM)

@@ -27,7 +27,7 @@ Closed = tuple[Sample, float]  # with its closing-line value
 
 
 class Evidence:
-    """It holds the samples that have closed, and fits each segment to those of the last two years."""
+    """The samples that have closed. Each segment is fitted to those of the last two years."""
 
     def __init__(self, priors: Sequence[Fit]) -> None:
         self._priors = priors
@@ -56,7 +56,10 @@ class Evidence:
 
 
 def _rows(closed: Sequence[Closed]) -> Rows:
-    """A selection's samples together weigh 1. Its first that was value is the one that would have been tipped."""
+    """Return the regression's rows, in which a selection's samples together weigh 1.
+
+    Its first sample that was value is the one that would have been tipped.
+    """
     counts = Counter((sample.event, sample.pick) for sample, _ in closed)
     rows, tipped = [], set()
     for sample, clv in closed:

@@ -40,9 +40,10 @@ class Sample(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def slot(self) -> str:
-        """Only the first sample in a slot is kept, so a year of polls every minute stays small.
+        """Return the key of the sample's slot.
 
-        A pick gets a new slot each time that the hours to its start halve, and for each point of its edge.
+        Only the first sample in a slot is kept, so a year of polls every minute stays small. A pick gets a new slot
+        each time that the hours to its start halve, and for each point of its edge.
         """
         hours, pick = max((self.start - self.at) / timedelta(hours=1), 1), self.pick
         levels = floor(log2(hours)), floor(100 * self.inputs[SHARP]), int(self.is_value)

@@ -23,7 +23,7 @@ BestPrice = tuple[Event, Pick, float]
 
 
 class Valuation(Struct, frozen=True, gc=False):
-    """One chance gives the expected return, the stake and the lowest price, at every bookmaker."""
+    """Our valuation of a pick. Its one chance gives the expected return, stake and lowest price at every bookmaker."""
 
     chance: float  # pushes left out
     sharp: SharpPrice
@@ -55,7 +55,10 @@ def _valuation(board: Board, event: Event, pick: Pick, sharp: SharpPrice, model:
 
 
 def _chance_by(board: Board, model: str, event: Event, pick: Pick) -> float | None:
-    """Until `form` is informed it takes all teams for equals, and so would see value in every outsider."""
+    """Return the pick's chance by a model, or None if the model has no informed forecast of it.
+
+    Until `form` is informed it takes all teams for equals, and so would see value in every outsider.
+    """
     forecast = board.forecast(model, event.id)
     if not isinstance(forecast, MatchForecast) or (isinstance(forecast, GoalsForecast) and not forecast.informed):
         return None

@@ -53,7 +53,10 @@ _decoder = cache(msgspec.json.Decoder)
 
 @dataclass
 class Event:
-    """A match or a pool round. It holds nothing that became known later, so whoever reads it cannot look ahead."""
+    """A match or a pool round, as it was known at one instant.
+
+    It holds nothing that became known later, so whoever reads it cannot look ahead.
+    """
 
     id: int
     competition: str
@@ -81,7 +84,11 @@ class Event:
 
     @cached_property
     def score(self) -> Score | None:
-        """The weightiest source's score stands. But a file can list an abandoned match's as if it had been played."""
+        """Return the score from the highest-ranked source.
+
+        If another source says that play was abandoned at that score, it is believed, as a file can list such a match as
+        played.
+        """
         scores = [version.fact for version in self.versions(Score)]
         if not scores:
             return None
@@ -92,12 +99,15 @@ class Event:
 
     @cached_property
     def quotes(self) -> list[Quote]:
-        """Those that stand; once it has started, those that stood last. A match that is called off has none."""
+        """Return the quotes that stand, or after the start those that stood last.
+
+        A match that is called off has none.
+        """
         return [] if self.called_off else standing_quotes(self.feeds, min(self.instant, self.start))
 
     @cached_property
     def books(self) -> Books:
-        """These say what the market believes now: in each market, none is much older than the newest."""
+        """Return the books that say what the market believes now. None is much older than the newest in its market."""
         return Books([quote.book for quote in (self.quotes if len(self.feeds) == 1 else latest(self.quotes))])
 
     def has_prices_from(self, origin: str) -> bool:
@@ -112,11 +122,11 @@ class Event:
 
     @property
     def confirmed(self) -> bool:
-        """It has ended, by more than a live feed's word."""
+        """Say whether the event has ended by more than a live feed's word."""
         return self.ended and not ((score := self.get(Score)) and score.provisional)
 
     def changed_at(self, *, prices: bool) -> datetime:
-        """When the last thing that a forecast of it rests on became known."""
+        """Return when the last thing that a forecast of the event rests on became known."""
         roles = (Role.PRE_MATCH, Role.PRICE) if prices else (Role.PRE_MATCH,)
         facts = [known.at for kind, versions in self.known.items() if kind.role in roles for known in versions]
         return max(facts + [feed.known_at for feed in self.feeds if prices])
@@ -134,14 +144,14 @@ class EventHistory:
     _last: tuple[Event, datetime] | None = field(default=None, init=False, compare=False)  # and until when it stands
 
     def current(self, now: datetime) -> Event | None:
-        """Do as `as_of` does. But an unchanged event stays the same object, and keeps what is known of its prices."""
+        """Return the event as `as_of` does, but reuse the object while it is unchanged, to keep its cached prices."""
         if self._last is None or not self._last[0].instant <= now < self._last[1]:
             event = self.as_of(now)
             self._last = (event, self._stands_until(event)) if event else None
         return self._last[0] if self._last else None
 
     def replace_quotes(self, quotes: FeedQuotes) -> None:
-        """Make these their feed's only word, in a history that is kept for the present alone."""
+        """Replace a feed's earlier quotes with these. This suits only a history that is kept for the present alone."""
         self.quotes, self._last = list({each.origin: each for each in (*self.quotes, quotes)}.values()), None
 
     def as_of(self, instant: datetime) -> Event | None:
@@ -168,13 +178,16 @@ class EventHistory:
 
     @property
     def price_changes(self) -> set[datetime]:
-        """When a quote or a pool's shares changed."""
+        """Return the instants at which a quote or a pool's shares changed."""
         shares = {known.at for known in self.facts if known.kind.role is Role.PRICE}
         return shares | {quotes.known_at for quotes in self.quotes}
 
 
 def _schedule(competition: str, versions: Sequence[FactVersion[Schedule]]) -> Schedule:
-    """The weightiest source names the day. On that day the earliest time stands, as no tip may come after the start."""
+    """Return one schedule from those of several sources.
+
+    The highest-ranked source names the day. On that day the earliest time stands, as no tip may come after the start.
+    """
     schedule = versions[-1].fact
     if len(versions) == 1 or versions[-1].official:
         return schedule

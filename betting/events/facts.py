@@ -10,7 +10,7 @@ from betting.registry import Registry
 
 
 class Role(StrEnum):
-    """What a kind of fact sets off."""
+    """The part that a kind of fact plays, which decides what its arrival sets off."""
 
     PRE_MATCH = "notice"  # known before the start, and no price: a schedule, a race card
     PRICE = "price"  # can be bet on: a backtest consults the strategy whenever one arrives
@@ -20,7 +20,10 @@ class Role(StrEnum):
 
 
 class Fact(Struct, frozen=True, omit_defaults=True):
-    """A value, with no time of its own. `kind` and the field names are the stored format."""
+    """Something that a source says of an event, with no time of its own.
+
+    `kind` and the field names are the stored format.
+    """
 
     kind: ClassVar[str]
     role: ClassVar[Role]
@@ -29,7 +32,7 @@ class Fact(Struct, frozen=True, omit_defaults=True):
         KINDS.add(cls.kind, cls)
 
     def as_price(self) -> "Fact | None":
-        """For a closing fact: the price that a backtest bets at where history holds no earlier one."""
+        """Return the price that a backtest bets at where history holds no earlier one. Only a closing fact has one."""
         return None
 
 

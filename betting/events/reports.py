@@ -22,7 +22,7 @@ HISTORY = "/history"  # ends the origin of imported polls, which are never prune
 
 
 def source_of(origin: str) -> str:
-    """A part of a source is named as in "football-data/fixtures"."""
+    """Return the source of an origin, such as "football-data" for "football-data/fixtures"."""
     return origin.partition("/")[0]
 
 
@@ -34,7 +34,7 @@ class SourceRank(IntEnum):
 
 @dataclass(slots=True)
 class EventReport:
-    """What one source says of one event. With no `Schedule` among its facts, it can only add to a known event."""
+    """One source's report on one event. With no `Schedule` among its facts, it can only add to a known event."""
 
     origin: str  # the source, or the part of it, that speaks: a changed fact replaces that origin's earlier one
     rank: SourceRank
@@ -56,14 +56,14 @@ class EventReport:
 
     @property
     def start(self) -> datetime | None:
-        """A file of polls can give several, and then the last stands."""
+        """Return the start that the report gives. A file of polls can give several, and then the last stands."""
         if self.listing:
             return self.listing.start
         return next((fact.start for fact, _ in reversed(self.facts) if isinstance(fact, Schedule)), None)
 
     @property
     def precedence(self) -> int:
-        """Its facts and quotes are stored with this rank."""
+        """Return the rank with which the report's facts and quotes are stored."""
         return self.priority + (OF_RECORD if self.rank is SourceRank.RECORD else 0)
 
     def has(self, role: Role) -> bool:
@@ -97,7 +97,7 @@ def report_of(listing: Listing, origin: str, feed: Feed, seen_at: datetime) -> E
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """An answer is the whole truth about these events. Where it lists no prices, they are withdrawn."""
+    """The events about which an answer is the whole truth. Where it lists no prices for them, those are withdrawn."""
 
     origin: str
     competitions: Collection[str]
@@ -108,7 +108,7 @@ class Coverage:
 
 @dataclass(frozen=True, slots=True)
 class Listings:
-    """These are the matches in one answer of a feed."""
+    """The matches in one answer of a feed."""
 
     origin: str
     feed: Feed
@@ -135,7 +135,7 @@ class ParsedBatch:
         self.examples.setdefault(what, where)
 
     def drop_early_results(self, now: datetime) -> None:
-        """A result of an event that has yet to start has a wrong date, and so has all else in its report."""
+        """Set aside the reports that give a result before the event's start, as their dates must be wrong."""
 
         def is_early(report: EventReport) -> bool:
             ahead = report.day > now.date() + timedelta(1) or (report.day >= now.date() and (report.start or now) > now)
@@ -153,7 +153,10 @@ class ParsedBatch:
         return f"set aside {what}: {self.set_aside[what]:,} (first: {self.examples[what]})"
 
     def unless_empty(self, noun: str) -> "ParsedBatch":
-        """A file of nothing but bad rows is refused. `noun` is what it should have held, such as "game"."""
+        """Return the batch, or raise Unreadable if it had only bad rows.
+
+        `noun` is what it should have held, such as "game".
+        """
         if not self.reports and self.set_aside:
             raise Unreadable(f"no {noun} could be read: {self._remark(self.set_aside.most_common(1)[0][0])}")
         return self

@@ -30,7 +30,10 @@ def are_same_kind(one: str, other: str) -> bool:
 
 
 def resembles(one: str, other: str) -> bool:
-    """Every word of the shorter name has to stand in the longer, so Bristol City is not like Bristol Rovers."""
+    """Say whether two names could be spellings of one team.
+
+    Every word of the shorter name has to stand in the longer, so Bristol City is not like Bristol Rovers.
+    """
     fewer, more = sorted((_words(one), _words(other)), key=len)
     if not (fewer and are_same_kind(one, other)):
         return False

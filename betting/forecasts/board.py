@@ -28,7 +28,7 @@ def market_forecast(event: Event) -> MatchForecast | None:
 
 class Memo(dict[Hashable, Any]):
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Do a piece of work once for all strategies."""
+        """Return the result of `work`, which is done only the first time that any strategy asks for this key."""
         if key not in self:
             self[key] = work()
         found: T = self[key]
@@ -63,7 +63,10 @@ class Board:
         return self.of_events.once((event, BLEND, with_lines), blend)
 
     def chance(self, model: str, event: int, pick: Pick) -> WinPushChance | None:
-        """Where `blend` knows only who wins, a line that is quoted has the market's chance."""
+        """Return a pick's chance by a model.
+
+        Where `blend` knows only who wins, a line that is quoted has the market's chance.
+        """
         forecast = self.forecast(model, event, with_lines=pick.line is not None)
         if not isinstance(forecast, MatchForecast):
             return None

@@ -38,20 +38,20 @@ class WinPushChance(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def chance(self) -> float:
-        """Of winning, pushes left out: one over this is the fair price."""
+        """Return the chance of winning, with pushes left out. One over this is the fair price."""
         return self.win / (1 - self.push)
 
     def edge(self, odds: float) -> float:
-        """The expected profit on a stake of 1."""
+        """Return the expected profit on a stake of 1."""
         return self.win * odds + self.push - 1
 
     def lowest_odds(self, edge: float) -> float:
-        """The lowest price, to two decimals, with more than this edge."""
+        """Return the lowest price, to two decimals, with more than this edge."""
         return (floor(round(100 * (1 + edge - self.push) / self.win, 6)) + 1) / 100
 
 
 class MatchForecast(Forecast, frozen=True):
-    """A model that knows only who wins leaves the distributions out, and so prices no line."""
+    """A forecast of a match. A model that knows only who wins leaves the distributions out, and so prices no line."""
 
     kind = "match"
 
@@ -86,7 +86,7 @@ class MatchForecast(Forecast, frozen=True):
 
 
 class GoalsForecast(MatchForecast, frozen=True):
-    """What football's `form` says, so that it can be joined with new quotes without the model."""
+    """The forecast of football's `form`, which can be joined with new quotes without the model."""
 
     kind = "goals"
 

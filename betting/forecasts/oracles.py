@@ -15,7 +15,7 @@ class OracleForecast(MatchForecast, frozen=True):
     votes: tuple[str, ...] = ()  # each oracle's likeliest result; the first is the lone oracle's
 
     def call(self, *, alone: bool) -> str:
-        """A tie goes to the earliest voter."""
+        """Return the lone oracle's vote, or else the result with the most votes. A tie goes to the earliest voter."""
         return self.votes[0] if alone else Counter(self.votes).most_common(1)[0][0]
 
 
@@ -29,7 +29,7 @@ class SettledCall(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GateState:
-    """A gate's state."""
+    """A gate's state: whether one oracle or five are consulted, and how their latest calls went."""
 
     alone: bool = False  # one oracle is consulted
     switched: date | None = None  # on this day's results
@@ -38,16 +38,17 @@ class GateState:
 
 @dataclass(frozen=True, slots=True)
 class Gate:
-    """Switches between five oracles and one when `losses` of the last `calls` have lost; in a row, if they are equal.
+    """The rule that switches between five oracles and one when `losses` of the last `calls` have lost.
 
-    Those who take over start with a clean sheet: calls that were made before the switch are not held against them.
+    If the two are equal, the losses come in a row. Those who take over start with a clean sheet: calls that were made
+    before the switch are not held against them.
     """
 
     losses: int
     calls: int
 
     def after(self, calls: Iterable[SettledCall], state: GateState | None = None) -> GateState:
-        """`calls` are in the order of play."""
+        """Return the gate's state after these calls, which must be in the order of play."""
         state = state or GateState()
         alone, switched, lost = state.alone, state.switched, state.lost
         for call in calls:

@@ -28,17 +28,20 @@ def betting_files(system: PoolSystem, now: datetime) -> list[BettingFile]:
 
 
 def file_count(system: PoolSystem) -> int:
-    """Several if there are more coupons than one may hold."""
+    """Return how many files the system needs, as one holds only so many coupons."""
     return ceil(len(system.coupons) / _coupons_in_file(system))
 
 
 def _coupons_in_file(system: PoolSystem) -> int:
-    """A coupon is thought to count towards ATG's limit as many times as its multiplier."""
+    """Return how many of the system's coupons fit in one file.
+
+    A coupon is thought to count towards ATG's limit as many times as its multiplier.
+    """
     return rules_of(system.game, system.day).coupons_in_file // max(coupon.multiplier for coupon in system.coupons)
 
 
 def betting_file(system: PoolSystem, part: int, now: datetime) -> BettingFile:
-    """The parts count from 1."""
+    """Return one of the system's files. The parts count from 1."""
     for leg, race in enumerate(system.legs, 1):
         if max(race.picks) > MARKS:
             raise UserError(
@@ -52,7 +55,7 @@ def betting_file(system: PoolSystem, part: int, now: datetime) -> BettingFile:
 
 
 def checksum(content: bytes) -> int:
-    """CRC-16/ARC, which the standard library lacks."""
+    """Return the content's CRC-16/ARC, which the standard library lacks."""
     remainders, crc = [_remainder(byte) for byte in range(256)], 0
     for byte in content:
         crc = remainders[(crc ^ byte) & 0xFF] ^ (crc >> 8)

@@ -53,7 +53,10 @@ def read(content: bytes) -> tuple[FileRound, list[Coupon]]:
 
 
 def _parse(content: bytes) -> list[_Written]:
-    """Stop at the first element that is out of place, so that no tree is built of a hostile file."""
+    """Return the coupons as they are written in the XML.
+
+    Parsing stops at the first element that is out of place, so that no tree is built of a hostile file.
+    """
     written: list[_Written] = []
     path: list[str] = []
 
@@ -76,7 +79,7 @@ def _parse(content: bytes) -> list[_Written]:
                 raise UserError("That is no file for ATG: line {line} has <{name}>.", line=line, name=name[:40])
 
     def refuse_doctype(*_declared: object) -> None:
-        """Without one there is no entity to expand or to fetch."""
+        """Refuse a file with a DOCTYPE, as without one there is no entity to expand or to fetch."""
         raise UserError("That is no file for ATG: it has a DOCTYPE.")
 
     parser = expat.ParserCreate()

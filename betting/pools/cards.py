@@ -86,7 +86,7 @@ def race_card(
 
 
 def notable_equipment(starter: Starter) -> tuple[Equipment, ...]:
-    """Return what has been reported, but for shoes all round and a regular sulky that are as last time."""
+    """Return the reported equipment, except shoes all round and a regular sulky that are as last time."""
     sulky = Gear.AMERICAN_SULKY if starter.american_sulky else Gear.REGULAR_SULKY
     reported = [Equipment(SHOES[starter.barefoot], starter.shoes_changed)] if starter.shoes_reported else []
     if starter.sulky_reported:

@@ -25,7 +25,7 @@ class Horse(NamedTuple):
 
 
 class RankCount(Struct, frozen=True, tag="rank-count"):
-    """Each row has so many horses of a rank."""
+    """The condition that each row has from `least` to `most` horses of a rank."""
 
     rank: Rank
     least: int = 0
@@ -33,7 +33,7 @@ class RankCount(Struct, frozen=True, tag="rank-count"):
 
 
 class KeyHorses(Struct, frozen=True, tag="key-horses"):
-    """Each row has so many of these."""
+    """The condition that each row has from `least` to `most` of these horses."""
 
     horses: tuple[Horse, ...]
     least: int = 1
@@ -41,19 +41,19 @@ class KeyHorses(Struct, frozen=True, tag="key-horses"):
 
 
 class LeastDividend(Struct, frozen=True, tag="least-dividend"):
-    """Each row's estimated top dividend is at least this."""
+    """The condition that each row's estimated top dividend is at least this amount."""
 
     amount: Money
 
 
 class MostDividend(Struct, frozen=True, tag="most-dividend"):
-    """Each row's estimated top dividend is at most this."""
+    """The condition that each row's estimated top dividend is at most this amount."""
 
     amount: Money
 
 
 class RowSum(Struct, frozen=True, tag="row-sum"):
-    """Each row's points, or its shares in whole per cent, add up to so much."""
+    """The condition that each row's points, or its shares in whole per cent, add up to between `least` and `most`."""
 
     of: Literal["points", "shares"]
     least: int = 0
@@ -64,7 +64,7 @@ Condition = RankCount | KeyHorses | RowSum | LeastDividend | MostDividend
 
 
 class Multiplier(Struct, frozen=True):
-    """Rows are played so many times: all of them, or those whose estimated top dividend is below an amount."""
+    """The number of times that rows are played: all rows, or those whose estimated top dividend is under `below`."""
 
     times: int = 1
     below: Money | None = None
@@ -106,7 +106,10 @@ class Choices(Struct, frozen=True, omit_defaults=True):
         return replace(self, ranks=tuple(sorted((dict(self.ranks) | {horse: rank}).items())))
 
     def require(self, condition: Condition) -> "Choices":
-        """In place of any condition on the same rank, on the same horses or sum, or on the same end of the dividend."""
+        """Return the choices with this condition added.
+
+        It replaces any on the same rank, on the same horses or sum, or on the same end of the dividend.
+        """
         kept = (held for held in self.conditions if _subject(held) != _subject(condition))
         return replace(self, conditions=(*kept, condition))
 
@@ -119,7 +122,7 @@ class Choices(Struct, frozen=True, omit_defaults=True):
         return next((held for held in self.conditions if isinstance(held, KeyHorses)), KeyHorses(()))
 
     def with_keys(self, keys: KeyHorses) -> "Choices":
-        """In place of that set. With no horses, there is none."""
+        """Return the choices with the first group of key horses replaced, or removed if `keys` has no horses."""
         return self.drop(self.keys).require(keys) if keys.horses else self.drop(self.keys)
 
     def locks_in(self, leg: int) -> list[int]:
@@ -138,7 +141,7 @@ class Draft(Struct, frozen=True):
 
 
 class ChoiceProblem(StrEnum):
-    """Each value is the problem's words, which the chat translates."""
+    """A reason why choices give no system. Each value is the problem's words, which the chat translates."""
 
     NO_SUCH_LEG = N_("This round has no leg {leg}.")
     NOT_RUNNING = N_("Number {number} does not run in leg {leg}. Choose another.")
@@ -151,7 +154,7 @@ class ChoiceProblem(StrEnum):
 
 
 class Impossible(UserError):
-    """Choices that give no system. It names the horse or the condition at fault."""
+    """The error for choices that give no system. It names the horse or the condition at fault."""
 
     def __init__(self, problem: ChoiceProblem, horse: Horse | None = None, condition: Condition | None = None) -> None:
         super().__init__(problem.value, **(horse._asdict() if horse else {}))
@@ -159,7 +162,7 @@ class Impossible(UserError):
 
 
 def horses_in(text: str) -> list[Horse]:
-    """From `3:2` or `3:2,7`."""
+    """Return the horses that a text such as `3:2` or `3:2,7` names, where the leg stands before the colon."""
     found = re.fullmatch(r"(\d{1,2}):(\d{1,2}(?:,\d{1,2})*)", "".join(text.split()))
     if not found:
         raise UserError("“{text}” names no horse. Write the leg and its numbers, like 1:7 or 3:2,5.", text=text[:40])
@@ -167,7 +170,10 @@ def horses_in(text: str) -> list[Horse]:
 
 
 def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dict[int, Rank]]:
-    """By leg and start number: the player's own, or else by our chance. Each leg's likeliest horse is an A."""
+    """Return each horse's rank, by leg and start number.
+
+    It is the player's own, or else follows from our chance, by which each leg's likeliest horse is an A.
+    """
     own = dict(choices.ranks)
     return [
         {number: own.get(Horse(leg, number)) or _rank(chance, field.values()) for number, chance in field.items()}
@@ -176,7 +182,10 @@ def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dic
 
 
 def points(chances: Sequence[Chances], choices: Choices) -> list[dict[int, int]]:
-    """By leg and start number: the player's own, or else the horse's place by our chance, where 1 is the likeliest."""
+    """Return each horse's points, by leg and start number.
+
+    They are the player's own, or else the horse's place by our chance, where 1 is the likeliest.
+    """
     own = dict(choices.points)
     return [
         {n: own.get(Horse(leg, n), place) for place, n in enumerate(sorted(field, key=lambda n: -field[n]), 1)}
@@ -193,7 +202,7 @@ def check_on_card(horses: Iterable[Horse], fields: Sequence[Collection[int]]) ->
 
 
 def frame(runners: Sequence[Collection[int]], choices: Choices) -> list[list[int]]:
-    """The horses that the locks and exclusions leave in each leg."""
+    """Return the horses that the locks and exclusions leave in each leg."""
     check_on_card(choices.locked, runners)
     if both := set(choices.locked) & set(choices.excluded):
         raise Impossible(ChoiceProblem.LOCKED_AND_EXCLUDED, min(both))

@@ -6,6 +6,9 @@ MOST_WITHOUT_JACKPOT = 0.99
 
 
 def claimed(estimate: float, filled: float, jackpot: bool) -> float:
-    """For a stake of 1. `filled` is the part of the closing turnover that was in when the shares were read."""
+    """Return what we claim that a stake of 1 brings back, given the plain estimate.
+
+    `filled` is the part of the closing turnover that was in when the shares were read.
+    """
     claim = min(estimate, BASE + SLOPE * estimate) * (EARLY + (1 - EARLY) * filled)
     return claim if jackpot else min(claim, MOST_WITHOUT_JACKPOT)

@@ -26,7 +26,7 @@ NO_CEILING = 10_000  # above any sum
 
 
 class Steps(NamedTuple):
-    """The rows in the frame, and those of them that meet the conditions."""
+    """The number of rows in the frame, and the number of them that meet the conditions."""
 
     frame: int
     allowed: int
@@ -56,7 +56,10 @@ def search_of(pool: Pool, legs: Picks, choices: Choices) -> Search:
 
 
 def dividend_limit(pool: Pool, choices: Choices, system_size: int) -> Limit | None:
-    """A row's dividend falls as the product of its shares grows, so its limits are limits on their logarithms' sum."""
+    """Return the conditions on the dividend as a limit for the search, or None if there are none.
+
+    A row's dividend falls as the product of its shares grows, so the limit is on the sum of their logarithms.
+    """
     ends = {
         type(each): log_backed(pool, each.amount, system_size)
         for each in choices.conditions

@@ -25,7 +25,7 @@ class StartRecord(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Career(Struct, frozen=True, array_like=True):
-    """As it stood before the race."""
+    """A horse's career as it stood before the race."""
 
     life: StartRecord = StartRecord()
     this_year: StartRecord = StartRecord()
@@ -97,7 +97,7 @@ class Card(Fact, frozen=True):
 
 
 class Shares(Fact, frozen=True):
-    """How the stakes lie."""
+    """The share of a pool's stakes that lies on each horse."""
 
     kind = "shares"
     role = Role.PRICE
@@ -110,7 +110,7 @@ class Shares(Fact, frozen=True):
     odds: tuple[dict[int, float], ...] = ()  # the win pools' at the time, for the horses that have a price yet
 
     def among(self, leg: int, race: Race) -> Chances | None:
-        """The runners' shares, summing to 1. None while nobody has bet on the leg, which counts from 0."""
+        """Return the runners' shares, summing to 1, or None while nobody has bet on the leg, which counts from 0."""
         stakes = {runner.number: self.legs[leg].get(runner.number, 0) for runner in race.runners}
         return normalised({number: max(stake, 5) for number, stake in stakes.items()}) if any(stakes.values()) else None
 
@@ -126,7 +126,7 @@ class ClosingShares(Fact, frozen=True):
 
 
 class Run(Struct, frozen=True, array_like=True, gc=False):
-    """How one horse fared."""
+    """One horse's result in a race."""
 
     number: int
     place: int | None = None  # None if it was disqualified, pulled up, or unplaced where no order is given
@@ -178,7 +178,7 @@ class PastStart(NamedTuple):
 
 
 class Progress(Fact, frozen=True):
-    """A round that is being run. It settles nothing, and no model learns from it."""
+    """The state of a round that is being run. It settles nothing, and no model learns from it."""
 
     kind = "round-progress"
     role = Role.PRE_MATCH
@@ -195,7 +195,7 @@ class RoundForecast(Forecast, frozen=True):
     legs: tuple[Chances, ...]
 
     def among(self, leg: int, race: Race) -> Chances:
-        """Without any horse that has been scratched since the forecast was made."""
+        """Return a leg's chances without any horse that has been scratched since the forecast was made."""
         return normalised({number: chance for number, chance in self.legs[leg].items() if number not in race.scratched})
 
 

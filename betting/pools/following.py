@@ -28,7 +28,7 @@ class HeldSystem(Struct, frozen=True):
 
 
 class IfItWins(Struct, frozen=True):
-    """One of the system's horses in the last leg."""
+    """One of the system's horses in the last leg, with the rows that the system has if it wins."""
 
     number: int
     name: str
@@ -37,7 +37,7 @@ class IfItWins(Struct, frozen=True):
 
     @property
     def pays(self) -> Money | None:
-        """In the top tier."""
+        """Return what the system gets in the top tier if this horse wins, or None if the dividend is not known."""
         rows = self.rows[max(self.rows)]
         return None if rows and self.top_dividend is None else rows * (self.top_dividend or 0)
 
@@ -67,7 +67,7 @@ def so_far(event: Event, held: Iterable[HeldSystem]) -> RoundSoFar:
 
 
 def stage(event: Event) -> str:
-    """It changes whenever a system's standing may have. Empty until a leg has been run."""
+    """Return a key that changes whenever a system's standing may have. It is empty until a leg has been run."""
     card, known = event.get(Card), event.versions(RoundResult if event.ended else Progress)
     if not (card and (event.ended or finished_legs(event))):
         return ""

@@ -82,7 +82,10 @@ def _cut(words: Sequence[str], is_ranked: bool, *, leg_is_last: bool) -> tuple[F
 
 
 def _leg(text: str, is_ranked: bool) -> FrameLeg | None:
-    """`is_ranked` says that the legs are written like `A 1 7 B 10`. Otherwise `A 2` is a condition."""
+    """Read a text as one leg of a frame, or return None if it is not one.
+
+    `is_ranked` says that the legs are written like `A 1 7 B 10`. Otherwise `A 2` is a condition.
+    """
     leg = FrameLeg()
     if label := LABEL.match(text):
         leg.label, text = int(label[1] or label[2]), text[label.end() :]

@@ -19,7 +19,7 @@ MILLION: Money = 1_000_000_00
 
 @dataclass(frozen=True, slots=True)
 class Crowd:
-    """How the other players bet on a game, as measured on recorded rounds."""
+    """The way in which the other players bet on a game, as measured on recorded rounds."""
 
     turnover: Money  # of a usual round with no jackpot
     jackpot_pull: float  # the further stakes that each krona of jackpot draws
@@ -76,5 +76,5 @@ def rules_of(game: str, day: date) -> Rules:
 
 
 def check_budget(amount: Money) -> None:
-    """A standing budget must buy a row of every game."""
+    """Raise a UserError unless a standing budget buys a row of every game and is within the largest budget."""
     max(RULES, key=lambda rules: rules.row).rows_for(amount)

@@ -29,7 +29,10 @@ def coupon_of(frame: Sequence[FrameLeg], card: Card, multiplier: int = 1) -> Cou
 
 
 def cost_of(coupons: Sequence[Coupon], rules: Rules) -> int:
-    """Raise a UserError if ATG has no such multiplier, or if the system is larger than any that we build."""
+    """Return what the coupons cost.
+
+    Raise a UserError if ATG has no such multiplier, or if the system is larger than any that we build.
+    """
     if any(coupon.multiplier not in rules.multipliers for coupon in coupons):
         allowed = ", ".join(map(str, rules.multipliers))
         raise UserError("The multiplier in {game} is one of {allowed}.", game=rules.game, allowed=allowed)
@@ -44,7 +47,7 @@ def cost_of(coupons: Sequence[Coupon], rules: Rules) -> int:
 
 
 def system_of(coupons: Sequence[Coupon], event: Event, pool: Pool, now: datetime) -> PoolSystem:
-    """Return the coupons as they are, even with a horse that has been scratched since or a row that is on two."""
+    """Return a system of the coupons as they are, even with a horse since scratched or a row that is on two."""
     card, cost = event.get(Card), cost_of(coupons, pool.rules)
     assert card is not None
     legs = []

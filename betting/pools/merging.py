@@ -15,7 +15,10 @@ EFFORT = 50_000  # rows, summed over the orders of the legs that are tried
 
 
 def merged(rows: Rows) -> list[Picks]:
-    """The largest coupon first. The order in which legs are joined matters, so several are tried."""
+    """Merge rows into few coupons, and return the largest first.
+
+    The order in which legs are joined matters, so several are tried.
+    """
     marks = np.uint32(1) << rows
     widest_first = sorted(range(len(rows)), key=lambda leg: -_spread(rows[leg]))
     turns = [widest_first[first:] + widest_first[:first] for first in range(len(rows))]
@@ -26,12 +29,12 @@ def merged(rows: Rows) -> list[Picks]:
 
 
 def _spread(numbers: NDArray[np.uint8]) -> float:
-    """How many horses a leg has, in effect."""
+    """Return how many horses a leg has in effect, where one that is on few rows counts for little."""
     return float(len(numbers) ** 2 / (np.bincount(numbers) ** 2).sum())
 
 
 def _merged_in(order: Sequence[int], marks: Marks) -> Marks:
-    """Coupons that differ in one leg alone become one. After one turn of the legs, no two do."""
+    """Merge the coupons that differ in one leg alone, leg by leg in this order. After one turn, no two differ so."""
     for leg in order:
         rest = np.delete(marks, leg, axis=0)
         places = np.lexsort(rest)

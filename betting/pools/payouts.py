@@ -45,7 +45,10 @@ class Pool:
         return prod(sum(map(leg.__getitem__, picks)) for leg, picks in zip(self.chances, coupon, strict=True))
 
     def dividend(self, wrong: int, backed: Floats, own: Floats | float, stake: Money) -> Floats:
-        """For one row with so many legs wrong. `backed` is the chance of that for a row drawn by the shares."""
+        """Return the dividend for one row with so many legs wrong.
+
+        `backed` is the chance of that for a row drawn by the shares.
+        """
         rules, top_only = self.rules, self.rules.crowd.top_only[self.jackpot > 0]
         part = rules.tiers[rules.legs - wrong]
         # A stake on the top tier alone all goes there, and buys a larger part of it.
@@ -54,12 +57,18 @@ class Pool:
         return (PAYBACK * part * (turnover + stake) + jackpot) / (backed * (turnover / rules.row / BIAS[wrong]) + own)
 
     def most_backed(self, top_dividend: Money, stake: Money) -> float:
-        """The `backed` at which a row's top dividend is this. It is not positive if even a lone winner gets less."""
+        """Return the `backed` at which a row's top dividend is this.
+
+        It is not positive if even a lone winner gets less.
+        """
         alone, if_all_back_it = self.dividend(0, np.array([0.0, 1.0]), np.array([1.0, 0.0]), stake)
         return float(if_all_back_it * (1 / top_dividend - 1 / alone))
 
     def paid(self, wrong: int, dividend: Floats) -> Floats:
-        """On average: the real dividend scatters, is rounded down to kronor, and is not paid if it is too small."""
+        """Return what an estimated dividend pays on average.
+
+        The real one scatters, is rounded down to kronor, and is not paid if it is too small.
+        """
         spread = SCATTER[wrong]
         deviations = np.log(dividend / self.rules.least) / spread + spread / 2
         large_enough = (1 + np.tanh(0.85 * deviations)) / 2  # nearly the normal distribution
@@ -73,9 +82,10 @@ class Estimate:
 
 
 def estimate(pool: Pool, coupons: Sequence[Picks], times: int = 1) -> Estimate:
-    """By seeded importance sampling: each draw is a coupon, and winners that are mostly on it.
+    """Estimate a system's payout and top dividend by seeded importance sampling.
 
-    No row is on two coupons, and each is played so many `times`.
+    Each draw is a coupon, and winners that are mostly on it. No row is on two coupons, and each is played so many
+    `times`.
     """
     random, most = np.random.default_rng(0), len(pool.rules.tiers) - 1
     marks, legs = _marks(coupons, pool.chance_table.shape), np.arange(len(pool.chances))
@@ -94,7 +104,7 @@ def estimate(pool: Pool, coupons: Sequence[Picks], times: int = 1) -> Estimate:
 
 
 def by_legs_wrong(right: NDArray[Any], wrong: NDArray[Any], most: int) -> NDArray[Any]:
-    """From the right and the wrong picks of each leg, along the first axis: the rows with 0 to `most` legs wrong."""
+    """Count the rows with 0 to `most` legs wrong, from each leg's right and wrong picks along the first axis."""
     rows = np.zeros((most + 1, *right.shape[1:]), wrong.dtype)
     rows[0] = 1
     for hits, misses in zip(right, wrong, strict=True):
@@ -104,7 +114,7 @@ def by_legs_wrong(right: NDArray[Any], wrong: NDArray[Any], most: int) -> NDArra
 
 
 def table(legs: Sequence[Chances]) -> Floats:
-    """By leg and start number, with 0 where no horse runs."""
+    """Return the figures as an array by leg and start number, with 0 where no horse runs."""
     found = np.zeros((len(legs), 1 + max(map(max, legs))))
     for row, leg in zip(found, legs, strict=True):
         row[list(leg)] = list(leg.values())
@@ -112,7 +122,7 @@ def table(legs: Sequence[Chances]) -> Floats:
 
 
 def _marks(coupons: Sequence[Picks], shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    """By coupon, leg and start number."""
+    """Return an array that says which horses are picked, by coupon, leg and start number."""
     marks = np.zeros((len(coupons), *shape), bool)
     for leg, picks in enumerate(zip(*coupons, strict=True)):
         marks[np.repeat(np.arange(len(coupons)), list(map(len, picks))), leg, [n for each in picks for n in each]] = 1
@@ -122,7 +132,7 @@ def _marks(coupons: Sequence[Picks], shape: tuple[int, ...]) -> NDArray[np.bool_
 def _draws(
     pool: Pool, marks: NDArray[np.bool_], random: np.random.Generator
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
-    """Each draw's coupon, its winners, and its weight."""
+    """Draw outcomes of the round, and return each draw's coupon, winners and weight."""
     evenly = (np.arange(DRAWS) + 0.5) / DRAWS
     worth = pool.chance_table / np.sqrt(np.maximum(pool.share_table, 1e-9))  # outsiders win seldom and pay much
     covered = np.einsum("clh,lh->cl", marks, worth)
@@ -140,7 +150,7 @@ def _draws(
 def _on_other_coupons(
     marks: NDArray[np.bool_], drawn: NDArray[np.intp], winners: NDArray[np.intp], most: int
 ) -> NDArray[np.float32]:
-    """By legs wrong and draw: our rows on the coupons that were not drawn."""
+    """Estimate our rows on the coupons that were not drawn, by legs wrong and draw."""
     sample = np.linspace(0, len(marks) - 1, min(len(marks), NEIGHBOURS), dtype=int)
     rows = np.zeros((most + 1, DRAWS), np.float32)
     for coupon in sample:

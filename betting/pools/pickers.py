@@ -23,13 +23,19 @@ def ranked(scores: Mapping[int, float]) -> list[int]:
 
 
 def likeliest(legs: Scores, rows: int) -> Picks:
-    """The highest product of the legs' covered chances. It is exact, as a leg's best n horses are its n likeliest."""
+    """Return the coupon of at most so many rows with the highest product of the legs' covered chances.
+
+    The search is exact, as a leg's best n horses are its n likeliest.
+    """
     orders = [ranked(leg) for leg in legs]
     covered = [list(accumulate(leg[number] for number in order)) for leg, order in zip(legs, orders, strict=True)]
 
     @cache
     def best(leg: int, left: int) -> tuple[float, tuple[int, ...]]:
-        """For the legs from this one on. Dividing leaves few distinct numbers of rows, however many there were."""
+        """Return the best chance for the legs from this one on, and how many horses each of them gets.
+
+        The cache stays small, as dividing leaves few distinct numbers of rows.
+        """
         if leg == len(legs):
             return 1.0, ()
         options = ((chance, size, *best(leg + 1, left // size)) for size, chance in enumerate(covered[leg][:left], 1))
@@ -40,9 +46,10 @@ def likeliest(legs: Scores, rows: int) -> Picks:
 
 
 def greedy(legs: Scores, rows: int, singles: int = 0) -> Picks:
-    """Each leg's best horse, and then whichever is least behind its leg's best, as in Hagstrand's thesis (2023).
+    """Return a coupon that is filled greedily, as in Hagstrand's thesis (2023).
 
-    The `singles` legs with the clearest winner get no second horse.
+    It takes each leg's best horse, and then whichever is least behind its leg's best. The `singles` legs with the
+    clearest winner get no second horse.
     """
     orders = [ranked(leg) for leg in legs]
     behind = [[(leg[order[0]] - leg[n], n) for n in order[1:]] for leg, order in zip(legs, orders, strict=True)]
@@ -56,10 +63,10 @@ def greedy(legs: Scores, rows: int, singles: int = 0) -> Picks:
 
 
 def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
-    """The best-paying of the exact coupons for chances that lean further and further away from the shares.
+    """Return the best-paying of the exact coupons for chances that lean further and further away from the shares.
 
-    A row's worth in the top tier is the product of its horses' chances over their shares, until it would win alone.
-    The lower tiers and the size of the pool pull back towards likelier horses, and a jackpot pulls the other way.
+    A row's worth in the top tier is the product of its horses' chances over their shares, until it would win alone. The
+    lower tiers and the size of the pool pull back towards likelier horses, and a jackpot pulls the other way.
     """
     legs = list(zip(pool.chances, pool.shares, strict=True))
     leaning = ([{n: ours[n] / theirs[n] ** lean for n in ours} for ours, theirs in legs] for lean in LEANINGS)
@@ -68,7 +75,10 @@ def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
 
 
 def row_by_row(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
-    """By payout alone a system would hardly ever be all right, so it keeps a part of the one coupon's chance."""
+    """Return a reduced system whose rows are chosen one by one for their payout.
+
+    By payout alone it would hardly ever be all right, so it keeps a part of the chance of `value`'s one coupon.
+    """
     (coupon,) = value(pool, rows, choices if locked_rows(choices) <= rows else _as_exclusions(pool, choices))
     return reduced(pool, rows, choices, HITS_KEPT * pool.chance_of(coupon))
 
@@ -86,7 +96,10 @@ def rows_of(picks: Picks) -> int:
 
 
 def _one_coupon(pick: Callable[[Scores, int], Picks], legs: Scores, rows: int, choices: Choices) -> list[Picks]:
-    """Every locked horse is on it, and the other legs share the rows that are left. The rows must be enough."""
+    """Return one coupon that has every locked horse, and lets `pick` spend the rows that are left on the other legs.
+
+    The rows must be enough for the locked horses.
+    """
     allowed = frame(legs, choices)
     free = [leg for leg in range(len(legs)) if not choices.locks_in(leg + 1)]
     left = rows // rows_of([numbers for leg, numbers in enumerate(allowed) if leg not in free])
@@ -95,7 +108,7 @@ def _one_coupon(pick: Callable[[Scores, int], Picks], legs: Scores, rows: int, c
 
 
 def _greedy(pool: Pool, rows: int, choices: Choices, singles: int = 0) -> list[Picks]:
-    """On log chances, which for `gap-network` are its gaps to scale."""
+    """Return the greedy coupon by log chances, which for `gap-network` are its gaps to scale."""
     scores = [{number: log(chance) for number, chance in leg.items()} for leg in pool.chances]
     return _one_coupon(partial(greedy, singles=singles), scores, rows, choices)
 

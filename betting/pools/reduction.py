@@ -32,7 +32,7 @@ HALVINGS = 10  # in the search for the weight of being all right
 
 
 def reduced(pool: Pool, rows: int, choices: Choices, least_chance: float = 0) -> list[Picks]:
-    """Return the most payout for at least this chance of a row all right, or as near to that chance as can be.
+    """Return the coupons that pay most with at least this chance of a row all right, or as near to it as can be.
 
     There are fewer rows if no more meet the conditions. Rows that are multiplied have coupons of their own.
     """
@@ -60,7 +60,10 @@ def locked_rows(choices: Choices) -> int:
 
 
 def _best(pool: Pool, legs: Picks, choices: Choices, many: int, system_size: int, least_chance: float = 0) -> Packed:
-    """The best first. Rows rank by payout and chance together, with no more weight on the chance than is needed."""
+    """Return the `many` best rows, the best first.
+
+    Rows rank by payout and chance together, with no more weight on the chance than is needed.
+    """
     candidates = _candidates(pool, legs, choices, many, system_size)
     if not len(candidates):
         return candidates
@@ -98,7 +101,7 @@ def _product(table: Floats, rows: Rows) -> Floats:
 
 
 def _with_every_lock(pool: Pool, legs: Picks, choices: Choices, best: Packed, rows: int) -> Packed:
-    """A locked horse is on one row at least, unless the conditions forbid it."""
+    """Return the rows, changed so that each locked horse is on one at least, unless the conditions forbid it."""
     chosen = unpacked(best, len(legs))
     if all(horse.number in chosen[horse.leg - 1] for horse in choices.locked):
         return best
@@ -112,7 +115,10 @@ def _held_to(legs: Picks, horse: Horse) -> Picks:
 
 
 def _to_loosen(pool: Pool, legs: Picks, choices: Choices, rows: int) -> Condition:
-    """The latest without which there are rows; or, if no one is enough, the first that leaves none."""
+    """Return the condition to loosen when no row meets them all.
+
+    It is the latest without which there are rows or, if dropping one is not enough, the first that leaves none.
+    """
 
     def has_rows(conditions: Sequence[Condition]) -> bool:
         return len(_candidates(pool, legs, replace(choices, conditions=tuple(conditions)), 1, rows)) > 0

@@ -14,14 +14,20 @@ Numbers = tuple[int, ...]
 
 
 def running(picks: Numbers, reserves: Numbers, finish: Finish) -> Numbers:
-    """The picks, with reserves for the scratched. Once every runner is on the coupon, the most backed count twice."""
+    """Return the picks, with reserves in place of the scratched.
+
+    Once every runner is on the coupon, the most backed count twice.
+    """
     stand_ins = _stand_ins(picks, (*reserves, *finish.reserve_order), finish.scratched)
     again = (number for number in finish.reserve_order if number not in finish.scratched)
     return tuple(stand_ins.get(number, number) or next(again, number) for number in picks)
 
 
 def with_reserves(system: PoolSystem, event: Event) -> PoolSystem:
-    """For showing: the coupons as they will run, with the reserves that are left. Its figures are the old ones."""
+    """Return the system with its coupons as they will run, and the reserves that are left.
+
+    It is only for showing, as its figures are the old ones.
+    """
     card, legs = event.get(Card), legs_so_far(event)
     if card is None or not any(leg.scratched for leg in legs):
         return system
@@ -50,7 +56,10 @@ def finished_legs(event: Event) -> tuple[Finish, ...]:
 
 
 def legs_so_far(event: Event) -> list[Finish]:
-    """Every leg. One that is yet to be run has no winner, and its reserves follow the latest shares."""
+    """Return a finish for every leg.
+
+    One that is yet to be run has no winner, and its reserves follow the latest shares.
+    """
     card, closing, legs = event.get(Card), event.get(ClosingShares), list(finished_legs(event))
     shares = closing.shares if closing else event.get(Shares)
     for race in card.races[len(legs) :] if card else ():
@@ -61,7 +70,7 @@ def legs_so_far(event: Event) -> list[Finish]:
 
 
 def scratchings(wager: Wager, event: Event) -> Iterator[Scratched]:
-    """Each scratched pick, with the reserve that takes its place. None is named if the coupons differ in that."""
+    """Yield each scratched pick, with the reserve that takes its place. None is named if the coupons differ in that."""
     assert isinstance(wager, PoolSystem)
     card = event.get(Card)
     for leg, race in enumerate(card.races if card else ()):
@@ -75,6 +84,6 @@ def scratchings(wager: Wager, event: Event) -> Iterator[Scratched]:
 
 
 def _stand_ins(picks: Numbers, order: Sequence[int], scratched: Collection[int]) -> dict[int, int | None]:
-    """For each scratched pick: the next runner in this order that is not on the coupon."""
+    """Return each scratched pick's stand-in, which is the next runner in this order that is not on the coupon."""
     waiting = (number for number in dict.fromkeys(order) if number not in scratched and number not in picks)
     return {number: next(waiting, None) for number in picks if number in scratched}

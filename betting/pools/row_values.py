@@ -12,7 +12,10 @@ LEAST_SHARE = 0.004  # in the lower tiers, where a smaller one changes little bu
 
 
 def row_values(pool: Pool, rows: Rows, system_size: int) -> Floats:
-    """Summed over the tiers and over the sets of legs that can fail, each of which is won by a typical other horse."""
+    """Return each row's expected payout.
+
+    It is summed over the tiers and over the sets of legs that can fail, each of which is won by a typical other horse.
+    """
     chance = pool.chance_table.clip(1e-4, 1 - 1e-4)
     logs = pool.chance_table * np.log(pool.share_table.clip(LEAST_SHARE))
     typical = np.exp((logs.sum(axis=1, keepdims=True) - logs) / (1 - chance)).clip(LEAST_SHARE, 1)
@@ -43,7 +46,7 @@ def _values(pool: Pool, chance: Floats, share: Floats, other: Floats, system_siz
 
 
 def _sum_of_products(power_sums: list[Floats]) -> Floats:
-    """Of all sets of n numbers, from the sums of their first n powers: Newton's identities."""
+    """Return the sum of the products of all sets of n numbers, from their first n power sums (Newton's identities)."""
     found = [np.ones_like(power_sums[0]), power_sums[0]]
     for size in range(2, len(power_sums) + 1):
         total = found[-1] * power_sums[0]

@@ -28,7 +28,10 @@ WORK = 8_000_000  # half-rows that are visited in counting the rows within a lim
 
 
 class Sum(NamedTuple):
-    """A row's weights add up to from `least` to `most`. They are whole and not negative, such as 1 for a key horse."""
+    """The condition that a row's weights add up to between `least` and `most`.
+
+    The weights are whole and not negative, such as 1 for a key horse.
+    """
 
     weights: Sequence[Mapping[int, int]]  # by leg and start number
     least: int
@@ -36,7 +39,7 @@ class Sum(NamedTuple):
 
 
 class Limit(NamedTuple):
-    """A row's weights add up to from `least` to `most`. They are any real numbers."""
+    """The condition that a row's weights, which are any real numbers, add up to between `least` and `most`."""
 
     weights: Floats  # by leg and start number
     most: float
@@ -44,11 +47,14 @@ class Limit(NamedTuple):
 
 
 class TooManyStates(Exception):
-    """The sums can come out in too many ways together."""
+    """The error for sums that can come out in too many ways together to be searched."""
 
 
 class Search:
-    """A row's sums so far are its state. Knowing the best way on from each state makes a beam search exact."""
+    """A search among the rows of a frame that meet conditions on sums.
+
+    A row's sums so far are its state. Knowing the best way on from each state makes a beam search exact.
+    """
 
     def __init__(self, frame: Picks, sums: Sequence[Sum] = ()) -> None:
         self._frame = frame
@@ -83,7 +89,10 @@ class Search:
         return round(ways[0][0] * self._share_within(limit, ways)), False
 
     def _count_within(self, limit: Limit, half: int) -> int:
-        """Meet in the middle: the second halves are sorted by weight, and each first half looks up those that fit."""
+        """Count the allowed rows within the limit exactly, by meeting in the middle.
+
+        The rows' second halves are sorted by weight, and each first half looks up those that fit.
+        """
         weights = self._in_frame(limit.weights)
         first, second = (
             reduce(lambda a, b: np.add.outer(b, a).ravel(), part) for part in (weights[:half], weights[half:])
@@ -114,7 +123,10 @@ class Search:
         return states
 
     def best(self, scores: Floats, many: int) -> Packed:
-        """In no order, and fewer if no more are allowed. `scores` are by leg and start number."""
+        """Return the `many` allowed rows that score highest, in no order, or fewer if no more are allowed.
+
+        `scores` are by leg and start number.
+        """
         gains = self._in_frame(scores)
         ahead = self._ahead(gains)
         if ahead[0][0] == -np.inf:
@@ -132,10 +144,10 @@ class Search:
         return rows
 
     def best_within(self, limit: Limit, scores: Floats, many: int) -> Packed:
-        """As `best`, among the rows within the limit.
+        """Return the best rows as `best` does, but only among those within the limit.
 
-        The limit is kept exactly. The best way on is known only to a step of room, so near ties may change places.
-        With very many states it is only bounded, and the rows are good ones rather than the best.
+        The limit is kept exactly. The best way on is known only to a step of room, so near ties may change places. With
+        very many states it is only bounded, and the rows are good ones rather than the best.
         """
         gains, weights = self._in_frame(scores), self._in_frame(limit.weights)
         loads = [weight - weight.min() for weight in weights]
@@ -168,7 +180,7 @@ class Search:
         return [table[leg, list(numbers)] for leg, numbers in enumerate(self._frame)]
 
     def _ahead(self, gains: Sequence[Floats]) -> list[Floats]:
-        """By leg and state: the most that the legs from there on can gain."""
+        """Return the most that the remaining legs can gain, by leg and state."""
         ahead = [np.where(self._allowed, 0.0, -np.inf)]
         for moves, gain in zip(reversed(self._moves), reversed(gains), strict=True):
             ahead.insert(0, (ahead[0][moves] + gain[:, None]).max(axis=0))
@@ -177,7 +189,10 @@ class Search:
     def _ahead_by_room(
         self, gains: Sequence[Floats], loads: Sequence[NDArray[np.intp]], steps: int, slack: int
     ) -> list[Floats]:
-        """As `_ahead`, and then by the steps of room left. The loads are rounded down, so no way on is missed."""
+        """Return what `_ahead` does, but also by the steps of room left.
+
+        The loads are rounded down, so no way on is missed.
+        """
         ahead = [np.where(self._allowed[:, None] & (np.arange(steps + 1) <= slack), 0.0, -np.inf)]
         for leg in reversed(range(len(gains))):
             best = np.full((self._moves[leg].shape[1], steps + 1), -np.inf)
@@ -224,7 +239,7 @@ def unpacked(rows: Packed, legs: int) -> Rows:
 
 
 def _smallest(values: Floats, many: int) -> NDArray[np.intp]:
-    """The places of so many finite values."""
+    """Return the indices of the `many` smallest finite values."""
     limit = np.partition(values, many)[many] if many < len(values) else np.inf
     below = np.flatnonzero(values < limit)
     return below if limit == np.inf else np.append(below, np.flatnonzero(values == limit)[: many - len(below)])

@@ -32,18 +32,21 @@ def settle(wager: PoolSystem, events: Mapping[int, Event], abandoned: Collection
 
 
 def best_row(right: NDArray[np.int64]) -> tuple[bool, ...]:
-    """From the right picks by leg and coupon, return which legs are right on the row that has the most."""
+    """Return which legs are right on the best row, given the right picks by leg and coupon."""
     hits = right > 0
     return tuple(map(bool, hits[:, hits.sum(axis=0).argmax()]))
 
 
 def picks_marked(coupons: Sequence[Coupon]) -> NDArray[np.int64]:
-    """By leg and coupon."""
+    """Return the number of picks, by leg and coupon."""
     return np.array([list(map(len, coupon.picks)) for coupon in coupons]).T
 
 
 def picks_right(coupons: Sequence[Coupon], leg: int, finish: Finish) -> list[int]:
-    """By coupon. Every pick is right in a leg with no winner: one that was cancelled, or is yet to be run."""
+    """Return how many of each coupon's picks are right in a leg.
+
+    Every pick is right in a leg with no winner: one that was cancelled, or is yet to be run.
+    """
     marked = [(coupon.picks[leg], coupon.reserves[leg]) for coupon in coupons]
     hits = {
         each: sum(number in finish.winners or not finish.winners for number in running(*each, finish))
@@ -53,6 +56,6 @@ def picks_right(coupons: Sequence[Coupon], leg: int, finish: Finish) -> list[int
 
 
 def rows_by_legs_wrong(coupons: Sequence[Coupon], right: NDArray[np.int64]) -> list[int]:
-    """A row counts as many times as its coupon's multiplier."""
+    """Return how many rows have 0, 1, 2 and more legs wrong. A row counts as many times as its coupon's multiplier."""
     by_coupon = by_legs_wrong(right, picks_marked(coupons) - right, len(right))
     return [int(rows) for rows in by_coupon @ np.array([coupon.multiplier for coupon in coupons])]

@@ -26,7 +26,7 @@ class Member:
 
 @dataclass(frozen=True, slots=True)
 class Syndicate:
-    """Whoever handed the system in holds the shares that no member has taken."""
+    """A system that is split into equal shares. Whoever handed it in holds those that no member has taken."""
 
     bet: Bet
     shares: int

@@ -25,7 +25,7 @@ RESERVES = 2  # a leg, on ATG's coupon
 
 
 def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
-    """None unless it is a game that we play, with a forecast runner in every leg."""
+    """Return the round's pool, or None unless it is a game that we play with a forecast runner in every leg."""
     card, shares = event.get(Card), event.get(Shares)
     if event.competition not in GAMES or card is None or not isinstance(forecast, RoundForecast):
         return None
@@ -43,7 +43,7 @@ def pool_of(event: Event, forecast: Forecast | None) -> Pool | None:
 
 
 def shares_read_at(event: Event) -> datetime | None:
-    """None while nobody has bet."""
+    """Return when the shares were last read, or None while nobody has bet."""
     versions = event.versions(Shares)
     return versions[-1].at if versions else None
 
@@ -56,9 +56,10 @@ def jackpot_of(event: Event) -> Money:
 def system(
     event: Event, pool: Pool, budget: Money, picker: str, now: datetime, choices: Choices = NO_CHOICES
 ) -> PoolSystem:
-    """Conditions make it a reduced system whatever the picker, and so does a frame that costs more than the budget.
+    """Build a system for a round from a budget, a picker and the player's choices.
 
-    Raises UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
+    Conditions make it a reduced system whatever the picker, and so does a frame that costs more than the budget. Raise
+    UserError for a budget or a picker that cannot be had, and its subclass Impossible for such choices.
     """
     card, shares, pick = event.get(Card), event.get(Shares), picker_named(picker)
     assert card is not None
@@ -127,7 +128,11 @@ def check_reserves(pool: Pool, choices: Choices) -> None:
 
 
 def _coupons(pool: Pool, picked: Sequence[Picks], choices: Choices, rows: int) -> tuple[Coupon, ...]:
-    """A coupon's reserves are the player's own, and then the likeliest, that are neither on it nor excluded."""
+    """Return the picks as coupons, with their reserves and multipliers.
+
+    The reserves are the player's own and then the likeliest horses, of those that are neither on the coupon nor
+    excluded.
+    """
     check_reserves(pool, choices)
 
     @cache
@@ -147,7 +152,7 @@ def _coupons(pool: Pool, picked: Sequence[Picks], choices: Choices, rows: int) -
 
 
 def _estimate(pool: Pool, coupons: Sequence[Coupon]) -> Estimate:
-    """Coupons with different multipliers are estimated apart."""
+    """Estimate what the coupons pay. Coupons with different multipliers are estimated apart."""
     multipliers = {coupon.multiplier for coupon in coupons}
     parts = [estimate(pool, [each.picks for each in coupons if each.multiplier == n], n) for n in multipliers]
     whole = parts[0] if len(parts) == 1 else estimate(pool, [each.picks for each in coupons])
@@ -155,7 +160,10 @@ def _estimate(pool: Pool, coupons: Sequence[Coupon]) -> Estimate:
 
 
 def saturdays(events: Iterable[Event]) -> list[Event]:
-    """Each Saturday's main round: V75, or V85 where that runs in its place. One in Sweden goes before one abroad."""
+    """Return each Saturday's main round: V75, or V85 where that runs in its place.
+
+    One in Sweden goes before one abroad.
+    """
 
     def precedence(event: Event) -> tuple[bool, str, datetime]:
         card = event.get(Card)
@@ -166,7 +174,7 @@ def saturdays(events: Iterable[Event]) -> list[Event]:
 
 
 def rounds_of(game: str, events: Iterable[Event]) -> list[Event]:
-    """V75 also stands for Saturday's main round."""
+    """Return a game's rounds. V75 also stands for Saturday's main round."""
     events = list(events)
     return [event for event in events if event.competition == game] + (saturdays(events) if game == "V75" else [])
 

@@ -8,12 +8,15 @@ from betting.pools.games import SATURDAY, Rules
 
 
 def filled(rules: Rules, left: timedelta) -> float:
-    """The part of a pool's money that is usually in with this long to go."""
+    """Return the part of a pool's money that is usually in with this long to go."""
     return 1 / (1 + max(left, timedelta()) / rules.crowd.half_in)
 
 
 def closing_turnover(rules: Rules, day: date, shares: Shares, left: timedelta) -> Money:
-    """What is in, and the part of a usual round's money that has yet to come. A jackpot draws more."""
+    """Estimate the closing turnover as what is in, plus the part of a usual round's money that has yet to come.
+
+    A jackpot draws more.
+    """
     if shares.final and shares.turnover:
         return shares.turnover
     crowd = rules.crowd

@@ -59,7 +59,10 @@ CLAUSES = [
 
 
 def changed_by(draft: Draft, text: str, legs: int, in_english: Callable[[str], str] = str) -> Draft:
-    """What the words do not name stays as it was. `in_english` translates the words that stand beside a frame."""
+    """Return the draft as a typed text changes it.
+
+    What the text does not name stays as it was. `in_english` translates the words that stand beside a frame.
+    """
     frame, words = frame_in(text, legs)
     clauses = list(_clauses(in_english(" ".join(words.lower().split()))))
     budgets = {parse(values[0]) for subject, values in clauses if not subject}

@@ -35,7 +35,10 @@ class Bookmaker(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def can_be_tipped(self) -> bool:
-        """An exchange's price is not what it pays, and may be there for a few pounds only."""
+        """Say whether tips may name this bookmaker, which rules out averages and exchanges.
+
+        An exchange's price is not what it pays, and may be there for a few pounds only.
+        """
         return self.kind is not Kind.AVERAGE and not self.is_exchange
 
 
@@ -54,7 +57,7 @@ def known_names() -> list[str]:
 
 
 def by_country() -> dict[str, list[str]]:
-    """The known names that can be tipped, in the table's order. Those of no one country are under ""."""
+    """Return the names that can be tipped, by country and in the table's order. Those of no country are under ""."""
     found: dict[str, list[str]] = {}
     for firm in known().values():
         for country in (firm.country, *firm.also_in) if firm.can_be_tipped else ():

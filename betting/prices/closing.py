@@ -11,7 +11,7 @@ LAST_MINUTES = timedelta(minutes=20)
 
 
 def closing_books(event: Event) -> Books:
-    """As a source gave them afterwards, or else the quotes of the last minutes."""
+    """Return the closing prices as a source gave them afterwards, or else the quotes of the last minutes."""
     if closing := event.get(Closing):
         return Books(closing.books)
     return Books([quote.book for quote in event.quotes if event.start - quote.seen_at <= LAST_MINUTES])

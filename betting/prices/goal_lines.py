@@ -34,7 +34,7 @@ def chance_at_moved_line(pick: Pick, books: Sequence[MarketOdds]) -> float | Non
 def _fitted(
     books: Sequence[MarketOdds], market: str, forecast: Callable[[float], MatchForecast], low: float, high: float
 ) -> float | None:
-    """The figure whose forecast gives the market's main line its consensus chance, by bisection."""
+    """Find by bisection the figure whose forecast gives the market's main line its consensus chance."""
     line = main_line(books, market)
     if not (chances := consensus(books, market, line)):
         return None
@@ -50,7 +50,10 @@ def _with_total(total: float) -> MatchForecast:
 
 
 def _with_share(share: float, total: float, draw: float | None) -> MatchForecast:
-    """The home side has this share of the goals. The draw decides the small lines, so it keeps its own price."""
+    """Return a forecast of the margin where the home side has this share of the goals.
+
+    The draw decides the small lines, so it keeps its own price.
+    """
     margins = np.convolve(_poisson(share * total), _poisson((1 - share) * total)[::-1])
     if draw is not None:
         margins *= (1 - draw) / (1 - margins[MOST_GOALS])

@@ -13,7 +13,7 @@ NORMAL = NormalDist()
 
 @dataclass(frozen=True, slots=True)
 class Scatter:
-    """How a sport's results fall about a good forecast: normally, with these standard deviations in points."""
+    """The spread of a sport's results about a good forecast, as the standard deviations of normal curves in points."""
 
     margin: float
     total: float
@@ -24,7 +24,7 @@ class Scatter:
 
 
 def implied(books: Collection[MarketOdds], market: str, scatter: Scatter) -> float | None:
-    """The margin or total at which this market's prices would be even, whichever lines the firms have chosen."""
+    """Return the margin or total at which this market's prices would be even, whichever lines the firms have chosen."""
     lines = [book.line for book in books if book.market == market]
     for view in (sharp, consensus):
         figures = {
@@ -38,7 +38,7 @@ def implied(books: Collection[MarketOdds], market: str, scatter: Scatter) -> flo
 
 
 def implied_margin(books: Collection[MarketOdds], scatter: Scatter) -> float | None:
-    """Home minus away: by the handicaps, or else by the prices on the winner."""
+    """Return the expected margin, home minus away, by the handicaps or else by the prices on the winner."""
     margin = implied(books, MarketCode.HANDICAP, scatter)
     return implied(books, MarketCode.WINNER, scatter) if margin is None else margin
 
@@ -48,7 +48,7 @@ def implied_total(books: Collection[MarketOdds], scatter: Scatter) -> float | No
 
 
 def chance_at_moved_line(pick: Pick, close: Sequence[MarketOdds], scatter: Scatter) -> float | None:
-    """Carry the closing prices along the normal curve to the line of a pick, which they no longer quote."""
+    """Return the closing chance of a pick whose line is no longer quoted, by moving along the normal curve."""
     expected = implied(close, pick.market, scatter)
     if expected is None:
         return None

@@ -53,12 +53,12 @@ class Books(tuple[MarketOdds, ...]):
 
     @cached_property
     def offered(self) -> dict[tuple[str, float | None], Any]:
-        """`offers.market_offers` keeps its work here."""
+        """Return the cache in which `offers.market_offers` keeps its work."""
         return {}
 
     @cached_property
     def sharp_ceilings(self) -> dict[tuple[str, float | None], Chances]:
-        """By market and line, this is each selection's highest chance in any sharp book. No sharp price is higher."""
+        """Return each selection's highest chance in any sharp book, by market and line. No sharp price is higher."""
         found: dict[tuple[str, float | None], Chances] = {}
         for book in self:
             if is_sharp(book.bookmaker) and (chances := chances_of(book)):
@@ -136,14 +136,14 @@ def _market_view(books: Sequence[MarketOdds]) -> MarketView:
 
 
 def is_fault(own: Chances, usual: Chances) -> bool:
-    """A book is at fault if it is far from the others, or has the first side's price for the last side's."""
+    """Say whether a book is far from the usual chances, or has the first side's price for the last side's."""
     lead, own_lead = usual[0] - usual[-1], own[0] - own[-1]
     mirrors = abs(lead) >= CLEAR_FAVOURITE and abs(own_lead + lead) < abs(lead) / 2
     return mirrors or distance(own, usual) > FAULT
 
 
 def _are_all_near(books: Sequence[Chances], usual: Chances) -> bool:
-    """This is the usual case, and is quicker to see than that no book is at fault."""
+    """Say whether every book is near the usual chances. That is common, and quicker to test than `is_fault` on each."""
     return max(map(dist, books, repeat(usual))) < min(CLEAR_FAVOURITE, FAULT)
 
 

@@ -60,17 +60,17 @@ class Market(ABC):
     has_line: ClassVar[bool] = False
 
     def split(self, selection: str, line: float | None, figure: int) -> Split:
-        """How a bet ends when the market's measure comes out at this figure."""
+        """Return the shares of a stake that win and that come back when the market's measure has this figure."""
         if selection not in self.selections or self.has_line == (line is None):
             raise ValueError(f"{self.code} has no selection {selection!r} with the line {line}")
         return self._split(selection, self.hurdle(line), figure)
 
     def hurdle(self, line: float | None) -> float:
-        """The figure above which the first selection wins."""
+        """Return the figure above which the first selection wins."""
         return 0.0
 
     def turned(self, line: float | None, odds: Odds) -> tuple[float | None, Odds]:
-        """A book's line and odds, with the other team at home."""
+        """Return a book's line and odds, with the other team at home."""
         return line and -line, odds[::-1]
 
     @abstractmethod
@@ -142,7 +142,7 @@ class Total(LineMarket):
 
 
 class Handicap(LineMarket):
-    """Its line is added to the home side's score."""
+    """The market on the margin after a line has been added to the home side's score."""
 
     code = MarketCode.HANDICAP
     selections = "home", "away"
@@ -175,7 +175,7 @@ class Pick(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def place(self) -> int:
-        """Among a book's odds."""
+        """Return the index of the pick's selection among a book's odds."""
         return market_of(self.market).selections.index(self.selection)
 
     @property
@@ -195,6 +195,6 @@ class Pick(Struct, frozen=True, array_like=True, gc=False):
         return market_of(self.market).split(self.selection, self.line, figure)
 
     def returns(self, odds: Fraction, home: int, away: int) -> Fraction:
-        """What a stake of 1 pays at this score."""
+        """Return what a stake of 1 pays at this score."""
         won, pushed = self.split(self.measure.of(home, away))
         return odds * Fraction(won) + Fraction(pushed)

@@ -26,7 +26,7 @@ def is_price(odds: float) -> bool:
 
 
 def exact(odds: float) -> Fraction:
-    """The price as it was written: 4.2 is 21/5, which no float is."""
+    """Return the price as it was written: 4.2 is 21/5, which no float is."""
     return Fraction(str(odds))
 
 
@@ -35,7 +35,10 @@ def overround(odds: Sequence[float]) -> float:
 
 
 def without_margin(odds: Sequence[float]) -> tuple[float, ...]:
-    """Probabilities by the power method, which takes more of the margin from long shots, as bookmakers put it there."""
+    """Return the probabilities that the odds imply, without their margin.
+
+    The power method takes more of the margin from long shots, as bookmakers put it there.
+    """
     return _powered(tuple(odds))
 
 
@@ -52,7 +55,10 @@ def _powered(odds: tuple[float, ...]) -> tuple[float, ...]:
 
 
 def written(odds: float, style: str) -> str:
-    """In one of `STYLES`: 4.20, 16/5 or +320. A price that is no quoted fraction gets the next below: 10/3 (4.34)."""
+    """Format odds in one of `STYLES`: 4.20, 16/5 or +320.
+
+    A price that is no quoted fraction gets the next below, as in 10/3 (4.34).
+    """
     if style == "fractional":
         if same := next((name for name, price in _FRACTIONS.items() if _is_written_as(price, odds)), None):
             return same
@@ -64,7 +70,10 @@ def written(odds: float, style: str) -> str:
 
 
 def written_at_least(lowest: float, style: str, offered: float = LONGEST) -> str:
-    """Rounded up. Where that would pass the price on offer, and so seem to advise against it, it stays decimal."""
+    """Format the lowest price worth taking, rounded up.
+
+    Where that would pass the price on offer, and so seem to advise against it, it stays decimal.
+    """
     if style == "fractional":
         fitting = (name for name, price in _FRACTIONS.items() if exact(lowest) <= price <= exact(offered))
         return next(fitting, f"{lowest:.2f}")
@@ -75,10 +84,10 @@ def written_at_least(lowest: float, style: str, offered: float = LONGEST) -> str
 
 
 def _is_written_as(price: Fraction, odds: float) -> bool:
-    """Bookmakers write 4/6 as 1.67, or as 1.66."""
+    """Say whether these decimal odds stand for the fraction. Bookmakers write 4/6 as 1.67, or as 1.66."""
     return round(odds * 100) in (floor(price * 100), floor(price * 100 + Fraction(1, 2)))
 
 
 def break_even(chance: float) -> float:
-    """The lowest price, to two decimals, at which a bet with this chance loses nothing."""
+    """Return the lowest price, to two decimals, at which a bet with this chance loses nothing."""
     return ceil(round(100 / chance, 6)) / 100

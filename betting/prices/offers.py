@@ -49,7 +49,7 @@ class MarketOffers:
         self._best: dict[Pick, Quote | None] = {}
 
     def offers(self, pick: Pick) -> Iterator[Offer]:
-        """Yield the best first."""
+        """Yield the believable offers for a pick, the best first."""
         return (self._offer(pick, quote) for quote in self._believable(pick))
 
     def best_soft_offer(self, pick: Pick) -> Offer | None:
@@ -57,7 +57,7 @@ class MarketOffers:
         return self._offer(pick, quote) if quote else None
 
     def best_soft_odds(self, pick: Pick) -> float:
-        """Return 0 if no soft bookmaker offers the pick."""
+        """Return a pick's best believable odds at a soft bookmaker, or 0 if none offers it."""
         quote = self._best_soft(pick)
         return quote.book.odds[pick.place] if quote else 0
 
@@ -102,7 +102,10 @@ class MarketOffers:
 
 
 def _to_confirm(offer: Quote, sharp: Quote) -> list[Read]:
-    """Each side has to be seen after the other has moved, and not long before the other was last seen."""
+    """Return the reads that are still needed to confirm an offer against a sharp quote.
+
+    Each side has to be seen after the other has moved, and not long before the other was last seen.
+    """
     if offer.origin == sharp.origin:
         return []
     needed = ((one, max(other.moved_at, other.seen_at - FRESH)) for one, other in ((offer, sharp), (sharp, offer)))

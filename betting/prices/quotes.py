@@ -24,7 +24,10 @@ class MarketOdds(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fa
 
 
 class Prices(Fact, frozen=True):
-    """All that one answer of a feed lists for an event. It is stored as quotes, and not among the other facts."""
+    """All the prices that one answer of a feed lists for an event.
+
+    It is stored as quotes, and not among the other facts.
+    """
 
     kind = "prices"
     role = Role.PRICE
@@ -45,7 +48,7 @@ class Closing(Fact, frozen=True):
 
 
 class Feed(Struct, frozen=True):
-    """How a source's prices behave. The defaults are an archive's."""
+    """A description of how a source's prices behave. The defaults are an archive's."""
 
     shelf_life: timedelta | None = None  # a quote that has not been seen for this long is withdrawn
     is_live: bool = False  # its prices keep coming, and do not appear all at once in an edition
@@ -80,7 +83,7 @@ class FeedQuotes(Struct, frozen=True, gc=False):
 
     @property
     def moved_at(self) -> datetime:
-        """How new its prices are. A poll that finds them unchanged makes them no newer."""
+        """Return when the prices last changed. A poll that finds them unchanged makes them no newer."""
         return min(self.known_at, self.seen_at)
 
     @property
@@ -88,14 +91,17 @@ class FeedQuotes(Struct, frozen=True, gc=False):
         return self.seen_at + self.feed.shelf_life if self.feed.shelf_life else None
 
     def as_of(self, instant: datetime) -> "FeedQuotes":
-        """Polls that found nothing new are not kept, so quotes seen before and after an instant count as seen at it."""
+        """Return the quotes as they were known at an instant.
+
+        Polls that found nothing new are not kept, so quotes seen before and after an instant count as seen at it.
+        """
         if self.seen_at <= instant:
             return self
         return replace(self, seen_at=instant if self.feed.is_live else self.moved_at)
 
 
 class Quote(Struct, frozen=True, gc=False):
-    """A book that stands."""
+    """A book that is on offer, with when and where it was seen."""
 
     book: MarketOdds
     seen_at: datetime
@@ -105,9 +111,10 @@ class Quote(Struct, frozen=True, gc=False):
 
 
 def standing_quotes(feeds: Sequence[FeedQuotes], now: datetime) -> list[Quote]:
-    """For each bookmaker and market, the feed that saw it last decides, and between equals the higher rank.
+    """Return the quotes that are on offer now.
 
-    That holds for a quote that is withdrawn or has expired too, so an older price from another feed never returns.
+    For each bookmaker and market, the feed that saw it last decides, and between equals the higher rank. That holds for
+    a quote that is withdrawn or has expired too, so an older price from another feed never returns.
     """
     quotes: list[Quote] = []
     for feed in sorted(feeds, key=lambda feed: (feed.seen_at, feed.rank)):
@@ -176,7 +183,7 @@ def decode(body: str) -> tuple[MarketOdds, ...]:
 
 
 def _by_market(books: Iterable[MarketOdds]) -> dict[tuple[str, str], list[MarketOdds]]:
-    """A bookmaker can quote several lines of one market."""
+    """Group the books by bookmaker and market, as a bookmaker can quote several lines of one market."""
     grouped: dict[tuple[str, str], list[MarketOdds]] = {}
     for book in books:
         grouped.setdefault(_PLACE(book), []).append(book)

@@ -25,6 +25,6 @@ class Backtest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def backtests() -> dict[str, list[Backtest]]:
-    """By each strategy's full name."""
+    """Return the backtests, by each strategy's full name."""
     table = files(__package__).joinpath("backtests.toml").read_bytes()
     return msgspec.toml.decode(table, type=dict[str, list[Backtest]])

@@ -23,12 +23,12 @@ class Band:
 
     @property
     def margin(self) -> float:
-        """How far from what was said 95% of such bands would fall, were the claims right."""
+        """Return how far from the claimed chance 95% of such bands would fall, if the claims were right."""
         return margin_of_share(self.said, self.count)
 
 
 def calibration(claims: Iterable[Claim], edges: Sequence[float] = EDGES) -> dict[str, Band]:
-    """By the band's name, such as "10-20%", from the lowest up."""
+    """Group the claims into bands, and return those by their names, such as "10-20%", from the lowest up."""
     bands: dict[int, list[Claim]] = defaultdict(list)
     for claim in claims:
         bands[bisect_right(edges, claim[0], 1, len(edges) - 1)].append(claim)

@@ -15,7 +15,7 @@ LEVEL = 0.025
 
 
 class Finding(StrEnum):
-    """With its words, which the chat translates."""
+    """The conclusion of a verdict. Each value is its words, which the chat translates."""
 
     TOO_EARLY = N_("too early to tell")
     LUCK = N_("no better than luck so far")
@@ -39,7 +39,10 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """What a verdict needs besides the record. It is slow to work out, and the same among any number of rivals."""
+    """The figures that a verdict needs besides the record.
+
+    They are slow to work out, and the same among any number of rivals.
+    """
 
     luck: float | None  # how often one bettor with no skill does as well; None if it is too early
     claimed: float  # the profit that the strategy itself expected
@@ -50,7 +53,11 @@ def verdict(bets: Sequence[Bet], rivals: int = 1) -> Verdict:
 
 
 def evidence_of(bets: Sequence[Bet]) -> Evidence:
-    """Skill can show in the winnings or, far sooner, in the closing prices. Each look is another chance for luck."""
+    """Work out how often luck does as well as these bets, and what profit they claimed.
+
+    Skill can show in the winnings or, far sooner, in the closing prices. Each of the two tests is another chance for
+    luck.
+    """
     played = decided(bets)
     looks = [significance.on_results(played), significance.on_closing_prices(played)] if len(played) >= FEWEST else []
     chances = [chance for chance in looks if chance is not None]
@@ -59,7 +66,10 @@ def evidence_of(bets: Sequence[Bet]) -> Evidence:
 
 
 def judge(record: Record, evidence: Evidence, rivals: int) -> Verdict:
-    """`rivals` is the number of strategies on show: the best of many looks good by chance."""
+    """Return the verdict on a record.
+
+    `rivals` is the number of strategies on show: the best of many looks good by chance.
+    """
     if evidence.luck is None:
         return Verdict(Finding.TOO_EARLY)
     luck = min(1.0, evidence.luck * rivals)
@@ -67,7 +77,10 @@ def judge(record: Record, evidence: Evidence, rivals: int) -> Verdict:
 
 
 def _finding(record: Record, claimed: float, skilled: bool, rivals: int) -> Finding:
-    """Skill can be too slight to pay the margin, and the best of many prices can pay with no skill at all."""
+    """Return the finding, which judges skill and profit apart.
+
+    Skill can be too slight to pay the margin, and the best of many prices can pay with no skill at all.
+    """
     clv = record.clv if record.clv and 2 * record.clv.count >= record.bets else None
     if _is_positive(clv, rivals):
         return Finding.SKILL_AND_CLV if skilled else Finding.SHOPPING

@@ -26,7 +26,7 @@ class Estimate:
         return format(self)
 
     def __format__(self, style: str) -> str:
-        """As a number is formatted, such as by "+.4f". The margin never has a sign."""
+        """Format the mean and its margin as numbers are, such as by "+.4f". The margin never has a sign."""
         style = style or "+.1%"
         return f"{self.mean:{style}}" + ("" if self.margin is None else f" ± {self.margin:{style.lstrip('+')}}")
 
@@ -55,7 +55,7 @@ class Record:
 
 
 def decided(bets: Sequence[Bet]) -> list[Bet]:
-    """The bets that were won or lost, in the order in which that happened."""
+    """Return the bets that were won or lost, in the order in which that happened."""
     played = (bet for bet in bets if bet.outcome and not bet.outcome.void)
     return sorted(played, key=lambda bet: (bet.wager.last_start, bet.id))
 
@@ -80,7 +80,10 @@ def record_of(bets: Sequence[Bet]) -> Record:
 
 
 def linked(events: Sequence[Sequence[object]]) -> NDArray[np.intp]:
-    """A group's number for each bet, given its events. Bets that share one, even through others, count as one trial."""
+    """Return a group number for each bet, given its events.
+
+    Bets that share one, even through others, count as one trial.
+    """
     leaders = list(range(len(events)))
     first: dict[object, int] = {}
 
@@ -100,7 +103,7 @@ def linked(events: Sequence[Sequence[object]]) -> NDArray[np.intp]:
 
 
 def mean_of(observations: ArrayLike, groups: NDArray[np.intp] | None = None) -> Estimate:
-    """With Student's interval. Observations that share a group's number count as one trial."""
+    """Return the mean, with Student's 95% interval. Observations that share a group's number count as one trial."""
     values = np.asarray(observations, float)
     mean, count = float(values.mean()), len(values)
     groups = np.arange(count) if groups is None else groups
@@ -115,12 +118,12 @@ def mean_of(observations: ArrayLike, groups: NDArray[np.intp] | None = None) -> 
 
 
 def margin_of_share(chance: float, trials: int) -> float:
-    """How far from their chance the share of so many trials that succeed can fall, 95% of the time."""
+    """Return how far the share of successes in so many trials can fall from their chance, 95% of the time."""
     return Z95 * sqrt(chance * (1 - chance) / trials)
 
 
 def _variance(wager: Wager) -> float:
-    """Of what a stake of 1 returns, if it pays all or nothing."""
+    """Return the variance of what a stake of 1 brings back, if it pays all or nothing."""
     chance = wager.chance
     return (1 + wager.edge) ** 2 * (1 / chance - 1) if 0 < chance < 1 else 0.0
 
@@ -128,7 +131,11 @@ def _variance(wager: Wager) -> float:
 def _yield(
     profits: NDArray[np.float64], stakes: NDArray[np.float64], groups: NDArray[np.intp], risk: float
 ) -> Estimate | None:
-    """Never surer than the odds allow: a run of losers, or long shots that have yet to land, show no spread."""
+    """Return the yield with its 95% interval, or None if nothing was staked.
+
+    The interval is never narrower than the odds allow, as a run of losers, or long shots that have yet to land, show no
+    spread.
+    """
     if not (staked := float(stakes.sum())):
         return None
     mean = float(profits.sum()) / staked

@@ -27,7 +27,7 @@ class Ticket(NamedTuple):
 
 
 def on_results(played: Sequence[Bet]) -> float | None:
-    """The chance of winning as much. None if the market's chances of these bets are not known."""
+    """Return the chance of winning as much with no skill, or None if the market's chances of these bets are unknown."""
     tickets = [ticket for bet in played for ticket in _tickets(bet)]
     if not tickets:
         return None
@@ -49,7 +49,10 @@ def on_results(played: Sequence[Bet]) -> float | None:
 
 
 def on_closing_prices(played: Sequence[Bet]) -> float | None:
-    """The chance of the market moving as far towards the picks. With no skill, it moves away from them as readily."""
+    """Return the chance of the market moving as far towards the picks.
+
+    With no skill, it moves away from them as readily.
+    """
     moves, events = [], []
     for bet in played:
         wager, outcome = bet.wager, bet.outcome
@@ -67,12 +70,15 @@ def on_closing_prices(played: Sequence[Bet]) -> float | None:
 
 
 def above(deviations: float) -> float:
-    """The normal distribution's upper tail."""
+    """Return the normal distribution's upper tail."""
     return erfc(deviations / sqrt(2)) / 2
 
 
 def _tickets(bet: Bet) -> Iterator[Ticket]:
-    """Pushed and void legs stay as they were. A pool's dividends are not known beforehand, so its legs are counted."""
+    """Yield a settled bet as tickets.
+
+    Pushed and void legs stay as they were. A pool's dividends are not known beforehand, so its legs are counted.
+    """
     assert bet.outcome
     if isinstance(bet.wager, PoolSystem):
         for place, (race, ended) in enumerate(zip(bet.wager.legs, bet.outcome.legs, strict=True)):
@@ -93,7 +99,7 @@ def _tickets(bet: Bet) -> Iterator[Ticket]:
 
 
 def _ways(tickets: Sequence[Ticket]) -> tuple[Floats, Floats]:
-    """What linked tickets can pay, and how likely each sum is.
+    """Return what linked tickets can pay, and how likely each sum is.
 
     One draw from 0 to 1 decides each event, and a pick wins if it falls below the pick's chance. Different picks in one
     match thus win together as often as they can, which gives luck the benefit of the doubt.
@@ -120,9 +126,10 @@ def _ways(tickets: Sequence[Ticket]) -> tuple[Floats, Floats]:
 
 
 def _tail(payouts: Floats, chances: Floats, sizes: NDArray[np.intp], paid: float) -> float:
-    """The chance that independent groups, each with `sizes` ways to end, together pay this much or more.
+    """Return the chance that independent groups, each with `sizes` ways to end, together pay this much or more.
 
-    By the saddlepoint method, which unlike the normal curve holds for long shots, and unlike drawing is quick far out.
+    This uses the saddlepoint method, which unlike the normal curve holds for long shots, and unlike drawing is quick
+    far out.
     """
     starts = np.cumsum(sizes) - sizes
     best = np.maximum.reduceat(payouts, starts)

@@ -15,7 +15,7 @@ class Split(StrEnum):
 
 
 def split(bets: Iterable[Bet], by: Split) -> dict[str, list[Bet]]:
-    """Each bet is in one group at most."""
+    """Group the bets by bookmaker, league or month. Each bet is in one group at most."""
     groups = defaultdict(list)
     for bet in bets:
         if (name := _group_of(bet.wager, by)) is not None:
@@ -24,7 +24,7 @@ def split(bets: Iterable[Bet], by: Split) -> dict[str, list[Bet]]:
 
 
 def last_day(wager: Wager) -> date:
-    """Return the day of its last event, where that is played."""
+    """Return the local day of a wager's last event."""
     return wager.day if isinstance(wager, PoolSystem) else max(leg.day for leg in wager.legs)
 
 

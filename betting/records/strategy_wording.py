@@ -76,14 +76,14 @@ def is_experiment(strategy: str) -> bool:
 
 
 def overlaps(strategy: str, others: Collection[str]) -> bool:
-    """Say whether it shares its value tips with one of the others."""
+    """Say whether a strategy shares its value tips with one of the others."""
     sport = strategy.partition("/")[0]
     pair = f"{sport}/value", f"{sport}/daily"
     return strategy in pair and all(each in others for each in pair)
 
 
 def sport_name(sport: str, word: Translate = str, language: str = "") -> str:
-    """`word` translates into `language`, if that is not English."""
+    """Return a sport's name. `word` translates into `language`, if that is not English."""
     if sport in SPORTS:
         return word(SPORTS[sport])
     rows = of_sport(sport)

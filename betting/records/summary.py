@@ -49,7 +49,7 @@ def summarise(bets: Sequence[Bet]) -> Summary:
 
 
 def with_open(summary: Summary, new: Sequence[Bet]) -> Summary:
-    """As `summarise` would give with these open bets too, which change nothing but the counts."""
+    """Return the summary with these open bets added, as `summarise` would give it. They change only the counts."""
     splits = {by: dict(records) for by, records in summary.splits.items()}
     for by, records in splits.items():
         for name, its in split(new, by).items():

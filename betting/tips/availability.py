@@ -13,20 +13,26 @@ MOST_LAPSES = 5  # that count; by then a rest is most of a day
 
 
 class Lapse(Struct, frozen=True, array_like=True):
-    """A tip has stopped being value at a bookmaker so many times, and cannot be value there again until an instant."""
+    """A count of the times that a tip has stopped being value at a bookmaker.
+
+    It cannot be value there again before `until`.
+    """
 
     bookmaker: str
     count: int
     until: datetime
 
     def again(self, now: datetime) -> "Lapse":
-        """The first lapse costs nothing. A price that keeps going in and out of value then rests longer each time."""
+        """Return the record after one more lapse.
+
+        The first lapse costs nothing. A price that keeps going in and out of value then rests longer each time.
+        """
         rest = FIRST_REST * REST_GROWS ** (min(self.count, MOST_LAPSES) - 1) if self.count else timedelta(0)
         return Lapse(self.bookmaker, self.count + 1, now + rest)
 
 
 class Availability(Struct, frozen=True):
-    """Where a tip can be had now. A value tip lists only the bookmakers at which it is value."""
+    """The offers at which a tip can be had now. A value tip lists only the bookmakers at which it is value."""
 
     start: datetime  # the earliest that is known
     offers: tuple[Wager, ...] = ()  # the best first
@@ -40,7 +46,10 @@ class Availability(Struct, frozen=True):
 
     @property
     def bookmakers(self) -> set[str]:
-        """A new one can make the tip news to a chat that has none of the others."""
+        """Return the bookmakers that offer the tip, or a system's game.
+
+        A new one can make the tip news to a chat that has none of the others.
+        """
         return {offer.bookmaker if isinstance(offer, FixedOddsWager) else offer.game for offer in self.offers}
 
     @property

@@ -22,7 +22,7 @@ class OpenTip:
 
 @dataclass
 class Decision:
-    """Tips go by their ids."""
+    """The tips to publish, reprice and close. Those that are already published are named by their ids."""
 
     published: list[tuple[Tip, Availability]] = field(default_factory=list)  # the earliest start first
     repriced: dict[int, Availability] = field(default_factory=dict)
@@ -38,9 +38,10 @@ def decide(
     open_tips: Mapping[int, OpenTip],
     lead_time: timedelta = timedelta(0),
 ) -> Decision:
-    """Only the `changed` events are priced again. No tip is published later than `lead_time` before its start.
+    """Decide which tips to publish, and how the open ones now stand.
 
-    `record` is the strategy's own, oldest first, from `Strategy.remembers_from` on.
+    Only the `changed` events are priced again. No tip is published later than `lead_time` before its start. `record` is
+    the strategy's own, oldest first, from `Strategy.remembers_from` on.
     """
     decision = Decision()
     void = [bet.wager for bet in record if bet.outcome and bet.outcome.void]

@@ -12,7 +12,7 @@ PUBLISHED, OUTCOMES = "published", ("settled", "corrected")  # the tags of entri
 
 
 class Why(StrEnum):
-    """A tip can no longer be had."""
+    """The reason why a tip can no longer be had."""
 
     NO_VALUE = "no-value"  # its price was cut, or our chance has fallen
     WITHDRAWN = "withdrawn"
@@ -21,7 +21,7 @@ class Why(StrEnum):
 
 
 class Published(Struct, frozen=True, omit_defaults=True, tag="published"):
-    """The record keeps the tip at this first price, for good."""
+    """The entry for a tip's publication. The record keeps the tip at this first price, for good."""
 
     stake: Money
     notes: tuple[Note, ...] = ()
@@ -41,7 +41,7 @@ class Settled(Struct, frozen=True, tag="settled"):
 
 
 class Corrected(Struct, frozen=True, tag="corrected"):
-    """A result has changed, or a better closing price has come."""
+    """The entry for a new outcome, after a result has changed or a better closing price has come."""
 
     outcome: Outcome
 

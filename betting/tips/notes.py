@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class ModelChance(Struct, frozen=True, tag="model-chance"):
-    """What the model that chose the tip makes of it."""
+    """A note of the chance that the model that chose the tip gives it."""
 
     model: str
     chance: float
@@ -16,7 +16,7 @@ class Votes(Struct, frozen=True, tag="votes"):
 
 
 class Consulted(Struct, frozen=True, tag="consulted"):
-    """Which oracles are consulted, and the gate that decides it."""
+    """A note of which oracles are consulted, and of the gate that decides it."""
 
     alone: bool
     switched: bool  # this season

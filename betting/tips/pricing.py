@@ -18,14 +18,14 @@ from betting.prices.offers import Offer, market_offers
 
 
 class Worth(NamedTuple):
-    """What we make of a pick: by the learnt edge where it has a sharp price, and otherwise by `blend`."""
+    """Our chance of a pick: by the learnt edge where it has a sharp price, and otherwise by `blend`."""
 
     prospect: WinPushChance
     valuation: Valuation | None
 
 
 class PricedLeg(NamedTuple):
-    """What a leg is made from."""
+    """One bookmaker's offer for a pick, with our chance of it. A wager's leg is made from this."""
 
     event: Event
     offer: Offer
@@ -38,7 +38,10 @@ class PricedLeg(NamedTuple):
 
     @property
     def can_be_value(self) -> bool:
-        """A sharp bookmaker's price is what value is measured by, and so is none itself."""
+        """Say whether the offer may count as value.
+
+        A sharp bookmaker's never does, as value is measured by its price.
+        """
         offer = self.offer
         return self.valuation is not None and self.valuation.allows_value(offer.odds) and not is_sharp(offer.bookmaker)
 

@@ -64,7 +64,7 @@ def course_of(history: EventHistory, pick: Pick, firms: Firms, also_at: Collecti
 
 
 def _course(history: EventHistory, pick: Pick, firms: Firms, also_at: Collection[datetime], now: datetime) -> Course:
-    """Take the first price that is known, those of these instants, and the latest."""
+    """Return these firms' course, made of their first known price, their prices at `also_at`, and the latest."""
     changes = sorted(at for at in history.price_changes if at <= now)
     # A polled match has thousands of changes, and a sharp price that has come mostly stays.
     first = bisect_left(changes, True, key=lambda at: sharp_price(history, pick, at, firms) is not None)

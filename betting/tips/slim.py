@@ -12,7 +12,7 @@ WITH = "value", "daily"  # a chat gets it only beside one of these
 
 
 def is_slim(strategy: str) -> bool:
-    """The strategy is given by its full name."""
+    """Say whether a strategy, given by its full name, is slim value."""
     return strategy.partition("/")[2] == SLIM
 
 

@@ -9,7 +9,7 @@ from betting.tips.strategies import Strategy
 
 
 class Timers:
-    """There is one for each event, and one for all of them, at which a strategy makes a day's picks."""
+    """The timers for deciding again: one for each event, and one for all events when a day's picks are due."""
 
     def __init__(self) -> None:
         self._of_event: dict[int, datetime] = {}

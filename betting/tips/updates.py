@@ -46,7 +46,7 @@ def prices_of(offers: Iterable[Wager]) -> Prices:
 
 
 class Refresh(Struct, frozen=True):
-    """It paces the edits that keep one tip's figures current. The field names are the stored format."""
+    """The state that paces the edits that keep one tip's figures current. The field names are the stored format."""
 
     prices: Prices  # as of their last change that was worth an edit
     is_owed: bool = False  # the messages have not been refreshed since that change

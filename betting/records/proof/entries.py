@@ -67,7 +67,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="en
 
 
 class TipEntry(Entry, frozen=True, tag="tip"):
-    """A wager at fixed odds has `legs`, and a pool system has `system`."""
+    """The line that publishes a tip. A wager at fixed odds has `legs`, and a pool system has `system`."""
 
     tip: int
     strategy: str
@@ -95,11 +95,11 @@ class Settlement(Entry, frozen=True, tag="settlement"):
 
 
 class Correction(Settlement, frozen=True, tag="correction"):
-    """It replaces the tip's earlier settlement."""
+    """A line that replaces a tip's earlier settlement."""
 
 
 class Gap(Entry, frozen=True, tag="gap"):
-    """A backup was restored at `at`, and whatever was entered from `since` on is missing."""
+    """A line that says that a backup was restored at `at`, so that whatever was entered from `since` on is missing."""
 
     since: Instant
     lost_seals: tuple[str, ...] | None = None  # None if the database that was replaced could not be read
@@ -110,7 +110,7 @@ _DECODER: msgspec.json.Decoder[AnyEntry] = msgspec.json.Decoder(AnyEntry)
 
 
 def line_of(entry: AnyEntry) -> str:
-    """In ASCII, so that no editor or terminal can change its bytes."""
+    """Return an entry as a line of JSON. It is in ASCII, so that no editor or terminal can change its bytes."""
     return json.dumps(msgspec.to_builtins(entry), separators=(",", ":"), sort_keys=True)
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 
 
 class Fault(Exception):
-    """The first line that is wrong."""
+    """The error that names the first wrong line of a record."""
 
     def __init__(self, line: int, what: str) -> None:
         super().__init__(f"line {line:,}: {what}")

@@ -19,7 +19,10 @@ VOID = Outcome((1, 1), (), void=True)
 
 
 def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
-    """`events` numbers the matches from 1 as they come, as tips on one match count as one trial."""
+    """Rebuild a tip's wager from its entry.
+
+    `events` numbers the matches from 1 as they come, as tips on one match count as one trial.
+    """
     if system := tip.system:
         coupons = tuple(Coupon(ticket.picks, ticket.reserves) for ticket in system.coupons)
         event = events.setdefault(system.round, len(events) + 1)
@@ -34,13 +37,13 @@ def wager_of(tip: TipEntry, events: dict[object, int]) -> Wager:
 
 
 def match_of(leg: Selection | Leg) -> tuple[object, ...]:
-    """Only their starts tell the two games of a doubleheader apart."""
+    """Return the key that identifies a leg's match. Only their starts tell the two games of a doubleheader apart."""
     start = leg.start if competition_of(leg.competition).rules.doubleheaders else None
     return leg.competition, leg.home, leg.away, leg.day, start
 
 
 def outcome_of(wager: Wager, settled: Settlement) -> Outcome:
-    """The settlement has passed `terms.check_settlement`."""
+    """Work out a wager's outcome from a settlement, which must have passed `terms.check_settlement`."""
     if all(leg.void for leg in settled.legs):
         return VOID
     if isinstance(wager, PoolSystem):

@@ -28,7 +28,7 @@ class _Settled(Struct, frozen=True, gc=False):
 
 
 class Results:
-    """It is given each settlement, and raises Fault where one cannot be true along with the others."""
+    """A check of settlements against each other, which raises Fault where one cannot be true along with the others."""
 
     def __init__(self, doubts: Doubts) -> None:
         self._doubts = doubts
@@ -52,7 +52,7 @@ class Results:
                 raise _two_results(last, leg)
 
     def finish(self) -> None:
-        """Look at what the last corrections have left."""
+        """Check the results that stand after the last corrections, and raise the earliest Fault among them."""
         faults = []
         for by_tip in self._legs.values():
             if len(by_tip) == 1:
@@ -79,7 +79,10 @@ class Results:
                 self._doubts.add(Doubt.REPEATED, leg.line)
 
     def _check_not_known(self, leg: _Settled, names: tuple[str, str, int], tip_line: int) -> None:
-        """A tip cannot stand on a result that the record had before it, even if it names a later start or day."""
+        """Raise Fault if the record had a leg's result before its tip, even if the tip names a later start or day.
+
+        In a doubleheader or a replay, that is only a doubt.
+        """
         home, away, day = names
         self._first_lines.setdefault((leg.competition, home, away, day, leg.result), leg.line)
         slack = competition_of(leg.competition).rules.slack
@@ -94,7 +97,10 @@ class Results:
 
     @staticmethod
     def _is_one_match(leg: _Settled) -> bool:
-        """In a doubleheader, the second game can take the start that was listed for the first."""
+        """Say whether tips that name the same match must be on the same game.
+
+        In a doubleheader, the second game can take the start that was listed for the first.
+        """
         return not competition_of(leg.competition).rules.doubleheaders
 
 

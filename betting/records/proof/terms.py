@@ -82,7 +82,10 @@ def _check_chance(tip: TipEntry, chance: float) -> None:
 
 
 def has_usual_stake(bet: Bet) -> bool:
-    """Say whether today's rule gives its stake. Another rule is no fault, as a later release may have one."""
+    """Say whether today's staking rule gives the bet's stake.
+
+    Another rule is no fault, as a later release may have one.
+    """
     wager = bet.wager
     if isinstance(wager, PoolSystem):
         return bet.stake == wager.rows * rules_of(wager.game, wager.day).row
@@ -91,7 +94,7 @@ def has_usual_stake(bet: Bet) -> bool:
 
 
 def check_settlement(settled: Settlement, bet: Bet) -> None:
-    """`bet` is as it stood before this line."""
+    """Raise ValueError if a settlement cannot be true of its bet, which is given as it stood before this line."""
     wager = bet.wager
     legs = len(wager.coupons[0].picks) if isinstance(wager, PoolSystem) else len(wager.legs)
     if len(settled.legs) != legs:
@@ -149,7 +152,10 @@ def early_start(settled: Settlement, bet: Bet) -> datetime | None:
 
 
 def check_brought_forward(settled: Settlement, bet: Bet, start: datetime, line_before: datetime) -> None:
-    """A match can be played before its listed start, but not before its tip, nor so early that the tip is void."""
+    """Raise ValueError unless a match that was brought forward explains an early settlement.
+
+    A match can be played before its listed start, but not before its tip, nor so early that the tip is void.
+    """
     if settled.at <= bet.placed_at:
         why = "and no later than the tip itself"
     elif line_before - settled.at > JOB_LASTS:
@@ -162,5 +168,8 @@ def check_brought_forward(settled: Settlement, bet: Bet, start: datetime, line_b
 
 
 def _furthest_forward(wager: FixedOddsWager) -> timedelta:
-    """The source of a result can also date its match some days before the source that listed it."""
+    """Return how long before its listed start a wager can be settled and still stand.
+
+    The source of a result can also date its match some days before the source that listed it.
+    """
     return MOVED + DAY * (1 + max(competition_of(leg.competition).rules.slack for leg in wager.legs))

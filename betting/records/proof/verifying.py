@@ -32,7 +32,7 @@ LONGEST_ENTRY = 2**20  # characters, of any but a gap; a system of 5,000 coupons
 
 
 class Sealed(Enum):
-    """What a record says of a seal."""
+    """The answer to whether a record has a seal."""
 
     FOUND = auto()
     LOST = auto()  # a restore lists it among those that it lost
@@ -41,7 +41,7 @@ class Sealed(Enum):
 
 
 class _Link(msgspec.Struct):
-    """What every version's lines have."""
+    """The fields that the lines of every version have."""
 
     previous: str
     version: int
@@ -73,7 +73,7 @@ class Verified:
 
 
 def verify(lines: Iterable[str]) -> Verified:
-    """Check the lines as they come, and keep none of them. Raises Fault."""
+    """Check a record's lines as they come, keeping none of them, and raise Fault at the first that is wrong."""
     checker = _Checker()
     for number, line in enumerate(lines, 1):
         try:

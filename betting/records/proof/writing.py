@@ -23,7 +23,10 @@ def tip_fields(wager: Wager, stake: Money) -> Fields:
 
 
 def settlement_fields(wager: Wager, stake: Money, outcome: Outcome, finishes: Sequence[Finish] = ()) -> Fields:
-    """A system's `finishes` say which horses were scratched, without which its rows cannot be counted."""
+    """Return the fields of a settlement's line.
+
+    A system's `finishes` say which horses were scratched, without which its rows cannot be counted.
+    """
     legs = []
     for place, leg in enumerate(outcome.legs):
         finish = finishes[place] if place < len(finishes) and finishes[place].scratched else Finish(())

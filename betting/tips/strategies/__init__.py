@@ -23,11 +23,11 @@ class Strategy(ABC):
 
     @property
     def models(self) -> tuple[str, ...]:
-        """The models whose forecasts it needs."""
+        """Return the models whose forecasts the strategy needs."""
         return (self.model,)
 
     def remembers_from(self, now: datetime) -> datetime:
-        """It has no use for its own tips from before then."""
+        """Return the instant from which the strategy needs its own earlier tips."""
         return now - RECENT
 
     def awaits_forecast(self, board: Board, event: int) -> bool:
@@ -35,23 +35,26 @@ class Strategy(ABC):
 
     @abstractmethod
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
-        """New tips. `record` is the strategy's own, oldest first, with the outcomes known by now."""
+        """Return the new tips to publish.
+
+        `record` is the strategy's own, oldest first, with the outcomes known by now.
+        """
 
     @abstractmethod
     def times(self, board: Board) -> Iterable[datetime]:
-        """The instants at which it may tip although no price has changed."""
+        """Return the instants at which the strategy may tip although no price has changed."""
 
     def regular_times(self, board: Board) -> Iterable[datetime]:
-        """Those of its `times` at which tips are to be expected."""
+        """Return those of the strategy's `times` at which tips are to be expected."""
         return self.times(board)
 
     @abstractmethod
     def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
-        """Where a published wager can be had now."""
+        """Return where a published wager can be had now."""
 
     @abstractmethod
     def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:
-        """The one of a tip's offers that a chat can play, if any."""
+        """Return the one of a tip's offers that a chat can play, if any."""
 
 
 def recent(record: Sequence[Bet], now: datetime) -> Iterable[Bet]:

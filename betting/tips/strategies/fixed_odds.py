@@ -31,19 +31,22 @@ class FixedOdds(Strategy):
 
     @property
     def form(self) -> str:
-        """This model's forecast is an input of the learnt edge."""
+        """Return the name of the model whose forecast is an input of the learnt edge."""
         return FORM
 
     def times(self, board: Board) -> Iterable[datetime]:
         return [day.picked_at for day in self.pick_time.match_days(board)]
 
     def regular_times(self, board: Board) -> Iterable[datetime]:
-        """Until some event has a price, it is not known whether the picks will wait for their usual time."""
+        """Return the times of the match days' picks, if they are known.
+
+        Until some event has a price, it is not known whether the picks will wait for their usual time.
+        """
         is_known = self.pick_time.always or any(event.quotes for event in board.events.values())
         return [day.picked_at for day in self.pick_time.match_days(board) if is_known]
 
     def picks(self, events: Iterable[Event], without: Container[str] = ()) -> Iterator[BestPrice]:
-        """Yield every pick with its highest price. `without` names markets."""
+        """Yield every pick with its highest price, except in the markets that `without` names."""
         markets = [market for market in self.markets if market not in without]
         return ((event, *best) for event in events for market in markets for best in best_odds(event, market).items())
 

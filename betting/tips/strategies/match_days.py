@@ -31,7 +31,11 @@ class PickTime:
         return board.of_all.once(self, lambda: list(self._match_days(board)))
 
     def _match_days(self, board: Board) -> Iterator[MatchDay]:
-        """While any feed's prices keep coming, each day has one time. Else it is as soon as all of it can be tipped."""
+        """Yield each match day with the time of its picks.
+
+        While any feed's prices keep coming, that is the usual time, or sooner before an early start. Otherwise it is as
+        soon as the whole day can be tipped.
+        """
         picked = [event for event in board.events.values() if competition_of(event.competition).has_models]
         days: dict[date, list[Event]] = defaultdict(list)
         for event in picked:

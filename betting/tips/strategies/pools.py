@@ -17,7 +17,10 @@ from betting.tips.strategies import Strategy, recent
 
 @dataclass(frozen=True, kw_only=True)
 class Systems(Strategy):
-    """Its record has every round of every game. A chat gets Saturday's alone, unless it has asked for the others."""
+    """The strategy that tips one system for each pool round.
+
+    Its record has every round of every game. A chat gets Saturday's alone, unless it has asked for the others.
+    """
 
     name: str = "v75"
     lead: timedelta = timedelta(hours=3)  # the shares have settled by then, and there is time to hand a system in
@@ -44,12 +47,15 @@ class Systems(Strategy):
         return [event.start - self.lead for event in board.events.values()]
 
     def availability(self, wager: Wager, board: Board, was: Availability) -> Availability:
-        """A pool takes any system until it closes."""
+        """Return the system as still on offer, since a pool takes any system until it closes."""
         assert isinstance(wager, PoolSystem)
         return Availability(min(wager.start, board.events[wager.event].start), (wager,))
 
     def for_chat(self, offers: Sequence[Wager], preferences: Preferences, board: Callable[[], Board]) -> Wager | None:
-        """Built anew for another budget or picker, or if a pick has been scratched."""
+        """Return the system for a chat, or None if the chat does not want this round.
+
+        It is built anew for another budget or picker, or if a pick has been scratched.
+        """
         (wager,), rounds = offers, board()
         assert isinstance(wager, PoolSystem)
         event = rounds.events.get(wager.event)

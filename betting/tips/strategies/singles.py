@@ -24,16 +24,17 @@ class Value(FixedOdds):
 
     @property
     def form(self) -> str:
-        """A backtest can try another model in the place of `form`."""
+        """Return the model that feeds the learnt edge. It is `form`, unless a backtest tries another in its place."""
         return FORM if self.model == BLEND else self.model
 
     def tips(self, board: Board, changed: Set[int], record: Sequence[Bet]) -> list[Tip]:
         return [staked(wager) for wager in self.new_value(board, changed, still_held(record, board))]
 
     def new_value(self, board: Board, changed: Set[int], held: Sequence[FixedOddsWager]) -> list[FixedOddsWager]:
-        """A match has at most one open value tip on its margin and one on its total. A side is never tipped twice.
+        """Return the new value tips on the changed events.
 
-        Picks that only fill a day do not count.
+        A match has at most one open value tip on its margin and one on its total. A side is never tipped twice. Picks
+        that only fill a day do not count.
         """
         days = self.pick_time.match_days(board) if self.pick_time.always else ()
         too_early = {event.id for day in days if day.picked_at > board.now for event in day.events}
@@ -70,7 +71,10 @@ class Daily(Value):
 
 @dataclass(frozen=True, kw_only=True)
 class Backing(FixedOdds):
-    """One model's largest edges. The model chooses, but the learnt edge says what each bet is worth."""
+    """The strategy that backs one model's largest edges.
+
+    The model chooses, but the learnt edge says what each bet is worth.
+    """
 
     @property
     def models(self) -> tuple[str, ...]:
@@ -101,7 +105,7 @@ def backing(model: str, **settings: Any) -> Backing:
 
 
 def still_held(record: Sequence[Bet], board: Board) -> list[FixedOddsWager]:
-    """The earlier tips that take a place today or on a day to come."""
+    """Return the earlier tips that take a place today or on a day to come."""
     standing = (bet for bet in recent(record, board.now) if not (bet.outcome and bet.outcome.void))
     return [bet.wager for bet in standing if isinstance(bet.wager, FixedOddsWager)]
 

@@ -18,7 +18,7 @@ GATE = Gate(losses=13, calls=20)
 
 @dataclass(frozen=True, kw_only=True)
 class OracleSlip(FixedOdds):
-    """The oracles say who wins, and the learnt edge says what each of their calls is worth."""
+    """The strategy that backs the oracles' calls. They say who wins, and the learnt edge what each call is worth."""
 
     name: str = "oracle-slip"
     model: str = "oracle"
@@ -58,7 +58,7 @@ class OracleSlip(FixedOdds):
         return tips
 
     def _treble(self, singles: list[FixedOddsWager], board: Board) -> FixedOddsWager | None:
-        """The best three that any one bookmaker prices, at the bookmaker that pays most for them."""
+        """Return a treble of the best three singles that any one bookmaker prices, at the bookmaker that pays most."""
         ranked = [single.legs[0] for single in sorted(singles, key=lambda single: -single.edge)]
         for three in combinations(ranked, TREBLE):
             legs = sorted(three, key=lambda leg: (leg.start, leg.home))
@@ -69,7 +69,10 @@ class OracleSlip(FixedOdds):
 
 
 def gate_state(gate: Gate, record: Sequence[Bet], now: datetime) -> GateState:
-    """From this season's settled singles: as in the report, a season opens with five oracles."""
+    """Return the gate's state after this season's settled singles.
+
+    As in the report, a season opens with five oracles.
+    """
     opening = _season_opening(now)
     results = [
         (bet.wager.start, bet.wager.legs[0].home, bet.placed_at, bet.outcome.legs[0].returns == 0)

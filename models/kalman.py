@@ -4,7 +4,7 @@ from models.lines import Floats
 
 
 def observe(mean: Floats, covariance: Floats, terms: Floats, figure: float, noise: float) -> None:
-    """`terms @ mean` was seen as `figure`, with this variance. The mean and its covariance change in place."""
+    """Update the mean and its covariance in place, after `terms @ mean` was seen as `figure` with variance `noise`."""
     shared = covariance @ terms
     scale = float(shared @ terms + noise) ** -0.5
     shared *= scale

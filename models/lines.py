@@ -38,11 +38,14 @@ class Curve:
         return cls(figures, chances)
 
     def below(self, figure: float) -> float:
-        """The chance of less, and half that of this very figure."""
+        """Return the chance of a lower figure, plus half the chance of this very one."""
         return float(self.chances @ (1 + np.sign(figure - self.figures)) / 2)
 
     def bent(self, wanted: Sequence[tuple[float, float]]) -> "Curve":
-        """Stretched until each figure has its chance of being beaten. Where two disagree, the earlier one holds."""
+        """Return the curve, stretched until each figure has its wanted chance of being beaten.
+
+        Where two disagree, the earlier one holds.
+        """
         knots = {0.0: 0.0, 1.0: 1.0}  # from cumulative chances as they are, to those that are wanted
         for figure, above in wanted:
             here = round(self.below(figure), 9)
@@ -58,21 +61,24 @@ class Curve:
 
 
 def forecast_of(margin: float, total: float | None, scatter: Scatter) -> MatchForecast:
-    """Its distributions have these means, and are of whole numbers, so that pushes and draws have a price."""
+    """Return a forecast with this expected margin and total.
+
+    Its distributions have these means, and are of whole numbers, so that pushes and draws have a price.
+    """
     totals = None if total is None else Curve.about(total, scatter.total)
     return _forecast(Curve.about(margin, scatter.margin, scatter.narrow), totals)
 
 
 @dataclass(frozen=True, slots=True)
 class LineBlend:
-    """`form` joined with the lines of the moment. With no weight, it repeats the margin-free prices."""
+    """A blend of `form` with the lines of the moment. With no weight, it repeats the margin-free prices."""
 
     scatter: Scatter
     margin_weight: float  # of `form`, against the line
     total_weight: float = 0.0
 
     def __call__(self, ours: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
-        """Where `form` says nothing, the lines alone make the forecast."""
+        """Return `form`'s forecast joined with the lines. Where `form` says nothing, the lines alone make it."""
         margins, totals = (ours.margins, ours.totals) if isinstance(ours, MatchForecast) else (None, None)
         books = event.books
         margin = margins.mean if margins else implied_margin(books, self.scatter)

@@ -26,7 +26,7 @@ from research.walk import Walk, events_in, walk
 
 @dataclass(frozen=True, kw_only=True)
 class BacktestOptions:
-    """The command's options."""
+    """The options of `tipster backtest`."""
 
     period: tuple[date, date]
     model: str | None = None
@@ -97,12 +97,12 @@ def _markets(sport: Sport, strategy: Strategy, typed: Sequence[str]) -> tuple[st
 
 
 def _words(options: Sequence[str]) -> list[str]:
-    """A repeated option may also be a list with commas."""
+    """Return the words of a repeated option, each of whose values may also be a list with commas."""
     return [word.strip() for option in options for word in option.split(",")]
 
 
 def _codes(sport: Sport, leagues: Sequence[str]) -> list[str]:
-    """Leagues go by code or by name, in any case."""
+    """Return the codes of leagues that are given by code or by name, in upper or lower case."""
     codes = {name.upper(): code for code, name in sport.competitions.items()}
     return [codes.get(word.upper(), word.upper()) for word in _words(leagues)]
 
@@ -125,7 +125,10 @@ def _imports(sport: Sport) -> str:
 
 
 def _check_outputs(options: BacktestOptions) -> None:
-    """Before the walk, which can be long. A file that is there is left as it is."""
+    """Raise a UserError unless the output files can be written.
+
+    This is checked before the walk, which can be long. A file that is already there is left as it is.
+    """
     paths = [path for path in (options.forecasts, options.bets, options.chart) if path]
     if options.chart and options.chart.suffix.lower() != ".png":
         raise UserError(f"--chart draws a PNG file, so end {options.chart} with .png.")

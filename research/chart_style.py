@@ -9,7 +9,7 @@ COLOURS = INK, AMBER, FAINT
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """In inches."""
+    """Return an empty figure of this size in inches."""
     return Figure(figsize=(width, height), dpi=120, layout="constrained")
 
 

@@ -30,7 +30,7 @@ def backtest_chart(strategy: str, model: str, card: Scorecard) -> bytes:
 
 
 def calibration_chart(panels: Mapping[str, Mapping[str, Mapping[str, Band]]]) -> bytes:
-    """Side by side, by title; each holds forecasters' bands, by name."""
+    """Return a PNG of calibration panels side by side. `panels` holds the bands by title, and then by forecaster."""
     figure = new_figure(5.2 * len(panels), 5)
     for place, (title, forecasters) in enumerate(panels.items(), 1):
         _draw_calibration(figure.add_subplot(1, len(panels), place), title, forecasters)

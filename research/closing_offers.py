@@ -16,7 +16,10 @@ ROUND = 3  # days either side
 def offered_at_closing(
     sport: Sport, histories: Sequence[EventHistory], final: Mapping[int, Event]
 ) -> dict[int, EventHistory]:
-    """By id, the histories that this gives a price. A match with no price in a priced round stays without one."""
+    """Return the histories that get their closing prices as an offer, by id.
+
+    A match with no price in a priced round stays without one.
+    """
     priced = {each.id for each in histories if any(at < final[each.id].start for at in each.price_changes)}
     priced_days = {(final[number].competition, final[number].day) for number in priced if sport.rules}
     priced_rounds = {(league, day + timedelta(gap)) for league, day in priced_days for gap in range(-ROUND, ROUND + 1)}

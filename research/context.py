@@ -45,6 +45,6 @@ class ResearchContext:
             log.warning("Could not fetch %s", done.trouble)
 
     def track(self, title: str) -> Callable[[Sequence[T]], Iterable[T]]:
-        """Wraps a loop in a progress bar, on a terminal."""
+        """Return a function that wraps a loop in a progress bar, which shows only on a terminal."""
         console = Console(stderr=True)
         return lambda steps: track(steps, title, console=console, transient=True, disable=not console.is_terminal)

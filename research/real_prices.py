@@ -12,12 +12,12 @@ from sources.nba.closing import ASSUMED
 
 
 def has_assumed_price(bet: Bet) -> bool:
-    """Its line is real, but an archive gave no price for it."""
+    """Say whether a bet's price is assumed, because an archive gave its line but no price for it."""
     return isinstance(bet.wager, FixedOddsWager) and bet.wager.bookmaker == ASSUMED
 
 
 def with_real_clv(bet: Bet, ended: Mapping[int, Event], at_closing: Collection[int]) -> Bet:
-    """A quote is never its own closing price, and nor is an assumed price anybody's."""
+    """Return the bet without its CLV if it was struck at the close, or if its closing price is only assumed."""
     if not (bet.outcome and isinstance(bet.wager, FixedOddsWager)):
         return bet
     if any(leg.event in at_closing or _has_assumed_close(leg, ended[leg.event]) for leg in bet.wager.legs):

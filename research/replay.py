@@ -25,7 +25,10 @@ class Replay:
         self.timers = Timers()
 
     def decide(self, board: Board, changed: Iterable[int]) -> None:
-        """As in the `publish` job, an event also counts as changed when its time has come."""
+        """Settle what can be settled, and let the strategy decide on the changed events.
+
+        As in the `publish` job, an event also counts as changed when its time has come.
+        """
         self._unsettled = self._settle(self._unsettled, board.now)
         decided = self.timers.due(board).union(changed)
         decision = decide(self._strategy, board, decided, self._bets, self._open)
@@ -43,12 +46,12 @@ class Replay:
         self.timers.restart(board, decided, [self._strategy])
 
     def finish(self, end: datetime) -> list[Bet]:
-        """Every bet is settled once more, for later corrections."""
+        """Return all the bets, each settled once more to take in later corrections."""
         self._settle(range(len(self._bets)), end)
         return self._bets
 
     def _settle(self, places: Iterable[int], now: datetime) -> list[int]:
-        """Give the bets at these places the outcomes known by now. Returns the places of those still open."""
+        """Give the bets at these places the outcomes known by now, and return the places of those still open."""
         still_open = []
         for place in places:
             bet = self._bets[place]

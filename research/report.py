@@ -85,7 +85,7 @@ def _show_record(console: Console, name: str, bets: Sequence[Bet]) -> None:
 
 
 def _show_picks(console: Console, name: str, bets: Sequence[Bet]) -> None:
-    """Show how often they beat the line, which needs no price. Pushes are left out."""
+    """Show how often the picks beat the line, which needs no price. Pushes are left out."""
     results: dict[str, list[bool]] = defaultdict(list)
     for bet in decided(bets):
         if bet.profit and isinstance(bet.wager, FixedOddsWager):

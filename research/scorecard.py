@@ -49,12 +49,12 @@ class Scorecard:
 
     @property
     def measures(self) -> list[str]:
-        """The main one first."""
+        """Return the names of the measures, the main one first."""
         fullest = sorted((scored.losses for *_, scored in self.scores), key=len, reverse=True)
         return list(dict.fromkeys(measure for losses in fullest for measure in losses))
 
     def loss(self, measure: str) -> Loss | None:
-        """Over the events that the market priced, or over all if it priced none."""
+        """Return a measure's loss over the events that the market priced, or over all if it priced none."""
         pairs = [scored.losses[measure] for *_, scored in self.scores if measure in scored.losses]
         priced = [pair for pair in pairs if not isnan(pair[1])]
         power = 0.5 if measure in self.judge.rooted else 1
@@ -69,14 +69,17 @@ class Scorecard:
         return Loss(len(priced), fmean(ours) ** power, fmean(market) ** power, ratio)
 
     def calibrations(self) -> tuple[dict[str, Band], dict[str, Band]]:
-        """Ours and the market's."""
+        """Return our calibration and the market's."""
         return (
             calibration(claim for *_, scored in self.scores for claim in scored.claims),
             calibration(claim for *_, scored in self.scores for claim in scored.market_claims),
         )
 
     def split(self, part: Callable[[date, str], str]) -> dict[str, "Scorecard"]:
-        """By what `part` makes of a day and a competition. A multiple whose legs differ in that is "mixed"."""
+        """Split the scorecard by the name that `part` gives a day and a competition.
+
+        A multiple whose legs get different names goes under "mixed".
+        """
         scores, bets = defaultdict(list), defaultdict(list)
         for day, competition, scored in self.scores:
             scores[part(day, competition)].append((day, competition, scored))

@@ -50,7 +50,7 @@ def walk(
     track: Callable[[Sequence[datetime]], Iterable[datetime]] = iter,
     edge: WalkEdge | None = None,
 ) -> Walk:
-    """The model's forecasts of the period's events, each as of its first price, and the strategy's bets on them."""
+    """Return the model's forecasts of the period's events, each as of its first price, and the strategy's bets."""
     final = {event.id: event for event in events_in(histories, period, competitions)}
     in_period = [history for history in histories if history.id in final]
     at_closing = offered_at_closing(sport, in_period, final)
@@ -82,19 +82,19 @@ def walk(
 def events_in(
     histories: Iterable[EventHistory], period: tuple[date, date], competitions: Collection[str] = ()
 ) -> list[Event]:
-    """The period's events, as they ended. Single races are only learnt from."""
+    """Return the period's events, as they ended. Single races are left out, as they are only learnt from."""
     played = (history for history in histories if history.competition != SINGLE_RACE)
     wanted = (history for history in played if not competitions or history.competition in competitions)
     return [event for event in as_ended(wanted) if period[0] <= event.day <= period[1]]
 
 
 def as_ended(histories: Iterable[EventHistory]) -> Iterator[Event]:
-    """Each event, with all that ever became known of it."""
+    """Yield each event, with all that ever became known of it."""
     return filter(None, (history.as_of(END_OF_TIME) for history in histories))
 
 
 class _Walker:
-    """Keeps the coming events as they stand, has them forecast, and lets the strategy decide, if there is one."""
+    """The state of a walk. It keeps the coming events current, has them forecast, and lets any strategy decide."""
 
     def __init__(
         self,
@@ -109,13 +109,13 @@ class _Walker:
         self.coming: dict[int, Event] = {}
 
     def wait_until(self, instant: datetime) -> None:
-        """Between two changes of price, time alone can bring tips."""
+        """Let the strategy decide at each timer before this instant, as time alone can bring tips."""
         while self._replay and (due := self._replay.timers.next_at) < instant:
             self.coming = self._still_coming(self.coming, due)
             self._replay.decide(self._board(self.coming, due), ())
 
     def reprice(self, repriced: Sequence[int], now: datetime) -> Board:
-        """These events have new prices, or are seen for the first time."""
+        """Forecast and decide on the events that are new or have new prices, and return the board."""
         seen_before = self.coming
         self.coming = self._still_coming([*seen_before, *repriced], now)
         # A forecast is renewed only with its event's price, as later results would be unfair to an old price.
@@ -142,7 +142,7 @@ class _Walker:
 
 
 def _agenda(histories: Iterable[EventHistory], final: Mapping[int, Event]) -> dict[datetime, list[int]]:
-    """The instants to stop at, each with the events to look at."""
+    """Return the instants to stop at, each with the events to look at."""
     agenda = defaultdict(list)
     for history in histories:
         for instant in _stops(history, final[history.id]):
@@ -151,7 +151,7 @@ def _agenda(histories: Iterable[EventHistory], final: Mapping[int, Event]) -> di
 
 
 def _stops(history: EventHistory, event: Event) -> set[datetime]:
-    """When its prices changed, or that morning if it had none."""
+    """Return the instants before the start at which an event's prices changed, or that morning if it had none."""
     morning = min(datetime.combine(event.day, MORNING, UTC), event.start - timedelta(hours=1))
     return {at for at in history.price_changes if at < event.start} or {max(morning, history.facts[0].at)}
 

@@ -16,7 +16,7 @@ from betting.tips.strategies.fixed_odds import FixedOdds
 
 class WalkEdge:
     def __init__(self, sport: Sport, first_day: date) -> None:
-        """It starts from the shipped fits that have not seen its events: other sports', and those of earlier days."""
+        """Start from the shipped fits that have not seen the backtest's events: other sports', and earlier days'."""
         priors = [fit for fit in sport.priors() if fit.segment.sport != sport.name or fit.until < first_day]
         self._priors, self._evidence = priors, Evidence(priors)
         self._open: dict[int, dict[str, Sample]] = {}  # by event, and then by slot

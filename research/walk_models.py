@@ -17,18 +17,18 @@ class Regional(Protocol):
     """A model that need not learn every competition to forecast a few."""
 
     def learns_from(self, competitions: Collection[str]) -> Collection[str]:
-        """All those whose results can change its forecasts of these."""
+        """Return all the competitions whose results can change the model's forecasts of these."""
 
 
 class WalkModels:
     def __init__(self, models: Mapping[str, Model], histories: Sequence[EventHistory], tested: Collection[str]) -> None:
-        """`tested` are the competitions that will be forecast."""
+        """Queue the results that the models need in order to forecast the `tested` competitions."""
         self._models = models
         self._unlearnt = _results_in_order(_relevant(list(filter(_has_models, histories)), models.values(), tested))
         self.forecasts: dict[str, dict[int, Forecast]] = {name: {} for name in models}  # then by event
 
     def learn_until(self, now: datetime) -> int:
-        """Returns the number of results that were new."""
+        """Teach the models the results that are known by now, and return how many were new."""
         results = []
         while self._unlearnt and self._unlearnt[0][0] <= now:
             _, history = self._unlearnt.popleft()
@@ -55,7 +55,7 @@ def _has_models(event: Event | EventHistory) -> bool:
 def _relevant(
     histories: Sequence[EventHistory], models: Iterable[Model], tested: Collection[str]
 ) -> Sequence[EventHistory]:
-    """Those whose results can change a forecast of the tested competitions."""
+    """Return the histories whose results can change a forecast of the tested competitions."""
     needed: set[str] = set()
     for model in models:
         if not isinstance(model, Regional):
@@ -65,13 +65,13 @@ def _relevant(
 
 
 def _results_in_order(histories: Iterable[EventHistory]) -> deque[tuple[datetime, EventHistory]]:
-    """Each that has a result, after the instant at which that became known."""
+    """Return each history that has a result, paired with the instant at which that became known, the earliest first."""
     results = [(instant, history) for history in histories if (instant := _confirmed_at(history))]
     return deque(sorted(results, key=lambda result: result[0]))
 
 
 def _confirmed_at(history: EventHistory) -> datetime | None:
-    """As in training, a live feed's score teaches nothing."""
+    """Return when the result was confirmed, or None. As in training, a live feed's score teaches nothing."""
     for known in history.facts:
         if known.kind.role is not Role.RESULT:
             continue

@@ -12,7 +12,10 @@ FADE = timedelta(days=4)
 
 
 def blend(form: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
-    """A closing line knows all that `form` does, and the team news too, so a late price leaves `form` little say."""
+    """Return `form`'s forecast joined with the event's lines.
+
+    A closing line knows all that `form` does, and the team news too, so a late price leaves `form` little say.
+    """
     seen_at = max((quote.seen_at for quote in event.quotes), default=event.start)
     weight = WEIGHT * min(max((event.start - seen_at) / FADE, 0), 1)
     return LineBlend(SCATTER, weight)(form, event)

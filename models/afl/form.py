@@ -37,7 +37,7 @@ NEWCOMER = -65.0  # the rating of a club that joins the league
 
 @dataclass
 class Grounds:
-    """Where each team has played, and where it has been at home. Earlier seasons count for less."""
+    """A count of where each team has played, and where it has been at home. Earlier seasons count for less."""
 
     visits: dict[tuple[str, str], float] = field(default_factory=dict)  # by team and ground
     hosted: dict[str, dict[City, float]] = field(default_factory=dict)
@@ -67,7 +67,10 @@ class Grounds:
 
 @dataclass
 class Form:
-    """A Kalman filter. Its state is the three advantages, and then a rating for each team."""
+    """The AFL's `form` model, which is a Kalman filter.
+
+    Its state is the three advantages, and then a rating for each team.
+    """
 
     state: Floats = field(default_factory=lambda: np.array(ADVANTAGES))
     doubt: Floats = field(default_factory=lambda: np.diag(np.square(ADVANTAGES_DOUBT)))
@@ -109,7 +112,10 @@ class Form:
         return float(self.state[self.places[team]] * SUMMER_KEPT ** max(day.year - self.last_day.year, 0))
 
     def _first_rating(self, day: date) -> float:
-        """A team that turns up after history's first season is a new club."""
+        """Return a team's starting rating.
+
+        One that turns up after history's first season is a new club, and starts low.
+        """
         return NEWCOMER if self.first_day and day.year > self.first_day.year else 0.0
 
     def _place(self, team: str, day: date) -> int:

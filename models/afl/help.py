@@ -19,7 +19,7 @@ SUREST = 0.95  # a straight line knows no bounds
 
 
 def choose(rounds: Sequence[Round], season: int) -> tuple[Stretch, Found] | None:
-    """The search on the two seasons before this one. None if they have too few lines."""
+    """Search the two seasons before this one for the best subset, or return None if they have too few lines."""
     stretch = Stretch.of(rounds, range(season - 2, season))
     return (stretch, search(stretch, np.random.default_rng(season))) if stretch else None
 
@@ -50,7 +50,10 @@ class Help:
         return self.subsets[season]
 
     def _before(self, event: Event) -> Stretch:
-        """Whole rounds only, as in the search: Thursday's result does not change Sunday's forecast."""
+        """Return the rounds that an event's forecast learns from.
+
+        As in the search, only whole rounds count, so Thursday's result does not change Sunday's forecast.
+        """
         whole = self.rounds[:-1] if self.rounds[-1].takes(event) else self.rounds
         lined = [each for each in whole if each.covers][-MEMORY - WINDOWS[-1] :]
         return Stretch(*tables(lined), len(lined))

@@ -25,7 +25,7 @@ class LineAndPrice:
 
 
 def line_and_price(event: Event) -> LineAndPrice | None:
-    """The prices that could be bet on. History with no others has the closing ones."""
+    """Return the home side's line and price that could be bet on, or the closing ones if history has no others."""
     books = list(event.books or closing_books(event))
     line, odds = main_line(books, MarketCode.HANDICAP), market_view(books, MarketCode.WINNER).typical
     return LineAndPrice(line, odds[0]) if line is not None and odds else None
@@ -66,7 +66,10 @@ def extend(rounds: list[Round], results: Iterable[Event]) -> list[Round]:
 
 
 def tables(rounds: Sequence[Round]) -> tuple[Floats, Floats]:
-    """The home prices' implied chances and the line results, with a row for each round. Zeros fill short rows."""
+    """Return the home prices' implied chances and the line results, with a row for each round.
+
+    Zeros fill short rows.
+    """
     chances, covers = np.zeros((2, len(rounds), max(len(each.covers) for each in rounds)))
     for row, each in enumerate(rounds):
         chances[row, : len(each.prices)] = np.reciprocal(each.prices)

@@ -17,7 +17,10 @@ FIRST_SIZES = 2, 6
 
 
 class Scorer:
-    """Counts the results that subsets call rightly. All that does not depend on the subset is worked out once."""
+    """A counter of the line results that subsets of windows call rightly.
+
+    All that does not depend on the subset is worked out once.
+    """
 
     def __init__(self, stretch: Stretch) -> None:
         opinions = stretch.opinions()
@@ -40,7 +43,10 @@ class Found:
 
 
 def search(stretch: Stretch, rng: np.random.Generator) -> Found:
-    """Small subsets at random, and then broods of the best so far, each with a window added, dropped or swapped."""
+    """Return the best subset that a genetic search finds.
+
+    It tries small subsets at random, and then broods of the best so far, each with a window added, dropped or swapped.
+    """
     score = Scorer(stretch)
     best, hits = np.zeros((0, len(WINDOWS)), bool), np.zeros(0, np.int64)
     for tried in range(0, CANDIDATES, BROOD):
@@ -71,7 +77,11 @@ def _mutants(parents: Subsets, rng: np.random.Generator) -> Subsets:
 def _count(
     subsets: Subsets, left: Floats, right: Floats, agreement: Floats, room: Floats, chosen: Counts, hits: Counts
 ) -> None:
-    """Gaussian elimination for all rounds at once. The round is the last index, so the inner loops vectorise."""
+    """Write each subset's number of right calls into `hits`.
+
+    The weights are found by Gaussian elimination for all rounds at once. The round is the last index, so the inner
+    loops vectorise.
+    """
     rounds = right.shape[1]
     for candidate in range(len(subsets)):
         size = 0

@@ -24,7 +24,7 @@ RIDGE = 1e-3  # keeps neighbouring windows apart, which are all but the same, an
 
 @dataclass(frozen=True)
 class Stretch:
-    """Rounds to forecast, from row `first` on, after those that they learn from."""
+    """A run of rounds. Those from row `first` on are forecast, and the earlier ones are only learnt from."""
 
     chances: Floats  # by round and game
     covers: Floats
@@ -32,7 +32,7 @@ class Stretch:
 
     @classmethod
     def of(cls, rounds: Sequence[Round], seasons: range) -> "Stretch | None":
-        """None if these seasons have no lines with enough others before them."""
+        """Return these seasons as a stretch, or None if they have no lines with enough others before them."""
         lined = [each for each in rounds if each.covers and each.season < seasons.stop]
         first = max(sum(each.season < seasons.start for each in lined), FEWEST_ROUNDS)
         unused = max(first - MEMORY - int(WINDOWS[-1]), 0)
@@ -43,14 +43,17 @@ class Stretch:
         return int(np.count_nonzero(self.covers[self.first :]))
 
     def shuffled(self, rng: np.random.Generator) -> "Stretch":
-        """The same line results, dealt out again among the games that are forecast."""
+        """Return the stretch with its line results dealt out again among the games that are forecast."""
         covers = self.covers.copy()
         forecast = covers[self.first :]
         forecast[forecast != 0] = rng.permutation(forecast[forecast != 0])
         return Stretch(self.chances, covers, self.first)
 
     def lines(self) -> tuple[Floats, Floats]:
-        """Each window's intercept and slope before each round, and after the last. They are 0 until it has data."""
+        """Return each window's intercept and slope before each round, and after the last.
+
+        They are 0 until it has data.
+        """
         x, y = self.chances, self.covers
         totals = _running(np.stack([y * y, x, x * x, y, x * y], axis=-1).sum(axis=1))
         ends = np.arange(len(totals))[:, None]
@@ -60,12 +63,12 @@ class Stretch:
         return ready * (sy - slope * sx) / count, ready * slope
 
     def opinions(self) -> Floats:
-        """What each window's model said beforehand, by round, game and window."""
+        """Return what each window's model said beforehand, by round, game and window."""
         intercept, slope = (each[:-1, None, :] for each in self.lines())
         return np.where(self.covers[..., None] != 0, intercept + slope * self.chances[..., None], 0)
 
     def equations(self, opinions: Floats) -> tuple[Floats, Floats]:
-        """The normal equations of all 47 windows for each round that is forecast, and for the one after the last."""
+        """Return the normal equations of all 47 windows for each forecast round, and for the one after the last."""
         across = opinions.transpose(0, 2, 1)
         left, right = _running(across @ opinions), _running((across @ self.covers[..., None])[..., 0])
         ends = np.arange(self.first, len(left))
@@ -73,7 +76,7 @@ class Stretch:
         return left[ends] - left[starts] + RIDGE * np.eye(len(WINDOWS)), right[ends] - right[starts]
 
     def next_line(self, subset: Subsets) -> tuple[float, float]:
-        """The intercept and slope of the weighted subset, for the round to come."""
+        """Return the intercept and slope of the weighted subset, for the round to come."""
         left, right = self.equations(self.opinions())
         weights = np.linalg.solve(left[-1][np.ix_(subset, subset)], right[-1][subset])
         intercept, slope = self.lines()
@@ -81,5 +84,5 @@ class Stretch:
 
 
 def _running(rows: Floats) -> Floats:
-    """The sums of no rows, one row, and so on up to all."""
+    """Return the running sums of the rows, from the sum of none to the sum of all."""
     return np.concatenate([np.zeros_like(rows[:1]), rows.cumsum(axis=0)])

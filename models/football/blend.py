@@ -19,7 +19,7 @@ ROUNDS = 4
 
 
 def blend(form: Forecast | None, event: Event, with_lines: bool = True) -> MatchForecast | None:
-    """Where `form` says nothing, the prices alone make the forecast."""
+    """Return `form`'s forecast joined with the prices. Where `form` says nothing, the prices alone make it."""
     if form is None:
         market = market_forecast(event)
         if market is None or not with_lines:
@@ -33,7 +33,10 @@ def blend(form: Forecast | None, event: Event, with_lines: bool = True) -> Match
 
 
 def _forecast(rates: Floats, books: Books, informed: bool) -> MatchForecast:
-    """A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced."""
+    """Return the forecast of these expected goals joined with the prices.
+
+    A handicap that cannot be squared with the result's prices has a wrong line, and is left unpriced.
+    """
     forecast = forecast_of(_joined(score_matrices(rates)[0], books, informed))
     line = main_line(books, MarketCode.HANDICAP)
     quoted = consensus(books, MarketCode.HANDICAP, line)
@@ -73,7 +76,7 @@ def _target(ours: Sequence[float], books: Books, market: str, line: float | None
 
 @lru_cache(maxsize=256)
 def _wins(market: str, line: float | None) -> Floats:
-    """The share of a stake that wins (selection, score)."""
+    """Return the share of a stake that wins, by selection and score."""
     figures = (TOTAL if market == MarketCode.TOTAL else MARGIN).ravel().tolist()
     picks = [Pick(market, selection, line) for selection in market_of(market).selections]
     return np.array([[pick.split(figure)[0] for figure in figures] for pick in picks])

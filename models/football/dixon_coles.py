@@ -26,7 +26,7 @@ Integers = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Likelihood:
-    """Of one league's matches. Arrays are (match, side), the home side first."""
+    """The likelihood of one league's matches. Arrays are by match and side, with the home side first."""
 
     attacks: Integers  # the place of each side's attack
     goals: Floats
@@ -36,12 +36,12 @@ class Likelihood:
         return np.exp(_log_rates(ratings, self.attacks))
 
     def corrections(self, rates: Floats) -> Floats:
-        """Dixon and Coles's factor on a score is 1 + rho times this."""
+        """Return each match's correction, by which Dixon and Coles's factor on its score is 1 + rho times this."""
         low = np.where(self.goals == 0, -rates, self.goals == 1)
         return np.asarray(-low[:, 0] * low[:, 1])
 
     def slopes(self, ratings: Floats, rho: float) -> tuple[Floats, Floats, float, float]:
-        """The log likelihood's gradient and information in the ratings, and then in rho."""
+        """Return the log likelihood's gradient and information in the ratings, and then in rho."""
         size, rates = len(ratings), self.rates(ratings)
         corrections = self.corrections(rates)
         in_rho = corrections / np.maximum(1 + rho * corrections, 0.01)
@@ -62,7 +62,7 @@ def _log_rates(ratings: Floats, attacks: Integers) -> Floats:
 
 
 def _totals(cells: NDArray[np.number], size: int) -> tuple[Floats, Floats]:
-    """From sums by (venue, attack, defence) to sums by rating: over all sides, and over home sides."""
+    """Turn sums by (venue, attack, defence) into sums by rating: over all sides, and over home sides."""
     grid = cells.reshape(2, size, size)
     home, away = grid.sum(axis=1) + grid.sum(axis=2)
     both = home + away

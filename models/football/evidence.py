@@ -33,7 +33,10 @@ def played(results: Sequence[Event]) -> list[Event]:
 
 
 def market_rates(matches: Sequence[Event]) -> Floats:
-    """For each match, by the last prices: both sides' expected goals (NaN with none), and 1 if they had a total."""
+    """Return both sides' expected goals in each match by the last prices, which are NaN where there are none.
+
+    A third column is 1 if those prices had a total.
+    """
     quoted = np.full((len(matches), 4), np.nan)
     for row, match in zip(quoted, matches, strict=True):
         books = closing_books(match)
@@ -52,12 +55,15 @@ def market_rates(matches: Sequence[Event]) -> Floats:
 
 @dataclass
 class Conversion:
-    """What a shot or an xG has lately been worth in one league. Countries, eras and publishers count differently."""
+    """The goals that a shot or an xG has lately been worth in one league.
+
+    Countries, eras and publishers count differently.
+    """
 
     counts: dict[str, tuple[float, float]] = field(default_factory=dict)  # goals, and the measure, by its name
 
     def worth(self, match: Event) -> tuple[float, float]:
-        """The goals that each side's play was worth, by all that was counted. The match then joins the counts."""
+        """Return the goals that each side's play was worth by all that was counted, and add the match to the counts."""
         score = match.score
         assert score is not None
         goals = score.home + score.away
@@ -72,7 +78,7 @@ class Conversion:
 
 
 def _counted(match: Event) -> Iterator[tuple[Measure, float, float]]:
-    """Nothing at all on both sides means that nobody counted."""
+    """Yield each measure that was counted, with both sides' figures. Zero on both sides means that nobody counted."""
     if (shots := match.get(Shots)) and shots.home + shots.away:
         yield SHOTS, shots.home, shots.away
         if shots.home_on_target is not None and shots.away_on_target is not None:

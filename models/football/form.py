@@ -61,14 +61,20 @@ class League:
         return fmean(lasting or [0])
 
     def enter(self, team: str, day: date, ratings: Sequence[tuple[float, float]]) -> None:
-        """At a seat that is free or has long been empty, so that the filters stay small."""
+        """Add a team with these ratings.
+
+        It gets a seat that is free or has long been empty, so that the filters stay small.
+        """
         self.seats = {member: seat for member, seat in self.seats.items() if self.has(member, day)}
         self.seats[team] = next(seat for seat in count() if seat not in self.seats.values())
         for held, (rating, doubt) in zip(self.qualities, ratings, strict=True):
             held.enter(self.seats[team], rating, doubt)
 
     def learn(self, match: Event, market: Sequence[float]) -> None:
-        """`market` has each side's goals by the last prices, and whether those had a total; NaN with no prices."""
+        """Update the ratings with a finished match.
+
+        `market` has each side's goals by the last prices, and whether those had a total; NaN with no prices.
+        """
         (strength, pace), seats = self.qualities, (self.seats[match.home], self.seats[match.away])
         (home, away), (home_rate, away_rate, has_total) = self.conversion.worth(match), market
         if isnan(home_rate):
@@ -107,12 +113,12 @@ class Form:
         return {code for league in competitions for code in pyramid(league)}
 
     def knows(self, match: Event) -> bool:
-        """It has followed the match's league for long enough to tell its teams apart."""
+        """Say whether the model has followed the match's league for long enough to tell its teams apart."""
         league = self._league(match)
         return (league.day - league.founded).days >= FOUNDING
 
     def rates(self, events: Sequence[Event]) -> Floats:
-        """Expected goals (match, side)."""
+        """Return the expected goals, by match and side."""
         gap, pace = (np.array([self._expected(event, quality) for event in events]) for quality in (0, 1))
         return np.asarray(np.exp(np.column_stack([pace + gap / 2, pace - gap / 2])).clip(0.1, 6))
 
@@ -151,7 +157,10 @@ class Form:
         return next((code for code in codes if self.leagues[code].has(team, match.day)), None)
 
     def _prior(self, team: str, match: Event, quality: int) -> tuple[float, float]:
-        """The rating with which a team joins a league, and its doubt. Some of it comes from its former division."""
+        """Return the rating with which a team joins a league, and its doubt.
+
+        Some of it comes from its former division.
+        """
         league, former = self._league(match), self._former(team, match)
         habits, tier = league.qualities[quality].quality, tier_of(match.competition)
         if (match.day - league.founded).days < FOUNDING:

@@ -14,7 +14,7 @@ PASSING_DAYS = 73  # in which the passing part fades by a factor of e
 
 @dataclass(frozen=True, kw_only=True)
 class Quality:
-    """How a quality behaves, in log goals. Doubts and drifts are standard deviations."""
+    """The settings for how a quality behaves, in log goals. Doubts and drifts are standard deviations."""
 
     sign: int  # a match shows the league's term, plus the home side's rating, plus this times the away side's
     usual: float  # the league's term
@@ -67,7 +67,10 @@ class Ratings:
         variances[2::2] += quality.passing**2 * (1 - fading**2)
 
     def observe(self, home: int, away: int, seen: float, doubt: float, surprise: float = 0.0) -> None:
-        """A match between these seats showed this value, and then its play surprised the market by so many goals."""
+        """Learn from a match between these seats, which showed the value `seen`.
+
+        `surprise` is the goals by which its play then surprised the market.
+        """
         sign, design = self.quality.sign, np.zeros(len(self.state))
         design[0], design[1 + 2 * home : 3 + 2 * home] = 1, 1
         design[1 + 2 * away : 3 + 2 * away] += sign

@@ -17,12 +17,12 @@ OVER_UNDER = np.array([TOTAL > 2.5, TOTAL < 2.5], dtype=float)
 
 
 def result_of(score: Score) -> int:
-    """Its place in (home, draw, away)."""
+    """Return 0 for a home win, 1 for a draw and 2 for an away win."""
     return 0 if score.home > score.away else 1 if score.home == score.away else 2
 
 
 def score_matrices(rates: Floats, rho: float = RHO) -> Floats:
-    """From expected goals (match, side) to chances (match, home goals, away goals)."""
+    """Turn expected goals (match, side) into chances (match, home goals, away goals)."""
     sides = rates[:, :, None] ** GOALS / _FACTORIALS
     matrices: Floats = sides[:, 0, :, None] * sides[:, 1, None, :]
     home, away = rates.T
@@ -36,7 +36,7 @@ def score_matrices(rates: Floats, rho: float = RHO) -> Floats:
 
 
 def chances(matrices: Floats, selections: Floats) -> Floats:
-    """(match, selection), for `RESULTS` or `OVER_UNDER`."""
+    """Return the chances of the selections in `RESULTS` or `OVER_UNDER`, by match and selection."""
     return matrices.reshape(len(matrices), -1) @ selections.reshape(len(selections), -1).T
 
 
@@ -46,7 +46,10 @@ def rough_rates(leads: Floats) -> Floats:
 
 
 def implied_rates(results: Floats, over: Floats) -> Floats:
-    """The expected goals that these 1X2 chances imply. The total follows `over` (2.5), or the draw where it is NaN."""
+    """Return the expected goals that these 1X2 chances imply.
+
+    The total follows `over`, the chance of over 2.5 goals, or the draw where that is NaN.
+    """
     has_total = ~np.isnan(over)
 
     def summary(logs: Floats) -> Floats:

@@ -26,7 +26,7 @@ Pairs = list[tuple[int, int]]  # the home side's and the away side's places amon
 
 
 def league_table(form: Form, events: Sequence[Event], now: datetime) -> LeagueTable | None:
-    """From one league's events of the last year or so."""
+    """Return a league's table with ratings and simulated chances, from its events of the last year or so."""
     season = latest_season(events[-1].competition, events) if events else None
     if season is None:
         return None
@@ -60,9 +60,10 @@ def league_table(form: Form, events: Sequence[Event], now: datetime) -> LeagueTa
 
 
 def final_places(season: Season, rates: Floats, doubt: float = DOUBT) -> NDArray[np.intp]:
-    """(simulation, team), from 0. `rates` are expected goals (home team, away team, side).
+    """Simulate the rest of the season, and return the final places by simulation and team, counted from 0.
 
-    Each simulation draws its own error for each team's strength, or the favourites would be too sure.
+    `rates` are expected goals (home team, away team, side). Each simulation draws its own error for each team's
+    strength, or the favourites would be too sure.
     """
     random, count, rules = np.random.default_rng(0), len(season.teams), season.format
     errors = random.normal(0, doubt, (SIMULATIONS, count))
@@ -86,7 +87,10 @@ def final_places(season: Season, rates: Floats, doubt: float = DOUBT) -> NDArray
 
 
 def fixtures_left(teams: Sequence[str], results: Sequence[Result], meetings: int) -> Pairs:
-    """The side that has been at home less often in the pair's meetings is at home next."""
+    """Return the matches that are left to play.
+
+    The side that has been at home less often in the pair's meetings is at home next.
+    """
     hosted = Counter((teams.index(result.home), teams.index(result.away)) for result in results)
     left = []
     for one, other in combinations(range(len(teams)), 2):

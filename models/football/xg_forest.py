@@ -27,7 +27,7 @@ REFIT_AT = 0.5  # new examples, as a share of those in the last fit
 
 class Forest(RandomForestClassifier):  # type: ignore[misc]
     def predict_proba(self, features: Floats) -> Floats:
-        """The same mean, without the checks and the dispatch on each tree that take nine tenths of the time."""
+        """Return the trees' mean chances, without scikit-learn's checks and dispatch, which take 90% of the time."""
         rows = np.ascontiguousarray(features, dtype=np.float32)
         return np.asarray(sum(tree.tree_.predict(rows) for tree in self.estimators_) / len(self.estimators_))
 
@@ -65,7 +65,7 @@ class XgForest:
         return {event.id: MatchForecast(*row) for event, row in zip(covered, chances.tolist(), strict=True)}
 
     def features(self, match: Event) -> list[float]:
-        """xG for, against and ratio: of each team, short- and long-term, in all its matches and at this venue."""
+        """Return each team's xG for, against and ratio: short- and long-term, in all its matches and at this venue."""
         features: list[float] = []
         for team, at_home in ((match.home, True), (match.away, False)):
             held = self.outings.get((match.competition, team), ())

@@ -24,7 +24,7 @@ class Committee(Learner):
     random_state: Seed = None
 
     def _judge(self, errors: Floats, y: Floats, weights: Floats) -> tuple[float, Floats] | None:
-        """A weak learner's vote and the factor for each row's weight, or None to reject it."""
+        """Return a weak learner's vote and the factor for each row's weight, or None to reject it."""
         raise NotImplementedError
 
     def _learn(self, X: Floats, y: Floats, rng: RandomState) -> None:
@@ -51,7 +51,10 @@ class Committee(Learner):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class AdaBoostR(Committee):
-    """Zemel and Pitassi's. Errors are measured in the targets' range, as their exponential cost needs a range of 1."""
+    """Zemel and Pitassi's boosting for regression.
+
+    Errors are measured in the targets' range, as their exponential cost needs a range of 1.
+    """
 
     tau: float = 0.03  # the squared error that a weak learner must beat
 
@@ -65,7 +68,7 @@ class AdaBoostR(Committee):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class AdaBoostRT(Committee):
-    """Shrestha and Solomatine's. A row is wrong if it is missed by more than `phi` of its own size."""
+    """Shrestha and Solomatine's boosting, where a row is wrong if it is missed by more than `phi` of its own size."""
 
     phi: float = 0.24
 

@@ -20,7 +20,7 @@ SIZE: Mapping[str, Any] = {"target_type": Real, "min_val": 0}
 
 
 class Learner(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Checks its settings and input, and leaves learning and voting to a subclass."""
+    """The base estimator, which checks its settings and input, and leaves learning and voting to a subclass."""
 
     random_state: Seed
     _ranges: ClassVar = {

@@ -23,7 +23,7 @@ class Averages:
                 self.sums[key] = self.sums.get(key, 0) + np.array([1.0, *_figures(own), *_figures(other)])
 
     def features(self, game: Event) -> Floats | None:
-        """The home team, its opponents, the road team and its opponents. None early in a season."""
+        """Return the home team's averages for and against, then the road team's, or None early in a season."""
         home, away = (self.sums.get((BASKETBALL.season_of(game.day), team)) for team in (game.home, game.away))
         if home is None or away is None or min(home[0], away[0]) < FEWEST:
             return None

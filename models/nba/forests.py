@@ -78,7 +78,7 @@ class RandomForest(Forest):
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class RandomProjections(Forest):
-    """Each node takes the best split of `n_trials` random sums of `max_features` standardised features."""
+    """A forest whose nodes take the best split of `n_trials` random sums of `max_features` standardised features."""
 
     n_estimators: int = 25
     max_features: int = 4

@@ -75,7 +75,7 @@ class Form:
         return {game.id: forecast_of(*self.expected(game), SCATTER) for game in events}
 
     def expected(self, game: Event) -> tuple[float, float]:
-        """The margin and the total."""
+        """Return the expected margin and total."""
         outlook = self._outlook(game)
         return outlook.margin, self.scoring.expected(outlook.scoring) + outlook.from_pace
 
@@ -109,10 +109,10 @@ class Form:
         return Outlook(strength, scoring, pace, margin, POINTS_A_POSSESSION * self.pace.expected(pace))
 
     def _lineup(self, game: Event, team: str, tired: float) -> Floats:
-        """Hints of who will play, whose worth changes with the times.
+        """Return hints of who will play, whose worth changes with the times.
 
-        A player who was missed last time may be back, a slump may be ending, and good teams rest their stars when
-        they are tired and in the last two games.
+        A player who was missed last time may be back, a slump may be ending, and good teams rest their stars when they
+        are tired and in the last two games.
         """
         day = game.day.toordinal()
         lasting, passing = self.strength.of(team, day)
@@ -122,12 +122,12 @@ class Form:
         return np.array([HINT * hint for hint in hints])
 
     def _left(self, game: Event, team: str) -> float:
-        """Games of the regular season, this one included; none are counted down in the playoffs."""
+        """Return a team's games left in the regular season, this one included, or infinity in the playoffs."""
         left = SEASON - self.games[BASKETBALL.season_of(game.day), team]
         return left if left > 0 and not game.versions(Schedule)[-1].fact.stage else inf
 
     def _rest(self, team: str, day: int) -> tuple[float, float, float]:
-        """Whether it played yesterday; plays its third game in four days; has had two days off or more."""
+        """Say whether a team played yesterday, plays its third game in four days, and has had two days off or more."""
         gaps = [day - played for played in self.played.get(team, ())]
         return float(1 in gaps), float(sum(gap <= 3 for gap in gaps) >= 2), float(all(gap > 2 for gap in gaps))
 

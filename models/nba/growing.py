@@ -11,7 +11,7 @@ from models.nba.kernels import Floats, Sample, Scratch, Tree
 
 @dataclass(frozen=True, kw_only=True)
 class Splits:
-    """How a tree's nodes are split."""
+    """The settings for how a tree's nodes are split."""
 
     least: int  # rows in a leaf
     determinism: float = 1.0  # the chance of taking the best split, and not a random one
@@ -20,7 +20,7 @@ class Splits:
 
 
 class TreeGrower:
-    """A table, sorted once for all the trees that grow on it."""
+    """A grower of trees on one table, which it sorts once for them all."""
 
     def __init__(self, X: Floats, y: Floats, rng: RandomState) -> None:
         self.columns, self.targets, self.rng = columns_of(X), np.array(y, dtype=float), rng
@@ -28,17 +28,17 @@ class TreeGrower:
         self.width, self.rows = self.columns.shape
 
     def with_holdout(self, splits: Splits, holdout: float, weights: Floats | float = 1.0) -> Tree:
-        """Pruned on a random share of the rows, from which it has not learnt."""
+        """Grow a tree, and prune it on a random share of the rows from which it has not learnt."""
         held_out = self.rng.permutation(self.rows) < min(int(holdout * self.rows), self.rows - 1)
         return self.grown(splits, ~held_out * np.asarray(weights), held_out * np.asarray(weights))
 
     def bagged(self, splits: Splits, pruned: bool) -> Tree:
-        """Grown on a bootstrap sample, and pruned on the rows that it left out."""
+        """Grow a tree on a bootstrap sample and, if `pruned`, prune it on the rows that the sample left out."""
         draws = np.bincount(self.rng.randint(self.rows, size=self.rows), minlength=self.rows)
         return self.grown(splits, draws.astype(float), ((draws == 0) & pruned).astype(float))
 
     def grown(self, splits: Splits, weights: Floats, held_out: Floats) -> Tree:
-        """Both give a weight for each row. With nothing held out, the tree is not pruned."""
+        """Grow a tree by the rows' `weights`, and prune it by their `held_out` weights unless all of those are 0."""
         tried = min(splits.tried or self.width, self.width)
         sorted_by = self.order[:1] if splits.trials else self.order  # sums are sorted anew anyway
         order = sorted_by[(weights > 0)[sorted_by]].reshape(len(sorted_by), -1)
@@ -64,7 +64,7 @@ def predictions(tree: Tree, columns: Floats) -> Floats:
 
 
 def _compact(tree: Tree) -> Tree:
-    """Without the nodes that were never grown, or were cut off."""
+    """Return the tree without the nodes that were never grown, or were cut off."""
     reached = np.zeros(len(tree.child), bool)
     kernels.mark_reached(tree.child, reached)
     places = np.cumsum(reached, dtype=np.int32) - 1

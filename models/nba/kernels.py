@@ -25,7 +25,10 @@ def compiled(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """Only compiled code calls it, so it needs none of the wrappers, which take longer to compile than it does."""
+    """Compile a function that only compiled code calls.
+
+    It needs none of the wrappers, which take longer to compile than it does.
+    """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast("Function", numba.njit(error_model="numpy", **options)(function))
 
@@ -65,10 +68,10 @@ def grow(
     least: int,
     seed: int,
 ) -> int:
-    """Level by level; returns the number of nodes.
+    """Grow a tree level by level, and return the number of its nodes.
 
-    With chance `determinism` a node takes the best split among `tried` features, or among `trials` random sums of
-    that many, and otherwise a random one. No leaf has fewer than `least` rows.
+    With chance `determinism` a node takes the best split among `tried` features, or among `trials` random sums of that
+    many, and otherwise a random one. No leaf has fewer than `least` rows.
     """
     np.random.seed(seed)
     columns, targets, weights, order = sample
@@ -116,7 +119,7 @@ def grow(
 
 @inner
 def _draw(deck: Ints, drawn: int) -> int:
-    """The next feature, without replacement."""
+    """Draw the next feature, without replacement."""
     place = drawn + int(np.random.random() * (len(deck) - drawn))
     deck[drawn], deck[place] = deck[place], deck[drawn]
     return int(deck[drawn])
@@ -126,7 +129,7 @@ def _draw(deck: Ints, drawn: int) -> int:
 def _best_cut(
     heights: Floats, ranked: Ints, targets: Floats, weights: Floats, mass: float, mean: float, least: int
 ) -> tuple[float, float]:
-    """The largest fall in squared error over the node's weight, and the threshold that gives it."""
+    """Return the largest fall in squared error over the node's weight, and the threshold that gives it."""
     best = threshold = left = excess = 0.0
     for place in range(len(ranked) - least):
         row = ranked[place]
@@ -142,7 +145,7 @@ def _best_cut(
 
 @inner
 def _random_cut(heights: Floats, ranked: Ints, least: int) -> float:
-    """Midway between two rows that are drawn at random, from those that leave both sides enough."""
+    """Return a threshold midway between two rows that are drawn at random from those that leave both sides enough."""
     first, choices = least - 1, len(ranked) - 2 * least + 2
     while True:
         one = heights[ranked[first + int(np.random.random() * choices)]]
@@ -195,7 +198,7 @@ def _height(columns: Floats, row: int, features: Ints, weights: Floats) -> float
 
 @inner
 def _divide(tree: Tree, node: int, sample: Sample, scratch: Scratch, start: int, end: int) -> int:
-    """Move the left child's rows to the front of the span, keeping every feature's order. Returns where they end."""
+    """Move the left child's rows to the front of the span, keeping every feature's order, and return where they end."""
     goes_left, spare, features, weights = scratch.goes_left, scratch.spare, tree.features[node], tree.weights[node]
     for row in sample.order[0, start:end]:
         goes_left[row] = _height(sample.columns, row, features, weights) <= tree.threshold[node]

@@ -40,7 +40,7 @@ class Example:
 
 
 def example_of(game: Event, averages: Averages) -> Example | None:
-    """From the averages as they stood before the game."""
+    """Return a game as a training example, or None if it cannot be one. `averages` must be from before the game."""
     features, score = averages.features(game), game.score
     if features is None or score is None:
         return None

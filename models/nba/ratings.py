@@ -16,7 +16,7 @@ EFFECT_DRIFT = 1e-4  # variance a day
 
 @dataclass(frozen=True, kw_only=True)
 class Dynamics:
-    """How the ratings move and what moves them. Drifts and noises are variances."""
+    """The settings for how the ratings move and what moves them. Drifts and noises are variances."""
 
     sign: int  # of the visitors' ratings
     level: float  # the league's, before anything is known; for margins, the home advantage
@@ -52,7 +52,7 @@ class Meeting:
 
 
 class Ratings:
-    """The state is the league's level, the conditions' effects, and then each team's three ratings."""
+    """A Kalman filter whose state is the league's level, the conditions' effects, and each team's three ratings."""
 
     def __init__(self, dynamics: Dynamics, conditions: int) -> None:
         self.dynamics, self.shared = dynamics, 1 + conditions
@@ -65,14 +65,15 @@ class Ratings:
         return float(self._terms(meeting) @ self._aged(self._days_to(meeting.day))[0])
 
     def of(self, team: str, day: int) -> tuple[float, float]:
-        """A team's lasting and passing ratings."""
+        """Return a team's lasting and passing ratings."""
         place, mean = self.places.get(team), self._aged(self._days_to(day))[0]
         return (0.0, 0.0) if place is None else (mean[place + LASTING], mean[place + PASSING])
 
     def learn(self, meeting: Meeting, result: float, line: float | None = None, oddity: float = 0.0) -> None:
-        """A closing line says far more than a result, but knows nothing of the game itself.
+        """Update the ratings with a game's result and closing line.
 
-        `oddity` is more noise, for a line that is known to say little of the teams.
+        A closing line says far more than a result, but knows nothing of the game itself. `oddity` is more noise, for a
+        line that is known to say little of the teams.
         """
         self._advance(meeting.day)
         home, away = self._admit(meeting.home), self._admit(meeting.away)
@@ -112,7 +113,7 @@ class Ratings:
         return 0 if self.day is None else max(0, day - self.day)
 
     def _aged(self, days: int) -> tuple[Floats, Floats]:
-        """The ratings after so many days, and the share of each that is left."""
+        """Return the ratings after so many days, and the share of each that is left."""
         how, left, mean = self.dynamics, np.ones(len(self.mean)), self.mean.copy()
         left[self._every(PASSING)] = how.fade**days
         if summers := _summers(days):

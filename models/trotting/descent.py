@@ -14,7 +14,7 @@ BATCH = 128  # races
 def descend(
     weights: Sequence[Array], data: Sequence[Array], penalties: Sequence[float], rate: float, steps: int
 ) -> list[Array]:
-    """Adam on the cross-entropy of each field's softmax, at a rate that falls to nothing.
+    """Train the weights with Adam on the cross-entropy of each field's softmax, at a rate that falls to nothing.
 
     `data` is the inputs, the offsets and the targets, each by race and runner.
     """

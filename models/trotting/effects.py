@@ -23,7 +23,7 @@ Names = tuple[tuple[str, str, str], ...]  # each runner's horse, driver and trai
 
 
 class Priced(NamedTuple):
-    """One race, by runner."""
+    """A past race with the chances that its last odds gave. Its arrays are by runner."""
 
     day: date
     inputs: Array  # as differences from the field's mean

@@ -13,7 +13,10 @@ Array = NDArray[np.floating]
 
 
 def table(race: Race, book: Formbook, day: date) -> Array:
-    """A row for each runner: how it differs from its field. Where something is unknown, it does not differ."""
+    """Return a row for each runner, which says how it differs from its field.
+
+    Where something is unknown, it does not differ.
+    """
     rows = np.array([list(describe(race, runner, book, day).values()) for runner in race.runners], np.float32)
     known = ~np.isnan(rows)
     means = np.nansum(rows, axis=0) / np.maximum(known.sum(axis=0), 1)
@@ -31,7 +34,10 @@ def describe(race: Race, runner: Starter, book: Formbook, day: date) -> dict[str
 
 
 def _draw(race: Race, runner: Starter) -> dict[str, float]:
-    """Eight start abreast behind the gate. In a volte, posts 4 and 5 are cramped, and 6 and 7 get a flying start."""
+    """Return the features of a runner's starting position.
+
+    Eight start abreast behind the gate. In a volte, posts 4 and 5 are cramped, and 6 and 7 get a flying start.
+    """
     gate, post = not race.volte, runner.post
     second_row = post > (8 if gate else 7)
     return {
@@ -87,7 +93,7 @@ def _career(career: Career) -> dict[str, float]:
 
 
 def _rates(group: str, tally: StartRecord) -> dict[str, float]:
-    """Pulled towards an ordinary horse's where the starts are few."""
+    """Return the features of a record of starts. Its rates are pulled towards an ordinary horse's if starts are few."""
     return {
         f"{group}: starts": log1p(tally.starts),
         f"{group}: wins": (tally.wins + 0.4) / (tally.starts + 3),
@@ -98,7 +104,10 @@ def _rates(group: str, tally: StartRecord) -> dict[str, float]:
 
 
 def _last_start(race: Race, runner: Starter, book: Formbook, day: date) -> dict[str, float]:
-    """A horse may have run since, abroad or in a race that is not held. An old start counts for little."""
+    """Return the features of a horse's last stored start.
+
+    A horse may have run since, abroad or in a race that is not held. An old start counts for little.
+    """
     last = book.latest.get(runner.horse)
     fresh = 0.5 ** (max((day - last.day).days, 0) / 45) if last else 0.0
     better_driver = book.driver_backing(runner.driver, day) - book.driver_backing(last.driver, day) if last else 0

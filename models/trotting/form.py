@@ -71,7 +71,7 @@ class Form(Learner[Example]):
 
 
 class Blend(Form):
-    """It starts from the shares, and learns how to correct them. Until there are any, it is `form`."""
+    """The model that starts from the shares, and learns how to correct them. Until there are any, it is `form`."""
 
     corrector: Scorer | None = None
 
@@ -97,7 +97,10 @@ class Blend(Form):
         return [Lesson(*self._joined(features, shares), targets) for features, targets, shares, _ in examples if shares]
 
     def _joined(self, features: Array, shares: Chances) -> tuple[Array, Array]:
-        """The effects are left out: they are fitted to a past race's own odds, and would seem to know too much."""
+        """Return the corrector's inputs, and the log shares that it starts from.
+
+        The effects are left out: they are fitted to a past race's own odds, and would seem to know too much.
+        """
         share = np.array(list(shares.values()), np.float32)
         logged = np.log(share)
         market = np.column_stack([share, logged, logged**2, np.log(self.by_network(features)) - logged])

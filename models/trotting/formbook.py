@@ -43,7 +43,10 @@ class Outing(NamedTuple):
 
 @dataclass
 class Formbook:
-    """Backing is the log of how much likelier than an average runner the win pool made a horse."""
+    """Fading sums of how horses, drivers, trainers and posts have been backed and have finished.
+
+    Backing is the log of how much likelier than an average runner the win pool made a horse.
+    """
 
     # A day, and as of it the sums of the measures and the number of starts with a result.
     sums: dict[str, tuple[float, ...]] = field(default_factory=dict)
@@ -63,7 +66,7 @@ class Formbook:
             self.latest[runner.horse] = Outing(day, backing, placing, galloped, runner.driver, race.prize)
 
     def figures(self, race: Race, runner: Starter, day: date) -> dict[str, float]:
-        """Each subject's measures, such as "driver: wins"."""
+        """Return each subject's measures, such as "driver: wins"."""
         found: dict[str, float] = {}
         for subject, key in _keys(race, runner).items():
             backing, placings, wins, starts, results = self._faded(subject, key, day)
@@ -86,7 +89,7 @@ _NAMES = {subject: [f"{subject}: {measure}" for measure in MEASURES] for subject
 
 
 def market_of(race: Race, finish: Finish) -> Chances | None:
-    """The chances by the win pool's last odds, if every runner has them."""
+    """Return the chances by the win pool's last odds, if every runner has them."""
     odds = {run.number: run.odds for run in finish.runs}
     implied = {runner.number: price**-LONGSHOT_BIAS for runner in race.runners if (price := odds.get(runner.number))}
     return normalised(implied) if len(implied) == len(race.runners) else None

@@ -21,7 +21,7 @@ SHARPNESS = np.geomspace(0.02, 3, 20)  # log chance lost for each per cent behin
 
 @dataclass(frozen=True, slots=True)
 class Design:
-    """By default, what the thesis's search found best for normalised inputs."""
+    """The network's settings. The defaults are what the thesis's search found best for normalised inputs."""
 
     normalised: bool = True
     activation: str = "tanh"
@@ -66,7 +66,10 @@ class Network:
         return softmax(-self.sharpness * self.gaps(inputs, slots))
 
     def calibrated(self, examples: Sequence[Example]) -> "Network":
-        """The thesis only ranks. Chances follow from how sharply the gaps told winners in held-out races."""
+        """Return the network with the sharpness by which its gaps best tell the winners of these held-out races.
+
+        The thesis only ranks, so this is what turns gaps into chances.
+        """
         races = [(self.gaps(example.inputs, example.slots), example.won) for example in examples]
         best = max(SHARPNESS, key=lambda sharp: sum(np.log(softmax(-sharp * gaps)) @ won for gaps, won in races))
         return replace(self, sharpness=float(best))
@@ -76,7 +79,7 @@ class Network:
 
 
 def fit(examples: Sequence[Example], design: Design, trials: int = 0) -> Network:
-    """With `trials`, a random search chooses the activation and the width."""
+    """Train and calibrate a network. With `trials`, a random search chooses the activation and the width."""
     from models.trotting import gap_training
 
     cut = len(examples) - max(1, round(HELD_OUT * len(examples)))
@@ -113,7 +116,10 @@ class GapNetwork(Learner[Example]):
 
 
 def example_of(past: Past) -> Example:
-    """Times are a kilometre's, so a handicap's extra metres are counted in."""
+    """Return a past race as a training example.
+
+    Times are a kilometre's, so a handicap's extra metres are counted in.
+    """
     metres = {runner.number: (past.race.distance or 1) + runner.handicap for runner in past.race.runners}
     times = {run.number: run.time * metres[run.number] for run in past.finish.runs if run.time and run.number in metres}
     gaps = np.full(SLOTS, NO_TIME, np.float32)
@@ -149,7 +155,7 @@ def _horse(runner: Starter, race: Race, share: float) -> list[float]:
 
 
 def _code(identity: str) -> int:
-    """The thesis feeds ids in as numbers."""
+    """Turn an id into a number, as the thesis feeds ids in as numbers."""
     return crc32(identity.encode()) % 1_000_000
 
 

@@ -30,7 +30,7 @@ def tune(weights: Sequence[Array], recent: Data, activation: str) -> list[Array]
 
 
 def search(training: Data, held_out: Data, trials: int) -> tuple[dict[str, Any], list[Array]]:
-    """The best of so many random designs, with its weights."""
+    """Train so many random designs, and return the best with its weights."""
     import keras_tuner
 
     weights = {}
@@ -53,7 +53,10 @@ def search(training: Data, held_out: Data, trials: int) -> tuple[dict[str, Any],
 
 
 def _build(data: Data, activation: str, units: int, rate: float = RATE) -> Any:
-    """The outputs start at their medians, which the thesis's network spends its first epochs finding."""
+    """Build and compile the model.
+
+    The outputs start at their medians, which the thesis's network spends its first epochs finding.
+    """
     keras, (inputs, gaps) = tf.keras, data
     keras.utils.set_random_seed(0)
     model = keras.Sequential(
@@ -70,7 +73,10 @@ def _build(data: Data, activation: str, units: int, rate: float = RATE) -> Any:
 
 
 def _fit(model: Any, training: Data, held_out: Data) -> tuple[float, list[Array]]:
-    """The least held-out error, and its weights. `Model.fit` would spend most of such short epochs on itself."""
+    """Train the model, and return the least held-out error with its weights.
+
+    `Model.fit` would spend most of such short epochs on itself.
+    """
     (inputs, gaps), random = training, np.random.default_rng(0)
     least, weights, stale = inf, model.get_weights(), 0
     for _ in range(MOST_EPOCHS):

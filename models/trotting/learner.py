@@ -43,18 +43,21 @@ class Past(NamedTuple):
 
     @property
     def won(self) -> Array:
-        """By runner; a dead heat is shared."""
+        """Return each runner's share of the win. A dead heat is shared."""
         won = np.array([runner.number in self.finish.winners for runner in self.race.runners], np.float32)
         return won / np.float32(won.sum())
 
     @property
     def is_instructive(self) -> bool:
-        """Gallop is another sport, and the oldest cards have no statistics that can be trusted."""
+        """Say whether models should learn from the race.
+
+        Gallop is another sport, and the oldest cards have no statistics that can be trusted.
+        """
         return self.race.sport != "gallop" and any(runner.career for runner in self.race.runners)
 
 
 def unseen_races(event: Event, seen: set[str]) -> Iterator[Past]:
-    """A race can be a leg of several rounds. Those that are yielded are added to `seen`."""
+    """Yield the event's finished races that are not in `seen`, and add them to it. A race can be in several rounds."""
     card, result, closing = event.get(Card), event.get(RoundResult), event.get(ClosingShares)
     odds = None if result else event.get(LastOdds)
     finishes = result.legs if result else [odds.finish] if odds else []
@@ -98,7 +101,7 @@ class Learner(ABC, Generic[Example]):
 
     @abstractmethod
     def study(self, races: Sequence[Past]) -> list[Example]:
-        """Examples from one round, as its races looked before any of them was run."""
+        """Return examples from one round, as its races looked before any of them was run."""
 
     @abstractmethod
     def train(self, examples: Sequence[Example]) -> None: ...
@@ -108,7 +111,7 @@ class Learner(ABC, Generic[Example]):
 
     @abstractmethod
     def chances(self, race: Race, day: date, shares: Chances | None) -> Sequence[float]:
-        """By runner."""
+        """Return the runners' chances of winning, in the order of `race.runners`."""
 
 
 def by_number(race: Race, chances: Sequence[float]) -> Chances:

@@ -13,7 +13,7 @@ FARTHEST = 4  # standard deviations
 
 
 class Lesson(NamedTuple):
-    """One race, by runner."""
+    """One race to train a scorer on. Its arrays are by runner."""
 
     inputs: Array
     offsets: Array  # log chances to start from
@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """Penalties are for a whole training set, so that they weigh less as it grows."""
+    """A scorer's settings. Penalties are for a whole training set, so that they weigh less as it grows."""
 
     hidden: int = 16  # units beside the direct, linear path; with none it is a conditional logit
     direct_penalty: float = 100
@@ -46,7 +46,7 @@ class Scorer:
         return untrained._trained(lessons, rate=0.02, steps=200 + len(lessons) // 4)
 
     def tuned(self, lessons: Sequence[Lesson]) -> "Scorer":
-        """A few small steps on the latest races."""
+        """Return the scorer after a few small training steps on the latest races."""
         return self._trained(lessons, rate=0.0005, steps=8)
 
     def chances(self, inputs: Array, offsets: Array | float = 0) -> list[float]:
@@ -71,6 +71,6 @@ class Scorer:
 
 
 def softmax(scores: Array) -> list[float]:
-    """No runner is left with no chance at all."""
+    """Turn scores into chances, leaving no runner with no chance at all."""
     weights = np.exp(np.maximum(scores.astype(float) - scores.max(), -9))
     return [float(chance) for chance in weights / weights.sum()]

@@ -9,7 +9,7 @@ from research.walk import Call
 
 @dataclass(frozen=True, slots=True)
 class Scored:
-    """One match or race. Lower losses are better, and the first measure is the main one."""
+    """The scores of one forecast of a match or race. Lower losses are better, and the first measure is the main one."""
 
     losses: Mapping[str, tuple[float, float]]  # ours and the market's, by measure; NaN where there is no market
     claims: Sequence[tuple[float, bool]] = ()  # our probabilities, each with whether it came true

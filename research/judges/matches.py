@@ -24,7 +24,10 @@ AFL_CAVEAT = (
 
 
 def judge(sport: str, rules: MatchRules) -> Judge:
-    """A sport of goals is scored on its result, and a sport of points on its margin and total."""
+    """Return the judge of a sport of matches.
+
+    A sport of goals is scored on its result, and a sport of points on its margin and total.
+    """
     goals = ["date", "league", "home", "away", "p_home", "p_draw", "p_away", "p_over_2_5"]
     return Judge(
         columns=["date", "home", "away", "margin", "total", "p_home"] if rules.scatter else goals,

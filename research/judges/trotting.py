@@ -9,7 +9,7 @@ from research.walk import Call
 
 
 def _legs(call: Call) -> Iterator[tuple[int, Race, Chances]]:
-    """Without the horses that were scratched later."""
+    """Yield each leg's index, race and forecast, without the horses that were scratched later."""
     forecast, card = call.forecast, call.ended.get(Card)
     assert isinstance(forecast, RoundForecast) and card is not None
     return ((leg, race, forecast.among(leg, race)) for leg, race in enumerate(card.races))

@@ -67,7 +67,7 @@ def _closed(context: ResearchContext, sport: Sport) -> list[Closed]:
 
 
 def _rules(segment: Segment, closed: Sequence[Closed]) -> Iterator[list[str]]:
-    """Each rule tips a match once, at the first offer that passes it."""
+    """Yield a table row for each rule's record. A rule tips a match once, at the first offer that passes it."""
     in_order = sorted(closed, key=lambda pair: (pair[0].at, -pair[0].claimed))
     for name, rule in RULES.items():
         tips: dict[int, tuple[float, float]] = {}
@@ -82,7 +82,10 @@ def _rules(segment: Segment, closed: Sequence[Closed]) -> Iterator[list[str]]:
 
 
 def _fit(segment: Segment, closed: Sequence[Closed]) -> Fit:
-    """Its prior is fixed, so it holds nothing of another sport, whose backtests it can therefore start."""
+    """Return a segment's fit to ship.
+
+    Its prior is fixed, so it holds nothing of another sport, whose backtests can therefore start from it.
+    """
     evidence = Evidence(priors=[])
     evidence.add(closed)
     return replace(evidence.fit(segment, max(sample.start for sample, _ in closed)), claims=None)

@@ -38,7 +38,7 @@ Chances = Mapping[int, Sequence[float]]  # home, draw and away, by event
 
 @dataclass
 class Watched(XgForest):
-    """Also keeps what the trees said of each match, before scaling."""
+    """An `xg-forest` that also keeps what the trees said of each match, before scaling."""
 
     unscaled: dict[int, Sequence[float]] = field(default_factory=dict)
 
@@ -92,7 +92,7 @@ def run(context: ResearchContext, trees: int = 1000) -> None:
 
 
 def _test_set(histories: Sequence[EventHistory]) -> tuple[str, tuple[date, date]]:
-    """The paper's, or else the last matches of the league with the most xG."""
+    """Return the league and period to test on: the paper's, or else the last matches of the league with the most xG."""
     with_xg: dict[str, list[date]] = defaultdict(list)
     for match in played(events_in(histories, (date.min, date.max))):
         if match.get(ExpectedGoals):

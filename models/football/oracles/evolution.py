@@ -22,7 +22,7 @@ class Scaling(Flag):
 
 
 class Adaptation(Enum):
-    """How an individual's own mutation strengths mutate."""
+    """The way in which an individual's own mutation strengths mutate."""
 
     NONE = auto()
     SIMPLE = auto()  # a random number is added
@@ -87,7 +87,7 @@ def evolve(population: Population, fitness_of: Fitness, breeding: Breeding, epoc
 
 
 def wheel(fitness: Floats, scaling: Scaling) -> Floats:
-    """Each individual's chance of being drawn as a parent."""
+    """Return each individual's chance of being drawn as a parent."""
     if Scaling.LINEAR in scaling:
         fitness = fitness - fitness.min()
     if Scaling.POWER in scaling:
@@ -140,7 +140,7 @@ def _adapt(strengths: Floats, breeding: Breeding, draw: Callable[[tuple[int, ...
 def _next_generation(
     spared: Population, children: Population, fitness_of: Fitness, breeding: Breeding, rng: Generator
 ) -> tuple[Population, Floats, float]:
-    """The spared and the mutated children, their fitness, and the share of the children that are Cauchy's."""
+    """Mutate the children, and return them with the spared, the fitness of all, and the children's Cauchy share."""
     cauchy = breeding.mutation is Mutation.CAUCHY
     population = spared + mutate(children, breeding, rng, cauchy=cauchy)
     if breeding.mutation is not Mutation.IFEP:

@@ -31,14 +31,14 @@ class Population:
         )
 
     def sides(self) -> tuple[Floats, Floats]:
-        """Each team's strength at home, and away, as (individual, team).
+        """Return each team's strength at home, and away, as (individual, team).
 
         Each side's attack meets the other's defence, and the difference of the two decides. So only sums matter.
         """
         return self.genes[..., 0] + self.genes[..., 1], self.genes[..., 2] + self.genes[..., 3]
 
     def leads(self, home: Ints, away: Ints) -> Floats:
-        """By how much the home side is the stronger, as (individual, match).
+        """Return by how much the home side is the stronger, as (individual, match).
 
         Evolution spends its time on this array, so it is gathered by whole rows and in single precision.
         """

@@ -49,14 +49,14 @@ SETTLING_IN = 400  # the half-life of being a newcomer
 
 
 def chances(leads: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
-    """Of a home win and of an away win, by an ordered logit: the report's thresholds, with soft edges."""
+    """Return the chances of a home win and an away win by an ordered logit, which softens the report's thresholds."""
     odds, home, away = np.exp(leads), np.exp(-thresholds[..., :1]), np.exp(thresholds[..., 1:])
     return odds / (odds + home), away / (odds + away)
 
 
 @dataclass(frozen=True)
 class ProperFitness:
-    """The ranked probability score, which only honest chances minimise, and the pulls; negated."""
+    """A fitness that is minus the pulls and the ranked probability score. Only honest chances minimise that score."""
 
     tally: PairResults
     anchors: Floats  # the strength that each team is pulled to
@@ -84,7 +84,7 @@ class Oracle:
 
     @property
     def span(self) -> int:
-        """The days that it looks back."""
+        """Return how many days the oracle looks back."""
         return min(4 * self.memory, 5 * 365)
 
     def learn(self, matches: Ints, spells: Floats, epochs: int, rng: Generator) -> None:
@@ -104,7 +104,7 @@ class Oracle:
         return np.asarray(self.population.genes[0, self.places[spell]])
 
     def _admit(self, members: list[int], strengths: Floats) -> None:
-        """Newcomers get genes that add up to these strengths, and teams that are forgotten lose theirs."""
+        """Give newcomers genes that add up to these strengths, and drop the genes of forgotten teams."""
         genes = np.tile(strengths[:, None] / 2, (len(self.population), 1, 4))
         kept = [place for place, spell in enumerate(members) if spell in self.places]
         genes[:, kept] = self.population.genes[:, [self.places[members[place]] for place in kept]]
@@ -114,7 +114,10 @@ class Oracle:
 
 @dataclass
 class League:
-    """A team has new genes for each spell in the league, as one that comes back is seldom the one that left."""
+    """One league's oracles, teams and results.
+
+    A team has new genes for each spell in the league, as one that comes back is seldom the one that left.
+    """
 
     founded: date
     oracles: list[Oracle]
@@ -162,13 +165,13 @@ class Oracles:
         return OracleForecast(home_win, draw, away_win, votes=votes)
 
     def _genes(self, team: str, match: Event) -> Floats:
-        """As (oracle, gene)."""
+        """Return a team's genes, by oracle and gene."""
         league = self.leagues[match.competition]
         spell, newcomer = league.spell(team, match.day), np.full(4, self._on_arrival(team, match) / 2)
         return np.array([o.genes(spell) if spell in o.places else newcomer for o in league.oracles])
 
     def _enter(self, team: str, match: Event) -> int:
-        """Note that the team has played this match, and give its spell."""
+        """Note that the team has played this match, and return its spell."""
         if match.competition not in self.leagues:
             blank = founders(np.empty((BREEDING.size, 0, 4)), USUAL_THRESHOLDS, BREEDING)
             self.leagues[match.competition] = League(match.day, [Oracle(m, blank) for m in MEMORIES])

@@ -17,7 +17,7 @@ WHISPER = 1e-6  # of a vote: enough to break a tie
 
 
 class Judging(Enum):
-    """The report describes its fitness in two ways."""
+    """The two ways in which the report describes its fitness."""
 
     ERRORS = "errors"  # section 2.1: the gap between the points called and the points won, to be minimised
     REWARDS = "rewards"  # section 3.8: a right call earns its points
@@ -48,7 +48,10 @@ class Matches:
 
 
 class PointsFitness:
-    """Errors count by how far they fall short of the worst one, so that the fitter have more of the wheel."""
+    """The report's fitness, in league points.
+
+    Errors count by how far they fall short of the worst one, so that the fitter have more of the wheel.
+    """
 
     def __init__(self, tally: PairResults, recipe: Recipe) -> None:
         errors = np.abs(np.subtract.outer(recipe.points, recipe.points))
@@ -70,7 +73,7 @@ class Expert:
 
 
 def train(matches: Matches, recipe: Recipe, rng: Generator) -> list[Expert]:
-    """The expert on the latest period comes first."""
+    """Evolve an expert on each period, and return them with the latest period's first."""
     seasons, teams = np.unique(matches.seasons)[::-1], max(matches.home.max(), matches.away.max()) + 1
     experts = []
     for age, period in enumerate(np.array_split(seasons, min(recipe.populations, len(seasons)))):
@@ -82,9 +85,9 @@ def train(matches: Matches, recipe: Recipe, rng: Generator) -> list[Expert]:
 
 
 def consult(experts: list[Expert], oracles: int, home: Ints, away: Ints) -> Ints:
-    """The weighted consensus of each expert's fittest individuals. A tie goes to the latest expert's fittest.
+    """Return each match's call by the weighted vote of each expert's fittest individuals.
 
-    An expert that has not seen both teams is heard only if none has.
+    A tie goes to the latest expert's fittest. An expert that has not seen both teams is heard only if none has.
     """
     votes = np.zeros((len(home), 3))
     for expert in experts:
@@ -96,13 +99,16 @@ def consult(experts: list[Expert], oracles: int, home: Ints, away: Ints) -> Ints
 
 
 def calls(population: Population, home: Ints, away: Ints) -> Ints:
-    """As (individual, match)."""
+    """Return the results that are called, by individual and match."""
     home_wins, away_wins = _wins(population, home, away)
     return np.where(home_wins, HOME, np.where(away_wins, AWAY, DRAW))
 
 
 def _wins(population: Population, home: Ints, away: Ints) -> tuple[Flags, Flags]:
-    """The report scales a lead to between 0 and 1, and calls a home win above 1 less the home threshold."""
+    """Say which matches each individual calls home wins, and which away wins.
+
+    The report scales a lead to between 0 and 1, and calls a home win above 1 less the home threshold.
+    """
     leads, (for_home, for_away) = population.leads(home, away), population.thresholds.T[:, :, None]
     home_wins = leads > 4 * (0.5 - for_home)
     return home_wins, (leads < 4 * (for_away - 0.5)) & ~home_wins

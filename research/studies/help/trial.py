@@ -37,12 +37,12 @@ class Trial:
 
     @property
     def p(self) -> float:
-        """The real order counts as one more shuffle, so this is never 0."""
+        """Return the search's p-value. The real order counts as one more shuffle, so it is never 0."""
         return (self.as_good + 1) / (len(self.shuffled) + 1)
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Where endless shuffles would put `p`, with 95% confidence (Clopper and Pearson)."""
+        """Return the 95% interval (Clopper and Pearson) of the `p` that endless shuffles would give."""
         low, high = binomtest(self.as_good, len(self.shuffled)).proportion_ci()
         return low, high
 
@@ -52,13 +52,16 @@ class Trial:
 
 
 def pairs(rounds: Sequence[Round]) -> list[int]:
-    """The first years of the pairs of seasons that have lines."""
+    """Return the first years of the pairs of seasons that have lines."""
     lined = {each.season for each in rounds if each.covers}
     return sorted(year for year in lined if year + 1 in lined and Stretch.of(rounds, range(year, year + 2)))
 
 
 def trial(rounds: Sequence[Round], year: int, shuffles: int = SHUFFLES) -> Trial:
-    """The real search is the one that chooses the subset of the `help` model."""
+    """Run the search on two seasons and on shuffles of them, and test its subset on the season after.
+
+    The real search is the one that chooses the subset of the `help` model.
+    """
     chosen = choose(rounds, year + 2)
     assert chosen
     stretch, found = chosen

@@ -47,7 +47,10 @@ class Games:
         return [year for year in self.held() if year < season][-SEASONS:]
 
     def tests(self) -> list[int]:
-        """The paper's season and those after it; failing that, from the first with as long a past as can be had."""
+        """Return the seasons to test on, which are the paper's and those after it.
+
+        Failing that, they are those with five seasons to train on, or else the last one.
+        """
         testable = [year for year in self.held()[1:] if year not in self.unlined()]
         if PAPERS_TEST in testable and self.training(PAPERS_TEST) == PAPERS_TRAINING:
             return [year for year in testable if year >= PAPERS_TEST]
@@ -55,7 +58,7 @@ class Games:
 
 
 def games_of(events: Sequence[Event]) -> Games:
-    """From ended events, in the order of their starts."""
+    """Return the study's table of games, from ended events in the order of their starts."""
     averages, form, seasons, features, figures = Averages(), Form(), [], [], []
     for _, group in groupby(events, key=lambda game: game.day):
         day = list(group)

@@ -26,13 +26,16 @@ class Showing:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """At 95%."""
+        """Return the 95% interval of the share of bets won."""
         margin = margin_of_share(0.5, self.bets) if self.bets else 0
         return self.share - margin, self.share + margin
 
 
 def showing(forecasts: Floats, lines: Floats, results: Floats) -> Showing | None:
-    """Each game is a bet on the forecast's side of the line. Pushes, and forecasts of the line itself, are no bets."""
+    """Score forecasts against the lines, or return None if no game has both.
+
+    Each game is a bet on the forecast's side of the line. Pushes, and forecasts of the line itself, are no bets.
+    """
     known = np.isfinite(forecasts + lines)
     if not known.any():
         return None
@@ -43,10 +46,10 @@ def showing(forecasts: Floats, lines: Floats, results: Floats) -> Showing | None
 
 
 def best_reaches(share: float, games: int, tossers: int) -> float:
-    """How often the best of so many independent coin-tossers wins this share of the games, or more."""
+    """Return how often the best of so many independent coin-tossers wins this share of the games, or more."""
     return float(1 - binom.cdf(ceil(round(share * games, 6)) - 1, games, 0.5) ** tossers)
 
 
 def usual_best(games: int, tossers: int) -> float:
-    """The median of the best one's share."""
+    """Return the median share of the games that the best of so many coin-tossers wins."""
     return float(binom.ppf(0.5 ** (1 / tossers), games, 0.5) / games)

@@ -24,7 +24,7 @@ THRESHOLDS = {"margin": (0.1, 0.24, 0.5, 0.8, 0.9, 1.0, 1.5), "total": (0.04, 0.
 
 @dataclass(frozen=True, slots=True)
 class Sweep:
-    """AdaBoostRT at one setting."""
+    """The result of AdaBoostRT at one setting."""
 
     bet: str
     phi: float
@@ -35,7 +35,10 @@ class Sweep:
 
 
 def forecasts(games: Games, tests: Sequence[int], track: Track, contenders: Contenders) -> dict[str, Floats]:
-    """Each learner's (game, bet) over the test seasons. Each season is forecast from the five before it."""
+    """Return each learner's forecasts of the test seasons, by game and bet.
+
+    Each season is forecast from the five before it.
+    """
     splits = [(games.of(games.training(year)), games.of([year]).features) for year in tests]
     made = _spread([(_forecast, learner, *split) for learner in contenders.values() for split in splits], track)
     return {name: np.concatenate(made[n * len(tests) : (n + 1) * len(tests)]) for n, name in enumerate(contenders)}

@@ -34,7 +34,7 @@ READINGS = (
 
 @dataclass(frozen=True)
 class Material:
-    """What the study has to work on."""
+    """The matches and splits that the study works on."""
 
     histories: list[EventHistory]
     matches: list[Match]
@@ -71,7 +71,7 @@ def repeat(context: ResearchContext, experiments: Sequence[Experiment], seeds: i
 
 
 def gather(context: ResearchContext) -> Material:
-    """The report's leagues, fetched if need be. Failing those, the league of which most is held."""
+    """Return the material of the report's leagues, fetched if need be, or else of the league of which most is held."""
     football = context.sports["football"]
     histories = context.histories(football)
     matches = splits.played(histories)

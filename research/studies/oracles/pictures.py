@@ -14,7 +14,10 @@ HOME_SIDES = "every home side"
 
 
 def draw(path: Path, title: str, panels: Mapping[str, Mapping[str, Floats]], columns: int) -> None:
-    """A curve is the profits of a unit on each match. Given a row for each seed, it has a band of their spread."""
+    """Draw panels of profit curves to a file.
+
+    A curve is the profits of a unit on each match. Given a row for each seed, it has a band of their spread.
+    """
     rows = ceil(len(panels) / columns)
     figure = new_figure(5.2 * columns, 3.5 * rows + 0.5)
     figure.suptitle(title, weight="bold")

@@ -43,7 +43,7 @@ def walked(context: ResearchContext, histories: Sequence[EventHistory], first: d
 
 
 def genes(histories: Sequence[EventHistory], split: Split) -> dict[str, Floats]:
-    """The lone oracle's, for the teams in the league when the split's training ends."""
+    """Return the lone oracle's genes for the teams that are in the league when the split's training ends."""
     events = as_ended(history for history in histories if history.competition == split.league)
     last = split.training.seasons.max()
     history = [event for event in events if event.ended and FOOTBALL.season_of(event.day) <= last]

@@ -66,7 +66,7 @@ class Split:
 
     @cached_property
     def pairs(self) -> Ints:
-        """The test's home teams, and its away teams."""
+        """Return the test's home teams, and its away teams."""
         return np.array([(self.teams.index(m.home), self.teams.index(m.away)) for m in self.card.matches]).T
 
     @property
@@ -89,14 +89,17 @@ def played(histories: Iterable[EventHistory]) -> list[Match]:
 
 
 def missing(matches: Sequence[Match], today: date) -> list[tuple[str, int]]:
-    """Finished seasons of the report's leagues, from its first on, of which nothing is held."""
+    """Return the finished seasons of the report's leagues, from its first on, of which nothing is held."""
     held = {(match.league, match.season) for match in matches}
     years = range(FIRST_TRAINED, FOOTBALL.season_of(today))
     return [(league, year) for league in LEAGUES for year in years if (league, year) not in held]
 
 
 def split(matches: Sequence[Match], league: str, first: int, last_day: date = date.max) -> Split | None:
-    """Two seasons from `first`, after up to twelve of training. As in the report, unknown teams are left out."""
+    """Return a split that tests on two seasons from `first`, after up to twelve of training.
+
+    As in the report, teams that training never saw are left out. Return None if no match is left to test on.
+    """
     own = [match for match in matches if match.league == league and match.day <= last_day]
     training = [match for match in own if first - TRAINED <= match.season < first]
     test = [match for match in own if first <= match.season < first + TESTED and match.odds]
@@ -113,7 +116,7 @@ def the_reports(matches: Sequence[Match], league: str = LEAGUES[0]) -> Split | N
 
 
 def periods(matches: Sequence[Match], league: str) -> list[Split]:
-    """The report's period, and then every two seasons; or all the seasons held, where they begin later."""
+    """Return a split for the report's period, and then one for every two later seasons that are held."""
     seasons = [match.season for match in matches if match.league == league] or [FIRST_TESTED]
     later = range(max(FIRST_TESTED + TESTED, min(seasons) + 1), max(seasons) + 1, TESTED)
     return list(filter(None, [the_reports(matches, league), *(split(matches, league, first) for first in later)]))

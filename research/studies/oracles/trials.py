@@ -25,7 +25,7 @@ class Trial:
         return self.experts[replace(recipe, judging=judging)]
 
     def calls(self, variant: Variant, judging: Judging) -> Ints:
-        """As (seed, match)."""
+        """Return a variant's calls, by seed and match."""
         rows = []
         for experts in self.runs(variant.recipe, judging):
             one, many = (consult(experts, oracles, *self.split.pairs) for oracles in (1, variant.oracles))
@@ -48,7 +48,7 @@ def trial(
 
 
 def gated(gate: Gate, card: Card, one: Ints, five: Ints) -> Ints:
-    """The calls that the gate lets through. It learns of a day's results when the day is over."""
+    """Return the calls that the gate lets through. It learns of a day's results when the day is over."""
     calls = five.copy()
     for _, season in groupby(enumerate(card.matches), lambda row: row[1].season):
         state = GateState()

@@ -34,7 +34,10 @@ def run(context: ResearchContext) -> None:
 
 
 def _gathered(context: ResearchContext, sport: Sport) -> Material:
-    """The backfill looks a few weeks further back each time, so it is run for as long as it finds more."""
+    """Return the study's material, after fetching more rounds if too few are held.
+
+    The backfill looks a few weeks further back each time, so it is run for as long as it finds more.
+    """
     histories, before = context.histories(sport), -1
     while before < len(histories) and _rounds(histories) < ENOUGH:
         held = _rounds(histories)

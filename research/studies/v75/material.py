@@ -60,7 +60,10 @@ def material_of(histories: Sequence[EventHistory]) -> Material:
 def forecasters(
     material: Material, trials: int, track: Callable[[Sequence[str]], Iterable[str]]
 ) -> tuple[dict[str, gap.Network], Forecasts]:
-    """The baselines only rank, so their chances mean nothing beyond their order."""
+    """Train the forecasters, and return the networks and every forecaster's chances in the test races.
+
+    The baselines only rank, so their chances mean nothing beyond their order.
+    """
     searches = fitting([(material.training, gap.Design(name == NORMALISED)) for name in NETWORKS], trials)
     blend, random = form.Blend(), Random(0)
     blend.train([case.ours for case in material.training])
@@ -85,7 +88,7 @@ def forecasters(
 
 
 def fitting(orders: Sequence[tuple[Sequence[Case], gap.Design]], trials: int = 0) -> Iterator[gap.Network]:
-    """The thesis's networks take most of the study's time, so they train in other processes while it goes on."""
+    """Train the thesis's networks in other processes while the study goes on, as they take most of its time."""
     fits = (delayed(gap.fit)([case.theirs for case in cases], design, trials) for cases, design in orders)
     networks: Iterator[gap.Network] = Parallel(n_jobs=len(NETWORKS), return_as="generator")(fits)
     return networks

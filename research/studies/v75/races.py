@@ -42,7 +42,7 @@ def report(context: ResearchContext, test: Sequence[Case], nets: Mapping[str, Ne
 
 
 def placings(test: Sequence[Case], chances: Mapping[str, Chances]) -> Placings:
-    """A horse that was disqualified or pulled up has no place to compare with."""
+    """Return each finisher's real and forecast place. A horse that was disqualified or pulled up has none."""
     return [
         (run.place, ranked(chances[case.past.race.id]).index(run.number) + 1)
         for case in test

@@ -61,7 +61,7 @@ def play(rounds: Sequence[Event], chances: Mapping[str, Chances], picker: str, k
 
 
 def _pools(rounds: Sequence[Event], chances: Mapping[str, Chances]) -> Iterator[tuple[Event, Pool]]:
-    """Of the rounds whose every leg is a test race."""
+    """Yield each round whose every leg is a test race, with its pool."""
     for event in rounds:
         card = event.get(Card)
         legs = tuple(chances.get(race.id, {}) for race in card.races) if card else ()

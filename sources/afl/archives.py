@@ -52,7 +52,7 @@ def _afltables(rows: Sequence[GameRow]) -> Iterator[EventReport]:
 
 
 def _round(row: GameRow, day: date) -> str:
-    """As the AFL and Squiggle count. AFL Tables calls the Opening Round 1, where they call it 0."""
+    """Return the round as the AFL and Squiggle count it. AFL Tables calls the Opening Round 1, where they call it 0."""
     if re.search(r"final|^[eqspg]f$", row["round"], re.IGNORECASE):
         return FINALS
     number = row.value("round", count)

@@ -32,7 +32,7 @@ KICK_OFFS = time(10), time(22)  # at the ground; anything else is a filler, or i
 
 
 class GameRow(Row):
-    """It holds a table's row or a JSON object."""
+    """A row about one game, which comes from a table or from a JSON object."""
 
     def raw(self, column: str) -> object:
         place = self.columns.get(column)
@@ -43,7 +43,10 @@ class GameRow(Row):
         return "" if cell is None else " ".join(normalize("NFKC", str(cell)[:TEXT_LENGTH]).replace("\0", " ").split())
 
     def score(self, home: str, away: str) -> Score | None:
-        """No side has played a whole game for no score, so 0-0 stands for a game that was not played."""
+        """Return the score, if the row has a possible one.
+
+        No side has played a whole game for no score, so 0-0 stands for a game that was not played.
+        """
         ours, theirs = self.value(home, _points), self.value(away, _points)
         if bool(self[home]) != bool(self[away]) or (ours != theirs and 0 in (ours, theirs)):
             self.skip("impossible or incomplete scores", f"{self[home]}-{self[away]}")
@@ -51,7 +54,10 @@ class GameRow(Row):
         return None if ours is None or theirs is None else Score(ours, theirs, awarded=not ours + theirs)
 
     def adds_up(self, points: str, goals: str, behinds: str) -> bool:
-        """A goal is six points. A row that does not give all three is believed."""
+        """Say whether the points match the goals and behinds.
+
+        A goal is six points. A row that does not give all three is believed.
+        """
         whole, sixes, ones = (count(self[name]) for name in (points, goals, behinds))
         if whole is None or sixes is None or ones is None or whole == 6 * sixes + ones:
             return True
@@ -59,12 +65,12 @@ class GameRow(Row):
         return False
 
     def is_in_season(self, day: date) -> bool:
-        """By the row's own word, where it names its season."""
+        """Say whether the day is in one of the AFL's seasons, and in the row's own season if it names one."""
         season = count(self["year"] or self["season"])
         return day.year >= FIRST_SEASON and season in (None, day.year)
 
     def odds(self, home: str, away: str) -> tuple[float, float] | None:
-        """A price of 0 stands for none."""
+        """Return the home and away odds, or None if they are missing or wrong. A price of 0 stands for none."""
         cells = self[home], self[away]
         if odds := decimal_odds(cells):
             return odds[0], odds[1]
@@ -73,7 +79,7 @@ class GameRow(Row):
         return None
 
     def line(self, home: str, away: str) -> float | None:
-        """The points that are added to the home side's score: less than 0 for a favourite."""
+        """Return the points that are added to the home side's score, which are less than 0 for a favourite."""
         ours, theirs = self.value(home, _line), self.value(away, _line)
         if ours is not None and theirs is not None and ours != -theirs:
             self.skip("lines that differ between the two sides", f"{ours:+}/{theirs:+}")
@@ -94,7 +100,7 @@ class Game:
 
     @property
     def monday_before(self) -> datetime:
-        """When its round's week begins, by when even a final has been drawn."""
+        """Return when the week of the game's round begins, by when even a final has been drawn."""
         days_back = self.day.weekday() if self.day.weekday() > 1 else self.day.weekday() + 7
         return instant_at(self.day - timedelta(days_back), UNTIMED, MELBOURNE)
 
@@ -126,7 +132,10 @@ def books(
 def table_rows(
     data: bytes, required: Sequence[str], reading: ParsedBatch, optional: Sequence[str] = ()
 ) -> list[GameRow]:
-    """The `optional` columns are found whatever their spaces and punctuation, as their loss would go unnoticed."""
+    """Return the rows of a table that has the `required` columns.
+
+    The `optional` columns are found whatever their spaces and punctuation, as their loss would go unnoticed.
+    """
     table, wanted = read_table(data, required), {re.sub(r"[\W_]", "", name): name for name in optional}
     columns = {wanted.get(re.sub(r"[\W_]", "", name), name): place for name, place in table.columns.items()}
     table.note_cut(reading)
@@ -145,7 +154,10 @@ def row_of(members: Mapping[str, Any], where: str, reading: ParsedBatch) -> Game
 
 
 def games(rows: Sequence[GameRow], home: str, away: str, clock: str = "time") -> Iterator[tuple[GameRow, Game]]:
-    """The rows that name a game by its `date` and `venue`. Files give the time at the ground, and no zone."""
+    """Yield each row that names a game by its `date` and `venue`, with that game.
+
+    Files give the time at the ground, and no zone.
+    """
     dates = days(row["date"] for row in rows)
     for row in rows:
         day, venue = dates[row["date"]], ground(row["venue"])
@@ -165,7 +177,10 @@ def filled(reading: ParsedBatch, reports: Iterable[EventReport]) -> ParsedBatch:
 
 
 def _kick_off(cell: str) -> time | None:
-    """It is the ground's time even where an export adds a date and an offset: 1899-12-30T19:25:00+00:00."""
+    """Return the kick-off time, or None if it is not a believable one.
+
+    It is the ground's time even where an export adds a date and an offset: 1899-12-30T19:25:00+00:00.
+    """
     if re.fullmatch(r"0[.,]\d+", cell):  # a spreadsheet's own form: a share of the day
         hour, minute = divmod(round((number(cell) or 0) * 24 * 60), 60)
         cell = f"{hour}:{minute:02}"

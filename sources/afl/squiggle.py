@@ -34,7 +34,7 @@ class Squiggle:
 
     @property
     def lacks(self) -> str:
-        """Why it is not asked; empty if it is."""
+        """Return the reason why Squiggle is not asked, or "" if it is."""
         return "" if EMAIL.search(self.contact) else NO_CONTACT
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
@@ -84,7 +84,7 @@ def _reports(rows: Sequence[GameRow], read_at: datetime | None) -> Iterator[Even
 
 
 def _final(cell: str) -> int | None:
-    """Each kind of final has a number of its own."""
+    """Return a number that is not 0 if the cell marks a final. Each kind of final has a number of its own."""
     return count(cell) or flag(cell)
 
 
@@ -113,6 +113,6 @@ def _report(row: GameRow, game: Game, final: bool, read_at: datetime | None) -> 
 
 
 def _when_changed(context: PlanContext, year: int) -> Again:
-    """Hourly while a result is awaited, twice a day otherwise, and never once the season is over."""
+    """Return when to reread a season: hourly while a result is awaited, else twice a day, and never once it is over."""
     awaited = [event.start + PLAYING_TIME for event in context.events if not event.confirmed]
     return while_awaited(awaited, AWAITED, IDLE, until=instant_at(date(year, 12, 1), time(), MELBOURNE))

@@ -71,7 +71,7 @@ def _listing(row: GameRow, now: datetime) -> Listing | None:
 
 
 def _books(row: GameRow) -> tuple[MarketOdds, ...]:
-    """`line` is the price, and `handicap` the points."""
+    """Return a game's odds if both sides are priced. In the feed, `line` is the price and `handicap` the points."""
     if {row["bettingstatus 1"], row["bettingstatus 2"]} != {"PRICED"}:
         return ()
     line = row.line("handicap 1", "handicap 2")

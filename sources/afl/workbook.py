@@ -66,7 +66,9 @@ def _reports(rows: Sequence[GameRow]) -> Iterator[EventReport]:
 
 
 def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> datetime:
-    """The opening prices have no time, and one that is too late would let a backtest bet on news that they lack.
+    """Estimate when a game's opening prices were offered.
+
+    The opening prices have no time, and one that is too late would let a backtest bet on news that they lack.
 
     Pinnacle's know both teams' last results. Bet365's do not, finals aside: they go on to move with those results.
     """
@@ -77,7 +79,10 @@ def _opened(game: Game, stage: str, last_results: Sequence[datetime | None]) -> 
 
 
 def _closing(row: GameRow, game: Game) -> list[MarketOdds]:
-    """Odds Portal's average is close to the closing price, and stands in where there is none."""
+    """Return the closing odds.
+
+    Where they are missing or unreliable, Odds Portal's average stands in, as it is close.
+    """
     average = books(AVERAGE, row.odds("home odds", "away odds"), None, None)
     if "closing figures aren" in row["notes"].lower():
         row.skip("closing prices that the workbook calls unreliable")

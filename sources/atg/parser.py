@@ -47,7 +47,10 @@ def read(data: bytes, _path: str = "") -> ParsedBatch:
 
 
 def add_round(node: Node, live: bool = False, read_at: datetime | None = None) -> None:
-    """To the node's reading. Single races, and finished games that we do not play, are kept to learn from."""
+    """Add a round's report to the node's batch.
+
+    Single races, and finished games that we do not play, are kept to learn from.
+    """
     node = Node(node.value, node.reading, node["id"].text()[:40] or node.where)
     try:
         node.reading.reports.append(_report(node, live, read_at))
@@ -152,7 +155,7 @@ def _ending(node: Node, card: Card, start: datetime) -> RoundResult | LastOdds:
 
 
 def _progress(legs: Sequence[Node], card: Card, game: str) -> Progress | None:
-    """None until the first leg has a winner."""
+    """Return how the round stands after the legs that have been run, or None until the first leg has a winner."""
     finishes = (races.finish(leg, race, game) for leg, race in zip(legs, card.races, strict=True))
     run = tuple(filter(None, takewhile(bool, finishes)))
     if not run:
@@ -164,7 +167,7 @@ def _progress(legs: Sequence[Node], card: Card, game: str) -> Progress | None:
 
 
 def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundResult | None:
-    """Whole or not at all, as money is paid on it."""
+    """Return the round's result, or None if any part of it is missing, as money is paid on it."""
     finishes = tuple(filter(None, (races.finish(leg, race, game) for leg, race in zip(legs, card.races, strict=True))))
     tiers = rules_of(game, date.max).tiers if game in GAMES else {}
     paid = {right: _dividend(pool["result"]["payouts"][str(right)]) for right in tiers}
@@ -176,7 +179,10 @@ def _result(pool: Node, legs: Sequence[Node], card: Card, game: str) -> RoundRes
 
 
 def _dividend(tier: Node) -> Money | None:
-    """An unpaid tier's money goes to a jackpot or to another tier, even if it has winners."""
+    """Return a tier's dividend, 0 if it is unpaid, or None if it is unknown.
+
+    An unpaid tier's money goes to a jackpot or to another tier, even if it has winners.
+    """
     if tier["payout"]:
         return None if tier["payout"].number() is None else tier["payout"].whole()
     is_unpaid = tier["jackpot"].flag() or tier["movedDividend"].value or tier["systems"].number() == 0

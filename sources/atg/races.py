@@ -50,7 +50,7 @@ def race(node: Node, day: date) -> Race:
 
 
 def win_odds(node: Node, below: float = inf) -> dict[int, float]:
-    """A scratched horse has none."""
+    """Return the win odds by horse number. A scratched horse has none."""
     odds = {_number(start): start["pools"]["vinnare"]["odds"].whole() / 100 for start in node["starts"].items()}
     return {number: price for number, price in odds.items() if 1 <= price < below}
 
@@ -66,7 +66,10 @@ def trends(node: Node, game: str) -> dict[int, int]:
 
 
 def if_wins(node: Node, game: str) -> dict[int, Money]:
-    """In a round that is being run, ATG gives these for the next leg."""
+    """Return what a row would be worth if each horse won, by its number.
+
+    In a round that is being run, ATG gives these for the next leg.
+    """
     values = {
         _number(start): start["pools"][game]["potentialPayout"]["value"].whole() for start in node["starts"].items()
     }
@@ -74,7 +77,7 @@ def if_wins(node: Node, game: str) -> dict[int, Money]:
 
 
 def finish(node: Node, card: Race, game: str) -> Finish | None:
-    """None unless the winners that ATG paid were among the runners, or the race was cancelled."""
+    """Return how a race ended, or None unless it was cancelled or the winners that ATG paid were among the runners."""
     paid = node["pools"][game]["result"]
     winners = tuple((won["number"] if game == "vinnare" else won).whole() for won in paid["winners"].items())
     runners = {starter.number for starter in card.starters if not starter.scratched}
@@ -123,7 +126,7 @@ def _starter(start: Node, track: Node, day: date, post: int, handicap: int, scra
 
 
 def _identity(node: Node, *names: str) -> str:
-    """Abroad the id is missing, or 0."""
+    """Return ATG's id, or else the name, as abroad the id is missing or 0."""
     return str(node["id"].whole() or _name(node, *names))
 
 
@@ -156,7 +159,7 @@ def _tally(node: Node) -> StartRecord:
 
 
 def _seconds(time: Node) -> float | None:
-    """None for a code, such as for a horse that was pulled up."""
+    """Return a time in seconds, or None if it is a code, such as for a horse that was pulled up."""
     seconds = 60 * time["minutes"].whole(most=3) + time["seconds"].whole(most=59) + time["tenths"].whole(most=9) / 10
     return seconds if seconds > 60 else None
 

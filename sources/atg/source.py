@@ -80,7 +80,7 @@ def _listed(base: str, day: date, ended: Collection[str], backfill: bool, answer
 
 
 def _single_races(base: str, day: date, answer: Response) -> ParseResult:
-    """Point to the day's Swedish trotting races that were no leg of a round."""
+    """Ask for the day's Swedish trotting races that were no leg of a round."""
     calendar, requests = _calendar_in(answer, day), []
     played = (entry for entry in _rounds_in(calendar) if entry["status"].word() != "cancelled")
     legs = {race.text() for entry in played for race in entry["races"].items()}
@@ -113,7 +113,11 @@ def _rounds_in(calendar: Node) -> list[Node]:
 def _round(
     base: str, key: str, start: datetime, ended: bool, listed: bool, backfill: bool = False, held: bool = False
 ) -> Request:
-    """One that a calendar has only `listed` may have no page yet. One in which a system is `held` is followed."""
+    """Return the request for a round's page.
+
+    A round that a calendar has only `listed` may have no page yet. One in which a system is `held` is followed while it
+    runs.
+    """
     again, game = partial(_next_look, start, ended, held), parser.game_and_day(key)[0]
     return Request(f"{base}/games/{key}", partial(_game, key), again, backfill, listed, results_of=(game,))
 
@@ -127,7 +131,10 @@ def _game(key: str, answer: Response) -> ParseResult:
 
 
 def _next_look(start: datetime, ended: bool, held: bool, read_at: datetime) -> datetime | None:
-    """A result is read once more the next day, and a last time when any amendment should have come."""
+    """Return when to read a round again, or None for never.
+
+    A result is read once more the next day, and a last time when any amendment should have come.
+    """
     since = read_at - start
     if ended:
         return next((start + wait for wait in (20 * HOUR, AMENDED_WITHIN) if since < wait), None)

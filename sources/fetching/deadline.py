@@ -12,7 +12,10 @@ import httpx
 
 
 class Deadline:
-    """When the time is up it shuts the client's connections, which ends a read that is waiting on one."""
+    """A time limit on one fetch.
+
+    When the time is up it shuts the client's connections, which ends a read that is waiting on one.
+    """
 
     def __init__(self, seconds: float, connections: WeakSet[socket.socket]) -> None:
         self._end, self._connections = time.monotonic() + seconds, connections
@@ -31,7 +34,7 @@ class Deadline:
         return max(0.0, self._end - time.monotonic())
 
     def watch(self, event: str, info: Mapping[str, Any]) -> None:
-        """Hear of each new connection, as httpx's `trace` extension."""
+        """Note each new connection. httpx calls this as its `trace` extension."""
         if event.startswith("socks.") and event.endswith(".failed"):  # httpx lets the SOCKS library's errors through
             raise httpx.ProxyError(event)
         if event.endswith((".connect_tcp.complete", ".start_tls.complete")):

@@ -76,7 +76,10 @@ class Client:
         limits: Limits = USUAL,
         turns: Path | None = None,
     ) -> None:
-        """The clients that are given the same folder of `turns` keep the pause between them, in any process."""
+        """Set up the client.
+
+        The clients that are given the same folder of `turns` keep the pause between them, in any process.
+        """
         self._mirror, self._limits = mirror.rstrip("/"), limits
         self._pause = 0.0 if mirror or transport else limits.pause
         self._pacer = Pacer(self._pause, turns)
@@ -95,7 +98,10 @@ class Client:
             self._http.close()
 
     def fetch(self, request: Request, etag: str = "", modified: str = "") -> Response | None:
-        """Return None if the page is unchanged since the answer that had these validators, or raise Unreadable."""
+        """Return the page, or None if it is unchanged since the answer with these validators.
+
+        Raise Unreadable if it cannot be fetched.
+        """
         usual = {"If-None-Match": etag, "If-Modified-Since": modified}
         usual["Cache-Control"] = "no-cache" if request.confirm_after else ""
         usual["Content-Type"] = "application/json" if request.json else ""
@@ -152,7 +158,10 @@ def _read(response: httpx.Response, limits: Limits, deadline: Deadline) -> Respo
 
 
 def _body(response: httpx.Response, limits: Limits, deadline: Deadline) -> bytes:
-    """The answer is read as it was sent, since httpx would unpack it with no limit."""
+    """Return an answer's body, unpacked within the limits.
+
+    It is read as it was sent, since httpx would unpack it with no limit.
+    """
     assert isinstance(response.stream, httpx.SyncByteStream)
     packings = [word for word in response.headers.get_list("content-encoding", True) if word.lower() in PACKINGS]
     if len(packings) > 1:

@@ -8,10 +8,13 @@ from filelock import FileLock
 
 
 class Pacer:
-    """For each host, the folder has a lock and a file that is touched at each request."""
+    """A keeper of the pause between requests to a host.
+
+    For each host, the folder has a lock and a file that is touched at each request.
+    """
 
     def __init__(self, pause: float, folder: Path | None) -> None:
-        """With no folder, it keeps the pause only between its own requests."""
+        """Set up the pacer. With no folder, it keeps the pause only between its own requests."""
         self._own = TemporaryDirectory() if pause and not folder else None
         self._pause, self._folder = pause, Path(self._own.name) if self._own else folder
 

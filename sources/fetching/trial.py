@@ -18,7 +18,7 @@ MOST_HISTORY = 2  # pages, if nothing upcoming has a match
 
 @dataclass
 class Trial:
-    """What came of it. It ends at the first page that has a match, or at the first fault."""
+    """The outcome of trying a source. A trial ends at the first page that has a match, or at the first fault."""
 
     asked: list[str] = field(default_factory=list)  # addresses, which hold no secrets
     answers: dict[str, Response] = field(default_factory=dict)  # by address, refusals too
@@ -37,7 +37,10 @@ class Trial:
 def try_source(
     source: Source, client: Client, listed: Iterable[EventReport], competitions: Iterable[str], now: datetime
 ) -> Trial:
-    """A feed that asks nothing without fixtures gets those that other sources have `listed`, or else made-up ones."""
+    """Fetch a source's pages until one has a match or fails, and return the outcome.
+
+    A feed that asks nothing without fixtures gets those that other sources have `listed`, or else made-up ones.
+    """
     choices: list[list[Event]] = [[], _listed_fixtures(listed, now), _made_up_fixtures(competitions, now)]
     events = next((events for events in choices if any(source.plan(PlanContext(now, events, {})))), [])
     trial = Trial()
@@ -87,7 +90,7 @@ def _first_free(requests: Iterable[Request], trial: Trial) -> Request | None:
 
 
 def _ask(request: Request, client: Client, trial: Trial, now: datetime) -> Sequence[Request]:
-    """Returns the pages that it points to, unless it has a match itself."""
+    """Fetch one page for the trial, and return the pages that it points to unless it has a match itself."""
     trial.asked.append(request.url)
     trial.tokens |= {value for name, value in request.headers.items() if name.lower() != "user-agent"}
     try:

@@ -77,7 +77,10 @@ def _season(text: str) -> ParsedBatch:
 
 
 def _team_rows(data: bytes) -> ParsedBatch:
-    """No row names the opponent. That is the team with the same day and xG, seen from the other side."""
+    """Read a file with a row for each team in each match.
+
+    No row names the opponent. That is the team with the same day and xG, seen from the other side.
+    """
     table = read_table(data, ["date", "team", "h_a", "xG", "xGA"], {"title": "team"})
     reading, dates = ParsedBatch(), days(table.column("date"))
     matches: dict[tuple[date, ExpectedGoals], dict[tuple[str, str], Row]] = defaultdict(dict)

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 @dataclass(slots=True)
 class Row:
-    """A cell that cannot be read is counted, and costs only itself."""
+    """A table's row. A cell that cannot be read is counted, and costs only itself."""
 
     columns: Mapping[str, int]  # by lower-case name
     cells: Sequence[str]

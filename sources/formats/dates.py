@@ -15,7 +15,10 @@ LONGEST_DATE = 80  # characters
 
 
 def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]:
-    """A column's dates, by cell. Whether 01/02 has the day first follows from the others, or else from the default."""
+    """Return a column's dates, by cell.
+
+    Whether 01/02 has the day first follows from the others, or else from the default.
+    """
     distinct = set(cells)
     pairs = [found.groups() for cell in distinct if (found := DAY_AND_MONTH.match(cell))]
     votes = sum((int(first) > 12) - (int(second) > 12) for first, second in pairs)
@@ -32,7 +35,10 @@ def days(cells: Iterable[str], day_first: bool = True) -> dict[str, date | None]
 
 
 def _refuse_both_orders(cells: Iterable[str]) -> None:
-    """One date in the other order is a typing error. Several mean that 01/02 can be either."""
+    """Raise Unreadable if several dates have the day first and several the month.
+
+    One date in the other order is a typing error. Several mean that 01/02 can be either.
+    """
     numbers = [(cell.strip()[:20], found) for cell in sorted(cells) if (found := DAY_AND_MONTH.match(cell))]
     day_first = [cell for cell, found in numbers if int(found[2]) <= 12 < int(found[1]) <= 31]
     month_first = [cell for cell, found in numbers if int(found[1]) <= 12 < int(found[2]) <= 31]
@@ -43,7 +49,7 @@ def _refuse_both_orders(cells: Iterable[str]) -> None:
 
 
 def instants(cells: Iterable[str]) -> dict[str, datetime | None]:
-    """A column's dates with times, by cell. One that names no offset is in UTC."""
+    """Return a column's dates with times, by cell. One that names no offset is in UTC."""
     found = {cell: _iso_instant(cell) for cell in set(cells)}
     for cell, day in days(cell for cell, at in found.items() if at is None).items():
         clock, seconds = time_of_day(cell), re.search(r":\d\d:([0-5]\d)", cell)

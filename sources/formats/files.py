@@ -29,7 +29,7 @@ def expecting(kind: str) -> Iterator[None]:
 
 
 def find(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Path]:
-    """The named files, and those with these suffixes, packed or not, anywhere in the named folders."""
+    """Return the named files, and those with these suffixes, packed or not, anywhere in the named folders."""
     found = []
     for path in paths:
         if not path.exists():
@@ -42,7 +42,7 @@ def find(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Path]:
 
 
 def unpack(path: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
-    """The name and bytes of the file, or of each fitting one in a zip archive."""
+    """Yield the name and bytes of the file, or of each fitting one in a zip archive."""
     try:
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
@@ -60,7 +60,10 @@ def unpack(path: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]
 
 
 def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """Python unpacks the rarer methods all at once, before their size can be checked."""
+    """Return the bytes of a file in a zip archive.
+
+    The rarer methods are refused, as Python unpacks them all at once, before their size can be checked.
+    """
     if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("it is zipped by an unusual method; unpack it, or zip it again with Deflate")
     with archive.open(name) as member:
@@ -68,7 +71,10 @@ def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _fits(file: Path, suffixes: tuple[str, ...]) -> bool:
-    """Hidden files and Excel's lock files are passed over."""
+    """Say whether a file, packed or not, has one of these suffixes.
+
+    Hidden files and Excel's lock files are passed over.
+    """
     plain = file.with_suffix("") if file.suffix.lower() in PACKED else file
     return plain.suffix.lower() in suffixes and not file.name.startswith((".", "~$"))
 

@@ -6,6 +6,6 @@ NO = "n", "no", "f", "false", "0", "0.0", "0,0", "-", "nej", "nein", "falskt", "
 
 
 def flag(cell: str) -> bool | None:
-    """None if it says neither."""
+    """Return True for a yes, False for a no, and None if the cell says neither."""
     word = cell.strip().lower()
     return True if word in YES else False if word in NO else None

@@ -23,7 +23,7 @@ LARGEST = 10**13  # more than any count, or any pool in öre
 
 @dataclass(slots=True)
 class Node:
-    """A value that may be absent. One of the wrong kind reads as absent too, and is counted."""
+    """A JSON value that may be absent. One of the wrong kind reads as absent too, and is counted."""
 
     value: object
     reading: ParsedBatch = field(default_factory=ParsedBatch)
@@ -31,7 +31,10 @@ class Node:
 
     @classmethod
     def parse(cls, text: str | bytes, reading: ParsedBatch | None = None, where: str = "") -> "Node":
-        """Bytes must be UTF-8, as JSON answers are. A file that somebody has saved goes through `text_of` first."""
+        """Return the root of a JSON text, or raise Unreadable.
+
+        Bytes must be UTF-8, as JSON answers are. A file that somebody has saved goes through `text_of` first.
+        """
         check_json(text)
         text = text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text
         try:
@@ -54,7 +57,10 @@ class Node:
         return [Node(value, self.reading, self.where) for value in self._as(list) or ()]
 
     def required_items(self, noun: str) -> list["Node"]:
-        """Raises Unreadable unless this is a list. `noun` is what it should hold, such as "events"."""
+        """Return this list's items, or raise Unreadable if it is no list.
+
+        `noun` is what it should hold, such as "events".
+        """
         if not self.is_list:
             raise Unreadable(f"it is not a list of {noun}")
         return self.items()
@@ -63,11 +69,11 @@ class Node:
         return next(iter(self.items()), Node(None, self.reading, self.where))
 
     def by(self, key: str) -> "Node":
-        """A list as an object, by this member of each item."""
+        """Return this list as an object, keyed by this member of each item."""
         return Node({item[key].cell(): item.value for item in self.items()}, self.reading, self.where)
 
     def cell(self) -> str:
-        """A string or a number as it is written, for a publisher that sends either."""
+        """Return a string or a number as it is written, for a publisher that sends either."""
         return str(self.value).strip() if isinstance(self.value, (str, int, float)) else ""
 
     def text(self) -> str:
@@ -75,7 +81,7 @@ class Node:
         return _tidied(text) if len(text) < 200 else _tidied.__wrapped__(text[:TEXT_LENGTH])
 
     def word(self) -> str:
-        """One of a publisher's fixed terms, such as a status."""
+        """Return the text in lower case, to compare with a publisher's fixed terms, such as a status."""
         return self.text().lower()
 
     def flag(self) -> bool | None:
@@ -88,14 +94,17 @@ class Node:
         return None
 
     def whole(self, least: int = 0, most: int = LARGEST) -> int:
-        """0 if there is none."""
+        """Return the value as a whole number, or 0 if there is none within the bounds."""
         return int(self.number(least, most) or 0)
 
     def wholes(self) -> tuple[int, ...]:
         return tuple(filter(None, (item.whole() for item in self.items())))
 
     def instant(self, zone: tzinfo | None = None) -> datetime | None:
-        """A time with no offset is in this zone, and with no zone it makes no sense."""
+        """Return the value as a time in UTC, or None.
+
+        A time with no offset is in `zone`, and is rejected without one.
+        """
         with suppress(ValueError):
             found = datetime.fromisoformat(str(self.value))
             if (found.tzinfo or zone) and 1990 < found.year < 2200:

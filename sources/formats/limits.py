@@ -38,7 +38,10 @@ def check_size(size: int, most: int) -> None:
 
 
 def check_json(text: str | bytes, most: int = JSON_VALUES) -> None:
-    """Count values without parsing them: each follows a comma or an opening bracket."""
+    """Raise TooLarge if JSON has too many values.
+
+    They are counted without parsing: each follows a comma or an opening bracket.
+    """
     if len(text) > most:  # so that usual answers cost nothing
         found = sum(map(text.count, ",[{")) if isinstance(text, str) else sum(map(text.count, b",[{"))
         check_count(found, most, "JSON values")

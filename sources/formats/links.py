@@ -8,5 +8,8 @@ _PLAIN = re.compile(rf"https://{_HOST}(?:[/?#][\w\-.~:/?#@!$&()*+,;=%]*)?", re.A
 
 
 def https_link(value: object) -> str:
-    """Return "" unless it is an https address at a named host, with no user, port, or blank such as {state}."""
+    """Return the link if it is an https address at a named host, or else "".
+
+    It may have no user, port, or blank such as {state}.
+    """
     return value if isinstance(value, str) and len(value) <= LONGEST and _PLAIN.fullmatch(value) else ""

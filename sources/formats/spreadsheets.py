@@ -33,7 +33,7 @@ class Table:
         return (Row(self.columns, cells, f"line {line}", reading) for line, cells in self.rows)
 
     def column(self, name: str) -> set[str]:
-        """Return its distinct cells, or none if there is no such column."""
+        """Return a column's distinct cells, or none if there is no such column."""
         place = self.columns.get(name)
         return set() if place is None else {cells[place].strip() for _, cells in self.rows}
 
@@ -44,7 +44,7 @@ class Table:
 
 
 def text_of(data: bytes) -> str:
-    """Of a page or a saved file, whose encoding has to be guessed."""
+    """Return the text of a page or a saved file, whose encoding has to be guessed."""
     from bs4.dammit import UnicodeDammit  # slow to import, and most processes parse nothing
 
     if data in (b"", BOM_UTF8):  # the guesser takes an empty text for a failure, and logs that
@@ -61,7 +61,7 @@ def read_table(
 def read_tables(
     data: bytes, required: Sequence[str], synonyms: Mapping[str, str] | None = None, most_rows: int = TABLE_ROWS
 ) -> Iterator[Table]:
-    """Each sheet whose header has the required columns, under those names or their lower-case synonyms."""
+    """Yield each sheet whose header has the required columns, under those names or their lower-case synonyms."""
     finder = _TableFinder(required, synonyms or {}, most_rows)
     if data.startswith(b"PK\x03\x04"):
         yield from filter(None, map(finder.table_in, sheets(data)))
@@ -76,7 +76,7 @@ def read_tables(
 
 
 def table_of(rows: Iterable[list[str]], required: Sequence[str]) -> Table:
-    """From rows that are split into cells already, such as a web page's."""
+    """Return the table in rows that are split into cells already, such as a web page's."""
     finder = _TableFinder(required, {})
     if table := finder.table_in(rows):
         return table
@@ -84,7 +84,7 @@ def table_of(rows: Iterable[list[str]], required: Sequence[str]) -> Table:
 
 
 class _TableFinder:
-    """Looks for a header with the required columns in one file, and reads the rows below it."""
+    """A reader that looks for a header with the required columns in one file, and reads the rows below it."""
 
     def __init__(self, required: Sequence[str], synonyms: Mapping[str, str], most_rows: int = TABLE_ROWS) -> None:
         self._wanted = {name.lower() for name in required}
@@ -98,7 +98,7 @@ class _TableFinder:
         return Unreadable(f"it has no column {', '.join(self.missing)}")
 
     def table_in_csv(self, text: str) -> Table | None:
-        """By the first separator that gives a header."""
+        """Return the table in a CSV text, split by the first separator that gives a header, or None if none does."""
         for separator in ",;\t|":
             check_count(text.count(separator), limits.TABLE_CELLS, "cells")  # one row can hold them all
             lines = csv.reader((line[0] for line in LINE.finditer(text)), delimiter=separator, skipinitialspace=True)
@@ -110,7 +110,10 @@ class _TableFinder:
         return None
 
     def table_in(self, sheet: Iterable[list[str]], *, quoted: bool = False, ended: bool = True) -> Table | None:
-        """Only text has `quoted` cells, or can lack the end of its last row."""
+        """Return the table in a sheet, or None if it has no fitting header.
+
+        Only text has `quoted` cells, or can lack the end of its last row.
+        """
         rows = enumerate(sheet, 1)
         for _, header in islice(rows, TITLE_ROWS):
             if sum(map(len, header[: limits.TABLE_COLUMNS])) > limits.MB:
@@ -128,7 +131,10 @@ class _TableFinder:
         return [self._spellings.get(name) or self._spellings.get(squeezed(name), name) for name in written]
 
     def _filled(self, names: list[str], rows: Iterable[Line], quoted: bool) -> Iterator[Line]:
-        """Files that were pasted together repeat their headers, and are one table only if those agree."""
+        """Yield the rows that are neither empty nor a repeated header.
+
+        Files that were pasted together repeat their headers, and are one table only if those agree.
+        """
         for line, cells in rows:
             self._count(cells, len(names))
             if cells and self._names(cells[:1]) == names[:1] and self._wanted <= set(again := self._names(cells)):
@@ -142,7 +148,10 @@ class _TableFinder:
                 yield line, list(map(sys.intern, cells))  # most cells repeat others
 
     def _count(self, cells: list[str], width: int) -> None:
-        """Empty rows count too, as a workbook can claim any number. It can also repeat one long text in every cell."""
+        """Count a row's cells and characters, and raise TooLarge if the file has too many.
+
+        Empty rows count too, as a workbook can claim any number. It can also repeat one long text in every cell.
+        """
         self._cells += max(len(cells), width if cells else 1)
         check_count(self._cells, limits.TABLE_CELLS, "cells")
         self._characters += sum(map(len, cells))
@@ -150,7 +159,7 @@ class _TableFinder:
 
 
 def number(cell: str) -> float | None:
-    """With a decimal point or comma. None if the cell holds no number."""
+    """Return a cell's number, written with a decimal point or comma, or None if it holds none."""
     try:
         value = float(cell.replace(",", ".").replace("−", "-"))
     except ValueError:

@@ -9,7 +9,10 @@ from sources.formats.spreadsheets import text_of
 
 
 class WebPage(HTMLParser):
-    """It builds no tree, whose cost would grow with the square of the tags that a page leaves open."""
+    """A parsed web page.
+
+    It builds no tree, whose cost would grow with the square of the tags that a page leaves open.
+    """
 
     def __init__(self, data: bytes) -> None:
         super().__init__()

@@ -41,7 +41,7 @@ def sheets(data: bytes) -> Iterator[Iterator[list[str]]]:
 
 
 class _MeasuredParts:
-    """Stands in for the zip archive, and measures each part when openpyxl asks for it."""
+    """A stand-in for the zip archive, which measures each part when openpyxl asks for it."""
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         check_size(sum(part.file_size for part in archive.infolist()), limits.FILE_BYTES)
@@ -67,14 +67,14 @@ class _MeasuredParts:
 
 
 class _MarkupCount:
-    """Counts XML elements and attributes, and raises TooLarge as soon as there are too many."""
+    """A count of XML elements and attributes, which raises TooLarge as soon as there are too many."""
 
     def __init__(self) -> None:
         self._total = self._held = self._held_bytes = 0
         self._before_row: tuple[int, int] | None = None  # what was held, and the place in the part
 
     def add(self, part: bytes, *, is_sheet: bool) -> None:
-        """Only a sheet's rows are let go once they have been read."""
+        """Count one part of the workbook. Only a sheet's rows are let go once they have been read."""
         if re.search(rb"<[^<]{%d}" % LONGEST_TAG, part):
             raise TooLarge(f"it has an XML tag of over {LONGEST_TAG:,} bytes")
         self._parser = parser = expat.ParserCreate(namespace_separator=" ")

@@ -57,7 +57,10 @@ IMPORTER = Importer("nba-box", (".csv", ".xlsx"), parse)
 
 
 def _sides(teams: dict[str, Row]) -> tuple[str, str] | None:
-    """Home and away. At some neutral sites both teams are written as visitors."""
+    """Return the home and away teams, or None if the rows disagree.
+
+    At some neutral sites both teams are written as visitors.
+    """
     found = (MATCHUP.fullmatch(row["matchup"].upper()) for row in teams.values())
     said = {(match[3], match[1]) if match[2] == "@" else (match[1], match[3]) for match in found if match}
     sides = said.pop() if len(said) == 1 else None
@@ -81,7 +84,10 @@ def _report(game: int, day: date, home: Row, away: Row, reading: ParsedBatch) ->
 
 
 def _progress(row: Row) -> tuple[bool, int]:
-    """Exports that were pasted together can hold a game both in play and finished."""
+    """Return a key that sorts a team's rows by how far the game had got.
+
+    Exports that were pasted together can hold a game both in play and finished.
+    """
     return bool(_won_or_lost(row)), count(row["pts"]) or 0
 
 
@@ -91,7 +97,10 @@ def _won_or_lost(row: Row) -> str:
 
 
 def _is_in_play(home: Row, away: Row) -> bool:
-    """`WL` is empty until the end. `MIN` is wrong for some finished games, so it serves only where that is missing."""
+    """Say whether the game was still being played.
+
+    `WL` is empty until the end. `MIN` is wrong for some finished games, so it serves only where that is missing.
+    """
     if "wl" in home.columns:
         return not (_won_or_lost(home) and _won_or_lost(away))
     minutes = max(number(row["min"].partition(":")[0]) or 0 for row in (home, away))

@@ -15,7 +15,10 @@ CONTRADICTION = 4.5  # points
 
 
 def closing(margin: float | None, total: float | None, moneyline: tuple[str, str], row: Row) -> Closing | None:
-    """`margin` is the home side's by the spread, and its moneyline comes first."""
+    """Return a game's closing odds, or None if it has no believable ones.
+
+    `margin` is the home side's by the spread, and the home side's moneyline comes first.
+    """
     odds = tuple(decimal(cell) or 0.0 for cell in moneyline)
     winner = [MarketOdds(ARCHIVE, MarketCode.WINNER, None, odds)] if are_odds(odds) else []
     by_winner = implied(winner, MarketCode.WINNER, SCATTER)

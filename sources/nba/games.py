@@ -20,12 +20,15 @@ FIRST_GAME = date(1946, 11, 1)
 
 
 def announced(day: date) -> datetime:
-    """One instant for a whole season, so that a game's new time is a change to its old one."""
+    """Return when a game's schedule counts as known.
+
+    It is one instant for a whole season, so that a game's new time is a change to its old one.
+    """
     return instant_at(date(BASKETBALL.season_of(day), 9, 1), time(), EASTERN)
 
 
 def untimed(day: date, stage: str = "", neutral: bool = False) -> tuple[Schedule, datetime]:
-    """A schedule with a guessed start. ESPN's has a higher rank, and so replaces it."""
+    """Return a schedule with a guessed start, and when it was known. ESPN's has a higher rank, and so replaces it."""
     neutral = neutral or BUBBLE[0] <= day <= BUBBLE[1]
     return Schedule(day, instant_at(day, USUAL_START, EASTERN), stage=stage, neutral=neutral), announced(day)
 
@@ -34,13 +37,13 @@ morning_after = COMPETITIONS[NBA].morning_after
 
 
 def final(home: str, away: str) -> Score | None:
-    """None unless a game can end like that."""
+    """Return the final score, or None unless a game can end like that."""
     points = [figure for cell in (home, away) if (figure := count(cell)) and POINTS[0] <= figure <= POINTS[1]]
     return Score(points[0], points[1]) if len(set(points)) == 2 else None
 
 
 def ungrouped(whole: str) -> str:
-    """A whole number without its thousands separator: -1,400."""
+    """Return a whole number such as -1,400 without its thousands separator."""
     return re.sub(r"(?<=\d)[,.\s](?=\d{3}$)", "", whole)
 
 

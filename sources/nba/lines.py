@@ -50,7 +50,10 @@ def _extract(table: Table) -> ParsedBatch:
 
 
 def _is_in_season(day: date, row: Row) -> bool:
-    """The extract names a season by its last year, and other files by its first."""
+    """Say whether the day is in the season that the row names, if it names one.
+
+    The extract names a season by its last year, and other files by its first.
+    """
     season = BASKETBALL.season_of(day)
     return day >= games.FIRST_GAME and count(row["season"]) in (None, season, season + 1)
 

@@ -73,7 +73,7 @@ def page_of(data: bytes) -> Page:
 
 
 def season_in(*names: str) -> int | None:
-    """The first season that these name, as in "2019-20"."""
+    """Return the starting year of the first season that these names mention, as in "2019-20"."""
     found = (pair for name in names for pair in re.findall(r"(?=(20\d\d)[-–_ /]?(?:20)?(\d\d))", name))
     return next((int(first) for first, second in found if (int(first) + 1) % 100 == int(second)), None)
 
@@ -113,7 +113,7 @@ def _are_opponents(home: Row, away: Row) -> bool:
 
 
 def _day(cell: str, season: int) -> date | None:
-    """From 1030 or 105. 2019-20 has two Octobers, and the day tells them apart."""
+    """Return the date of a cell such as 1030 or 105. 2019-20 has two Octobers, and the day tells them apart."""
     month, day = divmod(count(games.ungrouped(cell)) or 0, 100)
     for year in (season, season + 1):
         with suppress(ValueError, OverflowError):
@@ -143,7 +143,7 @@ def _report(day: date, home: Row, away: Row) -> EventReport:
 
 
 def _lines(home: str, away: str) -> tuple[float | None, float | None]:
-    """The home side's margin and the total. The favourite's row has the spread, and the other row the total."""
+    """Return the home side's margin and the total. The favourite's row has the spread, and the other row the total."""
     home, away = (re.sub(r"(?<=\d)[ou]\d+$", "", cell, flags=re.IGNORECASE) for cell in (home, away))  # 197.5u10
     at_home = _size(home) < _size(away)
     if games.spread(away if at_home else home) is not None:
@@ -153,5 +153,8 @@ def _lines(home: str, away: str) -> tuple[float | None, float | None]:
 
 
 def _size(cell: str) -> int:
-    """A cell that cannot be read lies between the spreads and the totals, and so is whichever the other is not."""
+    """Rank a cell as a spread (0), unreadable (1) or a total (2).
+
+    An unreadable cell is thus whichever the other is not.
+    """
     return 0 if games.spread(cell) is not None else 2 if games.total(cell) else 1

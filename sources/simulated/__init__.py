@@ -28,7 +28,7 @@ def page_at(sites: Sequence[Site], url: str, body: bytes, now: datetime) -> byte
 
 
 def transport(sites: Sequence[Site], clock: Callable[[], datetime]) -> httpx.MockTransport:
-    """Stand in for the network."""
+    """Return a transport that stands in for the network, and answers from these sites."""
 
     def answer(request: httpx.Request) -> httpx.Response:
         page = page_at(sites, str(request.url), request.content, clock())

@@ -125,7 +125,7 @@ def _statistics(box: Box) -> list[Json]:
 
 
 def _nba_odds(game: nba.Game, now: datetime) -> Json:
-    """The lines are rounded to half a point, and the prices make up the difference."""
+    """Return an NBA game's odds. The lines are rounded to half a point, and the prices make up the difference."""
     margin, total = (round(2 * figure) / 2 for figure in (game.believed(now).margin, game.believed(now).total))
     lines = {MarketCode.WINNER: None, MarketCode.HANDICAP: -margin, MarketCode.TOTAL: total}
     return _odds(game, lines, NBA_MARGIN, now)

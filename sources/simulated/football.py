@@ -62,7 +62,7 @@ class Match(PricedMatch):
         return _chances(self.closing if now >= self.news_at else self.opening, market, line)
 
     def listed(self, now: datetime) -> Row | None:
-        """Return its row in the list of fixtures, as that reads now."""
+        """Return the match's row in the list of fixtures, as that reads now."""
         if self.dropped_at and now >= self.dropped_at:
             return None
         if self.blank_from and self.blank_from <= now < self.blank_from + SUSPENDED:

@@ -25,7 +25,7 @@ def has(competition: Competition) -> bool:
 
 
 def teams(code: str) -> list[str]:
-    """The leagues share their towns, but no team."""
+    """Return the names of a league's teams. The leagues share their towns, but no team."""
     first = list(COMPETITIONS).index(code)
     return [f"{town} {ANIMALS[(first + 4 * place) % len(ANIMALS)]}" for place, town in enumerate(TOWNS)]
 

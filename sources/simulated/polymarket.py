@@ -33,7 +33,7 @@ def answer(url: str, now: datetime) -> bytes | None:
 
 
 def _leagues() -> dict[str, Competition]:
-    """Return them by their invented series."""
+    """Return the leagues by their invented series."""
     return {str(crc32(key.encode())): each for key, each in with_id(NAME).items() if each.sport in fixtures.SPORTS}
 
 
@@ -87,7 +87,10 @@ def _two_way(about: str, match: PricedMatch, names: list[str], title: str, now: 
 
 
 def _market(kind: str, question: str, about: str, selections: dict[str, str]) -> Json:
-    """An invented token spells out its match, market, line and selection, so that nothing has to be remembered."""
+    """Return one market as Polymarket lists it.
+
+    An invented token spells out its match, market, line and selection, so that nothing has to be remembered.
+    """
     tokens = [f"{about}/{selection}" for selection in selections.values()]
     market: Json = {"sportsMarketType": kind, "question": question, "active": True, "acceptingOrders": True}
     return market | {"outcomes": json.dumps(list(selections)), "clobTokenIds": json.dumps(tokens)}

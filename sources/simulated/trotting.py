@@ -174,7 +174,7 @@ def _person(number: int) -> Json:
 
 
 def _start(held: Round, entry: Entry) -> Json:
-    """A horse's statistics show its ability, dimly."""
+    """Return a horse's entry as ATG lists it. Its statistics are a noisy sign of its ability."""
     seen = _ability(entry.horse) + Random(f"1 {held.day} {entry.horse}").gauss(0, 0.7)
     starts = 12 + entry.horse % 30
     wins = round(starts * 0.5 / (1 + exp(1 - seen)))
@@ -202,7 +202,7 @@ def _start(held: Round, entry: Entry) -> Json:
 
 
 def _payouts(held: Round) -> Json:
-    """Pay as if the rows that were sold followed the shares, leg by leg."""
+    """Return each tier's payout, as if the rows that were sold followed the shares, leg by leg."""
     rules = rules_of(held.game, held.day)
     shares = np.array([held.order(leg)[0].share for leg in range(rules.legs)])
     missing = rules.crowd.turnover / rules.row * by_legs_wrong(shares, 1 - shares, rules.legs)

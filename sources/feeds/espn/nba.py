@@ -37,7 +37,10 @@ STATISTICS = (  # in `Box`'s order
 
 @dataclass(frozen=True)
 class NbaHistory:
-    """It reads a month at a time, and so also gets whatever the days' scoreboards have missed."""
+    """The source of the NBA's past games.
+
+    It reads a month at a time, and so also gets whatever the days' scoreboards have missed.
+    """
 
     contact: str = ""
     host: str = HOST
@@ -86,7 +89,7 @@ class NbaHistory:
 
 
 def box_score(summary: Node) -> BoxScore | None:
-    """None unless it adds up to the summary's own score."""
+    """Return the box score, or None unless it adds up to the summary's own score."""
     teams = summary["boxscore"]["teams"].by("homeAway")
     scores = summary["header"]["competitions"].first()["competitors"].by("homeAway")
     boxes = []

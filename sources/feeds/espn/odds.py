@@ -33,7 +33,10 @@ NAMES = {
 def site_books(
     providers: Node, reading: ParsedBatch, where: str, markets: Markets = NBA_MARKETS
 ) -> tuple[MarketOdds, ...]:
-    """From a scoreboard's `odds` or a summary's `pickcenter`. Before the game, `close` means the current line."""
+    """Return the odds in a scoreboard's `odds` or a summary's `pickcenter`.
+
+    Before the game, `close` means the current line.
+    """
 
     def quotes(odds: Node) -> Iterator[Odds]:
         for market in markets:
@@ -59,7 +62,7 @@ def site_links(providers: Node) -> Links:
 
 
 def core_books(providers: Node, reading: ParsedBatch, where: str) -> tuple[MarketOdds, ...]:
-    """The closing lines. `current` is never read, as it can have been taken in play."""
+    """Return the closing odds. `current` is never read, as it can have been taken in play."""
 
     def quotes(odds: Node) -> Iterator[Odds]:
         teams, close = [odds[f"{side}TeamOdds"]["close"] for side in SIDES], odds["close"]
@@ -90,7 +93,7 @@ def _books(
 
 
 def _firm(odds: Node) -> str:
-    """Return "" unless the provider is a bookmaker, with its prices from before the game."""
+    """Return the provider's name as a bookmaker, or "" unless it is a bookmaker with prices from before the game."""
     name = odds["provider"]["name"].cell()
     if NOT_BEFORE_THE_GAME.search(name) or name.lower() in FORECASTERS:
         return ""

@@ -25,7 +25,7 @@ LONGEST_NAME = 80
 
 
 class Scoreboard:
-    """This is one answer. It raises Unreadable unless it is the competition's own."""
+    """One scoreboard that ESPN has sent. Creating it raises Unreadable unless it is the competition's own."""
 
     def __init__(self, competition: Competition, body: bytes) -> None:
         page, self._origin = Node.parse(body), source_name(competition)
@@ -59,7 +59,10 @@ class Scoreboard:
         return [day for day in later if day in shown or any(_holds(*period, day) for period in periods)]
 
     def read(self, day: date | None, now: datetime) -> ParsedBatch:
-        """A day's page is the whole truth about that day. A month's, with no `day`, is read too seldom for prices."""
+        """Return the scoreboard's matches.
+
+        A day's page is the whole truth about that day. A month's, with no `day`, is read too seldom for prices.
+        """
         batch, matches = ParsedBatch(), []
         counted = [(event, stage) for event in self._events.items() if (stage := self._format.stage(event)) is not None]
         for event, stage in counted:

@@ -18,12 +18,15 @@ def address(host: str, competition: Competition) -> str:
 
 
 def source_name(competition: Competition) -> str:
-    """Football's scoreboards have a name of their own, so that an operator can turn them off alone."""
+    """Return the name of the ESPN source that covers a competition.
+
+    Football's scoreboards have a name of their own, so that an operator can turn them off alone.
+    """
     return SOCCER if SOCCER in competition.ids else OTHER_SPORTS
 
 
 def espn_day(instant: datetime) -> date:
-    """A scoreboard's day is New York's, whatever the competition."""
+    """Return the scoreboard's day for an instant. It is New York's day, whatever the competition."""
     return instant.astimezone(EASTERN).date()
 
 
@@ -32,12 +35,18 @@ def period_of(day: date) -> tuple[datetime, datetime]:
 
 
 def headers_for(contact: str) -> Mapping[str, str]:
-    """ESPN takes a program's name only beside a web address. Without one, the HTTP library gives its own."""
+    """Return the headers to send to ESPN.
+
+    ESPN takes a program's name only beside a web address. Without one, the HTTP library gives its own.
+    """
     return {} if contact.startswith("http") else {"User-Agent": f"python-httpx/{httpx.__version__}"}
 
 
 def refusal(answer: Response) -> Mapping[str, str]:
-    """It refuses a whole machine and not one page, so the other pages wait too."""
+    """Return the memo for an answer in which ESPN refuses us.
+
+    It refuses a whole machine and not one page, so the other pages wait too.
+    """
     if answer.status != httpx.codes.FORBIDDEN:
         return {}
     return {TROUBLE: "ESPN refuses this machine (HTTP 403); see TIPSTER_ESPN_HOST in docs/sources.md"}

@@ -69,7 +69,10 @@ class Espn:
             yield day, replace(request(day, never), backfill=True)
 
     def _calendar(self, competition: Competition, context: PlanContext, answer: Response) -> ParseResult:
-        """The first one points to its days, so that a first start need not wait for another round."""
+        """Store a competition's match days in the memo.
+
+        The first calendar also asks for those days, so that a first start need not wait for another round.
+        """
         key = _calendar_key(competition)
         days = Scoreboard(competition, answer.body).match_days(_around(context.now, 2 * VALUE_HORIZON))
         memo = {key: " ".join(map(date.isoformat, days)), TROUBLE: ""}

@@ -79,7 +79,10 @@ def _has_ended(status: Node) -> bool:
 
 
 def _stage(event: Node) -> str | None:
-    """The preseason and All-Star games do not count. Nor does a game whose teams are yet to be decided, with id -1."""
+    """Return a game's stage, or None if the game does not count.
+
+    The preseason and All-Star games do not count. Nor does a game whose teams are yet to be decided, with id -1.
+    """
     contest = event["competitions"].first()
     if contest["type"]["abbreviation"].cell() == "ALLSTAR" or None in _team_ids(event):
         return None
@@ -87,7 +90,10 @@ def _stage(event: Node) -> str | None:
 
 
 def _nba_stage(event: Node) -> str | None:
-    """Not every game of All-Star teams is marked as one."""
+    """Return an NBA game's stage, or None unless both teams are franchises.
+
+    Not every game of All-Star teams is marked as one.
+    """
     return _stage(event) if all(team in FRANCHISES for team in _team_ids(event)) else None
 
 
@@ -100,7 +106,7 @@ def _line(least: float, most: float, cell: str) -> float | None:
 
 
 def _american(*, most: int, usual_start: time | None) -> SportFormat:
-    """`most` is more than a team can score."""
+    """Return the format of an American sport. `most` is more than a team can score."""
     spread, total = partial(_line, -most, most), partial(_line, 0.5, most)
     return SportFormat(
         feed=AMERICAN_FEED,

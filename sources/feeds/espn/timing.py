@@ -19,7 +19,10 @@ LATE_GAMES = timedelta(hours=3)  # after midnight in New York
 
 
 def awaits_result(event: Event, staked: Collection[int], now: datetime) -> bool:
-    """An abandoned match is watched too, as it may be resumed or may have been reported so by mistake."""
+    """Say whether a match's result is still worth asking for.
+
+    An abandoned match is watched too, as it may be resumed or may have been reported so by mistake.
+    """
     if not (event.id in staked or event.ended) or event.called_off:
         return False
     if event.ended:
@@ -29,7 +32,10 @@ def awaits_result(event: Event, staked: Collection[int], now: datetime) -> bool:
 
 
 def next_look(competition: Competition, day: date, events: Sequence[Event], staked: Collection[int]) -> Again:
-    """Any day is read a few times a day, and once more when it is over. Its matches can quicken that."""
+    """Return the rule for when to read a day's scoreboard again.
+
+    Any day is read a few times a day, and once more when it is over. Its matches can quicken that.
+    """
     origin, over = source_name(competition), period_of(day)[1] + LATE_GAMES
 
     def wanted(read_at: datetime) -> Iterator[datetime]:
@@ -48,6 +54,6 @@ def next_look(competition: Competition, day: date, events: Sequence[Event], stak
 
 
 def _for_result(end: datetime, read_at: datetime) -> datetime:
-    """The longer that a match is overdue, the longer the wait."""
+    """Return when to look for a result again. The longer that a match is overdue, the longer the wait."""
     late = read_at - end
     return max(end, read_at + (FOR_A_RESULT if late < OVERDUE else min(late / 2, SLOWEST)))

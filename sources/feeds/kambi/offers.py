@@ -15,7 +15,7 @@ LONGEST_LINE = 500_000
 def books(
     offers: Sequence[Node], criteria: Mapping[MarketCode, str], bookmaker: str, home: str, away: str
 ) -> tuple[MarketOdds, ...]:
-    """One for each market that is open, at its main line. Where none is marked so, that is the most even one."""
+    """Return the odds of each open market at its main line, which is the most even one where none is marked."""
     found = []
     for market, criterion in criteria.items():
         own = [offer for offer in offers if criterion.lower() in _criterion(offer)]
@@ -27,7 +27,10 @@ def books(
 
 
 def _criterion(offer: Node) -> tuple[str, str]:
-    """The type of offer is not enough: half time and corners have the result's."""
+    """Return the id and label of what an offer is on.
+
+    The type of offer is not enough: half time and corners have the result's.
+    """
     return offer["criterion"]["id"].cell(), offer["criterion"]["englishLabel"].text().lower().removesuffix(INNINGS)
 
 
@@ -51,7 +54,7 @@ def _book(offer: Node, market: MarketCode, bookmaker: str, home: str, away: str)
 
 
 def _line(outcomes: Sequence[Node], market: MarketCode) -> float | None:
-    """Each side carries its own, and they have to agree."""
+    """Return an offer's line, or None if it is wrong. Each side carries its own, and they have to agree."""
     least = 1 if market is MarketCode.TOTAL else -LONGEST_LINE
     first, second = (outcome["line"].number(least, LONGEST_LINE) for outcome in outcomes)
     if first is None or first % 250 or second != (first if market is MarketCode.TOTAL else -first):

@@ -20,14 +20,17 @@ class OtherLeague(Unreadable):
 
 @dataclass(frozen=True, slots=True)
 class Parser:
-    """What it leaves out is counted in the `ParsedBatch` that it is given. A match in play has no books."""
+    """A parser of one bookmaker's answers about one competition.
+
+    What it leaves out is counted in the `ParsedBatch` that it is given. A match in play has no books.
+    """
 
     sport: SportFormat
     competition: Competition
     bookmaker: str
 
     def league(self, body: bytes, reading: ParsedBatch) -> list[Listing]:
-        """Raises Unreadable."""
+        """Return the matches in a league's list, or raise Unreadable."""
         listed = Node.parse(body, reading, self.competition.code)["events"].required_items("events")
         rows = [row for row in listed if not _is_season_bet(row["event"])]
         own = [row for row in rows if self._is_of_league(row["event"])]
@@ -47,7 +50,7 @@ class Parser:
         return matches
 
     def match(self, body: bytes, number: str, reading: ParsedBatch) -> Listing:
-        """Raises Unreadable."""
+        """Return the match on a match's own page, or raise Unreadable."""
         page = Node.parse(body, reading, f"match {number}")
         event, offers = page["events"].first(), page["betOffers"]
         match = self._match(event, offers.items(), self.sport.criteria)
@@ -56,7 +59,10 @@ class Parser:
         return match
 
     def _is_of_league(self, event: Node) -> bool:
-        """Leagues share names, and video games borrow the clubs', so only the path tells."""
+        """Say whether a match is in this league.
+
+        Leagues share names, and video games borrow the clubs', so only the path tells.
+        """
         path = "/".join(step["termKey"].text() for step in event["path"].items())
         return path in ("", self.competition.ids[NAME])
 

@@ -58,7 +58,10 @@ class _League:
         return self._request(request, self._context.confirm_after(NAME, self.coming))
 
     def page_requests(self) -> Iterator[tuple[datetime, Request]]:
-        """Yield each with its match's start. Only a match that has prices in the list has a page worth reading."""
+        """Yield the request for each match's own page, with the match's start.
+
+        Only a match that has prices in the list has a page worth reading.
+        """
         for event in self.coming:
             number = self._context.keys.get(event.id)
             if number and event.has_prices_from(NAME) and (again := self._page_pace(event)):
@@ -76,7 +79,7 @@ class _League:
         return never if (event.id, MATCH_PAGE) in self._context.to_confirm else None
 
     def _request(self, request: Request, confirm_after: datetime | None) -> Request:
-        """Add what holds for all that Kambi is asked."""
+        """Return a request with the settings that all requests to Kambi share."""
         return replace(
             request,
             confirm_after=confirm_after,
@@ -87,7 +90,7 @@ class _League:
         )
 
     def _parse_list(self, answer: Response) -> ParseResult:
-        """A match that has no price in the list loses those from its page too."""
+        """Read the league's list of matches. A match that has no price in the list loses those from its page too."""
         now, batch = answer.at, ParsedBatch()
         try:
             listed = self._parser.league(answer.body, batch)

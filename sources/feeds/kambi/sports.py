@@ -18,7 +18,10 @@ class SportFormat:
 
 
 def _american(winner: str, handicap: str, total: str) -> SportFormat:
-    """Labels are matched exactly, as a bet on regular time or on a named pitcher is another bet."""
+    """Return the format of an American sport from its markets' labels.
+
+    Labels are matched exactly, as a bet on regular time or on a named pitcher is another bet.
+    """
     criteria = {MarketCode.WINNER: winner, MarketCode.HANDICAP: handicap, MarketCode.TOTAL: total}
     return SportFormat(criteria=criteria, listed=list(criteria), list_query="&useCombined=true", is_abbreviated=True)
 

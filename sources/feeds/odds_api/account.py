@@ -24,7 +24,7 @@ class Account:
 
     @property
     def is_new(self) -> bool:
-        """Nothing has been heard with this key."""
+        """Say whether the service has yet to answer a request with this key."""
         return self.memo.get("key") != self.mark
 
     @property
@@ -45,7 +45,7 @@ class Account:
         return {(name, kind): datetime.fromisoformat(at) for kind in Endpoint for name, at in self._under(kind).items()}
 
     def after(self, answer: Response) -> dict[str, str]:
-        """What an answer, good or bad, changes in the memo."""
+        """Return what an answer, good or bad, changes in the memo."""
         if answer.status == 401 and b"OUT_OF_USAGE_CREDITS" not in answer.body:
             return {"key": self.mark, "refused": answer.at.isoformat(), "credits": "", NOTE: "", TROUBLE: REFUSED}
         credits = _in_headers(answer) or self.credits(answer.at)

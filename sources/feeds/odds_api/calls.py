@@ -28,7 +28,7 @@ SCORES = {0: 6.0, 3: 2.0, 24: 1.0}  # of a bet, by hours after they are expected
 
 
 class Calendar(Struct, frozen=True):
-    """One competition, as its free listing shows it."""
+    """One competition's starts, as its free listing shows them, and what its prices cost."""
 
     starts: list[datetime]  # in order, with those of the past day
     cost: int  # of its prices
@@ -43,7 +43,10 @@ class Calendar(Struct, frozen=True):
         return polls * self.cost
 
     def next_poll(self, pace: float, last: datetime, now: datetime) -> datetime | None:
-        """`pace` is the hours between polls just before a start."""
+        """Return when to poll next, or None if no start is left.
+
+        `pace` is the hours between polls just before a start.
+        """
         for start in self.starts:
             if start > now:
                 wait = max(pace * _hours_to(start, last) ** SLOWING * HOUR, SOONEST)
@@ -53,7 +56,10 @@ class Calendar(Struct, frozen=True):
 
 
 def price_calls(competition: str, calendar: Calendar, staked: Sequence[datetime], now: datetime) -> Iterator[Call]:
-    """`staked` holds the starts of the events that have bets on them."""
+    """Yield the calls for prices that a competition could use.
+
+    `staked` holds the starts of the events that have bets on them.
+    """
 
     def call(at: datetime, early: timedelta, worth: float) -> Call:
         return Call(competition, Endpoint.PRICES, at, calendar.cost, worth * calendar.weight, early)
@@ -85,7 +91,10 @@ def confirming_calls(
 
 
 def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, now: datetime) -> Iterator[Call]:
-    """Yield one for each match day's bets, when the last has ended. A score that may include extra time is no use."""
+    """Yield a call for the scores of each match day's bets, due when the last match has ended.
+
+    A score that may include extra time is no use.
+    """
     in_90_minutes = (start for start in staked if not competition_of(competition).can_go_to_extra_time(start))
     for starts in _match_days(sorted(start for start in in_90_minutes if now < start + SCORES_KEPT)):
         for hours, worth in SCORES.items():
@@ -94,7 +103,7 @@ def score_calls(competition: str, staked: Sequence[datetime], after: timedelta, 
 
 
 def _hours_to(start: datetime, at: datetime) -> float:
-    """One is added, so that the polls do not crowd together at the very start."""
+    """Return the hours to a start, plus one so that the polls do not crowd together at the very start."""
     return 1 + (start - at) / HOUR
 
 

@@ -39,7 +39,7 @@ class Pair(NamedTuple):
 
 
 class Sighting(NamedTuple):
-    """A game was in the poll of this instant, with this start."""
+    """One appearance of a game in a poll: when the poll was taken, and the start that it gave."""
 
     taken_at: datetime
     start: datetime
@@ -89,7 +89,10 @@ def _rows(table: Table, times: Times, reading: ParsedBatch) -> Iterator[tuple[Ro
 
 
 def _results(table: Table, reading: ParsedBatch) -> Iterator[EventReport]:
-    """A result's start is known only from then on, or it would tell the polls before it how the start would drift."""
+    """Yield a report of each result in the table.
+
+    A result's start is known only from then on, or it would tell the polls before it how the start would drift.
+    """
     scores: dict[tuple[Pair, datetime], set[tuple[int, int]]] = defaultdict(set)
     for row, pair, start in _rows(table, instants(table.column("commence_time")), reading):
         home, away = (count(row[column], MOST_POINTS) for column in SCORE_COLUMNS)
@@ -140,12 +143,15 @@ def _to_the_minute(start: datetime) -> datetime:
 
 
 def _rank(competition: Competition) -> SourceRank:
-    """Where there is no archive of names, as in a cup, a new name is a new team."""
+    """Return this source's rank in a competition.
+
+    Where there is no archive of names, as in a cup, a new name is a new team.
+    """
     return SourceRank.SECONDARY if competition.has_models else SourceRank.LISTING
 
 
 def _games(pair: Pair, listings: Sequence[Sighting]) -> list[list[Sighting]]:
-    """The file has no ids, and a start drifts between polls. So two teams' listings are told apart by their starts."""
+    """Group two teams' listings into games by their starts. The file has no ids, and a start drifts between polls."""
     competition = competition_of(pair.competition)
     games: list[list[Sighting]] = []
     for listing in listings:
@@ -179,7 +185,10 @@ def _books(pair: Pair, markets: Markets, reading: ParsedBatch) -> Iterator[Marke
 
 
 def _report(pair: Pair, books: Mapping[Sighting, tuple[MarketOdds, ...]], polls: set[datetime]) -> EventReport:
-    """A poll of its competition that leaves the game out withdraws its prices."""
+    """Return a game's report, with its start and prices poll by poll.
+
+    A poll of its competition that leaves the game out withdraws its prices.
+    """
     competition, listed = competition_of(pair.competition), {listing.taken_at: listing for listing in books}
     facts: list[tuple[Fact, datetime]] = []
     schedule = None

@@ -76,7 +76,7 @@ class Game(Struct):
 
 
 class Reader:
-    """It reads one answer about one competition."""
+    """A reader of one answer about one competition."""
 
     def __init__(self, competition: Competition, body: bytes, now: datetime) -> None:
         self._competition, self._now, self._batch = competition, now, ParsedBatch()
@@ -97,7 +97,10 @@ class Reader:
         return self._with([self._listing(game) for game in self._ahead], self._now)
 
     def odds(self) -> ParsedBatch:
-        """A game in play is listed with live prices, so none counts that has started by the answer's own time."""
+        """Return the odds of the coming games.
+
+        A game in play is listed with live prices, so none counts that has started by the answer's own time.
+        """
         listings = [self._priced(game) for game in self._ahead if self._newest < game.commence_time]
         self._batch.covers = Coverage(NAME, [self._competition.code])
         return self._with(listings, min(self._newest, self._now))
@@ -194,7 +197,10 @@ def markets_of(competition: str) -> Mapping[str, MarketCode]:
 
 
 def book_of(home: str, away: str, firm: str, market: MarketCode, outcomes: Sequence[Outcome]) -> MarketOdds | None:
-    """None for another bet under the same name: a winner's market with a draw. Raises ValueError if it is wrong."""
+    """Return one market's odds, or raise ValueError if they are wrong.
+
+    Return None for another bet under the same name: a winner's market with a draw.
+    """
     sides = {home: "home", away: "away"}
     named = {sides.get(outcome.name, outcome.name.lower()): outcome for outcome in outcomes}  # they come in any order
     if market is MarketCode.WINNER and "draw" in named:

@@ -41,7 +41,10 @@ class _Plan:
         self.account = Account(context.memo, sha256(source.key.encode()).hexdigest()[:8])
 
     def requests(self) -> Iterator[Request]:
-        """Nothing is paid for until a free listing has shown that the key works, and what credits it has."""
+        """Yield the requests to make now.
+
+        Nothing is paid for until a free listing has shown that the key works, and what credits it has.
+        """
         if self.account.is_new or self.account.barred_until:
             probes = [self.listing(competition) for competition in self.competitions]
             until = self.account.barred_until
@@ -65,7 +68,10 @@ class _Plan:
         return first.values()
 
     def wanted(self) -> Iterator[Call]:
-        """Only this sport's bets and waiting tips are known here."""
+        """Yield the paid calls that the competitions could use.
+
+        Only this sport's bets and waiting tips are known here.
+        """
         for name, calendar in self.account.calendars.items():
             events = self.context.by_competition[name]
             staked = [event.start for event in events if event.id in self.context.staked and not event.ended]
@@ -76,7 +82,10 @@ class _Plan:
                 yield from calls.confirming_calls(name, calendar, awaited, last, self.now)
 
     def markets(self, competition: str) -> list[str]:
-        """Each costs a credit, so only those are bought that can be tipped. With none, the main one gives a close."""
+        """Return the keys of the markets to buy.
+
+        Each costs a credit, so only those are bought that can be tipped. With none, the main one gives a close.
+        """
         return [key for key in self.query.offered if markets_of(competition)[key] in self.context.markets] or ["h2h"]
 
     def listing(self, competition: str) -> Request:
@@ -108,7 +117,10 @@ class _Plan:
             )
 
         def learn(answer: Response) -> dict[str, str]:
-            """An answer that cannot be read has been paid for too, so it is not asked for again."""
+            """Return what an answer changes in the memo.
+
+            An answer that cannot be read has been paid for too, so it is not asked for again.
+            """
             made = account.called(call, answer.at) if answer.status not in (401, 429) else {}
             return self.account.after(answer) | made
 

@@ -31,7 +31,7 @@ class OrderBook(Struct, gc=False):
 
 
 class Asks(NamedTuple):
-    """What a share costs, for a token's outcome and against it."""
+    """The prices of a share on a token's outcome and of a share against it."""
 
     on: float
     against: float

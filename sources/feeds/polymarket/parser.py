@@ -64,7 +64,10 @@ def read_page(body: bytes, competition: Competition, series: str, reading: Parse
 
 
 def _match(event: Node, competition: Competition) -> Match | None:
-    """`startDate` is when it was listed, and not when it starts."""
+    """Return an event as a match, or None if it has no two teams or no start.
+
+    Its `startDate` is when it was listed, and not when it starts.
+    """
     teams, start = event["title"].text().split(" vs. "), event["startTime"].instant()
     if len(teams) != 2 or teams[0] == teams[1] or start is None:
         return None

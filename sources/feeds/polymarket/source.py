@@ -43,7 +43,7 @@ class Polymarket:
     name: str = NAME
 
     def plan(self, context: PlanContext) -> Iterator[Request]:
-        """Only the leagues that have stored fixtures are asked about."""
+        """Yield the requests for order books and lists, only in the leagues that have stored fixtures."""
         known = [each for each in map(competition_of, self.competitions) if NAME in each.ids]
         leagues = [_League(each, coming, context) for each in known if (coming := context.coming(each.code))]
         days: dict[date, list[Match]] = defaultdict(list)
@@ -82,7 +82,9 @@ class _League:
         return f"{EVENTS}?series_id={self.series}&closed=false&{period}&limit={PAGE}"
 
     def _parse(self, pages: int, earlier: Sequence[Match], faults: ParsedBatch, answer: Response) -> ParseResult:
-        """Only all the pages together are the whole truth, so nothing is kept before the last.
+        """Read one page of the league's events, and ask for the next if there is one.
+
+        Only all the pages together are the whole truth, so nothing is kept before the last.
 
         A match that has gone, moved or shut loses its prices here, as its order books are asked for no more.
         """
@@ -102,7 +104,7 @@ class _League:
 
 
 class _MatchDay:
-    """These are the order books of all the matches of one day."""
+    """A reader of the order books of all the matches of one day."""
 
     def __init__(self, matches: Sequence[Match]) -> None:
         self._matches = matches

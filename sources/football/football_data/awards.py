@@ -8,7 +8,7 @@ NEARBY = 7  # days
 
 
 class Awards:
-    """Of one league in one file."""
+    """A tally of one league's results in one file, which tells the scores that were awarded."""
 
     def __init__(self) -> None:
         self._results, self._half_times, self._shots = Counter[date](), Counter[date](), Counter[date]()
@@ -25,7 +25,10 @@ class Awards:
         return self._most_others_have(self._half_times, day) and (lacks_shots or max(goals) == FORFEIT)
 
     def _most_others_have(self, figures: Counter[date], day: date) -> bool:
-        """A round that lacks them throughout has yet to be filled in, or is from before they were kept."""
+        """Say whether most other results around this day have these figures.
+
+        A round that lacks them throughout has yet to be filled in, or is from before they were kept.
+        """
         days = [day + timedelta(offset) for offset in range(-NEARBY, NEARBY + 1)]
         same_day = self._results[day] - 1
         if same_day > 1 and not figures[day]:

@@ -14,7 +14,7 @@ ROWS_PER_STRAY = 10
 
 
 class MatchDays:
-    """Of one league in one file."""
+    """The dates of one league's matches in one file."""
 
     def __init__(self, days: Iterable[date]) -> None:
         self._rows = Counter(days)
@@ -29,7 +29,7 @@ class MatchDays:
         self._misplaced = {day for day, (read, swapped) in self._gaps.items() if read > FAR and swapped <= NEAR}
 
     def mixed_up(self) -> set[date]:
-        """The dates that seem swapped, if there are so many that no day up to the 12th can be trusted."""
+        """Return the dates that seem swapped, if there are so many that no day up to the 12th can be trusted."""
         well_placed = sum(swapped > FAR and read <= NEAR for read, swapped in self._gaps.values())
         are_most = len(self._misplaced) > max(1, 2 * well_placed)
         if not are_most and len(self._in_breaks()) <= TYPING_ERRORS:
@@ -37,7 +37,7 @@ class MatchDays:
         return {day for day, (read, swapped) in self._gaps.items() if swapped <= NEAR < read}
 
     def mistyped(self) -> set[date]:
-        """The odd date with its day and month swapped, or with the wrong year."""
+        """Return the few stray dates that have their day and month swapped, or the wrong year."""
         days = sorted(self._rows)
         apart = [True, *((later - day).days > LONE for day, later in pairwise(days)), True]
         lone = {day for place, day in enumerate(days) if apart[place] and apart[place + 1]}

@@ -49,7 +49,7 @@ EDITION = Feed(shelf_life=timedelta(days=4))  # prices are as old as their editi
 
 
 def tables_of(data: bytes, required: Sequence[str] = ("Div", *MATCH_COLUMNS)) -> list[Table]:
-    """The publisher's workbooks have a sheet for each league."""
+    """Return a file's tables. The publisher's workbooks have a sheet for each league."""
     with expecting("a football-data file"):
         tables = list(read_tables(data, required, SYNONYMS))
     return [
@@ -58,7 +58,7 @@ def tables_of(data: bytes, required: Sequence[str] = ("Div", *MATCH_COLUMNS)) ->
 
 
 def read(tables: Sequence[Table], league: str = "") -> ParsedBatch:
-    """`league` is that of the rows that name none."""
+    """Return the matches in these tables. `league` is the league of the rows that name none."""
     reading = ParsedBatch()
     for table in tables:
         _File(table, reading).read(league)
@@ -127,7 +127,7 @@ class _Row(Row):
         return on_target
 
     def books(self, columns: Sequence[BookColumns]) -> tuple[MarketOdds, ...]:
-        """A book with a bad cell is left out whole, as its margin cannot be told."""
+        """Return the row's odds. A book with a bad cell is left out whole, as its margin cannot be told."""
         books = []
         for firm, market, cells_of, line_at in columns:
             written = cells_of(self.cells)

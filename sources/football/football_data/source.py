@@ -24,7 +24,7 @@ AWAITED, IDLE = timedelta(hours=3), timedelta(days=1)
 
 @dataclass(frozen=True)
 class FootballData:
-    """The season files."""
+    """The source that reads the leagues' season files."""
 
     leagues: Sequence[str]
     name: str = "football-data"
@@ -50,7 +50,7 @@ class FootballData:
 
 @dataclass(frozen=True)
 class Fixtures:
-    """The coming matches, with their prices."""
+    """The source that reads the coming matches, with their prices."""
 
     leagues: Sequence[str]
     name: str = parser.FIXTURES
@@ -72,7 +72,7 @@ def _fixtures(leagues: Sequence[str], memo: Mapping[str, str], answer: Response)
 
 @dataclass(frozen=True)
 class PastSeasons:
-    """Finished seasons' files, by league and first year, which are read once."""
+    """The source that reads finished seasons' files, once each. `wanted` holds their leagues and first years."""
 
     wanted: Sequence[tuple[str, int]]
     name: str = "football-data"
@@ -88,7 +88,10 @@ def _season_url(league: str, year: int) -> str:
 
 
 def _season(league: str, year: int | None, answer: Response) -> ParseResult:
-    """A file that does not exist yet can be answered with another one, and only its rows tell."""
+    """Read a season's file, and refuse it if it holds another league or season.
+
+    A file that does not exist yet can be answered with another one, and only its rows tell.
+    """
     reading = _whole(answer)
     if others := {report.competition for report in reading.reports} - {league}:
         raise Unreadable(f"asked for {league} and got {min(others)[:20]}")
@@ -111,7 +114,10 @@ def _whole(answer: Response) -> ParsedBatch:
 
 
 def _next_look(read_at: datetime) -> datetime:
-    """An edition's prices soon go, and a look at an unchanged file costs its publisher next to nothing."""
+    """Return when to read the fixtures again, which is often while an upload is expected.
+
+    An edition's prices soon go, and a look at an unchanged file costs its publisher next to nothing.
+    """
     day = read_at.astimezone(LONDON).date()
     if day.weekday() in UPLOADS:
         first, last = (instant_at(day, clock, LONDON) for clock in UPLOADS[day.weekday()])
@@ -121,6 +127,6 @@ def _next_look(read_at: datetime) -> datetime:
 
 
 def _when_changed(league: str, context: PlanContext, closed: datetime | None = None) -> Again:
-    """Every few hours while a result is awaited, daily otherwise, and never once the season is closed."""
+    """Return when to reread a season: every few hours while a result is awaited, else daily, and never once closed."""
     awaited = [event.start for event in context.events if event.competition == league and not event.confirmed]
     return while_awaited([start + AWAITED for start in awaited], AWAITED, IDLE, until=closed)

@@ -20,7 +20,7 @@ def link(caller: Caller) -> str:
 
 def redeem(bot: BotContext, token: str) -> str | None:
     """Use up a link's token, and return one for the browser to keep."""
-    if not _chat_of(bot, token, LINK):  # so that a stranger cannot make the database write
+    if _chat_of(bot, token, LINK) is None:  # so that a stranger cannot make the database write
         return None
     with bot.database.write() as session:
         if not (found := app_tokens.find(session, token, now := bot.clock())):

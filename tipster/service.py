@@ -1,4 +1,4 @@
-"""`tipster run`: the chat and the schedule, side by side until a signal comes."""
+"""`tipster run`: the chat, the schedule and the app, side by side until a signal comes."""
 
 import asyncio
 import logging
@@ -16,10 +16,9 @@ from jobs.runtime import locks
 from jobs.runtime.children import supervised
 from jobs.runtime.context import JobContext
 from jobs.runtime.tasks import scheduled
-from services.context import BotContext
 from tipster.settings import Settings
 from tipster.site import site_tasks
-from tipster.wiring import open_job_context
+from tipster.wiring import bot_context_of, open_job_context
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +55,15 @@ async def _serve(settings: Settings, job_context: JobContext) -> None:
         loop.add_signal_handler(number, stop)
     async with AsyncExitStack() as chat:
         # The jobs start first and end first, so the public record goes on while Telegram cannot be reached.
-        with supervised(job_context, [*scheduled(job_context), *site_tasks(job_context)], command):
+        tasks = [*scheduled(job_context), *site_tasks(job_context)]
+        with supervised(job_context, tasks, command, with_app=bool(settings.app_url)):
             await chat.enter_async_context(_chat(settings, job_context))
             loop.run_in_executor(None, charts.warm_up)
             await asyncio.Event().wait()
 
 
 def _chat(settings: Settings, job_context: JobContext) -> AbstractAsyncContextManager[None]:
-    token = settings.telegram_token
-    bot_context = BotContext(
-        database=job_context.database,
-        clock=job_context.clock,
-        sports=job_context.sports,
-        zone=settings.timezone,
-        admins=job_context.admins,
-        invite=settings.invite.get_secret_value() if settings.invite and token else "",
-    )
-    if token:
+    bot_context = bot_context_of(settings, job_context)
+    if token := settings.telegram_token:
         return telegram.running(bot_context, token.get_secret_value(), settings.telegram_url)
     return terminal.Terminal(bot_context, job_context.home).running()

@@ -3,15 +3,26 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from betting.competitions.competition import COMPETITIONS, of_sport
@@ -37,6 +48,15 @@ def _among(known: Sequence[str], given: Sequence[str]) -> tuple[str, ...]:
     if unknown := [name for name in given if name.lower() not in spelt]:
         raise ValueError(f"{unknown[0]!r} is not one of {', '.join(known)}")
     return tuple(dict.fromkeys(spelt[name.lower()] for name in given))
+
+
+def host_and_port(address: str) -> tuple[str, int]:
+    """Split an address to listen on, such as 127.0.0.1:8080 or [::1]:8080."""
+    host, _colon, port = address.replace("localhost:", "127.0.0.1:").rpartition(":")
+    with suppress(ValueError):
+        if 0 < int(port) < 65536:
+            return str(ip_address(host.strip("[]"))), int(port)
+    raise ValueError("write an IP address and a port, like 127.0.0.1:8080")
 
 
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
@@ -66,6 +86,8 @@ class Settings(BaseSettings):
     contact: str = ""  # an e-mail address, a web address, or both
     site: Folder | None = None  # a folder in which a job keeps the public pages current
     site_open_tips: bool = False
+    app_url: str = ""  # the Mini App's origin, as users reach it
+    app_listen: str = "127.0.0.1:8080"
     mirror: str = ""
     now: datetime | None = None
 
@@ -117,6 +139,25 @@ class Settings(BaseSettings):
         if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
             raise ValueError("write an address like http://localhost:8081")
         return url.rstrip("/")
+
+    @field_validator("app_url")
+    @classmethod
+    def _origin(cls, given: str) -> str:
+        if not given.strip():
+            return ""
+        try:
+            url = AnyHttpUrl(given)
+        except ValidationError:
+            raise ValueError("write an address like https://tips.example.org or http://localhost:8080") from None
+        if url.path != "/" or url.username or url.password or url.query is not None or url.fragment is not None:
+            raise ValueError("the app needs a host of its own, so write no path or user, like https://tips.example.org")
+        return str(url).rstrip("/")
+
+    @field_validator("app_listen")
+    @classmethod
+    def _fit_to_listen_on(cls, address: str) -> str:
+        host_and_port(address.strip())
+        return address.strip()
 
     @field_validator("now")
     @classmethod

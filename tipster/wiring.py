@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from jobs.runtime.context import JobContext
+from services.context import BotContext
 from sources.fetching.http import Client
 from storage.db.database import Database
 from storage.tips import chain, journal
@@ -39,4 +40,16 @@ def open_job_context(settings: Settings) -> JobContext:
         admins=settings.admins,
         site=settings.site,
         site_open_tips=settings.site_open_tips,
+    )
+
+
+def bot_context_of(settings: Settings, job_context: JobContext) -> BotContext:
+    return BotContext(
+        database=job_context.database,
+        clock=job_context.clock,
+        sports=job_context.sports,
+        zone=settings.timezone,
+        admins=job_context.admins,
+        invite=settings.invite.get_secret_value() if settings.invite and settings.telegram_token else "",
+        app_url=settings.app_url,
     )

@@ -8,14 +8,15 @@ from datetime import timedelta
 from functools import partial
 from html import escape
 from typing import Any, TypeVar
+from urllib.parse import quote
 
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions, WebAppInfo
 from telegram.constants import MessageLimit, ParseMode
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 
 from bot.adapters import terminal
 from bot.adapters.pacing import Pacer
-from bot.core.replies import Bold, Reply, pack
+from bot.core.replies import Bold, Button, Reply, pack
 from bot.delivery.messages import Batch, Buttons
 from bot.delivery.outbox_worker import IN_FLIGHT, ChatBusy, ChatGone, ChatMuted
 from services.wording.language import _
@@ -34,16 +35,17 @@ Call = Callable[[], Awaitable[T]]
 class Sender:
     """A reply waits for its chat. What the outbox sends raises ChatBusy instead, so that other chats are served."""
 
-    def __init__(self, bot: Bot, pacer: Pacer | None = None) -> None:
+    def __init__(self, bot: Bot, pacer: Pacer | None = None, app_url: str = "") -> None:
+        self.app_url = app_url if app_url.startswith("https:") else ""  # Telegram opens no other
         self._bot, self._pacer = bot, pacer or Pacer()
         self._reply_turns = asyncio.Semaphore(IN_FLIGHT)  # so that a crowd's replies leave a broadcast half the turns
 
     async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
-        push = partial(self._push, batch, batch.topic, lines, _keyboard(buttons))
+        push = partial(self._push, batch, batch.topic, lines, self._keyboard(batch.chat, buttons))
         return await self._from_outbox(batch.chat, push, urgent=True)
 
     async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
-        edit = partial(self._edit, batch.chat, message, lines, _keyboard(buttons))
+        edit = partial(self._edit, batch.chat, message, lines, self._keyboard(batch.chat, buttons))
         await self._from_outbox(batch.chat, edit, urgent=False)
 
     def reply_delay(self, chat: int) -> float:
@@ -56,7 +58,7 @@ class Sender:
 
     async def reply(self, chat: int, topic: int | None, reply: Reply, pressed_in: int | None = None) -> None:
         messages = [message.lines for message in pack(reply.paragraphs)]
-        keyboard = _keyboard(reply.buttons)
+        keyboard = self._keyboard(chat, reply.buttons)
         replaces = pressed_in if reply.edit and len(messages) == 1 else None
         if replaces and await self._as_reply(chat, partial(self._edit, chat, replaces, messages[0], keyboard)):
             return
@@ -153,10 +155,15 @@ class Sender:
             return "not modified" in error.message
         return True
 
+    def _keyboard(self, chat: int, buttons: Buttons) -> InlineKeyboardMarkup | None:
+        opens_app = bool(self.app_url) and chat > 0  # in a group, Telegram would refuse the whole message
+        rows = [[self._key(key) for key in row if opens_app or not key.screen] for row in buttons]
+        return InlineKeyboardMarkup([row for row in rows if row]) if any(rows) else None
 
-def _keyboard(buttons: Buttons) -> InlineKeyboardMarkup | None:
-    rows = [[InlineKeyboardButton(key.label, key.url or None, key.data or None) for key in row] for row in buttons]
-    return InlineKeyboardMarkup(rows) if rows else None
+    def _key(self, key: Button) -> InlineKeyboardButton:
+        if key.screen:
+            return InlineKeyboardButton(key.label, web_app=WebAppInfo(f"{self.app_url}/?open={quote(key.screen)}"))
+        return InlineKeyboardButton(key.label, key.url or None, key.data or None)
 
 
 def is_mute(error: TelegramError) -> bool:

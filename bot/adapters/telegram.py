@@ -36,8 +36,8 @@ async def running(
     builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
     application = builder.read_timeout(15).job_queue(None).build()
     assert application.updater is not None
-    locks, sender = ChatLocks(), Sender(application.bot, Pacer(limits))
-    menus = Menus(bot_context, application.bot)
+    locks, sender = ChatLocks(), Sender(application.bot, Pacer(limits), bot_context.app_url)
+    menus = Menus(bot_context, application.bot, sender)
     handler = UpdateHandler(bot_context, application.bot, sender, locks, menus)
     application.add_handler(TypeHandler(Update, handler.receive))
     on_error = partial(_polling_failed, bot_context)

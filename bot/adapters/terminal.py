@@ -89,7 +89,7 @@ class Terminal:
 
     def _show(self, reply: Reply) -> None:
         after = [reply.toast] if reply.toast else []
-        if reply.buttons or reply.edit:
+        if any(key.data for row in reply.buttons for key in row) or reply.edit:
             self._buttons = []
         after += self._numbered(reply.buttons)
         if reply.buttons and reply.expects:
@@ -113,16 +113,21 @@ class Terminal:
             lines.append("  ".join(f"[{n}] {key.label}" for n, key in enumerate(keys, len(self._buttons) + 1)))
             lines += [f"{key.label} {key.url}" for key in row if key.url]
             self._buttons += keys
-        return lines
+        return list(filter(None, lines))
 
     def _draw(self, lines: Sequence[str], edited: bool = False) -> None:
-        text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in lines)
+        links = [line for line in lines if line.startswith(("http://", "https://"))]
+        framed = (line for line in lines if line not in links)
+        text = Text("\n").join(Text(_harmless(line), "bold" if isinstance(line, Bold) else "") for line in framed)
+        text.rstrip()
         context = self._context()
         with speaking(context.preferences.language):
             stamp = [_("edited")] * edited + [context.formatter.moment(context.now)]
             stamp += [_("simulated")] * self._bot_context.simulated
         width = min(WIDTH, self._console.width)
         self._console.print(Panel(text, title=" · ".join(stamp), title_align="right", width=width, border_style="dim"))
+        for link in links:  # the frame would break a long one, which could then be neither clicked nor copied
+            self._console.print(Text(_harmless(link)), soft_wrap=True)
         self.drawn_at = time.monotonic()
 
 

@@ -5,6 +5,7 @@ from betting.records.edge_wording import MEANINGS
 from betting.words import N_
 from bot.core.replies import Bold, Button, Reply
 from bot.core.routing import MENU, CommandContext, button, command, menu, offered
+from bot.views.welcome import app_hint
 from services.access import Access
 from services.membership import DAYS_IN_BACKUPS
 from services.wording.language import _
@@ -23,6 +24,7 @@ def list_commands(context: CommandContext, _words: str) -> Reply:
         "gamblingtherapy.org, gamcare.org.uk (UK), stodlinjen.se (Sweden) and gamblinghelponline.org.au (Australia)."
     )
     hints = [_("A team's name alone shows its match.")] if context.is_private and context.bot.match_sports else []
+    hints += app_hint(context)
     hints.append(_("/follow chooses your sports, and /stop ends all messages."))
     keys = [Button(_("More commands"), "help:more"), Button(_("What the words mean"), "help:terms")]
     return Reply([_listed(_("Commands"), main), hints, [privacy], [care]], [keys])

@@ -5,7 +5,7 @@ from betting.words import N_
 from bot.core.replies import Bold, Button, Reply, say
 from bot.core.routing import NUMBER, SWITCH, CommandContext, button, command
 from bot.views.settings import option_screen
-from bot.views.welcome import welcome
+from bot.views.welcome import app_hint, welcome
 from services import membership, preferences
 from services.access import Access
 from services.bookmakers import BookmakerChoice
@@ -65,7 +65,8 @@ def choose_elsewhere(context: CommandContext) -> Reply:
 def _welcome(context: CommandContext, country: str = "") -> Reply:
     mine, followed = context.preferences, context.bot.sports_of(context.chat.follows)
     unpriced = BookmakerChoice(context).unpriced_sports(mine.bookmakers) if mine.bookmakers else []
-    return welcome(mine, context.bot.sports, followed, [sport for sport in unpriced if sport in followed], country)
+    unpriced = [sport for sport in unpriced if sport in followed]
+    return welcome(mine, context.bot.sports, followed, unpriced, country, app_hint(context))
 
 
 @button("here", access=Access.OWNER, edits=True)

@@ -117,9 +117,9 @@ def _scope(context: CommandContext, named: str, day: date | None) -> Scope:
 def _value(standing: StandingTips, context: CommandContext) -> tuple[list[Paragraph], list[Sequence[Button]]]:
     numbered, formatter = list(enumerate(standing.value, 1)), context.formatter
     said = [views.value_in_list(tip, formatter, number) for number, tip in numbered]
-    return said, [
-        views.value_buttons(tip.id, tip.wager, number, tip.link) for number, tip in numbered[:MOST_WITH_BUTTONS]
-    ]
+    keys = [views.value_buttons(tip.id, tip.wager, number, tip.link) for number, tip in numbered[:MOST_WITH_BUTTONS]]
+    in_app = [[Button(_("Open in the app"), screen="/value")]] if keys and context.bot.app_url else []
+    return said, [*keys, *in_app]
 
 
 def _remarks(undecided: int, filtered_out: int) -> list[str]:

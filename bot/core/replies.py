@@ -27,6 +27,7 @@ class Button:
     label: str
     data: str = ""  # "name:argument", at most 64 bytes; it may come back late, twice, or forged
     url: str = ""  # which it opens, if it has no data
+    screen: str = ""  # or the path in the Mini App that it opens; it is left out wherever that cannot be opened
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from sqlmodel import Session
 
 from betting.bets.wagers import FixedOddsWager, PoolSystem
 from betting.tips.journal import Why
-from bot.core.replies import Paragraph, pack
+from bot.core.replies import Button, Paragraph, pack
 from bot.delivery.messages import Buttons, Message
 from bot.trotting import system_buttons, systems
 from bot.views import picks as pick_views
@@ -94,7 +94,10 @@ def seal_lines(session: Session) -> list[str]:
 
 
 def _value_buttons(session: Session, tip: int, offer: FixedOddsWager | None) -> Buttons:
-    return [views.value_buttons(tip, offer, link=links.page_of(session, offer) if offer else "")]
+    if offer is None:
+        return [views.value_buttons(tip, None)]
+    prices = Button(_("All prices"), screen=f"/match/{offer.legs[0].event}")
+    return [views.value_buttons(tip, offer, link=links.page_of(session, offer)), [prices]]
 
 
 def _lists(new: Sequence[NewTip], view: ListView, last_lines: Paragraph, formatter: Formatter) -> list[Message]:

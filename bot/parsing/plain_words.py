@@ -3,7 +3,7 @@
 from services.names import plain
 from services.wording.language import Keywords
 
-ALONE = "start", "stop", "help", "tips", "slip", "bankroll", "bets", "settings"  # "stop it" may mean anything
+ALONE = "start", "stop", "help", "tips", "slip", "bankroll", "bets", "settings", "app"  # "stop it" may mean anything
 WITH_A_NAME = "match", "results", "table", "value", "today"
 KEYWORDS = Keywords("typed with no slash", "start stop help tips slip bankroll bets settings results table value today")
 SYNONYMS = {

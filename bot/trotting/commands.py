@@ -49,7 +49,7 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
     if not words and (held := rounds.held(context, event)):
         said = [[*systems.coupon(each.system, context.formatter, event), systems.status(each)] for each in held]
         buttons = [system_buttons.of_held(each, len(held) > 1, context.is_private) for each in held]
-        return Reply(said, [*buttons, system_buttons.building(held[-1].system)])
+        return Reply(said, [*buttons, system_buttons.building(held[-1].system), system_buttons.in_app(event.id)])
     editor = SystemEditor(context, coming, event.id)
     draft = changed_by(editor.resumed(to_change=bool(words)), words, editor.pool.rules.legs)
     return Screens(context, editor).system(draft, afresh=bool(words))

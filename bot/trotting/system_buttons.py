@@ -26,9 +26,13 @@ def building(system: PoolSystem) -> list[Button]:
     return [Button(label, f"system:{event}::aim:{picker}"), Button(_("Build your own"), f"system:{event}::")]
 
 
+def in_app(event: int) -> list[Button]:
+    return [Button(_("Open in the app"), screen=f"/system/{event}")]
+
+
 def pushed(system: PoolSystem, digest: str | None) -> list[list[Button]]:
     """A system that could not be booked is stored nowhere, so it has no digest and cannot be played."""
-    return [building(system), *([playing(system, digest)] if digest else [])]
+    return [building(system), *([playing(system, digest)] if digest else []), in_app(system.event)]
 
 
 def of_held(held: HeldSystem, is_one_of_several: bool, is_private: bool) -> list[Button]:

@@ -8,19 +8,33 @@ from betting.sport import Sport
 from bot.core.replies import Bold, Button, Reply
 from bot.views.keyboards import rows, switch, tick
 from bot.views.settings import bookmakers_line, line, no_tips
+from services.access import Caller
 from services.options import OPTIONS
 from services.wording.formatting import country_name
 from services.wording.language import _
 from services.wording.strategies import sport_title
 
 
+def app_hint(caller: Caller) -> list[str]:
+    """Return a line about the Mini App, if this chat can open one."""
+    if not (caller.bot.app_url and caller.is_private):
+        return []
+    return [_("/app opens the app, with prices side by side, your bets and charts.")]
+
+
 def welcome(
-    mine: Preferences, sports: Sequence[Sport], followed: Sequence[Sport], unpriced: Sequence[Sport], tapped: str
+    mine: Preferences,
+    sports: Sequence[Sport],
+    followed: Sequence[Sport],
+    unpriced: Sequence[Sport],
+    tapped: str,
+    hints: Sequence[str],
 ) -> Reply:
     """Offer countries and sports, in a tap each. `tapped` is the country that has just been chosen, if any."""
     said = [
         Bold(_("You are subscribed.")),
         _("Tips come by themselves. /today has the coming matches, /help explains the tips, and /stop ends them."),
+        *hints,
     ]
     asked = [
         Bold(_("Where do you bet?")),

@@ -1,9 +1,9 @@
-"""The bot's child processes: one for each run of a job, and the price watcher."""
+"""The bot's child processes: one for each run of a job, the price watcher, and the Mini App's server."""
 
 import subprocess
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from jobs.runtime import locks, price_watch
@@ -11,7 +11,10 @@ from jobs.runtime.context import JobContext, JobResult
 from jobs.runtime.running import Task
 from jobs.runtime.supervisor import Supervisor
 from jobs.upkeep.operator_alerts import alert_operators
+from storage.db.driver import FAILURES
+from storage.status import job_state
 
+APP = "app"
 TICK = 1.0  # seconds
 ALERTS = 30.0  # seconds between looks at what the operators should hear of
 AT_ONCE = 3  # jobs that work: each is a process, and a small server has little memory
@@ -19,20 +22,27 @@ Command = Callable[[str, str], Sequence[str]]  # gives the command line for a jo
 
 
 @contextmanager
-def supervised(context: JobContext, tasks: Sequence[Task], command: Command) -> Iterator[None]:
-    """Run these tasks and the price watcher while the block lasts, and then end them all."""
-    watcher = Task(price_watch.NAME, "", JobResult, lambda session, now: "", mostly_waits=True, time_limit=None)
+def supervised(context: JobContext, tasks: Sequence[Task], command: Command, with_app: bool = False) -> Iterator[None]:
+    """Run these tasks, the price watcher and any app while the block lasts, and then end them all."""
+    tasks = [_endless(price_watch.NAME), *([_endless(APP)] if with_app else []), *tasks]
+    if not with_app:
+        with suppress(*FAILURES), context.database.write() as session:  # or its last fault would stay in `status`
+            job_state.forget(session, APP)
     children, heartbeat = _Children(command), locks.heartbeat(context.home)
     heartbeat.parent.mkdir(exist_ok=True)
-    supervisor = Supervisor(context, [watcher, *tasks], children.run, tick=TICK, alive=heartbeat.touch, at_once=AT_ONCE)
+    supervisor = Supervisor(context, tasks, children.run, tick=TICK, alive=heartbeat.touch, at_once=AT_ONCE)
     supervisor.repeat(partial(alert_operators, context), ALERTS)
-    supervisor.start([task for task in (watcher, *tasks) if task.mostly_waits])
+    supervisor.start([task for task in tasks if task.mostly_waits])
     try:
         yield
     finally:
         supervisor.stop()
         children.end()
         heartbeat.unlink(missing_ok=True)
+
+
+def _endless(name: str) -> Task:
+    return Task(name, "", JobResult, lambda session, now: "", mostly_waits=True, time_limit=None)
 
 
 class _Children:

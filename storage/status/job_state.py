@@ -81,6 +81,10 @@ def ask_for_reading(session: Session, sport: str) -> None:
         ask_for(session, name, sport)
 
 
+def forget(session: Session, name: str) -> None:
+    execute(session, "DELETE FROM job WHERE name = ?", name)
+
+
 def forget_feeds(session: Session, but: Collection[tuple[str, str]]) -> None:
     """Drop the jobs of the feeds that are no longer read. `but` has the others, by name and sport."""
     gone = [(row.name, row.sport) for row in jobs(session) if row.name.startswith(FEED)]

@@ -3,7 +3,6 @@
 import hmac
 import json
 import socket
-import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -12,8 +11,8 @@ import httpx
 from bs4 import BeautifulSoup
 
 from tests.kit.bot_api import TOKEN
+from tipster.app_server import serving
 from web.app.routing import Telegram
-from web.app.server import create_app, server_of
 
 
 def init_data(user, at, token=TOKEN, language="en"):
@@ -70,12 +69,8 @@ def app_running(bot_context, telegram=None):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bot_context = replace(bot_context, app_url=f"http://127.0.0.1:{listener.getsockname()[1]}")
-        server = server_of(create_app(bot_context, telegram or Telegram(TOKEN)), "127.0.0.1", 0)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            with httpx.Client(base_url=bot_context.app_url, trust_env=False, verify=False, timeout=30) as http:
-                yield App(bot_context, http)
-        finally:
-            server.should_exit = True
-            thread.join()
+        with (
+            serving(bot_context, telegram or Telegram(TOKEN), listener),
+            httpx.Client(base_url=bot_context.app_url, trust_env=False, verify=False, timeout=30) as http,
+        ):
+            yield App(bot_context, http)

@@ -37,6 +37,8 @@ class Sent:
     topic: int | None = None
     silent: bool = False
     edits: int = 0
+    screens: dict = field(default_factory=dict)  # the addresses that its Mini App buttons open, by label
+    has_preview: bool = False
     at: float = field(default_factory=time.monotonic)
 
 
@@ -54,6 +56,7 @@ class BotApi:
     def __init__(self):
         self.sent, self.malformed, self.toasts, self.menu = [], [], {}, []
         self.menus, self.languages = {}, {}  # descriptions, by language or chat; and each user's app's language
+        self.menu_button = None
         self.admins, self.channels = {}, set()  # user ids by group; and the groups that are channels
         self.files = {}  # what users have sent, by its id
         self.statuses = {}  # what getChatMember says of a user, if not "member"
@@ -147,6 +150,8 @@ class BotApi:
             case "setMyCommands":
                 self.menu = [entry["command"] for entry in json.loads(fields["commands"])]
                 self.menus[_menu_key(fields)] = {c["command"]: c["description"] for c in json.loads(fields["commands"])}
+            case "setChatMenuButton":
+                self.menu_button = json.loads(fields["menu_button"])
             case "deleteMyCommands":
                 self.menus.pop(_menu_key(fields), None)
             case "answerCallbackQuery":
@@ -172,7 +177,10 @@ class BotApi:
         self._require(len(text) <= (1024 if file else 4096), "message is too long")
         self._require(file or text.strip(), "message text is empty")
         rows = json.loads(fields.get("reply_markup", "{}")).get("inline_keyboard", [])
-        buttons = {key["text"]: key.get("url") or key["callback_data"] for row in rows for key in row}
+        keys = [key for row in rows for key in row]
+        buttons = {key["text"]: key.get("url") or key["callback_data"] for key in keys if "web_app" not in key}
+        screens = {key["text"]: key["web_app"]["url"] for key in keys if "web_app" in key}
+        self._require(all(chat > 0 and url.startswith("https://") for url in screens.values()), "BUTTON_TYPE_INVALID")
         self._require(all(0 < len(data.encode()) <= 64 for data in buttons.values()), "BUTTON_DATA_INVALID")
         self._require(len(buttons) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
         if method == "editMessageText":
@@ -186,6 +194,8 @@ class BotApi:
             topic, silent = int(fields.get("message_thread_id", 0)), fields.get("disable_notification") == "true"
             message = Sent(next(self._ids), chat, text, buttons, file, topic or None, silent)
             self.sent.append(message)
+        message.screens = screens
+        message.has_preview = not json.loads(fields.get("link_preview_options", "{}")).get("is_disabled")
         self.after_taking(method, chat)
         return self._message(message.id, chat, text)
 

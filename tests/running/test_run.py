@@ -2,10 +2,12 @@
 
 import os
 import signal
+import socket
 import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
+import httpx
 import pytest
 from filelock import Timeout
 
@@ -72,3 +74,27 @@ def test_jobs_run_while_telegram_is_unreachable_and_none_outlives_the_bot(databa
         bot.send_signal(number)
         assert bot.wait(15) == status
         eventually(lambda: is_free(tmp_path), seconds=5)
+
+
+def test_the_app_waits_for_a_taken_port_with_one_line_and_ends_with_the_bot(database, tmp_path):
+    def app():
+        with database.read() as session:
+            return job_state.job(session, "app", "")
+
+    taken = socket.create_server(("127.0.0.1", 0))
+    address = f"127.0.0.1:{taken.getsockname()[1]}"
+    with taken, running(database, app_url=f"http://{address}", app_listen=address) as bot:
+        eventually(lambda: app().failures == 2, seconds=60)
+        assert "another program has it. Change TIPSTER_APP_LISTEN." in app().error
+        taken.close()
+        with database.write() as session:  # its next try is due
+            job_state.save(session, app(), next_at=clock_from(None)())
+        eventually(lambda: app().succeeded_at and not app().failures, seconds=60)
+        assert httpx.get(f"http://{address}/value", trust_env=False).status_code == 401
+
+        os.killpg(bot.pid, signal.SIGINT)
+
+        assert bot.wait(15) == 0 and app().failures == 0
+        failed, served = bot.stderr.read().decode().splitlines()
+        assert "ERROR app: it cannot listen" in failed and f"The app is at http://{address}" in served
+        socket.create_server(("127.0.0.1", int(address.partition(":")[2]))).close()

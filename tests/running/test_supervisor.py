@@ -58,6 +58,14 @@ def test_a_job_is_ended_at_its_time_limit_whether_it_waits_or_spins(stage, scrip
         assert "time limit" in eventually(lambda: error_of(stage.job_context, "settle"))
 
 
+def test_an_app_that_is_turned_off_leaves_no_fault_behind(stage):
+    with stage.database.write() as session:
+        job_state.job_failed(session, job_state.job(session, "app", ""), "no port", stage.clock.now)
+
+    with scheduled(stage.job_context, {}) as started, stage.database.read() as session:
+        assert started == [] and health.read(session, [], stage.clock.now).problems == 0
+
+
 def test_a_price_watcher_that_dies_is_started_again_at_once_and_then_backs_off(stage, tmp_path):
     def failures():
         with stage.database.read() as session:

@@ -1,7 +1,7 @@
 import pytest
 
 from betting.errors import UserError
-from tipster.settings import load
+from tipster.settings import host_and_port, load
 
 ENV = "# Tips från Åby\nTIPSTER_KAMBI=ubse\n"
 
@@ -36,3 +36,25 @@ def test_secrets_are_trimmed_so_that_the_log_hides_what_is_sent():
 def test_an_invite_code_of_white_space_does_not_open_the_bot_to_all():
     with pytest.raises(UserError, match=r"^TIPSTER_INVITE: .*white space"):
         load(invite=" ")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("app_url", "tips.example.org", "an address like"),
+        ("app_url", "https://tips.example.org:99999", "an address like"),
+        ("app_url", "https://example.org/tips", "no path"),
+        ("app_url", "https://example.org/?a=1", "no path"),
+        ("app_url", "https://me:secret@example.org", "no path or user"),
+        *(("app_listen", value, "and a port") for value in ("8080", ":8080", "127.0.0.1", "127.0.0.1:70000")),
+    ],
+)
+def test_an_address_that_the_app_cannot_have_is_refused_by_name(name, value, cause):
+    with pytest.raises(UserError, match=f"^TIPSTER_{name.upper()}: .*{cause}"):
+        load(**{name: value})
+
+
+def test_the_app_is_off_and_on_loopback_until_told_otherwise():
+    assert (load().app_url, host_and_port(load().app_listen)) == ("", ("127.0.0.1", 8080))
+    assert load(app_url=" HTTPS://Tips.Example.org:443/").app_url == "https://tips.example.org"
+    assert [host_and_port(each) for each in ("[::1]:81", "localhost:81")] == [("::1", 81), ("127.0.0.1", 81)]

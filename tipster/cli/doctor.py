@@ -15,7 +15,8 @@ def doctor(
     cli: typer.Context,
     save: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the raw answers, without secrets.")] = None,
 ) -> None:
-    """Ask Telegram and each source once, at no cost, and say what they gave. The exit status is 1 if any fails."""
+    """Ask Telegram, the app and each source once, at no cost, and report. The exit status is 1 if any fails."""
+    from tipster.doctor.app import examine_app
     from tipster.doctor.findings import Verdict
     from tipster.doctor.saving import AnswerFolder
     from tipster.doctor.sources import examine_sources
@@ -28,7 +29,8 @@ def doctor(
         raise UserError("A replay reads sources only through TIPSTER_MIRROR. Set that, or unset TIPSTER_NOW and --now.")
     folder = AnswerFolder(save) if save else None
     now, failures = clock_from(settings.now)(), 0
-    for finding in chain([examine_sqlite(), examine_telegram(settings)], examine_sources(settings, now)):
+    ours = examine_sqlite(), examine_telegram(settings), examine_app(settings)
+    for finding in chain(ours, examine_sources(settings, now)):
         print(finding.line, flush=True)
         failures += finding.verdict is Verdict.FAILS
         if folder:

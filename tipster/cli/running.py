@@ -51,15 +51,20 @@ def job(
 
 @app.command(hidden=True)
 def child(cli: typer.Context, name: str, sport: Annotated[str, typer.Argument()] = "") -> None:
-    """One task, or the price watcher, for the scheduler."""
+    """Run one task, the price watcher or the app's server, for the scheduler."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the scheduler too, which ends its own children
     threading.Thread(target=_end_with_parent, daemon=True).start()
     import faulthandler
 
-    from jobs.runtime import price_watch, running, tasks
+    from jobs.runtime import children, price_watch, running, tasks
     from tipster.site import site_tasks
 
     context = job_context(cli, creates=True)
+    if name == children.APP:
+        from tipster import app_server
+
+        app_server.serve(settings_of(cli), context)
+        raise typer.Exit(1)
     if name == price_watch.NAME:
         with price_watch.watching(
             context, tasks.watched(context), lambda: faulthandler.dump_traceback_later(STALLED, exit=True)

@@ -51,11 +51,14 @@ def create_app(bot: BotContext, telegram: Telegram) -> ASGIApp:
     return guards.SafeHeaders(Starlette(routes=routes, middleware=[Middleware(GZipMiddleware, compresslevel=4)]))
 
 
-def server_of(app: ASGIApp, host: str, port: int) -> uvicorn.Server:
-    """It logs no request, as a download's address is a secret."""
+def server_of(app: ASGIApp) -> uvicorn.Server:
+    """Return a server that logs no request, as a download's address is a secret.
+
+    It believes X-Forwarded-For only from loopback, or from the proxies in uvicorn's variable FORWARDED_ALLOW_IPS.
+    """
     logging.getLogger("uvicorn.access").disabled = True
     config = uvicorn.Config(
-        app, host, port, http="h11", ws="none", lifespan="off", log_config=None, access_log=False, server_header=False,
+        app, http="h11", ws="none", lifespan="off", log_config=None, access_log=False, server_header=False,
         limit_concurrency=MOST_CONNECTIONS, h11_max_incomplete_event_size=guards.LONGEST_HEAD,
         timeout_graceful_shutdown=2,
     )  # fmt: skip
@@ -92,7 +95,8 @@ class _Door:
     async def sign_out(self, request: Request) -> Response:
         await _form_of(request)
         self._rates.admit_stranger(request)
-        if await run_in_threadpool(sign_in.chat_of_browser, self._bot, token := request.cookies.get(COOKIE, "")):
+        token = request.cookies.get(COOKIE, "")
+        if await run_in_threadpool(sign_in.chat_of_browser, self._bot, token) is not None:
             await run_in_threadpool(sign_in.sign_out, self._bot, token)
         response = Response(status_code=401)
         response.delete_cookie(COOKIE)
@@ -100,8 +104,8 @@ class _Door:
 
     def file(self, request: Request) -> Response:
         """Telegram fetches a file by itself, so the link is all that it has to show."""
-        chat, address = sign_in.download_of(self._bot, request.path_params["token"]) or (0, "")
-        caller = self._subscriber(request, User(chat) if chat else None, is_in_browser=False)
+        chat, address = sign_in.download_of(self._bot, request.path_params["token"]) or (None, "")
+        caller = self._subscriber(request, None if chat is None else User(chat), is_in_browser=False)
         path, _mark, query = address.partition("?")
 
         def answer() -> Response:
@@ -117,7 +121,7 @@ class _Door:
         if (given := request.headers.get("authorization")) is not None:
             return signed_user(given.removeprefix("tma "), self._telegram.token, self._bot.clock()), False
         chat = sign_in.chat_of_browser(self._bot, token) if (token := request.cookies.get(COOKIE)) else None
-        return User(chat) if chat else None, True
+        return None if chat is None else User(chat), True  # the terminal's chat is number 0
 
     def _subscriber(self, request: Request, user: User | None, is_in_browser: bool) -> AppCaller:
         if user is None:

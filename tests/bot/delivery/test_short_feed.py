@@ -46,7 +46,8 @@ def weekend(stage):
 def test_value_comes_first_and_each_other_pick_is_one_line_however_many_strategies_make_it(weekend):
     value, picks = weekend.deliver()
 
-    assert value.startswith("⭐ Ashwick") and [key.label for key in weekend.buttons[0]] == ["I bet this", "Why?"]
+    assert value.startswith("⭐ Ashwick")
+    assert [key.label for key in weekend.buttons[0]] == ["I bet this", "Why?", "All prices"]
     assert picks.partition("\n🔏")[0] == (
         "Saturday's picks · no edge, 10.00 each\n14:00 Fenwick v Garside: Fenwick 1.96, Bet365\n\n"
         "Sunday's picks · no edge, 10.00 each\n15:00 Calder v Eastmoor: Calder 1.96, Bet365"
@@ -136,7 +137,7 @@ def test_the_buttons_survive_edits_and_i_bet_this_goes_with_the_value(weekend):
         return weekend.buttons[-1]
 
     weekend.deliver()
-    _bet, why = weekend.buttons[0]
+    _bet, why, _prices = weekend.buttons[0]
 
     assert after(CUT) == [why]
     bet, still_why = after(CUT | {"bwin": (2.12, 3.6, 3.6)})

@@ -140,7 +140,7 @@ def test_the_buttons_survive_edits_and_i_bet_this_goes_with_the_value(weekend):
     _bet, why, _prices = weekend.buttons[0]
 
     assert after(CUT) == [why]
-    bet, still_why = after(CUT | {"bwin": (2.12, 3.6, 3.6)})
+    bet, still_why, _prices = after(CUT | {"bwin": (2.12, 3.6, 3.6)})
     assert still_why == why and "2.12, bwin" in text(weekend.press(bet.data))
 
 

@@ -52,7 +52,10 @@ def find(session: Session, chat: int) -> Chat | None:
 def subscribe(
     session: Session, chat: int, topic: int | None, preferences: Preferences, strategies: Iterable[str], now: datetime
 ) -> None:
-    """A chat that comes back keeps its bankroll and its choices."""
+    """Subscribe a chat, and open its bankroll if it is new.
+
+    A chat that comes back keeps its bankroll and its choices.
+    """
     row = session.get(ChatRow, chat)
     if row is None:
         row = ChatRow(id=chat, preferences=msgspec.json.encode(preferences).decode())
@@ -72,7 +75,9 @@ def unsubscribe(session: Session, chat: int) -> None:
 
 
 def forget(session: Session, chat: int) -> None:
-    """Its follows, deliveries, bankrolls, bets, own bets and ledger go with it, and the wagers that it alone held.
+    """Erase a chat and all that belongs to it.
+
+    Its follows, deliveries, bankrolls, bets, own bets and ledger go with it, and the wagers that it alone held.
 
     A private chat's id is its user's, so what groups hold of that user goes too, even if he has never subscribed.
     """
@@ -84,7 +89,7 @@ def forget(session: Session, chat: int) -> None:
 
 
 def renumber(session: Session, old: int, new: int) -> None:
-    """A group has become a supergroup. Telegram says so more than once."""
+    """Move a group's rows to the id that it has as a supergroup. Telegram reports that change more than once."""
     row = session.get(ChatRow, old)
     if row is None:
         return
@@ -157,13 +162,13 @@ def digests_due(session: Session, now: datetime, limit: int | None = None) -> Se
 
 
 def is_digest_due(session: Session, chat: int, now: datetime) -> bool:
-    """The digest job has yet to call for it."""
+    """Say whether the chat's digest is due, and the digest job has yet to call for it."""
     due = session.exec(select(ChatRow.id).where(ChatRow.id == chat, col(ChatRow.digest_at) <= now))
     return due.first() is not None
 
 
 def advance_digests(session: Session, chats: Collection[int], now: datetime) -> list[int]:
-    """Move these chats' digests on to their next time. Returns those that were still due."""
+    """Move these chats' digests on to their next time, and return the chats that were still due."""
     rows = session.exec(select(ChatRow).where(col(ChatRow.id).in_(chats), col(ChatRow.digest_at) <= now)).all()
     for row in rows:
         row.digest_at = _PREFERENCES.decode(row.preferences).next_digest(now)

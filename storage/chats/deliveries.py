@@ -47,7 +47,10 @@ class Said(msgspec.Struct, frozen=True, omit_defaults=True):
         return cls(now, known=tuple(sorted(offer.bookmaker for offer in value)))
 
     def is_written_since(self, instant: datetime, now: datetime) -> bool:
-        """A stamp in the future does not count, as the clock has then been set back."""
+        """Say whether the message was last written at or after this instant.
+
+        A stamp in the future does not count, as the clock has then been set back.
+        """
         return self.at is not None and instant <= self.at <= now
 
 
@@ -55,7 +58,7 @@ _SAID, _NOTHING_SAID = msgspec.json.Decoder(Said), Said()
 
 
 class Holders(NamedTuple):
-    """Chats that have the same bookmakers, and have heard the same of a value tip."""
+    """A set of chats that have the same bookmakers, and have heard the same of a value tip."""
 
     chats: list[int]
     wager: int
@@ -130,13 +133,13 @@ def _json(value: msgspec.Struct) -> str:
 
 
 def pick_list(session: Session, chat: int, first_tip: int) -> tuple[PickList, datetime] | None:
-    """With when it was told."""
+    """Return the list of picks that began with this tip, and when the chat was told it."""
     row = session.get(DeliveryRow, (chat, first_tip))
     return (msgspec.json.decode(row.picks, type=PickList), row.told_at) if row and row.picks else None
 
 
 def chats_with_filters(session: Session) -> dict[Preferences, list[int]]:
-    """The subscribed chats that narrow down their value tips, by their preferences."""
+    """Return the subscribed chats that narrow down their value tips, by their preferences."""
     edge, odds, hours = (
         func.json_extract(ChatRow.preferences, f"$.{name}") for name in ("min_edge", "odds_range", "hours_before")
     )
@@ -159,7 +162,10 @@ def followers_told(session: Session, strategy: str, tip: int) -> Sequence[int]:
 
 
 def with_message(session: Session, tip: int, *, with_own_bookmakers: bool) -> Sequence[int]:
-    """The subscribed chats that have the tip as a message of its own; all, or those that have named bookmakers."""
+    """Return the subscribed chats that have the tip as a message of its own.
+
+    With `with_own_bookmakers`, return only those that have named bookmakers.
+    """
     query = select(ChatRow.id).join(DeliveryRow).where(DeliveryRow.tip_id == tip, col(ChatRow.subscribed))
     if with_own_bookmakers:
         query = query.where(func.json_array_length(ChatRow.preferences, "$.bookmakers") > 0)

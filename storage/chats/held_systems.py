@@ -69,7 +69,7 @@ def _booked(session: Session, chat: int, event: int) -> Sequence[int]:
 
 
 def held_events(session: Session, sport: str) -> set[int]:
-    """Return those in which a subscribed chat has an open bet. The public record's alone do not count."""
+    """Return the events in which a subscribed chat has an open bet. The public record's own bets do not count."""
     query = """SELECT event_id FROM leg WHERE wager_id IN (
         SELECT id FROM wager WHERE sport = ? AND outcome IS NULL AND (
         EXISTS (SELECT 1 FROM bet JOIN bankroll ON bankroll.id = bankroll_id JOIN chat ON chat.id = bankroll.chat_id
@@ -80,7 +80,7 @@ def held_events(session: Session, sport: str) -> set[int]:
 
 
 def starting_after(session: Session, sport: str, since: datetime) -> Sequence[tuple[int, int]]:
-    """Wagers, each with its event."""
+    """Return the ids of a sport's wagers that start after this instant, each with its event."""
     query = select(LegRow.wager_id, LegRow.event_id).join(WagerRow)
     return session.exec(query.where(WagerRow.sport == sport, WagerRow.start > since)).all()
 
@@ -91,6 +91,6 @@ def round_message(session: Session, chat: int, event: int) -> RoundMessage:
 
 
 def save_round_message(session: Session, chat: int, sent: RoundMessage) -> None:
-    """A chat that has been erased meanwhile gets none."""
+    """Store the message that follows a round in a chat, unless the chat has been erased meanwhile."""
     if session.get(ChatRow, chat):
         session.merge(RoundMessageRow(chat_id=chat, event_id=sent.event, message_id=sent.message, shown=sent.shown))

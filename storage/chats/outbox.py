@@ -63,7 +63,7 @@ def notice_of(row: Pending) -> Notice:
 def next_chats(
     session: Session, now: datetime, limit: int, only: int | None = None, skip: Collection[int] = ()
 ) -> list[int]:
-    """The chats to write to next, the earliest deadline first."""
+    """Return the chats to write to next, the earliest deadline first."""
     ready = or_(col(OutboxRow.retry_at).is_(None), col(OutboxRow.retry_at) <= now)
     query = select(OutboxRow.chat_id).where(ready).order_by(col(OutboxRow.deadline), col(OutboxRow.id))
     query = query if only is None else query.where(OutboxRow.chat_id == only)
@@ -83,7 +83,7 @@ def clear(session: Session, rows: Collection[int]) -> None:
 
 
 def park(session: Session, rows: Collection[int], now: datetime) -> None:
-    """These wait for tips to be decided, which is no failure."""
+    """Put off rows that wait for tips to be decided, without counting that as a failure."""
     if rows:
         later = now + timedelta(seconds=LONGEST_WAIT)
         session.exec(update(OutboxRow).where(col(OutboxRow.id).in_(rows)).values(attempts=0, retry_at=later))

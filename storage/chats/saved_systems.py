@@ -44,7 +44,7 @@ def rename(session: Session, chat: int, wager: int, name: str) -> None:
 
 
 def never_played(session: Session, before: datetime) -> Sequence[int]:
-    """Return the ids of those that were not recorded as bets, in the rounds that started before this instant."""
+    """Return the ids of the saved systems never recorded as bets, in the rounds that started before this instant."""
     same = OwnBetRow.chat_id == SavedSystemRow.chat_id, OwnBetRow.wager_id == SavedSystemRow.wager_id
     bets = select(func.count()).where(*same).scalar_subquery()
     return session.exec(select(SavedSystemRow.id).join(WagerRow).where(WagerRow.start < before, bets == 0)).all()
@@ -55,7 +55,7 @@ def remove(session: Session, ids: Sequence[int]) -> int:
 
 
 def with_other_rows(session: Session) -> Iterator[str]:
-    """For the audit, yield those whose wager does not have the coupons that were saved."""
+    """Yield, for the audit, the saved systems whose wager does not have the coupons that were saved."""
     for row, body in session.exec(select(SavedSystemRow, WagerRow.body).join(WagerRow)):
         system = wagers.wager_of(body)
         if not isinstance(system, PoolSystem) or _fingerprint(system) != row.coupons:

@@ -33,7 +33,10 @@ def last_built(session: Session, chat: int, event: int, user: int, draft: Draft)
 
 
 def with_digest(session: Session, chat: int, digest: str) -> PoolSystem | None:
-    """Look among every member's systems, so that an admin can book one for the group."""
+    """Return the chat's drafted system that has this digest.
+
+    Every member's drafts count, so that an admin can book one for the group.
+    """
     return _system(session, chat, col(SystemDraftRow.digest) == digest)
 
 

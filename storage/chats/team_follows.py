@@ -19,7 +19,7 @@ MARKS_KEPT = timedelta(days=14)  # longer than a result is news; a match that is
 
 
 class TeamNews(msgspec.Struct, frozen=True):
-    """An outbox row's body. The match itself is looked up when it is sent."""
+    """The body of an outbox row about a followed team. The match itself is looked up when it is sent."""
 
     sport: str
     event: int
@@ -32,7 +32,7 @@ def subject_of(score: Score) -> str:
 
 
 def followed(session: Session, chat: int) -> list[tuple[str, str]]:
-    """Return each with its namespace."""
+    """Return the teams that the chat follows, each with its namespace."""
     own = select(TeamFollowRow.sport, TeamFollowRow.team).where(TeamFollowRow.chat_id == chat)
     return sorted((sport, team) for sport, team in session.exec(own))
 
@@ -53,7 +53,7 @@ def followed_matches(session: Session, sport: str, days: tuple[date, date]) -> S
 
 
 def untold(session: Session, news: TeamNews, teams: Collection[Team], followed_by: datetime) -> Sequence[int]:
-    """The subscribed chats that have followed one of the teams since that instant or longer, and lack this news."""
+    """Return the subscribed chats that lack this news, and have followed one of the teams since `followed_by`."""
     told = select(TeamNewsRow.chat_id).where(TeamNewsRow.event_id == news.event, TeamNewsRow.subject == news.subject)
     follows = tuple_(col(TeamFollowRow.sport), col(TeamFollowRow.team)).in_(teams), TeamFollowRow.since <= followed_by
     query = select(TeamFollowRow.chat_id).join(ChatRow).where(*follows, col(ChatRow.subscribed))
@@ -61,7 +61,10 @@ def untold(session: Session, news: TeamNews, teams: Collection[Team], followed_b
 
 
 def post(session: Session, news: TeamNews, chats: Collection[int], deadline: datetime, now: datetime) -> None:
-    """The mark and the outbox row are one write, so a kill can neither lose the news nor repeat it."""
+    """Put news of a team in these chats' outboxes, and mark them as told.
+
+    The mark and the outbox row are one write, so a kill can neither lose the news nor repeat it.
+    """
     scores = TeamNewsRow.event_id == news.event, TeamNewsRow.subject != FORECAST
     had_score = set() if news.subject == FORECAST else set(session.exec(select(TeamNewsRow.chat_id).where(*scores)))
     for corrects in (False, True):

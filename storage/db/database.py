@@ -42,16 +42,16 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        """One consistent view, beside any writer."""
+        """Open a session that reads one consistent view, beside any writer."""
         with Session(self._engine) as session:
             yield session
 
     @contextmanager
     def write(self, durable: bool = True) -> Iterator[Session]:
-        """Commit at the end, or undo. Keep it short, and never hold it across an `await`.
+        """Open a transaction, which is committed at the end or else undone.
 
-        A write that is not `durable` does not wait for the disk, so a power cut can undo it, whole, until the next
-        durable one. That suits what the next poll would write again.
+        Keep it short, and never hold it across an `await`. A write that is not `durable` does not wait for the disk, so
+        a power cut can undo it, whole, until the next durable one. That suits what the next poll would write again.
         """
         with self._writing, Session(self._writers[durable], expire_on_commit=False) as session, session.begin():
             yield session
@@ -66,15 +66,18 @@ class Database:
 
 
 class Changes:
-    """Tells a loop that waits for work whether it is worth looking, at a thousandth of the cost of a query."""
+    """A check for writes to the database.
+
+    It tells a loop that waits for work whether it is worth looking, at a thousandth of the cost of a query.
+    """
 
     def __init__(self, database: Database, patience: float) -> None:
-        """It also says yes every `patience` seconds, as the clock alone can bring work."""
+        """Start watching. `any` also says yes every `patience` seconds, as the clock alone can bring work."""
         self._connection, self._patience = connect(database.path), patience
         self._version, self._said_at = -1, 0.0
 
     def any(self) -> bool:
-        """Since it last said so, from any connection of any process."""
+        """Say whether any process has written since the last yes, or whether the patience has run out."""
         (version,) = self._connection.execute("PRAGMA data_version").fetchone()
         if version == self._version and time.monotonic() - self._said_at < self._patience:
             return False
@@ -86,7 +89,10 @@ class Changes:
 
 
 def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    """Slices for short writes. SQLite has no queue of writers, so without the pauses a reply could starve."""
+    """Yield slices for short writes, with a pause between them.
+
+    Slices for short writes. SQLite has no queue of writers, so without the pauses a reply could starve.
+    """
     for start in range(0, len(items), size):
         if start:
             time.sleep(0.015)

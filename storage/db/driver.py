@@ -16,7 +16,7 @@ JSON_LIST = "(SELECT value FROM json_each(?))"  # for IN, with a JSON list as it
 
 @lru_cache(maxsize=4096)
 def stored_instant(instant: datetime) -> str:
-    """As SQLAlchemy writes one, for statements that go straight to the driver."""
+    """Return an instant as SQLAlchemy stores one, for statements that go straight to the driver."""
     return instant.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
 
 

@@ -22,7 +22,10 @@ def revisions(scripts: Path = MIGRATIONS) -> list[str]:
 
 
 def revision(path: Path, scripts: Path = MIGRATIONS) -> str | None:
-    """Return None for an empty database. One that this release cannot open is refused, and left untouched."""
+    """Return the revision of the database's schema, or None if it is empty.
+
+    A database that this release cannot open is refused, and left untouched.
+    """
     try:
         with closing(backups.connect(path)) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
@@ -39,7 +42,7 @@ def revision(path: Path, scripts: Path = MIGRATIONS) -> str | None:
 
 
 def migrate(path: Path, scripts: Path = MIGRATIONS, backup: bool = True) -> None:
-    """Apply all of the migrations that it lacks, or none."""
+    """Apply all of the migrations that the database lacks, or none."""
     found = revision(path, scripts)
     if found == revisions(scripts)[-1]:
         return

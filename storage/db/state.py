@@ -14,7 +14,7 @@ _KINDS: Registry[object] = Registry()
 
 
 class State(Generic[T]):
-    """Values of one type, each under a name such as a sport's. They are stored as JSON."""
+    """A store of values of one type, each under a name such as a sport's. They are kept as JSON."""
 
     def __init__(self, kind: str, type_: type[T]) -> None:
         self._prefix, self._decoder = f"{kind}/", msgspec.json.Decoder(type_)
@@ -32,7 +32,7 @@ class State(Generic[T]):
         execute(session, "DELETE FROM mark WHERE name = ?", self._prefix + name)
 
     def all(self, session: Session, under: str = "") -> dict[str, T]:
-        """Return those whose names begin so, by the rest of their names."""
+        """Return the values whose names begin with this text, by the rest of their names."""
         prefix = self._prefix + under
         rows = execute(
             session, "SELECT name, value FROM mark WHERE name BETWEEN ? AND ?", prefix, f"{prefix}\U0010ffff"

@@ -10,7 +10,7 @@ from sqlmodel import Field, SQLModel
 
 
 class Row(SQLModel):
-    """A table is named after its class: `OwnBetRow` is `own_bet`."""
+    """The base of all tables. A table is named after its class: `OwnBetRow` is `own_bet`."""
 
     @declared_attr.directive
     def __tablename__(cls) -> Any:
@@ -85,7 +85,7 @@ class QuoteRow(NumberedRow, table=True):
 
 
 class QuoteChangeRow(NumberedRow, table=True):
-    """Only the books that changed."""
+    """One step in the history of a feed's quotes. It holds only the books that changed."""
 
     quote_id: int = Field(foreign_key="quote.id", index=True)
     known_at: datetime
@@ -205,21 +205,21 @@ class LegRow(Row, table=True):
 
 
 class AlertRow(Row, table=True):
-    """What the holders of a wager have been told since, such as a scratching."""
+    """An alert that the holders of a wager have had, such as of a scratching."""
 
     wager_id: int = Field(foreign_key="wager.id", primary_key=True)
     key: str = Field(primary_key=True)
 
 
 class TipRow(NumberedRow, table=True):
-    """Triggers refuse any change or deletion. A tip outside the public record has a negative id."""
+    """A published tip. Triggers refuse any change or deletion. A tip outside the public record has a negative id."""
 
     strategy: str = Field(index=True)
     wager_id: int = Field(foreign_key="wager.id", index=True)
 
 
 class JournalRow(NumberedRow, table=True):
-    """Triggers refuse any change or deletion."""
+    """An entry in the journal of tips. Triggers refuse any change or deletion."""
 
     __table_args__ = (Index("journal_of_tip", "tip_id", "kind"), Index("journal_when", "kind", "at"))
 
@@ -263,7 +263,7 @@ class TeamFollowRow(Row, table=True):
 
 
 class TeamNewsRow(Row, table=True):
-    """This news of a followed team's match has been put in the chat's outbox."""
+    """A mark that this news of a followed team's match has been put in the chat's outbox."""
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", primary_key=True)
     event_id: int = Field(primary_key=True, index=True)
@@ -284,7 +284,7 @@ class DeliveryRow(Row, table=True):
 
 
 class BankrollRow(NumberedRow, table=True):
-    """A chat's newest is its current one."""
+    """A chat's play bankroll. Its newest is its current one."""
 
     chat_id: int = Field(foreign_key="chat.id", ondelete="CASCADE", index=True)
     opened_at: datetime
@@ -384,7 +384,7 @@ class AppTokenRow(Row, table=True):
 
 
 class LedgerRow(NumberedRow, table=True):
-    """Triggers refuse any change, and any deletion but that of a whole chat."""
+    """A movement of money in a bankroll. Triggers refuse any change, and any deletion but that of a whole chat."""
 
     bankroll_id: int = Field(foreign_key="bankroll.id", ondelete="CASCADE", index=True)
     bet_id: int | None = Field(default=None, foreign_key="bet.id", ondelete="CASCADE", index=True)
@@ -394,7 +394,10 @@ class LedgerRow(NumberedRow, table=True):
 
 
 class OutboxRow(NumberedRow, table=True):
-    """A chat has news. Only a notice and news of a team or a round have a body; the rest is looked up when sent."""
+    """A piece of news that waits to be sent to a chat.
+
+    Only a notice and news of a team or a round have a body; the rest is looked up when sent.
+    """
 
     __table_args__ = ({"sqlite_autoincrement": True},)  # the sender clears up to an id, so none may come again
 

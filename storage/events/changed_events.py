@@ -15,9 +15,10 @@ _REVISIONS = State("revision", int)  # by sport
 
 
 def mark(session: Session, sport: str, changes: Iterable[tuple[int, datetime]] = ()) -> None:
-    """Call this in every write to a sport's events, names or forecasts, so that copies in memory are read again.
+    """Note a change to a sport's events, names or forecasts, so that copies in memory are read again.
 
-    Each of `changes` is an event to decide again, with the instant at which its change is known.
+    Call this in every such write. Each of `changes` is an event to decide again, with the instant at which its change
+    is known.
     """
     _REVISIONS.put(session, revision(session, sport) + 1, sport)
     rows = [(sport, event, stored_instant(at)) for event, at in changes]
@@ -30,7 +31,7 @@ def revision(session: Session, sport: str) -> int:
 
 
 def due(session: Session, sport: str, now: datetime) -> dict[int, int]:
-    """Return the events by their marks' ids."""
+    """Return the events that are due to be decided again, by their marks' ids."""
     return dict(
         execute(
             session, "SELECT id, event_id FROM changed_event WHERE sport = ? AND at <= ?", sport, stored_instant(now)

@@ -37,7 +37,7 @@ def add(session: Session, samples: Iterable[Sample]) -> None:
 
 
 def _body(sample: Sample) -> str:
-    """Further digits would say nothing, and take half the room."""
+    """Return a sample as JSON, rounded to five decimals. Further digits would say nothing, and take half the room."""
     inputs = tuple([round(figure, 5) for figure in sample.inputs])
     return msgspec.json.encode(structs.replace(sample, inputs=inputs, claimed=round(sample.claimed, 5))).decode()
 

@@ -25,7 +25,10 @@ WANTED = """SELECT id, feed_keys FROM event WHERE sport = ?1 AND last_day >= ?2 
 
 
 class EventCache:
-    """Hold `lock` while using it, and read the clock only then, as it keeps no quotes but the latest."""
+    """A copy in memory of a sport's recent and coming events.
+
+    Hold `lock` while using it, and read the clock only then, as it keeps no quotes but the latest.
+    """
 
     def __init__(self, sport: str) -> None:
         self.lock = threading.RLock()
@@ -51,7 +54,7 @@ class EventCache:
         self.loads += 1
 
     def follow(self, writes: int, written: Iterable[tuple[int, FeedQuotes]], now: datetime) -> None:
-        """Take in so many writes of this process, which changed nothing but these events' quotes."""
+        """Bring the cache up to date with writes of this process that changed nothing but these events' quotes."""
         for number, quotes in written:
             history = self._histories.get(number)
             if history is None or quotes.known_at > now:
@@ -63,7 +66,7 @@ class EventCache:
         return self._histories[number].current(now) if number in self._histories else None
 
     def events(self, now: datetime) -> list[Event]:
-        """Return those of the last three weeks and later, and any older one with an open bet, by their starts."""
+        """Return the events of the last three weeks and later, and any older one with an open bet, by their starts."""
         return [event for history in self._histories.values() if (event := history.current(now))]
 
     def keys(self, source: str) -> dict[int, str]:

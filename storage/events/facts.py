@@ -23,12 +23,12 @@ _FACTS = f"SELECT event_id, kind, body, known_at, origin, rank FROM fact WHERE e
 
 
 def histories(session: Session, sport: str, until: date = date.max) -> list[EventHistory]:
-    """All that is held on a sport's events up to a day, whenever it became known."""
+    """Return all that is held on a sport's events up to a day, whenever it became known."""
     return _histories(session, None, col(EventRow.sport) == sport, col(EventRow.first_day) <= until)
 
 
 def events(session: Session, sport: str, now: datetime, since: date = date.min) -> list[Event]:
-    """A sport's events from a day on, by their starts."""
+    """Return a sport's events from a day on, by their starts."""
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.last_day) >= since)
 
 
@@ -39,7 +39,7 @@ def of_competitions(session: Session, sport: str, codes: Collection[str], now: d
 
 
 def upcoming(session: Session, sport: str, now: datetime, within: timedelta) -> list[Event]:
-    """The events that have yet to start, and do so within this time."""
+    """Return the events that have yet to start, and do so within this time."""
     return [event for event in _as_of(session, now, *_near(sport, now, within)) if _is_coming(event, within)]
 
 
@@ -57,13 +57,13 @@ def has_prices(session: Session, sport: str, now: datetime, within: timedelta) -
 def of_competition(
     session: Session, sport: str, competition: str, days: tuple[date, date], now: datetime
 ) -> list[Event]:
-    """Those that have been scheduled for any day from the first to the last."""
+    """Return a competition's events that have been scheduled for any day from the first to the last."""
     near = col(EventRow.last_day) >= days[0], col(EventRow.first_day) <= days[1]
     return _as_of(session, now, col(EventRow.sport) == sport, col(EventRow.competition) == competition, *near)
 
 
 def of_team(session: Session, team: Team, since: date, now: datetime) -> list[Event]:
-    """Return its matches in every competition from a day on, by their starts."""
+    """Return a team's matches in every competition from a day on, by their starts."""
     return _as_of(session, now, col(EventRow.last_day) >= since, plays(team))
 
 
@@ -120,19 +120,22 @@ def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Ev
 
 
 def in_order(events: Iterable[Event | None]) -> list[Event]:
-    """Return those that are known, by their starts."""
+    """Return those of these events that are known, by their starts."""
     return sorted(filter(None, events), key=attrgetter("start", "home", "key"))
 
 
 def last_results(session: Session, sport: str, now: datetime) -> dict[str, date]:
-    """The day of each competition's latest result."""
+    """Return the day of each competition's latest result."""
     known = FactRow.sport == sport, FactRow.role == Role.RESULT, FactRow.known_at <= now
     query = select(EventRow.competition, func.max(EventRow.last_day)).join(FactRow).where(*known)
     return dict(session.exec(query.group_by(EventRow.competition)).all())
 
 
 def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime) -> tuple[int, datetime] | None:
-    """How far knowledge of these roles reaches: the newest row, and the latest instant. It moves with any news."""
+    """Return how far the known facts of these roles reach, as the newest row and the latest instant.
+
+    It moves with any news.
+    """
     rows, instants = [], []
     for role in roles:
         of_role = FactRow.sport == sport, FactRow.role == role
@@ -145,7 +148,7 @@ def watermark(session: Session, sport: str, roles: Iterable[Role], now: datetime
 def changed(
     session: Session, sport: str, roles: Iterable[Role], since: tuple[int, datetime], now: datetime
 ) -> set[int]:
-    """The events with facts that lie beyond an earlier `watermark`."""
+    """Return the events with facts that lie beyond an earlier `watermark`."""
     known = FactRow.sport == sport, col(FactRow.role).in_(list(roles)), FactRow.known_at <= now
     beyond = FactRow.id > since[0], FactRow.known_at > since[1]
     return {event for news in beyond for event in session.exec(select(FactRow.event_id).where(*known, news))}

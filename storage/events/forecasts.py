@@ -26,7 +26,7 @@ SERVING = State("forecast", int)  # by "sport/model": the stamp of the saved mod
 
 @dataclass(frozen=True)
 class StoredForecasts:
-    """The forecasts and their bases are by model, and then by event."""
+    """A sport's stored forecasts and its learnt edge. The forecasts and their bases are by model, and then by event."""
 
     made: Mapping[str, Mapping[int, Forecast]]
     bases: Mapping[str, Mapping[int, datetime | None]]  # the event's last change that the model knew of

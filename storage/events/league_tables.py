@@ -13,7 +13,7 @@ TABLES = State("league-table", LeagueTable)  # by the league's code
 
 
 def newest_results(session: Session, sport: str, since: date, now: datetime) -> dict[str, str]:
-    """By competition: a mark that moves with each new or corrected result from that day on."""
+    """Return for each competition a mark that changes with each new or corrected result from that day on."""
     known = EventRow.sport == sport, EventRow.last_day >= since, FactRow.role == Role.RESULT, FactRow.known_at <= now
     query = select(EventRow.competition, func.max(FactRow.id), func.count()).join(FactRow).where(*known)
     return {code: f"{last} {count}" for code, last, count in session.exec(query.group_by(EventRow.competition))}

@@ -17,10 +17,10 @@ STORED = """SELECT sport || '/' || model, event_id, kind, body, basis FROM forec
 
 
 def read(session: Session, now: datetime) -> Iterator[tuple[str, Forecast, Event]]:
-    """Yield each with its model's full name, such as "football/form". The events hold only schedules and results.
+    """Yield the forecasts of ended events, each with its model's full name, such as "football/form".
 
-    Only what has yet to start is forecast. But if an event began sooner than was known, its last forecast may have
-    come too late, and is left out.
+    The events hold only schedules and results. Only what has yet to start is forecast. But if an event began sooner
+    than was known, its last forecast may have come too late, and is left out.
     """
     results = [kind for kind in kinds.KINDS.values() if kind.role is kinds.Role.RESULT]
     events = [event for (event,) in execute(session, "SELECT DISTINCT event_id FROM forecast")]

@@ -41,7 +41,7 @@ class Stored:
 
 
 class QuoteWriter:
-    """Within one write, for a batch of events."""
+    """A writer of the quotes of a batch of events, which lasts for one transaction."""
 
     def __init__(self, session: Session, events: Collection[int]) -> None:
         self._session = session
@@ -56,11 +56,14 @@ class QuoteWriter:
         self._last_seen: list[dict[str, object]] = []
 
     def feeds(self, event: int) -> dict[str, FeedQuotes]:
-        """By origin."""
+        """Return an event's current quotes, by origin."""
         return {origin: stored.quotes for origin, stored in self._stored[event].items()}
 
     def put(self, event: int, listed: FeedQuotes) -> bool:
-        """Make these the feed's current quotes, as of their `known_at` if any has changed. True if one has."""
+        """Make these the feed's current quotes, and return whether any has changed.
+
+        A change is known from their `known_at`.
+        """
         stored = self._stored[event].get(listed.origin)
         if stored is None:
             if listed.body == NO_BOOKS:
@@ -89,7 +92,7 @@ class QuoteWriter:
         return bool(changed)
 
     def put_earlier(self, event: int, listed: FeedQuotes) -> bool:
-        """Fit a saved snapshot in before the current quotes. True if it says something new."""
+        """Fit a saved snapshot in before the current quotes, and return whether it says something new."""
         stored = self._stored[event][listed.origin]
         if stored.id in self._touched or stored.id not in self._steps:
             self.save()
@@ -145,7 +148,10 @@ def count_coming(session: Session, sport: str, now: datetime) -> int:
 
 
 def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int]]:
-    """The ids of ended events' rows that have changed more than once, each with its event. Imported polls stay."""
+    """Return the ids of ended events' quote rows that have changed more than once, each with its event.
+
+    Imported polls are left out, as they are kept whole.
+    """
     old = col(EventRow.ended), EventRow.last_day < before, col(QuoteRow.has_history)
     live = ~col(QuoteRow.origin).endswith(HISTORY)
     query = select(QuoteRow.id, QuoteRow.event_id).join(EventRow).join(QuoteChangeRow).where(*old, live)
@@ -153,7 +159,10 @@ def with_long_history(session: Session, before: date) -> Sequence[tuple[int, int
 
 
 def thin(session: Session, quote: int, event: int, keep: Collection[datetime]) -> int:
-    """Leave the first quotes, the last, and those that stood at these instants. Returns how many changes went."""
+    """Thin out a quote's history, and return how many changes went.
+
+    The first quotes stay, as do the last and those that stood at the instants in `keep`.
+    """
     steps = _steps(session, [stored for stored in _stored(session, [event]) if stored.id == quote])[quote]
     standing = {max((n for n, step in enumerate(steps) if step.moved_at <= at), default=0) for at in keep}
     corrected = {n for n, step in enumerate(steps) if step.moved_at in keep}  # an edition's versions share its time
@@ -179,7 +188,7 @@ def _feed(shelf_life: int | None, is_live: int) -> Feed:
 
 
 def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQuotes]]:
-    """By id: the whole quotes after each change."""
+    """Return the whole quotes as they stood after each change, by the row's id."""
     steps = {}
     for stored in current:
         if not stored.has_history:
@@ -198,7 +207,10 @@ def _steps(session: Session, current: Sequence[Stored]) -> dict[int, list[FeedQu
 
 
 def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQuotes:
-    """Returns the quotes as the last change leaves them, with the markets that have been withdrawn."""
+    """Replace a quote's history with these steps.
+
+    Return the quotes as the last change leaves them, with the markets that have been withdrawn.
+    """
     session.exec(delete(QuoteChangeRow).where(col(QuoteChangeRow.quote_id) == quote))
     merged: list[tuple[FeedQuotes, list[MarketOdds]]] = []  # each step that changes something, with what it changes
     books: list[MarketOdds] = []
@@ -215,7 +227,10 @@ def _rewrite(session: Session, quote: int, steps: Sequence[FeedQuotes]) -> FeedQ
 
 
 def _had_expired(was: FeedQuotes, listed: FeedQuotes) -> bool:
-    """The same quotes then count as a change, so that the history keeps the gap."""
+    """Say whether the earlier quotes had expired when the new ones were seen.
+
+    The same quotes then count as a change, so that the history keeps the gap.
+    """
     return was.expires_at is not None and was.expires_at <= listed.seen_at
 
 

@@ -20,7 +20,7 @@ LONGEST = 80
 
 
 def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str]:
-    """For every source. Returns the sport that has this team, and the team as the primary source spells it."""
+    """Add an alias for every source. Return the team's namespace, and the team as the primary source spells it."""
     name, team = " ".join(name.split()), " ".join(team.split())
     if not 0 < len(name) <= LONGEST:
         raise UserError("An alias has 1 to {most} characters.", most=LONGEST)
@@ -43,7 +43,7 @@ def add(session: Session, sports: Sequence[Sport], name: str, team: str, now: da
 
 
 def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: datetime) -> tuple[str, str, int]:
-    """Two stored teams become the second. Returns both names, and how many matches had been stored twice."""
+    """Merge two stored teams into the second. Return both names, and how many matches had been stored twice."""
     sport, namespace, into = find_team(session, sports, " ".join(team.split()))
     bare = " ".join(name.split()).removeprefix(f"{namespace}/")
     *_, old = find_team(session, [sport], f"{namespace}/{bare}")
@@ -64,7 +64,10 @@ def merge(session: Session, sports: Sequence[Sport], name: str, team: str, now: 
 
 
 def undo(session: Session, name: str, now: datetime) -> list[str]:
-    """Returns the teams that it meant. A learnt alias is remembered as wrong, or its fixture would teach it again."""
+    """Undo an alias, and return the teams that it meant.
+
+    A learnt alias is remembered as wrong, or its fixture would teach it again.
+    """
     rows = _named(session, " ".join(name.split()))
     if not rows:
         raise UserError("No alias that was added or learnt is called {name!r}.", name=name.strip()[:LONGEST])
@@ -84,7 +87,7 @@ def undo(session: Session, name: str, now: datetime) -> list[str]:
 
 
 def in_use(session: Session) -> Sequence[AliasRow]:
-    """The operator's own first, and then the latest that were learnt."""
+    """Return the aliases in use: the operator's own first, and then the latest that were learnt."""
     order = col(AliasRow.learnt_at).desc().nulls_first(), col(AliasRow.name)
     return session.exec(select(AliasRow).where(~col(AliasRow.undone)).order_by(*order)).all()
 
@@ -114,6 +117,6 @@ def _named(session: Session, name: str) -> list[AliasRow]:
 
 
 def _read_again(session: Session, sport: str) -> None:
-    """The readers then take up what they had set aside."""
+    """Ask for the sport's sources to be read again, so that the readers take up what they had set aside."""
     changed_events.mark(session, sport)
     job_state.ask_for_reading(session, sport)

@@ -25,7 +25,7 @@ class Clash(NamedTuple):
 
     @property
     def names(self) -> list[tuple[str, str]]:
-        """These are the names that differ, the unplayed match's first."""
+        """Return the pairs of names that differ, with the unplayed match's name first."""
         sides = (self.unplayed.home, self.played.home), (self.unplayed.away, self.played.away)
         return [(one, other) for one, other in sides if one != other]
 
@@ -35,7 +35,10 @@ class Clash(NamedTuple):
 
     @property
     def is_replacement(self) -> bool:
-        """A source that listed the one has listed the other for that day too, and only that one was played."""
+        """Say whether the played match replaced the unplayed one.
+
+        A source that listed the one has then listed the other for that day too.
+        """
         listers = [{version.origin for version in event.versions(Schedule)} for event in self]
         is_listed = self.unplayed.called_off or not listers[0].isdisjoint(listers[1])
         return is_listed and len(self.names) == 1 and self.unplayed.day == self.played.day and not self.may_be_one_match

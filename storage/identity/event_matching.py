@@ -33,7 +33,7 @@ OF_RECORD = ""  # in place of a source's name, for the id that the source of rec
 
 @dataclass
 class Match:
-    """This is an event's row, without the ORM, which would double the time of an import."""
+    """An event's row, held without the ORM, which would double the time of an import."""
 
     id: int
     competition: str
@@ -60,7 +60,10 @@ class Match:
 
 
 class EventMatcher:
-    """It places one batch of reports within one write: by their keys, or else by competition, sides and start."""
+    """The matcher for one batch of reports, within one write.
+
+    It finds their events by key, or else by competition, sides and start.
+    """
 
     def __init__(
         self,
@@ -72,7 +75,10 @@ class EventMatcher:
         *,
         live: bool,
     ) -> None:
-        """`claimed` lasts for a whole answer or file. It holds the day on which a report has put each event."""
+        """Load the stored events that these reports may be about.
+
+        `claimed` lasts for a whole answer or file. It holds the day on which a report has put each event.
+        """
         self._session, self._sport, self._claimed, self._now, self._live = session, sport, claimed, now, live
         (self._last_id,) = execute(session, "SELECT coalesce(max(id), 0) FROM event").fetchone()
         first, last = min(report.day for report in reports), max(report.day for report in reports)
@@ -92,7 +98,7 @@ class EventMatcher:
 
     @property
     def held(self) -> Set[int]:
-        """These events were stored before."""
+        """Return the ids of the loaded events that were stored before this batch."""
         return self._stored.keys()
 
     def place(self, reports: Sequence[EventReport]) -> Iterator[tuple[EventReport, Match | None]]:
@@ -110,7 +116,7 @@ class EventMatcher:
                 yield report, None
 
     def save(self) -> bool:
-        """Return whether any event is new, or has changed."""
+        """Store the events that are new or have changed, and return whether there are any."""
         rows = [row for match in self._placed.values() if (row := match.row) != self._stored.get(match.id)]
         execute_many(self._session, SAVE, [(self._sport, *row) for row in rows])
         return bool(rows)
@@ -136,7 +142,10 @@ class EventMatcher:
         return next(chain(near, moved, (match for match in free if match in keyed)), None)
 
     def _of_pair(self, report: EventReport) -> Iterator[Match]:
-        """Files differ on the league of a play-off, and some name none. But a cup tie is never a league match."""
+        """Yield the stored matches between the report's teams, in a competition that fits.
+
+        Files differ on the league of a play-off, and some name none. But a cup tie is never a league match.
+        """
         in_league = competition_of(report.competition).has_models and bool(report.away)
         for pair in _pairs(report):
             for match in self._by_pair[pair]:
@@ -146,7 +155,10 @@ class EventMatcher:
                     yield match
 
     def _is_free(self, report: EventReport, match: Match) -> bool:
-        """An archive's ids tell its events apart, and so do the days of two rows in one file."""
+        """Say whether a stored match can still be this report's.
+
+        An archive's ids tell its events apart, and so do the days of two rows in one file.
+        """
         if report.listing:
             return match.id not in self._claimed
         has_other_key = report.key and _key_source(report) in match.keys
@@ -163,7 +175,7 @@ class EventMatcher:
         return rules.is_same_game(*self._gap(report, match), report.slack)
 
     def _gap(self, report: EventReport, match: Match) -> tuple[int, timedelta]:
-        """Return how far apart they are in days, and in time as far as that is known."""
+        """Return how far apart a report and a match are in days, and in time as far as that is known."""
         event = self.events.get(match.id)
         days = (abs((report.day - day).days) for day in (match.first_day, match.last_day))
         return min(days), abs(event.start - report.start) if event and report.start else timedelta(0)
@@ -189,7 +201,7 @@ class EventMatcher:
         return any(other.ended and other.last_day > match.last_day for other in same)
 
     def _doubt(self, report: EventReport) -> tuple[bool, timedelta, int]:
-        """Order the listings so that, of two for one match, the one that is to stand comes first."""
+        """Return a sort key by which, of two listings of one match, the one that is to stand comes first."""
         assert report.listing
         said = [each for match in self._of_pair(report) for each in self.events[match.id].versions(Schedule)]
         others = [each for each in said if each.origin != report.origin]  # its own earlier word may be the stale one
@@ -223,7 +235,9 @@ class EventMatcher:
         return match
 
     def _may_create(self, report: EventReport, listing: Listing) -> bool:
-        """A feed adds only what is soon to come, unless it is the source of record.
+        """Say whether a listing may create a new event.
+
+        A feed adds only what is soon to come, unless it is the source of record.
 
         A match that is called off ahead is worth storing, as another source may yet list it.
         """

@@ -22,7 +22,10 @@ _MERGES = State("merges", int)
 
 
 def merges(session: Session, sport: str) -> int:
-    """How many there have been. A model that was trained before the last one has learnt a past that has changed."""
+    """Return how many merges a sport has had.
+
+    A model that was trained before the last one has learnt a past that has changed.
+    """
     return _MERGES.get(session, sport) or 0
 
 
@@ -52,7 +55,10 @@ def merge_teams(session: Session, namespace: str, name: str, into: str, now: dat
 
 
 def _are_one(session: Session, match: EventRow, other: EventRow) -> bool:
-    """Where the sources agree on dates, a pair that meets on the next day too is playing a series."""
+    """Say whether two stored events are the same match.
+
+    Where the sources agree on dates, a pair that meets on the next day too is playing a series.
+    """
     rules, days = competition_of(match.competition).rules, abs(other.last_day - match.last_day).days
     events = facts.by_id(session, [match.id, other.id], END_OF_TIME) if rules.doubleheaders and not days else {}
     between_starts = abs(events[match.id].start - events[other.id].start) if len(events) == 2 else timedelta(0)
@@ -60,9 +66,10 @@ def _are_one(session: Session, match: EventRow, other: EventRow) -> bool:
 
 
 def merge_events(session: Session, right: EventRow, wrong: EventRow, now: datetime) -> EventRow:
-    """Where one source speaks of both, its word on the `right` one stands. Returns the row that is left.
+    """Merge two events that are one match, and return the row that is left.
 
-    A wager names its event for good, so the other row stays behind and points to it.
+    Where one source speaks of both, its word on the `right` one stands. A wager names its event for good, so the other
+    row stays behind and points to it.
     """
     left, gone = (wrong, right) if _has_wagers(session, wrong) and not _has_wagers(session, right) else (right, wrong)
     _move_facts(session, right.id, wrong.id, left.id)
@@ -82,7 +89,10 @@ def merge_events(session: Session, right: EventRow, wrong: EventRow, now: dateti
 
 
 def events_named(session: Session, named: Collection[int], now: datetime) -> dict[int, Event]:
-    """By the ids that wagers name. An event that has been merged into another is settled as that one."""
+    """Return the events by the ids that wagers name.
+
+    An event that has been merged into another is settled as that one.
+    """
     rows = session.exec(select(EventRow.id, EventRow.merged_into).where(col(EventRow.id).in_(named)))
     now_called = {number: into or number for number, into in rows}
     found = facts.by_id(session, set(now_called.values()), now)
@@ -94,7 +104,10 @@ def _has_wagers(session: Session, event: EventRow) -> bool:
 
 
 def _move_facts(session: Session, right: int, wrong: int, to: int) -> None:
-    """As new rows, so that bets which were settled on the old ones are settled again."""
+    """Move two events' facts to one.
+
+    They become new rows, so that bets which were settled on the old ones are settled again.
+    """
     both = col(FactRow.event_id).in_([right, wrong])
     rows = session.connection().execute(select(FactRow).where(both).order_by(col(FactRow.id))).all()
     said = {(row.kind, row.origin) for row in rows if row.event_id == right}

@@ -28,7 +28,7 @@ SAME_START = timedelta(hours=1)  # sources round a start differently, and one th
 
 @dataclass(frozen=True)
 class Lesson:
-    """A source has put this name in the place of a stored match's team."""
+    """A sign of an alias: a source has put this name in the place of a stored match's team."""
 
     origin: str
     name: str
@@ -70,7 +70,10 @@ def learn(session: Session, names: Names, taught: Collection[Lesson], now: datet
 
 
 def _is_proved(session: Session, namespace: str, said: Sequence[Lesson]) -> bool:
-    """One match is remembered with the unknown name, until a second agrees."""
+    """Say whether these lessons prove an alias, which takes a similar name or two matches.
+
+    One match is remembered with the unknown name, until a second agrees.
+    """
     first = said[0]
     if any(lesson.is_alike for lesson in said):
         return True
@@ -104,7 +107,7 @@ def _in_competition(
 
 
 def _starts_with(report: EventReport, match: Event) -> bool:
-    """A file of results can have another time than the fixture had."""
+    """Say whether a report and a match start together. A file of results can have another time than the fixture had."""
     assert report.start
     return abs(match.start - report.start) <= SAME_START or (report.listing is None and report.day == match.day)
 

@@ -47,7 +47,10 @@ class Names:
         return None
 
     def team_in(self, competition: Competition, name: str, origin: str) -> str | None:
-        """As `team`, but a league does not know a club by the spelling that it has only from a cup."""
+        """Return the team that a name means in a competition, or None.
+
+        Unlike in `team`, a league does not know a club by the spelling that it has only from a cup.
+        """
         team = self.team(name, origin)
         return None if competition.has_models and team in self.cup_only else team
 
@@ -69,7 +72,7 @@ class Names:
 
     @property
     def spellings(self) -> set[tuple[str, str]]:
-        """These are all the sources' names, each with its team."""
+        """Return all the sources' names, each with its team."""
         return {pair for table in (self._own, self._typed, *self._aliases.values()) for pair in table.items()}
 
     @cached_property
@@ -107,7 +110,10 @@ def note_unknown(session: Session, namespace: str, name: str, origin: str) -> Un
 
 
 def forget_known(session: Session, known: Names) -> None:
-    """A name stops being unknown through an alias, or when the source of record begins to use it."""
+    """Take the names that have become known off the list of unknown ones.
+
+    A name stops being unknown through an alias, or when the source of record begins to use it.
+    """
     for row in unknown(session):
         team = known.team(row.name, row.origin) if row.namespace == known.namespace else None
         if team and (team != row.name or team not in known.cup_only):

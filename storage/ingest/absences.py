@@ -33,7 +33,7 @@ def missed_twice(
 
 
 class Absences:
-    """These are the coming events that an answer covers, set beside those that it lists."""
+    """A comparison of the coming events that an answer covers with those that it lists."""
 
     def __init__(self, session: Session, sport: str, coverage: Coverage, placed: Placed, now: datetime) -> None:
         self._session, self._coverage, self._placed, self._now = session, coverage, placed, now

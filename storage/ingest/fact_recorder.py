@@ -27,7 +27,7 @@ class _Version(NamedTuple):
 
 
 class _Versions:
-    """What is stored of some events."""
+    """The stored versions of some events' facts."""
 
     def __init__(self, session: Session, events: Set[int]) -> None:
         self.by_date: dict[tuple[Series, datetime], _Version] = {}
@@ -39,7 +39,7 @@ class _Versions:
         self.by_date[series, dated] = self.latest[series] = version
 
     def scores(self) -> set[tuple[int, str]]:
-        """Each origin's latest, as its event and body."""
+        """Return each origin's latest score, as its event and body."""
         return {(event, version.body) for (event, kind, _), version in self.latest.items() if kind == Score.kind}
 
 
@@ -80,7 +80,7 @@ class FactRecorder:
         return changed
 
     def _first_known_at(self, report: EventReport, dated: datetime, latest: _Version | None, now: datetime) -> datetime:
-        """For a fact whose date is new."""
+        """Return when a fact whose date is new counts as known."""
         known_at = self._mode.known_at(dated, now)
         brought_forward = latest is not None and known_at < latest.known_at <= now
         return now if brought_forward and self._mode.is_current(report) else known_at
@@ -88,7 +88,7 @@ class FactRecorder:
     def _known_again_at(
         self, body: str, same_date: _Version, latest: _Version | None, now: datetime
     ) -> datetime | None:
-        """For a fact whose date is stored already. None if it says nothing new."""
+        """Return when a fact whose date is stored already counts as known, or None if it says nothing new."""
         if body != same_date.body:  # a correction
             return max(now, same_date.known_at)
         moved_back = latest is not None and body != latest.body and latest.known_at <= now
@@ -96,7 +96,10 @@ class FactRecorder:
 
 
 def _unless_played(fact: Fact, event: int, scores: Set[tuple[int, str]]) -> Fact:
-    """That a match was awarded is a guess from its empty cells, and gives way if the same score is held as played."""
+    """Return the fact, but an awarded score as played if the same score is held as played.
+
+    That a match was awarded is only a guess from its empty cells.
+    """
     if not isinstance(fact, Score) or not fact.awarded or fact.withdrawn or fact.abandoned:
         return fact
     played = Score(fact.home, fact.away)

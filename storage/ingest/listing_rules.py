@@ -36,7 +36,10 @@ def believed(report: EventReport, event: Event, now: datetime) -> EventReport:
 
 
 def takes_prices(listing: Listing, event: Event, now: datetime) -> bool:
-    """Neither the feed nor we have seen it start. And where the two disagree on its day, one is out of date."""
+    """Say whether a listing's prices are to be stored.
+
+    Neither the feed nor we may have seen the match start. And where the two disagree on its day, one is out of date.
+    """
     if not now < listing.start or not now < event.start:
         return False
     return (

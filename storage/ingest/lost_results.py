@@ -21,12 +21,15 @@ MOST = 3  # in one league; a file that lacks more is a part or an old copy, and 
 
 
 class LostResults:
-    """These are the stored results of one league that a file from the same origin lacks."""
+    """The stored results of one league that a file from the same origin lacks."""
 
     def __init__(
         self, session: Session, sport: str, results: Sequence[EventReport], now: datetime, *, whole: bool
     ) -> None:
-        """A file that is known to be `whole` has every result of its seasons so far."""
+        """Find the results that the file lacks.
+
+        A file that is known to be `whole` has every result of its seasons so far.
+        """
         self._results, self._now, self._whole = results, now, whole
         code, self._origin = results[0].competition, results[0].origin
         rules = competition_of(code).rules
@@ -85,7 +88,7 @@ class LostResults:
         return bool(said) and said[-1].origin == self._origin and not said[-1].fact.withdrawn
 
     def _is_in_its_days(self, event: Event) -> bool:
-        """Any other match may be the last season's."""
+        """Say whether a match falls within the days that the file covers. Any other match may be the last season's."""
         return self._days[0] <= event.day <= self._days[1] + NEAR * self._whole
 
     def _rows_of(self, event: Event, slack: timedelta = timedelta.max) -> list[EventReport]:

@@ -13,11 +13,17 @@ from storage.ingest.ingest_mode import Change, IngestMode, Placed
 
 class QuoteRecorder:
     def __init__(self, mode: IngestMode, read_live: Mapping[str, datetime]) -> None:
-        """`read_live` says when each origin was last read live, which only an import needs to know."""
+        """Set up the recorder.
+
+        `read_live` says when each origin was last read live, which only an import needs to know.
+        """
         self._mode, self._read_live = mode, read_live
 
     def store(self, writer: QuoteWriter, placed: Placed, now: datetime) -> tuple[list[Change], list[Change]]:
-        """Return the events whose quotes have changed, and those for which it matters that they were seen again."""
+        """Store the reported prices.
+
+        Return the events whose quotes have changed, and those for which it matters that they were seen again.
+        """
         changed, seen_again = [], []
         for report, event, listed, dated in self._listed(placed, now):
             feeds = writer.feeds(event)
@@ -48,19 +54,28 @@ class QuoteRecorder:
                     yield report, event, FeedQuotes.of(fact, at, report.origin, report.feed, report.precedence), dated
 
     def _is_outdone(self, report: EventReport, was: FeedQuotes, listed: FeedQuotes) -> bool:
-        """A saved copy of an edition that has been read live may hold prices that were cut since."""
+        """Say whether imported prices give way to the same edition as it was read live.
+
+        The saved copy may hold prices that were cut since.
+        """
         read_at = self._read_live.get(listed.origin)
         if read_at is None or self._mode.is_current(report):
             return False
         return was.seen_at == listed.seen_at <= read_at
 
     def _stamped_after(self, was: FeedQuotes, listed: FeedQuotes, now: datetime) -> FeedQuotes:
-        """A change is known from now. Only an imported snapshot that is later than all before it keeps its own time."""
+        """Return new quotes stamped with when they count as known.
+
+        A change is known from now. Only an imported snapshot that is later than all before it keeps its own time.
+        """
         if not self._mode.live and listed.seen_at > max(was.seen_at, was.known_at):
             return listed
         return replace(listed, known_at=max(now, was.known_at))
 
 
 def _is_early_edition_again(was: FeedQuotes, listed: FeedQuotes, dated: datetime) -> bool:
-    """An edition that has come before its usual time is no newer for being read again."""
+    """Say whether these quotes only repeat an edition that came before its usual time.
+
+    It is no newer for being read again.
+    """
     return dated > listed.seen_at and not listed.feed.is_live and not compare(was.books, listed.books)[0]

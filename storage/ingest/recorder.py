@@ -32,7 +32,7 @@ REPORTS_A_WRITE = 600
 
 @dataclass
 class Recorded:
-    """This is what came of one batch."""
+    """The outcome of storing one batch."""
 
     added: int = 0  # facts and changed quotes
     writes: int = 0
@@ -45,7 +45,10 @@ class Recorded:
 
 
 class Recorder:
-    """It serves one run of `import`, or the live reading of a sport until someone else changes its names."""
+    """The object that stores a sport's parsed batches.
+
+    It serves one run of `import`, or the live reading of a sport until someone else changes its names.
+    """
 
     def __init__(self, database: Database, sport: str, aliases: Callable[[str], Aliases], *, live: bool) -> None:
         self._database, self._sport, self._aliases, self._live = database, sport, aliases, live
@@ -56,7 +59,7 @@ class Recorder:
         self._facts, self._quotes = FactRecorder(sport, mode), QuoteRecorder(mode, read_live)
 
     def record(self, batch: ParsedBatch, now: datetime) -> Recorded:
-        """What cannot be placed is counted in the batch."""
+        """Store a batch, and return what came of it. What cannot be placed is counted in the batch."""
         batch.reports, batch.listings, done = batch.all_reports(), None, Recorded()
         if self._live:
             batch.drop_early_results(now)
@@ -181,7 +184,10 @@ class Recorder:
         done: Recorded,
         now: datetime,
     ) -> set[int]:
-        """Return the events that have changed. The coming ones among them are marked, to be decided again."""
+        """Store the reports, and return the events that have changed.
+
+        The coming ones among them are marked, to be decided again.
+        """
         matcher = EventMatcher(session, self._sport, reports, claimed, now, live=self._live)
         placed, coming = [], set()
         for report, match in matcher.place(reports):

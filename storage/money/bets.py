@@ -57,12 +57,12 @@ def mark_reported(session: Session, payouts: Mapping[int, Money]) -> None:
 
 
 def mark_unannounced(session: Session, bankrolls: Collection[int]) -> None:
-    """What has been settled in these bankrolls will not be announced."""
+    """Mark what has been settled in these bankrolls as reported, so that it is not announced."""
     session.exec(update(BetRow).where(col(BetRow.bankroll_id).in_(bankrolls)).values(reported=BetRow.payout))
 
 
 def subscribed_chats(session: Session, bankrolls: Collection[int]) -> dict[int, int]:
-    """Those of the bankrolls whose chats are subscribed, each with its chat."""
+    """Return those of the bankrolls whose chats are subscribed, each with its chat."""
     query = select(BankrollRow.id, BankrollRow.chat_id).join(ChatRow).where(col(ChatRow.subscribed))
     return dict(session.exec(query.where(col(BankrollRow.id).in_(bankrolls))).all())
 

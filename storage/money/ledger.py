@@ -56,7 +56,7 @@ def refund(session: Session, bankroll: int, bet: int, stake: Money, now: datetim
 
 
 def holders(session: Session, wagers: Collection[int], now: datetime) -> list[int]:
-    """The bankrolls that may be owed something: on these wagers, or for a bet that started untold."""
+    """Return the bankrolls that may be owed something: on these wagers, or for a bet that started untold."""
     held = select(BetRow.bankroll_id).where(col(BetRow.wager_id).in_(wagers))
     missed = select(BetRow.bankroll_id).join(WagerRow).where(_started_untold(now))
     return sorted({*session.exec(held.distinct()), *session.exec(missed)})
@@ -65,7 +65,7 @@ def holders(session: Session, wagers: Collection[int], now: datetime) -> list[in
 def pay(session: Session, bankrolls: Collection[int], outcomes: Mapping[int, Outcome], now: datetime) -> set[int]:
     """Append what is due less what was paid, which covers payouts, voids, corrections and reruns alike.
 
-    A bet that its chat was never told of gets its stake back. Returns the bankrolls that have something to hear.
+    A bet that its chat was never told of gets its stake back. Return the bankrolls that have something to hear.
     """
     decided = (col(BetRow.wager_id) + 0).in_(outcomes)  # by that column's index, SQLite would read every chat's bets
     owed = col(BetRow.bankroll_id).in_(bankrolls), or_(decided, _started_untold(now))

@@ -49,7 +49,10 @@ def add_past(session: Session, chat: int, sport: str, bet: Bet, by_hand: ByHand 
 
 
 def correct(session: Session, own: OwnBet, sport: str, wager: Wager, stake: Money, now: datetime) -> OwnBet:
-    """It keeps its number, the instant at which it was recorded, and any settlement by hand."""
+    """Change a bet's terms and stake, and return the corrected bet.
+
+    It keeps its number, the instant at which it was recorded, and any settlement by hand.
+    """
     row = session.get_one(OwnBetRow, own.bet.id)
     before = row.wager_id
     corrected = _saved(session, row.sqlmodel_update(_columns(session, sport, wager, stake, now)))
@@ -58,7 +61,7 @@ def correct(session: Session, own: OwnBet, sport: str, wager: Wager, stake: Mone
 
 
 def settle_by_hand(session: Session, own: OwnBet, by_hand: ByHand | None) -> OwnBet:
-    """With None, the bet follows its matches' results again."""
+    """Settle a bet as its holder says. With None, the bet follows its matches' results again."""
     return _saved(session, session.get_one(OwnBetRow, own.bet.id).sqlmodel_update({"by_hand": _encoded(by_hand)}))
 
 
@@ -68,7 +71,7 @@ def set_undone(session: Session, own: OwnBet, at: datetime | None) -> OwnBet:
 
 
 def set_file_undone(session: Session, chat: int, message: int, at: datetime | None) -> int:
-    """Do that for all the bets that came in one file, and return how many they are."""
+    """Undo all the bets that came in one file, or with None put them back, and return how many they are."""
     sql = "UPDATE own_bet SET undone_at = ?, reported = profit WHERE chat_id = ? AND message_id = ?"
     return execute(session, sql, at and stored_instant(at), chat, message).rowcount
 
@@ -117,7 +120,10 @@ def latest_stakes(session: Session, chat: int, most: int) -> Sequence[Money]:
 
 
 def newest_undecided(session: Session, sport: str, now: datetime) -> int | None:
-    """Among the wagers that have started. One can be recorded after its result, with no new fact to settle it."""
+    """Return the id of the newest started wager that has an open own bet.
+
+    One can be recorded after its result, with no new fact to settle it.
+    """
     started = col(OwnBetRow.profit).is_(None), wagers.of_sport(sport), WagerRow.start <= now
     return session.exec(select(func.max(OwnBetRow.wager_id)).join(WagerRow).where(*started)).one()
 
@@ -141,7 +147,7 @@ def reopen(session: Session, wager: int, now: datetime) -> None:
 
 
 def chats_with_news(session: Session, settled: Collection[int]) -> Sequence[int]:
-    """Return those that have yet to hear how their bets on these wagers went."""
+    """Return the chats that have yet to hear how their bets on these wagers went."""
     fresh = col(OwnBetRow.wager_id).in_(settled), col(OwnBetRow.profit).is_distinct_from(col(OwnBetRow.reported))
     return session.exec(select(OwnBetRow.chat_id).where(IN_BOOK, *fresh).distinct()).all()
 
@@ -199,7 +205,7 @@ def _is_shared(session: Session, row: OwnBetRow) -> bool:
 
 
 def _is_tipped(session: Session, wager: int) -> bool:
-    """Say whether a tip or a play-money bet is on it."""
+    """Say whether a tip or a play-money bet is on the wager."""
     holders = select(TipRow.id).where(TipRow.wager_id == wager), select(BetRow.id).where(BetRow.wager_id == wager)
     return any(session.exec(query.limit(1)).first() for query in holders)
 
@@ -233,7 +239,7 @@ def _read(session: Session, condition: str, *values: object) -> list[OwnBet]:
 
 
 def _from_row(row: Sequence[Any], *, is_paid: bool = False) -> OwnBet:
-    """A wager's outcome is a bet's only once the bet has been paid."""
+    """Build an own bet from its row. A wager's outcome is a bet's only once the bet has been paid."""
     number, stake, profit, reported, placed, bookmaker, by_hand, sport, body, ended, saved = row
     wager, placed_at, strategy = wagers.wager_of(body), datetime.fromisoformat(placed), OWN
     outcome = wagers.outcome_of(ended) if is_paid or profit is not None else None

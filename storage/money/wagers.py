@@ -53,13 +53,17 @@ def intern(session: Session, sport: str, wager: Wager) -> int:
 
 
 def delete_unused(session: Session, among: Collection[int]) -> int:
-    """Those that no tip, bet or delivery names any more. Returns how many went."""
+    """Delete those of these wagers that no tip, bet or delivery names any more, and return how many went."""
     retire_ids(session)
     return erasure.delete_unused_wagers(connection_of(session), among)
 
 
 def retire_ids(session: Session) -> None:
-    """Before any is deleted. SQLite would give its id to the next, and a running job would settle that in its place."""
+    """Keep the wagers' ids from being used again.
+
+    Call this before any is deleted, or SQLite would give its id to the next, and a running job would settle that in its
+    place.
+    """
     _LAST_RETIRED.put(session, _last_id(session))
 
 
@@ -75,13 +79,13 @@ def by_id(session: Session, ids: Collection[int]) -> dict[int, Wager]:
 
 
 def staked_events(session: Session, sport: str) -> set[int]:
-    """Return those with a wager that is not yet settled."""
+    """Return the events with a wager that is not yet settled."""
     waiting = select(WagerRow.id).where(of_sport(sport), col(WagerRow.outcome).is_(None))
     return set(session.exec(select(LegRow.event_id).where(col(LegRow.wager_id).in_(waiting))))
 
 
 def to_settle(session: Session, sport: str, changed: Collection[int]) -> dict[int, tuple[Wager, Outcome | None]]:
-    """The open wagers, and the settled ones on events that have changed."""
+    """Return the open wagers, and the settled ones on events that have changed, each with any outcome."""
     touched = {wager for event, wager in session.exec(select(LegRow.event_id, LegRow.wager_id)) if event in changed}
     wanted = or_(col(WagerRow.outcome).is_(None), col(WagerRow.id).in_(touched))
     rows = session.exec(select(WagerRow).where(of_sport(sport), wanted))
@@ -99,7 +103,7 @@ def set_outcome(session: Session, wager: int, outcome: Outcome) -> None:
 
 
 def owing(session: Session, sport: str) -> dict[int, Outcome]:
-    """Outcomes that have yet to be paid to every holder."""
+    """Return the outcomes that have yet to be paid to every holder, by wager."""
     rows = session.exec(select(WagerRow).where(of_sport(sport), col(WagerRow.owing)))
     return {row.id: outcome for row in rows if (outcome := outcome_of(row.outcome))}
 
@@ -119,7 +123,7 @@ def not_started(session: Session, sport: str, now: datetime) -> dict[int, Wager]
 
 
 def is_new_alert(session: Session, wager: int, key: str) -> bool:
-    """True the first time only."""
+    """Note an alert about a wager, and return True the first time only."""
     if session.get(AlertRow, (wager, key)):
         return False
     session.add(AlertRow(wager_id=wager, key=key))

@@ -25,7 +25,10 @@ CONFLICT_OVER = timedelta(minutes=5)  # without another; while its cause lasts, 
 
 
 class Activity(IntEnum):
-    """Of a part that has no problem. A source that several sports share has the first that any of them has."""
+    """The state of a component that has no problem.
+
+    A source that several sports share has the first that any of them has.
+    """
 
     WORKING = auto()
     NO_HISTORY = auto()  # it works, but none of its pages of history is there
@@ -47,13 +50,13 @@ class Component:
 
     @property
     def problem(self) -> str:
-        """In English; empty if there is none."""
+        """Return the fault in English, or "" if there is none."""
         return str(self.fault or "")
 
 
 @dataclass(frozen=True, slots=True)
 class Backlog:
-    """Chats whose tips the send limit cannot deliver before the start."""
+    """The chats whose tips the send limit cannot deliver before the start."""
 
     chats: int
     start: datetime  # the first that will be missed
@@ -81,13 +84,16 @@ class Health:
 
     @property
     def is_well(self) -> bool:
-        """Having no problem is not enough: each source must have yielded something, or have nothing to ask for."""
+        """Say whether all is well.
+
+        Having no problem is not enough: each source must have yielded something, or have nothing to ask for.
+        """
         is_unproven = any(part.activity in (Activity.UNREAD, Activity.EMPTY) for part in self.sources)
         return not (self.problems or self.unread or is_unproven)
 
 
 def read(session: Session, sports: Collection[str], now: datetime) -> Health:
-    """It touches no table that grows with history, so it is quick."""
+    """Return how the bot stands. It touches no table that grows with history, so it is quick."""
     states = {sport: source_states.sources(session, sport) for sport in sports}
     backfills = [
         Backfill(sport, sum(s.history_read for s in own.values()), sum(s.history_owed for s in own.values()))
@@ -113,7 +119,7 @@ def read(session: Session, sports: Collection[str], now: datetime) -> Health:
 
 
 def _source(session: Session, name: str, states: Sequence[SourceState], now: datetime) -> Component:
-    """One part for all the sports that share it, so that the operator hears of it once."""
+    """Return a source as one component for all the sports that share it, so that the operator hears of it once."""
     memo = source_states.memo(session, name)
     problems = [Problem(memo[TROUBLE])] if memo.get(TROUBLE) else [_source_problem(state, now) for state in states]
     read_at = max((state.read_at for state in states if state.read_at), default=None)
@@ -149,7 +155,7 @@ def _activity(state: SourceState) -> Activity:
 
 
 def _telegram(session: Session, now: datetime) -> list[Component]:
-    """It is listed for a day after a conflict, so that the operators also hear of the end."""
+    """Return Telegram as a component for a day after a conflict, so that the operators also hear of the end."""
     conflict = conflicts.LATEST.get(session)
     if conflict is None or abs(now - conflict.at) > timedelta(days=1):
         return []
@@ -159,7 +165,10 @@ def _telegram(session: Session, now: datetime) -> list[Component]:
 
 
 def _is_shown(row: Job) -> bool:
-    """A feed is among the sources, unless its reading breaks down altogether."""
+    """Say whether a job is listed among the jobs.
+
+    A feed is among the sources, unless its reading breaks down altogether.
+    """
     return bool(row.failures) or not row.name.startswith(job_state.FEED)
 
 
@@ -178,7 +187,7 @@ def _job_problem(row: Job, now: datetime) -> Problem | None:
 
 
 def _outbox(attempts: Sequence[int]) -> Component:
-    """From each waiting chat's number of attempts."""
+    """Return how the outbox stands, from each waiting chat's number of attempts."""
     stuck = sum(count >= STUCK for count in attempts)
     if stuck > 1:
         return Component("outbox", Problem("messages to {count} chats keep failing", {"count": str(stuck)}))
@@ -186,7 +195,10 @@ def _outbox(attempts: Sequence[int]) -> Component:
 
 
 def _backlog(session: Session, now: datetime) -> Backlog | None:
-    """The earliest deadline is served first, so each chat waits for all those with an earlier one."""
+    """Return the chats whose tips will come too late, if any.
+
+    The earliest deadline is served first, so each chat waits for all those with an earlier one.
+    """
     first = func.min(OutboxRow.deadline)
     waiting = select(first, func.max(OutboxRow.kind == News.TIPS)).group_by(col(OutboxRow.chat_id)).order_by(first)
     missed = [

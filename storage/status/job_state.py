@@ -14,7 +14,7 @@ FEED = "feed "  # begins the name of the job that reads one
 
 
 class Job(Struct, frozen=True):
-    """The fields are explained at `JobRow`."""
+    """The state of one job. The fields are explained at `JobRow`."""
 
     name: str
     sport: str
@@ -31,7 +31,7 @@ _COLUMNS = ", ".join(Job.__struct_fields__)
 
 
 def backoff(failures: int) -> timedelta:
-    """Wait half a minute after the first failure, and twice as long after each one more."""
+    """Return the wait before a retry: half a minute after the first failure, and twice as long after each one more."""
     return min(timedelta(seconds=15 << min(failures, 10)), LONGEST_BACKOFF)
 
 
@@ -52,7 +52,10 @@ def save(session: Session, job: Job, **changes: object) -> None:
 
 
 def job_failed(session: Session, began: Job, error: str, now: datetime) -> None:
-    """`began` is the job as it stood when the run began. A request that came since then is still to be answered."""
+    """Record a failed run, and put off the next.
+
+    `began` is the job as it stood when the run began. A request that came since then is still to be answered.
+    """
     row = job(session, began.name, began.sport)
     failures, requests = row.failures + 1, max(row.requests - began.requests, 0)
     save(session, row, failures=failures, requests=requests, next_at=now + backoff(failures), error=error)
@@ -92,7 +95,7 @@ def forget_feeds(session: Session, but: Collection[tuple[str, str]]) -> None:
 
 
 def rewind(session: Session, now: datetime) -> None:
-    """The clock has been set back, so every job is due."""
+    """Make every job due, after the clock has been set back."""
     for row in jobs(session):
         is_task = row.next_at or row.inputs  # the price watcher's own row has neither, and would stay overdue
         save(

@@ -24,7 +24,7 @@ class Page(Struct):
 
     @property
     def is_missing(self) -> bool:
-        """It was not there when it was last asked for, and its source allows for that."""
+        """Say whether the page was not there when it was last asked for, and its source allows for that."""
         return not self.failures and bool(self.error or self.retry_at)
 
 
@@ -67,7 +67,7 @@ def last_reads(session: Session, sport: str) -> dict[str, datetime]:
 
 
 def retry_pages(session: Session, sport: str) -> None:
-    """End the back-off of those that have failed, and the wait of those that were missing."""
+    """End the back-off of the pages that have failed, and the wait of those that were missing."""
     session.exec(update(PageRow).where(col(PageRow.sport) == sport, col(PageRow.error) != "").values(retry_at=None))
 
 
@@ -85,6 +85,6 @@ def prune(session: Session, sport: str, feeds: Collection[str], before: datetime
 
 
 def rewind(session: Session, now: datetime) -> None:
-    """The clock has been set back, so no page waits, and what was read later than now counts as unread."""
+    """End every page's wait after the clock has been set back, and count what was read later than now as unread."""
     session.exec(update(PageRow).values(retry_at=None))
     session.exec(update(PageRow).where(col(PageRow.read_at) > now).values(read_at=None, etag="", modified=""))

@@ -31,7 +31,7 @@ class Outlook:
 
 
 def stage(session: Session, sport: Sport, now: datetime, models: Collection[str] = (BLEND,)) -> Stage:
-    """It is ready once these models forecast."""
+    """Return how far a sport has come. It is ready once these models forecast."""
     if not sport.live_models or all(has_forecasts(session, sport.name, model, now) for model in sport.to_train(models)):
         return Stage.READY
     if results_held(session, sport.name, sport.minimum_history) < sport.minimum_history:
@@ -43,7 +43,7 @@ def stage(session: Session, sport: Sport, now: datetime, models: Collection[str]
 
 
 def outlook(session: Session, sport: Sport, now: datetime) -> Outlook:
-    """Unlike the rest here, it reads all the coming events."""
+    """Return a sport's stage, next start and next tips. Unlike the rest here, it reads all the coming events."""
     coming = [event for event in facts.upcoming(session, sport.name, now, FORECAST_HORIZON) if not event.called_off]
     times = sport.strategies[0].regular_times(Board(now, {event.id: event for event in coming}, {}))
     return Outlook(

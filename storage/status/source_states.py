@@ -34,7 +34,7 @@ def memo(session: Session, source: str) -> dict[str, str]:
 
 
 def remember(session: Session, source: str, entries: Mapping[str, str], now: datetime | None = None) -> None:
-    """With `now`, they are forgotten if the clock is set back to before it."""
+    """Store entries in a source's memo. With `now`, they are forgotten if the clock is set back to before it."""
     for name, value in entries.items():
         _MEMOS.put(session, value, f"{source}/{name}")
         if now:
@@ -54,12 +54,12 @@ def mark_results_read(session: Session, sport: str, competition: str, now: datet
 
 
 def results_read(session: Session, sport: str) -> dict[str, datetime]:
-    """When each competition's results were last read from their source."""
+    """Return when each competition's results were last read from their source."""
     return _RESULTS_READ.all(session, f"{sport}/")
 
 
 def rewind(session: Session, now: datetime) -> None:
-    """The clock has been set back, so what a source said later than now is forgotten."""
+    """Forget what the sources said later than now, after the clock has been set back."""
     for name, at in _MEMOS_WRITTEN.all(session).items():
         if at > now:
             _MEMOS.drop(session, name)

@@ -49,7 +49,10 @@ def extend(session: Session) -> None:
 
 
 def begin(database: Database) -> None:
-    """An upgraded home's old tips are entered at once, while the results that they were settled on still stand."""
+    """Start the chain in an upgraded home.
+
+    Its old tips are entered at once, while the results that they were settled on still stand.
+    """
     with database.read() as session:
         is_waiting = not length(session) and (BEGINS_AFTER.get(session) or GAPS.all(session))
     if is_waiting:
@@ -64,7 +67,7 @@ def enter_gap(session: Session, since: datetime, now: datetime, lost_seals: Sequ
 
 
 def lines(session: Session, *, open_tips: bool = True) -> Iterator[str]:
-    """Without `open_tips`, it ends before the first tip that has yet to start."""
+    """Return the chain's lines in order. Without `open_tips`, they end before the first tip that has yet to start."""
     query = select(ChainRow.line).order_by(col(ChainRow.id))
     if not open_tips and (first := first_open(session)):
         query = query.where(ChainRow.id < first)
@@ -72,7 +75,7 @@ def lines(session: Session, *, open_tips: bool = True) -> Iterator[str]:
 
 
 def first_open(session: Session) -> int | None:
-    """The line of the first tip that has yet to start."""
+    """Return the number of the line of the first tip that has yet to start."""
     published = select(JournalRow.id).where(col(JournalRow.tip_id).in_(select(OpenTipRow.tip_id)))
     return session.exec(select(func.min(ChainRow.id)).where(col(ChainRow.journal_id).in_(published))).one()
 
@@ -92,7 +95,10 @@ def length(session: Session) -> int:
 
 
 def unentered(session: Session) -> Iterator[str]:
-    """For the audit. An earlier release's entries wait for the first write."""
+    """Yield, for the audit, the public entries that the chain lacks.
+
+    An earlier release's entries wait for the first write.
+    """
     waiting = JournalRow.id > (0 if length(session) else BEGINS_AFTER.get(session) or 0)
     entered = select(ChainRow.journal_id).where(col(ChainRow.journal_id).is_not(None))
     missing = select(JournalRow.id).where(waiting, col(JournalRow.kind).in_(PUBLIC), col(JournalRow.id).not_in(entered))
@@ -112,7 +118,7 @@ class _Writer:
 
 
 def _latest(session: Session) -> datetime:
-    """The latest instant of any entry or gap."""
+    """Return the latest instant of any entry or gap."""
     of_kinds = (session.exec(select(func.max(JournalRow.at)).where(JournalRow.kind == kind)).one() for kind in PUBLIC)
     return max(filter(None, [*of_kinds, *GAPS.all(session).values()]))
 

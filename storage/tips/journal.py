@@ -47,7 +47,7 @@ class Replaced:
 
 
 def publish(session: Session, sport: str, strategy: str, tip: Tip, now: datetime) -> int:
-    """Return the tip's id."""
+    """Enter a new tip in the journal, and return its id."""
     row = TipRow(strategy=strategy, wager_id=wagers.intern(session, sport, tip.wager))
     if is_slim(strategy):
         row.id = min(session.exec(select(func.min(TipRow.id))).one() or 0, 0) - 1
@@ -82,7 +82,7 @@ def lines(session: Session) -> Iterator[Line]:
 
 
 def tip_of(entry: str, wager: str) -> Tip:
-    """From the bodies of its first entry and its wager."""
+    """Build a tip from the bodies of its first entry and its wager."""
     published = _PUBLISHED.decode(entry)
     return Tip(wagers.wager_of(wager), published.stake, published.notes, published.preface)
 
@@ -94,7 +94,7 @@ def tips_by_id(session: Session, ids: Collection[int]) -> dict[int, PublishedTip
 
 
 def record(session: Session, strategy: str | None = None, since: datetime | None = None) -> list[Bet]:
-    """One strategy's tips, or every public strategy's, oldest first."""
+    """Return one strategy's tips, or every public strategy's, oldest first."""
     which = [col(TipRow.strategy) == strategy if strategy else OF_PUBLIC_TIP]
     if since:
         which.append(col(JournalRow.at) >= since)
@@ -121,17 +121,17 @@ def record_before(session: Session, strategy: str, entry: int) -> tuple[list[Bet
 
 
 def every_tip(session: Session) -> list[Bet]:
-    """Return the public and the slim alike."""
+    """Return every tip, the public and the slim alike."""
     return _bets(session)
 
 
 def published_in(session: Session, entries: Collection[int]) -> list[Bet]:
-    """The tips that these entries published."""
+    """Return the tips that these entries published."""
     return _bets(session, col(JournalRow.id).in_(entries))
 
 
 def strategies(session: Session) -> dict[str, int]:
-    """Return the public ones that have published a tip, each with the number of its tips."""
+    """Return the public strategies that have published a tip, each with the number of its tips."""
     counts = session.exec(select(TipRow.strategy, func.count()).group_by(TipRow.strategy))
     return {name: count for name, count in counts if not is_slim(name)}
 
@@ -143,7 +143,7 @@ def last_entry(session: Session) -> int:
 
 
 def entries_after(session: Session, entry: int) -> Sequence[tuple[int, str, str]]:
-    """Those of public tips, each as its id, its kind and its tip's strategy, oldest first."""
+    """Return the public tips' later entries, oldest first, each as its id, its kind and its tip's strategy."""
     later = select(JournalRow.id, JournalRow.kind, TipRow.strategy).join(TipRow).where(JournalRow.id > entry)
     return session.exec(later.where(OF_PUBLIC_TIP).order_by(col(JournalRow.id))).all()
 
@@ -169,7 +169,7 @@ def _bets(session: Session, *which: ColumnElement[bool]) -> list[Bet]:
 
 
 def gaps(session: Session) -> list[tuple[datetime, datetime]]:
-    """Tips that were published in these times are missing from the record."""
+    """Return the periods whose tips are missing from the record."""
     return sorted((datetime.fromisoformat(start), end) for start, end in GAPS.all(session).items())
 
 
@@ -178,7 +178,10 @@ def is_replay(session: Session) -> bool:
 
 
 def enter_replay(session: Session) -> None:
-    """With a clock that can be set, anyone can tip yesterday's winners. So the record says "replay" for good."""
+    """Mark the record as a replay for good, or refuse if it has live tips.
+
+    With a clock that can be set, anyone can tip yesterday's winners.
+    """
     if is_replay(session):
         return
     if session.exec(select(TipRow.id).limit(1)).first():

@@ -36,7 +36,7 @@ class Revision(NamedTuple):
 
 
 def read(session: Session, sport: str | None = None, ids: Collection[int] | None = None) -> list[StoredTip]:
-    """In the order of publication."""
+    """Return the open tips in the order of publication."""
     names = col(TipRow.id), col(WagerRow.sport), col(TipRow.strategy), col(OpenTipRow.revision)
     query = select_columns(*names, col(JournalRow.body), col(WagerRow.body), col(OpenTipRow.body))
     query = query.select_from(OpenTipRow).join(TipRow).join(WagerRow).join(JournalRow)

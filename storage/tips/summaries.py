@@ -33,7 +33,7 @@ _summing = threading.Lock()  # summing holds a strategy's every tip in memory, s
 
 
 def read(database: Database) -> dict[str, Summary]:
-    """By strategy, for each that has published a tip."""
+    """Return the summary of each strategy that has published a tip."""
     with database.read() as session:
         stored = _load(session)
         if stored and not _catch_up(session, stored):
@@ -70,7 +70,7 @@ def _load(session: Session) -> _Stored | None:
 
 
 def _catch_up(session: Session, stored: _Stored) -> set[str]:
-    """Counts the new tips in. Returns the strategies for which that is not enough."""
+    """Count the new tips in, and return the strategies for which that is not enough."""
     outdated, published = set(), defaultdict(list)
     for entry, kind, strategy in journal.entries_after(session, stored.entry):
         stored.entry = entry

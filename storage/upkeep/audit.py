@@ -52,7 +52,7 @@ class Finding:
 
 
 def findings(session: Session, more: Iterable[tuple[str, Check]] = ()) -> Iterator[Finding]:
-    """What is stored must be readable before its sums can be judged."""
+    """Yield the faults that the checks find. What is stored must be readable before its sums can be judged."""
     for checks in (SOUNDNESS.items(), [*BOOKS.items(), *more]):
         found = [finding for fault, check in checks if (finding := _apply(session, fault, check))]
         yield from found
@@ -106,7 +106,10 @@ def _late_bets(session: Session) -> Iterator[str]:
 
 
 def _wrong_payouts(session: Session) -> Iterator[str]:
-    """A wager that is still owing is in the middle of being paid, and is left to the next look."""
+    """Yield the bets whose payout does not follow from their outcome.
+
+    A wager that is still owing is in the middle of being paid, and is left to the next look.
+    """
     paid_up = select(WagerRow.id, WagerRow.outcome).where(~col(WagerRow.owing))
     for wager, body in session.exec(paid_up).all():
         outcome = wagers.outcome_of(body)
@@ -133,7 +136,10 @@ def _clashes(session: Session) -> Iterator[str]:
 
 
 def _wrong_stories(session: Session) -> Iterator[str]:
-    """A tip is published once, goes and comes back by turns, and is settled once before any correction."""
+    """Yield the tips whose entries are out of order, or disagree with their outcome.
+
+    A tip is published once, goes and comes back by turns, and is settled once before any correction.
+    """
     stories: dict[int, str] = defaultdict(str)
     outcomes: dict[int, Outcome] = {}
     for line in journal.lines(session):
@@ -150,7 +156,7 @@ def _wrong_stories(session: Session) -> Iterator[str]:
 
 
 def _chain_faults(session: Session) -> Iterator[str]:
-    """Check it as a stranger would, and then against the journal."""
+    """Check the chain as a stranger would, and then against the journal."""
     try:
         chained = verify(chain.lines(session)).bets
     except Fault as fault:

@@ -22,7 +22,7 @@ class Occasion(StrEnum):
 
 
 class Damaged(UserError):
-    """A file is no sound SQLite database."""
+    """The error for a file that is no sound SQLite database."""
 
     def __init__(self, path: object, why: object) -> None:
         mend = "`tipster restore FILE` puts back a sound backup"
@@ -30,7 +30,7 @@ class Damaged(UserError):
 
 
 def is_damage(error: BaseException | None) -> bool:
-    """As against a full disk or a lock, which say nothing of the file."""
+    """Say whether an error means that the file is damaged. A full disk or a lock says nothing of the file."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -39,7 +39,7 @@ def folder(database: Path) -> Path:
 
 
 def place(database: Path, occasion: Occasion, now: datetime) -> Path:
-    """A name that no copy has yet."""
+    """Return a path for a new copy, with a name that no copy has yet."""
     folder(database).mkdir(mode=0o700, exist_ok=True)
     while (path := folder(database) / f"tipster-{now.astimezone(UTC):{STAMP}}-{occasion}.db").exists():
         now += timedelta(seconds=1)
@@ -53,7 +53,7 @@ def take(database: Path, occasion: Occasion, now: datetime) -> Path:
 
 
 def copy(database: Path, target: Path) -> None:
-    """A verified copy in one file, taken beside any writer. It bears its name only once it is whole."""
+    """Write a verified copy in one file, beside any writer. It bears its name only once it is whole."""
     draft = target.with_suffix(".part")
     try:
         discard(draft)
@@ -74,14 +74,14 @@ def copy(database: Path, target: Path) -> None:
 
 
 def transfer(source: Path, target: Path) -> None:
-    """SQLite's backup API, in one step: it reads one consistent view and writes one transaction."""
+    """Copy a database by SQLite's backup API, which reads one consistent view and writes one transaction."""
     with closing(connect(source)) as reading, closing(connect(target)) as writing:
         reading.execute("SELECT count(*) FROM sqlite_master")  # the API's own errors have no code to tell damage by
         reading.backup(writing)
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """To a file that exists, and with none of the settings that would write to it."""
+    """Connect to a file that exists, with none of the settings that would write to it."""
     return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=PATIENCE, check_same_thread=False)
 
 
@@ -101,7 +101,10 @@ def discard(database: Path) -> None:
 
 
 def rotate(database: Path, now: datetime, just_taken: Path | None = None) -> None:
-    """A copy gives way to a week of newer ones, and never to the clock alone, which may be wrong."""
+    """Delete the copies that are no longer needed.
+
+    A copy gives way to a week of newer ones, and never to the clock alone, which may be wrong.
+    """
     kept = {path: taken for path, taken in _kept(database).items() if path.suffix == ".db"}
     ahead = {path for path, taken in kept.items() if taken > now + timedelta(minutes=1)}
     nightly = sorted(path for path in kept.keys() - ahead if path.name.endswith(f"-{Occasion.NIGHTLY}.db"))
@@ -139,7 +142,10 @@ def _is_old(taken: datetime, now: datetime) -> bool:
 
 
 def require_none(database: Path) -> None:
-    """Before a database is begun. The copies of a new one would rotate out all that is left of a lost one."""
+    """Refuse to begin a new database where there are backups.
+
+    The copies of a new one would rotate out all that is left of a lost one.
+    """
     if _kept(database):
         raise UserError(
             f"{database} is missing or empty, but there are backups in {folder(database)}. "
@@ -148,7 +154,10 @@ def require_none(database: Path) -> None:
 
 
 def _kept(database: Path) -> dict[Path, datetime]:
-    """With side files, and what a killed backup left. A file that the operator has renamed is not ours to delete."""
+    """Return our files in the backup folder, each with when it was taken.
+
+    They include side files, and what a killed backup left. A file that the operator has renamed is not ours to delete.
+    """
     kept = {}
     for occasion in Occasion:
         for path in folder(database).glob(f"tipster-*-{occasion}.*"):

@@ -34,7 +34,7 @@ def is_noted(session: Session, now: datetime) -> bool:
 
 
 def note(session: Session, now: datetime) -> None:
-    """Take this for the right time."""
+    """Record this instant as the right time."""
     _SEEN.put(session, _with(_seen(session, now), now))
 
 
@@ -43,7 +43,10 @@ def is_set_back(session: Session, now: datetime) -> bool:
 
 
 def is_behind(session: Session, now: datetime) -> bool:
-    """It has been set far back, and nothing shows that it was ahead before. A replay's may be set at will."""
+    """Say whether the clock has been set far back, with nothing to show that it was ahead before.
+
+    A replay's clock may be set at will.
+    """
     seen = _seen(session, now)
     if seen.last - now <= SLACK or journal.is_replay(session) or _false_leap(seen, now):
         return False
@@ -53,7 +56,7 @@ def is_behind(session: Session, now: datetime) -> bool:
 
 
 def problem(session: Session, now: datetime) -> Problem | None:
-    """For the operator."""
+    """Return what to tell the operator if the clock has been set back, or else None."""
     if not is_set_back(session, now):
         return None
     times = {"now": f"{now:%Y-%m-%d %H:%M}", "last": f"{_seen(session, now).last:%Y-%m-%d %H:%M}"}
@@ -69,13 +72,19 @@ def problem(session: Session, now: datetime) -> Problem | None:
 
 
 def last_right(session: Session, now: datetime) -> datetime:
-    """For a clock that has come back: what it stamped in the future happened between this instant and now."""
+    """Return when a clock that has been put back was last right.
+
+    What it stamped in the future happened between that instant and now.
+    """
     leap = _false_leap(_seen(session, now), now)
     return min(leap[0], now) if leap and now <= leap[1] else now - SLACK
 
 
 def without_leaps(session: Session, now: datetime) -> datetime:
-    """The time by which to delete old things: no later than the truth, even if a recent leap proves false."""
+    """Return the time by which to delete old things.
+
+    It is no later than the truth, even if a recent leap proves false.
+    """
     leaps = _with(_seen(session, now), now).leaps
     return now - sum((to - start for start, to in leaps if now - to < DOUBT), timedelta(0))
 
@@ -93,7 +102,10 @@ def _with(seen: _Seen, now: datetime) -> _Seen:
 
 
 def _false_leap(seen: _Seen, now: datetime) -> tuple[datetime, datetime] | None:
-    """The one that a step back undoes: the clock is back in the time that it skipped, or back by just as much."""
+    """Return the leap that a step back undoes, if any.
+
+    The clock is then back in the time that it skipped, or back by just as much.
+    """
     back = seen.last - now
     for start, to in reversed(seen.leaps):
         is_inside = start - SLACK <= now <= to and back <= to - start + SLACK

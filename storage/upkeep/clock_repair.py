@@ -32,7 +32,10 @@ from storage.upkeep import clock
 
 
 def rewind(session: Session, now: datetime, can_poll: bool) -> None:
-    """The journal and the ledger stay as they are. So do a replay's facts, which its clock will come to again."""
+    """Mend all that is stamped later than now.
+
+    The journal and the ledger stay as they are. So do a replay's facts, which its clock will come to again.
+    """
     last_right = clock.last_right(session, now)
     for module in (job_state, pages, source_states):
         module.rewind(session, now)
@@ -51,7 +54,10 @@ def rewind(session: Session, now: datetime, can_poll: bool) -> None:
 
 
 def _forget_polls(session: Session, now: datetime, last_right: datetime) -> None:
-    """A live price of unknown age is worth nothing, and would stand in the way of the next."""
+    """Delete the live prices that are stamped later than now.
+
+    A live price of unknown age is worth nothing, and would stand in the way of the next.
+    """
     ahead = or_(col(QuoteRow.known_at) > now, col(QuoteRow.seen_at) > now)
     which = ahead, col(QuoteRow.polled).is_(True), ~col(QuoteRow.origin).endswith(HISTORY)
     polls = set(session.exec(select(QuoteRow.event_id, QuoteRow.origin).where(*which)))
@@ -66,7 +72,10 @@ def _forget_polls(session: Session, now: datetime, last_right: datetime) -> None
 
 
 def _restamp(session: Session, now: datetime, last_right: datetime) -> None:
-    """Whatever is stored is known by now, and no price is taken for fresher than it can be."""
+    """Move back the stamps that are later than now.
+
+    Whatever is stored is known by now, and no price is taken for fresher than it can be.
+    """
     for table in (FactRow, QuoteRow, QuoteChangeRow):
         session.exec(update(table).where(col(table.known_at) > now).values(known_at=now))
     for quoted in (QuoteRow, QuoteChangeRow):
@@ -75,7 +84,10 @@ def _restamp(session: Session, now: datetime, last_right: datetime) -> None:
 
 
 def _reopen_tips(session: Session, now: datetime) -> None:
-    """They were closed as if they had started. `publish` finds their prices, and tells the chats that missed them."""
+    """Reopen the tips that the wrong clock closed as if they had started.
+
+    `publish` finds their prices, and tells the chats that missed them.
+    """
     coming = WagerRow.start > now, col(WagerRow.outcome).is_(None), col(TipRow.id).not_in(select(OpenTipRow.tip_id))
     published = JournalRow.kind == PUBLISHED, JournalRow.at <= now
     query = select(TipRow.id, WagerRow.sport, WagerRow.body).select_from(TipRow).join(WagerRow).join(JournalRow)

@@ -36,7 +36,10 @@ class MemberRow(NamedTuple):
 
 
 def erase_chat(connection: sqlite3.Connection, chat: int) -> None:
-    """With the wagers that it alone held. A private chat's id is its user's, so what groups hold of him goes too."""
+    """Delete a chat and the wagers that it alone held.
+
+    A private chat's id is its user's, so what groups hold of that user goes too.
+    """
     queries = [_WAGERS_OF_CHAT[table] for table in _tables_naming_wagers(connection) if table in _WAGERS_OF_CHAT]
     held = {wager for query in queries for (wager,) in connection.execute(query, (chat,)) if wager}
     erase_member_rows(connection, list(member_rows(connection, chat)))
@@ -46,7 +49,7 @@ def erase_chat(connection: sqlite3.Connection, chat: int) -> None:
 
 
 def member_rows(connection: sqlite3.Connection, user: int | None = None) -> Iterator[MemberRow]:
-    """This user's, or else everybody's."""
+    """Yield the rows that groups hold of this user, or of everybody if none is given."""
     tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
     for table in tables & _MEMBER_ROWS.keys():
         query = f"{_MEMBER_ROWS[table]} WHERE user_id = coalesce(?, user_id)"
@@ -60,7 +63,10 @@ def erase_member_rows(connection: sqlite3.Connection, rows: Collection[MemberRow
 
 
 def unused_wagers(connection: sqlite3.Connection, among: Collection[int]) -> list[int]:
-    """A stored pick list needs no look: each wager in it has a bet of the same chat, which lasts as long."""
+    """Return those of these wagers that nothing names any more.
+
+    A stored pick list needs no look: each wager in it has a bet of the same chat, which lasts as long.
+    """
     users = [table for table in _tables_naming_wagers(connection) if table not in PARTS_OF_A_WAGER]
     unused = " AND ".join(f"NOT EXISTS (SELECT 1 FROM {table} WHERE wager_id = asked.value)" for table in users)
     rows = connection.execute(f"SELECT value FROM json_each(?) AS asked WHERE {unused}", (json.dumps(list(among)),))
@@ -68,7 +74,10 @@ def unused_wagers(connection: sqlite3.Connection, among: Collection[int]) -> lis
 
 
 def delete_unused_wagers(connection: sqlite3.Connection, among: Collection[int]) -> int:
-    """In the live database, call `wagers.retire_ids` first. Returns how many went."""
+    """Delete those of these wagers that are unused, and return how many went.
+
+    In the live database, call `wagers.retire_ids` first.
+    """
     unused = [(wager,) for wager in unused_wagers(connection, among)]
     for table in set(_tables_naming_wagers(connection)).intersection(PARTS_OF_A_WAGER):
         connection.executemany(f"DELETE FROM {table} WHERE wager_id = ?", unused)

@@ -43,7 +43,10 @@ def key(bankroll: str) -> str:
 
 
 def note(session: Session, chat: int, wish: OptOut) -> None:
-    """Call it before the change, within its write. The file is then never behind the database."""
+    """Record a chat's wish in the file.
+
+    Call this before the change, within its write, so that the file is never behind the database.
+    """
     held = connection_of(session).execute(_OF_CHAT, (chat,))
     news = {bankroll for bankroll, _, subscribed in held if wish != (OptOut.RESUMED if subscribed else OptOut.STOPPED)}
     if not (news or wish is OptOut.ERASED):
@@ -60,7 +63,10 @@ def bankrolls_in_backups(session: Session, chat: int) -> set[str]:
 
 
 def note_member(session: Session, user: int) -> None:
-    """As `note`, for his erasure from groups. The backups may hold rows of his that the database has dropped."""
+    """Record a user's erasure from groups, as `note` does for a chat.
+
+    The backups may hold rows of the user's that the database has dropped.
+    """
 
     def digests_in(connection: sqlite3.Connection) -> set[str]:
         return {row.digest for row in erasure.member_rows(connection, user)}
@@ -72,7 +78,7 @@ def note_member(session: Session, user: int) -> None:
 
 
 def read(database: Path) -> dict[str, OptOut]:
-    """The last wish of each, by `key`. A line that a crash has cut costs only itself."""
+    """Return the last wish in the file for each `key`. A line that a crash has cut costs only itself."""
     wishes: dict[str, OptOut] = {}
     with suppress(FileNotFoundError):
         for line in file_of(database).read_text("ascii", errors="replace").splitlines():
@@ -84,9 +90,10 @@ def read(database: Path) -> dict[str, OptOut]:
 
 
 def gather(database: Path) -> dict[str, OptOut]:
-    """As `read`, after adding what only the database knows, as it does after an upgrade or a move to another machine.
+    """Add to the file the wishes that only the database knows, and return them all.
 
-    Row by row, as the database may be damaged.
+    The file lacks some after an upgrade or a move to another machine. The database is read row by row, as it may be
+    damaged.
     """
     known, found = read(database), {}
     with suppress(sqlite3.DatabaseError), closing(backups.connect(database)) as connection:
@@ -102,7 +109,7 @@ def gather(database: Path) -> dict[str, OptOut]:
 
 
 def erased_chats(bankrolls: Iterable[tuple[str, int, bool]], wishes: Mapping[str, OptOut]) -> set[int]:
-    """Among the rows of `BANKROLLS`."""
+    """Return the chats among these rows of `BANKROLLS` that have asked to be erased."""
     return {chat for bankroll, chat, _ in bankrolls if wishes.get(key(bankroll)) is OptOut.ERASED}
 
 

@@ -33,7 +33,7 @@ OLD_PRICES = timedelta(days=30)  # after their event
 
 
 def prune(database: Database, now: datetime) -> int:
-    """Return the number of rows that went."""
+    """Delete what is no longer needed, and return the number of rows that went."""
     long_ago, last_week = now - OLD_PRICES, now - OLD_NEWS
 
     def in_batches(
@@ -80,7 +80,7 @@ def _delete_deliveries(session: Session, tips: Sequence[int]) -> int:
 
 
 def _unused_wagers(session: Session, before: datetime) -> list[int]:
-    """Return those that nothing names any more, as their deliveries have been pruned."""
+    """Return the wagers that nothing names any more, as their deliveries have been pruned."""
     started = session.exec(select(WagerRow.id).where(WagerRow.start < before)).all()
     return erasure.unused_wagers(connection_of(session), started)
 

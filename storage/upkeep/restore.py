@@ -27,7 +27,7 @@ from storage.upkeep.opt_outs import BANKROLLS, ERASED, ERASED_MARKS, OptOut
 
 @dataclass
 class ChatRequests:
-    """What chats have asked for: by the file of departures, and by the replaced database as far as it can be read."""
+    """The chats' wishes, from the file of opt-outs and from the replaced database as far as it can be read."""
 
     wishes: Mapping[str, OptOut]
     erased: set[str] = field(default_factory=set)  # bankrolls, and rows that named a group's member
@@ -46,7 +46,10 @@ class RestoreResult:
 
 
 def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -> RestoreResult:
-    """Nothing else may be running. The database is untouched until the backup has been verified and made ready."""
+    """Replace the database with a backup.
+
+    Nothing else may be running. The database is untouched until the backup has been verified and made ready.
+    """
     if not backup.is_file():
         raise UserError(f"There is no file {backup}. Backups are in {backups.folder(database)}.")
     if database.exists() and backup.samefile(database):
@@ -76,7 +79,10 @@ def restore(database: Path, backup: Path, now: datetime, replay: bool = False) -
 
 
 def _requests(database: Path) -> ChatRequests:
-    """In plain SQL and row by row, as the file may be damaged or from a newer release."""
+    """Return what the chats have asked for.
+
+    The database is read in plain SQL and row by row, as it may be damaged or from a newer release.
+    """
     requests = ChatRequests(opt_outs.gather(database))  # so they are safe before anything is replaced
     with suppress(sqlite3.DatabaseError), closing(backups.connect(database)) as connection:
         for bankroll, chat, subscribed in connection.execute(BANKROLLS):
@@ -89,7 +95,7 @@ def _requests(database: Path) -> ChatRequests:
 
 
 def _lost_seals(session: Session, replaced: Path) -> list[str] | None:
-    """Those of the lines that the backup lacks, and any that an earlier restore lost. None if they are unknown."""
+    """Return the seals of the lines that the backup lacks, and any that an earlier restore lost, or None if unknown."""
     try:
         with closing(backups.connect(replaced)) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
@@ -129,7 +135,9 @@ def _respect(session: Session, requests: ChatRequests) -> tuple[int, int]:
 
 
 def _announce(session: Session, requests: ChatRequests, as_of: datetime, now: datetime) -> int:
-    """The old outbox was sent long ago, so it gives way to one notice for each chat.
+    """Queue word of the restore for the chats, and return how many get it.
+
+    The old outbox was sent long ago, so it gives way to one notice for each chat.
 
     The bets that its tips led to are lost, so those that are still open go out with the notice, to be booked again.
     Each chat's messages are compared with their tips anew, in place of the edits that were waiting.

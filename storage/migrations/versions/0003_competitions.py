@@ -73,7 +73,10 @@ def upgrade() -> None:
 
 
 def _list_horse_starts() -> None:
-    """A stored starter and a stored run are lists, which both begin with the start number."""
+    """Fill `horse_start` from the stored rounds.
+
+    A stored starter and a stored run are lists, which both begin with the start number.
+    """
     last = "SELECT body FROM fact WHERE event_id = event.id AND kind = ? ORDER BY rank DESC, known_at DESC, id DESC"
     ended = f"SELECT last_day, ({last}), ({last}) FROM event WHERE sport = 'trotting' AND ended ORDER BY id"
     rows = []
@@ -88,7 +91,10 @@ def _list_horse_starts() -> None:
 
 
 def _store_share_costs() -> None:
-    """Release 0.2.0 split a stake by the shares taken, and gave the hundredths left to the largest remainders."""
+    """Store what each member's shares cost.
+
+    Release 0.2.0 split a stake by the shares taken, and gave the hundredths left to the largest remainders.
+    """
     for bet, stake, total in _run("SELECT id, stake, shares FROM own_bet WHERE shares").all():
         members = _run("SELECT id, shares FROM system_share WHERE own_bet_id = ? ORDER BY id", bet).all()
         parts = sorted(((member, *divmod(stake * shares, total)) for member, shares in members), key=lambda p: -p[2])
@@ -98,7 +104,7 @@ def _store_share_costs() -> None:
 
 
 def _recode_notes() -> None:
-    """The chain holds no notes, so none of its lines changes."""
+    """Turn the journal's worded notes into codes. The chain holds no notes, so none of its lines changes."""
     (guard,) = _run("SELECT sql FROM sqlite_master WHERE name = 'journal_refuses_update'").one()
     _run("DROP TRIGGER journal_refuses_update")
     worded = _run("""SELECT journal.id, journal.body, wager.body FROM journal JOIN tip ON tip.id = tip_id

@@ -31,7 +31,10 @@ _SETTLED_UP_TO = State("settled", tuple[int, datetime])  # a watermark of facts
 
 
 def settle(context: JobContext, sport: Sport) -> JobResult:
-    """Safe to stop anywhere and to run again: outcomes are stored first, and stay owing until all are paid."""
+    """Settle a sport's wagers, and pay their bets.
+
+    It is safe to stop anywhere and to run again: outcomes are stored first, and stay owing until all are paid.
+    """
     now = context.clock()
     settled, waits = _decide(context, sport, now)
     with context.database.read() as session:
@@ -57,7 +60,7 @@ def settle(context: JobContext, sport: Sport) -> JobResult:
 
 
 def misjudged(session: Session, sport: Sport) -> Iterator[int]:
-    """The wagers whose outcomes do not follow from the results that they were settled on."""
+    """Yield the wagers whose outcomes do not follow from the results that they were settled on."""
     if since := _SETTLED_UP_TO.get(session, sport.name):
         newer = facts.changed(session, sport.name, Role, since, END_OF_TIME)
         stored = wagers.settled(session, sport.name)
@@ -97,7 +100,10 @@ def _decide(context: JobContext, sport: Sport, now: datetime) -> tuple[int, list
 
 
 def _is_news(outcome: Outcome, earlier: Outcome | None) -> bool:
-    """A bet that was void before its match had a score needs no correction for being void with one."""
+    """Say whether an outcome differs from the earlier one in a way that matters.
+
+    A bet that was void before its match had a score needs no correction for being void with one.
+    """
     if earlier and earlier.void and outcome.void and not any(leg.score for leg in earlier.legs):
         return False
     if earlier and outcome.best_row and not earlier.best_row:  # earlier releases did not store it

@@ -34,7 +34,10 @@ Plans = Mapping[str, Sequence[Request]]  # by source
 def collect(
     context: JobContext, sport: Sport, sources: Sequence[Source] | None = None, seconds: float = BACKFILL_SECONDS
 ) -> JobResult:
-    """With `sources`, these are read in place of the sport's own, and play no part in its health."""
+    """Read what is due from a sport's sources.
+
+    With `sources`, these are read in place of the sport's own, and play no part in its health.
+    """
     if context.client is None:
         return JobResult("a replay reads sources only through TIPSTER_MIRROR")
     with closing(context.client()) as client:
@@ -47,7 +50,7 @@ def collect(
 
 
 def read_feed(context: JobContext, sport: Sport, feed: Source) -> JobResult:
-    """Prices change all day, so only trouble is worth a line in the log."""
+    """Read what is due from one price feed. Prices change all day, so only trouble is worth a line in the log."""
     if context.client is None:
         return JobResult()
     with closing(context.client()) as client:
@@ -60,7 +63,7 @@ def is_backfilling(session: Session, sport: Sport) -> bool:
 
 
 class CollectRun:
-    """With `routine`, it ends by storing how its sources stand."""
+    """One round of reading some sources. With `routine`, it ends by storing how its sources stand."""
 
     def __init__(
         self, context: JobContext, sport: Sport, client: Client, sources: Sequence[Source], routine: bool
@@ -104,7 +107,10 @@ class CollectRun:
         return plans
 
     def read_upcoming(self, source: str, requests: Sequence[Request]) -> None:
-        """The pages that a tip waits for come first. If a tip begins to wait, the rest are left to the next round."""
+        """Read those of a source's current pages that are due.
+
+        The pages that a tip waits for come first. If a tip begins to wait, the rest are left to the next round.
+        """
         for request in sorted(requests, key=lambda request: request.confirm_after is None):
             asked = self.reader.asked
             self.reader.visit(source, request)
@@ -118,7 +124,10 @@ class CollectRun:
         return any(source_of(origin) == source_of(source) for (_, origin), _ in new)
 
     def save_states(self, plans: Plans) -> None:
-        """Other rounds keep the states of the sport's other sources. One that is no longer read has none."""
+        """Store how this round's sources stand.
+
+        Other rounds keep the states of the sport's other sources. One that is no longer read has none.
+        """
         in_use = [source.name for source in (*self.sport.sources(), *self.sport.feeds())]
         with self.context.database.write(durable=False) as session:
             own = {source.name: self.state(session, source, plans[source.name]) for source in self.sources}

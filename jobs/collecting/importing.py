@@ -34,7 +34,10 @@ class Import:
     counts: ImportCounts = field(default_factory=ImportCounts)
 
     def run(self, paths: Iterable[Path]) -> Iterator[str]:
-        """Yields a line for whatever is refused or set aside. A file that is refused stops no other."""
+        """Import the files, and yield a line for whatever is refused or set aside.
+
+        A file that is refused stops no other.
+        """
         database = self.context.database
         recorders = {sport.name: Recorder(database, sport.name, sport.aliases, live=False) for sport in self.sports}
         for path in paths:
@@ -71,6 +74,6 @@ class Import:
 
 
 def _event_of(report: EventReport) -> tuple[object, ...]:
-    """A file can make several reports of one event."""
+    """Return a key for the event that a report is about, as a file can make several reports of one event."""
     has_doubleheaders = competition_of(report.competition).rules.doubleheaders
     return report.home, report.away, report.start if has_doubleheaders else report.day, report.key

@@ -34,7 +34,7 @@ class PageReader:
         self._history_until = time.monotonic() + seconds
 
     def visit(self, source: str, request: Request) -> bool:
-        """Read the page if it is due, and those that it points to. False if any of that is still owed."""
+        """Read the page if it is due, and those that it points to. Return False if any of that is still owed."""
         now, page = self._clock(), self._pages.page(source, request.url)
         due = self._pages.due_at(source, request, now)
         if due is None:
@@ -99,7 +99,10 @@ class PageReader:
 
 
 def _is_older_copy(answer: Response, last_read: str, now: datetime) -> bool:
-    """A cache can serve a page from before the one last read, which would take back its newest results."""
+    """Say whether an answer is older than the one last read.
+
+    A cache can serve such a copy, which would take back the newest results.
+    """
     try:
         return parsedate_to_datetime(answer.headers.get("last-modified", "")) < parsedate_to_datetime(last_read) <= now
     except (ValueError, TypeError):  # one has no date, or no time zone

@@ -15,7 +15,10 @@ CONFIRMING_READS = timedelta(0), timedelta(seconds=30), timedelta(minutes=5)
 
 
 class Pages:
-    """It serves one round of reading, and loads only the pages that are wanted. Each change is stored at once."""
+    """The states of a sport's pages during one round of reading.
+
+    It loads only the pages that are wanted, and stores each change at once.
+    """
 
     def __init__(self, context: JobContext, sport: str) -> None:
         self._database, self._clock, self._sport = context.database, context.clock, sport
@@ -37,7 +40,7 @@ class Pages:
         return self.page(source, source)
 
     def due_at(self, source: str, request: Request, now: datetime) -> datetime | None:
-        """Return None if it is never to be read again."""
+        """Return when a page is next due, or None if it is never to be read again."""
         page = self.page(source, request.url)
         due = request.again(page.read_at) if page.read_at else now
         if page.read_at and request.confirm_after:
@@ -61,7 +64,7 @@ class Pages:
         self._save(page)
 
     def mark_answering(self, source: str, memo: Mapping[str, str]) -> None:
-        """The source's other pages need wait no longer."""
+        """Note that the source answers, so that its other pages need wait no longer."""
         whole = self.whole(source)
         if memo or whole.failures:
             _clear(whole)

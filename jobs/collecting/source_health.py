@@ -45,7 +45,7 @@ def state_of(
 
 
 def _fault(wanted: Wanted, whole: Page, now: datetime) -> str:
-    """One failure of a page whose moment has passed does not count."""
+    """Return the source's error, or "" if it has none. One failure of a page whose moment has passed does not count."""
     failing = []
     for request, page in wanted:
         is_held_back = request.not_before is not None and request.not_before > now
@@ -55,7 +55,10 @@ def _fault(wanted: Wanted, whole: Page, now: datetime) -> str:
 
 
 def _all_missing(wanted: Wanted, read_at: datetime | None, now: datetime) -> str:
-    """One page may be missing, but not all. Those of a new season may, if the source has answered before."""
+    """Return how the first page was answered if all the wanted pages are missing, or else "".
+
+    Those of a new season may all be missing, if the source has answered before.
+    """
     unfinished = [(request, page) for request, page in wanted if not page.read_at or request.again(page.read_at)]
     missing = [page for _, page in unfinished if page.is_missing]
     for request, page in unfinished:
@@ -75,7 +78,7 @@ def _first_of(pages: Sequence[Page]) -> str:
 def _owes_results_from(
     source: str, plan: Sequence[Request], events: Sequence[Event], before: date | None, now: datetime
 ) -> date | None:
-    """The day from which a source has given no result, though it listed events that should long have had one.
+    """Return the day from which a source has given no result, though it listed events that should long have had one.
 
     Out of season nothing is listed, so nothing is owed. One postponed match is no sign either.
     """

@@ -34,7 +34,7 @@ Places = Sequence[tuple[int, bool] | None]  # each listing's event, and whether 
 
 
 class SportIngest:
-    """One of these serves all the sport's readers in a process."""
+    """The link between a sport's readers and the database. One serves all of them in a process."""
 
     def __init__(self, context: JobContext, sport: Sport) -> None:
         self._database, self._clock, self._sport = context.database, context.clock, sport
@@ -48,7 +48,7 @@ class SportIngest:
         self._counted_at = END_OF_TIME
 
     def plan_context(self, source: str) -> PlanContext:
-        """It holds all that has been stored so far, by any process."""
+        """Return what a source needs to plan its requests, with all that any process has stored so far."""
         with self._cache.lock:
             if self._refresh() and self._take_up_unnamed():
                 self._refresh()
@@ -87,7 +87,10 @@ class SportIngest:
         return self._bookmakers
 
     def _refresh(self) -> bool:
-        """Return whether the events have been read again, with which all that was remembered of them goes."""
+        """Read the events again if they have changed, and say whether they had.
+
+        All that was remembered of them then goes.
+        """
         with self._database.read() as session:
             self._cache.refresh(session, self._clock())
         if self._loads == self._cache.loads:
@@ -126,7 +129,10 @@ class SportIngest:
                 live_scores.save(session, scores, now)
 
     def _store_prices(self, listings: Listings, places: Places, now: datetime) -> Recorded | None:
-        """Return None if something has been written since the listings were placed, as they have to be placed anew."""
+        """Store the listings' prices.
+
+        Return None if something has been written since they were placed, as they have to be placed anew.
+        """
         origin, seen_at = listings.origin, listings.seen_at
         with self._database.write(durable=False) as session:
             if not self._cache.is_current(session, now) or self._loads != self._cache.loads:

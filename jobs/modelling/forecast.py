@@ -42,7 +42,10 @@ def forecast(context: JobContext, sport: Sport) -> JobResult:
 
 
 def _forecast(context: JobContext, sport: Sport, model: str, board: Board) -> bool:
-    """Return whether the model serves. It is not loaded if its stored forecasts are current, as that can be slow."""
+    """Store a model's forecasts, and return whether the model serves.
+
+    It is not loaded if its stored forecasts are current, as that can be slow.
+    """
     store, name = ModelStore(context.home, sport.name), f"{sport.name}/{model}"
     stamp = store.stamp(model)
     is_current = not any(board.awaits(model, event) for event in board.events)

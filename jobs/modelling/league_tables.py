@@ -17,7 +17,10 @@ _BASES = State("league-table-basis", str)  # what each table was worked out from
 
 
 def store_tables(context: JobContext, sport: Sport) -> None:
-    """Only those whose results or ratings have changed, as a season takes a while to read and to simulate."""
+    """Store the leagues' tables whose results or ratings have changed.
+
+    The others are left, as a season takes a while to read and to simulate.
+    """
     if sport.league_table is None:
         return
     store, now = ModelStore(context.home, sport.name), context.clock()

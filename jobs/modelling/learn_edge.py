@@ -22,7 +22,7 @@ _LEARNT_ON = State("edge-learnt", str)  # by sport: the night of the last refit
 
 
 def learn_edge(context: JobContext, sport: Sport) -> str:
-    """Refit, unless that has been done since last night. Return what was done, for the operator."""
+    """Refit the learnt edge, unless that has been done since last night. Return what was done, for the operator."""
     database, now = context.database, context.clock()
     with database.read() as session:
         if _LEARNT_ON.get(session, sport.name) == night_of(now) or not edges.has_started(session, sport.name, now):
@@ -43,7 +43,10 @@ def learn_edge(context: JobContext, sport: Sport) -> str:
 
 
 def _close_samples(context: JobContext, sport: Sport, now: datetime) -> None:
-    """A source's own close can come days after the start, and then replaces the last sharp price."""
+    """Store the closing-line value of the samples whose events have started.
+
+    A source's own close can come days after the start, and then replaces the last sharp price.
+    """
     with context.database.read() as session:
         waiting = edges.to_close(session, sport.name, now)
         events = merging.events_named(session, waiting.keys(), now)

@@ -22,7 +22,10 @@ class Trained:
 
 
 def _header() -> bytes:
-    """It comes before the pickle, which another release's classes may keep from loading at all."""
+    """Return the first line of a model's file, which names the release.
+
+    It comes before the pickle, which another release's classes may keep from loading at all.
+    """
     return f"tipster {version('tipster')}\n".encode()
 
 
@@ -40,7 +43,7 @@ class ModelStore:
         return self.home / "models" / f"{self.sport}-{model}.pickle"
 
     def stamp(self, model: str) -> int | None:
-        """Changes with each save; None if there is no such model."""
+        """Return a number that changes with each save of a model, or None if there is no such model."""
         try:
             return self.path(model).stat().st_mtime_ns
         except FileNotFoundError:

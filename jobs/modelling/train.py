@@ -23,7 +23,10 @@ LATE_RACE = timedelta(days=2)  # single races are read the morning after, when l
 
 
 def train(context: JobContext, sport: Sport, in_turns: bool = False) -> JobResult:
-    """With `in_turns`, a run that gives the default strategies their models ends there, to let other sports in."""
+    """Refit a sport's learnt edge, and train its models.
+
+    With `in_turns`, a run that gives the default strategies their models ends there, to let other sports in.
+    """
     learnt = learn_edge(context, sport)
     trained = _train_models(context, sport, in_turns) if sport.live_models else ""
     return JobResult(", ".join(filter(None, (trained, learnt))))
@@ -54,7 +57,7 @@ def _train_models(context: JobContext, sport: Sport, in_turns: bool) -> str:
 
 
 def awaited_models(context: JobContext, sport: Sport) -> list[str]:
-    """Return those that a new chat's strategies need, and that have not been trained yet."""
+    """Return the models that a new chat's strategies need, and that have not been trained yet."""
     needed = sport.to_train(model for strategy in sport.strategies if strategy.default for model in strategy.models)
     store = ModelStore(context.home, sport.name)
     return [model for model in needed if model in sport.live_models and store.stamp(model) is None]
@@ -91,7 +94,10 @@ def _train(
 def _past_has_changed(
     context: JobContext, sport: Sport, trained: Trained, history: Sequence[Event], now: datetime
 ) -> bool:
-    """A correction, a backfill or a replay that is set back changes it, and no update can put that in its place."""
+    """Say whether the past that a model has learnt has changed.
+
+    A correction, a backfill or a replay that is set back changes it, and no update can put that in its place.
+    """
     if trained.watermark[1] > now:
         return True
     with context.database.read() as session:

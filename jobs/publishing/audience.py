@@ -23,7 +23,7 @@ _CHECKED = State("filters-checked", datetime)  # by sport: when the tips were la
 
 
 class Audience:
-    """It serves one write of `publish`."""
+    """The chats that are to hear of the decisions in one write of `publish`."""
 
     def __init__(self, session: Session, sport: Sport, board: Board, now: datetime) -> None:
         self._session, self._sport, self._board, self._now = session, sport, board, now
@@ -36,7 +36,10 @@ class Audience:
         self._checked_at = checked_at if checked_at and checked_at <= board.now else None
 
     def note(self, strategy: str, tip: int, was: Availability | None, now: Availability) -> None:
-        """Call it for every open tip, changed or not. One that is new has no `was`."""
+        """Note which chats are to hear of a tip.
+
+        Call this for every open tip, changed or not. One that is new has no `was`.
+        """
         if now is not was and now.bookmakers - (was.bookmakers if was else set()):
             self._tell(deliveries.untold_followers(self._session, strategy, tip), now.start)
         if was and now is not was:
@@ -89,7 +92,7 @@ class Audience:
             self.times.add(after.due_at)
 
     def _note_filters(self, strategy: str, tip: int, was: Availability | None, now: Availability) -> None:
-        """A value tip can come within a chat's filters by its price, or by the clock."""
+        """Note the chats whose filters a value tip has come within, by its price or by the clock."""
         within: set[int] = set()
         for preferences, chats in self._filters.items():
             if (at := preferences.accepts_from(now.start)) and at > self._board.now:

@@ -9,7 +9,10 @@ from storage.money import own_bets
 
 
 def digest(context: JobContext) -> JobResult:
-    """After downtime a chat gets one digest, not one for each day missed. The sender drops it if it is empty."""
+    """Queue the digests and reminders that are due.
+
+    After downtime a chat gets one digest, not one for each day missed. The sender drops it if it is empty.
+    """
     now = context.clock()
     with context.database.read() as session:
         due = chats.digests_due(session, now)

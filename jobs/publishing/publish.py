@@ -33,13 +33,16 @@ LONGEST_REST = timedelta(hours=1)
 
 
 def publish(context: JobContext, sport: Sport) -> JobResult:
-    """It loads no model."""
+    """Decide a sport's changed events, and publish their tips. It loads no model."""
     with context.event_cache(sport).lock:
         return context.kept(Publisher, sport).run()
 
 
 class Publisher:
-    """It keeps a sport's recent tips and its timers in memory. When it has to read the tips, it decides every event."""
+    """The publisher of one sport's tips.
+
+    It keeps the recent tips and its timers in memory. When it has to read the tips, it decides every event.
+    """
 
     def __init__(self, context: JobContext, sport: Sport) -> None:
         self._context, self._sport, self._cache = context, sport, context.event_cache(sport)
@@ -85,7 +88,7 @@ class Publisher:
         return JobResult(counted(published, "new tip") if published else "", next_at)
 
     def _board(self, session: Session, now: datetime) -> Board:
-        """An event with an open tip is on it however far ahead it has moved."""
+        """Return the board of coming events. An event with an open tip is on it however far ahead it has moved."""
         sport = self._sport
         revision = open_tips.revision(session, sport.name)
         was_wanted, self._is_slim_wanted = self._is_slim_wanted, chats.is_followed(session, f"{sport.name}/{SLIM}")
@@ -134,7 +137,7 @@ class Publisher:
         return any(wager.start <= now or not since.isdisjoint(wager.events) for wager in new)
 
     def _store(self, session: Session, name: str, decision: Decision, audience: Audience, now: datetime) -> None:
-        """Tips and the news of them go in together, or not at all."""
+        """Store one strategy's decision. Tips and the news of them go in together, or not at all."""
         standing, decided = self._open[name], dict(decision.repriced)
         for number in decision.closed:
             del standing[number]
@@ -152,7 +155,7 @@ class Publisher:
         open_tips.close(session, decision.closed)
 
     def _set_timers(self, board: Board, decided: Set[int]) -> datetime:
-        """Return when the first of them is due, or an open tip starts."""
+        """Set the timers, and return when the first of them is due or an open tip starts."""
         decided = decided & board.events.keys()
         self._timers.restart(board, decided, self._sport.strategies)
         self._timers.bring_forward(decided & self._tipped(), board.now + RESTAMP)

@@ -20,7 +20,10 @@ NEXT_LEG = timedelta(minutes=20)
 
 
 def post_round_news(session: Session, sport: Sport, board: Board, changed: Set[int], now: datetime) -> None:
-    """Call it within the write that clears these events' marks, so that a restart neither loses nor repeats any."""
+    """Queue the news of these rounds for the chats that hold systems in them.
+
+    Call this within the write that clears the events' marks, so that a restart neither loses nor repeats any.
+    """
     if not changed:
         return
     for number, wager in wagers.not_started(session, sport.name, board.now).items():

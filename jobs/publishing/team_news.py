@@ -40,7 +40,7 @@ def post_team_news(context: JobContext, sport: Sport) -> None:
 
 
 def _subject(event: Event, forecast: set[int], now: datetime) -> str:
-    """What there is to tell of it, if anything."""
+    """Return what there is to tell of a match: its score, its forecast, or "" for nothing."""
     if score := event.score:
         return "" if score.withdrawn or now - event.start > LATEST else subject_of(score)
     return FORECAST if event.id in forecast and not event.called_off else ""

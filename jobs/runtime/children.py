@@ -46,14 +46,17 @@ def _endless(name: str) -> Task:
 
 
 class _Children:
-    """A child is safe to kill at any point, so that is how one is ended."""
+    """The running child processes. A child is safe to kill at any point, so that is how one is ended."""
 
     def __init__(self, command: Command) -> None:
         self._command, self._starting, self._has_ended = command, threading.Lock(), False
         self._running: dict[Task, subprocess.Popen[bytes]] = {}
 
     def run(self, task: Task) -> str:
-        """Return what went wrong, if anything. A child's standard input closes when the bot dies, which ends it too."""
+        """Run a task in a child process, and return what went wrong, if anything.
+
+        A child's standard input closes when the bot dies, which ends it too.
+        """
         with self._starting:
             if self._has_ended:
                 return ""

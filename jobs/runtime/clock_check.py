@@ -16,7 +16,10 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def checked_clock(context: JobContext) -> Iterator[None]:
-    """If it is set while the job runs, the later time is noted, so that the next job mends what this one left."""
+    """Check the clock before a job, and again after it.
+
+    If it is set while the job runs, the later time is noted, so that the next job mends what this one left.
+    """
     check_clock(context)
     began = context.clock()
     try:
@@ -28,7 +31,10 @@ def checked_clock(context: JobContext) -> Iterator[None]:
 
 
 def check_clock(context: JobContext, accept: bool = False) -> bool:
-    """True if it had been set back. With `accept`, the operator has said that it is right now."""
+    """Mend the stored times if the clock has been set back, and return whether it had.
+
+    A clock that is far behind raises UserError, unless the operator has said with `accept` that it is right.
+    """
     with context.database.read() as session:
         if clock.is_noted(session, context.clock()):
             return False

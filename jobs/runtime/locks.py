@@ -19,7 +19,7 @@ def lock(home: Path, name: str) -> FileLock:
 
 @contextmanager
 def holding(home: Path, mend: str, jobs: bool = False) -> Iterator[None]:
-    """Be the only bot in this home; with `jobs`, keep those out too."""
+    """Hold the lock that makes this the only bot in its home. With `jobs`, hold the jobs' locks too."""
     names = {"run"} | {path.stem for path in home.glob("locks/*.lock") if jobs}
     with ExitStack() as held:
         try:

@@ -19,10 +19,16 @@ SIGN_OF_LIFE = 60.0  # seconds between entries in the table of jobs
 
 @contextmanager
 def watching(context: JobContext, tasks: Sequence[Task], alive: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """A thread cannot be ended. So `alive` is to put off a timer that ends the process, and the bot starts another."""
+    """Run the price watcher's tasks in threads while the block lasts.
+
+    A thread cannot be ended, so `alive` is to put off a timer that ends the process. The bot then starts another.
+    """
 
     def report() -> None:
-        """It first comes after a while, so that a watcher that keeps dying goes on backing off."""
+        """Record that the watcher works.
+
+        The first report comes after a while, so that a watcher that keeps dying goes on backing off.
+        """
         with context.database.write() as session:
             job_state.job_succeeded(session, job_state.job(session, NAME, ""), context.clock())
 

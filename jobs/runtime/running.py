@@ -51,7 +51,10 @@ def is_due(session: Session, task: Task, now: datetime) -> bool:
 
 
 def run(context: JobContext, task: Task) -> JobResult:
-    """A failure is recorded, and so backs off, before it is raised."""
+    """Run a task under its lock, and record how it went.
+
+    A failure is recorded, and so backs off, before it is raised.
+    """
     shared = lock(context.home, f"{task.name}-any") if task.exclusive else nullcontext()
     with lock(context.home, f"{task.name.replace('/', '-')}-{task.sport or 'all'}"), shared:
         with context.database.read() as session:
@@ -83,6 +86,6 @@ def attempt(context: JobContext, task: Task) -> JobResult | None:
 
 
 def run_now(context: JobContext, chosen: Sequence[Task]) -> bool:
-    """Return False if any has failed or had trouble. One sport's failure stops no other."""
+    """Run the tasks, and return False if any has failed or had trouble. One sport's failure stops no other."""
     results = [attempt(context, task) for task in chosen]
     return all(done and not done.trouble for done in results)

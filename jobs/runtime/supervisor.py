@@ -37,7 +37,9 @@ class Supervisor:
         alive: Callable[[], None],
         at_once: float = inf,
     ) -> None:
-        """`run` returns what went wrong, if anything. `alive` is called at each look at which nothing is stuck.
+        """Set up the supervisor.
+
+        `run` returns what went wrong, if anything. `alive` is called at each look at which nothing is stuck.
 
         `tick` is the seconds between looks at whether the database has changed. `at_once` limits the tasks that work.
         """
@@ -57,7 +59,7 @@ class Supervisor:
         self._timer.add_job(work, "interval", seconds=seconds, **first)
 
     def start(self, asked_for: Sequence[Task]) -> None:
-        """The tasks that are `asked_for` run at once, as settings may have changed."""
+        """Start supervising. The tasks that are `asked_for` run at once, as settings may have changed."""
         try:
             with self._context.database.write() as session:
                 for task in asked_for:

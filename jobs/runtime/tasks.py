@@ -32,7 +32,7 @@ LONG = timedelta(hours=6)  # for a first fit, or the audit of a large ledger, on
 
 
 def scheduled(context: JobContext, in_turns: bool = True) -> list[Task]:
-    """Those that run as child processes, in the order in which they should start when several are due.
+    """Return the tasks that run as child processes, in the order in which they should start when several are due.
 
     With `in_turns`, a first start's runs are short, so that the default strategies can tip soon.
     """
@@ -42,12 +42,15 @@ def scheduled(context: JobContext, in_turns: bool = True) -> list[Task]:
 
 
 def watched(context: JobContext) -> list[Task]:
-    """Those that the price watcher runs."""
+    """Return the tasks that the price watcher runs."""
     return [task for sport in context.sports for task in _watched(context, sport)]
 
 
 def of_job(context: JobContext, job: str) -> list[Task]:
-    """What `tipster job` runs. It may be all that runs, so `collect` reads the feeds too and `publish` forecasts."""
+    """Return the tasks that `tipster job` runs.
+
+    They may be all that runs, so `collect` reads the feeds too and `publish` forecasts.
+    """
     every = _in_order(context)
     if job == "collect":
         return [task for task in every if task.name == job or task.name.startswith(FEED)]
@@ -70,7 +73,7 @@ def catch_up(context: JobContext) -> None:
 
 
 def _in_order(context: JobContext) -> list[Task]:
-    """Each after those that it works from."""
+    """Return every task, each after those that it works from."""
     places = {"collect": 0, "train": 2, "forecast": 3, "publish": 4}
     every = [*scheduled(context, in_turns=False), *watched(context)]
     return sorted(every, key=lambda task: 1 if task.name.startswith(FEED) else places.get(task.name, 5))
@@ -78,7 +81,7 @@ def _in_order(context: JobContext) -> list[Task]:
 
 def _watched(context: JobContext, sport: Sport) -> Iterator[Task]:
     def fixtures(session: Session, now: datetime) -> str:
-        """What a feed wants to read depends on what is coming, and on the prices that a tip waits for."""
+        """Return a feed task's inputs: what is coming, and the prices that a tip waits for."""
         return f"{quotes.count_coming(session, sport.name, now)} {confirmations.wanted(session, sport.name)}"
 
     def changes(session: Session, now: datetime) -> str:
@@ -114,7 +117,10 @@ def _of_sport(context: JobContext, sport: Sport, in_turns: bool) -> Iterator[Tas
         return f"{watermark} {missing}{night}" if watermark and sport.live_models else night
 
     def priority(session: Session) -> float:
-        """Sports whose default strategies lack a model come first, in their order, unless their training fails."""
+        """Return the sport's place in the queue.
+
+        Sports whose default strategies lack a model come first, in their order, unless their training fails.
+        """
         is_awaited = awaited_models(context, sport) and not job_state.job(session, "train", sport.name).failures
         return context.sports.index(sport) if is_awaited else inf
 

@@ -11,7 +11,7 @@ from storage.upkeep import audit
 
 
 def check(context: JobContext) -> list[audit.Finding]:
-    """It reads one consistent view, and so can run beside the bot."""
+    """Audit the database, and return the faults. It reads one consistent view, and so can run beside the bot."""
 
     def against_results(session: Session) -> Iterator[str]:
         return (f"wager {wager}" for sport in context.sports for wager in misjudged(session, sport))

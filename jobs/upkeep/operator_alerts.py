@@ -34,7 +34,10 @@ _TOLD = State("operators-told", _Told)
 
 
 def alert_operators(context: JobContext) -> None:
-    """Cheap, and it writes only when something has changed. Only the bot process may call it."""
+    """Queue notices for the operators of what has changed in the bot's health.
+
+    It is cheap, and writes only when something has changed. Only the bot process may call it.
+    """
     now = context.clock()
     with context.database.read() as session:
         report = health.read(session, [sport.name for sport in context.sports], now)
@@ -68,7 +71,10 @@ def _changes(told: _Told, components: Sequence[Component], now: datetime) -> Ite
 
 
 def _backfills(told: _Told, report: Health, now: datetime) -> Iterator[Notice]:
-    """Only a sport's first: each new season turns one more page into history."""
+    """Yield notices of how the reading of history is going.
+
+    Only a sport's first reading counts, as each new season turns one more page into history.
+    """
     first = [backfill for backfill in report.backfills if backfill.sport not in told.backfilled]
     if done := [backfill.sport for backfill in first if backfill.sport in report.history_read]:
         told.backfilled |= set(done)

@@ -36,7 +36,7 @@ def show() -> None:
 
 
 def _without_experiments(sport: Sport) -> Sport:
-    """The papers' models take longer to train than all else in the demo."""
+    """Return the sport without the papers' models, which take longer to train than all else in the demo."""
     return replace(sport, strategies=[each for each in sport.strategies if each.default or each.model == BLEND])
 
 
@@ -72,7 +72,7 @@ class _Demo:
         self.world.database.close()
 
     async def wait_until(self, *moments: str) -> None:
-        """The jobs run only at these times of the week, in London."""
+        """Move the clock to each of these times of the week in London. The jobs run only then."""
         for moment in moments:
             weekday, clock = moment.split()
             day = START.date() + timedelta(WEEK.index(weekday))
@@ -93,6 +93,6 @@ class _Demo:
         await self.chat.hear(line)
 
     async def pause(self) -> None:
-        """The time that the jobs took counts as reading time."""
+        """Give the viewer time to read. The time that the jobs took counts as reading time."""
         if self.console.is_terminal:
             await asyncio.sleep(self.chat.drawn_at + BEAT - monotonic())

@@ -80,6 +80,6 @@ def _unknown(name: str, known: Collection[str]) -> str:
 
 
 def _line_of(binding: Binding) -> int:
-    """The parser counts from any blank lines before it."""
+    """Return the number of a setting's line. The parser counts from any blank lines before it."""
     text = binding.original.string
     return binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")

@@ -6,7 +6,10 @@ from urllib.parse import quote
 
 
 class OneLine(logging.Formatter):
-    """Works on the finished line, since a token also turns up in tracebacks and in other libraries' messages."""
+    """A formatter that writes each event on one line, without secrets.
+
+    It works on the finished line, since a token also turns up in tracebacks and in other libraries' messages.
+    """
 
     def __init__(self, secrets: Sequence[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z")

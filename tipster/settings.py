@@ -166,7 +166,10 @@ class Settings(BaseSettings):
 
 
 def load(**options: Any) -> Settings:
-    """Options from the command line come before the environment."""
+    """Return the settings, or raise UserError if one is wrong.
+
+    Options from the command line come before the environment.
+    """
     known = [env_file.PREFIX + name.upper() for name in Settings.model_fields]
     try:
         env_file.check_environment(os.environ, known)

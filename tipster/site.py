@@ -59,7 +59,7 @@ def _require_same_record(session: Session, published: Path) -> None:
 
 
 def outdated(context: JobContext, path: Path, session: Session, now: datetime) -> str:
-    """The task's inputs, which are empty while the folder shows what a new site would."""
+    """Return the site task's inputs, which are empty while the folder shows what a new site would."""
     last_run = job_state.job(session, NAME, "").succeeded_at
     if last_run and last_run <= now < last_run + PAUSE:
         return ""
@@ -68,7 +68,7 @@ def outdated(context: JobContext, path: Path, session: Session, now: datetime) -
 
 
 def _edition(context: JobContext, session: Session, now: datetime, open_tips: bool) -> str:
-    """A digest of all that the pages depend on. Prices that move are no part of that."""
+    """Return a digest of all that the pages depend on. Prices that move are no part of that."""
     strategies = [sport.full_name(strategy) for sport in context.sports for strategy in sport.strategies]
     results = [facts.watermark(session, sport.name, [Role.RESULT], now) for sport in context.sports]
     record = chain.newest_seal(session), chain.first_open(session), journal.is_replay(session)

@@ -17,7 +17,7 @@ DATABASE = "tipster.db"
 
 
 def clock_from(start: datetime | None) -> Callable[[], datetime]:
-    """The real time, or a replay's, which starts at this instant and runs on."""
+    """Return a clock: the real one, or a replay's, which starts at this instant and runs on."""
     if start is None:
         return lambda: datetime.now(UTC)
     began = time.monotonic()

@@ -38,7 +38,10 @@ def settings_of(cli: typer.Context) -> "Settings":
 
 
 def job_context(cli: typer.Context, *, creates: bool = False) -> "JobContext":
-    """Only a command that `creates` begins a new home, so a mistyped one is not taken for a home with nothing in it."""
+    """Open the home for a command.
+
+    Only a command that `creates` begins a new home, so a mistyped one is not taken for a home with nothing in it.
+    """
     from tipster.wiring import DATABASE, open_job_context
 
     settings = settings_of(cli)
@@ -66,5 +69,5 @@ def choose(what: str, name: str, among: Mapping[str, T]) -> T:
 
 
 def say(line: str) -> None:
-    """Standard output is for data alone."""
+    """Print a line on standard error, as standard output is for data alone."""
     print(line, file=sys.stderr)

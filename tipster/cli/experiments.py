@@ -26,7 +26,7 @@ def backtest(
     bets: Annotated[Path | None, typer.Option(help="Write the bets to this CSV file.")] = None,
     chart: Annotated[Path | None, typer.Option(help="Draw the bankroll and calibration to this PNG file.")] = None,
 ) -> None:
-    """Walk forward over a period, learning from all before it: the model beside the market, and the bets' record."""
+    """Replay a period with no look-ahead, and show the model's score beside the market's, and the bets' record."""
     from betting.bets.money import parse
     from research.backtest import BacktestOptions, backtest
 

@@ -25,7 +25,7 @@ def run(cli: typer.Context) -> None:
 
 @app.command()
 def demo() -> None:
-    """Watch a simulated week as a subscriber sees it. Needs no network and no token."""
+    """Watch a simulated week as a subscriber sees it. It needs no network and no token."""
     from tipster.demo import show
 
     show()

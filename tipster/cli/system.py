@@ -99,7 +99,10 @@ def write_files(wager: "PoolSystem", folder: Path, now: datetime) -> None:
 
 
 def _next_pool(context: "JobContext", game: str, model: str) -> "tuple[Event, Pool]":
-    """A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here."""
+    """Return a game's next round and its pool.
+
+    A running bot keeps the forecasts current. Without one, the card is fetched and the model trained here.
+    """
     from betting.pools.systems import next_round, pool_of
     from jobs.modelling.model_store import ModelStore
     from jobs.runtime import locks, running, tasks

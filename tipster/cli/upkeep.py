@@ -10,7 +10,7 @@ from tipster.cli.app import app, job_context, say, settings_of
 
 @app.command()
 def check(cli: typer.Context) -> None:
-    """Audit the database, the ledger and the record. Works while the bot runs."""
+    """Audit the database, the ledger and the record. This works while the bot runs."""
     from jobs.upkeep.check import check
 
     context = job_context(cli)

@@ -24,7 +24,10 @@ class Finding:
 
     @property
     def line(self) -> str:
-        """A source's text can hold anything, and must not steer the terminal."""
+        """Return the finding as one printable line with no secrets.
+
+        A source's text can hold anything, and must not steer the terminal.
+        """
         text = self.without_secrets(f"{self.verdict.value} {self.name}: {self.text}".encode(errors="replace")).decode()
         return "".join(letter if letter.isprintable() else " " for letter in text)
 

@@ -9,7 +9,7 @@ INDEX = "doctor.txt"
 
 
 class AnswerFolder:
-    """A file for each answer, and an index that has each line with its answers' addresses."""
+    """A folder with a file for each answer, and an index that has each line with its answers' addresses."""
 
     def __init__(self, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)

@@ -25,7 +25,10 @@ SHOWN = {Role.RESULT: "with a result", Role.PRICE: "with prices", Role.CLOSING: 
 
 
 def examine_sources(settings: Settings, now: datetime) -> Iterator[Finding]:
-    """A source that serves several sports is tried for each, as each has its own pages and parser."""
+    """Try each source in use, and yield the findings.
+
+    A source that serves several sports is tried for each, as each has its own pages and parser.
+    """
     with closing(Client(settings.mirror, settings.contact, limits=Limits(attempts=1))) as client:
         for sport in sports.in_use(settings).values():
             yield from _examine_sport(sport, client, settings, now)

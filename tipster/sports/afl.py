@@ -39,7 +39,7 @@ def sport(settings: Settings) -> Sport:
 
 
 def _backing(model: str) -> Backing:
-    """HELP knows only who beats the line."""
+    """Return the strategy that backs a model. HELP knows only who beats the line, so it bets on nothing else."""
     return backing(model, markets=(MarketCode.HANDICAP,) if model == "help" else MARKETS, pick_time=PICK_TIME)
 
 

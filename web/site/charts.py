@@ -18,7 +18,7 @@ class ProfitChart:
 
 
 def profit_chart(curve: Sequence[Point]) -> ProfitChart | None:
-    """None until there are two results."""
+    """Return the chart of a profit curve, or None until there are two results."""
     if len(curve) < 2:
         return None
     counts = [0, *(point.bets for point in curve)]
@@ -47,7 +47,7 @@ def profit_chart(curve: Sequence[Point]) -> ProfitChart | None:
 
 
 def _round_step(span: float) -> int:
-    """1, 2 or 5 times a power of ten, of which five at most cover the span."""
+    """Return a step of 1, 2 or 5 times a power of ten, of which five at most cover the span."""
     least = max(span / 5, 1)
     power: int = 10 ** floor(log10(least))
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)

@@ -33,7 +33,10 @@ def of_models(forecasts: Iterable[tuple[str, Forecast, Event]]) -> dict[str, Cal
 
 
 def of_tips(bets: Iterable[Bet]) -> Calibration:
-    """A pick counts once, though it may be both a single and a leg of a multiple."""
+    """Return how the tips' chances compare with their results.
+
+    A pick counts once, though it may be both a single and a leg of a multiple.
+    """
     claims: dict[object, Claim] = {}
     for bet in bets:
         for pick, claim in _picks(bet):
@@ -42,7 +45,7 @@ def of_tips(bets: Iterable[Bet]) -> Calibration:
 
 
 def _contests(forecast: Forecast, event: Event) -> Iterator[list[Claim]]:
-    """Who wins a match, or each race of a round."""
+    """Yield the claims on who wins a match, or each race of a round."""
     if isinstance(forecast, MatchForecast) and (score := event.score) and not (score.awarded or score.withdrawn):
         lead = score.home - score.away
         claims = (forecast.home, lead > 0), (forecast.draw, lead == 0), (forecast.away, lead < 0)
@@ -55,7 +58,10 @@ def _contests(forecast: Forecast, event: Event) -> Iterator[list[Claim]]:
 
 
 def _picks(bet: Bet) -> Iterator[tuple[object, Claim]]:
-    """Those that were plainly won or lost. A quarter line can be half of each, so none of those counts."""
+    """Yield a bet's picks that were plainly won or lost, each with its claim.
+
+    A quarter line can be half of each, so none of those counts.
+    """
     if bet.outcome is None or bet.outcome.void:
         return
     if isinstance(bet.wager, PoolSystem):

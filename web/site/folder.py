@@ -28,7 +28,10 @@ def edition_of(folder: Path) -> str | None:
 
 
 def replace(folder: Path, files: Iterable[File], edition: str) -> list[str]:
-    """The new site is written beside the old one, and then takes its place. Returns the files' names."""
+    """Replace the site in a folder, and return the files' names.
+
+    The new site is written beside the old one, and then takes its place.
+    """
     folder = Path(os.path.realpath(folder))  # a link to it stays a link
     _require_replaceable(folder)
     work = folder.with_name(f".{folder.name}.tipster-work")
@@ -100,7 +103,7 @@ def _put_in_place(new: Path, folder: Path) -> None:
 
 
 def _exchange(one: Path, other: Path) -> bool:
-    """Swap two folders in one step, for which Python has no call. False where the system cannot."""
+    """Swap two folders in one step, for which Python has no call. Return False where the system cannot."""
     system, first, second = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
     swap, here = 2, -100  # RENAME_SWAP on macOS and RENAME_EXCHANGE on Linux; AT_FDCWD
     if sys.platform == "darwin":

@@ -31,7 +31,7 @@ RECORD = "record.jsonl"
 
 
 def page_of(*names: str) -> str:
-    """The file of a strategy, or of one of its months."""
+    """Return the file name of a strategy's page, or of one of its months."""
     return re.sub(r"[^a-z0-9]+", "-", "-".join(names).lower()) + ".html"
 
 
@@ -46,7 +46,10 @@ _TEMPLATES.globals |= {"strategies": strategy_wording}
 
 
 class Site:
-    """The pages show the record as far as the download goes, so that `verify` gives their figures."""
+    """The pages of the public site.
+
+    They show the record as far as the download goes, so that `verify` gives their figures.
+    """
 
     def __init__(
         self, session: Session, sports: Sequence[Sport], now: datetime, *, shows_open_tips: bool, simulated: bool
@@ -69,7 +72,10 @@ class Site:
         }
 
     def files(self) -> Iterator[File]:
-        """Each has to be written before the next is asked for. One strategy's tips are in memory at a time."""
+        """Yield the site's files.
+
+        Each has to be written before the next is asked for. One strategy's tips are in memory at a time.
+        """
         summed, of_tips = {}, {}
         for name in sorted(self._tips):
             bets, replaced = journal.record_before(self._session, name, self._end)
@@ -142,7 +148,10 @@ class Site:
 
 
 def _as_verified(bets: Sequence[Bet]) -> list[Bet]:
-    """The download knows a match only by its teams and day. Which tips share one decides the intervals."""
+    """Return the bets with their matches told apart as `verify` does it.
+
+    The download knows a match only by its teams and day. Which tips share one decides the intervals.
+    """
     numbers: dict[object, int] = {}
     found = []
     for bet in bets:
@@ -156,6 +165,9 @@ def _as_verified(bets: Sequence[Bet]) -> list[Bet]:
 
 
 def _settled(records: Mapping[str, Record]) -> dict[str, Record]:
-    """The largest group first. One that has only open tips would give their league or bookmaker away."""
+    """Return the groups that have settled bets, the largest first.
+
+    One that has only open tips would give their league or bookmaker away.
+    """
     ordered = sorted(records.items(), key=lambda each: (-each[1].bets, each[0]))
     return {name: record for name, record in ordered if record.bets}

@@ -55,7 +55,7 @@ def correction(bet: Bet, change: Replaced) -> str:
 
 
 def can_be_luck(verdict: Verdict) -> str:
-    """Answer that question. A strategy that wins by shopping around gets no plain yes or no."""
+    """Say whether a strategy's record can be luck. One that wins by shopping around gets no plain yes or no."""
     answer = "Hardly. " if verdict.skilled else "" if verdict.words is Finding.SHOPPING else "Yes. "
     return f"{answer}{verdict.words.capitalize()}."
 
@@ -65,7 +65,7 @@ def strategy_name(code: str) -> str:
 
 
 def model_name(code: str) -> str:
-    """Most models have the name of the experiment that backs them."""
+    """Return a model's name. Most models have the name of the experiment that backs them."""
     sport, _, model = code.partition("/")
     return f"{sport_name(sport)} form and prices" if model == BLEND else strategy_name(code)
 

@@ -1,6 +1,7 @@
 """A chat's play money: how it stands, its bets, and starting anew."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -42,8 +43,14 @@ def latest_first(caller: Caller) -> list[tuple[Bet, bool]]:
     """Return the current bankroll's bets at their present starts, each with whether its start has moved."""
     with caller.read() as session:
         held = [one.bet for one in bets.of_bankroll(session, caller.chat_id, caller.chat.bankroll)]
-        events = facts.by_id(session, {n for bet in held if not bet.outcome for n in bet.wager.events}, caller.now)
-    starts = {number: event.start for number, event in events.items()}
+    return rescheduled(caller, held)
+
+
+def rescheduled(caller: Caller, held: Sequence[Bet]) -> list[tuple[Bet, bool]]:
+    """Return the bets at their present starts, the latest first, each with whether its start has moved."""
+    with caller.read() as session:
+        events = facts.outlines(session, {n for bet in held if not bet.outcome for n in bet.wager.events}, caller.now)
+    starts = {event.id: event.start for event in events}
     listed = [(moved := bet.rescheduled(starts), moved.wager.start != bet.wager.start) for bet in held]
     return sorted(listed, key=lambda pair: (pair[0].wager.start, pair[0].id), reverse=True)
 

@@ -26,10 +26,15 @@ from betting.bets.wagers import JOINED, NO_EVENT, Bet, FixedOddsWager, Leg, Pool
 from betting.competitions.competition import competition_of
 from betting.errors import UserError
 from betting.forecasts.forecasts import WinPushChance
+from betting.words import N_
 from services.access import Caller, OutOfDate
 from services.matches import Match
 from storage.events import facts
 from storage.money import own_bets, wagers
+
+
+class PayoutUnknown(UserError):
+    """A bet cannot be settled as asked until its holder says what it paid."""
 
 
 def book(caller: Caller) -> list[OwnBet]:
@@ -104,9 +109,11 @@ def settle_by_hand(caller: Caller, number: int, by_hand: ByHand | None, stamp: i
     with caller.write() as session:
         own = _held(session, caller, number, stamp)
         if by_hand and by_hand.ending is Ending.CASHED_OUT and by_hand.paid is None:
-            raise UserError("Say what it paid, like /bet #{number} cashout 60.", number=number)
+            raise PayoutUnknown(N_("Say what it paid, like /bet #{number} cashout 60."), number=number)
         if by_hand and by_hand.ending is Ending.WON and not _is_clear_win(session, caller, own.bet, by_hand.paid):
-            raise UserError("Say what it paid with the stake included, like /bet #{number} won 60.", number=number)
+            raise PayoutUnknown(
+                N_("Say what it paid with the stake included, like /bet #{number} won 60."), number=number
+            )
         return own_bets.settle_by_hand(session, own, by_hand)
 
 

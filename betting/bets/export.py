@@ -58,3 +58,8 @@ def _legs(wager: Wager) -> Iterator[list[object]]:
         line = "" if leg.pick.line is None else f"{leg.pick.line:g}"
         odds = f"{leg.odds:.2f}" if round(leg.odds, 2) == leg.odds else leg.odds
         yield [leg.day, *names, line, leg.pick.selection, wager.bookmaker, odds, 1, 1]
+
+
+def bets_file(bets: Iterable[Bet]) -> bytes:
+    """Return the CSV with the mark that Excel needs to read UTF-8."""
+    return bets_csv(bets).encode("utf-8-sig")

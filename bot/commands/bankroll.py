@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from betting.bets import money
-from betting.bets.export import bets_csv
+from betting.bets.export import bets_file
 from betting.bets.wagers import Bet, in_play
 from betting.records.record import record_of
 from betting.records.splits import Split
@@ -100,4 +100,4 @@ def confirm_reset(context: CommandContext, ending: str, opening: str) -> Reply:
 
 
 def _file(name: str, listed: Sequence[Bet]) -> Attachment:
-    return Attachment(name, bets_csv(listed).encode("utf-8-sig"))  # Excel needs the mark to read UTF-8
+    return Attachment(name, bets_file(listed))

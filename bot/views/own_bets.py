@@ -8,17 +8,16 @@ from betting.bets.own_bets import OwnBet, has_expectation, terms_of
 from betting.bets.wagers import JOINED, NO_EVENT, FixedOddsWager, PoolSystem, Wager
 from betting.pools.system_names import SystemName
 from betting.prices.bookmakers import known_names
-from betting.prices.odds import STYLES, written
 from betting.records.record import Record
 from bot.core.replies import Bold, Button, Paragraph, Reply
 from bot.parsing.own_bet_terms import packed
 from bot.trotting import systems
 from bot.views import bets, records
 from bot.views.keyboards import rows
-from services.parsing.bet_figures import price
+from services.wording.bets import by_hand, exact_odds
 from services.wording.formatting import Formatter, backed_at, match, multiple, selection
 from services.wording.language import _, ngettext
-from services.wording.numbers import amount, local, percent, signed
+from services.wording.numbers import amount, percent, signed
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 
@@ -84,7 +83,7 @@ def recorded(own: OwnBet, formatter: Formatter, *, corrected: bool = False) -> R
     if own.late:
         said.append(_("Recorded after the start, so it gets no CLV."))
     if bet.outcome:
-        said.append(_("Result: {profit}", profit=signed(bet.profit)) + bets.by_hand(bet.outcome))
+        said.append(_("Result: {profit}", profit=signed(bet.profit)) + by_hand(bet.outcome))
     elif isinstance(wager, FixedOddsWager) and len(wager.events) < len(wager.legs):
         said.append(_("Tell me how it ends: /bet #{number} won, lost, void or cashout 60", number=bet.id))
     return Reply([said], [[button_for(own, _("Undo"), "undo", "on"), button_for(own, _("Correct"), "correct")]])
@@ -189,13 +188,7 @@ def terms(wager: Wager, stake: Money | None, formatter: Formatter, name: SystemN
         if is_one_price and leg is wager.legs[-1]:
             said.append(multiple(len(wager.legs)))
         if leg.odds != JOINED:
-            said[-1] = _("{selection} at {odds}", selection=said[-1], odds=_exact_odds(leg.odds, formatter))
+            said[-1] = _("{selection} at {odds}", selection=said[-1], odds=exact_odds(leg.odds, formatter))
     if wager.bookmaker:
         said[-1] += f", {wager.bookmaker}" if wager.bookmaker in known_names() else f", “{wager.bookmaker}”"
     return [*said, *staked]
-
-
-def _exact_odds(odds: float, formatter: Formatter) -> str:
-    """Write the odds in the chat's format, or in another if that would round them."""
-    ways = [written(odds, style) for style in (formatter.preferences.odds_format, *STYLES)]
-    return local(next((text for text in ways if price(text) == odds), f"{odds:.6f}".rstrip("0")))

@@ -1,27 +1,21 @@
 """What bets have been worth."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from babel.dates import format_date
 
-from betting.bets.wagers import Bet, PoolSystem
+from betting.bets.wagers import Bet
 from betting.records.backtests import Backtest, Caveat, backtests
-from betting.records.record import Record, record_of
-from betting.records.splits import Split, split
+from betting.records.record import Record
+from betting.records.splits import Split
 from betting.records.summary import Summary
 from betting.words import N_
 from bot.core.replies import Bold, Button
-from services.wording.formatting import competition
 from services.wording.language import _, ngettext, spoken
 from services.wording.numbers import amount, local, percent, signed, whole
+from services.wording.splits import SPLITS, split_records
 from services.wording.strategies import strategy_name
 
-SPLITS: dict[str, str] = {
-    Split.BOOKMAKER: N_("By bookmaker"),
-    Split.LEAGUE: N_("By league"),
-    Split.MONTH: N_("By month"),
-}
 SPLIT = f"({'|'.join(SPLITS)})"  # the pattern of a split's button
 CAVEATS = {
     Caveat.TUNED: N_("rules tuned on these years"),
@@ -63,12 +57,7 @@ def split_buttons(handler: str) -> list[Button]:
 
 
 def split_lines(title: str, bets: Sequence[Bet], by: Split) -> list[str]:
-    """The newest month first, and otherwise the group with most bets."""
-    groups = split(bets, by)
-    names = sorted(groups, reverse=True) if by is Split.MONTH else sorted(groups, key=lambda name: -len(groups[name]))
-    said = [share(_group(name, by), record_of(groups[name])) for name in names]
-    if pools := [bet for bet in bets if by is Split.BOOKMAKER and isinstance(bet.wager, PoolSystem)]:
-        said.append(share("ATG", record_of(pools)))
+    said = [share(name, record) for name, record in split_records(bets, by)]
     return [Bold(f"{title} · {_(SPLITS[by])}"), *said]
 
 
@@ -87,14 +76,6 @@ def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]
 
 def _clv(record: Record) -> str:
     return f"CLV {local(record.shown_clv)}" if record.clv else _("no CLV")
-
-
-def _group(name: str, by: Split) -> str:
-    if by is Split.MONTH:
-        return format_date(date.fromisoformat(f"{name}-01"), "LLLL y", locale=spoken())
-    if by is Split.LEAGUE:
-        return (name and competition(name)) or _("Several leagues, or none")
-    return name or _("Not recorded")
 
 
 def backtest_lines(strategy: str) -> list[str]:

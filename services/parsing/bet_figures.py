@@ -43,7 +43,7 @@ def figures_of_bet(words: Sequence[str], stake: Money | None) -> list[Figures]:
         for odds, staked, doubt in _odds_and_stake(its, stake)
     ]:
         return found
-    _odds(numbers[0])
+    odds_of(numbers[0])
     if stake is None and len(numbers) > 1:
         stake_of(numbers[1:])
     raise UserError("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
@@ -130,7 +130,7 @@ def _is_doubtful_stake(odds: str, stake: Sequence[str]) -> bool:
 def _one_figure(figure: str, stake_was_asked: bool) -> tuple[float | None, Money | None]:
     odds = price(figure)
     if figure.startswith(AT) or (odds and not _stake_or_none([figure])):
-        return _odds(figure), None
+        return odds_of(figure), None
     if odds:
         signs_of_a_price = _has_decimals(figure), odds < LONG_ODDS
         if all(signs_of_a_price) if stake_was_asked else any(signs_of_a_price):
@@ -169,7 +169,7 @@ def _has_decimals(figure: str) -> bool:
     return bool(re.fullmatch(r"\d+[.,]\d+", figure))
 
 
-def _odds(figure: str) -> float:
+def odds_of(figure: str) -> float:
     if odds := price(figure):
         return odds
     raise UserError("“{text}” is no price. Write odds above 1, like 2.10, 11/10 or +110.", text=figure[:20])

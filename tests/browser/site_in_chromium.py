@@ -97,7 +97,7 @@ def test_a_reader_gets_from_the_first_page_to_a_tip_with_no_server(browser, site
     page.goto((site / "index.html").as_uri())
 
     page.get_by_role("link", name="Football daily picks").click()
-    assert page.get_by_role("img", name="The running profit").is_visible()
+    assert page.get_by_role("img", name="Tips settled").is_visible()
     page.get_by_role("link", name="April 2026").click()
     page.get_by_role("link", name="March 2026").last.click()
 

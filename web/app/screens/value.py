@@ -3,11 +3,10 @@
 from urllib.parse import urlencode
 
 from betting.bets.own_bets import Draft, LegTerms, OwnBet, Terms
-from betting.errors import UserError
 from betting.prices.markets import Pick
 from services import own_bets, readiness, stakes, tips
 from services.access import OutOfDate
-from services.parsing.bet_figures import price, stake_of
+from services.parsing.bet_figures import odds_of, stake_of
 from services.tips import ListedPick
 from services.wording.numbers import percent
 from web.app.rendering import render
@@ -45,8 +44,7 @@ def bet(caller: AppCaller, form: Form) -> str:
         pick = Pick(form["market"], form["selection"], float(form["line"]) if form["line"] else None)
     except ValueError:
         raise OutOfDate from None
-    if (odds := price(form["odds"] or form["shown"])) is None:
-        raise UserError("“{text}” is no price. Write odds above 1, like 2.10, 11/10 or +110.", text=form["odds"][:20])
+    odds = odds_of(form["odds"] or form["shown"])
     terms = Terms((LegTerms(form.number("event"), pick, odds),), form["at"][:30])
     return value(caller, form, recorded=own_bets.record(caller, Draft(terms, stake_of([form["stake"]]))))
 

@@ -59,7 +59,7 @@ class Moment:
 
     @property
     def is_exact(self) -> bool:
-        """Say whether it leaves no doubt that a match which has ended is meant."""
+        """Say whether the typed time leaves no doubt that a match which has ended is meant."""
         return self.when is When.LAST or any((self.game, self.date, self.clock, self.days_ahead is not None))
 
 
@@ -90,7 +90,7 @@ class _Found(NamedTuple):
 
 class BetSearch:
     def __init__(self, caller: Caller, at: datetime | None = None) -> None:
-        """`at` is when the bet was made, if that was before now."""
+        """Set up a search. `at` is when the bet was made, if that was before now."""
         self.names, self._caller, self._at = search.TeamNames(caller), caller, at or caller.now
         self._like = cache(partial(self.names.like, every_word=True))
         self._events = cache(self._read_events)

@@ -92,7 +92,10 @@ def book(session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> Ne
 
 
 def _precedence(stored: StoredTip, wager: Wager) -> tuple[bool, bool, bool, int]:
-    """Value tips come first, public ones before slim ones, and the slip last, with its treble at the end."""
+    """Return the key by which tips are put in order for booking.
+
+    Value tips come first, public ones before slim ones, and the slip last, with its treble at the end.
+    """
     return not wager.value, not is_public(stored.id), stored.strategy == SLIP, len(wager.legs)
 
 
@@ -127,7 +130,7 @@ class _Bankroll:
         return NewTip([stored], wager, terms, stake, bet)
 
     def backs(self, wager: Wager) -> bool:
-        """Say whether it holds this very pick, and nothing against it."""
+        """Say whether the bankroll holds this very pick, and nothing against it."""
         held = [each for event in wager.events for each in self._held[event]]
         is_opposed = any(opposed_leg(each, wager) for each in held)
         return not is_opposed and any(each.selection_key == wager.selection_key for each in held)

@@ -51,7 +51,7 @@ class BotContext:
 
     @cached_property
     def running(self) -> dict[str, Strategy]:
-        """Return those, and each sport's slim value."""
+        """Return every sport's public strategies and its slim value, by their full names."""
         return {name: strategy for sport in self.sports for name, strategy in sport.running.items()}
 
     @cached_property

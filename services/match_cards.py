@@ -26,7 +26,7 @@ from storage.events import facts
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """This is a match that has not begun."""
+    """The card of a match that has not begun."""
 
     match: Match
     form: Sequence[Form]  # the home side's first
@@ -41,7 +41,7 @@ class Preview:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """This is a match that has begun."""
+    """The card of a match that has begun."""
 
     scoreline: Scoreline
     next_matches: Sequence[Event]  # of its teams
@@ -87,7 +87,10 @@ def _offers_at(bookmakers: Sequence[str], match: Match) -> dict[str, list[Offer]
 
 
 def _best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:
-    """Only an open tip is value. Each price has the time at which its feed last showed it."""
+    """Return the chat's best price for each selection, on each market's main line.
+
+    Only an open tip is value. Each price has the time at which its feed last showed it.
+    """
     event, singles = match.event, []
     mine, tipped = caller.preferences.bookmakers, _value_tips(caller, match.event.id)
     for market in MarketCode.RESULT, MarketCode.WINNER, MarketCode.TOTAL, MarketCode.HANDICAP:
@@ -105,7 +108,10 @@ def _best_prices(caller: Caller, match: Match) -> list[FixedOddsWager]:
 
 
 def _value_tips(caller: Caller, event: int) -> dict[Pick, FixedOddsWager]:
-    """Return those at the chat's bookmakers. Its filters play no part, as it has asked for this match."""
+    """Return the match's value tips at the chat's bookmakers.
+
+    Its filters play no part, as it has asked for this match.
+    """
     unfiltered = Preferences(zone=caller.bot.zone, bookmakers=caller.preferences.bookmakers)
     with caller.read() as session:
         tips = OpenTips(caller.bot).for_chat(session, unfiltered, caller.now, caller.open_to, [event])

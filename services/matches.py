@@ -43,7 +43,7 @@ class Match:
 
     @property
     def chances(self) -> dict[Pick, float]:
-        """Return our chance of each way that it can end."""
+        """Return our chance of each way that the match can end."""
         picks = (Pick(self.rules.main_market, name) for name in market_of(self.rules.main_market).selections)
         return {pick: prospect.chance for pick in picks if (prospect := self.prospect(pick)) and prospect.chance}
 

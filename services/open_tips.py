@@ -44,7 +44,10 @@ class SystemNotBuilt(Exception):
 
 
 class OpenTips:
-    """It keeps each tip until that is decided again, as a broadcast asks for it for each chat. Use it in one thread."""
+    """A cache of the open tips, for use in one thread.
+
+    It keeps each tip until that is decided again, as a broadcast asks for it for each chat.
+    """
 
     def __init__(self, context: BotContext) -> None:
         self._context = context

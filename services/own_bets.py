@@ -44,7 +44,10 @@ def book(caller: Caller) -> list[OwnBet]:
 
 
 def find(caller: Caller, number: int, stamp: int | None = None) -> OwnBet:
-    """A button gives the bet's stamp too, so that it cannot reach another bet with the same number."""
+    """Return the chat's own bet with this number.
+
+    A button gives the bet's stamp too, so that it cannot reach another bet with the same number.
+    """
     with caller.read() as session:
         return _held(session, caller, number, stamp)
 

@@ -71,7 +71,7 @@ def follow_sport(caller: Caller, name: str, on: bool) -> None:
 
 
 def ask_for_slim_tips(session: Session, chat_id: int) -> None:
-    """They are not made while no chat wants them, so a chat that does has its sports decided now."""
+    """Have the chat's sports decided now if it follows slim tips, as those are not made while no chat wants them."""
     chat = chats.find(session, chat_id)
     for strategy in filter(is_slim, chat.follows if chat else ()):
         job_state.ask_for(session, "publish", strategy.partition("/")[0])

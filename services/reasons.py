@@ -81,7 +81,10 @@ def _of_leg(session: Session, caller: Caller, tip: PublishedTip, wager: FixedOdd
 
 
 def _as_recorded(history: EventHistory, wager: FixedOddsWager, leg: Leg, at: datetime) -> Judgement:
-    """A wager holds our chance and names the sharp firms, but does not hold what `form` added."""
+    """Return how a leg was judged when it was tipped.
+
+    A wager holds our chance and names the sharp firms, but does not hold what `form` added.
+    """
     sharp = sharp_price(history, leg.pick, at, tuple(wager.reference.split(" + ")) if wager.reference else ())
     if sharp is None or not wager.reference:
         return Judgement(leg.prospect, sharp)

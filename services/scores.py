@@ -36,12 +36,15 @@ class Scoreline:
 
     @property
     def is_awaited(self) -> bool:
-        """Say whether its result has yet to come."""
+        """Say whether the match's result has yet to come."""
         return self.progress in (Progress.UNDER_WAY, Progress.AWAITING_RESULT)
 
     @property
     def leaves_out_extra_time(self) -> bool:
-        """A cup tie's result is stored as bets are settled, on 90 minutes."""
+        """Say whether the score may leave out extra time.
+
+        A cup tie's result is stored as bets are settled, on 90 minutes.
+        """
         competition = competition_of(self.event.competition)
         return self.progress is Progress.ENDED and competition.rules.extra_time and not competition.has_models
 

@@ -25,7 +25,7 @@ NO_TEAM_OR_LEAGUE = N_("I cover no team or league called “{words}”.")
 
 
 class NotCovered(UserError):
-    """The words name no team of ours. `nearest` are those that they may be a slip for."""
+    """The error for words that name no team of ours. `nearest` are the teams that they may be a slip for."""
 
     def __init__(self, words: str, nearest: Sequence[Team], template: str = NO_TEAM) -> None:
         super().__init__(template, words=words[:40])
@@ -34,7 +34,7 @@ class NotCovered(UserError):
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """This is what someone's words name: any of some teams, or else their matches against any of some others."""
+    """The teams that someone's words name, and their opponents if the words name a match."""
 
     teams: set[Team]
     opponents: set[Team] = field(default_factory=set)
@@ -87,13 +87,19 @@ class TeamNames:
         return fitting | self._named_after(plain(words), found_in)
 
     def _nicknamed_or(self, words: str, fitting: Set[str]) -> set[Team]:
-        """A whole nickname rules out all names but one that is the same."""
+        """Return the teams with this nickname, or else those with the `fitting` names.
+
+        A whole nickname rules out all names but one that is the same.
+        """
         if nicknamed := self._nicknames.get(plain(words), set()):
             fitting = {name for name in fitting if plain(name) == plain(words)}
         return nicknamed.union(*(self._spellings[name] for name in fitting))
 
     def _named_after(self, place: str, found_in: Set[str]) -> set[str]:
-        """Boston is a basketball team's whole name, but it can as well mean the Bruins of another sport."""
+        """Return the names that begin with this place, outside the namespaces in which it was found.
+
+        Boston is a basketball team's whole name, but it can as well mean the Bruins of another sport.
+        """
         begun = (name for name in self._spellings if name.startswith(f"{place} "))
         return {name for name in begun if found_in.isdisjoint(team[0] for team in self._spellings[name])}
 

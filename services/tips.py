@@ -32,7 +32,10 @@ MOST_BEING_CHECKED = 10  # tips that are named
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """This narrows a list of tips to some leagues or teams, or to a day. What is left empty narrows nothing."""
+    """A filter that narrows a list of tips to some leagues or teams, or to a day.
+
+    What is left empty narrows nothing.
+    """
 
     leagues: Collection[str] = ()
     teams: Collection[Team] = ()
@@ -157,7 +160,10 @@ def _set_slip_apart(found: StandingTips, held: Collection[Bet]) -> None:
 
 
 def _for_this_bankroll(session: Session, caller: Caller, picks: list[ListedPick]) -> list[ListedPick]:
-    """A stake from before /reset is no advice for the new bankroll."""
+    """Return the picks with a new stake for those that were booked before /reset.
+
+    The old stake is no advice for the new bankroll.
+    """
     bankroll, staking = caller.chat.bankroll, caller.preferences.staking
     earlier = (held for held in bets.unsettled(session, caller.chat_id) if held.told and held.bankroll != bankroll)
     if not (old := {held.bet.wager.selection_key: held.bet for held in earlier}):

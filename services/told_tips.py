@@ -47,7 +47,7 @@ class _Told:
 
 
 class ToldTips:
-    """It reads a chat's told value tips as they stand in one session."""
+    """The value tips that a chat has been told of, as they stand in one session."""
 
     def __init__(self, session: Session, chat: Chat, open_tips: OpenTips, now: datetime) -> None:
         self._session, self._chat, self._now = session, chat, now
@@ -60,7 +60,10 @@ class ToldTips:
                 self._decided.append(told)
 
     def alerts(self) -> list[Update]:
-        """Return the tips that are to be pushed again, but for those that the chat has bet on itself. It writes."""
+        """Return the tips that are to be pushed again, except those that the chat has bet on itself.
+
+        This writes to the database.
+        """
         found = [(told, *news) for told in self._decided if (news := self._better(told))]
         if not found:
             return []

@@ -37,7 +37,7 @@ class Formatter:
         return _written(self.preferences.local(instant).date(), "EEE" if short else "EEEE", spoken())
 
     def moment(self, instant: datetime) -> str:
-        """With the weekday alone within three days of today, where each weekday comes only once."""
+        """Write a day and a time. Within three days of today the weekday stands alone, as each then comes only once."""
         near = abs((self.preferences.local(instant).date() - self.preferences.local(self.now).date()).days) <= 3
         return f"{self.weekday(instant, short=True) if near else self.day(instant)} {self.time(instant)}"
 
@@ -48,7 +48,10 @@ class Formatter:
         return local(written(odds, self.preferences.odds_format))
 
     def least_odds(self, lowest: float, offered: float = LONGEST) -> str:
-        """A price below which there is no value, so it is never rounded down, nor up past the one that is offered."""
+        """Write the price below which there is no value.
+
+        It is never rounded down, nor up past the one that is offered.
+        """
         return local(written_at_least(lowest, self.preferences.odds_format, offered))
 
     def stakes(self, wager: FixedOddsWager, booked: Money | None) -> list[str]:

@@ -38,14 +38,14 @@ def spoken() -> str:
 
 
 def supported(code: str | None) -> str:
-    """The language for a code such as Telegram's "sv-SE": its own if we have it, and else English."""
+    """Return the language for a code such as Telegram's "sv-SE": its own if we have it, and else English."""
     language = (code or "").lower().replace("_", "-").partition("-")[0]
     return language if language in languages() else ENGLISH
 
 
 @cache
 def languages() -> dict[str, str]:
-    """Each one's own name for itself, by its code."""
+    """Return each language's own name for itself, by its code."""
     codes = [ENGLISH, *sorted(file.stem for file in FOLDER.glob("*.po"))]
     return {code: str(Locale.parse(code).get_language_name()).capitalize() for code in codes}
 
@@ -57,13 +57,13 @@ def _(message: str, /, **values: object) -> str:
 
 
 def ngettext(one: str, several: str, count: int, /, **values: object) -> str:
-    """As in ngettext("{count} bet", "{count} bets", 3)."""
+    """Translate a message that has a count, as in ngettext("{count} bet", "{count} bets", 3)."""
     written = format_decimal(count, locale=spoken())
     return _catalog(spoken()).ngettext(one, several, count).format(count=written, **values)
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
-    """For a word that is the same in English, but not in every language."""
+    """Translate a word whose meanings are one word in English, but not in every language."""
     return _catalog(spoken()).pgettext(context, message).format(**values)
 
 

@@ -14,7 +14,7 @@ NEARLY = {  # by how far the nearest miss clears the line
 
 
 def needs(pick: Pick) -> str:
-    """What wins the bet in full, and what the nearest miss pays. Empty for a pick with no line."""
+    """Say what wins the bet in full, and what the nearest miss pays. Return "" for a pick with no line."""
     if pick.line is None:
         return ""
     # With the sign turned for the away side and for an under, the bet wins on a figure above `line`.

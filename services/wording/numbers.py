@@ -9,7 +9,10 @@ from services.wording.language import spoken
 
 
 def local(figure: str) -> str:
-    """From English separators, as in 1,024.50. Telegram's text is copied and searched, so the minus stays ASCII."""
+    """Give a figure such as 1,024.50 the separators of the chat's language.
+
+    Telegram's text is copied and searched, so the minus stays ASCII.
+    """
     return figure.translate(_separators(spoken()))
 
 

@@ -45,13 +45,16 @@ class Admins:
         self._anonymous_starts[chat] = self._seconds()
 
     async def may_have_started(self, chat: int, user: int) -> bool:
-        """An anonymous admin has just asked to subscribe, and Telegram does not know this user as a plain member."""
+        """Say whether this user may be the anonymous admin who has just asked to subscribe.
+
+        That is so if Telegram does not know the user as a member.
+        """
         started = self._anonymous_starts.get(chat)
         is_recent = started is not None and self._seconds() - started < VALID
         return is_recent and await self._status(chat, user) == ChatMember.LEFT
 
     def hold(self, chat: int, user: int, press: Press) -> str:
-        """Keeps a refused press. Returns the code with which an admin can confirm it."""
+        """Keep a refused press, and return the code with which an admin can confirm it."""
         code = f"{secrets.randbelow(10**6):06}"
         self._held[chat, user] = _HeldPress(press, code, self._seconds())
         return code
@@ -63,7 +66,7 @@ class Admins:
         return None
 
     async def _status(self, chat: int, user: int) -> str:
-        """Anyone whom Telegram will not speak of counts as having left."""
+        """Return a user's status in a chat. Anyone whom Telegram will not speak of counts as having left."""
         self._sweep()
         if chat not in self._listed:
             try:

@@ -22,14 +22,17 @@ _OPENS = State("menu-button", str)  # by bot: the address that it opens, if any
 
 
 class Menus:
-    """An app shows the menu for its own language, unless its chat has been given one."""
+    """The bot's menus at Telegram. An app shows the menu for its own language, unless its chat has been given one."""
 
     def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender) -> None:
         self._bot_context, self._bot, self._sender = bot_context, bot, sender
         self._given: set[int] = set()  # since this start, as a new release can have other commands
 
     async def set_for_apps(self) -> None:
-        """Telegram limits such requests for hours, so only a menu that has changed is sent."""
+        """Set the menu of commands for each language.
+
+        Telegram limits such requests for hours, so only a menu that has changed is sent.
+        """
         for language in languages():
             name, commands = f"{self._bot.id}/{language}", self._commands(language)
             if commands != await asyncio.to_thread(self._sent, _SENT, name):
@@ -67,7 +70,7 @@ class Menus:
         return chosen != app_language and chat not in self._given
 
     async def set_for_chat(self, chat: int, chosen: str | None) -> None:
-        """With no language, the chat goes back to its app's menu."""
+        """Give a chat the menu in its chosen language. With no language, the chat goes back to its app's menu."""
         scope = BotCommandScopeChat(chat)
         try:
             if chosen:

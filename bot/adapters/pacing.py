@@ -22,7 +22,7 @@ SWEEP = 60.0  # seconds between looks for full buckets
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """In seconds."""
+    """The pauses that keep the bot within Telegram's limits, in seconds."""
 
     gap: float = 1 / SEND_RATE  # between any two messages
     chat_gap: float = 1.0  # between one chat's messages, once its burst is used
@@ -54,7 +54,7 @@ class Pace(Enum):
 
 
 class Throttle:
-    """It slows a person who floods the bot."""
+    """A limit that slows a person who floods the bot."""
 
     def __init__(self, seconds: Callable[[], float] = time.monotonic) -> None:
         self._buckets = TokenBuckets(COMMAND_GAP, seconds)
@@ -71,7 +71,10 @@ class Throttle:
 
 
 class Pacer:
-    """It never sleeps for one chat's sake: it says how long that chat must wait, and the caller serves others."""
+    """The keeper of Telegram's limits on sending.
+
+    It never sleeps for one chat's sake: it says how long that chat must wait, and the caller serves others.
+    """
 
     def __init__(self, limits: Limits | None = None, seconds: Callable[[], float] = time.monotonic) -> None:
         self._limits, self._seconds = limits or Limits(), seconds
@@ -107,7 +110,10 @@ class Pacer:
         self._refusals = 0
 
     def refused(self, chat: int, retry_after: float) -> None:
-        """A 429 does not say whether it is about the chat or the bot, so only a run of them slows the others."""
+        """Hold a chat back after a 429.
+
+        That does not say whether it is about the chat or the bot, so only a run of them slows the others.
+        """
         now = self._seconds()
         self._held_until = {each: until for each, until in self._held_until.items() if until > now}
         self._held_until[chat] = now + retry_after

@@ -43,7 +43,10 @@ class ReplyQueue:
         return {task for chat, task in self._tasks.items() if self._sender.reply_delay(chat) < seconds}
 
     async def send(self, new: AddressedReply) -> None:
-        """Waits briefly for a reply that can go at once, so that a welcome arrives before the tips that it promises."""
+        """Queue a reply.
+
+        Wait briefly for one that can go at once, so that a welcome arrives before the tips that it promises.
+        """
         if not (new.reply.paragraphs or new.reply.attachment):
             return
         if new.chat in self._waiting:
@@ -70,7 +73,10 @@ class ReplyQueue:
 
 
 def _add(waiting: list[AddressedReply], new: AddressedReply) -> None:
-    """Only a message's latest edit is worth sending, and only a person's latest replies."""
+    """Add a reply to those that wait.
+
+    Only a message's latest edit is worth sending, and only a person's latest replies.
+    """
     if new.replaces:
         waiting[:] = [old for old in waiting if old.replaces != new.replaces]
     own = [old for old in waiting if old.user == new.user]

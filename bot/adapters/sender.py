@@ -33,7 +33,10 @@ Call = Callable[[], Awaitable[T]]
 
 
 class Sender:
-    """A reply waits for its chat. What the outbox sends raises ChatBusy instead, so that other chats are served."""
+    """The sender of all messages to Telegram.
+
+    A reply waits for its chat. What the outbox sends raises ChatBusy instead, so that other chats are served.
+    """
 
     def __init__(self, bot: Bot, pacer: Pacer | None = None, app_url: str = "") -> None:
         self.app_url = app_url if app_url.startswith("https:") else ""  # Telegram opens no other
@@ -52,7 +55,7 @@ class Sender:
         return self._pacer.delay(chat, urgent=False)
 
     async def until_ready(self, chat: int) -> None:
-        """Until the chat can take a reply."""
+        """Wait until the chat can take a reply."""
         while delay := self.reply_delay(chat):
             await asyncio.sleep(delay)
 
@@ -146,7 +149,7 @@ class Sender:
         return sent.message_id
 
     async def _edit(self, chat: int, message: int, lines: Sequence[str], keyboard: InlineKeyboardMarkup | None) -> bool:
-        """False if the message is gone or cannot be edited, so that a new one is needed."""
+        """Edit a message. Return False if it is gone or cannot be edited, so that a new one is needed."""
         try:
             await self._bot.edit_message_text(html(lines), chat, message, reply_markup=keyboard, **AS_TEXT)
         except BadRequest as error:
@@ -167,7 +170,7 @@ class Sender:
 
 
 def is_mute(error: TelegramError) -> bool:
-    """The bot is still in the chat, but may not write there for now."""
+    """Say whether an error means that the bot is still in the chat, but may not write there for now."""
     return any(words in error.message.lower() for words in MUTED)
 
 

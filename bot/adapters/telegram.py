@@ -32,7 +32,10 @@ GRACE = 5.0  # seconds for answers under way at a stop
 async def running(
     bot_context: BotContext, token: str, url: str, token_check: float = 60, limits: Limits | None = None
 ) -> AsyncIterator[None]:
-    """`token_check` is the seconds between checks that the token still holds."""
+    """Run the bot on Telegram while the block lasts.
+
+    `token_check` is the seconds between checks that the token still holds.
+    """
     builder = Application.builder().token(token).base_url(f"{url}/bot").base_file_url(f"{url}/file/bot")
     application = builder.read_timeout(15).job_queue(None).build()
     assert application.updater is not None
@@ -74,7 +77,10 @@ async def running(
 
 
 async def _until_revoked(bot: Bot, host: "asyncio.Task[object] | None", token_check: float) -> None:
-    """The library stops polling for good at a revoked token, and the process would live on, deaf."""
+    """Cancel the `host` task once the token is revoked.
+
+    The library then stops polling for good, and the process would live on without hearing anything.
+    """
     while host:
         await asyncio.sleep(token_check)
         try:
@@ -87,7 +93,7 @@ async def _until_revoked(bot: Bot, host: "asyncio.Task[object] | None", token_ch
 
 
 def _patiently() -> AsyncRetrying:
-    """A server can come up before its network does."""
+    """Return a policy that retries until Telegram answers, as a server can come up before its network does."""
 
     def complain(attempt: RetryCallState) -> None:
         log.warning("Telegram cannot be reached yet: %r", attempt.outcome and attempt.outcome.exception())

@@ -30,7 +30,7 @@ WIDTH = 84
 
 class Terminal:
     def __init__(self, bot_context: BotContext, folder: Path, console: Console | None = None) -> None:
-        """Charts and files are saved in the folder."""
+        """Set up the chat, which saves its charts and files in the folder."""
         self._bot_context, self._folder, self._console = bot_context, folder, console or Console()
         self._buttons: list[Button] = []
         self._locks, self._language = ChatLocks(), ENGLISH
@@ -47,12 +47,15 @@ class Terminal:
                 self._show(reply)
 
     def number_of(self, label: str) -> str:
-        """What to type for the latest button that has this in its label."""
+        """Return what to type for the latest button that has this in its label."""
         return str(max(number for number, button in enumerate(self._buttons, 1) if label in button.label))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Whoever runs the bot is its first subscriber, and starts in the terminal's language."""
+        """Run the chat while the block lasts.
+
+        Whoever runs the bot is its first subscriber, and starts in the terminal's language.
+        """
         self._language = supported(default_locale())
         context = self._context()
         if context.known is None:
@@ -81,7 +84,7 @@ class Terminal:
         return 1  # a terminal has no use for ids
 
     async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
-        """What has scrolled by cannot be changed, so it is drawn again."""
+        """Draw an edited message again, as what has scrolled by cannot be changed."""
         self._draw([*lines, *self._numbered(buttons)], edited=True)
 
     def _context(self) -> CommandContext:
@@ -106,7 +109,10 @@ class Terminal:
             self._draw(message.lines)
 
     def _numbered(self, buttons: Buttons) -> list[str]:
-        """The numbers go on from the last, so that a push never changes what one on the screen means."""
+        """Return the buttons as numbered lines.
+
+        The numbers go on from the last, so that a push never changes what one on the screen means.
+        """
         lines = []
         for row in buttons:
             keys = [key for key in row if key.data]
@@ -132,7 +138,7 @@ class Terminal:
 
 
 def _harmless(line: str) -> str:
-    """A name from a source must not steer the terminal."""
+    """Return a line without control characters, as a name from a source must not steer the terminal."""
     return "".join(character for character in line if not ("\0" <= character < " " or "\x7f" <= character < "\xa0"))
 
 

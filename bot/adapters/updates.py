@@ -53,7 +53,10 @@ class _Typed(NamedTuple):
 
 
 class UpdateHandler:
-    """Each update is handled in a task of its own, in order within its chat, so that no chat holds up another."""
+    """The handler of Telegram's updates.
+
+    Each runs in a task of its own, in order within its chat, so that no chat holds up another.
+    """
 
     def __init__(self, bot_context: BotContext, bot: Bot, sender: Sender, locks: ChatLocks, menus: Menus) -> None:
         self._bot_context, self._bot, self._locks, self._menus = bot_context, bot, locks, menus
@@ -67,7 +70,7 @@ class UpdateHandler:
         self._begin(self._handle(update))
 
     async def finish(self, seconds: float) -> None:
-        """Gives the answers under way this long. Those whose chats must wait longer are given up at once."""
+        """Give the answers under way this long to finish. Those whose chats must wait longer are given up at once."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while tasks := self._tasks | self._replies.tasks_due_within(seconds):
@@ -98,7 +101,10 @@ class UpdateHandler:
             log.exception("an update was not handled")
 
     def _route(self, message: Message, is_edit: bool) -> routing.Route | None:
-        """An edit counts only if it may correct a bet or a mistyped command, so that none is run a second time."""
+        """Return a message's route, or None if it is to be ignored.
+
+        An edit counts only if it may correct a bet or a mistyped command, so that none is run a second time.
+        """
         place, text = (message.chat.id, message.message_id), _text_of(message)
         route, before = routing.typed(text), self._typed.pop(place, None)
         self._typed[place] = _Typed(hash(text), route.understood)
@@ -130,7 +136,10 @@ class UpdateHandler:
                 await self._answer(greet, context)
 
     def _is_for_us(self, message: Message) -> bool:
-        """In a group, only commands are, and not those that name another bot or are unknown and name none."""
+        """Say whether a message is meant for this bot.
+
+        In a group, only commands are, and not those that name another bot or are unknown and name none.
+        """
         name, addressee = _command_of(message)
         if name and addressee:
             return addressee == self._bot.username.lower()
@@ -181,7 +190,7 @@ class UpdateHandler:
         return await self._admins.includes(message.chat.id, user)
 
     async def _confirm(self, context: CommandContext, code: str) -> None:
-        """An admin vouches for a press that was refused."""
+        """Carry out a refused press for which an admin has sent the code."""
         if not context.is_admin:
             await self._say(context, ADMINS_ONLY)
         elif press := self._admins.confirm(context.chat_id, code):
@@ -213,7 +222,7 @@ class UpdateHandler:
             await self._answer(route.answer, context, pressed_in=press.message, query=query)
 
     async def _refusal(self, chat: Chat, context: CommandContext, press: Press) -> str:
-        """Why this user may not press that button, if there is a reason."""
+        """Return why this user may not press that button, or "" if there is no reason."""
         route, user = routing.pressed(press.data), context.user
         if chat.type == Chat.CHANNEL:  # a reader must not make it post
             return "" if await self._admins.includes(chat.id, user) else await _translated(context, CHANNEL_ADMINS_ONLY)
@@ -302,26 +311,26 @@ def _text_of(message: Message) -> str:
 
 
 def _may_be_a_bet(message: Message) -> bool:
-    """Say whether it is a /bet, or plain text, which may have answered a question about a bet."""
+    """Say whether a message is a /bet, or plain text, which may have answered a question about a bet."""
     return _command_of(message)[0] in ("bet", "") and not _is_a_book(message)
 
 
 def _is_a_book(message: Message) -> bool:
-    """Say whether it is a file that is no picture, with no other command than a bare /bet."""
+    """Say whether a message is a file that is no picture, with no other command than a bare /bet."""
     is_file = message.document is not None and not (message.document.mime_type or "").startswith(("image/", "video/"))
     name, _addressee = _command_of(message)
     return is_file and (not name or (name == "bet" and len(_text_of(message).split()) == 1))
 
 
 def _is_atg_file(message: Message) -> bool:
-    """Say whether it is an XML file, with no other command than /bet or a pool game's."""
+    """Say whether a message is an XML file, with no other command than /bet or a pool game's."""
     file, (name, _addressee) = message.document, _command_of(message)
     is_xml = file is not None and ((file.file_name or "").lower().endswith(".xml") or file.mime_type in XML)
     return is_xml and (name in ("", "bet") or name.upper() in GAMES)
 
 
 def _command_of(message: Message) -> tuple[str, str]:
-    """Its name, and the bot that it names. Both are empty for plain text."""
+    """Return the name of a message's command, and the bot that it names. Both are empty for plain text."""
     first = next(iter(_text_of(message).lower().split()), "")
     name, _at, addressee = first.partition("@")
     return (name[1:], addressee) if name.startswith("/") else ("", "")

@@ -34,7 +34,7 @@ def profit_chart(curve: Sequence[Point], title: str, *, simulated: bool = False,
 
 
 def warm_up() -> None:
-    """The first chart pays for matplotlib's import and its fonts, so let it be one that nobody waits for."""
+    """Draw a chart that nobody waits for, as the first one pays for matplotlib's import and its fonts."""
     _draw([1], [_Line("", [100], INK, "-")], "")
 
 

@@ -26,7 +26,7 @@ Chance = tuple[str, str, Callable[[Standing], float | None]]  # its heading, its
 
 @lru_cache(maxsize=32)  # a table changes once a round, and everyone asks for the same few
 def table_picture(table: LeagueTable, title: str, followed: frozenset[str], language: str) -> bytes:
-    """As a PNG, with the followed teams marked."""
+    """Draw a league's table as a PNG, with the followed teams marked."""
     with drawing, speaking(language):
         from matplotlib.figure import Figure
 

@@ -117,7 +117,7 @@ def _names(named: Collection[Team]) -> str:
 
 
 def _choice(event: Event, choices: Sequence[Event], context: CommandContext) -> Button:
-    """Only its time tells a game from another of the same teams."""
+    """Return the button that chooses a match. Only its time tells a game from another of the same teams."""
     is_alone = sum(other.teams == event.teams for other in choices) == 1
     when = "" if is_alone else f"{context.formatter.moment(event.start)} "
     return Button(when + formatting.match(event), f"match:{event.id}")

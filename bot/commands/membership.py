@@ -76,7 +76,10 @@ def move_here(context: CommandContext, _argument: str) -> Reply:
 
 
 def greet_group(context: CommandContext, username: str, was_muted: bool) -> Reply:
-    """The bot has been added to a group, or may write there at last. A bare /start might never reach it."""
+    """Greet a group to which the bot has been added, or in which it may write at last.
+
+    A bare /start might never reach the bot.
+    """
     if context.known and (context.known.subscribed or was_muted):
         return Reply()
     if context.bot.invite and not context.known and context.user not in context.bot.admins:
@@ -87,7 +90,7 @@ def greet_group(context: CommandContext, username: str, was_muted: bool) -> Repl
 
 
 def join_channel(context: CommandContext, title: str, can_post: bool) -> Reply:
-    """The bot's rights in a channel have changed. If an operator did that, the tips go there; this is the answer."""
+    """Subscribe a channel in which an operator has let the bot post, and return the answer to that operator."""
     if context.user not in context.bot.admins:
         return Reply()
     if not can_post:

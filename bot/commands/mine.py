@@ -39,7 +39,7 @@ def split_mine(context: CommandContext, by: str) -> Reply:
 
 @button("minelist")
 def list_mine(context: CommandContext, asked: str) -> Reply:
-    """With no page, answer in a new message, as the summary may be a picture."""
+    """List a page of the chat's own bets. With no page, answer in a new message, as the summary may be a picture."""
     book = own_bets.book(context)[::-1]
     if not book:
         return Reply(toast=views.none_yet())

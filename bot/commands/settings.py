@@ -66,7 +66,7 @@ def open_country(context: CommandContext, country: str) -> Reply:
 
 @button("book", f"{SWITCH}:([^:]*):?(.*)", Access.OWNER, edits=True)
 def switch_bookmaker(context: CommandContext, state: str, country: str, name: str) -> Reply:
-    """Its data is "on:GB:Coral". "on:*" is any bookmaker."""
+    """Turn a bookmaker on or off. The button's data is like "on:GB:Coral", and "on:*" means any bookmaker."""
     if (state, country, name) == ("on", "*", ""):
         preferences.change(context, bookmakers=())
         return screen(context, "bookmakers")
@@ -118,7 +118,7 @@ def _type_leagues(context: CommandContext, text: str) -> Reply:
 
 
 def _named(text: str, like: Callable[[str], set[str]]) -> tuple[set[str], list[str]]:
-    """What a list names for sure, and a line on each of its other parts. The commas may be missing."""
+    """Return what a list names for sure, and a line on each of its other parts. The commas may be missing."""
     chosen: set[str] = set()
     unclear = []
     for part in keywords.listed(text)[:MOST_TYPED] or [text]:
@@ -146,7 +146,7 @@ def _name_and_value(text: str) -> tuple[str, str]:
 
 @cache
 def _names() -> dict[str, str]:
-    """Each setting, by its own name and by its title in every language."""
+    """Return each setting, by its own name and by its title in every language."""
     titles = views.SCREENS | {name: option.title for name, option in OPTIONS.items()}
     names = SYNONYMS | {name: name for name in titles}
     for code in languages():

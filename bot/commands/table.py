@@ -22,7 +22,7 @@ from services.wording.strategies import delay_lines
 
 @command("table", N_("a league's table, with title chances"), sport=WITH_TABLES, rank=22)
 def table(context: CommandContext, words: str) -> Reply:
-    """With no league or team named, show a followed team's league, or else the chat's first."""
+    """Show a league's table. With no league or team named, show a followed team's league, or else the chat's first."""
     tables = teams.tables(context)
     if not words:
         mine = [code for code in tables if code not in context.preferences.muted]

@@ -53,7 +53,7 @@ def say(*lines: str) -> Reply:
 
 @dataclass(slots=True)
 class MessageText:
-    """As much as fits in one message."""
+    """As many lines as fit in one message."""
 
     lines: list[str] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)  # the places of the paragraphs that end in it
@@ -64,7 +64,7 @@ class MessageText:
 
 
 def pack(paragraphs: Sequence[Paragraph]) -> list[MessageText]:
-    """As few messages as hold the paragraphs, breaking within one only if it is too long by itself."""
+    """Pack paragraphs into as few messages as hold them, breaking within one only if it is too long by itself."""
     messages = [MessageText()]
     for place, paragraph in enumerate(paragraphs):
         if messages[-1].lines and not messages[-1].takes(["", *paragraph]):

@@ -88,7 +88,7 @@ def offered(sports: Iterable[Sport]) -> dict[str, str]:
 
 
 def menu(sports: Iterable[Sport]) -> dict[str, str]:
-    """Return those of them that are used most."""
+    """Return the offered commands that are used most."""
     return {name: summary for name, summary in offered(sports).items() if name in MENU}
 
 

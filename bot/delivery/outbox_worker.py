@@ -30,13 +30,16 @@ T = TypeVar("T")
 
 
 class Transport(Protocol):
-    """Both raise ChatBusy, ChatMuted, ChatGone, or any other error if the message's fate is unknown."""
+    """What an adapter needs to carry the outbox's messages.
+
+    Both methods raise ChatBusy, ChatMuted, ChatGone, or any other error if the message's fate is unknown.
+    """
 
     async def push(self, batch: Batch, lines: Sequence[str], buttons: Buttons) -> int:
-        """Returns the message's id."""
+        """Send a message, and return its id."""
 
     async def edit(self, batch: Batch, message: int, lines: Sequence[str], buttons: Buttons) -> None:
-        """The buttons replace its own. A message that no longer exists needs no edit."""
+        """Replace a message's text and buttons. A message that no longer exists needs no edit."""
 
 
 class ChatBusy(Exception):
@@ -58,7 +61,7 @@ class ChatGone(Exception):
 
 
 class ChatLocks:
-    """One thing at a time in each chat, so that a command never crosses a delivery."""
+    """A lock for each chat, so that a command never crosses a delivery."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -71,7 +74,7 @@ class OutboxWorker:
     def __init__(
         self, context: BotContext, transport: Transport, locks: ChatLocks, only: int | None = None, pause: float = PAUSE
     ) -> None:
-        """With `only`, all other chats' news is left waiting."""
+        """Set up the worker. With `only`, all other chats' news is left waiting."""
         self._context, self._transport, self._locks, self._only, self._pause = context, transport, locks, only, pause
         self._composer = Composer(context)
         self._thread = ThreadPoolExecutor(1, "outbox")  # writes take turns anyway, and more threads only cost switches
@@ -82,7 +85,7 @@ class OutboxWorker:
         self._muted: set[int] = set()
 
     async def run(self) -> None:
-        """Until it is cancelled."""
+        """Deliver the outbox's news until the task is cancelled."""
         changes = Changes(self._context.database, PATIENCE)
         try:
             while True:

@@ -38,7 +38,10 @@ SIGNS = {"1": "home", "x": "draw", "2": "away"}
 
 
 def past_bets(data: bytes, most_rows: int = MOST_ROWS) -> list[PastBet]:
-    """Rows that share a `bet` are its legs, and so is a row below them with neither a `bet` nor a stake."""
+    """Return the bets in a spreadsheet, or raise a UserError.
+
+    Rows that share a `bet` are its legs, and so is a row below them with neither a `bet` nor a stake.
+    """
     try:
         table = read_table(data, REQUIRED, most_rows=most_rows)
         dates, times = days(table.column("date")), instants(table.column("placed_at"))
@@ -70,7 +73,7 @@ def past_bets(data: bytes, most_rows: int = MOST_ROWS) -> list[PastBet]:
 
 
 class _BadCell(Exception):
-    """Its arguments are the column and the cell."""
+    """The error for a cell that cannot be read. Its arguments are the column and the cell."""
 
 
 def _bet(rows: Sequence[Row], dates: Mapping[str, date | None], times: Mapping[str, datetime | None]) -> PastBet:
@@ -123,7 +126,7 @@ def _leg(row: Row, day: date) -> PastLeg:
 
 
 def _text(row: Row, column: str) -> str:
-    """Our own export puts an apostrophe before text that a spreadsheet would take for a formula."""
+    """Return a cell's text, without the apostrophe that our export puts before what would pass for a formula."""
     return " ".join(re.sub(r"(^|;)'(?=\s*[=+@-])", r"\1", row[column]).split())[:LONGEST_TEXT]
 
 
@@ -134,7 +137,10 @@ def _day(row: Row, dates: Mapping[str, date | None]) -> date:
 
 
 def _stake(row: Row) -> money.Money:
-    """1.250 is taken for thousands, as a formula leaves no zero at the end. 12.375 can be either, and is refused."""
+    """Read a row's stake.
+
+    1.250 is taken for thousands, as a formula leaves no zero at the end. 12.375 can be either, and is refused.
+    """
     first, *others = _amounts(row["stake"]) or [0]
     if not 0 < first <= LARGEST_STAKE or (others and first % 10_00):
         raise _BadCell("stake", row["stake"])
@@ -142,7 +148,7 @@ def _stake(row: Row) -> money.Money:
 
 
 def _payout(row: Row, stake: money.Money, odds: float) -> money.Money:
-    """46.375 has decimals if, as thousands, it is far more than the bet can pay."""
+    """Read a row's payout. 46.375 has decimals if, as thousands, it is far more than the bet can pay."""
     if not (amounts := _amounts(row["payout"])):
         raise _BadCell("payout", row["payout"])
     return amounts[-1] if odds > JOINED and amounts[0] > 10 * stake * odds else amounts[0]

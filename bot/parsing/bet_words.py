@@ -50,7 +50,7 @@ SPELLINGS = (
 
 
 def words_of(text: str) -> list[str]:
-    """What stands between quotation marks is one word, which stays as it was typed."""
+    """Return the words of a typed bet. What stands between quotation marks is one word, which stays as it was typed."""
     if len(text) > LONGEST_BET:
         raise UserError("A bet can have {most} characters at most.", most=LONGEST_BET)
     words = []

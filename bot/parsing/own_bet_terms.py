@@ -9,7 +9,7 @@ LONGEST = 46  # bytes, which leaves room for a button's name and a stake
 
 
 def packed(terms: Terms) -> str:
-    """Put the bookmaker last, as a long name is cut short."""
+    """Pack a single's terms for a button. The bookmaker comes last, as a long name is cut short."""
     ((event, pick, odds),) = terms.legs
     line = "" if pick.line is None else f"{pick.line:g}"
     text = f"{event}:{pick.market[:2]}{pick.place}:{line}:{odds:g}:{terms.bookmaker}"
@@ -17,7 +17,7 @@ def packed(terms: Terms) -> str:
 
 
 def unpacked(text: str) -> Terms | None:
-    """Return None for what no button of ours holds."""
+    """Return the terms that a button holds, or None if no button of ours holds such data."""
     try:
         event, selected, line, odds, bookmaker = text.split(":", 4)
         (market,) = (market for code, market in MARKETS.items() if code[:2] == selected[:2])

@@ -102,7 +102,7 @@ def joined(*parts: str) -> str:
 
 
 def _time(seconds: float) -> str:
-    """A kilometre time leaves out its minute: 1.12,4 is written 12,4."""
+    """Write a kilometre time without its minute: 1.12,4 is written 12,4."""
     return decimal(seconds - 60).zfill(4)
 
 

@@ -32,7 +32,7 @@ RANKS = {str(rank): rank for rank in LEAST_CHANCE}
 
 
 def ask(game: str, context: CommandContext, words: str) -> Reply:
-    """With any words, build a system for the next round that is open."""
+    """Answer a pool game's command. Words that ask for nothing else build a system for the next round that is open."""
     if reply := handed_in.answer(context, game, words) or saved_systems.answer(context, game, words):
         return reply
     coming = coming_rounds(context)

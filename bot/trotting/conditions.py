@@ -30,14 +30,14 @@ DIVIDENDS = 1_000, 5_000, 10_000, 25_000, 50_000, 100_000  # kronor
 
 
 def subject_of(condition: Condition) -> str:
-    """Return the button that sets it. The other conditions are only typed."""
+    """Return the name of the button that sets a condition. The conditions that have none are only typed."""
     if isinstance(condition, RankCount):
         return condition.rank
     return {KeyHorses: KEYS, LeastDividend: DIVIDEND}.get(type(condition), "")
 
 
 def condition_on(choices: Choices, subject: str) -> Condition:
-    """The player's, or else one that asks for nothing."""
+    """Return the player's condition on this subject, or else one that asks for nothing."""
     unset: list[Condition] = [*map(RankCount, LEAST_CHANCE), KeyHorses(()), LeastDividend(0)]
     return next(each for each in (*choices.conditions, *unset) if subject_of(each) == subject)
 
@@ -154,6 +154,6 @@ def _how_many(least: int, most: int | None) -> str:
 
 
 def _horses(horses: Iterable[Horse]) -> str:
-    """As they are typed."""
+    """Write horses as they are typed, such as "1:3,5 2:7"."""
     by_leg = groupby(sorted(horses, key=lambda horse: horse.leg), key=lambda horse: horse.leg)
     return " ".join(f"{leg}:{','.join(str(horse.number) for horse in its)}" for leg, its in by_leg)

@@ -22,7 +22,7 @@ MULTIPLIER = re.compile(r"(?<!\S)[x×] ?(\d{1,3})(?!\S)", re.IGNORECASE)
 
 
 def answer(context: CommandContext, game: str, text: str) -> Reply | None:
-    """Return None if the words are about something else."""
+    """Answer words that give a system that was played elsewhere. Return None if they are about something else."""
     first, *rest = text.split(maxsplit=1) or [""]
     if first.lower().rstrip(":") not in KEYWORDS.meanings:
         return None
@@ -50,7 +50,7 @@ def sent_file(data: bytes | UserError) -> Route:
 
 
 def _followed(context: CommandContext, saved: HeldSystem) -> Reply:
-    """Record it at once in a private chat. In a group it waits for an admin to press its button."""
+    """Record a handed-in system at once in a private chat. In a group it waits for an admin to press its button."""
     if not context.is_private:
         return saved_systems.shown(context, saved)
     own = system_bets.record(context, saved.system.event, saved.digest)

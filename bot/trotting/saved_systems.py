@@ -14,7 +14,7 @@ KEYWORDS = Keywords("saved system", "saved name")
 
 
 def answer(context: CommandContext, game: str, text: str) -> Reply | None:
-    """Return None if the words are about something else."""
+    """Answer words about saved systems. Return None if they are about something else."""
     words = text.split()
     meanings = [KEYWORDS.meanings.get(word.lower()) for word in words]
     if not (words and meanings[0]):

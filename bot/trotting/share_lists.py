@@ -35,7 +35,10 @@ def _shares(count: int) -> str:
 
 
 def _payment(member: Member, syndicate: Syndicate) -> list[str]:
-    """Nobody is called unpaid in a syndicate that has marked no payment, as it may keep no such list."""
+    """Say how a member's payment stands.
+
+    Nobody is called unpaid in a syndicate that has marked no payment, as it may keep no such list.
+    """
     if not member.paid:
         return [_("unpaid")] if any(each.paid for each in syndicate.members) else []
     if member.owes > 0:

@@ -37,7 +37,7 @@ def after_recording(context: CommandContext, own: OwnBet) -> Reply:
 
 @button("shares", f"{NUMBER}(?::({'|'.join(SHARES)}))?", sport=SPORT)
 def take_shares(context: CommandContext, number: str, count: str) -> Reply:
-    """With no count, only show the shares."""
+    """Give the caller so many shares. With no count, only show the shares."""
     if not count:
         return _shown(context, syndicates.find(context, int(number)))
     return replace(_shown(context, syndicates.take_shares(context, int(number), int(count))), edit=True)

@@ -20,7 +20,10 @@ def bet(system: PoolSystem, digest: str) -> Button:
 
 
 def building(system: PoolSystem) -> list[Button]:
-    """These buttons name no player, so that the message that they are under stays as it is."""
+    """Return the buttons that build another system.
+
+    They name no player, so that the message that they are under stays as it is.
+    """
     event = system.event
     label, picker = (_("One coupon"), "value") if len(system.coupons) > 1 else (_("Reduced system"), REDUCING)
     return [Button(label, f"system:{event}::aim:{picker}"), Button(_("Build your own"), f"system:{event}::")]
@@ -31,7 +34,10 @@ def in_app(event: int) -> list[Button]:
 
 
 def pushed(system: PoolSystem, digest: str | None) -> list[list[Button]]:
-    """A system that could not be booked is stored nowhere, so it has no digest and cannot be played."""
+    """Return the buttons under a pushed system.
+
+    One that could not be booked is stored nowhere, so it has no digest and cannot be played.
+    """
     return [building(system), *([playing(system, digest)] if digest else []), in_app(system.event)]
 
 

@@ -23,7 +23,7 @@ TOP_DIVIDEND = N_("Likely dividend for {right} right: {low}–{high}")
 
 
 def title(wager: PoolSystem, name: SystemName | None = None) -> str:
-    """For lists of bets."""
+    """Return a system's title in a list of bets."""
     return f"{called(wager, name) if name else wager.game} · {wager.venue} · {rows(wager.rows)}"
 
 
@@ -36,7 +36,7 @@ def called(wager: PoolSystem, name: SystemName) -> str:
 
 
 def rows(count: int) -> str:
-    """English has it in the plural always, as on a coupon."""
+    """Write a number of rows. English has it in the plural always, as on a coupon."""
     return ngettext("{count} rows", "{count} rows", count)
 
 
@@ -45,7 +45,7 @@ def coupons(count: int) -> str:
 
 
 def coupon(wager: PoolSystem, formatter: Formatter, event: Event | None = None) -> list[str]:
-    """With its round, it has the reserves in place of any horses that have been scratched."""
+    """Write a system's coupon. Given its round, it shows the reserves in place of any scratched horses."""
     start = event.start if event else wager.start
     closes = f"{formatter.moment(start)} {formatter.preferences.local(start):%Z}"
     heading = _("{game} · {venue} · closes {when}", game=wager.game, venue=wager.venue, when=closes)
@@ -78,7 +78,7 @@ def summary(wager: PoolSystem) -> list[str]:
 
 
 def preview(wager: PoolSystem, formatter: Formatter) -> list[str]:
-    """A system that somebody asked for."""
+    """Write the coupon of a system that somebody asked for, and say that it is not saved."""
     if formatter.now.astimezone(SWEDEN).date() < wager.day:
         unsaved = _("Not saved. Provisional: the shares will move, and horses may be scratched.")
     else:
@@ -97,7 +97,7 @@ def status(held: HeldSystem) -> str:
 
 
 def details(wager: PoolSystem, outcome: Outcome) -> list[str]:
-    """What follows a system's line among the results."""
+    """Return the lines that follow a system's own line among the results."""
     if outcome.void:
         return [_("Void: {reason}", reason=void_reason(outcome.legs[0]))]
     # Earlier releases stored no best row, so their reduced systems get no marks.
@@ -133,7 +133,10 @@ def _prospects(wager: PoolSystem, formatter: Formatter) -> list[str]:
 
 
 def _most_right(wager: PoolSystem, outcome: Outcome) -> str:
-    """A reduced system can have every winner, and yet on no one row. Its outcome counts rows in the paying tiers."""
+    """Say how many legs the system's best row had right.
+
+    A reduced system can have every winner, and yet on no one row. Its outcome counts rows in the paying tiers.
+    """
     legs = len(wager.legs)
     if len(wager.coupons) == 1:
         return _("{right} of {legs} right", right=sum(leg.returns > 0 for leg in outcome.legs), legs=legs)

@@ -14,7 +14,7 @@ from services.wording.numbers import amount, signed
 
 
 def lines(bet: Bet, formatter: Formatter, name: SystemName | None = None) -> list[str]:
-    """One line for an open single, and a few for a multiple or a system. A result adds its CLV."""
+    """Write a bet: one line for an open single, and a few for a multiple or a system. A result adds its CLV."""
     wager, outcome = bet.wager, bet.outcome
     if outcome is None:
         mark, money = "⏳", stake_words(bet.stake)
@@ -34,7 +34,7 @@ def lines(bet: Bet, formatter: Formatter, name: SystemName | None = None) -> lis
 
 
 def results(settled: Sequence[HeldBet], bankroll: int, formatter: Formatter) -> Paragraph:
-    """The heading sums what is new: for a correction, the change alone."""
+    """List the settled bets. The heading sums what is new: for a correction, the change alone."""
     change = sum((held.bet.payout or 0) - _heard(held) for held in settled)
     said: list[str] = [Bold(_("Results: {profit}", profit=signed(change)))]
     for held in sorted(settled, key=lambda held: (held.bet.wager.last_start, held.bet.id)):
@@ -52,7 +52,7 @@ def corrected_from(profit: Money) -> str:
 
 
 def bankroll_line(balance: Money, in_play: Money) -> str:
-    """Open stakes count, so that it shows no loss before a match is played."""
+    """Write how the bankroll stands. Open stakes count, so that it shows no loss before a match is played."""
     worth = _("Bankroll {amount} (play money)", amount=amount(balance + in_play))
     return f"{worth} · " + _("{stakes} of it in open bets", stakes=amount(in_play)) if in_play else worth
 

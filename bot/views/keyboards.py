@@ -22,7 +22,7 @@ def rows(keys: Sequence[Button], across: int) -> list[Sequence[Button]]:
 
 
 def fitted(keys: Sequence[Button]) -> list[Sequence[Button]]:
-    """Side by side, unless a phone would cut their labels short."""
+    """Put the buttons side by side, unless a phone would cut their labels short."""
     return rows(keys, len(keys) if max(len(key.label) for key in keys) * len(keys) <= ACROSS else 1)
 
 
@@ -31,7 +31,10 @@ def tick(label: str, on: bool) -> str:
 
 
 def switch(label: str, on: bool, handler: str, subject: str) -> Button:
-    """Its data names the state that it leads to ("handler:on:subject"), so a second press changes nothing."""
+    """Return a button that turns something on or off.
+
+    Its data names the state that it leads to ("handler:on:subject"), so a second press changes nothing.
+    """
     return Button(tick(label, on), f"{handler}:{'off' if on else 'on'}:{subject}")
 
 

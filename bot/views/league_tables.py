@@ -14,7 +14,7 @@ WORTH_NAMING = 0.05
 
 
 def chance(share: float) -> str:
-    """A simulation proves nothing certain or impossible."""
+    """Write a chance in whole percent, but never as 0% or 100%. A simulation proves nothing certain or impossible."""
     if share < 0.01:
         return "<" + numbers.percent(0.01, 0)
     return ">" + numbers.percent(0.99, 0) if share > 0.99 else numbers.percent(share, 0)

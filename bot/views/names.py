@@ -11,7 +11,7 @@ MOST = 100
 
 
 def listing(unknown: Sequence[UnknownNameRow], aliases: Sequence[AliasRow], add: str, undo: str) -> list[Paragraph]:
-    """`add` and `undo` say how that is done, where this is read."""
+    """List the unknown names and the aliases. `add` and `undo` are the commands for that, in the chat or the shell."""
     paragraphs: list[Paragraph] = [[Bold(_("Unknown names")), *unknown_names(unknown, add, MOST)]]
     if not unknown:
         paragraphs = [[_("No name is unknown. To add one: {add}", add=add)]]

@@ -23,7 +23,10 @@ FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of t
 
 
 def bet_button(wager: FixedOddsWager, label: str = "") -> Button:
-    """For a single. It holds the price that it was shown with, so it works however late it is pressed."""
+    """Return the button that records a single.
+
+    It holds the price that it was shown with, so it works however late it is pressed.
+    """
     return Button(label or _("I bet this"), f"bet:{packed(terms_of(wager))}")
 
 
@@ -142,7 +145,10 @@ def lines(own: OwnBet, formatter: Formatter, remark: str = "") -> list[str]:
 
 
 def results(settled: Sequence[OwnBet], formatter: Formatter) -> Paragraph:
-    """The heading sums what is new: for a correction, the change alone."""
+    """List the chat's own bets that have been settled.
+
+    The heading sums what is new: for a correction, the change alone.
+    """
     change = sum(own.bet.profit - (own.reported or 0) for own in settled)
     said: list[str] = [Bold(_("Your own bets: {profit}", profit=signed(change)))]
     for own in sorted(settled, key=lambda own: (own.bet.wager.last_start, own.bet.id)):

@@ -22,7 +22,7 @@ A_PAGE = 8  # picks in detail, which then fit in a message whatever their notes
 
 
 def by_day(picks: Sequence[ListedPick], formatter: Formatter) -> list[list[ListedPick]]:
-    """Within a day the singles come first, by their starts."""
+    """Group the picks by day. Within a day the singles come first, by their starts."""
 
     def day(pick: ListedPick) -> int:
         return formatter.preferences.local(pick.wager.start).toordinal()
@@ -56,7 +56,10 @@ def details_button(data: str) -> Button:
 def details(
     picks: Sequence[ListedPick], page: int, data: str, formatter: Formatter
 ) -> tuple[list[Paragraph], list[Sequence[Button]]]:
-    """One day, or a part of a long one, with buttons to the others. Their data is `data`, a colon and the page."""
+    """Return one day's picks in detail, or a part of a long day's, with buttons to the other pages.
+
+    Their data is `data`, a colon and the page.
+    """
     pages = [day[at : at + A_PAGE] for day in by_day(picks, formatter) for at in range(0, len(day), A_PAGE)]
     page = min(page, len(pages))
     days = [formatter.weekday(each[0].wager.start, short=True) for each in pages]
@@ -70,7 +73,7 @@ def details(
 
 
 def terms(wager: FixedOddsWager, formatter: Formatter) -> str:
-    """A whole bet on one line."""
+    """Write a whole bet on one line."""
     price = f"{formatter.odds(wager.odds)}, {wager.bookmaker}"
     if len(wager.legs) > 1:
         return f"{multiple(len(wager.legs))}: {' + '.join(map(_leg_of_multiple, wager.legs))} · {price}"
@@ -159,7 +162,10 @@ def _verdict(wager: FixedOddsWager, formatter: Formatter) -> str:
 
 
 def _prefaces(picks: Sequence[ListedPick]) -> list[str]:
-    """A slip that has been extended has several, of which the latest speaks for all."""
+    """Return the lines of each strategy's preface.
+
+    A slip that has been extended has several, of which the latest speaks for all.
+    """
     made = [pair for pick in picks for pair in pick.tipped_by if pair[1].preface]
     latest = dict(sorted(made, key=lambda pair: pair[1].wager.priced_at))
     return [line for tip in latest.values() for line in note_lines(tip.preface, tip.wager)]

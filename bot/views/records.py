@@ -25,7 +25,7 @@ CAVEATS = {
 
 
 def figures(record: Record) -> list[str]:
-    """Yield and CLV, each with its 95% interval, as far as there are bets enough."""
+    """Write the yield and the CLV, each with its 95% interval, as far as there are bets enough."""
     if record.shown_yield:
         return [_("Yield {figure}", figure=local(record.shown_yield)) + f" · {_clv(record)}"]
     if record.bets:
@@ -62,7 +62,7 @@ def split_lines(title: str, bets: Sequence[Bet], by: Split) -> list[str]:
 
 
 def strategy_lines(name: str, summary: Summary | None, rivals: int) -> list[str]:
-    """Its live record, and then its backtest. The two are never added together."""
+    """Write a strategy's live record, and then its backtest. The two are never added together."""
     if summary is None:
         return [Bold(strategy_name(name)), _("Live: no tips yet, so too early to tell"), *backtest_lines(name)]
     return [

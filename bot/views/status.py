@@ -35,7 +35,7 @@ def status(
     health: Health, outlooks: Outlooks, unknown: Sequence[UnknownNameRow], fits: Sequence[Fit],
     formatter: Formatter, alias: str,
 ) -> list[Paragraph]:  # fmt: skip
-    """`alias` is the way to add one, where this is read."""
+    """Write the report on the bot's health. `alias` is the command that adds an alias, in the chat or the shell."""
     subscribers = ngettext("{count} subscriber", "{count} subscribers", health.subscribers)
     head = [Bold(_verdict(health, outlooks)), subscribers, _outbox_line(health)]
     if health.backlog:

@@ -42,7 +42,10 @@ def value_tip(wager: FixedOddsWager, stake: Money | None, formatter: Formatter) 
 
 
 def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = None, link: str = "") -> list[Button]:
-    """With no offer the value has gone, so nothing is left to bet. In a list they carry their tip's number."""
+    """Return a value tip's buttons.
+
+    With no offer the value has gone, so nothing is left to bet. In a list they carry their tip's number.
+    """
     before = f"{number}. " if number else ""
     bet = [bet_button(offer, before + _("I bet this"))] if offer else []
     page = [Button(before + offer.bookmaker, url=link)] if offer and link else []
@@ -50,7 +53,10 @@ def value_buttons(tip: int, offer: FixedOddsWager | None, number: int | None = N
 
 
 def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None, formatter: Formatter) -> list[str]:
-    """In place of a value tip's message. No star, chance or advice is left that could still be acted on."""
+    """Write what replaces a tip's message when its value has gone.
+
+    No star, chance or advice is left that could still be acted on.
+    """
     has_moved_far = why is Why.MOVED
     title, price, *_rest = _terms(told, formatter, is_gone=True, start=None if has_moved_far else start)
     new_start = [] if has_moved_far else _new_start(told, start, formatter)
@@ -60,7 +66,7 @@ def value_gone(told: FixedOddsWager, why: Why, start: datetime, held: Bet | None
 def value_now(
     best: FixedOddsWager, told: FixedOddsWager, held: Bet | None, formatter: Formatter, *, is_back: bool
 ) -> list[str]:
-    """In place of a value tip's message, when its value is back, or its price or its start has changed."""
+    """Write what replaces a tip's message when its value is back, or its price or its start has changed."""
     back = [_("The value is back.")] if is_back else []
     news = [*_new_start(told, best.start, formatter), *_stands(held, best.start, formatter)]
     return [*value_tip(best, None, formatter), *back, *news]
@@ -80,7 +86,7 @@ def value_again(
 
 
 def value_replaced(told: FixedOddsWager, formatter: Formatter) -> list[str]:
-    """In place of a value tip's message, once a later one has told of the tip again."""
+    """Write what replaces a tip's message once a later one has told of the tip again."""
     (leg,) = told.legs
     return [f"{match(leg)}: {selection(leg.pick, leg)}", _("A later message has this tip's price.")]
 
@@ -152,7 +158,7 @@ def is_old(wager: FixedOddsWager, formatter: Formatter) -> bool:
 
 
 def seen_at(wager: FixedOddsWager, formatter: Formatter, *, warns: bool = True) -> str:
-    """The bookmaker, and when its price was seen."""
+    """Name the bookmaker, and when its price was seen."""
     seen = formatter.moment(wager.priced_at)
     if warns and is_old(wager, formatter):
         return _("{bookmaker} (seen {when}: an old price, check it)", bookmaker=wager.bookmaker, when=seen)
@@ -166,7 +172,10 @@ def _new_start(told: FixedOddsWager, start: datetime, formatter: Formatter) -> l
 
 
 def _stands(held: Bet | None, start: datetime, formatter: Formatter) -> list[str]:
-    """A bet that was booked for another start than its tip's can be void on its own."""
+    """Say whether the chat's play-money bet stands.
+
+    A bet that was booked for another start than its tip's can be void on its own.
+    """
     if held is None or not isinstance(held.wager, FixedOddsWager):
         return []
     if has_moved(held.wager.legs[0], start):

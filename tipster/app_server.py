@@ -66,7 +66,10 @@ def serving(bot_context: BotContext, telegram: Telegram, listener: socket.socket
 
 
 def _note_failure(context: JobContext, error: str) -> None:
-    """Store it for `status`. It is tried again and again, but logged only once for each start of the bot."""
+    """Store the server's failure for the status report.
+
+    The server is tried again and again, but its failure is logged only once for each start of the bot.
+    """
     with context.database.write() as session:
         before = job_state.job(session, APP, "")
         job_state.job_failed(session, before, error, context.clock())

@@ -28,7 +28,10 @@ def by_hand(outcome: Outcome) -> str:
 
 
 def closing_price(wager: FixedOddsWager, outcome: Outcome, formatter: Formatter) -> list[str]:
-    """The closing price is the one without a margin, which is what CLV is measured against."""
+    """Write a bet's closing price and CLV.
+
+    The price is the one without a margin, which is what CLV is measured against.
+    """
     clv = outcome.provisional_clv if outcome.clv is None else outcome.clv
     if clv is None:
         return []
@@ -40,7 +43,7 @@ def closing_price(wager: FixedOddsWager, outcome: Outcome, formatter: Formatter)
 
 
 def halved(single: Bet, leg: Leg) -> str:
-    """On a quarter line, half the stake can come back."""
+    """Return a note if a single was half won or half lost, as it can be on a quarter line."""
     if single.outcome is None or single.outcome.by_hand or single.outcome.returns in (0, 1, exact(leg.odds)):
         return ""
     line = leg.pick.line or 0

@@ -112,7 +112,7 @@ class Recorder:
         return competition.namespace if competition.sport == self._sport else self._sport
 
     def _learn_names(self, reports: Sequence[EventReport], done: Recorded, now: datetime) -> None:
-        """One name can lead to the next, so this goes on until nothing is learnt."""
+        """Learn aliases from the reports. One name can lead to the next, so this goes on until nothing is learnt."""
         for namespace in {self._namespace(report) for report in reports}:
             own, has_learnt = [report for report in reports if self._namespace(report) == namespace], True
             while has_learnt:

@@ -10,14 +10,16 @@ from typing import Generic, TypeVar
 from sqlmodel import Session
 
 from betting.events.events import FORECAST_HORIZON, Event
-from services import scores
+from services import scores, search
 from services.access import Caller
+from services.parsing.keywords import sides
 from services.scores import Scoreline
 from storage.events import facts
 
 T = TypeVar("T")
 
 SCORES_KEPT = timedelta(days=21)  # longer than a break for internationals
+JUST_BEGUN = timedelta(hours=4)  # so long after its start, a match stays among the coming ones
 OTHER_ZONES = timedelta(days=1)  # an event is dated in its competition's zone
 
 
@@ -49,6 +51,31 @@ def results(caller: Caller, wanted: date, league: str = "") -> MatchDay[Scorelin
             return [each for each in scores.of_events(session, events, now) if each.score]
 
         return _nearest(session, caller, league, (now - SCORES_KEPT, now), wanted, scored, is_past=True)
+
+
+def programme(caller: Caller, wanted: date) -> tuple[list[date], date, list[Event]]:
+    """Return the days that have matches in the chat's leagues, the nearest to the wanted one, and its outlines."""
+    mine = caller.preferences
+    codes = [code for code in caller.bot.competitions if code not in mine.muted]
+    with caller.read() as session:
+        announced = _announced(session, caller, codes, (caller.now - JUST_BEGUN, caller.now + FORECAST_HORIZON))
+        days = sorted(announced)
+        day = next((each for each in days if each >= wanted), max(days, default=wanted))
+        events = facts.outlines(session, announced.get(day, ()), caller.now)
+    not_moved = [event for event in events if mine.local(event.start).date() == day]
+    return days, day, sorted(not_moved, key=lambda event: codes.index(event.competition))
+
+
+def named(caller: Caller, words: str) -> list[Event]:
+    """Return the outlines of the coming matches of the teams or leagues that the words name, muted or not."""
+    names, leagues = search.TeamNames(caller), search.leagues_like(caller, words, with_typos=False)
+    each_side = [names.named(side) or (set() if leagues else names.like(side)) for side in sides(words) or [words]]
+    first, last = caller.now - JUST_BEGUN, caller.now + FORECAST_HORIZON
+    with caller.read() as session:
+        of_teams = facts.outlines_of(session, each_side[0], (first - OTHER_ZONES).date(), caller.now)
+        ids = {event.id for event in of_teams if all(teams & set(event.teams) for teams in each_side)}
+        ids = ids.union(*_announced(session, caller, list(leagues), (first, last)).values())
+        return [event for event in facts.outlines(session, ids, caller.now) if first <= event.start <= last]
 
 
 def _nearest(

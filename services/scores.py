@@ -78,6 +78,11 @@ def of_events(session: Session, events: Iterable[Event], now: datetime) -> list[
     return found
 
 
+def by_event(caller: Caller, events: Iterable[Event]) -> dict[int, Scoreline]:
+    with caller.read() as session:
+        return {each.event.id: each for each in of_events(session, events, caller.now)}
+
+
 def of_team(caller: Caller, team: Team) -> list[Scoreline]:
     """Return the last five matches that a team has begun, in any competition, the latest first."""
     with caller.read() as session:

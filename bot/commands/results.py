@@ -14,6 +14,7 @@ from bot.views.match_days import DayPage, by_league, league_buttons
 from services import match_days, readiness, scores, search
 from services.search import NotCovered
 from services.wording.language import _
+from services.wording.matches import score_notes
 from services.wording.strategies import delay_lines
 
 
@@ -56,5 +57,5 @@ def _page(context: CommandContext, wanted: date, number: int, league: str) -> Re
         return say(_("I have no score from the last three weeks. /today has what is coming."), *delay_lines(delays))
     page = DayPage(found, wanted, number, context.today)
     listed = by_league((each.event, views.line(each, context.formatter)) for each in page.matches)
-    last = [*views.notes(page.matches), _("/results and a team's name shows its last five.")]
+    last = [*score_notes(page.matches), _("/results and a team's name shows its last five.")]
     return Reply([page.heading, *listed, last], page.buttons("results", league))

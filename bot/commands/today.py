@@ -11,7 +11,6 @@ from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
 from bot.trotting import legs
 from bot.views.match_days import DayPage, by_league, league_buttons
-from bot.views.matches import chances
 from services import match_days, matches, readiness, rounds, search
 from services.access import OutOfDate
 from services.matches import Match
@@ -19,6 +18,7 @@ from services.parsing.keywords import sides
 from services.systems import SPORT as TROTTING
 from services.wording.formatting import Formatter, match
 from services.wording.language import _
+from services.wording.matches import chances
 from services.wording.strategies import delay_lines
 
 PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league

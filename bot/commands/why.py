@@ -7,13 +7,13 @@ from betting.prices.offers import Offer
 from bot.core.replies import Bold, Paragraph, Reply
 from bot.core.routing import NUMBER, CommandContext, button
 from bot.views import edges
-from bot.views.matches import mean_score
 from bot.views.picks import tipped_by_line
 from bot.views.scores import form_lines
 from bot.views.tips import record_lines
 from services.reasons import Reasons, of_tip
 from services.wording.formatting import Formatter, match, selection
 from services.wording.language import _
+from services.wording.matches import mean_score
 from services.wording.numbers import percent
 
 MOST_BOOKMAKERS = 6

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from operator import itemgetter
 from typing import Generic, TypeVar
 
-from babel.dates import format_date
-
 from betting.events.events import Event
 from bot.core.replies import Bold, Button, Paragraph
 from services.match_days import MatchDay
-from services.wording.formatting import competition
-from services.wording.language import _, ngettext, spoken
+from services.wording.formatting import competition, day_name
+from services.wording.language import _, ngettext
 
 T = TypeVar("T")
 
@@ -59,13 +57,7 @@ class DayPage(Generic[T]):
         return min(self.asked_page, self._last) if self.found.day == self.wanted else 0
 
     def _name(self, day: date) -> str:
-        near = {
-            self.today - timedelta(1): _("Yesterday"),
-            self.today: _("Today"),
-            self.today + timedelta(1): _("Tomorrow"),
-        }
-        name = near.get(day) or format_date(day, "EEEE d MMMM", locale=spoken())
-        return name[0].upper() + name[1:]
+        return day_name(day, self.today)
 
 
 def by_league(lines: Iterable[tuple[Event, str]]) -> list[Paragraph]:

@@ -7,7 +7,6 @@ from itertools import groupby, islice
 
 from betting.bets.wagers import FixedOddsWager
 from betting.events.events import Event
-from betting.prices.markets import Pick
 from betting.prices.odds import break_even
 from betting.prices.offers import STALE
 from bot.core.replies import Bold, Paragraph
@@ -17,6 +16,7 @@ from services.matches import Match
 from services.wording import numbers
 from services.wording.formatting import Formatter, competition, match, selection
 from services.wording.language import _
+from services.wording.matches import chances, expected_score, outlook
 from services.wording.strategies import delay_lines
 
 MOST_BOOKMAKERS = 5  # on a match's card; a country can have twenty
@@ -87,43 +87,7 @@ def preview(listed: Match, formatter: Formatter) -> list[str]:
     if event.called_off or listed.forecast is None:
         return [title, _("The match is postponed.") if event.called_off else _("There is no forecast yet.")]
     each = (f"{selection(pick, event)} {numbers.percent(whole / 100, 0)}" for pick, whole in chances(listed).items())
-    return [title, " · ".join(each), *filter(None, [_expected_score(listed)])]
-
-
-def outlook(listed: Match) -> str:
-    """Sum up the forecast of a match that has one."""
-    event, forecast = listed.event, listed.forecast
-    assert forecast
-    if score := _expected_score(listed):
-        return score
-    wins = {pick.selection: share for pick, share in listed.chances.items()}
-    team, share = max((event.home, wins.get("home", 0)), (event.away, wins.get("away", 0)), key=lambda side: side[1])
-    chance = numbers.percent(share, 0)
-    if forecast.margins:
-        margin = numbers.whole(abs(forecast.margins.mean))
-        return _("{team} to win: {chance}, by {margin}", team=team, chance=chance, margin=margin)
-    return _("{team} to win: {chance}", team=team, chance=chance)
-
-
-def mean_score(listed: Match) -> tuple[str, str] | None:
-    forecast, decimals = listed.forecast, listed.rules.score_decimals
-    if not (forecast and forecast.margins and forecast.totals):
-        return None
-    margin, total = forecast.margins.mean, forecast.totals.mean
-    return numbers.decimal((total + margin) / 2, decimals), numbers.decimal((total - margin) / 2, decimals)
-
-
-def chances(listed: Match) -> dict[Pick, int]:
-    """Return the chance of each way to end, in whole percent that sum to 100."""
-    shares = listed.chances
-    exact = {pick: 100 * share / sum(shares.values()) for pick, share in shares.items()}
-    nearest_up = sorted(exact, key=lambda pick: -(exact[pick] % 1))[: 100 - sum(map(int, exact.values()))]
-    return {pick: int(percent) + (pick in nearest_up) for pick, percent in exact.items()}
-
-
-def _expected_score(listed: Match) -> str:
-    score = mean_score(listed)
-    return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""
+    return [title, " · ".join(each), *filter(None, [expected_score(listed)])]
 
 
 def _fair(name: str, chance: float, formatter: Formatter) -> str:

@@ -12,13 +12,13 @@ from betting.tips.slim import is_public
 from betting.tips.updates import Better
 from betting.words import N_
 from bot.core.replies import Bold, Button, Paragraph
-from bot.views.matches import outlook
 from bot.views.own_bets import bet_button
 from services.matches import Match
 from services.tips import ListedPick
 from services.wording.formatting import Formatter, backed_at, competition, match, selection
 from services.wording.language import _
 from services.wording.lines import needs
+from services.wording.matches import outlook
 from services.wording.numbers import amount, percent
 from services.wording.strategies import sport_title
 

@@ -1,7 +1,7 @@
 """Times, odds and names, as one chat wants them."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 
 from babel import Locale
@@ -65,6 +65,12 @@ class Formatter:
         if leg.odds == JOINED:
             return selection(leg.pick, leg)
         return _("{selection} at {odds}", selection=selection(leg.pick, leg), odds=self.odds(leg.odds))
+
+
+def day_name(day: date, today: date, pattern: str = "EEEE d MMMM") -> str:
+    near = {-1: _("Yesterday"), 0: _("Today"), 1: _("Tomorrow")}
+    name = near.get((day - today).days) or _written(day, pattern, spoken())
+    return name[0].upper() + name[1:]
 
 
 def match(leg: Leg | Event) -> str:

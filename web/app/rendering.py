@@ -2,7 +2,7 @@
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from services.wording import bets, formatting, language, lines, numbers, strategies
+from services.wording import bets, formatting, language, lines, matches, numbers, strategies
 from web.app.routing import AppCaller
 from web.site import charts
 
@@ -18,7 +18,7 @@ TEMPLATES.globals |= {"_": language._, "ngettext": language.ngettext, "pgettext"
 TEMPLATES.globals |= {"formatting": formatting, "strategies": strategies, "needs": lines.needs, "zip": zip, "map": map}
 TEMPLATES.filters |= {name: getattr(numbers, name) for name in ("amount", "signed", "whole", "decimal", "percent")}
 TEMPLATES.filters["local"] = numbers.local
-TEMPLATES.globals["bet_words"] = bets
+TEMPLATES.globals |= {"bet_words": bets, "match_words": matches}
 
 
 def render(template: str, caller: AppCaller, **values: object) -> str:

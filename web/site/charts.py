@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from math import ceil, floor, log10
 
 from betting.records.summary import Point
@@ -44,6 +45,27 @@ def profit_chart(curve: Sequence[Point]) -> ProfitChart | None:
         levels=[(up(amount), amount) for amount in range(low, high + 1, step)],
         counts=[(across(count), count) for count in range(0, counts[-1] + 1, _round_step(counts[-1]))],
     )
+
+
+@dataclass(frozen=True, slots=True)
+class PriceChart:
+    points: str  # of a polyline, in a picture of 340 by 64
+    levels: list[tuple[float, float]]  # the highest and the lowest odds, each after its place
+
+
+def price_chart(times: Sequence[datetime], odds: Sequence[float]) -> PriceChart:
+    """Draw steps, as a price stands until it changes. A small move stays small: the scale spans 5% at least."""
+    lowest, highest = min(odds), max(odds)
+    span, middle = max(highest - lowest, 0.05 * highest), (highest + lowest) / 2
+    seconds = (times[-1] - times[0]).total_seconds() or 1
+    across = [round(LEFT + (RIGHT - LEFT) * (at - times[0]).total_seconds() / seconds, 1) for at in times]
+
+    def up(price: float) -> float:
+        return round(32 - 48 * (price - middle) / span, 1)
+
+    steps = zip(across, [*across[1:], RIGHT], map(up, odds), strict=True)
+    labelled = (highest, lowest) if up(lowest) - up(highest) > 12 else (odds[-1],)
+    return PriceChart(" ".join(f"{x},{y} {until},{y}" for x, until, y in steps), [(up(n), n) for n in labelled])
 
 
 def _round_step(span: float) -> int:

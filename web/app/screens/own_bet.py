@@ -52,6 +52,6 @@ def undo(caller: AppCaller, form: Form) -> str:
     return screen(caller, own, is_undone=is_undone)
 
 
-def screen(caller: AppCaller, own: OwnBet, said: str = "", *, is_undone: bool = False) -> str:
+def screen(caller: AppCaller, own: OwnBet, said: str = "", *, is_undone: bool = False, ends_slip: bool = False) -> str:
     edge = own.bet.wager.edge if has_expectation(own.bet) else None
-    return render("bets/own_bet.html", caller, own=own, edge=edge, said=said, is_undone=is_undone)
+    return render("bets/own_bet.html", caller, own=own, edge=edge, said=said, is_undone=is_undone, ends_slip=ends_slip)

@@ -1,11 +1,13 @@
 // Fetches the screens. The server writes all HTML, and marks what should happen:
 //   a[href^="/"]        opens a screen; with data-download it fetches a file
 //   form                is sent without leaving the page; with data-live, at every change, and again after an outage
+//   button[data-live]   does what can safely be done twice, so its form is sent again after an outage
 //   [data-quiet]        holds fields of a live form whose changes send nothing
 //   [data-refresh]      on a screen: it is fetched again after so many seconds, and .price is hidden while that fails
 //   input[data-filter]  hides the elements that match its selector, but not its text
 
 import { morph } from "./morph.js";
+import * as slip from "./slip.js";
 import * as telegram from "./telegram.js";
 
 const screen = document.getElementById("screen");
@@ -27,8 +29,10 @@ async function ask(path, body) {
   const slow = setTimeout(() => report("offline"), body === undefined ? PATIENCE : 4 * PATIENCE);
   try {
     const options = body === undefined ? {} : { method: "POST", body: new URLSearchParams(body) };
-    const response = await fetch(path, { headers, signal: AbortSignal.timeout?.(8 * PATIENCE), ...options });
-    return { ok: response.ok, trouble: TROUBLES[response.status], text: await response.text() };
+    const response = await fetch(slip.addedTo(path), { headers, signal: AbortSignal.timeout?.(8 * PATIENCE), ...options });
+    const text = await response.text();
+    if (response.ok && body !== undefined) slip.keepFrom(parsed(text));
+    return { ok: response.ok, trouble: TROUBLES[response.status], text };
   } catch {
     return { ok: false, trouble: "offline" };
   } finally {
@@ -169,7 +173,7 @@ addEventListener("click", (event) => {
 });
 addEventListener("submit", (event) => {
   event.preventDefault();
-  send(event.target, event.submitter, "send");
+  send(event.target, event.submitter, event.submitter?.hasAttribute("data-live") ? "live" : "send");
   if (toast.contains(event.target)) toast.replaceChildren();
 });
 addEventListener("change", ({ target }) => {

@@ -132,5 +132,5 @@ def test_a_bet_is_corrected_settled_undone_and_put_back(stage, app, browser, wid
             assert fetched.value.suggested_filename == "bets.csv"
         use(page, "nav a[href='/matches']")
         page.evaluate(f"location.hash = '#/match/{book(stage)[0].wager.events[0]}'")
-        expect(page.locator("#score")).to_contain_text("2–0")
+        expect(page.locator("#score strong")).to_have_text(["2", "0"])
         look(page, "match-ended")

@@ -15,7 +15,7 @@ def test_the_book_shows_its_figures_chart_and_splits_to_its_owner_alone(stage, a
     screen = app.get("/mine")
 
     assert "Profit +784.37 Bets settled 2" in text_of(screen) and screen.select_one("svg polyline.profit")
-    assert "Ashwick 2-0 Dunmere · Ashwick at 2.10 +804.37" in text_of(screen) and "<b>Rain</b>" in text_of(screen)
+    assert "+804.37 Ashwick 2-0 Dunmere · Ashwick at 2.10" in text_of(screen) and "<b>Rain</b>" in text_of(screen)
     assert "Coral 1 +804.37" in text_of(app.get("/mine", view="bookmaker").table)
     assert "No bet is open" in text_of(app.get("/mine", view="open"))
     assert "731.25" not in text_of(app.get("/mine", user=8)) and app.ask("GET", "/mine/bet/1", 8).status_code == 422

@@ -53,7 +53,7 @@ def test_a_match_has_every_believable_price_beside_the_fair_odds_and_then_its_sc
     assert "Ashwick 2.10 → 2.00" in text_of(screen.select_one("#path")) and screen.select("#path polyline")
 
     stage.result("Ashwick", "Dunmere", 2, 1)
-    assert "Ashwick 2–1 Dunmere final score" in text_of(app.get(address)) and not app.get(address).button
+    assert "Ashwick 2 Dunmere 1 final score" in text_of(app.get(address)) and not app.get(address).button
     assert app.ask("GET", "/match/999").status_code == 422
 
 

@@ -10,10 +10,13 @@ UV := $(shell uv --version >/dev/null 2>&1 && echo uv || echo .uv/bin/uv)
 RUN := $(UV) run --locked
 NEEDS := $(filter .uv/%,$(UV))
 
-.PHONY: demo run doctor test lint bench browser fuzz migration fixture translations docs
+.PHONY: demo demo-app run doctor test lint bench browser fuzz migration fixture translations docs
 
 demo run doctor: $(NEEDS)
 	@$(RUN) --no-dev tipster $@
+
+demo-app: $(NEEDS)
+	@$(RUN) --no-dev tipster demo --app
 
 test: lint
 	$(RUN) pytest -n 2 --dist loadfile

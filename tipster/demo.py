@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
@@ -29,10 +30,23 @@ BEAT = 1.5  # seconds to read a message, on a terminal
 
 
 def show() -> None:
+    with demo_home() as home:
+        asyncio.run(_Demo(home).play())
+
+
+@contextmanager
+def demo_home() -> Iterator[Path]:
+    """Give a demo a folder that is removed afterwards, and let Ctrl-C end it quietly."""
     logs.configure([])
     logging.getLogger("jobs").setLevel(logging.WARNING)
     with TemporaryDirectory(prefix="tipster-demo-") as folder, suppress(KeyboardInterrupt):
-        asyncio.run(_Demo(Path(folder)).play())
+        yield Path(folder)
+
+
+def demo_sports(leagues: tuple[str, ...], kambi: str = "") -> list[Sport]:
+    """Return the default sports. The user's own settings play no part."""
+    settings = Settings.model_construct(leagues=leagues, kambi=kambi, contact="demo@example.org")
+    return [_without_experiments(sport) for sport in sports.in_use(settings).values()]
 
 
 def _without_experiments(sport: Sport) -> Sport:
@@ -42,9 +56,7 @@ def _without_experiments(sport: Sport) -> Sport:
 
 class _Demo:
     def __init__(self, home: Path) -> None:
-        # The user's own settings play no part.
-        settings = Settings.model_construct(leagues=(LEAGUE,), contact="demo@example.org")
-        self.world = Simulation(home, list(map(_without_experiments, sports.in_use(settings).values())), START)
+        self.world = Simulation(home, demo_sports(leagues=(LEAGUE,)), START)
         self.console = Console(width=min(WIDTH, Console().width), highlight=False)
         self.chat = Terminal(self.world.bot_context, home, self.console)
 

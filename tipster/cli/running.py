@@ -24,9 +24,12 @@ def run(cli: typer.Context) -> None:
 
 
 @app.command()
-def demo() -> None:
+def demo(in_app: Annotated[bool, typer.Option("--app", help="Serve the Mini App on this machine.")] = False) -> None:
     """Watch a simulated week as a subscriber sees it. It needs no network and no token."""
-    from tipster.demo import show
+    if in_app:
+        from tipster.demo_app import show
+    else:
+        from tipster.demo import show
 
     show()
 

@@ -12,6 +12,7 @@ from web.app.guards import POLICY
 NAME = "Mini App"
 PATIENCE = 10  # seconds
 NO_ADDRESS = "not served. To serve it, set TIPSTER_APP_URL to the address at which users reach it."
+BAD_CERTIFICATE = "has a certificate that browsers refuse"
 ONLY_HTTPS = "Telegram opens only https addresses, so it is reached by /app's link alone."
 
 
@@ -20,6 +21,10 @@ def examine_app(settings: Settings) -> Finding:
         return Finding(NAME, Verdict.NOTHING, NO_ADDRESS)
     if not (fault := _fault_of(url)):
         return Finding(NAME, Verdict.WORKS, f"{url} answers." + f" {ONLY_HTTPS}" * url.startswith("http:"))
+    if fault == BAD_CERTIFICATE:
+        return Finding(
+            NAME, Verdict.FAILS, f"{url} {fault}. Telegram needs one from a public authority, as Caddy gets."
+        )
     if not locks.is_running(settings.home):
         return Finding(NAME, Verdict.NOTHING, f"{url} {fault}. Tipster is not running, so try again once it is.")
     mend = (
@@ -36,7 +41,7 @@ def _fault_of(url: str) -> str:
             status, policies = answer.status_code, answer.headers.get_list("content-security-policy")
     except httpx.HTTPError as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
-            return "has a certificate that browsers refuse"
+            return BAD_CERTIFICATE
         return f"does not answer ({str(error) or type(error).__name__})"
     if status != httpx.codes.OK:
         return f"answers with status {status}"

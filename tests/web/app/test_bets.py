@@ -1,5 +1,7 @@
+from storage.money import own_bets
 from tests.bot.commands.test_own_bets import book
 from tests.kit.app import text_of
+from tests.kit.rounds import system_of
 
 
 def test_the_book_shows_its_figures_chart_and_splits_to_its_owner_alone(stage, app):
@@ -66,3 +68,16 @@ def test_play_money_shows_the_bankroll_and_each_strategy(stage, app):
 
     assert "10,009.60" in text_of(screen) and "1 +9.60" in text_of(screen.table)
     assert app.download("/bankroll/export").content == stage.ask("/export").attachment.content
+
+
+def test_a_system_in_the_book_can_be_settled_but_not_corrected(stage, app):
+    system = system_of([[1, 2]] * 7)
+    with stage.database.write() as session:
+        own_bets.add(session, 7, "trotting", system, system.cost, stage.clock.now)
+    screen = app.get("/mine/bet/1")
+
+    app.submit(screen.select_one("#settle"), ending="won", paid="500")
+
+    assert not screen.select("#correct") and book(stage)[0].payout == 500_00
+    assert "V75 · Granåsen · 128 rows" in text_of(app.get("/mine"))
+    assert "ATG 1" in text_of(app.get("/mine", view="bookmaker").table)

@@ -1,4 +1,4 @@
-"""The table in docs/competitions.md, which follows from the rows. Run this module to write it."""
+"""The tables in docs/competitions.md follow from the rows. Run this module to write them."""
 
 from pathlib import Path
 
@@ -7,18 +7,26 @@ from betting.competitions.competition import COMPETITIONS
 PAGE = Path(__file__).parents[1] / "docs" / "competitions.md"
 FEEDS = {"ESPN": ("espn", "espn-soccer"), "Polymarket": ("polymarket",), "Kambi": ("kambi",)}
 FEEDS["The Odds API"] = ("the-odds-api",)
+HEADINGS = {  # by whether a competition is on by default, and whether it has models
+    (True, True): "On by default, with models and picks",
+    (True, False): "On by default, with value tips only",
+    (False, True): "On request, with models and picks",
+    (False, False): "On request, with value tips only",
+}
 
 
 def page() -> str:
-    heads = ["Code", "Competition", "On by default", "Tips", *FEEDS]
+    introduction = PAGE.read_text().partition("\n## On by default")[0]
+    return introduction + "".join(f"\n## {heading}\n\n{_table(kind)}" for kind, heading in HEADINGS.items())
+
+
+def _table(kind):
+    heads = ["Code", "Competition", *FEEDS]
     rows = [heads, ["---"] * len(heads)]
     for each in COMPETITIONS.values():
-        if each.ids:
-            tips = "All" if each.has_models else "Value"
-            feeds = [_coverage(each, names) for names in FEEDS.values()]
-            rows.append([each.code, each.name, "Yes" if each.is_default else "", tips, *feeds])
-    introduction = PAGE.read_text().partition("| Code |")[0]
-    return introduction + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        if each.ids and (each.is_default, each.has_models) == kind:
+            rows.append([each.code, each.name, *(_coverage(each, names) for names in FEEDS.values())])
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
 def _coverage(competition, names):

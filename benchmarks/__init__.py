@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 # Recorded files of the publishers, which are not ours to ship. Benchmarks that need them are skipped without them.
-DATA = Path(os.environ.get("RECORDED_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
+DATA = Path(os.environ.get("RECORDED_DATA") or "recorded")
 
 
 class Skipped(Exception):

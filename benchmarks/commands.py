@@ -58,11 +58,11 @@ def _busy() -> Iterator[Stage]:
         stage.publish()
         stage.deliver()
         _record_own_bets(stage)
-        stage.bot_context = replace(stage.bot_context, sports=[replace(stage.sport, blend=_real_blend)])
+        stage.bot_context = replace(stage.bot_context, sports=[replace(stage.sport, blend=real_blend)])
         yield stage
 
 
-def _real_blend(_form: Forecast | None, event: Event, with_lines: bool) -> MatchForecast | None:
+def real_blend(_form: Forecast | None, event: Event, with_lines: bool) -> MatchForecast | None:
     """The stage's own costs next to nothing."""
     return blend(GoalsForecast(0.48, 0.26, 0.26, rates=(1.6, 1.1), informed=True), event, with_lines)
 

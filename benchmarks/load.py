@@ -76,7 +76,7 @@ def _broadcasts(stage: Stage, crowd: int, tips: range) -> tuple[float, float]:
     for number in tips:
         publish(stage, range(number, number + 1))
         began = time.process_time()
-        first.append(asyncio.run(_broadcast(stage, crowd)) - began)
+        first.append(asyncio.run(broadcast(stage, crowd)) - began)
         each.append((time.process_time() - began) / crowd)
     assert len(stage.bets(crowd)) == tips.stop
     return 1000 * min(each), 1000 * min(first)
@@ -132,12 +132,12 @@ def _serve(home: str, crowd: int) -> Cost:
             chats.subscribe(session, chat, None, Preferences(), defaults, FRIDAY)
         outbox.post(session, range(1, crowd + 1), News.TIPS, FRIDAY)
     charts.warm_up()
-    tips = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
+    tips = asyncio.run(_meanwhile(world, broadcast(world, crowd), waits))
     world.clock.now = MONDAY
     collect(world.job_context, football)
     settling = _settling(world)
     asyncio.run(_meanwhile(world, asyncio.to_thread(settle, world.job_context, football), waits))
-    results = asyncio.run(_meanwhile(world, _broadcast(world, crowd), waits))
+    results = asyncio.run(_meanwhile(world, broadcast(world, crowd), waits))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(tips, settling, results, quantiles(waits, n=20)[-1], peak)
 
@@ -178,7 +178,7 @@ class _Everyone:
         return 1
 
 
-async def _broadcast(world: Simulation | Stage, crowd: int) -> float:
+async def broadcast(world: Simulation | Stage, crowd: int) -> float:
     """Serve every chat. Return the CPU clock at the first message."""
     everyone = _Everyone(crowd)
     worker = asyncio.create_task(OutboxWorker(world.bot_context, everyone, ChatLocks()).run())

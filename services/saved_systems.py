@@ -7,7 +7,7 @@ from betting.bets.wagers import PoolSystem
 from betting.errors import UserError
 from betting.pools.following import HeldSystem
 from betting.pools.system_names import checked_name
-from services.access import Caller, OutOfDate
+from services.access import Access, Caller, OutOfDate, require
 from services.systems import SPORT
 from storage.chats import held_systems, saved_systems, system_drafts
 from storage.money import wagers
@@ -60,7 +60,8 @@ def save(caller: Caller, system: PoolSystem, digest: str = "") -> HeldSystem:
 
 
 def rename(caller: Caller, event: int, digest: str, typed: str) -> HeldSystem:
-    """Give a saved system a name that no other of the round has."""
+    """Give a saved system a name that no other of the round has. In a group, that is for its admins."""
+    require(caller, Access.OWNER)
     chat, name = caller.chat_id, checked_name(typed)
     with caller.write() as session:
         wager, names = held_systems.with_digest(session, chat, event, digest), saved_systems.names(session, chat, event)

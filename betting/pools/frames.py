@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import cast
+from typing import NamedTuple, cast
 
 from betting.errors import UserError
 from betting.pools.choices import Rank
@@ -12,8 +12,9 @@ from betting.pools.choices import Rank
 LONGEST = 4000  # characters
 HIGHEST_NUMBER = 20
 LABEL = re.compile(r"(?:(?:avd(?:elning)?\.?|leg|lopp|(?:v|gs)\d\d ?[-–:]) ?(\d)\b[:.)]?|(\d)[:.)](?!\d))\s*")
-RESERVES = re.compile(r"(?:\(\s*(?=\d)|\(?\b(?:res|reservs?|reserves?|reserver)\b[.:]?)([\d\s,–-]+)\)?\s*$")
+RESERVES = re.compile(r"(?:\(\s*(?=\d)|\(?\b(?:r|res|reservs?|reserves?|reserver)\b[.:]?)([\d\s,–-]+)\)?\s*$")
 NUMBERS = re.compile(r"\d+(?:-\d+)*")
+SPACED = re.compile(r"\d[a-d]? [a-d]?\d")  # two numbers with only a space between them
 WHOLE_FIELD = "all", "alla"
 
 
@@ -26,13 +27,21 @@ class FrameLeg:
     dashed: list[list[int]] = field(default_factory=list)  # each run of numbers with dashes between them
 
 
+class _Style(NamedTuple):
+    """The way that legs are written tells the first and the last from the words beside them."""
+
+    is_ranked: bool  # like `A 1 7 B 10`. Otherwise `A 2` is a condition
+    has_commas: bool  # and no spaces in their place, so that `9 1 000 kr` is one horse and a budget
+
+
 def frame_in(text: str, legs: int) -> tuple[list[FrameLeg] | None, str]:
     """Return the frame that stands in a text, if any does, and the other words. Raise a UserError for a faulty one."""
     if len(text) > LONGEST:
         raise UserError("A frame can have {most} characters at most.", most=LONGEST)
-    parts = [part.strip() for part in re.split(r"[/|\n]", text.lower().replace("–", "-")) if part.strip()]
-    is_ranked = sum(bool(re.match(r"[a-d] \d", LABEL.sub("", part, count=1))) for part in parts) >= legs - 1
-    read = [_leg(part, is_ranked) if len(parts) > 2 else None for part in parts]
+    parts = [" ".join(part.split()) for part in re.split(r"[/|\n]", text.lower().replace("–", "-")) if part.strip()]
+    parts = _with_labels(parts, legs)
+    style = _style_of(parts, legs)
+    read = [_leg(part, style) if len(parts) > 2 else None for part in parts]
     places = [place for place, leg in enumerate(read) if leg]
     if len(places) < 2 and not re.search(r"\d *[/|] *\d", text):
         return None, text
@@ -41,12 +50,31 @@ def frame_in(text: str, legs: int) -> tuple[list[FrameLeg] | None, str]:
         raise UserError("I cannot read “{text}” as a leg. Write its numbers, like 1,7,10.", text=unread[:40])
     frame, before, after = [leg for leg in read if leg], parts[:first], parts[last + 1 :]
     # The first and the last leg may share their parts with other words, such as a budget.
-    if before and len(frame) < legs and (cut := _cut(before[-1].split(), is_ranked, leg_is_last=True)):
+    if before and len(frame) < legs and (cut := _cut(before[-1].split(), style, leg_is_last=True)):
         frame, before[-1] = [cut[0], *frame], cut[1]
-    if after and len(frame) < legs and (cut := _cut(after[0].split(), is_ranked, leg_is_last=False)):
+    if after and len(frame) < legs and (cut := _cut(after[0].split(), style, leg_is_last=False)):
         frame, after[0] = [*frame, cut[0]], cut[1]
     _check(frame, legs)
     return frame, " ".join([*before, *after]).strip()
+
+
+def _with_labels(parts: list[str], legs: int) -> list[str]:
+    """Mark the leg numbers that begin the lines of a pasted table, so that none is taken for a horse."""
+    for first in range(len(parts) - legs + 1):
+        lines = enumerate(parts[first : first + legs], 1)
+        found = [re.fullmatch(rf"{leg}(?: ?[-:] ?| )(\w.*)", line) for leg, line in lines]
+        if all(found):
+            labelled = [f"{leg}: {line[1]}" for leg, line in enumerate(filter(None, found), 1)]
+            return [*parts[:first], *labelled, *parts[first + legs :]]
+    return parts
+
+
+def _style_of(parts: Sequence[str], legs: int) -> _Style:
+    bare = [RESERVES.sub("", part[label.end() :] if (label := LABEL.match(part)) else part) for part in parts]
+    is_ranked = sum(bool(re.match(r"[a-d] \d", part)) for part in bare) >= legs - 1
+    spaced = (part for part in bare[1:-1] if SPACED.search(part) and _leg(part, _Style(is_ranked, has_commas=False)))
+    has_commas = any(re.search(r"\d[a-d]?, ?\d|\d-\d+-\d", part) for part in bare) and not any(spaced)
+    return _Style(is_ranked, has_commas)
 
 
 def _check(frame: Sequence[FrameLeg], legs: int) -> None:
@@ -65,27 +93,25 @@ def _check(frame: Sequence[FrameLeg], legs: int) -> None:
             raise UserError("Leg {leg} has a number twice.", leg=place)
     # Many write 1-7-10 for three horses, but a lone 1-7 may as well mean seven.
     dashed = [run for leg in frame for run in leg.dashed]
-    if all(len(run) == 2 and run[0] < run[1] for run in dashed):
-        for low, high in (run for run in dashed if run[1] - run[0] > 1):
-            raise UserError(
-                "Does {low}-{high} mean two horses or all between? Write each, with commas.", low=low, high=high
-            )
+    if not all(len(run) == 2 and run[0] < run[1] for run in dashed):
+        dashed = [run for leg in frame for run in leg.dashed if run != leg.numbers and not leg.ranks]  # as in 1-5,8
+    for low, high in (run for run in dashed if len(run) == 2 and run[1] - run[0] > 1):
+        raise UserError(
+            "Does {low}-{high} mean two horses or all between? Write each, with commas.", low=low, high=high
+        )
 
 
-def _cut(words: Sequence[str], is_ranked: bool, *, leg_is_last: bool) -> tuple[FrameLeg, str] | None:
+def _cut(words: Sequence[str], style: _Style, *, leg_is_last: bool) -> tuple[FrameLeg, str] | None:
     """Return the longest leg that the words end or begin with, and the other words."""
     for length in reversed(range(1, min(len(words), 3 * HIGHEST_NUMBER))):
         ours, others = (words[-length:], words[:-length]) if leg_is_last else (words[:length], words[length:])
-        if leg := _leg(" ".join(ours), is_ranked):
+        if leg := _leg(" ".join(ours), style):
             return leg, " ".join(others)
     return None
 
 
-def _leg(text: str, is_ranked: bool) -> FrameLeg | None:
-    """Read a text as one leg of a frame, or return None if it is not one.
-
-    `is_ranked` says that the legs are written like `A 1 7 B 10`. Otherwise `A 2` is a condition.
-    """
+def _leg(text: str, style: _Style) -> FrameLeg | None:
+    """Read a text as one leg of a frame, or return None if it is not one."""
     leg = FrameLeg()
     if label := LABEL.match(text):
         leg.label, text = int(label[1] or label[2]), text[label.end() :]
@@ -93,20 +119,22 @@ def _leg(text: str, is_ranked: bool) -> FrameLeg | None:
         leg.reserves, text = [int(each) for each in re.findall(r"\d+", reserves[1])], text[: reserves.start()]
     if text.strip(" ·") in WHOLE_FIELD:
         return leg
-    rank = ""
+    if style.has_commas and not label and SPACED.search(text):
+        return None
+    rank, rank_word = "", "[a-d]:?" if style.is_ranked else "[a-d]:"
     for word, following in pairwise([*re.sub(r"[,;·]", " ", re.sub(r"(?<=\b[a-d]):", ": ", text)).split(), ""]):
         if marked := re.fullmatch(r"([a-d])(\d\d?)|(\d\d?)([a-d])", word):
             rank = marked[1] or ""
             leg.numbers.append(number := int(marked[2] or marked[3]))
             leg.ranks[number] = cast(Rank, (marked[1] or marked[4]).upper())
-        elif re.fullmatch("[a-d]:?" if is_ranked else "[a-d]:", word) and following.isdecimal() and word[0] > rank:
+        elif re.fullmatch(rank_word, word) and following.isdecimal() and word[0] > rank:
             rank = word[0]
         elif NUMBERS.fullmatch(word):
             numbers = [int(each) for each in word.split("-")]
             leg.numbers += numbers
             leg.ranks |= dict.fromkeys(numbers if rank else (), cast(Rank, rank.upper()))
             leg.dashed += [numbers] if len(numbers) > 1 else []
-        elif not (label and leg.numbers and len(word) > 1 and not re.search(r"\d", word) and _is_name(text)):
+        elif not (label and leg.numbers and not re.search(r"\d|^[a-d]$", word) and _is_name(text)):
             return None
     is_sound = leg.numbers and all(0 < number <= HIGHEST_NUMBER for number in leg.numbers + leg.reserves)
     return leg if is_sound else None
@@ -114,4 +142,4 @@ def _leg(text: str, is_ranked: bool) -> FrameLeg | None:
 
 def _is_name(text: str) -> bool:
     """Say whether all words follow a number directly and end its entry, as in `4 Example Star, 7 Other`."""
-    return not re.search(r"[^\W\d]\)? \d", text)
+    return not re.search(r"[^\W\d](?:\)? |[.:=] ?)\d", text)

@@ -97,7 +97,7 @@ def rows_for(pool: Pool, budget: Money, choices: Choices) -> int:
     rules, times = pool.rules, choices.multiplier.times
     if times not in rules.multipliers:
         allowed = ", ".join(map(str, rules.multipliers))
-        raise UserError("{game} takes these multipliers: {allowed}.", game=rules.game, allowed=allowed)
+        raise UserError("The multiplier in {game} is one of {allowed}.", game=rules.game, allowed=allowed)
     if rules.rows_for(budget) < times:
         raise UserError("The budget does not buy one row {times} times.", times=times)
     return rules.rows_for(budget) // (1 if choices.multiplier.below else times)

@@ -64,16 +64,19 @@ def changed_by(draft: Draft, text: str, legs: int, in_english: Callable[[str], s
     What the text does not name stays as it was. `in_english` translates the words that stand beside a frame.
     """
     frame, words = frame_in(text, legs)
-    clauses = list(_clauses(in_english(" ".join(words.lower().split()))))
+    clauses = list(_clauses(in_english(" ".join(words.lower().split())), has_frame=bool(frame)))
+    _check_ranges(clauses)
     budgets = {parse(values[0]) for subject, values in clauses if not subject}
     if len(budgets) > 1:
         raise UserError("That is more than one budget. Write one, like 500 lock 1:7.")
     choices = NO_CHOICES if any(subject == "clear" for subject, _ in clauses) else draft.choices
     for leg, typed in enumerate(frame or (), 1):
         choices = _with_leg(choices, leg, typed)
-    # Locks take the place of those legs' earlier ones, or a new single would not be one. One command's add up.
+    # Locks and reserves take the place of those legs' earlier ones. One command's add up.
     for horse in (horse for subject, values in clauses if subject == "lock" for horse in _horses(values[0])):
         choices = choices.hold(horse.leg, ())
+    for horse in (horse for subject, values in clauses if subject == "reserves" for horse in _horses(values[0])):
+        choices = choices.with_reserves(horse.leg, ())
     for subject, values in clauses:
         if subject in (*PICKERS, "reduced"):
             draft = replace(draft, picker=REDUCING if subject == "reduced" else subject)
@@ -82,9 +85,19 @@ def changed_by(draft: Draft, text: str, legs: int, in_english: Callable[[str], s
     return replace(draft, choices=choices, budget=next(iter(budgets), draft.budget))
 
 
-def _clauses(text: str) -> Iterator[tuple[str, Sequence[str]]]:
+def _check_ranges(clauses: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """Refuse two ranges for one condition, as the second would replace the first."""
+    ranged = [
+        subject for subject, values in clauses if subject in (*RANKS, "points", "shares") and ":" not in values[0]
+    ]
+    if len(set(ranged)) < len(ranged):
+        raise UserError("One condition is there twice. Write both its ends at once, like A 2-4.")
+
+
+def _clauses(text: str, *, has_frame: bool) -> Iterator[tuple[str, Sequence[str]]]:
     text = re.sub(r"\bat (least|most)\b", r"\1", text.replace("–", "-").replace("×", "x"))
     text = re.sub(r"\b([a-d]|key)[ -]?horses\b", r"\1", text)
+    text = re.sub(r"\bleast (\d) ([a-d]),? (?:and )?most (\d) \2\b", r"\2 \1-\3", text)
     text, follows_horse = re.sub(r"\b(least|most) dividend:?", r"dividend \1", text), False
     while text:
         text = re.sub(rf"^({COUNT}) ([a-d])\b,?", r"\2 \1,", text)  # as in "at least 2 A"
@@ -93,7 +106,7 @@ def _clauses(text: str) -> Iterator[tuple[str, Sequence[str]]]:
             raise UserError("I do not understand “{text}”. Write it like 500 lock 1:7 A 2-4.", text=text[:40])
         subject, *values = found.groups("")
         if (
-            follows_horse
+            (follows_horse or has_frame)
             and re.fullmatch(r"\d\d?(,\d\d?)?,? ?", found[0])
             and parse(values[0]) < (LARGEST_FIELD + 1) * 100
         ):
@@ -141,18 +154,20 @@ def _with_horses(choices: Choices, subject: str, horses: Sequence[Horse]) -> Cho
         if subject in RANKS:
             choices = choices.rank(horse, RANKS[subject])
         elif subject == "reserves":
-            choices = choices.with_reserves(horse.leg, (each.number for each in horses if each.leg == horse.leg))
+            choices = choices.with_reserves(
+                horse.leg, (each.number for each in (*choices.reserves, horse) if each.leg == horse.leg)
+            )
         else:
             choices = {"lock": choices.lock, "exclude": choices.exclude, "free": choices.free}[subject](horse)
     return choices
 
 
 def _ends(text: str, figure: Callable[[str], int]) -> tuple[int, int | None]:
-    """Return the least and the most of a range. A figure alone is the least."""
+    """Return the least and the most of a range. A figure alone is the least, but 0 alone means none."""
     word = text.split()[0]
     figures = re.sub(r"^[a-z]+ |\+$", "", text)
     first, *second = (figure(each.strip()) for each in re.split(r"(?<!:)-| most ", figures))
-    if word in ("most", "exactly"):
+    if word in ("most", "exactly") or text == "0":
         return first if word == "exactly" else 0, first
     if second and second[0] < first:
         raise UserError("“{text}” ends before it begins. Write the smaller figure first, like 2-4.", text=text[:40])

@@ -48,6 +48,7 @@ class Handler:
     rank: int = 0  # its place there, and in the menu
     pattern: str = ANYTHING  # of the words after a command, or of a button's argument
     keeps_lines: bool = False  # of the words after a command
+    needs_owner: Callable[[str], bool] | None = None  # says so of the words after a command that is open to more
     edits: bool = False  # its reply replaces the message whose button was pressed
 
 
@@ -63,9 +64,12 @@ def command(
     sport: str = "",
     rank: int = 50,
     keeps_lines: bool = False,
+    needs_owner: Callable[[str], bool] | None = None,
 ) -> Callable[[Handle], Handle]:
     return lambda handle: (
-        COMMANDS.add(name, Handler(handle, access, summary, sport, rank, keeps_lines=keeps_lines)).handle
+        COMMANDS.add(
+            name, Handler(handle, access, summary, sport, rank, keeps_lines=keeps_lines, needs_owner=needs_owner)
+        ).handle
     )
 
 
@@ -136,7 +140,10 @@ def typed(text: str) -> Route:
     found = re.match(r"\s*/(\w+)(?:@\w+)?(.*)", text, re.DOTALL)
     if found and (handler := COMMANDS.get(found[1].lower())):
         lines = (" ".join(line.split()) for line in found[2].splitlines() if line.strip())
-        return Route(handler, ("\n" if handler.keeps_lines else " ").join(lines))
+        words = ("\n" if handler.keeps_lines else " ").join(lines)
+        if handler.needs_owner and handler.needs_owner(words):
+            handler = replace(handler, access=Access.OWNER)
+        return Route(handler, words)
     return Route(Handler(_not_understood, Access.ANYONE), text)
 
 

@@ -56,9 +56,14 @@ def ask(game: str, context: CommandContext, words: str) -> Reply:
 
 
 for _game in GAMES:
-    command(_game.lower(), SUMMARY if _game == "V75" else "", sport=SPORT, keeps_lines=True, rank=12)(
-        partial(ask, _game)
-    )
+    command(
+        _game.lower(),
+        SUMMARY if _game == "V75" else "",
+        sport=SPORT,
+        keeps_lines=True,
+        rank=12,
+        needs_owner=saved_systems.renames,
+    )(partial(ask, _game))
 
 
 @button("system", f"{NUMBER}:(-?[0-9]{{1,16}})?:(.*)", sport=SPORT)

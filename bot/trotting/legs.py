@@ -46,14 +46,16 @@ def round_so_far(now: RoundSoFar, *, with_coupons: bool = False) -> list[Paragra
         said.append(
             left + " · " + _("value {amount}", amount=systems.kronor(progress.value)) if progress.value else left
         )
-    said += [systems.dividend(Dividend(*tier, rows=0)) for tier in sorted(now.dividends.items(), reverse=True)]
+    if tiers := sorted(now.dividends.items(), reverse=True):
+        said.append(" · ".join(systems.dividend(Dividend(*tier, rows=0)) for tier in tiers))
     paragraphs: list[Paragraph] = [said]
     for held, standing in now.systems:
-        lines: list[str] = [Bold(f"{systems.status(held)} · {systems.rows(held.system.rows)}")]
+        lines: list[str] = [Bold(f"{systems.status(held)} · {systems.size(held.system)}")]
         lines += systems.horses(held.system, event) if with_coupons else []
         lines += [_leg_by_leg(standing)] if run and has_several else []
         lines += _how_it_stands(standing, len(card.races)) if run else []
-        lines += [_("Payout {amount} kr", amount=amount(now.paid(standing)))] if now.dividends else []
+        if now.dividends and (paid := now.paid(standing)):
+            lines.append(_("Payout {amount} kr", amount=amount(paid)))
         paragraphs.append(lines)
     return paragraphs
 

@@ -13,6 +13,11 @@ from services.wording.numbers import amount
 KEYWORDS = Keywords("saved system", "saved name")
 
 
+def renames(text: str) -> bool:
+    meanings = [KEYWORDS.meanings.get(word.lower()) for word in text.split()]
+    return "name" in meanings and meanings[0] is not None
+
+
 def answer(context: CommandContext, game: str, text: str) -> Reply | None:
     """Answer words about saved systems. Return None if they are about something else."""
     words = text.split()
@@ -45,7 +50,7 @@ def _listed(game: str, versions: list[HeldSystem]) -> Reply:
     said: list[str] = [Bold(_("Saved systems"))]
     for saved in versions:
         assert saved.name is not None
-        size = f"{systems.rows(saved.system.rows)} · {amount(saved.system.cost)} kr"
+        size = f"{systems.size(saved.system)} · {amount(saved.system.cost)} kr"
         said.append(f"{saved.name.version}. {systems.status(saved)} · {size}")
     how = _("To open one: {command} saved 1. To name it: {command} saved 1 name My system", command=f"/{game.lower()}")
     return Reply([said, [how]])

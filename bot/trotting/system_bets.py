@@ -6,7 +6,7 @@ from bot.core.replies import Attachment, Bold, Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button
 from bot.trotting import system_buttons
 from bot.trotting.syndicates import after_recording
-from bot.trotting.systems import called, coupons, rows
+from bot.trotting.systems import called, coupons, rows, size
 from services import system_bets
 from services.access import Access
 from services.system_bets import SystemFile
@@ -34,7 +34,9 @@ def file_caption(taken: SystemFile) -> list[str]:
     assert name is not None
     cost = file.rows * rules_of(system.game, system.day).row
     said: list[str] = [Bold(f"{called(system, name)} · {system.venue}")]
-    said.append(f"{rows(file.rows)} · {coupons(file.coupons)} · {amount(cost)} kr")
+    said.append(
+        f"{size(system) if taken.parts == 1 else rows(file.rows)} · {coupons(file.coupons)} · {amount(cost)} kr"
+    )
     if taken.parts > 1:
         said.append(
             _(

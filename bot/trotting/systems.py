@@ -1,5 +1,6 @@
 """Pool systems: the coupon, and its result."""
 
+from collections import Counter
 from itertools import zip_longest
 
 from babel.dates import format_date
@@ -24,7 +25,7 @@ TOP_DIVIDEND = N_("Likely dividend for {right} right: {low}–{high}")
 
 def title(wager: PoolSystem, name: SystemName | None = None) -> str:
     """Return a system's title in a list of bets."""
-    return f"{called(wager, name) if name else wager.game} · {wager.venue} · {rows(wager.rows)}"
+    return f"{called(wager, name) if name else wager.game} · {wager.venue} · {size(wager)}"
 
 
 def called(wager: PoolSystem, name: SystemName) -> str:
@@ -33,6 +34,14 @@ def called(wager: PoolSystem, name: SystemName) -> str:
     if name.given:
         return f"{its_round}, {name.given}"
     return _("{round}, version {version}", round=its_round, version=name.version)
+
+
+def size(wager: PoolSystem) -> str:
+    """Write the rows of a system, with those of each multiplier apart."""
+    by_times = Counter[int]()
+    for each in wager.coupons:
+        by_times[each.multiplier] += each.rows
+    return " + ".join(rows(count) + (f" × {times}" if times > 1 else "") for times, count in sorted(by_times.items()))
 
 
 def rows(count: int) -> str:
@@ -72,9 +81,7 @@ def horses(wager: PoolSystem, event: Event | None) -> list[str]:
 def summary(wager: PoolSystem) -> list[str]:
     is_rare = 0 < wager.chance < 0.2
     chance = _("1 in {tries}", tries=whole(1 / wager.chance)) if is_rare else percent(wager.chance, 0)
-    times = sorted({coupon.multiplier for coupon in wager.coupons})
-    multiplied = f" × {'/'.join(map(str, times))}" if times != [1] else ""
-    return [f"{rows(wager.rows)}{multiplied} · {amount(wager.cost)} kr", _(ALL_RIGHT[len(wager.legs)], chance=chance)]
+    return [f"{size(wager)} · {amount(wager.cost)} kr", _(ALL_RIGHT[len(wager.legs)], chance=chance)]
 
 
 def preview(wager: PoolSystem, formatter: Formatter) -> list[str]:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, or_, select, update
 
 from betting.bets.outcomes import Outcome
-from betting.bets.wagers import Wager
+from betting.bets.wagers import PoolSystem, Wager
 from storage.db.driver import connection_of, execute
 from storage.db.state import State
 from storage.db.tables import AlertRow, LegRow, WagerRow
@@ -37,12 +37,20 @@ def outcome_of(body: str | None) -> Outcome | None:
 
 def digest_of(terms: object) -> str:
     """Return a fingerprint of bytes, or of anything else as JSON."""
-    return sha256(terms if isinstance(terms, bytes) else msgspec.json.encode(terms)).hexdigest()[:32]
+    return sha256(terms if isinstance(terms, bytes) else _encoded(terms)).hexdigest()[:32]
+
+
+def _encoded(terms: object) -> bytes:
+    """Encode as JSON, but leave out a multiplier of 1, so that a system from release 0.2.0 keeps its digest."""
+    if isinstance(terms, PoolSystem):
+        coupons = [each if each.multiplier > 1 else (each.picks, each.reserves) for each in terms.coupons]
+        terms = msgspec.structs.replace(terms, coupons=coupons)
+    return msgspec.json.encode(terms)
 
 
 def intern(session: Session, sport: str, wager: Wager) -> int:
     """Return the id of these terms, which are stored now if they are new."""
-    digest = digest_of(body := msgspec.json.encode(wager))
+    digest = digest_of(body := _encoded(wager))
     if found := execute(session, "SELECT id FROM wager WHERE digest = ?", digest).fetchone():
         return int(found[0])
     row = WagerRow(id=_last_id(session) + 1, sport=sport, digest=digest, start=wager.start, body=body.decode())

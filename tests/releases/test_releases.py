@@ -278,3 +278,15 @@ def test_the_second_release_s_shares_keep_their_costs_and_payouts(tmp_path):
 
     assert [member.cost for member in syndicate.members] == [8_34, 33_33, 8_33] and syndicate.unsold == 0
     assert syndicate.payouts == [16_67, 66_67, 16_67, 0]
+
+
+def test_the_second_release_s_wagers_keep_their_digests_so_their_buttons_work_and_none_is_booked_again(tmp_path):
+    unpack("0.2.0.sql.xz", tmp_path)
+
+    with closing(Database(tmp_path / "tipster.db")) as database, database.write() as session:
+        rows = ask(tmp_path, "SELECT id, digest, body, outcome IS NOT NULL FROM wager WHERE sport = 'trotting'")
+        for number, digest, body, is_settled in rows:
+            system = wagers.wager_of(body)
+            assert (wagers.digest_of(system), wagers.is_settled(session, system)) == (digest, is_settled)
+            assert wagers.intern(session, "trotting", system) == number
+    assert rows

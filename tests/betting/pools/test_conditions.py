@@ -92,7 +92,7 @@ def test_a_multiplier_is_within_the_budget_in_the_file_and_in_the_payout():
     assert (twice.rows, twice.cost) == (once.rows, 2 * once.cost) and twice.edge <= once.edge
     assert settle(twice, {1: ended}).returns * twice.cost == 2000_00
     assert b'betmultiplier="2"' in betting_files(twice, SATURDAY)[0].content
-    with pytest.raises(UserError, match="takes these multipliers: 1, 2, 5"):
+    with pytest.raises(UserError, match="is one of 1, 2, 5"):
         built(replace(NO_CHOICES, multiplier=Multiplier(3)))
 
 

@@ -14,6 +14,13 @@ from betting.pools.frames import frame_in
         ("500 1,7,10\n5\n2,3\n4", "500"),
         ("V75-1: 1,7,10\nV75-2: 5 Example Star (spik)\nV75-3: 2 Ett, 3 Två\nV75-4: 4", ""),
         ("Avd 1 1,7,10\nAvd. 2: 5\n3) 2,3\n4: 4\n300 kr", "300 kr"),
+        ("1,7,10 / 5 / 2,3 / 4 1 500 kr", "1 500 kr"),
+        ("1,7,10 / 5 / 2,3 / 4 20", "20"),
+        ("A 2 1,7,10 / 5 / 2,3 / 4 2-4 B", "a 2 2-4 b"),
+        ("1\t1,7,10\n2\t5\n3\t2,3\n4\t4", ""),
+        ("500\n1 - 1 7 10\n2 - 5\n3 - 2 3\n4 - 4", "500"),
+        ("1:1,7,10\n2:5\n3:2,3\n4:4", ""),
+        ("V75-1: 1,7,10 R: 2,3\nV75-2: 5 Mister F Example R: 1\nV75-3: 2,3\nV75-4: 4", ""),
     ],
 )
 def test_a_frame_is_read_as_players_write_it(text, rest):
@@ -52,6 +59,8 @@ def test_other_words_hold_no_frame(text):
         ("1 / 5 or 6 / 2 / 3", "“5 or 6”"),
         ("1 / 55 / 2 / 3", "“55”"),
         ("1-4 / 5 / 2 / 3", "two horses or all between"),
+        ("1-5,8 / 5 / 1-2-3 / 3", "Does 1-5 mean"),
+        ("1: 1\n2: 5 utom: 6\n3: 2\n4: 3", "“2: 5 utom: 6”"),
         ("1,1 / 5 / 2 / 3", "a number twice"),
         ("1: 1\n3: 5\n2: 2\n4: 3", "in order"),
         ("1/" * 3000, "4000 characters"),

@@ -182,3 +182,20 @@ def test_today_lists_the_rounds_that_are_on(day, minutes, when):
     day.clock.now = ROUND.start + timedelta(minutes=minutes)
 
     assert re.match(rf"Pool games\n{when} · \w+ · /v75", day.text("/today"))
+
+
+def test_in_a_group_only_an_admin_names_a_version(day):
+    day.tap(day.ask("/v75 10", GROUP), "ATG's file", GROUP)
+    with bot_running(day.bot_context) as api:
+        assert "admins" in api.ask(GROUP, "/v75 sparat 1 namn Mitt", user=2).text
+        assert "version 1" in api.ask(GROUP, "/v75 saved 1", user=2).text
+
+    assert "Ours" in day.text("/v75 name Ours", GROUP)
+
+
+def test_a_multiplier_is_shown_alike_in_the_system_its_file_its_bet_and_its_result(day):
+    shown = day.ask("/v75 20 reduced x2")
+    said = [text_of(reply) for reply in (shown, day.tap(shown, "ATG's file"), day.tap(shown, "I bet this"))]
+    day.at(hours=4)
+
+    assert all("20 rows × 2" in each for each in (*said, day.text("/v75 saved"), day.text("/v75"), *day.deliver()[-1:]))

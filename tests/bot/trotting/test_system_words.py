@@ -64,6 +64,9 @@ def test_a_budget_as_small_as_a_start_number_needs_its_unit():
         ("200 spik 1:7 500", "more than one budget"),
         ("200 reduced 500", "more than one budget"),
         ("spik 1:7 soon", "understand “soon”"),
+        ("A minst 2 A högst 4", "there twice"),
+        ("1,7 / 5 / 2 / 3 / 4 / 6 / 9 10", "“10” a horse or the budget"),
+        ("1,7 / 5 / 2 / 3 / 4 / 6 / 9 3A", "understand “3a”"),
         ("A 4-2", "ends before it begins"),
         ("points 20", "understand “points 20”"),
         ("1:7", "understand “1:7”"),
@@ -72,6 +75,10 @@ def test_a_budget_as_small_as_a_start_number_needs_its_unit():
 def test_words_that_could_be_misread_are_refused(words, cause):
     with pytest.raises(UserError, match=cause):
         changed_by(DRAFT, words)
+
+
+def test_one_commands_reserves_add_up_and_replace_the_legs_earlier_ones():
+    assert changed_by(changed_by(DRAFT, "reserv 1:9"), "reserv 1:5 reserv 1:4").choices.reserves == ((1, 5), (1, 4))
 
 
 def test_one_commands_locks_add_up_and_replace_the_legs_earlier_ones():
@@ -83,6 +90,8 @@ def test_one_commands_locks_add_up_and_replace_the_legs_earlier_ones():
     [
         ("key 2 1:7 3:1 utgång högst 1 2:4", [KeyHorses(((1, 7), (3, 1)), 2), KeyHorses(((2, 4),), 0, 1)]),
         ("minst 2 A högst 1 C", [RankCount("A", 2), RankCount("C", 0, 1)]),
+        ("minst 2 A högst 4 A", [RankCount("A", 2, 4)]),
+        ("D 0 nyckel 0 1:7", [RankCount("D", 0, 0), KeyHorses(((1, 7),), 0, 0)]),
         ("A 2 B 1", [RankCount("A", 2), RankCount("B", 1)]),
         ("A-hästar: exakt 3, D at most 1", [RankCount("A", 3, 3), RankCount("D", 0, 1)]),
         ("poäng 12-25 streck 120%-200%", [RowSum("points", 12, 25), RowSum("shares", 120, 200)]),

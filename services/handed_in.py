@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 from betting.bets.wagers import Coupon
 from betting.errors import UserError
@@ -62,7 +63,7 @@ def _save(caller: Caller, event: Event, coupons: Sequence[Coupon]) -> HeldSystem
         pool = rounds.pool_for(session, caller, event)
     if pool is None:
         raise UserError("A leg of that round has no runner, so I cannot follow it.")
-    system = in_turn(sum(coupon.rows for coupon in coupons), lambda: system_of(coupons, event, pool, caller.now))
+    system = in_turn(sum(coupon.rows for coupon in coupons), partial(system_of, coupons, event, pool, caller.now))
     return saved_systems.save(caller, system)
 
 

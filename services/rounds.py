@@ -1,6 +1,7 @@
 """The rounds of the pool games: which are on, the systems that a chat holds in one, and how those stand."""
 
 from datetime import timedelta
+from functools import partial
 
 from msgspec.structs import replace
 from sqlmodel import Session
@@ -74,7 +75,7 @@ def as_it_stands(caller: Caller, system: PoolSystem, event: Event) -> PoolSystem
         return system
     with caller.read() as session:
         pool = pool_for(session, caller, event)
-    return in_turn(system.rows, lambda: with_figures(system, event, pool)) if pool else system
+    return in_turn(system.rows, partial(with_figures, system, event, pool)) if pool else system
 
 
 def leg_by_leg(caller: Caller, event: int, *, only: int | None = None) -> RoundSoFar:

@@ -30,6 +30,19 @@ def version(caller: Caller, event: int, named: str = "") -> HeldSystem:
     raise UserError("No saved system is called “{name}”.", name=named[:40])
 
 
+def count(caller: Caller, event: int) -> int:
+    with caller.read() as session:
+        return len(saved_systems.names(session, caller.chat_id, event))
+
+
+def with_digest(caller: Caller, event: int, digest: str) -> HeldSystem:
+    """Return a system that the chat has saved or holds."""
+    with caller.read() as session:
+        if wager := held_systems.with_digest(session, caller.chat_id, event, digest):
+            return held_systems.one(session, caller.chat_id, event, wager)
+    raise OutOfDate
+
+
 def shown(caller: Caller, event: int, digest: str) -> PoolSystem:
     """Return a system that the chat has saved or holds, or that one of its members has last built."""
     with caller.read() as session:

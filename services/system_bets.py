@@ -1,6 +1,7 @@
 """Playing a system: taking ATG's file, and recording it as the chat's own bet. Either saves it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from betting.bets.own_bets import OwnBet
 from betting.errors import UserError
@@ -31,7 +32,7 @@ def file_for(caller: Caller, event: int, digest: str, part: int = 1) -> SystemFi
         raise OutOfDate
     if its_round.start <= caller.now:
         raise UserError("That round has closed, so ATG takes no file for it.")
-    file = in_turn(system.rows, lambda: betting_file(system, part, caller.now))
+    file = in_turn(system.rows, partial(betting_file, system, part, caller.now))
     saved = saved_systems.save(caller, system, digest)
     return SystemFile(saved, file, part, file_count(system), any(scratchings(system, its_round)))
 

@@ -4,6 +4,7 @@ In a group each member has his own, so trying something changes nothing that is 
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -24,10 +25,11 @@ from betting.pools.conditions import Steps, steps
 from betting.pools.facts import Card
 from betting.pools.following import HeldSystem
 from betting.pools.payouts import Pool
-from betting.pools.systems import check_reserves, pool_of, rows_for, shares_read_at, system
+from betting.pools.pickers import REDUCING
+from betting.pools.systems import check_reserves, must_reduce, pool_of, rows_for, shares_read_at, system
 from betting.tips.strategies.pools import Systems
 from services.access import Caller, OutOfDate
-from services.large_systems import LARGE, in_turn
+from services.large_systems import in_turn
 from storage.chats import held_systems, system_drafts
 from storage.events import forecasts
 from storage.money.wagers import digest_of
@@ -84,7 +86,8 @@ class SystemEditor:
     def attempt(self, draft: Draft, *, only_if_quick: bool = False, afresh: bool = False) -> Attempt:
         """Build and keep the draft, unless it names a horse that does not run or cannot be played for its budget.
 
-        A draft whose system has been saved gives those rows until it is changed, or is asked for afresh.
+        A draft whose system has been saved gives those rows until it is changed, or is asked for afresh. With
+        `only_if_quick`, a reduced system's rows are only counted.
         """
         draft, freed = self._without_scratched_locks(draft)
         caller, event, pool, choices = self._caller, self.event, self.pool, draft.choices
@@ -93,15 +96,17 @@ class SystemEditor:
         keys = (horse for each in choices.conditions if isinstance(each, KeyHorses) for horse in each.horses)
         check_on_card([*choices.excluded, *keys, *dict(choices.ranks), *dict(choices.points)], fields)
         check_reserves(pool, choices)
+        is_reduced = draft.picker == REDUCING or must_reduce(choices, rows)
         counted = steps(pool, choices, rows)
         basis = digest_of((event.id, event.start, draft, pool.chances, shares_read_at(event)))
         with caller.read() as session:
             last = None if afresh else system_drafts.last_built(session, caller.chat_id, event.id, caller.user, draft)
             saved = held_systems.saved_as(session, caller.chat_id, last)
             built = None if saved else system_drafts.built_from(session, caller.chat_id, basis)
-        if not (built or saved) and not (only_if_quick and rows > LARGE):
+        if not (built or saved) and not (only_if_quick and is_reduced):
+            build = partial(system, event, pool, draft.budget, draft.picker, caller.now, choices)
             try:
-                built = in_turn(rows, lambda: system(event, pool, draft.budget, draft.picker, caller.now, choices))
+                built = in_turn(min(rows, counted.frame), build) if is_reduced else build()
             except Impossible as error:
                 if error.problem is not ChoiceProblem.LOOSEN:
                     raise

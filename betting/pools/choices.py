@@ -117,13 +117,8 @@ class Choices(Struct, frozen=True, omit_defaults=True):
         return replace(self, conditions=tuple(held for held in self.conditions if held != condition))
 
     @property
-    def keys(self) -> KeyHorses:
-        """Return the first group of key horses, which the chat's buttons change."""
-        return next((held for held in self.conditions if isinstance(held, KeyHorses)), KeyHorses(()))
-
-    def with_keys(self, keys: KeyHorses) -> "Choices":
-        """Return the choices with the first group of key horses replaced, or removed if `keys` has no horses."""
-        return self.drop(self.keys).require(keys) if keys.horses else self.drop(self.keys)
+    def key_groups(self) -> list[KeyHorses]:
+        return [held for held in self.conditions if isinstance(held, KeyHorses)]
 
     def locks_in(self, leg: int) -> list[int]:
         return sorted({horse.number for horse in self.locked if horse.leg == leg})
@@ -158,7 +153,11 @@ class Impossible(UserError):
 
     def __init__(self, problem: ChoiceProblem, horse: Horse | None = None, condition: Condition | None = None) -> None:
         super().__init__(problem.value, **(horse._asdict() if horse else {}))
-        self.problem, self.condition = problem, condition
+        self.problem, self.horse, self.condition = problem, horse, condition
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let it come back from the process that builds large systems."""
+        return Impossible, (self.problem, self.horse, self.condition)
 
 
 def horses_in(text: str) -> list[Horse]:

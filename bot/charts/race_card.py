@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from betting.pools.cards import Entry, RaceCard
 from bot.charts.bankroll import INK, drawing
-from bot.trotting import card_words as words
 from services.wording.language import _, pgettext, speaking
 from services.wording.numbers import decimal
+from services.wording.trotting import card_words as words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,7 +9,6 @@ from bot.commands.match import match, names_a_match
 from bot.core.replies import Button, Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
-from bot.trotting import systems
 from bot.views import digest, picks
 from bot.views import tips as views
 from services import bankroll, readiness, search, tips
@@ -19,6 +18,7 @@ from services.parsing.keywords import ANY, in_english
 from services.tips import Scope, StandingTips
 from services.wording.language import _, ngettext
 from services.wording.strategies import delay_lines, rhythm_lines, sport_title
+from services.wording.trotting import systems
 
 MOST_FORECASTS = 10
 MOST_WITH_BUTTONS = 8  # value tips; more would fill the screen

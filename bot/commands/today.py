@@ -9,7 +9,6 @@ from bot.commands.match import match as show_match
 from bot.core.replies import Paragraph, Reply, say
 from bot.core.routing import NUMBER, CommandContext, button, command
 from bot.parsing.days import day_in
-from bot.trotting import legs
 from bot.views.match_days import DayPage, by_league, league_buttons
 from services import match_days, matches, readiness, rounds, search
 from services.access import OutOfDate
@@ -20,6 +19,7 @@ from services.wording.formatting import Formatter, match
 from services.wording.language import _
 from services.wording.matches import chances
 from services.wording.strategies import delay_lines
+from services.wording.trotting import legs
 
 PLACE = f"([^:]*):{NUMBER}:(.*)"  # a button's day, page and league
 

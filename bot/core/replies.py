@@ -3,23 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from services.wording.paragraphs import Bold as Bold
+from services.wording.paragraphs import Paragraph as Paragraph
+
 LONGEST = 4000  # Telegram takes 4,096 characters
 MOST_LINES = 99  # and drops the entities after the 100th, without a word
-
-
-class Bold(str):
-    """A line that stands out."""
-
-    __slots__ = ()
 
 
 class Heading(Bold):
     """The first line of a paragraph, which is said again if that is split between messages."""
 
     __slots__ = ()
-
-
-Paragraph = Sequence[str]
 
 
 @dataclass(frozen=True, slots=True)

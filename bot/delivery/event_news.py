@@ -11,13 +11,15 @@ from betting.events.facts import Score
 from betting.pools.following import so_far
 from bot.core.replies import Bold, pack
 from bot.delivery.messages import Message
-from bot.trotting.legs import round_so_far
+from bot.trotting import system_buttons
 from bot.trotting.round_alerts import alive, scratched
 from bot.views.matches import preview
 from services.context import BotContext
 from services.matches import Match
 from services.wording.formatting import Formatter, competition
 from services.wording.language import _
+from services.wording.trotting import systems
+from services.wording.trotting.legs import round_so_far
 from storage.chats import held_systems, team_follows
 from storage.chats.outbox import News, Pending
 from storage.chats.team_follows import FORECAST, subject_of
@@ -66,6 +68,16 @@ def round_alerts(session: Session, chat: int, rows: Sequence[Pending], now: date
             held = held_systems.of_chat(session, chat, number)
             if lines := alive(event, held) if kind == News.ALIVE else scratched(event, held, *horse):
                 yield Message(lines)
+
+
+def posted_systems(session: Session, chat: int, rows: Sequence[Pending], formatter: Formatter) -> Iterator[Message]:
+    for number, digest in (row.body.split(":") for row in rows if row.kind == News.SYSTEM):
+        event = facts.by_id(session, [int(number)], formatter.now).get(int(number))
+        if event and (wager := held_systems.with_digest(session, chat, event.id, digest)):
+            held = held_systems.one(session, chat, event.id, wager)
+            lines = [*systems.coupon(held.system, formatter, event), systems.status(held)]
+            buttons = system_buttons.of_held(held, is_one_of_several=False, is_private=False)
+            yield Message([_("A member has posted this system from the app."), "", *lines], buttons=[buttons])
 
 
 def _result(event: Event, score: Score, corrects: bool) -> str:

@@ -10,10 +10,9 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session
 
-from bot.delivery.event_news import round_alerts, round_messages, team_parts
+from bot.delivery.event_news import posted_systems, round_alerts, round_messages, team_parts
 from bot.delivery.messages import Batch, Message, merged
 from bot.delivery.tip_messages import alert_messages, edit_messages, seal_lines, tip_messages
-from bot.trotting.share_lists import share_lines
 from bot.views import bets as bet_views
 from bot.views import own_bets as own_bet_views
 from bot.views.digest import digest
@@ -26,6 +25,7 @@ from services.open_tips import OpenTips, are_unchanged
 from services.told_tips import ToldTips, Update
 from services.wording.formatting import Formatter
 from services.wording.language import ENGLISH, speaking
+from services.wording.trotting.share_lists import share_lines
 from storage.chats import chats, deliveries, held_systems, outbox, system_shares
 from storage.chats.chats import Chat
 from storage.chats.outbox import News, Pending
@@ -120,6 +120,7 @@ class Composer:
         if any(part.is_digest for part in parts):
             parts[-1].lines = [*parts[-1].lines, *seal_lines(session)]
         batch.messages += [*round_messages(session, chat.id, news, now), *merged(parts)]
+        batch.messages += posted_systems(session, chat.id, news, formatter)
         batch.messages += _reminders(session, chat.id, news, formatter)
         if News.EDITS in kinds:
             told = ToldTips(session, chat, self._open_tips, now)

@@ -10,7 +10,7 @@ from betting.bets.wagers import FixedOddsWager, PoolSystem
 from betting.tips.journal import Why
 from bot.core.replies import Button, Paragraph, pack
 from bot.delivery.messages import Buttons, Message
-from bot.trotting import system_buttons, systems
+from bot.trotting import system_buttons
 from bot.views import picks as pick_views
 from bot.views import tips as views
 from bot.views.notes import note_lines
@@ -20,6 +20,7 @@ from services.tips import ListedPick
 from services.told_tips import Update
 from services.wording.formatting import Formatter
 from services.wording.language import _
+from services.wording.trotting import systems
 from storage.chats.deliveries import Delivery, PickList, Said, StoredPick
 from storage.events import links
 from storage.money import wagers

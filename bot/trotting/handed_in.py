@@ -9,12 +9,13 @@ from betting.pools.frames import frame_in
 from betting.pools.games import rules_of
 from bot.core.replies import Reply
 from bot.core.routing import CommandContext, Handler, Route
-from bot.trotting import legs, saved_systems, systems
+from bot.trotting import saved_systems
 from bot.trotting.syndicates import after_recording
 from services import handed_in, rounds, system_bets
 from services.access import Access
 from services.systems import SPORT
 from services.wording.language import Keywords
+from services.wording.trotting import legs, systems
 
 KEYWORDS = Keywords("handed in", "played")
 DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")

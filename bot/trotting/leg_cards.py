@@ -4,20 +4,14 @@ import re
 from textwrap import shorten
 
 from betting.pools.games import SWEDEN
-from betting.words import N_
 from bot.charts.race_card import card_picture
 from bot.core.replies import Attachment, Bold, Reply
 from bot.core.routing import CommandContext
-from bot.trotting import card_words
 from services.race_cards import race_card
 from services.wording.language import Keywords, _, spoken
+from services.wording.trotting import card_words
 
 LEG = Keywords("card", "leg")
-KEY = N_(
-    "Age and sex (h horse, g gelding, m mare) · record · earnings. Starts: wins-seconds-thirds. * is changed "
-    "equipment, and +20:3 is 20 m behind, post 3. Last starts, newest first: place (0 is none), km time (a auto start, "
-    "g gallop) and metres."
-)
 
 
 def leg_in(words: str) -> int | None:
@@ -37,4 +31,6 @@ def card_reply(context: CommandContext, event: int, leg: int) -> Reply:
     if card.priced_at:
         said.append(_("Odds and shares from {when}", when=formatter.moment(card.priced_at)))
     picture = card_picture(card, title, context.now.astimezone(SWEDEN).date(), spoken())
-    return Reply([list(filter(None, said)), [_(KEY)]], attachment=Attachment(f"{card.game}-{leg}.png", picture))
+    return Reply(
+        [list(filter(None, said)), [_(card_words.KEY)]], attachment=Attachment(f"{card.game}-{leg}.png", picture)
+    )

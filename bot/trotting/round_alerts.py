@@ -7,9 +7,9 @@ from betting.pools.facts import Card
 from betting.pools.following import HeldSystem, top_prize_horses
 from betting.pools.reserves import scratchings
 from bot.core.replies import Bold
-from bot.trotting import systems
 from bot.views.notices import replacement, scratched_horse
 from services.wording.language import _
+from services.wording.trotting import systems
 
 
 def scratched(event: Event, held: Sequence[HeldSystem], leg: int, number: int) -> list[str]:

@@ -5,10 +5,11 @@ from betting.events.events import Event
 from betting.pools.following import HeldSystem
 from bot.core.replies import Bold, Reply
 from bot.core.routing import CommandContext
-from bot.trotting import system_buttons, systems
+from bot.trotting import system_buttons
 from services import rounds, saved_systems
 from services.wording.language import Keywords, _
 from services.wording.numbers import amount
+from services.wording.trotting import systems
 
 KEYWORDS = Keywords("saved system", "saved name")
 

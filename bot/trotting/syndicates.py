@@ -12,7 +12,6 @@ from betting.pools.shares import Member
 from betting.words import N_
 from bot.core.replies import Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button, command
-from bot.trotting.share_lists import share_lines
 from bot.views.own_bets import recorded
 from services import syndicates
 from services.access import Access
@@ -20,6 +19,7 @@ from services.parsing.keywords import in_english, listed
 from services.syndicates import SharedSystem
 from services.systems import SPORT
 from services.wording.language import Keywords, _
+from services.wording.trotting.share_lists import share_lines
 
 SHARES = "1", "2", "3", "4", "5", "10", "0"
 ACTIONS = Keywords("shares", "add remove paid unpaid")

@@ -1,18 +1,17 @@
 """The buttons that play a system: ATG's file and "I bet this"."""
 
-from betting.pools.atg_file import UPLOAD_AT
 from betting.pools.games import rules_of
 from bot.core.replies import Attachment, Bold, Button, Reply
 from bot.core.routing import NUMBER, CommandContext, button
 from bot.trotting import system_buttons
 from bot.trotting.syndicates import after_recording
-from bot.trotting.systems import called, coupons, rows, size
 from services import system_bets
 from services.access import Access
 from services.system_bets import SystemFile
 from services.systems import SPORT
 from services.wording.language import _
 from services.wording.numbers import amount
+from services.wording.trotting.systems import called, coupons, how_to_hand_in, rows, size
 
 NAMED = NUMBER + ":([0-9a-f]{32})"  # an event and a digest
 
@@ -45,12 +44,7 @@ def file_caption(taken: SystemFile) -> list[str]:
                 parts=taken.parts,
             )
         )
-    said += [
-        _("Upload it at {address}, under Filinlämning, and keep its name.", address=UPLOAD_AT),
-        _("It follows ATG's schema, but no upload has been tried. Check the sum that ATG shows before you confirm."),
-    ]
-    if taken.has_scratching:
-        said.append(_("⚠️ A horse in it has been scratched, and ATG may refuse it. A new system leaves that horse out."))
+    said += how_to_hand_in(taken.has_scratching)
     if not name.given:
         said.append(
             _("These rows are saved. To name them: {command} name My system", command=f"/{system.game.lower()}")

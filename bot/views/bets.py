@@ -6,11 +6,11 @@ from betting.bets.money import Money
 from betting.bets.wagers import Bet, HeldBet, PoolSystem
 from betting.pools.system_names import SystemName
 from bot.core.replies import Bold, Paragraph
-from bot.trotting import systems
 from services.wording.bets import by_hand, closing_price, halved, leg_lines
 from services.wording.formatting import Formatter, backed_at, stake_words
 from services.wording.language import _
 from services.wording.numbers import amount, signed
+from services.wording.trotting import systems
 
 
 def lines(bet: Bet, formatter: Formatter, name: SystemName | None = None) -> list[str]:

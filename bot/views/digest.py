@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from betting.bets.wagers import Bet, PoolSystem
 from bot.core.replies import Button, Heading, Paragraph
-from bot.trotting import systems
 from bot.views import picks
 from services.wording.formatting import Formatter, stake_words
 from services.wording.language import _, ngettext
+from services.wording.trotting import systems
 
 
 def digest(bets: Sequence[Bet], formatter: Formatter) -> tuple[Paragraph, list[list[Button]]]:

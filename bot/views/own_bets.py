@@ -11,13 +11,13 @@ from betting.prices.bookmakers import known_names
 from betting.records.record import Record
 from bot.core.replies import Bold, Button, Paragraph, Reply
 from bot.parsing.own_bet_terms import packed
-from bot.trotting import systems
 from bot.views import bets, records
 from bot.views.keyboards import rows
 from services.wording.bets import by_hand, exact_odds
 from services.wording.formatting import Formatter, backed_at, match, multiple, selection
 from services.wording.language import _, ngettext
 from services.wording.numbers import amount, percent, signed
+from services.wording.trotting import systems
 
 FAR_OFF = 0.4  # an expected gain or loss beyond this is more likely a slip of the finger
 

@@ -32,6 +32,7 @@ class News(StrEnum):
     LEGS = "legs"  # a round in which the chat holds a system has come further; the body is the event's id
     SCRATCHED = "scratched"  # a horse in a system that the chat holds; the body is "event:leg:number"
     ALIVE = "alive"  # such a system can win the top prize in the last leg; the body is the event's id
+    SYSTEM = "system"  # a member has posted one to the group from the app; the body is "event:digest"
     BETTER = "better"  # a value tip that the chat has had may be worth telling again
     EDITS = "edits"  # a tip that the chat has may have lost its value, got it back, or changed its price or start
 

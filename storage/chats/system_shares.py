@@ -5,6 +5,7 @@ from sqlmodel import Session, col, select
 from betting.bets.money import Money
 from betting.bets.wagers import Bet
 from betting.pools.shares import USUAL_SHARES, Member, Syndicate
+from storage.db.driver import execute
 from storage.db.tables import OwnBetRow, SystemShareRow
 
 
@@ -31,3 +32,11 @@ def save_member(session: Session, member: Member) -> None:
     else:
         session.delete(row)
     session.flush()
+
+
+def likely_groups(session: Session, user: int, most: int) -> list[int]:
+    """Return subscribed groups. Those in which the user has built a system or taken shares come first."""
+    sql = """SELECT id FROM chat WHERE id < 0 AND subscribed ORDER BY id IN (
+        SELECT chat_id FROM system_draft WHERE user_id = ? UNION
+        SELECT chat_id FROM own_bet JOIN system_share ON own_bet_id = own_bet.id WHERE user_id = ?) DESC, id LIMIT ?"""
+    return [chat for (chat,) in execute(session, sql, user, user, most)]

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from tests.kit.race_day_fixtures import day, morning, start  # noqa: F401 - they are fixtures
+
 BROWSERS = "chromium", "chromium-browser", "google-chrome"
 
 

@@ -160,6 +160,9 @@ class BotApi:
             case "getChatAdministrators":
                 admins = self.admins.get(int(fields["chat_id"]), [])
                 return [{"status": "creator", "user": _user(user), "is_anonymous": False} for user in admins]
+            case "getChat":
+                chat = int(fields["chat_id"])
+                return {"id": chat, "type": "channel" if chat in self.channels else "group", "title": f"<Club {-chat}>"}
             case "getChatMember":
                 user = int(fields["user_id"])
                 return {"status": self.statuses.get(user, "member"), "user": _user(user), "is_anonymous": True}

@@ -23,12 +23,12 @@ from betting.tips.journal import Published
 from bot import commands  # noqa: F401
 from bot.core import routing
 from bot.core.routing import CommandContext, pressed
-from bot.trotting import systems
 from bot.views.notes import note_lines
 from jobs.publishing.publish import publish
 from jobs.settle import settle
 from jobs.upkeep.check import check
 from jobs.upkeep.operator_alerts import alert_operators
+from services.wording.trotting import systems
 from storage.chats import outbox, system_shares
 from storage.chats.outbox import News
 from storage.db.database import Database

@@ -54,10 +54,10 @@ def system(
     from betting.pools.conditions import steps
     from betting.preferences import Preferences
     from betting.tips.strategies.pools import Systems
-    from bot.trotting.conditions import account
-    from bot.trotting.system_words import changed_by
-    from bot.trotting.systems import preview
+    from services.parsing.system_words import changed_by
     from services.wording.formatting import Formatter
+    from services.wording.trotting.conditions import account
+    from services.wording.trotting.systems import preview
     from tipster import sports
 
     game, usual = choose("game", game, {name.lower(): name for name in games.GAMES}), Systems()

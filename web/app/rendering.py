@@ -3,6 +3,8 @@
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from services.wording import bets, formatting, language, lines, matches, numbers, strategies
+from services.wording.paragraphs import Bold
+from services.wording.trotting import card_words, conditions, legs, share_lists, systems
 from web.app.routing import AppCaller
 from web.site import charts
 
@@ -16,6 +18,9 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals |= {"_": language._, "ngettext": language.ngettext, "pgettext": language.pgettext, "charts": charts}
 TEMPLATES.globals |= {"formatting": formatting, "strategies": strategies, "needs": lines.needs, "zip": zip, "map": map}
+TEMPLATES.globals |= {"card_words": card_words, "conditions": conditions, "legs": legs, "systems": systems}
+TEMPLATES.globals |= {"share_lines": share_lists.share_lines}
+TEMPLATES.tests["bold"] = lambda line: isinstance(line, Bold)
 TEMPLATES.filters |= {name: getattr(numbers, name) for name in ("amount", "signed", "whole", "decimal", "percent")}
 TEMPLATES.filters["local"] = numbers.local
 TEMPLATES.globals |= {"bet_words": bets, "match_words": matches}

@@ -9,7 +9,7 @@ from betting.notices import Scratched
 from betting.pools.facts import Finish, RoundResult
 from betting.pools.reserves import scratchings, with_reserves
 from betting.pools.settlement import settle
-from bot.trotting.systems import details
+from services.wording.trotting.systems import details
 from tests.kit.builders import FRIDAY
 from tests.kit.rounds import SATURDAY, coupon, pool_round, system_of
 

@@ -86,17 +86,6 @@ def test_a_system_that_cannot_be_had_gets_the_reason(friday, words, cause):
     assert cause in text_of(ask(friday, words))
 
 
-def test_a_button_shows_a_legs_card_with_our_chance_beside_the_share(friday):
-    third = ask(friday, "/v75 300").buttons[0][2]
-
-    card = pressed(third.data).answer(CommandContext(friday.bot_context, 7, 7))
-    back = pressed(card.buttons[-1][0].data).answer(CommandContext(friday.bot_context, 7, 7))
-
-    assert card.edit and text_of(card).startswith("V75 leg 3")
-    assert len(re.findall(r"[\d.]+% / [\d.]+%", text_of(card))) == len(round_on(FRIDAY.date() + timedelta(1)).fields[2])
-    assert text_of(back) == text_of(ask(friday, "/v75 300"))
-
-
 @pytest.mark.parametrize("data", ["system:", "system:99999:12400:likeliest:1", "system:1:x:y:z"])
 def test_a_stale_button_says_so(friday, data):
     assert "out of date" in pressed(data).answer(CommandContext(friday.bot_context, 7, 7)).toast
@@ -105,4 +94,4 @@ def test_a_stale_button_says_so(friday, data):
 def test_the_command_line_prints_the_system_that_the_chat_shows(friday):
     done = tipster(friday.job_context.home, "--now", FRIDAY.isoformat(), "system", "V75", "--budget", "300")
 
-    assert (done.stdout.strip(), done.stderr) == (text_of(ask(friday, "/v75 300 value")), "")
+    assert (done.stdout.strip(), done.stderr) == (text_of(ask(friday, "/v75 300 value")).split("\nTo change")[0], "")

@@ -10,11 +10,11 @@ from betting.pools.cards import Gear, notable_equipment
 from betting.pools.choices import NO_CHOICES, Horse
 from betting.pools.facts import PastStart, Starter
 from bot.charts.race_card import card_picture
-from bot.trotting import card_words
 from services.access import Caller
 from services.race_cards import race_card
 from services.systems import coming_rounds
 from services.wording.language import speaking
+from services.wording.trotting import card_words
 from tests.kit.race_day import ROUND, text_of
 
 START = PastStart(date(2026, 4, 4), "Granåsen", 2160, False, True, 2, 69.8, False, 4.5)

@@ -58,28 +58,10 @@ def test_choices_that_cannot_be_had_get_the_reason_and_cost_no_earlier_one(day, 
     assert day.text("/v75") == before
 
 
-def test_a_leg_has_a_line_for_each_horse_and_a_tap_locks_or_excludes(day):
-    card = day.tap(day.ask("/v75"), "Leg 3")
-    runner = r"7 [\w ]+ · A · \d+% / \d+% ↑[\d.]+\n\S+ \d"
-    assert card.edit and re.search(runner, text_of(card))
-
-    locked = day.tap(card, "5")
-    assert picks_in(day.text("/v75"), 3) == [5]
-
-    excluded = day.tap(day.tap(day.tap(locked, "🔒5"), "Exclude"), "7")
-    assert "🚫 7 " in text_of(excluded) and 7 not in picks_in(day.text("/v75"), 3)
-    assert "7 B" in str(day.tap(day.tap(excluded, "Rank"), "7 A").buttons)
-
-
-def test_conditions_change_the_figures_and_the_one_that_leaves_no_row_is_named(day):
-    ranks = day.tap(day.tap(day.ask("/v75 50"), "Conditions"), "A horses")
-
-    strict = day.tap(ranks, "≥7")
-    assert "100 rows" not in text_of(strict) and "part of the budget is left" in text_of(strict)
-
-    stuck = day.tap(day.tap(strict, "B horses"), "≥1")
-    assert "Loosen or remove this one: B horses: at least 1" in text_of(stuck)
-    assert "100 rows · 50.00 kr" in text_of(day.tap(stuck, "✖ A horses"))
+def test_the_condition_that_leaves_no_row_is_named(day):
+    assert "100 rows" not in day.text("/v75 50 A 7")
+    assert "Loosen or remove this one: B horses: at least 1" in day.text("/v75 B 1")
+    assert "100 rows · 50.00 kr" in day.text("/v75 free A")
 
 
 def test_the_file_and_the_booked_bet_are_the_system_that_was_shown_though_the_shares_have_moved(day):
@@ -222,9 +204,9 @@ def test_through_telegram_only_an_admin_books_and_any_member_takes_shares_under_
         eventually(lambda: b"v75Coupon" in api.to(GROUP)[-1].file)
 
 
-@pytest.mark.parametrize("action", ["leg:8:lock", "leg:1:lock:99:on", "leg:1:rank:7:E", "aim:x", "least:A:9", "drop:"])
-def test_a_button_that_names_nothing_on_the_card_changes_nothing(day, action):
-    address = data_of(day.ask("/v75 lock 1:7"), "Conditions").removesuffix("conditions:")
+@pytest.mark.parametrize("action", ["leg:1:lock:7:on", "conditions:", "aim:x"])
+def test_a_button_that_is_gone_or_forged_changes_nothing(day, action):
+    address = data_of(day.ask("/v75 lock 1:7"), "Clear my choices").removesuffix("clear")
     before = stored(day, SystemDraftRow)
 
     assert "out of date" in day.press(address + action).toast
@@ -234,7 +216,7 @@ def test_a_button_that_names_nothing_on_the_card_changes_nothing(day, action):
 def test_a_swedish_player_reads_no_english(day):
     day.ask("/settings language sv")
     system = day.ask("/v75 100 spik 1:7 utgång 1 2:4 3:7 utdelning 1000")
-    replies = [system, *(day.tap(system, label) for label in ("Avd 2", "Villkor", "ATG-fil", "Jag har lämnat in"))]
+    replies = [system, *(day.tap(system, label) for label in ("ATG-fil", "Jag har lämnat in"))]
     day.after_leg(6)
 
     said = "\n".join([*map(text_of, replies), *day.deliver()])

@@ -43,12 +43,12 @@ def test_the_screen_the_bet_and_the_result_keep_the_file_s_rows_after_the_shares
     day.at(hours=-0.5)
 
     day = start()
-    back = day.tap(day.tap(shown, "Leg 3"), "‹ System")
+    back = day.tap(shown, "Reduced")
     assert "V75 18 Apr, version 1 · Saved" in text_of(back)
     day.tap(back, "I bet this")
 
     fresh = day.ask("/v75 500 reduced")
-    assert "Not saved" in text_of(fresh) and "Not saved" in text_of(day.tap(day.tap(fresh, "Leg 3"), "‹ System"))
+    assert "Not saved" in text_of(fresh) and "Not saved" in text_of(day.tap(fresh, "Reduced"))
     second = day.tap(fresh, "ATG's file")
     assert "version 2" in text_of(second) and coupons_in(second) != coupons_in(file)
 

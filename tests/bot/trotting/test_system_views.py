@@ -8,9 +8,10 @@ from betting.pools.following import HeldSystem
 from betting.pools.settlement import settle
 from betting.pools.system_names import SystemName
 from betting.preferences import Preferences
-from bot.trotting import system_bets, systems
+from bot.trotting import system_bets
 from services.system_bets import SystemFile
 from services.wording.formatting import Formatter
+from services.wording.trotting import systems
 from tests.kit.builders import FRIDAY
 from tests.kit.rounds import coupon, pool_round, system_of
 

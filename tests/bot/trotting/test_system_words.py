@@ -12,7 +12,7 @@ from betting.pools.choices import (
     RankCount,
     RowSum,
 )
-from bot.trotting import system_words
+from services.parsing import system_words
 
 DRAFT = Draft(200_00, "value", NO_CHOICES.lock(Horse(1, 2), Horse(4, 4)))
 

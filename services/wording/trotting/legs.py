@@ -7,11 +7,11 @@ from betting.events.events import Event
 from betting.pools.facts import Card
 from betting.pools.following import IfItWins, RoundSoFar, Standing
 from betting.words import N_
-from bot.core.replies import Bold, Paragraph
-from bot.trotting import systems
 from services.wording.formatting import Formatter
 from services.wording.language import _, ngettext
 from services.wording.numbers import amount, whole
+from services.wording.paragraphs import Bold, Paragraph
+from services.wording.trotting import systems
 
 _ROUND_IS_READ = N_("Closed at {time}. The round is read every minute.")
 _ROUND_MAY_LAG = N_(

@@ -2,9 +2,9 @@
 
 from betting.bets.money import Money
 from betting.pools.shares import Member, Syndicate
-from bot.core.replies import Bold
 from services.wording.language import _, ngettext
 from services.wording.numbers import amount
+from services.wording.paragraphs import Bold
 
 
 def share_lines(syndicate: Syndicate) -> list[str]:

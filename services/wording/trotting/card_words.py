@@ -16,6 +16,11 @@ GEAR = {
     Gear.REGULAR_SULKY: N_("regular sulky"),
     Gear.AMERICAN_SULKY: N_("US sulky"),
 }
+KEY = N_(
+    "Age and sex (h horse, g gelding, m mare) · record · earnings. Starts: wins-seconds-thirds. * is changed "
+    "equipment, and +20:3 is 20 m behind, post 3. Last starts, newest first: place (0 is none), km time (a auto start, "
+    "g gallop) and metres."
+)
 LEAST_TREND = 0.001
 
 

@@ -8,16 +8,17 @@ from babel.dates import format_date
 from betting.bets.outcomes import Dividend, LegOutcome, Outcome
 from betting.bets.wagers import PoolLeg, PoolSystem
 from betting.events.events import Event
+from betting.pools.atg_file import UPLOAD_AT
 from betting.pools.following import HeldSystem
 from betting.pools.games import SWEDEN, rules_of
 from betting.pools.reserves import scratchings, with_reserves
 from betting.pools.system_names import SystemName
 from betting.pools.systems import rows_by_horse
 from betting.words import N_
-from bot.core.replies import Bold
 from services.wording.formatting import Formatter, void_reason
 from services.wording.language import _, ngettext, spoken
 from services.wording.numbers import amount, percent, whole
+from services.wording.paragraphs import Bold
 
 ALL_RIGHT = {6: N_("All six right: {chance}"), 7: N_("All seven right: {chance}"), 8: N_("All eight right: {chance}")}
 TOP_DIVIDEND = N_("Likely dividend for {right} right: {low}–{high}")
@@ -101,6 +102,16 @@ def status(held: HeldSystem) -> str:
     else:
         said.append(_("Booked with play money") if held.play_money else _("Saved, but not recorded as a bet"))
     return " · ".join(said)
+
+
+def how_to_hand_in(has_scratching: bool) -> list[str]:
+    said = [
+        _("Upload it at {address}, under Filinlämning, and keep its name.", address=UPLOAD_AT),
+        _("It follows ATG's schema, but no upload has been tried. Check the sum that ATG shows before you confirm."),
+    ]
+    if has_scratching:
+        said.append(_("⚠️ A horse in it has been scratched, and ATG may refuse it. A new system leaves that horse out."))
+    return said
 
 
 def details(wager: PoolSystem, outcome: Outcome) -> list[str]:

@@ -1,0 +1,1 @@
+"""Pool games in words, for the chat and the app alike."""

@@ -38,9 +38,13 @@ def likeliest(legs: Scores, rows: int) -> Picks:
         """
         if leg == len(legs):
             return 1.0, ()
-        options = ((chance, size, *best(leg + 1, left // size)) for size, chance in enumerate(covered[leg][:left], 1))
-        chance, size, rest, sizes = max(options, key=lambda option: option[0] * option[2])
-        return chance * rest, (size, *sizes)
+        most = -1.0
+        sizes: tuple[int, ...] = ()
+        for size, chance in enumerate(covered[leg][:left], 1):
+            rest, its_sizes = best(leg + 1, left // size)
+            if chance * rest > most:
+                most, sizes = chance * rest, (size, *its_sizes)
+        return most, sizes
 
     return [sorted(order[:size]) for order, size in zip(orders, best(0, rows)[1], strict=True)]
 
@@ -70,8 +74,9 @@ def value(pool: Pool, rows: int, choices: Choices) -> list[Picks]:
     """
     legs = list(zip(pool.chances, pool.shares, strict=True))
     leaning = ([{n: ours[n] / theirs[n] ** lean for n in ours} for ours, theirs in legs] for lean in LEANINGS)
-    rivals = (_one_coupon(likeliest, scores, rows, choices) for scores in leaning)
-    return max(rivals, key=lambda coupons: estimate(pool, coupons).payout)
+    found = [_one_coupon(likeliest, scores, rows, choices) for scores in leaning]
+    rivals = [coupons for place, coupons in enumerate(found) if coupons not in found[:place]]
+    return max(rivals, key=lambda coupons: estimate(pool, coupons).payout) if rivals[1:] else rivals[0]
 
 
 def row_by_row(pool: Pool, rows: int, choices: Choices) -> list[Picks]:

@@ -1,6 +1,6 @@
 """From a round and its forecast to a system."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
@@ -109,12 +109,15 @@ def must_reduce(choices: Choices, rows: int) -> bool:
 
 def rows_by_horse(coupons: Sequence[Coupon]) -> list[Counter[int]]:
     """Return how many rows each horse is on, leg by leg."""
-    legs = [Counter[int]() for _ in coupons[0].picks]
-    for coupon in coupons:
-        rows = coupon.rows
-        for counts, picks in zip(legs, coupon.picks, strict=True):
-            for number in picks:
-                counts[number] += rows // len(picks)
+    rows, legs = [coupon.rows for coupon in coupons], []
+    for place in range(len(coupons[0].picks)):
+        by_picks = defaultdict[tuple[int, ...], int](int)  # thousands of coupons have only some hundred of these
+        for coupon, count in zip(coupons, rows, strict=True):
+            by_picks[coupon.picks[place]] += count
+        counts = Counter[int]()
+        for picks, count in by_picks.items():
+            counts.update(dict.fromkeys(picks, count // len(picks)))
+        legs.append(counts)
     return legs
 
 

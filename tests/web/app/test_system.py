@@ -88,7 +88,7 @@ def test_a_legs_card_changes_only_that_leg_and_a_frame_can_be_pasted(app):
         ({"mark": "key7"}, "out of date"),
         ({"least-A": "x"}, "no whole number"),
         ({"least-A": "3", "most-A": "2"}, "cannot be below"),
-        ({"times": "7"}, "these multipliers"),
+        ({"times": "7"}, "multiplier in V75"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(app, fields, cause):

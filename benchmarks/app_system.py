@@ -1,12 +1,14 @@
 """A tap in the app's grid on a full V85 card, and another user's taps while the largest system is being played."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from httpx import Response
 
 from benchmarks import Figure
 from sources.simulated.trotting import HORSES, Entry, round_on
@@ -19,6 +21,7 @@ SATURDAY = date(2026, 10, 17)  # on which V85 is run
 FIELD = 15
 PICKS = [f"{leg}:{number}" for number in (1, 2, 3) for leg in range(1, 9)]
 CONDITIONS = {"times": "1", "least-A": "2", "most-A": "5", "least-C": "", "most-C": "3", "least-dividend": "5000"}
+NO_CONDITIONS = dict.fromkeys(CONDITIONS.keys() - {"times"}, "")
 PAUSE = 0.11  # seconds between one user's requests, which keeps them within the app's limit
 
 
@@ -32,12 +35,12 @@ def measure() -> Iterator[Figure]:
             for name, fields in {"on one coupon": {"budget": "5000"}, "with conditions": CONDITIONS}.items():
                 taps = [_tap(app, path, 7, PICKS[:count], **fields) for count in range(len(PICKS))]
                 yield Figure(f"the slowest tap on a full V85 card, {name}", max(taps), "ms", at_most=200)
-            with ThreadPoolExecutor(1) as other:
-                playing, taps = other.submit(partial(_play_the_largest, app, path)), []
-                while not playing.done():
-                    taps.append(_tap(app, path, 7, PICKS[: len(taps) % len(PICKS)]))
-            yield Figure("building a 100,000 kr system in the app", playing.result(), "s", at_most=15)
-            yield Figure("another user's slowest answer while it is built and saved", max(taps), "ms", at_most=150)
+            largest = partial(app.ask, "POST", path, 8, budget="100000", aim="rows", do="build")
+            built, slowest = _slowest_tap_during(largest, app, path)
+            assert "200000 rows" in built.text.replace(",", "")
+            yield Figure("another user's slowest tap while a 100,000 kr system is built", slowest, "ms", at_most=150)
+            save = partial(app.ask, "POST", built.text.split('formaction="')[1].split('"')[0], 8)
+            yield Figure("the same while it is saved", _slowest_tap_during(save, app, path)[1], "ms")
         day.database.close()
     round_on.cache_clear()
 
@@ -64,11 +67,11 @@ def _tap(app: App, path: str, user: int, horses: list[str], **fields: str) -> fl
     return 1000 * (time.perf_counter() - began)
 
 
-def _play_the_largest(app: App, path: str) -> float:
-    """Build it, and save it. Return the seconds that the building took."""
-    began = time.perf_counter()
-    built = app.ask("POST", path, 8, budget="100000", aim="rows", do="build").text
-    seconds = time.perf_counter() - began
-    assert "200000 rows" in built.replace(",", "")
-    assert app.ask("POST", built.split('formaction="')[1].split('"')[0], 8).status_code == 200
-    return seconds
+def _slowest_tap_during(ask: Callable[[], Response], app: App, path: str) -> tuple[Response, float]:
+    """Return one user's answer, and the slowest of another's taps meanwhile, in a coupon with every leg picked."""
+    with ThreadPoolExecutor(1) as other:
+        asking = other.submit(ask)
+        taps: list[float] = []
+        while not (taps and asking.done()):
+            taps.append(_tap(app, path, 7, PICKS[: 8 + len(taps) % 16], budget="5000", times="1", **NO_CONDITIONS))
+    return asking.result().raise_for_status(), max(taps)

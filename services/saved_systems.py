@@ -69,6 +69,7 @@ def save(caller: Caller, system: PoolSystem, digest: str = "") -> HeldSystem:
                 session, SPORT, system
             )
             saved_systems.add(session, chat, system, wager)
+    with caller.read() as session:  # reading a large system takes too long to keep other writers waiting
         return held_systems.one(session, chat, system.event, wager)
 
 

@@ -113,6 +113,7 @@ class SystemEditor:
                 loosen = error.condition
         with caller.write() as session:
             system_drafts.save(session, caller.chat_id, caller.user, event, draft, built, basis)
+        with caller.read() as session:
             saved = saved or held_systems.saved_as(session, caller.chat_id, built)
         return Attempt(draft, counted, saved.system if saved else built, loosen, freed, saved)
 

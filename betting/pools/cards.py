@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from betting.events.events import Event
-from betting.pools.choices import NO_CHOICES, Choices, Horse, Rank, ranks
+from betting.pools.choices import NO_CHOICES, Choices, Horse, Rank, ranks_in
 from betting.pools.facts import Card, PastStart, Race, Shares, Starter
 from betting.pools.payouts import Pool
 from betting.pools.systems import shares_read_at
@@ -63,7 +63,8 @@ def race_card(
     card, shares = event.get(Card), event.get(Shares) or Shares(())
     assert card is not None
     race = card.races[leg - 1]
-    chances, letters = (pool.chances[leg - 1], ranks(pool.chances, choices)[leg - 1]) if pool else ({}, {})
+    chances = pool.chances[leg - 1] if pool else {}
+    letters = ranks_in(leg, chances, choices)
     backed = (shares.among(leg - 1, race) if shares.legs else None) or {}
     trends = shares.trends[leg - 1] if shares.trends else {}
     odds = shares.odds[leg - 1] if shares.odds else {}

@@ -173,11 +173,12 @@ def ranks(chances: Sequence[Chances], choices: Choices = NO_CHOICES) -> list[dic
 
     It is the player's own, or else follows from our chance, by which each leg's likeliest horse is an A.
     """
+    return [ranks_in(leg, field, choices) for leg, field in enumerate(chances, 1)]
+
+
+def ranks_in(leg: int, field: Chances, choices: Choices) -> dict[int, Rank]:
     own = dict(choices.ranks)
-    return [
-        {number: own.get(Horse(leg, number)) or _rank(chance, field.values()) for number, chance in field.items()}
-        for leg, field in enumerate(chances, 1)
-    ]
+    return {number: own.get(Horse(leg, number)) or _rank(chance, field.values()) for number, chance in field.items()}
 
 
 def points(chances: Sequence[Chances], choices: Choices) -> list[dict[int, int]]:

@@ -53,7 +53,7 @@ def play(caller: AppCaller, form: Form) -> str:
         saved_systems.rename(holder, event, saved.digest, form["name"])
     elif form["do"] == "shares" and group and saved.own_bet:
         syndicates.take_shares(holder, saved.own_bet, form.number("shares"))
-    return _version(caller, group, saved_systems.with_digest(holder, event, saved.digest))
+    return _version(caller, group, saved_systems.with_digest(holder, event, saved.digest) if form["do"] else saved)
 
 
 @download("/system/file")

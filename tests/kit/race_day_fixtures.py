@@ -1,6 +1,7 @@
 """A V75 Saturday's morning, with a private chat and a group."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -14,7 +15,8 @@ def morning(tmp_path_factory, every_sport):
     day.world.at(MORNING)
     day.subscribe()
     day.subscribe(GROUP)
-    day.deliver()
+    with ThreadPoolExecutor(1) as thread:  # in a browser's tests, Playwright's event loop runs in this one
+        thread.submit(day.deliver).result()
     day.database.close()
     return home
 

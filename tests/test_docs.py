@@ -34,10 +34,9 @@ def test_the_readme_repeats_only_figures_that_are_in_the_results():
     assert [figure for figure in figures if figure not in RESULTS] == []
 
 
-def test_each_row_of_speed_is_named_after_a_benchmark():
+def test_the_results_have_a_row_for_each_benchmark_and_no_other():
     rows = re.findall(r"^\| `(\w+)` \|", RESULTS.partition("## Simulations")[2], re.MULTILINE)
-    assert rows
-    assert set(rows) <= {path.stem for path in (ROOT / "benchmarks").glob("[a-z]*.py")}
+    assert set(rows) == {path.stem for path in (ROOT / "benchmarks").glob("[a-z]*.py")}
 
 
 def test_the_table_of_settings_has_each_setting_and_no_other():

@@ -38,6 +38,12 @@ class Preview:
     def event(self) -> Event:
         return self.match.event
 
+    def chance(self, pick: Pick) -> float | None:
+        """Return our chance of a pick. One that is tipped has its tip's, so that every screen gives the same."""
+        prospects = (wager.legs[0].prospect for wager in self.best if wager.legs[0].pick == pick)
+        prospect = next(prospects, None) or self.match.prospect(pick)
+        return prospect.chance if prospect else None
+
 
 @dataclass(frozen=True, slots=True)
 class Report:

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 
 from betting.bets.wagers import FixedOddsWager
 from betting.events.events import Event
+from betting.prices.markets import market_of
 from betting.prices.odds import break_even
 from betting.prices.offers import STALE
 from bot.core.replies import Bold, Paragraph
@@ -16,7 +17,7 @@ from services.matches import Match
 from services.wording import numbers
 from services.wording.formatting import Formatter, competition, match, selection
 from services.wording.language import _
-from services.wording.matches import chances, expected_score, outlook
+from services.wording.matches import chances, expected_score, outlook, sum_note
 from services.wording.strategies import delay_lines
 
 MOST_BOOKMAKERS = 5  # on a match's card; a country can have twenty
@@ -37,6 +38,7 @@ def card(shown: Preview, formatter: Formatter) -> list[Paragraph]:
     said: list[Paragraph] = [title, *form]
     if not singles:
         fair = [_fair(selection(pick, event), share, formatter) for pick, share in listed.chances.items()]
+        fair += sum_note(listed.chances.values()) if fair else []
         if formatter.preferences.bookmakers:
             return [*said, fair, [_("We have no price from your bookmakers yet. /settings bookmakers has others.")]]
         return [*said, fair, [_("No price is to be had yet, so there is no bet.")]]
@@ -44,7 +46,9 @@ def card(shown: Preview, formatter: Formatter) -> list[Paragraph]:
     brief = replace(shown, offers=dict(islice(shown.offers.items(), MOST_BOOKMAKERS)))
     if len(brief.offers) > 1:
         said.append(_at_each_bookmaker(brief, formatter))
-    return [*said, [*_read_at(brief, formatter), _("If you have bet on one, tap it to record the bet.")]]
+    whole = (its for its in by_market(singles) if len(its) == len(market_of(its[0].legs[0].pick.market).selections))
+    notes = [*sum_note(*([wager.chance for wager in its] for its in whole)), *_read_at(brief, formatter)]
+    return [*said, [*notes, _("If you have bet on one, tap it to record the bet.")]]
 
 
 def all_prices(shown: Preview, formatter: Formatter) -> list[Paragraph]:

@@ -49,6 +49,12 @@ def chances(listed: Match) -> dict[Pick, int]:
     return {pick: int(percent) + (pick in nearest_up) for pick, percent in exact.items()}
 
 
+def sum_note(*markets: Iterable[float]) -> list[str]:
+    """Say why, if the chances that are shown for some market do not sum to 100%."""
+    is_off = any(sum(round(1000 * chance) for chance in market) != 1000 for market in markets)
+    return [_("Each chance is estimated on its own, so they need not sum to 100%.")] * is_off
+
+
 def expected_score(listed: Match) -> str:
     score = mean_score(listed)
     return _("Expected score {home} - {away}", home=score[0], away=score[1]) if score else ""

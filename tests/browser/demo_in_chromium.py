@@ -13,7 +13,10 @@ def test_the_printed_link_opens_value_tips_and_own_bets_and_ctrl_c_leaves_nothin
         try:
             page = browser.new_page()
             page.goto(next(line for line in demo.stdout if "#signin=" in line).strip())
-            page.get_by_text("Larkfield v Marlstone").first.wait_for()
+            tip = page.locator("article", has_text="Larkfield v Marlstone").first
+            chance = tip.inner_text().partition("Our chance ")[2].split()[0]
+            tip.locator("h2 a").click()
+            assert chance in page.inner_text("#fair")
             page.locator("a[href='/mine']").first.click()
             page.get_by_text("Hirschbach").first.wait_for()
             page.close()

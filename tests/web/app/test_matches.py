@@ -86,3 +86,18 @@ def test_a_slip_says_what_has_changed_since_it_was_tapped(stage, app):
     assert "has begun" in text_of(app.get("/slip", slip=slip))
     for damaged in (slip[:-3], slip.replace("home", "nobody"), slip.replace("2.1", "0"), "[" + "[999" + slip[3:]):
         assert "slip is empty" in text_of(app.get("/slip", slip=damaged))
+
+
+def test_a_tipped_pick_has_one_chance_everywhere_and_a_sum_other_than_100_is_explained(stage, app):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+    address, note = address_of(app, "ashwick"), "need not sum to 100%"
+    assert note not in text_of(app.get(address)) + stage.text("/match ashwick")
+
+    stage.clock.now += timedelta(minutes=1)
+    stage.fixture(odds=VALUE | {"Smarkets": (1.99, 4.02, 4.02), "Pinnacle": (1.97, 4.06, 4.06)})
+    stage.publish()
+
+    assert "Our chance 50.5%" in text_of(app.get("/value"))
+    for said in text_of(app.get(address)), stage.text("/match ashwick"):
+        assert "50.5%" in said and "24.7%" in said and note in said

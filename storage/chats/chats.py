@@ -37,16 +37,18 @@ class Chat:
     preferences: Preferences
     bankroll: int  # the current one
     follows: frozenset[str]  # strategies, with the slim ones that its other choices bring
+    joined: str  # when its first bankroll was opened, as that is stored
 
 
 def find(session: Session, chat: int) -> Chat | None:
     sql = """SELECT subscribed, topic, preferences, (SELECT max(id) FROM bankroll WHERE chat_id = chat.id),
-        (SELECT json_group_array(strategy) FROM follow WHERE chat_id = chat.id) FROM chat WHERE id = ?"""
+        (SELECT json_group_array(strategy) FROM follow WHERE chat_id = chat.id),
+        (SELECT min(opened_at) FROM bankroll WHERE chat_id = chat.id) FROM chat WHERE id = ?"""
     if not (row := execute(session, sql, chat).fetchone()):
         return None
-    subscribed, topic, preferences, bankroll, follows = row
+    subscribed, topic, preferences, bankroll, follows, joined = row
     strategies = frozenset(msgspec.json.decode(follows))
-    return Chat(chat, bool(subscribed), topic, _PREFERENCES.decode(preferences), bankroll, strategies)
+    return Chat(chat, bool(subscribed), topic, _PREFERENCES.decode(preferences), bankroll, strategies, str(joined))
 
 
 def subscribe(

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from betting.prices.quotes import MarketOdds, Prices
+from services import sign_in
+from services.access import Caller
 from tests.bot.commands.test_own_bets import book
 from tests.kit.app import app_running
 from tests.kit.builders import FRIDAY, KICK_OFF, books
@@ -134,3 +136,22 @@ def test_a_bet_is_corrected_settled_undone_and_put_back(stage, app, browser, wid
         page.evaluate(f"location.hash = '#/match/{book(stage)[0].wager.events[0]}'")
         expect(page.locator("#score strong")).to_have_text(["2", "0"])
         look(page, "match-ended")
+
+
+@pytest.mark.parametrize("signs_out", [True, False])
+def test_a_slip_does_not_pass_to_the_browser_s_next_user(stage, app, browser, signs_out):
+    stage.subscribe(8)
+    with opened(browser, app, 1280, "/matches") as page:
+        use(page, ".fixtures a")
+        use(page, "#at-Coral button")
+        page.wait_for_selector("#slip-bar")
+        if signs_out:
+            use(page, "nav a[href='/settings']")
+            use(page, "[action='/signout'] button")
+            expect(page.locator("h1")).to_have_count(0)
+            assert page.evaluate("localStorage.length") == 0
+
+        page.goto(sign_in.link(Caller(app.bot_context, 8, 8)).replace("/#", "/?open=/slip#"))
+
+        expect(page.get_by_text("Your slip is empty")).to_be_visible()
+        assert "Coral" not in page.evaluate("JSON.stringify(localStorage)")

@@ -77,3 +77,14 @@ def test_taps_during_an_outage_are_all_kept(app, browser):
         page.context.set_offline(False)
 
         expect(page.locator(".picked")).to_have_count(3)
+
+
+def test_taps_keep_what_the_chat_has_chosen_meanwhile_and_a_second_tap_takes_back_the_first(day, app, browser):
+    with opened(browser, app, 390, "/system") as page:
+        day.ask("/v75 300 lock 2:3")
+        page.context.set_offline(True)
+        pick(page, "1:1", "1:2", "1:2")
+        page.context.set_offline(False)
+
+        expect(page.locator(".picked")).to_have_count(2)
+        expect(page.locator("[name=budget]")).to_have_value("300")

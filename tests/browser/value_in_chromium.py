@@ -107,3 +107,13 @@ def test_the_first_screen_is_under_100_kb_and_asks_no_other_host(app, browser):
         assert len(fetched) > 4 and sum(size for _, size in fetched) < 100_000
         assert all(name.startswith(app.url) for name, _ in fetched)
         assert ["web_app_ready", {}] in page.evaluate("sent")
+
+
+def test_old_prices_stay_hidden_until_a_screen_has_come(app, browser):
+    with opened(browser, app, 390) as page:
+        page.route("**/settings", lambda route: route.fulfill(status=500, body="It failed."))
+        page.evaluate("dispatchEvent(new Event('offline'))")
+        use(page, "nav a[href='/settings']")
+
+        expect(page.locator("#toast")).to_have_text("It failed.")
+        assert page.locator(".price").first.is_hidden()

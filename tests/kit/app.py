@@ -47,12 +47,19 @@ class App:
             if field.get("type") not in ("checkbox", "radio") or field.has_attr("checked"):
                 chosen = (field.select_one("[selected]") or field.option) if field.name == "select" else field
                 fields.setdefault(field["name"], []).append(chosen.get("value", field.text))
+        if "changed" in fields:
+            boxes = set(fields.get("horse", [])) ^ set(_listed(changes.get("horse", fields.get("horse", []))))
+            fields["changed"] += [*changes, *(f"horse={box}" for box in boxes)]
         return self.ask(form.get("method", "get").upper(), form["action"], user, **fields | changes)
 
     def download(self, path, user=7):
         link = self.http.post("/download", data={"path": path}, headers=self.ask("GET", "/", user).request.headers)
         assert link.status_code == 200, link.text
         return self.http.get(link.text)
+
+
+def _listed(value):
+    return [value] if isinstance(value, str) else value
 
 
 def _screen(response):

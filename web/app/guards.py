@@ -27,13 +27,15 @@ class Rates:
     """Strangers are counted apart from subscribers, so that they cannot use up a subscriber's allowance."""
 
     SUBSCRIBER = RateLimitItemPerSecond(100, 10)  # for each chat, in ten seconds
-    STRANGER = RateLimitItemPerSecond(300, 10)  # for each address; opening the app takes five requests
+    STRANGER = RateLimitItemPerSecond(300, 10)  # for each address; opening the app takes seven requests
+    LIST_OF_GROUPS = 20  # requests that it counts as, since Telegram is asked about each group
 
     def __init__(self) -> None:
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
 
-    def admit_chat(self, chat: int) -> None:
-        if not self._limiter.hit(self.SUBSCRIBER, "chat", str(chat)):
+    def admit_chat(self, chat: int, request: Request) -> None:
+        cost = self.LIST_OF_GROUPS if request.url.path.endswith("/groups") else 1
+        if not self._limiter.hit(self.SUBSCRIBER, "chat", str(chat), cost=cost):
             raise HTTPException(429, headers={"retry-after": "10"})
 
     def admit_stranger(self, request: Request) -> None:
@@ -43,9 +45,11 @@ class Rates:
 
 async def body_of(request: Request) -> str:
     """Return the body of a request from our own page, and refuse any other before it is read."""
+    if request.headers.get("sec-fetch-site") in ("same-site", "cross-site"):  # a neighbour's page gets our cookie sent
+        raise HTTPException(403)
     if request.method != "POST":
         return ""
-    if OUR_PAGE not in request.headers or request.headers.get("sec-fetch-site", "same-origin") != "same-origin":
+    if OUR_PAGE not in request.headers:
         raise HTTPException(403)
     body = b""
     async for chunk in request.stream():

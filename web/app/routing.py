@@ -25,6 +25,11 @@ class AppCaller(Caller):
     is_in_browser: bool = False
 
     @property
+    def owner(self) -> str:
+        """Return the name under which a browser keeps this subscriber's slip. It is another one after /forget."""
+        return f"{self.chat_id}/{self.chat.joined}"
+
+    @property
     def formatter(self) -> Formatter:
         return Formatter(self.preferences, self.now)
 
@@ -41,6 +46,11 @@ class Form:
 
     def all(self, name: str) -> list[str]:
         return [value.strip() for key, value in self._fields if key == name]
+
+    def has_changed(self, name: str) -> bool:
+        """Say whether the reader has changed this field, or a box named as `field=value`. With no list, all count."""
+        changed = self.all("changed")
+        return not changed or name in changed
 
     def number(self, name: str) -> int:
         """Return a whole number that a page of ours has written."""

@@ -31,6 +31,7 @@ from web.app.routing import DOWNLOADS, SCREENS, AppCaller, Form, Screen, Telegra
 log = logging.getLogger(__name__)
 
 COOKIE = "tipster"
+OWNER = "x-owner"
 BODY_WITHIN = 10  # seconds
 MOST_CONNECTIONS = 500
 
@@ -78,7 +79,10 @@ class _Door:
 
         def answer() -> Response:
             caller = self._subscriber(request, *self._user(request))
-            return _spoken(caller, lambda: HTMLResponse(screen(caller, form)))
+            if request.headers.get(OWNER, "") not in ("", caller.owner):
+                raise HTTPException(409)  # the page's slip and unsent choices are someone else's
+            headers = {OWNER: caller.owner}
+            return _spoken(caller, lambda: HTMLResponse(screen(caller, form), headers=headers))
 
         return await run_in_threadpool(answer)
 
@@ -127,7 +131,7 @@ class _Door:
         if user is None:
             self._rates.admit_stranger(request)
             raise HTTPException(401)
-        self._rates.admit_chat(user.id)
+        self._rates.admit_chat(user.id, request)
         caller = AppCaller(self._bot, user.id, user.id, user_name=user.first_name, telegram=self._telegram)
         caller.is_in_browser = is_in_browser
         if not caller.is_subscribed:

@@ -1,4 +1,7 @@
-"""The form of a system's grid. It holds every choice on show, so sending it twice or late does no harm."""
+"""The form of a system's grid. Sending it twice or late does no harm.
+
+Only the fields that its reader has changed count, so that choices typed in the chat meanwhile stay.
+"""
 
 from collections.abc import Iterator
 
@@ -11,6 +14,7 @@ from betting.pools.choices import (
     Choices,
     Condition,
     Draft,
+    Horse,
     KeyHorses,
     LeastDividend,
     MostDividend,
@@ -45,29 +49,42 @@ def changed_by(draft: Draft, form: Form, legs: range) -> Draft:
     """Return the draft as the form has it. Whatever the form does not show stays as it was."""
     choices, mark = draft.choices, form["mark"]
     if form["times"]:
-        times = form.number("times")
-        below = parse(form["below"]) if form["below"] and times > 1 else None
+        times = form.number("times") if form.has_changed("times") else choices.multiplier.times
+        below = _amount(form, "below", choices.multiplier.below or 0) or None
         asked = list(_conditions(choices, form))
         kept = [each for each in choices.conditions if each in asked]
         is_same = len(kept) == len(asked) == len(choices.conditions)  # their order is part of a saved draft
-        choices = replace(choices, conditions=tuple(kept if is_same else asked), multiplier=Multiplier(times, below))
-    if mark:
+        multiplier = Multiplier(times, below if times > 1 else None)
+        choices = replace(choices, conditions=tuple(kept if is_same else asked), multiplier=multiplier)
+    if mark and form.has_changed("horse"):
         if mark not in marks.marks(choices):
             raise OutOfDate
-        choices = marks.with_marked(choices, mark, {h for text in form.all("horse") for h in horses_in(text)}, legs)
-    budget = parse(form["budget"]) if form["budget"] else draft.budget
-    return Draft(budget, form["aim"] if form["aim"] in AIMS else draft.picker, choices)
+        choices = marks.with_marked(choices, mark, _horses(form, marks.marked(choices, mark)), legs)
+    budget = _amount(form, "budget", draft.budget) if form["budget"] else draft.budget
+    return Draft(budget, form["aim"] if form["aim"] in AIMS and form.has_changed("aim") else draft.picker, choices)
+
+
+def _horses(form: Form, marked: set[Horse]) -> set[Horse]:
+    """Return the horses that are to have the mark: the tapped ones that are ticked, and the others that have it."""
+    ticked = {horse for text in form.all("horse") for horse in horses_in(text)}
+    return {h for h in ticked | marked if h in (ticked if form.has_changed(f"horse={h.leg}:{h.number}") else marked)}
+
+
+def _amount(form: Form, name: str, held: Money) -> Money:
+    return parse(form[name] or "0") if form.has_changed(name) else held
 
 
 def _conditions(choices: Choices, form: Form) -> Iterator[Condition]:
     for name, condition in ranges(choices).items():
         if form.all(f"least-{name}"):
-            least, most = _count(form[f"least-{name}"]) or 0, _count(form[f"most-{name}"])
+            least = (_count(form[f"least-{name}"]) or 0) if form.has_changed(f"least-{name}") else condition.least
+            most = _count(form[f"most-{name}"]) if form.has_changed(f"most-{name}") else condition.most
             _check_order(least, most)
             condition = replace(condition, least=least, most=most)
         if isinstance(condition, KeyHorses) or condition.least or condition.most is not None:
             yield condition
-    lowest, highest = (parse(form[name] or "0") for name in ("least-dividend", "most-dividend"))
+    lowest, highest = dividends(choices)
+    lowest, highest = _amount(form, "least-dividend", lowest), _amount(form, "most-dividend", highest)
     _check_order(lowest, highest or None)
     yield from [LeastDividend(lowest)] if lowest else []
     yield from [MostDividend(highest)] if highest else []

@@ -10,8 +10,11 @@ import pytest
 from rich.console import Console
 
 from bot.adapters.terminal import CHAT, Terminal
+from services.access import Caller
+from services.systems import coming_rounds
 from tests.kit.app import app_running
 from tests.kit.bot_api import BotApi, Refusal, bot_running, eventually
+from tests.kit.race_day_fixtures import day, morning, start  # noqa: F401 - they are fixtures
 from tests.kit.stage import VALUE
 
 URL, GROUP = "https://tips.example.org", -50
@@ -37,6 +40,15 @@ def test_buttons_open_the_app_only_by_https_and_in_a_private_chat(stage, url, op
     assert list(listed.screens.values()) == [f"{URL}/?open=/value"] * opens
     assert in_group.screens == {} and in_group.buttons.keys() == private.buttons.keys()
     assert bool(api.menu_button) == opens and len(api.menu) <= 12
+
+
+def test_a_system_s_button_opens_its_round_in_the_app(day):  # noqa: F811 - it is the fixture
+    with bot_running(replace(day.bot_context, app_url=URL)) as api:
+        answers = [api.ask(7, typed) for typed in ("/v75", "/v75 100")]
+
+    event = min(coming_rounds(Caller(day.bot_context, 7, 7)).events)
+    opens = {"Open in the app": f"{URL}/?open=/system/{event}"}
+    assert [answer.screens for answer in answers] == [opens, opens]
 
 
 def test_the_menu_button_follows_the_setting_and_is_sent_only_when_that_changes(stage):

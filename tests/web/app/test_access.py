@@ -94,6 +94,26 @@ def test_another_site_cannot_make_a_signed_in_browser_change_anything(stage, app
     assert "access-control-allow-origin" not in preflight.headers
 
 
+def test_a_page_on_a_neighbouring_host_cannot_even_open_a_screen(app):
+    sign_browser_in(app)
+
+    assert app.http.get("/value", headers={"sec-fetch-site": "same-site"}).status_code == 403
+
+
+def test_what_a_browser_has_kept_is_refused_after_forget(stage, app):
+    def change_as_kept():
+        sign_browser_in(app)
+        return app.http.post("/settings/option/language", data={"chosen": "sv"}, headers=OURS | {"x-owner": owner})
+
+    owner = app.ask("GET", "/value").headers["x-owner"]
+    assert change_as_kept().status_code == 200
+    membership.forget(Caller(stage.bot_context, 7, 7), int(stage.clock.now.timestamp()))
+    stage.clock.now += timedelta(seconds=1)
+    stage.subscribe()
+
+    assert change_as_kept().status_code == 409 and stage.chat().preferences.language == "en"
+
+
 def test_size_and_rate_are_bounded_for_one_chat_alone(stage, app):
     stage.subscribe(8)
     assert app.ask("POST", "/settings/follow", strategy="x" * 40_000).status_code == 413

@@ -85,7 +85,7 @@ def test_a_legs_card_changes_only_that_leg_and_a_frame_can_be_pasted(app):
         ({"horse": "1:19"}, "does not run"),
         ({"horse": "9:1", "mark": "A"}, "no leg 9"),
         ({"horse": "0:1", "mark": "key1"}, "no leg 0"),
-        ({"mark": "key7"}, "out of date"),
+        ({"mark": "key7", "horse": "1:1"}, "out of date"),
         ({"least-A": "x"}, "no whole number"),
         ({"least-A": "3", "most-A": "2"}, "cannot be below"),
         ({"times": "7"}, "multiplier in V75"),
@@ -162,3 +162,25 @@ def test_another_users_chat_is_no_group(day, app):
     path = app.get("/system").div["data-address"]
 
     assert "not a group of yours" in app.ask("GET", f"{path}/saved", user=8, group=7).text
+
+
+def test_an_open_grid_keeps_what_is_typed_in_the_chat_meanwhile(day, app):
+    grid = changed(app, horse=["1:1", "1:2"])
+    day.ask("/v75 300 lock 2:3 A 1-5")
+
+    after = changed(app, grid, horse=["1:1", "3:1"])
+
+    assert [box["value"] for box in after.select(".picked input")] == ["1:1", "2:3", "3:1"]
+    assert [after.select_one(f"[name={name}]")["value"] for name in ("budget", "most-A")] == ["300", "5"]
+
+
+def test_opening_an_address_builds_no_reduced_system(app):
+    changed(app, horse=FRAME, budget="20")
+
+    assert not app.get("/system", do="build").select("#total [formaction]")
+
+
+def test_nobody_has_telegram_asked_about_their_groups_without_end(app):
+    path = app.get("/system").div["data-address"]
+
+    assert [app.ask("GET", f"{path}/groups").status_code for _ in range(5)] == [200, 200, 200, 200, 429]

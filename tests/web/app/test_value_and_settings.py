@@ -47,3 +47,12 @@ def test_bookmakers_and_leagues_are_ticked_in_lists(stage, app):
 
     mine = stage.chat().preferences
     assert mine.bookmakers == ("Coral",) and set(stage.bot_context.competitions) - set(mine.muted) == {"E0"}
+
+
+def test_a_bet_on_no_match_is_out_of_date(stage, app):
+    stage.fixture(odds=VALUE)
+    stage.publish()
+
+    answer = app.submit(app.get("/value").select_one("article form"), stake="10", event="0")
+
+    assert answer.status_code == 422 and "out of date" in answer.text

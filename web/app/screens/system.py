@@ -47,7 +47,7 @@ def change(caller: AppCaller, form: Form) -> str:
         draft = replace(draft, choices=NO_CHOICES)
     if form["typed"] and form["do"] == "type":
         draft = system_words.changed_by(draft, form["typed"], len(editor.card.races))
-    return _grid(caller, form, editor, draft)
+    return _grid(caller, form, editor, draft, builds=form["do"] == "build")
 
 
 def _round(caller: AppCaller, form: Form, event: Event) -> str:
@@ -73,9 +73,9 @@ def _legs(editor: SystemEditor, form: Form) -> range:
     return every[form.number("leg") - 1 : form.number("leg")] if form["leg"] else every
 
 
-def _grid(caller: AppCaller, form: Form, editor: SystemEditor, draft: Draft) -> str:
+def _grid(caller: AppCaller, form: Form, editor: SystemEditor, draft: Draft, *, builds: bool = False) -> str:
     event, pool, legs = editor.event, editor.pool, _legs(editor, form)
-    attempt = editor.attempt(draft, only_if_quick=form["do"] != "build")
+    attempt = editor.attempt(draft, only_if_quick=not builds)
     choices, mark = attempt.draft.choices, form["next"] or form["mark"]
     mark = mark if mark in marks.marks(choices) else "pick"
     if form["leg"]:

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from betting.bets.own_bets import Draft, LegTerms, OwnBet, Terms
+from betting.bets.own_bets import Draft, LegTerms, OwnBet, Terms, is_pick
 from betting.prices.markets import Pick
 from services import own_bets, readiness, stakes, tips
 from services.access import OutOfDate
@@ -44,6 +44,8 @@ def bet(caller: AppCaller, form: Form) -> str:
         pick = Pick(form["market"], form["selection"], float(form["line"]) if form["line"] else None)
     except ValueError:
         raise OutOfDate from None
+    if form.number("event") <= 0 or not is_pick(pick):
+        raise OutOfDate
     odds = odds_of(form["odds"] or form["shown"])
     terms = Terms((LegTerms(form.number("event"), pick, odds),), form["at"][:30])
     return value(caller, form, recorded=own_bets.record(caller, Draft(terms, stake_of([form["stake"]]))))

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
-
 FILLERS = "fc", "afc", "the", "and"
 
 
@@ -54,6 +52,8 @@ def plain(text: str) -> str:
 
 
 def _closest(typed: str, names: Iterable[str], most: int, percent_alike: int) -> list[str]:
+    from rapidfuzz import fuzz, process  # it takes 2 MB, and only a misspelt name needs it
+
     found = process.extract(typed, sorted(names), scorer=fuzz.ratio, limit=most, score_cutoff=percent_alike)
     return [name for name, _score, _place in found]
 

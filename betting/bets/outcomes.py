@@ -26,7 +26,7 @@ class Void(StrEnum):
     UNDELIVERED = "undelivered"  # the chat was not told of it while it could be had
 
 
-class LegOutcome(Struct, frozen=True, omit_defaults=True):
+class LegOutcome(Struct, frozen=True, omit_defaults=True, gc=False):
     returns: float  # on a stake of 1; in a pool, 1 for a leg that was right and 0 for one that was not
     score: tuple[int, int] | None = None
     winners: tuple[int, ...] = ()  # of a race; none if it was cancelled
@@ -52,7 +52,7 @@ class Dividend(Struct, frozen=True):
     rows: int  # of the system's, in this tier
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     ratio: tuple[int, int]  # what a stake of 1 pays, exactly
     legs: tuple[LegOutcome, ...]
     clv: float | None = None

@@ -19,7 +19,7 @@ NO_EVENT = 0  # of a leg that is on no stored match, which its holder settles by
 JOINED = 1.0  # the odds of a leg that has one price together with the next
 
 
-class Leg(Struct, frozen=True):
+class Leg(Struct, frozen=True, gc=False):
     """A pick, with its match as it stood when the wager was made."""
 
     event: int
@@ -43,7 +43,7 @@ class Leg(Struct, frozen=True):
         return cls(*match, pick, prospect, odds, fair)
 
 
-class FixedOddsWager(Struct, frozen=True, omit_defaults=True, tag="fixed-odds"):
+class FixedOddsWager(Struct, frozen=True, omit_defaults=True, gc=False, tag="fixed-odds"):
     """A single or a multiple, whoever holds it and for whatever stake."""
 
     legs: tuple[Leg, ...]

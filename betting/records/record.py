@@ -110,11 +110,16 @@ def mean_of(observations: ArrayLike, groups: NDArray[np.intp] | None = None) -> 
     trials = len(np.unique(groups))
     if trials == 1:
         return Estimate(mean, None, count)
-    from scipy.special import stdtrit  # a quarter of a second to import, which the bot's start need not wait for
-
     squares = float(np.square(np.bincount(groups, values - mean)).sum())
     error = sqrt(squares * trials / (trials - 1)) / count
-    return Estimate(mean, float(stdtrit(trials - 1, 0.975)) * error, count)
+    return Estimate(mean, t_quantile(trials - 1) * error, count)
+
+
+def t_quantile(freedom: int) -> float:
+    """Return Student's t for a 95% interval, by a table and then Fisher's series. SciPy would cost the bot 14 MB."""
+    few = 12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912, 2.364624, 2.306004, 2.262157
+    series = 1.959964, 2.372271, 2.822499, 2.555850, 1.589534
+    return few[freedom - 1] if freedom <= len(few) else sum(term / freedom**power for power, term in enumerate(series))
 
 
 def margin_of_share(chance: float, trials: int) -> float:

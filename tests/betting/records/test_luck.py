@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
+from scipy.special import stdtrit
 
 from betting.records import significance
 from betting.records.luck import verdict
-from betting.records.record import linked, record_of
+from betting.records.record import linked, record_of, t_quantile
 from tests.kit.bettors import UNSKILLED, bet, singles, systems
 from tests.kit.builders import leg
 
@@ -145,3 +146,9 @@ def test_bets_are_linked_through_others():
     first, second, apart, bridge = linked([[1], [2], [3], [1, 2]])
 
     assert first == second == bridge != apart
+
+
+def test_student_s_t_is_scipy_s():
+    freedoms = [*range(1, 60), 1000, 10**6]
+
+    assert list(map(t_quantile, freedoms)) == pytest.approx(stdtrit(freedoms, 0.975), rel=1e-5)

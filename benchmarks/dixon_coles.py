@@ -33,7 +33,7 @@ def measure() -> Iterator[Figure]:
         gap = 100 * float(np.abs(np.subtract(ours(weeks), theirs(weeks, gradient))).max())
         yield Figure(f"dixon-coles, largest gap to penaltyblog's {fit} fit", gap, "percentage points", at_most=most)
     slow, fast = (fastest(lambda walk=walk: walk(weeks), timer=time.process_time) for walk in (theirs, ours))
-    yield Figure("dixon-coles walk-forward, speed against penaltyblog", slow / fast, at_least=5)
+    yield Figure("dixon-coles walk-forward, speed against penaltyblog", slow / fast, at_least=15)
 
 
 def events_of(files: Sequence[bytes]) -> list[Event]:

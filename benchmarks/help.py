@@ -28,4 +28,4 @@ def measure() -> Iterator[Figure]:
         yield Figure(f"HELP candidates of {name}, against lstsq", plain / ours, at_least=30)
         yield Figure(f"HELP candidates of {name}", len(subsets) / ours, "a second")
     seconds = fastest(lambda: trial(history, 2014), runs=1)
-    yield Figure(f"{SHUFFLES:,} shuffles of {CANDIDATES:,} HELP candidates", seconds, "s", at_most=180)
+    yield Figure(f"{SHUFFLES:,} shuffles of {CANDIDATES:,} HELP candidates", seconds, "s", at_most=20)

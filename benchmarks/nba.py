@@ -25,7 +25,7 @@ def measure() -> Iterator[Figure]:
     Bagging(n_estimators=1).fit(table, margins)  # compiles the builder
     seconds = fastest(lambda: ours.fit(table, margins), 2, time.process_time)
     peer = fastest(lambda: theirs.fit(table, margins), 2, time.process_time)
-    yield Figure("100 deterministic trees, against scikit-learn", seconds / peer, at_most=1.5)
+    yield Figure("100 deterministic trees, against scikit-learn", seconds / peer, at_most=0.5)
 
     with TemporaryDirectory() as home:
         _tipster(home, "import", "nba-box", str(recorded("nba/box")))

@@ -114,7 +114,7 @@ def widest_rounds() -> Iterator[Figure]:
         event, rules = EventHistory(1, game, "", "", facts).as_of(NOW), rules_of(game, NOW.date())
         assert event is not None
         build = partial(system, event, Pool(rules, chances, shares, rules.crowd.turnover), picker=REDUCING, now=NOW)
-        for budget, limit in ((1024_00, 1), (LARGEST_BUDGET, 10)):
+        for budget, limit in ((1024_00, 1), (LARGEST_BUDGET, 5)):
             slowest = max(fastest(partial(build, budget, choices=each)) for each in (NO_CHOICES, CONDITIONS))
             yield Figure(
                 f"reduced {game} for {budget // 100:,} kr, with or without conditions", slowest, "s", at_most=limit

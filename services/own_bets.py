@@ -1,6 +1,6 @@
 """The bets that a chat has made itself: recording, correcting, settling and undoing them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlmodel import Session
@@ -63,7 +63,7 @@ def wager_of(caller: Caller, terms: Terms, replaces: OwnBet | None = None) -> Fi
     placed_at = replaces.bet.placed_at if replaces else caller.now
     earlier = replaces.bet.wager.legs if replaces and isinstance(replaces.bet.wager, FixedOddsWager) else ()
     kept = {(leg.event, leg.pick): leg.prospect for leg in earlier if has_forecast(leg)}
-    legs = []
+    legs, sports = [], {sport.name: sport for sport in caller.bot.match_sports}
     with caller.read() as session:
         events = facts.by_id(session, [leg.event for leg in terms.legs], caller.now)
         start = min((event.start for event in events.values()), default=placed_at)  # free text has none of its own
@@ -71,9 +71,10 @@ def wager_of(caller: Caller, terms: Terms, replaces: OwnBet | None = None) -> Fi
             if number == NO_EVENT:
                 legs.append(unmatched_leg(pick, odds, start))
                 continue
-            if not ((event := events.get(number)) and competition_of(event.competition).sport in _sports(caller)):
+            event = events.get(number)
+            if not (event and (sport := sports.get(competition_of(event.competition).sport))):
                 raise UserError("That match is no longer listed. Record the bet with /bet.")
-            match = Match.read(session, caller.bot.sport(competition_of(event.competition).sport), event, caller.now)
+            match = Match.read(session, sport, event, caller.now)
             parts = [prospect for part in pick.parts if (prospect := match.prospect(part))]
             ours = WinPushChance(sum(part.chance for part in parts)) if len(parts) > 1 else next(iter(parts), None)
             legs.append(Leg.on(event, pick, kept.get((number, pick)) or ours or at_its_word(odds), odds))
@@ -84,8 +85,8 @@ def record(caller: Caller, draft: Draft) -> OwnBet:
     """Enter a bet in the book, or in place of the one that it corrects. A known result settles it at once."""
     check_stake(draft.stake)
     replaces = find(caller, draft.corrects) if draft.corrects else None
-    if replaces and isinstance(replaces.bet.wager, PoolSystem):
-        raise UserError("A system cannot be corrected. Undo it, and record it again.")
+    if replaces:
+        _correctable(replaces)
     wager = wager_of(caller, draft.terms, replaces)
     with caller.write() as session:
         if replaces:
@@ -98,9 +99,8 @@ def correct(caller: Caller, number: int, odds: float | None, stake: Money | None
     """Change a bet's figures. What is left out stays as it was."""
     with caller.write() as session:
         own = _held(session, caller, number)
-        if isinstance(own.bet.wager, PoolSystem):
-            raise UserError("A system cannot be corrected. Undo it, and record it again.")
-        wager = repriced(own.bet.wager, odds, bookmaker or own.bet.wager.bookmaker)
+        before = _correctable(own)
+        wager = repriced(before, odds, bookmaker or before.bookmaker)
         check_stake(stake or own.bet.stake)
         if odds:
             check_terms(terms_of(wager))
@@ -130,13 +130,13 @@ def set_undone(caller: Caller, number: int, stamp: int, *, undone: bool) -> OwnB
 def hold(caller: Caller, drafts: Sequence[Draft]) -> int:
     """Keep the readings of the chat's latest doubtful bet until it has chosen one, and return a number for them."""
     caller.bot.drafts[caller.chat_id] = drafts
-    return abs(hash(tuple(drafts))) % 10**9
+    return _question_number(drafts)
 
 
 def choose(caller: Caller, question: int, place: int) -> tuple[Draft, OwnBet]:
     """Record one of the readings that are held."""
     drafts = caller.bot.drafts.get(caller.chat_id, ())
-    if place >= len(drafts) or hold(caller, drafts) != question:
+    if place >= len(drafts) or _question_number(drafts) != question:
         raise UserError("That question is out of date. Send the bet again.")
     draft = drafts[place]
     earlier = typed_in(caller, draft.message) if draft.message and not draft.corrects else None
@@ -162,8 +162,14 @@ def _is_clear_win(session: Session, caller: Caller, bet: Bet, paid: Money | None
     return len(wager.legs) == 1 or not has_refunded_leg(wager, facts.by_id(session, wager.events, caller.now))
 
 
-def _sports(caller: Caller) -> Collection[str]:
-    return [sport.name for sport in caller.bot.match_sports]
+def _correctable(own: OwnBet) -> FixedOddsWager:
+    if isinstance(own.bet.wager, PoolSystem):
+        raise UserError("A system cannot be corrected. Undo it, and record it again.")
+    return own.bet.wager
+
+
+def _question_number(drafts: Sequence[Draft]) -> int:
+    return abs(hash(tuple(drafts))) % 10**9
 
 
 def _corrected(session: Session, caller: Caller, own: OwnBet, wager: FixedOddsWager, stake: Money) -> OwnBet:

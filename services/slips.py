@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
-from betting.bets.own_bets import MOST_LEGS, LegTerms, Terms
+from betting.bets.own_bets import LegTerms, Terms, check_leg_count
 from betting.bets.wagers import JOINED
-from betting.errors import UserError
 from betting.events.events import Event
 from betting.prices.markets import Pick
 from services import price_tables
@@ -39,8 +38,7 @@ class Slip:
     def with_leg(self, new: SlipLeg) -> "Slip":
         """Return the slip with this leg, in place of any other on its match."""
         legs = {leg.event: leg for leg in (*self.legs, new)}
-        if len(legs) > MOST_LEGS:
-            raise UserError("A bet has from one to {most} legs.", most=MOST_LEGS)
+        check_leg_count(len(legs))
         return Slip(tuple(legs.values()))
 
     def without(self, event: int) -> "Slip":

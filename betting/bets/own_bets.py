@@ -117,10 +117,14 @@ def check_stake(stake: Money) -> None:
         raise UserError("Give a stake above 0 and up to {most}, like 80.", most=Amount(LARGEST_STAKE))
 
 
+def check_leg_count(legs: int) -> None:
+    if not 0 < legs <= MOST_LEGS:
+        raise UserError("A bet has from one to {most} legs.", most=MOST_LEGS)
+
+
 def check_terms(terms: Terms) -> None:
     """Raise a UserError unless a bookmaker could have taken such a bet."""
-    if not 0 < len(terms.legs) <= MOST_LEGS:
-        raise UserError("A bet has from one to {most} legs.", most=MOST_LEGS)
+    check_leg_count(len(terms.legs))
     odds = [leg.odds for leg in terms.legs]
     longest = LONGEST if len(odds) == 1 and terms.legs[0].event != NO_EVENT else LONGEST_MULTIPLE
     if not (min(odds) >= JOINED and odds[-1] > JOINED and prod(odds) <= longest):

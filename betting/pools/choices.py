@@ -120,6 +120,12 @@ class Choices(Struct, frozen=True, omit_defaults=True):
     def key_groups(self) -> list[KeyHorses]:
         return [held for held in self.conditions if isinstance(held, KeyHorses)]
 
+    @property
+    def dividends(self) -> tuple[Money, Money]:
+        """Return the least and the highest dividend, with 0 for one that is not set."""
+        ends = {type(each): each.amount for each in self.conditions if isinstance(each, LeastDividend | MostDividend)}
+        return ends.get(LeastDividend, 0), ends.get(MostDividend, 0)
+
     def locks_in(self, leg: int) -> list[int]:
         return sorted({horse.number for horse in self.locked if horse.leg == leg})
 

@@ -11,8 +11,6 @@ from betting.pools.choices import (
     Choices,
     Impossible,
     KeyHorses,
-    LeastDividend,
-    MostDividend,
     RankCount,
     RowSum,
     frame,
@@ -60,13 +58,12 @@ def dividend_limit(pool: Pool, choices: Choices, system_size: int) -> Limit | No
 
     A row's dividend falls as the product of its shares grows, so the limit is on the sum of their logarithms.
     """
-    ends = {
-        type(each): log_backed(pool, each.amount, system_size)
-        for each in choices.conditions
-        if isinstance(each, LeastDividend | MostDividend) and each.amount
-    }
-    shares = np.log(pool.share_table.clip(1e-9))
-    return Limit(shares, ends.get(LeastDividend, inf), ends.get(MostDividend, -inf)) if ends else None
+    least, most = choices.dividends
+    if not (least or most):
+        return None
+    heaviest = log_backed(pool, least, system_size) if least else inf
+    lightest = log_backed(pool, most, system_size) if most else -inf
+    return Limit(np.log(pool.share_table.clip(1e-9)), heaviest, lightest)
 
 
 def log_backed(pool: Pool, dividend: int, system_size: int) -> float:

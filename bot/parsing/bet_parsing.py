@@ -14,17 +14,17 @@ from itertools import islice, product
 from betting.bets import money
 from betting.bets.money import Money
 from betting.bets.outcomes import Ending
-from betting.bets.own_bets import LONGEST_LINE, LONGEST_TEXT, MOST_LEGS, ByHand, free_text
+from betting.bets.own_bets import LONGEST_LINE, LONGEST_TEXT, ByHand, check_leg_count, free_text
 from betting.bets.wagers import JOINED
 from betting.errors import UserError
 from betting.prices.markets import MOST_GOALS, MarketCode, OwnMarketCode, Pick
-from betting.words import N_
 from bot.parsing.bet_words import MOMENT, moment_of, words_of
 from services.bet_search import MOST_READINGS, Moment, TypedBet, TypedLeg
 from services.parsing.bet_figures import (
     AT,
     CURRENCY,
     FIGURE,
+    INCOMPLETE,
     MONEY_SIGN,
     QUOTE,
     figures_alone,
@@ -34,7 +34,6 @@ from services.parsing.bet_figures import (
 )
 from services.parsing.keywords import sides
 
-INCOMPLETE = N_("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
 PICK = re.compile(
     r"(?<!\S)(?:(?P<or_draw>or (?:draw|x)|draw or)|(?P<draw>draw|x)|(?P<dnb>dnb)"  # not shown
     r"|btts(?: (?P<btts>yes|no))?"
@@ -159,8 +158,7 @@ def _split(words: Sequence[str], is_in_name: Callable[[str], bool]) -> list[list
             legs.append([])
         else:
             legs[-1].append(word)
-    if len(legs) > MOST_LEGS:
-        raise UserError("A bet has from one to {most} legs.", most=MOST_LEGS)
+    check_leg_count(len(legs))
     if not all(legs):
         raise UserError(INCOMPLETE)
     return legs

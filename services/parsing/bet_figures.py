@@ -12,6 +12,7 @@ from betting.bets.money import Money
 from betting.bets.own_bets import LONGEST_MULTIPLE, check_stake
 from betting.errors import UserError
 from betting.prices.bookmakers import known_names
+from betting.words import N_
 from services.names import among, has_every_word, plain
 
 CURRENCY = r"(?:kr|kronor|sek|:-|eur|gbp|usd|[£$€])"
@@ -22,6 +23,7 @@ QUOTE = '"'
 LONG_ODDS = 10  # from here on, a whole number is more often a stake than a price
 NUMBERED_BOOKMAKERS = {"365": "Bet365", "888": "888sport"}
 LONGEST_BOOKMAKER = 30
+INCOMPLETE = N_("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
 
 
 class Figures(NamedTuple):
@@ -46,7 +48,7 @@ def figures_of_bet(words: Sequence[str], stake: Money | None) -> list[Figures]:
     odds_of(numbers[0])
     if stake is None and len(numbers) > 1:
         stake_of(numbers[1:])
-    raise UserError("Give the pick, the odds and the stake, like /bet arsenal 2.10 80.")
+    raise UserError(INCOMPLETE)
 
 
 def figures_alone(words: Sequence[str], stake_was_asked: bool) -> tuple[float | None, Money | None, str | None]:

@@ -109,10 +109,6 @@ def ids_by_teams(session: Session, days: Collection[date]) -> dict[tuple[date, s
     return {key: numbers[0] for key, numbers in found.items() if len(numbers) == 1}
 
 
-def sport_of(session: Session, event: int) -> str | None:
-    return session.exec(select(EventRow.sport).where(EventRow.id == event)).first()
-
-
 def by_id(session: Session, ids: Collection[int], now: datetime) -> dict[int, Event]:
     return {
         event.id: event for event in in_order(each.as_of(now) for each in read_histories(session, ids, now).values())

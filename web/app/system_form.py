@@ -39,12 +39,6 @@ def ranges(choices: Choices) -> dict[str, Range]:
     return found | {each.of: each for each in choices.conditions if isinstance(each, RowSum)}
 
 
-def dividends(choices: Choices) -> tuple[Money, Money]:
-    """Return the least and the highest dividend, with 0 for one that is not set."""
-    ends = {type(each): each.amount for each in choices.conditions if isinstance(each, LeastDividend | MostDividend)}
-    return ends.get(LeastDividend, 0), ends.get(MostDividend, 0)
-
-
 def changed_by(draft: Draft, form: Form, legs: range) -> Draft:
     """Return the draft as the form has it. Whatever the form does not show stays as it was."""
     choices, mark = draft.choices, form["mark"]
@@ -83,7 +77,7 @@ def _conditions(choices: Choices, form: Form) -> Iterator[Condition]:
             condition = replace(condition, least=least, most=most)
         if isinstance(condition, KeyHorses) or condition.least or condition.most is not None:
             yield condition
-    lowest, highest = dividends(choices)
+    lowest, highest = choices.dividends
     lowest, highest = _amount(form, "least-dividend", lowest), _amount(form, "most-dividend", highest)
     _check_order(lowest, highest or None)
     yield from [LeastDividend(lowest)] if lowest else []

@@ -99,6 +99,6 @@ def _grid(caller: AppCaller, form: Form, editor: SystemEditor, draft: Draft, *, 
         largest_budget=LARGEST_BUDGET,
         aims=system_words.AIMS,
         ranges=system_form.ranges(choices),
-        dividends=system_form.dividends(choices),
+        dividends=choices.dividends,
         versions=saved_systems.count(caller, event.id),
     )
